@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22)
+project(carom VERSION 0.1.0 DESCRIPTION "A Lua-scriptable collision sandbox" LANGUAGES C)
+
+option(CAROM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CAROM_WERROR "Treat warnings in the source as errors" OFF)
+set(CAROM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+include(cmake/layers.cmake)
+
+# Lowest first: a layer includes only those before it.
+set(CAROM_CORE_LAYERS base math bvh shape world)
+set(CAROM_APP_LAYERS model record script host viewer cli)
+
+add_subdirectory(src)
+
+if(CAROM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

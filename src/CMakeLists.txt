@@ -1,0 +1,18 @@
+list(TRANSFORM CAROM_CORE_LAYERS APPEND /*.c OUTPUT_VARIABLE core_patterns)
+file(GLOB core_sources CONFIGURE_DEPENDS ${core_patterns})
+find_package(Threads REQUIRED)
+
+add_library(carom_core STATIC ${core_sources})
+add_library(carom::carom ALIAS carom_core)
+set_target_properties(carom_core PROPERTIES OUTPUT_NAME carom)
+carom_source_target(carom_core)
+target_include_directories(carom_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_options(carom_core PRIVATE -fno-semantic-interposition)
+target_link_libraries(carom_core PUBLIC m Threads::Threads)
+
+find_package(PkgConfig REQUIRED)
+foreach(layer IN LISTS CAROM_APP_LAYERS)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    add_subdirectory(${layer})
+  endif()
+endforeach()

@@ -1,0 +1,39 @@
+// Allocation through a `carom_allocator`, and growing arrays.
+#pragma once
+#include "carom/base.h"
+
+/// A copy of `allocator`, or the C library's if it is NULL.
+carom_allocator carom_allocator_or_default(const carom_allocator *allocator);
+
+/// Zeroed room for `count` items, or NULL when out of memory. A count of 0 is not a failure.
+void *carom_allocate(const carom_allocator *allocator, size_t count, size_t size);
+/// Accepts NULL.
+void carom_free(const carom_allocator *allocator, void *block);
+
+/// An array that grows. All zero is empty. Growth moves the items, so hold indices, not pointers.
+#define CAROM_ARRAY(type)                                                                          \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+/// Makes room for `wanted` items in all. False, with nothing changed, when out of memory.
+#define CAROM_RESERVE(allocator, array, wanted)                                                    \
+    ((wanted) <= (array)->capacity ||                                                              \
+     carom_grow(allocator, &(array)->items, &(array)->capacity, wanted, sizeof *(array)->items))
+
+/// Appends an item. False, with nothing changed, when out of memory.
+#define CAROM_APPEND(allocator, array, ...)                                                        \
+    (CAROM_RESERVE(allocator, array, (array)->count + 1) &&                                        \
+     ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count++, true))
+
+/// Frees the items and leaves the array empty.
+#define CAROM_RELEASE(allocator, array)                                                            \
+    (carom_free(allocator, (array)->items), (array)->items = NULL,                                 \
+     (array)->count = (array)->capacity = 0)
+
+#define CAROM_COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
+
+/// The slow half of CAROM_RESERVE. `items` is the address of the array's pointer.
+bool carom_grow(const carom_allocator *allocator, void *items, size_t *capacity, size_t wanted,
+                size_t size);

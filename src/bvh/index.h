@@ -1,0 +1,30 @@
+// A changing set of boxes, each filed under a small integer that the caller chooses. Searches see
+// every change at once; they only read, allocate nothing, and may run on any number of threads
+// between changes. Touching a box counts. A set that does not change costs nothing.
+#pragma once
+#include "bvh/visit.h"
+
+typedef struct carom_index carom_index;
+
+/// NULL when out of memory.
+carom_index *carom_index_create(const carom_allocator *allocator);
+/// Accepts NULL.
+void carom_index_destroy(carom_index *index);
+
+/// Files an item that is not in the index. False, with nothing changed, when out of memory.
+bool carom_index_insert(carom_index *index, uint32_t item, carom_bounds box);
+/// Gives an item a new box, near its old one or far away. Cannot fail.
+void carom_index_move(carom_index *index, uint32_t item, carom_bounds box);
+/// Cannot fail.
+void carom_index_remove(carom_index *index, uint32_t item);
+/// Restores the speed of searches, with work in proportion to the changes since the last call.
+/// Call it before a batch of searches. Out of memory, it leaves the index right but slower.
+void carom_index_tidy(carom_index *index);
+
+// These four are as their namesakes in tree.h. A query's box may be infinite.
+bool carom_index_query(const carom_index *index, carom_bounds box, carom_visit_item visit,
+                       void *context);
+double carom_index_cast(const carom_index *index, carom_bounds box, carom_vec delta, double limit,
+                        carom_visit_nearer visit, void *context);
+void carom_index_walk(const carom_index *index, carom_visit_node visit, void *context);
+const char *carom_index_validate(const carom_index *index);

@@ -1,0 +1,151 @@
+// Actors: spawning, reading, changing and destroying them.
+#pragma once
+#include "carom/shape.h"
+#include "carom/world.h"
+
+/// A handle. All zero is no actor. A destroyed actor can be read through its handle until its
+/// CAROM_EVENT_GONE has been passed; after that every call treats the handle as stale.
+typedef struct {
+    uint32_t index, generation;
+} carom_actor;
+
+/// Borrowed from the world, until the next call that returns a list or steps it.
+typedef struct {
+    const carom_actor *items;
+    size_t count;
+} carom_actor_list;
+
+typedef enum { CAROM_STATIC, CAROM_DYNAMIC } carom_actor_type;
+
+/// Weakest first. A pair's response is the weaker of its two actors'.
+typedef enum { CAROM_IGNORE, CAROM_OVERLAP, CAROM_BLOCK } carom_response;
+
+/// What a dynamic actor does when blocked.
+typedef enum { CAROM_STOP, CAROM_SLIDE, CAROM_BOUNCE, CAROM_WALK, CAROM_PUSH } carom_movement;
+
+/// An actor's response to each layer, one bit a layer. It ignores layers that are in neither set,
+/// and blocks those that are in both.
+typedef struct {
+    uint64_t block, overlap;
+} carom_collision;
+
+/// All that can be set on an actor. Start from `carom_actor_def_default`.
+typedef struct {
+    carom_actor_type type;
+    carom_shape *shape; ///< The world retains it. NULL gives a pivot, which collides with nothing.
+
+    // With a parent, these six are in the parent's frame.
+    carom_vec position;
+    carom_quat rotation;
+    carom_vec scale; ///< Negative mirrors; zero is an error.
+    carom_vec velocity, acceleration;
+    carom_vec spin; ///< An axis whose length is degrees a second.
+
+    uint32_t layer; ///< Below CAROM_MAX_LAYERS.
+    carom_collision collision;
+    carom_actor_list ignore; ///< Never collides with these or their children. The world copies it.
+
+    carom_movement movement;
+    double bounciness, friction;
+    double step_height, max_slope;
+    carom_vec one_way; ///< A local direction: it blocks only what comes from there. Zero: all.
+
+    carom_actor parent; ///< Spawning with one, or setting one, makes the actor dynamic.
+    double lifetime;    ///< Seconds left until it is destroyed, or INFINITY.
+    bool enabled;
+    void *user; ///< The caller's own.
+} carom_actor_def;
+
+/// Names the members of a def that `carom_actor_set` applies.
+typedef enum {
+    CAROM_FIELD_TYPE = 1 << 0,
+    CAROM_FIELD_SHAPE = 1 << 1,
+    CAROM_FIELD_POSITION = 1 << 2,
+    CAROM_FIELD_ROTATION = 1 << 3,
+    CAROM_FIELD_SCALE = 1 << 4,
+    CAROM_FIELD_VELOCITY = 1 << 5,
+    CAROM_FIELD_ACCELERATION = 1 << 6,
+    CAROM_FIELD_SPIN = 1 << 7,
+    CAROM_FIELD_LAYER = 1 << 8,
+    CAROM_FIELD_COLLISION = 1 << 9,
+    CAROM_FIELD_IGNORE = 1 << 10,
+    CAROM_FIELD_MOVEMENT = 1 << 11,
+    CAROM_FIELD_BOUNCINESS = 1 << 12,
+    CAROM_FIELD_FRICTION = 1 << 13,
+    CAROM_FIELD_STEP_HEIGHT = 1 << 14,
+    CAROM_FIELD_MAX_SLOPE = 1 << 15,
+    CAROM_FIELD_ONE_WAY = 1 << 16,
+    CAROM_FIELD_PARENT = 1 << 17,
+    CAROM_FIELD_LIFETIME = 1 << 18,
+    CAROM_FIELD_ENABLED = 1 << 19,
+    CAROM_FIELD_USER = 1 << 20,
+} carom_field;
+
+/// What the world works out about an actor.
+typedef struct {
+    uint64_t id; ///< 1, 2, ... in spawn order, never reused.
+    bool alive;
+    carom_transform transform; ///< In world space.
+    carom_bounds bounds;       ///< In world space; a point for a pivot.
+    carom_actor ground;        ///< What it stands on, or no actor.
+    carom_vec ground_normal;
+} carom_actor_state;
+
+/// A blocking contact, as one of its two actors sees it.
+typedef struct {
+    carom_actor other;
+    carom_vec point;
+    carom_vec normal; ///< Toward the actor that was asked.
+} carom_contact;
+
+/// Borrowed, as a `carom_actor_list` is.
+typedef struct {
+    const carom_contact *items;
+    size_t count;
+} carom_contact_list;
+
+static inline bool carom_actor_is_null(carom_actor actor) {
+    return actor.generation == 0;
+}
+
+static inline bool carom_actor_equal(carom_actor a, carom_actor b) {
+    return a.index == b.index && a.generation == b.generation;
+}
+
+/// An enabled static pivot on layer 0 that blocks every layer.
+carom_actor_def carom_actor_def_default(void);
+/// `actor` may be NULL.
+carom_status carom_actor_spawn(carom_world *world, const carom_actor_def *def, carom_actor *actor,
+                               carom_error *error);
+/// Destroys the actor and its children. Does nothing if it is destroyed already. Needs no memory.
+void carom_actor_destroy(carom_world *world, carom_actor actor);
+
+/// Reads every field. `shape` and `ignore` are borrowed until the actor next changes; `ignore` may
+/// hold stale handles. Returns false, and leaves `def` alone, if the handle is stale.
+bool carom_actor_get(const carom_world *world, carom_actor actor, carom_actor_def *def);
+/// Applies the members of `def` that `fields`, a union of `carom_field`, names, and reads no other.
+/// A new transform is a teleport. A new velocity cancels `carom_actor_move_to`. A new parent keeps
+/// the world transform. Making an actor static clears its motion. A destroyed actor takes the
+/// values, to no effect.
+carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_actor_def *def,
+                             uint32_t fields, carom_error *error);
+/// Returns false, and leaves `state` alone, if the handle is stale.
+bool carom_actor_get_state(const carom_world *world, carom_actor actor, carom_actor_state *state);
+/// The id, or 0 if the handle is stale.
+uint64_t carom_actor_id(const carom_world *world, carom_actor actor);
+/// The def's `user`, or NULL if the handle is stale.
+void *carom_actor_user(const carom_world *world, carom_actor actor);
+bool carom_actor_alive(const carom_world *world, carom_actor actor);
+
+/// Travels to `position` over the coming ticks, stops exactly there and raises CAROM_EVENT_ARRIVE.
+carom_status carom_actor_move_to(carom_world *world, carom_actor actor, carom_vec position,
+                                 double speed, carom_error *error);
+
+/// Every live actor, by id.
+carom_status carom_world_actors(carom_world *world, carom_actor_list *actors, carom_error *error);
+/// The actors, by id, for which a begin has been read from the queue and its end has not.
+carom_status carom_actor_overlapping(carom_world *world, carom_actor actor,
+                                     carom_actor_list *others, carom_error *error);
+/// Its blocking contacts as of its last movement, by the other's id.
+carom_status carom_actor_contacts(carom_world *world, carom_actor actor,
+                                  carom_contact_list *contacts, carom_error *error);

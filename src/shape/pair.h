@@ -1,0 +1,48 @@
+// Questions about two whole shapes. At most one of the two may be a `surface`. Points are in world
+// space. No answer depends on the order in which a tree reports: ties go to the lowest part, then
+// the lowest triangle.
+#pragma once
+#include "base/memory.h"
+#include "shape/placed.h"
+
+/// A stretch of a path over which two shapes overlap.
+typedef struct {
+    double enter, leave;     ///< Fractions of the path. Equal where a surface is only crossed.
+    bool open_at_start;      ///< They overlap before moving; `enter` is then 0.
+    bool open_at_end;        ///< They overlap after moving; `leave` is then 1.
+    carom_vec point;         ///< Where they meet at `enter`, with `b` still.
+    uint32_t part_a, part_b; ///< The parts that meet there, or CAROM_NO_INDEX.
+} carom_span;
+
+typedef CAROM_ARRAY(carom_span) carom_spans;
+
+/// Where a ray or a swept shape first meets another.
+typedef struct {
+    double fraction;
+    carom_vec point, normal; ///< On the shape that was met, and pointing out of it.
+    uint32_t part, triangle;
+    bool inside; ///< It started inside: `fraction` is 0 and `normal` opposes the cast.
+} carom_impact;
+
+/// Whether they are deeper in each other than CAROM_OVERLAP_DEPTH.
+bool carom_pair_overlaps(const carom_placed *a, const carom_placed *b);
+
+/// Replaces `spans` with the stretches, in order and apart from each other, over which `a`
+/// overlaps `b` as it moves by `delta`, which may be zero. Passing from one piece to a flush one
+/// is one stretch. Passing through a surface is a stretch even for a point, exactly once even if
+/// one path ends on the surface and the next starts there. False when out of memory.
+bool carom_pair_spans(const carom_allocator *allocator, const carom_placed *a, carom_vec delta,
+                      const carom_placed *b, carom_spans *spans);
+
+/// The gap between the nearest two pieces, or the deepest two.
+carom_gap carom_pair_gap(const carom_placed *a, const carom_placed *b);
+
+/// Sweeps the convex `a` by up to `limit` times `delta`. One that starts touching hits only if it
+/// heads in, and sliding along flush faces, or past an edge that stands out by under CAROM_SEAM,
+/// hits nothing.
+bool carom_pair_sweep(const carom_placed *a, carom_vec delta, const carom_placed *b, double limit,
+                      carom_impact *impact);
+
+/// As `carom_pair_sweep`, for a ray. No ray slips between triangles that share an edge or vertex.
+bool carom_placed_raycast(const carom_placed *placed, carom_vec from, carom_vec delta, double limit,
+                          carom_impact *impact);
