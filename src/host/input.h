@@ -1,0 +1,25 @@
+// The input of a run: a log of changes, each stamped with the tick that first sees it. Feeding
+// the same log to a new run repeats the play.
+#pragma once
+#include "base/memory.h"
+#include "carom/vec.h"
+
+typedef enum { CAROM_INPUT_PRESS, CAROM_INPUT_RELEASE, CAROM_INPUT_POINTER } carom_input_kind;
+
+typedef struct {
+    uint64_t tick; ///< From 1.
+    carom_input_kind kind;
+    uint32_t key;       ///< Press and release: from `carom_key_find`.
+    carom_vec from, to; ///< Pointer: the ray under it, in world space.
+} carom_input_change;
+
+/// In the order in which the changes came.
+typedef CAROM_ARRAY(carom_input_change) carom_input_log;
+
+#define CAROM_MAX_KEYS 512
+#define CAROM_NO_KEY UINT32_MAX
+
+/// The key with this name, which is SDL's in lower case or "mouse1" to "mouse3"; or CAROM_NO_KEY.
+uint32_t carom_key_find(const char *name);
+/// Every key's name, by key, and then NULL.
+const char *const *carom_key_names(void);
