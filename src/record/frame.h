@@ -1,0 +1,201 @@
+// A frame: all that the viewer shows of one tick, as plain values that point at no live world.
+//
+// A frame owns nothing, so one can be built by hand. All zero is an empty scene. Actors are named
+// by id, where 0 is none; any text may be NULL, which reads as ""; places are in world space.
+#pragma once
+#include "carom/event.h"
+#include "record/look.h"
+
+/// A borrowed run of items.
+#define CAROM_SPAN(type)                                                                           \
+    struct {                                                                                       \
+        const type *items;                                                                         \
+        size_t count;                                                                              \
+    }
+
+typedef CAROM_SPAN(char *const) carom_frame_texts;
+typedef CAROM_SPAN(uint64_t) carom_frame_ids;
+
+/// A blocking contact, as one of its two actors sees it.
+typedef struct {
+    uint64_t other;
+    carom_vec point, normal; ///< The normal points toward the actor that lists the contact.
+} carom_frame_contact;
+
+/// The part of an actor that travel changes.
+typedef struct {
+    uint64_t id;
+    carom_vec position;
+    carom_quat rotation;
+    carom_vec velocity; ///< As the script reads it: a child's is local.
+    uint64_t ground;
+    carom_vec ground_normal;
+    CAROM_SPAN(carom_frame_contact) contacts; ///< A static actor lists none: its partners do.
+    /// Where its path turned during the tick, in order, without the path's two ends.
+    CAROM_SPAN(carom_vec) bends;
+} carom_frame_motion;
+
+/// Start from `carom_frame_actor_default`. Members mean what they do in `carom_actor_def`.
+typedef struct {
+    carom_frame_motion motion;
+    carom_vec scale;
+    carom_shape *shape; ///< NULL for a pivot.
+    carom_look *look;   ///< NULL: it is drawn as its shape.
+    carom_rgba color;   ///< All zero: the viewer chooses.
+    bool visible, enabled;
+    carom_actor_type type;
+    carom_movement movement;
+    uint32_t layer; ///< An index into the frame's `layers`.
+    carom_collision collision;
+    carom_frame_ids ignore;
+    uint64_t parent;
+    carom_vec acceleration, spin, one_way;
+    double bounciness, friction, step_height, max_slope;
+    double expires;     ///< The world time at which its lifetime ends, or INFINITY.
+    const char *name;   ///< Empty: "actor<id>".
+    const char *source; ///< The line that spawned it, as "door.lua:7".
+    const char *data;   ///< Its `data` table, one "key = value" a line.
+} carom_frame_actor;
+
+/// An open overlap, with `a` the lower id.
+typedef struct {
+    uint64_t a, b;
+} carom_frame_pair;
+
+/// A hit, begin, end, crush or arrival. Members mean what they do in `carom_event`.
+typedef struct {
+    carom_event_kind kind;
+    carom_end_reason reason;
+    uint64_t tick;
+    double time;
+    uint64_t a, b;
+    const char *a_name, *b_name; ///< Empty: "actor<id>".
+    const char *a_part, *b_part;
+    carom_vec point, normal;
+    double speed, depth;
+    const char *handlers; ///< Where each handler that ran was bound, one "door.lua:7" a line.
+} carom_frame_event;
+
+typedef struct {
+    uint64_t actor;
+    carom_vec point, normal; ///< Of a cast.
+} carom_frame_hit;
+
+typedef enum {
+    CAROM_QUERY_RAY,    ///< `from`, `to`.
+    CAROM_QUERY_SWEEP,  ///< `from`, `to`, `shape`, `rotation`.
+    CAROM_QUERY_SHAPE,  ///< `from`, `shape`, `rotation`.
+    CAROM_QUERY_POINT,  ///< `from`.
+    CAROM_QUERY_FLOOR,  ///< `from`.
+    CAROM_QUERY_HEIGHT, ///< `from`, whose y may be INFINITY.
+} carom_query_kind;
+
+/// A question that the script asked, and its answer.
+typedef struct {
+    carom_query_kind kind;
+    carom_vec from, to;
+    carom_shape *shape;
+    carom_quat rotation;
+    double fraction; ///< Of a cast's first hit.
+    CAROM_SPAN(carom_frame_hit) hits;
+} carom_frame_query;
+
+typedef enum {
+    CAROM_DRAW_LINE,  ///< From `at.position` to `to`.
+    CAROM_DRAW_ARROW, ///< From `at.position` to `to`.
+    CAROM_DRAW_POINT, ///< `at.position`.
+    CAROM_DRAW_SHAPE, ///< `shape`, placed by `at`.
+    CAROM_DRAW_TEXT,  ///< `text`, at `at.position`.
+} carom_draw_kind;
+
+typedef struct {
+    carom_draw_kind kind;
+    carom_transform at;
+    carom_vec to;
+    carom_shape *shape;
+    const char *text;
+    carom_rgba color; ///< All zero: the viewer chooses.
+    double until;     ///< It shows in its own tick, and in later ones that end by this world time.
+} carom_frame_draw;
+
+/// A point of a plot, or the seconds that a phase of the tick took.
+typedef struct {
+    const char *name;
+    double value;
+} carom_frame_number;
+
+typedef enum { CAROM_PARAM_NUMBER, CAROM_PARAM_BOOLEAN, CAROM_PARAM_TEXT } carom_param_kind;
+
+typedef struct {
+    const char *name;
+    carom_param_kind kind;
+    double value, initial; ///< Now, and the script's default. A boolean is 0 or 1.
+    double min, max;       ///< Infinite where the script gave none.
+    bool whole;            ///< The default is a Lua integer.
+    const char *text;      ///< The value of a text.
+} carom_frame_param;
+
+typedef enum {
+    CAROM_NOTE_PRINT,
+    CAROM_NOTE_WARNING,
+    CAROM_NOTE_FAILURE, ///< A script error or a failed assertion.
+} carom_note_kind;
+
+/// A piece of the script's output.
+typedef struct {
+    carom_note_kind kind;
+    const char *text;
+} carom_frame_note;
+
+/// What the script last asked of the camera. All zero: nothing.
+typedef struct {
+    bool has_position, has_target, has_offset;
+    carom_vec position, target, offset;
+    uint64_t follow;
+} carom_frame_camera;
+
+/// The input that the tick saw. Keys have the names that scripts use.
+typedef struct {
+    carom_frame_texts down, pressed, released;
+    carom_vec ray_from, ray_to; ///< Both zero when the script did not ask for the ray.
+} carom_frame_input;
+
+typedef struct {
+    uint64_t tick; ///< Ticks done. Frame 0 is the scene as the script's top level left it.
+    double time, tick_rate;
+
+    // The state at the end of the tick.
+    CAROM_SPAN(carom_frame_actor) actors;  ///< By id.
+    CAROM_SPAN(carom_frame_pair) overlaps; ///< In no fixed order.
+    CAROM_SPAN(carom_frame_draw) draws;
+    CAROM_SPAN(carom_frame_param) params;
+    carom_frame_texts layers;
+    carom_frame_camera camera;
+    const char *hud;
+
+    // What happened during it, in order.
+    CAROM_SPAN(carom_frame_event) events;
+    CAROM_SPAN(carom_frame_query) queries;
+    CAROM_SPAN(carom_frame_note) notes;
+    CAROM_SPAN(carom_frame_number) plots;
+    CAROM_SPAN(carom_frame_number) phases;
+    carom_frame_input input;
+    carom_stats stats;
+} carom_frame;
+
+/// Room for "actor<id>".
+typedef struct {
+    char text[32];
+} carom_spare_name;
+
+/// A visible static pivot at the origin, with the defaults of `carom_actor_def_default`.
+carom_frame_actor carom_frame_actor_default(uint64_t id);
+/// NULL if the frame has no such actor.
+const carom_frame_actor *carom_frame_find(const carom_frame *frame, uint64_t id);
+carom_transform carom_frame_transform(const carom_frame_actor *actor);
+/// `name`, or if that is empty "actor<id>", written in `spare`.
+const char *carom_frame_name(const char *name, uint64_t id, carom_spare_name *spare);
+/// The name that scripts use, such as "overlap_begin".
+const char *carom_frame_event_name(carom_event_kind kind);
+/// The name that scripts use, such as "moved".
+const char *carom_frame_reason_name(carom_end_reason reason);

@@ -1,0 +1,46 @@
+// The viewer: a window on a run or a recording, and pictures made without one.
+//
+// It draws frames, never a live world. Call it from the main thread.
+#pragma once
+#include "record/history.h"
+
+typedef struct carom_session carom_session;
+
+#define CAROM_LAST_TICK UINT64_MAX
+
+/// All zero is the default.
+typedef struct {
+    uint64_t tick;          ///< A recording opens here; CAROM_LAST_TICK is its end.
+    bool paused;            ///< Open without playing.
+    uint64_t ticks;         ///< If not 0, the window closes once a session has run this many.
+    const char *screenshot; ///< If set, a PNG of the last tick shown is written here on closing.
+} carom_viewer_options;
+
+/// All zero is the default: 1280 by 720, as the frame's camera asks or else with all in view.
+typedef struct {
+    int width, height;
+    carom_vec direction; ///< If not zero, the camera looks this way.
+    bool all_names;      ///< Name static actors too, however many there are.
+    const char *caption; ///< Shown along the bottom.
+} carom_picture_options;
+
+/// Whether a window could be seen.
+bool carom_viewer_has_display(void);
+
+/// Plays the session until the window is closed or the script quits. Fails if there is no OpenGL
+/// 3.3, in which case `opened` is false and the session is untouched. `opened` may be NULL.
+carom_status carom_viewer_run(carom_session *session, const carom_viewer_options *options,
+                              bool *opened, carom_error *error);
+/// Shows a recording until the window is closed. Fails as `carom_viewer_run` does.
+carom_status carom_viewer_replay(carom_history *history, const carom_viewer_options *options,
+                                 bool *opened, carom_error *error);
+
+/// Writes a PNG of a frame, with no window and no need of a display. Without OpenGL, the error
+/// says so and what to install. `options` may be NULL.
+carom_status carom_viewer_screenshot(const carom_frame *frame, const carom_picture_options *options,
+                                     const char *path, carom_error *error);
+/// As `carom_viewer_screenshot`, for a tick of a history (or CAROM_LAST_TICK), with the trails and
+/// events that led up to it.
+carom_status carom_viewer_screenshot_tick(carom_history *history, uint64_t tick,
+                                          const carom_picture_options *options, const char *path,
+                                          carom_error *error);
