@@ -3,6 +3,7 @@ project(carom VERSION 0.1.0 DESCRIPTION "A Lua-scriptable collision sandbox" LAN
 
 option(CAROM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_WERROR "Treat warnings in the source as errors" OFF)
+option(CAROM_PORTABLE_SIMD "Leave out the AVX2 code that is otherwise picked at run time" OFF)
 set(CAROM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

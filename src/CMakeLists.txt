@@ -8,6 +8,7 @@ set_target_properties(carom_core PROPERTIES OUTPUT_NAME carom)
 carom_source_target(carom_core)
 target_include_directories(carom_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_options(carom_core PRIVATE -fno-semantic-interposition)
+target_compile_definitions(carom_core PRIVATE $<$<BOOL:${CAROM_PORTABLE_SIMD}>:CAROM_PORTABLE_SIMD>)
 target_link_libraries(carom_core PUBLIC m Threads::Threads)
 
 find_package(PkgConfig REQUIRED)

@@ -1,0 +1,163 @@
+// New items wait in a plain list until the next tidy, which builds the whole tree afresh if they
+// are a large share of it, and otherwise files them one by one. A moved item is filed again from
+// the root, so the tree follows a moving crowd and never needs a rebuild.
+#include "bvh/build.h"
+#include "bvh/edit.h"
+#include "bvh/internal.h"
+#include "bvh/kernels.h"
+
+enum {
+    SPARE_NODES = 16,      ///< Enough for a split at every level.
+    FEWEST_TO_REBUILD = 64 ///< Fewer loose items than this are always filed one by one.
+};
+
+carom_index *carom_index_create(const carom_allocator *allocator) {
+    carom_index *index = carom_allocate(allocator, 1, sizeof *index);
+    if (index && carom_nodes_init(&index->nodes, allocator, 1)) return index;
+    carom_free(allocator, index);
+    return NULL;
+}
+
+void carom_index_destroy(carom_index *index) {
+    if (!index) return;
+    const carom_allocator *allocator = &index->nodes.allocator;
+    carom_free(allocator, index->loose.items);
+    carom_free(allocator, index->nodes.places);
+    carom_nodes_release(&index->nodes);
+    carom_free(allocator, index);
+}
+
+static carom_entry entry_of(uint32_t item, carom_bounds box) {
+    return carom_entry_of(carom_box_around(box), item | CAROM_ITEM_BIT);
+}
+
+static void set_loose(carom_index *index, size_t position, carom_entry entry) {
+    index->loose.items[position] = entry;
+    index->nodes.places[entry.child & ~CAROM_ITEM_BIT] = (uint32_t)position | CAROM_ITEM_BIT;
+}
+
+bool carom_index_insert(carom_index *index, uint32_t item, carom_bounds box) {
+    carom_nodes *nodes = &index->nodes;
+    if (item >= index->place_capacity &&
+        !carom_grow(&nodes->allocator, &nodes->places, &index->place_capacity, (size_t)item + 1,
+                    sizeof *nodes->places))
+        return false;
+    if (!CAROM_RESERVE(&nodes->allocator, &index->loose, index->loose.count + 1)) return false;
+    set_loose(index, index->loose.count++, entry_of(item, box));
+    return true;
+}
+
+void carom_index_move(carom_index *index, uint32_t item, carom_bounds box) {
+    carom_nodes *nodes = &index->nodes;
+    uint32_t place = nodes->places[item];
+    carom_entry entry = entry_of(item, box);
+    if (place & CAROM_ITEM_BIT) {
+        index->loose.items[place & ~CAROM_ITEM_BIT] = entry;
+    } else if (nodes->count == nodes->capacity) {
+        carom_nodes_reshape(nodes, place, entry.box);
+    } else {
+        carom_nodes_remove(nodes, place);
+        carom_nodes_insert(nodes, entry);
+    }
+}
+
+void carom_index_remove(carom_index *index, uint32_t item) {
+    uint32_t place = index->nodes.places[item];
+    if (place & CAROM_ITEM_BIT) {
+        set_loose(index, place & ~CAROM_ITEM_BIT, index->loose.items[--index->loose.count]);
+    } else {
+        carom_nodes_remove(&index->nodes, place);
+        index->filed--;
+    }
+}
+
+/// Moves every item to the loose list, which must have room.
+static void loosen(carom_index *index) {
+    for (uint32_t node = 0; node < index->nodes.touched; node++) {
+        carom_entry entries[CAROM_LANES];
+        size_t count = carom_node_entries(&index->nodes.at[node], entries);
+        for (size_t i = 0; i < count; i++)
+            if (entries[i].child & CAROM_ITEM_BIT)
+                index->loose.items[index->loose.count++] = entries[i];
+    }
+    carom_nodes_clear(&index->nodes);
+    index->filed = 0;
+}
+
+static void rebuild(carom_index *index) {
+    const carom_allocator *allocator = &index->nodes.allocator;
+    size_t count = index->filed + index->loose.count;
+    if (!CAROM_RESERVE(allocator, &index->loose, count)) return;
+    loosen(index);
+    if (carom_nodes_build(&index->nodes, index->loose.items, count)) {
+        index->filed = count;
+        CAROM_RELEASE(allocator, &index->loose);
+    } else {
+        for (size_t i = 0; i < count; i++) set_loose(index, i, index->loose.items[i]);
+    }
+}
+
+static bool reserve_spare(carom_nodes *nodes) {
+    return carom_nodes_reserve(nodes, (size_t)nodes->count + SPARE_NODES);
+}
+
+void carom_index_tidy(carom_index *index) {
+    // Moving items settle at over three to a node, so with this much room they never allocate.
+    size_t settled = (index->filed + index->loose.count) / 3 + SPARE_NODES;
+    if (!carom_nodes_reserve(&index->nodes, settled)) return;
+    if (index->loose.count >= FEWEST_TO_REBUILD && index->loose.count > index->filed)
+        rebuild(index);
+    while (reserve_spare(&index->nodes) && index->loose.count > 0) {
+        carom_nodes_insert(&index->nodes, index->loose.items[--index->loose.count]);
+        index->filed++;
+    }
+}
+
+/// Makes a node of the loose items from `first` on, for the kernels to search.
+static void loose_node(const carom_index *index, size_t first, carom_node *node) {
+    carom_node_clear(node);
+    for (unsigned lane = 0; lane < CAROM_LANES && first + lane < index->loose.count; lane++)
+        carom_lane_set(node, lane, index->loose.items[first + lane]);
+}
+
+bool carom_index_query(const carom_index *index, carom_bounds box, carom_visit_item visit,
+                       void *context) {
+    const carom_nodes *nodes = &index->nodes;
+    for (size_t first = 0; first < index->loose.count; first += CAROM_LANES) {
+        carom_node node;
+        loose_node(index, first, &node);
+        if (!nodes->kernels->query(nodes->at, &node, &box, visit, context)) return false;
+    }
+    return index->filed == 0 ||
+           nodes->kernels->query(nodes->at, &nodes->at[nodes->root], &box, visit, context);
+}
+
+double carom_index_cast(const carom_index *index, carom_bounds box, carom_vec delta, double limit,
+                        carom_visit_nearer visit, void *context) {
+    const carom_nodes *nodes = &index->nodes;
+    for (size_t first = 0; first < index->loose.count; first += CAROM_LANES) {
+        carom_node node;
+        loose_node(index, first, &node);
+        limit = nodes->kernels->cast(nodes->at, &node, &box, &delta, limit, visit, context);
+    }
+    if (index->filed == 0) return limit;
+    return nodes->kernels->cast(nodes->at, &nodes->at[nodes->root], &box, &delta, limit, visit,
+                                context);
+}
+
+void carom_index_walk(const carom_index *index, carom_visit_node visit, void *context) {
+    carom_nodes_walk(&index->nodes, visit, context);
+    for (size_t first = 0; first < index->loose.count; first += CAROM_LANES) {
+        carom_node node;
+        loose_node(index, first, &node);
+        visit(context, carom_box_bounds(carom_node_box(&node)), 0);
+    }
+}
+
+const char *carom_index_validate(const carom_index *index) {
+    for (size_t i = 0; i < index->loose.count; i++)
+        if (index->nodes.places[index->loose.items[i].child & ~CAROM_ITEM_BIT] !=
+            (i | CAROM_ITEM_BIT))
+            return "a loose item is not where it is filed";
+    return carom_nodes_validate(&index->nodes, index->filed);
+}

@@ -1,0 +1,19 @@
+// What trees and indexes hold. Only this folder and its tests look inside.
+#pragma once
+#include "base/memory.h"
+#include "bvh/index.h"
+#include "bvh/nodes.h"
+#include "bvh/tree.h"
+
+struct carom_tree {
+    carom_nodes nodes;
+    size_t count;
+};
+
+struct carom_index {
+    carom_nodes nodes;
+    size_t filed;          ///< Items in the nodes.
+    size_t place_capacity; ///< Of `nodes.places`.
+    /// Items inserted since the last tidy. The place of one is its position, with CAROM_ITEM_BIT.
+    CAROM_ARRAY(carom_entry) loose;
+};

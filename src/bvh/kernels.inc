@@ -1,0 +1,250 @@
+// The bodies of the kernels. The file that includes this supplies `wide`, eight floats, with its
+// arithmetic, and `pack_children`, which copies the children in some lanes to the front of room for
+// eight and counts them. A search whose own room runs out calls itself, so none skips a node.
+
+enum { QUEUE_ROOM = 128, FOUND_ROOM = 32, STACK_ROOM = 64 };
+
+typedef struct {
+    wide min[3], max[3];
+} wide_box;
+
+KERNEL_INLINE wide_box wide_box_of(carom_box box) {
+    return (wide_box){{wide_splat(box.min[0]), wide_splat(box.min[1]), wide_splat(box.min[2])},
+                      {wide_splat(box.max[0]), wide_splat(box.max[1]), wide_splat(box.max[2])}};
+}
+
+KERNEL_INLINE wide touching_on(const carom_node *node, const wide_box *box, int axis) {
+    return wide_and(wide_at_most(wide_load(node->faces[axis]), box->max[axis]),
+                    wide_at_most(box->min[axis], wide_load(node->faces[axis + 3])));
+}
+
+KERNEL_INLINE bool report(const uint32_t *found, size_t count, carom_visit_item visit,
+                          void *context) {
+    for (size_t i = 0; i < count; i++)
+        if (!visit(context, found[i] & ~CAROM_ITEM_BIT)) return false;
+    return true;
+}
+
+// Breadth first, so that the processor works on several nodes at once and has no branch to guess.
+KERNEL bool query_below(const carom_node *nodes, const carom_node *node, const wide_box *box,
+                        carom_visit_item visit, void *context) {
+    uint32_t queue[QUEUE_ROOM + CAROM_LANES], found[FOUND_ROOM + CAROM_LANES];
+    size_t head = 0, tail = 0, count = 0;
+    for (;; node = &nodes[queue[head++]]) {
+        wide across = wide_and(touching_on(node, box, 0), touching_on(node, box, 1));
+        unsigned touching = wide_signs(wide_and(across, touching_on(node, box, 2)));
+        unsigned items = wide_signs(wide_load(node->children));
+        tail += pack_children(queue + tail, node, touching & ~items);
+        count += pack_children(found + count, node, touching & items);
+        if (head == tail || tail > QUEUE_ROOM) break;
+        if (count > FOUND_ROOM) {
+            if (!report(found, count, visit, context)) return false;
+            count = 0;
+        }
+    }
+    if (!report(found, count, visit, context)) return false;
+    for (; head < tail; head++)
+        if (!query_below(nodes, &nodes[queue[head]], box, visit, context)) return false;
+    return true;
+}
+
+KERNEL bool query(const carom_node *nodes, const carom_node *top, const carom_bounds *box,
+                  carom_visit_item visit, void *context) {
+    wide_box probe = wide_box_of(carom_box_around(*box));
+    return query_below(nodes, top, &probe, visit, context);
+}
+
+// Casts and nearest searches give each lane a key that is never more than the true one: the metres
+// moved along the path's longest axis, or the square of the distance.
+
+/// Covers the few roundings, each of a part in 2^24, that go into a key.
+#define KEY_SLACK 0x1p-21
+/// Stands in for infinity, which would make NaN of a zero. Times CAROM_BOX_PAD it is still huge.
+#define KEY_RANGE 1e30
+
+typedef struct {
+    const carom_node *nodes;
+    carom_visit_nearer visit;
+    void *context;
+    wide_box box; ///< In a cast, `max` is the leading corner and `min` the trailing one.
+    wide enter_rate[3], leave_rate[3];
+    unsigned enter_face[3], leave_face[3];
+    double scale; ///< Of a cast: the length of the path's longest axis.
+} search;
+
+typedef struct {
+    float key;
+    uint32_t child;
+} waiting;
+
+KERNEL_INLINE float key_of_limit(const search *s, double limit, bool casting) {
+    double key = carom_least(limit, 0x1p1023) * (casting ? s->scale : limit);
+    return (float)(carom_least(key, 1e38) * (1 + KEY_SLACK) + 1e-30);
+}
+
+KERNEL_INLINE wide entering(const search *s, const carom_node *node, int axis) {
+    wide gap = wide_sub(wide_load(node->faces[s->enter_face[axis]]), s->box.max[axis]);
+    return wide_mul(gap, s->enter_rate[axis]);
+}
+
+KERNEL_INLINE wide leaving(const search *s, const carom_node *node, int axis) {
+    wide gap = wide_sub(wide_load(node->faces[s->leave_face[axis]]), s->box.min[axis]);
+    return wide_mul(gap, s->leave_rate[axis]);
+}
+
+KERNEL_INLINE wide squared_gap(const search *s, const carom_node *node, int axis) {
+    wide ahead = wide_sub(wide_load(node->faces[axis]), s->box.max[axis]);
+    wide behind = wide_sub(s->box.min[axis], wide_load(node->faces[axis + 3]));
+    wide gap = wide_most(wide_most(ahead, behind), wide_splat(0));
+    return wide_mul(gap, gap);
+}
+
+/// Returns the lanes whose keys are within `reach`.
+KERNEL_INLINE unsigned key_lanes(const search *s, const carom_node *node, float reach, bool casting,
+                                 float keys[CAROM_LANES]) {
+    wide key, most = wide_splat(reach);
+    if (casting) {
+        key = wide_most(wide_most(entering(s, node, 0), entering(s, node, 1)),
+                        wide_most(entering(s, node, 2), wide_splat(0)));
+        most = wide_least(wide_least(leaving(s, node, 0), leaving(s, node, 1)),
+                          wide_least(leaving(s, node, 2), most));
+    } else {
+        key = wide_add(squared_gap(s, node, 0), squared_gap(s, node, 1));
+        key = wide_least(wide_add(key, squared_gap(s, node, 2)), wide_splat(1e38F));
+    }
+    wide_store(keys, key);
+    return wide_signs(wide_at_most(key, most)) & (casting ? CAROM_ALL_LANES : node->used);
+}
+
+/// Returns the nearest child in `lanes`, and stacks the others with the nearer on top.
+KERNEL_INLINE uint32_t take_nearest(const carom_node *node, const float *keys, unsigned lanes,
+                                    waiting *stack, size_t *height) {
+    unsigned lane = carom_first_lane(lanes);
+    waiting best = {keys[lane], node->children[lane]};
+    size_t bottom = *height;
+    while ((lanes &= lanes - 1)) {
+        lane = carom_first_lane(lanes);
+        waiting next = {keys[lane], node->children[lane]};
+        size_t i = (*height)++;
+        if (next.key < best.key) {
+            stack[i] = best;
+            best = next;
+            continue;
+        }
+        for (; i > bottom && stack[i - 1].key < next.key; i--) stack[i] = stack[i - 1];
+        stack[i] = next;
+    }
+    return best.child;
+}
+
+KERNEL double resume(const search *s, const carom_node *node, double limit, bool casting);
+
+KERNEL_INLINE double nearest_first(const search *s, const carom_node *node, double limit,
+                                   bool casting) {
+    waiting stack[STACK_ROOM + CAROM_LANES];
+    size_t height = 0;
+    float reach = key_of_limit(s, limit, casting);
+    for (;;) {
+        float keys[CAROM_LANES];
+        unsigned lanes = node ? key_lanes(s, node, reach, casting, keys) : 0;
+        uint32_t child = 0;
+        if (lanes) {
+            child = take_nearest(node, keys, lanes, stack, &height);
+        } else {
+            do {
+                if (height == 0) return limit;
+            } while (stack[--height].key > reach);
+            child = stack[height].child;
+        }
+        if (child & CAROM_ITEM_BIT) {
+            limit = s->visit(s->context, child & ~CAROM_ITEM_BIT, limit);
+        } else if (height > STACK_ROOM) {
+            limit = resume(s, &s->nodes[child], limit, casting);
+        } else {
+            node = &s->nodes[child];
+            continue;
+        }
+        if (limit < 0) return limit;
+        reach = key_of_limit(s, limit, casting);
+        node = NULL;
+    }
+}
+
+KERNEL double resume(const search *s, const carom_node *node, double limit, bool casting) {
+    return nearest_first(s, node, limit, casting);
+}
+
+KERNEL_INLINE void aim(search *s, carom_box box, unsigned axis, double delta) {
+    bool back = delta < 0;
+    double rate =
+        fabs(delta) > s->scale / KEY_RANGE ? s->scale / delta : (back ? -KEY_RANGE : KEY_RANGE);
+    s->enter_rate[axis] = wide_splat((float)(rate * (1 - KEY_SLACK)));
+    s->leave_rate[axis] = wide_splat((float)(rate * (1 + KEY_SLACK)));
+    s->enter_face[axis] = axis + 3U * back;
+    s->leave_face[axis] = axis + 3U * !back;
+    const float corners[2] = {box.min[axis], box.max[axis]};
+    s->box.max[axis] = wide_splat(corners[!back]);
+    s->box.min[axis] = wide_splat(corners[back]);
+}
+
+KERNEL double cast(const carom_node *nodes, const carom_node *top, const carom_bounds *box,
+                   const carom_vec *delta, double limit, carom_visit_nearer visit, void *context) {
+    if (limit < 0) return limit;
+    search s;
+    s.nodes = nodes;
+    s.visit = visit;
+    s.context = context;
+    s.scale = carom_most(carom_most(fabs(delta->x), fabs(delta->y)), fabs(delta->z));
+    carom_box start = carom_box_within(*box, KEY_RANGE);
+    aim(&s, start, 0, delta->x);
+    aim(&s, start, 1, delta->y);
+    aim(&s, start, 2, delta->z);
+    return nearest_first(&s, top, limit, true);
+}
+
+KERNEL double nearest(const carom_node *nodes, const carom_node *top, const carom_bounds *box,
+                      double limit, carom_visit_nearer visit, void *context) {
+    if (limit < 0) return limit;
+    search s = {.nodes = nodes, .visit = visit, .context = context};
+    s.box = wide_box_of(carom_box_around(*box));
+    return nearest_first(&s, top, limit, false);
+}
+
+/// The share of a node's area that counts against entering it. Without it, a huge node would
+/// attract every box that it covers.
+#define CROWDING (1.0F / 64)
+
+KERNEL_INLINE wide wide_area(const wide size[3]) {
+    return wide_add(wide_mul(size[0], wide_add(size[1], size[2])), wide_mul(size[1], size[2]));
+}
+
+// Goes down by the least growth in area, and stops where that would pair the box with an item or
+// put it in a node of under half its own area.
+KERNEL uint32_t choose(const carom_node *nodes, uint32_t top, const carom_box *box) {
+    wide_box new = wide_box_of(*box);
+    float smallest = carom_box_area(*box) / 2;
+    for (;;) {
+        const carom_node *node = &nodes[top];
+        wide children = wide_load(node->children);
+        if (wide_signs(children) == CAROM_ALL_LANES) return top;
+        wide before[3], after[3];
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            wide min = wide_load(node->faces[axis]), max = wide_load(node->faces[axis + 3]);
+            before[axis] = wide_sub(max, min);
+            after[axis] = wide_sub(wide_most(max, new.max[axis]), wide_least(min, new.min[axis]));
+        }
+        // An empty lane counts as an item and has an infinite area, which becomes its cost.
+        wide area = wide_area(before), grown = wide_area(after);
+        wide cost = wide_by_sign(children, wide_most(grown, area),
+                                 wide_sub(grown, wide_mul(area, wide_splat(1 - CROWDING))));
+        unsigned best = wide_signs(wide_at_most(cost, wide_least_of_all(cost)));
+        unsigned lane = carom_first_lane(best | 1U << (CAROM_LANES - 1));
+        unsigned stops =
+            wide_signs(children) | wide_signs(wide_at_most(area, wide_splat(smallest)));
+        if (stops >> lane & 1) return top;
+        top = node->children[lane];
+    }
+}
+
+static const carom_kernels kernels = {KERNELS_NAME, query, cast, nearest, choose};

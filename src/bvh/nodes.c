@@ -1,0 +1,149 @@
+#include "bvh/nodes.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "bvh/kernels.h"
+#include <string.h>
+
+static bool resize(carom_nodes *nodes, size_t capacity) {
+    const size_t alignment = _Alignof(carom_node);
+    if (capacity >= CAROM_ITEM_BIT / CAROM_LANES || capacity >= SIZE_MAX / sizeof(carom_node))
+        return false;
+    size_t old_offset = (uintptr_t)nodes->at - (uintptr_t)nodes->block;
+    char *block = nodes->allocator.resize(nodes->allocator.context, nodes->block,
+                                          capacity * sizeof(carom_node) + alignment);
+    if (!block) return false;
+    size_t offset = -(uintptr_t)block % alignment;
+    if (offset != old_offset)
+        memmove(block + offset, block + old_offset, nodes->touched * sizeof(carom_node));
+    nodes->block = block;
+    nodes->at = (carom_node *)(block + offset);
+    nodes->capacity = (uint32_t)capacity;
+    return true;
+}
+
+bool carom_nodes_init(carom_nodes *nodes, const carom_allocator *allocator, size_t capacity) {
+    *nodes = (carom_nodes){.allocator = carom_allocator_or_default(allocator),
+                           .kernels = carom_kernels_best()};
+    if (!resize(nodes, capacity > 0 ? capacity : 1)) return false;
+    carom_nodes_clear(nodes);
+    return true;
+}
+
+void carom_nodes_release(carom_nodes *nodes) {
+    carom_free(&nodes->allocator, nodes->block);
+}
+
+void carom_nodes_clear(carom_nodes *nodes) {
+    nodes->count = nodes->touched = 0;
+    nodes->root = carom_nodes_add(nodes, NULL, 0);
+}
+
+bool carom_nodes_reserve(carom_nodes *nodes, size_t wanted) {
+    size_t grown = (size_t)nodes->capacity + nodes->capacity / 4;
+    return wanted <= nodes->capacity || resize(nodes, wanted > grown ? wanted : grown);
+}
+
+void carom_nodes_trim(carom_nodes *nodes) {
+    if (nodes->touched < nodes->capacity) (void)resize(nodes, nodes->touched);
+}
+
+void carom_node_clear(carom_node *node) {
+    for (unsigned lane = 0; lane < CAROM_LANES; lane++) {
+        carom_lane_set_box(node, lane, carom_box_empty());
+        node->children[lane] = CAROM_ITEM_BIT;
+    }
+    node->used = 0;
+}
+
+size_t carom_node_entries(const carom_node *node, carom_entry entries[CAROM_LANES]) {
+    size_t count = 0;
+    for (unsigned rest = node->used; rest; rest &= rest - 1) {
+        unsigned lane = carom_first_lane(rest);
+        entries[count++] = carom_entry_of(carom_lane_box(node, lane), node->children[lane]);
+    }
+    return count;
+}
+
+void carom_nodes_fill(carom_nodes *nodes, uint32_t node, const carom_entry *entries, size_t count) {
+    carom_node_clear(&nodes->at[node]);
+    for (unsigned lane = 0; lane < count; lane++) carom_nodes_put(nodes, node, lane, entries[lane]);
+}
+
+uint32_t carom_nodes_add(carom_nodes *nodes, const carom_entry *entries, size_t count) {
+    CAROM_ASSERT(nodes->count < nodes->capacity);
+    uint32_t node = nodes->first_free;
+    if (nodes->count++ == nodes->touched) {
+        node = nodes->touched++;
+    } else {
+        nodes->first_free = nodes->at[node].place;
+    }
+    nodes->at[node].place = CAROM_NOWHERE;
+    carom_nodes_fill(nodes, node, entries, count);
+    return node;
+}
+
+void carom_nodes_free(carom_nodes *nodes, uint32_t node) {
+    nodes->at[node].used = 0;
+    nodes->at[node].place = nodes->first_free;
+    nodes->first_free = node;
+    nodes->count--;
+}
+
+static void walk(const carom_nodes *nodes, const carom_node *node, int depth,
+                 carom_visit_node visit, void *context) {
+    visit(context, carom_box_bounds(carom_node_box(node)), depth);
+    for (unsigned lane = 0; lane < CAROM_LANES; lane++) {
+        uint32_t child = node->children[lane];
+        if (!(child & CAROM_ITEM_BIT)) walk(nodes, &nodes->at[child], depth + 1, visit, context);
+    }
+}
+
+void carom_nodes_walk(const carom_nodes *nodes, carom_visit_node visit, void *context) {
+    const carom_node *root = &nodes->at[nodes->root];
+    if (root->used) walk(nodes, root, 0, visit, context);
+}
+
+typedef struct {
+    size_t nodes, items;
+} census;
+
+static const char *validate_lane(const carom_nodes *nodes, uint32_t place, census *seen) {
+    const carom_node *node = &nodes->at[place / CAROM_LANES];
+    unsigned lane = place % CAROM_LANES;
+    uint32_t child = node->children[lane];
+    carom_box box = carom_lane_box(node, lane);
+    if (!(node->used >> lane & 1)) {
+        bool blank = carom_box_equal(box, carom_box_empty()) && child == CAROM_ITEM_BIT;
+        return blank ? NULL : "an empty lane is not blank";
+    }
+    if (child & CAROM_ITEM_BIT) {
+        seen->items++;
+        bool lost = nodes->places && nodes->places[child & ~CAROM_ITEM_BIT] != place;
+        return lost ? "an item is not where it is filed" : NULL;
+    }
+    if (child >= nodes->touched) return "a child is not a node";
+    const carom_node *below = &nodes->at[child];
+    if (below->place != place) return "a node does not know its parent";
+    if (!(below->used & (below->used - 1))) return "a node has fewer than two children";
+    if (!carom_box_equal(box, carom_node_box(below))) return "a box does not fit its children";
+    seen->nodes++;
+    const char *fault = NULL;
+    for (unsigned i = 0; i < CAROM_LANES && !fault; i++)
+        fault = validate_lane(nodes, child * CAROM_LANES + i, seen);
+    return fault;
+}
+
+const char *carom_nodes_validate(const carom_nodes *nodes, size_t items) {
+    if (nodes->at[nodes->root].place != CAROM_NOWHERE) return "the root has a parent";
+    census seen = {.nodes = 1};
+    for (unsigned lane = 0; lane < CAROM_LANES; lane++) {
+        const char *fault = validate_lane(nodes, nodes->root * CAROM_LANES + lane, &seen);
+        if (fault) return fault;
+    }
+    if (seen.items != items) return "the count of items is wrong";
+    if (seen.nodes != nodes->count) return "the count of nodes is wrong";
+    uint32_t next = nodes->first_free;
+    for (uint32_t i = nodes->count; i < nodes->touched; i++, next = nodes->at[next].place)
+        if (next >= nodes->touched || nodes->at[next].used) return "the free list is broken";
+    return NULL;
+}

@@ -1,0 +1,119 @@
+// The nodes that trees and indexes are both made of. A node has eight lanes, each empty or holding
+// an item or another node. A lane's box is exactly the union of the boxes below it, and every node
+// but the root has at least two lanes in use.
+#pragma once
+#include "bvh/box.h"
+#include "bvh/visit.h"
+
+enum { CAROM_LANES = 8, CAROM_ALL_LANES = 0xff };
+
+/// A child is a node's number, or an item with this bit set.
+#define CAROM_ITEM_BIT 0x80000000U
+/// A place is a node's number times CAROM_LANES, plus a lane. This is the root's.
+#define CAROM_NOWHERE UINT32_MAX
+
+typedef struct {
+    /// The least x, y and z, then the greatest. An empty lane is inside out, so it meets nothing.
+    _Alignas(64) float faces[6][CAROM_LANES];
+    uint32_t children[CAROM_LANES];
+    uint32_t place; ///< Where its parent holds it. In a free node, the next free node.
+    uint32_t used;  ///< A bit for each lane.
+} carom_node;
+
+/// A child and its box, outside any node.
+typedef union {
+    carom_box box;
+    struct {
+        float min[3];
+        uint32_t child; ///< In a spare component of the box.
+    };
+} carom_entry;
+
+typedef struct carom_kernels carom_kernels;
+
+typedef struct {
+    carom_node *at;
+    const carom_kernels *kernels;
+    uint32_t root;
+    uint32_t count, capacity; ///< Nodes in use, and room.
+    uint32_t touched;         ///< No node from here on has been used.
+    uint32_t first_free;      ///< Of those before `touched`.
+    uint32_t *places;         ///< By item; NULL if nobody asks where items are.
+    void *block;              ///< What the allocator gave; `at` is aligned within it.
+    carom_allocator allocator;
+} carom_nodes;
+
+/// Makes an empty root, with room for `capacity` nodes. False when out of memory.
+bool carom_nodes_init(carom_nodes *nodes, const carom_allocator *allocator, size_t capacity);
+void carom_nodes_release(carom_nodes *nodes);
+/// Leaves only an empty root.
+void carom_nodes_clear(carom_nodes *nodes);
+/// Makes room for `wanted` nodes in all, which may move them. False when out of memory.
+bool carom_nodes_reserve(carom_nodes *nodes, size_t wanted);
+/// Gives back the room that was never used, if the allocator agrees.
+void carom_nodes_trim(carom_nodes *nodes);
+/// A new node holding `entries`, in no parent. There must be room for it.
+uint32_t carom_nodes_add(carom_nodes *nodes, const carom_entry *entries, size_t count);
+/// Replaces all that a node holds.
+void carom_nodes_fill(carom_nodes *nodes, uint32_t node, const carom_entry *entries, size_t count);
+void carom_nodes_free(carom_nodes *nodes, uint32_t node);
+void carom_nodes_walk(const carom_nodes *nodes, carom_visit_node visit, void *context);
+/// Names the first broken invariant, or returns NULL. The nodes should hold `items` items.
+const char *carom_nodes_validate(const carom_nodes *nodes, size_t items);
+
+/// Copies out what a node holds, and returns how many entries that is.
+size_t carom_node_entries(const carom_node *node, carom_entry entries[CAROM_LANES]);
+void carom_node_clear(carom_node *node);
+
+static inline carom_entry carom_entry_of(carom_box box, uint32_t child) {
+    const carom_int4 spare = {0, 0, 0, -1};
+    carom_float4 bits = (carom_float4)(carom_int4){0, 0, 0, (int32_t)child};
+    return (carom_entry){.box = {carom_float4_select(spare, bits, box.min), box.max}};
+}
+
+/// The box without the child's bits, which are not fit for arithmetic.
+static inline carom_box carom_entry_box(const carom_entry *entry) {
+    const carom_int4 axes = {-1, -1, -1, 0};
+    return (carom_box){(carom_float4)((carom_int4)entry->box.min & axes), entry->box.max};
+}
+
+static inline unsigned carom_first_lane(unsigned lanes) {
+    return (unsigned)__builtin_ctz(lanes);
+}
+
+static inline carom_box carom_lane_box(const carom_node *node, unsigned lane) {
+    return (carom_box){{node->faces[0][lane], node->faces[1][lane], node->faces[2][lane], 0},
+                       {node->faces[3][lane], node->faces[4][lane], node->faces[5][lane], 0}};
+}
+
+static inline void carom_lane_set_box(carom_node *node, unsigned lane, carom_box box) {
+    for (int axis = 0; axis < 3; axis++) {
+        node->faces[axis][lane] = box.min[axis];
+        node->faces[axis + 3][lane] = box.max[axis];
+    }
+}
+
+static inline void carom_lane_set(carom_node *node, unsigned lane, carom_entry entry) {
+    carom_lane_set_box(node, lane, entry.box);
+    node->children[lane] = entry.child;
+    node->used |= 1U << lane;
+}
+
+/// Puts an entry in a lane and tells it where it is. Leaves the boxes above as they were.
+static inline void carom_nodes_put(carom_nodes *nodes, uint32_t node, unsigned lane,
+                                   carom_entry entry) {
+    carom_lane_set(&nodes->at[node], lane, entry);
+    uint32_t place = node * CAROM_LANES + lane;
+    if (!(entry.child & CAROM_ITEM_BIT)) {
+        nodes->at[entry.child].place = place;
+    } else if (nodes->places) {
+        nodes->places[entry.child & ~CAROM_ITEM_BIT] = place;
+    }
+}
+
+static inline carom_box carom_node_box(const carom_node *node) {
+    carom_box box = carom_box_empty();
+    for (unsigned lane = 0; lane < CAROM_LANES; lane++)
+        box = carom_box_union(box, carom_lane_box(node, lane));
+    return box;
+}
