@@ -9,6 +9,8 @@ typedef struct {
 
 /// The rotation's matrix, with each column scaled. Quarter turns give exact zeros and ones.
 carom_mat carom_mat_from(carom_quat rotation, carom_vec scale);
+/// The rotation whose matrix is `axes`: three right-handed unit vectors at right angles.
+carom_quat carom_quat_from_axes(const carom_mat *axes);
 
 static inline carom_vec carom_mat_apply(const carom_mat *m, carom_vec v) {
     return carom_add_scaled(carom_add_scaled(carom_scale(m->x, v.x), m->y, v.y), m->z, v.z);
@@ -45,6 +47,23 @@ static inline carom_vec carom_vec_most(carom_vec a, carom_vec b) {
 
 static inline carom_vec carom_vec_abs(carom_vec v) {
     return (carom_vec){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
+static inline double carom_largest_component(carom_vec v) {
+    return carom_most(carom_most(fabs(v.x), fabs(v.y)), fabs(v.z));
+}
+
+/// Within CAROM_MAX_COORDINATE of the origin on each axis. NaN is not.
+static inline bool carom_in_range(carom_vec v) {
+    return fabs(v.x) <= CAROM_MAX_COORDINATE && fabs(v.y) <= CAROM_MAX_COORDINATE &&
+           fabs(v.z) <= CAROM_MAX_COORDINATE;
+}
+
+/// As `carom_normalized`, even for a vector whose squared length overflows or underflows.
+static inline carom_vec carom_direction(carom_vec v) {
+    double largest = carom_largest_component(v);
+    if (largest > 0x1p500) return carom_normalized(carom_scale(v, 0x1p-600));
+    return carom_normalized(largest < 0x1p-500 ? carom_scale(v, 0x1p600) : v);
 }
 
 static inline carom_vec carom_bounds_center(carom_bounds box) {
