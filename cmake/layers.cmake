@@ -29,3 +29,6 @@ function(carom_layer name)
   carom_source_target(carom_${name})
   target_link_libraries(carom_${name} PUBLIC ${ARGN})
 endfunction()
+
+# Builds the generated headers alone, for the linter. A target that makes one adds itself here.
+add_custom_target(carom_generated)

@@ -1,0 +1,6 @@
+std = "lua54"
+max_line_length = 100
+exclude_files = { "build", "build-*", ".cache" }
+
+-- A handler is given `self` and `other` whether it uses them or not.
+unused_args = false
