@@ -1,23 +1,12 @@
 #include "record/frame.h"
+#include "record/schema.h"
 #include <inttypes.h>
 #include <stdio.h>
 
 carom_frame_actor carom_frame_actor_default(uint64_t id) {
-    carom_actor_def def = carom_actor_def_default();
-    return (carom_frame_actor){
-        .motion = {.id = id, .rotation = def.rotation},
-        .scale = def.scale,
-        .visible = true,
-        .enabled = def.enabled,
-        .type = def.type,
-        .movement = def.movement,
-        .collision = def.collision,
-        .bounciness = def.bounciness,
-        .friction = def.friction,
-        .step_height = def.step_height,
-        .max_slope = def.max_slope,
-        .expires = INFINITY,
-    };
+    carom_frame_actor actor = *(const carom_frame_actor *)carom_actor_schema.defaults;
+    actor.motion.id = id;
+    return actor;
 }
 
 const carom_frame_actor *carom_frame_find(const carom_frame *frame, uint64_t id) {
@@ -45,19 +34,9 @@ const char *carom_frame_name(const char *name, uint64_t id, carom_spare_name *sp
 }
 
 const char *carom_frame_event_name(carom_event_kind kind) {
-    switch (kind) {
-    case CAROM_EVENT_OVERLAP_END: return "overlap_end";
-    case CAROM_EVENT_OVERLAP_BEGIN: return "overlap_begin";
-    case CAROM_EVENT_HIT: return "hit";
-    case CAROM_EVENT_CRUSH: return "crush";
-    case CAROM_EVENT_ARRIVE: return "arrive";
-    case CAROM_EVENT_OUT_OF_RANGE: return "out_of_range";
-    case CAROM_EVENT_GONE: break;
-    }
-    return "gone";
+    return carom_event_words[kind];
 }
 
 const char *carom_frame_reason_name(carom_end_reason reason) {
-    if (reason == CAROM_END_MOVED) return "moved";
-    return reason == CAROM_END_DESTROYED ? "destroyed" : "changed";
+    return carom_reason_words[reason];
 }

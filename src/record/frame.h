@@ -188,6 +188,11 @@ typedef struct {
     char text[32];
 } carom_spare_name;
 
+/// `text`, or "" for NULL.
+static inline const char *carom_frame_text(const char *text) {
+    return text ? text : "";
+}
+
 /// A visible static pivot at the origin, with the defaults of `carom_actor_def_default`.
 carom_frame_actor carom_frame_actor_default(uint64_t id);
 /// NULL if the frame has no such actor.

@@ -8,7 +8,8 @@
 typedef struct carom_history carom_history;
 typedef struct carom_cursor carom_cursor;
 
-#define CAROM_HISTORY_MEMORY ((size_t)192 << 20) ///< The default limit, in bytes.
+/// The default limit, in bytes. A run and the one that it replaced stay under 256 MiB together.
+#define CAROM_HISTORY_MEMORY ((size_t)120 << 20)
 
 /// What run this is. Any text may be NULL.
 typedef struct {
@@ -46,7 +47,7 @@ carom_status carom_history_create(const carom_history_def *def, carom_history **
                                   carom_error *error);
 /// Opens a recording, for reading only. The error names the file.
 carom_status carom_history_open(const char *path, carom_history **history, carom_error *error);
-/// Accepts NULL. Destroy its cursors first.
+/// Accepts NULL.
 void carom_history_destroy(carom_history *history);
 
 /// Copies the changes, and retains their shapes and looks. The first tick may be any; each later
@@ -54,7 +55,9 @@ void carom_history_destroy(carom_history *history);
 /// and draws follow those already there. After a failure it takes no more, but can still be read.
 carom_status carom_history_append(carom_history *history, const carom_changes *changes,
                                   carom_error *error);
-/// Completes the recording at `def->path`, if there is one, and reports any write that failed.
+/// Starts a recording, as `def->path` does: writes the ticks that it holds, and then each to come.
+carom_status carom_history_record(carom_history *history, const char *path, carom_error *error);
+/// Completes the recording that is being written, if one is, and reports any write that failed.
 carom_status carom_history_finish(carom_history *history, carom_error *error);
 /// Writes the ticks that it holds as a recording. A failure leaves any old file as it was.
 carom_status carom_history_save(carom_history *history, const char *path, carom_error *error);
@@ -62,9 +65,11 @@ carom_history_summary carom_history_summarize(const carom_history *history);
 
 /// Returns NULL when out of memory.
 carom_cursor *carom_cursor_create(carom_history *history);
-/// Accepts NULL.
+/// As `carom_cursor_create`, but its frames have no actors or overlaps, which makes it far quicker.
+carom_cursor *carom_cursor_create_light(carom_history *history);
+/// Accepts NULL, and a cursor whose history is gone.
 void carom_cursor_destroy(carom_cursor *cursor);
-/// Gives the whole frame of a tick that the history holds. It lasts until the cursor next moves.
-/// The tick after the last one sought is the cheapest.
+/// Gives the whole frame of a tick that the history holds. It lasts until the cursor next moves
+/// or the history changes. The tick after the last one sought is the cheapest.
 carom_status carom_cursor_seek(carom_cursor *cursor, uint64_t tick, const carom_frame **frame,
                                carom_error *error);

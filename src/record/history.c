@@ -1,0 +1,160 @@
+#include "base/error.h"
+#include "record/store.h"
+#include <inttypes.h>
+
+/// A chunk closes once its ticks take this many bytes, which keeps a seek to a few milliseconds.
+#define CHUNK_BYTES ((size_t)512 << 10)
+/// An epoch closes at this share of the limit, since its base and assets go only when it all has.
+#define EPOCHS_IN_MEMORY 8
+
+carom_history *carom_history_allocate(void) {
+    carom_history *history = carom_allocate(NULL, 1, sizeof *history);
+    if (history) history->assets = carom_assets_empty();
+    return history;
+}
+
+carom_status carom_history_create(const carom_history_def *def, carom_history **history,
+                                  carom_error *error) {
+    carom_history *made = carom_history_allocate();
+    if (!made) return CAROM_FAIL_MEMORY(error);
+    made->info =
+        (carom_history_info){carom_arena_text(&made->texts, def->info.script),
+                             carom_arena_text(&made->texts, def->info.test), def->info.seed};
+    made->limit = def->memory ? def->memory : CAROM_HISTORY_MEMORY;
+    made->encoder = carom_encoder_create(&made->assets);
+    carom_status status = CAROM_OK;
+    if (!made->encoder || made->texts.failed)
+        status = CAROM_FAIL_MEMORY(error);
+    else if (def->path)
+        status = carom_history_record(made, def->path, error);
+    if (status == CAROM_OK)
+        *history = made;
+    else
+        carom_history_destroy(made);
+    return status;
+}
+
+void carom_history_destroy(carom_history *history) {
+    if (!history) return;
+    carom_history_finish(history, NULL);
+    if (history->file) (void)fclose(history->file);
+    for (size_t i = 0; i < history->bases.count; i++)
+        carom_free(NULL, history->bases.items[i].packed);
+    for (size_t i = 0; i < history->chunks.count; i++)
+        carom_free(NULL, history->chunks.items[i].block.packed);
+    CAROM_RELEASE(NULL, &history->bases);
+    CAROM_RELEASE(NULL, &history->chunks);
+    CAROM_RELEASE(NULL, &history->records);
+    carom_encoder_destroy(history->encoder);
+    carom_assets_release(&history->assets);
+    carom_arena_clear(&history->texts);
+    carom_free(NULL, history);
+}
+
+static void forget_oldest_chunk(carom_history *history) {
+    carom_chunk *chunks = history->chunks.items;
+    history->memory -= chunks[0].cost;
+    carom_free(NULL, chunks[0].block.packed);
+    memmove(chunks, chunks + 1, --history->chunks.count * sizeof *chunks);
+    if (chunks[0].epoch == history->first_epoch) return;
+
+    carom_block *bases = history->bases.items;
+    history->memory -= bases[0].packed_size;
+    carom_free(NULL, bases[0].packed);
+    memmove(bases, bases + 1, --history->bases.count * sizeof *bases);
+    carom_assets_forget(&history->assets, ++history->first_epoch);
+}
+
+static bool close_chunk(carom_history *history) {
+    carom_chunk chunk = history->open;
+    if (!CAROM_RESERVE(NULL, &history->chunks, history->chunks.count + 1) ||
+        !carom_block_pack(&chunk.block, &history->records))
+        return false;
+    chunk.cost = sizeof chunk + chunk.block.packed_size + history->assets.cost;
+    history->chunks.items[history->chunks.count++] = chunk;
+    history->memory += chunk.cost;
+    history->epoch_cost += chunk.cost;
+    history->assets.cost = history->records.count = 0;
+    if (history->recorder.file) carom_recorder_add(&history->recorder, history, &chunk);
+    return true;
+}
+
+static bool begin_epoch(carom_history *history) {
+    carom_block base = {.type = CAROM_BLOCK_BASE};
+    carom_bytes records = {0};
+    history->assets.epoch = history->first_epoch + history->bases.count;
+    carom_encode_base(history->encoder, &records);
+    bool packed = CAROM_RESERVE(NULL, &history->bases, history->bases.count + 1) &&
+                  carom_block_pack(&base, &records);
+    CAROM_RELEASE(NULL, &records);
+    if (!packed) return false;
+    history->bases.items[history->bases.count++] = base;
+    history->memory += base.packed_size;
+    history->epoch_cost = 0;
+    return true;
+}
+
+static bool begin_chunk(carom_history *history, uint64_t tick) {
+    if (history->records.count > 0 && !close_chunk(history)) return false;
+    bool fresh = history->bases.count == 0 || carom_encoder_wants_base(history->encoder) ||
+                 history->epoch_cost > history->limit / EPOCHS_IN_MEMORY;
+    if (fresh && !begin_epoch(history)) return false;
+    history->open = (carom_chunk){.block = {.type = CAROM_BLOCK_CHUNK, .first = tick},
+                                  .epoch = history->assets.epoch};
+    carom_encode_key(history->encoder, &history->records);
+    history->key_size = history->records.count;
+    return true;
+}
+
+static bool chunk_is_full(const carom_history *history) {
+    size_t ticks_size = history->records.count - history->key_size + history->assets.cost;
+    return history->open.block.last - history->open.block.first + 1 >= CAROM_CHUNK_TICKS ||
+           (ticks_size >= CHUNK_BYTES && ticks_size >= history->key_size);
+}
+
+static size_t memory_of(const carom_history *history) {
+    return history->memory + history->records.count + history->assets.cost;
+}
+
+/// A failure takes back what it wrote, so that the ticks before can still be read.
+static bool add_tick(carom_history *history, const carom_changes *changes) {
+    uint64_t tick = changes->frame.tick;
+    bool begins =
+        history->records.count == 0 || (tick != history->open.block.last && chunk_is_full(history));
+    if (begins && !begin_chunk(history, tick)) return false;
+    size_t before = begins ? 0 : history->records.count;
+    carom_encode_tick(history->encoder, changes, &history->records);
+    if (history->records.failed) {
+        history->records.count = before;
+        history->records.failed = false;
+        return false;
+    }
+    history->open.block.last = tick;
+    while (memory_of(history) > history->limit && history->chunks.count > 1)
+        forget_oldest_chunk(history);
+    return true;
+}
+
+carom_status carom_history_append(carom_history *history, const carom_changes *changes,
+                                  carom_error *error) {
+    if (!history->encoder) return CAROM_FAIL(error, CAROM_INVALID, "a recording cannot grow");
+    uint64_t last = history->open.block.last;
+    if (!history->broken && history->records.count > 0 && changes->frame.tick - last > 1)
+        return CAROM_FAIL(error, CAROM_INVALID, "tick %" PRIu64 " cannot follow tick %" PRIu64,
+                          changes->frame.tick, last);
+    history->broken = history->broken || !add_tick(history, changes);
+    if (history->broken) return CAROM_FAIL_MEMORY(error);
+    return carom_recorder_check(&history->recorder, error);
+}
+
+carom_history_summary carom_history_summarize(const carom_history *history) {
+    carom_history_summary summary = {
+        .info = history->info, .memory = memory_of(history), .cut_off = history->cut_off};
+    size_t closed = history->chunks.count;
+    bool open = history->records.count > 0;
+    summary.empty = closed == 0 && !open;
+    if (summary.empty) return summary;
+    summary.first = (closed > 0 ? history->chunks.items[0] : history->open).block.first;
+    summary.last = (open ? history->open : history->chunks.items[closed - 1]).block.last;
+    return summary;
+}

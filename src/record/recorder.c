@@ -1,0 +1,107 @@
+// Writing a history to a recording. Each chunk is flushed whole, so a killed run leaves a good
+// file.
+#include "base/error.h"
+#include "record/codec.h"
+#include "record/store.h"
+#include "record/whole_file.h"
+#include <errno.h>
+
+static void note_fault(carom_recorder *recorder, bool succeeded) {
+    if (!succeeded && !recorder->fault) recorder->fault = errno ? errno : EIO;
+}
+
+static void write_block(carom_recorder *recorder, const carom_block *block) {
+    if (!recorder->fault) note_fault(recorder, carom_block_write(block, recorder->file));
+}
+
+static void write_records(carom_recorder *recorder, carom_block_type type, carom_bytes *records) {
+    carom_block block = {.type = type};
+    errno = ENOMEM;
+    note_fault(recorder, carom_block_pack(&block, records));
+    write_block(recorder, &block);
+    carom_free(NULL, block.packed);
+    CAROM_RELEASE(NULL, records);
+}
+
+void carom_recorder_add(carom_recorder *recorder, const carom_history *history,
+                        const carom_chunk *chunk) {
+    if (recorder->assets < history->assets.last) {
+        carom_bytes records = {0};
+        carom_assets_write(&history->assets, recorder->assets, &records);
+        write_records(recorder, CAROM_BLOCK_ASSETS, &records);
+        recorder->assets = history->assets.last;
+    }
+    if (recorder->epochs <= chunk->epoch) {
+        write_block(recorder, carom_history_base(history, chunk->epoch));
+        recorder->epochs = chunk->epoch + 1;
+    }
+    write_block(recorder, &chunk->block);
+    note_fault(recorder, fflush(recorder->file) == 0);
+}
+
+carom_status carom_recorder_check(const carom_recorder *recorder, carom_error *error) {
+    return recorder->fault ? carom_fail_to_write(recorder->path, recorder->fault, error) : CAROM_OK;
+}
+
+/// Writes the header and every closed chunk.
+static void begin(carom_recorder *recorder, const carom_history *history) {
+    uint64_t version = carom_little_endian(CAROM_RECORDING_VERSION);
+    note_fault(recorder, fputs(CAROM_RECORDING_MAGIC, recorder->file) != EOF &&
+                             fwrite(&version, sizeof version, 1, recorder->file) == 1);
+    carom_bytes records = {0};
+    carom_put_record(&records, CAROM_RECORD_INFO, &carom_info_schema, &history->info, NULL);
+    write_records(recorder, CAROM_BLOCK_INFO, &records);
+    note_fault(recorder, fflush(recorder->file) == 0);
+    for (size_t i = 0; i < history->chunks.count; i++)
+        carom_recorder_add(recorder, history, &history->chunks.items[i]);
+}
+
+/// Writes the open chunk, and the mark that the recording is whole.
+static void end(carom_recorder *recorder, const carom_history *history) {
+    if (history->records.count > 0) {
+        carom_chunk chunk = history->open;
+        errno = ENOMEM;
+        note_fault(recorder, carom_block_pack(&chunk.block, &history->records));
+        carom_recorder_add(recorder, history, &chunk);
+        carom_free(NULL, chunk.block.packed);
+    }
+    if (!history->broken) write_records(recorder, CAROM_BLOCK_END, &(carom_bytes){0});
+}
+
+static carom_status check_from_run(const carom_history *history, carom_error *error) {
+    if (history->encoder) return CAROM_OK;
+    return CAROM_FAIL(error, CAROM_INVALID, "%s is a recording already", history->path);
+}
+
+carom_status carom_history_record(carom_history *history, const char *path, carom_error *error) {
+    CAROM_TRY(check_from_run(history, error));
+    CAROM_TRY(carom_history_finish(history, error));
+    carom_recorder recorder = {.path = carom_arena_text(&history->texts, path)};
+    recorder.file = fopen(path, "wbe");
+    if (!recorder.file) return carom_fail_to_write(path, errno, error);
+    begin(&recorder, history);
+    if (recorder.fault)
+        (void)fclose(recorder.file);
+    else
+        history->recorder = recorder;
+    return carom_recorder_check(&recorder, error);
+}
+
+carom_status carom_history_finish(carom_history *history, carom_error *error) {
+    carom_recorder recorder = history->recorder;
+    if (!recorder.file) return CAROM_OK;
+    history->recorder = (carom_recorder){0};
+    end(&recorder, history);
+    note_fault(&recorder, fclose(recorder.file) == 0);
+    return carom_recorder_check(&recorder, error);
+}
+
+carom_status carom_history_save(carom_history *history, const char *path, carom_error *error) {
+    CAROM_TRY(check_from_run(history, error));
+    carom_whole_file whole;
+    CAROM_TRY(carom_whole_file_open(&whole, path, error));
+    carom_recorder recorder = {.file = whole.file, .path = path};
+    begin(&recorder, history);
+    end(&recorder, history);
+    return carom_whole_file_close(&whole, recorder.fault, error);
+}
