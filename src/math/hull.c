@@ -22,6 +22,7 @@ typedef struct {
     double tolerance; ///< In grid steps.
     uint32_t seed[4]; ///< Points that span the rest.
     bool flat;        ///< The last point is an apex, added to make a pyramid of a polygon.
+    carom_vec plane;  ///< The normal of that polygon.
     carom_polytope polytope;
 } builder;
 
@@ -85,6 +86,7 @@ static void raise_pyramid(builder *b, carom_vec normal) {
     b->source[b->count] = CAROM_POLYTOPE_NONE;
     b->grid[b->count++] = carom_scale(up, CAROM_GRID_REACH);
     b->flat = true;
+    b->plane = carom_normalized(normal);
 }
 
 static bool grow_polytope(builder *b) {
@@ -166,6 +168,12 @@ static carom_vec area_of(const carom_hull *hull, const uint32_t corners[3]) {
                        carom_sub(hull->vertices[corners[2]], origin));
 }
 
+/// The direction of `area`, unless cancellation in a sliver has taken it away from `on_grid`.
+static carom_vec finer_normal(carom_vec area, carom_vec on_grid) {
+    carom_vec normal = carom_direction(area);
+    return carom_distance(normal, on_grid) < GRID_TOLERANCE / CAROM_GRID_REACH ? normal : on_grid;
+}
+
 static bool lies_in_face(const builder *b, const carom_facet *facet, const carom_facet *face) {
     for (int k = 0; k < 3; k++) {
         carom_vec offset = carom_sub(b->grid[facet->corners[k]], b->grid[face->corners[0]]);
@@ -191,9 +199,7 @@ static carom_vec take_face(builder *b, const carom_hull *hull, uint32_t first, u
             stack[depth++] = facet->neighbours[k];
         }
     }
-    // A sliver as thin as the grid may face anywhere, or nowhere, once it is off the grid.
-    carom_vec normal = carom_direction(area);
-    return carom_distance(normal, facets[first].normal) < 1e-6 ? normal : facets[first].normal;
+    return finer_normal(area, facets[first].normal);
 }
 
 /// Large triangles start faces first, because their planes are the best known.
@@ -229,14 +235,14 @@ static void add_triangle(carom_hull *hull, uint32_t a, uint32_t b, uint32_t c) {
 }
 
 /// Gives a flat hull its normals and its second side.
-static void add_back(carom_hull *hull) {
+static void add_back(carom_hull *hull, carom_vec plane) {
     carom_vec area = CAROM_VEC_ZERO;
     for (size_t i = 0, count = hull->triangle_count; i < count; i++) {
         const uint32_t *corners = &hull->triangles[3 * i];
         area = carom_add(area, area_of(hull, corners));
         add_triangle(hull, corners[0], corners[2], corners[1]);
     }
-    hull->normals[0] = carom_direction(area);
+    hull->normals[0] = finer_normal(area, carom_dot(area, plane) < 0 ? carom_negate(plane) : plane);
     hull->normals[1] = carom_negate(hull->normals[0]);
     hull->face_count = 2;
 }
@@ -263,7 +269,7 @@ static bool write_polytope(builder *b, carom_hull *hull) {
             add_triangle(hull, corners[0], corners[1], corners[2]);
     }
     if (!b->flat) return merge_faces(b, hull);
-    add_back(hull);
+    add_back(hull, b->plane);
     return true;
 }
 
