@@ -22,7 +22,7 @@ typedef struct {
     double tolerance; ///< In grid steps.
     uint32_t seed[4]; ///< Points that span the rest.
     bool flat;        ///< The last point is an apex, added to make a pyramid of a polygon.
-    carom_vec plane;  ///< The normal of that polygon.
+    carom_vec plane;  ///< The normal of that polygon, on the apex's side.
     carom_polytope polytope;
 } builder;
 
@@ -75,7 +75,7 @@ static int span(const builder *b, uint32_t seed[4], carom_vec axes[3]) {
     return 3;
 }
 
-/// Presses flat points onto the nearest plane of the grid, and adds an apex above their middle.
+/// Presses flat points onto the nearest plane of the grid, and adds an apex above it.
 static void raise_pyramid(builder *b, carom_vec normal) {
     carom_vec size = carom_vec_abs(normal);
     carom_vec up = {0, 0, 1};
@@ -86,7 +86,7 @@ static void raise_pyramid(builder *b, carom_vec normal) {
     b->source[b->count] = CAROM_POLYTOPE_NONE;
     b->grid[b->count++] = carom_scale(up, CAROM_GRID_REACH);
     b->flat = true;
-    b->plane = carom_normalized(normal);
+    b->plane = carom_normalized(carom_dot(normal, up) < 0 ? carom_negate(normal) : normal);
 }
 
 static bool grow_polytope(builder *b) {
@@ -234,19 +234,6 @@ static void add_triangle(carom_hull *hull, uint32_t a, uint32_t b, uint32_t c) {
     corners[2] = c;
 }
 
-/// Gives a flat hull its normals and its second side.
-static void add_back(carom_hull *hull, carom_vec plane) {
-    carom_vec area = CAROM_VEC_ZERO;
-    for (size_t i = 0, count = hull->triangle_count; i < count; i++) {
-        const uint32_t *corners = &hull->triangles[3 * i];
-        area = carom_add(area, area_of(hull, corners));
-        add_triangle(hull, corners[0], corners[2], corners[1]);
-    }
-    hull->normals[0] = finer_normal(area, carom_dot(area, plane) < 0 ? carom_negate(plane) : plane);
-    hull->normals[1] = carom_negate(hull->normals[0]);
-    hull->face_count = 2;
-}
-
 static bool write_vertices(const builder *b, const uint32_t *sources, size_t count,
                            carom_hull *hull) {
     size_t triangles = count < 3 ? 0 : 2 * count - 4;
@@ -259,17 +246,42 @@ static bool write_vertices(const builder *b, const uint32_t *sources, size_t cou
     return true;
 }
 
-static bool write_polytope(builder *b, carom_hull *hull) {
-    size_t count = b->count - b->flat;
-    if (!write_vertices(b, b->source, count, hull)) return false;
+static bool write_solid(builder *b, carom_hull *hull) {
+    if (!write_vertices(b, b->source, b->count, hull)) return false;
     for (size_t i = 0; i < b->polytope.facets.count; i++) {
         const carom_facet *facet = &b->polytope.facets.items[i];
-        const uint32_t *corners = facet->corners;
-        if (!facet->removed && corners[0] < count && corners[1] < count && corners[2] < count)
-            add_triangle(hull, corners[0], corners[1], corners[2]);
+        if (!facet->removed)
+            add_triangle(hull, facet->corners[0], facet->corners[1], facet->corners[2]);
     }
-    if (!b->flat) return merge_faces(b, hull);
-    add_back(hull, b->plane);
+    return merge_faces(b, hull);
+}
+
+/// Writes the rim of the pyramid's base, in order, with a fan of triangles on each side.
+static bool write_polygon(builder *b, carom_hull *hull) {
+    uint32_t *following = b->polytope.next; // The polytope is done with both arrays.
+    uint32_t *rim = b->polytope.starting;
+    uint32_t vertex = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < b->polytope.facets.count; i++) {
+        const carom_facet *facet = &b->polytope.facets.items[i];
+        for (int k = 0; k < 3 && !facet->removed; k++) {
+            if (facet->corners[k] != b->count - 1) continue;
+            vertex = facet->corners[(k + 1) % 3];
+            following[vertex] = facet->corners[(k + 2) % 3];
+            count++;
+        }
+    }
+    for (size_t i = 0; i < count; i++, vertex = following[vertex]) rim[i] = b->source[vertex];
+    if (!write_vertices(b, rim, count, hull)) return false;
+    carom_vec area = CAROM_VEC_ZERO;
+    for (uint32_t i = 2; i < count; i++) {
+        add_triangle(hull, 0, i - 1, i);
+        area = carom_add(area, area_of(hull, (uint32_t[]){0, i - 1, i}));
+    }
+    for (uint32_t i = 2; i < count; i++) add_triangle(hull, 0, i, i - 1);
+    hull->normals[0] = finer_normal(area, b->plane);
+    hull->normals[1] = carom_negate(hull->normals[0]);
+    hull->face_count = 2;
     return true;
 }
 
@@ -284,7 +296,8 @@ static bool build(builder *b, carom_bounds bounds, carom_hull *hull) {
     if (dimensions == 2) raise_pyramid(b, carom_cross(axes[0], axes[1]));
     if (!grow_polytope(b)) return false;
     keep_vertices(b);
-    return drop_needless_vertices(b) && write_polytope(b, hull);
+    if (!drop_needless_vertices(b)) return false;
+    return b->flat ? write_polygon(b, hull) : write_solid(b, hull);
 }
 
 carom_status carom_hull_build(const carom_allocator *allocator, carom_points points,
