@@ -1,0 +1,108 @@
+// The cores of convex pieces, without their radii, and the ways to find the gap between two.
+//
+// The gap is the greatest separation along any direction, whether the cores are apart or not. So
+// each method reports a direction and the separation along it, and none can overstate a gap.
+#pragma once
+#include "math/tolerance.h"
+#include "shape/convex.h"
+#include <float.h>
+
+/// Features this near are flush: the way from one to the other is rounding, and gives no normal.
+#define CAROM_FLUSH (0.4 * CAROM_PRECISION)
+/// The error of a few operations, as a share of the largest number in them.
+#define CAROM_ROUNDING (4 * DBL_EPSILON)
+
+static inline double carom_square(carom_vec v) {
+    return carom_dot(v, v);
+}
+
+static inline double carom_largest(carom_vec v) {
+    return carom_most(carom_most(fabs(v.x), fabs(v.y)), fabs(v.z));
+}
+
+static inline carom_vec carom_times_sign(carom_vec v, double sign) {
+    return sign < 0 ? carom_negate(v) : v;
+}
+
+/// The part of `v` at right angles to `axis`, which is not zero. The second pass removes what the
+/// first leaves by rounding, which is most of the result when `v` is nearly along `axis`.
+static inline carom_vec carom_across(carom_vec v, carom_vec axis) {
+    double inverse = 1 / carom_square(axis);
+    v = carom_add_scaled(v, axis, -carom_dot(v, axis) * inverse);
+    return carom_add_scaled(v, axis, -carom_dot(v, axis) * inverse);
+}
+
+/// A cross product that stays at right angles to both vectors even when they are nearly parallel.
+static inline carom_vec carom_true_cross(carom_vec u, carom_vec v) {
+    const double well_apart = 1e-2; // The squared sine of about 6 degrees.
+    carom_vec cross = carom_cross(u, v);
+    if (carom_square(cross) >= well_apart * carom_square(u) * carom_square(v)) return cross;
+    return carom_cross(u, carom_across(v, u));
+}
+
+/// Not of unit length. The corners run anticlockwise as seen from its tip.
+static inline carom_vec carom_triangle_normal(const carom_mat *corners) {
+    return carom_true_cross(carom_sub(corners->y, corners->x), carom_sub(corners->z, corners->x));
+}
+
+/// Half the size of the axis-aligned box round plus or minus each of `axes`.
+static inline carom_vec carom_half_size(const carom_mat *axes) {
+    return carom_add(carom_add(carom_vec_abs(axes->x), carom_vec_abs(axes->y)),
+                     carom_vec_abs(axes->z));
+}
+
+/// Its columns are the normals of the faces of `m`: its inverse, transposed, times its determinant.
+static inline carom_mat carom_cofactors(const carom_mat *m) {
+    return (carom_mat){carom_cross(m->y, m->z), carom_cross(m->z, m->x), carom_cross(m->x, m->y)};
+}
+
+static inline carom_convex carom_convex_moved(const carom_convex *piece, carom_vec delta,
+                                              double fraction) {
+    carom_convex moved = *piece;
+    moved.center = carom_add_scaled(piece->center, delta, fraction);
+    return moved;
+}
+
+static inline carom_gap carom_gap_reversed(carom_gap gap) {
+    return (carom_gap){gap.distance, carom_negate(gap.normal), gap.point_b, gap.point_a};
+}
+
+/// A vertex of the core that is furthest along `direction`, relative to the piece's `center`.
+carom_vec carom_core_support(const carom_convex *piece, carom_vec direction);
+
+/// How far the core goes along `direction` from the piece's `center`.
+static inline double carom_core_reach(const carom_convex *piece, carom_vec direction) {
+    if (piece->core == CAROM_CORE_POINT) return 0;
+    if (piece->core == CAROM_CORE_SEGMENT) return fabs(carom_dot(piece->axes.y, direction));
+    carom_vec along = carom_mat_apply_transposed(&piece->axes, direction);
+    if (piece->core == CAROM_CORE_TRIANGLE)
+        return carom_most(carom_most(along.x, along.y), along.z);
+    if (piece->core == CAROM_CORE_BOX) return fabs(along.x) + fabs(along.y) + fabs(along.z);
+    return carom_dot(carom_core_support(piece, direction), direction);
+}
+
+/// How far the core of `a` lies beyond that of `b` along `normal`.
+static inline double carom_core_separation(const carom_convex *a, const carom_convex *b,
+                                           carom_vec normal) {
+    return carom_dot(carom_sub(a->center, b->center), normal) -
+           carom_core_reach(a, carom_negate(normal)) - carom_core_reach(b, normal);
+}
+
+/// The thickness of the whole piece along a `direction` of unit length.
+static inline double carom_convex_width(const carom_convex *piece, carom_vec direction) {
+    return carom_core_reach(piece, direction) + carom_core_reach(piece, carom_negate(direction)) +
+           2 * piece->radius;
+}
+
+/// A point well inside the piece.
+carom_vec carom_convex_middle(const carom_convex *piece);
+/// The face normal that is nearest to `direction`, or zero if the piece has no face.
+carom_vec carom_convex_nearest_face(const carom_convex *piece, carom_vec direction);
+/// Some direction of unit length at right angles to `v`; up if `v` is zero.
+carom_vec carom_perpendicular(carom_vec v);
+
+/// The gap between cores, neither a hull, by separating axes. False if no face or pair of edges
+/// proves to be nearest.
+bool carom_core_gap_by_axes(const carom_convex *a, const carom_convex *b, carom_gap *gap);
+/// The gap between any two cores, by GJK and EPA.
+carom_gap carom_core_gap_by_search(const carom_convex *a, const carom_convex *b);

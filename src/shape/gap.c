@@ -1,0 +1,165 @@
+// The gap between two convex pieces: closed forms first, then separating axes, then a search.
+//
+// Each closed form builds its normal from the nearest feature, inside that feature's cone of
+// normals, so rounding in a tiny gap cannot tilt it into a large neighbouring face.
+#include "shape/core.h"
+
+static bool is_axial(carom_vec v) {
+    return (v.x != 0) + (v.y != 0) + (v.z != 0) <= 1;
+}
+
+/// Whether the core is an axis-aligned box, as every point and upright segment is too.
+static bool aligned_half_size(const carom_convex *piece, carom_vec *half) {
+    const carom_mat *axes = &piece->axes;
+    switch (piece->core) {
+    case CAROM_CORE_POINT: *half = CAROM_VEC_ZERO; return true;
+    case CAROM_CORE_SEGMENT: *half = carom_vec_abs(axes->y); return is_axial(axes->y);
+    case CAROM_CORE_BOX:
+        *half = carom_half_size(axes);
+        return is_axial(axes->x) && is_axial(axes->y) && is_axial(axes->z);
+    default: return false;
+    }
+}
+
+static double beyond(double excess, double side) {
+    return excess > CAROM_FLUSH ? copysign(excess, side) : 0;
+}
+
+/// Between axis-aligned boxes: `a` centred at `offset`, and `b` at the origin.
+static carom_gap aligned_gap(carom_vec offset, carom_vec half_a, carom_vec half_b) {
+    carom_vec excess = carom_sub(carom_vec_abs(offset), carom_add(half_a, half_b));
+    carom_vec apart = {beyond(excess.x, offset.x), beyond(excess.y, offset.y),
+                       beyond(excess.z, offset.z)};
+    carom_gap gap = {.distance = carom_length(apart)};
+    if (gap.distance > 0) {
+        gap.normal = carom_normalized(apart);
+    } else if (excess.y >= carom_most(excess.x, excess.z) - CAROM_FLUSH) { // Floors win ties.
+        gap.distance = excess.y;
+        gap.normal.y = offset.y < 0 ? -1 : 1;
+    } else if (excess.x >= excess.z) {
+        gap.distance = excess.x;
+        gap.normal.x = offset.x < 0 ? -1 : 1;
+    } else {
+        gap.distance = excess.z;
+        gap.normal.z = offset.z < 0 ? -1 : 1;
+    }
+    carom_bounds shared = {carom_vec_most(carom_sub(offset, half_a), carom_negate(half_b)),
+                           carom_vec_least(carom_add(offset, half_a), half_b)};
+    carom_vec middle = carom_bounds_center(shared);
+    gap.point_b = (carom_vec){gap.normal.x != 0 ? copysign(half_b.x, gap.normal.x) : middle.x,
+                              gap.normal.y != 0 ? copysign(half_b.y, gap.normal.y) : middle.y,
+                              gap.normal.z != 0 ? copysign(half_b.z, gap.normal.z) : middle.z};
+    return gap;
+}
+
+/// From a point to the segment from `start` to `end`. Like the next two, it leaves `point_b` unset.
+static carom_gap point_to_segment(carom_vec point, carom_vec start, carom_vec end) {
+    carom_vec edge = carom_sub(end, start);
+    carom_vec apart = carom_sub(point, start);
+    if (carom_dot(apart, edge) > 0) {
+        carom_vec past = carom_sub(point, end);
+        apart = carom_dot(past, edge) >= 0 ? past : carom_across(apart, edge);
+    }
+    double distance = carom_length(apart);
+    if (distance <= CAROM_FLUSH) return (carom_gap){.normal = carom_perpendicular(edge)};
+    return (carom_gap){.distance = distance, .normal = carom_scale(apart, 1 / distance)};
+}
+
+/// How far a point is outside a triangle, within its plane, if the edge from `start` to `end` is
+/// one that it is outside of. Otherwise infinite.
+static carom_vec past_edge(carom_vec point, carom_vec start, carom_vec end, carom_vec normal) {
+    carom_vec edge = carom_sub(end, start);
+    carom_vec outward = carom_cross(edge, normal);
+    carom_vec apart = carom_sub(point, start);
+    double outside = carom_dot(apart, outward);
+    if (outside <= 0) return carom_splat(INFINITY);
+    if (carom_dot(apart, edge) > 0) {
+        apart = carom_sub(point, end);
+        if (carom_dot(apart, edge) < 0) return carom_scale(outward, outside / carom_square(edge));
+    }
+    return carom_add_scaled(apart, normal, -carom_dot(apart, normal));
+}
+
+static bool point_to_triangle(carom_vec point, const carom_mat *corners, carom_gap *gap) {
+    carom_vec normal = carom_normalized(carom_triangle_normal(corners));
+    if (carom_is_zero(normal)) return false;
+    carom_vec aside = past_edge(point, corners->x, corners->y, normal);
+    carom_vec second = past_edge(point, corners->y, corners->z, normal);
+    carom_vec third = past_edge(point, corners->z, corners->x, normal);
+    if (carom_square(second) < carom_square(aside)) aside = second;
+    if (carom_square(third) < carom_square(aside)) aside = third;
+    double height = carom_dot(carom_sub(point, corners->x), normal);
+    if (isinf(aside.x) || carom_square(aside) <= CAROM_FLUSH * CAROM_FLUSH) {
+        *gap = (carom_gap){.distance = fabs(height), .normal = carom_times_sign(normal, height)};
+        return true;
+    }
+    carom_vec apart = carom_add_scaled(aside, normal, height);
+    double distance = carom_length(apart);
+    *gap = (carom_gap){.distance = distance, .normal = carom_scale(apart, 1 / distance)};
+    return true;
+}
+
+/// False if the box is skew or flat.
+static bool point_to_box(carom_vec point, const carom_mat *axes, carom_gap *gap) {
+    carom_vec half = {carom_length(axes->x), carom_length(axes->y), carom_length(axes->z)};
+    if (half.x == 0 || half.y == 0 || half.z == 0) return false;
+    carom_mat unit = {carom_scale(axes->x, 1 / half.x), carom_scale(axes->y, 1 / half.y),
+                      carom_scale(axes->z, 1 / half.z)};
+    carom_vec skew = {carom_dot(unit.x, unit.y), carom_dot(unit.y, unit.z),
+                      carom_dot(unit.z, unit.x)};
+    if (carom_largest(skew) > 2 * CAROM_ROUNDING) return false;
+    *gap = aligned_gap(carom_mat_apply_transposed(&unit, point), CAROM_VEC_ZERO, half);
+    gap->normal = carom_mat_apply(&unit, gap->normal);
+    return true;
+}
+
+/// From the point `offset` away from the centre of `a`.
+static bool point_gap(const carom_convex *a, carom_vec offset, const carom_convex *b,
+                      carom_gap *gap) {
+    carom_vec point = carom_add(carom_sub(a->center, b->center), offset);
+    if (b->core == CAROM_CORE_SEGMENT) {
+        *gap = point_to_segment(point, carom_negate(b->axes.y), b->axes.y);
+    } else if (b->core == CAROM_CORE_TRIANGLE ? !point_to_triangle(point, &b->axes, gap)
+                                              : !point_to_box(point, &b->axes, gap)) {
+        return false;
+    }
+    gap->point_a = carom_add(a->center, offset);
+    gap->point_b = carom_add_scaled(gap->point_a, gap->normal, -gap->distance);
+    return true;
+}
+
+/// A point of a segment is its nearest if the segment goes no lower along that point's normal.
+/// Tries the middle, and then the end that slopes toward `b`.
+static bool segment_gap(const carom_convex *a, const carom_convex *b, carom_gap *gap) {
+    if (!point_gap(a, CAROM_VEC_ZERO, b, gap)) return false;
+    double slope = carom_dot(a->axes.y, gap->normal);
+    if (fabs(slope) <= CAROM_ROUNDING * carom_largest(a->axes.y)) return true;
+    carom_vec end = carom_times_sign(a->axes.y, -slope);
+    return point_gap(a, end, b, gap) && carom_dot(end, gap->normal) <= 0;
+}
+
+/// The core of `a` is no later in `carom_core` than that of `b`.
+static carom_gap core_gap(const carom_convex *a, const carom_convex *b) {
+    if (b->core == CAROM_CORE_HULL) return carom_core_gap_by_search(a, b);
+    carom_vec half_a;
+    carom_vec half_b;
+    carom_gap gap;
+    if (aligned_half_size(b, &half_b) && aligned_half_size(a, &half_a)) {
+        gap = aligned_gap(carom_sub(a->center, b->center), half_a, half_b);
+        gap.point_b = carom_add(gap.point_b, b->center);
+        gap.point_a = carom_add_scaled(gap.point_b, gap.normal, gap.distance);
+        return gap;
+    }
+    if (a->core == CAROM_CORE_POINT && point_gap(a, CAROM_VEC_ZERO, b, &gap)) return gap;
+    if (a->core == CAROM_CORE_SEGMENT && segment_gap(a, b, &gap)) return gap;
+    return carom_core_gap_by_axes(a, b, &gap) ? gap : carom_core_gap_by_search(a, b);
+}
+
+carom_gap carom_convex_gap(const carom_convex *a, const carom_convex *b) {
+    carom_gap gap = a->core <= b->core ? core_gap(a, b) : carom_gap_reversed(core_gap(b, a));
+    gap.distance -= a->radius + b->radius;
+    gap.normal = carom_add(gap.normal, CAROM_VEC_ZERO); // Turns -0 into 0.
+    gap.point_a = carom_add_scaled(gap.point_a, gap.normal, -a->radius);
+    gap.point_b = carom_add_scaled(gap.point_b, gap.normal, b->radius);
+    return gap;
+}
