@@ -1,0 +1,207 @@
+// Metatables made from class descriptions.
+#include "script/class.h"
+#include "script/module.h"
+#include <string.h>
+
+enum { MEMBERS = 1, CLASS }; // The upvalues of the metamethods.
+enum { MAX_MEMBERS = 64 };
+
+/// Scripts cannot reach a metatable, so a metamethod's first argument is always an instance.
+static const carom_lua_class *running_class(lua_State *L) {
+    return lua_touserdata(L, lua_upvalueindex(CLASS));
+}
+
+static int read_member(lua_State *L) {
+    lua_pushvalue(L, 2);
+    int type = lua_rawget(L, lua_upvalueindex(MEMBERS));
+    if (type == LUA_TLIGHTUSERDATA) {
+        const carom_lua_field *field = lua_touserdata(L, -1);
+        field->get(L, lua_touserdata(L, 1), field);
+    } else if (type == LUA_TNIL && lua_type(L, 2) == LUA_TSTRING) {
+        carom_lua_fail_member(L, running_class(L), lua_tostring(L, 2), false);
+    }
+    return 1;
+}
+
+static int write_member(lua_State *L) {
+    const carom_lua_class *class = running_class(L);
+    lua_pushvalue(L, 2);
+    lua_rawget(L, lua_upvalueindex(MEMBERS));
+    const carom_lua_field *field = lua_touserdata(L, -1);
+    if (!field || !field->set) {
+        const char *key = field ? field->name : carom_lua_check_text(L, 2, "a field's name");
+        carom_lua_fail_member(L, class, key, true);
+    }
+    if (class->write)
+        class->write(L, lua_touserdata(L, 1), field);
+    else
+        field->set(L, 3, lua_touserdata(L, 1), field);
+    return 0;
+}
+
+/// The iterator of `pairs`: the fields that are not nil, in the class's order.
+static int next_field(lua_State *L) {
+    const carom_lua_class *class = running_class(L);
+    void *self = carom_lua_check(L, 1, "the value iterated", class);
+    lua_settop(L, 2);
+    const carom_lua_field *field = class->fields;
+    if (!lua_isnil(L, 2)) {
+        if (lua_rawget(L, lua_upvalueindex(MEMBERS)) != LUA_TLIGHTUSERDATA) return 0;
+        field = (const carom_lua_field *)lua_touserdata(L, -1) + 1;
+    }
+    for (; field && field->name; field++) {
+        lua_settop(L, 1);
+        field->get(L, self, field);
+        if (lua_isnil(L, -1)) continue;
+        lua_pushstring(L, field->name);
+        lua_insert(L, -2);
+        return 2;
+    }
+    return 0;
+}
+
+static int list_fields(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(MEMBERS));
+    lua_pushvalue(L, lua_upvalueindex(CLASS));
+    lua_pushcclosure(L, next_field, 2);
+    lua_pushvalue(L, 1);
+    return 2;
+}
+
+static int name_class(lua_State *L) {
+    lua_pushstring(L, running_class(L)->name);
+    return 1;
+}
+
+static void make_members(lua_State *L, const carom_lua_class *class) {
+    lua_createtable(L, 0, MAX_MEMBERS); // Roomy, so that few lookups follow a chain.
+    if (class->methods) luaL_setfuncs(L, class->methods, 0);
+    for (const carom_lua_field *field = class->fields; field && field->name; field++) {
+        lua_pushlightuserdata(L, (void *)field);
+        lua_setfield(L, -2, field->name);
+        if (!class->numbered) continue;
+        lua_pushlightuserdata(L, (void *)field);
+        lua_rawseti(L, -2, field - class->fields + 1);
+    }
+}
+
+void carom_lua_define(lua_State *L, const carom_lua_class *class) {
+    static const luaL_Reg common[] = {{"__index", read_member},
+                                      {"__newindex", write_member},
+                                      {"__pairs", list_fields},
+                                      {"__tostring", name_class},
+                                      {0}};
+    lua_createtable(L, 0, 16);
+    make_members(L, class);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &class->methods);
+    lua_pushlightuserdata(L, (void *)class);
+    luaL_setfuncs(L, common, 2);
+    if (class->metamethods) luaL_setfuncs(L, class->metamethods, 0);
+    carom_lua_put_text(L, "__name", class->name);
+    carom_lua_put_text(L, "__metatable", class->name);
+    carom_lua_put_text(L, "noun", class->noun);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, class);
+}
+
+void *carom_lua_new(lua_State *L, const carom_lua_class *class, size_t size, int user_values) {
+    const carom_lua_class **instance = lua_newuserdatauv(L, size, user_values);
+    *instance = class;
+    lua_rawgetp(L, LUA_REGISTRYINDEX, class);
+    lua_setmetatable(L, -2);
+    return (void *)instance;
+}
+
+void carom_lua_push_members(lua_State *L, const carom_lua_class *class) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &class->methods);
+}
+
+void *carom_lua_check(lua_State *L, int index, const char *what, const carom_lua_class *class) {
+    void *instance = carom_lua_to(L, index, class);
+    if (!instance) carom_lua_fail_type(L, index, what, class->noun);
+    return instance;
+}
+
+void *carom_lua_check_self(lua_State *L, const carom_lua_class *class) {
+    void *self = carom_lua_to(L, 1, class);
+    if (self) return self;
+    lua_Debug call;
+    bool named = lua_getstack(L, 0, &call) && lua_getinfo(L, "n", &call) && call.name;
+    carom_lua_fail(L, "this is a method of %s; call it with a colon, as in %s:%s(...)", class->noun,
+                   class->name, named ? call.name : "method");
+}
+
+void carom_lua_fail_member(lua_State *L, const carom_lua_class *class, const char *key,
+                           bool writing) {
+    const char *names[MAX_MEMBERS + 1] = {0};
+    int count = 0;
+    for (const carom_lua_field *field = class->fields; field && field->name; field++)
+        names[count++] = field->name;
+    int field_count = count;
+    for (const luaL_Reg *method = class->methods; method && method->name; method++)
+        names[count++] = method->name;
+
+    int nearest = carom_lua_nearest(names, key);
+    bool advised = writing && class->advice;
+    const char *advice = advised ? class->advice : "";
+    if (strcmp(names[nearest], key) == 0)
+        carom_lua_fail(L, "%s.%s is read only%s%s", class->name, key, advised ? ". " : "", advice);
+    advised = advised && !carom_lua_near_miss(names[nearest], key);
+    carom_lua_fail(L, "unknown %s %s '%.80s'; did you mean '%s'?%s%s", class->name,
+                   nearest < field_count ? "field" : "method", key, names[nearest],
+                   advised ? " " : "", advised ? advice : "");
+}
+
+void carom_lua_get_number(lua_State *L, void *self, const carom_lua_field *field) {
+    lua_pushnumber(L, *(const double *)((const char *)self + field->offset));
+}
+
+void carom_lua_get_vec(lua_State *L, void *self, const carom_lua_field *field) {
+    carom_lua_push_vec(L, *(const carom_vec *)((const char *)self + field->offset));
+}
+
+static int read_missing_field(lua_State *L) {
+    if (lua_type(L, 2) != LUA_TSTRING) return 0;
+    const char *const *names = lua_touserdata(L, lua_upvalueindex(2));
+    const char *key = lua_tostring(L, 2);
+    if (carom_lua_find_name(names, key) >= 0) return 0;
+    if (!carom_lua_near_miss(names[carom_lua_nearest(names, key)], key)) return 0;
+    carom_lua_fail_name(L, lua_tostring(L, lua_upvalueindex(1)), key, names);
+}
+
+void carom_lua_push_record(lua_State *L, const char *what, const char *const *names) {
+    int count = 0;
+    while (names[count]) count++;
+    lua_createtable(L, 0, count);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, (const void *)names) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_createtable(L, 0, 1);
+        lua_pushfstring(L, "%s field", what);
+        lua_pushlightuserdata(L, (void *)names);
+        lua_pushcclosure(L, read_missing_field, 2);
+        lua_setfield(L, -2, "__index");
+        lua_pushvalue(L, -1);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, (const void *)names);
+    }
+    lua_setmetatable(L, -2);
+}
+
+void carom_lua_put_number(lua_State *L, const char *key, double number) {
+    lua_pushnumber(L, number);
+    lua_setfield(L, -2, key);
+}
+
+void carom_lua_put_integer(lua_State *L, const char *key, uint64_t integer) {
+    lua_pushinteger(L, (lua_Integer)integer);
+    lua_setfield(L, -2, key);
+}
+
+void carom_lua_put_vec(lua_State *L, const char *key, carom_vec vec) {
+    carom_lua_push_vec(L, vec);
+    lua_setfield(L, -2, key);
+}
+
+void carom_lua_put_text(lua_State *L, const char *key, const char *text) {
+    lua_pushstring(L, text);
+    lua_setfield(L, -2, key);
+}

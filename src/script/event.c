@@ -1,0 +1,129 @@
+// The event class. It is a userdata, since a table of the same fields costs several times as much.
+#include "script/event.h"
+
+enum { SELF = 1, OTHER, PART, OTHER_PART }; // Its user values: the parts only if there are any.
+
+typedef struct {
+    const carom_lua_class *class;
+    carom_event_kind kind;
+    carom_end_reason reason;
+    uint64_t tick;
+    double time, speed, depth;
+    carom_vec point, normal;
+} event_value;
+
+const char *const carom_lua_end_reasons[] = {[CAROM_END_MOVED] = "moved",
+                                             [CAROM_END_DESTROYED] = "destroyed",
+                                             [CAROM_END_CHANGED] = "changed"};
+
+void carom_lua_push_event(lua_State *L, const carom_event *event, bool as_b, int self, int other) {
+    bool parts = event->part_a != CAROM_NO_INDEX || event->part_b != CAROM_NO_INDEX;
+    event_value *made =
+        carom_lua_new(L, &carom_lua_event_class, sizeof *made, parts ? OTHER_PART : OTHER);
+    *made = (event_value){.class = &carom_lua_event_class,
+                          .kind = event->kind,
+                          .reason = event->reason,
+                          .tick = event->tick,
+                          .time = event->time,
+                          .speed = event->speed,
+                          .depth = event->depth,
+                          .point = event->point,
+                          .normal = as_b ? carom_negate(event->normal) : event->normal};
+    lua_pushvalue(L, self);
+    lua_setiuservalue(L, -2, SELF);
+    lua_pushvalue(L, other);
+    lua_setiuservalue(L, -2, OTHER);
+    if (!parts) return;
+    lua_pushstring(L, carom_lua_part_name(event->shape_a, event->part_a));
+    lua_setiuservalue(L, -2, as_b ? OTHER_PART : PART);
+    lua_pushstring(L, carom_lua_part_name(event->shape_b, event->part_b));
+    lua_setiuservalue(L, -2, as_b ? PART : OTHER_PART);
+}
+
+enum {
+    BEGIN = 1 << CAROM_EVENT_OVERLAP_BEGIN,
+    END = 1 << CAROM_EVENT_OVERLAP_END,
+    HIT = 1 << CAROM_EVENT_HIT,
+    CRUSH = 1 << CAROM_EVENT_CRUSH,
+};
+
+/// Pushes nil, and returns true, unless the event is one of `kinds`.
+static bool lacks(lua_State *L, const event_value *event, int kinds) {
+    if (kinds >> event->kind & 1) return false;
+    lua_pushnil(L);
+    return true;
+}
+
+CAROM_LUA_GETTER(get_kind) {
+    lua_pushstring(L, carom_lua_event_kinds[((const event_value *)self)->kind]);
+}
+
+CAROM_LUA_GETTER(get_tick) {
+    lua_pushinteger(L, (lua_Integer)((const event_value *)self)->tick);
+}
+
+CAROM_LUA_GETTER(get_held) {
+    lua_getiuservalue(L, 1, (int)field->offset);
+}
+
+CAROM_LUA_GETTER(get_point) {
+    const event_value *event = self;
+    if (!lacks(L, event, BEGIN | HIT | CRUSH)) carom_lua_push_vec(L, event->point);
+}
+
+CAROM_LUA_GETTER(get_normal) {
+    const event_value *event = self;
+    if (!lacks(L, event, HIT | CRUSH)) carom_lua_push_vec(L, event->normal);
+}
+
+CAROM_LUA_GETTER(get_speed) {
+    const event_value *event = self;
+    if (!lacks(L, event, HIT)) lua_pushnumber(L, event->speed);
+}
+
+CAROM_LUA_GETTER(get_depth) {
+    const event_value *event = self;
+    if (!lacks(L, event, HIT | CRUSH)) lua_pushnumber(L, event->depth);
+}
+
+CAROM_LUA_GETTER(get_reason) {
+    const event_value *event = self;
+    if (!lacks(L, event, END)) lua_pushstring(L, carom_lua_end_reasons[event->reason]);
+}
+
+static const char *push_name(lua_State *L, int which) {
+    lua_getiuservalue(L, 1, which);
+    const carom_looks *looks = carom_lua_to_actor(L, -1);
+    return looks ? looks->name : NULL;
+}
+
+static int to_text(lua_State *L) {
+    const event_value *event = carom_lua_check_self(L, &carom_lua_event_class);
+    const char *self = push_name(L, SELF), *other = push_name(L, OTHER);
+    lua_pushfstring(L, "%s of %s%s%s in tick %I", carom_lua_event_kinds[event->kind], self,
+                    other ? " with " : "", other ? other : "", (lua_Integer)event->tick);
+    return 1;
+}
+
+static const carom_lua_field fields[] = {
+    {"kind", .get = get_kind},
+    {"tick", .get = get_tick},
+    {"time", carom_lua_get_number, .offset = offsetof(event_value, time)},
+    {"self", get_held, .offset = SELF},
+    {"other", get_held, .offset = OTHER},
+    {"point", .get = get_point},
+    {"normal", .get = get_normal},
+    {"speed", .get = get_speed},
+    {"depth", .get = get_depth},
+    {"part", get_held, .offset = PART},
+    {"other_part", get_held, .offset = OTHER_PART},
+    {"reason", .get = get_reason},
+    {0},
+};
+
+const carom_lua_class carom_lua_event_class = {
+    .name = "event",
+    .noun = "an event",
+    .fields = fields,
+    .metamethods = (const luaL_Reg[]){{"__tostring", to_text}, {0}},
+};

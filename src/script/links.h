@@ -1,0 +1,46 @@
+// A list and a heap whose nodes live inside their items, so that neither ever allocates or fails.
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/// The item of type `type` whose `member` is at `node`.
+#define CAROM_OWNER(node, type, member) ((type *)(void *)((char *)(node)-offsetof(type, member)))
+
+/// A list is a ring, with one extra link as its head. A link in no list is a ring of its own.
+typedef struct carom_link {
+    struct carom_link *previous, *next;
+} carom_link;
+
+static inline void carom_link_init(carom_link *link) {
+    link->previous = link->next = link;
+}
+
+static inline bool carom_link_alone(const carom_link *link) {
+    return link->next == link;
+}
+
+static inline void carom_link_append(carom_link *head, carom_link *link) {
+    *link = (carom_link){head->previous, head};
+    head->previous->next = link;
+    head->previous = link;
+}
+
+static inline void carom_link_remove(carom_link *link) {
+    link->previous->next = link->next;
+    link->next->previous = link->previous;
+    carom_link_init(link);
+}
+
+/// A pairing heap is a pointer to its root, which is its least node by `key` and then `serial`; or
+/// NULL. Adding takes constant time, and removing any node amortised logarithmic time.
+typedef struct carom_heap {
+    struct carom_heap *child, *next;
+    struct carom_heap *previous; ///< The sibling before it, or else its parent.
+    double key;
+    uint64_t serial;
+} carom_heap;
+
+// Each returns the new root.
+carom_heap *carom_heap_add(carom_heap *root, carom_heap *node);
+carom_heap *carom_heap_remove(carom_heap *root, carom_heap *node);

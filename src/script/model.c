@@ -1,0 +1,129 @@
+// `carom.model`. A model keeps each shape that it has given out, as a user value.
+#include "script/values.h"
+
+typedef struct {
+    const carom_lua_class *class;
+    carom_model *model;
+} model_value;
+
+static const carom_lua_class model_class;
+
+carom_model *carom_lua_check_model(lua_State *L, int index, const char *what) {
+    const model_value *found = carom_lua_to(L, index, &model_class);
+    if (!found || !found->model) carom_lua_fail_type(L, index, what, "a carom.model");
+    return found->model;
+}
+
+static carom_model_options check_options(lua_State *L, int index) {
+    static const char *const keys[] = {"scale", "up", NULL};
+    static const char *const up_axes[] = {"y", "z", NULL};
+    carom_model_options options = CAROM_MODEL_OPTIONS_DEFAULT;
+    if (!index || !carom_lua_check_options(L, index, "model", keys)) return options;
+    int top = lua_gettop(L);
+    if (carom_lua_push_option(L, index, "scale"))
+        options.scale = carom_lua_check_extent(L, -1, "scale");
+    if (carom_lua_push_option(L, index, "up"))
+        options.up = carom_lua_check_name(L, -1, "up axis", up_axes) ? CAROM_UP_Z : CAROM_UP_Y;
+    lua_settop(L, top);
+    return options;
+}
+
+void carom_lua_push_model(lua_State *L, int path, int options) {
+    enum { BYTES_PER_TRIANGLE = 32 }; // Roughly, with its vertices.
+    const carom_script *script = carom_script_of(L);
+    carom_model_options chosen = check_options(L, options);
+    const char *file = carom_lua_push_path(L, path, "the model's path");
+    model_value *made = carom_lua_new(L, &model_class, sizeof *made, CAROM_VOLUME_COUNT);
+    made->model = NULL;
+
+    carom_file_observer observer = {script->hooks.reading, script->hooks.context};
+    carom_error error;
+    carom_script_engine(script, true);
+    carom_status status =
+        carom_model_cache_load(script->hooks.models, file, &chosen,
+                               observer.visit ? &observer : NULL, &made->model, &error);
+    carom_script_engine(script, false);
+    carom_lua_try(L, status, &error);
+    lua_remove(L, -2);
+    carom_lua_weigh(L, carom_model_describe(made->model)->triangle_count * BYTES_PER_TRIANGLE);
+}
+
+void carom_lua_push_model_shape(lua_State *L, int index, carom_volume volume) {
+    index = lua_absindex(L, index);
+    carom_model *model = carom_lua_check_model(L, index, "model");
+    if (lua_getiuservalue(L, index, (int)volume + 1) != LUA_TNIL) return;
+    lua_pop(L, 1);
+
+    const carom_script *script = carom_script_of(L);
+    carom_shape **owned = carom_lua_new_shape(L), *lent = NULL;
+    carom_error error;
+    carom_script_engine(script, true);
+    carom_status status = carom_model_shape(model, volume, &lent, &error);
+    carom_script_engine(script, false);
+    carom_lua_try(L, status, &error);
+    *owned = carom_shape_retain(lent);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, index, (int)volume + 1);
+}
+
+static int load(lua_State *L) {
+    lua_settop(L, 2);
+    carom_lua_push_model(L, 1, 2);
+    return 1;
+}
+
+static int shape(lua_State *L) {
+    carom_lua_check_self(L, &model_class);
+    int volume = carom_lua_check_name(L, 2, "kind of shape", carom_volume_names);
+    carom_lua_push_model_shape(L, 1, (carom_volume)volume);
+    return 1;
+}
+
+static const carom_model_info *info_of(lua_State *L) {
+    return carom_model_describe(carom_lua_check_model(L, 1, "model"));
+}
+
+CAROM_LUA_GETTER(get_bounds) {
+    carom_lua_push_bounds(L, info_of(L)->bounds);
+}
+
+CAROM_LUA_GETTER(get_sphere) {
+    carom_lua_push_sphere(L, carom_model_sphere(carom_lua_check_model(L, 1, "model")));
+}
+
+CAROM_LUA_GETTER(get_triangle_count) {
+    lua_pushinteger(L, (lua_Integer)info_of(L)->triangle_count);
+}
+
+static int to_text(lua_State *L) {
+    lua_pushfstring(L, "model %s", info_of(L)->path);
+    return 1;
+}
+
+static int collect(lua_State *L) {
+    model_value *self = carom_lua_check_self(L, &model_class);
+    carom_model_release(self->model);
+    self->model = NULL;
+    return 0;
+}
+
+static const carom_lua_field fields[] = {
+    {"bounds", .get = get_bounds},
+    {"sphere", .get = get_sphere},
+    {"triangle_count", .get = get_triangle_count},
+    {0},
+};
+
+static const carom_lua_class model_class = {
+    .name = "model",
+    .noun = "a model",
+    .fields = fields,
+    .methods = (const luaL_Reg[]){{"shape", shape}, {0}},
+    .metamethods = (const luaL_Reg[]){{"__gc", collect}, {"__tostring", to_text}, {0}},
+};
+
+void carom_lua_open_model(lua_State *L) {
+    carom_lua_define(L, &model_class);
+    lua_pushcfunction(L, load);
+    lua_setfield(L, -2, "model");
+}

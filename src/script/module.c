@@ -1,0 +1,157 @@
+// Opening the module, and what a host asks of it.
+#include "script/actor.h"
+#include "script/event.h"
+#include "script/handle.h"
+#include <stdio.h>
+
+static const char registry_key = 0; // Only its address is used.
+
+carom_script *carom_script_of(lua_State *L) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &registry_key);
+    carom_script *script = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return script;
+}
+
+void carom_script_push_value(lua_State *L, carom_script_value which) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &registry_key);
+    lua_getiuservalue(L, -1, (int)which);
+    lua_remove(L, -2);
+}
+
+void carom_script_set_value(lua_State *L, carom_script_value which) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &registry_key);
+    lua_insert(L, -2);
+    lua_setiuservalue(L, -2, (int)which);
+    lua_pop(L, 1);
+}
+
+void carom_script_engine(const carom_script *script, bool busy) {
+    if (script->hooks.engine) script->hooks.engine(script->hooks.context, busy);
+}
+
+void carom_script_warn(const carom_script *script, const char *message) {
+    if (script->hooks.warn)
+        script->hooks.warn(script->hooks.context, message);
+    else
+        (void)fprintf(stderr, "warning: %s\n", message);
+}
+
+void carom_lua_weigh(lua_State *L, size_t bytes) {
+    const size_t most = 1 << 20;
+    size_t kibibytes = bytes / 1024 < most ? bytes / 1024 : most;
+    if (kibibytes && lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, (int)kibibytes);
+}
+
+/// The names that a host adds read as nil where there is none, so that a script can ask.
+static int read_missing_name(lua_State *L) {
+    static const char *const hosted[] = {"test",   "input", "draw", "hud",  "plot",
+                                         "camera", "param", "read", "quit", NULL};
+    lua_settop(L, 2);
+    if (lua_type(L, 2) == LUA_TSTRING && carom_lua_find_name(hosted, lua_tostring(L, 2)) >= 0)
+        return 0;
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, 2, 1);
+    return 1;
+}
+
+static void hint_missing_names(lua_State *L) {
+    carom_lua_hint_missing_keys(L, -1, "carom field");
+    lua_getmetatable(L, -1);
+    lua_getfield(L, -1, "__index");
+    lua_pushcclosure(L, read_missing_name, 1);
+    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
+}
+
+carom_script *carom_script_open(lua_State *L, const carom_script_hooks *hooks) {
+    luaL_checkversion(L);
+    luaL_checkstack(L, LUA_MINSTACK, "carom");
+    carom_script *script = lua_newuserdatauv(L, sizeof *script, CAROM_SCRIPT_VALUES);
+    *script = (carom_script){0};
+    if (hooks) script->hooks = *hooks;
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &registry_key);
+    lua_newtable(L);
+    carom_script_set_value(L, CAROM_SCRIPT_FILES);
+
+    lua_newtable(L);
+    carom_lua_open_vec(L);
+    carom_lua_open_quat(L);
+    carom_lua_open_bounds(L);
+    carom_lua_open_shape(L);
+    carom_lua_open_model(L);
+    carom_lua_open_handles(L);
+    carom_lua_define(L, &carom_lua_event_class);
+    carom_lua_define(L, &carom_lua_actor_class);
+    carom_lua_open_world(L);
+    hint_missing_names(L);
+    lua_pushvalue(L, -1);
+    carom_script_set_value(L, CAROM_SCRIPT_MODULE);
+    return script;
+}
+
+/// A test runner may forget the module and require it again, but values that it made live on.
+int luaopen_carom(lua_State *L) {
+    if (carom_script_of(L))
+        carom_script_push_value(L, CAROM_SCRIPT_MODULE);
+    else
+        carom_script_open(L, NULL);
+    return 1;
+}
+
+carom_world *carom_script_world(const carom_script *script) {
+    return script->world->core;
+}
+
+void carom_script_push_world(lua_State *L) {
+    carom_script_push_value(L, CAROM_SCRIPT_WORLD);
+}
+
+void carom_script_step(lua_State *L) {
+    carom_script_push_world(L);
+    carom_lua_tick(L, lua_gettop(L));
+    lua_pop(L, 1);
+}
+
+const carom_looks *carom_script_looks(const carom_script *script, carom_actor actor) {
+    const carom_lua_actor *found = carom_actor_user(script->world->core, actor);
+    return found ? &found->looks : NULL;
+}
+
+const carom_looks *carom_script_next_change(carom_script *script, uint32_t *changes) {
+    const carom_link *list = &script->world->changed;
+    if (carom_link_alone(list)) return NULL;
+    carom_lua_actor *actor = CAROM_OWNER(list->next, carom_lua_actor, changed);
+    carom_link_remove(&actor->changed);
+    *changes = actor->changes;
+    actor->changes = 0;
+    return &actor->looks;
+}
+
+const char *carom_script_layer_name(const carom_script *script, uint32_t layer) {
+    return layer < script->world->layer_count ? script->world->layers[layer] : NULL;
+}
+
+void carom_script_push_actor(lua_State *L, carom_actor actor) {
+    carom_script_push_world(L);
+    carom_lua_push_actor(L, lua_gettop(L), actor);
+    lua_remove(L, -2);
+}
+
+void carom_script_push_data(lua_State *L, carom_actor actor) {
+    carom_script_push_actor(L, actor);
+    if (lua_isnil(L, -1)) return;
+    carom_lua_push_slot(L, -1, CAROM_SLOT_DATA);
+    lua_remove(L, -2);
+}
+
+void carom_script_push_event(lua_State *L, const carom_delivery *delivery, bool as_b) {
+    const carom_event *event = delivery->event;
+    int self = lua_gettop(L) + 1;
+    carom_script_push_actor(L, as_b ? event->b : event->a);
+    carom_script_push_actor(L, as_b ? event->a : event->b);
+    carom_lua_push_event(L, event, as_b, self, self + 1);
+    lua_replace(L, self);
+    lua_settop(L, self);
+}

@@ -1,0 +1,307 @@
+// One whole tick: handlers, timers, the core's step and the delivery of its events.
+//
+// The tick runs in a single protected call, and records its place before each step that can fail.
+// After an error it is called again and carries on from there, so one bad handler costs the others
+// nothing, and no handler pays for a `setjmp` of its own.
+#include "script/actor.h"
+#include "script/event.h"
+#include "script/handle.h"
+#include <string.h>
+
+typedef enum { BEFORE, TICK_HANDLERS, TIMERS, EVENTS, AFTER_HANDLERS, DONE } phase;
+/// Whose turn it is to hear of the current event.
+typedef enum { TURN_A, TURN_B, TURN_WORLD, TURN_HOST, TURN_OVER } turn;
+/// The stack of `carry_on`. The last four are the current event's actors, and its views once made.
+enum { WORLD = 1, KEPT, ACTOR_A, ACTOR_B, VIEW_A, VIEW_B };
+
+typedef struct {
+    carom_lua_world *world;
+    const carom_script_hooks *hooks; ///< Those that hear of this world.
+    phase phase;
+    uint64_t progress; ///< Rises with every step that is not taken again.
+    bool walking;      ///< The world's cursor is partway through a list.
+    uint64_t newest;   ///< Later handles were bound during this event or phase, and sit it out.
+
+    carom_event event;
+    turn turn;
+    carom_lua_actor *actors[2];
+    bool wanted[2];
+    size_t source_count;
+} tick;
+
+static carom_lua_handle *next_handler(tick *t, carom_link *list, int kind) {
+    carom_lua_world *world = t->world;
+    if (!t->walking) world->cursor = list->next;
+    while (world->cursor != list) {
+        carom_lua_handle *handle = CAROM_OWNER(world->cursor, carom_lua_handle, link);
+        world->cursor = world->cursor->next;
+        if (handle->kind != kind || handle->serial > t->newest) continue;
+        t->walking = true;
+        t->progress++;
+        return handle;
+    }
+    t->walking = false;
+    return NULL;
+}
+
+/// Pushes the handle, which keeps it alive whatever its function does, and then that function.
+static void push_handler(lua_State *L, carom_lua_handle *handle) {
+    lua_rawgeti(L, KEPT, handle->reference);
+    lua_getiuservalue(L, -1, CAROM_HANDLE_FUNCTION);
+    if (handle->role == CAROM_HANDLE_ONCE) carom_lua_finish(L, WORLD, handle);
+}
+
+static void enter(tick *t, phase next) {
+    t->phase = next;
+    t->progress++;
+    t->newest = t->world->serial;
+    t->world->firing = next == TIMERS;
+}
+
+static void run_tick_handlers(lua_State *L, tick *t, int kind) {
+    for (carom_lua_handle *handle; (handle = next_handler(t, &t->world->handlers[kind], kind));) {
+        push_handler(L, handle);
+        lua_pushnumber(L, 1 / carom_world_tick_rate(t->world->core));
+        lua_call(L, 1, 0);
+        lua_pop(L, 1);
+    }
+}
+
+static void run_timers(lua_State *L, tick *t) {
+    for (carom_lua_handle *handle; (handle = carom_lua_next_due(t->world));) {
+        t->progress++;
+        carom_lua_fire(L, WORLD, handle);
+    }
+}
+
+static void move(lua_State *L, tick *t) {
+    carom_error error;
+    carom_script_engine(t->world->script, true);
+    carom_status status = carom_world_step(t->world->core, &error);
+    carom_script_engine(t->world->script, false);
+    enter(t, status == CAROM_OK ? EVENTS : DONE);
+    carom_lua_try(L, status, &error);
+}
+
+/// The lines of the handlers that the current event has reached, with room for `count`.
+static carom_source *sources(lua_State *L, size_t count) {
+    lua_getiuservalue(L, WORLD, CAROM_WORLD_SOURCES);
+    carom_source *lines = lua_touserdata(L, -1);
+    size_t size = lua_rawlen(L, -1);
+    lua_pop(L, 1);
+    if (count * sizeof *lines <= size) return lines;
+    carom_source *longer = carom_lua_push_buffer(L, 2 * count, sizeof *lines);
+    if (lines) memcpy(longer, lines, size);
+    lua_setiuservalue(L, WORLD, CAROM_WORLD_SOURCES);
+    return longer;
+}
+
+static void run_event_handlers(lua_State *L, tick *t, carom_link *list, bool as_b) {
+    int self = as_b ? ACTOR_B : ACTOR_A, other = as_b ? ACTOR_A : ACTOR_B;
+    int view = as_b ? VIEW_B : VIEW_A;
+    for (carom_lua_handle *handle; (handle = next_handler(t, list, (int)t->event.kind));) {
+        push_handler(L, handle);
+        lua_pushvalue(L, self);
+        lua_pushvalue(L, other);
+        if (handle->wants_event && lua_isnil(L, view)) {
+            carom_lua_push_event(L, &t->event, as_b, self, other);
+            lua_copy(L, -1, view);
+        } else {
+            lua_pushvalue(L, view);
+        }
+        if (t->hooks->delivered) {
+            sources(L, t->source_count + 1)[t->source_count] = handle->source;
+            t->source_count++;
+        }
+        lua_call(L, 3, 0);
+        lua_pop(L, 1);
+    }
+}
+
+static void tell_host(lua_State *L, const tick *t) {
+    const carom_event *event = &t->event;
+    bool ended = event->kind == CAROM_EVENT_OVERLAP_END;
+    carom_delivery delivery = {
+        .event = event,
+        .kind = carom_lua_event_kinds[event->kind],
+        .reason = ended ? carom_lua_end_reasons[event->reason] : NULL,
+        .a = &t->actors[0]->looks,
+        .b = t->actors[1] ? &t->actors[1]->looks : NULL,
+        .part_a = carom_lua_part_name(event->shape_a, event->part_a),
+        .part_b = carom_lua_part_name(event->shape_b, event->part_b),
+        .for_a = t->wanted[0],
+        .for_b = t->wanted[1],
+        .handlers = sources(L, t->source_count),
+        .handler_count = t->source_count,
+    };
+    t->hooks->delivered(t->hooks->context, L, &delivery);
+}
+
+/// Takes the current event to all who have yet to hear of it.
+static void deliver(lua_State *L, tick *t) {
+    lua_settop(L, KEPT);
+    lua_rawgeti(L, KEPT, t->actors[0]->reference);
+    if (t->actors[1]) lua_rawgeti(L, KEPT, t->actors[1]->reference);
+    lua_settop(L, VIEW_B);
+    for (; t->turn < TURN_HOST; t->turn++) {
+        if (t->turn != TURN_WORLD && !t->wanted[t->turn]) continue;
+        carom_link *list = t->turn == TURN_WORLD ? &t->world->handlers[t->event.kind]
+                                                 : &t->actors[t->turn]->handlers;
+        if (t->walking || !carom_link_alone(list))
+            run_event_handlers(L, t, list, t->turn == TURN_B);
+    }
+    t->turn = TURN_OVER;
+    t->progress++;
+    if (t->hooks->delivered) tell_host(L, t);
+}
+
+static void start_event(tick *t) {
+    const carom_world *core = t->world->core;
+    const carom_actor handles[] = {t->event.a, t->event.b};
+    for (int side = 0; side < 2; side++) {
+        t->actors[side] = carom_actor_user(core, handles[side]);
+        t->wanted[side] = t->actors[side] && (t->event.kind != CAROM_EVENT_HIT ||
+                                              carom_actor_alive(core, handles[side]));
+    }
+    t->turn = TURN_A;
+    t->newest = t->world->serial;
+    t->source_count = 0;
+}
+
+static void warn_out_of_range(lua_State *L, const tick *t, const carom_lua_actor *actor) {
+    const char *place = carom_lua_push_vec_text(L, carom_lua_state_of(L, actor).transform.position);
+    carom_source spawned = actor->looks.spawned;
+    const char *line =
+        spawned.file ? lua_pushfstring(L, "%s:%d: ", spawned.file, spawned.line) : "";
+    const char *message = lua_pushfstring(
+        L, "%s%s went out of range at %s in tick %I, and is disabled; the limit is %d km", line,
+        actor->looks.name, place, (lua_Integer)t->event.tick, (int)(CAROM_MAX_COORDINATE / 1000));
+    carom_script_warn(t->world->script, message);
+}
+
+/// Handles the events that are the module's own business.
+static void take_notice(lua_State *L, const tick *t) {
+    const carom_lua_actor *actor = carom_actor_user(t->world->core, t->event.a);
+    lua_settop(L, KEPT);
+    if (t->event.kind == CAROM_EVENT_OUT_OF_RANGE) {
+        warn_out_of_range(L, t, actor);
+        return;
+    }
+    if (t->hooks->gone) t->hooks->gone(t->hooks->context, &actor->looks);
+    lua_rawgeti(L, KEPT, actor->reference);
+    carom_lua_retire(L, WORLD, ACTOR_A);
+}
+
+static void run_events(lua_State *L, tick *t) {
+    if (t->turn != TURN_OVER) deliver(L, t);
+    while (carom_world_next_event(t->world->core, &t->event)) {
+        t->progress++;
+        if ((int)t->event.kind >= CAROM_LUA_ACTOR_KINDS) {
+            take_notice(L, t);
+        } else if (t->world->listeners[t->event.kind] || t->hooks->delivered) {
+            start_event(t);
+            deliver(L, t);
+        }
+    }
+}
+
+/// Takes the world and the tick.
+static int carry_on(lua_State *L) {
+    tick *t = lua_touserdata(L, 2);
+    const carom_script_hooks *hooks = t->hooks;
+    lua_settop(L, WORLD);
+    lua_getiuservalue(L, WORLD, CAROM_WORLD_KEPT);
+    luaL_checkstack(L, VIEW_B + 2 * LUA_MINSTACK, "step"); // The host's hooks get their share.
+    if (t->phase == BEFORE) {
+        enter(t, TICK_HANDLERS);
+        if (hooks->before_tick) hooks->before_tick(hooks->context, L);
+    }
+    if (t->phase == TICK_HANDLERS) {
+        run_tick_handlers(L, t, CAROM_LUA_TICK);
+        enter(t, TIMERS);
+    }
+    if (t->phase == TIMERS) {
+        run_timers(L, t);
+        move(L, t);
+    }
+    if (t->phase == EVENTS) {
+        run_events(L, t);
+        enter(t, AFTER_HANDLERS);
+    }
+    if (t->phase == AFTER_HANDLERS) {
+        run_tick_handlers(L, t, CAROM_LUA_AFTER_TICK);
+        enter(t, DONE);
+        if (hooks->after_tick) hooks->after_tick(hooks->context, L);
+    }
+    return 0;
+}
+
+static int note_trace(lua_State *L) {
+    carom_lua_keep_trace(L, L, 1);
+    return 1;
+}
+
+/// Leaves the error on the stack if it fails.
+static bool attempt(lua_State *L, int world, tick *t, int message_handler) {
+    lua_pushcfunction(L, carry_on);
+    lua_pushvalue(L, world);
+    lua_pushlightuserdata(L, t);
+    return lua_pcall(L, 2, 0, message_handler) == LUA_OK;
+}
+
+/// Finishes a tick after its first error, and counts the errors that follow.
+static int recover(lua_State *L, int world, tick *t) {
+    const carom_script_hooks *hooks = &t->world->script->hooks;
+    int later = 0;
+    while (t->phase != DONE && !(hooks->must_stop && hooks->must_stop(hooks->context))) {
+        uint64_t before = t->progress;
+        if (attempt(L, world, t, 0)) break;
+        lua_pop(L, 1);
+        later++;
+        if (t->progress == before) break; // It cannot even be called: no memory, or no stack.
+    }
+    return later;
+}
+
+/// Raises the error at `error`, with the traceback that is above it, or nil.
+static void raise_first(lua_State *L, carom_script *script, int error, int later) {
+    script->has_trace = false;
+    if (!lua_isnil(L, -1)) {
+        if (later)
+            lua_pushfstring(L, "%s\n(and %d more error%s in that tick)", lua_tostring(L, -1), later,
+                            later > 1 ? "s" : "");
+        carom_script_set_value(L, CAROM_SCRIPT_TRACE);
+        lua_pushvalue(L, error);
+        carom_script_set_value(L, CAROM_SCRIPT_ERROR);
+        script->has_trace = true;
+    }
+    lua_pushvalue(L, error);
+    lua_error(L);
+}
+
+void carom_lua_tick(lua_State *L, int world) {
+    static const carom_script_hooks no_hooks = {0};
+    carom_lua_world *owner = lua_touserdata(L, world);
+    carom_script *script = owner->script;
+    if (owner->stepping)
+        carom_lua_fail(L, "cannot step a world from inside its own handler, timer or task");
+    luaL_checkstack(L, 8, "step");
+    tick t = {owner, owner == script->world ? &script->hooks : &no_hooks, .turn = TURN_OVER};
+    owner->stepping = true;
+    script->has_trace = false;
+    lua_pushcfunction(L, note_trace);
+    if (attempt(L, world, &t, lua_gettop(L))) {
+        owner->stepping = false;
+        lua_pop(L, 1);
+        return;
+    }
+
+    int error = lua_gettop(L);
+    if (script->has_trace)
+        carom_script_push_value(L, CAROM_SCRIPT_TRACE);
+    else
+        lua_pushnil(L);
+    int later = recover(L, world, &t);
+    owner->stepping = owner->firing = false;
+    raise_first(L, script, error, later);
+}

@@ -1,0 +1,125 @@
+// Timers and tasks. They run in the order of their times, and then in the order made.
+//
+// Times are kept in whole nanoseconds, and a repeat is counted from its timer's start, so that no
+// rounding makes one slip a tick: 3 * 0.1 is not 0.3 in doubles, but both are the start of a tick.
+#include "script/handle.h"
+
+#define SHORTEST_PERIOD 1e-6 ///< Seconds. A timer fires once for each period that a tick spans.
+
+static double nanoseconds(double seconds) {
+    return floor(seconds * 1e9 + 0.5);
+}
+
+/// The latest time that counts as now: two equal times may round to neighbours.
+static double horizon(const carom_lua_world *world) {
+    return nanoseconds(carom_world_time(world->core)) * (1 + 0x1p-50) + 1;
+}
+
+static void schedule(carom_lua_world *world, carom_lua_handle *handle, double time) {
+    handle->timer.key = time;
+    handle->timer.serial = handle->serial;
+    handle->scheduled = true;
+    world->timers = carom_heap_add(world->timers, &handle->timer);
+}
+
+/// A timer that is set by a timer waits for the next tick, or a chain of them would never end.
+static void start(carom_lua_world *world, carom_lua_handle *handle, double seconds) {
+    handle->start = carom_world_time(world->core);
+    handle->period = seconds;
+    handle->count = 1;
+    double time = nanoseconds(handle->start + seconds);
+    schedule(world, handle, world->firing ? fmax(time, horizon(world) + 1) : time);
+}
+
+static int add_timer(lua_State *L, carom_lua_role role, double least) {
+    carom_lua_world *world = carom_lua_check_world(L);
+    double seconds = carom_lua_check_range(L, 2, "seconds", least, INFINITY);
+    carom_lua_check_function(L, 3, "the timer's handler");
+    start(world, carom_lua_new_handle(L, 1, 3, role), seconds);
+    return 1;
+}
+
+int carom_lua_after(lua_State *L) {
+    return add_timer(L, CAROM_HANDLE_AFTER, 0);
+}
+
+int carom_lua_every(lua_State *L) {
+    return add_timer(L, CAROM_HANDLE_EVERY, SHORTEST_PERIOD);
+}
+
+int carom_lua_task(lua_State *L) {
+    carom_lua_world *world = carom_lua_check_world(L);
+    carom_lua_check_function(L, 2, "the task");
+    lua_settop(L, 2);
+    lua_State *thread = lua_newthread(L);
+    lua_pushvalue(L, 2);
+    lua_xmove(L, thread, 1);
+    start(world, carom_lua_new_handle(L, 1, 3, CAROM_HANDLE_TASK), 0);
+    return 1;
+}
+
+int carom_lua_wait(lua_State *L) {
+    double seconds =
+        lua_isnoneornil(L, 1) ? 0 : carom_lua_check_range(L, 1, "seconds", 0, INFINITY);
+    if (L != carom_script_of(L)->task || !lua_isyieldable(L))
+        carom_lua_fail(L, "carom.wait works only in a task; start one with world:task(function() "
+                          "... end)");
+    lua_pushnumber(L, seconds);
+    return lua_yield(L, 1);
+}
+
+static void switch_to(const carom_script *script, lua_State *running) {
+    if (script->hooks.switched) script->hooks.switched(script->hooks.context, running);
+}
+
+/// The coroutine is on top of the stack.
+static void resume(lua_State *L, int world, carom_lua_handle *handle) {
+    carom_lua_world *owner = lua_touserdata(L, world);
+    carom_script *script = owner->script;
+    lua_State *thread = lua_tothread(L, -1), *outer = script->task;
+    int results = 0;
+    script->task = thread;
+    switch_to(script, thread);
+    int status = lua_resume(thread, L, 0, &results);
+    switch_to(script, L);
+    script->task = outer;
+
+    if (status == LUA_YIELD) {
+        // A bare `coroutine.yield()` waits for the next tick.
+        double seconds = results == 1 ? fmax(lua_tonumber(thread, -1), 0) : 0;
+        lua_pop(thread, results);
+        if (handle->reference != LUA_NOREF) start(owner, handle, seconds);
+        return;
+    }
+    carom_lua_finish(L, world, handle);
+    if (status == LUA_OK) return;
+    lua_xmove(thread, L, 1);
+    carom_lua_keep_trace(L, thread, 0);
+    lua_error(L);
+}
+
+carom_lua_handle *carom_lua_next_due(carom_lua_world *world) {
+    carom_heap *first = world->timers;
+    if (!first || first->key > horizon(world)) return NULL;
+    world->timers = carom_heap_remove(first, first);
+    carom_lua_handle *handle = CAROM_OWNER(first, carom_lua_handle, timer);
+    handle->scheduled = false;
+    return handle;
+}
+
+void carom_lua_fire(lua_State *L, int world, carom_lua_handle *handle) {
+    int top = lua_gettop(L);
+    lua_getiuservalue(L, world, CAROM_WORLD_KEPT);
+    lua_rawgeti(L, -1, handle->reference);
+    lua_getiuservalue(L, -1, CAROM_HANDLE_FUNCTION);
+    if (handle->role == CAROM_HANDLE_EVERY) {
+        double time = handle->start + (double)++handle->count * handle->period;
+        schedule(lua_touserdata(L, world), handle, nanoseconds(time));
+    }
+    if (handle->role == CAROM_HANDLE_AFTER) carom_lua_finish(L, world, handle);
+    if (handle->role == CAROM_HANDLE_TASK)
+        resume(L, world, handle);
+    else
+        lua_call(L, 0, 0);
+    lua_settop(L, top);
+}

@@ -1,0 +1,76 @@
+// A world as scripts see it: the core's, plus names, layer names, handlers and timers.
+//
+// A world keeps alive every actor that is not gone and every handle that is not finished, and each
+// of those keeps its world alive. So the pointers between them are always good, and dropping a
+// reference in a script changes nothing.
+#pragma once
+#include "script/links.h"
+#include "script/values.h"
+
+/// What a handler can listen for: the five kinds of event that actors get, then these.
+enum {
+    CAROM_LUA_ACTOR_KINDS = CAROM_EVENT_ARRIVE + 1,
+    CAROM_LUA_TICK = CAROM_LUA_ACTOR_KINDS,
+    CAROM_LUA_AFTER_TICK,
+    CAROM_LUA_KINDS,
+};
+
+struct carom_lua_world {
+    const carom_lua_class *class;
+    carom_script *script;
+    carom_world *core; ///< NULL once collected.
+    bool stepping;
+
+    const char *layers[CAROM_MAX_LAYERS]; ///< Those past `layer_count` belong to a call under way.
+    uint32_t layer_count;
+
+    carom_link handlers[CAROM_LUA_KINDS]; ///< The world's own, in the order bound.
+    size_t listeners[CAROM_LUA_KINDS];    ///< How many there are, its actors' included.
+    carom_link *cursor;                   ///< The next handler that a delivery will visit.
+    uint64_t serial;                      ///< Of the newest handle.
+
+    carom_heap *timers;
+    bool firing; ///< Timers are being run, so a new one must wait for the next tick.
+
+    carom_heap *unfiled[2]; ///< Actors that `find` has yet to index: unnamed ones, then named.
+    carom_link changed;     ///< Actors that the host has yet to hear about.
+};
+
+/// The user values of a world.
+enum {
+    CAROM_WORLD_KEPT = 1, ///< Its actors and handles, each under its `reference`.
+    CAROM_WORLD_NAMES,    ///< From a name to the heap of actors that have it.
+    CAROM_WORLD_LAYERS,   ///< Keeps the layers' names alive.
+    CAROM_WORLD_SOURCES,  ///< A buffer for the lines of the handlers that an event reached.
+    CAROM_WORLD_VALUES = CAROM_WORLD_SOURCES,
+};
+
+extern const carom_lua_class carom_lua_world_class;
+
+/// Defines the class, makes `carom.world` and adds to the module's table on top of the stack.
+void carom_lua_open_world(lua_State *L);
+/// A method's `self`.
+carom_lua_world *carom_lua_check_world(lua_State *L);
+/// Keeps the value on top of the stack alive, and returns its reference. `world` is a stack index.
+int carom_lua_keep(lua_State *L, int world);
+/// Undoes `carom_lua_keep`. It cannot fail.
+void carom_lua_drop(lua_State *L, int world, int reference);
+
+/// Runs one whole tick of the world at stack index `world`.
+void carom_lua_tick(lua_State *L, int world);
+
+/// The number of the layer named at `index`. A new name gets number `*count`, which then rises;
+/// it is the world's for good only once the caller stores that count in `layer_count`.
+uint32_t carom_lua_check_layer(lua_State *L, int world, int index, const char *what,
+                               uint32_t *count);
+
+// The queries, as methods.
+int carom_lua_raycast(lua_State *L);
+int carom_lua_raycast_all(lua_State *L);
+int carom_lua_sweep(lua_State *L);
+int carom_lua_height_at(lua_State *L);
+int carom_lua_query_shape(lua_State *L);
+int carom_lua_query_point(lua_State *L);
+int carom_lua_query_floor(lua_State *L);
+int carom_lua_distance(lua_State *L);
+int carom_lua_why(lua_State *L);
