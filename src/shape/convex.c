@@ -35,9 +35,7 @@ double carom_convex_extent(const carom_convex *piece, carom_vec direction) {
 
 static carom_bounds core_bounds(const carom_convex *piece) {
     const carom_mat *axes = &piece->axes;
-    if (piece->core == CAROM_CORE_TRIANGLE)
-        return (carom_bounds){carom_vec_least(carom_vec_least(axes->x, axes->y), axes->z),
-                              carom_vec_most(carom_vec_most(axes->x, axes->y), axes->z)};
+    if (piece->core == CAROM_CORE_TRIANGLE) return carom_triangle_bounds(axes);
     if (piece->core == CAROM_CORE_HULL) {
         carom_bounds box = {carom_splat(INFINITY), carom_splat(-INFINITY)};
         for (size_t i = 0; i < piece->hull->vertex_count; i++) {

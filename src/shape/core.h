@@ -56,6 +56,48 @@ static inline carom_mat carom_cofactors(const carom_mat *m) {
     return (carom_mat){carom_cross(m->y, m->z), carom_cross(m->z, m->x), carom_cross(m->x, m->y)};
 }
 
+static inline bool carom_is_axial(carom_vec v) {
+    return (v.x != 0) + (v.y != 0) + (v.z != 0) <= 1;
+}
+
+static inline bool carom_is_aligned(const carom_mat *m) {
+    return carom_is_axial(m->x) && carom_is_axial(m->y) && carom_is_axial(m->z);
+}
+
+static inline bool carom_is_identity(const carom_mat *m) {
+    return carom_equal(m->x, (carom_vec){1, 0, 0}) && carom_equal(m->y, (carom_vec){0, 1, 0}) &&
+           carom_equal(m->z, (carom_vec){0, 0, 1});
+}
+
+/// Whether the core is an axis-aligned box, as every point and upright segment is too.
+static inline bool carom_aligned_half_size(const carom_convex *piece, carom_vec *half) {
+    const carom_mat *axes = &piece->axes;
+    switch (piece->core) {
+    case CAROM_CORE_POINT: *half = CAROM_VEC_ZERO; return true;
+    case CAROM_CORE_SEGMENT: *half = carom_vec_abs(axes->y); return carom_is_axial(axes->y);
+    case CAROM_CORE_BOX: *half = carom_half_size(axes); return carom_is_aligned(axes);
+    default: return false;
+    }
+}
+
+static inline carom_bounds carom_triangle_bounds(const carom_mat *corners) {
+    return (carom_bounds){carom_vec_least(carom_vec_least(corners->x, corners->y), corners->z),
+                          carom_vec_most(carom_vec_most(corners->x, corners->y), corners->z)};
+}
+
+/// The box round a mapped box. Each side keeps its own accuracy, however far off the other is.
+static inline carom_bounds carom_bounds_mapped(const carom_mat *m, carom_bounds box) {
+    carom_mat low = {carom_scale(m->x, box.min.x), carom_scale(m->y, box.min.y),
+                     carom_scale(m->z, box.min.z)};
+    carom_mat high = {carom_scale(m->x, box.max.x), carom_scale(m->y, box.max.y),
+                      carom_scale(m->z, box.max.z)};
+    return (carom_bounds){
+        carom_add(carom_add(carom_vec_least(low.x, high.x), carom_vec_least(low.y, high.y)),
+                  carom_vec_least(low.z, high.z)),
+        carom_add(carom_add(carom_vec_most(low.x, high.x), carom_vec_most(low.y, high.y)),
+                  carom_vec_most(low.z, high.z))};
+}
+
 static inline carom_convex carom_convex_moved(const carom_convex *piece, carom_vec delta,
                                               double fraction) {
     carom_convex moved = *piece;

@@ -4,23 +4,6 @@
 // normals, so rounding in a tiny gap cannot tilt it into a large neighbouring face.
 #include "shape/core.h"
 
-static bool is_axial(carom_vec v) {
-    return (v.x != 0) + (v.y != 0) + (v.z != 0) <= 1;
-}
-
-/// Whether the core is an axis-aligned box, as every point and upright segment is too.
-static bool aligned_half_size(const carom_convex *piece, carom_vec *half) {
-    const carom_mat *axes = &piece->axes;
-    switch (piece->core) {
-    case CAROM_CORE_POINT: *half = CAROM_VEC_ZERO; return true;
-    case CAROM_CORE_SEGMENT: *half = carom_vec_abs(axes->y); return is_axial(axes->y);
-    case CAROM_CORE_BOX:
-        *half = carom_half_size(axes);
-        return is_axial(axes->x) && is_axial(axes->y) && is_axial(axes->z);
-    default: return false;
-    }
-}
-
 static double beyond(double excess, double side) {
     return excess > CAROM_FLUSH ? copysign(excess, side) : 0;
 }
@@ -144,7 +127,7 @@ static carom_gap core_gap(const carom_convex *a, const carom_convex *b) {
     carom_vec half_a;
     carom_vec half_b;
     carom_gap gap;
-    if (aligned_half_size(b, &half_b) && aligned_half_size(a, &half_a)) {
+    if (carom_aligned_half_size(b, &half_b) && carom_aligned_half_size(a, &half_a)) {
         gap = aligned_gap(carom_sub(a->center, b->center), half_a, half_b);
         gap.point_b = carom_add(gap.point_b, b->center);
         gap.point_a = carom_add_scaled(gap.point_b, gap.normal, gap.distance);

@@ -1,0 +1,49 @@
+// What a shape holds, and the steps that every constructor shares.
+#pragma once
+#include "base/error.h"
+#include "base/memory.h"
+#include "bvh/tree.h"
+#include "carom/shape.h"
+#include "math/hull.h"
+#include "math/linear.h"
+#include <stdatomic.h>
+
+typedef struct {
+    carom_vec *vertices;
+    uint32_t *triangles;
+    uint32_t *kept; ///< The triangle of each item of the tree, or NULL if every one has area.
+} carom_mesh;
+
+typedef struct {
+    double *heights;
+    double *xs, *zs; ///< Of each column and row.
+} carom_heightfield;
+
+typedef struct {
+    carom_part *parts;
+    carom_mat *bases; ///< Each part's rotation.
+    char *names;
+    uint32_t *terrains; ///< The parts that are heightfields, which no box holds.
+    size_t terrain_count;
+    double aabb_radius; ///< Of the largest `aabb` part, which outgrows its box when turned.
+} carom_compound;
+
+/// Owns every pointer in it. Those for other kinds are NULL.
+struct carom_shape {
+    carom_shape_info info;
+    carom_tree *tree; ///< Of a mesh's triangles, a heightfield's blocks or a compound's parts.
+    carom_mesh mesh;
+    carom_hull hull;
+    carom_heightfield field;
+    carom_compound compound;
+    carom_allocator allocator;
+    atomic_size_t references;
+};
+
+/// An empty shape with one reference, which is safe to release at any stage. NULL when out of
+/// memory.
+carom_shape *carom_shape_begin(const carom_allocator *allocator, carom_shape_kind kind);
+/// Gives `made` to the caller if `status` is CAROM_OK, and releases it if not. Returns `status`.
+carom_status carom_shape_finish(carom_shape *made, carom_status status, carom_shape **shape);
+/// The sphere through the corners of the box.
+carom_sphere carom_sphere_round(carom_bounds box);

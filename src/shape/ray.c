@@ -1,0 +1,219 @@
+// Rays. The edges of every piece count as part of it, so no ray slips down a join.
+//
+// Triangles are tested as seen down the ray. Two that share a vertex see it at the same place, and
+// work out the side of a shared edge from the same two products, so they cannot both refuse.
+#include "shape/impact.h"
+#include "shape/mesh.h"
+
+/// A ray in the space of the triangles that it is tested against.
+typedef struct {
+    carom_vec from, delta;
+    carom_vec right, up; ///< Across the ray.
+    double unit;         ///< About a metre of the world.
+    double slack;        ///< It hits what it misses by less than this.
+    carom_vec sky;       ///< The world's up.
+    bool solid;          ///< The back of each triangle is inside.
+} sight;
+
+typedef struct {
+    carom_vec delta; ///< The ray starts at the origin.
+    const carom_placed *target;
+    carom_impact best;
+    uint32_t touched; ///< The lowest convex part that it starts flush with, or CAROM_NO_INDEX.
+    sight sight;
+    const carom_mesh *mesh;
+    carom_impact local; ///< The best on `mesh`, with no point or normal.
+} ray;
+
+static sight sight_along(carom_vec from, carom_vec delta, double unit) {
+    carom_vec size = carom_vec_abs(delta);
+    sight view = {from, delta, .unit = unit};
+    if (size.x >= size.y && size.x >= size.z) {
+        view.right = (carom_vec){-delta.y / delta.x, 1, 0};
+        view.up = (carom_vec){-delta.z / delta.x, 0, 1};
+    } else if (size.y >= size.z) {
+        view.right = (carom_vec){1, -delta.x / delta.y, 0};
+        view.up = (carom_vec){0, -delta.z / delta.y, 1};
+    } else {
+        view.right = (carom_vec){1, 0, -delta.x / delta.z};
+        view.up = (carom_vec){0, 1, -delta.y / delta.z};
+    }
+    view.slack = CAROM_FLUSH * unit;
+    return view;
+}
+
+static double least_of(carom_vec v) {
+    return carom_least(carom_least(v.x, v.y), v.z);
+}
+
+static double most_of(carom_vec v) {
+    return carom_most(carom_most(v.x, v.y), v.z);
+}
+
+static carom_vec rolled(carom_vec v) {
+    return (carom_vec){v.y, v.z, v.x};
+}
+
+/// Whether the ray's line passes through a triangle whose corners are relative to its start.
+static bool lines_up(const sight *view, const carom_mat *corners) {
+    carom_vec xs = carom_mat_apply_transposed(corners, view->right);
+    carom_vec ys = carom_mat_apply_transposed(corners, view->up);
+    carom_vec sides = carom_sub(carom_mul(xs, rolled(ys)), carom_mul(ys, rolled(xs)));
+    carom_vec lengths = carom_add(carom_vec_abs(carom_sub(rolled(xs), xs)),
+                                  carom_vec_abs(carom_sub(rolled(ys), ys)));
+    if (least_of(carom_add_scaled(sides, lengths, view->slack)) < 0 &&
+        most_of(carom_add_scaled(sides, lengths, -view->slack)) > 0)
+        return false;
+    // The slack of two edges reaches far past a sharp corner, and all along an edge-on triangle.
+    return carom_most(least_of(xs), least_of(ys)) <= view->slack &&
+           carom_least(most_of(xs), most_of(ys)) >= -view->slack;
+}
+
+/// The fraction at which the ray meets a triangle, or INFINITY.
+static double meet_triangle(const sight *view, carom_mat corners) {
+    corners = (carom_mat){carom_sub(corners.x, view->from), carom_sub(corners.y, view->from),
+                          carom_sub(corners.z, view->from)};
+    if (!lines_up(view, &corners)) return INFINITY;
+    carom_vec normal = carom_triangle_normal(&corners);
+    double metre = carom_length(normal) * view->unit;
+    double height = -carom_dot(normal, corners.x);
+    double closing = -carom_dot(normal, view->delta);
+    if (fabs(height) <= (view->solid ? CAROM_OVERLAP_DEPTH : CAROM_NOISE) * metre) {
+        // It starts on the plane. A two-sided triangle has no inside to head into, but a ray is
+        // taken to be on top of one that faces the sky.
+        bool sided = view->solid || carom_dot(normal, view->sky) > 0;
+        if (!sided || closing <= CAROM_NOISE * metre) return INFINITY;
+    } else if (height * closing <= 0 || (view->solid && height < 0)) {
+        return INFINITY;
+    }
+    // A sliver's plane is rough, but the hit can be no nearer or further than its corners.
+    carom_vec depths = carom_mat_apply_transposed(&corners, view->delta);
+    double speed = carom_square(view->delta);
+    if (most_of(depths) < -CAROM_OVERLAP_DEPTH * view->unit * sqrt(speed)) return INFINITY;
+    double fraction =
+        carom_clamp(height / closing, least_of(depths) / speed, most_of(depths) / speed);
+    bool ends_on_it = fraction > 1 && (fraction - 1) * sqrt(speed) <= view->slack;
+    return ends_on_it ? 1 : carom_most(fraction, 0);
+}
+
+static carom_impact on_triangle(const carom_convex *piece, carom_vec delta, double fraction) {
+    carom_vec normal = carom_normalized(carom_triangle_normal(&piece->axes));
+    normal = carom_add(carom_times_sign(normal, -carom_dot(normal, delta)), CAROM_VEC_ZERO);
+    carom_vec point = carom_scale(delta, fraction);
+    point = carom_add_scaled(point, normal, carom_dot(carom_sub(piece->axes.x, point), normal));
+    return (carom_impact){fraction, point, normal, piece->part, piece->triangle, false};
+}
+
+static double cast_at_mesh_item(void *context, uint32_t item, double limit) {
+    ray *self = context;
+    uint32_t triangle = carom_mesh_triangle(self->mesh, item);
+    double fraction = meet_triangle(&self->sight, carom_mesh_corners(self->mesh, triangle));
+    if (fraction > limit || isinf(fraction)) return limit;
+    return carom_impact_offer(&self->local,
+                              (carom_impact){fraction, .part = CAROM_NO_INDEX, triangle}, limit);
+}
+
+static double cast_at_mesh(ray *self, const carom_placed *leaf, uint32_t part, double limit) {
+    const carom_mat *basis = &leaf->basis;
+    carom_vec from = carom_negate(leaf->position);
+    carom_vec delta = self->delta;
+    carom_vec sky = {0, 1, 0};
+    double unit = 1;
+    if (!carom_is_identity(basis)) {
+        carom_mat inverse = carom_mat_inverse(basis);
+        from = carom_mat_apply(&inverse, from);
+        delta = carom_mat_apply(&inverse, delta);
+        sky = inverse.y;
+        unit = 1 / carom_largest(carom_half_size(basis));
+    }
+    self->sight = sight_along(from, delta, unit);
+    self->sight.sky = sky;
+    self->mesh = &leaf->shape->mesh;
+    self->local = carom_no_impact();
+    carom_bounds start = carom_bounds_grown((carom_bounds){from, from}, CAROM_NOISE * unit);
+    carom_tree_cast(leaf->shape->tree, start, delta, limit, cast_at_mesh_item, self);
+    if (isinf(self->local.fraction)) return limit;
+    carom_mat corners = carom_mesh_corners(self->mesh, self->local.triangle);
+    carom_convex piece = carom_leaf_triangle(leaf, &corners, part, self->local.triangle);
+    return carom_impact_offer(&self->best, on_triangle(&piece, self->delta, self->local.fraction),
+                              limit);
+}
+
+static double cast_at_terrain_piece(void *context, const carom_convex *piece, double limit) {
+    ray *self = context;
+    double fraction = meet_triangle(&self->sight, piece->axes);
+    if (fraction > limit || isinf(fraction)) return limit;
+    return carom_impact_offer(&self->best, on_triangle(piece, self->delta, fraction), limit);
+}
+
+static carom_impact inside(uint32_t part) {
+    return (carom_impact){.part = part, .triangle = CAROM_NO_INDEX, .inside = true};
+}
+
+static double cast_at_terrain(ray *self, const carom_placed *leaf, uint32_t part, double limit) {
+    self->sight = sight_along(CAROM_VEC_ZERO, self->delta, 1);
+    self->sight.solid = true;
+    carom_bounds start = {carom_splat(-CAROM_OVERLAP_DEPTH), carom_splat(CAROM_OVERLAP_DEPTH)};
+    return carom_terrain_pieces(leaf, part, &(carom_search){start, self->delta, limit, false},
+                                cast_at_terrain_piece, self);
+}
+
+/// Whether a ray that starts on a compound's side only runs along it, on to the flush edge of the
+/// part that it has reached.
+static bool runs_along(const ray *self, const carom_convex *piece, carom_approach approach) {
+    const carom_convex point = {.core = CAROM_CORE_POINT};
+    if (self->target->shape->info.convex || approach.fraction == 0) return false;
+    carom_vec past = carom_add_scaled(carom_scale(self->delta, approach.fraction),
+                                      carom_normalized(self->delta), CAROM_SEAM);
+    carom_convex beyond = carom_convex_moved(&point, past, 1);
+    carom_gap gap = carom_convex_gap(&beyond, piece);
+    if (fabs(gap.distance) > CAROM_OVERLAP_DEPTH || carom_heads_into(self->delta, gap.normal) ||
+        carom_convex_in_join(&beyond, self->target))
+        return false;
+    carom_shape dot = {.info = {.kind = CAROM_SHAPE_SPHERE, .convex = true, .round = true}};
+    carom_placed start = {&dot, CAROM_VEC_ZERO, self->target->basis};
+    return carom_pair_gap(&start, self->target).distance <= CAROM_OVERLAP_DEPTH;
+}
+
+static double cast_at_convex(ray *self, const carom_placed *leaf, uint32_t part, double limit) {
+    const carom_convex point = {.core = CAROM_CORE_POINT};
+    carom_convex piece = carom_leaf_piece(leaf, part);
+    carom_approach approach;
+    carom_impact found;
+    bool hit = carom_impact_find(&point, self->delta, &piece, limit, &approach, &found);
+    if (approach.fraction == 0 && approach.gap.distance <= 2 * CAROM_OVERLAP_DEPTH &&
+        part < self->touched)
+        self->touched = part;
+    if (!hit || runs_along(self, &piece, approach)) return limit;
+    return carom_impact_offer(&self->best, found.inside ? inside(part) : found, limit);
+}
+
+static double cast_at_leaf(void *context, const carom_placed *leaf, uint32_t part, double limit) {
+    ray *self = context;
+    if (leaf->shape->info.convex) return cast_at_convex(self, leaf, part, limit);
+    bool mesh = leaf->shape->info.kind == CAROM_SHAPE_MESH;
+    if (!mesh && carom_terrain_covers(leaf, CAROM_VEC_ZERO, CAROM_OVERLAP_DEPTH, NULL))
+        return carom_impact_offer(&self->best, inside(part), limit);
+    if (carom_square(self->delta) < DBL_MIN) return limit;
+    return mesh ? cast_at_mesh(self, leaf, part, limit) : cast_at_terrain(self, leaf, part, limit);
+}
+
+bool carom_placed_raycast(const carom_placed *placed, carom_vec from, carom_vec delta, double limit,
+                          carom_impact *impact) {
+    carom_placed target = carom_placed_from(placed, from);
+    ray self;
+    self.delta = delta;
+    self.target = &target;
+    self.best = carom_no_impact();
+    self.touched = CAROM_NO_INDEX;
+    if (placed->shape->info.kind != CAROM_SHAPE_COMPOUND) {
+        cast_at_leaf(&self, &target, CAROM_NO_INDEX, limit);
+    } else {
+        carom_search search = {.delta = delta, .limit = limit};
+        carom_search_leaves(&target, &search, cast_at_leaf, &self);
+        if (self.touched != CAROM_NO_INDEX && !self.best.inside &&
+            carom_convex_in_join(&(carom_convex){.core = CAROM_CORE_POINT}, &target))
+            self.best = inside(self.touched);
+    }
+    return carom_impact_finish(self.best, placed->shape, from, delta, impact);
+}

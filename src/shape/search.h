@@ -1,0 +1,86 @@
+// Finding the pieces of a shape. A shape is one or more leaves, which are placed shapes that are
+// not compounds, and a leaf is one convex piece or many triangles.
+//
+// Every position here is relative to an origin that the caller picked, not to the world's.
+#pragma once
+#include "shape/core.h"
+#include "shape/layout.h"
+#include "shape/placed.h"
+
+/// How far down a heightfield is solid: past the bottom of the world from anywhere in it.
+#define CAROM_TERRAIN_DEPTH (4 * CAROM_MAX_COORDINATE)
+
+/// What `box` meets as it moves by up to `limit` times `delta`; or, if `nearest`, what is within
+/// `limit` of it. Each search returns its last limit, which is negative if a visit ended it.
+typedef struct {
+    carom_bounds box;
+    carom_vec delta;
+    double limit;
+    bool nearest;
+} carom_search;
+
+/// `part` is CAROM_NO_INDEX outside a compound.
+typedef double (*carom_visit_leaf)(void *context, const carom_placed *leaf, uint32_t part,
+                                   double limit);
+
+static inline carom_placed carom_placed_from(const carom_placed *placed, carom_vec origin) {
+    return (carom_placed){placed->shape, carom_sub(placed->position, origin), placed->basis};
+}
+
+static inline carom_vec carom_placed_point(const carom_placed *placed, carom_vec local) {
+    return carom_add(placed->position, carom_mat_apply(&placed->basis, local));
+}
+
+static inline double carom_determinant(const carom_mat *m) {
+    return carom_dot(m->x, carom_cross(m->y, m->z));
+}
+
+static inline carom_mat carom_mat_inverse(const carom_mat *m) {
+    carom_mat rows = carom_cofactors(m);
+    double scale = 1 / carom_dot(m->x, rows.x);
+    return (carom_mat){carom_scale((carom_vec){rows.x.x, rows.y.x, rows.z.x}, scale),
+                       carom_scale((carom_vec){rows.x.y, rows.y.y, rows.z.y}, scale),
+                       carom_scale((carom_vec){rows.x.z, rows.y.z, rows.z.z}, scale)};
+}
+
+/// Narrows the fractions from `*enter` to `*leave` to those at which `start + fraction * rate` is
+/// not above zero.
+static inline void carom_keep_below(double start, double rate, double *enter, double *leave) {
+    if (rate > 0)
+        *leave = carom_least(*leave, -start / rate);
+    else if (rate < 0)
+        *enter = carom_most(*enter, -start / rate);
+    else if (start > 0)
+        *leave = -INFINITY;
+}
+
+static inline size_t carom_leaf_count(const carom_shape *shape) {
+    return shape->info.kind == CAROM_SHAPE_COMPOUND ? shape->info.part_count : 1;
+}
+
+/// The leaf numbered `index`, from 0.
+carom_placed carom_leaf_at(const carom_placed *placed, size_t index);
+/// The one piece of a convex leaf.
+carom_convex carom_leaf_piece(const carom_placed *leaf, uint32_t part);
+/// The piece of a leaf numbered `index`, in a shape with no surface.
+carom_convex carom_piece_at(const carom_placed *placed, size_t index);
+/// A triangle of a leaf, from its corners in the leaf's own space.
+carom_convex carom_leaf_triangle(const carom_placed *leaf, const carom_mat *corners, uint32_t part,
+                                 uint32_t triangle);
+/// For a heightfield, round its surface.
+carom_bounds carom_leaf_bounds(const carom_placed *leaf);
+
+/// The search in a shape's own space, where it finds at least as much. A distance there is at most
+/// `stretch` times what it is outside.
+carom_search carom_search_within(const carom_placed *placed, const carom_search *search,
+                                 double *stretch);
+/// Runs the result of `carom_search_within` on a tree. Limits stay those of the space outside.
+double carom_search_tree(const carom_tree *tree, const carom_search *local, double stretch,
+                         carom_visit_nearer visit, void *context);
+
+double carom_search_leaves(const carom_placed *placed, const carom_search *search,
+                           carom_visit_leaf visit, void *context);
+double carom_search_leaf(const carom_placed *leaf, uint32_t part, const carom_search *search,
+                         carom_visit_piece_along visit, void *context);
+double carom_search_pieces(const carom_placed *placed, const carom_search *search,
+                           carom_visit_piece_along visit, void *context);

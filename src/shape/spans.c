@@ -1,0 +1,239 @@
+// When two shapes overlap along a path: the union of their pieces' stretches, by the rule in
+// overlap.h. The still test has the last word at each end, so that paths laid end to end agree.
+#include "shape/overlap.h"
+#include "shape/stretch.h"
+#include <string.h>
+
+/// The spans from `first` to the end of the array, in order and apart. Those before are not its.
+typedef struct {
+    const carom_allocator *allocator;
+    carom_spans *spans;
+    size_t first;
+    double slack; ///< Spans that are this near are one.
+    bool *failed; ///< Out of memory.
+} span_list;
+
+/// One piece moving against a whole shape.
+typedef struct {
+    span_list list;
+    const carom_convex *piece;
+    carom_vec delta;
+    double level;
+    bool reversed;             ///< The piece is of `b`, and `delta` is the opposite of the path.
+    bool thin;                 ///< It may cross a surface, or lie in a join.
+    const carom_placed *whole; ///< The compound that the piece is of, whose joins count; or NULL.
+    bool near;                 ///< Some piece or heightfield was within its reach.
+    carom_search search;
+    uint32_t terrain; ///< The part being searched, if `in_terrain`.
+    bool in_terrain;
+} passage;
+
+static bool starts_first(const carom_span *a, const carom_span *b) {
+    if (a->enter != b->enter) return a->enter < b->enter;
+    if (a->part_a != b->part_a) return a->part_a < b->part_a;
+    if (a->part_b != b->part_b) return a->part_b < b->part_b;
+    if (a->point.x != b->point.x) return a->point.x < b->point.x;
+    return a->point.y != b->point.y ? a->point.y < b->point.y : a->point.z < b->point.z;
+}
+
+/// Makes `span` the item at `at`, in place of those from there up to `end`.
+static void splice(const span_list *list, size_t at, size_t end, carom_span span) {
+    carom_spans *spans = list->spans;
+    if (!CAROM_RESERVE(list->allocator, spans, spans->count + 1)) {
+        *list->failed = true;
+        return;
+    }
+    memmove(&spans->items[at + 1], &spans->items[end], (spans->count - end) * sizeof span);
+    spans->count = spans->count + 1 - (end - at);
+    spans->items[at] = span;
+}
+
+static void add(const span_list *list, carom_span span) {
+    const carom_span *items = list->spans->items;
+    size_t end = list->spans->count;
+    while (end > list->first && items[end - 1].enter > span.leave + list->slack) end--;
+    size_t at = end;
+    for (; at > list->first && items[at - 1].leave + list->slack >= span.enter; at--) {
+        double leave = carom_most(span.leave, items[at - 1].leave);
+        if (starts_first(&items[at - 1], &span)) span = items[at - 1];
+        span.leave = leave;
+    }
+    splice(list, at, end, span);
+}
+
+static void record(const passage *self, carom_span span, uint32_t other_part) {
+    if (self->reversed) span.point = carom_add_scaled(span.point, self->delta, -span.enter);
+    span.part_a = self->reversed ? other_part : self->piece->part;
+    span.part_b = self->reversed ? self->piece->part : other_part;
+    add(&self->list, span);
+}
+
+static void pass_joins(const passage *model, const carom_placed *shape);
+
+static double pass_piece(void *context, const carom_convex *other, double limit) {
+    passage *self = context;
+    self->near = true;
+    carom_span span = {0};
+    bool met = carom_convex_stretch(self->piece, self->delta, other, self->level, &span);
+    if (!met && self->thin && !self->in_terrain && carom_convex_is_thin(other))
+        met = carom_convex_crossing(self->piece, self->delta, other, &span);
+    if (met) record(self, span, other->part);
+    if (self->whole && !(met && span.leave - span.enter == 1) && carom_convex_is_thin(other))
+        pass_joins(
+            &(passage){self->list, other, carom_negate(self->delta), .reversed = !self->reversed},
+            self->whole);
+    return *self->list.failed ? -1 : limit;
+}
+
+static bool pass_under(void *context, double enter, double leave) {
+    passage *self = context;
+    carom_vec point = carom_add_scaled(carom_convex_middle(self->piece), self->delta, enter);
+    record(self, (carom_span){enter, leave, .point = point}, self->terrain);
+    return !*self->list.failed;
+}
+
+static double pass_leaf(void *context, const carom_placed *leaf, uint32_t part,
+                        __attribute__((unused)) double limit) {
+    passage *self = context;
+    self->in_terrain = leaf->shape->info.kind == CAROM_SHAPE_HEIGHTFIELD;
+    if (self->in_terrain) {
+        self->near = true;
+        self->terrain = part;
+        carom_terrain_stretches(leaf, carom_convex_middle(self->piece), self->delta, -self->level,
+                                pass_under, self);
+    }
+    return carom_search_leaf(leaf, part, &self->search, pass_piece, self);
+}
+
+static void pass(passage *self, const carom_placed *shape) {
+    self->search = (carom_search){carom_convex_bounds(self->piece), self->delta, 1, false};
+    carom_search_leaves(shape, &self->search, pass_leaf, self);
+}
+
+/// Replaces the two lists that start at `first` and `second` with what they have in common.
+static void intersect(const span_list *list, size_t first, size_t second) {
+    carom_spans *spans = list->spans;
+    size_t end = spans->count;
+    for (size_t i = first, j = second; i < second && j < end;) {
+        carom_span p = spans->items[i];
+        carom_span q = spans->items[j];
+        carom_span both = starts_first(&p, &q) ? q : p;
+        both.leave = carom_least(p.leave, q.leave);
+        if (both.enter < both.leave) splice(list, spans->count, spans->count, both);
+        if (p.leave < q.leave)
+            i++;
+        else
+            j++;
+    }
+    memmove(&spans->items[first], &spans->items[end], (spans->count - end) * sizeof(carom_span));
+    spans->count -= end - first;
+}
+
+/// Adds the spans over which a thin piece touches the shape under every nudge. They are worked out
+/// past the end of the list.
+static void pass_joins(const passage *model, const carom_placed *shape) {
+    carom_spans *spans = model->list.spans;
+    size_t first = spans->count;
+    for (int corner = 0; corner < CAROM_NUDGES; corner++) {
+        carom_convex nudged = carom_convex_moved(model->piece, carom_nudge(corner), 1);
+        passage self = {model->list, &nudged, model->delta, CAROM_NOISE,
+                        .reversed = model->reversed};
+        self.list.first = spans->count;
+        pass(&self, shape);
+        if (corner > 0) intersect(&self.list, first, self.list.first);
+        if (spans->count == first) return;
+    }
+    // The list grows by at most one for each that it takes, so it never overruns the next.
+    size_t end = spans->count;
+    spans->count = first;
+    for (size_t i = first; i < end && !*model->list.failed; i++) add(&model->list, spans->items[i]);
+}
+
+static bool covers_path(const carom_spans *spans) {
+    return spans->count == 1 && spans->items[0].enter == 0 && spans->items[0].leave == 1;
+}
+
+/// Whether any two pieces came near enough to be tested.
+static bool pass_pairing(const span_list *list, const carom_pairing *pair, carom_vec delta) {
+    bool near = false;
+    for (size_t i = 0; i < carom_leaf_count(pair->outer.shape) && !*list->failed; i++) {
+        carom_convex piece = carom_piece_at(&pair->outer, i);
+        passage self = {*list,
+                        &piece,
+                        pair->swapped ? carom_negate(delta) : delta,
+                        -CAROM_OVERLAP_DEPTH,
+                        pair->swapped,
+                        carom_convex_is_thin(&piece),
+                        .whole = pair->outer.shape->info.convex ? NULL : &pair->outer};
+        pass(&self, &pair->inner);
+        if (self.thin && self.near && !covers_path(list->spans)) pass_joins(&self, &pair->inner);
+        near = near || self.near;
+    }
+    return near;
+}
+
+/// Opens the list at one end of the path, 0 or 1, where the still test finds an overlap. The
+/// stretches can miss that only by rounding.
+static void open_at(const span_list *list, double end, carom_vec point) {
+    carom_spans *spans = list->spans;
+    carom_span *span = spans->count > 0 ? &spans->items[end == 0 ? 0 : spans->count - 1] : NULL;
+    if (!span || (end == 0 ? span->enter : 1 - span->leave) > list->slack) {
+        add(list, (carom_span){end, end, .point = point, CAROM_NO_INDEX, CAROM_NO_INDEX});
+        if (*list->failed) return;
+        span = &spans->items[end == 0 ? 0 : spans->count - 1];
+    }
+    if (end == 0)
+        span->enter = 0, span->open_at_start = true;
+    else
+        span->leave = 1, span->open_at_end = true;
+}
+
+static void settle(const span_list *list, bool at_start, bool at_end, carom_vec origin,
+                   carom_vec start, carom_vec end) {
+    carom_spans *spans = list->spans;
+    for (size_t i = 0; i < spans->count; i++)
+        spans->items[i].point = carom_add(spans->items[i].point, origin);
+    if (at_start) open_at(list, 0, start);
+    if (at_end) open_at(list, 1, end);
+}
+
+static void pass_convex(const span_list *list, const carom_placed *a, const carom_placed *moved,
+                        carom_vec delta, const carom_placed *b) {
+    carom_convex piece =
+        carom_leaf_piece(&(carom_placed){a->shape, CAROM_VEC_ZERO, a->basis}, CAROM_NO_INDEX);
+    carom_placed near = carom_placed_from(b, a->position);
+    carom_convex other = carom_leaf_piece(&near, CAROM_NO_INDEX);
+    carom_bounds reach = carom_bounds_swept(carom_convex_bounds(&piece), delta);
+    if (!carom_bounds_overlap(carom_bounds_grown(reach, CAROM_OVERLAP_DEPTH),
+                              carom_convex_bounds(&other)))
+        return;
+    carom_span span = {.part_a = CAROM_NO_INDEX, .part_b = CAROM_NO_INDEX};
+    if (carom_convex_stretch(&piece, delta, &other, -CAROM_OVERLAP_DEPTH, &span) ||
+        (carom_convex_is_thin(&piece) && carom_convex_crossing(&piece, delta, &other, &span)))
+        splice(list, 0, 0, span);
+    bool at_start = carom_convex_overlaps(&piece, &other);
+    near = carom_placed_from(b, moved->position);
+    other = carom_leaf_piece(&near, CAROM_NO_INDEX);
+    settle(list, at_start, carom_convex_overlaps(&piece, &other), a->position, a->position,
+           moved->position);
+}
+
+bool carom_pair_spans(const carom_allocator *allocator, const carom_placed *a, carom_vec delta,
+                      const carom_placed *b, carom_spans *spans) {
+    spans->count = 0;
+    carom_placed moved = {a->shape, carom_add(a->position, delta), a->basis};
+    delta = carom_sub(moved.position, a->position); // Far from the origin, the end is rounded.
+    bool failed = false;
+    double slack = carom_least(2 * CAROM_NOISE / carom_most(carom_largest(delta), CAROM_NOISE), 1);
+    span_list list = {allocator, spans, 0, slack, &failed};
+    if (a->shape->info.convex && b->shape->info.convex) {
+        pass_convex(&list, a, &moved, delta, b);
+        return !failed;
+    }
+    carom_pairing pair = carom_pairing_of(a, b);
+    if (!pass_pairing(&list, &pair, delta) || failed) return !failed;
+    bool at_start = carom_pair_overlaps(a, b);
+    bool at_end = carom_is_zero(delta) ? at_start : carom_pair_overlaps(&moved, b);
+    settle(&list, at_start, at_end, pair.origin, a->position, moved.position);
+    return !failed;
+}
