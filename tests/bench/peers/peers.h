@@ -1,0 +1,44 @@
+// The interface through which a peer finds the pairs in a scene of boxes.
+#pragma once
+#ifdef __cplusplus
+extern "C" {
+#endif
+#include "../boxes.h"
+#include "../terrain.h"
+
+/// Pairs of boxes, each with the lower number in its high half.
+typedef struct {
+    uint64_t *keys;
+    size_t count, capacity;
+} pair_list;
+
+void pair_list_grow(pair_list *pairs);
+
+static inline void pair_list_add(pair_list *pairs, uint32_t a, uint32_t b) {
+    if (pairs->count == pairs->capacity) pair_list_grow(pairs);
+    pairs->keys[pairs->count++] = a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
+}
+
+/// Adds a candidate pair if its boxes touch.
+static inline void pair_list_test(pair_list *pairs, const boxes *scene, uint32_t a, uint32_t b) {
+    const float_box *p = &scene->bounds[a], *q = &scene->bounds[b];
+    int touch = 1;
+    for (int axis = 0; axis < 3; axis++)
+        touch &= (p->min[axis] <= q->max[axis]) & (q->min[axis] <= p->max[axis]);
+    if (touch) pair_list_add(pairs, a, b);
+}
+
+typedef struct {
+    const char *name;
+    /// The scene outlives the state.
+    void *(*create)(const boxes *scene);
+    void (*destroy)(void *state);
+    /// Takes in the movers' new bounds, and adds once each touching pair that has a mover.
+    void (*find)(void *state, pair_list *pairs);
+} pair_finder;
+
+extern const pair_finder pairs_embree, pairs_jolt, pairs_bullet, pairs_fcl;
+
+#ifdef __cplusplus
+}
+#endif
