@@ -48,31 +48,38 @@ static carom_gap point_to_segment(carom_vec point, carom_vec start, carom_vec en
     return (carom_gap){.distance = distance, .normal = carom_scale(apart, 1 / distance)};
 }
 
-/// How far a point is outside a triangle, within its plane, if the edge from `start` to `end` is
-/// one that it is outside of. Otherwise infinite.
-static carom_vec past_edge(carom_vec point, carom_vec start, carom_vec end, carom_vec normal) {
-    carom_vec edge = carom_sub(end, start);
-    carom_vec outward = carom_cross(edge, normal);
-    carom_vec apart = carom_sub(point, start);
-    double outside = carom_dot(apart, outward);
-    if (outside <= 0) return carom_splat(INFINITY);
-    if (carom_dot(apart, edge) > 0) {
-        apart = carom_sub(point, end);
-        if (carom_dot(apart, edge) < 0) return carom_scale(outward, outside / carom_square(edge));
+/// The way to a point from the nearest of a triangle, within its plane.
+static carom_vec aside_of(carom_vec point, const carom_mat *corners, carom_vec normal) {
+    const carom_vec loop[4] = {corners->x, corners->y, corners->z, corners->x};
+    carom_vec aside = CAROM_VEC_ZERO;
+    for (int i = 0; i < 3; i++) {
+        carom_vec edge = carom_sub(loop[i + 1], loop[i]);
+        carom_vec outward = carom_cross(edge, normal);
+        carom_vec apart = carom_sub(point, loop[i]);
+        double outside = carom_dot(apart, outward);
+        if (outside <= 0) continue;
+        if (carom_dot(apart, edge) > 0) {
+            apart = carom_sub(point, loop[i + 1]);
+            if (carom_dot(apart, edge) < 0)
+                return carom_scale(outward, outside / carom_square(edge));
+        }
+        aside = carom_add_scaled(apart, normal, -carom_dot(apart, normal));
     }
-    return carom_add_scaled(apart, normal, -carom_dot(apart, normal));
+    return aside;
 }
 
+/// False for a sliver, whose long edges are too alike to say which side of them a point is.
 static bool point_to_triangle(carom_vec point, const carom_mat *corners, carom_gap *gap) {
-    carom_vec normal = carom_normalized(carom_triangle_normal(corners));
-    if (carom_is_zero(normal)) return false;
-    carom_vec aside = past_edge(point, corners->x, corners->y, normal);
-    carom_vec second = past_edge(point, corners->y, corners->z, normal);
-    carom_vec third = past_edge(point, corners->z, corners->x, normal);
-    if (carom_square(second) < carom_square(aside)) aside = second;
-    if (carom_square(third) < carom_square(aside)) aside = third;
+    const double sliver = 1e-3; // Width over length.
+    carom_vec normal = carom_triangle_normal(corners);
+    double area = carom_length(normal);
+    if (area <= sliver * carom_most(carom_square(carom_sub(corners->y, corners->x)),
+                                    carom_square(carom_sub(corners->z, corners->x))))
+        return false;
+    normal = (carom_vec){normal.x / area, normal.y / area, normal.z / area};
+    carom_vec aside = aside_of(point, corners, normal);
     double height = carom_dot(carom_sub(point, corners->x), normal);
-    if (isinf(aside.x) || carom_square(aside) <= CAROM_FLUSH * CAROM_FLUSH) {
+    if (carom_square(aside) <= CAROM_FLUSH * CAROM_FLUSH) {
         *gap = (carom_gap){.distance = fabs(height), .normal = carom_times_sign(normal, height)};
         return true;
     }

@@ -38,7 +38,7 @@ static sight sight_along(carom_vec from, carom_vec delta, double unit) {
         view.right = (carom_vec){1, 0, -delta.x / delta.z};
         view.up = (carom_vec){0, 1, -delta.y / delta.z};
     }
-    view.slack = CAROM_FLUSH * unit;
+    view.slack = 2 * CAROM_PRECISION * unit;
     return view;
 }
 
@@ -54,46 +54,60 @@ static carom_vec rolled(carom_vec v) {
     return (carom_vec){v.y, v.z, v.x};
 }
 
-/// Whether the ray's line passes through a triangle whose corners are relative to its start.
-static bool lines_up(const sight *view, const carom_mat *corners) {
-    carom_vec xs = carom_mat_apply_transposed(corners, view->right);
-    carom_vec ys = carom_mat_apply_transposed(corners, view->up);
-    carom_vec sides = carom_sub(carom_mul(xs, rolled(ys)), carom_mul(ys, rolled(xs)));
-    carom_vec lengths = carom_add(carom_vec_abs(carom_sub(rolled(xs), xs)),
-                                  carom_vec_abs(carom_sub(rolled(ys), ys)));
-    if (least_of(carom_add_scaled(sides, lengths, view->slack)) < 0 &&
-        most_of(carom_add_scaled(sides, lengths, -view->slack)) > 0)
-        return false;
-    // The slack of two edges reaches far past a sharp corner, and all along an edge-on triangle.
-    return carom_most(least_of(xs), least_of(ys)) <= view->slack &&
-           carom_least(most_of(xs), most_of(ys)) >= -view->slack;
+/// The least of `depths` at which an edge passes within the slack of the ray, or INFINITY.
+static double graze_edges(const sight *view, carom_vec xs, carom_vec ys, carom_vec depths) {
+    double least = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        carom_vec start = {xs.x, ys.x, 0};
+        carom_vec edge = {xs.y - xs.x, ys.y - ys.x, 0};
+        double along = -carom_dot(start, edge);
+        along = along > 0 ? carom_least(along / carom_square(edge), 1) : 0;
+        if (carom_square(carom_add_scaled(start, edge, along)) <= view->slack * view->slack)
+            least = carom_least(least, depths.x + along * (depths.y - depths.x));
+        xs = rolled(xs);
+        ys = rolled(ys);
+        depths = rolled(depths);
+    }
+    return least;
+}
+
+/// Whether a ray `height` in front of a plane, which it nears by `closing`, may hit it. `metre` is
+/// a metre in their units.
+static bool faces_plane(const sight *view, carom_vec normal, double height, double closing,
+                        double metre) {
+    if (fabs(height) > (view->solid ? CAROM_OVERLAP_DEPTH : CAROM_NOISE) * metre)
+        return height * closing > 0 && (height > 0 || !view->solid);
+    // It starts on the plane. A two-sided triangle has no inside to head into, but a ray is taken
+    // to be on top of one that faces the sky.
+    return (view->solid || carom_dot(normal, view->sky) > 0) && closing > CAROM_NOISE * metre;
 }
 
 /// The fraction at which the ray meets a triangle, or INFINITY.
 static double meet_triangle(const sight *view, carom_mat corners) {
     corners = (carom_mat){carom_sub(corners.x, view->from), carom_sub(corners.y, view->from),
                           carom_sub(corners.z, view->from)};
-    if (!lines_up(view, &corners)) return INFINITY;
+    carom_vec xs = carom_mat_apply_transposed(&corners, view->right);
+    carom_vec ys = carom_mat_apply_transposed(&corners, view->up);
+    carom_vec sides = carom_sub(carom_mul(xs, rolled(ys)), carom_mul(ys, rolled(xs)));
+    double outside = carom_least(-least_of(sides), most_of(sides));
+    if (outside > 4 * view->slack * carom_most(carom_largest(xs), carom_largest(ys)))
+        return INFINITY;
+
     carom_vec normal = carom_triangle_normal(&corners);
     double metre = carom_length(normal) * view->unit;
     double height = -carom_dot(normal, corners.x);
     double closing = -carom_dot(normal, view->delta);
-    if (fabs(height) <= (view->solid ? CAROM_OVERLAP_DEPTH : CAROM_NOISE) * metre) {
-        // It starts on the plane. A two-sided triangle has no inside to head into, but a ray is
-        // taken to be on top of one that faces the sky.
-        bool sided = view->solid || carom_dot(normal, view->sky) > 0;
-        if (!sided || closing <= CAROM_NOISE * metre) return INFINITY;
-    } else if (height * closing <= 0 || (view->solid && height < 0)) {
-        return INFINITY;
-    }
+    if (!faces_plane(view, normal, height, closing, metre)) return INFINITY;
+    double length = carom_length(view->delta);
+    carom_vec depths =
+        carom_scale(carom_mat_apply_transposed(&corners, view->delta), 1 / (length * length));
     // A sliver's plane is rough, but the hit can be no nearer or further than its corners.
-    carom_vec depths = carom_mat_apply_transposed(&corners, view->delta);
-    double speed = carom_square(view->delta);
-    if (most_of(depths) < -CAROM_OVERLAP_DEPTH * view->unit * sqrt(speed)) return INFINITY;
-    double fraction =
-        carom_clamp(height / closing, least_of(depths) / speed, most_of(depths) / speed);
-    bool ends_on_it = fraction > 1 && (fraction - 1) * sqrt(speed) <= view->slack;
-    return ends_on_it ? 1 : carom_most(fraction, 0);
+    double fraction = outside < 0 ? carom_clamp(height / closing, least_of(depths), most_of(depths))
+                                  : graze_edges(view, xs, ys, depths);
+    if (fraction < 0)
+        return most_of(depths) * length < -CAROM_OVERLAP_DEPTH * view->unit ? INFINITY : 0;
+    bool ends_on_it = fraction > 1 && (fraction - 1) * length <= CAROM_NOISE * view->unit;
+    return ends_on_it ? 1 : fraction;
 }
 
 static carom_impact on_triangle(const carom_convex *piece, carom_vec delta, double fraction) {

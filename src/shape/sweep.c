@@ -7,6 +7,7 @@ typedef struct {
     carom_impact best;
     uint32_t touched; ///< The lowest part that it starts flush with, if `any_touched`.
     bool any_touched;
+    bool in_terrain; ///< The pieces being searched are of a heightfield.
 } sweep;
 
 bool carom_impact_find(const carom_convex *a, carom_vec delta, const carom_convex *b, double limit,
@@ -51,6 +52,14 @@ static bool brushes_past(const carom_convex *a, carom_vec delta, const carom_con
            carom_dot(carom_convex_nearest_face(b, normal), normal) < same;
 }
 
+/// A flat piece that starts on a heightfield is as much under its triangle as on top. It is on top.
+static bool sinks(const sweep *self, const carom_convex *ground, carom_vec point,
+                  carom_impact *impact) {
+    carom_vec up = carom_convex_face_normal(ground, 0);
+    *impact = (carom_impact){0, point, up, ground->part, ground->triangle, false};
+    return carom_heads_into(self->search.delta, up);
+}
+
 static double sweep_piece(void *context, const carom_convex *other, double limit) {
     sweep *self = context;
     carom_vec delta = self->search.delta;
@@ -60,6 +69,11 @@ static double sweep_piece(void *context, const carom_convex *other, double limit
     if (approach.fraction == 0 && approach.gap.distance <= 2 * CAROM_OVERLAP_DEPTH) {
         if (!self->any_touched || other->part < self->touched) self->touched = other->part;
         self->any_touched = true;
+        if (self->in_terrain && approach.gap.distance <= CAROM_NOISE &&
+            carom_convex_width(&self->piece, carom_convex_face_normal(other, 0)) <= CAROM_NOISE)
+            return sinks(self, other, approach.gap.point_b, &found)
+                       ? carom_impact_offer(&self->best, found, limit)
+                       : limit;
     }
     if (!hit || (!found.inside && brushes_past(&self->piece, delta, other, approach, found.normal)))
         return limit;
@@ -75,7 +89,8 @@ static carom_impact inside(const sweep *self, uint32_t part) {
 
 static double sweep_leaf(void *context, const carom_placed *leaf, uint32_t part, double limit) {
     sweep *self = context;
-    if (leaf->shape->info.kind == CAROM_SHAPE_HEIGHTFIELD &&
+    self->in_terrain = leaf->shape->info.kind == CAROM_SHAPE_HEIGHTFIELD;
+    if (self->in_terrain &&
         carom_terrain_covers(leaf, carom_convex_middle(&self->piece), CAROM_OVERLAP_DEPTH, NULL))
         return carom_impact_offer(&self->best, inside(self, part), limit);
     carom_search search = self->search;

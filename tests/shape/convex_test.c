@@ -21,7 +21,8 @@ static body body_of(const carom_convex *piece) {
         for (; count < 3; count++) points[count] = wide_step(center, axes[count], 1);
     for (; piece->core == CAROM_CORE_HULL && count < (int)piece->hull->vertex_count; count++) {
         carom_vec v = piece->hull->vertices[count];
-        points[count] = wide_step(wide_step(wide_step(center, axes[0], v.x), axes[1], v.y), axes[2], v.z);
+        points[count] =
+            wide_step(wide_step(wide_step(center, axes[0], v.x), axes[1], v.y), axes[2], v.z);
     }
     body shape = count > 0 ? body_of_points(points, count) : body_of_box(center, axes);
     shape.radius = piece->radius;
@@ -164,7 +165,8 @@ TEST(extent_bounds_faces_and_inradius_match_the_vertices) {
         double nearest_face = INFINITY;
         for (size_t face = 0; face < carom_convex_face_count(&a.piece); face++) {
             carom_vec normal = carom_convex_face_normal(&a.piece, face);
-            nearest_face = fmin(nearest_face, oracle_extent(&shape, normal) - carom_dot(middle, normal));
+            nearest_face =
+                fmin(nearest_face, oracle_extent(&shape, normal) - carom_dot(middle, normal));
         }
         if (room > 1e-4 && isfinite(nearest_face)) assert_within(nearest_face - room, -1e-7, 1e-7);
         free_pair(&a, &b);

@@ -51,7 +51,8 @@ body body_moved(body shape, carom_vec delta, double fraction) {
 
 body body_swept(body shape, carom_vec delta, double fraction) {
     for (int i = 0; i < shape.vertex_count; i++)
-        shape.vertices[shape.vertex_count + i] = wide_step(shape.vertices[i], widen(delta), fraction);
+        shape.vertices[shape.vertex_count + i] =
+            wide_step(shape.vertices[i], widen(delta), fraction);
     shape.vertex_count *= 2;
     shape.directions[shape.direction_count++] = widen(delta);
     return shape;

@@ -31,7 +31,8 @@ static carom_shape *some_leaf(test_rng *rng, carom_shape_kind kind) {
         points[i] = grid_vec(rng, 2, size / 2);
         heights[i] = points[i].y / size;
     }
-    carom_bounds box = {carom_vec_least(points[0], points[1]), carom_vec_most(points[0], points[1])};
+    carom_bounds box = {carom_vec_least(points[0], points[1]),
+                        carom_vec_most(points[0], points[1])};
     double radius = PICK(rng, 0, 0.25, 0.5, 0.5) * size;
     carom_vec extent = {4, PICK(rng, 0, 1, 1), 2};
     switch (kind) {
@@ -152,7 +153,8 @@ static void add_bodies(const placing *how) {
 
 void specimen_make(test_rng *rng, carom_shape_kind kind, bool surfaces, carom_vec origin,
                    specimen *made) {
-    made->shape = kind == CAROM_SHAPE_COMPOUND ? some_compound(rng, surfaces) : some_leaf(rng, kind);
+    made->shape =
+        kind == CAROM_SHAPE_COMPOUND ? some_compound(rng, surfaces) : some_leaf(rng, kind);
     const carom_shape_info *info = carom_shape_describe(made->shape);
     carom_vec scale = {1, 1, 1};
     if (test_below(rng, 2)) {
@@ -160,12 +162,15 @@ void specimen_make(test_rng *rng, carom_shape_kind kind, bool surfaces, carom_ve
         scale.y = info->round ? fabs(scale.x) : PICK(rng, -2, 1, 0.5);
         scale.z = info->round ? -scale.x : PICK(rng, -0.5, 1, 3);
     }
-    carom_vec position = carom_add(origin, test_below(rng, 2) ? grid_vec(rng, 2, 0.5) : test_vec(rng, 1.5));
+    carom_vec position =
+        carom_add(origin, test_below(rng, 2) ? grid_vec(rng, 2, 0.5) : test_vec(rng, 1.5));
     made->transform = (carom_transform){position, some_rotation(rng), scale};
     made->placed = carom_place(made->shape, &made->transform);
     made->count = 0;
     made->terrain = false;
-    placing how = {made, carom_sub(position, origin), {made->shape, .rotation = CAROM_QUAT_IDENTITY},
+    placing how = {made,
+                   carom_sub(position, origin),
+                   {made->shape, .rotation = CAROM_QUAT_IDENTITY},
                    CAROM_NO_INDEX};
     if (kind != CAROM_SHAPE_COMPOUND) add_bodies(&how);
     for (how.index = 0; how.index < info->part_count; how.index++) {

@@ -1,0 +1,222 @@
+// Rays and sweeps on the scenes that trip them: joins, seams, grid lines and starts in contact.
+#include "scene.h"
+#include "trial.h"
+
+static const carom_vec octahedron[] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
+                                       {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
+static const uint32_t octahedron_faces[] = {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4,
+                                            2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5};
+
+static carom_impact must_hit(carom_placed target, carom_vec from, carom_vec delta) {
+    carom_impact impact;
+    assert_true(carom_placed_raycast(&target, from, delta, 1, &impact));
+    return impact;
+}
+
+static bool ray_hits(carom_placed target, carom_vec from, carom_vec delta) {
+    return carom_placed_raycast(&target, from, delta, 1, &(carom_impact){0});
+}
+
+static bool sweep_hits(carom_placed mover, carom_vec delta, carom_placed target) {
+    return carom_pair_sweep(&mover, delta, &target, 1, &(carom_impact){0});
+}
+
+TEST(rays_down_every_grid_line_and_vertex_of_a_heightfield_hit) {
+    enum { COLUMNS = 23, ROWS = 19 };
+    double heights[COLUMNS * ROWS];
+    test_rng rng = test_rng_from(1);
+    for (int i = 0; i < COLUMNS * ROWS; i++) heights[i] = test_between(&rng, 0, 1);
+    carom_shape *field = field_of(heights, COLUMNS, ROWS, VEC(7.3, 3, 11.1));
+    for (int pose = 0; pose < 2; pose++) {
+        carom_placed ground =
+            posed(field, VEC(pose * 9e6, 0, 0.1), VEC(0, pose * 31.0, 0), VEC(1 - 3 * pose, 1, 1));
+        for (int i = 0; i < (2 * COLUMNS - 1) * (2 * ROWS - 1); i++) {
+            int x = i % (2 * COLUMNS - 1);
+            int z = i / (2 * COLUMNS - 1);
+            double height = 1.5 * (heights[z / 2 * COLUMNS + (x + 1) / 2] +
+                                   heights[(z + 1) / 2 * COLUMNS + x / 2]);
+            carom_vec local = {7.3 * (x / (2.0 * COLUMNS - 2) - 0.5), 10,
+                               11.1 * (z / (2.0 * ROWS - 2) - 0.5)};
+            carom_vec from = carom_add(ground.position, carom_mat_apply(&ground.basis, local));
+            carom_impact impact = must_hit(ground, from, VEC(0, -20, 0));
+            assert_near(impact.point.y, height, 1e-6);
+            assert_true(impact.normal.y > 0 && !impact.inside);
+        }
+    }
+}
+
+TEST(no_ray_leaves_a_closed_mesh_by_a_vertex_or_an_edge) {
+    carom_shape *mesh = mesh_of(octahedron, 6, octahedron_faces, 8);
+    FOR_SEEDS(300) {
+        test_rng rng = test_rng_from(seed);
+        carom_vec position = test_vec(&rng, seed % 2 ? 9e6 : 1);
+        carom_placed room = posed(mesh, position, test_vec(&rng, 180), VEC(-3, 0.5, 7));
+        carom_vec from = carom_add(position, carom_mat_apply(&room.basis, test_vec(&rng, 0.3)));
+        for (int i = 0; i < 36; i++) {
+            if (i / 6 != i % 6 && i / 12 == i % 6 / 2) continue;
+            carom_vec local = carom_lerp(octahedron[i / 6], octahedron[i % 6], 0.5);
+            carom_vec delta =
+                carom_sub(carom_add(position, carom_mat_apply(&room.basis, local)), from);
+            assert_within(must_hit(room, from, delta).fraction, 1 - 1e-6, 1);
+            assert_within(must_hit(room, from, carom_scale(delta, 2)).fraction, 0.5 - 1e-6,
+                          0.5 + 1e-6);
+        }
+    }
+}
+
+TEST(a_ray_starts_inside_a_solid_but_never_inside_a_mesh) {
+    carom_shape *solids[] = {box_of(2, 2, 2), ball_of(1), hull_of(octahedron, 6),
+                             floor_of(FLOOR_HEIGHTFIELD, 0), floor_of(FLOOR_COMPOUND, 0)};
+    for (size_t i = 0; i < CAROM_COUNT_OF(solids); i++) {
+        carom_impact impact = must_hit(at(solids[i], VEC(0, 0.5, 0)), VEC(0, 0, 0), VEC(5, 0, 0));
+        assert_true(impact.inside && impact.fraction == 0);
+        assert_vec_near(impact.normal, -1, 0, 0, 0);
+        impact = must_hit(at(solids[i], VEC(0, 0.5, 0)), VEC(0, 0, 0), VEC(0, 0, 0));
+        assert_true(impact.inside && carom_length(impact.normal) == 1);
+        assert_false(ray_hits(at(solids[i], VEC(0, -3, 0)), VEC(0, 0, 0), VEC(0, 0, 0)));
+    }
+    carom_placed room = at(mesh_of(octahedron, 6, octahedron_faces, 8), VEC(0, 0, 0));
+    carom_impact impact = must_hit(room, VEC(0, 0.25, 0.25), VEC(5, 0, 0));
+    assert_true(!impact.inside && impact.triangle == 0);
+    assert_vec_near(impact.point, 0.5, 0.25, 0.25, 1e-12);
+    assert_true(impact.normal.x < 0);
+    assert_false(ray_hits(room, VEC(0, 0, 0), VEC(0, 0, 0)));
+}
+
+TEST(a_ray_down_a_join_hits_and_one_along_the_top_does_not) {
+    for (floor_kind kind = 0; kind < FLOOR_KINDS; kind++) {
+        carom_placed floor = at(floor_of(kind, 0), VEC(0, 0, 0));
+        carom_impact impact = must_hit(floor, VEC(1, 2, -1), VEC(0, -4, 0));
+        assert_near(impact.fraction, 0.5, 0);
+        assert_vec_near(impact.normal, 0, 1, 0, 0);
+        assert_near(must_hit(floor, VEC(0.25, 0, 0.25), VEC(0, -1, 0)).fraction, 0, 0);
+        assert_false(ray_hits(floor, VEC(0.25, 0, 0.25), VEC(0, 1, 0)));
+        assert_false(ray_hits(floor, VEC(0.75, 0, 0.75), VEC(0, 1, 0)));
+        assert_false(ray_hits(floor, VEC(0.25, 0, 0.25), VEC(9, 0, 1)));
+    }
+}
+
+TEST(a_ray_meets_the_side_of_a_heightfield) {
+    carom_placed ground = at(floor_of(FLOOR_HEIGHTFIELD, 0), VEC(0, 0, 0));
+    const carom_vec sides[] = {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
+    for (size_t i = 0; i < 4; i++) {
+        carom_vec from = carom_add_scaled(VEC(0, -500, 0), sides[i], 6);
+        carom_impact impact = must_hit(ground, from, carom_scale(sides[i], -4));
+        assert_near(impact.fraction, 0.5, 1e-12);
+        assert_true(carom_equal(impact.normal, sides[i]) && impact.triangle == CAROM_NO_INDEX);
+    }
+}
+
+TEST(no_join_or_seam_catches_a_sweep) {
+    carom_vec crate[8];
+    carom_bounds_corners((carom_bounds){{-0.4, -0.4, -0.4}, {0.4, 0.4, 0.4}}, NULL, crate);
+    carom_shape *movers[] = {box_of(0.8, 0.8, 0.8), ball_of(0.4), capsule_of(0.4, 0.8),
+                             hull_of(crate, 8)};
+    carom_shape *floors[2 * FLOOR_KINDS];
+    for (int i = 0; i < 2 * FLOOR_KINDS; i++) floors[i] = floor_of(i / 2, i % 2 * 5e-5);
+    FOR_SEEDS(480) {
+        test_rng rng = test_rng_from(seed);
+        carom_vec turn = test_below(&rng, 2) ? test_vec(&rng, 180) : CAROM_VEC_ZERO;
+        carom_placed floor =
+            posed(floors[seed % 6], test_vec(&rng, PICK(&rng, 0, 9e6)), turn, VEC(1, 1, 1));
+        carom_vec start =
+            carom_add(floor.position, carom_mat_apply(&floor.basis, VEC(-3.5, 0.4, -3.5)));
+        if (seed % 6 >= 2) start = carom_add_scaled(start, floor.basis.y, seed % 2 * 4.99e-5);
+        carom_placed mover = posed(movers[seed / 6 % 4], start, turn, VEC(1, 1, 1));
+        carom_vec along = carom_mat_apply(&floor.basis, VEC(7, 0, PICK(&rng, 0, 7, 2.3)));
+        if (seed % 6 < 2 || seed % 2 == 0) assert_holds(!sweep_hits(mover, along, floor));
+        assert_holds(!sweep_hits(mover, floor.basis.y, floor));
+        assert_holds(sweep_hits(mover, carom_add_scaled(along, floor.basis.y, -0.01), floor));
+    }
+}
+
+TEST(an_edge_higher_than_a_seam_stops_a_sweep) {
+    carom_placed floor = at(floor_of(FLOOR_COMPOUND, 2e-4), VEC(0, 0, 0));
+    carom_placed crate = at(box_of(0.8, 0.8, 0.8), VEC(-3.5, 0.4, -3.5));
+    carom_impact impact;
+    assert_true(carom_pair_sweep(&crate, VEC(1, 0, 0), &floor, 1, &impact));
+    assert_near(impact.fraction, 0.1, 1e-9);
+    assert_vec_near(impact.normal, -1, 0, 0, 0);
+    assert_int_equal(impact.part, 1);
+    assert_true(sweep_hits(at(ball_of(0.4), crate.position), VEC(1, 0, 0), floor));
+}
+
+TEST(nothing_is_small_enough_to_drop_through_a_join) {
+    carom_shape *movers[] = {ball_of(1e-5),   box_of(1e-4, 1e-4, 1e-4), capsule_of(0, 1),
+                             box_of(0, 1, 1), box_of(1, 0, 1),          box_of(0, 0, 0)};
+    for (size_t i = 0; i < FLOOR_KINDS * CAROM_COUNT_OF(movers); i++) {
+        carom_placed floor = at(floor_of(i % FLOOR_KINDS, 0), VEC(0, 0, 0));
+        carom_placed mover = at(movers[i / FLOOR_KINDS], VEC(1, 2, 1));
+        carom_impact impact;
+        assert_true(carom_pair_sweep(&mover, VEC(0, -1000, 0), &floor, 1, &impact));
+        assert_near(impact.point.y, 0, 1e-9);
+        assert_vec_near(impact.normal, 0, 1, 0, 1e-9);
+    }
+}
+
+TEST(a_crate_that_touches_at_a_corner_sweeps_along_or_away_freely) {
+    carom_shape *cube = box_of(1, 1, 1);
+    for (int i = 0; i < 27; i++) {
+        const int way[3] = {i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
+        bool hit =
+            sweep_hits(at(cube, VEC(1, 1, 1)), VEC(way[0], way[1], way[2]), at(cube, VEC(0, 0, 0)));
+        assert_int_equal(hit, i == 0);
+    }
+}
+
+TEST(a_tiny_ball_lands_exactly_on_a_huge_box) {
+    carom_placed ground =
+        posed(box_of(1e4, 1e4, 1e4), VEC(9e6, 0, 0), VEC(10, 20, 30), VEC(1, 1, 1));
+    carom_vec above = carom_mat_apply(&ground.basis, VEC(4321, 5010.0005, -1234));
+    carom_placed ball = at(ball_of(0.0005), carom_add(ground.position, above));
+    carom_impact impact;
+    assert_true(carom_pair_sweep(&ball, carom_scale(ground.basis.y, -20), &ground, 1, &impact));
+    assert_near(20 * impact.fraction, 10, CAROM_PRECISION);
+    assert_near(carom_distance(impact.normal, ground.basis.y), 0, 1e-14);
+}
+
+TEST(a_mirrored_shape_collides_as_its_image_with_outward_normals) {
+    const carom_vec wedge[] = {{0, 0, -1}, {0, 0, 1}, {2, 0, -1}, {2, 0, 1}, {0, 2, -1}, {0, 2, 1}};
+    carom_shape *hull = hull_of(wedge, 6);
+    const carom_shape_info *info = carom_shape_describe(hull);
+    carom_shape *shapes[] = {hull, compound_of(&(carom_part){hull}, 1),
+                             mesh_of(info->vertices, 6, info->triangles, info->triangle_count)};
+    for (size_t i = 0; i < CAROM_COUNT_OF(shapes); i++) {
+        carom_placed image = posed(shapes[i], VEC(0, 0, 0), VEC(0, 0, 0), VEC(-1, 1, 1));
+        carom_impact impact = must_hit(image, VEC(-0.5, 5, 0.1), VEC(0, -9, 0));
+        assert_vec_near(impact.point, -0.5, 1.5, 0.1, 1e-9);
+        assert_vec_near(impact.normal, -sqrt(0.5), sqrt(0.5), 0, 1e-12);
+        assert_false(ray_hits(image, VEC(0.5, 5, 0), VEC(0, -9, 0)));
+    }
+}
+
+TEST(a_hit_names_the_callers_triangle_past_flat_and_doubled_ones) {
+    const carom_vec vertices[] = {
+        {0, 0, 0}, {0.1, 0.2, 0.3}, {0.3, 0.6, 0.9}, {0, 0, 4}, {4, 0, 0}};
+    const uint32_t triangles[] = {0, 0, 0, 0, 1, 2, 3, 4, 3, 0, 3, 4, 0, 3, 4};
+    carom_placed mesh = at(mesh_of(vertices, 5, triangles, 5), VEC(0, 0, 0));
+    assert_int_equal(must_hit(mesh, VEC(0.2, 1, 0.6), VEC(0, -2, 0)).triangle, 3);
+    carom_placed ball = at(ball_of(0.1), VEC(0.2, 1, 0.6));
+    carom_impact impact;
+    assert_true(carom_pair_sweep(&ball, VEC(0, -2, 0), &mesh, 1, &impact));
+    assert_int_equal(impact.triangle, 3);
+    assert_near(impact.fraction, 0.45, 1e-12);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCENE(rays_down_every_grid_line_and_vertex_of_a_heightfield_hit),
+        SCENE(no_ray_leaves_a_closed_mesh_by_a_vertex_or_an_edge),
+        SCENE(a_ray_starts_inside_a_solid_but_never_inside_a_mesh),
+        SCENE(a_ray_down_a_join_hits_and_one_along_the_top_does_not),
+        SCENE(a_ray_meets_the_side_of_a_heightfield),
+        SCENE(no_join_or_seam_catches_a_sweep),
+        SCENE(an_edge_higher_than_a_seam_stops_a_sweep),
+        SCENE(nothing_is_small_enough_to_drop_through_a_join),
+        SCENE(a_crate_that_touches_at_a_corner_sweeps_along_or_away_freely),
+        SCENE(a_tiny_ball_lands_exactly_on_a_huge_box),
+        SCENE(a_mirrored_shape_collides_as_its_image_with_outward_normals),
+        SCENE(a_hit_names_the_callers_triangle_past_flat_and_doubled_ones),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
