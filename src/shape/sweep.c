@@ -48,8 +48,9 @@ static bool brushes_past(const carom_convex *a, carom_vec delta, const carom_con
     if (carom_convex_width(a, clear) < 4 * seam) return false;
     // Coming down on a face, however gently, is a hit.
     const double same = 1 - 1e-12;
-    return carom_dot(clear, normal) < 0.5 ||
-           carom_dot(carom_convex_nearest_face(b, normal), normal) < same;
+    carom_vec face = carom_convex_nearest_face(b, normal);
+    return carom_dot(clear, normal) < 0.5 || carom_dot(face, normal) < same ||
+           !carom_heads_into(delta, face);
 }
 
 /// A flat piece that starts on a heightfield is as much under its triangle as on top. It is on top.
