@@ -76,9 +76,14 @@ const carom_model_info *carom_model_describe(const carom_model *model);
 carom_sphere carom_model_sphere(carom_model *model);
 /// The model's own file, then any other that it read or looked for, then NULL.
 const char *carom_model_file(const carom_model *model, size_t index);
+/// Whether none of those files has changed since it was read.
+bool carom_model_is_current(const carom_model *model);
+/// Whether anyone but the caller holds a reference.
+bool carom_model_is_shared(const carom_model *model);
 
-/// Lends a shape that lasts as the model does; retain it to keep it longer. A fitted volume that is
-/// off-centre or turned is a compound of one part. Fails for authored collision if there is none.
+/// Lends a shape that lasts as the model does; retain it to keep it longer. A box that is turned,
+/// or a sphere or capsule that is turned or off-centre, is a compound of one part. Fails for
+/// authored collision if there is none.
 carom_status carom_model_shape(carom_model *model, carom_volume volume, carom_shape **shape,
                                carom_error *error);
 

@@ -1,0 +1,252 @@
+// A model: picks the reader for a file, keeps what it read, and builds shapes from that on demand.
+#include "model/model.h"
+#include "base/error.h"
+#include "model/geometry.h"
+#include "model/scene.h"
+#include <stdlib.h>
+#include <string.h>
+
+const char *const carom_volume_names[CAROM_VOLUME_COUNT + 1] = {
+    "aabb", "box", "sphere", "capsule", "hull", "mesh", "authored", NULL};
+
+typedef struct {
+    char *name;
+    carom_volume volume;
+    carom_geometry geometry;
+} authored_part;
+
+struct carom_model {
+    carom_model_info info;
+    size_t references;
+    carom_sources sources;
+    carom_geometry fitted; ///< What is drawn or, if nothing is, all of the collision.
+    carom_model_color *colors;
+    authored_part *parts;
+    carom_shape *shapes[CAROM_VOLUME_COUNT];
+    carom_sphere sphere;
+    bool has_sphere;
+};
+
+typedef struct {
+    const char *extension, *name;
+    carom_status (*read)(carom_scene *scene, carom_bytes *bytes);
+} file_format;
+
+static const file_format *format_of(const char *path) {
+    static const file_format formats[] = {
+        {".obj", "OBJ", carom_obj_read},  {".gltf", "glTF", carom_gltf_read},
+        {".glb", "GLB", carom_gltf_read}, {".fbx", "FBX", carom_fbx_read},
+        {".stl", "STL", carom_stl_read},  {".ply", "PLY", carom_ply_read}};
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < CAROM_COUNT_OF(formats); i++)
+        if (carom_word_is((carom_word){dot, strlen(dot)}, formats[i].extension)) return &formats[i];
+    return NULL;
+}
+
+static carom_status check_options(carom_scene *scene) {
+    carom_error cause;
+    carom_vec scale = scene->options.scale;
+    if (carom_check_vec(scale, INFINITY, "scale", &cause) != CAROM_OK)
+        return CAROM_SCENE_FAIL(scene, "%s", cause.message);
+    if (scale.x == 0 || scale.y == 0 || scale.z == 0)
+        return CAROM_SCENE_FAIL(scene, "scale is 0; it must not be zero on any axis");
+    return CAROM_OK;
+}
+
+static carom_status read_scene(carom_scene *scene, const file_format *format) {
+    CAROM_TRY(check_options(scene));
+    if (!carom_sources_add(&scene->sources, scene->path, scene->observer)) return CAROM_NO_MEMORY;
+    carom_bytes bytes;
+    CAROM_TRY(carom_bytes_read(scene->path, &bytes, scene->error));
+    carom_scene_place(scene, 1, NULL);
+    carom_status status =
+        format
+            ? format->read(scene, &bytes)
+            : CAROM_SCENE_FAIL(
+                  scene,
+                  "unknown format; a model's name ends in .obj, .gltf, .glb, .fbx, .stl or .ply");
+    free(bytes.data);
+    scene->line = 0;
+    if (status != CAROM_OK || scene->triangle_count > 0) return status;
+    return CAROM_SCENE_FAIL(scene,
+                            "it has no triangles; it is cut off, or holds only points or lines");
+}
+
+static bool gather(const carom_scene *scene, carom_indices *triangles, uint32_t *spare,
+                   carom_geometry *geometry) {
+    carom_indices taken = *triangles;
+    *triangles = (carom_indices){0};
+    return carom_geometry_gather(scene->vertices.items, taken.items, taken.count / 3, spare,
+                                 geometry);
+}
+
+/// Stands the collision in for the looks of a model that has none.
+static bool merge_pieces(carom_scene *scene) {
+    if (!CAROM_RESERVE(NULL, &scene->triangles, 3 * scene->triangle_count)) return false;
+    for (size_t i = 0; i < scene->pieces.count; i++) {
+        const carom_indices *piece = &scene->pieces.items[i].triangles;
+        for (size_t k = 0; k < piece->count; k++)
+            scene->triangles.items[scene->triangles.count++] = piece->items[k];
+    }
+    return true;
+}
+
+static bool take_parts(carom_model *model, carom_scene *scene, uint32_t *spare) {
+    model->parts = carom_allocate(NULL, scene->pieces.count, sizeof *model->parts);
+    for (size_t i = 0; model->parts && i < scene->pieces.count; i++) {
+        carom_piece *piece = &scene->pieces.items[i];
+        if (piece->triangles.count == 0) continue;
+        authored_part *part = &model->parts[model->info.authored_count++];
+        part->name = carom_part_name(piece->node, piece->role);
+        part->volume = piece->role.volume;
+        if (!part->name || !gather(scene, &piece->triangles, spare, &part->geometry)) return false;
+    }
+    return model->parts != NULL;
+}
+
+static bool take_scene(carom_model *model, carom_scene *scene) {
+    bool drawn = scene->triangles.count > 0;
+    uint32_t *spare = carom_allocate(NULL, scene->vertices.count, sizeof *spare);
+    bool taken = spare && (drawn || merge_pieces(scene)) &&
+                 gather(scene, &scene->triangles, spare, &model->fitted) &&
+                 take_parts(model, scene, spare);
+    carom_free(NULL, spare);
+    if (!taken) return false;
+    const carom_geometry *fitted = &model->fitted;
+    if (scene->colors.count > 0) {
+        model->colors = carom_allocate(NULL, fitted->triangle_count, sizeof *model->colors);
+        if (!model->colors) return false;
+        memcpy(model->colors, scene->colors.items, scene->colors.count * sizeof *model->colors);
+    }
+    model->sources = scene->sources;
+    scene->sources = (carom_sources){0};
+
+    carom_model_info *info = &model->info;
+    info->path = model->sources.items[0].path;
+    info->options = scene->options;
+    info->vertices = fitted->vertices;
+    info->triangles = fitted->triangles;
+    info->colors = model->colors;
+    info->vertex_count = drawn ? fitted->vertex_count : 0;
+    info->triangle_count = drawn ? fitted->triangle_count : 0;
+    return carom_bounds_of(carom_points_from(fitted->vertices, fitted->vertex_count), &info->bounds,
+                           NULL) == CAROM_OK;
+}
+
+carom_status carom_model_load(const char *path, const carom_model_options *options,
+                              const carom_file_observer *observer, carom_model **model,
+                              carom_error *error) {
+    carom_scene scene = {.path = path,
+                         .options = options ? *options : CAROM_MODEL_OPTIONS_DEFAULT,
+                         .observer = observer,
+                         .error = error,
+                         .piece = CAROM_NO_INDEX};
+    const file_format *format = format_of(path);
+    carom_status status = read_scene(&scene, format);
+    carom_model *made =
+        status == CAROM_OK ? carom_model_retain(carom_allocate(NULL, 1, sizeof *made)) : NULL;
+    if (status == CAROM_OK && !(made && take_scene(made, &scene))) status = CAROM_NO_MEMORY;
+    carom_scene_free(&scene);
+    if (status != CAROM_OK) {
+        carom_model_release(made);
+        if (status == CAROM_NO_MEMORY) carom_error_set(error, status, "%s: out of memory", path);
+        return status;
+    }
+    made->info.format = format->name;
+    *model = made;
+    return CAROM_OK;
+}
+
+carom_model *carom_model_retain(carom_model *model) {
+    if (model) model->references++;
+    return model;
+}
+
+void carom_model_release(carom_model *model) {
+    if (!model || --model->references > 0) return;
+    for (size_t i = 0; i < CAROM_VOLUME_COUNT; i++) carom_shape_release(model->shapes[i]);
+    for (size_t i = 0; i < model->info.authored_count; i++) {
+        carom_free(NULL, model->parts[i].name);
+        carom_geometry_free(&model->parts[i].geometry);
+    }
+    carom_sources_free(&model->sources);
+    carom_geometry_free(&model->fitted);
+    carom_free(NULL, model->parts);
+    carom_free(NULL, model->colors);
+    carom_free(NULL, model);
+}
+
+const carom_model_info *carom_model_describe(const carom_model *model) {
+    return &model->info;
+}
+
+carom_sphere carom_model_sphere(carom_model *model) {
+    carom_points points = carom_points_from(model->fitted.vertices, model->fitted.vertex_count);
+    if (!model->has_sphere)
+        model->has_sphere = carom_sphere_of(points, &model->sphere, NULL) == CAROM_OK;
+    return model->sphere;
+}
+
+const char *carom_model_file(const carom_model *model, size_t index) {
+    return index < model->sources.count ? model->sources.items[index].path : NULL;
+}
+
+bool carom_model_is_current(const carom_model *model) {
+    return carom_sources_unchanged(&model->sources);
+}
+
+bool carom_model_is_shared(const carom_model *model) {
+    return model->references > 1;
+}
+
+static carom_status build_fitted(const carom_model *model, carom_volume volume, carom_shape **shape,
+                                 carom_error *error) {
+    carom_part part;
+    CAROM_TRY(carom_geometry_fit(&model->fitted, volume, &part, error));
+    if (carom_is_zero(part.position) &&
+        carom_is_zero((carom_vec){part.rotation.x, part.rotation.y, part.rotation.z})) {
+        *shape = part.shape;
+        return CAROM_OK;
+    }
+    carom_status status = carom_shape_compound(NULL, &part, 1, shape, error);
+    carom_shape_release(part.shape);
+    return status;
+}
+
+static carom_status build_authored(const carom_model *model, carom_shape **shape,
+                                   carom_error *error) {
+    size_t count = model->info.authored_count;
+    if (count == 0)
+        return CAROM_FAIL(
+            error, CAROM_INVALID,
+            "it has no authored collision: no mesh's name starts with UBX_, USP_, UCP_ "
+            "or UCX_, or ends with -col, -colonly, -convcol or -convcolonly");
+    carom_part *parts = carom_allocate(NULL, count, sizeof *parts);
+    if (!parts) return CAROM_FAIL_MEMORY(error);
+    carom_status status = CAROM_OK;
+    for (size_t i = 0; i < count && status == CAROM_OK; i++) {
+        status =
+            carom_geometry_fit(&model->parts[i].geometry, model->parts[i].volume, &parts[i], error);
+        parts[i].name = model->parts[i].name;
+    }
+    if (status == CAROM_OK) status = carom_shape_compound(NULL, parts, count, shape, error);
+    for (size_t i = 0; i < count; i++) carom_shape_release(parts[i].shape);
+    carom_free(NULL, parts);
+    return status;
+}
+
+carom_status carom_model_shape(carom_model *model, carom_volume volume, carom_shape **shape,
+                               carom_error *error) {
+    CAROM_ASSERT(volume < CAROM_VOLUME_COUNT);
+    carom_shape **kept = &model->shapes[volume];
+    if (!*kept) {
+        carom_error cause;
+        carom_status status = volume == CAROM_VOLUME_AUTHORED
+                                  ? build_authored(model, kept, &cause)
+                                  : build_fitted(model, volume, kept, &cause);
+        if (status != CAROM_OK)
+            return CAROM_FAIL(error, status, "%s: %s", model->info.path, cause.message);
+    }
+    *shape = *kept;
+    return CAROM_OK;
+}

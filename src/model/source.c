@@ -1,0 +1,121 @@
+#include "model/source.h"
+#include "base/error.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/// A longer path is shown by its end, so that the cause still fits in the message.
+#define MAX_SHOWN_PATH 240
+
+void carom_error_at(carom_error *error, const char *path, size_t line, const char *format, ...) {
+    char cause[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    char place[32] = "";
+    if (line > 0) (void)snprintf(place, sizeof place, ":%zu", line);
+    size_t length = strlen(path);
+    size_t cut = length > MAX_SHOWN_PATH ? length - MAX_SHOWN_PATH : 0;
+    carom_error_set(error, CAROM_INVALID, "%s%s%s: %s", cut ? "..." : "", path + cut, place, cause);
+}
+
+/// Reads rather than maps, because an editor may shorten the file meanwhile.
+static carom_status read_open_file(int file, const char *path, carom_bytes *bytes,
+                                   carom_error *error) {
+    struct stat status;
+    if (fstat(file, &status) != 0) return CAROM_FAIL_AT(error, path, 0, "%s", strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return CAROM_FAIL_AT(error, path, 0, "this is a %s, not a file",
+                             S_ISDIR(status.st_mode) ? "folder" : "device or pipe");
+    size_t wanted = (size_t)status.st_size;
+    bytes->data = malloc(wanted + 1);
+    if (!bytes->data)
+        return CAROM_FAIL_AT(error, path, 0, "its %zu bytes do not fit in memory", wanted);
+    while (bytes->size < wanted) {
+        ssize_t got = read(file, bytes->data + bytes->size, wanted - bytes->size);
+        if (got == 0) break;
+        if (got > 0)
+            bytes->size += (size_t)got;
+        else if (errno != EINTR)
+            return CAROM_FAIL_AT(error, path, 0, "%s", strerror(errno));
+    }
+    bytes->data[bytes->size] = '\0';
+    return CAROM_OK;
+}
+
+static carom_status check_contents(carom_bytes bytes, const char *path, carom_error *error) {
+    static const struct {
+        const char *start, *cause;
+    } stand_ins[] = {
+        {"version https://git-lfs",
+         "this is a Git LFS pointer, not the file itself; run 'git lfs pull'"},
+        {"\x1f\x8b\x08", "gzip compression is not supported; unpack the file first"},
+        {"PK\x03\x04", "zip compression is not supported; unpack the file first"},
+        {"\x28\xb5\x2f\xfd", "zstd compression is not supported; unpack the file first"},
+        {"\xfd\x37zXZ", "xz compression is not supported; unpack the file first"},
+        {"BZh9", "bzip2 compression is not supported; unpack the file first"},
+        {"7z\xbc\xaf", "7-Zip compression is not supported; unpack the file first"},
+        {"<!DOCTYPE html", "this is a web page; download the raw file instead"},
+    };
+    if (bytes.size == 0) return CAROM_FAIL_AT(error, path, 0, "the file is empty");
+    const char *text = bytes.data + strspn(bytes.data, "\r\n");
+    for (size_t i = 0; i < CAROM_COUNT_OF(stand_ins); i++)
+        if (strncmp(text, stand_ins[i].start, strlen(stand_ins[i].start)) == 0)
+            return CAROM_FAIL_AT(error, path, 0, "%s", stand_ins[i].cause);
+    return CAROM_OK;
+}
+
+carom_status carom_bytes_read(const char *path, carom_bytes *bytes, carom_error *error) {
+    *bytes = (carom_bytes){0};
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // Opening a pipe must not wait.
+    if (file < 0) return CAROM_FAIL_AT(error, path, 0, "%s", strerror(errno));
+    carom_status status = read_open_file(file, path, bytes, error);
+    (void)close(file);
+    if (status == CAROM_OK) status = check_contents(*bytes, path, error);
+    if (status != CAROM_OK) {
+        free(bytes->data);
+        *bytes = (carom_bytes){0};
+    }
+    return status;
+}
+
+static uint64_t nanoseconds(struct timespec time) {
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static carom_stamp stamp_of(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) return (carom_stamp){0};
+    return (carom_stamp){status.st_dev, status.st_ino, (uint64_t)status.st_size,
+                         nanoseconds(status.st_mtim), nanoseconds(status.st_ctim)};
+}
+
+bool carom_sources_add(carom_sources *sources, const char *path,
+                       const carom_file_observer *observer) {
+    for (size_t i = 0; i < sources->count; i++)
+        if (strcmp(sources->items[i].path, path) == 0) return true;
+    if (observer) observer->visit(observer->context, path);
+    if (!CAROM_RESERVE(NULL, sources, sources->count + 1)) return false;
+    char *copy = strdup(path);
+    if (copy) sources->items[sources->count++] = (carom_source){copy, stamp_of(path)};
+    return copy != NULL;
+}
+
+bool carom_sources_unchanged(const carom_sources *sources) {
+    for (size_t i = 0; i < sources->count; i++) {
+        carom_stamp now = stamp_of(sources->items[i].path);
+        if (memcmp(&now, &sources->items[i].stamp, sizeof now) != 0) return false;
+    }
+    return true;
+}
+
+void carom_sources_free(carom_sources *sources) {
+    for (size_t i = 0; i < sources->count; i++) free(sources->items[i].path);
+    CAROM_RELEASE(NULL, sources);
+}
