@@ -109,8 +109,8 @@ static carom_status receive_from(pid_t child, carom_scene *scene, carom_channel 
     while (waitpid(child, &ending, 0) < 0 && errno == EINTR) continue;
     if (!r.broken) return status;
     bool overran = WIFSIGNALED(ending) && WTERMSIG(ending) == SIGXCPU;
-    return CAROM_SCENE_FAIL(scene, "the file is damaged: reading it %s",
-                            overran ? "did not end" : "broke off");
+    return CAROM_SCENE_FAIL(scene, "Assimp %s on it; the file may be damaged, so export it again",
+                            overran ? "hung" : "crashed");
 }
 
 carom_status carom_import(carom_scene *scene, carom_bytes bytes, carom_import_format format) {

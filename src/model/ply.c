@@ -7,7 +7,8 @@
 typedef struct {
     const char *name, *alias;
     size_t size;
-    bool is_signed, real;
+    uint64_t sign_bit; ///< 0 if it is unsigned.
+    bool real;
 } ply_type;
 
 typedef enum { X, Y, Z, RED, GREEN, BLUE, CORNERS, UNUSED } ply_field;
@@ -36,12 +37,16 @@ typedef struct {
 } reader;
 
 static carom_status type_named(carom_text *text, carom_word name, const ply_type **type) {
-    static const ply_type types[] = {
-        {"char", "int8", 1, true, false},    {"uchar", "uint8", 1, false, false},
-        {"short", "int16", 2, true, false},  {"ushort", "uint16", 2, false, false},
-        {"int", "int32", 4, true, false},    {"uint", "uint32", 4, false, false},
-        {"long", "int64", 8, true, false},   {"ulong", "uint64", 8, false, false},
-        {"float", "float32", 4, true, true}, {"double", "float64", 8, true, true}};
+    static const ply_type types[] = {{"char", "int8", 1, 0x80, false},
+                                     {"uchar", "uint8", 1, 0, false},
+                                     {"short", "int16", 2, 0x8000, false},
+                                     {"ushort", "uint16", 2, 0, false},
+                                     {"int", "int32", 4, 0x80000000, false},
+                                     {"uint", "uint32", 4, 0, false},
+                                     {"long", "int64", 8, 0x8000000000000000, false},
+                                     {"ulong", "uint64", 8, 0, false},
+                                     {"float", "float32", 4, 0, true},
+                                     {"double", "float64", 8, 0, true}};
     for (*type = types; *type < types + CAROM_COUNT_OF(types); ++*type)
         if (carom_word_is(name, (*type)->name) || carom_word_is(name, (*type)->alias))
             return CAROM_OK;
@@ -143,7 +148,7 @@ static carom_status read_value(reader *r, const ply_type *type, double *value) {
     text->at += type->size;
     if (!value) return CAROM_OK;
     uint64_t whole = carom_binary_whole(at, type->size, r->big_endian);
-    uint64_t sign = type->is_signed ? whole & UINT64_C(1) << (8 * type->size - 1) : 0;
+    uint64_t sign = whole & type->sign_bit;
     *value = type->real ? carom_binary_real(at, type->size, r->big_endian)
                         : (double)(int64_t)((whole ^ sign) - sign);
     return CAROM_OK;

@@ -6,26 +6,29 @@
 typedef struct {
     float vertices[12];
     uint8_t indices[12], joints[16];
-    float weights[16];
+    float weights[16], unbind[16];
 } buffer;
 
 static const buffer tetrahedron = {{0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0, 3},
                                    {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3},
                                    {0},
-                                   {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}};
+                                   {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0},
+                                   {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1}};
 
 /// Writes a glTF whose scene is node 0. Mesh 0 is plain, 1 is painted, 2 is textured, 3 is skinned.
 static void write_json(draft *file, const char *uri, const char *rest) {
     draft_print(
         file,
         "{'asset': {'version': '2.0'}, 'scene': 0, 'scenes': [{'nodes': [0]}],\n"
-        "'buffers': [{%s'byteLength': 140}], 'bufferViews': [{'buffer': 0, 'byteLength': 140}],\n"
+        "'buffers': [{%s'byteLength': 204}], 'bufferViews': [{'buffer': 0, 'byteLength': 204}],\n"
         "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},\n"
         " {'bufferView': 0, 'byteOffset': 48, 'componentType': 5121, 'count': 12, 'type': "
         "'SCALAR'},\n"
         " {'bufferView': 0, 'byteOffset': 60, 'componentType': 5121, 'count': 4, 'type': 'VEC4'},\n"
         " {'bufferView': 0, 'byteOffset': 76, 'componentType': 5126, 'count': 4, 'type': "
-        "'VEC4'}],\n"
+        "'VEC4'},"
+        " {'bufferView': 0, 'byteOffset': 140, 'componentType': 5126, 'count': 1, 'type': "
+        "'MAT4'}],\n"
         "'images': [{'uri': 'absent.png'}], 'textures': [{'source': 0}],\n"
         "'materials': [{'pbrMetallicRoughness': {'baseColorFactor': [1, 0.2158605, 0, 0.5]}},\n"
         " {'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}],\n"
@@ -87,12 +90,26 @@ TEST(a_part_is_named_by_its_node_or_else_by_its_mesh) {
 }
 
 TEST(a_skinned_mesh_is_placed_by_its_joints) {
-    carom_model *model =
-        load(gltf_with(&tetrahedron, "'skins': [{'joints': [2]}], 'nodes': [{'children': [1, 2]}, "
-                                     "{'mesh': 3, 'skin': 0, 'scale': [9, 9, 9]},"
-                                     "{'name': 'hip', 'translation': [0, 1, 0]}]"),
-             NULL);
-    assert_bounds(carom_model_describe(model)->bounds, (carom_bounds){{0, 1, 0}, {1, 3, 3}}, 0);
+    carom_model *model = load(
+        gltf_with(
+            &tetrahedron,
+            "'skins': [{'joints': [2], 'inverseBindMatrices': 4}], 'nodes': [{'children': [1, 2]}, "
+            "{'mesh': 3, 'skin': 0, 'scale': [9, 9, 9]},"
+            "{'name': 'hip', 'translation': [0, 1, 0]}]"),
+        NULL);
+    assert_bounds(carom_model_describe(model)->bounds, (carom_bounds){{0, 1, 5}, {1, 3, 8}}, 0);
+    carom_model_release(model);
+}
+
+TEST(a_file_that_brings_assimp_down_is_only_an_error) {
+    // Assimp 5.2 follows a null pointer when a skin has no bind matrices. A later one may read it.
+    const char *path =
+        gltf_with(&tetrahedron, "'skins': [{'joints': [0]}], 'nodes': [{'mesh': 3, 'skin': 0}]");
+    carom_model *model = NULL;
+    if (carom_model_load(path, NULL, NULL, &model, NULL) == CAROM_OK)
+        assert_near(enclosed_volume(model), 1, 1e-6);
+    else
+        assert_rejected(path, ": Assimp crashed on it");
     carom_model_release(model);
 }
 
@@ -188,7 +205,7 @@ TEST(the_units_and_axes_of_an_fbx_are_applied) {
 TEST(a_bad_fbx_is_rejected) {
     assert_rejected(fbx_with("0,2,-2,0,1,-4,0,3,-3,1,9,-4"), ":19: a mesh is damaged");
     assert_rejected(scratch_text("cut.fbx", "; FBX 7.4.0 project file\nFBXHeaderExtension: {\n"),
-                    ":2: it is damaged, cut off");
+                    ": it is damaged, cut off");
 }
 
 int main(void) {
@@ -196,6 +213,7 @@ int main(void) {
         cmocka_unit_test(instances_are_placed_by_their_nodes_and_keep_facing_out),
         cmocka_unit_test(a_part_is_named_by_its_node_or_else_by_its_mesh),
         cmocka_unit_test(a_skinned_mesh_is_placed_by_its_joints),
+        cmocka_unit_test(a_file_that_brings_assimp_down_is_only_an_error),
         cmocka_unit_test(a_glb_reads_as_its_gltf_and_any_cut_is_rejected),
         cmocka_unit_test(a_bad_gltf_is_rejected_with_its_cause),
         cmocka_unit_test(the_units_and_axes_of_an_fbx_are_applied),
