@@ -136,7 +136,7 @@ static bool close_group(carom_nodes *nodes, group *g) {
     carom_box box = carom_box_empty();
     for (size_t i = 0; i < g->count; i++)
         box = carom_box_union(box, carom_entry_box(&g->entries[i]));
-    g->entries[0] = carom_entry_of(box, carom_nodes_add(nodes, g->entries, g->count));
+    g->entries[0] = carom_entry_of(box, carom_nodes_add(nodes, 0, g->entries, g->count));
     g->count = 1;
     return true;
 }
@@ -173,6 +173,6 @@ bool carom_nodes_build(carom_nodes *nodes, carom_entry *entries, size_t count) {
         carom_nodes_clear(nodes);
         return false;
     }
-    carom_nodes_fill(nodes, nodes->root, top.entries, top.count);
+    carom_nodes_fill(nodes, CAROM_BUILT_ROOT, top.entries, top.count);
     return true;
 }

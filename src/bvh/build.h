@@ -2,6 +2,6 @@
 #pragma once
 #include "bvh/nodes.h"
 
-/// Files `entries` under the root, which must be empty, and reorders them. Out of memory, it
-/// returns false and leaves the root empty.
+/// Files `entries` under the built root of empty nodes, and reorders them. Out of memory, it
+/// returns false and leaves the nodes empty.
 bool carom_nodes_build(carom_nodes *nodes, carom_entry *entries, size_t count);

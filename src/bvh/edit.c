@@ -1,7 +1,31 @@
 #include "bvh/edit.h"
 #include "bvh/kernels.h"
 
-enum { OVERFULL = CAROM_LANES + 1, LEAST_AFTER_SPLIT = 3 };
+enum { THIN = CAROM_LANES / 2 }; ///< A node with no more than this looks for one to merge with.
+
+static bool at_most_one(unsigned lanes) {
+    return (lanes & (lanes - 1)) == 0;
+}
+
+static unsigned count_lanes(unsigned lanes) {
+    lanes -= lanes >> 1 & 0x55;
+    lanes = (lanes & 0x33) + (lanes >> 2 & 0x33);
+    return (lanes + (lanes >> 4)) & 0xf;
+}
+
+static carom_entry entry_in(const carom_node *node, unsigned lane) {
+    return carom_entry_of(carom_lane_box(node, lane), node->children[lane]);
+}
+
+static void add_to(carom_nodes *nodes, uint32_t node, carom_entry entry) {
+    carom_nodes_put(nodes, node, carom_first_lane(~nodes->at[node].used), entry);
+}
+
+static void clear_lane(carom_node *node, unsigned lane) {
+    carom_lane_set_box(node, lane, carom_box_empty());
+    node->children[lane] = CAROM_ITEM_BIT;
+    node->used &= ~(1U << lane);
+}
 
 /// Makes the boxes above `node` fit again.
 static void refit(carom_nodes *nodes, const carom_node *node) {
@@ -14,108 +38,139 @@ static void refit(carom_nodes *nodes, const carom_node *node) {
     }
 }
 
-/// As `refit`, when all that changed below `node` is that `box` was added.
-static void enlarge(carom_nodes *nodes, const carom_node *node, carom_box box) {
-    while (node->place != CAROM_NOWHERE) {
-        carom_node *parent = &nodes->at[node->place / CAROM_LANES];
-        carom_box old = carom_lane_box(parent, node->place % CAROM_LANES);
-        if (carom_box_encloses(old, box)) return;
-        carom_lane_set_box(parent, node->place % CAROM_LANES, carom_box_union(old, box));
-        node = parent;
-    }
+/// One entry that stands for some: the only one, or else a new node of them.
+static carom_entry bundle(carom_nodes *nodes, uint32_t level, const carom_entry *entries,
+                          size_t count) {
+    if (count == 1) return entries[0];
+    carom_box box = carom_box_empty();
+    for (size_t i = 0; i < count; i++) box = carom_box_union(box, carom_entry_box(&entries[i]));
+    return carom_entry_of(box, carom_nodes_add(nodes, level, entries, count));
 }
 
-typedef struct {
-    carom_entry entries[OVERFULL];
-    size_t left; ///< How many go in the first node.
-    carom_box boxes[2];
-} halves;
+/// Parts a full node's entries, and one more, at the first cut between them. Returns the node that
+/// must take the second part, to which it sets `extra`.
+static uint32_t split(carom_nodes *nodes, uint32_t number, carom_entry *extra) {
+    const carom_node *node = &nodes->at[number];
+    carom_box box = carom_entry_box(extra);
+    carom_kinship kin = nodes->kernels->kinship(node, CAROM_ALL_LANES, &box);
+    unsigned far_lanes = kin.same == CAROM_ALL_LANES ? 0x0f : kin.furthest;
+    carom_entry near[CAROM_LANES] = {*extra}, far[CAROM_LANES];
+    size_t near_count = 1, far_count = 0;
+    for (unsigned lane = 0; lane < CAROM_LANES; lane++)
+        *(far_lanes >> lane & 1 ? &far[far_count++] : &near[near_count++]) = entry_in(node, lane);
 
-/// Sorts the entries along each axis, and cuts where the two boxes have the least area.
-static halves halve(const carom_entry entries[OVERFULL]) {
-    carom_float4 keys[OVERFULL];
-    carom_int4 ranks[OVERFULL] = {0};
-    for (int i = 0; i < OVERFULL; i++) {
-        keys[i] = carom_entry_box(&entries[i]).min + entries[i].box.max;
-        for (int j = 0; j < i; j++) {
-            carom_int4 before = keys[i] < keys[j];
-            ranks[j] -= before;
-            ranks[i] += before + 1;
-        }
-    }
-    halves best = {0};
-    float least = INFINITY;
-    int best_axis = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        carom_box sorted[OVERFULL], from[OVERFULL];
-        for (int i = 0; i < OVERFULL; i++) sorted[ranks[i][axis]] = carom_entry_box(&entries[i]);
-        carom_box box = carom_box_empty();
-        for (int i = OVERFULL - 1; i >= 0; i--) from[i] = box = carom_box_union(box, sorted[i]);
-        box = sorted[0];
-        for (size_t left = 2; left <= OVERFULL - LEAST_AFTER_SPLIT; left++) {
-            box = carom_box_union(box, sorted[left - 1]);
-            float area = carom_box_area(box) + carom_box_area(from[left]);
-            if (left < LEAST_AFTER_SPLIT || area >= least) continue;
-            least = area;
-            best_axis = axis;
-            best.left = left;
-            best.boxes[0] = box;
-            best.boxes[1] = from[left];
-        }
-    }
-    for (int i = 0; i < OVERFULL; i++) best.entries[ranks[i][best_axis]] = entries[i];
-    return best;
-}
-
-/// Shares a full node's entries, and one more, with a new node. Returns the new node, and the
-/// node that should take it.
-static carom_entry split(carom_nodes *nodes, uint32_t node, carom_entry extra, uint32_t *taker) {
-    carom_entry all[OVERFULL];
-    all[carom_node_entries(&nodes->at[node], all)] = extra;
-    halves h = halve(all);
-    carom_nodes_fill(nodes, node, h.entries, h.left);
-    uint32_t sibling = carom_nodes_add(nodes, h.entries + h.left, OVERFULL - h.left);
-    uint32_t place = nodes->at[node].place;
-    if (nodes->count == nodes->capacity) {
-        *taker = node; // There is no room for a split further up, so the tree grows down.
-    } else if (place == CAROM_NOWHERE) {
-        carom_entry old_root = carom_entry_of(h.boxes[0], node);
-        *taker = nodes->root = carom_nodes_add(nodes, &old_root, 1);
+    // As in a B-tree, the parts take the node's place in its parent. But they go below it if that
+    // adds nothing to the parent's height, or there is no room for the parent to split in turn.
+    uint32_t place = node->place, level = carom_inner_lanes(node) ? node->level : 1;
+    if (place == CAROM_NOWHERE || nodes->at[place / CAROM_LANES].level > level + 1 ||
+        nodes->capacity - nodes->count <= CAROM_NODES_TO_INSERT) {
+        nodes->at[number].level = level + 1;
+        place = number * CAROM_LANES;
+        carom_node_clear(&nodes->at[number]);
     } else {
-        *taker = place / CAROM_LANES;
-        carom_lane_set_box(&nodes->at[*taker], place % CAROM_LANES, h.boxes[0]);
+        carom_nodes_free(nodes, number);
     }
-    return carom_entry_of(h.boxes[1], sibling);
+    carom_nodes_put(nodes, place / CAROM_LANES, place % CAROM_LANES,
+                    bundle(nodes, level, far, far_count));
+    *extra = bundle(nodes, level, near, near_count);
+    return place / CAROM_LANES;
+}
+
+/// Files an entry, searching up from `number` to a node whose cell holds it, and then down.
+static void insert_near(carom_nodes *nodes, uint32_t number, carom_entry entry) {
+    carom_box box = carom_entry_box(&entry);
+    carom_node *node = &nodes->at[number];
+    for (bool rising = true; node->used; node = &nodes->at[number]) {
+        unsigned inner = carom_inner_lanes(node);
+        if (!inner && !rising) break;
+        carom_kinship kin = nodes->kernels->kinship(node, node->used, &box);
+        rising = rising && kin.closest == node->used && !kin.same && node->place != CAROM_NOWHERE;
+        if (rising) {
+            number = node->place / CAROM_LANES;
+            continue;
+        }
+        if (!inner || !(at_most_one(kin.closest) || kin.same)) break;
+        unsigned lane = carom_first_lane(kin.closest);
+        if (!(inner >> lane & 1)) {
+            const carom_entry both[] = {entry_in(node, lane), entry};
+            carom_nodes_put(nodes, number, lane, bundle(nodes, 1, both, 2));
+            refit(nodes, node);
+            return;
+        }
+        number = node->children[lane];
+    }
+    while (nodes->at[number].used == CAROM_ALL_LANES) number = split(nodes, number, &entry);
+    add_to(nodes, number, entry);
+    refit(nodes, &nodes->at[number]);
 }
 
 void carom_nodes_insert(carom_nodes *nodes, carom_entry entry) {
-    carom_box box = carom_entry_box(&entry);
-    uint32_t node = nodes->kernels->choose(nodes->at, nodes->root, &box);
-    while (nodes->at[node].used == CAROM_ALL_LANES) entry = split(nodes, node, entry, &node);
-    carom_nodes_put(nodes, node, carom_first_lane(~nodes->at[node].used), entry);
-    enlarge(nodes, &nodes->at[node], box);
+    insert_near(nodes, CAROM_SORTED_ROOT, entry);
+}
+
+/// Moves a thin node's entries to the node across its last cut, if they fit, and frees it.
+static bool merge(carom_nodes *nodes, uint32_t number) {
+    const carom_node *node = &nodes->at[number];
+    carom_node *parent = &nodes->at[node->place / CAROM_LANES];
+    unsigned own = node->place % CAROM_LANES, others = parent->used & ~(1U << own);
+    carom_box box = carom_lane_box(parent, own);
+    unsigned closest = nodes->kernels->kinship(parent, others, &box).closest;
+    if (!at_most_one(closest) || !(closest & carom_inner_lanes(parent))) return false;
+    unsigned lane = carom_first_lane(closest);
+    uint32_t twin = parent->children[lane];
+    if (count_lanes(node->used) + count_lanes(nodes->at[twin].used) > CAROM_LANES) return false;
+    if (nodes->at[twin].level < node->level) nodes->at[twin].level = node->level;
+    for (unsigned rest = node->used; rest; rest &= rest - 1)
+        add_to(nodes, twin, entry_in(node, carom_first_lane(rest)));
+    carom_lane_set_box(parent, lane, carom_node_box(&nodes->at[twin]));
+    clear_lane(parent, own);
+    carom_nodes_free(nodes, number);
+    return true;
+}
+
+/// Returns a node that is still in use, at or above the one that held the item.
+static uint32_t take_out(carom_nodes *nodes, uint32_t place) {
+    uint32_t number = place / CAROM_LANES;
+    carom_node *node = &nodes->at[number];
+    clear_lane(node, place % CAROM_LANES);
+    while (node->place != CAROM_NOWHERE && count_lanes(node->used) <= THIN) {
+        uint32_t parent = node->place / CAROM_LANES;
+        bool alone = at_most_one(node->used);
+        if (alone) {
+            carom_nodes_put(nodes, parent, node->place % CAROM_LANES,
+                            entry_in(node, carom_first_lane(node->used)));
+            carom_nodes_free(nodes, number);
+        } else if (!node->level || !merge(nodes, number)) {
+            break;
+        }
+        node = &nodes->at[number = parent];
+    }
+    refit(nodes, node);
+    return number;
 }
 
 void carom_nodes_remove(carom_nodes *nodes, uint32_t place) {
-    uint32_t number = place / CAROM_LANES;
-    carom_node *node = &nodes->at[number];
-    carom_lane_set_box(node, place % CAROM_LANES, carom_box_empty());
-    node->children[place % CAROM_LANES] = CAROM_ITEM_BIT;
-    node->used &= ~(1U << place % CAROM_LANES);
-    if (node->place != CAROM_NOWHERE && !(node->used & (node->used - 1))) {
-        // The last child takes its node's place.
-        unsigned lane = carom_first_lane(node->used);
-        uint32_t parent = node->place / CAROM_LANES;
-        carom_nodes_put(nodes, parent, node->place % CAROM_LANES,
-                        carom_entry_of(carom_lane_box(node, lane), node->children[lane]));
-        carom_nodes_free(nodes, number);
-        node = &nodes->at[parent];
-    }
-    refit(nodes, node);
+    take_out(nodes, place);
 }
 
-void carom_nodes_reshape(carom_nodes *nodes, uint32_t place, carom_box box) {
+/// Whether a node of items alone is still the right one for an item with this box.
+static bool stays_in(const carom_nodes *nodes, const carom_node *node, const carom_box *box) {
+    if (!node->level || carom_inner_lanes(node)) return false;
+    carom_kinship kin = nodes->kernels->kinship(node, node->used, box);
+    return kin.closest != node->used || kin.same;
+}
+
+void carom_nodes_move(carom_nodes *nodes, uint32_t place, carom_entry entry) {
     carom_node *node = &nodes->at[place / CAROM_LANES];
-    carom_lane_set_box(node, place % CAROM_LANES, box);
-    refit(nodes, node);
+    carom_box box = carom_entry_box(&entry);
+    if (stays_in(nodes, node, &box) || nodes->capacity - nodes->count < CAROM_NODES_TO_INSERT) {
+        carom_lane_set_box(node, place % CAROM_LANES, box);
+        refit(nodes, node);
+        return;
+    }
+    bool sorted = node->level > 0;
+    uint32_t near = take_out(nodes, place);
+    if (near == place / CAROM_LANES && node->place != CAROM_NOWHERE && !carom_inner_lanes(node))
+        near = node->place / CAROM_LANES;
+    insert_near(nodes, sorted ? near : CAROM_SORTED_ROOT, entry);
 }

@@ -1,10 +1,17 @@
-// Changes to nodes, one item at a time. A full node splits sideways, as in a B-tree, so that no
-// order of insertion makes the tree deep. None of these allocates.
+// Changes to nodes, one item at a time. None allocates.
+//
+// Items are filed in the sorted tree by their centres: each of its nodes holds a run of the cuts
+// that kernels.h describes, so each lane has a cell of space to itself. The shape of the tree
+// follows from where the items are, and not from how they came there, so it never decays. No cell
+// is stored: the centre of a lane's box is always among its items' centres, and so inside its cell.
+// Only speed depends on the cells. Searches go by the boxes.
 #pragma once
 #include "bvh/nodes.h"
 
-/// There must be room for one more node. The tree keeps its shape best with room for a few.
+/// The room, in nodes, that an insertion needs. The tree keeps its shape best with more.
+enum { CAROM_NODES_TO_INSERT = 2 };
+
 void carom_nodes_insert(carom_nodes *nodes, carom_entry entry);
 void carom_nodes_remove(carom_nodes *nodes, uint32_t place);
-/// Changes an item's box and leaves it where it is.
-void carom_nodes_reshape(carom_nodes *nodes, uint32_t place, carom_box box);
+/// With no room for an insertion, the item takes its new box where it is.
+void carom_nodes_move(carom_nodes *nodes, uint32_t place, carom_entry entry);

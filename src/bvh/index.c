@@ -1,6 +1,6 @@
-// New items wait in a plain list until the next tidy, which builds the whole tree afresh if they
-// are a large share of it, and otherwise files them one by one. A moved item is filed again from
-// the root, so the tree follows a moving crowd and never needs a rebuild.
+// New items wait in a plain list until the next tidy. If they outnumber the rest, that builds one
+// tree of everything by the surface area heuristic. Otherwise they go in the sorted tree, as does
+// any item that moves. Neither tree decays, so there is no other rebuild.
 #include "bvh/build.h"
 #include "bvh/edit.h"
 #include "bvh/internal.h"
@@ -13,7 +13,7 @@ enum {
 
 carom_index *carom_index_create(const carom_allocator *allocator) {
     carom_index *index = carom_allocate(allocator, 1, sizeof *index);
-    if (index && carom_nodes_init(&index->nodes, allocator, 1)) return index;
+    if (index && carom_nodes_init(&index->nodes, allocator, 0)) return index;
     carom_free(allocator, index);
     return NULL;
 }
@@ -53,11 +53,8 @@ void carom_index_move(carom_index *index, uint32_t item, carom_bounds box) {
     carom_entry entry = entry_of(item, box);
     if (place & CAROM_ITEM_BIT) {
         index->loose.items[place & ~CAROM_ITEM_BIT] = entry;
-    } else if (nodes->count == nodes->capacity) {
-        carom_nodes_reshape(nodes, place, entry.box);
     } else {
-        carom_nodes_remove(nodes, place);
-        carom_nodes_insert(nodes, entry);
+        carom_nodes_move(nodes, place, entry);
     }
 }
 
@@ -126,10 +123,14 @@ bool carom_index_query(const carom_index *index, carom_bounds box, carom_visit_i
     for (size_t first = 0; first < index->loose.count; first += CAROM_LANES) {
         carom_node node;
         loose_node(index, first, &node);
-        if (!nodes->kernels->query(nodes->at, &node, &box, visit, context)) return false;
+        if (!nodes->kernels->query(nodes->at, &node, CAROM_NOWHERE, &box, visit, context))
+            return false;
     }
-    return index->filed == 0 ||
-           nodes->kernels->query(nodes->at, &nodes->at[nodes->root], &box, visit, context);
+    if (index->filed == 0) return true;
+    const carom_node *built = &nodes->at[CAROM_BUILT_ROOT], *sorted = &nodes->at[CAROM_SORTED_ROOT];
+    return nodes->kernels->query(nodes->at, built->used ? built : sorted,
+                                 built->used && sorted->used ? CAROM_SORTED_ROOT : CAROM_NOWHERE,
+                                 &box, visit, context);
 }
 
 double carom_index_cast(const carom_index *index, carom_bounds box, carom_vec delta, double limit,
@@ -140,9 +141,10 @@ double carom_index_cast(const carom_index *index, carom_bounds box, carom_vec de
         loose_node(index, first, &node);
         limit = nodes->kernels->cast(nodes->at, &node, &box, &delta, limit, visit, context);
     }
-    if (index->filed == 0) return limit;
-    return nodes->kernels->cast(nodes->at, &nodes->at[nodes->root], &box, &delta, limit, visit,
-                                context);
+    for (const carom_node *root = nodes->at; root < nodes->at + CAROM_ROOTS; root++)
+        if (root->used)
+            limit = nodes->kernels->cast(nodes->at, root, &box, &delta, limit, visit, context);
+    return limit;
 }
 
 void carom_index_walk(const carom_index *index, carom_visit_node visit, void *context) {

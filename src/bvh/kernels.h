@@ -3,16 +3,24 @@
 #pragma once
 #include "bvh/nodes.h"
 
+/// Space is halved along x, y and z by turns, for as long as floats can tell points apart. Two
+/// points are the closer kin the later a cut parts them. Each member has a bit for each lane.
+typedef struct {
+    uint8_t closest, furthest;
+    uint8_t same; ///< Those that no cut parts from the point.
+} carom_kinship;
+
 struct carom_kernels {
     const char *name;
-    bool (*query)(const carom_node *nodes, const carom_node *top, const carom_bounds *box,
-                  carom_visit_item visit, void *context);
+    /// Also searches from the node `second`, unless that is CAROM_NOWHERE.
+    bool (*query)(const carom_node *nodes, const carom_node *top, uint32_t second,
+                  const carom_bounds *box, carom_visit_item visit, void *context);
     double (*cast)(const carom_node *nodes, const carom_node *top, const carom_bounds *box,
                    const carom_vec *delta, double limit, carom_visit_nearer visit, void *context);
     double (*nearest)(const carom_node *nodes, const carom_node *top, const carom_bounds *box,
                       double limit, carom_visit_nearer visit, void *context);
-    /// The node at or below `top` that should take a new box.
-    uint32_t (*choose)(const carom_node *nodes, uint32_t top, const carom_box *box);
+    /// Compares the centre of `box` with those of the lanes in `lanes`.
+    carom_kinship (*kinship)(const carom_node *node, unsigned lanes, const carom_box *box);
 };
 
 const carom_kernels *carom_kernels_portable(void);

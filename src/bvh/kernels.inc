@@ -26,10 +26,11 @@ KERNEL_INLINE bool report(const uint32_t *found, size_t count, carom_visit_item 
 }
 
 // Breadth first, so that the processor works on several nodes at once and has no branch to guess.
-KERNEL bool query_below(const carom_node *nodes, const carom_node *node, const wide_box *box,
-                        carom_visit_item visit, void *context) {
+KERNEL bool query_below(const carom_node *nodes, const carom_node *node, uint32_t second,
+                        const wide_box *box, carom_visit_item visit, void *context) {
     uint32_t queue[QUEUE_ROOM + CAROM_LANES], found[FOUND_ROOM + CAROM_LANES];
-    size_t head = 0, tail = 0, count = 0;
+    size_t head = 0, tail = second != CAROM_NOWHERE, count = 0;
+    queue[0] = second;
     for (;; node = &nodes[queue[head++]]) {
         wide across = wide_and(touching_on(node, box, 0), touching_on(node, box, 1));
         unsigned touching = wide_signs(wide_and(across, touching_on(node, box, 2)));
@@ -44,14 +45,15 @@ KERNEL bool query_below(const carom_node *nodes, const carom_node *node, const w
     }
     if (!report(found, count, visit, context)) return false;
     for (; head < tail; head++)
-        if (!query_below(nodes, &nodes[queue[head]], box, visit, context)) return false;
+        if (!query_below(nodes, &nodes[queue[head]], CAROM_NOWHERE, box, visit, context))
+            return false;
     return true;
 }
 
-KERNEL bool query(const carom_node *nodes, const carom_node *top, const carom_bounds *box,
-                  carom_visit_item visit, void *context) {
+KERNEL bool query(const carom_node *nodes, const carom_node *top, uint32_t second,
+                  const carom_bounds *box, carom_visit_item visit, void *context) {
     wide_box probe = wide_box_of(carom_box_around(*box));
-    return query_below(nodes, top, &probe, visit, context);
+    return query_below(nodes, top, second, &probe, visit, context);
 }
 
 // Casts and nearest searches give each lane a key that is never more than the true one: the metres
@@ -210,41 +212,38 @@ KERNEL double nearest(const carom_node *nodes, const carom_node *top, const caro
     return nearest_first(&s, top, limit, false);
 }
 
-/// The share of a node's area that counts against entering it. Without it, a huge node would
-/// attract every box that it covers.
-#define CROWDING (1.0F / 64)
+/// Added to twice each centre. Its bits alternate, so no major cut lies near a round coordinate,
+/// where it would part a crowd on a floor into two interleaved crowds.
+#define CUT_OFFSET (2048.0F / 3)
 
-KERNEL_INLINE wide wide_area(const wide size[3]) {
-    return wide_add(wide_mul(size[0], wide_add(size[1], size[2])), wide_mul(size[1], size[2]));
+KERNEL_INLINE wide wide_of_bits(int32_t bits) {
+    return wide_splat(((carom_float4)(carom_int4){bits})[0]);
 }
 
-// Goes down by the least growth in area, and stops where that would pair the box with an item or
-// put it in a node of under half its own area.
-KERNEL uint32_t choose(const carom_node *nodes, uint32_t top, const carom_box *box) {
-    wide_box new = wide_box_of(*box);
-    float smallest = carom_box_area(*box) / 2;
-    for (;;) {
-        const carom_node *node = &nodes[top];
-        wide children = wide_load(node->children);
-        if (wide_signs(children) == CAROM_ALL_LANES) return top;
-        wide before[3], after[3];
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++) {
-            wide min = wide_load(node->faces[axis]), max = wide_load(node->faces[axis + 3]);
-            before[axis] = wide_sub(max, min);
-            after[axis] = wide_sub(wide_most(max, new.max[axis]), wide_least(min, new.min[axis]));
-        }
-        // An empty lane counts as an item and has an infinite area, which becomes its cost.
-        wide area = wide_area(before), grown = wide_area(after);
-        wide cost = wide_by_sign(children, wide_most(grown, area),
-                                 wide_sub(grown, wide_mul(area, wide_splat(1 - CROWDING))));
-        unsigned best = wide_signs(wide_at_most(cost, wide_least_of_all(cost)));
-        unsigned lane = carom_first_lane(best | 1U << (CAROM_LANES - 1));
-        unsigned stops =
-            wide_signs(children) | wide_signs(wide_at_most(area, wide_splat(smallest)));
-        if (stops >> lane & 1) return top;
-        top = node->children[lane];
-    }
+/// The value of the first bit in which two coordinates differ, with the axis in its lowest bits.
+KERNEL_INLINE wide first_cut(const carom_node *node, const carom_box *box, int axis) {
+    wide exponent = wide_splat(INFINITY);
+    wide a = wide_add(wide_add(wide_load(node->faces[axis]), wide_load(node->faces[axis + 3])),
+                      wide_splat(CUT_OFFSET));
+    wide b = wide_splat(box->min[axis] + box->max[axis] + CUT_OFFSET);
+    wide differing = wide_xor(a, b);
+    wide within_exponent = wide_and(wide_sub(wide_or(a, b), wide_and(a, b)), exponent);
+    wide of_exponents = wide_most(wide_and(a, exponent), wide_and(b, exponent));
+    wide same_exponent = wide_at_most(wide_and(differing, exponent), wide_splat(0));
+    wide cut = wide_by_sign(same_exponent, within_exponent, of_exponents);
+    return wide_or(wide_by_sign(differing, wide_splat(0x1p100F), cut), wide_of_bits(axis));
 }
 
-static const carom_kernels kernels = {KERNELS_NAME, query, cast, nearest, choose};
+KERNEL carom_kinship kinship(const carom_node *node, unsigned lanes, const carom_box *box) {
+    // An empty lane's centre is not a number, but nothing of it is kept.
+    wide cut = wide_most(wide_most(first_cut(node, box, 0), first_cut(node, box, 1)),
+                         first_cut(node, box, 2));
+    wide wanted = wide_of_lanes(lanes), none = wide_splat(INFINITY), sign = wide_splat(-0.0F);
+    wide low = wide_by_sign(wanted, cut, none);
+    wide high = wide_by_sign(wanted, wide_xor(cut, sign), none);
+    return (carom_kinship){(uint8_t)wide_signs(wide_at_most(low, wide_least_of_all(low))),
+                           (uint8_t)wide_signs(wide_at_most(high, wide_least_of_all(high))),
+                           (uint8_t)wide_signs(wide_at_most(low, wide_splat(0x1p-100F)))};
+}
+
+static const carom_kernels kernels = {KERNELS_NAME, query, cast, nearest, kinship};

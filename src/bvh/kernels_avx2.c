@@ -21,8 +21,15 @@ typedef __m256 wide;
 #define wide_most _mm256_max_ps
 #define wide_at_most(a, b) _mm256_cmp_ps(a, b, _CMP_LE_OQ)
 #define wide_and _mm256_and_ps
+#define wide_or _mm256_or_ps
+#define wide_xor _mm256_xor_ps
 #define wide_signs(v) ((unsigned)_mm256_movemask_ps(v))
 #define wide_by_sign(sign, negative, positive) _mm256_blendv_ps(positive, negative, sign)
+
+KERNEL_INLINE wide wide_of_lanes(unsigned lanes) {
+    return (wide)_mm256_sllv_epi32(_mm256_set1_epi32((int)lanes),
+                                   _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24));
+}
 
 KERNEL_INLINE wide wide_least_of_all(wide v) {
     v = wide_least(v, _mm256_permute2f128_ps(v, v, 1));

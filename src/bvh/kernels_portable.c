@@ -49,9 +49,27 @@ KERNEL_INLINE wide wide_at_most(wide a, wide b) {
     return (wide){(carom_float4)(a.low <= b.low), (carom_float4)(a.high <= b.high)};
 }
 
+#define BITWISE(a, operator, b)                                                                    \
+    ((wide){(carom_float4)((carom_int4)(a).low operator(carom_int4)(b).low),                       \
+            (carom_float4)((carom_int4)(a).high operator(carom_int4)(b).high)})
+
 KERNEL_INLINE wide wide_and(wide a, wide b) {
-    return (wide){(carom_float4)((carom_int4)a.low & (carom_int4)b.low),
-                  (carom_float4)((carom_int4)a.high & (carom_int4)b.high)};
+    return BITWISE(a, &, b);
+}
+
+KERNEL_INLINE wide wide_or(wide a, wide b) {
+    return BITWISE(a, |, b);
+}
+
+KERNEL_INLINE wide wide_xor(wide a, wide b) {
+    return BITWISE(a, ^, b);
+}
+
+/// Negative in each lane whose bit is set.
+KERNEL_INLINE wide wide_of_lanes(unsigned lanes) {
+    const carom_int4 bits = {1, 2, 4, 8};
+    return (wide){(carom_float4)((bits & (int32_t)lanes) != 0),
+                  (carom_float4)((bits & (int32_t)(lanes >> 4)) != 0)};
 }
 
 KERNEL_INLINE unsigned wide_signs(wide v) {

@@ -24,7 +24,7 @@ static bool resize(carom_nodes *nodes, size_t capacity) {
 bool carom_nodes_init(carom_nodes *nodes, const carom_allocator *allocator, size_t capacity) {
     *nodes = (carom_nodes){.allocator = carom_allocator_or_default(allocator),
                            .kernels = carom_kernels_best()};
-    if (!resize(nodes, capacity > 0 ? capacity : 1)) return false;
+    if (!resize(nodes, capacity + CAROM_ROOTS)) return false;
     carom_nodes_clear(nodes);
     return true;
 }
@@ -35,7 +35,8 @@ void carom_nodes_release(carom_nodes *nodes) {
 
 void carom_nodes_clear(carom_nodes *nodes) {
     nodes->count = nodes->touched = 0;
-    nodes->root = carom_nodes_add(nodes, NULL, 0);
+    for (int root = 0; root < CAROM_ROOTS; root++)
+        carom_nodes_add(nodes, root == CAROM_SORTED_ROOT, NULL, 0);
 }
 
 bool carom_nodes_reserve(carom_nodes *nodes, size_t wanted) {
@@ -48,10 +49,10 @@ void carom_nodes_trim(carom_nodes *nodes) {
 }
 
 void carom_node_clear(carom_node *node) {
-    for (unsigned lane = 0; lane < CAROM_LANES; lane++) {
-        carom_lane_set_box(node, lane, carom_box_empty());
-        node->children[lane] = CAROM_ITEM_BIT;
-    }
+    for (int face = 0; face < 6; face++)
+        node->halves[face][0] = node->halves[face][1] =
+            carom_float4_splat(face < 3 ? INFINITY : -INFINITY);
+    for (unsigned lane = 0; lane < CAROM_LANES; lane++) node->children[lane] = CAROM_ITEM_BIT;
     node->used = 0;
 }
 
@@ -69,7 +70,8 @@ void carom_nodes_fill(carom_nodes *nodes, uint32_t node, const carom_entry *entr
     for (unsigned lane = 0; lane < count; lane++) carom_nodes_put(nodes, node, lane, entries[lane]);
 }
 
-uint32_t carom_nodes_add(carom_nodes *nodes, const carom_entry *entries, size_t count) {
+uint32_t carom_nodes_add(carom_nodes *nodes, uint32_t level, const carom_entry *entries,
+                         size_t count) {
     CAROM_ASSERT(nodes->count < nodes->capacity);
     uint32_t node = nodes->first_free;
     if (nodes->count++ == nodes->touched) {
@@ -78,6 +80,7 @@ uint32_t carom_nodes_add(carom_nodes *nodes, const carom_entry *entries, size_t 
         nodes->first_free = nodes->at[node].place;
     }
     nodes->at[node].place = CAROM_NOWHERE;
+    nodes->at[node].level = level;
     carom_nodes_fill(nodes, node, entries, count);
     return node;
 }
@@ -99,8 +102,8 @@ static void walk(const carom_nodes *nodes, const carom_node *node, int depth,
 }
 
 void carom_nodes_walk(const carom_nodes *nodes, carom_visit_node visit, void *context) {
-    const carom_node *root = &nodes->at[nodes->root];
-    if (root->used) walk(nodes, root, 0, visit, context);
+    for (const carom_node *root = nodes->at; root < nodes->at + CAROM_ROOTS; root++)
+        if (root->used) walk(nodes, root, 0, visit, context);
 }
 
 typedef struct {
@@ -124,6 +127,7 @@ static const char *validate_lane(const carom_nodes *nodes, uint32_t place, censu
     if (child >= nodes->touched) return "a child is not a node";
     const carom_node *below = &nodes->at[child];
     if (below->place != place) return "a node does not know its parent";
+    if (!below->level != !node->level) return "a node is in the wrong tree";
     if (!(below->used & (below->used - 1))) return "a node has fewer than two children";
     if (!carom_box_equal(box, carom_node_box(below))) return "a box does not fit its children";
     seen->nodes++;
@@ -134,10 +138,10 @@ static const char *validate_lane(const carom_nodes *nodes, uint32_t place, censu
 }
 
 const char *carom_nodes_validate(const carom_nodes *nodes, size_t items) {
-    if (nodes->at[nodes->root].place != CAROM_NOWHERE) return "the root has a parent";
-    census seen = {.nodes = 1};
-    for (unsigned lane = 0; lane < CAROM_LANES; lane++) {
-        const char *fault = validate_lane(nodes, nodes->root * CAROM_LANES + lane, &seen);
+    census seen = {.nodes = CAROM_ROOTS};
+    for (uint32_t place = 0; place < CAROM_ROOTS * CAROM_LANES; place++) {
+        if (nodes->at[place / CAROM_LANES].place != CAROM_NOWHERE) return "a root has a parent";
+        const char *fault = validate_lane(nodes, place, &seen);
         if (fault) return fault;
     }
     if (seen.items != items) return "the count of items is wrong";

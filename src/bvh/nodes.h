@@ -1,23 +1,35 @@
 // The nodes that trees and indexes are both made of. A node has eight lanes, each empty or holding
 // an item or another node. A lane's box is exactly the union of the boxes below it, and every node
-// but the root has at least two lanes in use.
+// but a root has at least two lanes in use.
 #pragma once
 #include "bvh/box.h"
 #include "bvh/visit.h"
+#include <string.h>
 
 enum { CAROM_LANES = 8, CAROM_ALL_LANES = 0xff };
 
+/// The first nodes are the roots of two trees, either of which may be empty.
+enum {
+    CAROM_BUILT_ROOT,  ///< Of items that were filed all at once: see build.h.
+    CAROM_SORTED_ROOT, ///< Of items that were filed one at a time: see edit.h.
+    CAROM_ROOTS
+};
+
 /// A child is a node's number, or an item with this bit set.
 #define CAROM_ITEM_BIT 0x80000000U
-/// A place is a node's number times CAROM_LANES, plus a lane. This is the root's.
+/// A place is a node's number times CAROM_LANES, plus a lane. This is a root's.
 #define CAROM_NOWHERE UINT32_MAX
 
 typedef struct {
     /// The least x, y and z, then the greatest. An empty lane is inside out, so it meets nothing.
-    _Alignas(64) float faces[6][CAROM_LANES];
+    union {
+        _Alignas(64) float faces[6][CAROM_LANES];
+        carom_float4 halves[6][2];
+    };
     uint32_t children[CAROM_LANES];
     uint32_t place; ///< Where its parent holds it. In a free node, the next free node.
     uint32_t used;  ///< A bit for each lane.
+    uint32_t level; ///< In the sorted tree, about its height, from 1; 0 in the built tree.
 } carom_node;
 
 /// A child and its box, outside any node.
@@ -34,7 +46,6 @@ typedef struct carom_kernels carom_kernels;
 typedef struct {
     carom_node *at;
     const carom_kernels *kernels;
-    uint32_t root;
     uint32_t count, capacity; ///< Nodes in use, and room.
     uint32_t touched;         ///< No node from here on has been used.
     uint32_t first_free;      ///< Of those before `touched`.
@@ -43,17 +54,18 @@ typedef struct {
     carom_allocator allocator;
 } carom_nodes;
 
-/// Makes an empty root, with room for `capacity` nodes. False when out of memory.
+/// Makes empty roots, with room for `capacity` nodes. False when out of memory.
 bool carom_nodes_init(carom_nodes *nodes, const carom_allocator *allocator, size_t capacity);
 void carom_nodes_release(carom_nodes *nodes);
-/// Leaves only an empty root.
+/// Leaves only empty roots.
 void carom_nodes_clear(carom_nodes *nodes);
 /// Makes room for `wanted` nodes in all, which may move them. False when out of memory.
 bool carom_nodes_reserve(carom_nodes *nodes, size_t wanted);
 /// Gives back the room that was never used, if the allocator agrees.
 void carom_nodes_trim(carom_nodes *nodes);
 /// A new node holding `entries`, in no parent. There must be room for it.
-uint32_t carom_nodes_add(carom_nodes *nodes, const carom_entry *entries, size_t count);
+uint32_t carom_nodes_add(carom_nodes *nodes, uint32_t level, const carom_entry *entries,
+                         size_t count);
 /// Replaces all that a node holds.
 void carom_nodes_fill(carom_nodes *nodes, uint32_t node, const carom_entry *entries, size_t count);
 void carom_nodes_free(carom_nodes *nodes, uint32_t node);
@@ -111,9 +123,28 @@ static inline void carom_nodes_put(carom_nodes *nodes, uint32_t node, unsigned l
     }
 }
 
+/// The least of each vector's components, side by side.
+static inline carom_float4 carom_least_of_each(carom_float4 x, carom_float4 y, carom_float4 z) {
+    carom_float4 xy = carom_float4_least(__builtin_shufflevector(x, y, 0, 4, 1, 5),
+                                         __builtin_shufflevector(x, y, 2, 6, 3, 7));
+    z = carom_float4_least(z, __builtin_shufflevector(z, z, 2, 3, 0, 1));
+    return carom_float4_least(__builtin_shufflevector(xy, z, 0, 1, 4, 4),
+                              __builtin_shufflevector(xy, z, 2, 3, 5, 5));
+}
+
 static inline carom_box carom_node_box(const carom_node *node) {
-    carom_box box = carom_box_empty();
-    for (unsigned lane = 0; lane < CAROM_LANES; lane++)
-        box = carom_box_union(box, carom_lane_box(node, lane));
-    return box;
+    carom_float4 least[3], most[3];
+    for (int axis = 0; axis < 3; axis++) {
+        least[axis] = carom_float4_least(node->halves[axis][0], node->halves[axis][1]);
+        most[axis] = -carom_float4_most(node->halves[axis + 3][0], node->halves[axis + 3][1]);
+    }
+    return (carom_box){carom_least_of_each(least[0], least[1], least[2]),
+                       -carom_least_of_each(most[0], most[1], most[2])};
+}
+
+/// A bit for each lane that holds a node.
+static inline unsigned carom_inner_lanes(const carom_node *node) {
+    carom_int4 halves[2];
+    memcpy(halves, node->children, sizeof halves);
+    return (carom_int4_signs(halves[0]) | carom_int4_signs(halves[1]) << 4) ^ CAROM_ALL_LANES;
 }

@@ -37,20 +37,19 @@ void carom_tree_destroy(carom_tree *tree) {
 bool carom_tree_query(const carom_tree *tree, carom_bounds box, carom_visit_item visit,
                       void *context) {
     const carom_nodes *nodes = &tree->nodes;
-    return nodes->kernels->query(nodes->at, &nodes->at[nodes->root], &box, visit, context);
+    return nodes->kernels->query(nodes->at, nodes->at, CAROM_NOWHERE, &box, visit, context);
 }
 
 double carom_tree_cast(const carom_tree *tree, carom_bounds box, carom_vec delta, double limit,
                        carom_visit_nearer visit, void *context) {
     const carom_nodes *nodes = &tree->nodes;
-    return nodes->kernels->cast(nodes->at, &nodes->at[nodes->root], &box, &delta, limit, visit,
-                                context);
+    return nodes->kernels->cast(nodes->at, nodes->at, &box, &delta, limit, visit, context);
 }
 
 double carom_tree_nearest(const carom_tree *tree, carom_bounds box, double limit,
                           carom_visit_nearer visit, void *context) {
     const carom_nodes *nodes = &tree->nodes;
-    return nodes->kernels->nearest(nodes->at, &nodes->at[nodes->root], &box, limit, visit, context);
+    return nodes->kernels->nearest(nodes->at, nodes->at, &box, limit, visit, context);
 }
 
 void carom_tree_walk(const carom_tree *tree, carom_visit_node visit, void *context) {

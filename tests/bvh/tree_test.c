@@ -47,12 +47,13 @@ TEST(a_search_that_outgrows_its_stack_skips_nothing) {
     // A chain of nodes, each with seven items that wait on the stack while the next is searched.
     enum { LINKS = 100 };
     carom_tree *tree = carom_tree_build(NULL, 0, same_box, NULL);
-    assert_true(carom_nodes_reserve(&tree->nodes, LINKS + 1));
+    assert_true(carom_nodes_reserve(&tree->nodes, LINKS + CAROM_ROOTS));
     carom_entry entries[CAROM_LANES];
     for (uint32_t i = 0; i < CAROM_LANES; i++)
         entries[i] = carom_entry_of(carom_box_around(same_box(NULL, i)), i | CAROM_ITEM_BIT);
-    for (int link = 0; link < LINKS; link++)
-        entries[0].child = tree->nodes.root = carom_nodes_add(&tree->nodes, entries, CAROM_LANES);
+    for (int link = 1; link < LINKS; link++)
+        entries[0].child = carom_nodes_add(&tree->nodes, 0, entries, CAROM_LANES);
+    carom_nodes_fill(&tree->nodes, CAROM_BUILT_ROOT, entries, CAROM_LANES);
     for (unsigned turn = 0; turn < 2; turn++) {
         tree->nodes.kernels = kernels_for(turn);
         size_t cast = 0, near = 0;
