@@ -1,9 +1,9 @@
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4 lua-5.4 lua54 lua>=5.4)
-carom_layer(script carom_core carom_model PkgConfig::LUA)
+carom_layer(script carom_model PkgConfig::LUA)
 
 # carom.so, for `require "carom"` under a plain Lua. It takes Lua's own symbols from the interpreter
 # that loads it, and shows only its entry point.
-add_library(carom_lua_module MODULE EXCLUDE_FROM_ALL $<TARGET_OBJECTS:carom_script>)
+add_library(carom_lua_module MODULE $<TARGET_OBJECTS:carom_script>)
 target_link_libraries(carom_lua_module PRIVATE carom_model)
 set_target_properties(carom_lua_module PROPERTIES OUTPUT_NAME carom PREFIX "" LINKER_LANGUAGE C
                                                   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
