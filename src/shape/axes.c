@@ -19,26 +19,47 @@ typedef struct {
     int count;
 } feature;
 
-static directions edges_of(const carom_convex *piece) {
+/// How far a core goes each way along an axis, from its piece's `center`.
+typedef struct {
+    double low, high;
+} shadow;
+
+static inline directions edges_of(const carom_convex *piece) {
     const carom_mat *m = &piece->axes;
+    if (piece->core == CAROM_CORE_TRIANGLE)
+        return (directions){{carom_sub(m->y, m->x), carom_sub(m->z, m->y), carom_sub(m->x, m->z)},
+                            3};
     if (piece->core == CAROM_CORE_BOX) return (directions){{m->x, m->y, m->z}, 3};
-    if (piece->core == CAROM_CORE_SEGMENT) return (directions){{m->y}, 1};
-    if (piece->core == CAROM_CORE_POINT) return (directions){.count = 0};
-    return (directions){{carom_sub(m->y, m->x), carom_sub(m->z, m->y), carom_sub(m->x, m->z)}, 3};
+    return (directions){{m->y, m->y, m->y}, piece->core == CAROM_CORE_SEGMENT};
+}
+
+static inline shadow shadow_on(const carom_convex *piece, carom_vec axis) {
+    if (piece->core != CAROM_CORE_TRIANGLE) {
+        double reach = carom_core_reach(piece, axis);
+        return (shadow){-reach, reach};
+    }
+    carom_vec along = carom_mat_apply_transposed(&piece->axes, axis);
+    return (shadow){carom_smallest_part(along), carom_greatest_part(along)};
 }
 
 /// Takes the axis, either way round, if it is clearly better. So the earlier axis wins a tie.
-static void try_axis(const carom_convex *a, const carom_convex *b, carom_vec u, carom_vec v,
-                     carom_gap *best) {
+static inline void try_axis(const carom_convex *a, const carom_convex *b, carom_vec u, carom_vec v,
+                            carom_gap *best) {
     carom_vec axis = carom_true_cross(u, v);
-    double length = carom_length(axis);
-    if (length < sqrt(DBL_MIN)) return;
-    double forward = carom_core_separation(a, b, axis);
-    double backward = carom_core_separation(a, b, carom_negate(axis));
-    double separation = carom_most(forward, backward) / length;
-    if (separation <= best->distance + CAROM_FLUSH / 4) return;
-    best->distance = separation;
-    best->normal = carom_times_sign(carom_normalized(axis), forward - backward);
+    double square = carom_square(axis);
+    if (square < DBL_MIN) return;
+    double offset = carom_dot(carom_sub(a->center, b->center), axis);
+    shadow of_a = shadow_on(a, axis);
+    shadow of_b = shadow_on(b, axis);
+    double forward = offset + of_a.low - of_b.high;
+    double backward = of_b.low - of_a.high - offset;
+    double separation = carom_most(forward, backward);
+    double needed = best->distance + CAROM_FLUSH / 4;
+    if (separation * fabs(separation) <= needed * fabs(needed) * square) return;
+    double length = sqrt(square);
+    best->distance = separation / length;
+    length = forward < backward ? -length : length;
+    best->normal = (carom_vec){axis.x / length, axis.y / length, axis.z / length};
 }
 
 static void try_faces(const carom_convex *a, const carom_convex *b, const carom_convex *owner,
@@ -50,34 +71,35 @@ static void try_faces(const carom_convex *a, const carom_convex *b, const carom_
 }
 
 /// The feature that is furthest along `direction`. It has no corners if the box is too flat to say.
-static feature furthest_feature(const carom_convex *piece, carom_vec direction) {
+static void furthest_feature(const carom_convex *piece, carom_vec direction, feature *found) {
     const double level = CAROM_FLUSH / 4;
-    feature found = {.count = 0};
+    found->count = 0;
     if (piece->core == CAROM_CORE_TRIANGLE) {
         const carom_vec corners[3] = {piece->axes.x, piece->axes.y, piece->axes.z};
         double reach = carom_core_reach(piece, direction);
         for (int i = 0; i < 3; i++)
             if (carom_dot(corners[i], direction) >= reach - level)
-                found.corners[found.count++] = carom_add(piece->center, corners[i]);
-        return found;
+                found->corners[found->count++] = carom_add(piece->center, corners[i]);
+        return;
     }
     directions edges = edges_of(piece);
-    directions flat = {.count = 0};
+    carom_vec flat[2] = {CAROM_VEC_ZERO, CAROM_VEC_ZERO};
+    int flat_count = 0;
     carom_vec middle = piece->center;
     for (int i = 0; i < edges.count; i++) {
         double along = carom_dot(edges.items[i], direction);
-        if (fabs(along) > level)
-            middle = carom_add(middle, carom_times_sign(edges.items[i], along));
-        else if (!carom_is_zero(edges.items[i]))
-            flat.items[flat.count++] = edges.items[i];
+        if (fabs(along) > level) {
+            middle = carom_add_scaled(middle, edges.items[i], copysign(1, along));
+        } else if (!carom_is_zero(edges.items[i])) {
+            if (flat_count == 2) return;
+            flat[flat_count++] = edges.items[i];
+        }
     }
-    if (flat.count == 3) return found;
-    found.count = 1 << flat.count;
-    for (int i = 0; i < found.count; i++) {
-        carom_vec side = carom_add_scaled(middle, flat.items[0], i == 1 || i == 2 ? 1 : -1);
-        found.corners[i] = carom_add_scaled(side, flat.items[1], i >= 2 ? 1 : -1);
-    }
-    return found;
+    found->count = 1 << flat_count;
+    found->corners[0] = carom_sub(carom_sub(middle, flat[0]), flat[1]);
+    found->corners[1] = carom_sub(carom_add(middle, flat[0]), flat[1]);
+    found->corners[2] = carom_add(carom_add(middle, flat[0]), flat[1]);
+    found->corners[3] = carom_add(carom_sub(middle, flat[0]), flat[1]);
 }
 
 /// Keeps what is behind the plane.
@@ -134,8 +156,10 @@ static double passing(const feature *edge, const feature *other, carom_vec norma
 
 /// Finds points for the gap's normal and distance, which proves them right.
 static bool find_points(const carom_convex *a, const carom_convex *b, carom_gap *gap) {
-    feature of_a = furthest_feature(a, carom_negate(gap->normal));
-    feature of_b = furthest_feature(b, gap->normal);
+    feature of_a;
+    feature of_b;
+    furthest_feature(a, carom_negate(gap->normal), &of_a);
+    furthest_feature(b, gap->normal, &of_b);
     carom_vec apart = carom_scale(gap->normal, gap->distance);
     if (of_b.count >= 3) {
         if (!middle_over_face(&of_a, &of_b, gap->normal, &gap->point_a)) return false;
@@ -153,19 +177,36 @@ static bool find_points(const carom_convex *a, const carom_convex *b, carom_gap 
     return carom_largest(carom_sub(carom_sub(gap->point_a, gap->point_b), apart)) <= CAROM_FLUSH;
 }
 
+static void try_edges(const carom_convex *a, const carom_convex *b, carom_gap *best) {
+    directions of_a = edges_of(a);
+    directions of_b = edges_of(b);
+    for (int i = 0; i < of_a.count; i++)
+        for (int j = 0; j < of_b.count; j++) try_axis(a, b, of_a.items[i], of_b.items[j], best);
+}
+
 bool carom_core_gap_by_axes(const carom_convex *a, const carom_convex *b, carom_gap *gap) {
     gap->distance = -INFINITY;
+    gap->normal = CAROM_VEC_ZERO;
     bool surface_first = a->core == CAROM_CORE_TRIANGLE;
     try_faces(a, b, surface_first ? a : b, gap);
     try_faces(a, b, surface_first ? b : a, gap);
     double by_faces = gap->distance;
     if (by_faces >= -CAROM_FLUSH && find_points(a, b, gap)) return true;
     if (by_faces > WELL_APART && a->core != CAROM_CORE_SEGMENT) return false;
-
-    directions of_a = edges_of(a);
-    directions of_b = edges_of(b);
-    for (int i = 0; i < of_a.count; i++)
-        for (int j = 0; j < of_b.count; j++) try_axis(a, b, of_a.items[i], of_b.items[j], gap);
+    try_edges(a, b, gap);
     if (gap->distance == by_faces && by_faces >= -CAROM_FLUSH) return false;
     return gap->distance > -INFINITY && find_points(a, b, gap);
+}
+
+bool carom_convex_nearer(const carom_convex *a, const carom_convex *b, double level) {
+    level += a->radius + b->radius;
+    // Only among cores that are in each other is the best axis sure to be the gap.
+    if (level >= 0 || a->core == CAROM_CORE_HULL || b->core == CAROM_CORE_HULL)
+        return carom_convex_gap(a, b).distance + a->radius + b->radius < level;
+    carom_gap best;
+    best.distance = -INFINITY;
+    try_faces(a, b, a, &best);
+    if (best.distance < level) try_faces(a, b, b, &best);
+    if (best.distance < level) try_edges(a, b, &best);
+    return best.distance < level && best.distance > -INFINITY;
 }

@@ -4,8 +4,6 @@ enum { MOST_STEPS = 64 }; ///< A graze, the slowest case, halves the way left wi
 
 /// Motion at a smaller angle than this to a surface, in radians, is along it.
 #define PARALLEL 1e-12
-/// Far finer than promised, so that of two flush pieces the one that is met squarely comes first.
-#define ARRIVED (CAROM_PRECISION / 1000)
 
 static bool heads_in(carom_vec delta, carom_vec normal) {
     return -carom_dot(delta, normal) > PARALLEL * carom_largest(delta);
@@ -18,23 +16,54 @@ static void move_to(const carom_convex *a, carom_vec delta, const carom_convex *
     approach->gap = carom_convex_gap(&moved, b);
 }
 
+/// Whether `a`, with its centre anywhere from `from` to `to`, stays more than `room` outside one of
+/// a triangle's edges. `normal` is that of `carom_triangle_normal`, at any length.
+static bool passes_beside(const carom_convex *a, carom_vec from, carom_vec to,
+                          const carom_mat *corners, carom_vec normal, double room) {
+    const carom_vec loop[4] = {corners->x, corners->y, corners->z, corners->x};
+    bool beside = false;
+    for (int i = 0; i < 3; i++) {
+        carom_vec outward = carom_cross(carom_sub(loop[i + 1], loop[i]), normal);
+        double clear = carom_least(carom_dot(from, outward), carom_dot(to, outward)) -
+                       carom_dot(loop[i], outward) - carom_core_reach(a, carom_negate(outward));
+        beside |= clear * fabs(clear) > room * room * carom_square(outward);
+    }
+    return beside;
+}
+
+/// The first fraction at which `a` is near enough to a triangle's plane, or INFINITY if it is
+/// never near enough to the triangle.
+static double reach_plane(const carom_convex *a, carom_vec delta, const carom_convex *b,
+                          double level, double limit, carom_vec *plane) {
+    carom_vec front = carom_triangle_normal(&b->axes);
+    carom_vec from = carom_sub(a->center, b->center);
+    double height = carom_dot(carom_sub(from, b->axes.x), front);
+    carom_vec normal = carom_scale(front, copysign(1, height));
+    double metre = carom_length(front);
+    double room = a->radius + b->radius + level;
+    double excess = fabs(height) - carom_core_reach(a, carom_negate(normal)) - room * metre;
+    double fraction = 0;
+    if (excess > CAROM_PRECISION * metre) {
+        double closing = -carom_dot(delta, normal);
+        fraction = excess / closing;
+        if (closing <= 0 || fraction > limit) return INFINITY;
+        *plane = (carom_vec){normal.x / metre, normal.y / metre, normal.z / metre};
+    }
+    if (a->core == CAROM_CORE_HULL || isinf(limit)) return fraction;
+    return passes_beside(a, carom_add_scaled(from, delta, fraction),
+                         carom_add_scaled(from, delta, limit), &b->axes, front,
+                         carom_most(room, 0) + 4 * CAROM_OVERLAP_DEPTH)
+               ? INFINITY
+               : fraction;
+}
+
 bool carom_approach_begin(const carom_convex *a, carom_vec delta, const carom_convex *b,
                           double level, double limit, carom_approach *approach) {
     double fraction = 0;
     approach->plane = CAROM_VEC_ZERO;
-    if (b->core == CAROM_CORE_TRIANGLE) {
-        carom_vec normal = carom_normalized(carom_triangle_normal(&b->axes));
-        carom_vec offset = carom_sub(carom_sub(a->center, b->center), b->axes.x);
-        normal = carom_times_sign(normal, carom_dot(offset, normal));
-        double excess = carom_core_separation(a, b, normal) - a->radius - b->radius - level;
-        if (excess > CAROM_PRECISION) {
-            double closing = -carom_dot(delta, normal);
-            if (closing <= 0) return false;
-            fraction = excess / closing;
-            if (fraction > limit) return false;
-            approach->plane = normal;
-        }
-    }
+    if (b->core == CAROM_CORE_TRIANGLE)
+        fraction = reach_plane(a, delta, b, level, limit, &approach->plane);
+    if (isinf(fraction)) return false;
     move_to(a, delta, b, fraction, approach);
     return true;
 }
@@ -44,7 +73,7 @@ bool carom_approach_advance(const carom_convex *a, carom_vec delta, const carom_
     for (int step = 0; step < MOST_STEPS; step++) {
         double excess = approach->gap.distance - level;
         double rounding = CAROM_ROUNDING * approach->fraction * carom_largest(delta);
-        if (excess <= ARRIVED + rounding) return true;
+        if (excess <= CAROM_ARRIVED + rounding) return true;
         // Rounding can carry a point just through a flat piece, where it seems to be leaving.
         if (!heads_in(delta, approach->gap.normal)) return excess <= CAROM_PRECISION / 2 + rounding;
         double next = approach->fraction - excess / carom_dot(delta, approach->gap.normal);

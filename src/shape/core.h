@@ -9,6 +9,9 @@
 
 /// Features this near are flush: the way from one to the other is rounding, and gives no normal.
 #define CAROM_FLUSH (0.4 * CAROM_PRECISION)
+/// Where an advance stops: far finer than is promised, so that of two flush pieces the one that is
+/// met squarely comes first.
+#define CAROM_ARRIVED (CAROM_PRECISION / 1000)
 /// The error of a few operations, as a share of the largest number in them.
 #define CAROM_ROUNDING (4 * DBL_EPSILON)
 
@@ -16,8 +19,16 @@ static inline double carom_square(carom_vec v) {
     return carom_dot(v, v);
 }
 
+static inline double carom_smallest_part(carom_vec v) {
+    return carom_least(carom_least(v.x, v.y), v.z);
+}
+
+static inline double carom_greatest_part(carom_vec v) {
+    return carom_most(carom_most(v.x, v.y), v.z);
+}
+
 static inline double carom_largest(carom_vec v) {
-    return carom_most(carom_most(fabs(v.x), fabs(v.y)), fabs(v.z));
+    return carom_greatest_part(carom_vec_abs(v));
 }
 
 static inline carom_vec carom_times_sign(carom_vec v, double sign) {
@@ -117,8 +128,7 @@ static inline double carom_core_reach(const carom_convex *piece, carom_vec direc
     if (piece->core == CAROM_CORE_POINT) return 0;
     if (piece->core == CAROM_CORE_SEGMENT) return fabs(carom_dot(piece->axes.y, direction));
     carom_vec along = carom_mat_apply_transposed(&piece->axes, direction);
-    if (piece->core == CAROM_CORE_TRIANGLE)
-        return carom_most(carom_most(along.x, along.y), along.z);
+    if (piece->core == CAROM_CORE_TRIANGLE) return carom_greatest_part(along);
     if (piece->core == CAROM_CORE_BOX) return fabs(along.x) + fabs(along.y) + fabs(along.z);
     return carom_dot(carom_core_support(piece, direction), direction);
 }
@@ -146,5 +156,7 @@ carom_vec carom_perpendicular(carom_vec v);
 /// The gap between cores, neither a hull, by separating axes. False if no face or pair of edges
 /// proves to be nearest.
 bool carom_core_gap_by_axes(const carom_convex *a, const carom_convex *b, carom_gap *gap);
+/// Whether the gap between two pieces is under `level`, which needs no points to be found.
+bool carom_convex_nearer(const carom_convex *a, const carom_convex *b, double level);
 /// The gap between any two cores, by GJK and EPA.
 carom_gap carom_core_gap_by_search(const carom_convex *a, const carom_convex *b);

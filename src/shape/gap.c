@@ -35,7 +35,11 @@ static carom_gap aligned_gap(carom_vec offset, carom_vec half_a, carom_vec half_
     return gap;
 }
 
-/// From a point to the segment from `start` to `end`. Like the next two, it leaves `point_b` unset.
+/// A gap whose points are still to be found.
+static inline carom_gap heading(double distance, carom_vec normal) {
+    return (carom_gap){distance, normal, CAROM_VEC_ZERO, CAROM_VEC_ZERO};
+}
+
 static carom_gap point_to_segment(carom_vec point, carom_vec start, carom_vec end) {
     carom_vec edge = carom_sub(end, start);
     carom_vec apart = carom_sub(point, start);
@@ -44,8 +48,8 @@ static carom_gap point_to_segment(carom_vec point, carom_vec start, carom_vec en
         apart = carom_dot(past, edge) >= 0 ? past : carom_across(apart, edge);
     }
     double distance = carom_length(apart);
-    if (distance <= CAROM_FLUSH) return (carom_gap){.normal = carom_perpendicular(edge)};
-    return (carom_gap){.distance = distance, .normal = carom_scale(apart, 1 / distance)};
+    if (distance <= CAROM_FLUSH) return heading(0, carom_perpendicular(edge));
+    return heading(distance, carom_scale(apart, 1 / distance));
 }
 
 /// The way to a point from the nearest of a triangle, within its plane.
@@ -69,24 +73,26 @@ static carom_vec aside_of(carom_vec point, const carom_mat *corners, carom_vec n
 }
 
 /// False for a sliver, whose long edges are too alike to say which side of them a point is.
-static bool point_to_triangle(carom_vec point, const carom_mat *corners, carom_gap *gap) {
+static inline bool plane_of(const carom_mat *corners, carom_vec *normal) {
     const double sliver = 1e-3; // Width over length.
-    carom_vec normal = carom_triangle_normal(corners);
-    double area = carom_length(normal);
+    carom_vec cross = carom_triangle_normal(corners);
+    double area = carom_length(cross);
     if (area <= sliver * carom_most(carom_square(carom_sub(corners->y, corners->x)),
                                     carom_square(carom_sub(corners->z, corners->x))))
         return false;
-    normal = (carom_vec){normal.x / area, normal.y / area, normal.z / area};
+    *normal = (carom_vec){cross.x / area, cross.y / area, cross.z / area};
+    return true;
+}
+
+static inline carom_gap point_to_triangle(carom_vec point, const carom_mat *corners,
+                                          carom_vec normal) {
     carom_vec aside = aside_of(point, corners, normal);
     double height = carom_dot(carom_sub(point, corners->x), normal);
-    if (carom_square(aside) <= CAROM_FLUSH * CAROM_FLUSH) {
-        *gap = (carom_gap){.distance = fabs(height), .normal = carom_times_sign(normal, height)};
-        return true;
-    }
+    if (carom_square(aside) <= CAROM_FLUSH * CAROM_FLUSH)
+        return heading(fabs(height), carom_times_sign(normal, height));
     carom_vec apart = carom_add_scaled(aside, normal, height);
     double distance = carom_length(apart);
-    *gap = (carom_gap){.distance = distance, .normal = carom_scale(apart, 1 / distance)};
-    return true;
+    return heading(distance, carom_scale(apart, 1 / distance));
 }
 
 /// False if the box is skew or flat.
@@ -103,29 +109,57 @@ static bool point_to_box(carom_vec point, const carom_mat *axes, carom_gap *gap)
     return true;
 }
 
-/// From the point `offset` away from the centre of `a`.
+/// Finds the points of a gap that is from the point `offset` away from the centre of `a`.
+static inline void place(const carom_convex *a, carom_vec offset, carom_gap *gap) {
+    gap->point_a = carom_add(a->center, offset);
+    gap->point_b = carom_add_scaled(gap->point_a, gap->normal, -gap->distance);
+}
+
+/// From the point `offset` away from the centre of `a`, to a segment or box.
 static bool point_gap(const carom_convex *a, carom_vec offset, const carom_convex *b,
                       carom_gap *gap) {
     carom_vec point = carom_add(carom_sub(a->center, b->center), offset);
-    if (b->core == CAROM_CORE_SEGMENT) {
+    if (b->core == CAROM_CORE_SEGMENT)
         *gap = point_to_segment(point, carom_negate(b->axes.y), b->axes.y);
-    } else if (b->core == CAROM_CORE_TRIANGLE ? !point_to_triangle(point, &b->axes, gap)
-                                              : !point_to_box(point, &b->axes, gap)) {
+    else if (!point_to_box(point, &b->axes, gap))
         return false;
-    }
-    gap->point_a = carom_add(a->center, offset);
-    gap->point_b = carom_add_scaled(gap->point_a, gap->normal, -gap->distance);
+    place(a, offset, gap);
     return true;
+}
+
+static bool is_level(carom_vec half, carom_vec normal) {
+    return fabs(carom_dot(half, normal)) <= CAROM_ROUNDING * carom_largest(half);
 }
 
 /// A point of a segment is its nearest if the segment goes no lower along that point's normal.
 /// Tries the middle, and then the end that slopes toward `b`.
 static bool segment_gap(const carom_convex *a, const carom_convex *b, carom_gap *gap) {
     if (!point_gap(a, CAROM_VEC_ZERO, b, gap)) return false;
-    double slope = carom_dot(a->axes.y, gap->normal);
-    if (fabs(slope) <= CAROM_ROUNDING * carom_largest(a->axes.y)) return true;
-    carom_vec end = carom_times_sign(a->axes.y, -slope);
+    if (is_level(a->axes.y, gap->normal)) return true;
+    carom_vec end = carom_times_sign(a->axes.y, -carom_dot(a->axes.y, gap->normal));
     return point_gap(a, end, b, gap) && carom_dot(end, gap->normal) <= 0;
+}
+
+/// From a point or segment. It starts with the point that is nearest the plane, which on open
+/// ground is the answer.
+static bool triangle_gap(const carom_convex *a, const carom_convex *b, carom_gap *gap) {
+    carom_vec normal;
+    if (!plane_of(&b->axes, &normal)) return false;
+    carom_vec middle = carom_sub(a->center, b->center);
+    carom_vec half = a->core == CAROM_CORE_SEGMENT ? a->axes.y : CAROM_VEC_ZERO;
+    double rise = carom_dot(carom_sub(middle, b->axes.x), normal) * carom_dot(half, normal);
+    double along = is_level(half, normal) ? 0 : -copysign(1, rise);
+    for (int attempt = 0; attempt < 2; attempt++) {
+        carom_vec offset = carom_scale(half, along);
+        *gap = point_to_triangle(carom_add(middle, offset), &b->axes, normal);
+        double slope = carom_dot(half, gap->normal);
+        if (along * slope < 0 || is_level(half, gap->normal)) {
+            place(a, offset, gap);
+            return true;
+        }
+        along = -copysign(1, slope);
+    }
+    return false;
 }
 
 /// The core of `a` is no later in `carom_core` than that of `b`.
@@ -140,8 +174,13 @@ static carom_gap core_gap(const carom_convex *a, const carom_convex *b) {
         gap.point_a = carom_add_scaled(gap.point_b, gap.normal, gap.distance);
         return gap;
     }
-    if (a->core == CAROM_CORE_POINT && point_gap(a, CAROM_VEC_ZERO, b, &gap)) return gap;
-    if (a->core == CAROM_CORE_SEGMENT && segment_gap(a, b, &gap)) return gap;
+    if (a->core <= CAROM_CORE_SEGMENT && b->core == CAROM_CORE_TRIANGLE) {
+        if (triangle_gap(a, b, &gap)) return gap;
+    } else if (a->core == CAROM_CORE_POINT) {
+        if (point_gap(a, CAROM_VEC_ZERO, b, &gap)) return gap;
+    } else if (a->core == CAROM_CORE_SEGMENT && segment_gap(a, b, &gap)) {
+        return gap;
+    }
     return carom_core_gap_by_axes(a, b, &gap) ? gap : carom_core_gap_by_search(a, b);
 }
 

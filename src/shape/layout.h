@@ -11,6 +11,9 @@
 typedef struct {
     carom_vec *vertices;
     uint32_t *triangles;
+    /// The corners of each triangle side by side, so that one read fetches them. NULL if that
+    /// would round them.
+    float (*packed)[9];
     uint32_t *kept; ///< The triangle of each item of the tree, or NULL if every one has area.
 } carom_mesh;
 

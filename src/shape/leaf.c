@@ -12,51 +12,38 @@ carom_placed carom_leaf_at(const carom_placed *placed, size_t index) {
                            carom_mat_apply(basis, turn->z)}};
 }
 
-static void make_box(const carom_placed *leaf, carom_bounds box, carom_convex *piece) {
-    carom_vec half = carom_scale(carom_bounds_size(box), 0.5);
-    piece->core = CAROM_CORE_BOX;
-    piece->center = carom_placed_point(leaf, carom_bounds_center(box));
-    piece->axes =
-        (carom_mat){carom_scale(leaf->basis.x, half.x), carom_scale(leaf->basis.y, half.y),
-                    carom_scale(leaf->basis.z, half.z)};
-}
-
 carom_convex carom_leaf_piece(const carom_placed *leaf, uint32_t part) {
     const carom_shape_info *info = &leaf->shape->info;
-    carom_convex piece = {.center = leaf->position, .part = part, .triangle = CAROM_NO_INDEX};
+    const carom_mat *basis = &leaf->basis;
+    if (info->kind == CAROM_SHAPE_HULL)
+        return (carom_convex){CAROM_CORE_HULL,    0,    leaf->position, *basis,
+                              &leaf->shape->hull, part, CAROM_NO_INDEX};
     if (info->round) {
         double half = info->height / 2 - info->radius;
-        piece.core = half > 0 ? CAROM_CORE_SEGMENT : CAROM_CORE_POINT;
-        piece.radius = info->radius * carom_length(leaf->basis.y);
-        piece.axes.y = carom_scale(leaf->basis.y, half);
-    } else if (info->kind == CAROM_SHAPE_HULL) {
-        piece.core = CAROM_CORE_HULL;
-        piece.axes = leaf->basis;
-        piece.hull = &leaf->shape->hull;
-    } else {
-        make_box(leaf, info->bounds, &piece);
+        carom_mat axes = {CAROM_VEC_ZERO, carom_scale(basis->y, half), CAROM_VEC_ZERO};
+        return (carom_convex){half > 0 ? CAROM_CORE_SEGMENT : CAROM_CORE_POINT,
+                              info->radius * carom_length(basis->y),
+                              leaf->position,
+                              axes,
+                              NULL,
+                              part,
+                              CAROM_NO_INDEX};
     }
+    carom_vec half = carom_scale(carom_bounds_size(info->bounds), 0.5);
+    carom_mat axes = {carom_scale(basis->x, half.x), carom_scale(basis->y, half.y),
+                      carom_scale(basis->z, half.z)};
     if (info->kind == CAROM_SHAPE_AABB) {
-        carom_vec half = carom_half_size(&piece.axes);
-        piece.axes = (carom_mat){{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}};
+        half = carom_half_size(&axes);
+        axes = (carom_mat){{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}};
     }
-    return piece;
+    carom_vec center = carom_placed_point(leaf, info->sphere.center);
+    return (carom_convex){CAROM_CORE_BOX, 0, center, axes, NULL, part, CAROM_NO_INDEX};
 }
 
 carom_convex carom_piece_at(const carom_placed *placed, size_t index) {
     if (placed->shape->info.convex) return carom_leaf_piece(placed, CAROM_NO_INDEX);
     carom_placed leaf = carom_leaf_at(placed, index);
     return carom_leaf_piece(&leaf, (uint32_t)index);
-}
-
-carom_convex carom_leaf_triangle(const carom_placed *leaf, const carom_mat *corners, uint32_t part,
-                                 uint32_t triangle) {
-    return (carom_convex){.core = CAROM_CORE_TRIANGLE,
-                          .axes = {carom_placed_point(leaf, corners->x),
-                                   carom_placed_point(leaf, corners->y),
-                                   carom_placed_point(leaf, corners->z)},
-                          .part = part,
-                          .triangle = triangle};
 }
 
 static carom_bounds placed_box(const carom_placed *leaf, carom_bounds box) {

@@ -51,6 +51,27 @@ static carom_status copy_triangles(carom_shape *made, const uint32_t *triangles,
     return CAROM_OK;
 }
 
+static carom_status pack(carom_shape *made, carom_error *error) {
+    carom_mesh *mesh = &made->mesh;
+    for (size_t i = 0; i < made->info.vertex_count; i++) {
+        carom_vec v = mesh->vertices[i];
+        if ((float)v.x != v.x || (float)v.y != v.y || (float)v.z != v.z) return CAROM_OK;
+    }
+    mesh->packed =
+        carom_allocate(&made->allocator, made->info.triangle_count, sizeof *mesh->packed);
+    if (!mesh->packed) return CAROM_FAIL_MEMORY(error);
+    for (size_t i = 0; i < made->info.triangle_count; i++) {
+        for (size_t j = 0; j < 3; j++) {
+            carom_vec v = mesh->vertices[mesh->triangles[3 * i + j]];
+            float *corner = &mesh->packed[i][3 * j];
+            corner[0] = (float)v.x;
+            corner[1] = (float)v.y;
+            corner[2] = (float)v.z;
+        }
+    }
+    return CAROM_OK;
+}
+
 /// Whether the triangle is wider than the rounding of its own coordinates.
 static bool has_area(const carom_mesh *mesh, uint32_t triangle) {
     carom_mat corners = carom_mesh_corners(mesh, triangle);
@@ -100,6 +121,7 @@ carom_status carom_shape_mesh(const carom_allocator *allocator, carom_points ver
     if (!made) return CAROM_FAIL_MEMORY(error);
     carom_status status = copy_vertices(made, vertices, error);
     if (status == CAROM_OK) status = copy_triangles(made, triangles, triangle_count, error);
+    if (status == CAROM_OK) status = pack(made, error);
     if (status == CAROM_OK) status = build_tree(made, error);
     return carom_shape_finish(made, status, shape);
 }

@@ -1,5 +1,6 @@
 // Whether still shapes overlap, and whether one holds a point.
 #include "shape/overlap.h"
+#include "shape/aligned.h"
 
 /// A search for anything in a shape whose gap to `piece` is under `level`.
 typedef struct {
@@ -42,25 +43,19 @@ bool carom_convex_in_join(const carom_convex *piece, const carom_placed *shape) 
     return true;
 }
 
-bool carom_convex_overlaps(const carom_convex *a, const carom_convex *b) {
-    carom_vec half_a;
-    carom_vec half_b;
-    if (a->radius + b->radius > 0 || !carom_aligned_half_size(a, &half_a) ||
-        !carom_aligned_half_size(b, &half_b))
-        return carom_convex_gap(a, b).distance < -CAROM_OVERLAP_DEPTH;
-    carom_vec room = carom_sub(carom_add(half_a, half_b), carom_splat(CAROM_OVERLAP_DEPTH));
-    carom_vec apart = carom_vec_abs(carom_sub(a->center, b->center));
-    return apart.x < room.x && apart.y < room.y && apart.z < room.z;
-}
-
 bool carom_pair_overlaps(const carom_placed *a, const carom_placed *b) {
+    carom_aligned first;
+    carom_aligned second;
+    if (carom_aligned_from_shape(a, &first) && carom_aligned_from_shape(b, &second))
+        return carom_aligned_within(&first, carom_sub(a->position, b->position), &second,
+                                    -CAROM_OVERLAP_DEPTH);
     carom_pairing pair = carom_pairing_of(a, b);
     bool simple = pair.outer.shape->info.convex;
     for (size_t i = 0; i < carom_leaf_count(pair.outer.shape); i++) {
         carom_convex piece = carom_piece_at(&pair.outer, i);
         if (pair.inner.shape->info.convex) {
             carom_convex other = carom_piece_at(&pair.inner, 0);
-            return carom_convex_overlaps(&piece, &other);
+            return carom_convex_nearer(&piece, &other, -CAROM_OVERLAP_DEPTH);
         }
         probe self = {&piece, -CAROM_OVERLAP_DEPTH, .whole = simple ? NULL : &pair.outer};
         if (finds(&self, &pair.inner)) return true;

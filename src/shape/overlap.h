@@ -39,7 +39,5 @@ static inline bool carom_convex_is_thin(const carom_convex *piece) {
     return carom_convex_inradius(piece) <= 2 * CAROM_OVERLAP_DEPTH;
 }
 
-/// Whether two convex pieces overlap.
-bool carom_convex_overlaps(const carom_convex *a, const carom_convex *b);
 /// Whether the piece is thin, and inside the shape by the rule for joins.
 bool carom_convex_in_join(const carom_convex *piece, const carom_placed *shape);

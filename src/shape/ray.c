@@ -8,6 +8,7 @@
 /// A ray in the space of the triangles that it is tested against.
 typedef struct {
     carom_vec from, delta;
+    double length;
     carom_vec right, up; ///< Across the ray.
     double unit;         ///< About a metre of the world.
     double slack;        ///< It hits what it misses by less than this.
@@ -22,32 +23,24 @@ typedef struct {
     uint32_t touched; ///< The lowest convex part that it starts flush with, or CAROM_NO_INDEX.
     sight sight;
     const carom_mesh *mesh;
-    carom_impact local; ///< The best on `mesh`, with no point or normal.
+    double fraction;   ///< Of the first hit on `mesh`.
+    uint32_t triangle; ///< Of that hit.
 } ray;
 
-static sight sight_along(carom_vec from, carom_vec delta, double unit) {
-    carom_vec size = carom_vec_abs(delta);
-    sight view = {from, delta, .unit = unit};
-    if (size.x >= size.y && size.x >= size.z) {
-        view.right = (carom_vec){-delta.y / delta.x, 1, 0};
-        view.up = (carom_vec){-delta.z / delta.x, 0, 1};
-    } else if (size.y >= size.z) {
-        view.right = (carom_vec){1, -delta.x / delta.y, 0};
-        view.up = (carom_vec){0, -delta.z / delta.y, 1};
-    } else {
-        view.right = (carom_vec){1, 0, -delta.x / delta.z};
-        view.up = (carom_vec){0, 1, -delta.y / delta.z};
-    }
-    view.slack = 2 * CAROM_PRECISION * unit;
-    return view;
-}
-
-static double least_of(carom_vec v) {
-    return carom_least(carom_least(v.x, v.y), v.z);
-}
-
-static double most_of(carom_vec v) {
-    return carom_most(carom_most(v.x, v.y), v.z);
+/// `delta` is not zero. The axes across it are the X and Y axes, mirrored in the plane that takes
+/// the further end of the Z axis to the ray: there is no branch to guess, and an axis stays exact.
+static inline void aim(sight *view, carom_vec from, carom_vec delta, double unit) {
+    double length = carom_length(delta);
+    carom_vec mirror = {delta.x, delta.y, delta.z + copysign(length, delta.z)};
+    double scale = -1 / (length * fabs(mirror.z));
+    view->from = from;
+    view->delta = delta;
+    view->length = length;
+    view->right = carom_add_scaled((carom_vec){1, 0, 0}, mirror, delta.x * scale);
+    view->up = carom_add_scaled((carom_vec){0, 1, 0}, mirror, delta.y * scale);
+    view->unit = unit;
+    // A long ray's own direction is only so exact.
+    view->slack = 2 * CAROM_PRECISION * unit + CAROM_ROUNDING * length;
 }
 
 static carom_vec rolled(carom_vec v) {
@@ -89,7 +82,7 @@ static double meet_triangle(const sight *view, carom_mat corners) {
     carom_vec xs = carom_mat_apply_transposed(&corners, view->right);
     carom_vec ys = carom_mat_apply_transposed(&corners, view->up);
     carom_vec sides = carom_sub(carom_mul(xs, rolled(ys)), carom_mul(ys, rolled(xs)));
-    double outside = carom_least(-least_of(sides), most_of(sides));
+    double outside = carom_least(-carom_smallest_part(sides), carom_greatest_part(sides));
     if (outside > 4 * view->slack * carom_most(carom_largest(xs), carom_largest(ys)))
         return INFINITY;
 
@@ -98,14 +91,16 @@ static double meet_triangle(const sight *view, carom_mat corners) {
     double height = -carom_dot(normal, corners.x);
     double closing = -carom_dot(normal, view->delta);
     if (!faces_plane(view, normal, height, closing, metre)) return INFINITY;
-    double length = carom_length(view->delta);
+    double length = view->length;
     carom_vec depths =
         carom_scale(carom_mat_apply_transposed(&corners, view->delta), 1 / (length * length));
     // A sliver's plane is rough, but the hit can be no nearer or further than its corners.
-    double fraction = outside < 0 ? carom_clamp(height / closing, least_of(depths), most_of(depths))
+    double fraction = outside < 0 ? carom_clamp(height / closing, carom_smallest_part(depths),
+                                                carom_greatest_part(depths))
                                   : graze_edges(view, xs, ys, depths);
     if (fraction < 0)
-        return most_of(depths) * length < -CAROM_OVERLAP_DEPTH * view->unit ? INFINITY : 0;
+        return carom_greatest_part(depths) * length < -CAROM_OVERLAP_DEPTH * view->unit ? INFINITY
+                                                                                        : 0;
     bool ends_on_it = fraction > 1 && (fraction - 1) * length <= CAROM_NOISE * view->unit;
     return ends_on_it ? 1 : fraction;
 }
@@ -123,8 +118,9 @@ static double cast_at_mesh_item(void *context, uint32_t item, double limit) {
     uint32_t triangle = carom_mesh_triangle(self->mesh, item);
     double fraction = meet_triangle(&self->sight, carom_mesh_corners(self->mesh, triangle));
     if (fraction > limit || isinf(fraction)) return limit;
-    return carom_impact_offer(&self->local,
-                              (carom_impact){fraction, .part = CAROM_NO_INDEX, triangle}, limit);
+    if (fraction < self->fraction || triangle < self->triangle) self->triangle = triangle;
+    self->fraction = fraction;
+    return fraction;
 }
 
 static double cast_at_mesh(ray *self, const carom_placed *leaf, uint32_t part, double limit) {
@@ -140,17 +136,18 @@ static double cast_at_mesh(ray *self, const carom_placed *leaf, uint32_t part, d
         sky = inverse.y;
         unit = 1 / carom_largest(carom_half_size(basis));
     }
-    self->sight = sight_along(from, delta, unit);
+    aim(&self->sight, from, delta, unit);
+    self->sight.solid = false;
     self->sight.sky = sky;
     self->mesh = &leaf->shape->mesh;
-    self->local = carom_no_impact();
+    self->fraction = INFINITY;
+    self->triangle = CAROM_NO_INDEX;
     carom_bounds start = carom_bounds_grown((carom_bounds){from, from}, CAROM_NOISE * unit);
     carom_tree_cast(leaf->shape->tree, start, delta, limit, cast_at_mesh_item, self);
-    if (isinf(self->local.fraction)) return limit;
-    carom_mat corners = carom_mesh_corners(self->mesh, self->local.triangle);
-    carom_convex piece = carom_leaf_triangle(leaf, &corners, part, self->local.triangle);
-    return carom_impact_offer(&self->best, on_triangle(&piece, self->delta, self->local.fraction),
-                              limit);
+    if (isinf(self->fraction)) return limit;
+    carom_mat corners = carom_mesh_corners(self->mesh, self->triangle);
+    carom_convex piece = carom_leaf_triangle(leaf, &corners, part, self->triangle);
+    return carom_impact_offer(&self->best, on_triangle(&piece, self->delta, self->fraction), limit);
 }
 
 static double cast_at_terrain_piece(void *context, const carom_convex *piece, double limit) {
@@ -165,7 +162,7 @@ static carom_impact inside(uint32_t part) {
 }
 
 static double cast_at_terrain(ray *self, const carom_placed *leaf, uint32_t part, double limit) {
-    self->sight = sight_along(CAROM_VEC_ZERO, self->delta, 1);
+    aim(&self->sight, CAROM_VEC_ZERO, self->delta, 1);
     self->sight.solid = true;
     carom_bounds start = {carom_splat(-CAROM_OVERLAP_DEPTH), carom_splat(CAROM_OVERLAP_DEPTH)};
     return carom_terrain_pieces(leaf, part, &(carom_search){start, self->delta, limit, false},

@@ -91,11 +91,17 @@ double carom_search_leaves(const carom_placed *placed, const carom_search *searc
     return carom_search_tree(shape->tree, &local, stretch, visit_part, &visitor);
 }
 
+/// Triangles wait their turn in a batch, so that memory fetches them side by side.
+enum { BATCH = 32 };
+
 typedef struct {
     const carom_placed *leaf;
     uint32_t part;
     carom_visit_piece_along visit;
     void *context;
+    double limit;
+    size_t count;
+    uint32_t waiting[BATCH];
 } triangle_visitor;
 
 static double visit_triangle(void *context, uint32_t item, double limit) {
@@ -107,6 +113,50 @@ static double visit_triangle(void *context, uint32_t item, double limit) {
     return visitor->visit(visitor->context, &piece, limit);
 }
 
+static bool visit_batch(triangle_visitor *visitor) {
+    const carom_mesh *mesh = &visitor->leaf->shape->mesh;
+    carom_mat corners[BATCH];
+    size_t count = visitor->count;
+    visitor->count = 0;
+    for (size_t i = 0; i < count; i++) corners[i] = carom_mesh_corners(mesh, visitor->waiting[i]);
+    for (size_t i = 0; i < count && visitor->limit >= 0; i++) {
+        carom_convex piece =
+            carom_leaf_triangle(visitor->leaf, &corners[i], visitor->part, visitor->waiting[i]);
+        visitor->limit = visitor->visit(visitor->context, &piece, visitor->limit);
+    }
+    return visitor->limit >= 0;
+}
+
+static bool queue_triangle(void *context, uint32_t item) {
+    triangle_visitor *visitor = context;
+    const carom_mesh *mesh = &visitor->leaf->shape->mesh;
+    uint32_t triangle = visitor->waiting[visitor->count++] = carom_mesh_triangle(mesh, item);
+    carom_mesh_prefetch(mesh, triangle);
+    return visitor->count < BATCH || visit_batch(visitor);
+}
+
+static double search_mesh(const carom_placed *leaf, uint32_t part, const carom_search *search,
+                          carom_visit_piece_along visit, void *context) {
+    double stretch = 1;
+    carom_search local = carom_search_within(leaf, search, &stretch);
+    triangle_visitor visitor;
+    visitor.leaf = leaf;
+    visitor.part = part;
+    visitor.visit = visit;
+    visitor.context = context;
+    visitor.limit = local.limit;
+    visitor.count = 0;
+    // Nearest first is a chain of waits on memory, which pays only if the path is longer than the
+    // box.
+    carom_vec path = carom_scale(local.delta, local.limit);
+    if (local.nearest || !(carom_largest(path) <= carom_largest(carom_bounds_size(local.box))))
+        return carom_search_tree(leaf->shape->tree, &local, stretch, visit_triangle, &visitor);
+    if (carom_tree_query(leaf->shape->tree, carom_bounds_swept(local.box, path), queue_triangle,
+                         &visitor))
+        visit_batch(&visitor);
+    return visitor.limit;
+}
+
 double carom_search_leaf(const carom_placed *leaf, uint32_t part, const carom_search *search,
                          carom_visit_piece_along visit, void *context) {
     if (leaf->shape->info.convex) {
@@ -115,10 +165,7 @@ double carom_search_leaf(const carom_placed *leaf, uint32_t part, const carom_se
     }
     if (leaf->shape->info.kind == CAROM_SHAPE_HEIGHTFIELD)
         return carom_terrain_pieces(leaf, part, search, visit, context);
-    double stretch = 1;
-    carom_search local = carom_search_within(leaf, search, &stretch);
-    triangle_visitor visitor = {leaf, part, visit, context};
-    return carom_search_tree(leaf->shape->tree, &local, stretch, visit_triangle, &visitor);
+    return search_mesh(leaf, part, search, visit, context);
 }
 
 typedef struct {

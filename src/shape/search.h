@@ -54,6 +54,14 @@ static inline void carom_keep_below(double start, double rate, double *enter, do
         *leave = -INFINITY;
 }
 
+/// A triangle of a leaf, from its corners in the leaf's own space.
+static inline carom_convex carom_leaf_triangle(const carom_placed *leaf, const carom_mat *corners,
+                                               uint32_t part, uint32_t triangle) {
+    carom_mat placed = {carom_placed_point(leaf, corners->x), carom_placed_point(leaf, corners->y),
+                        carom_placed_point(leaf, corners->z)};
+    return (carom_convex){CAROM_CORE_TRIANGLE, 0, CAROM_VEC_ZERO, placed, NULL, part, triangle};
+}
+
 static inline size_t carom_leaf_count(const carom_shape *shape) {
     return shape->info.kind == CAROM_SHAPE_COMPOUND ? shape->info.part_count : 1;
 }
@@ -64,9 +72,6 @@ carom_placed carom_leaf_at(const carom_placed *placed, size_t index);
 carom_convex carom_leaf_piece(const carom_placed *leaf, uint32_t part);
 /// The piece of a leaf numbered `index`, in a shape with no surface.
 carom_convex carom_piece_at(const carom_placed *placed, size_t index);
-/// A triangle of a leaf, from its corners in the leaf's own space.
-carom_convex carom_leaf_triangle(const carom_placed *leaf, const carom_mat *corners, uint32_t part,
-                                 uint32_t triangle);
 /// For a heightfield, round its surface.
 carom_bounds carom_leaf_bounds(const carom_placed *leaf);
 

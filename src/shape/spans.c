@@ -1,5 +1,6 @@
 // When two shapes overlap along a path: the union of their pieces' stretches, by the rule in
 // overlap.h. The still test has the last word at each end, so that paths laid end to end agree.
+#include "shape/aligned.h"
 #include "shape/overlap.h"
 #include "shape/stretch.h"
 #include <string.h>
@@ -174,7 +175,7 @@ static bool pass_pairing(const span_list *list, const carom_pairing *pair, carom
 
 /// Opens the list at one end of the path, 0 or 1, where the still test finds an overlap. The
 /// stretches can miss that only by rounding.
-static void open_at(const span_list *list, double end, carom_vec point) {
+static inline void open_at(const span_list *list, double end, carom_vec point) {
     carom_spans *spans = list->spans;
     carom_span *span = spans->count > 0 ? &spans->items[end == 0 ? 0 : spans->count - 1] : NULL;
     if (!span || (end == 0 ? span->enter : 1 - span->leave) > list->slack) {
@@ -182,58 +183,83 @@ static void open_at(const span_list *list, double end, carom_vec point) {
         if (*list->failed) return;
         span = &spans->items[end == 0 ? 0 : spans->count - 1];
     }
-    if (end == 0)
-        span->enter = 0, span->open_at_start = true;
-    else
-        span->leave = 1, span->open_at_end = true;
+    *(end == 0 ? &span->enter : &span->leave) = end;
+    *(end == 0 ? &span->open_at_start : &span->open_at_end) = true;
 }
 
-static void settle(const span_list *list, bool at_start, bool at_end, carom_vec origin,
-                   carom_vec start, carom_vec end) {
-    carom_spans *spans = list->spans;
-    for (size_t i = 0; i < spans->count; i++)
-        spans->items[i].point = carom_add(spans->items[i].point, origin);
-    if (at_start) open_at(list, 0, start);
-    if (at_end) open_at(list, 1, end);
+/// Adds the only span of a convex pair, whose point is relative to `origin`.
+static inline void add_alone(const span_list *list, carom_span *span, carom_vec origin) {
+    span->point = carom_add(span->point, origin);
+    if (!CAROM_APPEND(list->allocator, list->spans, *span)) *list->failed = true;
 }
 
-static void pass_convex(const span_list *list, const carom_placed *a, const carom_placed *moved,
-                        carom_vec delta, const carom_placed *b) {
-    carom_convex piece =
-        carom_leaf_piece(&(carom_placed){a->shape, CAROM_VEC_ZERO, a->basis}, CAROM_NO_INDEX);
-    carom_placed near = carom_placed_from(b, a->position);
-    carom_convex other = carom_leaf_piece(&near, CAROM_NO_INDEX);
+/// False, having done nothing, unless both are aligned and are thick enough to overlap.
+static bool pass_aligned(const span_list *list, const carom_placed *a, carom_vec end,
+                         const carom_placed *b) {
+    const double level = -CAROM_OVERLAP_DEPTH;
+    carom_aligned first;
+    carom_aligned second;
+    if (!carom_aligned_from_shape(a, &first) || !carom_aligned_from_shape(b, &second)) return false;
+    carom_vec half = carom_add(first.half, second.half);
+    double thinnest = carom_smallest_part(half);
+    if (thinnest + first.radius + second.radius <= 2 * CAROM_OVERLAP_DEPTH) return false;
+    carom_vec shift = carom_sub(a->position, b->position);
+    carom_span span = {.part_a = CAROM_NO_INDEX, .part_b = CAROM_NO_INDEX};
+    if (carom_aligned_stretch(&first, shift, carom_sub(end, a->position), &second, level, &span))
+        add_alone(list, &span, b->position);
+    if (carom_aligned_within(&first, shift, &second, level)) open_at(list, 0, a->position);
+    if (carom_aligned_within(&first, carom_sub(end, b->position), &second, level))
+        open_at(list, 1, end);
+    return true;
+}
+
+static void pass_convex(const span_list *list, const carom_placed *a, carom_vec end,
+                        const carom_placed *b) {
+    carom_pairing pair = carom_pairing_of(a, b);
+    carom_convex piece = carom_piece_at(&pair.outer, 0);
+    carom_convex other = carom_piece_at(&pair.inner, 0);
+    carom_vec delta = carom_sub(end, a->position);
     carom_bounds reach = carom_bounds_swept(carom_convex_bounds(&piece), delta);
     if (!carom_bounds_overlap(carom_bounds_grown(reach, CAROM_OVERLAP_DEPTH),
                               carom_convex_bounds(&other)))
         return;
-    carom_span span = {.part_a = CAROM_NO_INDEX, .part_b = CAROM_NO_INDEX};
-    if (carom_convex_stretch(&piece, delta, &other, -CAROM_OVERLAP_DEPTH, &span) ||
+    carom_placed moved = {a->shape, end, a->basis};
+    bool at_start = carom_pair_overlaps(a, b);
+    bool at_end = carom_is_zero(delta) ? at_start : carom_pair_overlaps(&moved, b);
+    carom_span span = {.leave = 1, .part_a = CAROM_NO_INDEX, .part_b = CAROM_NO_INDEX};
+    if (at_start && at_end) span.point = carom_convex_gap(&piece, &other).point_b;
+    if ((at_start && at_end) ||
+        carom_convex_stretch(&piece, delta, &other, -CAROM_OVERLAP_DEPTH, &span) ||
         (carom_convex_is_thin(&piece) && carom_convex_crossing(&piece, delta, &other, &span)))
-        splice(list, 0, 0, span);
-    bool at_start = carom_convex_overlaps(&piece, &other);
-    near = carom_placed_from(b, moved->position);
-    other = carom_leaf_piece(&near, CAROM_NO_INDEX);
-    settle(list, at_start, carom_convex_overlaps(&piece, &other), a->position, a->position,
-           moved->position);
+        add_alone(list, &span, pair.origin);
+    if (at_start) open_at(list, 0, a->position);
+    if (at_end) open_at(list, 1, end);
+}
+
+static void pass_any(const span_list *list, const carom_placed *a, carom_vec end,
+                     const carom_placed *b) {
+    carom_pairing pair = carom_pairing_of(a, b);
+    carom_vec delta = carom_sub(end, a->position);
+    if (!pass_pairing(list, &pair, delta) || *list->failed) return;
+    for (size_t i = 0; i < list->spans->count; i++)
+        list->spans->items[i].point = carom_add(list->spans->items[i].point, pair.origin);
+    carom_placed moved = {a->shape, end, a->basis};
+    bool at_start = carom_pair_overlaps(a, b);
+    if (at_start) open_at(list, 0, a->position);
+    if (carom_is_zero(delta) ? at_start : carom_pair_overlaps(&moved, b)) open_at(list, 1, end);
 }
 
 bool carom_pair_spans(const carom_allocator *allocator, const carom_placed *a, carom_vec delta,
                       const carom_placed *b, carom_spans *spans) {
     spans->count = 0;
-    carom_placed moved = {a->shape, carom_add(a->position, delta), a->basis};
-    delta = carom_sub(moved.position, a->position); // Far from the origin, the end is rounded.
+    // Far from the origin the end is rounded, and the path is the one that leads there.
+    carom_vec end = carom_add(a->position, delta);
     bool failed = false;
-    double slack = carom_least(2 * CAROM_NOISE / carom_most(carom_largest(delta), CAROM_NOISE), 1);
+    double slack = 2 * CAROM_NOISE / carom_most(carom_largest(delta), 2 * CAROM_NOISE);
     span_list list = {allocator, spans, 0, slack, &failed};
-    if (a->shape->info.convex && b->shape->info.convex) {
-        pass_convex(&list, a, &moved, delta, b);
-        return !failed;
-    }
-    carom_pairing pair = carom_pairing_of(a, b);
-    if (!pass_pairing(&list, &pair, delta) || failed) return !failed;
-    bool at_start = carom_pair_overlaps(a, b);
-    bool at_end = carom_is_zero(delta) ? at_start : carom_pair_overlaps(&moved, b);
-    settle(&list, at_start, at_end, pair.origin, a->position, moved.position);
+    if (!a->shape->info.convex || !b->shape->info.convex)
+        pass_any(&list, a, end, b);
+    else if (!pass_aligned(&list, a, end, b))
+        pass_convex(&list, a, end, b);
     return !failed;
 }

@@ -1,41 +1,6 @@
 #include "shape/stretch.h"
+#include "shape/aligned.h"
 #include "shape/cast.h"
-#include "shape/search.h"
-
-/// Over which `offset`, moving by `delta`, is strictly within `room` of the origin on each axis.
-static bool within_box(carom_vec offset, carom_vec delta, carom_vec room, carom_span *span) {
-    const double starts[3] = {offset.x, offset.y, offset.z};
-    const double rates[3] = {delta.x, delta.y, delta.z};
-    const double rooms[3] = {room.x, room.y, room.z};
-    span->enter = 0;
-    span->leave = 1;
-    for (int i = 0; i < 3; i++) {
-        if (rates[i] == 0) {
-            if (fabs(starts[i]) >= rooms[i]) return false;
-            continue;
-        }
-        double ahead = rates[i] > 0 ? rooms[i] : -rooms[i];
-        span->enter = carom_most(span->enter, (-ahead - starts[i]) / rates[i]);
-        span->leave = carom_least(span->leave, (ahead - starts[i]) / rates[i]);
-    }
-    return span->enter < span->leave;
-}
-
-static bool within_sphere(carom_vec offset, carom_vec delta, double radius, carom_span *span) {
-    double speed = carom_square(delta);
-    span->enter = 0;
-    span->leave = 1;
-    if (radius <= 0) return false;
-    if (speed < DBL_MIN) return carom_length(offset) < radius;
-    // Measured from the nearest approach, so that a small, distant sphere keeps its radius.
-    double nearest = -carom_dot(offset, delta) / speed;
-    double inside = radius * radius - carom_square(carom_add_scaled(offset, delta, nearest));
-    if (inside <= 0) return false;
-    double half = sqrt(inside / speed);
-    span->enter = carom_most(nearest - half, 0);
-    span->leave = carom_least(nearest + half, 1);
-    return span->enter < span->leave;
-}
 
 static carom_gap gap_at(const carom_convex *a, carom_vec delta, const carom_convex *b,
                         double fraction) {
@@ -66,21 +31,11 @@ static bool from_both_ends(const carom_convex *a, carom_vec delta, const carom_c
 
 bool carom_convex_stretch(const carom_convex *a, carom_vec delta, const carom_convex *b,
                           double level, carom_span *span) {
-    carom_vec offset = carom_sub(a->center, b->center);
-    double radius = a->radius + b->radius + level;
-    carom_vec half_a;
-    carom_vec half_b;
-    if (a->core == CAROM_CORE_POINT && b->core == CAROM_CORE_POINT) {
-        if (!within_sphere(offset, delta, radius, span)) return false;
-    } else if (carom_aligned_half_size(b, &half_b) && carom_aligned_half_size(a, &half_a)) {
-        carom_vec room = carom_add(carom_add(half_a, half_b), carom_splat(radius));
-        if (!within_box(offset, delta, room, span)) return false;
-        if (radius > 0) return from_both_ends(a, delta, b, level, span); // Its edges are round.
-    } else {
-        return from_both_ends(a, delta, b, level, span);
-    }
-    span->point = gap_at(a, delta, b, span->enter).point_b;
-    return true;
+    carom_aligned first;
+    carom_aligned second;
+    if (carom_aligned_from_piece(b, &second) && carom_aligned_from_piece(a, &first))
+        return carom_aligned_stretch(&first, CAROM_VEC_ZERO, delta, &second, level, span);
+    return from_both_ends(a, delta, b, level, span);
 }
 
 /// A face normal of either piece along which the two are too thin to overlap, or zero.

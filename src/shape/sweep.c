@@ -106,8 +106,10 @@ bool carom_pair_sweep(const carom_placed *a, carom_vec delta, const carom_placed
         return carom_placed_raycast(b, a->position, delta, limit, impact);
     carom_placed mover = {a->shape, CAROM_VEC_ZERO, a->basis};
     carom_placed target = carom_placed_from(b, a->position);
-    sweep self = {carom_leaf_piece(&mover, CAROM_NO_INDEX), .best = carom_no_impact()};
-    self.search = (carom_search){carom_convex_bounds(&self.piece), delta, limit, false};
+    carom_convex piece = carom_leaf_piece(&mover, CAROM_NO_INDEX);
+    sweep self = {
+        piece, {carom_convex_bounds(&piece), delta, limit, false}, carom_no_impact(), 0, false,
+        false};
     carom_search_leaves(&target, &self.search, sweep_leaf, &self);
     if (self.any_touched && !self.best.inside && carom_convex_in_join(&self.piece, &target))
         self.best = inside(&self, self.touched);
