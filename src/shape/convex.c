@@ -80,13 +80,9 @@ static carom_vec hull_middle(const carom_hull *hull) {
 }
 
 carom_vec carom_convex_middle(const carom_convex *piece) {
-    carom_vec local = CAROM_VEC_ZERO;
-    if (piece->core == CAROM_CORE_HULL)
-        local = hull_middle(piece->hull);
-    else if (piece->core == CAROM_CORE_TRIANGLE)
-        local = carom_splat(1.0 / 3);
-    else
-        return piece->center;
+    if (piece->core != CAROM_CORE_HULL && piece->core != CAROM_CORE_TRIANGLE) return piece->center;
+    carom_vec local =
+        piece->core == CAROM_CORE_HULL ? hull_middle(piece->hull) : carom_splat(1.0 / 3);
     return carom_add(piece->center, carom_mat_apply(&piece->axes, local));
 }
 

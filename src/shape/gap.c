@@ -67,7 +67,8 @@ static carom_vec aside_of(carom_vec point, const carom_mat *corners, carom_vec n
             if (carom_dot(apart, edge) < 0)
                 return carom_scale(outward, outside / carom_square(edge));
         }
-        aside = carom_add_scaled(apart, normal, -carom_dot(apart, normal));
+        apart = carom_add_scaled(apart, normal, -carom_dot(apart, normal));
+        if (carom_is_zero(aside) || carom_square(apart) < carom_square(aside)) aside = apart;
     }
     return aside;
 }
