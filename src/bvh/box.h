@@ -8,6 +8,9 @@
 
 typedef float carom_float4 __attribute__((vector_size(16)));
 typedef int32_t carom_int4 __attribute__((vector_size(16)));
+typedef float carom_float2 __attribute__((vector_size(8)));
+typedef double carom_double2 __attribute__((vector_size(16)));
+typedef int64_t carom_long2 __attribute__((vector_size(16)));
 
 /// The fourth components are spare.
 typedef struct {
@@ -54,19 +57,26 @@ static inline unsigned carom_int4_signs(carom_int4 v) {
 #endif
 }
 
-/// A float above `value`, if that is within `range` of zero.
-static inline float carom_round_up(double value, double range) {
+/// Floats above two values, if those are within `range` of zero.
+static inline carom_float2 carom_round_up(carom_double2 values, double range) {
     const double over_half_an_ulp = 0x1.1p-24;
-    value = carom_clamp(value, -range, range);
-    return (float)(value + (fabs(value) * over_half_an_ulp + CAROM_BOX_PAD));
+#ifdef __SSE2__
+    values = _mm_min_pd(_mm_max_pd(values, _mm_set1_pd(-range)), _mm_set1_pd(range));
+#else
+    values = (carom_double2){carom_clamp(values[0], -range, range),
+                             carom_clamp(values[1], -range, range)};
+#endif
+    carom_double2 sizes = (carom_double2)((carom_long2)values & INT64_MAX);
+    return __builtin_convertvector(values + (sizes * over_half_an_ulp + CAROM_BOX_PAD),
+                                   carom_float2);
 }
 
 static inline carom_box carom_box_within(carom_bounds b, double range) {
-    carom_float4 below = {carom_round_up(-b.min.x, range), carom_round_up(-b.min.y, range),
-                          carom_round_up(-b.min.z, range), 0};
-    carom_float4 above = {carom_round_up(b.max.x, range), carom_round_up(b.max.y, range),
-                          carom_round_up(b.max.z, range), 0};
-    return (carom_box){-below, above};
+    carom_float2 below = carom_round_up(-(carom_double2){b.min.x, b.min.y}, range);
+    carom_float2 above = carom_round_up((carom_double2){b.max.x, b.max.y}, range);
+    carom_float2 z = carom_round_up((carom_double2){-b.min.z, b.max.z}, range);
+    return (carom_box){-__builtin_shufflevector(below, z, 0, 1, 2, 2),
+                       __builtin_shufflevector(above, z, 0, 1, 3, 3)};
 }
 
 static inline carom_box carom_box_around(carom_bounds bounds) {

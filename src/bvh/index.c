@@ -58,6 +58,31 @@ void carom_index_move(carom_index *index, uint32_t item, carom_bounds box) {
     }
 }
 
+/// The node at a place, or a root if the place is nowhere or loose.
+static const carom_node *node_at(const carom_nodes *nodes, uint32_t place) {
+    return &nodes->at[place & CAROM_ITEM_BIT ? 0 : place / CAROM_LANES];
+}
+
+void carom_index_move_many(carom_index *index, const uint32_t *items, const carom_bounds *boxes,
+                           size_t count) {
+    // Each address is in the memory before it, so each step has a pass of its own over a few items.
+    enum { FEW = 16, STEPS_UP = 3 };
+    const carom_nodes *nodes = &index->nodes;
+    for (size_t first = 0; first < count; first += FEW) {
+        size_t few = count - first < FEW ? count - first : FEW;
+        uint32_t places[FEW];
+        for (size_t i = 0; i < few; i++) places[i] = nodes->places[items[first + i]];
+        for (int step = 0; step < STEPS_UP; step++) {
+            for (size_t i = 0; i < few; i++) {
+                const carom_node *node = node_at(nodes, places[i]);
+                carom_node_fetch(node);
+                places[i] = node->place;
+            }
+        }
+        for (size_t i = first; i < first + few; i++) carom_index_move(index, items[i], boxes[i]);
+    }
+}
+
 void carom_index_remove(carom_index *index, uint32_t item) {
     uint32_t place = index->nodes.places[item];
     if (place & CAROM_ITEM_BIT) {
@@ -131,6 +156,28 @@ bool carom_index_query(const carom_index *index, carom_bounds box, carom_visit_i
     return nodes->kernels->query(nodes->at, built->used ? built : sorted,
                                  built->used && sorted->used ? CAROM_SORTED_ROOT : CAROM_NOWHERE,
                                  &box, visit, context);
+}
+
+typedef struct {
+    carom_visit_pairs visit;
+    void *context;
+    uint32_t box;
+} one_of_many;
+
+static bool report_pair(void *context, uint32_t item) {
+    const one_of_many *one = context;
+    return one->visit(one->context, &one->box, &item, 1);
+}
+
+bool carom_index_query_many(const carom_index *index, const carom_bounds *boxes, size_t count,
+                            carom_visit_pairs visit, void *context) {
+    const carom_nodes *nodes = &index->nodes;
+    if (index->loose.count == 0)
+        return index->filed == 0 ||
+               nodes->kernels->query_many(nodes->at, boxes, count, visit, context);
+    for (one_of_many one = {visit, context, 0}; one.box < count; one.box++)
+        if (!carom_index_query(index, boxes[one.box], report_pair, &one)) return false;
+    return true;
 }
 
 double carom_index_cast(const carom_index *index, carom_bounds box, carom_vec delta, double limit,

@@ -15,11 +15,19 @@ void carom_index_destroy(carom_index *index);
 bool carom_index_insert(carom_index *index, uint32_t item, carom_bounds box);
 /// Gives an item a new box, near its old one or far away. Cannot fail.
 void carom_index_move(carom_index *index, uint32_t item, carom_bounds box);
+/// Gives `items[i]` the box `boxes[i]`, in order. In a large index it is faster than one by one.
+void carom_index_move_many(carom_index *index, const uint32_t *items, const carom_bounds *boxes,
+                           size_t count);
 /// Cannot fail.
 void carom_index_remove(carom_index *index, uint32_t item);
 /// Restores the speed of searches, with work in proportion to the changes since the last call.
 /// Call it before a batch of searches. Out of memory, it leaves the index right but slower.
 void carom_index_tidy(carom_index *index);
+
+/// As `carom_index_query` for each box, in no order, but several times faster: it works on some
+/// while it waits for the memory of others.
+bool carom_index_query_many(const carom_index *index, const carom_bounds *boxes, size_t count,
+                            carom_visit_pairs visit, void *context);
 
 // These four are as their namesakes in tree.h. A query's box may be infinite.
 bool carom_index_query(const carom_index *index, carom_bounds box, carom_visit_item visit,

@@ -15,6 +15,9 @@ struct carom_kernels {
     /// Also searches from the node `second`, unless that is CAROM_NOWHERE.
     bool (*query)(const carom_node *nodes, const carom_node *top, uint32_t second,
                   const carom_bounds *box, carom_visit_item visit, void *context);
+    /// Searches both trees.
+    bool (*query_many)(const carom_node *nodes, const carom_bounds *boxes, size_t count,
+                       carom_visit_pairs visit, void *context);
     double (*cast)(const carom_node *nodes, const carom_node *top, const carom_bounds *box,
                    const carom_vec *delta, double limit, carom_visit_nearer visit, void *context);
     double (*nearest)(const carom_node *nodes, const carom_node *top, const carom_bounds *box,

@@ -8,14 +8,23 @@ typedef struct {
     wide min[3], max[3];
 } wide_box;
 
-KERNEL_INLINE wide_box wide_box_of(carom_box box) {
-    return (wide_box){{wide_splat(box.min[0]), wide_splat(box.min[1]), wide_splat(box.min[2])},
-                      {wide_splat(box.max[0]), wide_splat(box.max[1]), wide_splat(box.max[2])}};
+KERNEL_INLINE wide wide_of_bits(int32_t bits) {
+    return wide_splat(((carom_float4)(carom_int4){bits})[0]);
+}
+
+KERNEL_INLINE wide_box wide_box_of(const carom_box *box) {
+    return (wide_box){{wide_splat(box->min[0]), wide_splat(box->min[1]), wide_splat(box->min[2])},
+                      {wide_splat(box->max[0]), wide_splat(box->max[1]), wide_splat(box->max[2])}};
 }
 
 KERNEL_INLINE wide touching_on(const carom_node *node, const wide_box *box, int axis) {
     return wide_and(wide_at_most(wide_load(node->faces[axis]), box->max[axis]),
                     wide_at_most(box->min[axis], wide_load(node->faces[axis + 3])));
+}
+
+KERNEL_INLINE unsigned touching_lanes(const carom_node *node, const wide_box *box) {
+    wide across = wide_and(touching_on(node, box, 0), touching_on(node, box, 1));
+    return wide_signs(wide_and(across, touching_on(node, box, 2)));
 }
 
 KERNEL_INLINE bool report(const uint32_t *found, size_t count, carom_visit_item visit,
@@ -32,8 +41,7 @@ KERNEL bool query_below(const carom_node *nodes, const carom_node *node, uint32_
     size_t head = 0, tail = second != CAROM_NOWHERE, count = 0;
     queue[0] = second;
     for (;; node = &nodes[queue[head++]]) {
-        wide across = wide_and(touching_on(node, box, 0), touching_on(node, box, 1));
-        unsigned touching = wide_signs(wide_and(across, touching_on(node, box, 2)));
+        unsigned touching = touching_lanes(node, box);
         unsigned items = wide_signs(wide_load(node->children));
         tail += pack_children(queue + tail, node, touching & ~items);
         count += pack_children(found + count, node, touching & items);
@@ -52,8 +60,82 @@ KERNEL bool query_below(const carom_node *nodes, const carom_node *node, uint32_
 
 KERNEL bool query(const carom_node *nodes, const carom_node *top, uint32_t second,
                   const carom_bounds *box, carom_visit_item visit, void *context) {
-    wide_box probe = wide_box_of(carom_box_around(*box));
+    carom_box rounded = carom_box_around(*box);
+    wide_box probe = wide_box_of(&rounded);
     return query_below(nodes, top, second, &probe, visit, context);
+}
+
+enum { BATCH = 64, BATCH_QUEUE = 1024, BATCH_FOUND = 256, FETCH_AHEAD = 12 };
+
+/// A breadth-first search for several boxes. Each node or item goes with the number of its box.
+typedef struct {
+    const carom_node *nodes;
+    carom_visit_pairs visit;
+    void *context;
+    carom_box boxes[BATCH]; ///< By their numbers, modulo BATCH.
+    uint32_t queue[BATCH_QUEUE + CAROM_LANES], queue_boxes[BATCH_QUEUE + CAROM_LANES];
+    uint32_t found[BATCH_FOUND + CAROM_LANES], found_boxes[BATCH_FOUND + CAROM_LANES];
+} batch;
+
+KERNEL_INLINE bool report_pairs(batch *b, size_t count) {
+    for (size_t i = 0; i < count; i++) b->found[i] &= ~CAROM_ITEM_BIT;
+    return count == 0 || b->visit(b->context, b->found_boxes, b->found, count);
+}
+
+KERNEL bool report_pair(void *context, uint32_t item) {
+    batch *b = context;
+    return b->visit(b->context, b->found_boxes, &item, 1);
+}
+
+KERNEL bool search_batch(batch *b, size_t tail) {
+    const carom_node *nodes = b->nodes;
+    size_t head = 0, count = 0;
+    for (; head < tail && tail <= BATCH_QUEUE; head++) {
+        carom_node_fetch(
+            &nodes[b->queue[head + FETCH_AHEAD < tail ? head + FETCH_AHEAD : tail - 1]]);
+        const carom_node *node = &nodes[b->queue[head]];
+        uint32_t number = b->queue_boxes[head];
+        wide_box box = wide_box_of(&b->boxes[number % BATCH]);
+        unsigned touching = touching_lanes(node, &box);
+        unsigned items = wide_signs(wide_load(node->children));
+        wide_store(b->queue_boxes + tail, wide_of_bits((int32_t)number));
+        wide_store(b->found_boxes + count, wide_of_bits((int32_t)number));
+        tail += pack_children(b->queue + tail, node, touching & ~items);
+        count += pack_children(b->found + count, node, touching & items);
+        if (count > BATCH_FOUND) {
+            if (!report_pairs(b, count)) return false;
+            count = 0;
+        }
+    }
+    if (!report_pairs(b, count)) return false;
+    for (; head < tail; head++) {
+        b->found_boxes[0] = b->queue_boxes[head];
+        wide_box box = wide_box_of(&b->boxes[b->queue_boxes[head] % BATCH]);
+        if (!query_below(nodes, &nodes[b->queue[head]], CAROM_NOWHERE, &box, report_pair, b))
+            return false;
+    }
+    return true;
+}
+
+KERNEL bool query_many(const carom_node *nodes, const carom_bounds *boxes, size_t count,
+                       carom_visit_pairs visit, void *context) {
+    batch b;
+    b.nodes = nodes;
+    b.visit = visit;
+    b.context = context;
+    for (uint32_t number = 0; number < count;) {
+        size_t tail = 0;
+        for (size_t taken = 0; number < count && taken < BATCH && tail < BATCH; number++, taken++) {
+            b.boxes[number % BATCH] = carom_box_around(boxes[number]);
+            for (uint32_t root = 0; root < CAROM_ROOTS; root++) {
+                b.queue[tail] = root;
+                b.queue_boxes[tail] = number;
+                tail += nodes[root].used != 0;
+            }
+        }
+        if (!search_batch(&b, tail)) return false;
+    }
+    return true;
 }
 
 // Casts and nearest searches give each lane a key that is never more than the true one: the metres
@@ -208,17 +290,14 @@ KERNEL double nearest(const carom_node *nodes, const carom_node *top, const caro
                       double limit, carom_visit_nearer visit, void *context) {
     if (limit < 0) return limit;
     search s = {.nodes = nodes, .visit = visit, .context = context};
-    s.box = wide_box_of(carom_box_around(*box));
+    carom_box rounded = carom_box_around(*box);
+    s.box = wide_box_of(&rounded);
     return nearest_first(&s, top, limit, false);
 }
 
 /// Added to twice each centre. Its bits alternate, so no major cut lies near a round coordinate,
 /// where it would part a crowd on a floor into two interleaved crowds.
 #define CUT_OFFSET (2048.0F / 3)
-
-KERNEL_INLINE wide wide_of_bits(int32_t bits) {
-    return wide_splat(((carom_float4)(carom_int4){bits})[0]);
-}
 
 /// The value of the first bit in which two coordinates differ, with the axis in its lowest bits.
 KERNEL_INLINE wide first_cut(const carom_node *node, const carom_box *box, int axis) {
@@ -246,4 +325,4 @@ KERNEL carom_kinship kinship(const carom_node *node, unsigned lanes, const carom
                            (uint8_t)wide_signs(wide_at_most(low, wide_splat(0x1p-100F)))};
 }
 
-static const carom_kernels kernels = {KERNELS_NAME, query, cast, nearest, kinship};
+static const carom_kernels kernels = {KERNELS_NAME, query, query_many, cast, nearest, kinship};

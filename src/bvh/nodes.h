@@ -89,6 +89,12 @@ static inline carom_box carom_entry_box(const carom_entry *entry) {
     return (carom_box){(carom_float4)((carom_int4)entry->box.min & axes), entry->box.max};
 }
 
+/// Asks for a node's memory ahead of its use.
+static inline void carom_node_fetch(const carom_node *node) {
+    for (size_t line = 0; line < sizeof *node; line += _Alignof(carom_node))
+        __builtin_prefetch((const char *)node + line);
+}
+
 static inline unsigned carom_first_lane(unsigned lanes) {
     return (unsigned)__builtin_ctz(lanes);
 }

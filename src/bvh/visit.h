@@ -6,6 +6,10 @@
 /// Returns false to end the search.
 typedef bool (*carom_visit_item)(void *context, uint32_t item);
 
+/// Some of the results of a search for many boxes: `items[i]` touches the box `boxes[i]`.
+typedef bool (*carom_visit_pairs)(void *context, const uint32_t *boxes, const uint32_t *items,
+                                  size_t count);
+
 /// For searches that go roughly nearest first. Returns the limit from here on, at most `limit`:
 /// a fraction of the path for a cast, a distance for a nearest search. Items exactly at the limit
 /// are still reported. A negative limit ends the search.

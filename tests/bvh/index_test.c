@@ -17,6 +17,17 @@ static void change_one(scene *s, carom_index *index, uint32_t removals_in_ten) {
     s->boxes[item] = box;
 }
 
+static void move_many(scene *s, carom_index *index) {
+    uint32_t items[40];
+    carom_bounds boxes[CAROM_COUNT_OF(items)];
+    size_t count = 0;
+    for (size_t i = 0; i < CAROM_COUNT_OF(items); i++) {
+        uint32_t item = items[count] = test_below(&s->rng, s->count);
+        if (s->present[item]) boxes[count++] = s->boxes[item] = scene_random_box(s);
+    }
+    carom_index_move_many(index, items, boxes, count);
+}
+
 static void check(scene *s, carom_index *index) {
     const char *fault = carom_index_validate(index);
     if (fault) fail_msg("seed %d: %s", (int)s->rng.seed, fault);
@@ -24,6 +35,7 @@ static void check(scene *s, carom_index *index) {
     for (unsigned turn = 0; turn < 2; turn++) {
         index->nodes.kernels = kernels_for(turn + s->rng.seed / LAYOUT_COUNT);
         check_query(s);
+        check_query_many(s);
         check_cast(s);
     }
 }
@@ -36,6 +48,7 @@ static void churn(uint32_t seed, uint32_t count, const carom_allocator *allocato
     for (unsigned round = 0; round < 40; round++) {
         uint32_t changes = 1 + test_below(&s->rng, test_below(&s->rng, 2) ? 2 * count : 10);
         for (uint32_t i = 0; i < changes; i++) change_one(s, index, round % 20 < 14 ? 2 : 10);
+        move_many(s, index);
         check(s, index);
         if (test_below(&s->rng, 4)) carom_index_tidy(index);
     }

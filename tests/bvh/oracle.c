@@ -127,6 +127,25 @@ void check_query(scene *s) {
     check_none_missed(&f, 0);
 }
 
+static bool note_pairs(void *context, const uint32_t *boxes, const uint32_t *items, size_t count) {
+    for (size_t i = 0; i < count; i++) note_touch((search *)context + boxes[i], items[i]);
+    return true;
+}
+
+void check_query_many(scene *s) {
+    enum { MOST = 150 };
+    uint32_t count = test_below(&s->rng, test_below(&s->rng, 10) ? 4 : MOST);
+    search *searches = calloc(count + 1, sizeof *searches);
+    carom_bounds boxes[MOST];
+    for (uint32_t i = 0; i < count; i++) {
+        boxes[i] = random_probe(s);
+        searches[i] = (search){.scene = s, .kind = QUERY, .box = boxes[i]};
+    }
+    assert_true(carom_index_query_many(s->index, boxes, count, note_pairs, searches));
+    for (uint32_t i = 0; i < count; i++) check_none_missed(&searches[i], 0);
+    free(searches);
+}
+
 static double awkward(test_rng *rng, double value) {
     const double factors[] = {0, -0.0, 1e-320, 1e-45, 1e-20, 1, 1, 1, 1, 1, 1, 1};
     return value * factors[test_below(rng, CAROM_COUNT_OF(factors))];

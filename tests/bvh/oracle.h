@@ -33,6 +33,7 @@ scene *scene_create(uint64_t seed, uint32_t count);
 carom_bounds scene_random_box(scene *s);
 /// Each runs one random search, and fails if it misses an item or reports one far out of reach.
 void check_query(scene *s);
+void check_query_many(scene *s);
 void check_cast(scene *s);
 void check_nearest(scene *s);
 
