@@ -63,7 +63,13 @@ clang_tidy() {
 
 Lua_format() {
   need_lua_tool stylua || return
-  if ((fix)); then stylua "$@"; else stylua --check "$@"; fi
+  # conda-forge's build knows only Lua 5.1's syntax. A true syntax error is luacheck's to report.
+  local file parsed=()
+  for file; do
+    if stylua - <"$file" &>/dev/null; then parsed+=("$file"); else say "StyLua cannot parse $file"; fi
+  done
+  ((${#parsed[@]} > 0)) || return 0
+  if ((fix)); then stylua "${parsed[@]}"; else stylua --check "${parsed[@]}"; fi
 }
 
 Lua_lint() {
