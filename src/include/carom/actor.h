@@ -143,6 +143,14 @@ carom_status carom_actor_move_to(carom_world *world, carom_actor actor, carom_ve
 
 /// Every live actor, by id.
 carom_status carom_world_actors(carom_world *world, carom_actor_list *actors, carom_error *error);
+/// The live actors, by id, that may differ from when this was last called: those spawned or set,
+/// and those that were not at rest in a tick. It lets a copy of the world be kept up to date at
+/// the cost of what moves.
+carom_status carom_world_changed(carom_world *world, carom_actor_list *actors, carom_error *error);
+/// The corners of the actor's path in the world's last step or move, without its two ends: none
+/// if it went straight. Borrowed, as a `carom_actor_list` is.
+carom_status carom_actor_path(carom_world *world, carom_actor actor, carom_points *corners,
+                              carom_error *error);
 /// The actors, by id, for which a begin has been read from the queue and its end has not.
 carom_status carom_actor_overlapping(carom_world *world, carom_actor actor,
                                      carom_actor_list *others, carom_error *error);

@@ -1,0 +1,135 @@
+// Rays, sweeps and heights.
+#include "base/sort.h"
+#include "world/filter.h"
+
+/// A height is found by a ray from this far above an actor, so that it starts well clear.
+static const double HEADROOM = 1;
+
+typedef struct {
+    carom_world *world;
+    const carom_cast *cast;
+    carom_placed shape; ///< Its `shape` is NULL for a ray.
+    carom_vec delta;
+    bool out_of_memory;
+} caster;
+
+static bool is_nearer(const void *world, const void *first, const void *second) {
+    const carom_hit *a = first;
+    const carom_hit *b = second;
+    if (a->fraction != b->fraction) return a->fraction < b->fraction;
+    return carom_actor_id(world, a->actor) < carom_actor_id(world, b->actor);
+}
+
+static void keep_hit(caster *c, uint32_t slot, const carom_impact *impact, double length) {
+    carom_world *world = c->world;
+    carom_hit hit = {carom_handle_at(world, slot),
+                     impact->point,
+                     impact->normal,
+                     impact->fraction * length,
+                     impact->fraction,
+                     impact->part,
+                     impact->triangle,
+                     impact->inside};
+    if (c->cast->all || world->found_hits.count == 0)
+        c->out_of_memory |= !CAROM_APPEND(&world->allocator, &world->found_hits, hit);
+    else if (is_nearer(world, &hit, world->found_hits.items))
+        world->found_hits.items[0] = hit;
+}
+
+/// A one-way actor stops only a cast that comes from its side, and starts clear of it.
+static bool passes_one_way(const carom_world *world, uint32_t slot, const carom_placed *placed,
+                           const carom_impact *impact, carom_vec delta) {
+    carom_vec one_way = carom_extras_at(world, slot)->one_way;
+    if (carom_is_zero(one_way)) return false;
+    carom_vec front = carom_normalized(carom_mat_apply(&placed->basis, one_way));
+    return impact->inside || carom_dot(delta, front) >= 0 ||
+           carom_dot(impact->normal, front) <= CAROM_ONE_WAY_LEAN;
+}
+
+static double cast_at(void *context, uint32_t slot, double limit) {
+    caster *c = context;
+    if (!carom_filter_sees(c->world, &c->cast->filter, slot)) return limit;
+    carom_placed placed = carom_placed_at(c->world, slot);
+    carom_impact impact;
+    bool hits = c->shape.shape
+                    ? carom_pair_sweep(&c->shape, c->delta, &placed, limit, &impact)
+                    : carom_placed_raycast(&placed, c->cast->from, c->delta, limit, &impact);
+    if (!hits || passes_one_way(c->world, slot, &placed, &impact, c->delta)) return limit;
+    keep_hit(c, slot, &impact, carom_length(c->delta));
+    return c->cast->all ? limit : carom_least(limit, impact.fraction);
+}
+
+static carom_status lend_hits(const caster *c, carom_hit_list *hits, carom_error *error) {
+    carom_world *world = c->world;
+    if (c->out_of_memory) return CAROM_FAIL_MEMORY(error);
+    carom_sort(world->found_hits.items, world->found_hits.count, sizeof(carom_hit), is_nearer,
+               world);
+    *hits = (carom_hit_list){world->found_hits.items, world->found_hits.count};
+    return CAROM_OK;
+}
+
+carom_status carom_world_cast(carom_world *world, const carom_cast *cast, carom_hit_list *hits,
+                              carom_error *error) {
+    CAROM_TRY(carom_check_vec(cast->from, CAROM_MAX_COORDINATE, "from", error));
+    CAROM_TRY(carom_check_vec(cast->to, CAROM_MAX_COORDINATE, "to", error));
+    CAROM_TRY(carom_query_begin(world, &cast->filter, error));
+    caster c = {.world = world, .cast = cast, .delta = carom_sub(cast->to, cast->from)};
+    carom_bounds box = {cast->from, cast->from};
+    if (cast->shape) {
+        if (!carom_shape_describe(cast->shape)->convex)
+            return CAROM_FAIL(error, CAROM_INVALID,
+                              "a sweep needs a convex shape: a box, sphere, capsule or hull");
+        CAROM_TRY(carom_query_place(cast->shape, cast->from, cast->rotation, &c.shape, error));
+        box = carom_bounds_moved(carom_placed_reach(&c.shape), cast->from);
+    }
+    box = carom_bounds_grown(box, CAROM_OVERLAP_DEPTH);
+    world->found_hits.count = 0;
+    double limit = carom_index_cast(world->indexes[0], box, c.delta, 1, cast_at, &c);
+    carom_index_cast(world->indexes[1], box, c.delta, limit, cast_at, &c);
+    return lend_hits(&c, hits, error);
+}
+
+static bool drop_on(void *context, uint32_t slot) {
+    caster *c = context;
+    if (!carom_filter_sees(c->world, &c->cast->filter, slot)) return true;
+    const carom_body *body = carom_body_at(c->world, slot);
+    carom_transform transform = carom_transform_at(c->world, slot);
+    carom_placed placed = carom_placed_at(c->world, slot);
+    carom_vec from = c->cast->from;
+    // Each actor gets a short ray of its own: one as long as the world is high would lose accuracy.
+    double bottom = carom_shape_bounds(placed.shape, &transform).min.y - HEADROOM;
+    from.y =
+        carom_least(from.y + CAROM_OVERLAP_DEPTH, body->position.y + body->box.max.y + HEADROOM);
+    carom_vec delta = {0, bottom - from.y, 0};
+    carom_impact impact;
+    if (delta.y >= 0 || !carom_placed_raycast(&placed, from, delta, 1, &impact) || impact.inside ||
+        passes_one_way(c->world, slot, &placed, &impact, delta))
+        return true;
+    impact.fraction = -impact.point.y; // It orders the hits until they are lent out.
+    keep_hit(c, slot, &impact, 0);
+    return true;
+}
+
+carom_status carom_world_height_at(carom_world *world, carom_vec top, bool all,
+                                   const carom_filter *filter, carom_hit_list *hits,
+                                   carom_error *error) {
+    CAROM_TRY(carom_check_number(top.x, -CAROM_MAX_COORDINATE, CAROM_MAX_COORDINATE, "x", error));
+    CAROM_TRY(carom_check_number(top.z, -CAROM_MAX_COORDINATE, CAROM_MAX_COORDINATE, "z", error));
+    if (top.y != INFINITY)
+        CAROM_TRY(
+            carom_check_number(top.y, -CAROM_MAX_COORDINATE, CAROM_MAX_COORDINATE, "below", error));
+    CAROM_TRY(carom_query_begin(world, filter, error));
+    carom_cast cast = {.from = top, .all = all, .filter = filter ? *filter : (carom_filter){0}};
+    caster c = {.world = world, .cast = &cast};
+    carom_bounds column = {{top.x, -INFINITY, top.z}, {top.x, top.y + CAROM_OVERLAP_DEPTH, top.z}};
+    world->found_hits.count = 0;
+    carom_index_query(world->indexes[0], column, drop_on, &c);
+    carom_index_query(world->indexes[1], column, drop_on, &c);
+    CAROM_TRY(lend_hits(&c, hits, error));
+    for (size_t i = 0; i < hits->count; i++) {
+        carom_hit *hit = &world->found_hits.items[i];
+        hit->fraction = 0;
+        hit->distance = carom_most(0, top.y - hit->point.y);
+    }
+    return CAROM_OK;
+}

@@ -1,0 +1,120 @@
+// Reading the queue. Destroying an actor never touches it: each event is judged as it is read, so
+// a destroy costs the same however many events wait.
+#include "world/death.h"
+#include "world/links.h"
+#include "world/queue.h"
+#include "world/slots.h"
+
+static void set_told(carom_world *world, carom_link *link, bool told) {
+    link->told = told;
+    carom_link_twin(world, link)->told = told;
+}
+
+/// Whether the event is still to be delivered; if so, notes that it has been.
+static bool admit(carom_world *world, carom_raised *raised) {
+    carom_event *event = &raised->event;
+    bool a_lives = carom_actor_alive(world, event->a);
+    bool b_lives = raised->id_b == 0 || carom_actor_alive(world, event->b);
+    bool both_live = a_lives && b_lives;
+    if (event->kind == CAROM_EVENT_HIT)
+        return both_live || (a_lives && raised->stopped_a) || (b_lives && raised->stopped_b);
+    if (event->kind > CAROM_EVENT_HIT) return both_live;
+
+    carom_link *link = carom_link_find(world, event->a.index, event->b.index, raised->link);
+    bool begins = event->kind == CAROM_EVENT_OVERLAP_BEGIN;
+    if (!link || (begins ? !both_live : !link->told)) return false;
+    set_told(world, link, begins);
+    if (!both_live) event->reason = CAROM_END_DESTROYED;
+    return true;
+}
+
+static bool next_queued(carom_world *world, carom_event *event) {
+    carom_queue *queue = &world->queue;
+    while (queue->read < queue->ready.count) {
+        carom_raised *raised = &queue->ready.items[queue->read++];
+        if (admit(world, raised)) {
+            *event = raised->event;
+            return true;
+        }
+        carom_event_release(&raised->event);
+    }
+    return false;
+}
+
+/// An event at the end of the tick that has just run.
+static carom_event parting(const carom_world *world, carom_event_kind kind, uint32_t a,
+                           uint32_t b) {
+    carom_raised raised = carom_raise(world, kind, a, b, 0);
+    if (b != CAROM_NO_SLOT) carom_raised_orient(&raised);
+    raised.event.tick = world->tick;
+    return raised.event;
+}
+
+/// Ends the next of a destroyed actor's open overlaps, by the other's id.
+static bool next_ending(carom_world *world, uint32_t slot, carom_event *event) {
+    carom_queue *queue = &world->queue;
+    const carom_body *body = carom_body_at(world, slot);
+    if (queue->ending != slot) {
+        carom_links_sort(world, slot);
+        queue->ending = slot;
+        queue->ended = 0;
+    }
+    while (queue->ended < body->links.count) {
+        carom_link *link = &body->links.items[queue->ended++];
+        if (!link->told) continue;
+        set_told(world, link, false);
+        *event = parting(world, CAROM_EVENT_OVERLAP_END, slot, link->other);
+        event->reason = CAROM_END_DESTROYED;
+        return true;
+    }
+    queue->ending = CAROM_NO_SLOT;
+    return false;
+}
+
+static bool next_farewell(carom_world *world, carom_event *event) {
+    carom_queue *queue = &world->queue;
+    uint32_t previous = CAROM_NO_SLOT;
+    for (uint32_t slot = queue->first_dead; slot != CAROM_NO_SLOT;) {
+        uint32_t next = carom_detail_at(world, slot)->next;
+        bool finished = queue->ending != CAROM_NO_SLOT && queue->ending != slot;
+        if (!finished && next_ending(world, slot, event)) return true;
+        if (carom_is(carom_body_at(world, slot), CAROM_IS_HELD)) {
+            previous = slot;
+            slot = next;
+            continue;
+        }
+        if (previous == CAROM_NO_SLOT)
+            queue->first_dead = next;
+        else
+            carom_detail_at(world, previous)->next = next;
+        if (next == CAROM_NO_SLOT) queue->last_dead = previous;
+        *event = parting(world, CAROM_EVENT_GONE, slot, CAROM_NO_SLOT);
+        return true;
+    }
+    return false;
+}
+
+static void forget_last(carom_world *world) {
+    carom_event *last = &world->queue.last;
+    carom_event_release(last);
+    if (last->kind != CAROM_EVENT_GONE) return;
+    last->kind = CAROM_EVENT_OVERLAP_END;
+    const carom_body *body = carom_body_at(world, last->a.index);
+    while (body->links.count > 0) carom_link_remove(world, last->a.index, body->links.count - 1);
+    carom_slot_free(world, last->a.index);
+}
+
+bool carom_world_next_event(carom_world *world, carom_event *event) {
+    carom_queue *queue = &world->queue;
+    forget_last(world);
+    if (!next_queued(world, &queue->last)) {
+        // A lifetime ends after the events of its last tick, so that none of them is lost.
+        if (queue->delivering) carom_expire(world);
+        if (!next_farewell(world, &queue->last)) {
+            queue->delivering = false;
+            return false;
+        }
+    }
+    *event = queue->last;
+    return true;
+}

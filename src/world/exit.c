@@ -1,0 +1,212 @@
+#include "world/exit.h"
+#include "world/planes.h"
+#include "world/scratch.h"
+
+enum { MOST_DIRECTIONS = 24, MOST_LAYERS = 16 };
+
+typedef struct {
+    carom_scratch *scratch;
+    carom_mover *mover;
+    carom_vec position;
+    carom_vec center; ///< A point well inside the mover, relative to its position.
+    carom_vec directions[MOST_DIRECTIONS];
+    size_t direction_count;
+    double limit; ///< No longer way will do.
+    carom_vec exit;
+    bool found;
+} search;
+
+static bool is_inside(const carom_touch *touch) {
+    return touch->gap.distance < -CAROM_NOISE;
+}
+
+const carom_touch *carom_deepest_touch(const carom_scratch *scratch) {
+    const carom_touch *deepest = NULL;
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_touch *touch = &scratch->touches.items[i];
+        if (is_inside(touch) && (!deepest || touch->gap.distance < deepest->gap.distance))
+            deepest = touch;
+    }
+    return deepest;
+}
+
+carom_vec carom_buried_depth(const carom_scratch *scratch, const carom_mover *mover,
+                             carom_vec position, uint32_t *terrain) {
+    carom_vec center = carom_add(position, carom_bounds_center(mover->box));
+    carom_vec deepest = CAROM_VEC_ZERO;
+    for (size_t i = 0; i < scratch->obstacles.count; i++) {
+        const carom_obstacle *obstacle = &scratch->obstacles.items[i];
+        if (!carom_shape_describe(obstacle->placed.shape)->surface ||
+            !carom_is_zero(carom_extras_at(scratch->world, obstacle->slot)->one_way))
+            continue;
+        carom_vec rise = carom_placed_rise(&obstacle->placed, center);
+        double more = carom_dot(rise, rise) - carom_dot(deepest, deepest);
+        bool tied = more == 0 && !carom_is_zero(rise) &&
+                    obstacle->body->id < carom_body_at(scratch->world, *terrain)->id;
+        if (more <= 0 && !tied) continue;
+        deepest = rise;
+        *terrain = obstacle->slot;
+    }
+    return deepest;
+}
+
+bool carom_was_entered(const carom_scratch *scratch, uint32_t slot) {
+    for (size_t i = 0; i < scratch->entered.count; i++)
+        if (scratch->entered.items[i] == slot) return true;
+    return false;
+}
+
+typedef struct {
+    carom_convex center;
+    carom_vec delta;
+} center_line;
+
+static double cross_piece(void *context, const carom_convex *piece, double limit) {
+    const center_line *line = context;
+    if (carom_convex_gap(&line->center, piece).distance <= CAROM_OVERLAP_DEPTH) return limit;
+    return carom_convex_cast(&line->center, line->delta, piece, 0, 1) <= 1 ? -1 : limit;
+}
+
+/// The mover's whole shape must keep out of the actors that it is not in yet. Of those that it is
+/// in, its centre must not go through a piece: that keeps it on its own side of a thin ceiling.
+static bool crosses(const search *s, carom_vec delta, uint32_t terrain) {
+    carom_scratch *scratch = s->scratch;
+    double length = carom_length(delta);
+    carom_bounds region = carom_mover_sweep(s->mover, s->position, delta);
+    center_line line = {{.core = CAROM_CORE_POINT, .center = s->center}, delta};
+    carom_obstacle obstacle;
+    for (size_t at = 0; carom_next_obstacle(scratch, s->mover, region, false, &at, &obstacle);) {
+        if (obstacle.slot == terrain) continue;
+        if (carom_was_entered(scratch, obstacle.slot)) {
+            if (carom_placed_pieces_along(&obstacle.placed, s->position,
+                                          (carom_bounds){s->center, s->center}, delta, 1,
+                                          cross_piece, &line) < 0)
+                return true;
+        } else if (carom_time_to(scratch, s->mover, s->position, delta, 1, &obstacle, 0) * length <
+                   length - CAROM_SEAM) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void offer(search *s, carom_vec delta, uint32_t terrain) {
+    double length = carom_length(delta);
+    if (length > s->limit || (length > CAROM_SKIN && crosses(s, delta, terrain))) return;
+    s->exit = delta;
+    s->found = true;
+    // A later way must be clearly shorter, so that ties go to the earlier.
+    s->limit = length - CAROM_TOUCHING;
+}
+
+/// Leaves the deepest piece by its own shortest way, looks again, and keeps all the planes so far.
+static void follow_surfaces(search *s, double gap) {
+    carom_planes set;
+    carom_planes_start(&set, CAROM_VEC_ZERO, CAROM_PRECISION);
+    for (;;) {
+        carom_gather(s->scratch, s->mover, carom_add(s->position, set.nearest));
+        const carom_touch *deepest = carom_deepest_touch(s->scratch);
+        if (!deepest) break;
+        carom_vec normal = deepest->gap.normal;
+        carom_plane plane = {normal, carom_dot(set.nearest, normal) + gap - deepest->gap.distance};
+        if (!carom_planes_add(&set, plane) || carom_length(set.nearest) > s->limit) return;
+    }
+    offer(s, set.nearest, CAROM_NO_SLOT);
+}
+
+/// How much farther the mover must go along `direction` to leave the pieces that it is in now.
+static double distance_out(const carom_scratch *scratch, carom_vec direction) {
+    double farthest = 0;
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_touch *touch = &scratch->touches.items[i];
+        if (!is_inside(touch)) continue;
+        // The way out is the way back in, from a place that is surely clear.
+        double clear = carom_convex_extent(&touch->piece, direction) +
+                       carom_convex_extent(&touch->own, carom_negate(direction)) + CAROM_SEAM;
+        carom_convex own = touch->own;
+        own.center = carom_add_scaled(own.center, direction, clear);
+        double back =
+            carom_convex_cast(&own, carom_scale(direction, -clear), &touch->piece, CAROM_SKIN, 1);
+        farthest = carom_most(farthest, clear * (1 - carom_least(back, 1)) + CAROM_PRECISION);
+    }
+    return farthest;
+}
+
+static void go_straight(search *s, carom_vec direction, double distance, uint32_t terrain) {
+    for (int layer = 0; layer < MOST_LAYERS && distance <= s->limit; layer++) {
+        carom_gather(s->scratch, s->mover, carom_add_scaled(s->position, direction, distance));
+        double farther = distance_out(s->scratch, direction);
+        if (farther == 0) {
+            offer(s, carom_scale(direction, distance), terrain);
+            return;
+        }
+        distance += farther;
+    }
+}
+
+static void add_direction(search *s, carom_vec direction) {
+    if (carom_is_zero(direction) || s->direction_count == MOST_DIRECTIONS) return;
+    for (size_t i = 0; i < s->direction_count; i++)
+        if (carom_dot(s->directions[i], direction) > 1 - 1e-9) return;
+    s->directions[s->direction_count++] = direction;
+}
+
+/// Notes what the mover is inside, the directions worth trying, and how far it may go: by its own
+/// size, and beyond that only as far as it takes to leave a solid that holds its centre.
+static void survey(search *s) {
+    carom_scratch *scratch = s->scratch;
+    const carom_convex center = {.core = CAROM_CORE_POINT, .center = s->center};
+    double extra = CAROM_CONTACT_RELEASE;
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_touch *touch = &scratch->touches.items[i];
+        const carom_obstacle *obstacle = &scratch->obstacles.items[touch->obstacle];
+        if (!is_inside(touch)) continue;
+        if (!carom_was_entered(scratch, obstacle->slot))
+            (void)CAROM_KEEP(scratch, &scratch->entered, obstacle->slot);
+        if (touch->gap.distance >= -obstacle->seam) continue;
+        add_direction(s, touch->gap.normal);
+        for (size_t k = 0; k < carom_convex_face_count(&touch->piece) && k < CAROM_MOST_FACES; k++)
+            add_direction(s, carom_convex_face_normal(&touch->piece, k));
+        if (carom_convex_gap(&center, &touch->piece).distance < 0)
+            extra = carom_most(extra,
+                               carom_length(carom_bounds_size(carom_convex_bounds(&touch->piece))));
+    }
+    s->limit = carom_length(carom_bounds_size(s->mover->box)) + extra;
+}
+
+bool carom_find_exit(carom_scratch *scratch, carom_mover *mover, carom_vec position, bool searching,
+                     carom_vec *exit) {
+    search s = {.scratch = scratch,
+                .mover = mover,
+                .position = position,
+                .center = carom_bounds_center(mover->box),
+                .directions = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {0, -1, 0}},
+                .direction_count = 6};
+    carom_gather(scratch, mover, position);
+    scratch->entered.count = 0;
+    survey(&s);
+    const carom_touch *deepest = carom_deepest_touch(scratch);
+    searching &=
+        deepest && deepest->gap.distance < -scratch->obstacles.items[deepest->obstacle].seam;
+
+    uint32_t terrain = CAROM_NO_SLOT;
+    carom_vec rise = carom_buried_depth(scratch, mover, position, &terrain);
+    if (terrain != CAROM_NO_SLOT) {
+        (void)CAROM_KEEP(scratch, &scratch->entered, terrain);
+        s.limit = INFINITY;
+        go_straight(&s, carom_normalized(rise), carom_length(rise), terrain);
+    } else {
+        // Up goes first, so it wins when a mover is centred on a floor.
+        double limit = s.limit;
+        s.limit = deepest ? 2 * CAROM_SEAM - deepest->gap.distance : 0;
+        if (searching) go_straight(&s, CAROM_UP, 0, terrain);
+        bool upward = s.found;
+        if (!upward) s.limit = limit;
+        follow_surfaces(&s, CAROM_SKIN);
+        if (!s.found) follow_surfaces(&s, 0);
+        for (size_t i = upward; searching && i < s.direction_count; i++)
+            go_straight(&s, s.directions[i], 0, terrain);
+    }
+    *exit = s.exit;
+    return s.found;
+}

@@ -1,0 +1,121 @@
+#include "world/links.h"
+#include "base/sort.h"
+#include "world/family.h"
+
+enum { BACK_MASK = (1 << 27) - 1 };
+
+bool carom_list_covers(const carom_world *world, carom_actor_list list, uint32_t slot) {
+    for (; list.count > 0 && slot != CAROM_NO_SLOT; slot = carom_parent_of(world, slot))
+        for (size_t i = 0; i < list.count; i++)
+            if (carom_actor_equal(list.items[i], carom_handle_at(world, slot))) return true;
+    return false;
+}
+
+bool carom_ignores(const carom_world *world, uint32_t a, uint32_t b) {
+    const carom_extras *extras = carom_extras_at(world, a);
+    return carom_list_covers(world, (carom_actor_list){extras->ignore, extras->ignore_count}, b);
+}
+
+/// Says what keeps the pair from colliding, or CAROM_WHY_APART if nothing does.
+static carom_why_reason obstacle_to(const carom_world *world, uint32_t a, uint32_t b,
+                                    carom_response *response) {
+    const carom_body *first = carom_body_at(world, a);
+    const carom_body *second = carom_body_at(world, b);
+    uint32_t both = first->flags & second->flags;
+    uint32_t either = first->flags | second->flags;
+    if (!(both & CAROM_IS_ALIVE)) return CAROM_WHY_DESTROYED;
+    if (!(both & CAROM_IS_ENABLED)) return CAROM_WHY_DISABLED;
+    if (!(either & CAROM_IS_DYNAMIC)) return CAROM_WHY_BOTH_STATIC;
+    if ((either & CAROM_IS_CHILD) && carom_root_of(world, a) == carom_root_of(world, b))
+        return CAROM_WHY_FAMILY;
+
+    carom_response mine = carom_response_to(first->collision, second->layer);
+    carom_response theirs = carom_response_to(second->collision, first->layer);
+    *response = mine < theirs ? mine : theirs;
+    if (*response == CAROM_IGNORE) return CAROM_WHY_IGNORED;
+    if (!(both & CAROM_IS_FILED)) return CAROM_WHY_UNSUPPORTED;
+    if (!(either & CAROM_IS_CHOOSY)) return CAROM_WHY_APART;
+
+    if (carom_ignores(world, a, b) || carom_ignores(world, b, a)) return CAROM_WHY_IGNORED;
+    if (!carom_shapes_can_meet(carom_detail_at(world, a)->shape, carom_detail_at(world, b)->shape))
+        return CAROM_WHY_UNSUPPORTED;
+    if (either & CAROM_IS_CHILD) *response = CAROM_OVERLAP;
+    if (*response == CAROM_BLOCK && !carom_can_be_blocked(first) && !carom_can_be_blocked(second))
+        return CAROM_WHY_IGNORED;
+    return CAROM_WHY_APART;
+}
+
+carom_response carom_pair_response(const carom_world *world, uint32_t a, uint32_t b,
+                                   carom_why_reason *reason) {
+    carom_response response = CAROM_IGNORE;
+    carom_why_reason found = obstacle_to(world, a, b, &response);
+    if (reason) *reason = found;
+    return found == CAROM_WHY_APART ? response : CAROM_IGNORE;
+}
+
+bool carom_link_add(carom_world *world, uint32_t a, uint32_t b, carom_response response) {
+    carom_body *first = carom_body_at(world, a);
+    carom_body *second = carom_body_at(world, b);
+    size_t in_first = first->links.count;
+    size_t in_second = second->links.count;
+    if (!CAROM_RESERVE(&world->allocator, &first->links, in_first + 1) ||
+        !CAROM_RESERVE(&world->allocator, &second->links, in_second + 1))
+        return false;
+    first->links.items[first->links.count++] =
+        (carom_link){.other = b, .back = in_second & BACK_MASK, .response = response & 3U};
+    second->links.items[second->links.count++] =
+        (carom_link){.other = a, .back = in_first & BACK_MASK, .response = response & 3U};
+    return true;
+}
+
+static void remove_side(carom_world *world, uint32_t slot, size_t index) {
+    carom_body *body = carom_body_at(world, slot);
+    if (index == --body->links.count) return;
+    carom_link *link = &body->links.items[index];
+    *link = body->links.items[body->links.count];
+    carom_link_twin(world, link)->back = index & BACK_MASK;
+}
+
+void carom_link_remove(carom_world *world, uint32_t slot, size_t index) {
+    carom_link link = carom_body_at(world, slot)->links.items[index];
+    remove_side(world, link.other, link.back);
+    remove_side(world, slot, index);
+}
+
+static carom_link *search(const carom_body *body, uint32_t other) {
+    for (size_t i = 0; i < body->links.count; i++)
+        if (body->links.items[i].other == other) return &body->links.items[i];
+    return NULL;
+}
+
+carom_link *carom_link_find(const carom_world *world, uint32_t a, uint32_t b, uint32_t hint) {
+    const carom_body *first = carom_body_at(world, a);
+    if (hint < first->links.count && first->links.items[hint].other == b)
+        return &first->links.items[hint];
+    const carom_body *second = carom_body_at(world, b);
+    if (first->links.count <= second->links.count) return search(first, b);
+    const carom_link *twin = search(second, a);
+    return twin ? carom_link_twin(world, twin) : NULL;
+}
+
+static bool leads_to_lower_id(const void *world, const void *a, const void *b) {
+    return carom_body_at(world, ((const carom_link *)a)->other)->id <
+           carom_body_at(world, ((const carom_link *)b)->other)->id;
+}
+
+void carom_links_sort(carom_world *world, uint32_t slot) {
+    carom_body *body = carom_body_at(world, slot);
+    carom_sort(body->links.items, body->links.count, sizeof(carom_link), leads_to_lower_id, world);
+    for (size_t i = 0; i < body->links.count; i++)
+        carom_link_twin(world, &body->links.items[i])->back = i & BACK_MASK;
+}
+
+void carom_links_wake(carom_world *world, uint32_t slot) {
+    const carom_body *body = carom_body_at(world, slot);
+    for (size_t i = 0; i < body->links.count; i++) {
+        const carom_link *link = &body->links.items[i];
+        if (link->response == CAROM_BLOCK &&
+            carom_can_be_blocked(carom_body_at(world, link->other)))
+            carom_wake(world, link->other);
+    }
+}

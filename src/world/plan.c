@@ -1,0 +1,197 @@
+#include "world/plan.h"
+#include "base/sort.h"
+#include "world/broad.h"
+#include "world/children.h"
+#include "world/island.h"
+#include "world/links.h"
+#include "world/schedule.h"
+#include "world/scratch.h"
+
+enum { ISLANDS_PER_BATCH = 16 };
+
+static bool out_of_range(carom_vec p) {
+    return (fabs(p.x) > CAROM_MAX_COORDINATE) | (fabs(p.y) > CAROM_MAX_COORDINATE) |
+           (fabs(p.z) > CAROM_MAX_COORDINATE);
+}
+
+static carom_vec free_travel(const carom_world *world, uint32_t slot) {
+    const carom_body *body = carom_body_at(world, slot);
+    double duration = world->pass.duration;
+    if (world->pass.manual) return world->pass.delta;
+    if (!carom_is(body, CAROM_IS_ACCELERATED)) return carom_scale(body->velocity, duration);
+    carom_vec acceleration = carom_extras_at(world, slot)->acceleration;
+    return carom_scale(carom_flight(body->velocity, acceleration, duration).travel, duration);
+}
+
+/// A guess at where an actor that may be deflected will look. A wrong guess costs only time: the
+/// actor's island is moved again.
+static carom_bounds likely_reach(const carom_world *world, uint32_t slot, carom_bounds straight) {
+    const carom_body *body = carom_body_at(world, slot);
+    double margin =
+        carom_least(carom_length(body->delta), carom_length(carom_bounds_size(body->box)));
+    if (carom_detail_at(world, slot)->movement != CAROM_WALK)
+        return carom_bounds_grown(straight, margin + CAROM_REACH_MARGIN);
+    carom_bounds reach = carom_bounds_grown(straight, margin + 2 * CAROM_REACH_MARGIN);
+    double step = carom_extras_at(world, slot)->step_height;
+    reach.min.y -= step + margin;
+    reach.max.y += step;
+    return reach;
+}
+
+/// Sets an actor off in a straight line, and covers that with its fat box.
+static bool aim(carom_world *world, uint32_t slot) {
+    carom_body *body = carom_body_at(world, slot);
+    if (!carom_is(body, CAROM_IS_ALIVE | CAROM_IS_DYNAMIC)) return true;
+    if (!carom_is(body, CAROM_IS_ENABLED)) return true;
+    carom_enlist(world, &world->moving, CAROM_IS_MOVING, slot);
+    if (carom_is(body, CAROM_IS_CHILD)) return true;
+
+    body->delta = free_travel(world, slot);
+    bool leaves = out_of_range(carom_add(body->position, body->delta));
+    if (leaves) body->delta = carom_scale(body->delta, carom_room_for(body->position, body->delta));
+    carom_bounds reach =
+        carom_bounds_swept(carom_bounds_moved(body->box, body->position), body->delta);
+    if (carom_is(body, CAROM_IS_SOLID)) reach = likely_reach(world, slot, reach);
+    carom_broad_cover(world, slot, reach, body->delta);
+    if (!leaves && !carom_is(body, CAROM_IS_INTRICATE) && !world->pass.manual) return true;
+    return carom_mover_add(world, slot);
+}
+
+static bool leans_on(const carom_world *world, uint32_t sleeper, uint32_t slot) {
+    const carom_extras *extras = carom_extras_at(world, sleeper);
+    for (size_t i = 0; i < extras->holds.count; i++)
+        if (extras->holds.items[i].contact.other.index == slot) return true;
+    return extras->footing.stuck;
+}
+
+/// Wakes all that a pusher could shove, through any number of others.
+static bool wake_shovable(carom_world *world, uint32_t pusher) {
+    carom_slots *found = &world->search;
+    size_t next = found->count;
+    if (!CAROM_APPEND(&world->allocator, found, pusher)) return false;
+    for (; next < found->count; next++) {
+        const carom_body *body = carom_body_at(world, found->items[next]);
+        for (size_t i = 0; i < body->links.count; i++) {
+            uint32_t slot = body->links.items[i].other;
+            carom_body *other = carom_body_at(world, slot);
+            if (body->links.items[i].response != CAROM_BLOCK || !carom_can_be_blocked(other) ||
+                carom_is(other, CAROM_IS_MARKED))
+                continue;
+            if (!CAROM_APPEND(&world->allocator, found, slot)) return false;
+            other->flags |= CAROM_IS_MARKED;
+            carom_wake(world, slot);
+        }
+    }
+    return true;
+}
+
+/// Gives a mover to each moving actor that has a blocker, and wakes the sleepers that it may
+/// affect.
+static bool engage(carom_world *world) {
+    bool whole = true;
+    for (size_t i = 0; whole && i < world->moving.count; i++) {
+        uint32_t slot = world->moving.items[i];
+        const carom_body *body = carom_body_at(world, slot);
+        if (!carom_has_blocker(body)) continue;
+        whole = body->mover || carom_mover_add(world, slot);
+        if (world->pass.manual) continue;
+        if (carom_is(body, CAROM_IS_PUSHER)) whole = whole && wake_shovable(world, slot);
+        for (size_t k = 0; k < body->links.count; k++) {
+            uint32_t other = body->links.items[k].other;
+            uint32_t flags = carom_body_at(world, other)->flags;
+            if ((flags & (CAROM_IS_DYNAMIC | CAROM_IS_AWAKE)) == CAROM_IS_DYNAMIC &&
+                body->links.items[k].response == CAROM_BLOCK && leans_on(world, other, slot))
+                carom_wake(world, other);
+        }
+    }
+    carom_unmark_search(world);
+    return whole;
+}
+
+static bool is_pusher(const carom_world *world, const carom_mover *mover) {
+    return carom_is(carom_body_at(world, mover->slot), CAROM_IS_PUSHER);
+}
+
+static bool has_lower_id(const void *context, const void *a, const void *b) {
+    const carom_mover *movers = context;
+    return movers[*(const uint32_t *)a].id < movers[*(const uint32_t *)b].id;
+}
+
+/// Lists the island of the mover `first`. A pusher is an island of its own, and joins no others.
+static void flood(carom_world *world, uint32_t first) {
+    carom_slots *members = &world->members;
+    carom_mover *movers = world->movers.items;
+    size_t begin = members->count;
+    members->items[members->count++] = first;
+    movers[first].grouped = true;
+    for (size_t next = begin; next < members->count && !is_pusher(world, &movers[first]); next++) {
+        const carom_body *body = carom_body_at(world, movers[members->items[next]].slot);
+        for (size_t i = 0; i < body->links.count; i++) {
+            if (body->links.items[i].response != CAROM_BLOCK) continue;
+            carom_mover *other = carom_mover_of(world, body->links.items[i].other);
+            if (!other || other->grouped || is_pusher(world, other)) continue;
+            other->grouped = true;
+            members->items[members->count++] = (uint32_t)(other - movers);
+        }
+    }
+    carom_sort(members->items + begin, members->count - begin, sizeof(uint32_t), has_lower_id,
+               movers);
+    world->islands.items[world->islands.count++] = (uint32_t)members->count;
+}
+
+static void move_batch(void *context, uint32_t worker, size_t begin, size_t end) {
+    const carom_world *world = context;
+    for (size_t i = begin; i < end; i++) {
+        size_t first = i == 0 ? 0 : world->islands.items[i - 1];
+        carom_island_move(&world->scratch[worker], world->members.items + first,
+                          world->islands.items[i] - first);
+    }
+}
+
+/// Checks that the mover knew of all that it passed. If not, its fat box grows, and with room to
+/// spare, since what it finds there may send it anywhere.
+static void check_reach(carom_world *world, carom_mover *mover) {
+    const carom_body *body = carom_body_at(world, mover->slot);
+    mover->grouped = false;
+    mover->done = true;
+    if (!carom_is(body, CAROM_IS_FILED) || carom_bounds_enclose(body->fat, mover->reach)) return;
+    mover->done = !carom_is(body, CAROM_IS_SOLID) || is_pusher(world, mover);
+    carom_bounds reach = mover->reach;
+    if (!mover->done)
+        reach = carom_bounds_union(body->fat, carom_bounds_grown(reach, carom_length(body->delta)));
+    carom_broad_refit(world, mover->slot, reach, CAROM_VEC_ZERO);
+}
+
+/// Moves each island that has a mover without a sound path: of pushers, or else of all the rest.
+static bool move_islands(carom_world *world, bool pushers) {
+    size_t count = world->movers.count;
+    if (!CAROM_RESERVE(&world->allocator, &world->members, count) ||
+        !CAROM_RESERVE(&world->allocator, &world->islands, count))
+        return false;
+    world->members.count = world->islands.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const carom_mover *mover = &world->movers.items[i];
+        if (!mover->done && !mover->grouped && is_pusher(world, mover) == pushers) flood(world, i);
+    }
+    carom_workers_run(world->workers, world->islands.count, ISLANDS_PER_BATCH, move_batch, world);
+    for (size_t i = 0; i < world->members.count; i++)
+        check_reach(world, &world->movers.items[world->members.items[i]]);
+    return carom_scratch_recover(world);
+}
+
+bool carom_plan_paths(carom_world *world) {
+    bool manual = world->pass.manual;
+    if (manual && !aim(world, world->pass.slot)) return false;
+    // Waking an actor or growing a fat box can bring in more, so this goes round until neither
+    // does.
+    size_t aimed = 0;
+    do {
+        for (; !manual && aimed < world->awake.count; aimed++)
+            if (!aim(world, world->awake.items[aimed])) return false;
+        if (!carom_broad_link(world) || !engage(world)) return false;
+        if (!manual && aimed < world->awake.count) continue;
+        if (!move_islands(world, true)) return false;
+        if (world->unlinked.count == 0 && !move_islands(world, false)) return false;
+    } while (world->unlinked.count > 0 || (!manual && aimed < world->awake.count));
+    return carom_plan_children(world) && carom_broad_link(world);
+}

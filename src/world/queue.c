@@ -1,0 +1,196 @@
+#include "world/queue.h"
+#include "base/hash.h"
+#include "base/sort.h"
+#include "world/links.h"
+#include "world/mover.h"
+#include "world/scratch.h"
+#include <string.h>
+
+carom_raised carom_raise(const carom_world *world, carom_event_kind kind, uint32_t a, uint32_t b,
+                         double time) {
+    double start = carom_world_time(world);
+    double end = (double)(world->tick + 1) / world->tick_rate;
+    carom_raised raised = {.event = {.kind = kind,
+                                     .tick = world->tick + 1,
+                                     .time = carom_least(start + time, end),
+                                     .a = carom_handle_at(world, a),
+                                     .part_a = CAROM_NO_INDEX,
+                                     .part_b = CAROM_NO_INDEX},
+                           .id_a = carom_body_at(world, a)->id};
+    // A manual move takes no time, but its events are sorted by how far along they are.
+    if (world->pass.manual) raised.event.time = time;
+    if (b != CAROM_NO_SLOT) {
+        raised.event.b = carom_handle_at(world, b);
+        raised.id_b = carom_body_at(world, b)->id;
+    }
+    return raised;
+}
+
+void carom_raised_orient(carom_raised *raised) {
+    if (raised->id_a < raised->id_b) return;
+    carom_raised old = *raised;
+    raised->id_a = old.id_b;
+    raised->id_b = old.id_a;
+    raised->stopped_a = old.stopped_b;
+    raised->stopped_b = old.stopped_a;
+    raised->event.a = old.event.b;
+    raised->event.b = old.event.a;
+    raised->event.part_a = old.event.part_b;
+    raised->event.part_b = old.event.part_a;
+    raised->event.normal = carom_negate(old.event.normal);
+}
+
+static bool ticket_precedes(const void *context, const void *first, const void *second) {
+    (void)context;
+    const carom_ticket *a = first;
+    const carom_ticket *b = second;
+    if (a->time != b->time) return a->time < b->time;
+    if (a->rank != b->rank) return a->rank < b->rank;
+    if (a->raised->id_a != b->raised->id_a) return a->raised->id_a < b->raised->id_a;
+    if (a->raised->id_b != b->raised->id_b) return a->raised->id_b < b->raised->id_b;
+    return a->raised->order < b->raised->order;
+}
+
+/// Ties go by kind, but for one pair's events, which keep their own order: so each takes the
+/// rank of its kind or of the pair's last event at that time, whichever is later.
+static void sort_bucket(carom_ticket *tickets, size_t count) {
+    carom_sort(tickets, count, sizeof *tickets, ticket_precedes, NULL);
+    bool tied = false;
+    for (size_t i = 0; i < count; i++) {
+        carom_ticket *ticket = &tickets[i];
+        ticket->rank = ticket->raised->event.kind;
+        if (i == 0 || ticket[-1].time != ticket->time) continue;
+        tied = true;
+        if (ticket[-1].raised->id_a == ticket->raised->id_a &&
+            ticket[-1].raised->id_b == ticket->raised->id_b && ticket[-1].rank > ticket->rank)
+            ticket->rank = ticket[-1].rank;
+    }
+    if (tied) carom_sort(tickets, count, sizeof *tickets, ticket_precedes, NULL);
+}
+
+static double pass_start(const carom_world *world) {
+    return world->pass.manual ? 0 : carom_world_time(world);
+}
+
+/// Sorts the `count` tickets in the second half of the array into the first. Events are spread
+/// evenly over a tick, so one pass over as many buckets as events leaves little to compare.
+static void sort_tickets(carom_world *world, size_t count) {
+    carom_ticket *sorted = world->queue.tickets.items;
+    const carom_ticket *loose = sorted + count;
+    uint32_t *ends = world->queue.buckets.items;
+    double start = pass_start(world);
+    double scale = (double)count / world->pass.duration;
+    memset(ends, 0, (count + 2) * sizeof *ends);
+    for (carom_ticket *t = sorted + count; t < sorted + 2 * count; t++) {
+        t->rank = (uint32_t)carom_clamp((t->time - start) * scale, 0, (double)count);
+        ends[t->rank + 1]++;
+    }
+    for (size_t i = 1; i <= count; i++) ends[i] += ends[i - 1];
+    for (size_t i = 0; i < count; i++)
+        sorted[ends[loose[i].rank]++] = (carom_ticket){loose[i].time, loose[i].raised, 0};
+    for (size_t i = 0, begin = 0; i <= count; begin = ends[i++])
+        if (ends[i] - begin > 1) sort_bucket(sorted + begin, ends[i] - begin);
+}
+
+/// The lists that hold this pass's events: the changes', each thread's, then each mover's.
+static const carom_raised_list *source(const carom_world *world, size_t index) {
+    if (index == 0) return &world->queue.staged;
+    if (--index < world->threads) return &world->scratch[index].raised;
+    index -= world->threads;
+    return index < world->movers.count ? &world->movers.items[index].raised : NULL;
+}
+
+bool carom_queue_prepare(carom_world *world) {
+    carom_queue *queue = &world->queue;
+    const carom_allocator *memory = &world->allocator;
+    const carom_raised_list *list = NULL;
+    size_t count = 0;
+    for (size_t i = 0; (list = source(world, i)); i++) count += list->count;
+    carom_raised_list *target = world->pass.manual ? &queue->held : &queue->ready;
+    if (!CAROM_RESERVE(memory, &queue->tickets, 2 * count) ||
+        !CAROM_RESERVE(memory, &queue->buckets, count + 2) ||
+        !CAROM_RESERVE(memory, target, queue->held.count + count))
+        return false;
+
+    queue->tickets.count = count;
+    if (count == 0) return true;
+    carom_ticket *ticket = queue->tickets.items + count;
+    for (size_t i = 0; (list = source(world, i)); i++)
+        for (size_t k = 0; k < list->count; k++)
+            *ticket++ = (carom_ticket){i == 0 ? pass_start(world) : list->items[k].event.time,
+                                       &list->items[k], 0};
+    sort_tickets(world, count);
+    return true;
+}
+
+/// The shape that an event's part belongs to, kept in case the actor takes another.
+static const carom_shape *keep_shape(const carom_world *world, carom_actor actor, uint32_t part) {
+    if (part == CAROM_NO_INDEX) return NULL;
+    return carom_shape_retain(carom_detail_at(world, actor.index)->shape);
+}
+
+static void accept(carom_world *world, carom_raised *raised) {
+    carom_event *event = &raised->event;
+    event->shape_a = keep_shape(world, event->a, event->part_a);
+    event->shape_b = keep_shape(world, event->b, event->part_b);
+    if (event->kind <= CAROM_EVENT_OVERLAP_BEGIN && raised->order >= CAROM_ORDER_MOVEMENT)
+        carom_link_set_open(world,
+                            carom_link_find(world, event->a.index, event->b.index, raised->link),
+                            event->kind == CAROM_EVENT_OVERLAP_BEGIN);
+    if (world->pass.manual || raised->order < CAROM_ORDER_MOVEMENT)
+        event->time = carom_world_time(world);
+    if (world->pass.manual) {
+        carom_body_at(world, event->a.index)->flags |= CAROM_IS_HELD;
+        if (raised->id_b) carom_body_at(world, event->b.index)->flags |= CAROM_IS_HELD;
+    }
+    uint64_t hash = carom_hash_word(world->queue.hash, raised->id_a << 3 | event->kind);
+    world->queue.hash = carom_hash_number(carom_hash_word(hash, raised->id_b), event->time);
+}
+
+static void release_held(carom_world *world) {
+    carom_queue *queue = &world->queue;
+    for (size_t i = 0; i < queue->held.count; i++) {
+        const carom_raised *raised = &queue->held.items[i];
+        carom_set_flag(carom_body_at(world, raised->event.a.index), CAROM_IS_HELD, false);
+        if (raised->id_b)
+            carom_set_flag(carom_body_at(world, raised->event.b.index), CAROM_IS_HELD, false);
+        queue->ready.items[queue->ready.count++] = *raised;
+    }
+    queue->held.count = 0;
+}
+
+void carom_queue_commit(carom_world *world) {
+    carom_queue *queue = &world->queue;
+    carom_raised_list *target = &queue->held;
+    if (!world->pass.manual) {
+        target = &queue->ready;
+        queue->ready.count = queue->read = 0;
+        queue->delivering = true;
+        release_held(world);
+    }
+    for (size_t i = 0; i < queue->tickets.count; i++) {
+        carom_raised *raised = &target->items[target->count++];
+        *raised = *queue->tickets.items[i].raised;
+        accept(world, raised);
+    }
+    queue->staged.count = 0;
+}
+
+void carom_event_release(carom_event *event) {
+    if (event->shape_a) carom_shape_release((carom_shape *)event->shape_a);
+    if (event->shape_b) carom_shape_release((carom_shape *)event->shape_b);
+    event->shape_a = event->shape_b = NULL;
+}
+
+void carom_queue_free(carom_world *world) {
+    carom_queue *queue = &world->queue;
+    carom_event_release(&queue->last);
+    for (size_t i = queue->read; i < queue->ready.count; i++)
+        carom_event_release(&queue->ready.items[i].event);
+    for (size_t i = 0; i < queue->held.count; i++) carom_event_release(&queue->held.items[i].event);
+    CAROM_RELEASE(&world->allocator, &queue->ready);
+    CAROM_RELEASE(&world->allocator, &queue->held);
+    CAROM_RELEASE(&world->allocator, &queue->staged);
+    CAROM_RELEASE(&world->allocator, &queue->tickets);
+    CAROM_RELEASE(&world->allocator, &queue->buckets);
+}

@@ -1,0 +1,10 @@
+// What a mover does about its touches. All of these read the touches in the scratch, and write the
+// mover's `next` plan, so that movers that meet at one moment all answer what the others were
+// doing.
+#pragma once
+#include "world/touch.h"
+
+/// For a mover that stops, slides or bounces.
+void carom_respond(carom_scratch *scratch, carom_mover *mover);
+/// Completes a plan whose `travel` is what the mover wants: adds what pushers make it do.
+void carom_yield(carom_scratch *scratch, carom_mover *mover);

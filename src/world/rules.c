@@ -1,0 +1,173 @@
+#include "world/rules.h"
+#include "world/family.h"
+#include "world/slots.h"
+#include <stddef.h>
+
+static const double LEAST_SCALE = 1e-9;
+static const double MOST_BOUNCINESS = 100;
+/// How far the components of a scale may differ, as a ratio, and still count as uniform.
+static const double SCALE_ROUNDING = 1e-9;
+
+typedef struct {
+    uint32_t field;
+    const char *name;
+    size_t offset;
+    double most;
+} range;
+
+static const range vectors[] = {
+    {CAROM_FIELD_POSITION, "position", offsetof(carom_actor_def, position), CAROM_MAX_COORDINATE},
+    {CAROM_FIELD_SCALE, "scale", offsetof(carom_actor_def, scale), 1 / LEAST_SCALE},
+    {CAROM_FIELD_VELOCITY, "velocity", offsetof(carom_actor_def, velocity), CAROM_MAX_RATE},
+    {CAROM_FIELD_ACCELERATION, "acceleration", offsetof(carom_actor_def, acceleration),
+     CAROM_MAX_RATE},
+    {CAROM_FIELD_SPIN, "spin", offsetof(carom_actor_def, spin), CAROM_MAX_RATE},
+    {CAROM_FIELD_ONE_WAY, "one_way", offsetof(carom_actor_def, one_way), CAROM_MAX_RATE},
+};
+
+static const range numbers[] = {
+    {CAROM_FIELD_BOUNCINESS, "bounciness", offsetof(carom_actor_def, bounciness), MOST_BOUNCINESS},
+    {CAROM_FIELD_FRICTION, "friction", offsetof(carom_actor_def, friction), CAROM_MAX_RATE},
+    {CAROM_FIELD_STEP_HEIGHT, "step_height", offsetof(carom_actor_def, step_height),
+     CAROM_MAX_COORDINATE},
+    {CAROM_FIELD_MAX_SLOPE, "max_slope", offsetof(carom_actor_def, max_slope), 90},
+};
+
+static const void *member(const carom_actor_def *def, const range *r) {
+    return (const char *)def + r->offset;
+}
+
+static carom_status check_ranges(const carom_actor_def *def, uint32_t fields, carom_error *error) {
+    for (const range *r = vectors; r < vectors + CAROM_COUNT_OF(vectors); r++)
+        if (fields & r->field)
+            CAROM_TRY(carom_check_vec(*(const carom_vec *)member(def, r), r->most, r->name, error));
+    for (const range *r = numbers; r < numbers + CAROM_COUNT_OF(numbers); r++)
+        if (fields & r->field)
+            CAROM_TRY(
+                carom_check_number(*(const double *)member(def, r), 0, r->most, r->name, error));
+    if (fields & CAROM_FIELD_TYPE)
+        CAROM_TRY(carom_check_number(def->type, 0, CAROM_DYNAMIC, "type", error));
+    if (fields & CAROM_FIELD_MOVEMENT)
+        CAROM_TRY(carom_check_number(def->movement, 0, CAROM_PUSH, "movement", error));
+    if (fields & CAROM_FIELD_LAYER)
+        CAROM_TRY(carom_check_number(def->layer, 0, CAROM_MAX_LAYERS - 1, "layer", error));
+    if ((fields & CAROM_FIELD_LIFETIME) && def->lifetime != INFINITY)
+        CAROM_TRY(carom_check_number(def->lifetime, 0, INFINITY, "lifetime", error));
+    return CAROM_OK;
+}
+
+carom_status carom_check_rotation(carom_quat q, carom_error *error) {
+    CAROM_TRY(carom_check_vec((carom_vec){q.x, q.y, q.z}, CAROM_MAX_RATE, "rotation", error));
+    return carom_check_number(q.w, -CAROM_MAX_RATE, CAROM_MAX_RATE, "rotation.w", error);
+}
+
+static carom_status check_scale(carom_vec scale, carom_error *error) {
+    carom_vec size = carom_vec_abs(scale);
+    if (carom_least(size.x, carom_least(size.y, size.z)) >= LEAST_SCALE) return CAROM_OK;
+    return CAROM_FAIL(error, CAROM_INVALID,
+                      "scale is (%g, %g, %g); no part of it may be zero, or nearer zero than %g",
+                      scale.x, scale.y, scale.z, LEAST_SCALE);
+}
+
+carom_status carom_check_fields(const carom_world *world, const carom_actor_def *def,
+                                uint32_t fields, carom_error *error) {
+    CAROM_TRY(check_ranges(def, fields, error));
+    if (fields & CAROM_FIELD_ROTATION) CAROM_TRY(carom_check_rotation(def->rotation, error));
+    if (fields & CAROM_FIELD_SCALE) CAROM_TRY(check_scale(def->scale, error));
+    if ((fields & CAROM_FIELD_PARENT) && !carom_actor_is_null(def->parent) &&
+        !carom_actor_alive(world, def->parent))
+        return CAROM_FAIL(error, CAROM_STALE, "parent has been destroyed");
+    return CAROM_OK;
+}
+
+static carom_status refuse_static(const char *deed, carom_error *error) {
+    return CAROM_FAIL(error, CAROM_INVALID, "a static actor cannot %s; give it type = \"dynamic\"",
+                      deed);
+}
+
+carom_status carom_check_movable(const carom_world *world, carom_actor actor, const char *deed,
+                                 carom_error *error) {
+    CAROM_TRY(carom_check_handle(world, actor, error));
+    if (carom_is(carom_body_at(world, actor.index), CAROM_IS_DYNAMIC)) return CAROM_OK;
+    return refuse_static(deed, error);
+}
+
+static carom_status check_static(const carom_world *world, uint32_t slot,
+                                 const carom_actor_def *def, carom_error *error) {
+    if (!carom_is_zero(def->velocity)) return refuse_static("have a velocity", error);
+    if (!carom_is_zero(def->acceleration)) return refuse_static("have an acceleration", error);
+    if (!carom_is_zero(def->spin)) return refuse_static("have a spin", error);
+    if (!carom_actor_is_null(def->parent))
+        return CAROM_FAIL(error, CAROM_INVALID, "a child cannot be static; clear its parent first");
+
+    const carom_body *body = carom_body_at(world, slot);
+    if (!carom_is(body, CAROM_IS_USED) || carom_is(body, CAROM_IS_DYNAMIC)) return CAROM_OK;
+    carom_transform old = carom_transform_at(world, slot);
+    carom_quat p = old.rotation;
+    carom_quat q = def->rotation;
+    if (!carom_equal(old.position, def->position))
+        return refuse_static("take a new position", error);
+    if (p.x != q.x || p.y != q.y || p.z != q.z || p.w != q.w)
+        return refuse_static("take a new rotation", error);
+    if (!carom_equal(old.scale, def->scale)) return refuse_static("take a new scale", error);
+    return CAROM_OK;
+}
+
+/// `whose` names the actor: itself, or a child that would inherit the scale.
+static carom_status check_scaled(const carom_shape *shape, carom_vec scale, const char *whose,
+                                 carom_error *error) {
+    CAROM_TRY(check_scale(scale, error));
+    CAROM_TRY(carom_check_vec(scale, 1 / LEAST_SCALE, "scale", error));
+    if (!shape) return CAROM_OK;
+    const carom_shape_info *info = carom_shape_describe(shape);
+    carom_vec factor = carom_vec_abs(scale);
+    double unevenness = fabs(factor.x - factor.y) + fabs(factor.x - factor.z);
+    if (info->round && unevenness > SCALE_ROUNDING * factor.x)
+        return CAROM_FAIL(error, CAROM_INVALID,
+                          "%s would be (%g, %g, %g), but spheres and capsules scale uniformly only",
+                          whose, scale.x, scale.y, scale.z);
+    carom_vec growth = carom_vec_most(carom_sub(factor, carom_splat(1)), CAROM_VEC_ZERO);
+    if (carom_is_zero(growth)) return CAROM_OK;
+    carom_bounds with_origin = carom_bounds_union(info->bounds, (carom_bounds){0});
+    return carom_check_vec(carom_mul(carom_bounds_size(with_origin), factor), CAROM_MAX_COORDINATE,
+                           "the shape's size after scale: size", error);
+}
+
+static carom_status check_descendants(const carom_world *world, uint32_t slot, carom_vec scale,
+                                      carom_error *error) {
+    carom_vec old = carom_detail_at(world, slot)->scale;
+    if (!carom_is(carom_body_at(world, slot), CAROM_IS_PARENT) || carom_equal(old, scale))
+        return CAROM_OK;
+    carom_vec ratio = {scale.x / old.x, scale.y / old.y, scale.z / old.z};
+    for (uint32_t child = carom_next_descendant(world, slot, slot); child != CAROM_NO_SLOT;
+         child = carom_next_descendant(world, slot, child)) {
+        const carom_detail *detail = carom_detail_at(world, child);
+        CAROM_TRY(
+            check_scaled(detail->shape, carom_mul(detail->scale, ratio), "a child's scale", error));
+    }
+    return CAROM_OK;
+}
+
+static bool would_loop(const carom_world *world, uint32_t slot, carom_actor parent) {
+    if (carom_actor_is_null(parent)) return false;
+    if (!carom_is(carom_body_at(world, slot), CAROM_IS_PARENT)) return parent.index == slot;
+    for (uint32_t up = parent.index; up != CAROM_NO_SLOT; up = carom_parent_of(world, up))
+        if (up == slot) return true;
+    return false;
+}
+
+carom_status carom_check_actor(const carom_world *world, uint32_t slot, const carom_actor_def *def,
+                               const carom_transform *placed, carom_error *error) {
+    if (def->type == CAROM_STATIC) CAROM_TRY(check_static(world, slot, def, error));
+    if (would_loop(world, slot, def->parent))
+        return CAROM_FAIL(error, CAROM_INVALID,
+                          "parent would make a cycle: an actor cannot be its own ancestor");
+    if (def->type == CAROM_DYNAMIC && def->movement != CAROM_PUSH && def->shape &&
+        carom_shape_describe(def->shape)->surface)
+        return CAROM_FAIL(error, CAROM_INVALID,
+                          "a mesh or heightfield may move only with movement = \"push\"; set that, "
+                          "or use a hull for its shape");
+    CAROM_TRY(carom_check_vec(placed->position, CAROM_MAX_COORDINATE, "world position", error));
+    CAROM_TRY(check_scaled(def->shape, placed->scale, "scale", error));
+    return check_descendants(world, slot, placed->scale, error);
+}

@@ -1,0 +1,19 @@
+// What an actor's fields may hold, alone and together.
+#pragma once
+#include "world/state.h"
+
+/// For velocities, accelerations and spins: past any use, yet far from overflow when squared.
+#define CAROM_MAX_RATE 1e12
+
+/// Checks each named field on its own.
+carom_status carom_check_fields(const carom_world *world, const carom_actor_def *def,
+                                uint32_t fields, carom_error *error);
+/// Checks that the actor in `slot`, which may be the first free one, can become `def`, at `placed`
+/// in the world.
+carom_status carom_check_actor(const carom_world *world, uint32_t slot, const carom_actor_def *def,
+                               const carom_transform *placed, carom_error *error);
+/// Fails, showing the fix, if the actor is stale or static. `deed` is what it was asked to do.
+carom_status carom_check_movable(const carom_world *world, carom_actor actor, const char *deed,
+                                 carom_error *error);
+/// Fails unless the rotation is finite.
+carom_status carom_check_rotation(carom_quat rotation, carom_error *error);

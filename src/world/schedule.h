@@ -1,0 +1,11 @@
+// What a mover does at set times, whatever is round it: turn, arrive, or reach the world's edge.
+#pragma once
+#include "world/mover.h"
+
+/// When the next of those falls on its present course, or INFINITY.
+double carom_schedule_next(const carom_scratch *scratch, const carom_mover *mover);
+/// Does those that are due now.
+void carom_schedule_run(carom_scratch *scratch, carom_mover *mover);
+
+/// How many times `delta` can be added to `position` before it leaves the world; may be INFINITY.
+double carom_room_for(carom_vec position, carom_vec delta);

@@ -1,0 +1,51 @@
+// The working memory of one thread. It is kept from tick to tick, so a steady tick allocates
+// nothing.
+#pragma once
+#include "world/touch.h"
+
+/// A pair that needs a link.
+typedef struct {
+    uint32_t a, b;
+    carom_response response;
+} carom_meeting;
+
+/// A time at which a mover is to be looked at. It is void if the mover's `due` has changed since.
+typedef struct {
+    double time;
+    carom_mover *mover;
+} carom_alarm;
+
+typedef CAROM_ARRAY(carom_mover *) carom_mover_list;
+
+struct carom_scratch {
+    const carom_world *world;
+    /// Work goes on without the item that did not fit, and the whole pass is then abandoned.
+    bool out_of_memory;
+
+    carom_slots seen; ///< By slot: the actor that is known to have a link to it.
+    CAROM_ARRAY(carom_meeting) meetings;
+
+    carom_spans spans;
+    carom_raised_list raised;
+    size_t pairs_tested;
+
+    double now;                            ///< Seconds into the pass, in the island being moved.
+    bool shoving;                          ///< Movers that are not `firm` block nothing.
+    CAROM_ARRAY(carom_obstacle) obstacles; ///< Those of `touches`.
+    CAROM_ARRAY(carom_touch) touches;
+    carom_slots entered; ///< The actors that the mover being freed began inside.
+    CAROM_ARRAY(carom_alarm) alarms;
+    carom_waypoints waypoints;
+    carom_mover_list round, disturbed, shoved;
+
+    char gap[64]; ///< Keeps two threads off one cache line.
+};
+
+/// Appends to an array. False, noted in the scratch, when out of memory.
+#define CAROM_KEEP(scratch, array, ...)                                                            \
+    (CAROM_APPEND(&(scratch)->world->allocator, array, __VA_ARGS__) ||                             \
+     ((scratch)->out_of_memory = true, false))
+
+/// Whether every thread has had the memory it asked for since the last call.
+bool carom_scratch_recover(carom_world *world);
+void carom_scratch_free(carom_world *world);

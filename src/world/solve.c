@@ -1,0 +1,112 @@
+#include "world/solve.h"
+#include "world/planes.h"
+#include "world/scratch.h"
+
+typedef struct {
+    carom_scratch *scratch;
+    const carom_terms *terms;
+    const carom_vec *ground; ///< NULL unless the velocity is a walker's level one.
+    carom_vec carry;
+} problem;
+
+typedef struct {
+    carom_touch *touch;
+    carom_vec normal;  ///< The touch's own.
+    carom_plane plane; ///< What it asks, in the problem's terms.
+    double excess;
+} demand;
+
+/// Restates a plane for a level velocity that follows the ground. A walker is not asked to undo
+/// its ground's motion, so standing still always suits.
+static bool level_plane(const problem *p, carom_plane *plane) {
+    carom_vec n = plane->normal;
+    carom_vec level = carom_level(carom_add_scaled(n, *p->ground, -n.y / p->ground->y));
+    double length = carom_length(level);
+    if (length < 1e-9) return false;
+    double least = carom_least(0, plane->least - carom_dot(n, p->carry));
+    *plane = (carom_plane){carom_scale(level, 1 / length), least / length};
+    return true;
+}
+
+static demand demand_of(const problem *p, carom_touch *touch, carom_vec v) {
+    demand d = {.touch = touch};
+    if (!carom_touch_holds(touch) || (p->ground && touch->underfoot)) return d;
+    carom_vec velocity = p->ground ? carom_add(carom_along_slope(v, *p->ground), p->carry) : v;
+    d.excess = carom_touch_excess(touch, &p->scratch->obstacles.items[touch->obstacle], p->terms,
+                                  velocity, &d.normal, &d.plane.least);
+    d.plane.normal = d.normal;
+    if (d.excess == 0 || !p->ground) return d;
+    if (!level_plane(p, &d.plane) ||
+        carom_dot(v, d.plane.normal) >= d.plane.least - carom_speed_rounding(v))
+        d.excess = 0;
+    return d;
+}
+
+static void mark(const demand *d) {
+    d->touch->blocking = true;
+    d->touch->plane = d->normal;
+}
+
+/// Of several actors that are met flush, one plane serves for all. The dynamic ones are marked all
+/// the same, because each is a thing that was hit, where flush statics are one surface.
+static void mark_flush_movers(const problem *p, const demand *taken, carom_vec wanted) {
+    carom_scratch *scratch = p->scratch;
+    for (size_t i = 0; scratch->obstacles.count > 1 && i < scratch->touches.count; i++) {
+        carom_touch *touch = &scratch->touches.items[i];
+        if (touch->obstacle == taken->touch->obstacle ||
+            !carom_is(scratch->obstacles.items[touch->obstacle].body, CAROM_IS_DYNAMIC))
+            continue;
+        demand d = demand_of(p, touch, wanted);
+        if (d.excess > 0 && carom_dot(d.normal, taken->normal) > CAROM_PARALLEL) mark(&d);
+    }
+}
+
+static bool solve(const problem *p, carom_vec *velocity) {
+    carom_scratch *scratch = p->scratch;
+    carom_planes set;
+    // Half the rounding that a touch allows, so that no plane in the set is ever asked for twice.
+    carom_planes_start(&set, *velocity, carom_speed_rounding(CAROM_VEC_ZERO) / 2);
+    demand taken[CAROM_MOST_PLANES + 1];
+    size_t count = 0;
+    bool solved = true;
+    while (solved) {
+        demand worst = {0};
+        for (size_t i = 0; i < scratch->touches.count; i++) {
+            demand d = demand_of(p, &scratch->touches.items[i], set.nearest);
+            if (d.excess > worst.excess) worst = d;
+        }
+        if (worst.excess == 0) break;
+        taken[count++] = worst;
+        solved = carom_planes_add(&set, worst.plane);
+    }
+    if (count == 0) return true;
+
+    bool still = !solved || carom_length(set.nearest) < CAROM_STILL / 2;
+    *velocity = still ? CAROM_VEC_ZERO : set.nearest;
+    for (size_t i = 0; i < count; i++) {
+        double slack = carom_dot(set.nearest, taken[i].plane.normal) - taken[i].plane.least;
+        if (solved && slack > carom_speed_rounding(set.wanted)) continue;
+        mark(&taken[i]);
+        mark_flush_movers(p, &taken[i], set.wanted);
+    }
+    return solved;
+}
+
+bool carom_solve(carom_scratch *scratch, const carom_terms *terms, carom_vec *velocity) {
+    return solve(&(problem){.scratch = scratch, .terms = terms}, velocity);
+}
+
+void carom_solve_level(carom_scratch *scratch, carom_moment moment, carom_vec ground,
+                       carom_vec carry, carom_vec *velocity) {
+    solve(&(problem){scratch, &(carom_terms){.moment = moment}, &ground, carry}, velocity);
+    velocity->y = 0;
+}
+
+bool carom_is_held_back(carom_scratch *scratch, const carom_mover *mover) {
+    const carom_plan *plan = &mover->plan;
+    carom_terms terms = carom_terms_of(plan);
+    problem p = {.scratch = scratch, .terms = &terms};
+    for (size_t i = 0; i < scratch->touches.count; i++)
+        if (demand_of(&p, &scratch->touches.items[i], plan->motion.travel).excess > 0) return true;
+    return false;
+}

@@ -1,0 +1,80 @@
+// The world's invariants, checked the slow way.
+#include "world/broad.h"
+#include "world/family.h"
+#include "world/links.h"
+
+static const char *check_links(const carom_world *world, uint32_t slot) {
+    const carom_body *body = carom_body_at(world, slot);
+    for (size_t i = 0; i < body->links.count; i++) {
+        const carom_link *link = &body->links.items[i];
+        const carom_body *other = carom_body_at(world, link->other);
+        if (link->other == slot || !carom_is(other, CAROM_IS_USED)) return "a link leads to no one";
+        if (link->back >= other->links.count) return "a link's twin is out of range";
+        const carom_link *twin = carom_link_twin(world, link);
+        if (twin->other != slot || twin->back != i) return "a link's twin does not lead back";
+        if (twin->response != link->response || twin->open != link->open ||
+            twin->told != link->told)
+            return "the two sides of a link differ";
+        if (carom_link_find(world, slot, link->other, UINT32_MAX) != link)
+            return "a pair has two links";
+        if (!((body->flags | other->flags) & CAROM_IS_CHANGED) &&
+            link->response != carom_pair_response(world, slot, link->other, NULL))
+            return "a link's response is out of date";
+    }
+    return NULL;
+}
+
+typedef struct {
+    const carom_world *world;
+    uint32_t slot;
+    bool filed;
+} audit;
+
+static bool has_link_if_needed(void *context, uint32_t other) {
+    audit *a = context;
+    const carom_body *first = carom_body_at(a->world, a->slot);
+    const carom_body *second = carom_body_at(a->world, other);
+    a->filed |= other == a->slot;
+    return other == a->slot || ((first->flags | second->flags) & CAROM_IS_UNLINKED) ||
+           !carom_bounds_overlap(first->fat, second->fat) ||
+           carom_pair_response(a->world, a->slot, other, NULL) == CAROM_IGNORE ||
+           carom_link_find(a->world, a->slot, other, 0);
+}
+
+static const char *check_actor(const carom_world *world, uint32_t slot) {
+    const carom_body *body = carom_body_at(world, slot);
+    bool due =
+        carom_is(body, CAROM_IS_ALIVE | CAROM_IS_ENABLED) && carom_detail_at(world, slot)->shape;
+    if (body->mover || (body->flags & (CAROM_IS_MOVING | CAROM_IS_MARKED)))
+        return "an actor is still in a pass";
+    if (!isfinite(carom_dot(body->position, body->velocity))) return "a number is not finite";
+    uint32_t parent = carom_parent_of(world, slot);
+    if (parent != CAROM_NO_SLOT &&
+        !carom_is(carom_body_at(world, parent), CAROM_IS_ALIVE | CAROM_IS_PARENT))
+        return "a child has no parent";
+    if (carom_is(body, CAROM_IS_FILED) != due) return "an actor is filed wrongly";
+    if (!due) return NULL;
+    if (!carom_bounds_enclose(carom_bounds_grown(body->fat, CAROM_NOISE),
+                              carom_bounds_moved(body->box, body->position)))
+        return "an actor is outside its fat box";
+    audit a = {world, slot, false};
+    for (int dynamic = 0; dynamic < 2; dynamic++)
+        if (!carom_index_query(carom_index_of(world, dynamic), body->fat, has_link_if_needed, &a))
+            return "a pair lacks its link";
+    return a.filed ? NULL : "an actor is missing from its tree";
+}
+
+const char *carom_world_validate(const carom_world *world) {
+    const char *fault = carom_index_validate(world->indexes[0]);
+    if (!fault) fault = carom_index_validate(world->indexes[1]);
+    size_t alive = 0;
+    size_t awake = 0;
+    for (uint32_t slot = 0; !fault && slot < world->bodies.count; slot++) {
+        alive += carom_is(carom_body_at(world, slot), CAROM_IS_ALIVE);
+        awake += carom_is(carom_body_at(world, slot), CAROM_IS_AWAKE);
+        fault = check_links(world, slot);
+        if (!fault) fault = check_actor(world, slot);
+    }
+    if (fault) return fault;
+    return alive == world->alive && awake == world->awake.count ? NULL : "a count is wrong";
+}

@@ -1,0 +1,205 @@
+#include "world/walk.h"
+#include "world/ground.h"
+#include "world/holds.h"
+#include "world/respond.h"
+#include "world/scratch.h"
+#include "world/solve.h"
+
+enum { MOST_STEPS = 16, MOST_SLOPE_CHANGES = 3 };
+/// A step is tried at least this far ahead, so that a slow walker finds more than a seam under it.
+static const double LEAST_STRIDE = 10 * CAROM_SEAM;
+
+static double time_left(const carom_scratch *scratch) {
+    return scratch->world->pass.duration - scratch->now;
+}
+
+static carom_vec total_velocity(const carom_scratch *scratch, const carom_mover *mover) {
+    return carom_add(carom_mover_velocity(scratch, mover), mover->footing.carry);
+}
+
+static carom_vec upward(double distance) {
+    return (carom_vec){0, distance, 0};
+}
+
+/// Looks for ground down to `distance` below `position`. Leaves the touches of where it stopped.
+static carom_ground look_down(carom_scratch *scratch, carom_mover *mover, carom_vec position,
+                              double *distance) {
+    double share = carom_probe(scratch, mover, position, upward(-*distance));
+    *distance *= share;
+    carom_gather(scratch, mover, carom_add(position, upward(-*distance)));
+    return carom_find_ground(scratch, mover, CAROM_TOUCHING);
+}
+
+/// Moves the walker down onto the ground, if a step or a walkable slope could have put that there.
+static carom_ground snap(carom_scratch *scratch, carom_mover *mover) {
+    carom_mover_advance(scratch, mover);
+    double limit = mover->ground_limit;
+    double steepest = carom_least(sqrt(1 - limit * limit) / limit, 10);
+    double rising = carom_most(0, carom_normalized(mover->plan.motion.travel).y);
+    double distance = mover->lifted + mover->traits->step_height + CAROM_CONTACT_RELEASE +
+                      mover->roamed * (steepest + rising);
+    carom_ground ground = look_down(scratch, mover, mover->position, &distance);
+    // Without ground it keeps its height, but for a step up that came to nothing.
+    carom_mover_jump(scratch, mover,
+                     upward(-(ground.touch ? distance : carom_least(distance, mover->lifted))));
+    mover->lifted = 0;
+    if (!ground.touch) carom_gather(scratch, mover, mover->position);
+    return ground;
+}
+
+/// Of the slopes underfoot, the one that lifts the level `velocity` most.
+static carom_vec slope_for(const carom_scratch *scratch, carom_vec velocity) {
+    carom_vec best = CAROM_UP;
+    double most = -INFINITY;
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_touch *touch = &scratch->touches.items[i];
+        if (!touch->underfoot || !carom_touch_holds(touch)) continue;
+        carom_vec slope = carom_touch_plane_toward(touch, CAROM_UP);
+        double rise = carom_along_slope(velocity, slope).y;
+        if (rise <= most) continue;
+        most = rise;
+        best = slope;
+    }
+    return best;
+}
+
+/// What is left of the level velocity `wanted` after the walls, with the rise of the ground.
+static carom_vec stride(carom_scratch *scratch, const carom_mover *mover, carom_moment moment,
+                        carom_vec wanted) {
+    carom_vec slope = slope_for(scratch, wanted);
+    carom_vec velocity = wanted;
+    for (int change = 0; change < MOST_SLOPE_CHANGES; change++) {
+        velocity = wanted;
+        carom_solve_level(scratch, moment, slope, mover->footing.carry, &velocity);
+        carom_vec before = slope;
+        if (!carom_equal(velocity, wanted)) slope = slope_for(scratch, velocity);
+        if (carom_equal(slope, before)) break;
+    }
+    return carom_along_slope(velocity, slope);
+}
+
+/// Tries going up, ahead and down again. Returns how far the walker must rise to go that way, or 0
+/// if it gets no farther than with `blocked`, or ends on something that it may not step onto.
+static double step_height_for(carom_scratch *scratch, carom_mover *mover, carom_vec wanted,
+                              carom_vec blocked) {
+    double most = mover->traits->step_height + CAROM_TOUCHING;
+    double up = most * carom_probe(scratch, mover, mover->position, upward(most));
+    carom_vec raised = carom_add(mover->position, upward(up));
+    carom_gather(scratch, mover, raised);
+    carom_vec velocity = wanted;
+    carom_solve_level(scratch, CAROM_AT_TRAVEL, CAROM_UP, mover->footing.carry, &velocity);
+    double speed = carom_length(velocity);
+    if (carom_dot(carom_sub(velocity, blocked), wanted) <= CAROM_STILL * speed || speed == 0)
+        return 0;
+
+    carom_vec ahead = carom_scale(velocity, carom_most(time_left(scratch), LEAST_STRIDE / speed));
+    ahead = carom_scale(ahead, carom_probe(scratch, mover, raised, ahead));
+    if (carom_length(ahead) < CAROM_SEAM) return 0;
+    double down = up;
+    carom_ground ground = look_down(scratch, mover, carom_add(raised, ahead), &down);
+    if (down == up) return up; // It clears the obstacle altogether.
+    if (!ground.touch) return 0;
+    double height = up - down + carom_most(0, ground.rise);
+    if (height > most + CAROM_SEAM) return 0;
+    // Clearing only the top that it lands on would catch it again on anything higher on the way.
+    return mover->steps > 0 ? up : carom_least(height + CAROM_TOUCHING, up);
+}
+
+static bool step_up(carom_scratch *scratch, carom_mover *mover, carom_vec wanted,
+                    carom_vec blocked) {
+    if (mover->steps == MOST_STEPS || mover->traits->step_height == 0) return false;
+    carom_mover_advance(scratch, mover);
+    mover->lifted = step_height_for(scratch, mover, wanted, blocked);
+    mover->steps += mover->lifted > 0;
+    carom_mover_jump(scratch, mover, upward(mover->lifted));
+    carom_gather(scratch, mover, mover->position);
+    if (mover->lifted == 0) carom_find_ground(scratch, mover, CAROM_TOUCHING);
+    return mover->lifted > 0;
+}
+
+static void walk_on(carom_scratch *scratch, carom_mover *mover, const carom_ground *ground) {
+    carom_vec incoming = total_velocity(scratch, mover);
+    carom_stand_on(scratch, mover, ground, incoming);
+    carom_motion wanted = carom_flight(carom_level(carom_mover_velocity(scratch, mover)),
+                                       carom_level(mover->acceleration), time_left(scratch));
+    carom_vec travel = stride(scratch, mover, CAROM_AT_TRAVEL, wanted.travel);
+    if (!carom_equal(carom_level(travel), wanted.travel)) {
+        step_up(scratch, mover, wanted.travel, carom_level(travel));
+        travel = stride(scratch, mover, CAROM_AT_TRAVEL, wanted.travel);
+    }
+    carom_motion *motion = &mover->next.motion;
+    motion->now = motion->end = carom_level(travel);
+    if (!carom_equal(wanted.now, wanted.end)) {
+        motion->now = carom_level(stride(scratch, mover, CAROM_AT_NOW, wanted.now));
+        motion->end = carom_level(stride(scratch, mover, CAROM_AT_END, wanted.end));
+    }
+    motion->travel = carom_add(travel, mover->footing.carry);
+    carom_yield(scratch, mover);
+    carom_holds_note_blocking(scratch, mover, incoming);
+}
+
+/// Slides a velocity in the air. Pressing on a steep slope would drive it up that, so a velocity
+/// that gains height is first held back as if the slope were a wall.
+static carom_vec glide(carom_scratch *scratch, carom_moment moment, carom_vec wanted) {
+    carom_terms terms = {.moment = moment};
+    carom_vec velocity = wanted;
+    carom_solve(scratch, &terms, &velocity);
+    if (velocity.y <= carom_most(wanted.y, 0) + CAROM_STILL) return velocity;
+    velocity = carom_level(wanted);
+    carom_solve_level(scratch, moment, CAROM_UP, CAROM_VEC_ZERO, &velocity);
+    velocity.y = wanted.y;
+    carom_solve(scratch, &terms, &velocity);
+    return velocity;
+}
+
+static void fly(carom_scratch *scratch, carom_mover *mover) {
+    carom_vec incoming = total_velocity(scratch, mover);
+    carom_vec velocity = glide(scratch, CAROM_AT_NOW, incoming);
+    carom_motion flight = carom_flight(velocity, mover->acceleration, time_left(scratch));
+    carom_vec *carry = &mover->footing.carry;
+    if (!carom_is_zero(*carry)) *carry = glide(scratch, CAROM_AT_NOW, *carry);
+    mover->next.motion =
+        (carom_motion){carom_sub(velocity, *carry), glide(scratch, CAROM_AT_TRAVEL, flight.travel),
+                       carom_sub(glide(scratch, CAROM_AT_END, flight.end), *carry)};
+    carom_yield(scratch, mover);
+    carom_holds_note_blocking(scratch, mover, incoming);
+}
+
+/// The ground that a walker in the air is coming down on. One that is still rising passes an edge.
+static carom_ground landing(carom_scratch *scratch, const carom_mover *mover) {
+    carom_ground ground = carom_find_ground(scratch, mover, CAROM_TOUCHING);
+    if (!ground.touch) return ground;
+    const carom_obstacle *obstacle = &scratch->obstacles.items[ground.touch->obstacle];
+    carom_vec relative = carom_sub(mover->plan.motion.travel, obstacle->motion.travel);
+    bool meets = carom_dot(relative, ground.slope) <= CAROM_STILL;
+    return meets && (ground.gentle || relative.y <= 0) ? ground : (carom_ground){0};
+}
+
+/// The ground of a walker that had some. What has gone from under it between passes is not
+/// snapped to: it falls.
+static carom_ground keep_ground(carom_scratch *scratch, carom_mover *mover) {
+    bool starting = scratch->now == 0 && mover->lifted == 0;
+    carom_ground ground =
+        carom_find_ground(scratch, mover, starting ? CAROM_CONTACT_RELEASE : CAROM_TOUCHING);
+    if (!ground.touch && !starting) ground = snap(scratch, mover);
+    if (!ground.touch) mover->footing.ground = (carom_actor){0};
+    return ground;
+}
+
+void carom_walk(carom_scratch *scratch, carom_mover *mover) {
+    bool walked = carom_mover_walks(mover);
+    carom_ground ground = walked ? keep_ground(scratch, mover) : landing(scratch, mover);
+    if (ground.touch) {
+        walk_on(scratch, mover, &ground);
+        return;
+    }
+    for (size_t i = 0; i < scratch->touches.count; i++) scratch->touches.items[i].underfoot = false;
+    if (walked || carom_is_held_back(scratch, mover) || !carom_is_zero(mover->plan.shove))
+        fly(scratch, mover);
+}
+
+void carom_walk_finish(carom_scratch *scratch, carom_mover *mover) {
+    if (!carom_mover_walks(mover)) return;
+    carom_ground ground = keep_ground(scratch, mover);
+    if (ground.touch) carom_stand_on(scratch, mover, &ground, total_velocity(scratch, mover));
+}
