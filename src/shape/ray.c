@@ -2,6 +2,7 @@
 //
 // Triangles are tested as seen down the ray. Two that share a vertex see it at the same place, and
 // work out the side of a shared edge from the same two products, so they cannot both refuse.
+#include "shape/aligned.h"
 #include "shape/impact.h"
 #include "shape/mesh.h"
 
@@ -186,8 +187,21 @@ static bool runs_along(const ray *self, const carom_convex *piece, carom_approac
     return carom_pair_gap(&start, self->target).distance <= CAROM_OVERLAP_DEPTH;
 }
 
+/// Whether the ray passes through the box round a leaf's placed bounds.
+static bool meets_bounds(const ray *self, const carom_placed *leaf) {
+    carom_bounds box = carom_bounds_mapped(&leaf->basis, leaf->shape->info.bounds);
+    carom_aligned round = {carom_add(leaf->position, carom_bounds_center(box)),
+                           carom_add_scaled(carom_splat(CAROM_SEAM), carom_bounds_size(box), 0.5),
+                           0};
+    const carom_aligned point = {CAROM_VEC_ZERO, CAROM_VEC_ZERO, 0};
+    carom_span span;
+    return carom_aligned_stretch(&point, CAROM_VEC_ZERO, self->delta, &round, 0, &span);
+}
+
 static double cast_at_convex(ray *self, const carom_placed *leaf, uint32_t part, double limit) {
     const carom_convex point = {.core = CAROM_CORE_POINT};
+    if (leaf->shape->info.kind == CAROM_SHAPE_HULL && limit <= 1 && !meets_bounds(self, leaf))
+        return limit;
     carom_convex piece = carom_leaf_piece(leaf, part);
     carom_approach approach;
     carom_impact found;

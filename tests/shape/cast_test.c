@@ -154,6 +154,19 @@ TEST(nothing_is_small_enough_to_drop_through_a_join) {
     }
 }
 
+TEST(a_flat_piece_that_starts_on_a_heightfield_hits_only_heading_down) {
+    carom_shape *field = floor_of(FLOOR_HEIGHTFIELD, 0);
+    carom_shape *card = box_of(0.5, 0, 0.5);
+    FOR_SEEDS(50) {
+        test_rng rng = test_rng_from(seed);
+        carom_vec turn = test_vec(&rng, 180);
+        carom_placed ground = posed(field, CAROM_VEC_ZERO, turn, VEC(1, 1, 1));
+        carom_placed mover = posed(card, carom_scale(ground.basis.x, 1.3), turn, VEC(1, 1, 1));
+        assert_holds(sweep_hits(mover, carom_negate(ground.basis.y), ground));
+        assert_holds(!sweep_hits(mover, ground.basis.y, ground));
+    }
+}
+
 TEST(a_crate_that_touches_at_a_corner_sweeps_along_or_away_freely) {
     carom_shape *cube = box_of(1, 1, 1);
     for (int i = 0; i < 27; i++) {
@@ -213,6 +226,7 @@ int main(void) {
         SCENE(no_join_or_seam_catches_a_sweep),
         SCENE(an_edge_higher_than_a_seam_stops_a_sweep),
         SCENE(nothing_is_small_enough_to_drop_through_a_join),
+        SCENE(a_flat_piece_that_starts_on_a_heightfield_hits_only_heading_down),
         SCENE(a_crate_that_touches_at_a_corner_sweeps_along_or_away_freely),
         SCENE(a_tiny_ball_lands_exactly_on_a_huge_box),
         SCENE(a_mirrored_shape_collides_as_its_image_with_outward_normals),

@@ -186,6 +186,18 @@ TEST(a_box_that_touches_only_at_an_edge_is_free_to_move_along_either_face) {
     assert_near(carom_convex_cast(&mover, (carom_vec){-1, -1, 0}, &still, 0, 1), 0, 0);
 }
 
+TEST(a_triangle_with_its_corners_in_a_line_is_a_segment) {
+    carom_vec way = carom_normalized((carom_vec){1, 2, 0.1});
+    carom_convex line = {
+        CAROM_CORE_TRIANGLE,
+        .axes = {carom_scale(way, 5000), carom_scale(way, -2500), carom_scale(way, 2500)}};
+    for (int metres = -4000; metres <= 6000; metres += 125) {
+        carom_convex point = {CAROM_CORE_POINT, .center = carom_scale(way, metres)};
+        assert_near(carom_convex_gap(&point, &line).distance, fmax(fabs(metres - 1250.0) - 3750, 0),
+                    CAROM_PRECISION);
+    }
+}
+
 TEST(flat_sides_meet_in_the_middle_of_what_they_share) {
     carom_convex floor = {CAROM_CORE_TRIANGLE, .axes = {{-9, 0, -9}, {0, 0, 9}, {9, 0, -9}}};
     carom_convex crate = cube_at(1, 0.5, -2);
@@ -214,6 +226,7 @@ int main(void) {
         cmocka_unit_test(a_cast_is_never_late_and_never_early),
         cmocka_unit_test(extent_bounds_faces_and_inradius_match_the_vertices),
         cmocka_unit_test(a_box_that_touches_only_at_an_edge_is_free_to_move_along_either_face),
+        cmocka_unit_test(a_triangle_with_its_corners_in_a_line_is_a_segment),
         cmocka_unit_test(flat_sides_meet_in_the_middle_of_what_they_share),
         cmocka_unit_test(round_hulls_with_one_centre_part_along_their_narrowest_way),
     };

@@ -11,7 +11,7 @@ static carom_quat some_rotation(test_rng *rng) {
 static carom_shape *some_mesh(test_rng *rng) {
     static const uint32_t triangles[] = {0, 1, 3, 4, 4, 2, 1, 3, 4, 1, 2, 4, 3, 4, 6, 4, 5, 8};
     carom_vec vertices[GRID_SAMPLES];
-    double roughness = PICK(rng, 0, 0.5);
+    double roughness = PICK(rng, 0, 0.5, 0.3); // No float holds the last.
     for (int i = 0; i < GRID_SAMPLES; i++) {
         int row = i / GRID;
         vertices[i] = (carom_vec){i % GRID - 1, roughness * grid_vec(rng, 2, 1).y, row - 1};
