@@ -3,6 +3,7 @@
 // One declaration drives parsing, spelling hints, `--help`, the man page and shell completion. A
 // command's `run` is called only when every option is well formed and the operands are in number.
 #pragma once
+#include "host/interrupt.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -69,7 +70,3 @@ __attribute__((format(printf, 2, 3))) int carom_complain(int status, const char 
 /// As `carom_complain`, then points to the command's help. Returns CAROM_EXIT_USAGE.
 __attribute__((format(printf, 2, 3))) int carom_wrong_call(const carom_command *command,
                                                            const char *format, ...);
-
-/// Whether Ctrl-C or a request to terminate has come. A command that runs for long polls this,
-/// finishes its files and returns; the program then ends by that signal.
-bool carom_interrupted(void);

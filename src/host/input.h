@@ -16,7 +16,7 @@ typedef struct {
 /// In the order in which the changes came.
 typedef CAROM_ARRAY(carom_input_change) carom_input_log;
 
-#define CAROM_MAX_KEYS 512
+#define CAROM_MAX_KEYS 128
 #define CAROM_NO_KEY UINT32_MAX
 
 /// The key with this name, which is SDL's in lower case or "mouse1" to "mouse3"; or CAROM_NO_KEY.

@@ -4,24 +4,42 @@
 // edit, make a new one and give it the old input, as host/session.h does.
 #pragma once
 #include "host/input.h"
+#include "host/text.h"
+#include "host/watch.h"
+#include "record/history.h"
 #include <stdio.h>
 
 typedef struct carom_run carom_run;
-typedef struct carom_history carom_history;
 typedef struct carom_model_cache carom_model_cache;
+typedef struct carom_chunk_cache carom_chunk_cache;
 
-#define CAROM_DEFAULT_TIME_LIMIT 10.0   ///< Seconds.
-#define CAROM_DEFAULT_MEMORY_LIMIT 2048 ///< MiB.
+#define CAROM_MAX_SEED 9000000000000000000 ///< Leaves room to count seeds up from it.
+#define CAROM_DEFAULT_TIME_LIMIT 10.0      ///< Seconds.
+#define CAROM_DEFAULT_MEMORY_LIMIT 2048    ///< MiB.
 
 /// Overrides a `carom.param`. The text is read as the type of the param's default.
 typedef struct {
     const char *name, *text;
 } carom_setting;
 
+/// A `carom.test` that a script has declared. It owns its text.
+typedef struct {
+    char *name;
+    char *skip; ///< The reason, or NULL.
+    int line;
+    uint32_t seeds; ///< How many seeds it runs under: at least 1.
+    bool has_seed;  ///< It starts from `seed`, whatever the run was given.
+    int64_t seed;
+    carom_text params; ///< Each name and value, ended by a zero byte.
+} carom_test_info;
+
 /// Start from `carom_run_def_default`. All that it points to must outlast the run.
 typedef struct {
     const char *script; ///< Its path.
     const char *test;   ///< The name of a test to play, or NULL to run the scenario alone.
+    /// That test, from a run of the same files; the seed is then used as it is. Without this, the
+    /// top level is run an extra time to learn the test's options.
+    const carom_test_info *declared;
     int64_t seed;
     const carom_setting *settings; ///< Of two with one name, the later counts.
     size_t setting_count;
@@ -31,10 +49,15 @@ typedef struct {
     double time_limit;   ///< Seconds of uninterrupted script.
     size_t memory_limit; ///< MiB.
 
-    FILE *output;              ///< Takes what the script prints. NULL drops it.
-    FILE *events;              ///< Takes each event as a line of JSON. May be NULL.
-    bool history;              ///< Keep a frame of each tick. Without this none is built.
-    carom_model_cache *models; ///< Shared between runs. NULL gives the run its own.
+    FILE *output;       ///< Takes what the script prints. NULL drops it.
+    FILE *events;       ///< Takes each event as a line of JSON. May be NULL.
+    bool history;       ///< Keep a frame of each tick. Without this none is built.
+    const char *record; ///< With `history`: a recording to write as the run goes. May be NULL.
+    carom_watch *watch; ///< Is told of each file that the run reads or looks for. May be NULL.
+
+    // Each may be NULL. They spare a later run the parsing of files that have not changed.
+    carom_model_cache *models;
+    carom_chunk_cache *chunks;
 } carom_run_def;
 
 typedef enum {
@@ -43,25 +66,6 @@ typedef enum {
     CAROM_RUN_FAILED, ///< The script raised an error, or its test failed.
 } carom_run_state;
 
-typedef enum { CAROM_PARAM_NUMBER, CAROM_PARAM_BOOLEAN, CAROM_PARAM_TEXT } carom_param_kind;
-
-/// A `carom.param` that the script has declared.
-typedef struct {
-    char *name;
-    carom_param_kind kind;
-    double value, initial; ///< Now, and the script's default. A boolean is 0 or 1.
-    double min, max;       ///< Infinite where the script gave none.
-    bool whole;            ///< The default is an integer.
-    char *text;            ///< CAROM_PARAM_TEXT: the value.
-} carom_param;
-
-/// A `carom.test` that the script has declared.
-typedef struct {
-    char *name;
-    char *skip;     ///< The reason, or NULL.
-    uint32_t seeds; ///< How many seeds it runs under: at least 1.
-} carom_test_info;
-
 /// Seed 0, one thread, the sandbox and its default limits; printing to stdout.
 carom_run_def carom_run_def_default(void);
 /// Runs the script's top level. A run whose script fails is still made, in CAROM_RUN_FAILED.
@@ -69,6 +73,9 @@ carom_run_def carom_run_def_default(void);
 carom_run *carom_run_create(const carom_run_def *def);
 /// Accepts NULL.
 void carom_run_destroy(carom_run *run);
+
+/// Sends what it prints elsewhere from now on; and its events, if it keeps a history.
+void carom_run_redirect(carom_run *run, FILE *output, FILE *events);
 
 /// Gives the next tick a change of input, whatever `change.tick` says. False when out of memory.
 bool carom_run_input(carom_run *run, carom_input_change change);
@@ -82,11 +89,23 @@ double carom_run_tick_rate(const carom_run *run);
 uint64_t carom_run_hash(const carom_run *run);
 /// Why it failed, starting with "file:line: " where there is one, on one or more lines; or NULL.
 const char *carom_run_error(const carom_run *run);
-/// What `carom.quit` was given, 1 if the run failed, and otherwise 0.
+/// What `carom.quit` was given, or 0. If it failed: 2 when the def was at fault, and otherwise 1.
 int carom_run_exit_code(const carom_run *run);
 
 /// The frames from tick 0 on, or NULL if the def asked for none. The run owns it.
 carom_history *carom_run_history(const carom_run *run);
-/// Both lists are in the order declared, and are borrowed until the next step.
-const carom_param *carom_run_params(const carom_run *run, size_t *count);
+/// In the order declared, and borrowed until the next step. A run that plays a test lists no tests.
+const carom_frame_param *carom_run_params(const carom_run *run, size_t *count);
 const carom_test_info *carom_run_tests(const carom_run *run, size_t *count);
+/// Whether the time limit or Ctrl-C stopped it.
+bool carom_run_was_stopped(const carom_run *run);
+/// If a setting names no param that the script has declared so far, adds why to `text`.
+bool carom_run_find_stray_setting(const carom_run *run, carom_text *text);
+
+/// Frees the text of a test.
+void carom_test_info_free(carom_test_info *test);
+
+/// Keeps compiled scripts between runs. Returns NULL when out of memory.
+carom_chunk_cache *carom_chunk_cache_create(void);
+/// Accepts NULL.
+void carom_chunk_cache_destroy(carom_chunk_cache *cache);

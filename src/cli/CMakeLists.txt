@@ -1,0 +1,20 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/(main|no_viewer)\\.c$")
+add_library(carom_cli STATIC ${sources})
+carom_source_target(carom_cli)
+target_compile_definitions(carom_cli PUBLIC _GNU_SOURCE CAROM_VERSION="${PROJECT_VERSION}")
+
+add_library(carom_no_viewer STATIC no_viewer.c)
+carom_source_target(carom_no_viewer)
+target_link_libraries(carom_no_viewer PUBLIC carom_record)
+
+if(TARGET carom_viewer)
+  target_link_libraries(carom_cli PUBLIC carom_host carom_viewer)
+else()
+  target_link_libraries(carom_cli PUBLIC carom_host carom_no_viewer)
+endif()
+
+add_executable(carom main.c)
+carom_source_target(carom)
+target_link_libraries(carom PRIVATE carom_cli)
+set_target_properties(carom PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,11 @@
+// The table of commands, in the order that help lists them.
+#include "cli/options.h"
+
+extern const carom_command carom_run_command;
+extern const carom_command carom_test_command;
+
+const carom_command *const carom_commands[] = {
+    &carom_run_command,
+    &carom_test_command,
+    NULL,
+};

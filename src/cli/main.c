@@ -1,0 +1,63 @@
+// Picks the command, and makes sure that its output was written.
+#include "cli/options.h"
+#include "script/args.h"
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_COMMANDS = 16 };
+
+static const carom_command *find_command(const char *name) {
+    for (const carom_command *const *command = carom_commands; *command; command++)
+        if (strcmp((*command)->name, name) == 0) return *command;
+    return NULL;
+}
+
+static int reject_command(const char *name) {
+    const char *names[MOST_COMMANDS + 1] = {0};
+    for (int i = 0; carom_commands[i] && i < MOST_COMMANDS; i++) names[i] = carom_commands[i]->name;
+    return carom_complain(
+        CAROM_EXIT_USAGE,
+        "there is no command or script '%s'; did you mean '%s'?\nSee 'carom --help'.", name,
+        names[carom_lua_nearest(names, name)]);
+}
+
+static int help(const char *topic) {
+    const carom_command *command = topic ? find_command(topic) : NULL;
+    if (topic && !command) return reject_command(topic);
+    if (command)
+        carom_write_help(stdout, command);
+    else
+        carom_write_overview(stdout);
+    return CAROM_EXIT_OK;
+}
+
+static int dispatch(int count, char **words) {
+    if (count == 0) {
+        carom_write_overview(stderr);
+        return CAROM_EXIT_USAGE;
+    }
+    const char *first = words[0];
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
+        return help(words[1]);
+    if (strcmp(first, "--version") == 0) {
+        (void)puts("carom " CAROM_VERSION);
+        return CAROM_EXIT_OK;
+    }
+    const carom_command *command = find_command(first);
+    if (command) return carom_command_call(command, count - 1, words + 1);
+    if (first[0] != '-' && !strpbrk(first, "./") && access(first, F_OK) != 0)
+        return reject_command(first);
+    return carom_command_call(find_command("run"), count, words);
+}
+
+int main(int argc, char **argv) {
+    carom_interrupt_catch();
+    int status = dispatch(argc - 1, argv + 1);
+    errno = 0;
+    if (fflush(stdout) != 0 || ferror(stdout))
+        status = carom_complain(status ? status : CAROM_EXIT_FAILED, "cannot write to stdout%s%s",
+                                errno ? ": " : "", errno ? strerror(errno) : "");
+    carom_interrupt_finish();
+    return status;
+}

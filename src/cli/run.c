@@ -1,0 +1,167 @@
+// `carom run`: its options, and the window.
+#include "cli/run.h"
+#include "cli/script_options.h"
+#include "host/session.h"
+#include "viewer/viewer.h"
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { NO_WINDOW = -1 };
+
+int carom_run_open_events(const carom_arguments *arguments, carom_run_def *def) {
+    const char *path = carom_option_text(arguments, "events");
+    if (!path) return CAROM_EXIT_OK;
+    def->events = strcmp(path, "-") == 0 ? stdout : fopen(path, "we");
+    if (def->events) return CAROM_EXIT_OK;
+    return carom_complain(CAROM_EXIT_USAGE, "cannot write %s: %s", path, strerror(errno));
+}
+
+int carom_run_close_events(const carom_arguments *arguments, const carom_run_def *def, int status) {
+    if (!def->events || def->events == stdout) return status;
+    errno = 0;
+    bool failed = ferror(def->events);
+    if (failed) (void)fputc('\n', def->events); // Fails again, and so gives the reason.
+    if (fclose(def->events) == 0 && !failed) return status;
+    return carom_complain(status ? status : CAROM_EXIT_FAILED, "cannot write %s: %s",
+                          carom_option_text(arguments, "events"), strerror(errno ? errno : EIO));
+}
+
+void carom_run_list_tests(const carom_run_def *def, const carom_run *run) {
+    size_t count = 0;
+    const carom_test_info *tests = carom_run_tests(run, &count);
+    if (count == 0 || carom_run_state_of(run) == CAROM_RUN_FAILED) return;
+    (void)fprintf(stderr, "%s declares %zu test%s, for 'carom test' or --test NAME:\n", def->script,
+                  count, count == 1 ? "" : "s");
+    for (size_t i = 0; i < count; i++) (void)fprintf(stderr, "  %s\n", tests[i].name);
+}
+
+void carom_run_print_hash(const carom_arguments *arguments, const carom_run *run) {
+    if (carom_option_given(arguments, "hash") && carom_run_state_of(run) != CAROM_RUN_FAILED)
+        printf("hash: %016" PRIx64 "\n", carom_run_hash(run));
+}
+
+int carom_run_note_fault(carom_status result, const carom_error *error, int status) {
+    if (result == CAROM_OK) return status;
+    return carom_complain(status ? status : CAROM_EXIT_FAILED, "%s", error->message);
+}
+
+/// Returns the exit status, or NO_WINDOW.
+static int show(const carom_arguments *arguments, carom_session *session) {
+    carom_error error;
+    carom_viewer_options options = {.ticks = (uint64_t)carom_option_whole(arguments, "ticks", 0),
+                                    .screenshot = carom_option_text(arguments, "screenshot")};
+    bool opened = false;
+    carom_status shown = carom_viewer_run(session, &options, &opened, &error);
+    if (shown != CAROM_OK && !opened)
+        return carom_complain(NO_WINDOW, "%s; running headless", error.message);
+    const carom_run *run = carom_session_run(session);
+    int status = carom_run_note_fault(shown, &error, carom_run_exit_code(run));
+    carom_run_print_hash(arguments, run);
+    return status;
+}
+
+static int run_in_window(const carom_arguments *arguments, carom_run_def def) {
+    int status = carom_run_open_events(arguments, &def);
+    if (status != CAROM_EXIT_OK) return status;
+    const char *reload = carom_option_text(arguments, "reload");
+    carom_session_def wanted = {def, .restart = reload && strcmp(reload, "restart") == 0,
+                                .log = stderr};
+    wanted.run.history = true;
+    carom_session *session = carom_session_create(&wanted);
+    if (!session)
+        return carom_run_close_events(arguments, &def,
+                                      carom_complain(CAROM_EXIT_FAILED, "out of memory"));
+    const carom_run *run = carom_session_run(session);
+    carom_run_list_tests(&def, run);
+    carom_text stray = {0};
+    if (carom_run_state_of(run) != CAROM_RUN_FAILED && carom_run_find_stray_setting(run, &stray))
+        (void)fprintf(stderr, "warning: --set: %s\n", carom_text_string(&stray));
+    carom_text_free(&stray);
+    // A script that fails still gets its window, where a save can mend it. A wrong call does not.
+    bool wrong_call = carom_run_error(run) && carom_run_exit_code(run) == CAROM_EXIT_USAGE;
+    status = wrong_call ? CAROM_EXIT_USAGE : show(arguments, session);
+    carom_session_destroy(session);
+    return carom_run_close_events(arguments, &def, status);
+}
+
+static int check_paths(const carom_arguments *arguments) {
+    static const char *const outputs[] = {"events", "record", "screenshot"};
+    const char *script = arguments->operands[0];
+    struct stat source;
+    if (stat(script, &source) != 0 || access(script, R_OK) != 0)
+        return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: %s", script, strerror(errno));
+    if (S_ISDIR(source.st_mode))
+        return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: it is a folder, not a script",
+                              script);
+    for (size_t i = 0; i < CAROM_COUNT_OF(outputs); i++) {
+        const char *path = carom_option_text(arguments, outputs[i]);
+        struct stat target;
+        if (path && stat(path, &target) == 0 && S_ISREG(target.st_mode) &&
+            target.st_ino == source.st_ino && target.st_dev == source.st_dev)
+            return carom_wrong_call(arguments->command, "--%s %s would overwrite the script",
+                                    outputs[i], path);
+    }
+    return CAROM_EXIT_OK;
+}
+
+static int run(const carom_arguments *arguments) {
+    carom_run_def def;
+    int status = check_paths(arguments);
+    if (status == CAROM_EXIT_OK) status = carom_script_options_read(arguments, &def);
+    if (status != CAROM_EXIT_OK) return status;
+    def.script = arguments->operands[0];
+    def.test = carom_option_text(arguments, "test");
+    status = NO_WINDOW;
+    if (!carom_option_given(arguments, "headless"))
+        status = carom_viewer_has_display()
+                     ? run_in_window(arguments, def)
+                     : carom_complain(NO_WINDOW, "no display; running headless");
+    if (status == NO_WINDOW) status = carom_run_headless(arguments, def);
+    carom_script_options_free(&def);
+    return status;
+}
+
+static const carom_option options[] = {
+    {"headless", CAROM_OPTION_FLAG, NULL, "Open no window, and run as fast as possible.", 0, 0},
+    {"ticks", CAROM_OPTION_WHOLE, "N", "Stop at tick N. Headless, the default is 600.", 0, 1e15},
+    {"events", CAROM_OPTION_PATH, "FILE", "Write each event as a line of JSON. '-' is stdout.", 0,
+     0},
+    {"hash", CAROM_OPTION_FLAG, NULL,
+     "Print 'hash: HEX' last: a digest of the world and its events.", 0, 0},
+    {"screenshot", CAROM_OPTION_PATH, "FILE.png", "Write a picture of the last tick.", 0, 0},
+    {"record", CAROM_OPTION_PATH, "FILE", "Write a recording, for 'carom replay' and 'carom diff'.",
+     0, 0},
+    {"test", CAROM_OPTION_TEXT, "NAME", "Play the script's test of that name.", 0, 0},
+    {"watch", CAROM_OPTION_FLAG, NULL,
+     "Headless, stay and run again from the start at each save. A window always reloads.", 0, 0},
+    {"reload", CAROM_OPTION_CHOICE, "replay|restart",
+     "After a save, replay the input up to the same tick (the default), or start again from tick "
+     "0.",
+     0, 0},
+    CAROM_SCRIPT_OPTIONS,
+    {0},
+};
+
+const carom_command carom_run_command = {
+    .name = "run",
+    .operands = "SCRIPT",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Run a scenario in the viewer, reloading on save",
+    .description =
+        "Runs a Lua scenario in the viewer. Saving the script, or any module, model or file that "
+        "it "
+        "loaded, runs it afresh and replays your input, so the edit shows at the same moment of "
+        "play.\n"
+        "With --headless, or with no display, it runs until the script calls carom.quit or --ticks "
+        "have passed. The same script, seed and input always give the same bits.",
+    .examples = "carom game.lua\n"
+                "carom game.lua --headless --ticks 120 --events -\n"
+                "carom game.lua --set jump=12 --record jump.carom\n"
+                "carom game_test.lua --test 'the door opens'",
+    .options = options,
+    .run = run,
+};

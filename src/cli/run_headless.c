@@ -1,0 +1,114 @@
+// `carom run --headless`, once or at each save.
+#include "cli/run.h"
+#include "host/clock.h"
+#include "model/model.h"
+#include "viewer/viewer.h"
+#include <inttypes.h>
+
+enum { DEFAULT_TICKS = 600 };
+
+typedef struct {
+    const carom_arguments *arguments;
+    carom_run_def def;
+    carom_text saved; ///< The file whose save started this play; empty for the first.
+    bool overtaken;   ///< Another save has come during it.
+} player;
+
+static bool notice_save(player *self) {
+    const char *path = carom_watch_poll(self->def.watch);
+    if (!path) return false;
+    carom_text_clear(&self->saved);
+    carom_text_add(&self->saved, path);
+    return true;
+}
+
+static void step_to_the_end(player *self, carom_run *run) {
+    uint64_t ticks = (uint64_t)carom_option_whole(self->arguments, "ticks",
+                                                  self->def.test ? INT64_MAX : DEFAULT_TICKS);
+    double next_poll = 0;
+    while (carom_run_tick(run) < ticks && !carom_interrupted() &&
+           carom_run_step(run) == CAROM_RUN_PLAYING) {
+        if (self->def.events && ferror(self->def.events)) return;
+        if (!self->def.watch || carom_now() < next_poll) continue;
+        next_poll = carom_now() + CAROM_WATCH_PERIOD;
+        self->overtaken = notice_save(self);
+        if (self->overtaken) return;
+    }
+}
+
+static int write_files(const player *self, const carom_run *run, int status) {
+    carom_history *history = carom_run_history(run);
+    if (!history) return status;
+    carom_error error;
+    if (self->def.record)
+        status = carom_run_note_fault(carom_history_finish(history, &error), &error, status);
+    const char *picture = carom_option_text(self->arguments, "screenshot");
+    if (!picture || self->overtaken || carom_history_summarize(history).empty) return status;
+    carom_status taken =
+        carom_viewer_screenshot_tick(history, CAROM_LAST_TICK, NULL, picture, &error);
+    return carom_run_note_fault(taken, &error, status);
+}
+
+/// Says on stderr how the run went, and returns the exit status.
+static int conclude(const player *self, const carom_run *run, int status) {
+    const char *error = carom_run_error(run);
+    carom_text stray = {0};
+    if (!error && !carom_interrupted() && carom_run_find_stray_setting(run, &stray))
+        status = carom_wrong_call(self->arguments->command, "--set: %s", carom_text_string(&stray));
+    carom_text_free(&stray);
+    (void)fflush(stdout); // Whoever waits for the line below may then read all the output.
+    if (error)
+        (void)fprintf(stderr, "%s%s\n", self->saved.length ? "reload failed: " : "", error);
+    else if (self->saved.length)
+        (void)fprintf(stderr, "reloaded %s and ran to tick %" PRIu64 "\n", self->saved.bytes,
+                      carom_run_tick(run));
+    if (self->def.test && carom_run_state_of(run) == CAROM_RUN_ENDED)
+        (void)fprintf(stderr, "passed: %s\n", self->def.test);
+    return status;
+}
+
+static int play(player *self) {
+    int status = carom_run_open_events(self->arguments, &self->def);
+    if (status != CAROM_EXIT_OK) return status;
+    self->overtaken = false;
+    carom_run *run = carom_run_create(&self->def);
+    if (!run)
+        return carom_run_close_events(self->arguments, &self->def,
+                                      carom_complain(CAROM_EXIT_FAILED, "out of memory"));
+    if (self->saved.length == 0) carom_run_list_tests(&self->def, run);
+    step_to_the_end(self, run);
+    status = carom_run_close_events(self->arguments, &self->def, carom_run_exit_code(run));
+    status = write_files(self, run, status);
+    if (!self->overtaken) {
+        if (!carom_interrupted()) carom_run_print_hash(self->arguments, run);
+        if (self->def.watch && !carom_run_error(run)) carom_watch_prune(self->def.watch);
+        status = conclude(self, run, status);
+    }
+    carom_run_destroy(run);
+    return status;
+}
+
+int carom_run_headless(const carom_arguments *arguments, carom_run_def def) {
+    def.record = carom_option_text(arguments, "record");
+    def.history = def.record || carom_option_given(arguments, "screenshot");
+    player self = {arguments, def, .overtaken = false};
+    if (!carom_option_given(arguments, "watch")) return play(&self);
+
+    carom_watch watch = {0};
+    self.def.watch = &watch;
+    self.def.models = carom_model_cache_create();
+    int status = play(&self);
+    // With no file read, the call itself was at fault and no save could mend it.
+    while (!carom_interrupted() && watch.files.count > 0) {
+        if (self.overtaken || notice_save(&self)) {
+            status = play(&self);
+            if (status == CAROM_EXIT_OK) carom_model_cache_trim(self.def.models);
+        } else {
+            carom_nap(CAROM_WATCH_PERIOD);
+        }
+    }
+    carom_model_cache_destroy(self.def.models);
+    carom_watch_free(&watch);
+    carom_text_free(&self.saved);
+    return status;
+}

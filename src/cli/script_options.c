@@ -1,0 +1,38 @@
+#include "cli/script_options.h"
+#include <stdlib.h>
+#include <string.h>
+
+void carom_script_options_free(carom_run_def *def) {
+    for (size_t i = 0; i < def->setting_count; i++) free((char *)def->settings[i].name);
+    free((carom_setting *)def->settings);
+}
+
+static int read_settings(const carom_arguments *arguments, carom_run_def *def) {
+    carom_setting *settings = calloc(arguments->option_count + 1, sizeof *settings);
+    def->settings = settings;
+    if (!settings) return carom_complain(CAROM_EXIT_FAILED, "out of memory");
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        if (strcmp(arguments->options[i].option->name, "set") != 0) continue;
+        const char *text = arguments->options[i].text;
+        size_t length = strcspn(text, "=");
+        if (length == 0 || !text[length])
+            return carom_wrong_call(arguments->command, "--set takes NAME=VALUE, not '%s'", text);
+        char *name = strndup(text, length);
+        if (!name) return carom_complain(CAROM_EXIT_FAILED, "out of memory");
+        settings[def->setting_count++] = (carom_setting){name, text + length + 1};
+    }
+    return CAROM_EXIT_OK;
+}
+
+int carom_script_options_read(const carom_arguments *arguments, carom_run_def *def) {
+    *def = carom_run_def_default();
+    def->seed = carom_option_whole(arguments, "seed", def->seed);
+    def->threads = (uint32_t)carom_option_whole(arguments, "threads", def->threads);
+    def->time_limit = carom_option_number(arguments, "time-limit", def->time_limit);
+    def->memory_limit =
+        (size_t)carom_option_whole(arguments, "memory-limit", CAROM_DEFAULT_MEMORY_LIMIT);
+    def->unsafe = carom_option_given(arguments, "unsafe");
+    int status = read_settings(arguments, def);
+    if (status != CAROM_EXIT_OK) carom_script_options_free(def);
+    return status;
+}

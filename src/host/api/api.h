@@ -1,0 +1,26 @@
+// What a run adds to the Lua module. Each `open` function adds to the table on top of the stack.
+// Call all that take a `lua_State` in protected mode.
+#pragma once
+#include "host/state.h"
+
+/// `carom.input`.
+void carom_open_input(lua_State *L);
+/// `carom.draw`, `carom.hud`, `carom.plot`, `carom.camera` and `print`.
+void carom_open_display(lua_State *L);
+/// `carom.param`.
+void carom_open_params(lua_State *L);
+/// `carom.read`, and `require`'s search for modules.
+void carom_open_files(lua_State *L);
+/// `carom.test`.
+void carom_open_tests(lua_State *L);
+
+/// Compiles the run's script and pushes it.
+void carom_load_script(lua_State *L);
+/// As `luaL_loadbufferx`, through the def's chunk cache.
+int carom_load_chunk(lua_State *L, const char *text, size_t length, const char *name);
+
+/// Adds "; did you mean 'x'?" for the one of `count` names, `stride` bytes apart, most like `name`.
+void carom_suggest(carom_text *text, const char *name, const void *names, size_t count,
+                   size_t stride);
+/// If the test's options set a param that the script has not declared, adds why to `text`.
+bool carom_find_stray_test_param(const carom_run *run, carom_text *text);

@@ -1,0 +1,58 @@
+// Compiled scripts, kept between runs. A file of 1,000 tests is run 1,000 times, and parsed once.
+#include "host/api/api.h"
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    carom_text name, source, code;
+} chunk;
+
+struct carom_chunk_cache {
+    CAROM_ARRAY(chunk) chunks; ///< One for each name: the latest.
+};
+
+carom_chunk_cache *carom_chunk_cache_create(void) {
+    return calloc(1, sizeof(carom_chunk_cache));
+}
+
+void carom_chunk_cache_destroy(carom_chunk_cache *cache) {
+    if (!cache) return;
+    for (size_t i = 0; i < cache->chunks.count; i++) {
+        carom_text_free(&cache->chunks.items[i].name);
+        carom_text_free(&cache->chunks.items[i].source);
+        carom_text_free(&cache->chunks.items[i].code);
+    }
+    CAROM_RELEASE(&carom_host_memory, &cache->chunks);
+    free(cache);
+}
+
+static chunk *find_or_add(carom_chunk_cache *cache, const char *name) {
+    for (size_t i = 0; i < cache->chunks.count; i++)
+        if (strcmp(carom_text_string(&cache->chunks.items[i].name), name) == 0)
+            return &cache->chunks.items[i];
+    if (!CAROM_APPEND(&carom_host_memory, &cache->chunks, (chunk){0})) return NULL;
+    chunk *added = &cache->chunks.items[cache->chunks.count - 1];
+    carom_text_add(&added->name, name);
+    return added;
+}
+
+static int write_code(lua_State *L, const void *bytes, size_t length, void *code) {
+    (void)L;
+    carom_text_add_bytes(code, bytes, length);
+    return 0;
+}
+
+int carom_load_chunk(lua_State *L, const char *text, size_t length, const char *name) {
+    const carom_run_def *def = &carom_run_of(L)->def;
+    chunk *kept = def->chunks && length > 0 ? find_or_add(def->chunks, name) : NULL;
+    if (kept && !kept->code.failed && kept->source.length == length &&
+        memcmp(kept->source.bytes, text, length) == 0)
+        return luaL_loadbufferx(L, kept->code.bytes, kept->code.length, name, "b");
+    int status = luaL_loadbufferx(L, text, length, name, def->unsafe ? "bt" : "t");
+    if (!kept || status != LUA_OK) return status;
+    carom_text_clear(&kept->source);
+    carom_text_clear(&kept->code);
+    carom_text_add_bytes(&kept->source, text, length);
+    lua_dump(L, write_code, &kept->code, false);
+    return LUA_OK;
+}

@@ -1,0 +1,18 @@
+// Playing one test. Its `t` is written in Lua, in host/lua; this is the half that needs C.
+// Call all that take a `lua_State` in protected mode, and only in a run whose def names a test.
+#pragma once
+#include "host/state.h"
+
+/// Loads the test library, before the script can change a global. The module is on the stack.
+void carom_play_open(lua_State *L);
+/// Takes the function at `index` as the test to play. `timeout` is in simulated seconds.
+void carom_play_choose(lua_State *L, int index, double timeout);
+/// Plays the test up to its next tick. Returns true once it has passed; a failure halts the run.
+bool carom_play_resume(lua_State *L);
+
+void carom_play_before_tick(lua_State *L);
+void carom_play_event(lua_State *L, const carom_delivery *delivery);
+void carom_play_after_tick(lua_State *L);
+
+/// Adds the last few events to the report of a failure.
+void carom_play_describe_events(const carom_run *run, carom_text *text);

@@ -1,0 +1,227 @@
+// The actors of a frame: all of each one that a script has changed, and the motion of the rest.
+#include "host/capture/draft.h"
+#include <stdlib.h>
+#include <string.h>
+
+// Nothing says when a script writes to a `data` table. So each tick looks at this many in turn,
+// and at those of the actors that changed in some other way.
+enum { KEEPERS_A_TICK = 32 };
+
+static const uint32_t motion_fields =
+    CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_VELOCITY;
+
+static carom_captured_actor *known_of(carom_capture *capture, carom_actor actor, uint64_t id) {
+    while (capture->known.count <= actor.index)
+        if (!CAROM_APPEND(&carom_host_memory, &capture->known, (carom_captured_actor){0}))
+            return NULL;
+    carom_captured_actor *known = &capture->known.items[actor.index];
+    if (known->id != id) {
+        free(known->data);
+        *known = (carom_captured_actor){.id = id};
+    }
+    return known;
+}
+
+/// Has this commit list the actor. Returns NULL when out of memory.
+static carom_captured_actor *touch(carom_capture *capture, carom_actor actor, uint64_t id,
+                                   bool whole) {
+    carom_captured_actor *known = known_of(capture, actor, id);
+    if (!known) return NULL;
+    if (known->commit != capture->commits) {
+        if (!CAROM_APPEND(&carom_host_memory, &capture->touched, actor)) return NULL;
+        known->whole = known->commit == 0;
+        known->commit = capture->commits;
+    }
+    known->whole |= whole;
+    return known;
+}
+
+static void refresh_data(carom_capture *capture, lua_State *L, carom_actor actor) {
+    carom_captured_actor *known = &capture->known.items[actor.index];
+    carom_script_push_data(L, actor);
+    uint64_t digest = carom_data_digest(L);
+    if (digest != known->digest) {
+        carom_text_clear(&capture->scratch);
+        carom_data_describe(L, &capture->scratch);
+        known->digest = digest;
+        const char *text = carom_text_string(&capture->scratch);
+        if (strcmp(text, known->data ? known->data : "") != 0) {
+            free(known->data);
+            known->data = strdup(text);
+            touch(capture, actor, known->id, true);
+        }
+    }
+    lua_pop(L, 1);
+}
+
+static void take_script_changes(carom_run *run, lua_State *L) {
+    carom_capture *capture = run->capture;
+    uint32_t changes = 0;
+    for (const carom_looks *looks; (looks = carom_script_next_change(run->script, &changes));) {
+        carom_captured_actor *known =
+            touch(capture, looks->actor, looks->id, changes & ~motion_fields);
+        if (!known || !looks->has_data) continue;
+        if (!known->keeps_data)
+            known->keeps_data = CAROM_APPEND(&carom_host_memory, &capture->keepers, looks->actor);
+        if (L && known->whole) refresh_data(capture, L, looks->actor);
+    }
+}
+
+static void visit_keepers(carom_run *run, lua_State *L) {
+    carom_capture *capture = run->capture;
+    size_t visits =
+        capture->keepers.count < KEEPERS_A_TICK ? capture->keepers.count : KEEPERS_A_TICK;
+    while (visits > 0 && capture->keepers.count > 0) {
+        if (capture->next_keeper >= capture->keepers.count) capture->next_keeper = 0;
+        carom_actor *keeper = &capture->keepers.items[capture->next_keeper];
+        if (!carom_actor_alive(carom_run_world(run), *keeper)) {
+            *keeper = capture->keepers.items[--capture->keepers.count];
+            continue;
+        }
+        refresh_data(capture, L, *keeper);
+        capture->next_keeper++;
+        visits--;
+    }
+}
+
+static carom_look *make_look(const carom_model *model) {
+    _Static_assert(sizeof(carom_model_color) == sizeof(carom_rgba), "both are four bytes");
+    const carom_model_info *info = carom_model_describe(model);
+    carom_look *look = NULL;
+    if (info->triangle_count > 0)
+        carom_look_create(carom_points_from(info->vertices, info->vertex_count), info->triangles,
+                          (const carom_rgba *)info->colors, info->triangle_count, &look, NULL);
+    return look;
+}
+
+static carom_look *look_of(carom_capture *capture, carom_model *model) {
+    if (!model) return NULL;
+    for (size_t i = 0; i < capture->models.count; i++)
+        if (capture->models.items[i].model == model) return capture->models.items[i].look;
+    if (!CAROM_RESERVE(&carom_host_memory, &capture->models, capture->models.count + 1))
+        return NULL;
+    carom_look *look = make_look(model);
+    capture->models.items[capture->models.count++] =
+        (carom_captured_model){carom_model_retain(model), look};
+    return look;
+}
+
+static void add_contacts(carom_run *run, carom_actor actor, carom_frame_motion *motion) {
+    carom_world *world = carom_run_world(run);
+    carom_contact_list list = {0};
+    if (carom_actor_contacts(world, actor, &list, NULL) != CAROM_OK || list.count == 0) return;
+    carom_frame_contact *contacts =
+        carom_draft_allocate(run->capture, list.count * sizeof *contacts);
+    if (!contacts) return;
+    for (size_t i = 0; i < list.count; i++) {
+        const carom_contact *contact = &list.items[i];
+        contacts[i] = (carom_frame_contact){carom_actor_id(world, contact->other), contact->point,
+                                            contact->normal};
+    }
+    motion->contacts.items = contacts;
+    motion->contacts.count = list.count;
+}
+
+static void add_bends(carom_run *run, carom_actor actor, carom_frame_motion *motion) {
+    carom_points corners = {0};
+    if (carom_actor_path(carom_run_world(run), actor, &corners, NULL) != CAROM_OK ||
+        corners.count == 0)
+        return;
+    carom_vec *bends = carom_draft_allocate(run->capture, corners.count * sizeof *bends);
+    if (!bends) return;
+    for (size_t i = 0; i < corners.count; i++) bends[i] = carom_points_at(corners, i);
+    motion->bends.items = bends;
+    motion->bends.count = corners.count;
+}
+
+static carom_frame_ids ids_of(carom_run *run, carom_actor_list list) {
+    uint64_t *ids = carom_draft_allocate(run->capture, list.count * sizeof *ids);
+    size_t count = 0;
+    for (size_t i = 0; ids && i < list.count; i++) {
+        ids[count] = carom_actor_id(carom_run_world(run), list.items[i]);
+        count += ids[count] != 0;
+    }
+    return (carom_frame_ids){ids, count};
+}
+
+static void add_whole(carom_run *run, carom_actor actor, const carom_actor_def *def,
+                      const carom_frame_motion *motion, carom_vec scale) {
+    carom_capture *capture = run->capture;
+    const carom_world *world = carom_run_world(run);
+    const carom_looks *looks = carom_script_looks(run->script, actor);
+    carom_text_clear(&capture->scratch);
+    carom_draft_add_source(capture, looks->spawned);
+    carom_frame_actor whole = {
+        .motion = *motion,
+        .scale = scale,
+        .shape = def->shape,
+        .look = look_of(capture, looks->model),
+        .color = looks->has_color ? carom_capture_color(looks->color) : (carom_rgba){0},
+        .visible = looks->visible,
+        .enabled = def->enabled,
+        .type = def->type,
+        .movement = def->movement,
+        .layer = def->layer,
+        .collision = def->collision,
+        .ignore = ids_of(run, def->ignore),
+        .parent = carom_actor_id(world, def->parent),
+        .acceleration = def->acceleration,
+        .spin = def->spin,
+        .one_way = def->one_way,
+        .bounciness = def->bounciness,
+        .friction = def->friction,
+        .step_height = def->step_height,
+        .max_slope = def->max_slope,
+        .expires = carom_world_time(world) + def->lifetime,
+        .name = looks->name,
+        .source = carom_draft_copy(capture, carom_text_string(&capture->scratch)),
+        .data = capture->known.items[actor.index].data,
+    };
+    (void)CAROM_APPEND(&carom_host_memory, &capture->actors, whole);
+}
+
+static void add_actor(carom_run *run, carom_actor actor) {
+    carom_capture *capture = run->capture;
+    const carom_world *world = carom_run_world(run);
+    carom_actor_def def;
+    carom_actor_state state;
+    if (!carom_actor_get(world, actor, &def) || !carom_actor_get_state(world, actor, &state))
+        return;
+    if (!state.alive) {
+        (void)CAROM_APPEND(&carom_host_memory, &capture->removed, state.id);
+        return;
+    }
+    carom_frame_motion motion = {
+        .id = state.id,
+        .position = state.transform.position,
+        .rotation = state.transform.rotation,
+        .velocity = def.velocity,
+        .ground = carom_actor_id(world, state.ground),
+        .ground_normal = state.ground_normal,
+    };
+    if (def.type == CAROM_DYNAMIC) {
+        add_contacts(run, actor, &motion);
+        add_bends(run, actor, &motion);
+    }
+    // The world can change these two on its own: through a parent, and by disabling a runaway.
+    carom_captured_actor *known = &capture->known.items[actor.index];
+    if (known->whole || !def.enabled || !carom_equal(known->scale, state.transform.scale))
+        add_whole(run, actor, &def, &motion, state.transform.scale);
+    else
+        (void)CAROM_APPEND(&carom_host_memory, &capture->moved, motion);
+    known->scale = state.transform.scale;
+}
+
+void carom_draft_actors(carom_run *run, lua_State *L) {
+    carom_capture *capture = run->capture;
+    carom_world *world = carom_run_world(run);
+    take_script_changes(run, L);
+    if (L) visit_keepers(run, L);
+    run->watchdog.paused++;
+    carom_actor_list changed = {0};
+    carom_world_changed(world, &changed, NULL);
+    for (size_t i = 0; i < changed.count; i++)
+        touch(capture, changed.items[i], carom_actor_id(world, changed.items[i]), false);
+    for (size_t i = 0; i < capture->touched.count; i++) add_actor(run, capture->touched.items[i]);
+    run->watchdog.paused--;
+}

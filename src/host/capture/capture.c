@@ -1,0 +1,283 @@
+#include "base/error.h"
+#include "host/capture/draft.h"
+#include "host/clock.h"
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BLOCK_SIZE = 65536,
+    MOST_OF_A_KIND =
+        20000, ///< Draws, queries, notes or plots in a tick. A runaway loop makes more.
+    MOST_HUD_BYTES = 16384,
+};
+
+/// Appends to one of the lists that a script can fill without end.
+#define ADD_CAPPED(list, item)                                                                     \
+    ((list)->count < MOST_OF_A_KIND && CAROM_APPEND(&carom_host_memory, list, item))
+
+struct carom_arena_block {
+    carom_arena_block *older;
+    size_t used, size;
+    alignas(double) char bytes[];
+};
+
+void *carom_draft_allocate(carom_capture *capture, size_t size) {
+    size = (size + alignof(double) - 1) / alignof(double) * alignof(double);
+    carom_arena_block *block = capture->arena;
+    if (!block || size > block->size - block->used) {
+        size_t room = size > BLOCK_SIZE ? size : BLOCK_SIZE;
+        block = malloc(sizeof *block + room);
+        if (!block) return NULL;
+        *block = (carom_arena_block){.older = capture->arena, .size = room};
+        capture->arena = block;
+    }
+    block->used += size;
+    return block->bytes + block->used - size;
+}
+
+const char *carom_draft_copy(carom_capture *capture, const char *text) {
+    size_t size = text ? strlen(text) + 1 : 0;
+    char *copy = text ? carom_draft_allocate(capture, size) : NULL;
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+void carom_draft_add_source(carom_capture *capture, carom_source source) {
+    if (!source.file) return;
+    char digits[16];
+    char *first = digits + sizeof digits;
+    unsigned line = source.line > 0 ? (unsigned)source.line : 0;
+    do *--first = (char)('0' + line % 10);
+    while (line /= 10);
+    *--first = ':';
+    carom_text_add(&capture->scratch, source.file);
+    carom_text_add_bytes(&capture->scratch, first, (size_t)(digits + sizeof digits - first));
+}
+
+/// Lets go of all that belonged to the frame just committed.
+static void start_afresh(carom_capture *capture) {
+    for (size_t i = 0; i < capture->draws.count; i++)
+        carom_shape_release(capture->draws.items[i].shape);
+    for (size_t i = 0; i < capture->queries.count; i++)
+        carom_shape_release(capture->queries.items[i].shape);
+    capture->touched.count = capture->actors.count = capture->moved.count = 0;
+    capture->removed.count = capture->events.count = capture->queries.count = 0;
+    capture->draws.count = capture->notes.count = capture->plots.count = 0;
+    capture->tick_began = capture->engine_seconds = 0;
+    capture->hud_is_new = false;
+    capture->commits++;
+    while (capture->arena && capture->arena->older) {
+        carom_arena_block *older = capture->arena->older;
+        free(capture->arena);
+        capture->arena = older;
+    }
+    if (capture->arena) capture->arena->used = 0;
+}
+
+carom_status carom_capture_create(const carom_run_def *def, carom_capture **capture,
+                                  carom_error *error) {
+    carom_history_def wanted = {{def->script, def->test, (uint64_t)def->seed}, .path = def->record};
+    carom_history *history = NULL;
+    CAROM_TRY(carom_history_create(&wanted, &history, error));
+    *capture = calloc(1, sizeof **capture);
+    if (!*capture) {
+        carom_history_destroy(history);
+        return CAROM_FAIL_MEMORY(error);
+    }
+    **capture = (carom_capture){history, .commits = 1, .phases = {{"engine"}, {"script"}}};
+    return CAROM_OK;
+}
+
+void carom_capture_destroy(carom_capture *capture) {
+    if (!capture) return;
+    start_afresh(capture);
+    carom_history_destroy(capture->history);
+    for (size_t i = 0; i < capture->known.count; i++) free(capture->known.items[i].data);
+    for (size_t i = 0; i < capture->models.count; i++) {
+        carom_model_release(capture->models.items[i].model);
+        carom_look_release(capture->models.items[i].look);
+    }
+    void *blocks[] = {capture->arena,         capture->touched.items, capture->actors.items,
+                      capture->moved.items,   capture->removed.items, capture->events.items,
+                      capture->queries.items, capture->draws.items,   capture->notes.items,
+                      capture->plots.items,   capture->known.items,   capture->keepers.items,
+                      capture->models.items,  capture->hud.bytes,     capture->scratch.bytes};
+    for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) free(blocks[i]);
+    free(capture);
+}
+
+carom_history *carom_capture_history(const carom_capture *capture) {
+    return capture->history;
+}
+
+void carom_capture_event(carom_capture *capture, carom_frame_event event,
+                         const carom_delivery *delivery) {
+    event.a_name = carom_draft_copy(capture, event.a_name);
+    event.b_name = carom_draft_copy(capture, event.b_name);
+    event.a_part = carom_draft_copy(capture, event.a_part);
+    event.b_part = carom_draft_copy(capture, event.b_part);
+    if (delivery->handler_count > 0) {
+        carom_text_clear(&capture->scratch);
+        for (size_t i = 0; i < delivery->handler_count; i++) {
+            if (i > 0) carom_text_add(&capture->scratch, "\n");
+            carom_draft_add_source(capture, delivery->handlers[i]);
+        }
+        event.handlers = carom_draft_copy(capture, carom_text_string(&capture->scratch));
+    }
+    (void)CAROM_APPEND(&carom_host_memory, &capture->events, event);
+}
+
+static carom_query_kind query_kind(const char *method) {
+    static const char *const methods[] = {
+        [CAROM_QUERY_RAY] = "raycast",       [CAROM_QUERY_SWEEP] = "sweep",
+        [CAROM_QUERY_SHAPE] = "query_shape", [CAROM_QUERY_POINT] = "query_point",
+        [CAROM_QUERY_FLOOR] = "query_floor", [CAROM_QUERY_HEIGHT] = "height_at",
+    };
+    for (size_t kind = 0; kind < CAROM_COUNT_OF(methods); kind++)
+        if (strcmp(methods[kind], method) == 0) return (carom_query_kind)kind;
+    return CAROM_QUERY_RAY;
+}
+
+void carom_capture_query(carom_capture *capture, const carom_world *world,
+                         const carom_query *query) {
+    if (capture->queries.count == MOST_OF_A_KIND) return;
+    carom_frame_query kept = {query_kind(query->kind), query->from,  query->to, query->shape,
+                              query->rotation,         .fraction = 1};
+    size_t count = query->hits.count + query->actors.count;
+    carom_frame_hit *hits = carom_draft_allocate(capture, count * sizeof *hits);
+    if (!hits) return;
+    for (size_t i = 0; i < query->hits.count; i++) {
+        const carom_hit *hit = &query->hits.items[i];
+        if (i == 0) kept.fraction = hit->fraction;
+        hits[i] = (carom_frame_hit){carom_actor_id(world, hit->actor), hit->point, hit->normal};
+    }
+    for (size_t i = 0; i < query->actors.count; i++)
+        hits[query->hits.count + i] =
+            (carom_frame_hit){.actor = carom_actor_id(world, query->actors.items[i])};
+    kept.hits.items = hits;
+    kept.hits.count = count;
+    if (ADD_CAPPED(&capture->queries, kept)) carom_shape_retain(kept.shape);
+}
+
+void carom_capture_gone(carom_capture *capture, const carom_looks *looks) {
+    (void)CAROM_APPEND(&carom_host_memory, &capture->removed, looks->id);
+}
+
+void carom_capture_note(carom_capture *capture, carom_note_kind kind, const char *text) {
+    if (capture->notes.count >= MOST_OF_A_KIND && kind != CAROM_NOTE_FAILURE) return;
+    carom_frame_note note = {kind, carom_draft_copy(capture, text)};
+    (void)CAROM_APPEND(&carom_host_memory, &capture->notes, note);
+}
+
+void carom_capture_draw(carom_capture *capture, carom_frame_draw drawing) {
+    if (!ADD_CAPPED(&capture->draws, drawing)) return;
+    carom_shape_retain(drawing.shape);
+    capture->draws.items[capture->draws.count - 1].text = carom_draft_copy(capture, drawing.text);
+}
+
+void carom_capture_plot(carom_capture *capture, const char *name, double value) {
+    if (ADD_CAPPED(&capture->plots, (carom_frame_number){.value = value}))
+        capture->plots.items[capture->plots.count - 1].name = carom_draft_copy(capture, name);
+}
+
+void carom_capture_hud(carom_capture *capture, const char *text) {
+    if (!capture->hud_is_new || !text) carom_text_clear(&capture->hud);
+    capture->hud_is_new = true;
+    if (!text || capture->hud.length > MOST_HUD_BYTES) return;
+    if (capture->hud.length > 0) carom_text_add(&capture->hud, "\n");
+    carom_text_add(&capture->hud, text);
+}
+
+void carom_capture_camera(carom_capture *capture, carom_frame_camera camera) {
+    capture->camera = camera;
+}
+
+void carom_capture_engine(carom_capture *capture, bool busy) {
+    if (busy)
+        capture->engine_began = carom_now();
+    else
+        capture->engine_seconds += carom_now() - capture->engine_began;
+}
+
+static uint8_t channel(float level) {
+    return (uint8_t)floorf(level * 255 + 0.5F);
+}
+
+carom_rgba carom_capture_color(carom_color color) {
+    carom_rgba bytes = {channel(color.r), channel(color.g), channel(color.b), channel(color.a)};
+    if (carom_rgba_word(bytes) == 0) bytes.a = 1; // All zero would leave the choice to the viewer.
+    return bytes;
+}
+
+void carom_capture_before_tick(carom_run *run, lua_State *L) {
+    // A top level that steps the world has not yet given it a frame 0.
+    if (run->capture->commits == 1) carom_capture_commit(run, L);
+    run->capture->engine_seconds = 0;
+    run->capture->tick_began = carom_now();
+}
+
+static carom_frame_texts list_keys(const bool *keys, const char **names) {
+    size_t count = 0;
+    for (const bool *key = keys; (key = memchr(key, true, CAROM_MAX_KEYS - (size_t)(key - keys)));
+         key++)
+        names[count++] = carom_key_names()[key - keys];
+    return (carom_frame_texts){names, count};
+}
+
+#define SPAN_OF(array)                                                                             \
+    { (array).items, (array).count }
+
+static void append_frame(carom_run *run) {
+    carom_capture *capture = run->capture;
+    const carom_world *world = carom_run_world(run);
+    const char *layers[CAROM_MAX_LAYERS];
+    uint32_t layer_count = 0;
+    while (layer_count < CAROM_MAX_LAYERS &&
+           (layers[layer_count] = carom_script_layer_name(run->script, layer_count)))
+        layer_count++;
+    const char *keys[3][CAROM_MAX_KEYS];
+    const carom_controls *controls = &run->controls;
+    carom_changes changes = {
+        .frame =
+            {
+                .tick = carom_world_tick(world),
+                .time = carom_world_time(world),
+                .tick_rate = carom_world_tick_rate(world),
+                .actors = SPAN_OF(capture->actors),
+                .draws = SPAN_OF(capture->draws),
+                .params = SPAN_OF(run->params),
+                .layers = {layers, layer_count},
+                .camera = capture->camera,
+                .hud = capture->hud.bytes,
+                .events = SPAN_OF(capture->events),
+                .queries = SPAN_OF(capture->queries),
+                .notes = SPAN_OF(capture->notes),
+                .plots = SPAN_OF(capture->plots),
+                .phases = {capture->phases, CAROM_COUNT_OF(capture->phases)},
+                .input = {.down = list_keys(controls->down, keys[0]),
+                          .pressed = list_keys(controls->pressed, keys[1]),
+                          .released = list_keys(controls->released, keys[2])},
+                .stats = carom_world_stats(world),
+            },
+        .moved = SPAN_OF(capture->moved),
+        .removed = SPAN_OF(capture->removed),
+    };
+    if (controls->ray_read) {
+        changes.frame.input.ray_from = controls->from;
+        changes.frame.input.ray_to = controls->to;
+    }
+    carom_history_append(capture->history, &changes, NULL); // It keeps a failure, for its reader.
+}
+
+void carom_capture_commit(carom_run *run, lua_State *L) {
+    carom_capture *capture = run->capture;
+    if (capture->tick_began > 0) {
+        capture->phases[0].value = capture->engine_seconds;
+        capture->phases[1].value = carom_now() - capture->tick_began - capture->engine_seconds;
+    }
+    carom_draft_actors(run, L && lua_checkstack(L, LUA_MINSTACK) ? L : NULL);
+    run->watchdog.paused++;
+    append_frame(run);
+    start_afresh(capture);
+    run->watchdog.paused--;
+}

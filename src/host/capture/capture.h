@@ -1,0 +1,38 @@
+// Turns a run into a history: it gathers what happens during a tick, and commits it as a frame.
+//
+// It only reads the run, and calls no script, so a run plays alike with or without it. Its cost
+// follows what changed. If memory runs out, things are missing from the picture and that is all.
+#pragma once
+#include "host/run.h"
+#include "script/script.h"
+
+typedef struct carom_capture carom_capture;
+
+/// Fails if the def names a recording that cannot be written.
+carom_status carom_capture_create(const carom_run_def *def, carom_capture **capture,
+                                  carom_error *error);
+/// Accepts NULL.
+void carom_capture_destroy(carom_capture *capture);
+carom_history *carom_capture_history(const carom_capture *capture);
+
+void carom_capture_before_tick(carom_run *run, lua_State *L);
+/// Adds all that has changed to the frame of the world's tick. `L` is the running thread, in
+/// protected mode; or NULL, which leaves each actor's `data` as it was last seen.
+void carom_capture_commit(carom_run *run, lua_State *L);
+
+// Each of these copies what it is given.
+void carom_capture_event(carom_capture *capture, carom_frame_event event,
+                         const carom_delivery *delivery);
+void carom_capture_query(carom_capture *capture, const carom_world *world,
+                         const carom_query *query);
+void carom_capture_gone(carom_capture *capture, const carom_looks *looks);
+void carom_capture_note(carom_capture *capture, carom_note_kind kind, const char *text);
+void carom_capture_draw(carom_capture *capture, carom_frame_draw drawing);
+void carom_capture_plot(carom_capture *capture, const char *name, double value);
+/// The lines given in one tick show together, until a later tick gives others. NULL clears them.
+void carom_capture_hud(carom_capture *capture, const char *text);
+void carom_capture_camera(carom_capture *capture, carom_frame_camera camera);
+/// Marks the start and the end of the core's work, for the time per phase.
+void carom_capture_engine(carom_capture *capture, bool busy);
+
+carom_rgba carom_capture_color(carom_color color);

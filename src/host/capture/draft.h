@@ -1,0 +1,65 @@
+// The inside of a capture: the frame that is being put together.
+#pragma once
+#include "host/state.h"
+
+/// Memory that lasts until the frame is committed, and that never moves.
+typedef struct carom_arena_block carom_arena_block;
+
+/// What is known of the actor that has one index in the world.
+typedef struct {
+    uint64_t id;
+    uint64_t commit; ///< The last one that listed it.
+    bool whole;      ///< That commit is to list all of it, not only its motion.
+    bool keeps_data; ///< It is among the `keepers`.
+    uint64_t digest; ///< Of its `data` table, when `data` was written.
+    char *data;
+    carom_vec scale;
+} carom_captured_actor;
+
+typedef struct {
+    carom_model *model; ///< Retained, so that no other takes its address.
+    carom_look *look;
+} carom_captured_model;
+
+struct carom_capture {
+    carom_history *history;
+    uint64_t commits;
+    carom_arena_block *arena;
+
+    // Emptied by each commit.
+    CAROM_ARRAY(carom_actor) touched;
+    CAROM_ARRAY(carom_frame_actor) actors;
+    CAROM_ARRAY(carom_frame_motion) moved;
+    CAROM_ARRAY(uint64_t) removed;
+    CAROM_ARRAY(carom_frame_event) events;
+    CAROM_ARRAY(carom_frame_query) queries;
+    CAROM_ARRAY(carom_frame_draw) draws;
+    CAROM_ARRAY(carom_frame_note) notes;
+    CAROM_ARRAY(carom_frame_number) plots;
+    double tick_began, engine_began, engine_seconds;
+    bool hud_is_new;
+
+    carom_text hud;
+    carom_frame_camera camera;
+    carom_frame_number phases[2];
+    CAROM_ARRAY(carom_captured_actor) known; ///< By the index in an actor's handle.
+    CAROM_ARRAY(carom_actor) keepers;        ///< The actors that have a `data` table.
+    size_t next_keeper;
+    CAROM_ARRAY(carom_captured_model) models;
+    carom_text scratch;
+};
+
+/// Room in the arena, or NULL.
+void *carom_draft_allocate(carom_capture *capture, size_t size);
+/// A copy in the arena. NULL if `text` is, or when out of memory.
+const char *carom_draft_copy(carom_capture *capture, const char *text);
+/// Adds a line of script to the scratch text, as "door.lua:7".
+void carom_draft_add_source(carom_capture *capture, carom_source source);
+
+/// Fills `actors`, `moved` and `removed`. `L` may be NULL.
+void carom_draft_actors(carom_run *run, lua_State *L);
+
+/// A number that changes whenever what `carom_data_describe` writes does.
+uint64_t carom_data_digest(lua_State *L);
+/// Writes the table on top of the stack as one "key = value" a line, in order. No metamethod runs.
+void carom_data_describe(lua_State *L, carom_text *text);

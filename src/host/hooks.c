@@ -1,0 +1,116 @@
+// What a run does as its world steps: it samples input, logs events and keeps the history.
+#include "host/api/play.h"
+#include "host/interrupt.h"
+#include "record/event_json.h"
+#include <string.h>
+
+void carom_run_note(carom_run *run, carom_note_kind kind, const char *text, size_t length) {
+    run->watchdog.paused++; // A full pipe is no fault of the script's.
+    if (run->capture) carom_capture_note(run->capture, kind, text);
+    if (run->def.output && kind == CAROM_NOTE_PRINT) {
+        (void)fwrite(text, 1, length, run->def.output);
+        (void)fputc('\n', run->def.output);
+        (void)fflush(run->def.output);
+    }
+    if (run->def.output && kind == CAROM_NOTE_WARNING) (void)fprintf(stderr, "warning: %s\n", text);
+    run->watchdog.paused--;
+}
+
+static void before_tick(void *context, lua_State *L) {
+    carom_run *run = context;
+    if (carom_interrupted() && (!run->set_up || run->test.playing))
+        carom_run_halt(L, "interrupted");
+    if (run->def.test) carom_play_before_tick(L);
+    if (run->capture) carom_capture_before_tick(run, L);
+    carom_controls_sample(&run->controls);
+}
+
+static carom_frame_event frame_event(const carom_delivery *delivery) {
+    const carom_event *event = delivery->event;
+    return (carom_frame_event){
+        .kind = event->kind,
+        .reason = event->reason,
+        .tick = event->tick,
+        .time = event->time,
+        .a = delivery->a->id,
+        .b = delivery->b ? delivery->b->id : 0,
+        .a_name = delivery->a->name,
+        .b_name = delivery->b ? delivery->b->name : NULL,
+        .a_part = delivery->part_a,
+        .b_part = delivery->part_b,
+        .point = event->point,
+        .normal = event->normal,
+        .speed = event->speed,
+        .depth = event->depth,
+    };
+}
+
+static void delivered(void *context, lua_State *L, const carom_delivery *delivery) {
+    carom_run *run = context;
+    if (run->def.events || run->capture) {
+        carom_frame_event event = frame_event(delivery);
+        run->watchdog.paused++;
+        if (run->def.events) carom_event_write_json(run->def.events, &event);
+        if (run->capture) carom_capture_event(run->capture, event, delivery);
+        run->watchdog.paused--;
+    }
+    if (run->def.test) carom_play_event(L, delivery);
+}
+
+static void after_tick(void *context, lua_State *L) {
+    carom_run *run = context;
+    if (run->capture) carom_capture_commit(run, L);
+    if (run->test.playing) carom_play_after_tick(L);
+}
+
+static void queried(void *context, const carom_query *query) {
+    carom_run *run = context;
+    carom_capture_query(run->capture, carom_run_world(run), query);
+}
+
+static void gone(void *context, const carom_looks *looks) {
+    carom_capture_gone(((carom_run *)context)->capture, looks);
+}
+
+static void reading(void *context, const char *path) {
+    carom_watch_note(((carom_run *)context)->def.watch, path);
+}
+
+static void warn(void *context, const char *message) {
+    carom_run_note(context, CAROM_NOTE_WARNING, message, strlen(message));
+}
+
+static void engine(void *context, bool busy) {
+    carom_run *run = context;
+    run->watchdog.paused += busy ? 1 : -1;
+    if (run->capture) carom_capture_engine(run->capture, busy);
+}
+
+static void switched(void *context, lua_State *running) {
+    carom_watchdog_switch(&((carom_run *)context)->watchdog, running);
+}
+
+static bool must_stop(void *context) {
+    const carom_run *run = context;
+    return run->watchdog.overdue || run->error.length > 0;
+}
+
+carom_script_hooks carom_run_hooks(carom_run *run) {
+    // The module prepares an event for `delivered` only if there is such a hook.
+    bool listens = run->def.events || run->def.history || run->def.test;
+    return (carom_script_hooks){
+        .context = run,
+        .threads = run->def.threads,
+        .models = run->def.models,
+        .before_tick = before_tick,
+        .delivered = listens ? delivered : NULL,
+        .after_tick = after_tick,
+        .queried = run->capture ? queried : NULL,
+        .gone = run->capture ? gone : NULL,
+        .reading = run->def.watch ? reading : NULL,
+        .warn = warn,
+        .engine = engine,
+        .switched = switched,
+        .must_stop = must_stop,
+    };
+}

@@ -1,0 +1,31 @@
+#include "host/input.h"
+#include <string.h>
+
+// The keys of a full keyboard. Listed here, so that a build without SDL knows them too.
+// clang-format off
+static const char *const names[] = {
+    "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s",
+    "t", "u", "v", "w", "x", "y", "z", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "space",
+    "left", "right", "up", "down", "mouse1", "mouse2", "mouse3", "return", "escape", "backspace",
+    "tab", "left shift", "right shift", "left ctrl", "right ctrl", "left alt", "right alt",
+    "left gui", "right gui", "-", "=", "[", "]", "\\", "#", ";", "'", "`", ",", ".", "/",
+    "capslock", "numlock", "scrolllock", "printscreen", "pause", "insert", "delete", "home", "end",
+    "pageup", "pagedown", "application", "menu", "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8",
+    "f9", "f10", "f11", "f12", "f13", "f14", "f15", "f16", "f17", "f18", "f19", "f20", "f21", "f22",
+    "f23", "f24", "keypad 0", "keypad 1", "keypad 2", "keypad 3", "keypad 4", "keypad 5",
+    "keypad 6", "keypad 7", "keypad 8", "keypad 9", "keypad /", "keypad *", "keypad -", "keypad +",
+    "keypad .", "keypad ,", "keypad =", "keypad enter", NULL,
+};
+// clang-format on
+
+_Static_assert(CAROM_COUNT_OF(names) <= CAROM_MAX_KEYS, "a set of keys has a bit for each");
+
+uint32_t carom_key_find(const char *name) {
+    for (uint32_t key = 0; names[key]; key++)
+        if (names[key][0] == name[0] && strcmp(names[key], name) == 0) return key;
+    return CAROM_NO_KEY;
+}
+
+const char *const *carom_key_names(void) {
+    return names;
+}

@@ -1,0 +1,11 @@
+// Ctrl-C. It only sets a flag, so that whatever is running can leave its files whole.
+#pragma once
+#include <stdbool.h>
+
+/// Catches Ctrl-C and requests to terminate. A second one ends the program at once, and so does
+/// the first if the program is still there a few seconds later.
+void carom_interrupt_catch(void);
+/// Whether one has come. Anything that runs for long polls this, finishes its files and returns.
+bool carom_interrupted(void);
+/// If one has come, ends the program by that signal, as a shell expects.
+void carom_interrupt_finish(void);

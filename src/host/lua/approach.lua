@@ -1,0 +1,217 @@
+-- How close two actors came while a test waited for them to meet.
+--
+-- Waiting only notes where they were. The measuring is done after a failure, on stand-ins in a
+-- world of their own, and between ticks too: a bullet is nearest at no tick's end.
+local carom = (...).carom
+local world, new_world, vec = carom.world, carom.new_world, carom.vec
+
+local ipairs, pcall, type = ipairs, pcall, type
+local concat, format, max, min = table.concat, string.format, math.max, math.min
+
+local MOST_NAMESAKES = 8 -- How many actors of one name are followed at a time.
+local TOUCHING = 1e-4 -- Metres: the gap at which a blocked actor rests.
+
+---@class carom.Pose
+---@field position any
+---@field rotation any
+---@field scale any
+---@field shape any
+---@field speed number
+
+---@class carom.Trail The poses of one actor.
+---@field actor any
+---@field poses table<integer, carom.Pose> By tick.
+
+---@class carom.Side The actors that one argument of `expect` stands for.
+---@field subject any An actor or a name.
+---@field trails carom.Trail[] Of every one that has been followed.
+---@field live carom.Trail[]
+---@field population? integer The world's, when it was last searched for the name.
+
+---@class carom.Approach
+---@field first_tick integer
+---@field sides carom.Side[]
+
+local approach = {}
+
+---@param side carom.Side
+---@param actor any
+local function follow(side, actor)
+  for _, trail in ipairs(side.live) do
+    if trail.actor == actor then return end
+  end
+  local trail = { actor = actor, poses = {} }
+  side.live[#side.live + 1] = trail
+  side.trails[#side.trails + 1] = trail
+end
+
+---Drops the dead, and looks for new actors of the name if the world seems to have changed.
+---@param side carom.Side
+local function find_namesakes(side)
+  local population, live = world:stats().actors, {}
+  for _, trail in ipairs(side.live) do
+    if trail.actor.alive then live[#live + 1] = trail end
+  end
+  if population == side.population and #live == #side.live then return end
+  side.population, side.live = population, live
+  if not world:find(side.subject) then return end
+  for _, actor in ipairs(world:actors()) do
+    if #live == MOST_NAMESAKES then return end
+    if actor.name == side.subject then follow(side, actor) end
+  end
+end
+
+---@param actor any
+---@return carom.Pose
+local function pose_of(actor)
+  local scale, speed, parent = actor.scale, actor.velocity:length(), actor.parent
+  while parent do
+    local outer = parent.scale
+    scale = vec(scale.x * outer.x, scale.y * outer.y, scale.z * outer.z)
+    speed, parent = speed + parent.velocity:length(), parent.parent
+  end
+  return {
+    position = actor.world_position,
+    rotation = actor.world_rotation,
+    scale = scale,
+    shape = actor.shape,
+    speed = speed,
+  }
+end
+
+---Notes where the actors are now.
+---@param self carom.Approach
+function approach.note(self)
+  for _, side in ipairs(self.sides) do
+    if type(side.subject) == "string" then find_namesakes(side) end
+    for _, trail in ipairs(side.live) do
+      if trail.actor.alive then trail.poses[world.tick] = pose_of(trail.actor) end
+    end
+  end
+end
+
+---@param a any An actor or a name.
+---@param b any The same.
+---@return carom.Approach
+function approach.start(a, b)
+  local self = { first_tick = world.tick, sides = {} }
+  for index, subject in ipairs { a, b } do
+    self.sides[index] = { subject = subject, trails = {}, live = {} }
+    if type(subject) ~= "string" then follow(self.sides[index], subject) end
+  end
+  approach.note(self)
+  return self
+end
+
+---The line on which an actor travelled in a tick: none if it has just come, or was teleported.
+---@param trail carom.Trail
+---@param tick integer
+---@return any from
+---@return any to
+local function segment(trail, tick)
+  local before, now = trail.poses[tick - 1], trail.poses[tick]
+  local reach = before and max(before.speed, now.speed) / world.tick_rate * 1.01 + TOUCHING
+  local travelled = before and before.position:distance(now.position) <= reach
+  return travelled and before.position or now.position, now.position
+end
+
+---@param stand_in any
+---@param pose carom.Pose
+local function place(stand_in, pose)
+  if stand_in.shape ~= pose.shape or stand_in.scale ~= pose.scale then
+    stand_in.scale = { 1, 1, 1 }
+    stand_in.shape = pose.shape
+    stand_in.scale = pose.scale
+  end
+  stand_in.rotation = pose.rotation
+end
+
+---The least gap in one tick, if that could be under `record`; otherwise the gap at its end.
+---@param stage { world: any, a: any, b: any }
+---@param a carom.Trail
+---@param b carom.Trail
+---@param tick integer
+---@param record number
+---@return number
+local function least_gap(stage, a, b, tick, record)
+  place(stage.a, a.poses[tick])
+  place(stage.b, b.poses[tick])
+  local a_from, a_to = segment(a, tick)
+  local b_from, b_to = segment(b, tick)
+  local function gap_at(fraction)
+    stage.a.position, stage.b.position = a_from:lerp(a_to, fraction), b_from:lerp(b_to, fraction)
+    return (stage.world:distance(stage.a, stage.b))
+  end
+  local gap, travel = gap_at(1), (a_to - a_from):distance(b_to - b_from)
+  local low, high = 0, 1
+  -- The gap between two convex shapes in straight motion has one minimum.
+  while (high - low) * travel > TOUCHING and gap - (high - low) * travel < record do
+    local third = (high - low) / 3
+    local early, late = gap_at(low + third), gap_at(high - third)
+    low, high = early <= late and low or low + third, early <= late and high - third or high
+    gap = min(gap, early, late)
+  end
+  return gap
+end
+
+---@class carom.Closest
+---@field a? any
+---@field b? any
+---@field gap number
+---@field tick? integer
+
+---@param self carom.Approach
+---@param closest carom.Closest Is updated as nearer pairs are found.
+local function measure(self, closest)
+  local stage = { world = new_world() }
+  stage.a = stage.world:spawn { type = "dynamic", movement = "push" }
+  stage.b = stage.world:spawn { type = "dynamic", movement = "push" }
+  for _, a in ipairs(self.sides[1].trails) do
+    for _, b in ipairs(self.sides[2].trails) do
+      for tick = self.first_tick, a.actor ~= b.actor and world.tick or -1 do
+        if a.poses[tick] and b.poses[tick] then
+          closest.a, closest.b = closest.a or a.actor, closest.b or b.actor
+          -- A pivot, or a pair of meshes, has no distance. `why` will say so.
+          local measured, gap = pcall(least_gap, stage, a, b, tick, closest.gap)
+          if measured and gap < closest.gap - TOUCHING / 100 then
+            closest.a, closest.b, closest.gap, closest.tick = a.actor, b.actor, gap, tick
+          end
+        end
+      end
+    end
+  end
+end
+
+---@param gap number
+---@return string
+local function describe_gap(gap)
+  if gap > TOUCHING then return format("passed %.4g m apart", gap) end
+  return gap < -TOUCHING and format("were %.4g m inside each other", -gap) or "touched"
+end
+
+---Lines that say how close the pair came, and why it does not collide.
+---@param self carom.Approach
+---@return string
+function approach.explain(self)
+  local lines, closest = {}, { gap = 1 / 0 }
+  measure(self, closest)
+  local a, b = closest.a, closest.b
+  if closest.tick then
+    local pair, gap = format("'%s' and '%s'", a.name, b.name), describe_gap(closest.gap)
+    lines[1] = format("\n  closest approach: %s %s at tick %d", pair, gap, closest.tick)
+  end
+  local first, second = self.sides[1].trails[1], self.sides[2].trails[1]
+  a, b = a or first and first.actor, b or second and second.actor
+  if a and b and a ~= b then
+    local why = world:why(a, b)
+    lines[#lines + 1] = format("\n  why (%s): %s", why.reason, why.text)
+  end
+  for _, side in ipairs(self.sides) do
+    if #side.trails == 0 then
+      lines[#lines + 1] = format("\n  no actor was named '%s' at the end of any tick", side.subject)
+    end
+  end
+  return concat(lines)
+end
+
+return approach

@@ -1,0 +1,217 @@
+#include "host/api/api.h"
+#include "host/api/play.h"
+#include "host/guard.h"
+#include "host/sandbox/sandbox.h"
+#include <stdlib.h>
+#include <string.h>
+
+carom_run_def carom_run_def_default(void) {
+    return (carom_run_def){.threads = 1,
+                           .time_limit = CAROM_DEFAULT_TIME_LIMIT,
+                           .memory_limit = CAROM_DEFAULT_MEMORY_LIMIT,
+                           .output = stdout};
+}
+
+static int open_libraries(lua_State *L) {
+    carom_run *run = carom_run_of(L);
+    carom_sandbox_open(L, run->def.seed, run->def.unsafe);
+    carom_watchdog_follow_coroutines(&run->watchdog, L);
+    carom_script_hooks hooks = carom_run_hooks(run);
+    run->script = carom_script_open(L, &hooks);
+    carom_open_input(L);
+    carom_open_display(L);
+    carom_open_params(L);
+    carom_open_files(L);
+    carom_open_tests(L);
+    lua_pushcfunction(L, carom_run_quit);
+    lua_setfield(L, -2, "quit");
+    if (run->def.test) carom_play_open(L);
+    lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    lua_insert(L, -2);
+    lua_setfield(L, -2, "carom");
+    return 0;
+}
+
+static int run_top_level(lua_State *L) {
+    carom_load_script(L);
+    lua_call(L, 0, 0);
+    return 0;
+}
+
+static int commit(lua_State *L) {
+    carom_capture_commit(carom_run_of(L), L);
+    return 0;
+}
+
+static void locate_refusal(void *context) {
+    carom_run *run = context;
+    if (run->watchdog.running) carom_watchdog_locate(&run->watchdog, run->memory_where);
+}
+
+static void refuse(carom_run *run, bool wrong_call, const char *message) {
+    run->state = CAROM_RUN_FAILED;
+    run->wrong_call = wrong_call;
+    carom_text_add(&run->error, message);
+}
+
+/// Keeps in the history what the script has done since the last tick.
+static void capture_the_rest(carom_run *run) {
+    if (!run->capture || run->state == CAROM_RUN_FAILED) return;
+    carom_run_state state = run->state;
+    run->state = CAROM_RUN_PLAYING;
+    carom_run_guard(run, commit);
+    if (run->state == CAROM_RUN_PLAYING) run->state = state;
+}
+
+/// Makes a run that has not yet read its script.
+static carom_run *prepare(const carom_run_def *def) {
+    carom_run *run = calloc(1, sizeof *run);
+    if (!run) return NULL;
+    run->def = *def;
+    run->heap =
+        (carom_heap){.limit = def->memory_limit << 20, .refusing = locate_refusal, .context = run};
+    run->watchdog.limit = def->time_limit;
+    run->watchdog.heap = &run->heap;
+    run->watchdog.running = run->L = carom_heap_new_state(&run->heap);
+    if (run->L) return run;
+    free(run);
+    return NULL;
+}
+
+static void start(carom_run *run) {
+    carom_error error;
+    if (run->def.history && carom_capture_create(&run->def, &run->capture, &error) != CAROM_OK) {
+        refuse(run, error.status != CAROM_NO_MEMORY, error.message);
+        return;
+    }
+    carom_run_guard(run, open_libraries);
+    carom_run_guard(run, run_top_level);
+    run->set_up = true;
+    capture_the_rest(run);
+    if (!run->def.test || run->state == CAROM_RUN_FAILED) return;
+    if (run->quit)
+        refuse(run, false, "the script called carom.quit before the test began");
+    else if (!run->test.found)
+        refuse(run, false, "the script did not declare the test under this seed and these params");
+}
+
+/// Runs the top level on its own, to learn the options of the test that the def names.
+static void scout(carom_run *run) {
+    carom_run_def def = run->def;
+    def.test = NULL;
+    def.output = def.events = NULL;
+    def.history = false;
+    run->scout = prepare(&def);
+    if (!run->scout) return;
+    start(run->scout);
+    if (run->scout->state == CAROM_RUN_FAILED) return; // The run itself will say why.
+    size_t count = 0;
+    const carom_test_info *tests = carom_run_tests(run->scout, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(tests[i].name, run->def.test) != 0) continue;
+        run->def.declared = &tests[i];
+        if (tests[i].has_seed) run->def.seed = tests[i].seed;
+        return;
+    }
+    refuse(run, true, run->def.script);
+    carom_text_format(&run->error, " has no test '%s'", run->def.test);
+    _Static_assert(offsetof(carom_test_info, name) == 0, "the list is read as one of names");
+    carom_suggest(&run->error, run->def.test, tests, count, sizeof *tests);
+}
+
+carom_run *carom_run_create(const carom_run_def *def) {
+    carom_run *run = prepare(def);
+    if (!run) return NULL;
+    if (def->test && !def->declared) scout(run);
+    start(run);
+    return run;
+}
+
+static void destroy_alone(carom_run *run) {
+    if (!run) return;
+    run->heap.refusing = NULL;
+    lua_close(run->L); // A stopped script is still hooked, so no `__close` of its own can run on.
+    carom_capture_destroy(run->capture);
+    for (size_t i = 0; i < run->params.count; i++) {
+        free((char *)run->params.items[i].name);
+        free((char *)run->params.items[i].text);
+    }
+    for (size_t i = 0; i < run->tests.count; i++) carom_test_info_free(&run->tests.items[i]);
+    CAROM_RELEASE(&carom_host_memory, &run->params);
+    CAROM_RELEASE(&carom_host_memory, &run->tests);
+    CAROM_RELEASE(&carom_host_memory, &run->controls.waiting);
+    carom_text_free(&run->error);
+    carom_text_free(&run->scratch);
+    free(run);
+}
+
+void carom_run_destroy(carom_run *run) {
+    if (run) destroy_alone(run->scout);
+    destroy_alone(run);
+}
+
+void carom_run_redirect(carom_run *run, FILE *output, FILE *events) {
+    run->def.output = output;
+    run->def.events = events;
+}
+
+bool carom_run_input(carom_run *run, carom_input_change change) {
+    return CAROM_APPEND(&carom_host_memory, &run->controls.waiting, change);
+}
+
+static int resume_test(lua_State *L) {
+    if (carom_play_resume(L)) carom_run_of(L)->state = CAROM_RUN_ENDED;
+    return 0;
+}
+
+carom_run_state carom_run_step(carom_run *run) {
+    if (run->state != CAROM_RUN_PLAYING) return run->state;
+    carom_run_guard(run, run->def.test ? resume_test : carom_run_step_world);
+    if (run->state == CAROM_RUN_ENDED && run->def.test) capture_the_rest(run);
+    return run->state;
+}
+
+carom_run_state carom_run_state_of(const carom_run *run) {
+    return run->state;
+}
+
+uint64_t carom_run_tick(const carom_run *run) {
+    return run->script ? carom_world_tick(carom_run_world(run)) : 0;
+}
+
+double carom_run_tick_rate(const carom_run *run) {
+    return run->script ? carom_world_tick_rate(carom_run_world(run))
+                       : carom_world_def_default().tick_rate;
+}
+
+uint64_t carom_run_hash(const carom_run *run) {
+    return run->script ? carom_world_hash(carom_run_world(run)) : 0;
+}
+
+const char *carom_run_error(const carom_run *run) {
+    if (run->state != CAROM_RUN_FAILED) return NULL;
+    return run->error.length > 0 ? run->error.bytes : "out of memory";
+}
+
+int carom_run_exit_code(const carom_run *run) {
+    if (run->state != CAROM_RUN_FAILED) return run->exit_code;
+    return run->wrong_call ? 2 : 1;
+}
+
+bool carom_run_was_stopped(const carom_run *run) {
+    return run->watchdog.overdue > 0;
+}
+
+carom_history *carom_run_history(const carom_run *run) {
+    return run->capture ? carom_capture_history(run->capture) : NULL;
+}
+
+const carom_frame_param *carom_run_params(const carom_run *run, size_t *count) {
+    *count = run->params.count;
+    return run->params.items;
+}
+
+const carom_test_info *carom_run_tests(const carom_run *run, size_t *count) {
+    *count = run->tests.count;
+    return run->tests.items;
+}

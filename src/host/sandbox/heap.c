@@ -1,0 +1,86 @@
+#include "host/sandbox/heap.h"
+#include <stdlib.h>
+
+typedef union {
+    uint64_t serial;
+    LUAI_MAXALIGN;
+} header;
+
+// Lua's stack cannot be read while it is being moved, and no stack is as large as this.
+static const size_t beyond_any_stack = (size_t)(LUAI_MAXSTACK + 1000) * 2 * sizeof(lua_Number);
+
+static bool is_object(size_t type) {
+    return type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TUSERDATA ||
+           type == LUA_TTHREAD;
+}
+
+/// A `lua_Alloc`. For a new block, `old_size` is the type of what it will hold.
+static void *resize(void *context, void *block, size_t old_size, size_t size) {
+    carom_heap *heap = context;
+    size_t held = block ? old_size : 0;
+    if (size > held && size - held > heap->limit - heap->used) {
+        heap->refused = true;
+        if (heap->refusing && (!block || size > beyond_any_stack)) heap->refusing(heap->context);
+        return NULL;
+    }
+    header *start = block ? (header *)block - 1 : NULL;
+    heap->allocating = true;
+    if (size == 0) free(start);
+    start = size == 0 ? NULL : realloc(start, sizeof(header) + size);
+    heap->allocating = false;
+    if (start || size == 0) heap->used += size - held;
+    if (!start) return NULL;
+    if (!block && is_object(old_size)) {
+        start->serial = ++heap->serial;
+        heap->newest = (const char *)(start + 1);
+    }
+    return start + 1;
+}
+
+/// Lua keeps the layout of its objects to itself, so measure one of each.
+static int measure_offsets(lua_State *L) {
+    carom_heap *heap = carom_heap_of(L);
+    const char *thread = (const char *)lua_newthread(L);
+    heap->thread_offset = thread - heap->newest;
+    for (int values = 0; values < 3; values++) {
+        const char *userdata = lua_newuserdatauv(L, 1, values);
+        heap->userdata_offset[values] = userdata - heap->newest;
+    }
+    return 0;
+}
+
+lua_State *carom_heap_new_state(carom_heap *heap) {
+    lua_State *L = lua_newstate(resize, heap);
+    if (!L) return NULL;
+    lua_pushcfunction(L, measure_offsets);
+    if (lua_pcall(L, 0, 0, 0) == LUA_OK) return L;
+    lua_close(L);
+    return NULL;
+}
+
+carom_heap *carom_heap_of(lua_State *L) {
+    void *heap = NULL;
+    lua_getallocf(L, &heap);
+    return heap;
+}
+
+static ptrdiff_t userdata_offset(lua_State *L, int index) {
+    const ptrdiff_t *offsets = carom_heap_of(L)->userdata_offset;
+    int values = 0;
+    for (; lua_getiuservalue(L, index, values + 1) != LUA_TNONE; values++) lua_pop(L, 1);
+    lua_pop(L, 1);
+    return values == 0 ? offsets[0] : offsets[1] + (values - 1) * (offsets[2] - offsets[1]);
+}
+
+uint64_t carom_heap_serial(lua_State *L, int index) {
+    const char *block = lua_topointer(L, index);
+    int type = lua_type(L, index);
+    if (!is_object((size_t)type)) return 0;
+    if (type == LUA_TTHREAD) block -= carom_heap_of(L)->thread_offset;
+    if (type == LUA_TUSERDATA) block -= userdata_offset(L, index);
+    if (lua_iscfunction(L, index)) {
+        if (!lua_getupvalue(L, index, 1)) return 0;
+        lua_pop(L, 1);
+    }
+    return ((const header *)block - 1)->serial;
+}

@@ -1,0 +1,32 @@
+// The memory of one Lua state: it holds the state to a limit, and numbers its objects.
+//
+// An object's address differs from run to run, but the order in which objects are made does not.
+// So each block starts with a serial number, and that is what orders objects as table keys.
+#pragma once
+#include <lua.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    size_t used, limit; ///< Bytes.
+    /// Told when a request is over the limit, if the Lua stack is fit to be read at that moment.
+    void (*refusing)(void *context);
+    void *context;
+    bool refused; ///< A request has been over the limit.
+
+    volatile sig_atomic_t allocating; ///< The C library's allocator is running.
+    uint64_t serial;                  ///< Of the newest object.
+    const char *newest;               ///< Its block.
+    /// From the start of a block to what `lua_topointer` gives for it.
+    ptrdiff_t thread_offset, userdata_offset[3];
+} carom_heap;
+
+/// Makes a state with no libraries, whose memory comes from `heap`; or returns NULL.
+lua_State *carom_heap_new_state(carom_heap *heap);
+/// The heap of a state that was made that way.
+carom_heap *carom_heap_of(lua_State *L);
+/// The serial of the table, closure, userdata or coroutine at `index`. Returns 0 for a light
+/// userdata or a C function with no upvalues, which are not objects.
+uint64_t carom_heap_serial(lua_State *L, int index);

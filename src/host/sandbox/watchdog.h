@@ -1,0 +1,36 @@
+// Stops a script that runs for too long, or that Ctrl-C has interrupted.
+//
+// A standing hook would slow every loop, so a timer counts the time and sets the hook only once it
+// is up. The timer follows this thread's processor time: a busy machine does not shorten the limit.
+#pragma once
+#include "host/sandbox/heap.h"
+#include <setjmp.h>
+
+#define CAROM_WHERE_SIZE 320
+
+/// Zero it, then set the first three members.
+typedef struct {
+    double limit; ///< Seconds of script in one call.
+    const carom_heap *heap;
+    lua_State *volatile running; ///< The coroutine that is running.
+
+    volatile sig_atomic_t paused;  ///< Above 0 while the time is not the script's.
+    volatile sig_atomic_t samples; ///< Timer periods charged to the script.
+    volatile sig_atomic_t overdue; ///< Above 0 once the time is up: the periods since.
+    char where[CAROM_WHERE_SIZE];  ///< Where it was stopped, as "file:line: ", or "".
+    bool timed;                    ///< The timer is known to be running.
+    sigjmp_buf escape;
+} carom_watchdog;
+
+/// Calls `work`, which runs Lua in protected mode. Once the time is up every instruction raises
+/// an error, so no `pcall` can carry on. If the script is stuck inside a C function, such as a
+/// pattern match, `work` is abandoned, and the state is fit only to be closed.
+/// Returns false if the script was stopped. Call it from one thread only, and never nested.
+bool carom_watchdog_call(carom_watchdog *watchdog, void (*work)(void *context), void *context);
+/// Says which coroutine runs from now on.
+void carom_watchdog_switch(carom_watchdog *watchdog, lua_State *running);
+/// Makes the `coroutine` library, which must be open, say so too.
+void carom_watchdog_follow_coroutines(carom_watchdog *watchdog, lua_State *L);
+
+/// Writes the nearest line of script as "file:line: ", or else "". It allocates nothing.
+void carom_watchdog_locate(const carom_watchdog *watchdog, char where[CAROM_WHERE_SIZE]);

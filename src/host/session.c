@@ -1,0 +1,292 @@
+#include "host/session.h"
+#include "host/clock.h"
+#include "host/interrupt.h"
+#include "model/model.h"
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef CAROM_ARRAY(carom_setting) setting_list; ///< It owns their text.
+
+/// A run, and what it borrows.
+typedef struct {
+    carom_run *run;
+    carom_run_def def;
+    setting_list settings;
+    size_t fed; ///< How much of the input log it has been given.
+} take;
+
+struct carom_session {
+    carom_session_def def;
+    carom_watch watch;
+    setting_list settings; ///< For the next take.
+    take current, previous, next;
+    carom_session_status status;
+    carom_cause next_cause;
+    carom_text saved;   ///< The file whose save started the next take.
+    carom_text failure; ///< Why the last take failed to replace the current one.
+
+    carom_input_log input;
+    bool held[CAROM_MAX_KEYS];  ///< As the end of the log leaves them.
+    carom_input_change pointer; ///< The latest, which only a tick puts in the log.
+    bool pointer_moved;
+};
+
+static void free_settings(setting_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free((char *)list->items[i].name);
+        free((char *)list->items[i].text);
+    }
+    CAROM_RELEASE(&carom_host_memory, list);
+}
+
+static bool add_setting(setting_list *list, const char *name, const char *text) {
+    char *own_name = strdup(name);
+    char *own_text = strdup(text);
+    if (own_name && own_text &&
+        CAROM_APPEND(&carom_host_memory, list, (carom_setting){own_name, own_text}))
+        return true;
+    free(own_name);
+    free(own_text);
+    return false;
+}
+
+/// Leaves out any named `but`, which may be NULL.
+static bool copy_settings(setting_list *to, const carom_setting *from, size_t count,
+                          const char *but) {
+    for (size_t i = 0; i < count; i++)
+        if (!(but && strcmp(from[i].name, but) == 0) &&
+            !add_setting(to, from[i].name, from[i].text))
+            return false;
+    return true;
+}
+
+static void drop(take *old) {
+    carom_run_destroy(old->run);
+    free_settings(&old->settings);
+    *old = (take){0};
+}
+
+static bool make_take(carom_session *session, take *made, bool silent) {
+    made->def = session->def.run;
+    if (!copy_settings(&made->settings, session->settings.items, session->settings.count, NULL))
+        return false;
+    made->def.settings = made->settings.items;
+    made->def.setting_count = made->settings.count;
+    carom_run_def def = made->def;
+    if (silent) def.output = def.events = NULL;
+    made->run = carom_run_create(&def);
+    return made->run != NULL;
+}
+
+static void log_error(const carom_session *session, const char *prefix, const char *error) {
+    if (session->def.log && error) (void)fprintf(session->def.log, "%s%s\n", prefix, error);
+}
+
+carom_session *carom_session_create(const carom_session_def *def) {
+    carom_session *session = calloc(1, sizeof *session);
+    if (!session) return NULL;
+    session->def = *def;
+    session->def.run.watch = &session->watch;
+    session->def.run.record = NULL;
+    session->def.run.models = carom_model_cache_create();
+    if (copy_settings(&session->settings, def->run.settings, def->run.setting_count, NULL) &&
+        make_take(session, &session->current, false)) {
+        log_error(session, "", carom_run_error(session->current.run));
+        return session;
+    }
+    carom_session_destroy(session);
+    return NULL;
+}
+
+void carom_session_destroy(carom_session *session) {
+    if (!session) return;
+    drop(&session->next);
+    drop(&session->current);
+    drop(&session->previous);
+    carom_model_cache_destroy(session->def.run.models);
+    carom_watch_free(&session->watch);
+    free_settings(&session->settings);
+    carom_text_free(&session->saved);
+    carom_text_free(&session->failure);
+    CAROM_RELEASE(&carom_host_memory, &session->input);
+    free(session);
+}
+
+/// Plays one tick, with its part of the log.
+static void step_take(const carom_session *session, take *playing) {
+    uint64_t tick = carom_run_tick(playing->run) + 1;
+    while (playing->fed < session->input.count && session->input.items[playing->fed].tick <= tick)
+        carom_run_input(playing->run, session->input.items[playing->fed++]);
+    carom_run_step(playing->run);
+}
+
+static void log_input(carom_session *session, carom_input_change change) {
+    if (session->def.run.test) return; // A test gives its own input.
+    change.tick = carom_run_tick(session->current.run) + 1;
+    if (CAROM_APPEND(&carom_host_memory, &session->input, change) &&
+        change.kind != CAROM_INPUT_POINTER)
+        session->held[change.key] = change.kind == CAROM_INPUT_PRESS;
+}
+
+/// Forgets the input that the current run has not been given, but for the keys that are held now.
+static void cut_input(carom_session *session) {
+    bool held[CAROM_MAX_KEYS];
+    memcpy(held, session->held, sizeof held);
+    memset(session->held, 0, sizeof held);
+    session->input.count = session->current.fed;
+    for (size_t i = 0; i < session->input.count; i++) {
+        const carom_input_change *change = &session->input.items[i];
+        if (change->kind != CAROM_INPUT_POINTER)
+            session->held[change->key] = change->kind == CAROM_INPUT_PRESS;
+    }
+    for (uint32_t key = 0; key < CAROM_MAX_KEYS; key++)
+        if (held[key] != session->held[key])
+            carom_session_key(session, carom_key_names()[key], held[key]);
+    session->pointer_moved = session->pointer.kind == CAROM_INPUT_POINTER;
+}
+
+static void take_over(carom_session *session) {
+    drop(&session->previous);
+    session->previous = session->current;
+    session->current = session->next;
+    session->next = (take){0};
+    carom_run *run = session->current.run;
+    carom_run_redirect(run, session->def.run.output, session->def.run.events);
+    if (carom_run_tick(run) != carom_run_tick(session->previous.run)) cut_input(session);
+    // A run that stopped short may yet read the rest of the files.
+    if (carom_run_tick(run) >= carom_run_tick(session->previous.run))
+        carom_watch_prune(&session->watch);
+    carom_model_cache_trim(session->def.run.models);
+    carom_text_clear(&session->failure);
+    session->status.generation++;
+    session->status.cause = session->next_cause;
+    if (session->def.log && session->next_cause == CAROM_CAUSE_SAVE)
+        (void)fprintf(session->def.log, "reloaded %s at tick %" PRIu64 "\n",
+                      carom_text_string(&session->saved), carom_run_tick(run));
+}
+
+static void give_up(carom_session *session, const char *error) {
+    carom_text_clear(&session->failure);
+    carom_text_add(&session->failure, error);
+    log_error(session, "reload failed: ", error);
+    drop(&session->next);
+}
+
+/// Ends the replay, if it has caught up or can go no further.
+static void settle(carom_session *session) {
+    carom_run *run = session->next.run;
+    carom_run_state state = carom_run_state_of(run);
+    if (state == CAROM_RUN_FAILED)
+        give_up(session, carom_run_error(run));
+    else if (state == CAROM_RUN_ENDED || carom_run_tick(run) >= session->status.target)
+        take_over(session);
+}
+
+static void start_replay(carom_session *session, carom_cause cause, uint64_t target) {
+    // A save is still owed its line on the log when a slider restarts its replay.
+    if (!session->next.run || session->next_cause != CAROM_CAUSE_SAVE) session->next_cause = cause;
+    drop(&session->next);
+    session->status.target = target;
+    if (make_take(session, &session->next, target > 0 || cause != CAROM_CAUSE_SAVE))
+        settle(session);
+    else
+        give_up(session, "out of memory");
+}
+
+/// The tick at which the play is to go on.
+static uint64_t present(const carom_session *session) {
+    return session->next.run ? session->status.target : carom_run_tick(session->current.run);
+}
+
+static void reload_for(carom_session *session, const char *path) {
+    carom_text_clear(&session->saved);
+    carom_text_add(&session->saved, path);
+    bool over = carom_run_state_of(session->current.run) != CAROM_RUN_PLAYING;
+    bool restart = session->def.restart || (session->def.run.test && over);
+    start_replay(session, CAROM_CAUSE_SAVE, restart ? 0 : present(session));
+}
+
+void carom_session_update(carom_session *session, double seconds) {
+    double deadline = carom_now() + seconds;
+    const char *saved = carom_watch_poll(&session->watch);
+    if (saved) reload_for(session, saved);
+    while (session->next.run && !carom_interrupted()) {
+        step_take(session, &session->next);
+        settle(session);
+        if (carom_now() >= deadline) break;
+    }
+}
+
+bool carom_session_step(carom_session *session) {
+    carom_run *run = session->current.run;
+    if (session->next.run || carom_run_state_of(run) != CAROM_RUN_PLAYING) return false;
+    if (session->pointer_moved) log_input(session, session->pointer);
+    session->pointer_moved = false;
+    step_take(session, &session->current);
+    log_error(session, "", carom_run_error(run));
+    return true;
+}
+
+void carom_session_key(carom_session *session, const char *name, bool down) {
+    uint32_t key = carom_key_find(name);
+    if (key == CAROM_NO_KEY || session->held[key] == down) return;
+    log_input(session, (carom_input_change){.kind = down ? CAROM_INPUT_PRESS : CAROM_INPUT_RELEASE,
+                                            .key = key});
+}
+
+void carom_session_pointer(carom_session *session, carom_vec from, carom_vec to) {
+    if (carom_equal(from, session->pointer.from) && carom_equal(to, session->pointer.to)) return;
+    session->pointer = (carom_input_change){.kind = CAROM_INPUT_POINTER, .from = from, .to = to};
+    session->pointer_moved = true;
+}
+
+void carom_session_rewind(carom_session *session, uint64_t tick) {
+    if (tick < present(session)) start_replay(session, CAROM_CAUSE_REWIND, tick);
+}
+
+void carom_session_set_param(carom_session *session, const char *name, const char *text) {
+    setting_list changed = {0};
+    if (!copy_settings(&changed, session->settings.items, session->settings.count, name) ||
+        (text && !add_setting(&changed, name, text))) {
+        free_settings(&changed);
+        give_up(session, "out of memory");
+        return;
+    }
+    free_settings(&session->settings);
+    session->settings = changed;
+    start_replay(session, CAROM_CAUSE_PARAM, present(session));
+}
+
+void carom_session_reload(carom_session *session) {
+    reload_for(session, session->def.run.script);
+}
+
+void carom_session_cut_short(carom_session *session) {
+    if (session->next.run) take_over(session);
+}
+
+carom_session_status carom_session_status_of(const carom_session *session) {
+    carom_session_status status = session->status;
+    status.replaying = session->next.run != NULL;
+    status.replayed = status.replaying ? carom_run_tick(session->next.run) : 0;
+    status.error = session->failure.length > 0 ? session->failure.bytes
+                                               : carom_run_error(session->current.run);
+    return status;
+}
+
+const carom_run *carom_session_run(const carom_session *session) {
+    return session->current.run;
+}
+
+const carom_run_def *carom_session_run_def(const carom_session *session) {
+    return &session->current.def;
+}
+
+const carom_run *carom_session_previous_run(const carom_session *session) {
+    return session->previous.run;
+}
+
+const carom_input_log *carom_session_input(const carom_session *session) {
+    return &session->input;
+}

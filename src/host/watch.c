@@ -1,0 +1,94 @@
+#include "host/watch.h"
+#include "base/hash.h"
+#include "host/clock.h"
+#include "host/text.h"
+#include <stdlib.h>
+#include <sys/stat.h>
+
+// Longer than a tick of the clock that dates files, so that a write after a read has a new date.
+static const double settle_seconds = 0.015;
+// An editor that truncates or renames first has this long to write the new text.
+static const double patience_seconds = 0.75;
+
+static carom_stamp stamp_of(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) return (carom_stamp){0};
+    const int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
+                             status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    uint64_t digest = 0;
+    for (size_t i = 0; i < CAROM_COUNT_OF(facts); i++)
+        digest = carom_hash_word(digest, (uint64_t)facts[i]);
+    return (carom_stamp){digest | 1, (uint64_t)status.st_size};
+}
+
+void carom_watch_free(carom_watch *watch) {
+    for (size_t i = 0; i < watch->files.count; i++) free(watch->files.items[i].path);
+    CAROM_RELEASE(&carom_host_memory, &watch->files);
+    watch->changes = 0;
+}
+
+carom_watched_file *carom_watch_find(const carom_watch *watch, const char *path) {
+    for (size_t i = 0; i < watch->files.count; i++)
+        if (strcmp(watch->files.items[i].path, path) == 0) return &watch->files.items[i];
+    return NULL;
+}
+
+bool carom_watch_note_stamp(carom_watch *watch, const char *path, carom_stamp stamp) {
+    carom_watched_file *known = carom_watch_find(watch, path);
+    if (known) {
+        known->used = true;
+        return true;
+    }
+    carom_watched_file file = {.path = strdup(path), .stamp = stamp, .used = true};
+    if (file.path && CAROM_APPEND(&carom_host_memory, &watch->files, file)) return true;
+    free(file.path);
+    return false;
+}
+
+bool carom_watch_note(carom_watch *watch, const char *path) {
+    const carom_watched_file *known = carom_watch_find(watch, path);
+    return carom_watch_note_stamp(watch, path, known ? known->stamp : stamp_of(path));
+}
+
+void carom_watch_prune(carom_watch *watch) {
+    size_t kept = 0;
+    for (size_t i = 0; i < watch->files.count; i++) {
+        if (watch->files.items[i].used)
+            watch->files.items[kept++] = watch->files.items[i];
+        else
+            free(watch->files.items[i].path);
+    }
+    watch->files.count = kept;
+}
+
+/// Takes every file as it now is, and returns the first that has changed.
+static const char *accept_save(carom_watch *watch) {
+    const char *first = NULL;
+    for (size_t i = 0; i < watch->files.count; i++) {
+        carom_watched_file *file = &watch->files.items[i];
+        carom_stamp stamp = stamp_of(file->path);
+        file->saved = stamp.digest != file->stamp.digest;
+        file->stamp = stamp;
+        if (file->saved && !first) first = file->path;
+    }
+    for (size_t i = 0; first && i < watch->files.count; i++) watch->files.items[i].used = false;
+    watch->changes = 0;
+    return first;
+}
+
+const char *carom_watch_poll(carom_watch *watch) {
+    uint64_t changes = 0;
+    bool half_saved = false;
+    for (size_t i = 0; i < watch->files.count; i++) {
+        carom_stamp stamp = stamp_of(watch->files.items[i].path);
+        if (stamp.digest == watch->files.items[i].stamp.digest) continue;
+        changes = carom_hash_word(changes + i, stamp.digest) | 1;
+        half_saved |= stamp.size == 0;
+    }
+    if (changes != watch->changes) {
+        watch->changes = changes;
+        watch->since = carom_now();
+    }
+    double wait = half_saved ? patience_seconds : settle_seconds;
+    return changes && carom_now() - watch->since >= wait ? accept_save(watch) : NULL;
+}
