@@ -103,6 +103,7 @@ static bool grow_polytope(builder *b) {
 static void keep_vertices(builder *b) {
     carom_polytope *polytope = &b->polytope;
     uint32_t *renamed = polytope->next; // Its lists are all empty by now.
+    CAROM_ASSERT(renamed);
     for (size_t i = 0; i < b->count; i++) renamed[i] = 0;
     for (size_t i = 0; i < polytope->facets.count; i++)
         for (int k = 0; k < 3 && !polytope->facets.items[i].removed; k++)
