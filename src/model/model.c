@@ -225,9 +225,12 @@ static carom_status build_authored(const carom_model *model, carom_shape **shape
     if (!parts) return CAROM_FAIL_MEMORY(error);
     carom_status status = CAROM_OK;
     for (size_t i = 0; i < count && status == CAROM_OK; i++) {
-        status =
-            carom_geometry_fit(&model->parts[i].geometry, model->parts[i].volume, &parts[i], error);
+        carom_error cause;
+        status = carom_geometry_fit(&model->parts[i].geometry, model->parts[i].volume, &parts[i],
+                                    &cause);
         parts[i].name = model->parts[i].name;
+        if (status != CAROM_OK)
+            carom_error_set(error, status, "part '%s': %s", parts[i].name, cause.message);
     }
     if (status == CAROM_OK) status = carom_shape_compound(NULL, parts, count, shape, error);
     for (size_t i = 0; i < count; i++) carom_shape_release(parts[i].shape);

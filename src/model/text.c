@@ -78,7 +78,7 @@ static bool ends_word(const carom_text *text, const char *at) {
     return blank_length(at) > 0 || ends_line(text, at) || continuation(text, at);
 }
 
-bool carom_text_more(carom_text *text) {
+bool carom_text_skip_blanks(carom_text *text) {
     for (;;) {
         size_t blank = blank_length(text->at);
         text->at += blank;
@@ -121,7 +121,7 @@ carom_word carom_text_rest(carom_text *text) {
     return all;
 }
 
-bool carom_text_at_break(const carom_text *text) {
+bool carom_text_at_rare_break(const carom_text *text) {
     return ends_word(text, text->at) || *text->at == '#';
 }
 

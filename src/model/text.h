@@ -30,8 +30,23 @@ typedef struct {
 bool carom_text_decode(carom_bytes *bytes);
 carom_text carom_text_from(const char *path, carom_bytes bytes, carom_error *error);
 
+/// The slow halves of `carom_text_more` and `carom_text_at_break`.
+bool carom_text_skip_blanks(carom_text *text);
+bool carom_text_at_rare_break(const carom_text *text);
+
 /// Skips blanks, and says whether the line has another word.
-bool carom_text_more(carom_text *text);
+static inline bool carom_text_more(carom_text *text) {
+    text->at += *text->at == ' ';
+    char next = *text->at;
+    if (next > '#' && next <= '~' && next != '\\') return true;
+    return next != '\n' && carom_text_skip_blanks(text);
+}
+
+/// Whether `at` is just past the end of a number.
+static inline bool carom_text_at_break(const carom_text *text) {
+    return *text->at == ' ' || *text->at == '\n' || carom_text_at_rare_break(text);
+}
+
 /// Moves to the start of the next line, or to the end.
 void carom_text_skip_line(carom_text *text);
 /// Skips blanks, comments and line ends, and says whether the file has another word.
@@ -43,8 +58,6 @@ carom_word carom_text_rest(carom_text *text);
 /// The next word of the line, as the nearest double to a finite decimal number.
 carom_status carom_text_number(carom_text *text, double *number);
 carom_status carom_text_vec(carom_text *text, carom_vec *vec);
-/// Whether `at` is just past the end of a number.
-bool carom_text_at_break(const carom_text *text);
 /// "; the file seems to be cut off" on a last line that has no line end, or else "".
 const char *carom_text_cut_hint(const carom_text *text);
 
