@@ -11,3 +11,8 @@ get_filename_component(assimp_folder ${assimp_file} DIRECTORY)
 target_include_directories(carom_model SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
 target_compile_definitions(carom_model PRIVATE CAROM_ASSIMP_NAME="${assimp_name}"
                                                CAROM_ASSIMP_FOLDER="${assimp_folder}")
+
+# AddressSanitizer looks for the C++ runtime only at start-up, and Assimp throws exceptions.
+if(CAROM_SANITIZE)
+  target_link_libraries(carom_model PUBLIC -Wl,--push-state,--no-as-needed,-lstdc++,--pop-state)
+endif()

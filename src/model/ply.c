@@ -260,7 +260,9 @@ static carom_status read_file(reader *r, carom_bytes bytes) {
     carom_text start = r->text; // Faces may come before their vertices.
     CAROM_TRY(read_body(r, true));
     r->text = start;
-    return read_body(r, false);
+    CAROM_TRY(read_body(r, false));
+    if (r->binary || !carom_text_more_lines(&r->text)) return CAROM_OK;
+    return CAROM_TEXT_FAIL(&r->text, "there is more data than the header declares");
 }
 
 carom_status carom_ply_read(carom_scene *scene, carom_bytes *bytes) {

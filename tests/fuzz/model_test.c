@@ -52,12 +52,13 @@ static const char *fault_of(carom_model *model, carom_volume volume) {
             return "a vertex is out of bounds";
     }
     carom_shape *shape = NULL;
-    carom_error error;
+    static carom_error error;
     if (carom_model_shape(model, volume, &shape, &error) == CAROM_OK) return NULL;
-    const char *const excuses[] = {"no authored collision", "has any area", "at most 10000000"};
+    const char *const excuses[] = {"no authored collision", "has any area", "vertices is 1;",
+                                   "vertices is 2;", "at most 10000000"};
     for (size_t i = 0; i < CAROM_COUNT_OF(excuses); i++)
         if (strstr(error.message, excuses[i])) return NULL;
-    return "it has no shape";
+    return error.message;
 }
 
 static void fuzz(const char *extension, const char *data, size_t size) {

@@ -121,6 +121,7 @@ TEST(a_bad_ply_is_rejected_with_its_line_and_cause) {
         {PLY_HEADER PLY_VERTICES, ":13: it is cut off at face 1 of 1"},
         {PLY_HEADER PLY_VERTICES "3 0 1 4\n", ":14: vertex index 4 is out of range"},
         {PLY_HEADER PLY_VERTICES "-3 0 1 2\n", ":14: -3 is not the length of a list"},
+        {PLY_HEADER PLY_VERTICES "3 0 1 2\n3 0 2 3\n", ":15: there is more data than the header"},
         {PLY_HEADER "0 0,5 0\n", ":10: '0,5' has a decimal comma"},
         {PLY_HEADER "0 0 NaN\n", ":10: 'NaN' is NaN"},
         {PLY_HEADER "0 0 0 1\n", ":10: this vertex does not have the values that the header"},
