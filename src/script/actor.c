@@ -135,7 +135,7 @@ static void read_draft(lua_State *L, carom_lua_draft *draft) {
     if (lua_isnoneornil(L, table)) return;
     if (!lua_istable(L, table))
         carom_lua_fail_type(L, table, "the argument of spawn", "a table of fields");
-    luaL_checkstack(L, MAX_WRITABLE + WORKING_SLOTS, "spawn");
+    carom_lua_reserve(L, MAX_WRITABLE + WORKING_SLOTS);
     for (uint32_t left = spread_fields(L, table, first); left; left &= left - 1) {
         int place = __builtin_ctz(left);
         const carom_lua_field *field = &carom_lua_actor_fields[place];

@@ -76,13 +76,16 @@ void carom_lua_fail(lua_State *L, const char *format, ...) {
     va_end(arguments);
 
     lua_Debug frame;
-    luaL_checkstack(L, 2, message);
     if (find_script(L, &frame, false))
         lua_pushfstring(L, "%s:%d: %s", file_of(&frame), frame.currentline, message);
     else
         lua_pushstring(L, message);
     lua_error(L);
     __builtin_unreachable();
+}
+
+void carom_lua_reserve(lua_State *L, int slots) {
+    if (!lua_checkstack(L, slots)) carom_lua_fail(L, "out of memory for the stack");
 }
 
 static const char *describe(lua_State *L, int index) {
@@ -100,7 +103,7 @@ static const char *describe(lua_State *L, int index) {
 }
 
 void carom_lua_fail_type(lua_State *L, int index, const char *what, const char *wanted) {
-    luaL_checkstack(L, 4, what);
+    carom_lua_reserve(L, 4);
     carom_lua_fail(L, "%s must be %s, not %.100s", what, wanted,
                    describe(L, lua_absindex(L, index)));
 }

@@ -3,15 +3,15 @@
 
 typedef struct {
     const carom_lua_class *class;
-    carom_model *model;
+    carom_lua_holding *held;
 } model_value;
 
 static const carom_lua_class model_class;
 
 carom_model *carom_lua_check_model(lua_State *L, int index, const char *what) {
     const model_value *found = carom_lua_to(L, index, &model_class);
-    if (!found || !found->model) carom_lua_fail_type(L, index, what, "a carom.model");
-    return found->model;
+    if (!found || !found->held) carom_lua_fail_type(L, index, what, "a carom.model");
+    return found->held->model;
 }
 
 static carom_model_options check_options(lua_State *L, int index) {
@@ -34,18 +34,19 @@ void carom_lua_push_model(lua_State *L, int path, int options) {
     carom_model_options chosen = check_options(L, options);
     const char *file = carom_lua_push_path(L, path, "the model's path");
     model_value *made = carom_lua_new(L, &model_class, sizeof *made, CAROM_VOLUME_COUNT);
-    made->model = NULL;
+    made->held = NULL;
+    made->held = carom_lua_hold(L);
+    carom_model **model = &made->held->model;
 
     carom_file_observer observer = {script->hooks.reading, script->hooks.context};
     carom_error error;
     carom_script_engine(script, true);
-    carom_status status =
-        carom_model_cache_load(script->hooks.models, file, &chosen,
-                               observer.visit ? &observer : NULL, &made->model, &error);
+    carom_status status = carom_model_cache_load(script->hooks.models, file, &chosen,
+                                                 observer.visit ? &observer : NULL, model, &error);
     carom_script_engine(script, false);
     carom_lua_try(L, status, &error);
     lua_remove(L, -2);
-    carom_lua_weigh(L, carom_model_describe(made->model)->triangle_count * BYTES_PER_TRIANGLE);
+    carom_lua_weigh(L, carom_model_describe(*model)->triangle_count * BYTES_PER_TRIANGLE);
 }
 
 void carom_lua_push_model_shape(lua_State *L, int index, carom_volume volume) {
@@ -102,8 +103,7 @@ static int to_text(lua_State *L) {
 
 static int collect(lua_State *L) {
     model_value *self = carom_lua_check_self(L, &model_class);
-    carom_model_release(self->model);
-    self->model = NULL;
+    carom_lua_let_go(&self->held);
     return 0;
 }
 

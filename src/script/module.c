@@ -67,10 +67,11 @@ static void hint_missing_names(lua_State *L) {
 
 carom_script *carom_script_open(lua_State *L, const carom_script_hooks *hooks) {
     luaL_checkversion(L);
-    luaL_checkstack(L, LUA_MINSTACK, "carom");
+    carom_lua_reserve(L, LUA_MINSTACK);
     carom_script *script = lua_newuserdatauv(L, sizeof *script, CAROM_SCRIPT_VALUES);
     *script = (carom_script){0};
     if (hooks) script->hooks = *hooks;
+    carom_lua_open_holdings(L);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &registry_key);
     lua_newtable(L);
     carom_script_set_value(L, CAROM_SCRIPT_FILES);

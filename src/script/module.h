@@ -1,11 +1,13 @@
 // The module's own state, and the services that its files share.
 #pragma once
 #include "script/class.h"
+#include "script/holding.h"
 
 typedef struct carom_lua_world carom_lua_world;
 
 struct carom_script {
     carom_script_hooks hooks;
+    carom_link holdings;
     carom_lua_world *world; ///< `carom.world`.
     lua_State *task;        ///< The coroutine of the task that is running, or NULL.
     const char *last_file;  ///< The file name that was last asked for.
@@ -37,6 +39,8 @@ static inline void carom_lua_try(lua_State *L, carom_status status, const carom_
     if (status != CAROM_OK) carom_lua_fail(L, "%s", error->message);
 }
 
+/// Makes room for `slots` more values on the stack.
+void carom_lua_reserve(lua_State *L, int slots);
 /// Where the function at `index` was written; for a C function, the line that is running.
 carom_source carom_lua_function_source(lua_State *L, int index);
 /// Notes where in `thread` the error on top of the stack was raised, unless that is known already.

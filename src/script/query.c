@@ -52,7 +52,7 @@ static uint64_t check_layers(lua_State *L, const carom_lua_world *world) {
 /// Leaves on the stack what the query borrows.
 static void read_options(lua_State *L, query *q, int index, const char *const *names) {
     if (!carom_lua_check_options(L, index, q->report.kind, names)) return;
-    luaL_checkstack(L, 2 * LUA_MINSTACK, q->report.kind);
+    carom_lua_reserve(L, 2 * LUA_MINSTACK);
     if (carom_lua_push_option(L, index, "ignore"))
         q->filter.ignore = carom_lua_push_handles(L, -1, "ignore", q->world);
     if (carom_lua_push_option(L, index, "as")) {

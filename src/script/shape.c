@@ -6,7 +6,7 @@ enum { DEFAULT_CYLINDER_SIDES = 16 };
 
 typedef struct {
     const carom_lua_class *class;
-    carom_shape *shape;
+    carom_lua_holding *held;
 } shape_value;
 
 /// A shape in the making.
@@ -21,15 +21,16 @@ static const carom_lua_class shape_class;
 
 carom_shape **carom_lua_new_shape(lua_State *L) {
     shape_value *made = carom_lua_new(L, &shape_class, sizeof *made, 0);
-    made->shape = NULL;
-    return &made->shape;
+    made->held = NULL;
+    made->held = carom_lua_hold(L);
+    return &made->held->shape;
 }
 
 carom_shape *carom_lua_check_shape(lua_State *L, int index, const char *what) {
     const shape_value *found = carom_lua_to(L, index, &shape_class);
-    if (!found || !found->shape)
+    if (!found || !found->held)
         carom_lua_fail_type(L, index, what, "a shape such as carom.shape.box(1)");
-    return found->shape;
+    return found->held->shape;
 }
 
 const char *carom_lua_part_name(const carom_shape *shape, uint32_t part) {
@@ -274,8 +275,7 @@ static int to_text(lua_State *L) {
 
 static int collect(lua_State *L) {
     shape_value *self = carom_lua_check_self(L, &shape_class);
-    carom_shape_release(self->shape);
-    self->shape = NULL;
+    carom_lua_let_go(&self->held);
     return 0;
 }
 

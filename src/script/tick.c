@@ -211,7 +211,7 @@ static int carry_on(lua_State *L) {
     const carom_script_hooks *hooks = t->hooks;
     lua_settop(L, WORLD);
     lua_getiuservalue(L, WORLD, CAROM_WORLD_KEPT);
-    luaL_checkstack(L, VIEW_B + 2 * LUA_MINSTACK, "step"); // The host's hooks get their share.
+    carom_lua_reserve(L, VIEW_B + 2 * LUA_MINSTACK); // The host's hooks get their share.
     if (t->phase == BEFORE) {
         enter(t, TICK_HANDLERS);
         if (hooks->before_tick) hooks->before_tick(hooks->context, L);
@@ -285,7 +285,7 @@ void carom_lua_tick(lua_State *L, int world) {
     carom_script *script = owner->script;
     if (owner->stepping)
         carom_lua_fail(L, "cannot step a world from inside its own handler, timer or task");
-    luaL_checkstack(L, 8, "step");
+    carom_lua_reserve(L, 8);
     tick t = {owner, owner == script->world ? &script->hooks : &no_hooks, .turn = TURN_OVER};
     owner->stepping = true;
     script->has_trace = false;

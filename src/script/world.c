@@ -40,7 +40,9 @@ static carom_lua_world *push_world(lua_State *L, carom_world_def def) {
     if (script->hooks.threads) def.threads = script->hooks.threads;
     def.allocator = script->hooks.allocator;
     carom_error error;
-    carom_lua_try(L, carom_world_create(&def, &world->core, &error), &error);
+    world->held = carom_lua_hold(L);
+    carom_lua_try(L, carom_world_create(&def, &world->held->world, &error), &error);
+    world->core = world->held->world;
     carom_lua_weigh(L, EMPTY_WORLD_BYTES);
     return world;
 }
@@ -57,7 +59,7 @@ static int new_world(lua_State *L) {
 
 static int collect(lua_State *L) {
     carom_lua_world *world = carom_lua_check_self(L, &carom_lua_world_class);
-    carom_world_destroy(world->core);
+    carom_lua_let_go(&world->held);
     world->core = NULL;
     return 0;
 }

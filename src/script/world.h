@@ -18,7 +18,8 @@ enum {
 struct carom_lua_world {
     const carom_lua_class *class;
     carom_script *script;
-    carom_world *core; ///< NULL once collected.
+    carom_lua_holding *held;
+    carom_world *core; ///< That of `held`; NULL once collected.
     bool stepping;
 
     const char *layers[CAROM_MAX_LAYERS]; ///< Those past `layer_count` belong to a call under way.

@@ -1,0 +1,43 @@
+#include "script/holding.h"
+#include "script/module.h"
+#include <stdlib.h>
+
+carom_lua_holding *carom_lua_hold(lua_State *L) {
+    carom_lua_holding *holding = calloc(1, sizeof *holding);
+    if (!holding) carom_lua_fail(L, "out of memory");
+    carom_link_append(&carom_script_of(L)->holdings, &holding->link);
+    return holding;
+}
+
+static void release(carom_lua_holding *holding) {
+    carom_shape_release(holding->shape);
+    carom_model_release(holding->model);
+    carom_world_destroy(holding->world);
+    free(holding);
+}
+
+void carom_lua_let_go(carom_lua_holding **holding) {
+    if (!*holding) return;
+    carom_link_remove(&(*holding)->link);
+    release(*holding);
+    *holding = NULL;
+}
+
+/// Finalizers run newest first, so this comes after those of all the module's values.
+static int release_the_rest(lua_State *L) {
+    carom_link *head = &((carom_script *)lua_touserdata(L, 1))->holdings;
+    for (carom_link *link = head->next, *next = NULL; link != head; link = next) {
+        next = link->next;
+        release(CAROM_OWNER(link, carom_lua_holding, link));
+    }
+    carom_link_init(head);
+    return 0;
+}
+
+void carom_lua_open_holdings(lua_State *L) {
+    carom_link_init(&((carom_script *)lua_touserdata(L, -1))->holdings);
+    lua_createtable(L, 0, 1);
+    lua_pushcfunction(L, release_the_rest);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+}
