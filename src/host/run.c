@@ -45,7 +45,10 @@ static int commit(lua_State *L) {
 
 static void locate_refusal(void *context) {
     carom_run *run = context;
-    if (run->watchdog.running) carom_watchdog_locate(&run->watchdog, run->memory_where);
+    char where[CAROM_WHERE_SIZE] = "";
+    if (run->watchdog.running) carom_watchdog_locate(&run->watchdog, where);
+    // More refusals may follow as the error is handled, with no script left on the stack.
+    if (where[0]) memcpy(run->memory_where, where, sizeof where);
 }
 
 static void refuse(carom_run *run, bool wrong_call, const char *message) {

@@ -1,0 +1,97 @@
+// The limits on a script's time and memory, and what --unsafe lifts.
+#include "cli/program.h"
+
+TEST(no_endless_loop_outlasts_the_time_limit) {
+    static const char *const loops[] = {
+        "spin()",
+        "while true do pcall(spin) end",
+        "while true do xpcall(spin, spin) end",
+        "while true do coroutine.resume(coroutine.create(spin)) end",
+        "coroutine.wrap(function() coroutine.wrap(spin)() end)()",
+        "local _ <close> = guard spin()",
+        "local c = coroutine.create(guarded) coroutine.resume(c) coroutine.close(c)",
+        "world:task(function() carom.wait(0.1) spin() end)",
+        "for i = 1, 99 do ball:on('hit', spin) end",
+        "table.sort({ 1, 2 }, spin)",
+        "error(setmetatable({}, { __tostring = spin }))",
+        "while true do world:step() end",
+        "while true do local _ = world:raycast({ 0, 0, 0 }, { 9, 0, 0 }) end",
+        "string.find(('a'):rep(99), ('a*'):rep(30) .. 'b')",
+    };
+    for (size_t i = 0; i < sizeof loops / sizeof *loops; i++) {
+        save("a.lua",
+             SCENE "\nlocal function spin() while true do end end "
+                   "local guard = setmetatable({}, { __close = spin }) "
+                   "local function guarded() local _ <close> = guard coroutine.yield() end %s",
+             loops[i]);
+        assert_complains("carom a.lua --headless --time-limit 0.02", 1,
+                         "a.lua:2: the script ran past its time limit of 0.02 s");
+    }
+}
+
+TEST(the_time_limit_is_for_one_call_and_leaves_out_the_engine) {
+    // Each part takes twice the limit, as the processor counts it.
+    save("a.lua", PRELUDE "local other, ball, start = carom.new_world(), shape.sphere(1) "
+                          "for i = 1, 300 do other:spawn { type = 'dynamic', shape = ball, "
+                          "collision = 'overlap', spin = { 0, 9, 0 } } end "
+                          "start = os.clock() while os.clock() < start + 0.2 do other:step() end "
+                          "start = os.clock() world:on('tick', function() if os.clock() > start + "
+                          "0.2 then carom.quit(5) end for i = 1, 1e4 do end end)");
+    assert_status(shell("carom a.lua --headless --unsafe --time-limit 0.1 --ticks 99999999"), 5);
+}
+
+TEST(runaway_memory_ends_in_an_error_that_names_the_line_and_the_limit) {
+    static const char *const hogs[] = {
+        "local all = {} for i = 1, 1e9 do all[i] = ('x'):rep(999) end",
+        "local text = 'x' while true do text = text .. text end",
+        "local all = {} for i = 1, 1e9 do all[i] = i end",
+        "local text = ('x'):rep(1e9)",
+        "world:task(function() local list while true do list = { list, ('x'):rep(999) } end end)",
+        "world:on('tick', function() while true do all = { all, ('x'):rep(999) } end end)",
+    };
+    for (size_t i = 0; i < sizeof hogs / sizeof *hogs; i++) {
+        save("a.lua", PRELUDE "\n%s", hogs[i]);
+        assert_complains("carom a.lua --headless --memory-limit 20", 1,
+                         "a.lua:2: the script ran past its memory limit of 20 MiB");
+    }
+    save("a.lua", PRELUDE "carom.read '/dev/zero'");
+    assert_complains("carom a.lua --headless --memory-limit 20", 1,
+                     "larger than the script's memory limit");
+}
+
+TEST(garbage_does_not_count_and_a_memory_error_can_be_caught) {
+    save(
+        "a.lua",
+        "for i = 1, 200 do local _ = ('x'):rep(1e5) .. i end print((pcall(string.rep, 'x', 1e8)))");
+    assert_prints("carom a.lua --headless --memory-limit 2", "false\n");
+}
+
+TEST(unsafe_lifts_the_sandbox_and_keeps_the_stable_library) {
+    save("make.lua", "local file = io.open('code.lua', 'wb') file:write(string.dump(load "
+                     "'print(os.time ~= nil, {})')) "
+                     "setmetatable({}, { __gc = function() file:close() end })");
+    assert_complains("carom make.lua --headless", 1, "global 'io'");
+    assert_prints("carom make.lua --headless --unsafe", "");
+    assert_complains("carom code.lua --headless", 1, "code.lua: bytecode is not allowed");
+    assert_prints("carom code.lua --headless --unsafe", "true\ttable: #1\n");
+}
+
+TEST(the_environment_adds_no_place_to_find_modules) {
+    save("lib/m.lua", "print 'found'");
+    save("a.lua", "require 'm'");
+    assert_complains("LUA_PATH='lib/?.lua' carom a.lua --headless", 1, "module 'm' not found");
+    save("a.lua", "package.path = package.path .. ';lib/?.lua' require 'm'");
+    assert_prints("carom a.lua --headless", "found\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(no_endless_loop_outlasts_the_time_limit),
+        IN_SCRATCH(the_time_limit_is_for_one_call_and_leaves_out_the_engine),
+        IN_SCRATCH(runaway_memory_ends_in_an_error_that_names_the_line_and_the_limit),
+        IN_SCRATCH(garbage_does_not_count_and_a_memory_error_can_be_caught),
+        IN_SCRATCH(unsafe_lifts_the_sandbox_and_keeps_the_stable_library),
+        IN_SCRATCH(the_environment_adds_no_place_to_find_modules),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,251 @@
+// Live reload as the viewer drives it, with real files saved under a real session.
+#include "cli/program.h"
+#include "host/clock.h"
+#include "host/session.h"
+#include <stdlib.h>
+#include <unistd.h>
+
+/// A ball that A and D steer and a click teleports. `%s` is the rest of the script.
+#define GAME                                                                                       \
+    SCENE "local speed = carom.param('speed', 2) world:on('tick', function() "                     \
+          "ball.velocity = { carom.input.axis('a', 'd') * speed, 0, math.random() - 0.5 } "        \
+          "if carom.input.pressed 'mouse1' then ball.position = carom.input.ray() end end)\n%s"
+
+static carom_session *session;
+static char *written; ///< What the scripts print, and the session's log.
+static size_t written_size;
+static FILE *stream;
+
+static void open_session(bool restart) {
+    stream = open_memstream(&written, &written_size);
+    carom_session_def def = {carom_run_def_default(), restart, stream};
+    def.run.script = "a.lua";
+    def.run.output = stream;
+    def.run.history = true;
+    def.run.time_limit = 0.2;
+    session = carom_session_create(&def);
+    assert_non_null(session);
+}
+
+static int close_session(void **state) {
+    carom_session_destroy(session);
+    (void)fclose(stream);
+    free(written);
+    return leave_scratch(state);
+}
+
+static const char *output(void) {
+    (void)fflush(stream);
+    return written;
+}
+
+static uint64_t tick(void) {
+    return carom_run_tick(carom_session_run(session));
+}
+
+static uint64_t hash(void) {
+    return carom_run_hash(carom_session_run(session));
+}
+
+static void step(int ticks) {
+    for (int i = 0; i < ticks; i++) assert_true(carom_session_step(session));
+}
+
+static void play_at_random(int ticks, uint64_t seed) {
+    static const char *const keys[] = {"a", "d", "mouse1", "no such key"};
+    test_rng rng = test_rng_from(seed);
+    for (int i = 0; i < ticks; i++) {
+        while (test_below(&rng, 8) == 0)
+            carom_session_key(session, keys[test_below(&rng, 4)], test_below(&rng, 2));
+        carom_session_pointer(session, test_vec(&rng, 3), test_vec(&rng, 3));
+        step(1);
+    }
+}
+
+static int reloads(void) {
+    return count_of(output(), "reloaded ") + count_of(output(), "reload failed: ");
+}
+
+static void await_reload(void) {
+    double deadline = carom_now() + 120;
+    for (int before = reloads(); reloads() == before; carom_nap(0.001)) {
+        assert_true(carom_now() < deadline);
+        carom_session_update(session, 0.01);
+    }
+}
+
+static void await_replay(void) {
+    for (double deadline = carom_now() + 120; !carom_session_status_of(session).replaying;) {
+        assert_true(carom_now() < deadline);
+        carom_session_update(session, 0);
+    }
+}
+
+static void finish_replay(void) {
+    while (carom_session_status_of(session).replaying) carom_session_update(session, 1);
+}
+
+TEST(an_unchanged_save_after_half_a_minute_of_play_keeps_the_tick_and_hash) {
+    save("a.lua", GAME, "world:every(1, function() print 'second' end)");
+    open_session(false);
+    play_at_random(1800, 1);
+    uint64_t played = hash();
+    int printed = count_of(output(), "second");
+    save("a.lua", GAME, "world:every(1, function() print 'second' end)");
+    await_reload();
+    assert_has(output(), "reloaded a.lua at tick 1800\n");
+    assert_int_equal(hash(), played);
+    assert_int_equal(count_of(output(), "second"), printed);
+    assert_int_equal(carom_history_summarize(carom_run_history(carom_session_run(session))).last,
+                     1800);
+    step(60);
+    assert_int_equal(count_of(output(), "second"), printed + 1);
+}
+
+TEST(after_five_saves_an_event_runs_only_the_newest_handler) {
+    save("a.lua", SCENE);
+    open_session(false);
+    for (int version = 1; version <= 5; version++) {
+        step(2);
+        save("a.lua", SCENE "ball:on('hit', function() print 'hit %d' end)", version);
+        await_reload();
+    }
+    step(60);
+    assert_int_equal(count_of(output(), "hit "), 1);
+    assert_has(output(), "hit 5");
+}
+
+TEST(a_failed_reload_keeps_the_old_run_until_a_fix) {
+    static const char *const faults[][2] = {
+        {"if then", "a.lua:2: unexpected symbol"},
+        {"world:on('tick', function() assert(world.tick < 99, 'late') end)", "a.lua:2: late"},
+        {"world:after(1, function() while true do end end)", "a.lua:2: the script ran past"},
+        {"require 'missing'", "a.lua:2: module 'missing' not found"},
+    };
+    save("a.lua", GAME, "");
+    open_session(false);
+    play_at_random(120, 2);
+    const carom_run *old = carom_session_run(session);
+    for (size_t i = 0; i < CAROM_COUNT_OF(faults); i++) {
+        save("a.lua", GAME, faults[i][0]);
+        await_reload();
+        assert_has(carom_session_status_of(session).error, faults[i][1]);
+        assert_ptr_equal(carom_session_run(session), old);
+        step(1);
+    }
+    save("missing.lua", "require('carom').world:on('tick', function() print 'fixed' end)");
+    await_reload();
+    assert_null(carom_session_status_of(session).error);
+    assert_int_equal(tick(), 124);
+    step(1);
+    assert_int_equal(count_of(output(), "fixed"), 1);
+}
+
+TEST(a_run_that_failed_goes_on_from_its_tick_once_it_is_mended) {
+    save("a.lua", GAME, "world:after(1, function() error 'bang' end)");
+    open_session(false);
+    while (carom_session_step(session)) continue;
+    assert_has(output(), "a.lua:2: bang");
+    save("a.lua", GAME, "");
+    await_reload();
+    step(1);
+    assert_int_equal(tick(), 62);
+}
+
+TEST(restart_begins_again_at_tick_0_with_the_keys_that_are_held) {
+    save("a.lua", GAME, "");
+    open_session(true);
+    carom_session_key(session, "d", true);
+    step(50);
+    save("a.lua", GAME, "print 'top' world:on('tick', function() print(carom.input.down 'd') end)");
+    await_reload();
+    step(1);
+    assert_string_equal(output(), "top\nreloaded a.lua at tick 0\ntrue\n");
+}
+
+TEST(a_replay_shows_progress_starts_again_at_a_save_and_can_be_cut_short) {
+    save("a.lua", GAME, "");
+    open_session(false);
+    play_at_random(300, 3);
+    save("a.lua", GAME, "-- one");
+    await_replay();
+    carom_session_update(session, 0);
+    carom_session_status status = carom_session_status_of(session);
+    assert_int_equal(status.replayed, 2);
+    assert_int_equal(status.target, 300);
+    assert_false(carom_session_step(session));
+    carom_session_reload(session);
+    carom_session_update(session, 0);
+    assert_int_equal(carom_session_status_of(session).target, 300);
+    carom_session_cut_short(session);
+    assert_int_equal(tick(), 1);
+    assert_int_equal(reloads(), 1);
+}
+
+TEST(carrying_on_from_an_earlier_tick_replaces_the_input_after_it) {
+    save("a.lua", GAME, "");
+    open_session(false);
+    play_at_random(100, 4);
+    uint64_t at_100 = hash();
+    play_at_random(100, 5);
+    carom_session_rewind(session, 100);
+    finish_replay();
+    assert_int_equal(hash(), at_100);
+    play_at_random(100, 6);
+    uint64_t second_time = hash();
+    assert_int_not_equal(second_time, carom_run_hash(carom_session_previous_run(session)));
+    carom_session_reload(session);
+    finish_replay();
+    assert_int_equal(hash(), second_time);
+}
+
+TEST(a_new_param_replays_the_same_input_and_outlasts_a_save) {
+    save("a.lua", GAME, "");
+    open_session(false);
+    carom_session_key(session, "a", true);
+    step(30);
+    uint64_t slow = hash();
+    carom_session_set_param(session, "speed", "4");
+    finish_replay();
+    uint64_t fast = hash();
+    assert_int_not_equal(fast, slow);
+    assert_int_equal(carom_session_status_of(session).cause, CAROM_CAUSE_PARAM);
+    save("a.lua", GAME, "-- saved");
+    await_reload();
+    assert_int_equal(hash(), fast);
+    carom_session_set_param(session, "speed", NULL);
+    finish_replay();
+    assert_int_equal(hash(), slow);
+}
+
+TEST(a_file_that_is_empty_or_missing_for_a_moment_is_not_read_then) {
+    save("a.lua", GAME, "");
+    open_session(false);
+    step(5);
+    for (int way = 0; way < 2; way++) {
+        assert_int_equal(way == 0 ? truncate("a.lua", 0) : unlink("a.lua"), 0);
+        double began = carom_now();
+        // Longer than a whole save is left to settle. A stall here only ends the polling early.
+        while (carom_now() < began + 0.06) carom_session_update(session, 1);
+        save("a.lua", GAME, "");
+        await_reload();
+    }
+    assert_string_equal(output(), "reloaded a.lua at tick 5\nreloaded a.lua at tick 5\n");
+}
+
+#define IN_SESSION(test) cmocka_unit_test_setup_teardown(test, enter_scratch, close_session)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SESSION(an_unchanged_save_after_half_a_minute_of_play_keeps_the_tick_and_hash),
+        IN_SESSION(after_five_saves_an_event_runs_only_the_newest_handler),
+        IN_SESSION(a_failed_reload_keeps_the_old_run_until_a_fix),
+        IN_SESSION(a_run_that_failed_goes_on_from_its_tick_once_it_is_mended),
+        IN_SESSION(restart_begins_again_at_tick_0_with_the_keys_that_are_held),
+        IN_SESSION(a_replay_shows_progress_starts_again_at_a_save_and_can_be_cut_short),
+        IN_SESSION(carrying_on_from_an_earlier_tick_replaces_the_input_after_it),
+        IN_SESSION(a_new_param_replays_the_same_input_and_outlasts_a_save),
+        IN_SESSION(a_file_that_is_empty_or_missing_for_a_moment_is_not_read_then),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
