@@ -1,0 +1,115 @@
+-- One robot in five volumes. The same probe scans each, and marks where the volume stops it: green
+-- if the robot is there too, red for a false hit. W and S move the probe, and Space stops the turn.
+local carom = require("carom")
+local world, shape, vec, input = carom.world, carom.shape, carom.vec, carom.input
+
+local turn_speed = carom.param("spin", 20.0, { min = 0, max = 180 })
+local robot = carom.model("../assets/robot.obj")
+local shell = carom.model("../assets/robot_shell.obj")
+
+local spacing, rays, lowest, highest = 3.2, 25, 0.05, 1.95
+
+---@class Stand
+---@field name string
+---@field volume carom.Actor Collides as the volume, and looks like the robot.
+---@field truth carom.Actor The robot's own triangles.
+---@field hits integer
+---@field false_hits integer
+
+---@type Stand[]
+local stands = {}
+
+for index, kind in ipairs({
+  { "sphere", robot:shape("sphere") },
+  { "world box", robot:shape("aabb") },
+  { "oriented box", robot:shape("box") },
+  { "authored boxes", robot:shape("authored") },
+  { "collision mesh", shell:shape("authored") },
+}) do
+  local position = vec((index - 3) * spacing, 0.6, 0)
+  world:spawn({
+    shape = shape.cylinder(1.35, 0.6, 32),
+    position = position - vec(0, 0.3, 0),
+    color = "#3b4252",
+    collision = "ignore",
+  })
+
+  ---@param fields carom.ActorFields
+  ---@return carom.Actor
+  local function turning(fields)
+    fields.type, fields.movement = "dynamic", "push" -- A mesh moves only as a pusher.
+    fields.position, fields.spin = position, vec(0, turn_speed, 0)
+    return world:spawn(fields)
+  end
+  stands[index] = {
+    name = kind[1],
+    volume = turning({ name = kind[1], shape = kind[2], model = robot, layer = "volume" }),
+    truth = turning({ shape = robot:shape("mesh"), layer = "truth", visible = false }),
+    hits = 0,
+    false_hits = 0,
+  }
+end
+
+---Shoots a level ray through a stand.
+---@param stand Stand
+---@param direction carom.Vec Of unit length.
+---@param x number To the right of the robot's middle.
+---@param y number From its base.
+---@return "miss"|"hit"|"false hit" outcome
+---@return carom.Vec? point Where the volume stopped the shot.
+local function probe(stand, x, y)
+  local from, to = stand.volume.position + vec(x, y, 2), stand.volume.position + vec(x, y, -2)
+  local hit = world:raycast(from, to, { layers = { "volume" } })
+  if not hit then return "miss" end
+  return world:raycast(from, to, { layers = { "truth" } }) and "hit" or "false hit", hit.point
+end
+
+---@param stand Stand
+---@param height number
+local function scan(stand, height)
+  for ray = 1, rays do
+    local outcome, point = probe(stand, 2.8 * ((ray - 0.5) / rays - 0.5), height)
+    if point then
+      local wrong = outcome == "false hit"
+      stand.hits = stand.hits + 1
+      stand.false_hits = stand.false_hits + (wrong and 1 or 0)
+      local color = wrong and "#ff5252" or "#5be37d"
+      carom.draw.line(point + vec(0, 0, 0.9), point, { color = color })
+      carom.draw.point(point, { color = color })
+    end
+  end
+end
+
+---@param stand Stand
+local function show(stand)
+  local volume = stand.volume
+  local place = { position = volume.position, rotation = volume.rotation }
+  carom.draw.shape(assert(volume.shape), place, { color = "#6cb6ff" })
+  local share = 100 * stand.false_hits / math.max(stand.hits, 1)
+  carom.draw.text(volume.position + vec(0, -0.9, 1.6), ("%.0f%% false hits"):format(share))
+end
+
+local height, steered = lowest, false
+
+world:on("after_tick", function(dt)
+  local wish = input.axis("s", "w")
+  steered = steered or wish ~= 0
+  if steered then
+    height = math.min(math.max(height + wish * dt, lowest), highest)
+  else
+    height = lowest + (highest - lowest) * (1 - math.abs(world.time / 3.5 % 2 - 1))
+  end
+  for _, stand in ipairs(stands) do
+    if input.pressed("space") then
+      local spin = vec(0, turn_speed, 0) - stand.volume.spin
+      stand.volume.spin, stand.truth.spin = spin, spin
+    end
+    scan(stand, height)
+    show(stand)
+  end
+  carom.hud("Red rays hit the volume but miss the robot.\nW, S: move the probe   Space: stop")
+end)
+
+carom.camera({ position = { 0, 4.6, 12 }, target = { 0, 1.2, 0 } })
+
+return { stands = stands, probe = probe }

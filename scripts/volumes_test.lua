@@ -1,0 +1,63 @@
+local carom = require("carom")
+local scene = require("volumes")
+local stands = scene.stands
+
+---@param x number
+---@param y number
+---@return string[]
+local function outcomes(x, y)
+  local all = {}
+  for index, stand in ipairs(stands) do
+    all[index] = scene.probe(stand, x, y)
+  end
+  return all
+end
+
+carom.test(
+  "every volume stops a shot at the body",
+  function(t) t:equal(outcomes(0, 1), { "hit", "hit", "hit", "hit", "hit" }) end
+)
+
+carom.test(
+  "only the authored volumes let a shot pass beside the head",
+  function(t)
+    t:equal(outcomes(0.35, 1.6), { "false hit", "false hit", "false hit", "miss", "miss" })
+  end
+)
+
+carom.test(
+  "only the collision mesh lets a shot pass the waist",
+  function(t)
+    t:equal(outcomes(0.45, 0.6), { "false hit", "false hit", "false hit", "false hit", "miss" })
+  end
+)
+
+carom.test("the world box swells as the robot turns, and the oriented box does not", function(t)
+  t:wait(2.25) -- 45 degrees, at 20 a second.
+  local corner = carom.vec(1.1, 1, 1.1)
+  t:near(stands[2].volume.bounds.size.x, (2 + 1.4) / math.sqrt(2)) -- The base is 2 by 1.4.
+  local options = { layers = { "volume" } }
+  t:equal(#carom.world:query_point(stands[2].volume.position + corner, options), 1)
+  t:equal(#carom.world:query_point(stands[3].volume.position + corner, options), 0)
+end)
+
+carom.test("over a whole scan, the authored volumes have the fewest false hits", function(t)
+  t:wait(7)
+  local shares = {}
+  for index, stand in ipairs(stands) do
+    shares[index] = stand.false_hits / stand.hits
+  end
+  t:ok(math.min(shares[1], shares[2], shares[3]) > 0.45)
+  t:ok(shares[4] < 0.3)
+  t:ok(shares[5] < shares[4])
+end)
+
+carom.test("space stops the turn, and starts it again", function(t)
+  for _, speed in ipairs({ 0, 20 }) do
+    t:press("space")
+    t:step()
+    t:release("space")
+    t:step()
+    t:near(stands[5].truth.spin, { 0, speed, 0 })
+  end
+end)
