@@ -138,8 +138,8 @@ KERNEL bool query_many(const carom_node *nodes, const carom_bounds *boxes, size_
     return true;
 }
 
-// Casts and nearest searches give each lane a key that is never more than the true one: the metres
-// moved along the path's longest axis, or the square of the distance.
+// Casts and nearest searches give each lane a key that is never more than the true one: how far
+// along the path it is, or the square of the distance.
 
 /// Covers the few roundings, each of a part in 2^24, that go into a key.
 #define KEY_SLACK 0x1p-21
@@ -152,8 +152,8 @@ typedef struct {
     void *context;
     wide_box box; ///< In a cast, `max` is the leading corner and `min` the trailing one.
     wide enter_rate[3], leave_rate[3];
-    unsigned enter_face[3], leave_face[3];
-    double scale; ///< Of a cast: the length of the path's longest axis.
+    carom_int4 enter_face, leave_face;
+    double scale; ///< Of a cast: the key of the whole path.
 } search;
 
 typedef struct {
@@ -258,17 +258,32 @@ KERNEL double resume(const search *s, const carom_node *node, double limit, bool
     return nearest_first(s, node, limit, casting);
 }
 
-KERNEL_INLINE void aim(search *s, carom_box box, unsigned axis, double delta) {
-    bool back = delta < 0;
-    double rate =
-        fabs(delta) > s->scale / KEY_RANGE ? s->scale / delta : (back ? -KEY_RANGE : KEY_RANGE);
-    s->enter_rate[axis] = wide_splat((float)(rate * (1 - KEY_SLACK)));
-    s->leave_rate[axis] = wide_splat((float)(rate * (1 + KEY_SLACK)));
-    s->enter_face[axis] = axis + 3U * back;
-    s->leave_face[axis] = axis + 3U * !back;
-    const float corners[2] = {box.min[axis], box.max[axis]};
-    s->box.max[axis] = wide_splat(corners[!back]);
-    s->box.min[axis] = wide_splat(corners[back]);
+KERNEL_INLINE void aim(search *s, carom_box box, carom_vec delta) {
+    // A path that would strain a float's range is measured by its longest axis.
+    double longest = carom_most(carom_most(fabs(delta.x), fabs(delta.y)), fabs(delta.z));
+    s->scale = longest;
+    if (longest > 1e-3 && longest < 1e9) {
+        s->scale = 1;
+    } else if (longest > 0) {
+        delta = (carom_vec){delta.x / longest, delta.y / longest, delta.z / longest};
+    }
+    carom_int4 step = (carom_int4)(carom_float4){(float)delta.x, (float)delta.y, (float)delta.z, 1};
+    carom_float4 size = carom_float4_most((carom_float4)(step & INT32_MAX),
+                                          carom_float4_splat((float)(1 / KEY_RANGE)));
+    carom_float4 rate = 1 / (carom_float4)((carom_int4)size | (step & INT32_MIN));
+    carom_float4 enter_rate = rate * (float)(1 - KEY_SLACK),
+                 leave_rate = rate * (float)(1 + KEY_SLACK);
+    carom_int4 back = step >> 31;
+    carom_box corners = {carom_float4_select(back, box.max, box.min),
+                         carom_float4_select(back, box.min, box.max)};
+    s->box = wide_box_of(&corners);
+    s->enter_face = (carom_int4){0, 1, 2, 0} + (back & 3);
+    s->leave_face = (carom_int4){3, 4, 5, 3} - (back & 3);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        s->enter_rate[axis] = wide_splat(enter_rate[axis]);
+        s->leave_rate[axis] = wide_splat(leave_rate[axis]);
+    }
 }
 
 KERNEL double cast(const carom_node *nodes, const carom_node *top, const carom_bounds *box,
@@ -278,11 +293,7 @@ KERNEL double cast(const carom_node *nodes, const carom_node *top, const carom_b
     s.nodes = nodes;
     s.visit = visit;
     s.context = context;
-    s.scale = carom_most(carom_most(fabs(delta->x), fabs(delta->y)), fabs(delta->z));
-    carom_box start = carom_box_within(*box, KEY_RANGE);
-    aim(&s, start, 0, delta->x);
-    aim(&s, start, 1, delta->y);
-    aim(&s, start, 2, delta->z);
+    aim(&s, carom_box_within(*box, KEY_RANGE), *delta);
     return nearest_first(&s, top, limit, true);
 }
 
