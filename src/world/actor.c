@@ -1,6 +1,7 @@
 // Spawning, reading and changing actors. A change is checked, then memory is reserved for it, and
 // only then is it made. Queries see it at once; its events wait for the next step.
 #include "world/broad.h"
+#include "world/death.h"
 #include "world/family.h"
 #include "world/rules.h"
 #include "world/slots.h"
@@ -76,7 +77,7 @@ bool carom_actor_get(const carom_world *world, carom_actor actor, carom_actor_de
         .max_slope = extras->max_slope,
         .one_way = extras->one_way,
         .parent = extras->parent,
-        .lifetime = carom_most(0, extras->expiry - carom_world_time(world)),
+        .lifetime = carom_lifetime_of(world, actor.index),
         .enabled = carom_is(body, CAROM_IS_ENABLED),
         .user = detail->user,
     };
@@ -145,7 +146,9 @@ static bool reserve(carom_world *world, change *c, bool alive) {
 
 static void write_lifetime(carom_world *world, const change *c, carom_extras *extras) {
     carom_body *body = carom_body_at(world, c->slot);
-    extras->expiry = carom_world_time(world) + c->def.lifetime;
+    extras->expiry = c->def.lifetime;
+    if (!carom_is(body, CAROM_IS_ALIVE)) return;
+    extras->expiry += carom_world_time(world);
     world->next_expiry = carom_least(world->next_expiry, extras->expiry);
     if (c->def.lifetime == INFINITY || carom_is(body, CAROM_IS_MORTAL)) return;
     body->flags |= CAROM_IS_MORTAL;

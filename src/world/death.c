@@ -6,10 +6,19 @@
 /// Sums of tick lengths are off by less than this share of a tick.
 static const double TICK_ROUNDING = 1e-6;
 
+double carom_lifetime_of(const carom_world *world, uint32_t slot) {
+    double expiry = carom_extras_at(world, slot)->expiry;
+    if (!carom_is(carom_body_at(world, slot), CAROM_IS_ALIVE)) return expiry;
+    double left = expiry - carom_world_time(world);
+    return left > TICK_ROUNDING / world->tick_rate ? left : 0;
+}
+
 /// Takes the actor out of play. Its slot and links stay until its last events have been read.
 static void retire(carom_world *world, uint32_t slot) {
     carom_body *body = carom_body_at(world, slot);
     carom_queue *queue = &world->queue;
+    carom_extras *extras = carom_detail_at(world, slot)->extras;
+    if (extras) extras->expiry = carom_lifetime_of(world, slot);
     carom_links_wake(world, slot);
     carom_broad_unfile(world, slot);
     body->flags &= ~(uint32_t)CAROM_IS_ALIVE;

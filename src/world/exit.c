@@ -203,6 +203,7 @@ bool carom_find_exit(carom_scratch *scratch, carom_mover *mover, carom_vec posit
         bool upward = s.found;
         if (!upward) s.limit = limit;
         follow_surfaces(&s, CAROM_SKIN);
+        // With no room for a skin, flush will do.
         if (!s.found) follow_surfaces(&s, 0);
         for (size_t i = upward; searching && i < s.direction_count; i++)
             go_straight(&s, s.directions[i], 0, terrain);

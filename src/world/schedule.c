@@ -4,7 +4,7 @@
 #include "world/scratch.h"
 
 /// A course that passes this near to the goal reaches it.
-static const double GOAL_RADIUS = 2 * CAROM_NOISE;
+static const double GOAL_RADIUS = CAROM_OVERLAP_DEPTH;
 
 static double room_on_axis(double position, double delta) {
     if (delta == 0) return INFINITY;

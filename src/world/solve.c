@@ -7,6 +7,7 @@ typedef struct {
     const carom_terms *terms;
     const carom_vec *ground; ///< NULL unless the velocity is a walker's level one.
     carom_vec carry;
+    bool yields; ///< The level velocity must make up for what `carry` takes into a blocker.
 } problem;
 
 typedef struct {
@@ -16,14 +17,14 @@ typedef struct {
     double excess;
 } demand;
 
-/// Restates a plane for a level velocity that follows the ground. A walker is not asked to undo
-/// its ground's motion, so standing still always suits.
+/// Restates a plane for a level velocity that follows the ground.
 static bool level_plane(const problem *p, carom_plane *plane) {
     carom_vec n = plane->normal;
     carom_vec level = carom_level(carom_add_scaled(n, *p->ground, -n.y / p->ground->y));
     double length = carom_length(level);
     if (length < 1e-9) return false;
-    double least = carom_least(0, plane->least - carom_dot(n, p->carry));
+    double least = plane->least - carom_dot(n, p->carry);
+    if (!p->yields) least = carom_least(0, least);
     *plane = (carom_plane){carom_scale(level, 1 / length), least / length};
     return true;
 }
@@ -98,8 +99,16 @@ bool carom_solve(carom_scratch *scratch, const carom_terms *terms, carom_vec *ve
 
 void carom_solve_level(carom_scratch *scratch, carom_moment moment, carom_vec ground,
                        carom_vec carry, carom_vec *velocity) {
-    solve(&(problem){scratch, &(carom_terms){.moment = moment}, &ground, carry}, velocity);
+    solve(&(problem){scratch, &(carom_terms){.moment = moment}, &ground, carry, false}, velocity);
     velocity->y = 0;
+}
+
+void carom_solve_aside(carom_scratch *scratch, carom_moment moment, carom_vec *velocity) {
+    carom_vec vertical = {0, velocity->y, 0};
+    *velocity = carom_level(*velocity);
+    solve(&(problem){scratch, &(carom_terms){.moment = moment}, &CAROM_UP, vertical, true},
+          velocity);
+    velocity->y = vertical.y;
 }
 
 bool carom_is_held_back(carom_scratch *scratch, const carom_mover *mover) {

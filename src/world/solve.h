@@ -15,6 +15,9 @@ bool carom_solve(carom_scratch *scratch, const carom_terms *terms, carom_vec *ve
 void carom_solve_level(carom_scratch *scratch, carom_moment moment, carom_vec ground,
                        carom_vec carry, carom_vec *velocity);
 
+/// The same for a walker in the air, which keeps its vertical velocity and is only turned aside.
+void carom_solve_aside(carom_scratch *scratch, carom_moment moment, carom_vec *velocity);
+
 /// The level `velocity`, with the rise that keeps it on a slope with the normal `ground`.
 static inline carom_vec carom_along_slope(carom_vec velocity, carom_vec ground) {
     velocity.y = -(velocity.x * ground.x + velocity.z * ground.z) / ground.y;

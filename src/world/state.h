@@ -92,7 +92,7 @@ typedef struct {
 typedef struct {
     carom_vec acceleration, spin, one_way;
     double bounciness, friction, step_height, max_slope;
-    double expiry; ///< The world's time at which it is destroyed, or INFINITY.
+    double expiry; ///< The world's time at which it is destroyed; after that, what it had left.
     carom_vec goal;
     double goal_speed;
     carom_actor *ignore;

@@ -9,6 +9,9 @@ enum { MOST_STEPS = 16, MOST_SLOPE_CHANGES = 3 };
 /// A step is tried at least this far ahead, so that a slow walker finds more than a seam under it.
 static const double LEAST_STRIDE = 10 * CAROM_SEAM;
 
+/// Being turned aside may multiply its speed by this at most.
+static const double MOST_FLING = 2;
+
 static double time_left(const carom_scratch *scratch) {
     return scratch->world->pass.duration - scratch->now;
 }
@@ -78,31 +81,40 @@ static carom_vec stride(carom_scratch *scratch, const carom_mover *mover, carom_
     return carom_along_slope(velocity, slope);
 }
 
-/// Tries going up, ahead and down again. Returns how far the walker must rise to go that way, or 0
-/// if it gets no farther than with `blocked`, or ends on something that it may not step onto.
+/// Goes ahead from `up` above the walker, and down again. Returns how far it must rise to go that
+/// way, or 0 if it ends on something that it may not step onto, or has no room to stand on.
+static double try_stride(carom_scratch *scratch, carom_mover *mover, double up, carom_vec ahead) {
+    carom_vec raised = carom_add(mover->position, upward(up));
+    ahead = carom_scale(ahead, carom_probe(scratch, mover, raised, ahead));
+    if (carom_length(ahead) < CAROM_SEAM) return 0;
+    double down = up;
+    carom_ground ground = look_down(scratch, mover, carom_add(raised, ahead), &down);
+    if (down == up) return up; // It clears the obstacle altogether.
+    double height = up - down + carom_most(0, ground.rise);
+    if (!ground.touch || height > up + CAROM_SEAM) return 0;
+    // Clearing only the top that it lands on would catch it again on anything higher on the way.
+    return mover->steps > 0 ? up : carom_least(height + CAROM_TOUCHING, up);
+}
+
+/// How far the walker must rise to get farther than it does with `blocked`, or 0 if it cannot.
 static double step_height_for(carom_scratch *scratch, carom_mover *mover, carom_vec wanted,
                               carom_vec blocked) {
     double most = mover->traits->step_height + CAROM_TOUCHING;
     double up = most * carom_probe(scratch, mover, mover->position, upward(most));
-    carom_vec raised = carom_add(mover->position, upward(up));
-    carom_gather(scratch, mover, raised);
+    carom_gather(scratch, mover, carom_add(mover->position, upward(up)));
     carom_vec velocity = wanted;
     carom_solve_level(scratch, CAROM_AT_TRAVEL, CAROM_UP, mover->footing.carry, &velocity);
     double speed = carom_length(velocity);
     if (carom_dot(carom_sub(velocity, blocked), wanted) <= CAROM_STILL * speed || speed == 0)
         return 0;
 
-    carom_vec ahead = carom_scale(velocity, carom_most(time_left(scratch), LEAST_STRIDE / speed));
-    ahead = carom_scale(ahead, carom_probe(scratch, mover, raised, ahead));
-    if (carom_length(ahead) < CAROM_SEAM) return 0;
-    double down = up;
-    carom_ground ground = look_down(scratch, mover, carom_add(raised, ahead), &down);
-    if (down == up) return up; // It clears the obstacle altogether.
-    if (!ground.touch) return 0;
-    double height = up - down + carom_most(0, ground.rise);
-    if (height > most + CAROM_SEAM) return 0;
-    // Clearing only the top that it lands on would catch it again on anything higher on the way.
-    return mover->steps > 0 ? up : carom_least(height + CAROM_TOUCHING, up);
+    // A whole stride can clear what a short one lands on the side of; a short one can find the
+    // first stair where a whole one lands on the second.
+    double brief = LEAST_STRIDE / speed;
+    double height = 0;
+    if (time_left(scratch) > brief)
+        height = try_stride(scratch, mover, up, carom_scale(velocity, time_left(scratch)));
+    return height > 0 ? height : try_stride(scratch, mover, up, carom_scale(velocity, brief));
 }
 
 static bool step_up(carom_scratch *scratch, carom_mover *mover, carom_vec wanted,
@@ -138,21 +150,30 @@ static void walk_on(carom_scratch *scratch, carom_mover *mover, const carom_grou
     carom_holds_note_blocking(scratch, mover, incoming);
 }
 
-/// Slides a velocity in the air. Pressing on a steep slope would drive it up that, so a velocity
-/// that gains height is first held back as if the slope were a wall.
+/// Slides a velocity in the air. Steering into a slant must not drive a walker up it, nor slow its
+/// fall or its jump along one that it is on, so then the slant only turns it aside.
 static carom_vec glide(carom_scratch *scratch, carom_moment moment, carom_vec wanted) {
     carom_terms terms = {.moment = moment};
-    carom_vec velocity = wanted;
-    carom_solve(scratch, &terms, &velocity);
-    if (velocity.y <= carom_most(wanted.y, 0) + CAROM_STILL) return velocity;
-    velocity = carom_level(wanted);
-    carom_solve_level(scratch, moment, CAROM_UP, CAROM_VEC_ZERO, &velocity);
-    velocity.y = wanted.y;
-    carom_solve(scratch, &terms, &velocity);
-    return velocity;
+    carom_vec slid = wanted;
+    carom_solve(scratch, &terms, &slid);
+    // Only a fall that has just met a slope loses speed to it.
+    bool steered = moment == CAROM_AT_NOW && (scratch->now == 0 || wanted.y > 0);
+    bool climbs = slid.y > carom_most(wanted.y, 0) + CAROM_STILL;
+    if (!climbs && !(steered && fabs(slid.y - wanted.y) > CAROM_STILL)) return slid;
+    carom_vec turned = wanted;
+    carom_solve_aside(scratch, moment, &turned);
+    // A groove that is nearly level would fling it out sideways.
+    if (carom_length(turned) > MOST_FLING * carom_length(wanted)) turned.x = turned.z = 0;
+    carom_solve(scratch, &terms, &turned);
+    return turned;
 }
 
 static void fly(carom_scratch *scratch, carom_mover *mover) {
+    // Floors and ceilings do not turn it aside.
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        carom_touch *touch = &scratch->touches.items[i];
+        touch->underfoot = fabs(touch->gap.normal.y) >= mover->ground_limit;
+    }
     carom_vec incoming = total_velocity(scratch, mover);
     carom_vec velocity = glide(scratch, CAROM_AT_NOW, incoming);
     carom_motion flight = carom_flight(velocity, mover->acceleration, time_left(scratch));
@@ -193,7 +214,7 @@ void carom_walk(carom_scratch *scratch, carom_mover *mover) {
         walk_on(scratch, mover, &ground);
         return;
     }
-    for (size_t i = 0; i < scratch->touches.count; i++) scratch->touches.items[i].underfoot = false;
+
     if (walked || carom_is_held_back(scratch, mover) || !carom_is_zero(mover->plan.shove))
         fly(scratch, mover);
 }

@@ -1,0 +1,206 @@
+// Random sequences of every call, in a crowded room: whatever happens, begin and end alternate, the
+// world stays whole, and neither threads nor a refused allocation change a bit of the result.
+#include "scene.h"
+
+enum { MOST_ACTORS = 2000, SHAPES = 7 };
+
+typedef struct {
+    carom_world *world;
+    test_rng rng;
+    unsigned seed;
+    double room;
+    carom_shape *const *shapes;
+    carom_actor actors[MOST_ACTORS];
+    uint32_t count;
+    bool open[MOST_ACTORS][MOST_ACTORS];
+    size_t events, open_count;
+} chaos;
+
+/// Makes a call again if it ran out of memory, which must have changed nothing.
+#define PERSIST(call)                                                                              \
+    do {                                                                                           \
+    } while ((call) == CAROM_NO_MEMORY)
+
+static void make_shapes(scene *s, carom_shape **shapes) {
+    shapes[0] = box(s, 1, 1, 1);
+    shapes[1] = ball(s, 0.5);
+    shapes[2] = capsule(s, 0.3, 1.5);
+    shapes[3] = ball(s, 0);
+    shapes[4] = grid_mesh(s, 2, 2);
+    assert_ok(carom_shape_cylinder(NULL, 0.6, 0.5, 7, &shapes[5], NULL));
+    const carom_part parts[] = {{shapes[0], {0.5, 0, 0}, CAROM_QUAT_IDENTITY},
+                                {shapes[1], {-0.5, 0.3, 0}, CAROM_QUAT_IDENTITY}};
+    assert_ok(carom_shape_compound(NULL, parts, 2, &shapes[6], NULL));
+    scene_keep(s, shapes[5]);
+    scene_keep(s, shapes[6]);
+}
+
+static bool one_in(chaos *c, uint32_t count) {
+    return test_below(&c->rng, count) == 0;
+}
+
+static carom_actor anyone(chaos *c) {
+    return c->count > 0 ? c->actors[test_below(&c->rng, c->count)] : ANYONE;
+}
+
+static carom_actor_def any_def(chaos *c, carom_actor *ignored) {
+    carom_actor_def def = fixed(c->shapes[test_below(&c->rng, SHAPES)], test_vec(&c->rng, c->room));
+    def.type = one_in(c, 5) ? CAROM_STATIC : CAROM_DYNAMIC;
+    def.movement = test_below(&c->rng, CAROM_PUSH + 1);
+    if (one_in(c, 2)) def.rotation = test_rotation(&c->rng);
+    if (one_in(c, 3)) def = as_trigger(def);
+    if (one_in(c, 8)) def.scale = V(-1.5, 1.5, 1.5);
+    if (one_in(c, 8)) def.one_way = test_direction(&c->rng);
+    if (one_in(c, 8)) def.lifetime = test_between(&c->rng, 0, 0.3);
+    if (one_in(c, 8)) def.parent = anyone(c);
+    *ignored = anyone(c);
+    def.ignore = (carom_actor_list){ignored, one_in(c, 6)};
+    def.enabled = !one_in(c, 10);
+    def.friction = one_in(c, 2) ? 0.3 : 0;
+    if (def.type == CAROM_STATIC) return def;
+    def.velocity = test_vec(&c->rng, one_in(c, 10) ? 200 : 6);
+    if (one_in(c, 2)) def.acceleration = GRAVITY;
+    if (one_in(c, 6)) def.spin = test_vec(&c->rng, 600);
+    return def;
+}
+
+static void add_actor(chaos *c) {
+    carom_actor ignored;
+    carom_actor_def def = any_def(c, &ignored);
+    carom_status status = CAROM_INVALID;
+    if (c->count < MOST_ACTORS)
+        PERSIST(status = carom_actor_spawn(c->world, &def, &c->actors[c->count], NULL));
+    c->count += status == CAROM_OK;
+}
+
+static void meddle(chaos *c) {
+    carom_actor actor = anyone(c);
+    carom_actor ignored;
+    carom_actor_def def = any_def(c, &ignored);
+    uint32_t field = 1U << test_below(&c->rng, 20);
+    carom_hit_list hits;
+    switch (test_below(&c->rng, 8)) {
+    case 0: add_actor(c); break;
+    case 1: carom_actor_destroy(c->world, actor); break;
+    case 2:
+        PERSIST(carom_actor_move(c->world, actor, carom_scale(def.position, 0.5), NULL, NULL));
+        break;
+    case 3: PERSIST(carom_actor_move_to(c->world, actor, def.position, 30, NULL)); break;
+    case 4:
+        PERSIST(carom_world_cast(c->world, &(carom_cast){.to = def.position}, &hits, NULL));
+        break;
+    default: PERSIST(carom_actor_set(c->world, actor, &def, field, NULL));
+    }
+}
+
+static void check_event(chaos *c, const carom_event *event) {
+    c->events++;
+    if (!isfinite(event->time + event->speed + event->depth +
+                  carom_dot(event->point, event->normal)))
+        fail_msg("seed %u: an event is not finite", c->seed);
+    if (event->kind > CAROM_EVENT_OVERLAP_BEGIN) return;
+    uint64_t a = carom_actor_id(c->world, event->a);
+    uint64_t b = carom_actor_id(c->world, event->b);
+    assert_true(a > 0 && a < b);
+    bool begins = event->kind == CAROM_EVENT_OVERLAP_BEGIN;
+    if (c->open[a - 1][b - 1] == begins)
+        fail_msg("seed %u: begin and end do not alternate", c->seed);
+    c->open[a - 1][b - 1] = begins;
+    c->open_count += begins ? 1 : (size_t)-1;
+}
+
+/// Without meddling in its delivery, a tick ends with just the overlapping pairs open.
+static void check_open_pairs(chaos *c) {
+    for (uint32_t i = 0; i < c->count; i++) {
+        for (uint32_t k = i + 1; k < c->count; k++) {
+            carom_why why = carom_world_why(c->world, c->actors[i], c->actors[k]);
+            bool due = why.response == CAROM_OVERLAP && why.reason == CAROM_WHY_OVERLAPPING;
+            if (c->open[i][k] != due) fail_msg("seed %u: %u and %u are out of step", c->seed, i, k);
+        }
+    }
+}
+
+static void play_tick(chaos *c, bool meddling) {
+    PERSIST(carom_world_step(c->world, NULL));
+    double time = 0;
+    for (carom_event event; carom_world_next_event(c->world, &event);) {
+        check_event(c, &event);
+        if (event.time < time) fail_msg("seed %u: events are out of order", c->seed);
+        time = event.time;
+        if (meddling && one_in(c, 6)) meddle(c);
+        if (meddling && one_in(c, 30)) carom_actor_destroy(c->world, event.a);
+    }
+}
+
+typedef struct {
+    unsigned seed;
+    uint32_t actors, ticks, threads;
+    const carom_allocator *allocator;
+    bool audited;
+} recipe;
+
+static uint64_t play(recipe r) {
+    scene shapes_owner = scene_open(60, CAROM_VEC_ZERO);
+    carom_shape *shapes[SHAPES];
+    make_shapes(&shapes_owner, shapes);
+    chaos *c = carom_allocate(NULL, 1, sizeof *c);
+    c->rng = test_rng_from(r.seed);
+    c->seed = r.seed;
+    c->room = cbrt(r.actors);
+    c->shapes = shapes;
+    carom_world_def def = {.tick_rate = 60, .threads = r.threads, .allocator = r.allocator};
+    PERSIST(carom_world_create(&def, &c->world, NULL));
+    while (c->count < r.actors) add_actor(c);
+    for (uint32_t i = 0; i < r.ticks; i++) {
+        for (int k = 0; k < 4; k++) meddle(c);
+        play_tick(c, i % 4 > 0);
+        if (r.audited && i % 4 == 0) check_open_pairs(c);
+        const char *fault = r.audited ? carom_world_validate(c->world) : NULL;
+        if (fault) fail_msg("seed %u: %s", r.seed, fault);
+    }
+    uint64_t hash = carom_world_hash(c->world);
+    for (uint32_t i = 0; i < c->count; i++) carom_actor_destroy(c->world, c->actors[i]);
+    play_tick(c, false);
+    assert_int_equal(c->open_count, 0);
+    assert_true(c->events > r.actors);
+    carom_world_destroy(c->world);
+    carom_free(NULL, c);
+    scene_close(&shapes_owner);
+    return hash;
+}
+
+TEST(any_sequence_of_calls_leaves_the_world_whole) {
+    for (unsigned seed = 0; seed < 100; seed++)
+        play((recipe){.seed = seed, .actors = 30, .ticks = 24, .threads = 1, .audited = true});
+}
+
+TEST(the_number_of_threads_changes_no_bit) {
+    recipe r = {.seed = 1, .actors = 1600, .ticks = 8, .threads = 1};
+    uint64_t hash = play(r);
+    for (r.threads = 2; r.threads <= 8; r.threads *= 4) assert_int_equal(play(r), hash);
+    r.seed++;
+    assert_int_not_equal(play(r), hash);
+}
+
+TEST(refusing_each_allocation_in_turn_changes_no_bit_and_leaks_nothing) {
+    for (unsigned seed = 0; seed < 2; seed++) {
+        test_memory memory = {0};
+        carom_allocator allocator = test_allocator(&memory);
+        recipe r = {.seed = seed, .actors = 14, .ticks = 6, .threads = 1, .allocator = &allocator};
+        uint64_t hash = play(r);
+        for (size_t refuse = memory.requests; refuse > 0; refuse--) {
+            memory = (test_memory){.refuse = refuse};
+            if (play(r) != hash) fail_msg("seed %u: refusing request %zu changed it", seed, refuse);
+            assert_int_equal(memory.live, 0);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_sequence_of_calls_leaves_the_world_whole),
+        cmocka_unit_test(the_number_of_threads_changes_no_bit),
+        cmocka_unit_test(refusing_each_allocation_in_turn_changes_no_bit_and_leaks_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

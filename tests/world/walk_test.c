@@ -1,0 +1,290 @@
+// Characters: slopes, steps, ceilings, jumps and ledges.
+#include "scene.h"
+
+enum { BODY_KINDS = 3, STAIRS = 8 };
+static const double RISE = 0.25;
+static const double TREAD = 0.3;
+
+static carom_shape *body(scene *s, int kind) {
+    return kind == 0 ? capsule(s, 0.4, 1.8) : kind == 1 ? box(s, 0.8, 1.8, 0.8) : ball(s, 0.4);
+}
+
+static carom_actor land(scene *s, int kind, carom_vec feet) {
+    carom_actor actor = spawn(s, walker(body(s, kind), feet));
+    run(s, 0.5);
+    assert_true(is_grounded(s, actor));
+    return actor;
+}
+
+/// Walks for a time, and never leaves the ground.
+static void stroll(scene *s, carom_actor actor, double x, double z, double seconds) {
+    for (int i = 0; i < ticks_in(s, seconds); i++) {
+        steer(s, actor, x, z);
+        if (!is_grounded(s, actor)) {
+            carom_vec at = position_of(s, actor);
+            fail_msg("in the air at (%g, %g, %g), going (%g, %g)", at.x, at.y, at.z, x, z);
+        }
+        assert_near(def_of(s, actor).velocity.y, 0, 0);
+    }
+}
+
+static void jump(scene *s, carom_actor actor) {
+    SET(s, actor, VELOCITY, .velocity = {0, 10, 0});
+}
+
+SCENE_TEST(a_walker_on_a_slope_does_not_move_at_all) {
+    spawn_slope(s, 30);
+    for (int kind = 0; kind < BODY_KINDS; kind++) {
+        carom_actor actor = land(s, kind, V(0, 0.5, kind * 3));
+        carom_vec start = position_of(s, actor);
+        run(s, 60);
+        stroll(s, actor, 0, 0, 1);
+        assert_true(carom_equal(position_of(s, actor), start));
+        assert_vec_near(state_of(s, actor).ground_normal, -0.5, sqrt(0.75), 0, 1e-9);
+        assert_int_equal(count_hits(s, actor), 1);
+        assert_int_equal(carom_world_stats(s->world).pairs_tested, 0);
+    }
+}
+
+SCENE_TEST(a_walker_keeps_its_level_speed_up_and_down_a_slope) {
+    spawn_floor(s);
+    carom_actor_def ramp = fixed(box(s, 6, 6, 40), V(0, 0, 0));
+    ramp.rotation = carom_quat_from_axis(V(0, 0, 1), 30);
+    ramp.position = carom_quat_rotate(ramp.rotation, V(3, -3, 0));
+    spawn(s, ramp);
+    spawn(s, fixed(box(s, 20, 3, 40), V(10 + 3 * sqrt(3), 1.5, 0)));
+    for (int kind = 0; kind < BODY_KINDS; kind++) {
+        carom_actor actor = land(s, kind, V(-2, 0.1, kind * 3));
+        stroll(s, actor, 4, 0, 3);
+        assert_near(position_of(s, actor).x, 10, CLOSE);
+        assert_resting_gap(feet_of(s, actor) - 3);
+        stroll(s, actor, -4, 0, 3);
+        assert_near(position_of(s, actor).x, -2, CLOSE);
+        assert_resting_gap(feet_of(s, actor));
+    }
+}
+
+SCENE_TEST(a_steep_slope_cannot_be_climbed_or_stood_on) {
+    spawn_floor(s);
+    spawn_slope(s, 60);
+    for (int kind = 0; kind < BODY_KINDS; kind++) {
+        carom_actor actor = land(s, kind, V(-2, 0.1, kind * 10));
+        for (int i = 0; i < ticks_in(s, 2); i++) {
+            stroll(s, actor, 4, 1, 1 / s->rate);
+            assert_resting_gap(feet_of(s, actor));
+        }
+        assert_near(position_of(s, actor).z, kind * 10 + 2, CLOSE);
+
+        carom_actor dropped = spawn(s, walker(body(s, kind), V(2, 5, -5 - kind * 3)));
+        for (int i = 0; i < ticks_in(s, 3); i++) {
+            double before = feet_of(s, dropped);
+            steer(s, dropped, 4, 0);
+            assert_true(feet_of(s, dropped) <= before + 1e-8);
+            assert_true(!is_grounded(s, dropped) || feet_of(s, dropped) < 1e-4);
+        }
+        assert_resting_gap(feet_of(s, dropped));
+    }
+}
+
+/// Stairs that rise along +X from 0, to a long landing.
+static void build_stairs(scene *s, bool as_mesh) {
+    spawn_floor(s);
+    carom_vec vertices[4 * STAIRS + 2];
+    uint32_t indices[12 * STAIRS];
+    for (uint32_t i = 0; i <= 2 * STAIRS; i++) {
+        uint32_t treads = i / 2;
+        uint32_t rises = (i + 1) / 2;
+        double x = i == 2 * STAIRS ? 40 : treads * TREAD;
+        vertices[2 * (size_t)i] = V(x, rises * RISE, -40);
+        vertices[2 * (size_t)i + 1] = V(x, rises * RISE, 40);
+        const uint32_t square[] = {0, 1, 2, 2, 1, 3};
+        for (uint32_t k = 0; i < 2 * STAIRS && k < 6; k++) indices[6 * i + k] = 2 * i + square[k];
+    }
+    for (int i = 0; !as_mesh && i < STAIRS; i++)
+        spawn(s, fixed(box(s, 40, RISE, 80), V(20 + i * TREAD, (i + 0.5) * RISE, 0)));
+    if (!as_mesh) return;
+    carom_shape *mesh = NULL;
+    assert_ok(carom_shape_mesh(NULL, carom_points_from(vertices, CAROM_COUNT_OF(vertices)), indices,
+                               CAROM_COUNT_OF(indices) / 3, &mesh, NULL));
+    spawn(s, fixed(scene_keep(s, mesh), CAROM_VEC_ZERO));
+}
+
+SCENE_TEST(stairs_are_climbed_and_descended_without_leaving_the_ground) {
+    const double speeds[] = {0.5, 4, 10};
+    for (int i = 0; i < 2 * 3 * BODY_KINDS * 2; i++) {
+        if (i % 18 == 0) {
+            scene_clear(s);
+            build_stairs(s, i > 0);
+        }
+        double speed = speeds[i % 3];
+        carom_vec v = carom_scale(i / 9 % 2 ? V(0.8, 0, 0.6) : V(1, 0, 0), speed);
+        double seconds = ticks_in(s, 5 / v.x) / s->rate;
+        carom_actor actor = land(s, i / 3 % BODY_KINDS, V(-1, 0.1, 0));
+        stroll(s, actor, v.x, v.z, seconds);
+        assert_resting_gap(feet_of(s, actor) - STAIRS * RISE);
+        assert_near(position_of(s, actor).x, v.x * seconds - 1, CLOSE);
+        stroll(s, actor, -v.x, -v.z, seconds);
+        assert_resting_gap(feet_of(s, actor));
+        assert_near(position_of(s, actor).x, -1, CLOSE);
+        carom_actor_destroy(s->world, actor);
+    }
+}
+
+SCENE_TEST(stairs_beside_a_wall_are_climbed_while_pressing_on_it) {
+    build_stairs(s, false);
+    spawn(s, fixed(box(s, 80, 20, 1), V(0, 0, 1)));
+    for (int kind = 0; kind < BODY_KINDS; kind++) {
+        carom_actor actor = land(s, kind, V(-1, 0.1, 0));
+        stroll(s, actor, 4, 2, 1.5);
+        assert_near(position_of(s, actor).x, 5, CLOSE);
+        carom_actor_destroy(s->world, actor);
+    }
+}
+
+static void assert_stopped_on_the_floor(scene *s) {
+    const double speeds[] = {0.5, 4, 10};
+    for (int i = 0; i < 3 * 2; i++) {
+        carom_actor actor = land(s, i / 3, V(-0.8, 0.01, 0));
+        for (int k = 0; k < ticks_in(s, 1.5); k++) {
+            stroll(s, actor, speeds[i % 3], 0, 1 / s->rate);
+            assert_resting_gap(feet_of(s, actor));
+        }
+        carom_vec stopped = position_of(s, actor);
+        stroll(s, actor, speeds[i % 3], 0, 0.2);
+        assert_true(carom_equal(position_of(s, actor), stopped));
+        assert_true(stopped.x < -0.3);
+        carom_actor_destroy(s->world, actor);
+    }
+}
+
+SCENE_TEST(a_step_that_is_too_high_stops_a_walker) {
+    spawn_floor(s);
+    spawn(s, fixed(box(s, 10, 0.35, 10), V(5, 0.175, 0)));
+    assert_stopped_on_the_floor(s);
+}
+
+SCENE_TEST(a_step_under_a_low_ceiling_stops_a_walker) {
+    spawn_floor(s);
+    spawn(s, fixed(box(s, 10, 0.25, 10), V(5, 0.125, 0)));
+    spawn(s, fixed(box(s, 20, 1, 10), V(0, 2.45, 0)));
+    assert_stopped_on_the_floor(s);
+}
+
+SCENE_TEST(a_jump_is_as_high_at_any_tick_rate) {
+    spawn_floor(s);
+    carom_actor actor = land(s, 0, V(0, 0.1, 0));
+    double start = feet_of(s, actor);
+    jump(s, actor);
+    run(s, 0.5);
+    assert_near(feet_of(s, actor) - start, 2.5, 1e-6);
+    assert_vec_near(def_of(s, actor).velocity, 0, 0, 0, 1e-9);
+    assert_false(is_grounded(s, actor));
+    run(s, 0.6);
+    assert_true(is_grounded(s, actor));
+    assert_int_equal(count_hits(s, actor), 2);
+}
+
+SCENE_TEST(a_walker_falls_at_once_from_a_ceiling) {
+    spawn_floor(s);
+    carom_actor ceiling = spawn(s, fixed(box(s, 10, 1, 10), V(0, 3.3, 0)));
+    carom_actor actor = land(s, 0, V(0, 0.1, 0));
+    jump(s, actor);
+    for (int i = 0; i < ticks_in(s, 0.2) && count_hits(s, ceiling) == 0; i++) tick(s);
+    assert_true(def_of(s, actor).velocity.y <= 0);
+    double top = feet_of(s, actor);
+    tick(s);
+    assert_true(feet_of(s, actor) < top);
+    run(s, 1);
+    assert_int_equal(count_hits(s, ceiling), 1);
+}
+
+SCENE_TEST(a_walker_wedged_between_a_wall_and_a_slant_is_still_and_can_jump) {
+    for (int i = 0; i < 3 * BODY_KINDS; i++) {
+        scene_clear(s);
+        spawn_floor(s);
+        spawn(s, fixed(box(s, 40, 40, 1), V(0, 0, -0.5)));
+        // Upright, leaning away, and overhanging.
+        carom_actor_def slant = fixed(box(s, 40, 40, 1), V(0, 0, 0));
+        int lean = i / BODY_KINDS;
+        slant.rotation = carom_quat_from_euler(V(lean == 2 ? -10 : lean * 25, 15, 0));
+        slant.position = carom_quat_rotate(slant.rotation, V(0, 0, 0.5));
+        spawn(s, slant);
+        carom_actor actor = land(s, i % BODY_KINDS, V(-8, 0.1, 0.6));
+        stroll(s, actor, 4, 0, 3);
+        carom_vec wedged = position_of(s, actor);
+        stroll(s, actor, 4, 0, 1);
+        assert_true(carom_equal(position_of(s, actor), wedged));
+        assert_resting_gap(feet_of(s, actor));
+        jump(s, actor);
+        for (int k = 0; k < ticks_in(s, 0.2); k++) steer(s, actor, 4, 0);
+        if (feet_of(s, actor) < 0.5) fail_msg("case %d rose only %g", i, feet_of(s, actor));
+    }
+}
+
+static carom_actor spawn_ledge(scene *s, double top) {
+    carom_actor_def ledge = fixed(box(s, 4, 0.4, 4), V(0, top - 0.2, 0));
+    ledge.one_way = V(0, 1, 0);
+    return spawn(s, ledge);
+}
+
+SCENE_TEST(a_walker_jumps_up_through_a_one_way_ledge_and_lands_on_it) {
+    spawn_floor(s);
+    carom_actor ledge = spawn_ledge(s, 2.2);
+    for (int kind = 0; kind < BODY_KINDS; kind++) {
+        carom_actor actor = land(s, kind, V(kind - 1, 0.1, 0));
+        jump(s, actor);
+        run(s, 1.5);
+        assert_resting_gap(feet_of(s, actor) - 2.2);
+        assert_true(carom_actor_equal(state_of(s, actor).ground, ledge));
+        assert_int_equal(count_events(s, CAROM_EVENT_HIT, actor, ledge), 1);
+    }
+}
+
+SCENE_TEST(a_one_way_ledge_entered_from_the_side_throws_nobody) {
+    spawn_floor(s);
+    carom_actor ledge = spawn_ledge(s, 0.6);
+    for (int kind = 0; kind < BODY_KINDS; kind++) {
+        carom_actor actor = land(s, kind, V(-4, 0.1, kind - 1));
+        stroll(s, actor, 4, 0, 1);
+        assert_vec_near(V(position_of(s, actor).x, feet_of(s, actor), 0), 0, 0, 0, 1e-4);
+        stroll(s, actor, -4, 0, 1);
+        assert_near(position_of(s, actor).x, -4, 1e-4);
+    }
+    assert_int_equal(count_hits(s, ledge), 0);
+}
+
+SCENE_TEST(a_walker_falls_when_it_walks_off_an_edge_or_its_ground_is_destroyed) {
+    spawn_floor(s);
+    carom_actor shelf = spawn(s, fixed(box(s, 4, 2, 20), V(0, 1, 0)));
+    carom_actor runner = land(s, 0, V(0, 2.1, 0));
+    carom_actor sleeper = land(s, 1, V(0, 2.1, 5));
+    bool flew = false;
+    for (int i = 0; i < ticks_in(s, 1.5); i++) {
+        steer(s, runner, 4, 0);
+        flew |= !is_grounded(s, runner);
+    }
+    assert_true(flew);
+    assert_vec_near(V(position_of(s, runner).x, feet_of(s, runner), 0), 6, 0, 0, CLOSE);
+    carom_actor_destroy(s->world, shelf);
+    run(s, 0.2);
+    assert_near(feet_of(s, sleeper), 2 - 10 * 0.2 * 0.2, CLOSE);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_walker_on_a_slope_does_not_move_at_all),
+        cmocka_unit_test(a_walker_keeps_its_level_speed_up_and_down_a_slope),
+        cmocka_unit_test(a_steep_slope_cannot_be_climbed_or_stood_on),
+        cmocka_unit_test(stairs_are_climbed_and_descended_without_leaving_the_ground),
+        cmocka_unit_test(stairs_beside_a_wall_are_climbed_while_pressing_on_it),
+        cmocka_unit_test(a_step_that_is_too_high_stops_a_walker),
+        cmocka_unit_test(a_step_under_a_low_ceiling_stops_a_walker),
+        cmocka_unit_test(a_jump_is_as_high_at_any_tick_rate),
+        cmocka_unit_test(a_walker_falls_at_once_from_a_ceiling),
+        cmocka_unit_test(a_walker_wedged_between_a_wall_and_a_slant_is_still_and_can_jump),
+        cmocka_unit_test(a_walker_jumps_up_through_a_one_way_ledge_and_lands_on_it),
+        cmocka_unit_test(a_one_way_ledge_entered_from_the_side_throws_nobody),
+        cmocka_unit_test(a_walker_falls_when_it_walks_off_an_edge_or_its_ground_is_destroyed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
