@@ -30,13 +30,10 @@ typedef struct {
     CAROM_SPAN(carom_rgba) colors;
 } stored_look;
 
-static const char *const kinds[] = {"box",  "aabb",        "sphere",   "capsule", "hull",
-                                    "mesh", "heightfield", "compound", NULL};
-
 static const carom_schema part_schema;
 static const carom_schema_field shape_fields[] = {
     CAROM_MEMBER(stored_shape, number, "number", U64, .list = false),
-    CAROM_MEMBER(stored_shape, kind, "kind", U32, .words = kinds),
+    CAROM_MEMBER(stored_shape, kind, "kind", U32, .words = carom_shape_words),
     CAROM_MEMBER(stored_shape, box.min, "min", VEC, .list = false),
     CAROM_MEMBER(stored_shape, box.max, "max", VEC, .list = false),
     CAROM_MEMBER(stored_shape, radius, "radius", NUMBER, .list = false),

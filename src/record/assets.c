@@ -8,16 +8,20 @@ typedef struct {
     uint64_t hash, kind;
 } asset_key;
 
-static asset_key key_of(carom_asset asset) {
-    if (asset.look) return (asset_key){asset.look->hash, UINT64_MAX};
-    const carom_shape_info *info = carom_shape_describe(asset.shape);
-    uint64_t hash = info->hash;
+uint64_t carom_shape_digest(const carom_shape *shape) {
+    const carom_shape_info *info = carom_shape_describe(shape);
+    uint64_t hash = carom_hash_word(info->hash, info->kind);
     for (size_t i = 0; i < info->part_count; i++) {
         hash = carom_hash_word(hash, i);
         for (const char *at = carom_frame_text(info->parts[i].name); *at; at++)
             hash = carom_hash_word(hash, (uint8_t)*at);
     }
-    return (asset_key){hash, info->kind};
+    return hash;
+}
+
+static asset_key key_of(carom_asset asset) {
+    return (asset_key){asset.look ? asset.look->hash : carom_shape_digest(asset.shape),
+                       asset.look != NULL};
 }
 
 static size_t piece_cost(const carom_shape *shape) {

@@ -22,6 +22,9 @@ typedef struct {
     bool failed;         ///< Memory ran out.
 } carom_assets;
 
+/// Of its geometry and the names of its parts.
+uint64_t carom_shape_digest(const carom_shape *shape);
+
 carom_assets carom_assets_empty(void);
 void carom_assets_release(carom_assets *assets);
 

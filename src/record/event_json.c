@@ -1,56 +1,29 @@
 #include "record/event_json.h"
-#include "record/number.h"
-#include "record/utf8.h"
+#include "record/json.h"
 #include <inttypes.h>
-
-static void write_text(FILE *file, const char *key, const char *text) {
-    (void)fprintf(file, ",\"%s\":\"", key);
-    while (*text) {
-        size_t length = carom_utf8_length(text);
-        unsigned char first = (unsigned char)*text;
-        if (length == 0)
-            (void)fputs("\\ufffd", file);
-        else if (first == '"' || first == '\\')
-            (void)fprintf(file, "\\%c", first);
-        else if (first < ' ')
-            (void)fprintf(file, "\\u%04x", first);
-        else
-            (void)fwrite(text, 1, length, file);
-        text += length > 0 ? length : 1;
-    }
-    (void)fputc('"', file);
-}
-
-static void write_number(FILE *file, const char *key, double number) {
-    (void)fprintf(file, ",\"%s\":%s", key, carom_number_exact(number).text);
-}
-
-static void write_vec(FILE *file, const char *key, carom_vec v) {
-    (void)fprintf(file, ",\"%s\":[%s,%s,%s]", key, carom_number_exact(v.x).text,
-                  carom_number_exact(v.y).text, carom_number_exact(v.z).text);
-}
 
 static void write_fields(FILE *file, const carom_frame_event *event) {
     bool hit = event->kind == CAROM_EVENT_HIT;
     bool blocked = hit || event->kind == CAROM_EVENT_CRUSH;
-    if (blocked || event->kind == CAROM_EVENT_OVERLAP_BEGIN) write_vec(file, "point", event->point);
-    if (blocked) write_vec(file, "normal", event->normal);
-    if (hit) write_number(file, "speed", event->speed);
-    if (blocked) write_number(file, "depth", event->depth);
-    if (event->a_part && *event->a_part) write_text(file, "part", event->a_part);
-    if (event->b_part && *event->b_part) write_text(file, "other_part", event->b_part);
+    if (blocked || event->kind == CAROM_EVENT_OVERLAP_BEGIN)
+        carom_json_vec(file, "point", event->point);
+    if (blocked) carom_json_vec(file, "normal", event->normal);
+    if (hit) carom_json_number(file, "speed", event->speed);
+    if (blocked) carom_json_number(file, "depth", event->depth);
+    if (event->a_part && *event->a_part) carom_json_text(file, "part", event->a_part);
+    if (event->b_part && *event->b_part) carom_json_text(file, "other_part", event->b_part);
     if (event->kind == CAROM_EVENT_OVERLAP_END)
-        write_text(file, "reason", carom_frame_reason_name(event->reason));
+        carom_json_text(file, "reason", carom_frame_reason_name(event->reason));
 }
 
 void carom_event_write_json(FILE *file, const carom_frame_event *event) {
     carom_spare_name spare;
     (void)fprintf(file, "{\"tick\":%" PRIu64, event->tick);
-    write_number(file, "time", event->time);
-    write_text(file, "kind", carom_frame_event_name(event->kind));
-    write_text(file, "a", carom_frame_name(event->a_name, event->a, &spare));
+    carom_json_number(file, "time", event->time);
+    carom_json_text(file, "kind", carom_frame_event_name(event->kind));
+    carom_json_text(file, "a", carom_frame_name(event->a_name, event->a, &spare));
     if (event->b) {
-        write_text(file, "b", carom_frame_name(event->b_name, event->b, &spare));
+        carom_json_text(file, "b", carom_frame_name(event->b_name, event->b, &spare));
         (void)fprintf(file, ",\"a_id\":%" PRIu64 ",\"b_id\":%" PRIu64, event->a, event->b);
     } else {
         (void)fprintf(file, ",\"b\":null,\"a_id\":%" PRIu64 ",\"b_id\":null", event->a);

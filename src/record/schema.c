@@ -10,6 +10,8 @@ const char *const carom_event_words[] = {"overlap_end", "overlap_begin", "hit", 
                                          "arrive",      "out_of_range",  "gone", NULL};
 const char *const carom_query_words[] = {"raycast",     "sweep",     "query_shape", "query_point",
                                          "query_floor", "height_at", NULL};
+const char *const carom_shape_words[] = {"box",  "aabb",        "sphere",   "capsule", "hull",
+                                         "mesh", "heightfield", "compound", NULL};
 static const char *const draws[] = {"line", "arrow", "point", "shape", "text", NULL};
 static const char *const params[] = {"number", "boolean", "text", NULL};
 static const char *const notes[] = {"print", "warning", "failure", NULL};
@@ -35,7 +37,7 @@ static const carom_schema_field param_fields[] = {
     PLAIN(min, NUMBER),   PLAIN(max, NUMBER),
     PLAIN(whole, FLAG),   PLAIN(text, TEXT),
 };
-static const carom_schema param_schema = CAROM_SCHEMA(OWNER, param_fields, NULL);
+const carom_schema carom_param_schema = CAROM_SCHEMA(OWNER, param_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame
@@ -52,7 +54,7 @@ const carom_schema carom_tick_schema = CAROM_SCHEMA(OWNER, tick_fields, NULL);
 static const carom_schema_field setup_fields[] = {
     PLAIN(tick_rate, NUMBER),
     FIELD(layers, TEXT, .list = true),
-    STRUCTS(params, param_schema),
+    STRUCTS(params, carom_param_schema),
 };
 const carom_schema carom_setup_schema = CAROM_SCHEMA(OWNER, setup_fields, NULL);
 
@@ -122,7 +124,7 @@ static const carom_schema_field actor_fields[] = {
     NAMED(motion.id, "id", U64),
     PLAIN(shape, SHAPE),
     PLAIN(name, TEXT),
-    PLAIN(source, TEXT),
+    FIELD(source, TEXT, .incidental = true),
     FIELD(type, U32, .words = carom_type_words),
     NAMED(collision.block, "blocks", U64),
     NAMED(collision.overlap, "overlaps", U64),
@@ -169,7 +171,7 @@ static const carom_schema_field event_fields[] = {
     PLAIN(depth, NUMBER),
     PLAIN(a_part, TEXT),
     PLAIN(b_part, TEXT),
-    PLAIN(handlers, TEXT),
+    FIELD(handlers, TEXT, .incidental = true),
 };
 const carom_schema carom_event_schema = CAROM_SCHEMA(OWNER, event_fields, NULL);
 #undef OWNER

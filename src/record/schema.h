@@ -48,6 +48,7 @@ typedef struct {
     size_t offset;
     carom_field_type type;
     bool list;                ///< The member is a CAROM_SPAN of that type.
+    bool incidental;          ///< Two runs that differ only in this count as the same.
     const carom_schema *item; ///< For a struct.
     const char *const *words; ///< For an enum: the name of each value, then NULL.
 } carom_schema_field;
@@ -75,7 +76,8 @@ extern const carom_schema carom_pose_schema, carom_touch_schema;
 /// All of a `carom_frame_actor` but its motion, of which it has only the id.
 extern const carom_schema carom_actor_schema;
 extern const carom_schema carom_info_schema, carom_pair_schema, carom_event_schema,
-    carom_query_schema, carom_draw_schema, carom_note_schema, carom_number_schema;
+    carom_query_schema, carom_draw_schema, carom_note_schema, carom_number_schema,
+    carom_param_schema;
 
 /// The bytes that one value of the field takes in memory; for a list, one item.
 static inline size_t carom_field_size(const carom_schema_field *field) {
@@ -94,4 +96,5 @@ static inline size_t carom_field_size(const carom_schema_field *field) {
 
 extern const char *const carom_type_words[],
     *const carom_movement_words[], *const carom_reason_words[], *const carom_event_words[],
-                                                                    *const carom_query_words[];
+                                                                    *const carom_query_words[],
+                                                                        *const carom_shape_words[];

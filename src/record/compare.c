@@ -1,0 +1,233 @@
+#include "record/compare.h"
+#include "record/assets.h"
+#include "record/number.h"
+#include "record/schema.h"
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#define VALUE_SIZE sizeof((carom_difference *)NULL)->values[0]
+
+/// Adds to a text of `size` bytes, as far as there is room.
+__attribute__((format(printf, 3, 4))) static void add(char *text, size_t size, const char *format,
+                                                      ...) {
+    size_t length = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text + length, size - length, format, arguments);
+    va_end(arguments);
+}
+
+static carom_any_span values_of(const carom_schema_field *field, const void *owner) {
+    carom_any_span span = {(const uint8_t *)owner + field->offset, 1};
+    if (field->list) memcpy(&span, span.items, sizeof span);
+    return span;
+}
+
+static const void *item_of(const carom_schema_field *field, carom_any_span span, size_t index) {
+    return (const uint8_t *)span.items + index * carom_field_size(field);
+}
+
+static bool is_numeric(const carom_schema_field *field) {
+    return field->type >= CAROM_TYPE_NUMBER && field->type <= CAROM_TYPE_QUAT;
+}
+
+static uint64_t shape_hash(const void *member) {
+    const carom_shape *shape = *(carom_shape *const *)member;
+    return shape ? carom_shape_digest(shape) : 0;
+}
+
+static uint64_t look_hash(const void *member) {
+    const carom_look *look = *(carom_look *const *)member;
+    return look ? look->hash : 0;
+}
+
+static const char *text_at(const void *member) {
+    return carom_frame_text(*(const char *const *)member);
+}
+
+static const carom_schema_field *first_difference(const carom_schema *schema, const void *a,
+                                                  const void *b);
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than the schemas nest.
+static bool same_value(const carom_schema_field *field, const void *a, const void *b) {
+    if (field->type == CAROM_TYPE_STRUCT) return !first_difference(field->item, a, b);
+    if (memcmp(a, b, carom_field_size(field)) == 0) return true;
+    if (field->type == CAROM_TYPE_TEXT) return strcmp(text_at(a), text_at(b)) == 0;
+    if (field->type == CAROM_TYPE_SHAPE) return shape_hash(a) == shape_hash(b);
+    if (field->type == CAROM_TYPE_LOOK) return look_hash(a) == look_hash(b);
+    // The two zeros are the same, as they are to `world:hash`.
+    for (size_t i = 0; is_numeric(field) && i < carom_field_size(field) / sizeof(double); i++)
+        if (((const double *)a)[i] != ((const double *)b)[i]) return false;
+    return is_numeric(field);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static const carom_schema_field *first_difference(const carom_schema *schema, const void *a,
+                                                  const void *b) {
+    for (size_t i = 0; i < schema->count; i++) {
+        const carom_schema_field *field = &schema->fields[i];
+        if (field->incidental) continue;
+        carom_any_span first = values_of(field, a), second = values_of(field, b);
+        if (first.count != second.count) return field;
+        for (size_t k = 0; k < first.count; k++)
+            if (!same_value(field, item_of(field, first, k), item_of(field, second, k)))
+                return field;
+    }
+    return NULL;
+}
+
+static void add_shape(char *text, const carom_shape *shape) {
+    if (!shape) {
+        add(text, VALUE_SIZE, "none");
+        return;
+    }
+    const carom_shape_info *info = carom_shape_describe(shape);
+    carom_vec size = carom_sub(info->bounds.max, info->bounds.min);
+    add(text, VALUE_SIZE, "%s, %g by %g by %g (digest %08" PRIx32 ")",
+        carom_shape_words[info->kind], size.x, size.y, size.z, (uint32_t)carom_shape_digest(shape));
+}
+
+static void add_quoted(char *text, const char *value) {
+    add(text, VALUE_SIZE, "\"");
+    for (size_t i = 0; value[i] && i < VALUE_SIZE; i++)
+        add(text, VALUE_SIZE, "%s", value[i] == '\n' ? "; " : (char[]){value[i], '\0'});
+    add(text, VALUE_SIZE, "\"");
+}
+
+static void add_field(char *text, const carom_schema_field *field, const void *owner);
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void add_value(char *text, const carom_schema_field *field, const void *value) {
+    const carom_rgba *color = value;
+    switch (field->type) {
+    case CAROM_TYPE_FLAG:
+        add(text, VALUE_SIZE, "%s", *(const bool *)value ? "true" : "false");
+        break;
+    case CAROM_TYPE_U32:
+        if (field->words) add(text, VALUE_SIZE, "%s", field->words[*(const uint32_t *)value]);
+        if (!field->words) add(text, VALUE_SIZE, "%" PRIu32, *(const uint32_t *)value);
+        break;
+    case CAROM_TYPE_U64: add(text, VALUE_SIZE, "%" PRIu64, *(const uint64_t *)value); break;
+    case CAROM_TYPE_SIZE: add(text, VALUE_SIZE, "%zu", *(const size_t *)value); break;
+    case CAROM_TYPE_COLOR:
+        add(text, VALUE_SIZE, "#%02x%02x%02x%02x", color->r, color->g, color->b, color->a);
+        break;
+    case CAROM_TYPE_TEXT: add_quoted(text, text_at(value)); break;
+    case CAROM_TYPE_SHAPE: add_shape(text, *(carom_shape *const *)value); break;
+    case CAROM_TYPE_LOOK:
+        add(text, VALUE_SIZE, "digest %08" PRIx32, (uint32_t)look_hash(value));
+        break;
+    case CAROM_TYPE_STRUCT:
+        for (size_t i = 0; i < field->item->count; i++) {
+            add(text, VALUE_SIZE, "%s%s ", i ? ", " : "", field->item->fields[i].name);
+            add_field(text, &field->item->fields[i], value);
+        }
+        break;
+    default:
+        for (size_t i = 0; i < carom_field_size(field) / sizeof(double); i++)
+            add(text, VALUE_SIZE, "%s%s", i ? ", " : "",
+                carom_number_exact(((const double *)value)[i]).text);
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void add_field(char *text, const carom_schema_field *field, const void *owner) {
+    carom_any_span span = values_of(field, owner);
+    if (span.count == 0) add(text, VALUE_SIZE, "none");
+    for (size_t i = 0; i < span.count && i < VALUE_SIZE; i++) {
+        if (i > 0) add(text, VALUE_SIZE, "; ");
+        add_value(text, field, item_of(field, span, i));
+    }
+}
+
+static bool report(carom_difference *found, const char *field, const char *a, const char *b) {
+    *found = (carom_difference){0};
+    add(found->field, sizeof found->field, "%s", field);
+    add(found->values[0], VALUE_SIZE, "%s", a);
+    add(found->values[1], VALUE_SIZE, "%s", b);
+    return true;
+}
+
+static bool structs_differ(const carom_schema *schema, const void *a, const void *b,
+                           carom_difference *found) {
+    const carom_schema_field *field = first_difference(schema, a, b);
+    if (!field) return false;
+    report(found, field->name, "", "");
+    add_field(found->values[0], field, a);
+    add_field(found->values[1], field, b);
+    return true;
+}
+
+/// Adds to the subject of a difference. Returns true.
+static bool blame(carom_difference *found, const char *lead, const char *name, uint64_t id) {
+    carom_spare_name spare;
+    add(found->subject, sizeof found->subject, "%s %.60s (id %" PRIu64 ")", lead,
+        carom_frame_name(name, id, &spare), id);
+    return true;
+}
+
+static const char *layer_of(const carom_frame *frame, const carom_frame_actor *actor) {
+    return actor->layer < frame->layers.count ? carom_frame_text(frame->layers.items[actor->layer])
+                                              : "";
+}
+
+static bool actors_differ(const carom_frame *a, const carom_frame *b, carom_difference *found) {
+    for (size_t i = 0; i < a->actors.count || i < b->actors.count; i++) {
+        const carom_frame_actor *first = i < a->actors.count ? &a->actors.items[i] : NULL;
+        const carom_frame_actor *second = i < b->actors.count ? &b->actors.items[i] : NULL;
+        if (first && (!second || first->motion.id < second->motion.id))
+            return report(found, "alive", "true", "false") &&
+                   blame(found, "actor", first->name, first->motion.id);
+        if (!first || second->motion.id < first->motion.id)
+            return report(found, "alive", "false", "true") &&
+                   blame(found, "actor", second->name, second->motion.id);
+        if ((strcmp(layer_of(a, first), layer_of(b, second)) != 0 &&
+             report(found, "layer", layer_of(a, first), layer_of(b, second))) ||
+            structs_differ(&carom_actor_schema, first, second, found) ||
+            structs_differ(&carom_pose_schema, &first->motion, &second->motion, found) ||
+            structs_differ(&carom_touch_schema, &first->motion, &second->motion, found))
+            return blame(found, "actor", first->name, first->motion.id);
+    }
+    return false;
+}
+
+static bool events_differ(const carom_frame *a, const carom_frame *b, carom_difference *found) {
+    for (size_t i = 0; i < a->events.count || i < b->events.count; i++) {
+        bool in_a = i < a->events.count, in_b = i < b->events.count;
+        const carom_frame_event *event = in_a ? &a->events.items[i] : &b->events.items[i];
+        const char *kind = carom_frame_event_name(event->kind);
+        if (!in_a || !in_b)
+            report(found, "kind", in_a ? kind : "no event", in_b ? kind : "no event");
+        else if (!structs_differ(&carom_event_schema, event, &b->events.items[i], found))
+            continue;
+        add(found->subject, sizeof found->subject, "%s", kind);
+        blame(found, " of actor", event->a_name, event->a);
+        if (event->b) blame(found, " with", event->b_name, event->b);
+        return true;
+    }
+    return false;
+}
+
+bool carom_frames_differ(const carom_frame *a, const carom_frame *b, carom_difference *found) {
+    if (a->tick_rate == b->tick_rate)
+        return actors_differ(a, b, found) || events_differ(a, b, found);
+    report(found, "tick_rate", carom_number_exact(a->tick_rate).text,
+           carom_number_exact(b->tick_rate).text);
+    add(found->subject, sizeof found->subject, "the world");
+    return true;
+}
+
+bool carom_frames_differ_in_causes(const carom_frame *a, const carom_frame *b,
+                                   carom_difference *found) {
+    for (size_t i = 0; i < a->params.count && i < b->params.count; i++) {
+        if (!structs_differ(&carom_param_schema, &a->params.items[i], &b->params.items[i], found))
+            continue;
+        add(found->subject, sizeof found->subject, "param %s",
+            carom_frame_text(a->params.items[i].name));
+        return true;
+    }
+    if (!structs_differ(&carom_input_schema, a, b, found)) return false;
+    add(found->subject, sizeof found->subject, "the input");
+    return true;
+}
