@@ -52,7 +52,8 @@ int carom_run_note_fault(carom_status result, const carom_error *error, int stat
 static int show(const carom_arguments *arguments, carom_session *session) {
     carom_error error;
     carom_viewer_options options = {.ticks = (uint64_t)carom_option_whole(arguments, "ticks", 0),
-                                    .screenshot = carom_option_text(arguments, "screenshot")};
+                                    .screenshot = carom_option_text(arguments, "screenshot"),
+                                    .record = carom_option_text(arguments, "record")};
     bool opened = false;
     carom_status shown = carom_viewer_run(session, &options, &opened, &error);
     if (shown != CAROM_OK && !opened)

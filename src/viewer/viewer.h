@@ -14,6 +14,7 @@ typedef struct {
     bool paused;            ///< Open without playing.
     uint64_t ticks;         ///< If not 0, the window closes once a session has run this many.
     const char *screenshot; ///< If set, a PNG of the last tick shown is written here on closing.
+    const char *record;     ///< If set, a session's current run is recorded here as it plays.
 } carom_viewer_options;
 
 /// All zero is the default: 1280 by 720, as the frame's camera asks or else with all in view.
@@ -27,8 +28,9 @@ typedef struct {
 /// Whether a window could be seen.
 bool carom_viewer_has_display(void);
 
-/// Plays the session until the window is closed or the script quits. Fails if there is no OpenGL
-/// 3.3, in which case `opened` is false and the session is untouched. `opened` may be NULL.
+/// Plays the session until the window is closed, the script quits or Ctrl-C comes. Fails if there
+/// is no OpenGL 3.3, in which case `opened` is false and the session is untouched. `opened` may be
+/// NULL.
 carom_status carom_viewer_run(carom_session *session, const carom_viewer_options *options,
                               bool *opened, carom_error *error);
 /// Shows a recording until the window is closed. Fails as `carom_viewer_run` does.

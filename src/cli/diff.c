@@ -1,0 +1,96 @@
+// `carom diff`: the first tick, actor and field at which two recordings differ.
+#include "cli/command.h"
+#include "cli/replay.h"
+#include "host/interrupt.h"
+#include "record/compare.h"
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct {
+    const char *path;
+    carom_history *history;
+    carom_cursor *cursor;
+    carom_history_summary held;
+    const carom_frame *frame;
+} side;
+
+static void print_difference(const side sides[2], const char *lead, uint64_t tick,
+                             const carom_difference *found) {
+    printf("%stick %" PRIu64 ", %s, field %s\n", lead, tick, found->subject, found->field);
+    for (int i = 0; i < 2; i++) printf("  %s: %s\n", sides[i].path, found->values[i]);
+}
+
+static int print_lengths(const side sides[2], uint64_t tick) {
+    printf("tick %" PRIu64 " is in only one of them\n", tick);
+    for (int i = 0; i < 2; i++)
+        printf("  %s: ticks %" PRIu64 " to %" PRIu64 "\n", sides[i].path, sides[i].held.first,
+               sides[i].held.last);
+    return CAROM_EXIT_FAILED;
+}
+
+static int compare(side sides[2]) {
+    carom_history_summary a = sides[0].held, b = sides[1].held;
+    if (a.first != b.first) return print_lengths(sides, a.first < b.first ? a.first : b.first);
+    uint64_t last = a.last < b.last ? a.last : b.last, cause_tick = 0;
+    carom_difference found, cause;
+    bool has_cause = false;
+    for (uint64_t tick = a.first; tick <= last; tick++) {
+        if (carom_interrupted()) return CAROM_EXIT_FAILED;
+        carom_error error;
+        for (int i = 0; i < 2; i++)
+            if (carom_cursor_seek(sides[i].cursor, tick, &sides[i].frame, &error) != CAROM_OK)
+                return carom_complain(CAROM_EXIT_USAGE, "%s", error.message);
+        if (!has_cause) {
+            has_cause = carom_frames_differ_in_causes(sides[0].frame, sides[1].frame, &cause);
+            cause_tick = tick;
+        }
+        if (!carom_frames_differ(sides[0].frame, sides[1].frame, &found)) continue;
+        print_difference(sides, "", tick, &found);
+        if (has_cause) print_difference(sides, "a likely cause: ", cause_tick, &cause);
+        if (a.info.seed != b.info.seed)
+            printf("a likely cause: the seeds are %" PRId64 " and %" PRId64 "\n",
+                   (int64_t)a.info.seed, (int64_t)b.info.seed);
+        return CAROM_EXIT_FAILED;
+    }
+    if (a.last != b.last) return print_lengths(sides, last + 1);
+    printf("the same actors and events in ticks %" PRIu64 " to %" PRIu64 "\n", a.first, last);
+    return CAROM_EXIT_OK;
+}
+
+static int run(const carom_arguments *arguments) {
+    side sides[2] = {{.path = arguments->operands[0]}, {.path = arguments->operands[1]}};
+    int status = CAROM_EXIT_OK;
+    for (int i = 0; i < 2 && status == CAROM_EXIT_OK; i++) {
+        sides[i].history = carom_open_recording(sides[i].path);
+        if (!sides[i].history) {
+            status = CAROM_EXIT_USAGE;
+            break;
+        }
+        sides[i].held = carom_history_summarize(sides[i].history);
+        sides[i].cursor = carom_cursor_create(sides[i].history);
+        if (!sides[i].cursor) status = carom_complain(CAROM_EXIT_FAILED, "out of memory");
+    }
+    if (status == CAROM_EXIT_OK) status = compare(sides);
+    for (int i = 0; i < 2; i++) {
+        carom_cursor_destroy(sides[i].cursor);
+        carom_history_destroy(sides[i].history);
+    }
+    return status;
+}
+
+static const carom_option options[] = {{0}};
+
+const carom_command carom_diff_command = {
+    .name = "diff",
+    .operands = "A B",
+    .least_operands = 2,
+    .most_operands = 2,
+    .summary = "Find where two recordings first differ",
+    .description =
+        "Names the first tick, actor and field at which two recordings differ, and exits "
+        "with 1 if they do. It compares every actor and every event exactly. Timings, "
+        "output, drawings and line numbers do not count.",
+    .examples = "carom diff before.carom after.carom",
+    .options = options,
+    .run = run,
+};

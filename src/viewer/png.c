@@ -1,0 +1,42 @@
+// Writing the renderer's picture to a file.
+#include "base/error.h"
+#include "record/whole_file.h"
+#include "viewer/renderer.h"
+#include <errno.h>
+#include <glad/gl.h>
+#include <stb_image_write.h>
+
+#define CHANNELS 3
+
+static void write_bytes(void *file, void *data, int size) {
+    (void)fwrite(data, 1, (size_t)size, file);
+}
+
+static carom_status write_png(const carom_canvas *canvas, const uint8_t *pixels, const char *path,
+                              carom_error *error) {
+    carom_whole_file whole;
+    CAROM_TRY(carom_whole_file_open(&whole, path, error));
+    // OpenGL's first row is the lowest.
+    int stride = canvas->width * CHANNELS;
+    const uint8_t *top = pixels + (size_t)stride * (size_t)(canvas->height - 1);
+    bool made = stbi_write_png_to_func(write_bytes, whole.file, canvas->width, canvas->height,
+                                       CHANNELS, top, -stride);
+    return carom_whole_file_close(&whole, made ? 0 : ENOMEM, error);
+}
+
+carom_status carom_renderer_save(const carom_renderer *renderer, const char *path,
+                                 carom_error *error) {
+    const carom_canvas *canvas = &renderer->canvas;
+    glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+        return CAROM_FAIL(error, CAROM_INVALID, "OpenGL cannot draw a picture of %d by %d",
+                          canvas->width, canvas->height);
+    uint8_t *pixels =
+        carom_allocate(NULL, (size_t)canvas->width * (size_t)canvas->height, CHANNELS);
+    if (!pixels) return CAROM_FAIL_MEMORY(error);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, canvas->width, canvas->height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+    carom_status status = write_png(canvas, pixels, path, error);
+    carom_free(NULL, pixels);
+    return status;
+}

@@ -1,0 +1,31 @@
+// Questions about a frame, each answered by a world rebuilt from it.
+#pragma once
+#include "base/memory.h"
+#include "carom/query.h"
+#include "record/frame.h"
+
+typedef struct {
+    char text[640];
+    bool measured; ///< `separation` is set.
+    carom_separation separation;
+} carom_verdict;
+
+typedef struct {
+    carom_bounds box;
+    int depth;
+} carom_tree_box;
+
+/// All zero is empty.
+typedef struct {
+    CAROM_ARRAY(carom_tree_box) boxes;
+    int depth;     ///< Of the deepest box.
+    uint64_t hash; ///< Of the actors that it was built from.
+} carom_tree_view;
+
+/// The first visible actor along a ray, or 0. If that is `current`, the one behind it, so that
+/// clicking again reaches into a trigger.
+uint64_t carom_probe_pick(const carom_frame *frame, carom_vec from, carom_vec to, uint64_t current);
+/// What `world:why` says of a pair.
+carom_verdict carom_probe_why(const carom_frame *frame, uint64_t a, uint64_t b);
+/// Builds the tree again only if its actors have changed.
+void carom_probe_tree(const carom_frame *frame, carom_tree_kind kind, carom_tree_view *tree);

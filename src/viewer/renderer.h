@@ -1,0 +1,28 @@
+// Draws a sketch with OpenGL. Its context must be current; closing that frees all that it made.
+#pragma once
+#include "viewer/sketch.h"
+
+/// Pixels to draw into.
+typedef struct {
+    unsigned framebuffer, color, depth;
+    int width, height, samples;
+} carom_canvas;
+
+typedef struct {
+    unsigned shadow_program, solid_program, wire_program, ground_program;
+    unsigned layout, empty_layout, uniforms, instances;
+    unsigned shadow_map, shadow_framebuffer;
+    carom_canvas smooth; ///< Several samples a pixel, for the scene.
+    carom_canvas canvas; ///< The whole picture.
+    size_t draw_calls;   ///< In the last sketch.
+} carom_renderer;
+
+carom_status carom_renderer_start(carom_renderer *renderer, carom_error *error);
+/// Starts a picture of this size, with the sketch in its lens's view. The rest is drawn over that.
+void carom_renderer_draw(carom_renderer *renderer, carom_sketch *sketch, int width, int height,
+                         bool smooth);
+/// Copies the picture to the window.
+void carom_renderer_show(const carom_renderer *renderer);
+/// Writes the picture as a PNG. A failure leaves any old file as it was.
+carom_status carom_renderer_save(const carom_renderer *renderer, const char *path,
+                                 carom_error *error);

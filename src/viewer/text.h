@@ -1,0 +1,23 @@
+// Short texts for panels and labels, returned by value.
+#pragma once
+#include "record/frame.h"
+#include <inttypes.h>
+#include <stdio.h>
+
+/// What does not fit is cut off, between characters.
+typedef struct {
+    char text[256];
+} carom_line;
+
+__attribute__((format(printf, 1, 2))) carom_line carom_format(const char *format, ...);
+/// To the millimetre, with no needless zeros.
+carom_line carom_format_number(double number);
+carom_line carom_format_vec(carom_vec v);
+
+/// Of an actor in the frame, or else "actor<id>".
+carom_line carom_name_of(const carom_frame *frame, uint64_t id);
+const char *carom_layer_name(const carom_frame *frame, uint32_t layer);
+/// Whether `part` is in `text`, whatever the case of ASCII letters.
+bool carom_text_contains(const char *text, const char *part);
+/// What follows the last slash.
+const char *carom_file_name(const char *path);

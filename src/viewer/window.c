@@ -1,0 +1,245 @@
+// The window's loop: take events, play, and draw when something has changed.
+#include "base/error.h"
+#include "host/clock.h"
+#include "host/interrupt.h"
+#include "viewer/app.h"
+#include "viewer/screenshot.h"
+#include "viewer/surface.h"
+#include "viewer/viewer.h"
+#include <SDL.h>
+
+#define REPLAY_SECONDS 0.05  ///< Spent on a reload between two pictures.
+#define JOURNAL_SECONDS 0.02 ///< Spent on indexing the history, likewise.
+#define IDLE_MILLISECONDS 15 ///< Between looks for a saved file.
+#define SETTLING_PICTURES 3  ///< ImGui needs this many after a change to come to rest.
+
+typedef struct {
+    carom_surface surface;
+    carom_renderer renderer;
+    carom_app app;
+    carom_viewer_options options;
+    int pictures_owed;
+    bool closed, just_clicked;
+    SDL_Event
+        waiting; ///< Taken from the queue but left for the next picture, unless its type is 0.
+    carom_line title;
+    uint64_t seen_tick, seen_generation; ///< As of the last picture.
+    carom_line seen_error;
+} window;
+
+static void give_key_to_script(carom_app *app, const SDL_KeyboardEvent *event) {
+    if (!app->player.session || event->repeat) return;
+    carom_line name = carom_format("%s", SDL_GetKeyName(event->keysym.sym));
+    SDL_strlwr(name.text);
+    // A keyboard with another alphabet still steers by where its keys are.
+    if (carom_key_find(name.text) == CAROM_NO_KEY)
+        name = carom_format("%s", SDL_GetScancodeName(event->keysym.scancode));
+    carom_session_key(app->player.session, SDL_strlwr(name.text), event->type == SDL_KEYDOWN);
+}
+
+static void take_key(carom_app *app, const SDL_KeyboardEvent *event) {
+    bool down = event->type == SDL_KEYDOWN;
+    SDL_Keycode key = event->keysym.sym;
+    if (down && carom_ui_typing() && (key < SDLK_F1 || key > SDLK_F12)) return;
+    const carom_binding *binding = carom_bindings;
+    while (binding->key && binding->key != key) binding++;
+    if (binding->key && down && (binding->repeats || !event->repeat))
+        carom_app_ask(app, binding->request.action, binding->request.number);
+    if (!binding->key || key == SDLK_ESCAPE) give_key_to_script(app, event);
+    // At once, so that a key for the script that follows a step comes after that step.
+    carom_app_answer(app);
+}
+
+/// ImGui sees one state of the mouse and keys for each picture, so these events each get their own.
+static bool needs_own_picture(const SDL_Event *event) {
+    if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) return true;
+    // Any key but a character's, which comes as text.
+    bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;
+    return is_key && carom_ui_typing() &&
+           (event->key.keysym.sym < SDLK_SPACE || event->key.keysym.sym >= SDLK_DELETE ||
+            event->key.keysym.mod & KMOD_CTRL);
+}
+
+static void take_events(window *self) {
+    // A click on a text field takes the keyboard only in the picture after.
+    if (self->just_clicked) {
+        self->just_clicked = false;
+        return;
+    }
+    for (bool first = true; self->waiting.type || SDL_PollEvent(&self->waiting); first = false) {
+        SDL_Event event = self->waiting;
+        bool alone = needs_own_picture(&event);
+        if (alone && !first) return;
+        self->waiting.type = 0;
+        self->pictures_owed = SETTLING_PICTURES;
+        self->closed |= event.type == SDL_QUIT;
+        if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) take_key(&self->app, &event.key);
+        carom_ui_take_event(&event, self->surface.pixel_ratio);
+        self->just_clicked = event.type == SDL_MOUSEBUTTONUP;
+        if (alone) return;
+    }
+}
+
+/// Such as "door.lua - paused at tick 42 - door - carom".
+static void set_title(window *self) {
+    const carom_app *app = &self->app;
+    const carom_player *player = &app->player;
+    carom_session_status status = carom_player_status(player);
+    const char *script = player->session
+                             ? carom_session_run_def(player->session)->script
+                             : carom_frame_text(carom_player_summary(player).info.script);
+    carom_line title = carom_format("%s", carom_file_name(script));
+    if (status.replaying || status.error)
+        title = carom_format("%s - %s", title.text, status.replaying ? "replaying" : "error");
+    if (player->paused)
+        title = carom_format("%s - paused at tick %" PRIu64, title.text, player->tick);
+    for (int i = 0; i < 2 && app->view.selected[i]; i++)
+        title = carom_format("%s%s%s", title.text, i == 0 ? " - " : ", ",
+                             carom_name_of(player->frame, app->view.selected[i]).text);
+    title = carom_format("%s - carom", title.text);
+    if (strcmp(title.text, self->title.text) != 0)
+        SDL_SetWindowTitle(self->surface.window, title.text);
+    self->title = title;
+}
+
+static void draw(window *self, double seconds) {
+    carom_surface *surface = &self->surface;
+    carom_surface_measure(surface);
+    if (surface->width < 1 || surface->height < 1) return;
+    carom_ui_begin(surface->width, surface->height, (float)seconds);
+    carom_app_show(&self->app, (float)surface->width, (float)surface->height);
+    // Without a graphics card, smooth edges wait until nothing is moving.
+    bool at_rest = self->pictures_owed == 0 && self->app.player.paused &&
+                   !SDL_HasEvents(SDL_KEYDOWN, SDL_MOUSEWHEEL);
+    carom_renderer_draw(&self->renderer, &self->app.view.sketch, surface->width, surface->height,
+                        !surface->software || at_rest);
+    self->app.draw_calls = self->renderer.draw_calls;
+    carom_ui_end();
+    carom_renderer_show(&self->renderer);
+    SDL_GL_SwapWindow(surface->window);
+    set_title(self);
+}
+
+/// Returns whether there is anything new to see.
+static bool advance(window *self, double seconds) {
+    carom_app *app = &self->app;
+    carom_player *player = &app->player;
+    bool changed = carom_app_answer(app);
+    if (player->session) carom_session_update(player->session, REPLAY_SECONDS);
+    carom_app_sync(app);
+    bool was_paused = player->paused;
+    carom_player_play(player, seconds, app->pause_on_match ? &app->filter : NULL);
+    app->view.frame = player->frame;
+    if (player->history)
+        changed |=
+            carom_journal_update(&app->journal, player->history, &app->filter, JOURNAL_SECONDS);
+    if (*app->notice.text && carom_now() > app->notice_until) {
+        app->notice = (carom_line){0};
+        changed = true;
+    }
+
+    carom_session_status status = carom_player_status(player);
+    carom_line error = carom_format("%s", carom_frame_text(status.error));
+    changed |= status.replaying || was_paused != player->paused ||
+               player->tick != self->seen_tick || status.generation != self->seen_generation ||
+               strcmp(error.text, self->seen_error.text) != 0;
+    self->seen_tick = player->tick;
+    self->seen_generation = status.generation;
+    self->seen_error = error;
+    return changed;
+}
+
+/// A run that fails, or a test that ends, stays to be looked at, unless a number of ticks was
+/// asked.
+static bool is_over(const window *self) {
+    carom_session *session = self->app.player.session;
+    if (self->closed || carom_interrupted()) return true;
+    if (!session) return false;
+    const carom_run *run = carom_session_run(session);
+    carom_run_state state = carom_run_state_of(run);
+    if (self->options.ticks &&
+        (state != CAROM_RUN_PLAYING || carom_run_tick(run) >= self->options.ticks))
+        return true;
+    return state == CAROM_RUN_ENDED && !carom_session_run_def(session)->test;
+}
+
+static void loop(window *self) {
+    carom_app_sync(&self->app);
+    draw(self, 0); // The first picture is slow, and that time must not count as play.
+    double before = carom_now(), drawn = before;
+    while (!is_over(self)) {
+        take_events(self);
+        double now = carom_now();
+        if (advance(self, now - before))
+            self->pictures_owed = self->app.player.paused ? SETTLING_PICTURES : 2;
+        before = now;
+        if (self->pictures_owed > 0) {
+            self->pictures_owed--;
+            draw(self, now - drawn);
+            drawn = now;
+        } else {
+            SDL_WaitEventTimeout(NULL, self->app.player.paused ? IDLE_MILLISECONDS : 2);
+        }
+    }
+}
+
+static carom_status take_screenshot(window *self, carom_error *error) {
+    carom_app *app = &self->app;
+    if (app->player.history) carom_view_recall(&app->view, app->player.history, app->player.ghost);
+    return carom_screenshot_view(&self->renderer, &app->view, self->surface.width,
+                                 self->surface.height, NULL, self->options.screenshot, error);
+}
+
+static carom_status run_open(window *self, carom_error *error) {
+    carom_app *app = &self->app;
+    app->scale = self->surface.scale;
+    app->view = carom_view_default(app->scale);
+    app->side_width = 300;
+    app->bottom_height = 236;
+    self->pictures_owed = SETTLING_PICTURES;
+    loop(self);
+    carom_status status = self->options.screenshot ? take_screenshot(self, error) : CAROM_OK;
+    carom_player_release(&app->player);
+    carom_view_release(&app->view);
+    carom_journal_clear(&app->journal);
+    CAROM_RELEASE(NULL, &app->requests);
+    CAROM_RELEASE(NULL, &app->listed);
+    const carom_error *unwritten = &app->player.unwritten;
+    return unwritten->status == CAROM_OK
+               ? status
+               : CAROM_FAIL(error, unwritten->status, "%s", unwritten->message);
+}
+
+static carom_status show(carom_player player, const carom_viewer_options *options, bool *opened,
+                         carom_error *error) {
+    if (opened) *opened = false;
+    window *self = carom_allocate(NULL, 1, sizeof *self);
+    if (!self) return CAROM_FAIL_MEMORY(error);
+    if (options) self->options = *options;
+    player.speed = 1;
+    player.paused = self->options.paused;
+    player.tick = self->options.tick;
+    player.stop_at = self->options.ticks;
+    player.record = player.session ? self->options.record : NULL;
+    self->app.player = player;
+
+    carom_status status = carom_surface_open_window(&self->surface, error);
+    if (status == CAROM_OK) {
+        status = carom_renderer_start(&self->renderer, error);
+        if (opened) *opened = status == CAROM_OK;
+        if (status == CAROM_OK) status = run_open(self, error);
+        carom_surface_close(&self->surface);
+    }
+    carom_free(NULL, self);
+    return status;
+}
+
+carom_status carom_viewer_run(carom_session *session, const carom_viewer_options *options,
+                              bool *opened, carom_error *error) {
+    return show((carom_player){.session = session, .at_head = true}, options, opened, error);
+}
+
+carom_status carom_viewer_replay(carom_history *history, const carom_viewer_options *options,
+                                 bool *opened, carom_error *error) {
+    return show((carom_player){.history = history}, options, opened, error);
+}
