@@ -7,7 +7,8 @@ local turn_speed = carom.param("spin", 20.0, { min = 0, max = 180 })
 local robot = carom.model("../assets/robot.obj")
 local shell = carom.model("../assets/robot_shell.obj")
 
-local spacing, rays, lowest, highest = 3.2, 25, 0.05, 1.95
+local spacing, rays, lowest, highest = 3.4, 29, 0.05, 1.95
+local slant = vec(-0.6, 0, -0.8) -- Along an axis, the world box looks no larger than the other box.
 
 ---@class Stand
 ---@field name string
@@ -43,8 +44,8 @@ for index, kind in ipairs({
   end
   stands[index] = {
     name = kind[1],
-    volume = turning({ name = kind[1], shape = kind[2], model = robot, layer = "volume" }),
-    truth = turning({ shape = robot:shape("mesh"), layer = "truth", visible = false }),
+    volume = turning({ name = kind[1], shape = kind[2], model = robot, layer = kind[1] }),
+    truth = turning({ shape = robot:shape("mesh"), layer = "robot " .. index, visible = false }),
     hits = 0,
     false_hits = 0,
   }
@@ -57,24 +58,26 @@ end
 ---@param y number From its base.
 ---@return "miss"|"hit"|"false hit" outcome
 ---@return carom.Vec? point Where the volume stopped the shot.
-local function probe(stand, x, y)
-  local from, to = stand.volume.position + vec(x, y, 2), stand.volume.position + vec(x, y, -2)
-  local hit = world:raycast(from, to, { layers = { "volume" } })
+local function probe(stand, direction, x, y)
+  local middle = stand.volume.position + direction:cross(vec(0, x, 0)) + vec(0, y, 0)
+  local from, to = middle - direction * 1.8, middle + direction * 1.8
+  local hit = world:raycast(from, to, { layers = { stand.volume.layer } })
   if not hit then return "miss" end
-  return world:raycast(from, to, { layers = { "truth" } }) and "hit" or "false hit", hit.point
+  local truly = world:raycast(from, to, { layers = { stand.truth.layer } })
+  return truly and "hit" or "false hit", hit.point
 end
 
 ---@param stand Stand
 ---@param height number
 local function scan(stand, height)
   for ray = 1, rays do
-    local outcome, point = probe(stand, 2.8 * ((ray - 0.5) / rays - 0.5), height)
+    local outcome, point = probe(stand, slant, 3.2 * ((ray - 0.5) / rays - 0.5), height)
     if point then
       local wrong = outcome == "false hit"
       stand.hits = stand.hits + 1
       stand.false_hits = stand.false_hits + (wrong and 1 or 0)
       local color = wrong and "#ff5252" or "#5be37d"
-      carom.draw.line(point + vec(0, 0, 0.9), point, { color = color })
+      carom.draw.line(point - slant * 0.7, point, { color = color })
       carom.draw.point(point, { color = color })
     end
   end

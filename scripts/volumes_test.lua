@@ -8,7 +8,7 @@ local stands = scene.stands
 local function outcomes(x, y)
   local all = {}
   for index, stand in ipairs(stands) do
-    all[index] = scene.probe(stand, x, y)
+    all[index] = scene.probe(stand, carom.vec(0, 0, -1), x, y)
   end
   return all
 end
@@ -36,20 +36,21 @@ carom.test("the world box swells as the robot turns, and the oriented box does n
   t:wait(2.25) -- 45 degrees, at 20 a second.
   local corner = carom.vec(1.1, 1, 1.1)
   t:near(stands[2].volume.bounds.size.x, (2 + 1.4) / math.sqrt(2)) -- The base is 2 by 1.4.
-  local options = { layers = { "volume" } }
+  local options = { layers = { "world box", "oriented box" } }
   t:equal(#carom.world:query_point(stands[2].volume.position + corner, options), 1)
   t:equal(#carom.world:query_point(stands[3].volume.position + corner, options), 0)
 end)
 
-carom.test("over a whole scan, the authored volumes have the fewest false hits", function(t)
+carom.test("over a whole scan, each closer volume has fewer false hits", function(t)
   t:wait(7)
   local shares = {}
   for index, stand in ipairs(stands) do
     shares[index] = stand.false_hits / stand.hits
   end
-  t:ok(math.min(shares[1], shares[2], shares[3]) > 0.45)
-  t:ok(shares[4] < 0.3)
-  t:ok(shares[5] < shares[4])
+  t:ok(shares[1] > shares[4])
+  for index = 3, 5 do
+    t:ok(shares[index] < shares[index - 1], stands[index].name)
+  end
 end)
 
 carom.test("space stops the turn, and starts it again", function(t)
