@@ -1,0 +1,167 @@
+-- The fields and methods that move an actor, as a script uses them.
+local carom = require "carom"
+local support = require "support"
+local world, shape, vec, case = carom.world, carom.shape, carom.vec, support.case
+
+local function floor()
+  return support.crate {
+    name = "floor",
+    shape = shape.box { 100, 1, 100 },
+    position = { 0, -0.5, 0 },
+  }
+end
+
+carom.test("each movement has its own answer to a wall", function(t)
+  floor()
+  local answers =
+    { stop = { 0, 0, 0 }, slide = { 3, 0, 0 }, bounce = { 3, 2, 0 }, push = { 3, -4, 0 } }
+  for movement, velocity in pairs(answers) do
+    local ball = support.ball { position = { 0, 1, 0 }, velocity = { 3, -4, 0 } }
+    ball.movement, ball.bounciness = movement, 0.5
+    t:wait(0.5)
+    t:near(ball.velocity, velocity)
+    ball:destroy()
+  end
+end)
+
+carom.test("friction takes its share of the change in normal speed", function(t)
+  floor()
+  local ball = support.ball { position = { 0, 1, 0 }, velocity = { 3, -4, 0 }, friction = 0.25 }
+  t:wait(0.5)
+  t:near(ball.velocity, { 2, 0, 0 })
+end)
+
+carom.test("a walker knows its ground and its contacts, and keeps them once destroyed", function(t)
+  local ground = floor()
+  local walker =
+    support.ball { position = { 2, 1, 0 }, movement = "walk", acceleration = { 0, -20, 0 } }
+  t:equal({ walker.ground, walker.ground_normal, walker:contacts() }, { nil, nil, {} })
+  t:wait(0.5)
+  t:equal(walker.ground, ground)
+  t:near(walker.ground_normal, { 0, 1, 0 })
+  local contacts = walker:contacts()
+  t:equal({ #contacts, contacts[1].other }, { 1, ground })
+  t:near(contacts[1].point, { 2, 0, 0 })
+  t:near(contacts[1].normal, { 0, 1, 0 })
+  t:fails(function() return contacts[1].normals end, "did you mean 'normal'?")
+  walker:destroy()
+  t:step()
+  t:equal(walker.ground, ground)
+end)
+
+case("move sweeps at once, returns its hits, and its events come with the tick", function(t, s)
+  local ball, wall = s.spawn(s.ball(0), s.wall(5.5, 1), s.trigger(2, 0.1))
+  local log = support.log(ball)
+  local hits = ball:move(s.at(10))
+  t:near(ball.position, s.at(4.5))
+  t:equal({ #hits, hits[1].actor, hits[1].other }, { 1, wall, wall })
+  t:near(hits[1].normal, s.at(-1))
+  t:near(hits[1].point.x, 5 * s.side)
+  t:equal(ball:move(s.at(-3)), {})
+  t:equal(log, {})
+  t:step()
+  t:equal(log, { "begin trigger", "end trigger moved", "hit wall", "begin trigger" })
+end)
+
+case("move_to stops exactly at its goal, and arrives", function(t, s)
+  local ball = s.spawn(s.ball(0))
+  local log = support.log(ball)
+  ball:move_to(s.at(0.3, 0.4), 0.7)
+  local arrival = t:expect(ball, "arrive")
+  t:near(arrival.time, 0.5 / 0.7, 1e-6)
+  t:step(5)
+  t:equal({ ball.position, ball.velocity, log }, { s.at(0.3, 0.4), vec(0, 0, 0), { "arrive" } })
+end)
+
+carom.test("writing velocity cancels move_to", function(t)
+  local ball = support.ball()
+  t:fails(function() ball:move_to({ 1, 0, 0 }, -1) end, "speed is -1")
+  ball:move_to({ 1, 0, 0 }, 1)
+  t:never(ball, "arrive")
+  t:wait(0.5)
+  ball.velocity = { 2, 0, 0 }
+  t:wait(1)
+  t:near(ball.position, { 2.5, 0, 0 })
+end)
+
+carom.test("spin turns by its length each second", function(t)
+  local ball = support.ball { spin = { 0, 90, 0 } }
+  t:wait(1)
+  t:near(ball.forward, { -1, 0, 0 }, 1e-9)
+end)
+
+case("one_way blocks from one side alone, casts too", function(t, s)
+  local gate, with, against = s.spawn(
+    s.wall(0, 0.2, { one_way = s.at(1) }),
+    s.ball(-3, 10, { position = s.at(-3, 1) }),
+    s.ball(3, -10, { position = s.at(3, -1) })
+  )
+  t:wait(1)
+  t:near(with.position, s.at(7, 1))
+  t:near(against.position, s.at(0.6, -1))
+  t:equal(world:raycast(s.at(-3, 1), s.at(3, 1)), nil)
+  t:equal(world:raycast(s.at(3, 1), s.at(-3, 1)).actor, gate)
+end)
+
+carom.test(
+  "a child follows its parent, overlaps where it would block, and dies with it",
+  function(t)
+    local parent = support.ball { velocity = { 1, 0, 0 }, rotation = { 0, 90, 0 } }
+    local child = support.crate { name = "child", parent = parent, position = { 3, 0, 0 } }
+    local sibling = support.crate { parent = parent, position = { 3, 0, 0 } }
+    local post = support.crate { name = "post", position = { 2, 0, -3 } }
+    local log = support.log(child)
+    t:wait(2)
+    t:equal({ child.type, child.position }, { "dynamic", vec(3, 0, 0) })
+    t:near(child.world_position, { 2, 0, -3 })
+    t:near(child.world_rotation:euler(), { 0, 90, 0 })
+    t:equal({ world:why(child, sibling).reason, child:overlapping() }, { "family", { post } })
+    parent:destroy()
+    t:equal(child.alive, false)
+    t:step()
+    t:equal(log, { "begin post", "end post destroyed" })
+    t:equal(child.parent, parent)
+  end
+)
+
+carom.test("a new parent keeps the world transform, and a loop is refused", function(t)
+  local parent = support.ball { position = { 5, 0, 0 }, rotation = { 0, 90, 0 } }
+  local child = support.crate { position = { 5, 0, -2 } }
+  child.parent = parent
+  t:near(child.position, { 2, 0, 0 })
+  t:near(child.world_position, { 5, 0, -2 })
+  t:fails(function() parent.parent = child end, "parent")
+  t:fails(function() parent.parent = parent end, "parent")
+  t:equal(parent.parent, nil)
+  child.parent = nil
+  t:near(child.position, { 5, 0, -2 })
+end)
+
+carom.test("a bullet passes through what it ignores, and their children", function(t)
+  local shooter = support.ball { name = "shooter" }
+  support.crate { parent = shooter, position = { 2, 0, 0 } }
+  local glass = support.crate { position = { 4, 0, 0 } }
+  local gone = support.crate()
+  gone:destroy()
+  t:step()
+  support.crate { name = "target", position = { 6, 0, 0 } }
+  local bullet = support.ball { velocity = { 600, 0, 0 }, ignore = { shooter, glass, gone } }
+  local log = support.log(bullet)
+  t:step(2)
+  t:equal(log, { "hit target" })
+  bullet.ignore = shooter
+  t:equal(bullet.ignore, shooter)
+end)
+
+carom.test("a pusher that leaves no room crushes", function(t)
+  floor()
+  local ball = support.ball { position = { 0, 0.5, 0 } }
+  local press = support.crate { type = "dynamic", movement = "push", position = { 0, 2, 0 } }
+  press:move_to({ 0, 1.2, 0 }, 2)
+  local crush = t:expect(ball, "crush", { other = press })
+  t:near(crush.normal, { 0, -1, 0 })
+  t:ok(crush.depth >= 0 and crush.point and crush.speed == nil)
+  t:wait(1)
+  t:equal(#t:events(ball, "crush"), 1)
+  t:near(ball.position, { 0, 0.5, 0 })
+end)

@@ -1,0 +1,78 @@
+-- Questions about a pair: `distance` and `why`.
+local carom = require "carom"
+local support = require "support"
+local world, shape, case = carom.world, carom.shape, support.case
+
+case("distance gives the gap and the nearest points, or else the depth", function(t, s)
+  local ball, wall = s.spawn(s.ball(0), s.wall(3.5, 1))
+  local gap, on_ball, on_wall = world:distance(ball, wall)
+  t:near(gap, 2.5)
+  t:near(on_ball.x, 0.5 * s.side)
+  t:near(on_wall - on_ball, s.at(2.5))
+  ball.position = s.at(2.7)
+  t:near(world:distance(wall, ball), -0.2)
+end)
+
+local function expect(t, a, b, reason, text)
+  local why = world:why(a, b)
+  t:equal({ why.reason, why.text }, { reason, text })
+  t:equal(world:why(b, a).reason, reason)
+  return why
+end
+
+carom.test("why tells how near a pair is", function(t)
+  local ball, crate = support.ball { position = { 1.31, 0, 0 } }, support.crate()
+  local text = "ball and crate are 0.31 m apart; they would block each other"
+  t:near(expect(t, ball, crate, "apart", text).distance, 0.31)
+  ball.position = { 1, 0, 0 }
+  expect(t, ball, crate, "touching", "ball and crate are touching, and block each other")
+  crate.collision = "overlap"
+  expect(t, ball, crate, "touching", "ball and crate are touching, which is not yet an overlap")
+  ball.position = { 0.75, 0, 0 }
+  t:near(expect(t, ball, crate, "overlapping", "ball and crate overlap by 0.25 m").distance, -0.25)
+end)
+
+carom.test("why names who ignores whom", function(t)
+  local ball = support.ball { layer = "player" }
+  local coin = support.crate { name = "coin", collision = { player = "ignore" } }
+  expect(t, ball, coin, "ignored", "coin ignores layer player, which ball is on")
+  coin.collision, ball.ignore = "block", coin
+  expect(t, coin, ball, "ignored", "ball ignores coin, through its ignore field")
+  ball.ignore, ball.movement = nil, "push"
+  expect(t, coin, ball, "ignored", "ball is a pusher, so it passes through coin, which is static")
+end)
+
+carom.test("why names what keeps a pair from being tested", function(t)
+  local ball, crate, wall = support.ball(), support.crate(), support.crate { name = "wall" }
+  local statics = "crate and wall are both static, so they are never tested; give one of them "
+  expect(t, crate, wall, "both_static", statics .. "type = 'dynamic'")
+  local hat = support.crate { name = "hat", parent = ball }
+  local family = "ball and hat are both in one family, and actors with the same root never collide"
+  expect(t, ball, hat, "family", family)
+  expect(t, ball, world:spawn { name = "pivot" }, "unsupported", "pivot is without a shape")
+  crate.enabled = false
+  expect(t, ball, crate, "disabled", "crate is disabled")
+  ball:destroy()
+  expect(t, ball, crate, "destroyed", "ball is destroyed")
+  t:step()
+  t:equal(expect(t, ball, hat, "destroyed", "ball and hat are both destroyed").distance, nil)
+end)
+
+carom.test("two meshes never collide", function(t)
+  local mesh = shape.mesh(support.box_mesh({ 0, 0, 0 }, { 1, 1, 1 }))
+  local a = world:spawn { name = "a", shape = mesh, collision = "overlap" }
+  local b = world:spawn { name = "b", shape = mesh, type = "dynamic", movement = "push" }
+  b.velocity = { 1, 0.5, 0.5 }
+  local text = "a and b are both meshes or heightfields, and two of those never collide"
+  expect(t, a, b, "unsupported", text)
+  t:fails(function() world:distance(a, b) end, "a and b: ")
+  t:step(10)
+  t:equal(t:events(), {})
+end)
+
+carom.test("both take two actors of this world", function(t)
+  local ball = support.ball()
+  t:fails(function() world:why(ball, "crate") end, "b must be an actor, not the string 'crate'")
+  t:fails(function() world:distance(ball, carom.new_world():spawn {}) end, "in the same world")
+  t:fails(function() ball:overlaps(ball.shape) end, "must be an actor, not a shape")
+end)
