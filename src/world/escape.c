@@ -5,14 +5,10 @@
 
 enum { LONGEST_CHAIN = 32, MOST_SHOVED = 16 };
 
-static const carom_obstacle *obstacle_of(const carom_scratch *scratch, const carom_touch *touch) {
-    return &scratch->obstacles.items[touch->obstacle];
-}
-
 /// How deep the touch is, as the shapes really are; 0 if that is no more than a seam.
 static double depth_of(const carom_scratch *scratch, const carom_touch *touch, double deep) {
-    double depth = deep - obstacle_of(scratch, touch)->pad;
-    return depth > obstacle_of(scratch, touch)->seam ? depth : 0;
+    double depth = deep - carom_obstacle_at(scratch, touch)->pad;
+    return depth > carom_obstacle_at(scratch, touch)->seam ? depth : 0;
 }
 
 static carom_vec here(const carom_scratch *scratch, const carom_mover *mover) {
@@ -21,7 +17,7 @@ static carom_vec here(const carom_scratch *scratch, const carom_mover *mover) {
 
 bool carom_is_embedded(const carom_scratch *scratch, const carom_mover *mover) {
     const carom_touch *deepest = carom_deepest_touch(scratch);
-    if (deepest && deepest->gap.distance < -obstacle_of(scratch, deepest)->seam) return true;
+    if (deepest && deepest->gap.distance < -carom_obstacle_at(scratch, deepest)->seam) return true;
     // Travel takes nothing under a terrain; only a change can put it there.
     uint32_t terrain = CAROM_NO_SLOT;
     return scratch->now == 0 &&
@@ -57,7 +53,7 @@ static void leave(carom_scratch *scratch, carom_mover *mover, carom_vec exit) {
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
         if (!carom_touch_holds(touch) ||
-            !carom_was_entered(scratch, obstacle_of(scratch, touch)->slot))
+            !carom_was_entered(scratch, carom_obstacle_at(scratch, touch)->slot))
             continue;
         carom_vec normal = carom_touch_plane_toward(touch, exit);
         note_entry(scratch, mover, touch, normal, carom_dot(exit, normal) - touch->gap.distance);
@@ -70,7 +66,7 @@ static size_t list_in_way(carom_scratch *scratch, carom_mover *mover, carom_move
     carom_gather(scratch, mover, mover->position);
     for (size_t i = 0; i < scratch->touches.count && count < MOST_SHOVED; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
-        carom_mover *other = obstacle_of(scratch, touch)->mover;
+        carom_mover *other = carom_obstacle_at(scratch, touch)->mover;
         if (other && !other->firm && touch->gap.distance < -CAROM_NOISE &&
             (count == 0 || in_way[count - 1] != other))
             in_way[count++] = other;
@@ -120,7 +116,7 @@ static const carom_touch *inside_pusher(const carom_scratch *scratch) {
     const carom_touch *deepest = NULL;
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
-        if (obstacle_of(scratch, touch)->pusher &&
+        if (carom_obstacle_at(scratch, touch)->pusher &&
             depth_of(scratch, touch, -touch->gap.distance) > 0 &&
             (!deepest || touch->gap.distance < deepest->gap.distance))
             deepest = touch;
@@ -159,8 +155,8 @@ void carom_escape(carom_scratch *scratch, carom_mover *mover) {
     const carom_touch *pushed = inside_pusher(scratch);
     uint32_t flags = carom_body_at(scratch->world, mover->slot)->flags;
     bool placed = pushed &&
-                  ((flags | obstacle_of(scratch, pushed)->body->flags) & CAROM_IS_FRESH) &&
-                  scratch->now == 0 && carom_is_zero(mover->footing.crush_normal);
+                  ((flags | carom_obstacle_at(scratch, pushed)->body->flags) & CAROM_IS_FRESH) &&
+                  scratch->now == 0 && !carom_mover_is_crushed(mover);
     bool freed = false;
     mover->last_escape = scratch->now;
     // What a pusher has run into goes only the way that it is pushed.

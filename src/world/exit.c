@@ -159,7 +159,7 @@ static void survey(search *s) {
     double extra = CAROM_CONTACT_RELEASE;
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
-        const carom_obstacle *obstacle = &scratch->obstacles.items[touch->obstacle];
+        const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
         if (!is_inside(touch)) continue;
         if (!carom_was_entered(scratch, obstacle->slot))
             (void)CAROM_KEEP(scratch, &scratch->entered, obstacle->slot);
@@ -186,8 +186,7 @@ bool carom_find_exit(carom_scratch *scratch, carom_mover *mover, carom_vec posit
     scratch->entered.count = 0;
     survey(&s);
     const carom_touch *deepest = carom_deepest_touch(scratch);
-    searching &=
-        deepest && deepest->gap.distance < -scratch->obstacles.items[deepest->obstacle].seam;
+    searching &= deepest && deepest->gap.distance < -carom_obstacle_at(scratch, deepest)->seam;
 
     uint32_t terrain = CAROM_NO_SLOT;
     carom_vec rise = carom_buried_depth(scratch, mover, position, &terrain);

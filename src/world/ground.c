@@ -45,7 +45,7 @@ carom_ground carom_find_ground(carom_scratch *scratch, const carom_mover *mover,
         if (touch->gap.distance > gap || !carom_judge_ground(mover, touch, &ground)) continue;
         touch->underfoot = ground.gentle;
         // What it really touches comes first, then the ground that it had, then the flattest.
-        uint32_t slot = scratch->obstacles.items[touch->obstacle].slot;
+        uint32_t slot = carom_obstacle_at(scratch, touch)->slot;
         bool same = carom_actor_equal(mover->footing.ground, carom_handle_at(scratch->world, slot));
         double score = 4 * carom_touch_holds(touch) + 2 * same + ground.slope.y;
         if (score <= best_score) continue;
@@ -74,7 +74,7 @@ static carom_vec carry_of(const carom_scratch *scratch, const carom_mover *mover
 
 void carom_stand_on(carom_scratch *scratch, carom_mover *mover, const carom_ground *ground,
                     carom_vec velocity) {
-    const carom_obstacle *obstacle = &scratch->obstacles.items[ground->touch->obstacle];
+    const carom_obstacle *obstacle = carom_obstacle_at(scratch, ground->touch);
     carom_holds_note(scratch, mover, ground->touch, ground->face, velocity, 0);
     mover->footing.ground = carom_handle_at(scratch->world, obstacle->slot);
     mover->footing.ground_normal = ground->face;

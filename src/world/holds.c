@@ -2,13 +2,9 @@
 #include "world/queue.h"
 #include "world/scratch.h"
 
-static const carom_obstacle *obstacle_of(const carom_scratch *scratch, const carom_touch *touch) {
-    return &scratch->obstacles.items[touch->obstacle];
-}
-
 static carom_contact contact_of(const carom_scratch *scratch, const carom_mover *mover,
                                 const carom_touch *touch, carom_vec normal) {
-    return (carom_contact){carom_handle_at(scratch->world, obstacle_of(scratch, touch)->slot),
+    return (carom_contact){carom_handle_at(scratch->world, carom_obstacle_at(scratch, touch)->slot),
                            carom_add(carom_mover_position(mover, scratch->now), touch->gap.point_b),
                            normal};
 }
@@ -39,7 +35,7 @@ static bool carry_on(const carom_scratch *scratch, const carom_mover *mover,
             contact_of(scratch, mover, touch, carom_touch_plane_toward(touch, old.normal));
         double rank = carom_most(touch->gap.distance, CAROM_TOUCHING);
         if (!same_face(&old, &new)) {
-            if (!flush(scratch, &old, &new, obstacle_of(scratch, touch))) continue;
+            if (!flush(scratch, &old, &new, carom_obstacle_at(scratch, touch))) continue;
             rank += CAROM_SKIN;
         }
         if (rank >= best) continue;
@@ -127,7 +123,7 @@ static carom_raised event_at(const carom_scratch *scratch, const carom_mover *mo
 
 void carom_holds_note(carom_scratch *scratch, carom_mover *mover, const carom_touch *touch,
                       carom_vec normal, carom_vec velocity, double depth) {
-    const carom_obstacle *obstacle = obstacle_of(scratch, touch);
+    const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
     carom_contact contact = contact_of(scratch, mover, touch, normal);
     carom_hold *hold = find_face(&mover->holds, mover->holds.count, &contact);
     if (hold) hold->contact = contact;
@@ -159,9 +155,10 @@ void carom_holds_anchor(carom_mover *mover) {
 
 void carom_holds_crush(carom_scratch *scratch, carom_mover *mover, const carom_touch *touch,
                        carom_vec normal, double depth) {
-    if (!carom_is_zero(mover->footing.crush_normal)) return;
-    mover->footing.crush_normal = normal;
+    if (carom_mover_is_crushed(mover)) return;
     carom_contact contact = contact_of(scratch, mover, touch, normal);
+    mover->footing.crusher = contact.other;
+    mover->footing.crush_normal = normal;
     carom_mover_raise(scratch, mover,
                       event_at(scratch, mover, CAROM_EVENT_CRUSH, touch, &contact, depth));
 }

@@ -104,7 +104,7 @@ static void join_round(carom_scratch *scratch, carom_mover *mover) {
 static void call_partners(carom_scratch *scratch, const carom_mover *mover) {
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
-        const carom_obstacle *obstacle = &scratch->obstacles.items[touch->obstacle];
+        const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
         carom_vec relative = carom_sub(mover->plan.motion.travel, obstacle->motion.travel);
         carom_vec plane;
         if (obstacle->mover && carom_touch_holds(touch) &&
@@ -195,21 +195,29 @@ static void name_ground(carom_mover *mover) {
     }
 }
 
+static bool touches_pusher(const carom_scratch *scratch) {
+    for (size_t i = 0; i < scratch->touches.count; i++)
+        if (carom_obstacle_at(scratch, &scratch->touches.items[i])->pusher) return true;
+    return false;
+}
+
 /// Lifts the mover off any seam that it has passed over, and takes stock of its contacts.
 static void finish(carom_scratch *scratch, carom_mover *mover) {
     carom_footing *footing = &mover->footing;
-    bool crushed = !carom_is_zero(footing->crush_normal);
     bool inside = false;
+    bool pinned = false;
     if (mover->blockable && !mover->stranded &&
-        (mover->grazed || mover->holds.count > 0 || mover->waiting || footing->stuck || crushed)) {
+        (mover->grazed || mover->holds.count > 0 || mover->waiting || footing->stuck ||
+         carom_mover_is_crushed(mover))) {
         carom_gather(scratch, mover, mover->position);
         if (carom_deepest_touch(scratch) && !footing->stuck) carom_escape(scratch, mover);
         carom_walk_finish(scratch, mover);
         carom_holds_refresh(scratch, mover);
         inside = carom_deepest_touch(scratch) != NULL;
+        pinned = (inside || mover->plan.jammed) && touches_pusher(scratch);
     }
     footing->stuck = inside;
-    if (!inside && !mover->plan.jammed) footing->crush_normal = CAROM_VEC_ZERO;
+    if (!pinned) footing->crusher = (carom_actor){0};
     if (mover->movement != CAROM_WALK) name_ground(mover);
     mover->reach = carom_bounds_union(mover->reach, mover->covered);
 }

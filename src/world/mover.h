@@ -78,6 +78,10 @@ static inline bool carom_mover_walks(const carom_mover *mover) {
     return mover->movement == CAROM_WALK && !carom_actor_is_null(mover->footing.ground);
 }
 
+static inline bool carom_mover_is_crushed(const carom_mover *mover) {
+    return !carom_actor_is_null(mover->footing.crusher);
+}
+
 /// Whether gravity, and not its goal, decides its height.
 static inline bool carom_mover_falls(const carom_mover *mover) {
     return mover->movement == CAROM_WALK && mover->acceleration.y != 0;

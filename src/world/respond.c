@@ -17,7 +17,7 @@ static double hardest_push(const carom_scratch *scratch, const carom_touch **by_
     double hardest = 0;
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
-        const carom_obstacle *obstacle = &scratch->obstacles.items[touch->obstacle];
+        const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
         if (!carom_touch_holds(touch) || (!obstacle->pusher && !obstacle->mover)) continue;
         carom_vec plane;
         double least = 0;
@@ -59,7 +59,7 @@ void carom_yield(carom_scratch *scratch, carom_mover *mover) {
 static carom_vec surface_velocity(const carom_scratch *scratch) {
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
-        const carom_obstacle *obstacle = &scratch->obstacles.items[touch->obstacle];
+        const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
         if (touch->blocking && obstacle->pusher) return obstacle->motion.travel;
     }
     return CAROM_VEC_ZERO;

@@ -46,6 +46,11 @@ struct carom_scratch {
     (CAROM_APPEND(&(scratch)->world->allocator, array, __VA_ARGS__) ||                             \
      ((scratch)->out_of_memory = true, false))
 
+static inline const carom_obstacle *carom_obstacle_at(const carom_scratch *scratch,
+                                                      const carom_touch *touch) {
+    return &scratch->obstacles.items[touch->obstacle];
+}
+
 /// Whether every thread has had the memory it asked for since the last call.
 bool carom_scratch_recover(carom_world *world);
 void carom_scratch_free(carom_world *world);

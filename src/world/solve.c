@@ -33,8 +33,8 @@ static demand demand_of(const problem *p, carom_touch *touch, carom_vec v) {
     demand d = {.touch = touch};
     if (!carom_touch_holds(touch) || (p->ground && touch->underfoot)) return d;
     carom_vec velocity = p->ground ? carom_add(carom_along_slope(v, *p->ground), p->carry) : v;
-    d.excess = carom_touch_excess(touch, &p->scratch->obstacles.items[touch->obstacle], p->terms,
-                                  velocity, &d.normal, &d.plane.least);
+    d.excess = carom_touch_excess(touch, carom_obstacle_at(p->scratch, touch), p->terms, velocity,
+                                  &d.normal, &d.plane.least);
     d.plane.normal = d.normal;
     if (d.excess == 0 || !p->ground) return d;
     if (!level_plane(p, &d.plane) ||
@@ -55,7 +55,7 @@ static void mark_flush_movers(const problem *p, const demand *taken, carom_vec w
     for (size_t i = 0; scratch->obstacles.count > 1 && i < scratch->touches.count; i++) {
         carom_touch *touch = &scratch->touches.items[i];
         if (touch->obstacle == taken->touch->obstacle ||
-            !carom_is(scratch->obstacles.items[touch->obstacle].body, CAROM_IS_DYNAMIC))
+            !carom_is(carom_obstacle_at(scratch, touch)->body, CAROM_IS_DYNAMIC))
             continue;
         demand d = demand_of(p, touch, wanted);
         if (d.excess > 0 && carom_dot(d.normal, taken->normal) > CAROM_PARALLEL) mark(&d);

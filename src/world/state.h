@@ -82,10 +82,11 @@ typedef CAROM_ARRAY(carom_hold) carom_holds;
 typedef struct {
     carom_actor ground;
     carom_vec ground_normal;
-    carom_vec carry;        ///< The velocity of the ground that a walker last stood on.
-    carom_vec crush_normal; ///< Zero unless it is crushed.
-    bool stuck;             ///< Inside a blocker, with no way out.
-    bool seeking;           ///< On its way to `goal`.
+    carom_vec carry;     ///< The velocity of the ground that a walker last stood on.
+    carom_actor crusher; ///< No actor unless it is crushed.
+    carom_vec crush_normal;
+    bool stuck;   ///< Inside a blocker, with no way out.
+    bool seeking; ///< On its way to `goal`.
 } carom_footing;
 
 /// What most actors leave at the defaults.

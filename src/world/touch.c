@@ -133,9 +133,11 @@ static bool measure(const approach *a, const carom_convex *piece, carom_vec offs
         add_faces(touch, piece, &touch->own, 1, obstacle->seam);
         if (!first) add_faces(touch, &touch->own, piece, -1, obstacle->seam);
     }
-    carom_vec crush = a->mover->footing.crush_normal;
-    touch->passable = inside && obstacle->pusher && !carom_is_zero(crush) &&
-                      carom_dot(crush, touch->gap.normal) < CAROM_SAME_FACE;
+    const carom_footing *footing = &a->mover->footing;
+    touch->passable =
+        inside && obstacle->pusher &&
+        carom_actor_equal(footing->crusher, carom_handle_at(a->scratch->world, obstacle->slot)) &&
+        carom_dot(footing->crush_normal, touch->gap.normal) < CAROM_SAME_FACE;
     return one_ways_block(a, touch, offset);
 }
 

@@ -190,7 +190,7 @@ static void fly(carom_scratch *scratch, carom_mover *mover) {
 static carom_ground landing(carom_scratch *scratch, const carom_mover *mover) {
     carom_ground ground = carom_find_ground(scratch, mover, CAROM_TOUCHING);
     if (!ground.touch) return ground;
-    const carom_obstacle *obstacle = &scratch->obstacles.items[ground.touch->obstacle];
+    const carom_obstacle *obstacle = carom_obstacle_at(scratch, ground.touch);
     carom_vec relative = carom_sub(mover->plan.motion.travel, obstacle->motion.travel);
     bool meets = carom_dot(relative, ground.slope) <= CAROM_STILL;
     return meets && (ground.gentle || relative.y <= 0) ? ground : (carom_ground){0};
