@@ -8,13 +8,15 @@
 #include "math/linear.h"
 #include <stdatomic.h>
 
+typedef struct carom_patch carom_patch;
+
 typedef struct {
     carom_vec *vertices;
     uint32_t *triangles;
-    /// The corners of each triangle side by side, so that one read fetches them. NULL if that
-    /// would round them.
-    float (*packed)[9];
-    uint32_t *kept; ///< The triangle of each item of the tree, or NULL if every one has area.
+    const carom_patch *patches; ///< Within `patch_block`.
+    void *patch_block;
+    double largest;  ///< Of any coordinate.
+    double rounding; ///< The most that a patch's copy of a coordinate is out by.
 } carom_mesh;
 
 typedef struct {
@@ -34,7 +36,7 @@ typedef struct {
 /// Owns every pointer in it. Those for other kinds are NULL.
 struct carom_shape {
     carom_shape_info info;
-    carom_tree *tree; ///< Of a mesh's triangles, a heightfield's blocks or a compound's parts.
+    carom_tree *tree; ///< Of a mesh's patches, a heightfield's blocks or a compound's parts.
     carom_mesh mesh;
     carom_hull hull;
     carom_heightfield field;

@@ -4,17 +4,17 @@
 // work out the side of a shared edge from the same two products, so they cannot both refuse.
 #include "shape/aligned.h"
 #include "shape/impact.h"
-#include "shape/mesh.h"
+#include "shape/patch.h"
 
 /// A ray in the space of the triangles that it is tested against.
 typedef struct {
     carom_vec from, delta;
     double length;
-    carom_vec right, up; ///< Across the ray.
-    double unit;         ///< About a metre of the world.
-    double slack;        ///< It hits what it misses by less than this.
-    carom_vec sky;       ///< The world's up.
-    bool solid;          ///< The back of each triangle is inside.
+    carom_vec across[2];
+    double unit;   ///< About a metre of the world.
+    double slack;  ///< It hits what it misses by less than this.
+    carom_vec sky; ///< The world's up.
+    bool solid;    ///< The back of each triangle is inside.
 } sight;
 
 typedef struct {
@@ -24,21 +24,19 @@ typedef struct {
     uint32_t touched; ///< The lowest convex part that it starts flush with, or CAROM_NO_INDEX.
     sight sight;
     const carom_mesh *mesh;
+    carom_corridor corridor;
     double fraction;   ///< Of the first hit on `mesh`.
     uint32_t triangle; ///< Of that hit.
+    carom_mat corners; ///< Of that triangle.
 } ray;
 
-/// `delta` is not zero. The axes across it are the X and Y axes, mirrored in the plane that takes
-/// the further end of the Z axis to the ray: there is no branch to guess, and an axis stays exact.
+/// `delta` is not zero.
 static inline void aim(sight *view, carom_vec from, carom_vec delta, double unit) {
     double length = carom_length(delta);
-    carom_vec mirror = {delta.x, delta.y, delta.z + copysign(length, delta.z)};
-    double scale = -1 / (length * fabs(mirror.z));
     view->from = from;
     view->delta = delta;
     view->length = length;
-    view->right = carom_add_scaled((carom_vec){1, 0, 0}, mirror, delta.x * scale);
-    view->up = carom_add_scaled((carom_vec){0, 1, 0}, mirror, delta.y * scale);
+    carom_axes_across(delta, length, view->across);
     view->unit = unit;
     // A long ray's own direction is only so exact.
     view->slack = 2 * CAROM_PRECISION * unit + CAROM_ROUNDING * length;
@@ -80,8 +78,8 @@ static bool faces_plane(const sight *view, carom_vec normal, double height, doub
 static double meet_triangle(const sight *view, carom_mat corners) {
     corners = (carom_mat){carom_sub(corners.x, view->from), carom_sub(corners.y, view->from),
                           carom_sub(corners.z, view->from)};
-    carom_vec xs = carom_mat_apply_transposed(&corners, view->right);
-    carom_vec ys = carom_mat_apply_transposed(&corners, view->up);
+    carom_vec xs = carom_mat_apply_transposed(&corners, view->across[0]);
+    carom_vec ys = carom_mat_apply_transposed(&corners, view->across[1]);
     carom_vec sides = carom_sub(carom_mul(xs, rolled(ys)), carom_mul(ys, rolled(xs)));
     double outside = carom_least(-carom_smallest_part(sides), carom_greatest_part(sides));
     if (outside > 4 * view->slack * carom_most(carom_largest(xs), carom_largest(ys)))
@@ -114,14 +112,21 @@ static carom_impact on_triangle(const carom_convex *piece, carom_vec delta, doub
     return (carom_impact){fraction, point, normal, piece->part, piece->triangle, false};
 }
 
-static double cast_at_mesh_item(void *context, uint32_t item, double limit) {
+static double cast_at_patch(void *context, uint32_t item, double limit) {
     ray *self = context;
-    uint32_t triangle = carom_mesh_triangle(self->mesh, item);
-    double fraction = meet_triangle(&self->sight, carom_mesh_corners(self->mesh, triangle));
-    if (fraction > limit || isinf(fraction)) return limit;
-    if (fraction < self->fraction || triangle < self->triangle) self->triangle = triangle;
-    self->fraction = fraction;
-    return fraction;
+    const carom_patch *patch = &self->mesh->patches[item];
+    carom_patch_prefetch(patch);
+    for (uint32_t left = carom_patch_in_corridor(patch, &self->corridor); left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        carom_mat corners = carom_patch_corners(self->mesh, patch, i);
+        double fraction = meet_triangle(&self->sight, corners);
+        if (fraction > limit || isinf(fraction)) continue;
+        if (fraction == self->fraction && patch->triangles[i] > self->triangle) continue;
+        self->fraction = limit = fraction;
+        self->triangle = patch->triangles[i];
+        self->corners = corners;
+    }
+    return limit;
 }
 
 static double cast_at_mesh(ray *self, const carom_placed *leaf, uint32_t part, double limit) {
@@ -141,13 +146,14 @@ static double cast_at_mesh(ray *self, const carom_placed *leaf, uint32_t part, d
     self->sight.solid = false;
     self->sight.sky = sky;
     self->mesh = &leaf->shape->mesh;
+    self->corridor =
+        carom_corridor_of(leaf->shape, from, carom_splat(self->sight.slack), self->sight.across);
     self->fraction = INFINITY;
     self->triangle = CAROM_NO_INDEX;
     carom_bounds start = carom_bounds_grown((carom_bounds){from, from}, CAROM_NOISE * unit);
-    carom_tree_cast(leaf->shape->tree, start, delta, limit, cast_at_mesh_item, self);
+    carom_tree_cast(leaf->shape->tree, start, delta, limit, cast_at_patch, self);
     if (isinf(self->fraction)) return limit;
-    carom_mat corners = carom_mesh_corners(self->mesh, self->triangle);
-    carom_convex piece = carom_leaf_triangle(leaf, &corners, part, self->triangle);
+    carom_convex piece = carom_leaf_triangle(leaf, &self->corners, part, self->triangle);
     return carom_impact_offer(&self->best, on_triangle(&piece, self->delta, self->fraction), limit);
 }
 

@@ -1,5 +1,5 @@
 #include "shape/search.h"
-#include "shape/mesh.h"
+#include "shape/patch.h"
 #include "shape/terrain.h"
 
 /// Stands for infinity in a box, where a product with zero must be zero.
@@ -91,70 +91,91 @@ double carom_search_leaves(const carom_placed *placed, const carom_search *searc
     return carom_search_tree(shape->tree, &local, stretch, visit_part, &visitor);
 }
 
-/// Triangles wait their turn in a batch, so that memory fetches them side by side.
-enum { BATCH = 32 };
+/// Patches wait their turn in a batch, so that memory fetches them side by side.
+enum { BATCH = 8 };
 
 typedef struct {
     const carom_placed *leaf;
     uint32_t part;
     carom_visit_piece_along visit;
     void *context;
-    double limit;
+    carom_search local;
+    double stretch;
+    carom_corridor corridor;
     size_t count;
-    uint32_t waiting[BATCH];
-} triangle_visitor;
+    const carom_patch *waiting[BATCH];
+} mesh_visitor;
 
-static double visit_triangle(void *context, uint32_t item, double limit) {
-    const triangle_visitor *visitor = context;
+static double visit_triangles(mesh_visitor *visitor, const carom_patch *patch, uint32_t chosen) {
     const carom_mesh *mesh = &visitor->leaf->shape->mesh;
-    uint32_t triangle = carom_mesh_triangle(mesh, item);
-    carom_mat corners = carom_mesh_corners(mesh, triangle);
-    carom_convex piece = carom_leaf_triangle(visitor->leaf, &corners, visitor->part, triangle);
-    return visitor->visit(visitor->context, &piece, limit);
-}
-
-static bool visit_batch(triangle_visitor *visitor) {
-    const carom_mesh *mesh = &visitor->leaf->shape->mesh;
-    carom_mat corners[BATCH];
-    size_t count = visitor->count;
-    visitor->count = 0;
-    for (size_t i = 0; i < count; i++) corners[i] = carom_mesh_corners(mesh, visitor->waiting[i]);
-    for (size_t i = 0; i < count && visitor->limit >= 0; i++) {
+    for (; chosen && visitor->local.limit >= 0; chosen &= chosen - 1) {
+        int i = __builtin_ctz(chosen);
+        carom_mat corners = carom_patch_corners(mesh, patch, i);
         carom_convex piece =
-            carom_leaf_triangle(visitor->leaf, &corners[i], visitor->part, visitor->waiting[i]);
-        visitor->limit = visitor->visit(visitor->context, &piece, visitor->limit);
+            carom_leaf_triangle(visitor->leaf, &corners, visitor->part, patch->triangles[i]);
+        visitor->local.limit = visitor->visit(visitor->context, &piece, visitor->local.limit);
     }
-    return visitor->limit >= 0;
+    return visitor->local.limit;
 }
 
-static bool queue_triangle(void *context, uint32_t item) {
-    triangle_visitor *visitor = context;
-    const carom_mesh *mesh = &visitor->leaf->shape->mesh;
-    uint32_t triangle = visitor->waiting[visitor->count++] = carom_mesh_triangle(mesh, item);
-    carom_mesh_prefetch(mesh, triangle);
+/// The triangles of the patch that may be in the box round what is left of the search.
+static uint32_t in_reach(const mesh_visitor *visitor, const carom_patch *patch) {
+    const carom_search *local = &visitor->local;
+    double limit = carom_least(local->limit, EVERYWHERE);
+    carom_bounds box = local->nearest
+                           ? carom_bounds_grown(local->box, limit * visitor->stretch)
+                           : carom_bounds_swept(local->box, carom_scale(local->delta, limit));
+    return carom_patch_in_box(patch, &box);
+}
+
+static double visit_patch(void *context, uint32_t item, __attribute__((unused)) double limit) {
+    mesh_visitor *visitor = context;
+    const carom_patch *patch = &visitor->leaf->shape->mesh.patches[item];
+    uint32_t chosen = in_reach(visitor, patch);
+    if (!visitor->local.nearest) chosen &= carom_patch_in_corridor(patch, &visitor->corridor);
+    return visit_triangles(visitor, patch, chosen);
+}
+
+static bool visit_batch(mesh_visitor *visitor) {
+    for (size_t i = 0; i < visitor->count && visitor->local.limit >= 0; i++)
+        visit_triangles(visitor, visitor->waiting[i], in_reach(visitor, visitor->waiting[i]));
+    visitor->count = 0;
+    return visitor->local.limit >= 0;
+}
+
+static bool queue_patch(void *context, uint32_t item) {
+    mesh_visitor *visitor = context;
+    const carom_patch *patch = &visitor->leaf->shape->mesh.patches[item];
+    carom_patch_prefetch(patch);
+    visitor->waiting[visitor->count++] = patch;
     return visitor->count < BATCH || visit_batch(visitor);
 }
 
 static double search_mesh(const carom_placed *leaf, uint32_t part, const carom_search *search,
                           carom_visit_piece_along visit, void *context) {
-    double stretch = 1;
-    carom_search local = carom_search_within(leaf, search, &stretch);
-    triangle_visitor visitor;
+    mesh_visitor visitor;
     visitor.leaf = leaf;
     visitor.part = part;
     visitor.visit = visit;
     visitor.context = context;
-    visitor.limit = local.limit;
     visitor.count = 0;
-    // Nearest first is a chain of waits on memory, which pays only if the path is longer than the
-    // box.
-    carom_vec path = carom_scale(local.delta, local.limit);
-    if (local.nearest || !(carom_largest(path) <= carom_largest(carom_bounds_size(local.box))))
-        return carom_search_tree(leaf->shape->tree, &local, stretch, visit_triangle, &visitor);
-    if (carom_tree_query(leaf->shape->tree, carom_bounds_swept(local.box, path), queue_triangle,
-                         &visitor))
-        visit_batch(&visitor);
-    return visitor.limit;
+    carom_search local = visitor.local = carom_search_within(leaf, search, &visitor.stretch);
+    carom_vec half = carom_scale(carom_bounds_size(local.box), 0.5);
+    carom_vec path = carom_scale(local.delta, carom_least(local.limit, EVERYWHERE));
+    // Nearest first is a chain of waits on memory, which pays only on a path longer than the box.
+    if (!local.nearest && carom_largest(path) <= 2 * carom_largest(half)) {
+        if (carom_tree_query(leaf->shape->tree, carom_bounds_swept(local.box, path), queue_patch,
+                             &visitor))
+            visit_batch(&visitor);
+        return visitor.local.limit;
+    }
+    if (!local.nearest) {
+        carom_vec across[2];
+        carom_axes_across(path, carom_length(path), across);
+        visitor.corridor =
+            carom_corridor_of(leaf->shape, carom_bounds_center(local.box), half, across);
+    }
+    return carom_search_tree(leaf->shape->tree, &local, visitor.stretch, visit_patch, &visitor);
 }
 
 double carom_search_leaf(const carom_placed *leaf, uint32_t part, const carom_search *search,

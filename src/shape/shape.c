@@ -38,10 +38,17 @@ static void destroy(carom_shape *shape) {
     carom_allocator allocator = shape->allocator;
     carom_tree_destroy(shape->tree);
     carom_hull_free(&allocator, &shape->hull);
-    void *blocks[] = {shape->mesh.vertices,  shape->mesh.triangles,    shape->mesh.kept,
-                      shape->mesh.packed,    shape->field.heights,     shape->field.xs,
-                      shape->field.zs,       shape->compound.parts,    shape->compound.bases,
-                      shape->compound.names, shape->compound.terrains, shape};
+    void *blocks[] = {shape->mesh.vertices,
+                      shape->mesh.triangles,
+                      shape->mesh.patch_block,
+                      shape->field.heights,
+                      shape->field.xs,
+                      shape->field.zs,
+                      shape->compound.parts,
+                      shape->compound.bases,
+                      shape->compound.names,
+                      shape->compound.terrains,
+                      shape};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(&allocator, blocks[i]);
 }
 

@@ -100,6 +100,57 @@ TEST(a_search_reports_once_each_piece_that_it_meets) {
     }
 }
 
+/// A rough grid round `center`, with vertices that are multiples of `step`.
+static carom_shape *grid_mesh(test_rng *rng, carom_vec center, double step) {
+    enum { CELLS = 20, ROW = CELLS + 1 };
+    carom_vec vertices[ROW * ROW];
+    uint32_t triangles[6 * CELLS * CELLS];
+    size_t count = 0;
+    for (uint32_t i = 0; i < ROW * ROW; i++) {
+        uint32_t row = i / ROW;
+        carom_vec steps =
+            VEC(4.0 * (i % ROW) - 2 * CELLS, test_below(rng, 4), 4.0 * row - 2 * CELLS);
+        vertices[i] = carom_add_scaled(center, steps, step);
+        const uint32_t halves[6] = {i, i + ROW, i + 1, i + 1, i + ROW, i + ROW + 1};
+        for (int j = 0; j < 6 && row < CELLS && i % ROW < CELLS; j++)
+            triangles[count++] = halves[j];
+    }
+    return mesh_of(vertices, CAROM_COUNT_OF(vertices), triangles, count / 3);
+}
+
+TEST(a_cast_on_a_large_mesh_finds_the_first_of_all_its_triangles) {
+    static gathered all;
+    const carom_bounds everywhere = {carom_splat(-INFINITY), carom_splat(INFINITY)};
+    carom_shape *dot = ball_of(0);
+    carom_shape *ball = ball_of(0.25);
+    FOR_SEEDS(24) {
+        test_rng rng = test_rng_from(seed);
+        carom_vec center = carom_splat(PICK(&rng, 0, 1024, 9e6));
+        carom_placed mesh = at(grid_mesh(&rng, center, seed % 2 ? 0.25 : 0.3), CAROM_VEC_ZERO);
+        all.count = 0;
+        carom_placed_pieces(&mesh, center, everywhere, gather, &all);
+        assert_int_equal(all.count, carom_shape_describe(mesh.shape)->triangle_count);
+        for (int cast = 0; cast < 40; cast++) {
+            // Aimed at a vertex, where sifting by floats has the least room for error.
+            carom_vec delta = carom_add(test_vec(&rng, PICK(&rng, 0, 1)), VEC(0, -2, 0));
+            delta = carom_scale(delta, PICK(&rng, 1, 100));
+            carom_vec aim = all.pieces[test_below(&rng, all.count)].axes.x;
+            carom_vec from = carom_add(center, carom_add_scaled(aim, delta, -0.75));
+            carom_convex mover = {CAROM_CORE_POINT, cast % 2 * 0.25, carom_sub(from, center)};
+            double first = INFINITY;
+            for (size_t i = 0; i < all.count; i++)
+                first = fmin(first,
+                             carom_convex_cast(&mover, delta, &all.pieces[i], CAROM_PRECISION, 1));
+            carom_placed placed = at(cast % 2 ? ball : dot, from);
+            carom_impact impact;
+            assert_holds(carom_pair_sweep(&placed, delta, &mesh, 1, &impact));
+            // A ball may brush past one edge, less deep than a seam, on its way to the next.
+            assert_within((impact.fraction - first) * carom_length(delta), -1e-6,
+                          cast % 2 ? 0.02 : 1e-6);
+        }
+    }
+}
+
 TEST(a_point_is_under_rough_terrain_just_within_its_spans) {
     carom_shape *shapes[3];
     make_shapes(shapes);
@@ -130,6 +181,7 @@ TEST(a_point_is_under_rough_terrain_just_within_its_spans) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE(a_search_reports_once_each_piece_that_it_meets),
+        SCENE(a_cast_on_a_large_mesh_finds_the_first_of_all_its_triangles),
         SCENE(a_point_is_under_rough_terrain_just_within_its_spans),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -42,7 +42,7 @@ TEST(a_bad_item_is_named_by_its_place) {
         "the number of triangles is 20000001; it must be at most 20000000");
     assert_refused(
         carom_shape_mesh(NULL, carom_points_from(corners, 4), faces + 3, 1, &shape, &error),
-        "none of the 1 triangles has any area; a mesh needs at least 1 that has");
+        "no triangle has any area; a mesh needs one that has");
     assert_refused(carom_shape_heightfield(NULL, slope, 3, 2, VEC(1, 4e6, 1), &shape, &error),
                    "heights[2][1] is 3; it must be at most 2.5");
     assert_refused(carom_shape_heightfield(NULL, slope, 8194, 2, VEC(1, 1, 1), &shape, &error),

@@ -1,0 +1,80 @@
+// A mesh's triangles in patches: a few neighbours with their own copy of their vertices, so that
+// one wait on memory fetches them all and the tree above them is small enough to stay in cache.
+// The copies are floats, which sift out triangles that a search cannot meet.
+#pragma once
+#include "shape/core.h"
+#include "shape/layout.h"
+
+enum { CAROM_PATCH_SIZE = 16, CAROM_CACHE_LINE = 64 };
+
+struct carom_patch {
+    float xs[CAROM_PATCH_SIZE], ys[CAROM_PATCH_SIZE], zs[CAROM_PATCH_SIZE];
+    uint8_t corners[CAROM_PATCH_SIZE][3];
+    uint32_t vertex_count, triangle_count, spare[2]; ///< To a whole number of cache lines.
+    uint32_t triangles[CAROM_PATCH_SIZE];            ///< The caller's indices.
+};
+
+/// Two directions across a path, and how far the path's box goes each way along them.
+typedef struct {
+    float axes[2][3];
+    float low[2], high[2];
+} carom_corridor;
+
+/// Sorts the triangles of a mesh that have area into its patches, and builds its tree of them.
+carom_status carom_patches_build(carom_shape *shape, carom_error *error);
+
+static inline void carom_patch_prefetch(const carom_patch *patch) {
+    for (size_t at = 0; at < sizeof *patch; at += CAROM_CACHE_LINE)
+        __builtin_prefetch((const char *)patch + at);
+}
+
+static inline carom_mat carom_mesh_corners(const carom_mesh *mesh, uint32_t triangle) {
+    const uint32_t *index = &mesh->triangles[3 * (size_t)triangle];
+    return (carom_mat){mesh->vertices[index[0]], mesh->vertices[index[1]],
+                       mesh->vertices[index[2]]};
+}
+
+static inline carom_vec carom_patch_vertex(const carom_patch *patch, size_t vertex) {
+    return (carom_vec){patch->xs[vertex], patch->ys[vertex], patch->zs[vertex]};
+}
+
+/// The exact corners of a patch's triangle.
+static inline carom_mat carom_patch_corners(const carom_mesh *mesh, const carom_patch *patch,
+                                            int i) {
+    if (mesh->rounding > 0) return carom_mesh_corners(mesh, patch->triangles[i]);
+    const uint8_t *corner = patch->corners[i];
+    return (carom_mat){carom_patch_vertex(patch, corner[0]), carom_patch_vertex(patch, corner[1]),
+                       carom_patch_vertex(patch, corner[2])};
+}
+
+/// Two directions of unit length at right angles to each other and to `path`, which is not zero.
+/// They are the X and Y axes, mirrored in the plane that takes the further end of the Z axis to the
+/// path: there is no branch to guess, and an axis stays exact.
+static inline void carom_axes_across(carom_vec path, double length, carom_vec across[2]) {
+    carom_vec mirror = {path.x, path.y, path.z + copysign(length, path.z)};
+    double scale = -1 / (length * fabs(mirror.z));
+    across[0] = carom_add_scaled((carom_vec){1, 0, 0}, mirror, path.x * scale);
+    across[1] = carom_add_scaled((carom_vec){0, 1, 0}, mirror, path.y * scale);
+}
+
+/// For the box `half` each way from `center`, moving at right angles to both of `across`.
+static inline carom_corridor carom_corridor_of(const carom_shape *mesh, carom_vec center,
+                                               carom_vec half, const carom_vec across[2]) {
+    // Covers the rounding to floats of the vertex, the axis, their products and the limits.
+    double slack = 16 * FLT_EPSILON * (mesh->mesh.largest + carom_largest(half));
+    carom_corridor corridor;
+    for (int i = 0; i < 2; i++) {
+        double middle = carom_dot(center, across[i]);
+        double reach = carom_dot(half, carom_vec_abs(across[i])) + slack;
+        corridor.axes[i][0] = (float)across[i].x;
+        corridor.axes[i][1] = (float)across[i].y;
+        corridor.axes[i][2] = (float)across[i].z;
+        corridor.low[i] = (float)(middle - reach);
+        corridor.high[i] = (float)(middle + reach);
+    }
+    return corridor;
+}
+
+/// Each has a bit for every triangle of the patch that is not wholly to one side of the region.
+uint32_t carom_patch_in_corridor(const carom_patch *patch, const carom_corridor *corridor);
+uint32_t carom_patch_in_box(const carom_patch *patch, const carom_bounds *box);
