@@ -5,7 +5,9 @@ extern const carom_command carom_run_command;
 extern const carom_command carom_test_command;
 extern const carom_command carom_replay_command;
 extern const carom_command carom_diff_command;
+extern const carom_command carom_new_command;
 
 const carom_command *const carom_commands[] = {
-    &carom_run_command, &carom_test_command, &carom_replay_command, &carom_diff_command, NULL,
+    &carom_run_command,  &carom_test_command, &carom_replay_command,
+    &carom_diff_command, &carom_new_command,  NULL,
 };

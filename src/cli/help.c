@@ -51,6 +51,7 @@ void carom_write_overview(FILE *file) {
         write_wrapped(file, (*command)->summary, at, HELP_COLUMN - 6);
     }
     (void)fputs("\nTo start:\n"
+                "  carom new game && cd game\n"
                 "  carom main.lua\n"
                 "  carom main.lua --headless --ticks 120 --events -\n"
                 "  carom test --watch\n\n"

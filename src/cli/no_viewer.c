@@ -30,3 +30,9 @@ carom_status carom_viewer_screenshot_tick(carom_history *history, uint64_t tick,
     (void)history, (void)tick, (void)options, (void)path;
     return refuse(NULL, error);
 }
+
+carom_status carom_viewer_screenshot(const carom_frame *frame, const carom_picture_options *options,
+                                     const char *path, carom_error *error) {
+    (void)frame, (void)options, (void)path;
+    return refuse(NULL, error);
+}

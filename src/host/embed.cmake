@@ -1,12 +1,27 @@
-# Writes OUTPUT, a header that holds the Lua files in FILES. Run with cmake -P.
-set(arrays "")
+# carom_embed(target header files...) gives the target a header with the array `embedded_files`,
+# which holds the name and the text of each file. The build runs this same file to write it.
+if(NOT CMAKE_SCRIPT_MODE_FILE)
+  function(carom_embed target header)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${header})
+    add_custom_command(
+      OUTPUT ${output}
+      COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} "-DFILES=${ARGN}" -P
+              ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      VERBATIM)
+    add_custom_target(${target}_embedded DEPENDS ${output})
+    add_dependencies(${target} ${target}_embedded)
+    add_dependencies(carom_generated ${target}_embedded)
+    target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  endfunction()
+  return()
+endif()
+
 set(rows "")
 foreach(file IN LISTS FILES)
-  get_filename_component(name ${file} NAME_WE)
+  get_filename_component(name ${file} NAME)
   file(READ ${file} bytes HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
-  string(APPEND arrays "static const unsigned char embedded_${name}[] = {${bytes}0};\n")
-  string(APPEND rows "{\"${name}\", embedded_${name}},\n")
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes ${bytes})
+  string(APPEND rows "{\"${name}\", \"${bytes}\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "${arrays}static const struct { const char *name; const unsigned char *text; }"
-                     " embedded_lua[] = {\n${rows}};\n")
+file(WRITE ${OUTPUT} "static const struct { const char *name, *text; } embedded_files[] = {\n${rows}};\n")

@@ -12,7 +12,7 @@ TEST(help_lists_the_commands_and_each_commands_options) {
     assert_prints("carom help run", run);
     assert_prints("carom missing.lua --bad -h", run);
     assert_has(shell("carom test --help")->out, "--shard I/N");
-    assert_prints("for c in '' run test; do carom $c --help; done | awk 'length > 80'", "");
+    assert_prints("for c in '' run test new; do carom $c --help; done | awk 'length > 80'", "");
 }
 
 TEST(the_version_is_one_line) {

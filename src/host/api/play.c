@@ -1,6 +1,6 @@
 #include "host/api/play.h"
-#include "embedded_lua.h"
 #include "host/api/api.h"
+#include "test_library.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -96,13 +96,15 @@ void carom_play_open(lua_State *L) {
     lua_setfield(L, -2, "carom");
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "host");
-    for (size_t i = 0; i < CAROM_COUNT_OF(embedded_lua); i++) {
-        const char *text = (const char *)embedded_lua[i].text;
-        const char *name = lua_pushfstring(L, "=[carom]%s", embedded_lua[i].name);
+    for (size_t i = 0; i < CAROM_COUNT_OF(embedded_files); i++) {
+        const char *file = embedded_files[i].name;
+        const char *text = embedded_files[i].text;
+        const char *name = lua_pushfstring(L, "=[carom]%s", file);
+        lua_pushlstring(L, file, strcspn(file, "."));
         if (carom_load_chunk(L, text, strlen(text), name) != LUA_OK) lua_error(L);
-        lua_pushvalue(L, -3);
+        lua_pushvalue(L, -4);
         lua_call(L, 1, 1);
-        lua_setfield(L, -3, embedded_lua[i].name);
+        lua_rawset(L, -4);
         lua_pop(L, 1);
     }
     lua_getfield(L, -1, "player");

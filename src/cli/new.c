@@ -1,0 +1,89 @@
+// `carom new`.
+#include "cli/command.h"
+#include "cli/folder.h"
+#include "host/text.h"
+#include "project_files.h"
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/// Sets `path` to where a built-in file goes. Those not named here are the editor's definitions.
+static void place(carom_text *path, const char *folder, const char *name) {
+    static const char *const places[][2] = {{"main.lua", "main.lua"},
+                                            {"main_test.lua", "main_test.lua"},
+                                            {"luarc.json", ".luarc.json"},
+                                            {"test.yml", ".github/workflows/test.yml"}};
+    carom_text_clear(path);
+    carom_text_format(path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    for (size_t i = 0; i < CAROM_COUNT_OF(places); i++) {
+        if (strcmp(places[i][0], name) != 0) continue;
+        carom_text_add(path, places[i][1]);
+        return;
+    }
+    carom_text_format(path, ".carom-types/%s", name);
+}
+
+static bool write_with_folders(carom_text *path, const char *text) {
+    errno = ENOMEM;
+    char *slash = path->failed ? NULL : strrchr(path->bytes, '/');
+    if (!slash) return false;
+    *slash = '\0';
+    bool made = slash == path->bytes || carom_make_folders(path->bytes);
+    *slash = '/';
+    return made && carom_write_new_file(path->bytes, text);
+}
+
+/// Writes every file or none.
+static int write_project(const char *folder, carom_text *path) {
+    for (size_t i = 0; i < CAROM_COUNT_OF(embedded_files); i++) {
+        place(path, folder, embedded_files[i].name);
+        struct stat status;
+        if (lstat(carom_text_string(path), &status) == 0)
+            return carom_complain(CAROM_EXIT_USAGE, "%s already exists, so nothing was written",
+                                  path->bytes);
+    }
+    for (size_t i = 0; i < CAROM_COUNT_OF(embedded_files); i++) {
+        place(path, folder, embedded_files[i].name);
+        if (write_with_folders(path, embedded_files[i].text)) continue;
+        carom_complain(0, "cannot write %s: %s", carom_text_string(path), strerror(errno));
+        while (i-- > 0) {
+            place(path, folder, embedded_files[i].name);
+            unlink(carom_text_string(path));
+        }
+        return CAROM_EXIT_FAILED;
+    }
+    return CAROM_EXIT_OK;
+}
+
+static int start_project(const carom_arguments *arguments) {
+    const char *folder = arguments->operands[0];
+    if (!carom_make_folders(folder))
+        return carom_complain(CAROM_EXIT_USAGE, "cannot make the folder '%s': %s", folder,
+                              strerror(errno));
+    carom_text text = {0};
+    int status = write_project(folder, &text);
+    carom_text_clear(&text);
+    carom_text_add_quoted(&text, folder);
+    if (status == CAROM_EXIT_OK)
+        printf("Started a project in %s. Next:\n  cd %s\n  carom main.lua\n  carom test --watch\n",
+               folder, carom_text_string(&text));
+    carom_text_free(&text);
+    return status;
+}
+
+const carom_command carom_new_command = {
+    .name = "new",
+    .operands = "DIR",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Start a project",
+    .description =
+        "Writes a scenario (main.lua), a test of it (main_test.lua), settings and definitions for "
+        "lua-language-server, and a CI example that shares the tests among four machines. If any "
+        "of "
+        "those files exists, it writes nothing.",
+    .examples = "carom new game",
+    .run = start_project,
+};
