@@ -1,0 +1,174 @@
+// From a save to its answer: the test runner and live reload, on real files.
+#include "bench.h"
+#include "host/clock.h"
+#include "host/session.h"
+#include "host/suite/suite.h"
+#include <fcntl.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { SAVES = 15 };
+
+static const char test_format[] =
+    "carom.test('test %d', function(t)\n"
+    "  t:expect(ball, 'hit', { other = wall })\n  t:wait(1 - world.time)\n"
+    "  t:near(ball.position.x, 4)\nend)\n";
+static const char scene[] =
+    "local carom = require 'carom'\nlocal world, shape = carom.world, carom.shape\n"
+    "local wall = world:spawn { shape = shape.box(1), position = { 5, 0, 0 } }\n"
+    "local ball = world:spawn { type = 'dynamic', shape = shape.sphere(0.5), velocity = { 9, 0, 0 "
+    "} }\n";
+
+typedef struct {
+    char path[32];
+    carom_text text;
+} scratch_file;
+
+static void save(scratch_file *file) {
+    if (!file->path[0]) {
+        (void)snprintf(file->path, sizeof file->path, "/tmp/carom-bench-XXXXXX");
+        close(mkstemp(file->path));
+    }
+    FILE *out = fopen(file->path, "w");
+    if (!out || fputs(carom_text_string(&file->text), out) < 0 || fclose(out) != 0)
+        bench_fail("cannot write %s", file->path);
+}
+
+static void discard(scratch_file *file) {
+    unlink(file->path);
+    carom_text_free(&file->text);
+}
+
+static int by_size(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median_milliseconds(double seconds[SAVES]) {
+    qsort(seconds, SAVES, sizeof *seconds, by_size);
+    return 1000 * seconds[SAVES / 2];
+}
+
+static void check_passed(void *count, const carom_test *test) {
+    if (test->outcome != CAROM_TEST_PASSED) bench_fail("%s", carom_text_string(&test->message));
+    ++*(int *)count;
+}
+
+static void ignore_progress(void *context, size_t done, size_t count) {
+    (void)context, (void)done, (void)count;
+}
+
+static void run_round(carom_suite *suite, int tests) {
+    int passed = 0;
+    BENCH_OK(carom_suite_plan(suite, &error));
+    BENCH_OK(carom_suite_run(suite, &(carom_suite_listener){&passed, check_passed, ignore_progress},
+                             &error));
+    if (passed != tests) bench_fail("%d tests passed, not %d", passed, tests);
+}
+
+/// Runs a file of tests, and then `saves` more times as `carom test --watch` would.
+static void time_tests(int tests, int saves, double *seconds) {
+    scratch_file file = {0};
+    carom_text_add(&file.text, scene);
+    for (int i = 0; i < tests; i++) carom_text_format(&file.text, test_format, i);
+    save(&file);
+    const char *path = file.path;
+    carom_suite suite = {.def = {&path, 1, .jobs = (uint32_t)sysconf(_SC_NPROCESSORS_ONLN),
+                                 .run = carom_run_def_default()}};
+    double began = carom_now();
+    BENCH_OK(carom_suite_find(&suite, &error));
+    run_round(&suite, tests);
+    seconds[0] = carom_now() - began;
+    for (int i = 0; i < saves; i++) {
+        carom_text_add(&file.text, "\n");
+        began = carom_now();
+        save(&file);
+        while (!carom_suite_poll(&suite)) carom_nap(CAROM_WATCH_PERIOD);
+        run_round(&suite, tests);
+        seconds[i] = carom_now() - began;
+    }
+    carom_suite_free(&suite);
+    discard(&file);
+}
+
+BENCH(test_runner, "a save under test --watch, and a file of 1,000 tests") {
+    double seconds[SAVES];
+    time_tests(5, SAVES, seconds);
+    bench_at_most("ms from a save to the result of 5 tests", median_milliseconds(seconds), 100);
+    time_tests(1000, 0, seconds);
+    bench_at_most("s for 1,000 one-second tests", seconds[0], 2);
+}
+
+static carom_session *play_platformer(scratch_file *file, int ticks) {
+    int source = open("scripts/platformer.lua", O_RDONLY);
+    if (source < 0 || carom_text_add_file(&file->text, source, SIZE_MAX) != 0)
+        bench_fail("cannot read scripts/platformer.lua");
+    close(source);
+    save(file);
+    carom_session_def def = {.run = carom_run_def_default()};
+    def.run.script = file->path;
+    def.run.output = NULL;
+    def.run.history = true;
+    carom_session *session = carom_session_create(&def);
+    for (int tick = 0; session && tick < ticks; tick++) {
+        carom_session_key(session, "d", tick % 300 < 240);
+        carom_session_key(session, "space", tick % 50 < 20);
+        if (!carom_session_step(session)) bench_fail("%s", carom_session_status_of(session).error);
+    }
+    if (!session) bench_fail("out of memory");
+    return session;
+}
+
+/// Drives the session until the reload is done, and fetches the frame that the viewer would draw.
+static void await_frame(carom_session *session, uint64_t generation, uint64_t hash) {
+    while (carom_session_status_of(session).generation == generation) {
+        if (carom_session_status_of(session).error)
+            bench_fail("%s", carom_session_status_of(session).error);
+        if (!carom_session_status_of(session).replaying) carom_nap(1.0 / 60);
+        carom_session_update(session, 1.0 / 60);
+    }
+    const carom_run *run = carom_session_run(session);
+    if (carom_run_hash(run) != hash) bench_fail("the replay gave another hash");
+    carom_cursor *cursor = carom_cursor_create(carom_run_history(run));
+    const carom_frame *frame = NULL;
+    BENCH_OK(carom_cursor_seek(cursor, carom_run_tick(run), &frame, &error));
+    carom_cursor_destroy(cursor);
+}
+
+BENCH(reload, "a save after a minute of the platformer") {
+    scratch_file file = {0};
+    carom_session *session = play_platformer(&file, 3600);
+    uint64_t hash = carom_run_hash(carom_session_run(session));
+    double seconds[SAVES];
+    for (int i = 0; i < SAVES; i++) {
+        double began = carom_now();
+        save(&file);
+        await_frame(session, (uint64_t)i, hash);
+        seconds[i] = carom_now() - began;
+    }
+    bench_at_most("ms from a save to its frame", median_milliseconds(seconds), 250);
+    carom_session_destroy(session);
+    discard(&file);
+}
+
+static double kibibytes_in_use(void) {
+    struct mallinfo2 heap = mallinfo2();
+    return (double)(heap.uordblks + heap.hblkhd) / 1024;
+}
+
+BENCH(reload_memory, "1,000 reloads after a second of the platformer") {
+    scratch_file file = {0};
+    carom_session *session = play_platformer(&file, 60);
+    uint64_t hash = carom_run_hash(carom_session_run(session));
+    double before = 0;
+    for (int i = 0; i < 1020; i++) {
+        if (i == 20) before = kibibytes_in_use();
+        carom_session_reload(session);
+        await_frame(session, (uint64_t)i, hash);
+    }
+    // The C library counts as in use the few freed blocks that it keeps at hand.
+    bench_at_most("KiB of growth", kibibytes_in_use() - before, 64);
+    carom_session_destroy(session);
+    discard(&file);
+}
