@@ -1,0 +1,7 @@
+# A sanitized library cannot be linked as a user would link it, and the rest compile carom afresh.
+if(NOT CAROM_INSTALL OR CAROM_SANITIZE)
+  return()
+endif()
+carom_c_tests(cli_test_support)
+add_dependencies(install_package_test carom_manual carom_lua_module)
+set_tests_properties(install/source_test PROPERTIES LABELS slow PROCESSORS 2)

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES C)
+
+if(CAROM_URL)
+  include(FetchContent)
+  FetchContent_Declare(carom GIT_REPOSITORY ${CAROM_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(carom)
+  if(TARGET carom_script)
+    message(FATAL_ERROR "The core alone should need no Lua")
+  endif()
+else()
+  find_package(carom 0.1 REQUIRED)
+endif()
+
+add_executable(consumer main.c)
+target_link_libraries(consumer PRIVATE carom::carom)
