@@ -1,6 +1,7 @@
 // The working memory of one thread. It is kept from tick to tick, so a steady tick allocates
 // nothing.
 #pragma once
+#include "world/nearby.h"
 #include "world/touch.h"
 
 /// A pair that needs a link.
@@ -33,6 +34,7 @@ struct carom_scratch {
     bool shoving;                          ///< Movers that are not `firm` block nothing.
     CAROM_ARRAY(carom_obstacle) obstacles; ///< Those of `touches`.
     CAROM_ARRAY(carom_touch) touches;
+    carom_nearby nearby;
     carom_slots entered; ///< The actors that the mover being freed began inside.
     CAROM_ARRAY(carom_alarm) alarms;
     carom_waypoints waypoints;

@@ -121,6 +121,7 @@ static bool measure(const approach *a, const carom_convex *piece, carom_vec offs
     touch->own = a->own;
     touch->own.center = carom_add(a->own.center, offset);
     touch->gap = carom_convex_gap(&touch->own, piece);
+
     if (touch->gap.distance > CAROM_CONTACT_RELEASE) return false;
     touch->piece = *piece;
     touch->face_count = 0;
@@ -148,17 +149,18 @@ static carom_bounds take_own(approach *a, size_t index) {
     return carom_convex_bounds(&a->own);
 }
 
-static bool keep_touch(void *context, const carom_convex *piece) {
+static double keep_touch(void *context, const carom_convex *piece, double limit) {
     const approach *a = context;
     carom_scratch *scratch = a->scratch;
     if (!CAROM_RESERVE(&scratch->world->allocator, &scratch->touches, scratch->touches.count + 1)) {
         scratch->out_of_memory = true;
-        return false;
+        return -1;
     }
     carom_touch *touch = &scratch->touches.items[scratch->touches.count];
     touch->obstacle = scratch->obstacles.count - 1;
     scratch->touches.count += measure(a, piece, CAROM_VEC_ZERO, touch);
-    return true;
+    carom_nearby_note(&scratch->nearby, &touch->gap);
+    return limit;
 }
 
 static bool touch_precedes(const void *context, const void *first, const void *second) {
@@ -186,9 +188,9 @@ void carom_gather(carom_scratch *scratch, carom_mover *mover, carom_vec position
         if (!CAROM_KEEP(scratch, &scratch->obstacles, obstacle)) break;
         scratch->pairs_tested++;
         for (size_t i = 0; i < mover->pieces.count; i++)
-            carom_placed_pieces(&obstacle.placed, position,
-                                carom_bounds_grown(take_own(&a, i), CAROM_CONTACT_RELEASE),
-                                keep_touch, &a);
+            carom_nearby_visit(scratch, mover, &obstacle, position,
+                               carom_bounds_grown(take_own(&a, i), CAROM_CONTACT_RELEASE),
+                               CAROM_VEC_ZERO, CAROM_CONTACT_RELEASE, keep_touch, &a);
     }
     carom_sort(scratch->touches.items, scratch->touches.count, sizeof(carom_touch), touch_precedes,
                scratch->obstacles.items);
@@ -198,6 +200,7 @@ static double meet_piece(void *context, const carom_convex *piece, double limit)
     approach *a = context;
     // The full path is cast whatever the limit, so that no bit depends on the order of pieces.
     double fraction = carom_convex_cast(&a->own, a->delta, piece, a->gap, 1);
+    limit = carom_least(limit, a->fraction);
     if (fraction > limit) return limit;
     carom_touch touch;
     if (!measure(a, piece, carom_scale(a->delta, fraction), &touch) || touch.passable) return limit;
@@ -227,9 +230,9 @@ double carom_time_to(carom_scratch *scratch, carom_mover *mover, carom_vec posit
                   .fraction = INFINITY};
     if (carom_is_zero(a.delta)) return INFINITY;
     for (size_t i = 0; i < mover->pieces.count; i++)
-        carom_placed_pieces_along(&obstacle->placed, position,
-                                  carom_bounds_grown(take_own(&a, i), CAROM_TOUCHING), a.delta,
-                                  carom_least(a.fraction, 1), meet_piece, &a);
+        carom_nearby_visit(scratch, mover, obstacle, position,
+                           carom_bounds_grown(take_own(&a, i), CAROM_TOUCHING), a.delta, gap,
+                           meet_piece, &a);
     return a.fraction * seconds;
 }
 
