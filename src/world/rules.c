@@ -56,7 +56,8 @@ static carom_status check_ranges(const carom_actor_def *def, uint32_t fields, ca
     return CAROM_OK;
 }
 
-carom_status carom_check_rotation(carom_quat q, carom_error *error) {
+carom_status carom_check_rotation(carom_quat rotation, carom_error *error) {
+    carom_quat q = rotation;
     CAROM_TRY(carom_check_vec((carom_vec){q.x, q.y, q.z}, CAROM_MAX_RATE, "rotation", error));
     return carom_check_number(q.w, -CAROM_MAX_RATE, CAROM_MAX_RATE, "rotation.w", error);
 }

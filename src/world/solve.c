@@ -76,7 +76,7 @@ static bool solve(const problem *p, carom_vec *velocity) {
             demand d = demand_of(p, &scratch->touches.items[i], set.nearest);
             if (d.excess > worst.excess) worst = d;
         }
-        if (worst.excess == 0) break;
+        if (!worst.touch) break;
         taken[count++] = worst;
         solved = carom_planes_add(&set, worst.plane);
     }
