@@ -36,7 +36,8 @@ static carom_brush face_brush(const carom_frame_actor *actor, bool crowded) {
     // Thousands of panes of glass, one behind another, would be a fog.
     if (brush.style == CAROM_STYLE_TRIGGER && !crowded)
         brush.ink = carom_ink_fade(brush.ink, actor->look ? 0.55 : 0.2);
-    brush.pass = brush.ink >> 24 == 0xff ? CAROM_PASS_SOLID : CAROM_PASS_GLASS;
+    brush.pass = actor->type == CAROM_STATIC ? CAROM_PASS_SCENERY : CAROM_PASS_SOLID;
+    if (brush.ink >> 24 != 0xff) brush.pass = CAROM_PASS_GLASS;
     return brush;
 }
 
@@ -49,6 +50,9 @@ static carom_brush edge_brush(const carom_frame_actor *actor, double glow) {
         brush = carom_wire(carom_ink_fade(carom_ink_mix(ink, CAROM_INK_WHITE, 0.65), 0.7), 1.2F);
     brush.ink = carom_ink_mix(brush.ink, CAROM_INK_WHITE, glow);
     brush.width += (float)glow;
+    brush.creases = true;
+    // A ball has no edges: its rings are there only to show it turn.
+    if (carom_shape_describe(actor->shape)->round) brush.ink = carom_ink_fade(brush.ink, 0.45);
     return brush;
 }
 
@@ -78,6 +82,18 @@ static void add_actor(carom_view *view, const carom_frame_actor *actor, bool cro
     }
 }
 
+/// A mover stays in sight behind a wall, or inside a closed level.
+static void add_shade(carom_view *view, const carom_frame_actor *actor) {
+    bool collides = actor->collision.block || actor->collision.overlap;
+    if (actor->type != CAROM_DYNAMIC || actor->parent || !actor->enabled || !collides ||
+        actor->movement == CAROM_PUSH)
+        return;
+    carom_transform transform = carom_frame_transform(actor);
+    carom_brush shade = {CAROM_PASS_HIDDEN, carom_ink_fade(carom_actor_ink(actor), 0.3),
+                         .style = CAROM_STYLE_SHADE};
+    carom_sketch_shape(&view->sketch, actor->shape, &transform, shade);
+}
+
 static void add_selection(carom_view *view, const carom_frame_actor *actor) {
     carom_transform transform = carom_frame_transform(actor);
     carom_brush brush = carom_xray(CAROM_INK_SELECTED, 2);
@@ -92,9 +108,12 @@ static void add_selection(carom_view *view, const carom_frame_actor *actor) {
 
 void carom_view_add_actors(carom_view *view) {
     const carom_frame *frame = view->frame;
+    bool crowded = frame->actors.count > CAROM_CROWD;
+    view->sketch.cutaway = view->shows[CAROM_SHOW_CUTAWAY];
     for (size_t i = 0; i < frame->actors.count; i++) {
         const carom_frame_actor *actor = &frame->actors.items[i];
-        if (actor->visible) add_actor(view, actor, frame->actors.count > CAROM_CROWD);
+        if (actor->visible) add_actor(view, actor, crowded);
+        if (actor->visible && !crowded) add_shade(view, actor);
         if (carom_view_selects(view, actor->motion.id)) add_selection(view, actor);
     }
 }

@@ -84,19 +84,22 @@ static void label(labels *placed, carom_vec point, carom_ink ink, const char *te
     paint_plate(plate, sketch->scale, ink, text);
 }
 
-static carom_vec top_of(carom_bounds bounds) {
-    carom_vec top = carom_lerp(bounds.min, bounds.max, 0.5);
+/// Toward the far edge of its top, so that a name sits above the actor and not across it.
+static carom_vec top_of(const carom_view *view, const carom_frame_actor *actor) {
+    carom_bounds bounds = carom_actor_extent(actor);
+    carom_vec top = carom_lerp(bounds.min, bounds.max, 0.5), up = view->sketch.lens.up;
+    double half = fmin(bounds.max.x - bounds.min.x, bounds.max.z - bounds.min.z) / 2;
+    bool round = actor->shape && carom_shape_describe(actor->shape)->round;
     top.y = bounds.max.y;
-    return top;
+    return carom_add_scaled(top, carom_normalized((carom_vec){up.x, 0, up.z}),
+                            round ? half * (1 - up.y) : half);
 }
 
 static bool is_worth_naming(const carom_view *view, const carom_frame_actor *actor) {
     const carom_frame *frame = view->frame;
     const char *name = carom_frame_text(actor->name);
-    carom_spare_name spare;
-    if (!actor->visible || !actor->enabled || !*name ||
-        carom_view_selects(view, actor->motion.id) ||
-        strcmp(name, carom_frame_name(NULL, actor->motion.id, &spare)) == 0)
+    if (!actor->visible || !actor->enabled || !carom_has_name(actor) ||
+        carom_view_selects(view, actor->motion.id))
         return false;
     if (view->all_names) return true;
     size_t namesakes = 0;
@@ -115,7 +118,7 @@ static void name_actors(labels *placed, carom_actor_type type) {
     for (size_t i = 0; i < frame->actors.count; i++) {
         const carom_frame_actor *actor = &frame->actors.items[i];
         if (actor->type == type && is_worth_naming(view, actor))
-            label(placed, top_of(carom_actor_extent(actor)), CAROM_INK_TEXT, actor->name, false);
+            label(placed, top_of(view, actor), CAROM_INK_TEXT, actor->name, false);
     }
 }
 
@@ -176,7 +179,7 @@ void carom_view_annotate(const carom_view *view) {
     for (int i = 0; i < 2; i++) {
         const carom_frame_actor *actor = carom_frame_find(frame, view->selected[i]);
         if (actor)
-            label(&placed, top_of(carom_actor_extent(actor)), CAROM_INK_SELECTED,
+            label(&placed, top_of(view, actor), CAROM_INK_SELECTED,
                   carom_name_of(frame, actor->motion.id).text, true);
     }
     if (!view->shows[CAROM_SHOW_NAMES]) return;

@@ -3,6 +3,8 @@
 
 #define FACE_CELLS 1024 ///< A heightfield with more cells a side is drawn from some of its samples.
 #define EDGE_CELLS 128
+#define ONE_FACE (1 - 1e-6) ///< The least cosine between two triangles of one face.
+#define SOFT_EDGE 0.85      ///< Likewise, across an edge that is part of a curve: about 32 degrees.
 
 typedef struct {
     carom_vertices *out;
@@ -103,9 +105,8 @@ static carom_vec normal_of(const carom_shape_info *info, size_t triangle) {
                                         carom_sub(info->vertices[corners[2]], first)));
 }
 
-/// Each edge once; but for a hull, none that lies within a face.
-static void triangle_edges(const pen *to, const carom_shape_info *info) {
-    const double flat = 1 - 1e-6; // The cosine between two triangles of one face.
+/// Each edge once; but for a hull, only those whose two normals have a cosine under `flat`.
+static void triangle_edges(const pen *to, const carom_shape_info *info, double flat) {
     carom_map seen = {0};
     for (size_t i = 0; i < info->triangle_count * 3; i++) {
         uint32_t a = info->triangles[i], b = info->triangles[i % 3 == 2 ? i - 2 : i + 1];
@@ -151,6 +152,7 @@ void carom_mesh_faces(const carom_mesh *mesh, carom_vertices *out) {
     case CAROM_MESH_BOX: box_faces(&to); break;
     case CAROM_MESH_BALL: ball_faces(&to, 36); break;
     case CAROM_MESH_SMALL_BALL: ball_faces(&to, 8); break;
+    case CAROM_MESH_CREASES:
     case CAROM_MESH_SHAPE: shape_faces(&to, carom_shape_describe(mesh->shape)); break;
     case CAROM_MESH_LOOK: look_faces(&to, mesh->look); break;
     }
@@ -160,7 +162,7 @@ static void shape_edges(const pen *to, const carom_shape_info *info) {
     if (info->kind == CAROM_SHAPE_HEIGHTFIELD)
         heightfield(to, info, true);
     else
-        triangle_edges(to, info);
+        triangle_edges(to, info, ONE_FACE);
 }
 
 void carom_mesh_edges(const carom_mesh *mesh, carom_vertices *out) {
@@ -171,6 +173,9 @@ void carom_mesh_edges(const carom_mesh *mesh, carom_vertices *out) {
     case CAROM_MESH_BALL: ball_edges(&to, 48); break;
     case CAROM_MESH_SMALL_BALL: ball_edges(&to, 12); break;
     case CAROM_MESH_SHAPE: shape_edges(&to, carom_shape_describe(mesh->shape)); break;
+    case CAROM_MESH_CREASES:
+        triangle_edges(&to, carom_shape_describe(mesh->shape), SOFT_EDGE);
+        break;
     case CAROM_MESH_LOOK: break;
     }
 }

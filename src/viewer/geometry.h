@@ -19,6 +19,7 @@ typedef enum {
     CAROM_MESH_BALL,       ///< Of radius 1. No vertex has a y of 0, so its halves can be parted.
     CAROM_MESH_SMALL_BALL, ///< The same, with few triangles.
     CAROM_MESH_SHAPE,      ///< A hull, mesh or heightfield.
+    CAROM_MESH_CREASES,    ///< A hull, with only its sharp edges.
     CAROM_MESH_LOOK,
 } carom_mesh_kind;
 

@@ -177,11 +177,15 @@ static void draw_pass(carom_renderer *renderer, carom_sketch *sketch, carom_pass
         const carom_upload *mesh = use_mesh(batch, edges);
         glUniform1i(is_ball, batch->mesh.kind == CAROM_MESH_BALL ||
                                  batch->mesh.kind == CAROM_MESH_SMALL_BALL);
+        bool cut =
+            sketch->cutaway && pass == CAROM_PASS_SCENERY && batch->mesh.kind >= CAROM_MESH_SHAPE;
+        if (cut) glEnable(GL_CULL_FACE);
         glBindBuffer(GL_ARRAY_BUFFER, renderer->instances);
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(carom_instance)),
                      batch->instances[pass].items, GL_STREAM_DRAW);
         glDrawArraysInstanced(edges ? GL_LINES : GL_TRIANGLES, 0, mesh->vertex_count,
                               (GLsizei)count);
+        glDisable(GL_CULL_FACE);
         renderer->draw_calls++;
     }
 }
@@ -200,13 +204,27 @@ static void draw_shadows(carom_renderer *renderer, carom_sketch *sketch) {
     glViewport(0, 0, SHADOW_SIZE, SHADOW_SIZE);
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_CLAMP); // What is nearer the sun than the map reaches still casts a shadow.
+    draw_pass(renderer, sketch, CAROM_PASS_SCENERY, renderer->shadow_program);
     draw_pass(renderer, sketch, CAROM_PASS_SOLID, renderer->shadow_program);
     glDisable(GL_DEPTH_CLAMP);
     glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
 }
 
+static void draw_hidden(carom_renderer *renderer, carom_sketch *sketch) {
+    glDepthMask(GL_FALSE);
+    glDepthFunc(GL_GREATER);
+    glEnable(GL_BLEND);
+    draw_pass(renderer, sketch, CAROM_PASS_HIDDEN, renderer->solid_program);
+    glDisable(GL_BLEND);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(GL_TRUE);
+}
+
 static void draw_view(carom_renderer *renderer, carom_sketch *sketch) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    draw_pass(renderer, sketch, CAROM_PASS_SCENERY, renderer->solid_program);
+    draw_hidden(renderer, sketch);
     draw_pass(renderer, sketch, CAROM_PASS_SOLID, renderer->solid_program);
     glDepthMask(GL_FALSE);
     glUseProgram(renderer->ground_program);
@@ -216,7 +234,6 @@ static void draw_view(carom_renderer *renderer, carom_sketch *sketch) {
     glBindVertexArray(renderer->layout);
 
     glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     // A trigger often stands flush on a floor, whose face must not fight with its own.
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(-1, -2);

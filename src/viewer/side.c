@@ -19,7 +19,8 @@ static void show_actor_row(void *context, size_t index) {
                       carom_actor_style(actor), carom_actor_ink(actor));
     carom_paint_cell(
         (carom_rect){row.x + 22 * scale, row.y, right - row.x - 28 * scale, row.height},
-        actor->enabled ? CAROM_INK_TEXT : CAROM_INK_DIM, carom_name_of(frame, id).text);
+        actor->enabled && carom_has_name(actor) ? CAROM_INK_TEXT : CAROM_INK_DIM,
+        carom_name_of(frame, id).text);
     carom_paint_text((carom_xy){right, row.y}, CAROM_INK_DIM, number.text);
 }
 
@@ -36,11 +37,15 @@ void carom_show_actors(carom_app *app) {
     carom_ui_field("##search", "Search by name or layer", app->search, sizeof app->search, 0);
     size_t reveal = SIZE_MAX;
     app->listed.count = 0;
-    for (size_t i = 0; i < frame->actors.count; i++) {
-        uint64_t id = frame->actors.items[i].motion.id;
-        if (!matches_search(app, &frame->actors.items[i])) continue;
-        if (id == app->view.selected[0] && id != app->revealed_actor) reveal = app->listed.count;
-        (void)CAROM_APPEND(NULL, &app->listed, i);
+    for (int named = 1; named >= 0; named--) {
+        for (size_t i = 0; i < frame->actors.count; i++) {
+            const carom_frame_actor *actor = &frame->actors.items[i];
+            uint64_t id = actor->motion.id;
+            if (carom_has_name(actor) != named || !matches_search(app, actor)) continue;
+            if (id == app->view.selected[0] && id != app->revealed_actor)
+                reveal = app->listed.count;
+            (void)CAROM_APPEND(NULL, &app->listed, i);
+        }
     }
     app->revealed_actor = app->view.selected[0];
     carom_ui_scroll_begin("list", 0);
@@ -101,6 +106,7 @@ void carom_show_view_options(carom_app *app) {
     show_toggle(app, CAROM_SHOW_ORIENTED_BOXES, "Oriented boxes", CAROM_INK_ORIENTED_BOX);
     show_toggle(app, CAROM_SHOW_WORLD_BOXES, "World boxes", CAROM_INK_WORLD_BOX);
     show_toggle(app, CAROM_SHOW_SHAPES, "True shapes", CAROM_INK_SHAPE);
+    show_toggle(app, CAROM_SHOW_CUTAWAY, "See into closed levels", 0);
     show_toggle(app, CAROM_SHOW_STATIC_TREE, "Static tree", 0);
     show_toggle(app, CAROM_SHOW_DYNAMIC_TREE, "Dynamic tree", 0);
     show_tree_depth(app);

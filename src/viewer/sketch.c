@@ -183,7 +183,10 @@ static void add_piece(carom_sketch *sketch, carom_shape *shape, const basis *fra
         add_ball(sketch, info->radius, info->height / 2 - info->radius, frame, brush);
         break;
     case CAROM_SHAPE_COMPOUND: break;
-    default: add(sketch, (carom_mesh){CAROM_MESH_SHAPE, shape, NULL}, frame, 0, brush);
+    default:
+        add(sketch,
+            (carom_mesh){brush.creases ? CAROM_MESH_CREASES : CAROM_MESH_SHAPE, shape, NULL}, frame,
+            0, brush);
     }
 }
 

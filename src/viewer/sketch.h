@@ -6,6 +6,8 @@
 #include "viewer/geometry.h"
 
 typedef enum {
+    CAROM_PASS_SCENERY,
+    CAROM_PASS_HIDDEN, ///< Faces that show, as a flat shade, only where scenery hides them.
     CAROM_PASS_SOLID,
     CAROM_PASS_GLASS, ///< Faces that can be seen through.
     CAROM_PASS_WIRE,
@@ -18,7 +20,8 @@ typedef enum {
     CAROM_STYLE_PLAIN,
     CAROM_STYLE_STATIC,
     CAROM_STYLE_DYNAMIC,
-    CAROM_STYLE_TRIGGER
+    CAROM_STYLE_TRIGGER,
+    CAROM_STYLE_SHADE,
 } carom_style;
 
 typedef struct {
@@ -27,6 +30,7 @@ typedef struct {
     float width; ///< Of a line, in the layout's units.
     carom_style style;
     float own_color; ///< How far a model's own colours take the place of `ink`, from 0 to 1.
+    bool creases;    ///< Of a hull's edges, it draws only the sharp ones.
 } carom_brush;
 
 typedef struct {
@@ -54,6 +58,7 @@ typedef struct {
     carom_lens lens;
     float scale;   ///< Pixels in one of the layout's units.
     double ground; ///< The height of the grid.
+    bool cutaway;  ///< Leave out the backs of scenery's triangles, to see into a closed level.
     CAROM_ARRAY(carom_batch) batches;
     carom_map places;             ///< In `batches`, from 1.
     CAROM_ARRAY(unsigned) unused; ///< Buffers for the renderer to delete.

@@ -27,6 +27,13 @@ carom_line carom_format_vec(carom_vec v) {
                         carom_format_number(v.z).text);
 }
 
+bool carom_has_name(const carom_frame_actor *actor) {
+    const char *name = carom_frame_text(actor->name);
+    carom_spare_name spare;
+    return *name && (strncmp(name, "actor", strlen("actor")) != 0 ||
+                     strcmp(name, carom_frame_name(NULL, actor->motion.id, &spare)) != 0);
+}
+
 carom_line carom_name_of(const carom_frame *frame, uint64_t id) {
     const carom_frame_actor *actor = carom_frame_find(frame, id);
     carom_spare_name spare;

@@ -44,19 +44,18 @@ static void show_transport(carom_app *app, carom_history_summary held) {
     carom_app_button(app, "Save as test", 96, (carom_request){CAROM_DO_SAVE_TEST, 0}, false, true);
 }
 
-/// Each kind of event has a lane, so that its place tells it as well as its colour.
+/// Kinds have lanes, so that those of one tick do not cover each other.
 static void paint_marks(const carom_app *app, carom_rect bar, float x, unsigned marks) {
-    static const carom_event_kind lanes[] = {CAROM_EVENT_HIT, CAROM_EVENT_OVERLAP_BEGIN,
-                                             CAROM_EVENT_OVERLAP_END};
-    float scale = app->scale, lane = (bar.height - 4 * scale) / 3;
-    for (size_t i = 0; i < CAROM_COUNT_OF(lanes); i++)
-        if (marks >> lanes[i] & 1)
-            carom_paint_rect(
-                (carom_rect){x - scale, bar.y + 2 * scale + (float)i * lane, 2 * scale, lane},
-                carom_event_ink(lanes[i]), 0);
-    for (carom_event_kind kind = CAROM_EVENT_CRUSH; kind <= CAROM_EVENT_ARRIVE; kind++)
+    static const float lanes[CAROM_EVENT_KINDS] = {[CAROM_EVENT_HIT] = 0.22F,
+                                                   [CAROM_EVENT_CRUSH] = 0.22F,
+                                                   [CAROM_EVENT_OVERLAP_BEGIN] = 0.5F,
+                                                   [CAROM_EVENT_OVERLAP_END] = 0.78F,
+                                                   [CAROM_EVENT_ARRIVE] = 0.78F};
+    float scale = app->scale;
+    for (carom_event_kind kind = 0; kind < CAROM_EVENT_KINDS; kind++)
         if (marks >> kind & 1)
-            carom_paint_event((carom_xy){x, bar.y + bar.height / 2}, 4 * scale, kind, 1);
+            carom_paint_event((carom_xy){x, bar.y + bar.height * lanes[kind]}, 3.2F * scale, kind,
+                              kind == CAROM_EVENT_ARRIVE ? 0.6 : 1);
     if (!(marks & CAROM_MARK_FAILURE)) return;
     float arm = 6 * scale, y = bar.y + bar.height / 2;
     carom_paint_line((carom_xy){x - arm, y - arm}, (carom_xy){x + arm, y + arm}, CAROM_INK_FAILURE,

@@ -41,8 +41,8 @@ void set_style(float scale) {
     set_colors(CAROM_INK_DIM, {ImGuiCol_TextDisabled});
     set_colors(CAROM_INK_PANEL, {ImGuiCol_WindowBg, ImGuiCol_Tab, ImGuiCol_ScrollbarBg});
     set_colors(CAROM_INK_WELL, {ImGuiCol_PopupBg});
-    set_colors(CAROM_INK_CONTROL, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TabActive,
-                                   ImGuiCol_HeaderHovered, ImGuiCol_Border});
+    set_colors(CAROM_INK_CONTROL,
+               {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TabActive, ImGuiCol_Border});
     set_colors(CAROM_INK_HOVER,
                {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
                 ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab});
@@ -336,7 +336,10 @@ void carom_ui_rows(size_t count, size_t reveal, void (*row)(void *context, size_
 bool carom_ui_row(bool chosen, carom_rect *rect) {
     *rect = carom_ui_room();
     rect->height = ImGui::GetTextLineHeight();
-    return ImGui::Selectable("##row", chosen);
+    ImGui::PushStyleColor(ImGuiCol_HeaderHovered, chosen ? CAROM_INK_CHOSEN : CAROM_INK_CONTROL);
+    bool clicked = ImGui::Selectable("##row", chosen);
+    ImGui::PopStyleColor();
+    return clicked;
 }
 
 bool carom_ui_extending() {

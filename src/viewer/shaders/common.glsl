@@ -16,4 +16,4 @@ layout(std140) uniform Frame {
 };
 
 // As `carom_style`.
-const float PLAIN = 0.0, STATIC = 1.0, DYNAMIC = 2.0, TRIGGER = 3.0;
+const float PLAIN = 0.0, STATIC = 1.0, DYNAMIC = 2.0, TRIGGER = 3.0, SHADE = 4.0;

@@ -29,6 +29,8 @@ void main() {
     } else if (vertex.style.x == DYNAMIC) {
         float gloss = pow(max(dot(normal, normalize(sun.xyz + to_eye)), 0.0), 48.0);
         color += 0.3 * gloss * direct + 0.12 * pow(1.0 - facing, 4.0);
+    } else if (vertex.style.x == SHADE) {
+        color = vertex.color.rgb * vertex.color.rgb;
     } else if (vertex.style.x == TRIGGER) {
         float across = fract((gl_FragCoord.x + gl_FragCoord.y) / (12.0 * ui_scale));
         color = mix(color, vertex.color.rgb * vertex.color.rgb, 0.55);
