@@ -120,7 +120,8 @@ static carom_line describe_tree(carom_app *app, carom_tree_kind kind) {
     carom_tree_view *tree = &app->view.trees[kind];
     carom_probe_tree(app->view.frame, kind, tree);
     if (tree->boxes.count == 0) return carom_format("empty");
-    return carom_format("%zu boxes, %d deep", tree->boxes.count, tree->depth + 1);
+    return carom_format("%zu %s, %d deep", tree->boxes.count,
+                        tree->boxes.count == 1 ? "node" : "nodes", tree->depth + 1);
 }
 
 static void paint_sizes(carom_app *app, carom_rect at) {

@@ -135,7 +135,11 @@ static void paint_key(const carom_app *app, carom_rect sheet, size_t place, size
     float step = sheet.height / (float)rows, indent = 96 * app->scale;
     carom_xy at = {sheet.x + (float)column * sheet.width / 2,
                    sheet.y + (float)(place % rows) * step};
-    carom_paint_text(at, CAROM_INK_WARNING, name);
+    carom_xy size = carom_ui_measure(name);
+    float width = fmaxf(size.x + 10 * app->scale, 22 * app->scale);
+    carom_paint_rect((carom_rect){at.x, at.y - 2 * app->scale, width, size.y + 4 * app->scale},
+                     CAROM_INK_HOVER, 4 * app->scale);
+    carom_paint_text((carom_xy){floorf(at.x + (width - size.x) / 2), at.y}, CAROM_INK_WHITE, name);
     carom_paint_cell((carom_rect){at.x + indent, at.y, sheet.width / 2 - indent, step},
                      CAROM_INK_TEXT, help);
 }
@@ -151,7 +155,7 @@ static void show_keys(carom_app *app) {
     size_t keys = 0;
     while (carom_bindings[keys].key) keys++;
     size_t rows = (keys + CAROM_COUNT_OF(mouse) + 1) / 2;
-    float height = (float)rows * (carom_ui_measure("").y + 6 * app->scale);
+    float height = (float)rows * (carom_ui_measure("").y + 8 * app->scale);
     float top = fmaxf((app->stage.height - height) / 2 - 24 * app->scale, 0);
     carom_ui_panel_begin("keys", centered(app, 780, top), CAROM_PANEL_FLOATING);
     carom_rect sheet = carom_ui_space(0, height);

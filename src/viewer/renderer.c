@@ -1,5 +1,6 @@
 #include "viewer/renderer.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "viewer/programs.h"
 #include <cglm/cglm.h>
 #include <glad/gl.h>
@@ -19,8 +20,8 @@ typedef struct {
 static void make_shadow_map(carom_renderer *renderer) {
     glGenTextures(1, &renderer->shadow_map);
     glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, SHADOW_SIZE, SHADOW_SIZE, 0,
-                 GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, renderer->shadow_size,
+                 renderer->shadow_size, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
@@ -54,8 +55,9 @@ static void make_layout(carom_renderer *renderer) {
     }
 }
 
-carom_status carom_renderer_start(carom_renderer *renderer, carom_error *error) {
-    *renderer = (carom_renderer){.smooth.samples = SAMPLES};
+carom_status carom_renderer_start(carom_renderer *renderer, bool frugal, carom_error *error) {
+    *renderer = (carom_renderer){.shadow_size = frugal ? SHADOW_SIZE / 2 : SHADOW_SIZE,
+                                 .smooth.samples = SAMPLES};
     CAROM_TRY(carom_programs_build(renderer, error));
     make_shadow_map(renderer);
     make_layout(renderer);
@@ -105,12 +107,12 @@ static void set_view(uniforms *frame, const carom_lens *lens) {
 }
 
 /// The map covers what is round the target. It grows and moves in steps, so that edges keep still.
-static void set_sun(uniforms *frame, const carom_lens *lens) {
+static void set_sun(uniforms *frame, const carom_lens *lens, int size) {
     carom_vec sun = carom_normalized((carom_vec){-0.42, 0.82, 0.4});
     carom_vec across = carom_normalized(carom_cross((carom_vec){0, 1, 0}, sun));
     carom_vec along = carom_cross(sun, across);
     double radius = pow(1.25, ceil(log(lens->reach * 1.2) / log(1.25)));
-    double texel = 2 * radius / SHADOW_SIZE;
+    double texel = 2 * radius / size;
     carom_vec target = carom_add_scaled(lens->eye, lens->forward, lens->reach);
     carom_vec center = carom_scale(lens->forward, lens->reach);
     center = carom_add_scaled(center, across, -remainder(carom_dot(target, across), texel));
@@ -128,7 +130,7 @@ static void set_sun(uniforms *frame, const carom_lens *lens) {
     frame->sun[3] = (float)texel;
 }
 
-static void set_uniforms(const carom_renderer *renderer, const carom_sketch *sketch) {
+static uniforms uniforms_for(const carom_renderer *renderer, const carom_sketch *sketch) {
     const carom_lens *lens = &sketch->lens;
     double cell = pow(10, floor(log10(lens->reach / 6))), span = cell * 10;
     uniforms frame = {
@@ -141,9 +143,8 @@ static void set_uniforms(const carom_renderer *renderer, const carom_sketch *ske
         .ui_scale = sketch->scale,
     };
     set_view(&frame, lens);
-    set_sun(&frame, lens);
-    glBindBuffer(GL_UNIFORM_BUFFER, renderer->uniforms);
-    glBufferData(GL_UNIFORM_BUFFER, sizeof frame, &frame, GL_STREAM_DRAW);
+    set_sun(&frame, lens, renderer->shadow_size);
+    return frame;
 }
 
 static const carom_upload *use_mesh(carom_batch *batch, bool edges) {
@@ -201,7 +202,7 @@ static void draw_lines(carom_renderer *renderer, carom_sketch *sketch, carom_pas
 static void draw_shadows(carom_renderer *renderer, carom_sketch *sketch) {
     glBindTexture(GL_TEXTURE_2D, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_framebuffer);
-    glViewport(0, 0, SHADOW_SIZE, SHADOW_SIZE);
+    glViewport(0, 0, renderer->shadow_size, renderer->shadow_size);
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_CLAMP); // What is nearer the sun than the map reaches still casts a shadow.
     draw_pass(renderer, sketch, CAROM_PASS_SCENERY, renderer->shadow_program);
@@ -221,7 +222,7 @@ static void draw_hidden(carom_renderer *renderer, carom_sketch *sketch) {
 }
 
 static void draw_view(carom_renderer *renderer, carom_sketch *sketch) {
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glClear(GL_DEPTH_BUFFER_BIT);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     draw_pass(renderer, sketch, CAROM_PASS_SCENERY, renderer->solid_program);
     draw_hidden(renderer, sketch);
@@ -246,35 +247,70 @@ static void draw_view(carom_renderer *renderer, carom_sketch *sketch) {
     glDepthMask(GL_TRUE);
 }
 
-static void copy_canvas(const carom_canvas *from, GLuint to) {
+static void copy_canvas(const carom_canvas *from, GLuint to, int x, int y) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(0, 0, from->width, from->height, 0, 0, from->width, from->height,
+    glBlitFramebuffer(0, 0, from->width, from->height, x, y, x + from->width, y + from->height,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+        uint32_t word = 0;
+        memcpy(&word, (const uint8_t *)bytes + at, sizeof word);
+        hash = carom_hash_word(hash, word);
+    }
+    return carom_hash_word(hash, size);
+}
+
+static uint64_t digest_of(const carom_sketch *sketch, const uniforms *frame) {
+    uint64_t hash = hash_bytes(sketch->cutaway, frame, offsetof(uniforms, ui_scale));
+    for (size_t i = 0; i < sketch->batches.count; i++) {
+        const carom_batch *batch = &sketch->batches.items[i];
+        hash = carom_hash_word(hash, (uintptr_t)batch->mesh.shape | (uintptr_t)batch->mesh.look);
+        for (int pass = 0; pass < CAROM_PASS_COUNT; pass++)
+            hash = hash_bytes(hash, batch->instances[pass].items,
+                              batch->instances[pass].count * sizeof(carom_instance));
+    }
+    return hash;
+}
+
+static void draw_stage(carom_renderer *renderer, carom_sketch *sketch, const uniforms *frame,
+                       bool smooth) {
+    renderer->draw_calls = 0;
+    glBindBuffer(GL_UNIFORM_BUFFER, renderer->uniforms);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof *frame, frame, GL_STREAM_DRAW);
+    glBindVertexArray(renderer->layout);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    draw_shadows(renderer, sketch);
+
+    int width = (int)sketch->lens.view.width, height = (int)sketch->lens.view.height;
+    use_canvas(&renderer->stage, width, height);
+    if (smooth) use_canvas(&renderer->smooth, width, height);
+    glViewport(0, 0, width, height);
+    draw_view(renderer, sketch);
+    if (smooth) copy_canvas(&renderer->smooth, renderer->stage.framebuffer, 0, 0);
 }
 
 void carom_renderer_draw(carom_renderer *renderer, carom_sketch *sketch, int width, int height,
                          bool smooth) {
-    renderer->draw_calls = 0;
     glDeleteBuffers((GLsizei)sketch->unused.count, sketch->unused.items);
     sketch->unused.count = 0;
-    set_uniforms(renderer, sketch);
-    glBindVertexArray(renderer->layout);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
-    glClearColor(0, 0, 0, 1);
-    draw_shadows(renderer, sketch);
-
+    uniforms frame = uniforms_for(renderer, sketch);
+    uint64_t digest = digest_of(sketch, &frame);
+    if (digest != renderer->digest || (smooth && !renderer->is_smooth)) {
+        draw_stage(renderer, sketch, &frame, smooth);
+        renderer->digest = digest;
+        renderer->is_smooth = smooth;
+    }
     carom_rect view = sketch->lens.view;
     use_canvas(&renderer->canvas, width, height);
-    if (smooth) use_canvas(&renderer->smooth, width, height);
-    glViewport((int)view.x, height - (int)(view.y + view.height), (int)view.width,
-               (int)view.height);
-    draw_view(renderer, sketch);
-    if (smooth) copy_canvas(&renderer->smooth, renderer->canvas.framebuffer);
+    copy_canvas(&renderer->stage, renderer->canvas.framebuffer, (int)view.x,
+                height - (int)(view.y + view.height));
     use_canvas(&renderer->canvas, width, height);
 }
 
 void carom_renderer_show(const carom_renderer *renderer) {
-    copy_canvas(&renderer->canvas, 0);
+    copy_canvas(&renderer->canvas, 0, 0, 0);
 }

@@ -43,7 +43,7 @@ static carom_status shoot(carom_view *view, const carom_picture_options *given, 
     carom_surface surface;
     carom_renderer renderer;
     CAROM_TRY(carom_surface_open_hidden(&surface, width, height, error));
-    carom_status status = carom_renderer_start(&renderer, error);
+    carom_status status = carom_renderer_start(&renderer, false, error);
     if (status == CAROM_OK)
         status =
             carom_screenshot_view(&renderer, view, width, height, options.caption, path, error);

@@ -11,6 +11,7 @@
 #define REPLAY_SECONDS 0.05  ///< Spent on a reload between two pictures.
 #define JOURNAL_SECONDS 0.02 ///< Spent on indexing the history, likewise.
 #define IDLE_MILLISECONDS 15 ///< Between looks for a saved file.
+#define REST_SECONDS 0.4     ///< With no change for this long, the picture is at rest.
 #define SETTLING_PICTURES 3  ///< ImGui needs this many after a change to come to rest.
 
 typedef struct {
@@ -102,15 +103,14 @@ static void set_title(window *self) {
     self->title = title;
 }
 
-static void draw(window *self, double seconds) {
+static void draw(window *self, double seconds, bool at_rest) {
     carom_surface *surface = &self->surface;
     carom_surface_measure(surface);
     if (surface->width < 1 || surface->height < 1) return;
     carom_ui_begin(surface->width, surface->height, (float)seconds);
     carom_app_show(&self->app, (float)surface->width, (float)surface->height);
     // Without a graphics card, smooth edges wait until nothing is moving.
-    bool at_rest = self->pictures_owed == 0 && self->app.player.paused &&
-                   !SDL_HasEvents(SDL_KEYDOWN, SDL_MOUSEWHEEL);
+
     carom_renderer_draw(&self->renderer, &self->app.view.sketch, surface->width, surface->height,
                         !surface->software || at_rest);
     self->app.draw_calls = self->renderer.draw_calls;
@@ -165,7 +165,7 @@ static bool is_over(const window *self) {
 
 static void loop(window *self) {
     carom_app_sync(&self->app);
-    draw(self, 0); // The first picture is slow, and that time must not count as play.
+    draw(self, 0, false); // The first picture is slow, and that time must not count as play.
     double before = carom_now(), drawn = before;
     while (!is_over(self)) {
         take_events(self);
@@ -173,10 +173,11 @@ static void loop(window *self) {
         if (advance(self, now - before))
             self->pictures_owed = self->app.player.paused ? SETTLING_PICTURES : 2;
         before = now;
-        if (self->pictures_owed > 0) {
-            self->pictures_owed--;
-            draw(self, now - drawn);
-            drawn = now;
+        bool at_rest = self->pictures_owed == 0 && carom_now() - drawn > REST_SECONDS;
+        if (self->pictures_owed > 0 || (at_rest && !self->renderer.is_smooth)) {
+            self->pictures_owed -= !at_rest;
+            draw(self, carom_now() - drawn, at_rest);
+            drawn = carom_now();
         } else {
             SDL_WaitEventTimeout(NULL, self->app.player.paused ? IDLE_MILLISECONDS : 2);
         }
@@ -225,7 +226,7 @@ static carom_status show(carom_player player, const carom_viewer_options *option
 
     carom_status status = carom_surface_open_window(&self->surface, error);
     if (status == CAROM_OK) {
-        status = carom_renderer_start(&self->renderer, error);
+        status = carom_renderer_start(&self->renderer, self->surface.software, error);
         if (opened) *opened = status == CAROM_OK;
         if (status == CAROM_OK) status = run_open(self, error);
         carom_surface_close(&self->surface);
