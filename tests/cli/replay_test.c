@@ -1,0 +1,82 @@
+// `carom replay` and `carom diff`, on recordings that the program made.
+#include "cli/program.h"
+
+TEST(a_replay_gives_the_events_of_its_run_without_the_script_or_its_model) {
+    assert_prints("cp $ROOT/assets/robot.obj . && cp $ROOT/scripts/breakout.lua .", "");
+    save("odd.lua", "%s",
+         SCENE "wall.name = 'a \"wall\"\\n\\\\ é \\xff' "
+               "wall.shape = shape.compound { { shape = shape.box(1), name = 'plate' } } "
+               "world:spawn { model = carom.model('robot.obj'), position = { 0, 9, 0 } } "
+               "world:spawn { type = 'dynamic' }:move_to({ 1, 0, 0 }, 5)");
+    const char *const scripts[] = {"odd", "breakout"};
+    for (int i = 0; i < 2; i++)
+        assert_status(
+            shell("carom run --headless %s.lua --ticks 1300 --record %d.carom --events %d.jsonl",
+                  scripts[i], i, i),
+            0);
+    assert_prints("rm *.lua *.obj; for n in 0 1; do carom replay $n.carom --headless --events - | "
+                  "cmp - $n.jsonl; done",
+                  "");
+    const char *events = shell("cat 0.jsonl")->out;
+    assert_has(events, "\"a\":\"a \\\"wall\\\"\\u000a\\\\ é \\ufffd\"");
+    assert_has(events, "\"part\":\"plate\"");
+    assert_has(events, "\"kind\":\"arrive\",\"a\":\"actor5\",\"b\":null");
+    assert_in_range(count_of(shell("cat 1.jsonl")->out, "\"hit\""), 10, 10000);
+    assert_complains("carom replay 0.carom", 0, "no display; running headless");
+}
+
+TEST(diff_names_the_first_tick_actor_and_field) {
+    save("a.lua", SCENE
+         "world:after(0.1, function() ball.velocity = { carom.param('speed', 10), 0, 0 } end)");
+    assert_status(
+        shell("carom run --headless a.lua --record a.carom && sed -i '1i -- moved down' a.lua && "
+              "carom run --headless a.lua --record same.carom && "
+              "carom run --headless a.lua --record short.carom --ticks 50 && "
+              "carom run --headless a.lua --record b.carom --set speed=0"),
+        0);
+    assert_prints("carom diff a.carom same.carom",
+                  "the same actors and events in ticks 0 to 600\n");
+    const char *report = assert_status(shell("carom diff a.carom b.carom"), 1)->out;
+    assert_has(report, "tick 7, actor ball (id 3), field position\n  a.carom: 1.16666");
+    assert_has(report,
+               "a likely cause: tick 7, param speed, field value\n  a.carom: 10\n  b.carom: 0\n");
+    assert_has(assert_status(shell("carom diff short.carom a.carom"), 1)->out,
+               "tick 51 is in only one");
+    assert_complains("carom diff a.carom a.lua", 2, "a.lua is not a carom recording");
+}
+
+TEST(a_cut_off_recording_plays_and_says_so_and_a_corrupt_one_is_an_error) {
+    save("a.lua", SCENE);
+    assert_status(shell("carom run --headless a.lua --ticks 700 --record a.carom && head -c -100 "
+                        "a.carom > cut.carom && "
+                        "cp a.carom bad.carom && printf XXXX | dd of=bad.carom bs=1 conv=notrunc "
+                        "seek=$(($(wc -c < a.carom) - 100))"),
+                  0);
+    assert_complains("carom replay cut.carom --headless", 0,
+                     "cut.carom is cut off; it opens up to its last whole chunk, at tick 599");
+    assert_complains("carom replay bad.carom --headless", 2,
+                     "bad.carom: the recording is corrupt in ticks 600 to 700");
+    assert_complains("carom diff a.carom bad.carom", 2, "corrupt");
+    assert_complains("carom replay a.carom --tick 701", 2,
+                     "has no tick 701; its ticks run from 0 to 700");
+    assert_complains("carom replay a.carom --events ./a.carom", 2, "would overwrite the recording");
+    assert_complains("carom replay none.carom", 2, "cannot read none.carom");
+}
+
+TEST(a_disk_that_fills_is_reported_and_leaves_the_whole_chunks) {
+    save("a.lua", SCENE "world:on('tick', function() carom.plot('noise', math.random()) end)");
+    assert_complains(
+        "trap '' XFSZ; ulimit -f 100; carom run --headless a.lua --ticks 20000 --record a.carom", 1,
+        "cannot write a.carom");
+    assert_complains("carom replay a.carom --headless", 0, "a.carom is cut off");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(a_replay_gives_the_events_of_its_run_without_the_script_or_its_model),
+        IN_SCRATCH(diff_names_the_first_tick_actor_and_field),
+        IN_SCRATCH(a_cut_off_recording_plays_and_says_so_and_a_corrupt_one_is_an_error),
+        IN_SCRATCH(a_disk_that_fills_is_reported_and_leaves_the_whole_chunks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

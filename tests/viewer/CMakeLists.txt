@@ -1,0 +1,3 @@
+if(CAROM_VIEWER)
+  carom_c_tests(carom_viewer cli_test_support)
+endif()

@@ -1,0 +1,235 @@
+// Pictures of frames built by hand, and the parts of the viewer that need no window.
+#include "cli/program.h"
+#include "record/rebuild.h"
+#include "viewer/journal.h"
+#include "viewer/view.h"
+#include "viewer/viewer.h"
+#include <stb_image.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDTH = 480, HEIGHT = 240, KINDS = 8 };
+
+static const carom_rect whole = {0, 0, WIDTH, HEIGHT};
+static const carom_rgba red = {255, 0, 0, 255};
+static const carom_vec tetrahedron[] = {{-1, -1, -1}, {1, -1, 0}, {0, 1, 0}, {-0.5, -1, 1}};
+
+typedef struct {
+    uint8_t rgb[HEIGHT][WIDTH][3];
+} picture;
+
+static void take_picture(const carom_frame *frame, picture *taken) {
+    carom_error error;
+    carom_picture_options options = {.width = WIDTH, .height = HEIGHT};
+    if (carom_viewer_screenshot(frame, &options, "a.png", &error) != CAROM_OK) {
+        if (strstr(error.message, "OpenGL 3.3 is not available")) skip();
+        fail_msg("%s", error.message);
+    }
+    int width = 0, height = 0;
+    uint8_t *pixels = stbi_load("a.png", &width, &height, &(int){0}, 3);
+    assert_true(pixels && width == WIDTH && height == HEIGHT);
+    memcpy(taken, pixels, sizeof *taken);
+    stbi_image_free(pixels);
+}
+
+static bool leans_to(const uint8_t rgb[3], int channel) {
+    return rgb[channel] > 30 + rgb[(channel + 1) % 3] && rgb[channel] > 30 + rgb[(channel + 2) % 3];
+}
+
+/// One actor of each kind of shape, turned and, where it may be, stretched and mirrored.
+static void line_up(carom_frame_actor actors[KINDS], carom_vec origin) {
+    carom_shape *shapes[KINDS];
+    carom_bounds box = {{-0.9, -0.4, -0.2}, {0.5, 0.6, 0.5}};
+    carom_points points = carom_points_from(tetrahedron, 4);
+    assert_ok(carom_shape_box(NULL, box, &shapes[0], NULL));
+    assert_ok(carom_shape_aabb(NULL, box, &shapes[1], NULL));
+    assert_ok(carom_shape_sphere(NULL, 0.8, &shapes[2], NULL));
+    assert_ok(carom_shape_capsule(NULL, 0.4, 2.4, &shapes[3], NULL));
+    assert_ok(carom_shape_hull(NULL, points, &shapes[4], NULL));
+    assert_ok(carom_shape_mesh(NULL, points, (uint32_t[]){0, 1, 2, 0, 3, 2}, 2, &shapes[5], NULL));
+    const carom_part parts[] = {
+        {shapes[0], {0, 0.5, 0}, carom_quat_from_euler((carom_vec){0, 0, 50}), NULL},
+        {shapes[4], {0.3, -0.3, 0}, CAROM_QUAT_IDENTITY, NULL}};
+    assert_ok(carom_shape_compound(NULL, parts, 2, &shapes[6], NULL));
+    assert_ok(carom_shape_heightfield(NULL, (double[]){0, 1, 0, 0.8, 0, 0.4}, 3, 2,
+                                      (carom_vec){2, 1, 2}, &shapes[7], NULL));
+    for (int i = 0; i < KINDS; i++) {
+        actors[i] = carom_frame_actor_default((uint64_t)i + 1);
+        actors[i].shape = shapes[i];
+        actors[i].color = red;
+        actors[i].motion.position =
+            carom_add(origin, (carom_vec){i % 4 * 3 - 4.5, i < 4 ? 1.5 : -1.5, 0});
+        if (i == KINDS - 1) continue;
+        actors[i].motion.rotation = carom_quat_from_euler((carom_vec){20, 35, 10.0 * i});
+        if (!carom_shape_describe(shapes[i])->round) actors[i].scale = (carom_vec){-1.2, 0.8, 1};
+    }
+}
+
+static void release_all(carom_frame_actor actors[KINDS]) {
+    for (int i = 0; i < KINDS; i++) carom_shape_release(actors[i].shape);
+}
+
+static carom_frame_camera camera_on(carom_vec origin) {
+    return (carom_frame_camera){true, true, .position = carom_add(origin, (carom_vec){0, 3, 9}),
+                                .target = origin};
+}
+
+/// 1 if the ray through a pixel meets a surface that is drawn, 0 if it meets none, and -1 if it
+/// meets the flank of the heightfield, which is solid but is not drawn.
+static int trace(const carom_rebuilt *rebuilt, const carom_lens *lens, int x, int y) {
+    carom_cast ray = {0};
+    carom_hit_list hits;
+    carom_lens_ray(lens, (carom_xy){(float)x + 0.5F, (float)y + 0.5F}, &ray.from, &ray.to);
+    assert_ok(carom_world_cast(rebuilt->world, &ray, &hits, NULL));
+    if (hits.count == 0) return 0;
+    bool is_terrain = carom_rebuilt_source(rebuilt, hits.items[0].actor)->motion.id == KINDS;
+    return is_terrain && hits.items[0].normal.y <= 0 ? -1 : 1;
+}
+
+TEST(every_kind_of_shape_covers_the_pixels_whose_rays_hit_it_even_far_from_the_origin) {
+    const carom_vec far = {9e6, -9e6, 9e6};
+    carom_frame_actor actors[KINDS];
+    line_up(actors, far);
+    carom_frame frame = {.actors = {actors, KINDS}, .camera = camera_on(far)};
+    static picture taken;
+    take_picture(&frame, &taken);
+
+    carom_camera camera = carom_camera_default();
+    carom_camera_track(&camera, &frame);
+    carom_lens lens = carom_camera_lens(&camera, whole);
+    carom_rebuilt rebuilt;
+    assert_ok(carom_rebuild(&frame, NULL, NULL, &rebuilt, NULL));
+    static int hit[HEIGHT][WIDTH];
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        hit[i / WIDTH][i % WIDTH] = trace(&rebuilt, &lens, i % WIDTH, i / WIDTH);
+    int covered = 0;
+    for (int y = 2; y < HEIGHT - 2; y++) {
+        for (int x = 2; x < WIDTH - 2; x++) {
+            bool is_clear = hit[y][x] >= 0; // Of any outline, where a pixel is a blend.
+            for (int i = 0; i < 25; i++) is_clear &= hit[y + i / 5 - 2][x + i % 5 - 2] == hit[y][x];
+            if (is_clear && leans_to(taken.rgb[y][x], 0) != hit[y][x])
+                fail_msg("pixel %d, %d", x, y);
+            covered += is_clear && hit[y][x];
+        }
+    }
+    assert_in_range(covered, 5000, WIDTH * HEIGHT / 2);
+    carom_rebuilt_release(&rebuilt);
+    release_all(actors);
+}
+
+TEST(a_model_shows_its_own_colours_unless_the_actor_has_one) {
+    const carom_vec square[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
+    carom_frame_actor actors[] = {carom_frame_actor_default(1), carom_frame_actor_default(2)};
+    assert_ok(carom_look_create(carom_points_from(square, 4), (uint32_t[]){0, 1, 2, 0, 2, 3},
+                                (carom_rgba[]){{0, 255, 0, 255}, {0, 0, 255, 255}}, 2,
+                                &actors[0].look, NULL));
+    actors[1].look = actors[0].look;
+    actors[1].color = red;
+    actors[1].motion.position.x = 3;
+    static picture taken;
+    take_picture(&(carom_frame){.actors = {actors, 2}, .camera = camera_on(CAROM_VEC_ZERO)},
+                 &taken);
+    assert_true(leans_to(taken.rgb[HEIGHT / 2 + 12][WIDTH / 2 + 12], 1));
+    assert_true(leans_to(taken.rgb[HEIGHT / 2 - 12][WIDTH / 2 - 12], 2));
+    assert_true(leans_to(taken.rgb[HEIGHT / 2][WIDTH / 2 + 92], 0));
+    carom_look_release(actors[0].look);
+}
+
+TEST(a_hundred_thousand_boxes_of_any_size_are_one_batch) {
+    enum { COUNT = 100000 };
+    carom_frame_actor *actors = calloc(COUNT, sizeof *actors);
+    for (int i = 0; i < COUNT; i++) {
+        actors[i] = carom_frame_actor_default((uint64_t)i + 1);
+        assert_ok(
+            carom_shape_box(NULL, (carom_bounds){.max = {1, 1, i + 1}}, &actors[i].shape, NULL));
+    }
+    carom_view view = carom_view_default(1);
+    view.frame = &(carom_frame){.actors = {actors, COUNT}};
+    carom_view_compose(&view, whole);
+    assert_int_equal(view.sketch.batches.count, 1);
+    assert_int_equal(view.sketch.batches.items[0].instances[CAROM_PASS_SCENERY].count, COUNT);
+    carom_view_release(&view);
+    for (int i = 0; i < COUNT; i++) carom_shape_release(actors[i].shape);
+    free(actors);
+}
+
+TEST(why_and_picking_know_families_layers_and_triggers) {
+    carom_frame_actor actors[4];
+    carom_shape *ball = NULL;
+    assert_ok(carom_shape_sphere(NULL, 1, &ball, NULL));
+    for (int i = 0; i < 4; i++) {
+        actors[i] = carom_frame_actor_default((uint64_t)i + 1);
+        actors[i].shape = ball;
+        actors[i].type = CAROM_DYNAMIC;
+        actors[i].motion.position.x = 5 * i;
+    }
+    actors[0].collision = (carom_collision){.overlap = 1};
+    actors[2].parent = 2;
+    actors[3].layer = 1;
+    const char *const layers[] = {"default", "ghost"};
+    carom_frame frame = {.actors = {actors, 4}, .layers = {layers, 2}};
+    carom_verdict verdict = carom_probe_why(&frame, 1, 2);
+    assert_has(verdict.text, "3 m apart");
+    assert_vec_near(verdict.separation.point_a, 1, 0, 0, 1e-9);
+    assert_vec_near(verdict.separation.point_b, 4, 0, 0, 1e-9);
+    assert_has(carom_probe_why(&frame, 3, 2).text, "one family");
+    assert_has(carom_probe_why(&frame, 1, 4).text, "actor1 ignores layer ghost");
+    assert_has(carom_probe_why(&frame, 1, 9).text, "destroyed");
+
+    const carom_vec from = {-9, 0, 0}, to = {99, 0, 0};
+    assert_int_equal(carom_probe_pick(&frame, from, to, 0), 1);
+    assert_int_equal(carom_probe_pick(&frame, from, to, 1), 2);
+    assert_int_equal(carom_probe_pick(&frame, from, to, 2), 1);
+    assert_int_equal(carom_probe_pick(&frame, from, (carom_vec){0, 50, 0}, 0), 0);
+    carom_shape_release(ball);
+}
+
+TEST(the_log_finds_each_row_as_the_history_grows_and_forgets) {
+    carom_history *history = NULL;
+    assert_ok(carom_history_create(&(carom_history_def){.memory = 1}, &history, NULL));
+    static carom_journal journal;
+    const carom_event_filter filter = {.name = "CAF"};
+    for (uint64_t tick = 0; tick < 2000; tick++) {
+        carom_frame_event events[] = {{CAROM_EVENT_HIT, .a = 1, .b = 2},
+                                      {CAROM_EVENT_HIT, .a = tick, .b = 9, .a_name = "café %s ##1",
+                                       .b_part = "head", .handlers = "lib/a.lua:7\nb.lua:12"}};
+        carom_frame_note note = {CAROM_NOTE_PRINT, "one\ntwo\n"};
+        carom_changes changes = {
+            .frame = {.tick = tick, .events = {events, tick % 10 ? 1 : 2}, .notes = {&note, 1}}};
+        assert_ok(carom_history_append(history, &changes, NULL));
+        if (tick % 7 == 4) carom_journal_update(&journal, history, &filter, 100);
+    }
+    assert_int_equal(journal.first, 1200);
+    assert_int_equal(carom_journal_through(&journal, UINT64_MAX).events, 200);
+    for (uint64_t number = 121; number <= 200; number++)
+        assert_int_equal(carom_journal_event(&journal, number)->a, (number - 1) * 10);
+    assert_string_equal(carom_journal_event(&journal, 200)->actors.text,
+                        "café %s ##1  ·  actor9 (head)");
+    assert_string_equal(carom_journal_event(&journal, 200)->handlers.text, "a.lua:7, b.lua:12");
+    assert_int_equal(carom_journal_line(&journal, 3002)->tick, 1500);
+    assert_string_equal(carom_journal_line(&journal, 3002)->line.text, "two");
+    assert_int_equal(carom_journal_next_mark(&journal, 1500, true), 1510);
+    assert_int_equal(carom_journal_next_mark(&journal, 1200, false), 1200);
+    carom_journal_clear(&journal);
+    carom_history_destroy(history);
+}
+
+TEST(without_opengl_a_test_still_runs_and_says_why_there_is_no_picture) {
+    save("a_test.lua", SCENE "carom.test('fails', function(t) t:ok(false) end)");
+    process *ended = assert_status(shell("SDL_VIDEO_EGL_DRIVER=no-such-library carom test"), 1);
+    assert_has(ended->err, "no picture: OpenGL 3.3 is not available");
+    assert_has(ended->out, "0 passed, 1 failed");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(
+            every_kind_of_shape_covers_the_pixels_whose_rays_hit_it_even_far_from_the_origin),
+        IN_SCRATCH(a_model_shows_its_own_colours_unless_the_actor_has_one),
+        cmocka_unit_test(a_hundred_thousand_boxes_of_any_size_are_one_batch),
+        cmocka_unit_test(why_and_picking_know_families_layers_and_triggers),
+        cmocka_unit_test(the_log_finds_each_row_as_the_history_grows_and_forgets),
+        IN_SCRATCH(without_opengl_a_test_still_runs_and_says_why_there_is_no_picture),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

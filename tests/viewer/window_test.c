@@ -1,0 +1,200 @@
+// The real window, driven by real key presses and clicks.
+#include "desk.h"
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TIMELINE_START "18 613"
+#define TIMELINE_MIDDLE "490 613"
+#define TIMELINE_END "962 613"
+#define SECOND_EVENT_ROW "400 714"
+#define HIT_FILTER "212 670"
+#define PAUSE_ON_THESE "675 670"
+#define SEARCH_FIELD "1100 47"
+#define FIRST_ACTOR_ROW "1100 72"
+#define TUNE_TAB "1128 20"
+#define FIRST_SLIDER_END "1266 76"
+
+/// Looks at the wall of SCENE from the front.
+#define CAMERA "carom.camera { position = { 5.05, 0, 12 }, target = { 5.05, 0, 0 } } "
+
+TEST(keys_and_clicks_steer_the_script_and_the_play_saves_as_a_test_that_passes) {
+    save("my game.lua", "%s",
+         PRELUDE "local input = carom.input "
+                 "local speed = carom.param('top \"speed\"', 1) "
+                 "local player = world:spawn { name = '100% \"café\" ##1', type = 'dynamic', "
+                 "  shape = shape.sphere(0.5) } "
+                 "world:spawn { name = 'wall', shape = shape.box(2), position = { 3 + "
+                 "math.random(), 0, 0 } } "
+                 "player:on('hit', function(_, other) print('hit ' .. other.name) end) "
+                 "carom.camera { position = { 3, 0, 9 }, target = { 3, 0, 0 } } "
+                 "world:on('tick', function() "
+                 "  player.velocity = { input.axis('a', 'd') * speed, 0, 0 } "
+                 "  for _, key in ipairs { 'w', '7', 'space', 'left', 'return', 'tab' } do "
+                 "    if input.pressed(key) then print('pressed ' .. key) end "
+                 "  end "
+                 "  if input.released('d') then print 'let go' end "
+                 "  if input.pressed('mouse1') then "
+                 "    local actor = world:raycast(input.ray()).actor "
+                 "    print('shot ' .. actor.name) actor:destroy() "
+                 "  end "
+                 "  if input.pressed('q') then carom.quit(3) end "
+                 "end)");
+    save("my game_play_test.lua", "-- mine");
+    process *carom = open_window(
+        "'my game.lua' --seed 5 --set 'top \"speed\"=20' --record play.carom --events run.jsonl");
+    act("keydown d");
+    await_out(carom, "hit wall\n");
+    act("keyup d");
+    await_out(carom, "let go\n");
+    act("key F5");
+    await_title("my game.lua - paused at tick *");
+    act("key w 7 space Left Return Tab period"); // Taps within one tick.
+    await_out(carom,
+              "pressed w\npressed 7\npressed space\npressed left\npressed return\npressed tab\n");
+    click(STAGE_MIDDLE);
+    act("key period F12");
+    await_out(carom, "shot wall\n");
+    await_err(carom, "saved my game_play2_test.lua\n");
+    act("key q F5");
+    stop(carom, 0); // With no signal, this waits for its end.
+    assert_status(carom, 3);
+
+    assert_prints("cat 'my game_play_test.lua'", "-- mine");
+    assert_has(shell("cat *play2*")->out,
+               "t:expect(\"100% \\\"café\\\" ##1\", \"hit\", { other = \"wall\"");
+    assert_has(assert_status(shell("carom test *play2*"), 0)->out, "1 passed, 0 failed");
+    assert_status(shell("sed -i 's/box(2)/box(2), collision = \"ignore\"/' 'my game.lua'; carom "
+                        "test --out /dev/null *play2*"),
+                  1);
+    assert_prints("carom replay play.carom --headless --events - | cmp - run.jsonl", "");
+}
+
+TEST(a_recording_is_scrubbed_searched_and_inspected) {
+    save("scene.lua", SCENE CAMERA);
+    assert_status(shell("carom scene.lua --headless --ticks 100 --record a.carom; rm scene.lua"),
+                  0);
+    process *carom = open_window("replay a.carom --tick 3");
+    await_title("scene.lua - paused at tick 3");
+    act("key period period comma");
+    await_title("* tick 4");
+    act("key bracketright"); // The ball meets the wire at 0.145 s, leaves at 0.255 s, and hits at
+                             // 0.405 s.
+    await_title("* tick 9");
+    act("key bracketright bracketright bracketleft");
+    await_title("* tick 16");
+    act("mousemove " TIMELINE_START " mousedown 1 mousemove " TIMELINE_MIDDLE);
+    await_title("* tick 50");
+    act("mousemove " TIMELINE_END " mouseup 1");
+    await_title("* tick 100");
+
+    click(STAGE_MIDDLE);
+    await_title("* tick 100 - wall");
+    await_ink(CAROM_INK_SELECTED, true);
+    act("keydown shift mousemove 430 282 mousedown 1 mouseup 1 keyup shift");
+    await_title("* tick 100 - wall, ball");
+    click(SECOND_EVENT_ROW);
+    await_title("* tick 16 - wire, ball");
+    click(SEARCH_FIELD);
+    act("type 'W.,'"); // Neither the script's keys nor the viewer's, while a field has the
+                       // keyboard.
+    act("key BackSpace BackSpace i");
+    click(FIRST_ACTOR_ROW);
+    await_title("* tick 16 - wire");
+    click(HIT_FILTER);
+    act("key End bracketleft Escape");
+    await_title("* tick 16");
+    await_ink(CAROM_INK_SELECTED, false);
+
+    act("key F3");
+    await_ink(CAROM_INK_ORIENTED_BOX, true);
+    act("key F3 F2");
+    await_ink(CAROM_INK_SPHERE, true);
+    await_ink(CAROM_INK_ORIENTED_BOX, false);
+    act("key F1");
+    await_ink(CAROM_INK_PANEL, true);
+    close_window(carom);
+}
+
+#define TUNED                                                                                      \
+    SCENE CAMERA "ball.velocity = { 10, carom.param('lift', 0, { min = 0, max = 3 }), 0 } "        \
+                 "world:on('after_tick', function() print(('%s: tick %%d, y "                      \
+                 "%%.2f'):format(world.tick, ball.position.y)) end)\n%s"
+
+TEST(a_slider_a_save_and_carrying_on_each_replay_to_the_same_place) {
+    save("scene.lua", TUNED, "old", "");
+    process *carom = open_window("scene.lua");
+    await_out(carom, "old: tick 30,");
+    act("key F5 Home");
+    click(PAUSE_ON_THESE);
+    act("key F5");
+    await_title("* tick 9");
+    act("key F5");
+    await_title("* tick 16");
+    act("key F9"); // It plays on, as a new run, to the hit.
+    await_out(carom, "old: tick 17, y 0.00\n");
+    await_title("* tick 25");
+
+    await_ink(CAROM_INK_GHOST, false);
+    click(TUNE_TAB);
+    click(FIRST_SLIDER_END);
+    await_ink(CAROM_INK_GHOST, true);
+    act("key period");
+    await_out(carom, "old: tick 26, y 1.2"); // 3 m/s for 0.405 s.
+
+    save("scene.lua", TUNED, "new", "oops(");
+    await_err(carom, "reload failed");
+    await_ink(CAROM_INK_FAILURE, true);
+    act("key period");
+    await_out(carom, "old: tick 27,");
+    save("scene.lua", TUNED, "new", "");
+    await_err(carom, "reloaded");
+    await_ink(CAROM_INK_FAILURE, false);
+    act("key period");
+    await_out(carom, "new: tick 28, y 1.2");
+    close_window(carom);
+}
+
+TEST(a_long_replay_shows_its_progress_and_can_be_cut_short) {
+    save("scene.lua", SCENE CAMERA "world:on('tick', function() print(world.tick) end)");
+    process *carom = open_window("scene.lua");
+    act("key equal equal equal");
+    await_out(carom, "\n600\n");
+    act("key F5");
+    await_title("* tick *");
+    save("scene.lua", SCENE CAMERA
+         "world:on('tick', function() for _ = 1, 1e7 do end print('slow', world.tick) end)");
+    await_title("scene.lua - replaying - *");
+    await_ink(CAROM_INK_ACCENT, true);
+    act("key Escape period");
+    await_out(carom, "slow");
+    await_out(carom, "\n");
+    assert_in_range(strtol(strstr(carom->out, "slow") + strlen("slow"), NULL, 10), 1, 599);
+    close_window(carom);
+}
+
+TEST(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched) {
+    save("a_test.lua",
+         SCENE CAMERA "carom.test('stops', function(t) t:expect(ball, 'hit') t:ok(false) end)");
+    process *carom = open_window("test --open");
+    await_title("a_test.lua - paused at tick 25");
+    await_ink(CAROM_INK_FAILURE, true);
+    stop(carom, SIGINT);
+
+    carom = open_window("a_test.lua --test stops");
+    await_title("a_test.lua - error");
+    act("key F5");
+    await_title("a_test.lua - error - paused at tick 25");
+    close_window(carom);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        AT_DESK(keys_and_clicks_steer_the_script_and_the_play_saves_as_a_test_that_passes),
+        AT_DESK(a_recording_is_scrubbed_searched_and_inspected),
+        AT_DESK(a_slider_a_save_and_carrying_on_each_replay_to_the_same_place),
+        AT_DESK(a_long_replay_shows_its_progress_and_can_be_cut_short),
+        AT_DESK(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
