@@ -13,7 +13,7 @@ local function save(name, text)
 end
 
 local paints = {
-  { "rubber", 0.2, 0.22, 0.26 },
+  { "rubber", 0.33, 0.36, 0.42 },
   { "steel", 0.72, 0.76, 0.82 },
   { "enamel", 0.96, 0.68, 0.22 },
   { "lamp", 0.3, 0.9, 1 },

@@ -101,7 +101,7 @@ local stops = {
   { 11, 3 },
   { 5, 3 },
   { 6, 10 },
-  { 3, 24 },
+  { 3, 21 },
   { -4, 6 },
   { -5, -9 },
   { -5, -3 },
@@ -138,6 +138,6 @@ world:on("after_tick", function()
   )
 end)
 
-carom.camera({ position = { 0, 27, 37 }, target = { 0, 0, 3 } })
+carom.camera({ position = { 0, 26, 36 }, target = { 0, 0, 3 } })
 
 return { village = village, player = player, ground = ground, houses = houses }

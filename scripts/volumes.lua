@@ -7,7 +7,7 @@ local turn_speed = carom.param("spin", 20.0, { min = 0, max = 180 })
 local robot = carom.model("../assets/robot.obj")
 local shell = carom.model("../assets/robot_shell.obj")
 
-local spacing, rays, lowest, highest = 3.4, 29, 0.05, 1.95
+local spacing, rays, lowest, highest = 2.35, 29, 0.05, 1.95
 local slant = vec(-0.6, 0, -0.8) -- Along an axis, the world box looks no larger than the other box.
 
 ---@class Stand
@@ -27,11 +27,11 @@ for index, kind in ipairs({
   { "authored boxes", robot:shape("authored") },
   { "collision mesh", shell:shape("authored") },
 }) do
-  local position = vec((index - 3) * spacing, 0.6, 0)
+  local position = vec((index - 3) * spacing, 0.6, index % 2 == 0 and -2.6 or 2)
   world:spawn({
     shape = shape.cylinder(1.35, 0.6, 32),
     position = position - vec(0, 0.3, 0),
-    color = "#3b4252",
+    color = "#aeb7c4",
     collision = "ignore",
   })
 
@@ -78,7 +78,6 @@ local function scan(stand, height)
       stand.false_hits = stand.false_hits + (wrong and 1 or 0)
       local color = wrong and "#ff5252" or "#5be37d"
       carom.draw.line(point - slant * 0.7, point, { color = color })
-      carom.draw.point(point, { color = color })
     end
   end
 end
@@ -87,9 +86,9 @@ end
 local function show(stand)
   local volume = stand.volume
   local place = { position = volume.position, rotation = volume.rotation }
-  carom.draw.shape(assert(volume.shape), place, { color = "#6cb6ff" })
+  carom.draw.shape(assert(volume.shape), place, { color = "#2f9bff" })
   local share = 100 * stand.false_hits / math.max(stand.hits, 1)
-  carom.draw.text(volume.position + vec(0, -0.9, 1.6), ("%.0f%% false hits"):format(share))
+  carom.draw.text(volume.position + vec(0, -0.6, 1.4), ("%.0f%% false hits"):format(share))
 end
 
 local height, steered = lowest, false
@@ -113,6 +112,6 @@ world:on("after_tick", function(dt)
   carom.hud("Red rays hit the volume but miss the robot.\nW, S: move the probe   Space: stop")
 end)
 
-carom.camera({ position = { 0, 4.6, 12 }, target = { 0, 1.2, 0 } })
+carom.camera({ position = { 0, 6.8, 10.2 }, target = { 0, 1, 0 } })
 
 return { stands = stands, probe = probe }

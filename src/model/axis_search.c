@@ -1,7 +1,8 @@
 #include "model/axis_search.h"
 #include "base/memory.h"
 
-#define SPREAD_AXES 64 ///< Over a hemisphere, about 18 degrees apart.
+#define MOST_FOR_HULL 20000 ///< Of more points than this, the whole hull may take seconds.
+#define SPREAD_AXES 64      ///< Over a hemisphere, about 18 degrees apart.
 #define REFINED_AXES 3
 #define FIRST_STEP 0.125
 #define LAST_STEP 1e-5
@@ -36,36 +37,37 @@ static carom_vec extreme(const carom_vec *points, size_t count, carom_vec direct
     return points[found];
 }
 
-/// Keeps the hull's extremes in directions all round. Half of those are spread as if the hull were
-/// as wide as it is long, or a pole would give only points of its two ends' middles.
-static size_t thin_out(const carom_hull *hull, carom_vec size, carom_vec kept[CAROM_OUTLINE_MOST]) {
+/// Takes the hull of the extremes in directions all round. Half of those are spread as if the
+/// points were as wide as they are long, or a pole would give only the middles of its two ends.
+static bool thin_out(const carom_vec *points, size_t count, carom_vec size, carom_hull *hull) {
     const size_t half = CAROM_OUTLINE_MOST / 2;
     carom_vec stretch = {size.y * size.z, size.z * size.x, size.x * size.y};
+    carom_vec kept[CAROM_OUTLINE_MOST];
     for (size_t i = 0; i < half; i++) {
         carom_vec direction = spread(i, half);
-        kept[i] = extreme(hull->vertices, hull->vertex_count, direction);
-        kept[half + i] = extreme(hull->vertices, hull->vertex_count,
-                                 carom_negate(carom_mul(direction, stretch)));
+        kept[i] = extreme(points, count, direction);
+        kept[half + i] = extreme(points, count, carom_negate(carom_mul(direction, stretch)));
     }
-    return 2 * half;
+    return carom_hull_build(NULL, carom_points_from(kept, CAROM_OUTLINE_MOST), hull, NULL) ==
+           CAROM_OK;
 }
 
 bool carom_outline_of(const carom_vec *points, size_t count, carom_outline *outline) {
     carom_bounds bounds;
-    carom_hull whole;
-    if (carom_bounds_of(carom_points_from(points, count), &bounds, NULL) != CAROM_OK ||
-        carom_hull_build(NULL, carom_points_from(points, count), &whole, NULL) != CAROM_OK)
+    carom_hull hull = {0};
+    carom_points all = carom_points_from(points, count);
+    if (carom_bounds_of(all, &bounds, NULL) != CAROM_OK) return false;
+    if (count <= MOST_FOR_HULL && carom_hull_build(NULL, all, &hull, NULL) != CAROM_OK)
         return false;
-    *outline = (carom_outline){carom_bounds_center(bounds), whole,
-                               carom_length(carom_bounds_size(bounds))};
-    for (size_t i = 0; i < whole.vertex_count; i++)
-        whole.vertices[i] = carom_sub(whole.vertices[i], outline->origin);
-    if (whole.vertex_count <= CAROM_OUTLINE_MOST) return true;
-    carom_vec kept[CAROM_OUTLINE_MOST];
-    size_t kept_count = thin_out(&whole, carom_bounds_size(bounds), kept);
-    carom_hull_free(NULL, &whole);
-    return carom_hull_build(NULL, carom_points_from(kept, kept_count), &outline->hull, NULL) ==
-           CAROM_OK;
+    if (count > MOST_FOR_HULL || hull.vertex_count > CAROM_OUTLINE_MOST) {
+        carom_hull_free(NULL, &hull);
+        if (!thin_out(points, count, carom_bounds_size(bounds), &hull)) return false;
+    }
+    *outline =
+        (carom_outline){carom_bounds_center(bounds), hull, carom_length(carom_bounds_size(bounds))};
+    for (size_t i = 0; i < hull.vertex_count; i++)
+        hull.vertices[i] = carom_sub(hull.vertices[i], outline->origin);
+    return true;
 }
 
 carom_mat carom_axes_round(carom_vec y) {

@@ -1,0 +1,78 @@
+// `carom inspect`: its options, and the order of its work.
+#include "cli/inspect.h"
+#include "base/error.h"
+#include "cli/command.h"
+#include "math/linear.h"
+#include <signal.h>
+#include <string.h>
+
+static int report(const carom_arguments *arguments, carom_model *model) {
+    carom_inspection inspection = {.model = carom_model_describe(model),
+                                   .sphere = carom_model_sphere(model)};
+    carom_error error;
+    if (!carom_inspect_faults(inspection.model, &inspection.faults))
+        return carom_complain(CAROM_EXIT_FAILED, "%s: out of memory", inspection.model->path);
+    if (carom_inspect_fits(model, &inspection, &error) != CAROM_OK)
+        return carom_complain(CAROM_EXIT_FAILED, "%s", error.message);
+    if (carom_option_given(arguments, "json"))
+        carom_inspect_print_json(&inspection);
+    else
+        carom_inspect_print(&inspection);
+    const char *picture = carom_option_text(arguments, "screenshot");
+    if (picture && carom_inspect_picture(&inspection, picture, &error) != CAROM_OK)
+        return carom_complain(CAROM_EXIT_FAILED, "%s", error.message);
+    return CAROM_EXIT_OK;
+}
+
+/// A large model takes seconds, and there is no work to save, so a signal ends the program at once.
+static void stop_catching(int signal_number) {
+    if (signal(signal_number, SIG_DFL) == SIG_IGN) (void)signal(signal_number, SIG_IGN);
+}
+
+static int inspect(const carom_arguments *arguments) {
+    stop_catching(SIGINT);
+    stop_catching(SIGTERM);
+    carom_model_options chosen = {carom_splat(carom_option_number(arguments, "scale", 1)),
+                                  CAROM_UP_FILE};
+    const char *up = carom_option_text(arguments, "up");
+    if (up) chosen.up = strcmp(up, "z") == 0 ? CAROM_UP_Z : CAROM_UP_Y;
+    carom_model *model = NULL;
+    carom_error error;
+    carom_status loaded = carom_model_load(arguments->operands[0], &chosen, NULL, &model, &error);
+    if (loaded != CAROM_OK)
+        return carom_complain(loaded == CAROM_INVALID ? CAROM_EXIT_USAGE : CAROM_EXIT_FAILED, "%s",
+                              error.message);
+    int status = report(arguments, model);
+    carom_model_release(model);
+    return status;
+}
+
+static const carom_option options[] = {
+    {"json", CAROM_OPTION_FLAG, NULL, "Print the report as one JSON object.", 0, 0},
+    {"screenshot", CAROM_OPTION_PATH, "FILE.png", "Draw the volumes side by side.", 0, 0},
+    {"scale", CAROM_OPTION_NUMBER, "N", "Multiply sizes by N, as carom.model's scale does.", -1e9,
+     1e9},
+    {"up", CAROM_OPTION_CHOICE, "y|z", "The axis that is up in the file.", 0, 0},
+    {0},
+};
+
+const carom_command carom_inspect_command = {
+    .name = "inspect",
+    .operands = "MODEL",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Report a model's bounds, faults, and how well each volume fits",
+    .description =
+        "Loads an OBJ, glTF, GLB, FBX, STL or PLY file as carom.model does. Reports its triangles, "
+        "collision parts, bounds and faults, compares the volumes that model:shape can fit to it, "
+        "and recommends one.\n"
+        "False hits are the share of lines through a volume that miss the model. Misses are the "
+        "share "
+        "of lines through the model that miss the volume. Cost is the time to sweep a small ball "
+        "against the volume on this machine, with the sphere as 1.",
+    .examples = "carom inspect robot.glb\n"
+                "carom inspect bracket.stl --scale 0.001 --up z --screenshot bracket.png\n"
+                "carom inspect level.obj --json",
+    .options = options,
+    .run = inspect,
+};

@@ -1,0 +1,41 @@
+// What `carom inspect` finds out about a model, and the three ways in which it shows it.
+#pragma once
+#include "model/model.h"
+
+/// Vertices at the same place count as one.
+typedef struct {
+    size_t degenerate;   ///< Triangles with no area.
+    size_t duplicate;    ///< Triangles with the corners of an earlier one, either way round.
+    size_t open_edges;   ///< With a triangle on one side only.
+    size_t branch_edges; ///< Shared by more than two triangles.
+    const char *unit;    ///< Why the size suggests the wrong unit, or NULL.
+} carom_model_faults;
+
+/// How well a volume stands in for the model, judged by lines through both from all round.
+typedef struct {
+    carom_shape *shape; ///< Lent by the model; NULL if it has no such volume.
+    double false_hits;  ///< Of the lines that hit the volume, the share that miss the model.
+    double misses;      ///< Of the lines that hit the model, the share that miss the volume.
+    double volume;      ///< The sum of its parts, in cubic metres; NaN if one is a surface.
+    double cost;        ///< The time to sweep a ball against it, over that for the sphere.
+} carom_volume_fit;
+
+typedef struct {
+    const carom_model_info *model;
+    carom_sphere sphere;
+    carom_model_faults faults;
+    carom_volume_fit fits[CAROM_VOLUME_COUNT];
+    carom_volume recommended;
+    const char *reason;
+} carom_inspection;
+
+/// False when out of memory.
+bool carom_inspect_faults(const carom_model_info *model, carom_model_faults *faults);
+/// Fills `fits`, `recommended` and `reason`, given `model` and `sphere`.
+carom_status carom_inspect_fits(carom_model *model, carom_inspection *inspection,
+                                carom_error *error);
+
+void carom_inspect_print(const carom_inspection *inspection);
+void carom_inspect_print_json(const carom_inspection *inspection);
+carom_status carom_inspect_picture(const carom_inspection *inspection, const char *path,
+                                   carom_error *error);
