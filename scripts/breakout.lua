@@ -1,5 +1,5 @@
 -- Breakout. A and D move the paddle, and Space serves. It plays itself until a key is pressed.
-local carom = require("carom")
+local carom = require "carom"
 local world, shape, vec, input = carom.world, carom.shape, carom.vec, carom.input
 
 local serve_speed = carom.param("speed", 10.0, { min = 2, max = 200 })
@@ -9,27 +9,27 @@ local half_width, height = 8, 15
 local game = { score = 0, best = 0, lives = 3, level = 1, bricks = {}, balls = {}, attract = true }
 
 for side = -1, 1, 2 do
-  world:spawn({
-    shape = shape.box({ 0.5, height + 1.5, 1 }),
+  world:spawn {
+    shape = shape.box { 0.5, height + 1.5, 1 },
     position = { side * (half_width + 0.25), (height - 0.5) / 2, 0 },
     color = "slategray",
-  })
+  }
 end
-world:spawn({
-  shape = shape.box({ 2 * half_width, 0.5, 1 }),
+world:spawn {
+  shape = shape.box { 2 * half_width, 0.5, 1 },
   position = { 0, height + 0.25, 0 },
   color = "slategray",
-})
-local drain = world:spawn({
+}
+local drain = world:spawn {
   name = "drain",
-  shape = shape.box({ 4 * half_width, 1, 4 }),
+  shape = shape.box { 4 * half_width, 1, 4 },
   position = { 0, -1, 0 },
   collision = "overlap",
   visible = false,
-})
+}
 
-local narrow, wide = shape.box({ 2.6, 0.4, 1 }), shape.box({ 4.2, 0.4, 1 })
-local paddle = world:spawn({
+local narrow, wide = shape.box { 2.6, 0.4, 1 }, shape.box { 4.2, 0.4, 1 }
+local paddle = world:spawn {
   name = "paddle",
   type = "dynamic",
   shape = narrow,
@@ -37,7 +37,7 @@ local paddle = world:spawn({
   movement = "stop",
   layer = "paddle",
   color = "white",
-})
+}
 
 -- Balls -------------------------------------------------------------------------------------------
 
@@ -55,7 +55,7 @@ end
 ---@param position carom.Vec
 ---@return carom.Actor
 local function add_ball(position)
-  local ball = world:spawn({
+  local ball = world:spawn {
     name = "ball",
     type = "dynamic",
     shape = ball_shape,
@@ -65,7 +65,7 @@ local function add_ball(position)
     collision = { ball = "ignore" },
     color = "white",
     data = { speed = serve_speed * (0.9 + game.level / 10), streak = 0 },
-  })
+  }
   ball:on("hit", function(_, other, event)
     if other == paddle and event.normal.y > 0.5 then
       -- The nearer the paddle's end, the wider the angle.
@@ -124,7 +124,7 @@ local gifts = {
 ---@param position carom.Vec
 local function drop_gift(position)
   local gift = gifts[math.random(#gifts)]
-  local capsule = world:spawn({
+  local capsule = world:spawn {
     name = "gift",
     type = "dynamic",
     shape = shape.capsule(0.2, 0.9),
@@ -134,7 +134,7 @@ local function drop_gift(position)
     collision = { paddle = "overlap", others = "ignore" },
     color = gift.color,
     lifetime = position.y / 4,
-  })
+  }
   capsule:on("overlap_begin", function()
     carom.draw.text(paddle.position + vec(0, 1, 0), gift.label, { color = gift.color, seconds = 1 })
     capsule:destroy()
@@ -144,7 +144,7 @@ end
 
 -- Bricks ------------------------------------------------------------------------------------------
 
-local brick_shape, chip_shape = shape.box({ 1.4, 0.6, 1 }), shape.box(0.18)
+local brick_shape, chip_shape = shape.box { 1.4, 0.6, 1 }, shape.box(0.18)
 local row_colors = { "#ef476f", "#f78c42", "#ffd166", "#06d6a0", "#3aa7e0", "#9b72e8" }
 
 -- A "#" takes one hit, and an "@" two.
@@ -157,7 +157,7 @@ local levels = {
 ---@param brick carom.Actor
 local function shatter(brick)
   for _ = 1, 6 do
-    world:spawn({
+    world:spawn {
       type = "dynamic",
       shape = chip_shape,
       position = brick.position,
@@ -166,7 +166,7 @@ local function shatter(brick)
       color = brick.color,
       collision = "ignore",
       lifetime = 0.6,
-    })
+    }
   end
   if math.random() < 0.12 then drop_gift(brick.position) end
   game.bricks[brick] = nil
@@ -199,13 +199,13 @@ local function start_level()
   clear(game.bricks)
   for row, line in ipairs(levels[(game.level - 1) % #levels + 1]) do
     for column, mark in line:gmatch("()([#@])") do
-      local brick = world:spawn({
+      local brick = world:spawn {
         name = "brick",
         shape = brick_shape,
         position = { (column - 5.5) * 1.5, height - 1.8 - row * 0.7, 0 },
         color = mark == "@" and "silver" or row_colors[row],
         data = { color = row_colors[row] },
-      })
+      }
       brick:on("hit", strike)
       game.bricks[brick] = true
     end
@@ -267,6 +267,6 @@ world:on("after_tick", function()
 end)
 
 new_game()
-carom.camera({ position = { 0, 5.5, 22 }, target = { 0, 7.5, 0 } })
+carom.camera { position = { 0, 6, 24 }, target = { 0, 7.5, 0 } }
 
 return { game = game, paddle = paddle }

@@ -1,5 +1,5 @@
-local carom = require("carom")
-local scene = require("breakout")
+local carom = require "carom"
+local scene = require "breakout"
 local game, paddle = scene.game, scene.paddle
 
 ---Takes over from the autopilot, and returns the ball just served.
@@ -57,7 +57,7 @@ carom.test("the paddle's right end sends the ball to the right", function(t)
 end)
 
 carom.test("each miss costs a life, and the third starts a new game", function(t)
-  for _, lives in ipairs({ 2, 1, 3 }) do
+  for _, lives in ipairs { 2, 1, 3 } do
     local ball = serve(t)
     ball.position, ball.velocity = { 5, 3, 0 }, { 0, -10, 0 }
     t:expect("drain", "overlap_begin")

@@ -1,5 +1,5 @@
 -- The demo: three neighbours, each of whom cares about a different event. Steer with WASD.
-local carom = require("carom")
+local carom = require "carom"
 local world, shape, vec, input = carom.world, carom.shape, carom.vec, carom.input
 
 local speed = carom.param("speed", 5, { min = 1, max = 50 })
@@ -8,71 +8,78 @@ local speed = carom.param("speed", 5, { min = 1, max = 50 })
 ---@param actor carom.Actor
 ---@param centre carom.Vec The point between them, in the actor's frame.
 ---@param size number
-local function add_eyes(actor, centre, size)
+---@param watched? carom.Actor Whom they follow about.
+local function add_eyes(actor, centre, size, watched)
   for side = -1, 1, 2 do
-    local eye = world:spawn({
+    local eye = world:spawn {
       parent = actor,
       shape = shape.sphere(size),
       position = centre + vec(side * size * 1.2, 0, 0),
       color = "white",
       collision = "ignore",
-    })
-    world:spawn({
+    }
+    world:spawn {
       parent = eye,
       shape = shape.sphere(size / 2),
       position = { 0, 0, -size * 0.7 },
       color = "#20242c",
       collision = "ignore",
-    })
+    }
+    if watched then
+      world:on("after_tick", function()
+        local toward = (actor:to_local(watched.position) - eye.position):normalized()
+        eye.rotation = carom.look(toward + vec(0, 0.4, -1.2))
+      end)
+    end
   end
 end
 
-local player = world:spawn({
+local player = world:spawn {
   name = "player",
   type = "dynamic",
   shape = shape.capsule(0.5, 1.5),
   position = { 0, 0.75, 4 },
   rotation = { 0, 180, 0 },
   color = "#4d9fff",
-})
+}
 add_eyes(player, vec(0, 0.3, -0.4), 0.16)
 
 -- Green blocks, as every actor does by default. Red and yellow let the player through.
-local green = world:spawn({
+local green = world:spawn {
   name = "green",
   shape = shape.box(2),
   position = { -5, 1, -1 },
   rotation = { 0, 180, 0 },
   color = "#3fbf5f",
-})
-local red = world:spawn({
+}
+local red = world:spawn {
   name = "red",
   shape = shape.sphere(1.25),
   position = { 0, 1.25, -2 },
   rotation = { 0, 180, 0 },
   color = "#f04848",
   collision = "overlap",
-})
-local yellow = world:spawn({
+}
+local yellow = world:spawn {
   name = "yellow",
-  shape = shape.cylinder(1.2, 2.2, 24),
+  shape = shape.cylinder(1.2, 2.2, 6),
   position = { 5, 1.1, -1 },
   rotation = { 0, 180, 0 },
   color = "#ffd23f",
   collision = "overlap",
-})
-add_eyes(green, vec(0, 0.55, -0.92), 0.24)
-add_eyes(red, vec(0, 0.65, -0.98), 0.24)
-add_eyes(yellow, vec(0, 0.7, -1.08), 0.24)
+}
+add_eyes(green, vec(0, 0.55, -0.92), 0.26, player)
+add_eyes(red, vec(0, 0.65, -0.98), 0.26, player)
+add_eyes(yellow, vec(0, 0.6, -1), 0.26, player)
 
-local scrap = shape.box({ 0.16, 0.16, 0.03 })
+local scrap = shape.box { 0.16, 0.16, 0.03 }
 
 ---@param point carom.Vec
 ---@param color carom.Color
 local function throw_confetti(point, color)
   for _ = 1, 24 do
     local scatter = vec(math.random() - 0.5, math.random() / 2, math.random() - 0.5)
-    world:spawn({
+    world:spawn {
       type = "dynamic",
       shape = scrap,
       position = point,
@@ -82,7 +89,7 @@ local function throw_confetti(point, color)
       color = color,
       collision = "ignore",
       lifetime = 0.9,
-    })
+    }
   end
 end
 
@@ -142,7 +149,7 @@ world:on("tick", function(dt)
   if heading:length() > 0 then
     -- The nudge to the right settles which way to turn round.
     local aim = player.forward:move_toward(heading + player.right * 0.01, 20 * dt)
-    player.rotation = carom.look(aim:with({ y = 0 }))
+    player.rotation = carom.look(aim:with { y = 0 })
   end
 
   carom.hud(
@@ -155,6 +162,6 @@ world:on("tick", function(dt)
   )
 end)
 
-carom.camera({ position = { 0, 8, 12.5 }, target = { 0, 0.5, 0 } })
+carom.camera { position = { 0, 6, 11 }, target = { 0, 0.3, 0.5 } }
 
 return { player = player, green = green, red = red, yellow = yellow }

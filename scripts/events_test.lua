@@ -1,5 +1,5 @@
-local carom = require("carom")
-local demo = require("events")
+local carom = require "carom"
+local demo = require "events"
 local player, green, red, yellow = demo.player, demo.green, demo.red, demo.yellow
 
 carom.test("left alone, the player visits all three within 600 ticks", function(t)

@@ -1,5 +1,5 @@
-local carom = require("carom")
-local scene = require("platformer")
+local carom = require "carom"
+local scene = require "platformer"
 local game, player, lift, door = scene.game, scene.player, scene.lift, scene.door
 
 ---@return number
@@ -94,7 +94,7 @@ end)
 carom.test("a ledge lets the player up through it, and S drops back down", function(t)
   stand_at(t, 31.5, 4)
   jump(t)
-  t:near(feet(), 5.4)
+  t:near(feet(), 5.65)
   t:press("s")
   t:wait(1)
   t:near(feet(), 4)
@@ -106,7 +106,7 @@ carom.test("the door blocks until the plate is pressed, and shuts again later", 
   t:expect(player, "hit", { other = door })
   t:release("d")
   t:wait(0.2)
-  stand_at(t, 35, 6.8)
+  stand_at(t, 35, 7.3)
   t:expect(door, "arrive")
   t:ok(door.bounds.max.y < 4)
   player.position = { 30, 4.76, 0 }

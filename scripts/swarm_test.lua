@@ -1,5 +1,5 @@
-local carom = require("carom")
-local swarm = require("swarm")
+local carom = require "carom"
+local swarm = require "swarm"
 
 carom.test("all ten thousand move in every tick", function(t)
   t:step(2)

@@ -1,29 +1,29 @@
 -- A missile covers 10 m in a tick, and still trips a wire 2 cm thick and stops at the wall's face.
-local carom = require("carom")
+local carom = require "carom"
 local world, shape, vec = carom.world, carom.shape, carom.vec
 
 local speed = carom.param("speed", 600, { min = 10, max = 100000 })
 local muzzle = vec(-8, 2, 0)
 
-local wall = world:spawn({
+local wall = world:spawn {
   name = "wall",
-  shape = shape.box({ 1, 4, 4 }),
+  shape = shape.box { 1, 4, 4 },
   position = { 8, 2, 0 },
   color = "slategray",
-})
-local wire = world:spawn({
+}
+local wire = world:spawn {
   name = "wire",
-  shape = shape.box({ 0.02, 4, 4 }),
+  shape = shape.box { 0.02, 4, 4 },
   position = { 0, 2, 0 },
   collision = "overlap",
-})
-local missile = world:spawn({
+}
+local missile = world:spawn {
   name = "missile",
   type = "dynamic",
   shape = shape.sphere(0.1),
   movement = "stop",
   color = "orange",
-})
+}
 
 local function fire()
   wire.color = "skyblue"
@@ -53,6 +53,6 @@ end)
 fire()
 world:every(2.25, fire)
 carom.hud(("A missile at %g m/s. Pause and step to see one tick at a time."):format(speed))
-carom.camera({ position = { -7, 7, 15 }, target = { 0.5, 1.5, 0 } })
+carom.camera { position = { -7, 7, 15 }, target = { 0.5, 1.5, 0 } }
 
 return { wall = wall, wire = wire, missile = missile }

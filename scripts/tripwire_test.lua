@@ -1,8 +1,8 @@
-local carom = require("carom")
-local scene = require("tripwire")
+local carom = require "carom"
+local scene = require "tripwire"
 local wall, wire, missile = scene.wall, scene.wire, scene.missile
 
-for _, speed in ipairs({ 10, 600, 100000 }) do
+for _, speed in ipairs { 10, 600, 100000 } do
   local name = ("at %d m/s the missile trips the wire, then stops at the wall"):format(speed)
   carom.test(name, { params = { speed = speed } }, function(t)
     -- From x = -8, a missile of radius 0.1 reaches the wire's face at -0.01 and the wall's at 7.5.
