@@ -143,7 +143,7 @@ static bool segment_gap(const carom_convex *a, const carom_convex *b, carom_gap 
 
 /// From a point or segment. It starts with the point that is nearest the plane, which on open
 /// ground is the answer.
-static bool triangle_gap(const carom_convex *a, const carom_convex *b, carom_gap *gap) {
+static inline bool triangle_gap(const carom_convex *a, const carom_convex *b, carom_gap *gap) {
     carom_vec normal;
     if (!plane_of(&b->axes, &normal)) return false;
     carom_vec middle = carom_sub(a->center, b->center);
@@ -175,21 +175,29 @@ static carom_gap core_gap(const carom_convex *a, const carom_convex *b) {
         gap.point_a = carom_add_scaled(gap.point_b, gap.normal, gap.distance);
         return gap;
     }
-    if (a->core <= CAROM_CORE_SEGMENT && b->core == CAROM_CORE_TRIANGLE) {
-        if (triangle_gap(a, b, &gap)) return gap;
-    } else if (a->core == CAROM_CORE_POINT) {
-        if (point_gap(a, CAROM_VEC_ZERO, b, &gap)) return gap;
-    } else if (a->core == CAROM_CORE_SEGMENT && segment_gap(a, b, &gap)) {
-        return gap;
+    if (b->core != CAROM_CORE_TRIANGLE) {
+        if (a->core == CAROM_CORE_POINT && point_gap(a, CAROM_VEC_ZERO, b, &gap)) return gap;
+        if (a->core == CAROM_CORE_SEGMENT && segment_gap(a, b, &gap)) return gap;
     }
     return carom_core_gap_by_axes(a, b, &gap) ? gap : carom_core_gap_by_search(a, b);
 }
 
+/// Grows the gap between two cores by their radii.
+static inline carom_gap with_radii(const carom_convex *a, const carom_convex *b, carom_gap gap) {
+    return (carom_gap){gap.distance - (a->radius + b->radius),
+                       carom_add(gap.normal, CAROM_VEC_ZERO), // Turns -0 into 0.
+                       carom_add_scaled(gap.point_a, gap.normal, -a->radius),
+                       carom_add_scaled(gap.point_b, gap.normal, b->radius)};
+}
+
+static carom_gap ordered_gap(const carom_convex *a, const carom_convex *b) {
+    carom_gap gap;
+    if (a->core <= CAROM_CORE_SEGMENT && b->core == CAROM_CORE_TRIANGLE && triangle_gap(a, b, &gap))
+        return with_radii(a, b, gap);
+    return with_radii(a, b, core_gap(a, b));
+}
+
 carom_gap carom_convex_gap(const carom_convex *a, const carom_convex *b) {
-    carom_gap gap = a->core <= b->core ? core_gap(a, b) : carom_gap_reversed(core_gap(b, a));
-    gap.distance -= a->radius + b->radius;
-    gap.normal = carom_add(gap.normal, CAROM_VEC_ZERO); // Turns -0 into 0.
-    gap.point_a = carom_add_scaled(gap.point_a, gap.normal, -a->radius);
-    gap.point_b = carom_add_scaled(gap.point_b, gap.normal, b->radius);
-    return gap;
+    if (a->core <= b->core) return ordered_gap(a, b);
+    return carom_gap_reversed(ordered_gap(b, a));
 }
