@@ -47,6 +47,11 @@ bool carom_index_insert(carom_index *index, uint32_t item, carom_bounds box) {
     return true;
 }
 
+static bool reserve_spare(carom_nodes *nodes) {
+    size_t wanted = (size_t)nodes->count + SPARE_NODES;
+    return wanted <= nodes->capacity || carom_nodes_reserve(nodes, wanted);
+}
+
 void carom_index_move(carom_index *index, uint32_t item, carom_bounds box) {
     carom_nodes *nodes = &index->nodes;
     uint32_t place = nodes->places[item];
@@ -54,6 +59,7 @@ void carom_index_move(carom_index *index, uint32_t item, carom_bounds box) {
     if (place & CAROM_ITEM_BIT) {
         index->loose.items[place & ~CAROM_ITEM_BIT] = entry;
     } else {
+        (void)reserve_spare(nodes); // Without it, only the shape of the tree suffers.
         carom_nodes_move(nodes, place, entry);
     }
 }
@@ -75,7 +81,7 @@ void carom_index_move_many(carom_index *index, const uint32_t *items, const caro
         for (int step = 0; step < STEPS_UP; step++) {
             for (size_t i = 0; i < few; i++) {
                 const carom_node *node = node_at(nodes, places[i]);
-                carom_node_fetch(node);
+                carom_fetch(node, sizeof *node);
                 places[i] = node->place;
             }
         }
@@ -93,6 +99,10 @@ void carom_index_remove(carom_index *index, uint32_t item) {
     }
 }
 
+size_t carom_index_count(const carom_index *index) {
+    return index->filed + index->loose.count;
+}
+
 /// Moves every item to the loose list, which must have room.
 static void loosen(carom_index *index) {
     for (uint32_t node = 0; node < index->nodes.touched; node++) {
@@ -108,7 +118,7 @@ static void loosen(carom_index *index) {
 
 static void rebuild(carom_index *index) {
     const carom_allocator *allocator = &index->nodes.allocator;
-    size_t count = index->filed + index->loose.count;
+    size_t count = carom_index_count(index);
     if (!CAROM_RESERVE(allocator, &index->loose, count)) return;
     loosen(index);
     if (carom_nodes_build(&index->nodes, index->loose.items, count)) {
@@ -119,17 +129,13 @@ static void rebuild(carom_index *index) {
     }
 }
 
-static bool reserve_spare(carom_nodes *nodes) {
-    return carom_nodes_reserve(nodes, (size_t)nodes->count + SPARE_NODES);
-}
-
 void carom_index_tidy(carom_index *index) {
-    // Moving items settle at over three to a node, so with this much room they never allocate.
-    size_t settled = (index->filed + index->loose.count) / 3 + SPARE_NODES;
-    if (!carom_nodes_reserve(&index->nodes, settled)) return;
+    if (index->loose.count == 0) return;
+    // Moving items settle at four or five to a node, so with this much room they do not allocate.
+    if (!carom_nodes_reserve(&index->nodes, carom_index_count(index) * 2 / 7)) return;
     if (index->loose.count >= FEWEST_TO_REBUILD && index->loose.count > index->filed)
         rebuild(index);
-    while (reserve_spare(&index->nodes) && index->loose.count > 0) {
+    while (index->loose.count > 0 && reserve_spare(&index->nodes)) {
         carom_nodes_insert(&index->nodes, index->loose.items[--index->loose.count]);
         index->filed++;
     }

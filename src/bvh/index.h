@@ -24,6 +24,8 @@ void carom_index_remove(carom_index *index, uint32_t item);
 /// Call it before a batch of searches. Out of memory, it leaves the index right but slower.
 void carom_index_tidy(carom_index *index);
 
+size_t carom_index_count(const carom_index *index);
+
 /// As `carom_index_query` for each box, in no order, but several times faster: it works on some
 /// while it waits for the memory of others.
 bool carom_index_query_many(const carom_index *index, const carom_bounds *boxes, size_t count,

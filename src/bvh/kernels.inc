@@ -91,8 +91,8 @@ KERNEL bool search_batch(batch *b, size_t tail) {
     const carom_node *nodes = b->nodes;
     size_t head = 0, count = 0;
     for (; head < tail && tail <= BATCH_QUEUE; head++) {
-        carom_node_fetch(
-            &nodes[b->queue[head + FETCH_AHEAD < tail ? head + FETCH_AHEAD : tail - 1]]);
+        size_t later = head + FETCH_AHEAD < tail ? head + FETCH_AHEAD : tail - 1;
+        carom_fetch(&nodes[b->queue[later]], sizeof *nodes);
         const carom_node *node = &nodes[b->queue[head]];
         uint32_t number = b->queue_boxes[head];
         wide_box box = wide_box_of(&b->boxes[number % BATCH]);

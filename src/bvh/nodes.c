@@ -2,21 +2,14 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "bvh/kernels.h"
-#include <string.h>
 
 static bool resize(carom_nodes *nodes, size_t capacity) {
-    const size_t alignment = _Alignof(carom_node);
     if (capacity >= CAROM_ITEM_BIT / CAROM_LANES || capacity >= SIZE_MAX / sizeof(carom_node))
         return false;
-    size_t old_offset = (uintptr_t)nodes->at - (uintptr_t)nodes->block;
-    char *block = nodes->allocator.resize(nodes->allocator.context, nodes->block,
-                                          capacity * sizeof(carom_node) + alignment);
-    if (!block) return false;
-    size_t offset = -(uintptr_t)block % alignment;
-    if (offset != old_offset)
-        memmove(block + offset, block + old_offset, nodes->touched * sizeof(carom_node));
-    nodes->block = block;
-    nodes->at = (carom_node *)(block + offset);
+    carom_node *at = carom_aligned_resize(&nodes->allocator, nodes->at, nodes->touched * sizeof *at,
+                                          capacity * sizeof *at);
+    if (!at) return false;
+    nodes->at = at;
     nodes->capacity = (uint32_t)capacity;
     return true;
 }
@@ -30,7 +23,7 @@ bool carom_nodes_init(carom_nodes *nodes, const carom_allocator *allocator, size
 }
 
 void carom_nodes_release(carom_nodes *nodes) {
-    carom_free(&nodes->allocator, nodes->block);
+    carom_aligned_free(&nodes->allocator, nodes->at);
 }
 
 void carom_nodes_clear(carom_nodes *nodes) {

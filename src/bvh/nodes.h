@@ -2,6 +2,7 @@
 // an item or another node. A lane's box is exactly the union of the boxes below it, and every node
 // but a root has at least two lanes in use.
 #pragma once
+#include "base/aligned.h"
 #include "bvh/box.h"
 #include "bvh/visit.h"
 #include <string.h>
@@ -50,7 +51,6 @@ typedef struct {
     uint32_t touched;         ///< No node from here on has been used.
     uint32_t first_free;      ///< Of those before `touched`.
     uint32_t *places;         ///< By item; NULL if nobody asks where items are.
-    void *block;              ///< What the allocator gave; `at` is aligned within it.
     carom_allocator allocator;
 } carom_nodes;
 
@@ -87,12 +87,6 @@ static inline carom_entry carom_entry_of(carom_box box, uint32_t child) {
 static inline carom_box carom_entry_box(const carom_entry *entry) {
     const carom_int4 axes = {-1, -1, -1, 0};
     return (carom_box){(carom_float4)((carom_int4)entry->box.min & axes), entry->box.max};
-}
-
-/// Asks for a node's memory ahead of its use.
-static inline void carom_node_fetch(const carom_node *node) {
-    for (size_t line = 0; line < sizeof *node; line += _Alignof(carom_node))
-        __builtin_prefetch((const char *)node + line);
 }
 
 static inline unsigned carom_first_lane(unsigned lanes) {

@@ -11,7 +11,21 @@ static inline carom_index *carom_index_of(const carom_world *world, bool dynamic
     return world->indexes[dynamic ? CAROM_TREE_DYNAMIC : CAROM_TREE_STATIC];
 }
 
-/// Files the actor under a new fat box, which holds `reach` and goes on by `delta` each tick.
+static inline carom_bounds carom_broad_fat(const carom_world *world, uint32_t slot) {
+    return carom_outline_fat(&world->outlines[slot]);
+}
+
+/// Outlines the actor on its straight path.
+static inline void carom_broad_outline(const carom_world *world, uint32_t slot) {
+    const carom_body *body = carom_body_at(world, slot);
+    carom_outline_set(&world->outlines[slot], body->position, body->box, body->delta,
+                      carom_is(body, CAROM_IS_BOXY));
+}
+
+/// Gives the actor a new fat box, which holds `reach` and goes on by `delta` each tick.
+void carom_broad_fatten(const carom_world *world, uint32_t slot, carom_bounds reach,
+                        carom_vec delta);
+/// Does that, and files it there.
 void carom_broad_refit(carom_world *world, uint32_t slot, carom_bounds reach, carom_vec delta);
 /// Refits it where it stands.
 void carom_broad_place(carom_world *world, uint32_t slot);
@@ -23,12 +37,10 @@ void carom_broad_unfile(carom_world *world, uint32_t slot);
 static inline void carom_broad_cover(carom_world *world, uint32_t slot, carom_bounds reach,
                                      carom_vec delta) {
     const carom_body *body = carom_body_at(world, slot);
-    if (carom_is(body, CAROM_IS_FILED) && !carom_bounds_enclose(body->fat, reach))
+    if (carom_is(body, CAROM_IS_FILED) &&
+        !carom_bounds_enclose(carom_broad_fat(world, slot), reach))
         carom_broad_refit(world, slot, reach, delta);
 }
 
-/// Brings the links of every refitted actor up to date. Out of memory, it returns false and may be
-/// called again.
-bool carom_broad_link(carom_world *world);
 /// Gives each of the actor's links the response that the pair has now.
 void carom_broad_review(carom_world *world, uint32_t slot);

@@ -1,29 +1,29 @@
 // Reading the queue. Destroying an actor never touches it: each event is judged as it is read, so
 // a destroy costs the same however many events wait.
+#include "world/couples.h"
 #include "world/death.h"
-#include "world/links.h"
 #include "world/queue.h"
 #include "world/slots.h"
 
-static void set_told(carom_world *world, carom_link *link, bool told) {
-    link->told = told;
-    carom_link_twin(world, link)->told = told;
-}
+enum { AHEAD = 8 }; ///< How many events ahead memory is asked for.
 
 /// Whether the event is still to be delivered; if so, notes that it has been.
 static bool admit(carom_world *world, carom_raised *raised) {
     carom_event *event = &raised->event;
-    bool a_lives = carom_actor_alive(world, event->a);
-    bool b_lives = raised->id_b == 0 || carom_actor_alive(world, event->b);
+    // The dead are listed until all that was raised in a pass has been read.
+    bool no_dead =
+        world->queue.first_dead == CAROM_NO_SLOT && raised->order >= CAROM_ORDER_MOVEMENT;
+    bool a_lives = no_dead || carom_actor_alive(world, event->a);
+    bool b_lives = no_dead || raised->id_b == 0 || carom_actor_alive(world, event->b);
     bool both_live = a_lives && b_lives;
     if (event->kind == CAROM_EVENT_HIT)
         return both_live || (a_lives && raised->stopped_a) || (b_lives && raised->stopped_b);
     if (event->kind > CAROM_EVENT_HIT) return both_live;
 
-    carom_link *link = carom_link_find(world, event->a.index, event->b.index, raised->link);
+    carom_couple *couple = carom_couple_find(world, event->a.index, event->b.index, raised->couple);
     bool begins = event->kind == CAROM_EVENT_OVERLAP_BEGIN;
-    if (!link || (begins ? !both_live : !link->told)) return false;
-    set_told(world, link, begins);
+    if (!couple || (begins & !both_live) | (!begins & !couple->told)) return false;
+    couple->told = begins;
     if (!both_live) event->reason = CAROM_END_DESTROYED;
     return true;
 }
@@ -31,6 +31,9 @@ static bool admit(carom_world *world, carom_raised *raised) {
 static bool next_queued(carom_world *world, carom_event *event) {
     carom_queue *queue = &world->queue;
     while (queue->read < queue->ready.count) {
+        if (queue->read + AHEAD < queue->ready.count && world->couples.count > 0)
+            __builtin_prefetch(
+                &world->couples.items[queue->ready.items[queue->read + AHEAD].couple]);
         carom_raised *raised = &queue->ready.items[queue->read++];
         if (admit(world, raised)) {
             *event = raised->event;
@@ -60,9 +63,9 @@ static bool next_ending(carom_world *world, uint32_t slot, carom_event *event) {
         queue->ended = 0;
     }
     while (queue->ended < body->links.count) {
-        carom_link *link = &body->links.items[queue->ended++];
-        if (!link->told) continue;
-        set_told(world, link, false);
+        const carom_link *link = &body->links.items[queue->ended++];
+        if (!carom_couple_of(world, link)->told) continue;
+        carom_couple_of(world, link)->told = false;
         *event = parting(world, CAROM_EVENT_OVERLAP_END, slot, link->other);
         event->reason = CAROM_END_DESTROYED;
         return true;
@@ -100,7 +103,8 @@ static void forget_last(carom_world *world) {
     if (last->kind != CAROM_EVENT_GONE) return;
     last->kind = CAROM_EVENT_OVERLAP_END;
     const carom_body *body = carom_body_at(world, last->a.index);
-    while (body->links.count > 0) carom_link_remove(world, last->a.index, body->links.count - 1);
+    while (body->links.count > 0)
+        carom_couple_remove(world, body->links.items[body->links.count - 1].couple);
     carom_slot_free(world, last->a.index);
 }
 

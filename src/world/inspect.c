@@ -1,6 +1,6 @@
 // Reading what the world has worked out about an actor.
 #include "base/sort.h"
-#include "world/links.h"
+#include "world/couples.h"
 #include "world/mover.h"
 #include "world/slots.h"
 
@@ -84,8 +84,9 @@ carom_status carom_actor_overlapping(carom_world *world, carom_actor actor,
     world->found_actors.count = 0;
     for (size_t i = 0; i < body->links.count; i++) {
         const carom_link *link = &body->links.items[i];
-        if (link->told && !CAROM_APPEND(&world->allocator, &world->found_actors,
-                                        carom_handle_at(world, link->other)))
+        if (carom_couple_of(world, link)->told &&
+            !CAROM_APPEND(&world->allocator, &world->found_actors,
+                          carom_handle_at(world, link->other)))
             return CAROM_FAIL_MEMORY(error);
     }
     *others = carom_lend_actors(world);

@@ -1,8 +1,5 @@
 #include "world/links.h"
-#include "base/sort.h"
 #include "world/family.h"
-
-enum { BACK_MASK = (1 << 27) - 1 };
 
 bool carom_list_covers(const carom_world *world, carom_actor_list list, uint32_t slot) {
     for (; list.count > 0 && slot != CAROM_NO_SLOT; slot = carom_parent_of(world, slot))
@@ -51,63 +48,6 @@ carom_response carom_pair_response(const carom_world *world, uint32_t a, uint32_
     carom_why_reason found = obstacle_to(world, a, b, &response);
     if (reason) *reason = found;
     return found == CAROM_WHY_APART ? response : CAROM_IGNORE;
-}
-
-bool carom_link_add(carom_world *world, uint32_t a, uint32_t b, carom_response response) {
-    carom_body *first = carom_body_at(world, a);
-    carom_body *second = carom_body_at(world, b);
-    size_t in_first = first->links.count;
-    size_t in_second = second->links.count;
-    if (!CAROM_RESERVE(&world->allocator, &first->links, in_first + 1) ||
-        !CAROM_RESERVE(&world->allocator, &second->links, in_second + 1))
-        return false;
-    first->links.items[first->links.count++] =
-        (carom_link){.other = b, .back = in_second & BACK_MASK, .response = response & 3U};
-    second->links.items[second->links.count++] =
-        (carom_link){.other = a, .back = in_first & BACK_MASK, .response = response & 3U};
-    return true;
-}
-
-static void remove_side(carom_world *world, uint32_t slot, size_t index) {
-    carom_body *body = carom_body_at(world, slot);
-    if (index == --body->links.count) return;
-    carom_link *link = &body->links.items[index];
-    *link = body->links.items[body->links.count];
-    carom_link_twin(world, link)->back = index & BACK_MASK;
-}
-
-void carom_link_remove(carom_world *world, uint32_t slot, size_t index) {
-    carom_link link = carom_body_at(world, slot)->links.items[index];
-    remove_side(world, link.other, link.back);
-    remove_side(world, slot, index);
-}
-
-static carom_link *search(const carom_body *body, uint32_t other) {
-    for (size_t i = 0; i < body->links.count; i++)
-        if (body->links.items[i].other == other) return &body->links.items[i];
-    return NULL;
-}
-
-carom_link *carom_link_find(const carom_world *world, uint32_t a, uint32_t b, uint32_t hint) {
-    const carom_body *first = carom_body_at(world, a);
-    if (hint < first->links.count && first->links.items[hint].other == b)
-        return &first->links.items[hint];
-    const carom_body *second = carom_body_at(world, b);
-    if (first->links.count <= second->links.count) return search(first, b);
-    const carom_link *twin = search(second, a);
-    return twin ? carom_link_twin(world, twin) : NULL;
-}
-
-static bool leads_to_lower_id(const void *world, const void *a, const void *b) {
-    return carom_body_at(world, ((const carom_link *)a)->other)->id <
-           carom_body_at(world, ((const carom_link *)b)->other)->id;
-}
-
-void carom_links_sort(carom_world *world, uint32_t slot) {
-    carom_body *body = carom_body_at(world, slot);
-    carom_sort(body->links.items, body->links.count, sizeof(carom_link), leads_to_lower_id, world);
-    for (size_t i = 0; i < body->links.count; i++)
-        carom_link_twin(world, &body->links.items[i])->back = i & BACK_MASK;
 }
 
 void carom_links_wake(carom_world *world, uint32_t slot) {

@@ -1,35 +1,41 @@
 #include "world/overlaps.h"
-#include "world/links.h"
+#include "base/aligned.h"
+#include "world/broad.h"
+#include "world/coast.h"
+#include "world/couples.h"
 #include "world/path.h"
 #include "world/queue.h"
 #include "world/scratch.h"
 
-enum { ACTORS_PER_BATCH = 256 };
+enum {
+    ACTORS_PER_SHARE = 256,
+    COUPLES_PER_SHARE = 2048,
+    BATCH = 256, ///< Couples that are sifted together.
+    /// Reading every couple in order beats following links, up to this many for each moving actor.
+    MOST_COUPLES_TO_SCAN = 6,
+};
 
 /// One pair, followed through a pass. `a` has the lower id, so no bit depends on who found it.
 typedef struct {
     const carom_world *world;
     carom_scratch *scratch;
     carom_raised_list *raised;
-    uint32_t a, b, link;
+    uint32_t a, b, couple;
     uint32_t order;
     bool open;
     carom_end_reason reason;
 } watch;
 
-static watch watch_link(const carom_world *world, carom_scratch *scratch, uint32_t slot,
-                        size_t index) {
-    const carom_body *body = carom_body_at(world, slot);
-    const carom_link *link = &body->links.items[index];
-    bool first = body->id < carom_body_at(world, link->other)->id;
+static watch watch_couple(const carom_world *world, carom_scratch *scratch, uint32_t number) {
+    const carom_couple *couple = &world->couples.items[number];
     return (watch){.world = world,
                    .scratch = scratch,
                    .raised = &scratch->raised,
-                   .a = first ? slot : link->other,
-                   .b = first ? link->other : slot,
-                   .link = first ? (uint32_t)index : link->back,
+                   .a = couple->slots[0],
+                   .b = couple->slots[1],
+                   .couple = number,
                    .order = CAROM_ORDER_MOVEMENT,
-                   .open = link->open};
+                   .open = couple->open};
 }
 
 /// Raises a begin from `span`, or an end if it is NULL.
@@ -42,7 +48,7 @@ static void toggle(watch *w, double time, const carom_span *span) {
     *raised = carom_raise(w->world, span ? CAROM_EVENT_OVERLAP_BEGIN : CAROM_EVENT_OVERLAP_END,
                           w->a, w->b, time);
     raised->order = w->order++;
-    raised->link = w->link;
+    raised->couple = w->couple;
     w->open = span != NULL;
     if (!span) {
         raised->event.reason = w->reason;
@@ -129,12 +135,9 @@ static inline bool all_below(carom_vec a, carom_vec b) {
     return (a.x < b.x) & (a.y < b.y) & (a.z < b.z);
 }
 
-/// Most pairs end here, as boxes that stay apart or stay inside each other.
-static inline void follow_straight(const carom_world *world, carom_scratch *scratch, uint32_t slot,
-                                   size_t index) {
-    const carom_body *a = carom_body_at(world, slot);
-    const carom_link *link = &a->links.items[index];
-    const carom_body *b = carom_body_at(world, link->other);
+static void follow_straight(watch *w) {
+    const carom_body *a = carom_body_at(w->world, w->a);
+    const carom_body *b = carom_body_at(w->world, w->b);
     bool boxes = a->flags & b->flags & CAROM_IS_BOXY;
     carom_bounds inside = meeting_offsets(a, b, boxes ? CAROM_OVERLAP_DEPTH : -CAROM_NOISE);
     carom_vec delta = carom_sub(a->delta, b->delta);
@@ -142,53 +145,129 @@ static inline void follow_straight(const carom_world *world, carom_scratch *scra
     carom_vec most = carom_vec_most(delta, CAROM_VEC_ZERO);
     bool meet = all_below(inside.min, most) & all_below(least, inside.max);
     bool stay = all_below(inside.min, least) & all_below(most, inside.max) & boxes;
-    scratch->pairs_tested += meet & boxes;
-    if ((link->open ? stay : !meet) || carom_is_zero(delta)) return;
-
-    watch w = watch_link(world, scratch, slot, index);
+    if ((w->open ? stay : !meet) || carom_is_zero(delta)) return;
+    w->scratch->pairs_tested += meet & boxes;
     if (!meet)
-        toggle(&w, 0, NULL);
+        toggle(w, 0, NULL);
     else if (boxes)
-        follow_boxes(&w);
+        follow_boxes(w);
     else
+        follow_paths(w);
+}
+
+static void follow_couple(const carom_world *world, carom_scratch *scratch, uint32_t number) {
+    watch w = watch_couple(world, scratch, number);
+    const carom_body *a = carom_body_at(world, w.a);
+    const carom_body *b = carom_body_at(world, w.b);
+    if (!((a->flags | b->flags) & CAROM_IS_MOVING)) return;
+    if (!(a->mover | b->mover))
+        follow_straight(&w);
+    else if (w.open ||
+             carom_bounds_overlap(carom_path_bounds(world, w.a), carom_path_bounds(world, w.b)))
         follow_paths(&w);
 }
 
-static void follow_winding(const carom_world *world, carom_scratch *scratch, uint32_t slot,
-                           size_t index) {
-    watch w = watch_link(world, scratch, slot, index);
-    if (w.open ||
-        carom_bounds_overlap(carom_path_bounds(world, w.a), carom_path_bounds(world, w.b)))
-        follow_paths(&w);
+/// Whether the outlines leave it open that the couple has an event. Most have none.
+static inline bool is_in_doubt(const carom_world *world, uint32_t number) {
+    const carom_couple *couple = &world->couples.items[number];
+    return couple->watched & !carom_outlines_stay(&world->outlines[couple->slots[0]],
+                                                  &world->outlines[couple->slots[1]], couple->open);
 }
 
-static void follow_batch(void *context, uint32_t worker, size_t begin, size_t end) {
+static void follow_couples(const carom_world *world, carom_scratch *scratch,
+                           const uint32_t *numbers, size_t count) {
+    const size_t ahead = 4;
+    for (size_t i = 0; i < count + ahead; i++) {
+        for (int side = 0; i < count && side < 2; side++)
+            carom_fetch(carom_body_at(world, world->couples.items[numbers[i]].slots[side]),
+                        sizeof(carom_body));
+        if (i >= ahead) follow_couple(world, scratch, numbers[i - ahead]);
+    }
+}
+
+static void scan_share(void *context, uint32_t worker, size_t begin, size_t end) {
     const carom_world *world = context;
-    carom_scratch *scratch = &world->scratch[worker];
+    const size_t ahead = 24;
+    uint32_t doubts[BATCH];
+    size_t count = 0;
     for (size_t i = begin; i < end; i++) {
-        uint32_t slot = world->moving.items[i];
-        const carom_body *body = carom_body_at(world, slot);
-        for (size_t k = 0; k < body->links.count; k++) {
-            const carom_link *link = &body->links.items[k];
-            const carom_body *other = carom_body_at(world, link->other);
-            if (link->response != CAROM_OVERLAP) continue;
-            if (link->other < slot && carom_is(other, CAROM_IS_MOVING)) continue;
-            if (body->mover | other->mover)
-                follow_winding(world, scratch, slot, k);
-            else
-                follow_straight(world, scratch, slot, k);
+        const carom_couple *later = &world->couples.items[i + ahead < end ? i + ahead : i];
+        __builtin_prefetch(&world->outlines[later->slots[0]]);
+        __builtin_prefetch(&world->outlines[later->slots[1]]);
+        doubts[count] = (uint32_t)i;
+        count += is_in_doubt(world, (uint32_t)i);
+        if (count < BATCH) continue;
+        follow_couples(world, &world->scratch[worker], doubts, count);
+        count = 0;
+    }
+    follow_couples(world, &world->scratch[worker], doubts, count);
+}
+
+/// Follows those of the couples, found through the links of `slots`, that are in doubt.
+static void sift_couples(const carom_world *world, carom_scratch *scratch, uint32_t *numbers,
+                         const uint32_t *slots, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        // When both move, the pair is the lower id's to follow. A manual move outlines nothing.
+        uint32_t lower = world->couples.items[numbers[i]].slots[0];
+        if ((world->pass.manual || is_in_doubt(world, numbers[i])) &&
+            (lower == slots[i] || !carom_is(carom_body_at(world, lower), CAROM_IS_MOVING)))
+            numbers[kept++] = numbers[i];
+    }
+    follow_couples(world, scratch, numbers, kept);
+}
+
+/// The actors are those in `moving`, and then those in `awake` that coast.
+static void walk_share(void *context, uint32_t worker, size_t begin, size_t end) {
+    const carom_world *world = context;
+    uint32_t numbers[BATCH], slots[BATCH];
+    size_t count = 0, listed = world->moving.count;
+    for (size_t i = begin; i < end; i++) {
+        uint32_t slot =
+            i < listed ? world->moving.items[i] : world->awake.items[i - listed] ^ CAROM_COASTING;
+        if (slot & CAROM_COASTING) continue;
+        const carom_links *links = &carom_body_at(world, slot)->links;
+        for (size_t k = 0; k < links->count; k++) {
+            carom_link link = links->items[k];
+            if (link.response != CAROM_OVERLAP) continue;
+            __builtin_prefetch(carom_couple_of(world, &link));
+            __builtin_prefetch(&world->outlines[link.other]);
+            numbers[count] = link.couple;
+            slots[count++] = slot;
+            if (count < BATCH) continue;
+            sift_couples(world, &world->scratch[worker], numbers, slots, count);
+            count = 0;
         }
+    }
+    sift_couples(world, &world->scratch[worker], numbers, slots, count);
+}
+
+static void outline_paths(const carom_world *world) {
+    for (size_t i = 0; i < world->moving.count; i++) {
+        uint32_t slot = world->moving.items[i];
+        const carom_mover *mover = carom_mover_of(world, slot);
+        if (mover)
+            carom_outline_set(&world->outlines[slot], CAROM_VEC_ZERO, mover->covered,
+                              CAROM_VEC_ZERO, false);
+        else
+            carom_broad_outline(world, slot);
     }
 }
 
 bool carom_overlaps_follow(carom_world *world) {
-    carom_workers_run(world->workers, world->moving.count, ACTORS_PER_BATCH, follow_batch, world);
+    size_t awake = world->pass.manual ? 0 : world->awake.count;
+    if (!world->pass.manual) outline_paths(world);
+    if (world->couples.count < MOST_COUPLES_TO_SCAN * awake)
+        carom_workers_run(world->workers, world->couples.count, COUPLES_PER_SHARE, scan_share,
+                          world);
+    else
+        carom_workers_run(world->workers, world->moving.count + awake, ACTORS_PER_SHARE, walk_share,
+                          world);
     return carom_scratch_recover(world);
 }
 
-static void settle_link(carom_world *world, uint32_t slot, size_t index) {
-    carom_link *link = &carom_body_at(world, slot)->links.items[index];
-    watch w = watch_link(world, world->scratch, slot, index);
+static void settle_link(carom_world *world, const carom_link *link) {
+    watch w = watch_couple(world, world->scratch, link->couple);
     const carom_body *a = carom_body_at(world, w.a);
     const carom_body *b = carom_body_at(world, w.b);
     w.raised = &world->queue.staged;
@@ -205,14 +284,15 @@ static void settle_link(carom_world *world, uint32_t slot, size_t index) {
     } else if (w.open) {
         toggle(&w, 0, NULL);
     }
-    if (w.open != link->open) carom_link_set_open(world, link, w.open);
+    carom_couple_of(world, link)->open = w.open;
 }
 
 bool carom_overlaps_settle(carom_world *world, uint32_t slot) {
     const carom_body *body = carom_body_at(world, slot);
     for (size_t i = 0; i < body->links.count; i++) {
         const carom_link *link = &body->links.items[i];
-        if (link->open || link->response == CAROM_OVERLAP) settle_link(world, slot, i);
+        if (link->response == CAROM_OVERLAP || carom_couple_of(world, link)->open)
+            settle_link(world, link);
     }
     return carom_scratch_recover(world);
 }

@@ -2,25 +2,18 @@
 #include "base/sort.h"
 #include "world/broad.h"
 #include "world/children.h"
+#include "world/coast.h"
 #include "world/island.h"
 #include "world/links.h"
 #include "world/schedule.h"
 #include "world/scratch.h"
+#include "world/survey.h"
 
 enum { ISLANDS_PER_BATCH = 16 };
 
 static bool out_of_range(carom_vec p) {
     return (fabs(p.x) > CAROM_MAX_COORDINATE) | (fabs(p.y) > CAROM_MAX_COORDINATE) |
            (fabs(p.z) > CAROM_MAX_COORDINATE);
-}
-
-static carom_vec free_travel(const carom_world *world, uint32_t slot) {
-    const carom_body *body = carom_body_at(world, slot);
-    double duration = world->pass.duration;
-    if (world->pass.manual) return world->pass.delta;
-    if (!carom_is(body, CAROM_IS_ACCELERATED)) return carom_scale(body->velocity, duration);
-    carom_vec acceleration = carom_extras_at(world, slot)->acceleration;
-    return carom_scale(carom_flight(body->velocity, acceleration, duration).travel, duration);
 }
 
 /// A guess at where an actor that may be deflected will look. A wrong guess costs only time: the
@@ -46,7 +39,7 @@ static bool aim(carom_world *world, uint32_t slot) {
     carom_enlist(world, &world->moving, CAROM_IS_MOVING, slot);
     if (carom_is(body, CAROM_IS_CHILD)) return true;
 
-    body->delta = free_travel(world, slot);
+    body->delta = world->pass.manual ? world->pass.delta : carom_free_travel(world, slot);
     bool leaves = out_of_range(carom_add(body->position, body->delta));
     if (leaves) body->delta = carom_scale(body->delta, carom_room_for(body->position, body->delta));
     carom_bounds reach =
@@ -154,11 +147,14 @@ static void check_reach(carom_world *world, carom_mover *mover) {
     const carom_body *body = carom_body_at(world, mover->slot);
     mover->grouped = false;
     mover->done = true;
-    if (!carom_is(body, CAROM_IS_FILED) || carom_bounds_enclose(body->fat, mover->reach)) return;
+    if (!carom_is(body, CAROM_IS_FILED) ||
+        carom_bounds_enclose(carom_broad_fat(world, mover->slot), mover->reach))
+        return;
     mover->done = !carom_is(body, CAROM_IS_SOLID) || is_pusher(world, mover);
     carom_bounds reach = mover->reach;
     if (!mover->done)
-        reach = carom_bounds_union(body->fat, carom_bounds_grown(reach, carom_length(body->delta)));
+        reach = carom_bounds_union(carom_broad_fat(world, mover->slot),
+                                   carom_bounds_grown(reach, carom_length(body->delta)));
     carom_broad_refit(world, mover->slot, reach, CAROM_VEC_ZERO);
 }
 
@@ -181,17 +177,19 @@ static bool move_islands(carom_world *world, bool pushers) {
 
 bool carom_plan_paths(carom_world *world) {
     bool manual = world->pass.manual;
-    if (manual && !aim(world, world->pass.slot)) return false;
+    if (manual ? !aim(world, world->pass.slot) : !carom_coast_begin(world)) return false;
     // Waking an actor or growing a fat box can bring in more, so this goes round until neither
     // does.
     size_t aimed = 0;
     do {
         for (; !manual && aimed < world->awake.count; aimed++)
-            if (!aim(world, world->awake.items[aimed])) return false;
-        if (!carom_broad_link(world) || !engage(world)) return false;
+            if (!(world->awake.items[aimed] & CAROM_COASTING) &&
+                !aim(world, world->awake.items[aimed]))
+                return false;
+        if (!carom_survey(world) || !engage(world)) return false;
         if (!manual && aimed < world->awake.count) continue;
         if (!move_islands(world, true)) return false;
         if (world->unlinked.count == 0 && !move_islands(world, false)) return false;
     } while (world->unlinked.count > 0 || (!manual && aimed < world->awake.count));
-    return carom_plan_children(world) && carom_broad_link(world);
+    return carom_plan_children(world) && carom_survey(world);
 }

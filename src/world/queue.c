@@ -1,7 +1,8 @@
 #include "world/queue.h"
+#include "base/aligned.h"
 #include "base/hash.h"
 #include "base/sort.h"
-#include "world/links.h"
+#include "world/couples.h"
 #include "world/mover.h"
 #include "world/scratch.h"
 #include <string.h>
@@ -97,15 +98,14 @@ static const carom_raised_list *source(const carom_world *world, size_t index) {
     if (index == 0) return &world->queue.staged;
     if (--index < world->threads) return &world->scratch[index].raised;
     index -= world->threads;
-    return index < world->movers.count ? &world->movers.items[index].raised : NULL;
+    return &world->movers.items[index].raised;
 }
 
 bool carom_queue_prepare(carom_world *world) {
     carom_queue *queue = &world->queue;
     const carom_allocator *memory = &world->allocator;
-    const carom_raised_list *list = NULL;
-    size_t count = 0;
-    for (size_t i = 0; (list = source(world, i)); i++) count += list->count;
+    size_t count = 0, sources = 1 + world->threads + world->movers.count;
+    for (size_t i = 0; i < sources; i++) count += source(world, i)->count;
     carom_raised_list *target = world->pass.manual ? &queue->held : &queue->ready;
     if (!CAROM_RESERVE(memory, &queue->tickets, 2 * count) ||
         !CAROM_RESERVE(memory, &queue->buckets, count + 2) ||
@@ -115,10 +115,12 @@ bool carom_queue_prepare(carom_world *world) {
     queue->tickets.count = count;
     if (count == 0) return true;
     carom_ticket *ticket = queue->tickets.items + count;
-    for (size_t i = 0; (list = source(world, i)); i++)
+    for (size_t i = 0; i < sources; i++) {
+        const carom_raised_list *list = source(world, i);
         for (size_t k = 0; k < list->count; k++)
             *ticket++ = (carom_ticket){i == 0 ? pass_start(world) : list->items[k].event.time,
                                        &list->items[k], 0};
+    }
     sort_tickets(world, count);
     return true;
 }
@@ -134,9 +136,7 @@ static void accept(carom_world *world, carom_raised *raised) {
     event->shape_a = keep_shape(world, event->a, event->part_a);
     event->shape_b = keep_shape(world, event->b, event->part_b);
     if (event->kind <= CAROM_EVENT_OVERLAP_BEGIN && raised->order >= CAROM_ORDER_MOVEMENT)
-        carom_link_set_open(world,
-                            carom_link_find(world, event->a.index, event->b.index, raised->link),
-                            event->kind == CAROM_EVENT_OVERLAP_BEGIN);
+        world->couples.items[raised->couple].open = event->kind == CAROM_EVENT_OVERLAP_BEGIN;
     if (world->pass.manual || raised->order < CAROM_ORDER_MOVEMENT)
         event->time = carom_world_time(world);
     if (world->pass.manual) {
@@ -169,6 +169,9 @@ void carom_queue_commit(carom_world *world) {
         release_held(world);
     }
     for (size_t i = 0; i < queue->tickets.count; i++) {
+        const size_t ahead = 8;
+        if (i + ahead < queue->tickets.count)
+            carom_fetch(queue->tickets.items[i + ahead].raised, sizeof(carom_raised));
         carom_raised *raised = &target->items[target->count++];
         *raised = *queue->tickets.items[i].raised;
         accept(world, raised);

@@ -4,11 +4,16 @@
 #include "world/nearby.h"
 #include "world/touch.h"
 
-/// A pair that needs a link.
+/// A pair that needs a link, or no longer does.
 typedef struct {
     uint32_t a, b;
-    carom_response response;
+    union {
+        carom_response response; ///< Of the link that it needs.
+        uint32_t couple;         ///< That it no longer needs.
+    };
 } carom_meeting;
+
+typedef CAROM_ARRAY(carom_meeting) carom_meetings;
 
 /// A time at which a mover is to be looked at. It is void if the mover's `due` has changed since.
 typedef struct {
@@ -23,8 +28,9 @@ struct carom_scratch {
     /// Work goes on without the item that did not fit, and the whole pass is then abandoned.
     bool out_of_memory;
 
-    carom_slots seen; ///< By slot: the actor that is known to have a link to it.
-    CAROM_ARRAY(carom_meeting) meetings;
+    carom_slots escaped; ///< Coasting actors that have left their fat boxes.
+    carom_slots seen;    ///< By slot: a bit for each actor in a batch that has a link to it.
+    carom_meetings meetings, partings;
 
     carom_spans spans;
     carom_raised_list raised;

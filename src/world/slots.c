@@ -1,19 +1,39 @@
 #include "world/slots.h"
+#include "base/aligned.h"
 #include "base/sort.h"
 
 enum { LIST_FLAGS = CAROM_IS_AWAKE | CAROM_IS_CHANGED | CAROM_IS_UNLINKED | CAROM_IS_ALTERED };
 
-bool carom_slot_reserve(carom_world *world) {
-    if (world->first_free != CAROM_NO_SLOT) return true;
+/// These arrays are most of a world's memory, so they grow by only a little at a time.
+static bool grow_slots(carom_world *world) {
     const carom_allocator *memory = &world->allocator;
-    size_t wanted = world->bodies.count + 1;
+    size_t count = world->bodies.count, wanted = count + count / 16 + 16;
     carom_slots *lists[] = {&world->awake, &world->changed, &world->unlinked, &world->moving,
                             &world->altered};
     for (size_t i = 0; i < CAROM_COUNT_OF(lists); i++)
         if (!CAROM_RESERVE(memory, lists[i], wanted)) return false;
-    if (!CAROM_RESERVE(memory, &world->bodies, wanted)) return false;
-    if (!CAROM_APPEND(memory, &world->details, (carom_detail){.next = CAROM_NO_SLOT})) return false;
+    carom_detail *details = carom_aligned_resize(memory, world->details, count * sizeof *details,
+                                                 wanted * sizeof *details);
+    if (!details) return false;
+    world->details = details;
+    carom_outline *outlines = carom_aligned_resize(
+        memory, world->outlines, count * sizeof *outlines, wanted * sizeof *outlines);
+    if (!outlines) return false;
+    world->outlines = outlines;
+    carom_body *bodies = carom_aligned_resize(memory, world->bodies.items, count * sizeof *bodies,
+                                              wanted * sizeof *bodies);
+    if (!bodies) return false;
+    world->bodies.items = bodies;
+    world->bodies.capacity = wanted;
+    return true;
+}
+
+bool carom_slot_reserve(carom_world *world) {
+    if (world->first_free != CAROM_NO_SLOT) return true;
+    if (world->bodies.count == world->bodies.capacity && !grow_slots(world)) return false;
     world->first_free = (uint32_t)world->bodies.count++;
+    *carom_detail_at(world, world->first_free) = (carom_detail){.next = CAROM_NO_SLOT};
+    world->outlines[world->first_free] = (carom_outline){0};
     *carom_body_at(world, world->first_free) = (carom_body){.generation = 1};
     return true;
 }
@@ -42,7 +62,6 @@ void carom_slot_free(carom_world *world, uint32_t slot) {
         CAROM_RELEASE(&world->allocator, &detail->extras->holds);
         carom_free(&world->allocator, detail->extras);
     }
-    // The room for links is kept for the slot's next actor.
     *body = (carom_body){.flags = body->flags & LIST_FLAGS,
                          .generation = body->generation == UINT32_MAX ? 1 : body->generation + 1,
                          .links = body->links};

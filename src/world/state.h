@@ -8,6 +8,7 @@
 #include "carom/carom.h"
 #include "math/tolerance.h"
 #include "shape/pair.h"
+#include "world/outline.h"
 
 #define CAROM_NO_SLOT UINT32_MAX
 /// A one-way actor blocks only where its normal has more than this along its direction.
@@ -15,15 +16,38 @@
 
 typedef CAROM_ARRAY(uint32_t) carom_slots;
 
-/// One side of a pair whose fat boxes meet, or met lately. Both sides hold the same state.
+/// A pair whose fat boxes meet, or met lately. A free couple is all zero.
+typedef struct {
+    uint32_t slots[2];  ///< The lower id first.
+    uint32_t places[2]; ///< Where it is in each one's links.
+    bool watched;       ///< Its response is to overlap.
+    bool open;          ///< The last event raised for the pair was a begin.
+    bool told;          ///< The last event read for the pair was a begin.
+} carom_couple;
+
+/// A couple, as one of its actors sees it.
 typedef struct {
     uint32_t other;
-    unsigned back : 27;    ///< Where the other side is in the other's links.
+    unsigned couple : 29;
+    unsigned side : 1;     ///< Which of the couple's slots is this actor's.
     unsigned response : 2; ///< A carom_response.
-    unsigned open : 1;     ///< The last event raised for the pair was a begin.
-    unsigned told : 1;     ///< The last event read for the pair was a begin.
-    unsigned stale : 1;    ///< This side alone: to be removed.
 } carom_link;
+
+typedef struct {
+    carom_link *items;
+    uint32_t count, capacity;
+} carom_links;
+
+typedef struct carom_spare carom_spare;
+
+/// Where lists of links come from.
+typedef struct {
+    carom_spare *spares[24]; ///< By size.
+    carom_spare *chunks;
+    char *unused; ///< The rest of the newest chunk,
+    size_t left;  ///< and its size.
+    size_t total;
+} carom_link_pool;
 
 enum {
     CAROM_IS_USED = 1 << 0, ///< The slot holds an actor, alive or not yet gone.
@@ -44,7 +68,7 @@ enum {
     CAROM_IS_FRESH = 1 << 14,      ///< Changed since it last travelled.
     CAROM_IS_HELD = 1 << 15,       ///< An event that waits for the next delivery names it.
     CAROM_IS_MORTAL = 1 << 16,     ///< In `mortals`.
-    CAROM_IS_MOVING = 1 << 17,     ///< In `moving`.
+    CAROM_IS_MOVING = 1 << 17,     ///< In `moving`, or coasting.
     CAROM_IS_MARKED = 1 << 18,     ///< For one search at a time.
 
     // These four outlive the actor, because its slot stays in the list.
@@ -54,19 +78,19 @@ enum {
     CAROM_IS_ALTERED = 1 << 22,  ///< In `altered`.
 };
 
-/// What a tick reads of every moving actor and its neighbours.
+/// What a tick reads of every moving actor and its neighbours: two cache lines for where it is and
+/// goes, and one for who it is.
 typedef struct {
-    carom_vec position; ///< In world space.
-    carom_vec delta;    ///< Its travel in this pass, unless it has a mover; zero between passes.
-    carom_bounds box;   ///< Relative to `position`.
+    _Alignas(64) carom_vec position; ///< In world space.
+    carom_vec delta; ///< Its travel in this pass, unless it has a mover; zero between passes.
     uint32_t flags;
     uint32_t mover; ///< One more than its index in `movers` during a pass; else 0.
+    carom_vec velocity;
+    carom_bounds box; ///< Relative to `position`.
     uint64_t id;
     uint32_t generation, layer;
-    CAROM_ARRAY(carom_link) links;
+    carom_links links;
     carom_collision collision;
-    carom_bounds fat; ///< What it is filed under: holds all of its travel for some ticks.
-    carom_vec velocity;
 } carom_body;
 
 /// A blocking contact, kept by the actor that was blocked.
@@ -123,7 +147,7 @@ typedef struct {
     carom_event event;
     uint64_t id_a, id_b;
     uint32_t order;            ///< Rises through one pair's events in a tick.
-    uint32_t link;             ///< A hint: where the pair was in the links of `a`.
+    uint32_t couple;           ///< A hint: the pair's couple, when it was raised.
     bool stopped_a, stopped_b; ///< A hit changed that actor's motion.
 } carom_raised;
 
@@ -169,16 +193,21 @@ struct carom_world {
     size_t alive;
 
     CAROM_ARRAY(carom_body) bodies;
-    CAROM_ARRAY(carom_detail) details;
+    carom_detail *details; ///< These two have the count and capacity of `bodies`.
+    carom_outline *outlines;
     carom_extras default_extras;
     uint32_t first_free;
     carom_index *indexes[2]; ///< By carom_tree_kind.
+
+    CAROM_ARRAY(carom_couple) couples;
+    carom_slots free_couples; ///< Has room for every couple.
+    carom_link_pool link_pool;
 
     // Each of these five has room for every slot, so adding to one cannot fail.
     carom_slots awake;    ///< May move in the next tick.
     carom_slots changed;  ///< Its overlaps must be settled before the next tick's movement.
     carom_slots unlinked; ///< Its links must be made again before they are next used.
-    carom_slots moving;   ///< Has a path in this pass.
+    carom_slots moving;   ///< Has a path in this pass, and does not coast.
     carom_slots altered;  ///< Differs from when `carom_world_changed` was last called.
 
     CAROM_ARRAY(carom_actor) mortals;
@@ -208,8 +237,14 @@ static inline carom_body *carom_body_at(const carom_world *world, uint32_t slot)
     return &world->bodies.items[slot];
 }
 
+/// Asks for the actor's flags, id, layers and list of links ahead of their use.
+static inline void carom_fetch_identity(const carom_world *world, uint32_t slot) {
+    __builtin_prefetch(&carom_body_at(world, slot)->flags);
+    __builtin_prefetch(&carom_body_at(world, slot)->id);
+}
+
 static inline carom_detail *carom_detail_at(const carom_world *world, uint32_t slot) {
-    return &world->details.items[slot];
+    return &world->details[slot];
 }
 
 static inline const carom_extras *carom_extras_at(const carom_world *world, uint32_t slot) {

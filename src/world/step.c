@@ -2,6 +2,7 @@
 // finds the overlaps along them and makes room for the events. Only then, when nothing can fail,
 // does it move any actor.
 #include "world/broad.h"
+#include "world/coast.h"
 #include "world/family.h"
 #include "world/links.h"
 #include "world/overlaps.h"
@@ -10,6 +11,7 @@
 #include "world/rules.h"
 #include "world/scratch.h"
 #include "world/slots.h"
+#include "world/survey.h"
 
 /// Brings links and overlaps up to date with the changes since the last tick.
 static bool settle_changes(carom_world *world) {
@@ -18,7 +20,7 @@ static bool settle_changes(carom_world *world) {
         carom_links_wake(world, changed->items[i]);
         carom_broad_review(world, changed->items[i]);
     }
-    if (!carom_broad_link(world)) return false;
+    if (!carom_survey(world)) return false;
     for (size_t i = 0; i < changed->count; i++) {
         carom_links_wake(world, changed->items[i]);
         if (!carom_overlaps_settle(world, changed->items[i])) return false;
@@ -35,7 +37,7 @@ static bool settle_changes(carom_world *world) {
 
 /// The same for one actor and its children alone. Other changes may yet be undone before the tick.
 static bool settle_family(carom_world *world, uint32_t top) {
-    if (!carom_broad_link(world)) return false;
+    if (!carom_survey(world)) return false;
     carom_links_wake(world, top);
     for (uint32_t slot = top; slot != CAROM_NO_SLOT;
          slot = carom_next_descendant(world, top, slot)) {
@@ -94,34 +96,21 @@ static bool commit_mover(carom_world *world, carom_mover *mover) {
 }
 
 static bool commit_straight(carom_world *world, uint32_t slot) {
-    carom_body *body = carom_body_at(world, slot);
-    body->position = carom_add(body->position, body->delta);
+    const carom_body *body = carom_body_at(world, slot);
+    carom_fly(world, slot);
     world->stats.moved += !carom_is_zero(body->delta);
-    if (!carom_is(body, CAROM_IS_ACCELERATED)) return carom_is_zero(body->velocity);
-    body->velocity = carom_add_scaled(body->velocity, carom_extras_at(world, slot)->acceleration,
-                                      world->pass.duration);
-    return false;
-}
-
-static void leave_pass(carom_body *body) {
-    body->flags &= ~(uint32_t)CAROM_IS_MOVING;
-    body->delta = CAROM_VEC_ZERO;
-    body->mover = 0;
+    return !carom_is(body, CAROM_IS_ACCELERATED) && carom_is_zero(body->velocity);
 }
 
 static void commit_paths(carom_world *world) {
     bool manual = world->pass.manual;
-    if (!manual) {
-        for (size_t i = 0; i < world->awake.count; i++)
-            carom_set_flag(carom_body_at(world, world->awake.items[i]), CAROM_IS_AWAKE, false);
-        world->awake.count = 0;
-    }
+    if (!manual) carom_coast_commit(world);
     for (size_t i = 0; i < world->moving.count; i++) {
         uint32_t slot = world->moving.items[i];
         carom_body *body = carom_body_at(world, slot);
         carom_mover *mover = carom_mover_of(world, slot);
         bool resting = mover ? commit_mover(world, mover) : commit_straight(world, slot);
-        leave_pass(body);
+        carom_leave_pass(body);
         carom_set_flag(body, CAROM_IS_FRESH, manual && carom_is(body, CAROM_IS_PUSHER));
         carom_note_altered(world, slot);
         if (resting && !manual)
@@ -140,8 +129,9 @@ static bool run_pass(carom_world *world) {
         carom_queue_commit(world);
         commit_paths(world);
     } else {
+        carom_coast_abandon(world);
         for (size_t i = 0; i < world->moving.count; i++)
-            leave_pass(carom_body_at(world, world->moving.items[i]));
+            carom_leave_pass(carom_body_at(world, world->moving.items[i]));
     }
     world->moving.count = world->movers.count = 0;
     for (uint32_t i = 0; i < world->threads; i++) world->scratch[i].raised.count = 0;

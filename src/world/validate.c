@@ -1,5 +1,6 @@
 // The world's invariants, checked the slow way.
 #include "world/broad.h"
+#include "world/couples.h"
 #include "world/family.h"
 #include "world/links.h"
 
@@ -9,13 +10,17 @@ static const char *check_links(const carom_world *world, uint32_t slot) {
         const carom_link *link = &body->links.items[i];
         const carom_body *other = carom_body_at(world, link->other);
         if (link->other == slot || !carom_is(other, CAROM_IS_USED)) return "a link leads to no one";
-        if (link->back >= other->links.count) return "a link's twin is out of range";
-        const carom_link *twin = carom_link_twin(world, link);
-        if (twin->other != slot || twin->back != i) return "a link's twin does not lead back";
-        if (twin->response != link->response || twin->open != link->open ||
-            twin->told != link->told)
+        const carom_couple *couple = carom_couple_of(world, link);
+        if (couple->slots[link->side] != slot || couple->places[link->side] != i ||
+            couple->slots[!link->side] != link->other || link->side != (body->id > other->id))
+            return "a link's couple does not lead back";
+        uint32_t place = couple->places[!link->side];
+        if (place >= other->links.count || other->links.items[place].couple != link->couple)
+            return "a link has no twin";
+        if (other->links.items[place].response != link->response ||
+            couple->watched != (link->response == CAROM_OVERLAP))
             return "the two sides of a link differ";
-        if (carom_link_find(world, slot, link->other, UINT32_MAX) != link)
+        if (carom_couple_find(world, slot, link->other, UINT32_MAX) != couple)
             return "a pair has two links";
         if (!((body->flags | other->flags) & CAROM_IS_CHANGED) &&
             link->response != carom_pair_response(world, slot, link->other, NULL))
@@ -36,9 +41,10 @@ static bool has_link_if_needed(void *context, uint32_t other) {
     const carom_body *second = carom_body_at(a->world, other);
     a->filed |= other == a->slot;
     return other == a->slot || ((first->flags | second->flags) & CAROM_IS_UNLINKED) ||
-           !carom_bounds_overlap(first->fat, second->fat) ||
+           !carom_bounds_overlap(carom_broad_fat(a->world, a->slot),
+                                 carom_broad_fat(a->world, other)) ||
            carom_pair_response(a->world, a->slot, other, NULL) == CAROM_IGNORE ||
-           carom_link_find(a->world, a->slot, other, 0);
+           carom_couple_find(a->world, a->slot, other, UINT32_MAX);
 }
 
 static const char *check_actor(const carom_world *world, uint32_t slot) {
@@ -54,12 +60,13 @@ static const char *check_actor(const carom_world *world, uint32_t slot) {
         return "a child has no parent";
     if (carom_is(body, CAROM_IS_FILED) != due) return "an actor is filed wrongly";
     if (!due) return NULL;
-    if (!carom_bounds_enclose(carom_bounds_grown(body->fat, CAROM_NOISE),
+    if (!carom_bounds_enclose(carom_bounds_grown(carom_broad_fat(world, slot), CAROM_NOISE),
                               carom_bounds_moved(body->box, body->position)))
         return "an actor is outside its fat box";
     audit a = {world, slot, false};
     for (int dynamic = 0; dynamic < 2; dynamic++)
-        if (!carom_index_query(carom_index_of(world, dynamic), body->fat, has_link_if_needed, &a))
+        if (!carom_index_query(carom_index_of(world, dynamic), carom_broad_fat(world, slot),
+                               has_link_if_needed, &a))
             return "a pair lacks its link";
     return a.filed ? NULL : "an actor is missing from its tree";
 }

@@ -1,5 +1,7 @@
 // Making and ending worlds, and reading them as a whole.
+#include "base/aligned.h"
 #include "base/hash.h"
+#include "world/couples.h"
 #include "world/queue.h"
 #include "world/scratch.h"
 #include "world/slots.h"
@@ -64,18 +66,21 @@ void carom_world_destroy(carom_world *world) {
     carom_movers_free(world);
     carom_queue_free(world);
     for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
-        CAROM_RELEASE(&memory, &carom_body_at(world, slot)->links);
+        carom_body_at(world, slot)->links.count = 0;
         carom_slot_free(world, slot);
     }
+    carom_couples_free(world);
+    carom_aligned_free(&memory, world->bodies.items);
+    carom_aligned_free(&memory, world->details);
+    carom_aligned_free(&memory, world->outlines);
     carom_index_destroy(world->indexes[0]);
     carom_index_destroy(world->indexes[1]);
     void *blocks[] = {
-        world->bodies.items,      world->details.items,        world->awake.items,
-        world->changed.items,     world->unlinked.items,       world->moving.items,
-        world->altered.items,     world->mortals.items,        world->members.items,
-        world->islands.items,     world->search.items,         world->found_actors.items,
-        world->found_hits.items,  world->found_contacts.items, world->found_events.items,
-        world->found_points.items};
+        world->awake.items,        world->changed.items,     world->unlinked.items,
+        world->moving.items,       world->altered.items,     world->mortals.items,
+        world->members.items,      world->islands.items,     world->search.items,
+        world->found_actors.items, world->found_hits.items,  world->found_contacts.items,
+        world->found_events.items, world->found_points.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(&memory, blocks[i]);
     carom_free(&memory, world);
 }

@@ -1,0 +1,17 @@
+// Blocks that start on a cache line, from an allocator that promises no more than `malloc` does.
+#pragma once
+#include "carom/base.h"
+
+enum { CAROM_CACHE_LINE = 64 };
+
+/// As `realloc`, but it keeps only the first `kept` bytes. `block` may be NULL. Returns NULL, and
+/// leaves the block alone, when out of memory.
+void *carom_aligned_resize(const carom_allocator *allocator, void *block, size_t kept, size_t size);
+/// Accepts NULL.
+void carom_aligned_free(const carom_allocator *allocator, void *block);
+
+/// Asks for some memory ahead of its use.
+static inline void carom_fetch(const void *start, size_t size) {
+    for (size_t line = 0; line < size; line += CAROM_CACHE_LINE)
+        __builtin_prefetch((const char *)start + line);
+}

@@ -1,0 +1,84 @@
+// An outline is an actor's box and travel in floats, on one cache line. It settles most questions
+// that a tick asks about a pair without reading either body. It only ever skips work: when rounding
+// leaves any doubt, the doubles decide.
+//
+// An actor that does not move keeps the outline it was last given, which holds it and has no drift.
+#pragma once
+#include "bvh/box.h"
+#include "math/tolerance.h"
+#include <string.h>
+
+/// Vectors are read and written four floats at a time, so the order of the members matters.
+typedef struct {
+    /// What it is filed under: holds all of its travel for some ticks.
+    _Alignas(64) float fat_min[3];
+    float fat_max[3];
+    float half[3];   ///< Half its size, with room for rounding.
+    float drift[3];  ///< Half its travel.
+    float middle[3]; ///< Its centre, halfway.
+    float shell;     ///< Taken from `half`, this leaves a box that is wholly inside the shape.
+} carom_outline;
+
+static inline carom_float4 carom_outline_read(const carom_outline *outline, size_t offset) {
+    carom_float4 v;
+    memcpy(&v, (const char *)outline + offset, sizeof v);
+    return v;
+}
+
+/// The fourth component is whatever comes next.
+#define CAROM_OUTLINE(outline, member) carom_outline_read(outline, offsetof(carom_outline, member))
+
+static inline carom_float4 carom_float4_of(carom_vec v) {
+    return (carom_float4){(float)v.x, (float)v.y, (float)v.z, 0};
+}
+
+static inline carom_float4 carom_float4_abs(carom_float4 v) {
+    return (carom_float4)((carom_int4)v & INT32_MAX);
+}
+
+static inline bool carom_on_every_axis(carom_int4 holds) {
+    return (carom_int4_signs(holds) & 7) == 7;
+}
+
+static inline carom_bounds carom_outline_fat(const carom_outline *outline) {
+    return carom_box_bounds(
+        (carom_box){CAROM_OUTLINE(outline, fat_min), CAROM_OUTLINE(outline, fat_max)});
+}
+
+static inline void carom_outline_set_fat(carom_outline *outline, carom_bounds fat) {
+    carom_box box = carom_box_around(fat);
+    memcpy(outline->fat_min, &box.min, sizeof outline->fat_min);
+    memcpy(outline->fat_max, &box.max, sizeof outline->fat_max);
+}
+
+/// Outlines `box`, which is relative to `position`, as it moves by `delta`. It is `solid` if the
+/// shape fills it. Returns true if the fat box surely holds all of that.
+static inline bool carom_outline_set(carom_outline *outline, carom_vec position, carom_bounds box,
+                                     carom_vec delta, bool solid) {
+    const float rounding = 0x1p-20F; // Covers the dozen roundings between here and a verdict.
+    carom_float4 at = carom_float4_of(position), drift = carom_float4_of(delta) * 0.5F;
+    carom_float4 min = carom_float4_of(box.min), max = carom_float4_of(box.max);
+    carom_float4 doubt = ((carom_float4_abs(at) + carom_float4_abs(drift)) +
+                          (carom_float4_abs(min) + carom_float4_abs(max))) *
+                             rounding +
+                         (float)CAROM_OVERLAP_DEPTH;
+    carom_float4 half = (max - min) * 0.5F + doubt, middle = (min + max) * 0.5F + at + drift;
+    carom_float4 reach = half + carom_float4_abs(drift);
+    bool held = carom_on_every_axis((CAROM_OUTLINE(outline, fat_min) <= middle - reach) &
+                                    (middle + reach <= CAROM_OUTLINE(outline, fat_max)));
+    middle[3] = solid ? 2 * (doubt[0] + doubt[1] + doubt[2]) : INFINITY;
+    memcpy((char *)outline + offsetof(carom_outline, half), &half, sizeof half);
+    memcpy((char *)outline + offsetof(carom_outline, drift), &drift, sizeof drift);
+    memcpy((char *)outline + offsetof(carom_outline, middle), &middle, sizeof middle);
+    return held;
+}
+
+/// True if the two surely overlap all through the pass, if `open`, or are surely apart, if not.
+static inline bool carom_outlines_stay(const carom_outline *a, const carom_outline *b, bool open) {
+    carom_float4 apart = carom_float4_abs(CAROM_OUTLINE(a, middle) - CAROM_OUTLINE(b, middle));
+    carom_float4 drift = carom_float4_abs(CAROM_OUTLINE(a, drift) - CAROM_OUTLINE(b, drift));
+    carom_float4 halves = CAROM_OUTLINE(a, half) + CAROM_OUTLINE(b, half);
+    bool meet = carom_on_every_axis(apart - drift <= halves);
+    bool inside = carom_on_every_axis(apart + drift < halves - (a->shell + b->shell));
+    return (open & inside) | !(open | meet);
+}
