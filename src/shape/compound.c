@@ -111,6 +111,7 @@ static carom_status fill(carom_shape *made, const carom_part *parts, size_t coun
         }
     }
     if (!copy_names(made)) return CAROM_FAIL_MEMORY(error);
+    made->info.convex = total == 1 && !made->info.surface;
     measure(made);
     made->tree = carom_tree_build(allocator, total, part_bounds, made);
     return made->tree ? CAROM_OK : CAROM_FAIL_MEMORY(error);

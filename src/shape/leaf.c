@@ -41,7 +41,7 @@ carom_convex carom_leaf_piece(const carom_placed *leaf, uint32_t part) {
 }
 
 carom_convex carom_piece_at(const carom_placed *placed, size_t index) {
-    if (placed->shape->info.convex) return carom_leaf_piece(placed, CAROM_NO_INDEX);
+    if (carom_is_piece(placed->shape)) return carom_leaf_piece(placed, CAROM_NO_INDEX);
     carom_placed leaf = carom_leaf_at(placed, index);
     return carom_leaf_piece(&leaf, (uint32_t)index);
 }

@@ -35,7 +35,7 @@ static bool finds(probe *self, const carom_placed *shape) {
 }
 
 bool carom_convex_in_join(const carom_convex *piece, const carom_placed *shape) {
-    if (shape->shape->info.convex || !carom_convex_is_thin(piece)) return false;
+    if (carom_is_piece(shape->shape) || !carom_convex_is_thin(piece)) return false;
     for (int corner = 0; corner < CAROM_NUDGES; corner++) {
         carom_convex nudged = carom_convex_moved(piece, carom_nudge(corner), 1);
         if (!finds(&(probe){.piece = &nudged, .level = CAROM_NOISE}, shape)) return false;
@@ -50,10 +50,10 @@ bool carom_pair_overlaps(const carom_placed *a, const carom_placed *b) {
         return carom_aligned_within(&first, carom_sub(a->position, b->position), &second,
                                     -CAROM_OVERLAP_DEPTH);
     carom_pairing pair = carom_pairing_of(a, b);
-    bool simple = pair.outer.shape->info.convex;
+    bool simple = carom_is_piece(pair.outer.shape);
     for (size_t i = 0; i < carom_leaf_count(pair.outer.shape); i++) {
         carom_convex piece = carom_piece_at(&pair.outer, i);
-        if (pair.inner.shape->info.convex) {
+        if (carom_is_piece(pair.inner.shape)) {
             carom_convex other = carom_piece_at(&pair.inner, 0);
             return carom_convex_nearer(&piece, &other, -CAROM_OVERLAP_DEPTH);
         }

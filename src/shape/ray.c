@@ -180,7 +180,7 @@ static double cast_at_terrain(ray *self, const carom_placed *leaf, uint32_t part
 /// part that it has reached.
 static bool runs_along(const ray *self, const carom_convex *piece, carom_approach approach) {
     const carom_convex point = {.core = CAROM_CORE_POINT};
-    if (self->target->shape->info.convex || approach.fraction == 0) return false;
+    if (carom_is_piece(self->target->shape) || approach.fraction == 0) return false;
     carom_vec past = carom_add_scaled(carom_scale(self->delta, approach.fraction),
                                       carom_normalized(self->delta), CAROM_SEAM);
     carom_convex beyond = carom_convex_moved(&point, past, 1);
@@ -221,7 +221,7 @@ static double cast_at_convex(ray *self, const carom_placed *leaf, uint32_t part,
 
 static double cast_at_leaf(void *context, const carom_placed *leaf, uint32_t part, double limit) {
     ray *self = context;
-    if (leaf->shape->info.convex) return cast_at_convex(self, leaf, part, limit);
+    if (carom_is_piece(leaf->shape)) return cast_at_convex(self, leaf, part, limit);
     bool mesh = leaf->shape->info.kind == CAROM_SHAPE_MESH;
     if (!mesh && carom_terrain_covers(leaf, CAROM_VEC_ZERO, CAROM_OVERLAP_DEPTH, NULL))
         return carom_impact_offer(&self->best, inside(part), limit);

@@ -180,7 +180,7 @@ static double search_mesh(const carom_placed *leaf, uint32_t part, const carom_s
 
 double carom_search_leaf(const carom_placed *leaf, uint32_t part, const carom_search *search,
                          carom_visit_piece_along visit, void *context) {
-    if (leaf->shape->info.convex) {
+    if (carom_is_piece(leaf->shape)) {
         carom_convex piece = carom_leaf_piece(leaf, part);
         return visit(context, &piece, search->limit);
     }

@@ -62,6 +62,11 @@ static inline carom_convex carom_leaf_triangle(const carom_placed *leaf, const c
     return (carom_convex){CAROM_CORE_TRIANGLE, 0, CAROM_VEC_ZERO, placed, NULL, part, triangle};
 }
 
+/// Whether the shape is itself one convex piece. A compound of one such is convex, but is not.
+static inline bool carom_is_piece(const carom_shape *shape) {
+    return !shape->info.surface && shape->info.kind != CAROM_SHAPE_COMPOUND;
+}
+
 static inline size_t carom_leaf_count(const carom_shape *shape) {
     return shape->info.kind == CAROM_SHAPE_COMPOUND ? shape->info.part_count : 1;
 }

@@ -165,7 +165,7 @@ static bool pass_pairing(const span_list *list, const carom_pairing *pair, carom
                         -CAROM_OVERLAP_DEPTH,
                         pair->swapped,
                         carom_convex_is_thin(&piece),
-                        .whole = pair->outer.shape->info.convex ? NULL : &pair->outer};
+                        .whole = carom_is_piece(pair->outer.shape) ? NULL : &pair->outer};
         pass(&self, &pair->inner);
         if (self.thin && self.near && !covers_path(list->spans)) pass_joins(&self, &pair->inner);
         near = near || self.near;
@@ -257,7 +257,7 @@ bool carom_pair_spans(const carom_allocator *allocator, const carom_placed *a, c
     bool failed = false;
     double slack = 2 * CAROM_NOISE / carom_most(carom_largest(delta), 2 * CAROM_NOISE);
     span_list list = {allocator, spans, 0, slack, &failed};
-    if (!a->shape->info.convex || !b->shape->info.convex)
+    if (!carom_is_piece(a->shape) || !carom_is_piece(b->shape))
         pass_any(&list, a, end, b);
     else if (!pass_aligned(&list, a, end, b))
         pass_convex(&list, a, end, b);

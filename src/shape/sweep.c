@@ -102,11 +102,11 @@ static double sweep_leaf(void *context, const carom_placed *leaf, uint32_t part,
 bool carom_pair_sweep(const carom_placed *a, carom_vec delta, const carom_placed *b, double limit,
                       carom_impact *impact) {
     CAROM_ASSERT(a->shape->info.convex);
-    if (a->shape->info.round && a->shape->info.height == 0)
-        return carom_placed_raycast(b, a->position, delta, limit, impact);
     carom_placed mover = {a->shape, CAROM_VEC_ZERO, a->basis};
+    carom_convex piece = carom_piece_at(&mover, 0);
+    if (piece.core == CAROM_CORE_POINT && piece.radius == 0)
+        return carom_placed_raycast(b, carom_add(a->position, piece.center), delta, limit, impact);
     carom_placed target = carom_placed_from(b, a->position);
-    carom_convex piece = carom_leaf_piece(&mover, CAROM_NO_INDEX);
     sweep self = {
         piece, {carom_convex_bounds(&piece), delta, limit, false}, carom_no_impact(), 0, false,
         false};

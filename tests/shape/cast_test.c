@@ -167,6 +167,19 @@ TEST(a_flat_piece_that_starts_on_a_heightfield_hits_only_heading_down) {
     }
 }
 
+TEST(a_compound_of_one_convex_part_sweeps_as_that_part) {
+    carom_placed floor = at(floor_of(FLOOR_MESH, 0), CAROM_VEC_ZERO);
+    for (int radius = 0; radius < 2; radius++) {
+        carom_shape *wrapped = compound_of(&(carom_part){ball_of(radius), {1, 2, 0}}, 1);
+        assert_true(carom_shape_describe(wrapped)->convex);
+        carom_placed mover = at(wrapped, VEC(0, 3, 0));
+        carom_impact impact;
+        assert_true(carom_pair_sweep(&mover, VEC(0, -10, 0), &floor, 1, &impact));
+        assert_near(impact.fraction, (5 - radius) / 10.0, 1e-12);
+        assert_vec_near(impact.point, 1, 0, 0, 1e-9);
+    }
+}
+
 TEST(a_crate_that_touches_at_a_corner_sweeps_along_or_away_freely) {
     carom_shape *cube = box_of(1, 1, 1);
     for (int i = 0; i < 27; i++) {
@@ -227,6 +240,7 @@ int main(void) {
         SCENE(an_edge_higher_than_a_seam_stops_a_sweep),
         SCENE(nothing_is_small_enough_to_drop_through_a_join),
         SCENE(a_flat_piece_that_starts_on_a_heightfield_hits_only_heading_down),
+        SCENE(a_compound_of_one_convex_part_sweeps_as_that_part),
         SCENE(a_crate_that_touches_at_a_corner_sweeps_along_or_away_freely),
         SCENE(a_tiny_ball_lands_exactly_on_a_huge_box),
         SCENE(a_mirrored_shape_collides_as_its_image_with_outward_normals),
