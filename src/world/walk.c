@@ -117,16 +117,27 @@ static double step_height_for(carom_scratch *scratch, carom_mover *mover, carom_
     return height > 0 ? height : try_stride(scratch, mover, up, carom_scale(velocity, brief));
 }
 
+/// Whether anything that holds the walker back touches it low enough to be a step.
+static bool is_held_low(const carom_scratch *scratch, const carom_mover *mover) {
+    double highest = mover->box.min.y + mover->traits->step_height + CAROM_SEAM;
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_touch *touch = &scratch->touches.items[i];
+        if (touch->blocking && touch->gap.point_b.y <= highest) return true;
+    }
+    return false;
+}
+
+/// Returns whether it has looked round again, stepping up or not.
 static bool step_up(carom_scratch *scratch, carom_mover *mover, carom_vec wanted,
                     carom_vec blocked) {
-    if (mover->steps == MOST_STEPS || mover->traits->step_height == 0) return false;
+    if (mover->steps == MOST_STEPS || !is_held_low(scratch, mover)) return false;
     carom_mover_advance(scratch, mover);
     mover->lifted = step_height_for(scratch, mover, wanted, blocked);
     mover->steps += mover->lifted > 0;
     carom_mover_jump(scratch, mover, upward(mover->lifted));
     carom_gather(scratch, mover, mover->position);
     if (mover->lifted == 0) carom_find_ground(scratch, mover, CAROM_TOUCHING);
-    return mover->lifted > 0;
+    return true;
 }
 
 static void walk_on(carom_scratch *scratch, carom_mover *mover, const carom_ground *ground) {
@@ -136,8 +147,8 @@ static void walk_on(carom_scratch *scratch, carom_mover *mover, const carom_grou
                                        carom_level(mover->acceleration), time_left(scratch));
     carom_vec travel = stride(scratch, mover, CAROM_AT_TRAVEL, wanted.travel);
     if (!carom_equal(carom_level(travel), wanted.travel)) {
-        step_up(scratch, mover, wanted.travel, carom_level(travel));
-        travel = stride(scratch, mover, CAROM_AT_TRAVEL, wanted.travel);
+        if (step_up(scratch, mover, wanted.travel, carom_level(travel)))
+            travel = stride(scratch, mover, CAROM_AT_TRAVEL, wanted.travel);
     }
     carom_motion *motion = &mover->next.motion;
     motion->now = motion->end = carom_level(travel);
