@@ -42,3 +42,5 @@ add_dependencies(carom_viewer_generated carom_glad_sources)
 carom_layer(viewer carom_host carom_viewer_generated PkgConfig::VIEWER ${CMAKE_DL_LIBS}
             $<IF:$<PLATFORM_ID:Darwin>,c++,stdc++>)
 target_compile_options(carom_viewer PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
+# This one check needs the sanitizer's C++ library, which a program linked as C does not get.
+target_compile_options(carom_viewer PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fno-sanitize=function>)

@@ -8,6 +8,15 @@
 #define WINDOW_WIDTH 1280
 #define WINDOW_HEIGHT 800
 
+// Drivers and D-Bus keep some memory for good once started. Under a sanitizer, which defines these
+// two, that must not count as a leak of ours.
+__attribute__((weak)) void __lsan_disable(void);
+__attribute__((weak)) void __lsan_enable(void);
+
+static void excuse_leaks(bool excused) {
+    if (__lsan_disable) (excused ? __lsan_disable : __lsan_enable)();
+}
+
 static bool is_set(const char *name) {
     const char *value = SDL_getenv(name);
     return value && *value;
@@ -18,7 +27,10 @@ static bool start_video(const char *driver) {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    return SDL_VideoInit(driver) == 0;
+    excuse_leaks(true);
+    bool started = SDL_VideoInit(driver) == 0;
+    excuse_leaks(false);
+    return started;
 }
 
 static void stop_video(void) {
@@ -56,9 +68,11 @@ static bool make_context(carom_surface *surface, int width, int height, Uint32 f
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    excuse_leaks(true);
     surface->window = SDL_CreateWindow("carom", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                        width, height, SDL_WINDOW_OPENGL | flags);
     if (surface->window) surface->context = SDL_GL_CreateContext(surface->window);
+    excuse_leaks(false);
     if (!surface->context || !gladLoadGL(find_function) || !GLAD_GL_VERSION_3_3) return false;
     const char *renderer = (const char *)glGetString(GL_RENDERER);
     surface->software = renderer && (strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"));
