@@ -87,6 +87,7 @@ void carom_keep_failures(const carom_arguments *arguments, carom_suite *suite,
                          const carom_report *report, carom_text *first) {
     const char *asked = carom_option_text(arguments, "out");
     const char *folder = asked ? asked : CAROM_DEFAULT_OUT;
+    if (strcmp(folder, "/dev/null") == 0) return;
     remove_old_files(suite, folder);
     // Watching is for quick answers.
     if (!asked && carom_option_given(arguments, "watch") && !carom_option_given(arguments, "open"))

@@ -12,7 +12,7 @@
     {"threads", CAROM_OPTION_WHOLE, "N",                                                           \
      "Step each world on N threads. Results never differ. The default is 1.", 1, 64},              \
     {"time-limit", CAROM_OPTION_NUMBER, "SECONDS",                                                 \
-     "Stop a script that runs this long without a break. The default is 10.", 0.001, 1e7},         \
+     "Stop a script that runs this long without a break. The default is 10.", 0.001, 1e6},         \
     {"memory-limit", CAROM_OPTION_WHOLE, "MIB",                                                    \
      "Refuse a script more memory than this. The default is 2048.", 1, 1 << 24},                   \
     {"unsafe", CAROM_OPTION_FLAG, NULL,                                                            \

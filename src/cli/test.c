@@ -173,7 +173,7 @@ static const carom_option options[] = {
     {"tap", CAROM_OPTION_FLAG, NULL, "Report in the Test Anything Protocol.", 0, 0},
     {"out", CAROM_OPTION_PATH, "DIR",
      "Where each failure leaves a recording and a picture. Without this, the first few leave "
-     "theirs in " CAROM_DEFAULT_OUT ".",
+     "theirs in " CAROM_DEFAULT_OUT ". /dev/null keeps none.",
      0, 0},
     {"open", CAROM_OPTION_FLAG, NULL, "Open the first failure in the viewer, at the failing tick.",
      0, 0},

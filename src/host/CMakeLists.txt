@@ -1,5 +1,8 @@
 carom_layer(host carom_script carom_record)
 target_compile_definitions(carom_host PRIVATE _GNU_SOURCE)
+if(CAROM_SANITIZE)
+  target_compile_definitions(carom_host PRIVATE CAROM_SANITIZED)
+endif()
 
 # The test library, in the order of loading: a file may use those before it.
 set(lua_files values events verdict approach assertions timeline player)

@@ -83,6 +83,7 @@ static void warn(void *context, const char *message) {
 static void engine(void *context, bool busy) {
     carom_run *run = context;
     run->watchdog.paused += busy ? 1 : -1;
+    if (run->def.engine_marks) ++*run->def.engine_marks;
     if (run->capture) carom_capture_engine(run->capture, busy);
 }
 

@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <unistd.h>
 
-enum { GRACE_SECONDS = 3 };
+enum { GRACE_SECONDS = 2 };
 
 static volatile sig_atomic_t caught; // A signal handler has nowhere else to write.
 
@@ -14,10 +14,7 @@ static void end_by_caught_signal(int ignored) {
 }
 
 static void on_interrupt(int number) {
-    if (caught) {
-        end_by_caught_signal(0);
-        return;
-    }
+    if (caught) return; // `timeout`, for one, sends its signal twice.
     caught = number;
     (void)signal(SIGALRM, end_by_caught_signal);
     alarm(GRACE_SECONDS);

@@ -2,8 +2,8 @@
 #pragma once
 #include <stdbool.h>
 
-/// Catches Ctrl-C and requests to terminate. A second one ends the program at once, and so does
-/// the first if the program is still there a few seconds later.
+/// Catches Ctrl-C and requests to terminate. If the program is still there two seconds after one,
+/// it is ended.
 void carom_interrupt_catch(void);
 /// Whether one has come. Anything that runs for long polls this, finishes its files and returns.
 bool carom_interrupted(void);

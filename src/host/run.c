@@ -132,8 +132,8 @@ carom_run *carom_run_create(const carom_run_def *def) {
 
 static void destroy_alone(carom_run *run) {
     if (!run) return;
-    run->heap.refusing = NULL;
-    lua_close(run->L); // A stopped script is still hooked, so no `__close` of its own can run on.
+    // A stopped script is still hooked, so no `__close` of its own can run on.
+    carom_heap_close_state(run->L);
     carom_capture_destroy(run->capture);
     for (size_t i = 0; i < run->params.count; i++) {
         free((char *)run->params.items[i].name);

@@ -54,6 +54,8 @@ typedef struct {
     bool history;       ///< Keep a frame of each tick. Without this none is built.
     const char *record; ///< With `history`: a recording to write as the run goes. May be NULL.
     carom_watch *watch; ///< Is told of each file that the run reads or looks for. May be NULL.
+    /// If not NULL, counts each start and each end of the engine's work: it is odd meanwhile.
+    volatile uint32_t *engine_marks;
 
     // Each may be NULL. They spare a later run the parsing of files that have not changed.
     carom_model_cache *models;

@@ -126,7 +126,7 @@ static void await_frame(carom_session *session, uint64_t generation, uint64_t ha
         if (carom_session_status_of(session).error)
             bench_fail("%s", carom_session_status_of(session).error);
         if (!carom_session_status_of(session).replaying) carom_nap(1.0 / 60);
-        carom_session_update(session, 1.0 / 60);
+        carom_session_update(session, 0.05);
     }
     const carom_run *run = carom_session_run(session);
     if (carom_run_hash(run) != hash) bench_fail("the replay gave another hash");
@@ -152,7 +152,14 @@ BENCH(reload, "a save after a minute of the platformer") {
     discard(&file);
 }
 
+/// The C library counts as in use the few freed blocks of each small size that it keeps at hand, so
+/// this first gives it all that it will keep.
 static double kibibytes_in_use(void) {
+    for (size_t size = 8; size <= 1032; size += 16) {
+        void *blocks[32];
+        for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) blocks[i] = bench_allocate(1, size);
+        for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) free(blocks[i]);
+    }
     struct mallinfo2 heap = mallinfo2();
     return (double)(heap.uordblks + heap.hblkhd) / 1024;
 }
@@ -167,8 +174,7 @@ BENCH(reload_memory, "1,000 reloads after a second of the platformer") {
         carom_session_reload(session);
         await_frame(session, (uint64_t)i, hash);
     }
-    // The C library counts as in use the few freed blocks that it keeps at hand.
-    bench_at_most("KiB of growth", kibibytes_in_use() - before, 64);
+    bench_at_most("KiB of growth", kibibytes_in_use() - before, 8);
     carom_session_destroy(session);
     discard(&file);
 }

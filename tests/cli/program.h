@@ -21,7 +21,7 @@ int leave_scratch(void **state);
             "local ball = world:spawn { name = 'ball', type = 'dynamic', movement = 'stop', "      \
             "shape = shape.sphere(0.5), velocity = { 10, 0, 0 } } "
 
-/// For `carom test`. No folder can be made there, which saves the time of picturing a failure.
+/// For `carom test`: it saves the time of picturing a failure.
 #define NO_FILES " --out /dev/null"
 
 /// Writes a file in place, making its folder if need be.

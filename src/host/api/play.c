@@ -158,7 +158,7 @@ void carom_play_before_tick(lua_State *L) {
                           run->test.timeout);
         carom_run_halt(L, carom_text_string(&run->scratch));
     }
-    run->watchdog.samples = 0; // The timeout bounds the ticks, so each may have the time limit.
+    run->watchdog.spent = 0; // The timeout bounds the ticks, so each may have the time limit.
 }
 
 static void copy_name(char *to, size_t size, const carom_looks *actor) {

@@ -84,7 +84,7 @@ carom_status carom_capture_create(const carom_run_def *def, carom_capture **capt
         carom_history_destroy(history);
         return CAROM_FAIL_MEMORY(error);
     }
-    **capture = (carom_capture){history, .commits = 1, .phases = {{"engine"}, {"script"}}};
+    **capture = (carom_capture){history, .commits = 1, .phases = {{"engine", 0}, {"script", 0}}};
     return CAROM_OK;
 }
 

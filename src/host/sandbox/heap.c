@@ -1,13 +1,60 @@
 #include "host/sandbox/heap.h"
 #include <stdlib.h>
+#include <string.h>
 
 typedef union {
     uint64_t serial;
+    void *next_spare;
     LUAI_MAXALIGN;
 } header;
 
 // Lua's stack cannot be read while it is being moved, and no stack is as large as this.
 static const size_t beyond_any_stack = (size_t)(LUAI_MAXSTACK + 1000) * 2 * sizeof(lua_Number);
+
+enum { GRAIN = 16, LARGEST_POOLED = CAROM_HEAP_SIZES * GRAIN };
+
+#ifdef CAROM_SANITIZED
+static const size_t pool_size = 0; // A sanitizer cannot see into the pool.
+#else
+static const size_t pool_size = (size_t)16 << 20;
+#endif
+
+static bool is_pooled(const carom_heap *heap, const header *block) {
+    return heap->pool && (uintptr_t)block - (uintptr_t)heap->pool < pool_size;
+}
+
+/// Here and below, sizes include the header.
+static header *take(carom_heap *heap, size_t size) {
+    if (size > LARGEST_POOLED || !heap->pool) return malloc(size);
+    size_t grains = (size + GRAIN - 1) / GRAIN;
+    header *block = heap->spare[grains - 1];
+    if (block) {
+        heap->spare[grains - 1] = block->next_spare;
+        return block;
+    }
+    if (grains * GRAIN > pool_size - heap->pool_used) return malloc(size);
+    block = (header *)(heap->pool + heap->pool_used);
+    heap->pool_used += grains * GRAIN;
+    return block;
+}
+
+static void give_back(carom_heap *heap, header *block, size_t size) {
+    if (!is_pooled(heap, block)) {
+        free(block);
+        return;
+    }
+    block->next_spare = heap->spare[(size - 1) / GRAIN];
+    heap->spare[(size - 1) / GRAIN] = block;
+}
+
+static header *move(carom_heap *heap, header *block, size_t old_size, size_t size) {
+    if (!is_pooled(heap, block)) return realloc(block, size);
+    header *moved = take(heap, size);
+    if (!moved) return NULL;
+    memcpy(moved, block, size < old_size ? size : old_size);
+    give_back(heap, block, old_size);
+    return moved;
+}
 
 static bool is_object(size_t type) {
     return type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TUSERDATA ||
@@ -23,10 +70,14 @@ static void *resize(void *context, void *block, size_t old_size, size_t size) {
         if (heap->refusing && (!block || size > beyond_any_stack)) heap->refusing(heap->context);
         return NULL;
     }
-    header *start = block ? (header *)block - 1 : NULL;
+    header *start = NULL;
     heap->allocating = true;
-    if (size == 0) free(start);
-    start = size == 0 ? NULL : realloc(start, sizeof(header) + size);
+    if (block && size == 0)
+        give_back(heap, (header *)block - 1, sizeof(header) + held);
+    else if (block)
+        start = move(heap, (header *)block - 1, sizeof(header) + held, sizeof(header) + size);
+    else if (size > 0)
+        start = take(heap, sizeof(header) + size);
     heap->allocating = false;
     if (start || size == 0) heap->used += size - held;
     if (!start) return NULL;
@@ -50,12 +101,23 @@ static int measure_offsets(lua_State *L) {
 }
 
 lua_State *carom_heap_new_state(carom_heap *heap) {
+    heap->pool = pool_size ? malloc(pool_size) : NULL; // It works without one too.
     lua_State *L = lua_newstate(resize, heap);
-    if (!L) return NULL;
+    if (!L) {
+        free(heap->pool);
+        return NULL;
+    }
     lua_pushcfunction(L, measure_offsets);
     if (lua_pcall(L, 0, 0, 0) == LUA_OK) return L;
-    lua_close(L);
+    carom_heap_close_state(L);
     return NULL;
+}
+
+void carom_heap_close_state(lua_State *L) {
+    carom_heap *heap = carom_heap_of(L);
+    heap->refusing = NULL;
+    lua_close(L);
+    free(heap->pool);
 }
 
 carom_heap *carom_heap_of(lua_State *L) {

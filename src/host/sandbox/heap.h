@@ -9,6 +9,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define CAROM_HEAP_SIZES 32 ///< How many sizes of block the pool has.
+
+/// Zero it, then set `limit`.
 typedef struct {
     size_t used, limit; ///< Bytes.
     /// Told when a request is over the limit, if the Lua stack is fit to be read at that moment.
@@ -16,15 +19,22 @@ typedef struct {
     void *context;
     bool refused; ///< A request has been over the limit.
 
-    volatile sig_atomic_t allocating; ///< The C library's allocator is running.
+    volatile sig_atomic_t allocating; ///< A block is being taken or given back.
     uint64_t serial;                  ///< Of the newest object.
     const char *newest;               ///< Its block.
     /// From the start of a block to what `lua_topointer` gives for it.
     ptrdiff_t thread_offset, userdata_offset[3];
+
+    // Most blocks are small and short-lived, and come from a pool of one fixed size.
+    char *pool;
+    size_t pool_used;
+    void *spare[CAROM_HEAP_SIZES]; ///< For each size, a list of the blocks given back.
 } carom_heap;
 
 /// Makes a state with no libraries, whose memory comes from `heap`; or returns NULL.
 lua_State *carom_heap_new_state(carom_heap *heap);
+/// Closes that state, and frees all that the heap holds.
+void carom_heap_close_state(lua_State *L);
 /// The heap of a state that was made that way.
 carom_heap *carom_heap_of(lua_State *L);
 /// The serial of the table, closure, userdata or coroutine at `index`. Returns 0 for a light

@@ -3,6 +3,7 @@
 #include <lauxlib.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -40,14 +41,26 @@ static void arm(lua_State *L) {
     lua_sethook(L, stop_script, LUA_MASKCOUNT, 1); // Lua allows this in a signal handler.
 }
 
-static void on_timer(int number, siginfo_t *info, void *machine) {
-    (void)number, (void)machine;
+/// Milliseconds of this thread's own code since the last call. The kernel's time is left out: most
+/// of it goes on giving the engine memory.
+static int take_milliseconds(void) {
+    static long taken;
+    struct rusage usage;
+    if (getrusage(RUSAGE_THREAD, &usage) != 0) return PERIOD_NANOSECONDS / 1000000;
+    long before = taken;
+    taken = usage.ru_utime.tv_sec * 1000 + usage.ru_utime.tv_usec / 1000;
+    return taken > before ? (int)(taken - before) : 0;
+}
+
+static void on_timer(int number) {
+    (void)number;
+    int milliseconds = take_milliseconds();
     carom_watchdog *watchdog = on_duty;
     if (!watchdog || watchdog->paused) return;
-    // The first period may have begun before the call did, so it does not count.
-    double seconds = watchdog->samples * (PERIOD_NANOSECONDS * 1e-9);
-    watchdog->samples += 1 + info->si_overrun;
-    if (!watchdog->overdue && seconds < watchdog->limit && !carom_interrupted()) return;
+    // The first period may have begun before the call did, so it counts for next to nothing.
+    watchdog->spent += watchdog->spent == 0 ? 1 : milliseconds;
+    if (!watchdog->overdue && watchdog->spent <= watchdog->limit * 1000 && !carom_interrupted())
+        return;
     arm(watchdog->running);
     if (++watchdog->overdue > STUCK_PERIODS && !watchdog->heap->allocating)
         siglongjmp(watchdog->escape, 1);
@@ -55,8 +68,7 @@ static void on_timer(int number, siginfo_t *info, void *machine) {
 
 static void start_timer(void) {
     timer_owner = getpid();
-    struct sigaction action = {.sa_sigaction = on_timer,
-                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
+    struct sigaction action = {.sa_handler = on_timer, .sa_flags = SA_RESTART | SA_NODEFER};
     sigaction(SIGVTALRM, &action, NULL);
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM};
     event._sigev_un._tid = gettid(); // The C library gives this member no better name.
@@ -70,7 +82,7 @@ static void start_timer(void) {
 bool carom_watchdog_call(carom_watchdog *watchdog, void (*work)(void *context), void *context) {
     if (!watchdog->timed && timer_owner != getpid()) start_timer();
     watchdog->timed = true;
-    watchdog->samples = watchdog->paused = watchdog->overdue = 0;
+    watchdog->spent = watchdog->paused = watchdog->overdue = 0;
     if (sigsetjmp(watchdog->escape, 0) == 0) {
         on_duty = watchdog;
         work(context);

@@ -15,7 +15,7 @@ typedef struct {
     lua_State *volatile running; ///< The coroutine that is running.
 
     volatile sig_atomic_t paused;  ///< Above 0 while the time is not the script's.
-    volatile sig_atomic_t samples; ///< Timer periods charged to the script.
+    volatile sig_atomic_t spent;   ///< Milliseconds charged to the script.
     volatile sig_atomic_t overdue; ///< Above 0 once the time is up: the periods since.
     char where[CAROM_WHERE_SIZE];  ///< Where it was stopped, as "file:line: ", or "".
     bool timed;                    ///< The timer is known to be running.

@@ -19,6 +19,9 @@ enum { MOST_OUTPUT_BYTES = 4 << 20, POLL_MILLISECONDS = 100 };
 // The time limit stops a script that spins. One that is blocked uses no processor time, so a
 // worker that has used none for that long, and this much more, is taken to hang.
 static const double hang_margin_seconds = 1;
+// The engine is outside that limit, and may wait for a process that reads a model. One piece of its
+// work may take this much longer than the limit.
+static const double engine_margin_seconds = 300;
 
 typedef struct {
     pid_t pid; ///< 0: not started.
@@ -26,7 +29,8 @@ typedef struct {
     int output; ///< A file in memory that is its stdout and stderr, and that outlives a crash.
     void *job;  ///< NULL: it is free.
     double started;
-    double worked, last_worked; ///< Its processor time, and when that last rose.
+    volatile uint32_t *engine_marks; ///< In memory that it shares.
+    double progress, progressed; ///< A figure that changes while it works, and when it last did.
 } worker;
 
 struct carom_pool {
@@ -53,6 +57,7 @@ static int reap(worker *ended) {
     while (waitpid(ended->pid, &status, 0) < 0 && errno == EINTR) continue;
     close(ended->socket);
     close(ended->output);
+    munmap((void *)ended->engine_marks, sizeof *ended->engine_marks);
     *ended = (worker){0};
     return status;
 }
@@ -69,7 +74,7 @@ void carom_pool_destroy(carom_pool *pool) {
     free(pool);
 }
 
-static _Noreturn void become_worker(const carom_pool *pool, pid_t parent, int socket, int output) {
+static _Noreturn void become_worker(const carom_pool *pool, pid_t parent, worker self) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(1);
     (void)signal(SIGINT, SIG_IGN); // The parent hears of Ctrl-C, and ends its workers.
@@ -78,33 +83,40 @@ static _Noreturn void become_worker(const carom_pool *pool, pid_t parent, int so
         if (each->pid) close(each->socket), close(each->output);
     int nothing = open("/dev/null", O_RDONLY);
     if (nothing > STDERR_FILENO) dup2(nothing, STDIN_FILENO), close(nothing);
-    dup2(output, STDOUT_FILENO);
-    dup2(output, STDERR_FILENO);
-    carom_worker_serve(pool->def, socket);
+    dup2(self.output, STDOUT_FILENO);
+    dup2(self.output, STDERR_FILENO);
+    carom_run_def def = *pool->def;
+    def.engine_marks = self.engine_marks;
+    carom_worker_serve(&def, self.socket);
     _exit(0);
 }
 
 static carom_status spawn(carom_pool *pool, worker *place, carom_error *error) {
     int sockets[2] = {-1, -1};
     int output = memfd_create("carom test output", MFD_CLOEXEC);
+    void *marks = mmap(NULL, sizeof *place->engine_marks, PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t parent = getpid();
     pid_t pid = -1;
     (void)fflush(NULL); // Or the child would write it again.
-    if (output >= 0 && fcntl(output, F_SETFL, O_APPEND) == 0 &&
+    if (marks != MAP_FAILED && output >= 0 && fcntl(output, F_SETFL, O_APPEND) == 0 &&
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0)
         pid = fork();
     if (pid == 0) {
         close(sockets[0]);
-        become_worker(pool, parent, sockets[1], output);
+        become_worker(pool, parent,
+                      (worker){.socket = sockets[1], .output = output, .engine_marks = marks});
     }
     int fault = errno;
     if (sockets[1] >= 0) close(sockets[1]);
     if (pid > 0) {
-        *place = (worker){.pid = pid, .socket = sockets[0], .output = output};
+        *place =
+            (worker){.pid = pid, .socket = sockets[0], .output = output, .engine_marks = marks};
         return CAROM_OK;
     }
     if (sockets[0] >= 0) close(sockets[0]);
     if (output >= 0) close(output);
+    if (marks != MAP_FAILED) munmap(marks, sizeof *place->engine_marks);
     return CAROM_FAIL(error, CAROM_INVALID, "cannot start a process for a test: %s",
                       strerror(fault));
 }
@@ -123,7 +135,7 @@ carom_status carom_pool_start(carom_pool *pool, carom_message *request, void *jo
     if (free_one->pid && poll(&hung_up, 1, 0) > 0) reap(free_one); // It died between jobs.
     if (!free_one->pid) CAROM_TRY(spawn(pool, free_one, error));
     free_one->job = job;
-    free_one->started = free_one->last_worked = carom_now();
+    free_one->started = free_one->progressed = carom_now();
     pool->busy++;
     if (!carom_message_send(request, free_one->socket)) kill(free_one->pid, SIGKILL);
     return CAROM_OK;
@@ -146,10 +158,14 @@ static bool hangs(const carom_pool *pool, worker *busy) {
     struct timespec used;
     if (clock_getcpuclockid(busy->pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
         return false;
-    double worked = (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
-    if (worked != busy->worked) busy->last_worked = carom_now();
-    busy->worked = worked;
-    return carom_now() - busy->last_worked > pool->def->time_limit + hang_margin_seconds;
+    uint32_t marks = *busy->engine_marks;
+    bool in_engine = marks % 2 == 1;
+    double progress =
+        in_engine ? -(double)marks : (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+    if (progress != busy->progress) busy->progressed = carom_now();
+    busy->progress = progress;
+    double margin = in_engine ? engine_margin_seconds : hang_margin_seconds;
+    return carom_now() - busy->progressed > pool->def->time_limit + margin;
 }
 
 static void finish(carom_pool *pool, worker *done, bool hung, carom_job_result *result) {
@@ -164,7 +180,7 @@ static void finish(carom_pool *pool, worker *done, bool hung, carom_job_result *
     int status = reap(done);
     if (hung)
         (void)snprintf(result->fault, sizeof result->fault,
-                       "hung: it did nothing for longer than "
+                       "hung: it got nowhere for longer than "
                        "the time limit of %.14g s",
                        pool->def->time_limit);
     else if (WIFSIGNALED(status))
