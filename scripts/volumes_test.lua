@@ -62,3 +62,12 @@ carom.test("space stops the turn, and starts it again", function(t)
     t:near(stands[5].truth.spin, { 0, speed, 0 })
   end
 end)
+
+carom.test("a fitted volume can be swept, though it is off-centre", function(t)
+  local robot = carom.model("../assets/robot.obj")
+  local options = { layers = { "oriented box" } }
+  local box = stands[3].volume.position
+  local hit = carom.world:sweep(robot:shape("sphere"), box + carom.vec(0, 9, 0), box, options)
+  local underside = robot.sphere.center.y - robot.sphere.radius
+  t:near(assert(hit).distance, 9 + underside - robot.bounds.max.y)
+end)
