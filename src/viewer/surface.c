@@ -1,5 +1,6 @@
 #include "viewer/surface.h"
 #include "base/error.h"
+#include "viewer/leaks.h"
 #include "viewer/ui.h"
 #include "viewer/viewer.h"
 #include <SDL.h>
@@ -7,15 +8,6 @@
 
 #define WINDOW_WIDTH 1280
 #define WINDOW_HEIGHT 800
-
-// Drivers and D-Bus keep some memory for good once started. Under a sanitizer, which defines these
-// two, that must not count as a leak of ours.
-__attribute__((weak)) void __lsan_disable(void);
-__attribute__((weak)) void __lsan_enable(void);
-
-static void excuse_leaks(bool excused) {
-    if (__lsan_disable) (excused ? __lsan_disable : __lsan_enable)();
-}
 
 static bool is_set(const char *name) {
     const char *value = SDL_getenv(name);
@@ -27,9 +19,9 @@ static bool start_video(const char *driver) {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    excuse_leaks(true);
+    carom_leaks_excuse(true);
     bool started = SDL_VideoInit(driver) == 0;
-    excuse_leaks(false);
+    carom_leaks_excuse(false);
     return started;
 }
 
@@ -68,11 +60,11 @@ static bool make_context(carom_surface *surface, int width, int height, Uint32 f
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-    excuse_leaks(true);
+    carom_leaks_excuse(true);
     surface->window = SDL_CreateWindow("carom", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                        width, height, SDL_WINDOW_OPENGL | flags);
     if (surface->window) surface->context = SDL_GL_CreateContext(surface->window);
-    excuse_leaks(false);
+    carom_leaks_excuse(false);
     if (!surface->context || !gladLoadGL(find_function) || !GLAD_GL_VERSION_3_3) return false;
     const char *renderer = (const char *)glGetString(GL_RENDERER);
     surface->software = renderer && (strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"));
@@ -128,6 +120,7 @@ carom_status carom_surface_open_hidden(carom_surface *surface, int width, int he
 }
 
 void carom_surface_close(carom_surface *surface) {
+    carom_leaks_pin_libraries();
     if (surface->has_ui) carom_ui_destroy();
     if (surface->context) SDL_GL_DeleteContext(surface->context);
     if (surface->window) SDL_DestroyWindow(surface->window);
