@@ -39,8 +39,8 @@ static void keep_hit(caster *c, uint32_t slot, const carom_impact *impact, doubl
 /// A one-way actor stops only a cast that comes from its side, and starts clear of it.
 static bool passes_one_way(const carom_world *world, uint32_t slot, const carom_placed *placed,
                            const carom_impact *impact, carom_vec delta) {
+    if (!carom_is(carom_body_at(world, slot), CAROM_IS_ONE_WAY)) return false;
     carom_vec one_way = carom_extras_at(world, slot)->one_way;
-    if (carom_is_zero(one_way)) return false;
     carom_vec front = carom_normalized(carom_mat_apply(&placed->basis, one_way));
     return impact->inside || carom_dot(delta, front) >= 0 ||
            carom_dot(impact->normal, front) <= CAROM_ONE_WAY_LEAN;

@@ -36,9 +36,7 @@ carom_vec carom_buried_depth(const carom_scratch *scratch, const carom_mover *mo
     carom_vec deepest = CAROM_VEC_ZERO;
     for (size_t i = 0; i < scratch->obstacles.count; i++) {
         const carom_obstacle *obstacle = &scratch->obstacles.items[i];
-        if (!carom_shape_describe(obstacle->placed.shape)->surface ||
-            !carom_is_zero(carom_extras_at(scratch->world, obstacle->slot)->one_way))
-            continue;
+        if (!carom_shape_describe(obstacle->placed.shape)->surface || obstacle->one_way) continue;
         carom_vec rise = carom_placed_rise(&obstacle->placed, center);
         double more = carom_dot(rise, rise) - carom_dot(deepest, deepest);
         bool tied = more == 0 && !carom_is_zero(rise) &&

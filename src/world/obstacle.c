@@ -45,6 +45,7 @@ void carom_obstacle_of(const carom_scratch *scratch, const carom_mover *mover, u
         .slot = slot,
         .body = body,
         .pusher = carom_is(body, CAROM_IS_PUSHER),
+        .one_way = (body->flags | carom_body_at(world, mover->slot)->flags) & CAROM_IS_ONE_WAY,
         .until = INFINITY,
         .pad = carom_most(0, LEAST_GIRTH - own) + carom_most(0, LEAST_GIRTH - other),
         .seam = carom_clamp(carom_least(own, other) / 2, LEAST_GIRTH / 2, CAROM_SEAM)};

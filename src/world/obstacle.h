@@ -8,7 +8,8 @@ typedef struct {
     const carom_body *body;
     carom_mover *mover; ///< NULL if it is still, or a pusher.
     bool pusher;
-    bool frozen; ///< It counts as still, and cannot be shoved.
+    bool one_way; ///< It or the mover has a one-way rule.
+    bool frozen;  ///< It counts as still, and cannot be shoved.
     carom_placed placed;
     carom_motion motion;
     double until; ///< It keeps that motion until then, unless it is blocked.

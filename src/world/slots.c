@@ -89,6 +89,7 @@ void carom_slot_classify(carom_world *world, uint32_t slot) {
     carom_set_flag(body, CAROM_IS_PUSHER, pusher);
     carom_set_flag(body, CAROM_IS_SOLID, body->collision.block != 0 && !child);
     carom_set_flag(body, CAROM_IS_CHOOSY, child || pusher || surface || extras->ignore_count > 0);
+    carom_set_flag(body, CAROM_IS_ONE_WAY, !carom_is_zero(extras->one_way));
     carom_set_flag(body, CAROM_IS_ACCELERATED, !carom_is_zero(extras->acceleration));
     carom_set_flag(body, CAROM_IS_INTRICATE,
                    child || detail->movement == CAROM_WALK || !carom_is_zero(extras->spin) ||

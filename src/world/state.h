@@ -63,19 +63,20 @@ enum {
     CAROM_IS_INTRICATE = 1 << 10,  ///< Even with nothing in its way, it needs a mover.
     CAROM_IS_CHILD = 1 << 11,
     CAROM_IS_PARENT = 1 << 12,
+    CAROM_IS_ONE_WAY = 1 << 13,
 
-    CAROM_IS_TELEPORTED = 1 << 13, ///< Since its overlaps were last settled.
-    CAROM_IS_FRESH = 1 << 14,      ///< Changed since it last travelled.
-    CAROM_IS_HELD = 1 << 15,       ///< An event that waits for the next delivery names it.
-    CAROM_IS_MORTAL = 1 << 16,     ///< In `mortals`.
-    CAROM_IS_MOVING = 1 << 17,     ///< In `moving`, or coasting.
-    CAROM_IS_MARKED = 1 << 18,     ///< For one search at a time.
+    CAROM_IS_TELEPORTED = 1 << 14, ///< Since its overlaps were last settled.
+    CAROM_IS_FRESH = 1 << 15,      ///< Changed since it last travelled.
+    CAROM_IS_HELD = 1 << 16,       ///< An event that waits for the next delivery names it.
+    CAROM_IS_MORTAL = 1 << 17,     ///< In `mortals`.
+    CAROM_IS_MOVING = 1 << 18,     ///< In `moving`, or coasting.
+    CAROM_IS_MARKED = 1 << 19,     ///< For one search at a time.
 
     // These four outlive the actor, because its slot stays in the list.
-    CAROM_IS_AWAKE = 1 << 19,    ///< In `awake`.
-    CAROM_IS_CHANGED = 1 << 20,  ///< In `changed`.
-    CAROM_IS_UNLINKED = 1 << 21, ///< In `unlinked`.
-    CAROM_IS_ALTERED = 1 << 22,  ///< In `altered`.
+    CAROM_IS_AWAKE = 1 << 20,    ///< In `awake`.
+    CAROM_IS_CHANGED = 1 << 21,  ///< In `changed`.
+    CAROM_IS_UNLINKED = 1 << 22, ///< In `unlinked`.
+    CAROM_IS_ALTERED = 1 << 23,  ///< In `altered`.
 };
 
 /// What a tick reads of every moving actor and its neighbours: two cache lines for where it is and

@@ -125,6 +125,8 @@ static bool run_pass(carom_world *world) {
     world->last_movers = 0;
     bool whole =
         carom_plan_paths(world) && carom_overlaps_follow(world) && carom_queue_prepare(world);
+    if (whole && world->pass.manual)
+        whole = CAROM_RESERVE(&world->allocator, &world->found_events, world->queue.tickets.count);
     if (whole) {
         carom_queue_commit(world);
         commit_paths(world);
@@ -153,16 +155,14 @@ carom_status carom_world_step(carom_world *world, carom_error *error) {
     return CAROM_OK;
 }
 
-/// Lends out the hits among the held events from `first` on.
-static bool list_hits(carom_world *world, size_t first, carom_event_list *hits) {
+/// Lends out the hits among the held events from `first` on. The pass has made room for them.
+static carom_event_list list_hits(carom_world *world, size_t first) {
     const carom_raised_list *held = &world->queue.held;
-    world->found_events.count = 0;
+    size_t count = 0;
     for (size_t i = first; i < held->count; i++)
-        if (held->items[i].event.kind == CAROM_EVENT_HIT &&
-            !CAROM_APPEND(&world->allocator, &world->found_events, held->items[i].event))
-            return false;
-    *hits = (carom_event_list){world->found_events.items, world->found_events.count};
-    return true;
+        if (held->items[i].event.kind == CAROM_EVENT_HIT)
+            world->found_events.items[count++] = held->items[i].event;
+    return (carom_event_list){world->found_events.items, count};
 }
 
 carom_status carom_actor_move(carom_world *world, carom_actor actor, carom_vec delta,
@@ -179,6 +179,7 @@ carom_status carom_actor_move(carom_world *world, carom_actor actor, carom_vec d
         whole = settle_family(world, actor.index) && run_pass(world);
         world->pass.manual = false;
     }
-    if (!whole || (hits && !list_hits(world, first, hits))) return CAROM_FAIL_MEMORY(error);
+    if (!whole) return CAROM_FAIL_MEMORY(error);
+    if (hits) *hits = list_hits(world, first);
     return CAROM_OK;
 }

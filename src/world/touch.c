@@ -105,7 +105,6 @@ static bool one_ways_block(const approach *a, carom_touch *touch, carom_vec offs
     const carom_obstacle *obstacle = a->obstacle;
     carom_vec theirs = carom_extras_at(world, obstacle->slot)->one_way;
     carom_vec mine = a->mover->traits->one_way;
-    if (carom_is_zero(theirs) && carom_is_zero(mine)) return true;
     carom_placed self =
         carom_posed(world, a->mover->slot, carom_add(a->position, offset), a->mover->rotation);
     return touch->gap.distance >= -obstacle->seam &&
@@ -121,7 +120,6 @@ static bool measure(const approach *a, const carom_convex *piece, carom_vec offs
     touch->own = a->own;
     touch->own.center = carom_add(a->own.center, offset);
     touch->gap = carom_convex_gap(&touch->own, piece);
-
     if (touch->gap.distance > CAROM_CONTACT_RELEASE) return false;
     touch->piece = *piece;
     touch->face_count = 0;
@@ -139,7 +137,7 @@ static bool measure(const approach *a, const carom_convex *piece, carom_vec offs
         inside && obstacle->pusher &&
         carom_actor_equal(footing->crusher, carom_handle_at(a->scratch->world, obstacle->slot)) &&
         carom_dot(footing->crush_normal, touch->gap.normal) < CAROM_SAME_FACE;
-    return one_ways_block(a, touch, offset);
+    return !obstacle->one_way || one_ways_block(a, touch, offset);
 }
 
 /// Takes up one of the mover's pieces, and returns its box.

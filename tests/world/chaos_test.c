@@ -2,7 +2,7 @@
 // world stays whole, and neither threads nor a refused allocation change a bit of the result.
 #include "scene.h"
 
-enum { MOST_ACTORS = 2000, SHAPES = 7 };
+enum { MOST_ACTORS = 2000, SHAPES = 9 };
 
 typedef struct {
     carom_world *world;
@@ -31,8 +31,10 @@ static void make_shapes(scene *s, carom_shape **shapes) {
     const carom_part parts[] = {{shapes[0], {0.5, 0, 0}, CAROM_QUAT_IDENTITY},
                                 {shapes[1], {-0.5, 0.3, 0}, CAROM_QUAT_IDENTITY}};
     assert_ok(carom_shape_compound(NULL, parts, 2, &shapes[6], NULL));
-    scene_keep(s, shapes[5]);
-    scene_keep(s, shapes[6]);
+    const double heights[] = {0, 0.5, 0.1, 0.3, 1, 0.2, 0, 0.4, 0};
+    assert_ok(carom_shape_heightfield(NULL, heights, 3, 3, V(2, 1, 2), &shapes[7], NULL));
+    assert_ok(carom_shape_aabb(NULL, (carom_bounds){{0, 0, 0}, {1.5, 0.2, 0.5}}, &shapes[8], NULL));
+    for (int i = 5; i < SHAPES; i++) scene_keep(s, shapes[i]);
 }
 
 static bool one_in(chaos *c, uint32_t count) {
@@ -132,6 +134,36 @@ static void play_tick(chaos *c, bool meddling) {
     }
 }
 
+/// How deep a pair is that must not get inside each other, or 0 if it is not such a pair.
+static double forbidden_depth(const chaos *c, uint32_t i, uint32_t k) {
+    carom_why why = carom_world_why(c->world, c->actors[i], c->actors[k]);
+    if (why.response != CAROM_BLOCK) return 0;
+    for (int side = 0; side < 2; side++) {
+        carom_actor_def def = {0};
+        carom_actor_get(c->world, c->actors[side ? i : k], &def);
+        bool pushes = def.type == CAROM_DYNAMIC && def.movement == CAROM_PUSH;
+        if (pushes || !carom_is_zero(def.one_way)) return 0;
+    }
+    return -why.separation.distance;
+}
+
+/// Plays a tick with no meddling, in which no pair that was apart may get inside each other.
+static void play_watched_tick(chaos *c) {
+    static const double SEAM = 1.001e-4;
+    bool *was_inside = carom_allocate(NULL, (size_t)c->count * c->count, sizeof *was_inside);
+    for (uint32_t i = 0; i < c->count; i++)
+        for (uint32_t k = 0; k < i; k++)
+            was_inside[i * c->count + k] = forbidden_depth(c, i, k) > 1e-7;
+    play_tick(c, false);
+    check_open_pairs(c);
+    for (uint32_t i = 0; i < c->count; i++)
+        for (uint32_t k = 0; k < i; k++)
+            if (!was_inside[i * c->count + k] && forbidden_depth(c, i, k) > SEAM)
+                fail_msg("seed %u, tick %d: actor %u got %g into actor %u", c->seed,
+                         (int)carom_world_tick(c->world), i + 1, forbidden_depth(c, i, k), k + 1);
+    carom_free(NULL, was_inside);
+}
+
 typedef struct {
     unsigned seed;
     uint32_t actors, ticks, threads;
@@ -153,8 +185,10 @@ static uint64_t play(recipe r) {
     while (c->count < r.actors) add_actor(c);
     for (uint32_t i = 0; i < r.ticks; i++) {
         for (int k = 0; k < 4; k++) meddle(c);
-        play_tick(c, i % 4 > 0);
-        if (r.audited && i % 4 == 0) check_open_pairs(c);
+        if (r.audited && i % 2 == 0)
+            play_watched_tick(c);
+        else
+            play_tick(c, true);
         const char *fault = r.audited ? carom_world_validate(c->world) : NULL;
         if (fault) fail_msg("seed %u: %s", r.seed, fault);
     }
