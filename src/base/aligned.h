@@ -14,4 +14,5 @@ void carom_aligned_free(const carom_allocator *allocator, void *block);
 static inline void carom_fetch(const void *start, size_t size) {
     for (size_t line = 0; line < size; line += CAROM_CACHE_LINE)
         __builtin_prefetch((const char *)start + line);
+    __asm__ volatile(""); // Or gcc drops a call to any function that only does this.
 }

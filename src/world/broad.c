@@ -20,7 +20,7 @@ void carom_broad_fatten(const carom_world *world, uint32_t slot, carom_bounds re
     double ticks = stride * TICKS_AHEAD > farthest ? farthest / stride : TICKS_AHEAD;
     // Actors that set off together must not all search in the same ticks.
     double chance =
-        (double)(carom_hash_word(carom_hash_word(0, body->id), world->tick) >> 48) * 0x1p-16;
+        (double)(carom_hash_word(carom_hash_word(0, slot), world->tick) >> 48) * 0x1p-16;
     ticks *= carom_is(body, CAROM_IS_MOVING) ? 0.75 + chance / 2 : 1.25 * chance;
     carom_outline_set_fat(&world->outlines[slot],
                           carom_bounds_swept(carom_bounds_grown(reach, CAROM_REACH_MARGIN),

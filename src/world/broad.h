@@ -18,7 +18,7 @@ static inline carom_bounds carom_broad_fat(const carom_world *world, uint32_t sl
 /// Outlines the actor on its straight path.
 static inline void carom_broad_outline(const carom_world *world, uint32_t slot) {
     const carom_body *body = carom_body_at(world, slot);
-    carom_outline_set(&world->outlines[slot], body->position, body->box, body->delta,
+    carom_outline_set(&world->outlines[slot], &body->position, &body->box, &body->delta,
                       carom_is(body, CAROM_IS_BOXY));
 }
 

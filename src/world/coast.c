@@ -31,14 +31,16 @@ static inline bool set_off(const carom_world *world, carom_scratch *scratch, uin
     if ((body->flags & (NEEDED | BARRED)) != NEEDED) return false;
     carom_vec delta = carom_free_travel(world, slot);
     // One that is still may be about to sleep, and one near the edge of the world may strand.
-    carom_vec travel = carom_vec_abs(delta), at = carom_vec_abs(body->position);
-    double length = travel.x + travel.y + travel.z;
-    if (length == 0 || at.x + at.y + at.z + length >= CAROM_MAX_COORDINATE) return false;
+    carom_float4 travel = carom_float4_abs(carom_float4_of(&delta));
+    carom_float4 far = carom_float4_abs(carom_float4_of(&body->position)) + travel;
+    if (carom_on_every_axis(travel == 0) ||
+        !carom_on_every_axis(far < (float)(0.999 * CAROM_MAX_COORDINATE)))
+        return false;
+    bool held = carom_outline_set(&world->outlines[slot], &body->position, &body->box, &delta,
+                                  carom_is(body, CAROM_IS_BOXY));
     body->delta = delta;
     body->flags |= CAROM_IS_MOVING;
-    if (!carom_outline_set(&world->outlines[slot], body->position, body->box, delta,
-                           carom_is(body, CAROM_IS_BOXY)))
-        cover(world, scratch, slot);
+    if (!held) cover(world, scratch, slot);
     return true;
 }
 
@@ -47,7 +49,7 @@ static void begin_share(void *context, uint32_t worker, size_t begin, size_t end
     uint32_t *awake = world->awake.items;
     for (size_t i = begin; i < end; i++) {
         if (i + AHEAD < end) {
-            carom_fetch(carom_body_at(world, awake[i + AHEAD]), sizeof(carom_body));
+            carom_fetch(carom_body_at(world, awake[i + AHEAD]), offsetof(carom_body, id));
             __builtin_prefetch(&world->outlines[awake[i + AHEAD]]);
         }
         if (set_off(world, &world->scratch[worker], awake[i])) awake[i] |= CAROM_COASTING;
@@ -85,7 +87,7 @@ static void commit_share(void *context, uint32_t worker, size_t begin, size_t en
     for (size_t i = begin; i < end; i++) {
         if (i + 2 * (size_t)AHEAD < end)
             carom_fetch(carom_body_at(world, awake[i + 2 * (size_t)AHEAD] & SLOT_BITS),
-                        offsetof(carom_body, box));
+                        CAROM_CACHE_LINE);
         uint32_t slot = awake[i] & SLOT_BITS;
         carom_body *body = carom_body_at(world, slot);
         if (!(awake[i] & CAROM_COASTING)) {

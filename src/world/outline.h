@@ -28,8 +28,12 @@ static inline carom_float4 carom_outline_read(const carom_outline *outline, size
 /// The fourth component is whatever comes next.
 #define CAROM_OUTLINE(outline, member) carom_outline_read(outline, offsetof(carom_outline, member))
 
-static inline carom_float4 carom_float4_of(carom_vec v) {
-    return (carom_float4){(float)v.x, (float)v.y, (float)v.z, 0};
+static inline carom_float4 carom_float4_of(const carom_vec *v) {
+#ifdef __SSE2__
+    return _mm_movelh_ps(_mm_cvtpd_ps(_mm_set_pd(v->y, v->x)), _mm_cvtpd_ps(_mm_set_sd(v->z)));
+#else
+    return (carom_float4){(float)v->x, (float)v->y, (float)v->z, 0};
+#endif
 }
 
 static inline carom_float4 carom_float4_abs(carom_float4 v) {
@@ -53,11 +57,11 @@ static inline void carom_outline_set_fat(carom_outline *outline, carom_bounds fa
 
 /// Outlines `box`, which is relative to `position`, as it moves by `delta`. It is `solid` if the
 /// shape fills it. Returns true if the fat box surely holds all of that.
-static inline bool carom_outline_set(carom_outline *outline, carom_vec position, carom_bounds box,
-                                     carom_vec delta, bool solid) {
+static inline bool carom_outline_set(carom_outline *outline, const carom_vec *position,
+                                     const carom_bounds *box, const carom_vec *delta, bool solid) {
     const float rounding = 0x1p-20F; // Covers the dozen roundings between here and a verdict.
     carom_float4 at = carom_float4_of(position), drift = carom_float4_of(delta) * 0.5F;
-    carom_float4 min = carom_float4_of(box.min), max = carom_float4_of(box.max);
+    carom_float4 min = carom_float4_of(&box->min), max = carom_float4_of(&box->max);
     carom_float4 doubt = ((carom_float4_abs(at) + carom_float4_abs(drift)) +
                           (carom_float4_abs(min) + carom_float4_abs(max))) *
                              rounding +
@@ -66,10 +70,10 @@ static inline bool carom_outline_set(carom_outline *outline, carom_vec position,
     carom_float4 reach = half + carom_float4_abs(drift);
     bool held = carom_on_every_axis((CAROM_OUTLINE(outline, fat_min) <= middle - reach) &
                                     (middle + reach <= CAROM_OUTLINE(outline, fat_max)));
-    middle[3] = solid ? 2 * (doubt[0] + doubt[1] + doubt[2]) : INFINITY;
     memcpy((char *)outline + offsetof(carom_outline, half), &half, sizeof half);
     memcpy((char *)outline + offsetof(carom_outline, drift), &drift, sizeof drift);
     memcpy((char *)outline + offsetof(carom_outline, middle), &middle, sizeof middle);
+    outline->shell = solid ? 2 * (doubt[0] + doubt[1] + doubt[2]) : INFINITY;
     return held;
 }
 
@@ -78,7 +82,10 @@ static inline bool carom_outlines_stay(const carom_outline *a, const carom_outli
     carom_float4 apart = carom_float4_abs(CAROM_OUTLINE(a, middle) - CAROM_OUTLINE(b, middle));
     carom_float4 drift = carom_float4_abs(CAROM_OUTLINE(a, drift) - CAROM_OUTLINE(b, drift));
     carom_float4 halves = CAROM_OUTLINE(a, half) + CAROM_OUTLINE(b, half);
-    bool meet = carom_on_every_axis(apart - drift <= halves);
-    bool inside = carom_on_every_axis(apart + drift < halves - (a->shell + b->shell));
-    return (open & inside) | !(open | meet);
+    // One comparison serves both: whether they ever meet, or whether they are always inside.
+    static const carom_int4 all_if[] = {{0, 0, 0, 0}, {-1, -1, -1, -1}};
+    carom_float4 shells = CAROM_OUTLINE(a, middle) + CAROM_OUTLINE(b, middle);
+    shells = __builtin_shufflevector(shells, shells, 3, 3, 3, 3);
+    carom_float4 margin = carom_float4_select(all_if[open], drift + shells, -drift);
+    return carom_on_every_axis(apart + margin < halves) == open;
 }

@@ -10,7 +10,7 @@
 enum {
     ACTORS_PER_SHARE = 256,
     COUPLES_PER_SHARE = 2048,
-    BATCH = 256, ///< Couples that are sifted together.
+    BATCH = 1024, ///< Couples that are sifted together.
     /// Reading every couple in order beats following links, up to this many for each moving actor.
     MOST_COUPLES_TO_SCAN = 6,
 };
@@ -168,15 +168,14 @@ static void follow_couple(const carom_world *world, carom_scratch *scratch, uint
 }
 
 /// Whether the outlines leave it open that the couple has an event. Most have none.
-static inline bool is_in_doubt(const carom_world *world, uint32_t number) {
-    const carom_couple *couple = &world->couples.items[number];
-    return couple->watched & !carom_outlines_stay(&world->outlines[couple->slots[0]],
-                                                  &world->outlines[couple->slots[1]], couple->open);
+static inline bool is_in_doubt(const carom_outline *outlines, const carom_couple *couple) {
+    return couple->watched & !carom_outlines_stay(&outlines[couple->slots[0]],
+                                                  &outlines[couple->slots[1]], couple->open);
 }
 
 static void follow_couples(const carom_world *world, carom_scratch *scratch,
                            const uint32_t *numbers, size_t count) {
-    const size_t ahead = 4;
+    const size_t ahead = 6;
     for (size_t i = 0; i < count + ahead; i++) {
         for (int side = 0; i < count && side < 2; side++)
             carom_fetch(carom_body_at(world, world->couples.items[numbers[i]].slots[side]),
@@ -187,20 +186,21 @@ static void follow_couples(const carom_world *world, carom_scratch *scratch,
 
 static void scan_share(void *context, uint32_t worker, size_t begin, size_t end) {
     const carom_world *world = context;
-    const size_t ahead = 24;
-    uint32_t doubts[BATCH];
-    size_t count = 0;
-    for (size_t i = begin; i < end; i++) {
-        const carom_couple *later = &world->couples.items[i + ahead < end ? i + ahead : i];
-        __builtin_prefetch(&world->outlines[later->slots[0]]);
-        __builtin_prefetch(&world->outlines[later->slots[1]]);
-        doubts[count] = (uint32_t)i;
-        count += is_in_doubt(world, (uint32_t)i);
-        if (count < BATCH) continue;
+    const carom_couple *couples = world->couples.items;
+    const carom_outline *outlines = world->outlines;
+    const size_t ahead = 32;
+    for (size_t first = begin; first < end; first += BATCH) {
+        uint32_t doubts[BATCH];
+        size_t count = 0, last = end - first < BATCH ? end : first + BATCH;
+        size_t lead = last + ahead <= world->couples.count ? ahead : 0;
+        for (size_t i = first; i < last; i++) {
+            __builtin_prefetch(&outlines[couples[i + lead].slots[0]]);
+            __builtin_prefetch(&outlines[couples[i + lead].slots[1]]);
+            doubts[count] = (uint32_t)i;
+            count += is_in_doubt(outlines, &couples[i]);
+        }
         follow_couples(world, &world->scratch[worker], doubts, count);
-        count = 0;
     }
-    follow_couples(world, &world->scratch[worker], doubts, count);
 }
 
 /// Follows those of the couples, found through the links of `slots`, that are in doubt.
@@ -210,7 +210,8 @@ static void sift_couples(const carom_world *world, carom_scratch *scratch, uint3
     for (size_t i = 0; i < count; i++) {
         // When both move, the pair is the lower id's to follow. A manual move outlines nothing.
         uint32_t lower = world->couples.items[numbers[i]].slots[0];
-        if ((world->pass.manual || is_in_doubt(world, numbers[i])) &&
+        if ((world->pass.manual ||
+             is_in_doubt(world->outlines, &world->couples.items[numbers[i]])) &&
             (lower == slots[i] || !carom_is(carom_body_at(world, lower), CAROM_IS_MOVING)))
             numbers[kept++] = numbers[i];
     }
@@ -247,8 +248,8 @@ static void outline_paths(const carom_world *world) {
         uint32_t slot = world->moving.items[i];
         const carom_mover *mover = carom_mover_of(world, slot);
         if (mover)
-            carom_outline_set(&world->outlines[slot], CAROM_VEC_ZERO, mover->covered,
-                              CAROM_VEC_ZERO, false);
+            carom_outline_set(&world->outlines[slot], &CAROM_VEC_ZERO, &mover->covered,
+                              &CAROM_VEC_ZERO, false);
         else
             carom_broad_outline(world, slot);
     }

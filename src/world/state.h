@@ -238,12 +238,6 @@ static inline carom_body *carom_body_at(const carom_world *world, uint32_t slot)
     return &world->bodies.items[slot];
 }
 
-/// Asks for the actor's flags, id, layers and list of links ahead of their use.
-static inline void carom_fetch_identity(const carom_world *world, uint32_t slot) {
-    __builtin_prefetch(&carom_body_at(world, slot)->flags);
-    __builtin_prefetch(&carom_body_at(world, slot)->id);
-}
-
 static inline carom_detail *carom_detail_at(const carom_world *world, uint32_t slot) {
     return &world->details[slot];
 }

@@ -10,7 +10,7 @@
 enum {
     BATCH = 32, ///< One for each bit of the scratch's `seen`.
     SEARCHES_PER_SHARE = 4 * BATCH,
-    AHEAD = 6, ///< How many changes lie between one step of fetching and the next.
+    AHEAD = 8, ///< How many changes lie between one step of fetching and the next.
 };
 
 typedef struct {
@@ -86,8 +86,10 @@ static bool may_part(const carom_world *world, carom_meeting parting) {
 static void sift(const batch *b, size_t first_meeting, size_t first_parting) {
     const carom_world *world = b->world;
     carom_meetings *meetings = &b->scratch->meetings, *partings = &b->scratch->partings;
-    for (size_t i = first_meeting; i < meetings->count; i++)
-        carom_fetch_identity(world, meetings->items[i].b);
+    for (size_t i = first_meeting; i < meetings->count; i++) {
+        __builtin_prefetch(&carom_body_at(world, meetings->items[i].b)->flags);
+        __builtin_prefetch(&carom_body_at(world, meetings->items[i].b)->collision);
+    }
     for (size_t i = first_parting; i < partings->count; i++)
         __builtin_prefetch(&world->couples.items[partings->items[i].couple]);
     size_t kept = first_meeting;
@@ -134,6 +136,8 @@ static void survey_share(void *context, uint32_t worker, size_t begin, size_t en
     if (scratch->out_of_memory) return;
     while (seen->count < world->bodies.count) seen->items[seen->count++] = 0;
     for (size_t i = begin; i < end; i += BATCH) {
+        for (size_t next = i + BATCH; next < end && next < i + 2 * (size_t)BATCH; next++)
+            carom_fetch(carom_body_at(world, world->unlinked.items[next]), sizeof(carom_body));
         batch b = {world, scratch, world->unlinked.items + i, end - i < BATCH ? end - i : BATCH};
         scratch->out_of_memory |= !survey_batch(&b);
     }
@@ -143,10 +147,10 @@ static void survey_share(void *context, uint32_t worker, size_t begin, size_t en
 static void fetch_ahead(const carom_world *world, const carom_meetings *changes, size_t index) {
     if (index + 2 * (size_t)AHEAD >= changes->count) return;
     const carom_meeting *near = &changes->items[index + AHEAD], *far = near + AHEAD;
-    carom_fetch_identity(world, far->a);
-    carom_fetch_identity(world, far->b);
-    __builtin_prefetch(carom_body_at(world, near->a)->links.items);
-    __builtin_prefetch(carom_body_at(world, near->b)->links.items);
+    carom_fetch(&carom_body_at(world, far->a)->links, 1);
+    carom_fetch(&carom_body_at(world, far->b)->links, 1);
+    carom_fetch(carom_body_at(world, near->a)->links.items, 1);
+    carom_fetch(carom_body_at(world, near->b)->links.items, 1);
 }
 
 static void remove_links(carom_world *world, const carom_meetings *partings) {
