@@ -7,6 +7,7 @@
 
 enum {
     MAX_WRITABLE = 32,
+    MAX_PROTOTYPES = 32,                   // A chain of them may be a loop.
     WORKING_SLOTS = 32,                    // For the values that setters leave on the stack.
     CORE_FIELDS = CAROM_FIELD_USER * 2 - 1 // Every `carom_field`.
 };
@@ -119,6 +120,23 @@ static uint32_t spread_fields(lua_State *L, int table, int first) {
     return given;
 }
 
+/// Fills the places that are not `given` from the table's prototypes, as indexing it would. Their
+/// other keys are their own business.
+static uint32_t inherit_fields(lua_State *L, int table, int first, uint32_t given) {
+    lua_pushvalue(L, table);
+    for (int depth = 0; depth < MAX_PROTOTYPES; depth++) {
+        if (luaL_getmetafield(L, -1, "__index") != LUA_TTABLE) break;
+        lua_remove(L, -2);
+        for (int place = 0; carom_lua_actor_fields[place].set; place++) {
+            if (given >> place & 1) continue;
+            if (!carom_lua_push_option(L, -1, carom_lua_actor_fields[place].name)) continue;
+            lua_replace(L, first + place);
+            given |= 1U << place;
+        }
+    }
+    return given;
+}
+
 static void take_shape_from_model(lua_State *L, carom_lua_draft *draft) {
     const carom_actor_def *def = &draft->def;
     bool still = def->type == CAROM_STATIC && carom_actor_is_null(def->parent);
@@ -136,7 +154,8 @@ static void read_draft(lua_State *L, carom_lua_draft *draft) {
     if (!lua_istable(L, table))
         carom_lua_fail_type(L, table, "the argument of spawn", "a table of fields");
     carom_lua_reserve(L, MAX_WRITABLE + WORKING_SLOTS);
-    for (uint32_t left = spread_fields(L, table, first); left; left &= left - 1) {
+    uint32_t given = inherit_fields(L, table, first, spread_fields(L, table, first));
+    for (uint32_t left = given; left; left &= left - 1) {
         int place = __builtin_ctz(left);
         const carom_lua_field *field = &carom_lua_actor_fields[place];
         field->set(L, first + place, draft, field);

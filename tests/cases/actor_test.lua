@@ -93,6 +93,16 @@ carom.test("every field reads back as it was written", function(t)
   end
 end)
 
+carom.test("spawn takes the fields that its table inherits", function(t)
+  local prop = { shape = shape.box(1), color = "red", describe = print }
+  prop.__index = prop
+  local barrel = setmetatable({ color = "brown", name = "barrel" }, prop)
+  local actor = world:spawn(setmetatable({ name = "keg" }, { __index = barrel }))
+  t:equal({ actor.name, actor.color, actor.shape }, { "keg", "brown", prop.shape })
+  setmetatable(prop, prop) -- A loop.
+  t:equal(world:spawn(setmetatable({}, prop)).color, "red")
+end)
+
 carom.test("nil clears each optional field", function(t)
   local actor = world:spawn(samples())
   for _, key in ipairs { "shape", "model", "color", "ignore", "one_way", "parent", "lifetime" } do
