@@ -221,18 +221,20 @@ int carom_lua_query_shape(lua_State *L) {
                                                &q.error));
 }
 
-int carom_lua_query_point(lua_State *L) {
-    query q = start(L, "query_point", 3);
+typedef carom_status point_query(carom_world *, carom_vec, const carom_filter *, carom_actor_list *,
+                                 carom_error *);
+
+static int query_at_point(lua_State *L, const char *kind, point_query *ask) {
+    query q = start(L, kind, 3);
     read_region(L, &q);
-    return give_actors(L, &q,
-                       carom_world_query_point(q.world->core, q.report.from, &q.filter,
-                                               &q.report.actors, &q.error));
+    carom_status status = ask(q.world->core, q.report.from, &q.filter, &q.report.actors, &q.error);
+    return give_actors(L, &q, status);
+}
+
+int carom_lua_query_point(lua_State *L) {
+    return query_at_point(L, "query_point", carom_world_query_point);
 }
 
 int carom_lua_query_floor(lua_State *L) {
-    query q = start(L, "query_floor", 3);
-    read_region(L, &q);
-    return give_actors(L, &q,
-                       carom_world_query_floor(q.world->core, q.report.from, &q.filter,
-                                               &q.report.actors, &q.error));
+    return query_at_point(L, "query_floor", carom_world_query_floor);
 }

@@ -122,6 +122,7 @@ carom.test("200 sliding spheres roam the dungeon and never pass through it", lon
       sphere.actor.velocity = sphere.wish
     end
     level:step()
+    t:step() -- The limit on script time counts from the last tick of carom.world.
     for _, sphere in ipairs(spheres) do
       local x, y, z = sphere[1], sphere[2], sphere[3]
       sphere[1], sphere[2], sphere[3] = sphere.actor.position:unpack()
