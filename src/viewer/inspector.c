@@ -38,11 +38,10 @@ static carom_line describe_shape(const carom_shape *shape) {
     carom_line radius = carom_format_number(info->radius),
                height = carom_format_number(info->height);
     switch (info->kind) {
-    case CAROM_SHAPE_BOX: return carom_format("box %s", size.text);
-    case CAROM_SHAPE_AABB: return carom_format("aabb %s", size.text);
-    case CAROM_SHAPE_SPHERE: return carom_format("sphere, radius %s", radius.text);
-    case CAROM_SHAPE_CAPSULE:
-        return carom_format("capsule, radius %s, height %s", radius.text, height.text);
+    case CAROM_SHAPE_BOX: return carom_format("box { %s }", size.text);
+    case CAROM_SHAPE_AABB: return carom_format("aabb { %s }", size.text);
+    case CAROM_SHAPE_SPHERE: return carom_format("sphere(%s)", radius.text);
+    case CAROM_SHAPE_CAPSULE: return carom_format("capsule(%s, %s)", radius.text, height.text);
     case CAROM_SHAPE_HULL: return carom_format("hull of %zu points", info->vertex_count);
     case CAROM_SHAPE_MESH: return carom_format("mesh of %zu triangles", info->triangle_count);
     case CAROM_SHAPE_HEIGHTFIELD:

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define MOST_ERROR_LINES 12
+#define MOST_DETAIL_LINES 4
 
 /// The line that a text starting with "file:line:" names, if the file can be read.
 static carom_line read_named_line(const char *place) {
@@ -44,21 +44,28 @@ static carom_rect centered(const carom_app *app, float width, float top) {
     return (carom_rect){floorf((app->stage.width - width) / 2), floorf(top), width, 0};
 }
 
-static void show_error(carom_app *app, const char *title, const char *error) {
-    carom_ui_panel_begin("error", centered(app, 640, 12 * app->scale), CAROM_PANEL_FLOATING);
-    carom_ui_text(CAROM_INK_FAILURE, title);
-    // A recording needs no script, and the file of that name here may be another.
-    bool is_live = app->player.session != NULL;
-    const char *line = error;
-    for (int count = 0; *line && count < MOST_ERROR_LINES; count++) {
-        size_t length = strcspn(line, "\n");
-        char text[1024];
-        (void)snprintf(text, sizeof text, "%.*s", (int)length, line);
-        if (strncmp(line, "stack traceback", strlen("stack traceback")) == 0) break;
-        carom_ui_text(CAROM_INK_TEXT, text);
-        if (count == 0 && is_live) quote_line(app, error);
-        line += length + (line[length] == '\n');
+/// The lines that follow the first, up to a traceback and as far as they leave the scene in sight.
+static void show_details(const char *error) {
+    const char *start = error + strcspn(error, "\n"), *end = start;
+    for (int count = 0; *end && count < MOST_DETAIL_LINES; count++) {
+        if (strncmp(end + 1, "stack traceback", strlen("stack traceback")) == 0) break;
+        end += 1 + strcspn(end + 1, "\n");
     }
+    char text[1024];
+    if (end == start) return;
+    (void)snprintf(text, sizeof text, "%.*s", (int)(end - start - 1), start + 1);
+    carom_ui_text(CAROM_INK_DIM, text);
+}
+
+static void show_error(carom_app *app, const char *title, const char *error) {
+    char text[1024];
+    (void)snprintf(text, sizeof text, "%.*s", (int)strcspn(error, "\n"), error);
+    carom_ui_panel_begin("error", centered(app, 620, 12 * app->scale), CAROM_PANEL_FLOATING);
+    carom_ui_text(CAROM_INK_FAILURE, title);
+    carom_ui_text(CAROM_INK_TEXT, text);
+    // A recording needs no script, and the file of that name here may be another.
+    if (app->player.session) quote_line(app, error);
+    show_details(error);
     carom_ui_panel_end();
 }
 

@@ -48,7 +48,9 @@ static void paint_legend(const carom_app *app) {
                   {"dynamic", CAROM_STYLE_DYNAMIC, CAROM_INK_DYNAMIC},
                   {"trigger", CAROM_STYLE_TRIGGER, CAROM_INK_TRIGGER}};
     float scale = app->scale, line = carom_ui_measure("").y;
-    carom_xy at = {14 * scale, app->stage.height - line - 10 * scale};
+    carom_xy at = {14 * scale, app->stage.height - line - 5 * scale};
+    carom_paint_rect((carom_rect){0, at.y - 5 * scale, app->stage.width, line + 10 * scale},
+                     carom_ink_fade(CAROM_INK_PANEL, 0.7), 0);
     for (size_t i = 0; i < CAROM_COUNT_OF(styles); i++) {
         carom_paint_style((carom_xy){at.x + 5 * scale, at.y + line / 2}, 5 * scale, styles[i].style,
                           styles[i].ink);
