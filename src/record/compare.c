@@ -172,16 +172,15 @@ static const char *layer_of(const carom_frame *frame, const carom_frame_actor *a
                                               : "";
 }
 
+/// Past the last actor, an id above them all.
+static uint64_t id_at(const carom_frame *frame, size_t place) {
+    return place < frame->actors.count ? frame->actors.items[place].motion.id : UINT64_MAX;
+}
+
 static bool actors_differ(const carom_frame *a, const carom_frame *b, carom_difference *found) {
-    for (size_t i = 0; i < a->actors.count || i < b->actors.count; i++) {
-        const carom_frame_actor *first = i < a->actors.count ? &a->actors.items[i] : NULL;
-        const carom_frame_actor *second = i < b->actors.count ? &b->actors.items[i] : NULL;
-        if (first && (!second || first->motion.id < second->motion.id))
-            return report(found, "alive", "true", "false") &&
-                   blame(found, "actor", first->name, first->motion.id);
-        if (!first || second->motion.id < first->motion.id)
-            return report(found, "alive", "false", "true") &&
-                   blame(found, "actor", second->name, second->motion.id);
+    size_t i = 0;
+    for (; i < a->actors.count && i < b->actors.count && id_at(a, i) == id_at(b, i); i++) {
+        const carom_frame_actor *first = &a->actors.items[i], *second = &b->actors.items[i];
         if ((strcmp(layer_of(a, first), layer_of(b, second)) != 0 &&
              report(found, "layer", layer_of(a, first), layer_of(b, second))) ||
             structs_differ(&carom_actor_schema, first, second, found) ||
@@ -189,7 +188,11 @@ static bool actors_differ(const carom_frame *a, const carom_frame *b, carom_diff
             structs_differ(&carom_touch_schema, &first->motion, &second->motion, found))
             return blame(found, "actor", first->name, first->motion.id);
     }
-    return false;
+    if (i == a->actors.count && i == b->actors.count) return false;
+    bool in_a = i == b->actors.count || id_at(a, i) < id_at(b, i);
+    const carom_frame_actor *lone = &(in_a ? a : b)->actors.items[i];
+    report(found, "alive", in_a ? "true" : "false", in_a ? "false" : "true");
+    return blame(found, "actor", lone->name, lone->motion.id);
 }
 
 static bool events_differ(const carom_frame *a, const carom_frame *b, carom_difference *found) {

@@ -130,6 +130,8 @@ static void show_any_notice(carom_app *app) {
         show_notice(app, CAROM_INK_TEXT, app->notice.text);
     else if (player->unwritten.status != CAROM_OK)
         show_notice(app, CAROM_INK_FAILURE, player->unwritten.message);
+    else if (app->journal.trouble.status != CAROM_OK)
+        show_notice(app, CAROM_INK_FAILURE, app->journal.trouble.message);
     else if (ended && player->at_head)
         show_notice(app, CAROM_INK_SHAPE, "✓  The test passed");
     else if (held.cut_off && player->at_head)

@@ -7,7 +7,7 @@ typedef struct {
     uint64_t digest;
 } sink;
 
-#define EACH(i, span) for (size_t i = 0; i < (span).count; i++)
+#define EACH(span) for (size_t i = 0; i < (span).count; i++)
 
 static void line(sink *to, const char *title) {
     to->digest = carom_hash_word(to->digest, (uint8_t)title[0]);
@@ -76,13 +76,13 @@ static void motion(sink *to, const carom_frame_motion *of) {
     vec(to, of->velocity);
     whole(to, of->ground);
     vec(to, of->ground_normal);
-    EACH(i, of->contacts) {
+    EACH(of->contacts) {
         line(to, "  contact");
         whole(to, of->contacts.items[i].other);
         vec(to, of->contacts.items[i].point);
         vec(to, of->contacts.items[i].normal);
     }
-    EACH(i, of->bends) vec(to, of->bends.items[i]);
+    EACH(of->bends) vec(to, of->bends.items[i]);
 }
 
 static void actor(sink *to, const carom_frame_actor *of) {
@@ -105,7 +105,7 @@ static void actor(sink *to, const carom_frame_actor *of) {
     for (size_t i = 0; i < 5; i++) number(to, numbers[i]);
     for (size_t i = 0; i < 4; i++) vec(to, vecs[i]);
     for (size_t i = 0; i < 3; i++) text(to, texts[i]);
-    EACH(i, of->ignore) whole(to, of->ignore.items[i]);
+    EACH(of->ignore) whole(to, of->ignore.items[i]);
     motion(to, &of->motion);
     shape(to, of->shape);
     for (size_t i = 0; of->look && i < 3 * of->look->triangle_count; i++) {
@@ -132,7 +132,7 @@ static void query(sink *to, const carom_frame_query *of) {
     vec(to, of->to);
     quat(to, of->rotation);
     number(to, of->fraction);
-    EACH(i, of->hits) {
+    EACH(of->hits) {
         whole(to, of->hits.items[i].actor);
         vec(to, of->hits.items[i].point);
         vec(to, of->hits.items[i].normal);
@@ -158,7 +158,7 @@ static void standing(sink *to, const carom_frame *of) {
                                        of->input.released};
     for (size_t k = 0; k < 4; k++) {
         line(to, "names");
-        EACH(i, lists[k]) text(to, lists[k].items[i]);
+        EACH(lists[k]) text(to, lists[k].items[i]);
     }
     line(to, "view");
     text(to, of->hud);
@@ -168,7 +168,7 @@ static void standing(sink *to, const carom_frame *of) {
     const carom_vec vecs[] = {camera->position, camera->target, camera->offset, of->input.ray_from,
                               of->input.ray_to};
     for (size_t i = 0; i < 5; i++) vec(to, vecs[i]);
-    EACH(i, of->params) {
+    EACH(of->params) {
         const carom_frame_param *param = &of->params.items[i];
         line(to, "param");
         text(to, param->name);
@@ -186,21 +186,21 @@ static void everything(sink *to, const carom_frame *of) {
     number(to, of->time);
     number(to, of->tick_rate);
     standing(to, of);
-    EACH(i, of->actors) actor(to, &of->actors.items[i]);
-    EACH(i, of->events) event(to, &of->events.items[i]);
-    EACH(i, of->queries) query(to, &of->queries.items[i]);
-    EACH(i, of->draws) draw(to, &of->draws.items[i]);
+    EACH(of->actors) actor(to, &of->actors.items[i]);
+    EACH(of->events) event(to, &of->events.items[i]);
+    EACH(of->queries) query(to, &of->queries.items[i]);
+    EACH(of->draws) draw(to, &of->draws.items[i]);
     line(to, "notes");
-    EACH(i, of->notes) whole(to, of->notes.items[i].kind);
-    EACH(i, of->notes) text(to, of->notes.items[i].text);
+    EACH(of->notes) whole(to, of->notes.items[i].kind);
+    EACH(of->notes) text(to, of->notes.items[i].text);
     line(to, "numbers");
-    EACH(i, of->plots) text(to, of->plots.items[i].name);
-    EACH(i, of->plots) number(to, of->plots.items[i].value);
-    EACH(i, of->phases) text(to, of->phases.items[i].name);
-    EACH(i, of->phases) number(to, of->phases.items[i].value);
+    EACH(of->plots) text(to, of->plots.items[i].name);
+    EACH(of->plots) number(to, of->plots.items[i].value);
+    EACH(of->phases) text(to, of->phases.items[i].name);
+    EACH(of->phases) number(to, of->phases.items[i].value);
     line(to, "overlaps"); // A sum, since they come in any order.
     uint64_t sum = 0;
-    EACH(i, of->overlaps)
+    EACH(of->overlaps)
     sum += (uint64_t)1 << (of->overlaps.items[i].a * 8 + of->overlaps.items[i].b) % 64;
     whole(to, sum);
 }

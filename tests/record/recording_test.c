@@ -57,7 +57,8 @@ static carom_status read_through(uint64_t *digest, carom_history_summary *held,
     const carom_frame *frame = NULL;
     *digest = 0;
     for (int i = 0; i < 3 && status == CAROM_OK; i++) {
-        const uint64_t ticks[] = {held->first, held->last < 599 || held->first > 599 ? held->last : 599, held->last};
+        const uint64_t ticks[] = {
+            held->first, held->last < 599 || held->first > 599 ? held->last : 599, held->last};
         status = carom_cursor_seek(cursor, ticks[i], &frame, error);
         if (status == CAROM_OK) *digest = *digest * 3 + digest_frame(frame);
         if (status == CAROM_OK)
