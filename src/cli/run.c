@@ -116,10 +116,13 @@ static int run(const carom_arguments *arguments) {
     def.script = arguments->operands[0];
     def.test = carom_option_text(arguments, "test");
     status = NO_WINDOW;
-    if (!carom_option_given(arguments, "headless"))
-        status = carom_viewer_has_display()
-                     ? run_in_window(arguments, def)
-                     : carom_complain(NO_WINDOW, "no display; running headless");
+    bool wants_window = !carom_option_given(arguments, "headless");
+    if (wants_window && carom_viewer_has_display()) {
+        status = run_in_window(arguments, def);
+        def.output = NULL;
+    } else if (wants_window) {
+        carom_complain(0, "no display; running headless");
+    }
     if (status == NO_WINDOW) status = carom_run_headless(arguments, def);
     carom_script_options_free(&def);
     return status;

@@ -4,6 +4,7 @@
 #include "host/run.h"
 
 /// Plays the script to its end; with --watch, again at each save. Returns the exit status.
+/// A def with no `output` has had its top level shown, by a window that then failed to open.
 int carom_run_headless(const carom_arguments *arguments, carom_run_def def);
 
 /// Opens the file of --events, if that was given, as `def->events`. Returns an exit status.

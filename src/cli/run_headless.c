@@ -75,7 +75,9 @@ static int play(player *self) {
     if (!run)
         return carom_run_close_events(self->arguments, &self->def,
                                       carom_complain(CAROM_EXIT_FAILED, "out of memory"));
-    if (self->saved.length == 0) carom_run_list_tests(&self->def, run);
+    if (self->saved.length == 0 && self->def.output) carom_run_list_tests(&self->def, run);
+    self->def.output = stdout;
+    carom_run_redirect(run, self->def.output, self->def.events);
     step_to_the_end(self, run);
     status = carom_run_close_events(self->arguments, &self->def, carom_run_exit_code(run));
     status = write_files(self, run, status);

@@ -76,7 +76,8 @@ carom_run *carom_run_create(const carom_run_def *def);
 /// Accepts NULL.
 void carom_run_destroy(carom_run *run);
 
-/// Sends what it prints elsewhere from now on; and its events, if it keeps a history.
+/// Sends what it prints, and its events, elsewhere from now on. A run that was made with neither
+/// `events` nor `history` hears of no event.
 void carom_run_redirect(carom_run *run, FILE *output, FILE *events);
 
 /// Gives the next tick a change of input, whatever `change.tick` says. False when out of memory.

@@ -42,7 +42,7 @@ process *start(const char *command);
 /// Wait until the text comes, after whatever was last awaited there. They fail if it never does.
 void await_out(process *running, const char *text);
 void await_err(process *running, const char *text);
-/// Sends a signal, and waits for the end.
+/// Sends a signal, unless that is 0, and waits for the end.
 void stop(process *running, int signal_number);
 
 /// How many times `part` is in `text`.
