@@ -22,14 +22,15 @@ static const char scene[] =
     "} }\n";
 
 typedef struct {
+    const char *ending;
     char path[32];
     carom_text text;
 } scratch_file;
 
 static void save(scratch_file *file) {
     if (!file->path[0]) {
-        (void)snprintf(file->path, sizeof file->path, "/tmp/carom-bench-XXXXXX");
-        close(mkstemp(file->path));
+        (void)snprintf(file->path, sizeof file->path, "/tmp/carom-bench-XXXXXX%s", file->ending);
+        close(mkstemps(file->path, (int)strlen(file->ending)));
     }
     FILE *out = fopen(file->path, "w");
     if (!out || fputs(carom_text_string(&file->text), out) < 0 || fclose(out) != 0)
@@ -69,7 +70,7 @@ static void run_round(carom_suite *suite, int tests) {
 
 /// Runs a file of tests, and then `saves` more times as `carom test --watch` would.
 static void time_tests(int tests, int saves, double *seconds) {
-    scratch_file file = {0};
+    scratch_file file = {".lua"};
     carom_text_add(&file.text, scene);
     for (int i = 0; i < tests; i++) carom_text_format(&file.text, test_format, i);
     save(&file);
@@ -100,23 +101,30 @@ BENCH(test_runner, "a save under test --watch, and a file of 1,000 tests") {
     bench_at_most("s for 1,000 one-second tests", seconds[0], 2);
 }
 
+static carom_session *open_session(scratch_file *script) {
+    save(script);
+    carom_session_def def = {.run = carom_run_def_default()};
+    def.run.script = script->path;
+    def.run.output = NULL;
+    def.run.history = true;
+    carom_session *session = carom_session_create(&def);
+    if (!session) bench_fail("out of memory");
+    if (carom_session_status_of(session).error)
+        bench_fail("%s", carom_session_status_of(session).error);
+    return session;
+}
+
 static carom_session *play_platformer(scratch_file *file, int ticks) {
     int source = open("scripts/platformer.lua", O_RDONLY);
     if (source < 0 || carom_text_add_file(&file->text, source, SIZE_MAX) != 0)
         bench_fail("cannot read scripts/platformer.lua");
     close(source);
-    save(file);
-    carom_session_def def = {.run = carom_run_def_default()};
-    def.run.script = file->path;
-    def.run.output = NULL;
-    def.run.history = true;
-    carom_session *session = carom_session_create(&def);
-    for (int tick = 0; session && tick < ticks; tick++) {
+    carom_session *session = open_session(file);
+    for (int tick = 0; tick < ticks; tick++) {
         carom_session_key(session, "d", tick % 300 < 240);
         carom_session_key(session, "space", tick % 50 < 20);
         if (!carom_session_step(session)) bench_fail("%s", carom_session_status_of(session).error);
     }
-    if (!session) bench_fail("out of memory");
     return session;
 }
 
@@ -137,7 +145,7 @@ static void await_frame(carom_session *session, uint64_t generation, uint64_t ha
 }
 
 BENCH(reload, "a save after a minute of the platformer") {
-    scratch_file file = {0};
+    scratch_file file = {".lua"};
     carom_session *session = play_platformer(&file, 3600);
     uint64_t hash = carom_run_hash(carom_session_run(session));
     double seconds[SAVES];
@@ -150,6 +158,29 @@ BENCH(reload, "a save after a minute of the platformer") {
     bench_at_most("ms from a save to its frame", median_milliseconds(seconds), 250);
     carom_session_destroy(session);
     discard(&file);
+}
+
+BENCH(reload_model, "a reload of a script with an unchanged OBJ of 180,000 triangles") {
+    enum { SIDE = 301 };
+    scratch_file model = {".obj"};
+    for (int i = 0; i < SIDE * SIDE; i++)
+        carom_text_format(&model.text, "v %d %d %d\n", i % SIDE, i % 7, i / SIDE);
+    for (int i = 1; i < SIDE * (SIDE - 1); i++)
+        if (i % SIDE != 0)
+            carom_text_format(&model.text, "f %d %d %d %d\n", i, i + 1, i + SIDE + 1, i + SIDE);
+    save(&model);
+    scratch_file script = {".lua"};
+    carom_text_format(&script.text, "%sworld:spawn { model = carom.model '%s' }", scene,
+                      model.path);
+    double began = bench_seconds();
+    carom_session *session = open_session(&script);
+    double loaded = bench_seconds();
+    carom_session_reload(session);
+    if (carom_session_status_of(session).generation != 1) bench_fail("it did not reload");
+    bench_at_most("against the first load", (bench_seconds() - loaded) / (loaded - began), 0.25);
+    carom_session_destroy(session);
+    discard(&script);
+    discard(&model);
 }
 
 /// The C library counts as in use the few freed blocks of each small size that it keeps at hand, so
@@ -165,7 +196,7 @@ static double kibibytes_in_use(void) {
 }
 
 BENCH(reload_memory, "1,000 reloads after a second of the platformer") {
-    scratch_file file = {0};
+    scratch_file file = {".lua"};
     carom_session *session = play_platformer(&file, 60);
     uint64_t hash = carom_run_hash(carom_session_run(session));
     double before = 0;
