@@ -137,12 +137,15 @@ static void put_event(draft *test, const carom_frame *frame, const carom_frame_e
     FILE *file = test->file;
     if (event->kind > CAROM_EVENT_ARRIVE || ++test->events > MOST_EVENTS) return;
     double wait = (double)(frame->tick - test->tick) / frame->tick_rate;
+    // A hit may have gone to its survivor alone, so it is expected of one that still lives.
+    bool turned = !carom_frame_find(frame, event->a) && carom_frame_find(frame, event->b);
     (void)fputs("  t:expect(", file);
-    put_party(file, frame, event->a_name, event->a);
+    put_party(file, frame, turned ? event->b_name : event->a_name, turned ? event->b : event->a);
     (void)fprintf(file, ", \"%s\", { ", carom_frame_event_name(event->kind));
     if (event->b) {
         (void)fputs("other = ", file);
-        put_party(file, frame, event->b_name, event->b);
+        put_party(file, frame, turned ? event->a_name : event->b_name,
+                  turned ? event->a : event->b);
         (void)fputs(", ", file);
     }
     (void)fprintf(file, "within = %s }) -- tick %" PRIu64 "\n",

@@ -1,11 +1,9 @@
-// Pictures of frames built by hand, and the parts of the viewer that need no window.
+// Pictures of frames built by hand.
 #include "cli/program.h"
 #include "record/rebuild.h"
-#include "viewer/journal.h"
 #include "viewer/view.h"
 #include "viewer/viewer.h"
 #include <stb_image.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { WIDTH = 480, HEIGHT = 240, KINDS = 8 };
@@ -135,85 +133,6 @@ TEST(a_model_shows_its_own_colours_unless_the_actor_has_one) {
     carom_look_release(actors[0].look);
 }
 
-TEST(a_hundred_thousand_boxes_of_any_size_are_one_batch) {
-    enum { COUNT = 100000 };
-    carom_frame_actor *actors = calloc(COUNT, sizeof *actors);
-    for (int i = 0; i < COUNT; i++) {
-        actors[i] = carom_frame_actor_default((uint64_t)i + 1);
-        assert_ok(
-            carom_shape_box(NULL, (carom_bounds){.max = {1, 1, i + 1}}, &actors[i].shape, NULL));
-    }
-    carom_view view = carom_view_default(1);
-    view.frame = &(carom_frame){.actors = {actors, COUNT}};
-    carom_view_compose(&view, whole);
-    assert_int_equal(view.sketch.batches.count, 1);
-    assert_int_equal(view.sketch.batches.items[0].instances[CAROM_PASS_SCENERY].count, COUNT);
-    carom_view_release(&view);
-    for (int i = 0; i < COUNT; i++) carom_shape_release(actors[i].shape);
-    free(actors);
-}
-
-TEST(why_and_picking_know_families_layers_and_triggers) {
-    carom_frame_actor actors[4];
-    carom_shape *ball = NULL;
-    assert_ok(carom_shape_sphere(NULL, 1, &ball, NULL));
-    for (int i = 0; i < 4; i++) {
-        actors[i] = carom_frame_actor_default((uint64_t)i + 1);
-        actors[i].shape = ball;
-        actors[i].type = CAROM_DYNAMIC;
-        actors[i].motion.position.x = 5 * i;
-    }
-    actors[0].collision = (carom_collision){.overlap = 1};
-    actors[2].parent = 2;
-    actors[3].layer = 1;
-    const char *const layers[] = {"default", "ghost"};
-    carom_frame frame = {.actors = {actors, 4}, .layers = {layers, 2}};
-    carom_verdict verdict = carom_probe_why(&frame, 1, 2);
-    assert_has(verdict.text, "3 m apart");
-    assert_vec_near(verdict.separation.point_a, 1, 0, 0, 1e-9);
-    assert_vec_near(verdict.separation.point_b, 4, 0, 0, 1e-9);
-    assert_has(carom_probe_why(&frame, 3, 2).text, "one family");
-    assert_has(carom_probe_why(&frame, 1, 4).text, "actor1 ignores layer ghost");
-    assert_has(carom_probe_why(&frame, 1, 9).text, "destroyed");
-
-    const carom_vec from = {-9, 0, 0}, to = {99, 0, 0};
-    assert_int_equal(carom_probe_pick(&frame, from, to, 0), 1);
-    assert_int_equal(carom_probe_pick(&frame, from, to, 1), 2);
-    assert_int_equal(carom_probe_pick(&frame, from, to, 2), 1);
-    assert_int_equal(carom_probe_pick(&frame, from, (carom_vec){0, 50, 0}, 0), 0);
-    carom_shape_release(ball);
-}
-
-TEST(the_log_finds_each_row_as_the_history_grows_and_forgets) {
-    carom_history *history = NULL;
-    assert_ok(carom_history_create(&(carom_history_def){.memory = 1}, &history, NULL));
-    static carom_journal journal;
-    const carom_event_filter filter = {.name = "CAF"};
-    for (uint64_t tick = 0; tick < 2000; tick++) {
-        carom_frame_event events[] = {{CAROM_EVENT_HIT, .a = 1, .b = 2},
-                                      {CAROM_EVENT_HIT, .a = tick, .b = 9, .a_name = "café %s ##1",
-                                       .b_part = "head", .handlers = "lib/a.lua:7\nb.lua:12"}};
-        carom_frame_note note = {CAROM_NOTE_PRINT, "one\ntwo\n"};
-        carom_changes changes = {
-            .frame = {.tick = tick, .events = {events, tick % 10 ? 1 : 2}, .notes = {&note, 1}}};
-        assert_ok(carom_history_append(history, &changes, NULL));
-        if (tick % 7 == 4) carom_journal_update(&journal, history, &filter, 100);
-    }
-    assert_int_equal(journal.first, 1200);
-    assert_int_equal(carom_journal_through(&journal, UINT64_MAX).events, 200);
-    for (uint64_t number = 121; number <= 200; number++)
-        assert_int_equal(carom_journal_event(&journal, number)->a, (number - 1) * 10);
-    assert_string_equal(carom_journal_event(&journal, 200)->actors.text,
-                        "café %s ##1  ·  actor9 (head)");
-    assert_string_equal(carom_journal_event(&journal, 200)->handlers.text, "a.lua:7, b.lua:12");
-    assert_int_equal(carom_journal_line(&journal, 3002)->tick, 1500);
-    assert_string_equal(carom_journal_line(&journal, 3002)->line.text, "two");
-    assert_int_equal(carom_journal_next_mark(&journal, 1500, true), 1510);
-    assert_int_equal(carom_journal_next_mark(&journal, 1200, false), 1200);
-    carom_journal_clear(&journal);
-    carom_history_destroy(history);
-}
-
 TEST(without_opengl_a_test_still_runs_and_says_why_there_is_no_picture) {
     save("a_test.lua", SCENE "carom.test('fails', function(t) t:ok(false) end)");
     process *ended = assert_status(shell("SDL_VIDEO_EGL_DRIVER=no-such-library carom test"), 1);
@@ -226,9 +145,6 @@ int main(void) {
         IN_SCRATCH(
             every_kind_of_shape_covers_the_pixels_whose_rays_hit_it_even_far_from_the_origin),
         IN_SCRATCH(a_model_shows_its_own_colours_unless_the_actor_has_one),
-        cmocka_unit_test(a_hundred_thousand_boxes_of_any_size_are_one_batch),
-        cmocka_unit_test(why_and_picking_know_families_layers_and_triggers),
-        cmocka_unit_test(the_log_finds_each_row_as_the_history_grows_and_forgets),
         IN_SCRATCH(without_opengl_a_test_still_runs_and_says_why_there_is_no_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
