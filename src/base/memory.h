@@ -32,6 +32,12 @@ void carom_free(const carom_allocator *allocator, void *block);
     (carom_free(allocator, (array)->items), (array)->items = NULL,                                 \
      (array)->count = (array)->capacity = 0)
 
+/// Frees an array whose items are done with, if a burst has left it far larger than the `used`
+/// items that it has just held.
+#define CAROM_SHED(allocator, array, used)                                                         \
+    ((array)->capacity > 4 * (size_t)(used) + 16384 ? (void)CAROM_RELEASE(allocator, array)        \
+                                                    : (void)0)
+
 #define CAROM_COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
 
 /// The slow half of CAROM_RESERVE. `items` is the address of the array's pointer.

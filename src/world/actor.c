@@ -79,7 +79,7 @@ bool carom_actor_get(const carom_world *world, carom_actor actor, carom_actor_de
         .parent = extras->parent,
         .lifetime = carom_lifetime_of(world, actor.index),
         .enabled = carom_is(body, CAROM_IS_ENABLED),
-        .user = detail->user,
+        .user = body->user,
     };
     return true;
 }
@@ -222,7 +222,7 @@ static void write(carom_world *world, const change *c) {
     carom_shape_release(detail->shape);
     detail->shape = def->shape;
     detail->movement = def->movement;
-    detail->user = def->user;
+    body->user = def->user;
     body->velocity = def->velocity;
     body->layer = def->layer;
     body->collision = def->collision;

@@ -5,7 +5,7 @@
 #include "base/sort.h"
 
 enum {
-    FEWEST_LINKS = CAROM_CACHE_LINE / sizeof(carom_link),
+    FEWEST_LINKS = 4,
     SMALLEST_CHUNK = 16 * CAROM_CACHE_LINE,
     COUPLE_MASK = (1 << 29) - 1,
 };
@@ -77,13 +77,14 @@ bool carom_couple_add(carom_world *world, uint32_t a, uint32_t b, carom_response
     carom_links *first = &carom_body_at(world, lower)->links;
     carom_links *second = &carom_body_at(world, higher)->links;
     if (!make_room(world, first) || !make_room(world, second)) return false;
-    uint32_t number = (uint32_t)world->couples.count;
-    if (world->free_couples.count > 0) {
-        number = world->free_couples.items[--world->free_couples.count];
-    } else if (number > COUPLE_MASK ||
-               !CAROM_RESERVE(&world->allocator, &world->free_couples, (size_t)number + 1) ||
-               !CAROM_APPEND(&world->allocator, &world->couples, (carom_couple){0})) {
-        return false;
+    uint32_t number = world->free_couple - 1;
+    if (world->free_couple > 0) {
+        world->free_couple = world->couples.items[number].places[0];
+    } else {
+        number = (uint32_t)world->couples.count;
+        if (number > COUPLE_MASK ||
+            !CAROM_APPEND(&world->allocator, &world->couples, (carom_couple){0}))
+            return false;
     }
     world->couples.items[number] = (carom_couple){.slots = {lower, higher},
                                                   .places = {first->count, second->count},
@@ -111,8 +112,8 @@ void carom_couple_remove(carom_world *world, uint32_t number) {
     carom_couple couple = world->couples.items[number];
     remove_link(world, couple.slots[0], couple.places[0]);
     remove_link(world, couple.slots[1], couple.places[1]);
-    world->couples.items[number] = (carom_couple){0};
-    world->free_couples.items[world->free_couples.count++] = number;
+    world->couples.items[number] = (carom_couple){.places = {world->free_couple}};
+    world->free_couple = number + 1;
 }
 
 void carom_couple_set_response(carom_world *world, carom_couple *couple, carom_response response) {
@@ -151,5 +152,4 @@ void carom_couples_free(carom_world *world) {
         carom_aligned_free(&world->allocator, chunk);
     }
     CAROM_RELEASE(&world->allocator, &world->couples);
-    CAROM_RELEASE(&world->allocator, &world->free_couples);
 }

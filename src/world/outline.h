@@ -77,15 +77,12 @@ static inline bool carom_outline_set(carom_outline *outline, const carom_vec *po
     return held;
 }
 
-/// True if the two surely overlap all through the pass, if `open`, or are surely apart, if not.
-static inline bool carom_outlines_stay(const carom_outline *a, const carom_outline *b, bool open) {
+/// True if the two are surely apart all through the pass, or surely overlap all through it.
+static inline bool carom_outlines_stay(const carom_outline *a, const carom_outline *b) {
     carom_float4 apart = carom_float4_abs(CAROM_OUTLINE(a, middle) - CAROM_OUTLINE(b, middle));
     carom_float4 drift = carom_float4_abs(CAROM_OUTLINE(a, drift) - CAROM_OUTLINE(b, drift));
-    carom_float4 halves = CAROM_OUTLINE(a, half) + CAROM_OUTLINE(b, half);
-    // One comparison serves both: whether they ever meet, or whether they are always inside.
-    static const carom_int4 all_if[] = {{0, 0, 0, 0}, {-1, -1, -1, -1}};
-    carom_float4 shells = CAROM_OUTLINE(a, middle) + CAROM_OUTLINE(b, middle);
-    shells = __builtin_shufflevector(shells, shells, 3, 3, 3, 3);
-    carom_float4 margin = carom_float4_select(all_if[open], drift + shells, -drift);
-    return carom_on_every_axis(apart + margin < halves) == open;
+    carom_float4 depth = CAROM_OUTLINE(a, half) + CAROM_OUTLINE(b, half) - apart;
+    bool meet = carom_on_every_axis(depth + drift >= 0);
+    bool inside = carom_on_every_axis(depth - drift > a->shell + b->shell);
+    return meet == inside;
 }

@@ -10,7 +10,7 @@
 enum {
     ACTORS_PER_SHARE = 256,
     COUPLES_PER_SHARE = 2048,
-    BATCH = 1024, ///< Couples that are sifted together.
+    BATCH = 512, ///< Couples that are sifted together.
     /// Reading every couple in order beats following links, up to this many for each moving actor.
     MOST_COUPLES_TO_SCAN = 6,
 };
@@ -167,12 +167,6 @@ static void follow_couple(const carom_world *world, carom_scratch *scratch, uint
         follow_paths(&w);
 }
 
-/// Whether the outlines leave it open that the couple has an event. Most have none.
-static inline bool is_in_doubt(const carom_outline *outlines, const carom_couple *couple) {
-    return couple->watched & !carom_outlines_stay(&outlines[couple->slots[0]],
-                                                  &outlines[couple->slots[1]], couple->open);
-}
-
 static void follow_couples(const carom_world *world, carom_scratch *scratch,
                            const uint32_t *numbers, size_t count) {
     const size_t ahead = 6;
@@ -190,57 +184,88 @@ static void scan_share(void *context, uint32_t worker, size_t begin, size_t end)
     const carom_outline *outlines = world->outlines;
     const size_t ahead = 32;
     for (size_t first = begin; first < end; first += BATCH) {
-        uint32_t doubts[BATCH];
+        uint32_t doubts[BATCH], in_doubt[BATCH];
         size_t count = 0, last = end - first < BATCH ? end : first + BATCH;
         size_t lead = last + ahead <= world->couples.count ? ahead : 0;
         for (size_t i = first; i < last; i++) {
             __builtin_prefetch(&outlines[couples[i + lead].slots[0]]);
             __builtin_prefetch(&outlines[couples[i + lead].slots[1]]);
+            in_doubt[i - first] =
+                couples[i].watched & !carom_outlines_stay(&outlines[couples[i].slots[0]],
+                                                          &outlines[couples[i].slots[1]]);
+        }
+        for (size_t i = first; i < last; i++) {
             doubts[count] = (uint32_t)i;
-            count += is_in_doubt(outlines, &couples[i]);
+            count += in_doubt[i - first];
         }
         follow_couples(world, &world->scratch[worker], doubts, count);
     }
 }
 
-/// Follows those of the couples, found through the links of `slots`, that are in doubt.
-static void sift_couples(const carom_world *world, carom_scratch *scratch, uint32_t *numbers,
-                         const uint32_t *slots, size_t count) {
-    size_t kept = 0;
+typedef struct {
+    uint32_t slot;
+    carom_link link;
+} own_link;
+
+/// Follows those of the links that the outlines leave in doubt. A manual move outlines nothing.
+static void sift_links(const carom_world *world, carom_scratch *scratch, own_link *links,
+                       size_t count) {
+    const carom_outline *outlines = world->outlines;
+    size_t doubts = 0;
+    uint32_t in_doubt[BATCH], manual = world->pass.manual;
+    for (size_t i = 0; i < count; i++)
+        in_doubt[i] =
+            manual | !carom_outlines_stay(&outlines[links[i].slot], &outlines[links[i].link.other]);
     for (size_t i = 0; i < count; i++) {
-        // When both move, the pair is the lower id's to follow. A manual move outlines nothing.
-        uint32_t lower = world->couples.items[numbers[i]].slots[0];
-        if ((world->pass.manual ||
-             is_in_doubt(world->outlines, &world->couples.items[numbers[i]])) &&
-            (lower == slots[i] || !carom_is(carom_body_at(world, lower), CAROM_IS_MOVING)))
-            numbers[kept++] = numbers[i];
+        links[doubts] = links[i];
+        doubts += in_doubt[i];
     }
-    follow_couples(world, scratch, numbers, kept);
+    for (size_t i = 0; i < doubts; i++) carom_fetch(carom_couple_of(world, &links[i].link), 1);
+    // When both move, the pair is the lower id's to follow.
+    uint32_t numbers[BATCH];
+    count = 0;
+    for (size_t i = 0; i < doubts; i++) {
+        numbers[count] = links[i].link.couple;
+        count += !(links[i].link.side &
+                   carom_is(carom_body_at(world, links[i].link.other), CAROM_IS_MOVING));
+    }
+    follow_couples(world, scratch, numbers, count);
 }
 
-/// The actors are those in `moving`, and then those in `awake` that coast.
+/// Counts through `moving` and then `awake`. One in `awake` that does not coast is marked.
+static uint32_t moving_at(const carom_world *world, size_t index) {
+    size_t listed = world->moving.count;
+    return index < listed ? world->moving.items[index]
+                          : world->awake.items[index - listed] ^ CAROM_COASTING;
+}
+
+static const carom_links *links_at(const carom_world *world, size_t index) {
+    return &carom_body_at(world, moving_at(world, index) & ~CAROM_COASTING)->links;
+}
+
 static void walk_share(void *context, uint32_t worker, size_t begin, size_t end) {
     const carom_world *world = context;
-    uint32_t numbers[BATCH], slots[BATCH];
-    size_t count = 0, listed = world->moving.count;
+    const size_t ahead = 8;
+    own_link batch[BATCH];
+    size_t count = 0;
     for (size_t i = begin; i < end; i++) {
-        uint32_t slot =
-            i < listed ? world->moving.items[i] : world->awake.items[i - listed] ^ CAROM_COASTING;
+        if (i + 2 * ahead < end) {
+            carom_fetch(links_at(world, i + 2 * ahead), 1);
+            carom_fetch(links_at(world, i + ahead)->items, 1);
+        }
+        uint32_t slot = moving_at(world, i);
         if (slot & CAROM_COASTING) continue;
-        const carom_links *links = &carom_body_at(world, slot)->links;
-        for (size_t k = 0; k < links->count; k++) {
-            carom_link link = links->items[k];
-            if (link.response != CAROM_OVERLAP) continue;
-            __builtin_prefetch(carom_couple_of(world, &link));
-            __builtin_prefetch(&world->outlines[link.other]);
-            numbers[count] = link.couple;
-            slots[count++] = slot;
+        carom_links links = carom_body_at(world, slot)->links;
+        for (size_t k = 0; k < links.count; k++) {
+            __builtin_prefetch(&world->outlines[links.items[k].other]);
+            batch[count] = (own_link){slot, links.items[k]};
+            count += links.items[k].response == CAROM_OVERLAP;
             if (count < BATCH) continue;
-            sift_couples(world, &world->scratch[worker], numbers, slots, count);
+            sift_links(world, &world->scratch[worker], batch, count);
             count = 0;
         }
     }
-    sift_couples(world, &world->scratch[worker], numbers, slots, count);
+    sift_links(world, &world->scratch[worker], batch, count);
 }
 
 static void outline_paths(const carom_world *world) {

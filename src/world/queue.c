@@ -101,12 +101,26 @@ static const carom_raised_list *source(const carom_world *world, size_t index) {
     return &world->movers.items[index].raised;
 }
 
+enum { TICKS_BETWEEN_SHEDS = 16 };
+
+/// Gives back the room that a burst of events took, such as the begins of a world's first tick.
+static void shed(carom_world *world, size_t count) {
+    carom_queue *queue = &world->queue;
+    if (queue->staged.count == 0) CAROM_SHED(&world->allocator, &queue->staged, count);
+    CAROM_SHED(&world->allocator, &queue->tickets, 2 * count);
+    CAROM_SHED(&world->allocator, &queue->buckets, count);
+    queue->ready.count = queue->read = 0;
+    CAROM_SHED(&world->allocator, &queue->ready, count);
+}
+
 bool carom_queue_prepare(carom_world *world) {
     carom_queue *queue = &world->queue;
     const carom_allocator *memory = &world->allocator;
     size_t count = 0, sources = 1 + world->threads + world->movers.count;
     for (size_t i = 0; i < sources; i++) count += source(world, i)->count;
     carom_raised_list *target = world->pass.manual ? &queue->held : &queue->ready;
+    if (!world->pass.manual && world->tick % TICKS_BETWEEN_SHEDS == TICKS_BETWEEN_SHEDS - 1)
+        shed(world, count);
     if (!CAROM_RESERVE(memory, &queue->tickets, 2 * count) ||
         !CAROM_RESERVE(memory, &queue->buckets, count + 2) ||
         !CAROM_RESERVE(memory, target, queue->held.count + count))

@@ -120,7 +120,7 @@ void carom_slot_measure(carom_world *world, uint32_t slot) {
     carom_detail *detail = carom_detail_at(world, slot);
     body->box = (carom_bounds){0};
     body->flags &= ~(uint32_t)CAROM_IS_BOXY;
-    detail->girth = INFINITY;
+    body->girth = INFINITY;
     if (!detail->shape) return;
 
     carom_placed placed = carom_placed_at(world, slot);
@@ -128,7 +128,7 @@ void carom_slot_measure(carom_world *world, uint32_t slot) {
     carom_set_flag(body, CAROM_IS_BOXY, is_boxy(&placed, body->box));
     if (carom_is(body, CAROM_IS_DYNAMIC | CAROM_IS_SOLID) && !carom_is(body, CAROM_IS_PUSHER))
         carom_placed_pieces(&placed, placed.position, carom_bounds_grown(body->box, CAROM_SEAM),
-                            note_girth, &detail->girth);
+                            note_girth, &body->girth);
 }
 
 carom_status carom_check_handle(const carom_world *world, carom_actor actor, carom_error *error) {

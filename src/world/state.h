@@ -16,10 +16,10 @@
 
 typedef CAROM_ARRAY(uint32_t) carom_slots;
 
-/// A pair whose fat boxes meet, or met lately. A free couple is all zero.
+/// A pair whose fat boxes meet, or met lately. In a free couple, both slots are 0.
 typedef struct {
     uint32_t slots[2];  ///< The lower id first.
-    uint32_t places[2]; ///< Where it is in each one's links.
+    uint32_t places[2]; ///< Where it is in each one's links. If free, the first leads to the next.
     bool watched;       ///< Its response is to overlap.
     bool open;          ///< The last event raised for the pair was a begin.
     bool told;          ///< The last event read for the pair was a begin.
@@ -92,6 +92,8 @@ typedef struct {
     uint32_t generation, layer;
     carom_links links;
     carom_collision collision;
+    void *user;
+    double girth; ///< The inradius of its thinnest piece, if it can be blocked; else INFINITY.
 } carom_body;
 
 /// A blocking contact, kept by the actor that was blocked.
@@ -136,8 +138,6 @@ typedef struct {
     carom_shape *shape;
     carom_quat rotation; ///< In world space, as `scale` is.
     carom_vec scale;
-    double girth; ///< The inradius of its thinnest piece, if it can be blocked; else INFINITY.
-    void *user;
     carom_extras *extras; ///< NULL until it needs them.
     carom_movement movement;
     uint32_t next; ///< In the list of free slots, or of the destroyed.
@@ -201,7 +201,7 @@ struct carom_world {
     carom_index *indexes[2]; ///< By carom_tree_kind.
 
     CAROM_ARRAY(carom_couple) couples;
-    carom_slots free_couples; ///< Has room for every couple.
+    uint32_t free_couple; ///< One more than the number of the first that is free; else 0.
     carom_link_pool link_pool;
 
     // Each of these five has room for every slot, so adding to one cannot fail.

@@ -185,6 +185,9 @@ bool carom_survey(carom_world *world) {
         remove_links(world, &world->scratch[i].partings);
     for (uint32_t i = 0; i < world->threads; i++) {
         whole = whole && add_links(world, &world->scratch[i].meetings);
+        // Linking every actor at once, as after spawning them, takes far more room than a tick
+        // does.
+        CAROM_SHED(&world->allocator, &world->scratch[i].meetings, world->couples.count / 8);
         world->scratch[i].meetings.count = world->scratch[i].partings.count = 0;
     }
     if (!whole) return false;
