@@ -22,11 +22,12 @@ static bool is_nearer(const void *world, const void *first, const void *second) 
 
 static void keep_hit(caster *c, uint32_t slot, const carom_impact *impact, double length) {
     carom_world *world = c->world;
+    double fraction = impact->fraction + 0.0; // Never -0.
     carom_hit hit = {carom_handle_at(world, slot),
                      impact->point,
                      impact->normal,
-                     impact->fraction * length,
-                     impact->fraction,
+                     fraction * length,
+                     fraction,
                      impact->part,
                      impact->triangle,
                      impact->inside};

@@ -13,6 +13,11 @@ double carom_lifetime_of(const carom_world *world, uint32_t slot) {
     return left > TICK_ROUNDING / world->tick_rate ? left : 0;
 }
 
+bool carom_lives_at(const carom_world *world, carom_actor actor, double time) {
+    return carom_actor_alive(world, actor) &&
+           time <= carom_extras_at(world, actor.index)->expiry + TICK_ROUNDING / world->tick_rate;
+}
+
 /// Takes the actor out of play. Its slot and links stay until its last events have been read.
 static void retire(carom_world *world, uint32_t slot) {
     carom_body *body = carom_body_at(world, slot);

@@ -6,3 +6,6 @@
 void carom_expire(carom_world *world);
 /// The seconds that the actor has left, or had when it was destroyed; 0 if they ran out.
 double carom_lifetime_of(const carom_world *world, uint32_t slot);
+/// Whether it is alive, and its lifetime lasts until `time`. An actor is destroyed only at the end
+/// of a tick, but meets nothing new after its time is up.
+bool carom_lives_at(const carom_world *world, carom_actor actor, double time);

@@ -13,8 +13,9 @@ static bool admit(carom_world *world, carom_raised *raised) {
     // The dead are listed until all that was raised in a pass has been read.
     bool no_dead =
         world->queue.first_dead == CAROM_NO_SLOT && raised->order >= CAROM_ORDER_MOVEMENT;
-    bool a_lives = no_dead || carom_actor_alive(world, event->a);
-    bool b_lives = no_dead || raised->id_b == 0 || carom_actor_alive(world, event->b);
+    no_dead &= event->time <= world->next_expiry;
+    bool a_lives = no_dead || carom_lives_at(world, event->a, event->time);
+    bool b_lives = no_dead || raised->id_b == 0 || carom_lives_at(world, event->b, event->time);
     bool both_live = a_lives && b_lives;
     if (event->kind == CAROM_EVENT_HIT)
         return both_live || (a_lives && raised->stopped_a) || (b_lives && raised->stopped_b);

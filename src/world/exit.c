@@ -180,6 +180,7 @@ bool carom_find_exit(carom_scratch *scratch, carom_mover *mover, carom_vec posit
                 .center = carom_bounds_center(mover->box),
                 .directions = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {0, -1, 0}},
                 .direction_count = 6};
+    scratch->escaping = true;
     carom_gather(scratch, mover, position);
     scratch->entered.count = 0;
     survey(&s);
@@ -205,6 +206,7 @@ bool carom_find_exit(carom_scratch *scratch, carom_mover *mover, carom_vec posit
         for (size_t i = upward; searching && i < s.direction_count; i++)
             go_straight(&s, s.directions[i], 0, terrain);
     }
+    scratch->escaping = false;
     *exit = s.exit;
     return s.found;
 }

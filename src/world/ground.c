@@ -2,6 +2,10 @@
 #include "world/holds.h"
 #include "world/scratch.h"
 
+/// A round walker hangs below the stair that it is on, so it meets the next more than a step above
+/// its feet. It may keep to an edge that is this many steps above them.
+static const double STAIR_SLACK = 1.5;
+
 /// Of the walkable faces that hold the contact point, the one nearest the contact's normal.
 static bool find_face(const carom_touch *touch, double limit, carom_ground *ground) {
     size_t count = carom_convex_face_count(&touch->piece);
@@ -25,15 +29,22 @@ static bool find_face(const carom_touch *touch, double limit, carom_ground *grou
 bool carom_judge_ground(const carom_mover *mover, const carom_touch *touch, carom_ground *ground) {
     *ground = (carom_ground){.touch = touch, .slope = carom_touch_plane_toward(touch, CAROM_UP)};
     double limit = mover->ground_limit;
-    if (touch->passable || ground->slope.y < CAROM_LEAST_SUPPORT ||
-        !find_face(touch, limit, ground))
-        return false;
-    double sunk = carom_dot(touch->gap.point_b, ground->face) +
-                  carom_convex_extent(&touch->own, carom_negate(ground->face));
-    ground->rise = sunk / ground->face.y;
-    bool low = ground->rise <= mover->traits->step_height + CAROM_SEAM;
-    ground->gentle = low && ground->slope.y >= limit;
-    return low || ground->slope.y >= limit;
+    if (touch->passable || ground->slope.y < CAROM_LEAST_SUPPORT) return false;
+    double plane = 0;
+    if (find_face(touch, limit, ground)) {
+        plane = carom_dot(touch->gap.point_b, ground->face);
+    } else {
+        // A solid that is low as a whole, such as a log, is a step however steep its sides are.
+        if (touch->piece.core == CAROM_CORE_TRIANGLE) return false;
+        ground->face = CAROM_UP;
+        plane = carom_convex_extent(&touch->piece, CAROM_UP);
+    }
+    ground->rise =
+        (plane + carom_convex_extent(&touch->own, carom_negate(ground->face))) / ground->face.y;
+    double step = mover->traits->step_height + CAROM_SEAM;
+    bool walkable = ground->slope.y >= limit;
+    ground->gentle = walkable && ground->rise <= step;
+    return walkable || ground->rise <= step * (carom_mover_walks(mover) ? STAIR_SLACK : 1);
 }
 
 carom_ground carom_find_ground(carom_scratch *scratch, const carom_mover *mover, double gap) {
@@ -55,30 +66,14 @@ carom_ground carom_find_ground(carom_scratch *scratch, const carom_mover *mover,
     return best;
 }
 
-/// The velocity of a pusher at the point that the walker stands on. Its turning is spread over the
-/// pass, so that a walker that stands still ends the pass exactly on the same spot.
-static carom_vec carry_of(const carom_scratch *scratch, const carom_mover *mover,
-                          const carom_obstacle *obstacle) {
-    const carom_mover *pusher = carom_mover_of(scratch->world, obstacle->slot);
-    if (!obstacle->pusher || !pusher) return CAROM_VEC_ZERO;
-    if (pusher->turns == 0) return obstacle->motion.travel;
-    const carom_waypoint *start = &pusher->path.items[0];
-    carom_quat turn = carom_quat_multiply(pusher->rotation, carom_quat_inverse(start->rotation));
-    carom_vec feet = carom_bounds_center(mover->box);
-    feet.y = mover->box.min.y;
-    carom_vec arm = carom_sub(carom_add(mover->path.items[0].position, feet), start->position);
-    // A surface tilts in steps, and then lifts the walker or is snapped down to.
-    carom_vec swing = carom_level(carom_sub(carom_quat_rotate(turn, arm), arm));
-    return carom_add_scaled(obstacle->motion.travel, swing, 1 / scratch->world->pass.duration);
-}
-
 void carom_stand_on(carom_scratch *scratch, carom_mover *mover, const carom_ground *ground,
                     carom_vec velocity) {
     const carom_obstacle *obstacle = carom_obstacle_at(scratch, ground->touch);
     carom_holds_note(scratch, mover, ground->touch, ground->face, velocity, 0);
     mover->footing.ground = carom_handle_at(scratch->world, obstacle->slot);
     mover->footing.ground_normal = ground->face;
-    mover->footing.carry = carry_of(scratch, mover, obstacle);
+    mover->footing.carry = carom_obstacle_carry(scratch, mover, obstacle);
     mover->lifted = mover->roamed = 0;
+    mover->sunk = ground->rise;
     carom_holds_anchor(mover);
 }

@@ -153,6 +153,17 @@ void carom_holds_anchor(carom_mover *mover) {
         mover->holds.items[i].ground = same_face(&mover->holds.items[i].contact, &ground);
 }
 
+void carom_holds_name_ground(carom_mover *mover, double least) {
+    mover->footing.ground = (carom_actor){0};
+    for (size_t i = 0; i < mover->holds.count; i++) {
+        const carom_contact *contact = &mover->holds.items[i].contact;
+        if (contact->normal.y <= least) continue;
+        least = contact->normal.y;
+        mover->footing.ground = contact->other;
+        mover->footing.ground_normal = contact->normal;
+    }
+}
+
 void carom_holds_crush(carom_scratch *scratch, carom_mover *mover, const carom_touch *touch,
                        carom_vec normal, double depth) {
     if (carom_mover_is_crushed(mover)) return;

@@ -16,6 +16,9 @@ void carom_holds_note_blocking(carom_scratch *scratch, carom_mover *mover, carom
 /// Makes the contact with the mover's `ground`, and no other, last for as long as that does.
 void carom_holds_anchor(carom_mover *mover);
 
+/// Makes the mover's flattest contact its ground, if that has a normal with more Y than `least`.
+void carom_holds_name_ground(carom_mover *mover, double least);
+
 /// Raises a crush, unless the mover is crushed already.
 void carom_holds_crush(carom_scratch *scratch, carom_mover *mover, const carom_touch *touch,
                        carom_vec normal, double depth);

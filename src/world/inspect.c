@@ -4,6 +4,15 @@
 #include "world/mover.h"
 #include "world/slots.h"
 
+/// Contacts are brought up to date by movement, so one that a change has broken since is left out.
+static bool still_touch(const carom_world *world, carom_actor a, carom_actor b) {
+    if (!carom_actor_alive(world, b)) return false;
+    uint32_t flags = carom_body_at(world, a.index)->flags | carom_body_at(world, b.index)->flags;
+    if (!(flags & CAROM_IS_CHANGED)) return true;
+    carom_why why = carom_world_why(world, a, b);
+    return why.response == CAROM_BLOCK && why.separation.distance <= CAROM_CONTACT_RELEASE;
+}
+
 bool carom_actor_get_state(const carom_world *world, carom_actor actor, carom_actor_state *state) {
     const carom_body *body = carom_body_of(world, actor);
     if (!body) return false;
@@ -15,7 +24,7 @@ bool carom_actor_get_state(const carom_world *world, carom_actor actor, carom_ac
                                  .bounds = carom_bounds_moved(body->box, body->position)};
     if (shape && carom_shape_describe(shape)->surface)
         state->bounds = carom_shape_bounds(shape, &state->transform);
-    if (carom_actor_alive(world, footing->ground)) {
+    if (still_touch(world, actor, footing->ground)) {
         state->ground = footing->ground;
         state->ground_normal = footing->ground_normal;
     }
@@ -58,7 +67,7 @@ carom_status carom_world_changed(carom_world *world, carom_actor_list *actors, c
             world->found_actors.items[world->found_actors.count++] = carom_handle_at(world, slot);
     }
     world->altered.count = 0;
-    *actors = carom_lend_actors(world);
+    *actors = (carom_actor_list){world->found_actors.items, world->found_actors.count};
     return CAROM_OK;
 }
 
@@ -70,7 +79,8 @@ carom_status carom_actor_path(carom_world *world, carom_actor actor, carom_point
     world->found_points.count = 0;
     if (mover && mover->id == carom_actor_id(world, actor))
         for (size_t i = 1; i + 1 < mover->path.count; i++)
-            if (!CAROM_APPEND(&world->allocator, &world->found_points,
+            if (!carom_equal(mover->path.items[i].position, mover->path.items[i - 1].position) &&
+                !CAROM_APPEND(&world->allocator, &world->found_points,
                               mover->path.items[i].position))
                 return CAROM_FAIL_MEMORY(error);
     *corners = carom_points_from(world->found_points.items, world->found_points.count);
@@ -98,7 +108,9 @@ static bool list_holds(carom_world *world, uint32_t keeper, uint32_t other, uint
     const carom_holds *holds = &carom_extras_at(world, keeper)->holds;
     for (size_t i = 0; i < holds->count; i++) {
         carom_contact contact = holds->items[i].contact;
-        if (!carom_actor_equal(contact.other, carom_handle_at(world, other))) continue;
+        if (!carom_actor_equal(contact.other, carom_handle_at(world, other)) ||
+            !still_touch(world, carom_handle_at(world, keeper), contact.other))
+            continue;
         if (asker != keeper) {
             contact.other = carom_handle_at(world, keeper);
             contact.normal = carom_negate(contact.normal);

@@ -43,12 +43,14 @@ struct carom_mover {
     int turns, turns_left;
     int responses, impacts, steps;
     double last_escape;
-    double lifted; ///< How far a walker is above the ground, in the middle of a step.
-    double roamed; ///< How far a walker has gone since it last stood on the ground.
-    bool waiting;  ///< It moves no more in this pass.
-    bool stranded; ///< It reached the edge of the world.
-    bool grazed;   ///< It may have passed over a seam.
-    bool firm;     ///< It is being shoved, or cannot be.
+    carom_vec denied; ///< What it was steered into its contacts by, at the start of the pass.
+    double sunk;      ///< How far a walker that stands on an edge is below the face of that edge.
+    double lifted;    ///< How far a walker is above the ground, in the middle of a step.
+    double roamed;    ///< How far a walker has gone since it last stood on the ground.
+    bool waiting;     ///< It moves no more in this pass.
+    bool stranded;    ///< It reached the edge of the world.
+    bool grazed;      ///< It may have passed over a seam.
+    bool firm;        ///< It is being shoved, or cannot be.
     bool in_round, replanned, disturbed;
     double due; ///< When it is next looked at.
     bool due_impact;

@@ -92,3 +92,18 @@ bool carom_next_obstacle(const carom_scratch *scratch, carom_mover *mover, carom
     }
     return false;
 }
+
+carom_vec carom_obstacle_carry(const carom_scratch *scratch, const carom_mover *mover,
+                               const carom_obstacle *obstacle) {
+    const carom_mover *pusher = carom_mover_of(scratch->world, obstacle->slot);
+    if (!obstacle->pusher || !pusher) return CAROM_VEC_ZERO;
+    if (pusher->turns == 0) return obstacle->motion.travel;
+    const carom_waypoint *start = &pusher->path.items[0];
+    carom_quat turn = carom_quat_multiply(pusher->rotation, carom_quat_inverse(start->rotation));
+    carom_vec feet = carom_bounds_center(mover->box);
+    feet.y = mover->box.min.y;
+    carom_vec arm = carom_sub(carom_add(mover->path.items[0].position, feet), start->position);
+    // A surface tilts in steps, and then lifts the walker or is snapped down to.
+    carom_vec swing = carom_level(carom_sub(carom_quat_rotate(turn, arm), arm));
+    return carom_add_scaled(obstacle->motion.travel, swing, 1 / scratch->world->pass.duration);
+}

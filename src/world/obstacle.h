@@ -25,3 +25,7 @@ void carom_obstacle_of(const carom_scratch *scratch, const carom_mover *mover, u
                        carom_obstacle *obstacle);
 /// A box round where the mover goes from now on, if nothing stops it.
 carom_bounds carom_mover_course(const carom_scratch *scratch, const carom_mover *mover);
+/// The velocity of a pusher under the mover's feet; zero for any other obstacle. Its turning is
+/// spread over the pass, so that what it carries ends the pass exactly on the same spot.
+carom_vec carom_obstacle_carry(const carom_scratch *scratch, const carom_mover *mover,
+                               const carom_obstacle *obstacle);

@@ -39,7 +39,10 @@ static bool aim(carom_world *world, uint32_t slot) {
     carom_enlist(world, &world->moving, CAROM_IS_MOVING, slot);
     if (carom_is(body, CAROM_IS_CHILD)) return true;
 
-    body->delta = world->pass.manual ? world->pass.delta : carom_free_travel(world, slot);
+    if (!world->pass.manual)
+        body->delta = carom_free_travel(world, slot);
+    else if (slot == world->pass.slot)
+        body->delta = world->pass.delta;
     bool leaves = out_of_range(carom_add(body->position, body->delta));
     if (leaves) body->delta = carom_scale(body->delta, carom_room_for(body->position, body->delta));
     carom_bounds reach =
@@ -73,6 +76,11 @@ static bool wake_shovable(carom_world *world, uint32_t pusher) {
             if (!CAROM_APPEND(&world->allocator, found, slot)) return false;
             other->flags |= CAROM_IS_MARKED;
             carom_wake(world, slot);
+            if (!world->pass.manual || carom_is(other, CAROM_IS_MOVING)) continue;
+            // It joins a manual move with no motion of its own, and with its changes not yet
+            // settled.
+            carom_broad_review(world, slot);
+            if (!aim(world, slot)) return false;
         }
     }
     return true;
@@ -87,9 +95,8 @@ static bool engage(carom_world *world) {
         const carom_body *body = carom_body_at(world, slot);
         if (!carom_has_blocker(body)) continue;
         whole = body->mover || carom_mover_add(world, slot);
-        if (world->pass.manual) continue;
         if (carom_is(body, CAROM_IS_PUSHER)) whole = whole && wake_shovable(world, slot);
-        for (size_t k = 0; k < body->links.count; k++) {
+        for (size_t k = 0; !world->pass.manual && k < body->links.count; k++) {
             uint32_t other = body->links.items[k].other;
             uint32_t flags = carom_body_at(world, other)->flags;
             if ((flags & (CAROM_IS_DYNAMIC | CAROM_IS_AWAKE)) == CAROM_IS_DYNAMIC &&

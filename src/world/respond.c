@@ -56,11 +56,12 @@ void carom_yield(carom_scratch *scratch, carom_mover *mover) {
 }
 
 /// The velocity of what the mover rubs against: a pusher's own, and else none.
-static carom_vec surface_velocity(const carom_scratch *scratch) {
+static carom_vec surface_velocity(const carom_scratch *scratch, const carom_mover *mover) {
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
         const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
-        if (touch->blocking && obstacle->pusher) return obstacle->motion.travel;
+        if (touch->blocking && obstacle->pusher)
+            return carom_obstacle_carry(scratch, mover, obstacle);
     }
     return CAROM_VEC_ZERO;
 }
@@ -71,7 +72,7 @@ static carom_vec rub(carom_scratch *scratch, const carom_mover *mover, const car
     double loss = mover->traits->friction * carom_length(change);
     if (loss == 0) return velocity;
     carom_vec normal = carom_normalized(change);
-    carom_vec relative = carom_sub(velocity, surface_velocity(scratch));
+    carom_vec relative = carom_sub(velocity, surface_velocity(scratch, mover));
     carom_vec along = carom_add_scaled(relative, normal, -carom_dot(relative, normal));
     double speed = carom_length(along);
     velocity = carom_add_scaled(velocity, along, speed > loss ? -loss / speed : -1);
@@ -123,6 +124,15 @@ static carom_vec bounce(carom_scratch *scratch, const carom_mover *mover, carom_
     return rub(scratch, mover, &terms, velocity, carom_sub(velocity, incoming));
 }
 
+static carom_vec press_on(carom_scratch *scratch, carom_mover *mover, carom_vec incoming) {
+    carom_terms terms = {.moment = CAROM_AT_NOW};
+    carom_vec wish = carom_wish(scratch, mover, false);
+    carom_vec velocity = wish;
+    carom_solve(scratch, &terms, &velocity);
+    carom_wish_granted(scratch, mover, wish, velocity);
+    return rub(scratch, mover, &terms, velocity, carom_sub(velocity, incoming));
+}
+
 static bool any_blocking(const carom_scratch *scratch) {
     for (size_t i = 0; i < scratch->touches.count; i++)
         if (scratch->touches.items[i].blocking) return true;
@@ -132,15 +142,14 @@ static bool any_blocking(const carom_scratch *scratch) {
 void carom_respond(carom_scratch *scratch, carom_mover *mover) {
     carom_motion *motion = &mover->next.motion;
     carom_vec incoming = carom_mover_velocity(scratch, mover);
-    carom_vec velocity = mover->movement == CAROM_BOUNCE
-                             ? bounce(scratch, mover, incoming)
-                             : slide(scratch, mover, CAROM_AT_NOW, incoming);
+    carom_vec velocity = mover->movement == CAROM_BOUNCE ? bounce(scratch, mover, incoming)
+                                                         : press_on(scratch, mover, incoming);
     *motion =
         carom_flight(velocity, mover->acceleration, scratch->world->pass.duration - scratch->now);
     motion->travel = slide(scratch, mover, CAROM_AT_TRAVEL, motion->travel);
     if (mover->movement == CAROM_STOP && any_blocking(scratch)) {
         *motion = (carom_motion){0};
-        mover->acceleration = CAROM_VEC_ZERO;
+        mover->acceleration = mover->denied = CAROM_VEC_ZERO;
     }
     motion->end = slide(scratch, mover, CAROM_AT_END, motion->end);
     carom_yield(scratch, mover);

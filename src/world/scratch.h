@@ -37,6 +37,7 @@ struct carom_scratch {
     size_t pairs_tested;
 
     double now;                            ///< Seconds into the pass, in the island being moved.
+    bool escaping;                         ///< Touches give the true shortest way out.
     bool shoving;                          ///< Movers that are not `firm` block nothing.
     CAROM_ARRAY(carom_obstacle) obstacles; ///< Those of `touches`.
     CAROM_ARRAY(carom_touch) touches;

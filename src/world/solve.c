@@ -62,6 +62,13 @@ static void mark_flush_movers(const problem *p, const demand *taken, carom_vec w
     }
 }
 
+/// Ties go by direction, so that they do not depend on which blocker was spawned first.
+static bool is_worse(const demand *a, const demand *b) {
+    if (a->excess != b->excess || a->excess == 0) return a->excess > b->excess;
+    if (a->normal.y != b->normal.y) return a->normal.y > b->normal.y;
+    return a->normal.x != b->normal.x ? a->normal.x > b->normal.x : a->normal.z > b->normal.z;
+}
+
 static bool solve(const problem *p, carom_vec *velocity) {
     carom_scratch *scratch = p->scratch;
     carom_planes set;
@@ -74,7 +81,7 @@ static bool solve(const problem *p, carom_vec *velocity) {
         demand worst = {0};
         for (size_t i = 0; i < scratch->touches.count; i++) {
             demand d = demand_of(p, &scratch->touches.items[i], set.nearest);
-            if (d.excess > worst.excess) worst = d;
+            if (is_worse(&d, &worst)) worst = d;
         }
         if (!worst.touch) break;
         taken[count++] = worst;
@@ -103,12 +110,46 @@ void carom_solve_level(carom_scratch *scratch, carom_moment moment, carom_vec gr
     velocity->y = 0;
 }
 
-void carom_solve_aside(carom_scratch *scratch, carom_moment moment, carom_vec *velocity) {
+static bool turn_aside(carom_scratch *scratch, const carom_terms *terms, carom_vec *velocity) {
     carom_vec vertical = {0, velocity->y, 0};
     *velocity = carom_level(*velocity);
-    solve(&(problem){scratch, &(carom_terms){.moment = moment}, &CAROM_UP, vertical, true},
-          velocity);
+    bool solved = solve(&(problem){scratch, terms, &CAROM_UP, vertical, true}, velocity);
     velocity->y = vertical.y;
+    return solved;
+}
+
+void carom_solve_aside(carom_scratch *scratch, carom_moment moment, carom_vec *velocity) {
+    turn_aside(scratch, &(carom_terms){.moment = moment}, velocity);
+}
+
+void carom_solve_pushed(carom_scratch *scratch, carom_vec *velocity) {
+    const carom_terms terms = {.moment = CAROM_AT_TRAVEL, .forced = true};
+    bool scooped = false;
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_touch *touch = &scratch->touches.items[i];
+        scooped |= carom_obstacle_at(scratch, touch)->pusher && !touch->underfoot &&
+                   touch->gap.normal.y > 0;
+    }
+    carom_vec turned = *velocity;
+    if (scooped && turn_aside(scratch, &terms, &turned)) *velocity = turned;
+}
+
+carom_vec carom_wish(carom_scratch *scratch, carom_mover *mover, bool level) {
+    carom_vec rest = mover->denied;
+    if (carom_is_zero(rest)) return carom_mover_velocity(scratch, mover);
+    if (level)
+        carom_solve_level(scratch, CAROM_AT_NOW, CAROM_UP, mover->footing.carry, &rest);
+    else
+        carom_solve(scratch, &(carom_terms){.moment = CAROM_AT_NOW}, &rest);
+    // What a contact took is gone for good once the mover has left that contact.
+    if (carom_length(rest) > carom_speed_rounding(mover->denied)) mover->denied = CAROM_VEC_ZERO;
+    for (size_t i = 0; i < scratch->touches.count; i++) scratch->touches.items[i].blocking = false;
+    return carom_add(carom_mover_velocity(scratch, mover), mover->denied);
+}
+
+void carom_wish_granted(const carom_scratch *scratch, carom_mover *mover, carom_vec wish,
+                        carom_vec left) {
+    if (scratch->now == 0 || !carom_is_zero(mover->denied)) mover->denied = carom_sub(wish, left);
 }
 
 bool carom_is_held_back(carom_scratch *scratch, const carom_mover *mover) {

@@ -111,7 +111,7 @@ static void commit_paths(carom_world *world) {
         carom_mover *mover = carom_mover_of(world, slot);
         bool resting = mover ? commit_mover(world, mover) : commit_straight(world, slot);
         carom_leave_pass(body);
-        carom_set_flag(body, CAROM_IS_FRESH, manual && carom_is(body, CAROM_IS_PUSHER));
+        carom_set_flag(body, CAROM_IS_FRESH, false);
         carom_note_altered(world, slot);
         if (resting && !manual)
             carom_broad_shrink(world, slot);
@@ -155,12 +155,14 @@ carom_status carom_world_step(carom_world *world, carom_error *error) {
     return CAROM_OK;
 }
 
-/// Lends out the hits among the held events from `first` on. The pass has made room for them.
-static carom_event_list list_hits(carom_world *world, size_t first) {
+/// Lends out one actor's hits among the held events from `first` on. The pass has made room for
+/// them.
+static carom_event_list list_hits(carom_world *world, size_t first, uint64_t id) {
     const carom_raised_list *held = &world->queue.held;
     size_t count = 0;
     for (size_t i = first; i < held->count; i++)
-        if (held->items[i].event.kind == CAROM_EVENT_HIT)
+        if (held->items[i].event.kind == CAROM_EVENT_HIT &&
+            (held->items[i].id_a == id || held->items[i].id_b == id))
             world->found_events.items[count++] = held->items[i].event;
     return (carom_event_list){world->found_events.items, count};
 }
@@ -180,6 +182,6 @@ carom_status carom_actor_move(carom_world *world, carom_actor actor, carom_vec d
         world->pass.manual = false;
     }
     if (!whole) return CAROM_FAIL_MEMORY(error);
-    if (hits) *hits = list_hits(world, first);
+    if (hits) *hits = list_hits(world, first, body->id);
     return CAROM_OK;
 }

@@ -1,29 +1,64 @@
 #include "world/touch.h"
 #include "base/sort.h"
+#include "shape/core.h"
 #include "world/scratch.h"
 
 /// How far a piece's box is grown to find its touches: the contact distance, and room for padding.
 static const double NEARBY = CAROM_CONTACT_RELEASE + CAROM_SEAM;
 /// A face that leans farther than this from the true normal is tried only on simple pieces.
 static const double FACE_LEAN = 0.99;
+static const double ANY_LEAN = -0.5;
 enum { SIMPLE_FACE_COUNT = 64 };
+
+/// Ties go by axis, which is the same from both sides of a pair and whichever was spawned first.
+static bool is_nearer(carom_vec a, carom_vec b, carom_vec direction) {
+    double lead = carom_dot(a, direction) - carom_dot(b, direction);
+    if (lead != 0) return lead > 0;
+    return fabs(a.y) != fabs(b.y) ? fabs(a.y) > fabs(b.y) : fabs(a.x) > fabs(b.x);
+}
 
 carom_vec carom_touch_plane_toward(const carom_touch *touch, carom_vec direction) {
     carom_vec best = touch->face_count > 0 ? touch->faces[0] : touch->gap.normal;
     for (size_t i = 1; i < touch->face_count; i++)
-        if (carom_dot(touch->faces[i], direction) > carom_dot(best, direction))
-            best = touch->faces[i];
+        if (is_nearer(touch->faces[i], best, direction)) best = touch->faces[i];
     return best;
+}
+
+/// How far the mover's piece is clear of the other along `plane`, which faces the mover.
+static double clearance_along(const carom_touch *touch, carom_vec plane) {
+    return -carom_convex_extent(&touch->own, carom_negate(plane)) -
+           carom_convex_extent(&touch->piece, plane);
+}
+
+/// Whether the mover only clips the piece, by less than a seam, if it goes straight on.
+static bool grazes(const carom_touch *touch, carom_vec relative) {
+    carom_vec normal = touch->gap.normal;
+    double along = carom_dot(normal, relative) / carom_dot(relative, relative);
+    carom_vec aside = carom_add_scaled(normal, relative, -along);
+    // Head on, what is left of the normal is rounding.
+    return carom_length(aside) > 1e-6 &&
+           clearance_along(touch, carom_normalized(aside)) >= -touch->seam;
 }
 
 double carom_touch_closing(const carom_touch *touch, carom_vec relative, carom_vec *plane) {
     // The true normal can let a mover pass, but a face is what stops it: near a seam the true
     // normal leans, and would deflect it.
+    double rounding = carom_speed_rounding(relative);
     *plane = touch->gap.normal;
     double closing = -carom_dot(relative, *plane);
-    if (closing <= carom_speed_rounding(relative)) return closing;
+    if (closing <= rounding) return closing;
     *plane = carom_touch_plane_toward(touch, relative);
-    return -carom_dot(relative, *plane);
+    closing = -carom_dot(relative, *plane);
+    if (closing <= rounding) return closing;
+    if (!touch->held) return grazes(touch, relative) ? 0 : closing;
+    // A mover that is stopped anyway keeps to the surface that it is on.
+    closing = INFINITY;
+    for (size_t i = 0; i < touch->face_count; i++) {
+        if (!(touch->held >> i & 1) || -carom_dot(relative, touch->faces[i]) >= closing) continue;
+        *plane = touch->faces[i];
+        closing = -carom_dot(relative, *plane);
+    }
+    return closing;
 }
 
 double carom_touch_excess(const carom_touch *touch, const carom_obstacle *obstacle,
@@ -51,21 +86,55 @@ double carom_touch_excess(const carom_touch *touch, const carom_obstacle *obstac
     return excess > rounding ? excess : 0;
 }
 
-/// Adds the faces of `piece` that `other` clears. `side` turns their normals toward the mover.
-static void add_faces(carom_touch *touch, const carom_convex *piece, const carom_convex *other,
-                      double side, double seam) {
+static bool has_plane(const carom_touch *touch, carom_vec plane, double cosine) {
+    return touch->face_count > 0 &&
+           carom_dot(carom_touch_plane_toward(touch, plane), plane) > cosine;
+}
+
+static void add_plane(carom_touch *touch, carom_vec plane, double lean) {
+    if (touch->face_count == CAROM_MOST_FACES || carom_is_zero(plane) ||
+        carom_dot(plane, touch->gap.normal) < lean)
+        return;
+    if (has_plane(touch, plane, 1 - 1e-14)) return;
+    if (clearance_along(touch, plane) >= -touch->seam) touch->faces[touch->face_count++] = plane;
+}
+
+/// Adds the faces of `piece` that the other piece clears. `side` turns them toward the mover.
+static void add_faces(carom_touch *touch, const carom_convex *piece, double side) {
     size_t count = carom_convex_face_count(piece);
-    double lean = count > SIMPLE_FACE_COUNT ? FACE_LEAN : -0.5;
-    for (size_t i = 0; i < count && touch->face_count < CAROM_MOST_FACES; i++) {
+    for (size_t i = 0; i < count; i++) {
         carom_vec outward = carom_convex_face_normal(piece, i);
-        carom_vec plane = side < 0 ? carom_negate(outward) : outward;
-        if (carom_is_zero(plane) || carom_dot(plane, touch->gap.normal) < lean) continue;
-        double clearance = -carom_convex_extent(other, carom_negate(outward)) -
-                           carom_convex_extent(piece, outward);
-        if (clearance < -seam) continue;
-        if (touch->face_count == 0 || !carom_equal(carom_touch_plane_toward(touch, plane), plane))
-            touch->faces[touch->face_count++] = plane;
+        add_plane(touch, side < 0 ? carom_negate(outward) : outward,
+                  count > SIMPLE_FACE_COUNT ? FACE_LEAN : ANY_LEAN);
     }
+}
+
+static void add_planes(carom_touch *touch, const carom_mover *mover,
+                       const carom_obstacle *obstacle) {
+    // Two movers must list their planes alike, or a tie could let each pass by a different one.
+    bool first = obstacle->mover && mover->id < obstacle->mover->id;
+    if (first) add_faces(touch, &touch->own, -1);
+    add_faces(touch, &touch->piece, 1);
+    if (!first) add_faces(touch, &touch->own, -1);
+    // The rim of an upright triangle may be all that shows of the next tile, and has no face for
+    // the floor that it is flush with. The mover's contacts supply that plane.
+    bool borrows = !obstacle->mover && touch->piece.core == CAROM_CORE_TRIANGLE;
+    for (size_t i = 0; i < mover->holds.count && !obstacle->mover; i++) {
+        carom_vec plane = mover->holds.items[i].contact.normal;
+        if (borrows && !has_plane(touch, plane, CAROM_PARALLEL)) add_plane(touch, plane, ANY_LEAN);
+        for (size_t k = 0; k < touch->face_count; k++)
+            if (carom_dot(touch->faces[k], plane) > CAROM_PARALLEL) touch->held |= 1U << k;
+    }
+}
+
+/// A mover that is stuck deep in a thin piece may be nearest to leaving it by the side. It is held
+/// by the face that its centre is over instead, so that it cannot sink through.
+static void keep_side(carom_touch *touch, const carom_mover *mover, carom_vec offset) {
+    carom_convex center = {.core = CAROM_CORE_POINT,
+                           .center = carom_add(carom_bounds_center(mover->box), offset)};
+    carom_gap gap = carom_convex_gap(&center, &touch->piece);
+    carom_vec face = carom_convex_nearest_face(&touch->piece, gap.normal);
+    if (gap.distance > 0 && carom_dot(face, gap.normal) > CAROM_PARALLEL) touch->gap.normal = face;
 }
 
 /// The pieces of one obstacle, met by one piece of a mover.
@@ -123,15 +192,13 @@ static bool measure(const approach *a, const carom_convex *piece, carom_vec offs
     if (touch->gap.distance > CAROM_CONTACT_RELEASE) return false;
     touch->piece = *piece;
     touch->face_count = 0;
+    touch->held = 0;
     touch->blocking = touch->bounced = touch->underfoot = false;
     bool inside = touch->gap.distance < -obstacle->seam;
-    if (!inside && touch->gap.distance <= CAROM_TOUCHING) {
-        // Two movers must list their planes alike, or a tie could let each pass by a different one.
-        bool first = obstacle->mover && a->mover->id < obstacle->mover->id;
-        if (first) add_faces(touch, &touch->own, piece, -1, obstacle->seam);
-        add_faces(touch, piece, &touch->own, 1, obstacle->seam);
-        if (!first) add_faces(touch, &touch->own, piece, -1, obstacle->seam);
-    }
+    touch->seam = obstacle->seam;
+    if (!inside && touch->gap.distance <= CAROM_TOUCHING) add_planes(touch, a->mover, obstacle);
+    if (inside && a->mover->footing.stuck && !a->scratch->escaping && !obstacle->pusher)
+        keep_side(touch, a->mover, offset);
     const carom_footing *footing = &a->mover->footing;
     touch->passable =
         inside && obstacle->pusher &&

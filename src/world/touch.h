@@ -22,6 +22,9 @@ typedef struct {
     carom_gap gap;                     ///< With the mover as `a`.
     carom_vec faces[CAROM_MOST_FACES]; ///< The other planes that part them, facing the mover.
     size_t face_count;
+    double seam;
+    unsigned
+        held; ///< One bit for each of `faces` that is the plane of a contact that the mover has.
     bool passable; ///< It asks nothing: a crushed mover is too deep in the pusher to be held by it.
 
     // What the solver made of it.

@@ -39,9 +39,12 @@ static carom_ground snap(carom_scratch *scratch, carom_mover *mover) {
     double limit = mover->ground_limit;
     double steepest = carom_least(sqrt(1 - limit * limit) / limit, 10);
     double rising = carom_most(0, carom_normalized(mover->plan.motion.travel).y);
-    double distance = mover->lifted + mover->traits->step_height + CAROM_CONTACT_RELEASE +
-                      mover->roamed * (steepest + rising);
+    double most = mover->lifted + mover->traits->step_height + CAROM_CONTACT_RELEASE +
+                  mover->roamed * (steepest + rising);
+    double distance = most;
     carom_ground ground = look_down(scratch, mover, mover->position, &distance);
+    // A round walker rolls part of the way down an edge, so the drop is taken from face to face.
+    if (distance + mover->sunk - ground.rise > most) ground.touch = NULL;
     // Without ground it keeps its height, but for a step up that came to nothing.
     carom_mover_jump(scratch, mover,
                      upward(-(ground.touch ? distance : carom_least(distance, mover->lifted))));
@@ -90,8 +93,11 @@ static double try_stride(carom_scratch *scratch, carom_mover *mover, double up, 
     double down = up;
     carom_ground ground = look_down(scratch, mover, carom_add(raised, ahead), &down);
     if (down == up) return up; // It clears the obstacle altogether.
-    double height = up - down + carom_most(0, ground.rise);
-    if (!ground.touch || height > up + CAROM_SEAM) return 0;
+    if (!ground.touch) return 0;
+    // On a bevel the face's plane is near the feet, but the contact itself is not.
+    double contact = ground.touch->gap.point_b.y - mover->box.min.y;
+    double height = up - down + carom_most(contact, ground.rise);
+    if (height > up + CAROM_SEAM) return 0;
     // Clearing only the top that it lands on would catch it again on anything higher on the way.
     return mover->steps > 0 ? up : carom_least(height + CAROM_TOUCHING, up);
 }
@@ -99,7 +105,7 @@ static double try_stride(carom_scratch *scratch, carom_mover *mover, double up, 
 /// How far the walker must rise to get farther than it does with `blocked`, or 0 if it cannot.
 static double step_height_for(carom_scratch *scratch, carom_mover *mover, carom_vec wanted,
                               carom_vec blocked) {
-    double most = mover->traits->step_height + CAROM_TOUCHING;
+    double most = mover->sunk + mover->traits->step_height + CAROM_TOUCHING;
     double up = most * carom_probe(scratch, mover, mover->position, upward(most));
     carom_gather(scratch, mover, carom_add(mover->position, upward(up)));
     carom_vec velocity = wanted;
@@ -119,7 +125,7 @@ static double step_height_for(carom_scratch *scratch, carom_mover *mover, carom_
 
 /// Whether anything that holds the walker back touches it low enough to be a step.
 static bool is_held_low(const carom_scratch *scratch, const carom_mover *mover) {
-    double highest = mover->box.min.y + mover->traits->step_height + CAROM_SEAM;
+    double highest = mover->box.min.y + mover->sunk + mover->traits->step_height + CAROM_SEAM;
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
         if (touch->blocking && touch->gap.point_b.y <= highest) return true;
@@ -127,36 +133,43 @@ static bool is_held_low(const carom_scratch *scratch, const carom_mover *mover) 
     return false;
 }
 
-/// Returns whether it has looked round again, stepping up or not.
+/// Rises for a step, if there is one that gets the walker on. Returns false if the walker must
+/// leave that for the next pass, because too little of this one is left to get onto it.
 static bool step_up(carom_scratch *scratch, carom_mover *mover, carom_vec wanted,
                     carom_vec blocked) {
-    if (mover->steps == MOST_STEPS || !is_held_low(scratch, mover)) return false;
     carom_mover_advance(scratch, mover);
-    mover->lifted = step_height_for(scratch, mover, wanted, blocked);
+    double height = step_height_for(scratch, mover, wanted, blocked);
+    bool late = scratch->now > 0 && carom_length(wanted) * time_left(scratch) < LEAST_STRIDE;
+    mover->lifted = late ? 0 : height;
     mover->steps += mover->lifted > 0;
     carom_mover_jump(scratch, mover, upward(mover->lifted));
     carom_gather(scratch, mover, mover->position);
     if (mover->lifted == 0) carom_find_ground(scratch, mover, CAROM_TOUCHING);
-    return true;
+    return !late || height == 0;
 }
 
 static void walk_on(carom_scratch *scratch, carom_mover *mover, const carom_ground *ground) {
     carom_vec incoming = total_velocity(scratch, mover);
     carom_stand_on(scratch, mover, ground, incoming);
-    carom_motion wanted = carom_flight(carom_level(carom_mover_velocity(scratch, mover)),
+    carom_motion *motion = &mover->next.motion;
+    carom_motion wanted = carom_flight(carom_level(carom_wish(scratch, mover, true)),
                                        carom_level(mover->acceleration), time_left(scratch));
     carom_vec travel = stride(scratch, mover, CAROM_AT_TRAVEL, wanted.travel);
-    if (!carom_equal(carom_level(travel), wanted.travel)) {
-        if (step_up(scratch, mover, wanted.travel, carom_level(travel)))
-            travel = stride(scratch, mover, CAROM_AT_TRAVEL, wanted.travel);
+    bool goes_on = true;
+    if (mover->steps < MOST_STEPS && is_held_low(scratch, mover)) {
+        goes_on = step_up(scratch, mover, wanted.travel, carom_level(travel));
+        travel = goes_on ? stride(scratch, mover, CAROM_AT_TRAVEL, wanted.travel) : CAROM_VEC_ZERO;
     }
-    carom_motion *motion = &mover->next.motion;
     motion->now = motion->end = carom_level(travel);
-    if (!carom_equal(wanted.now, wanted.end)) {
+    if (!goes_on) {
+        *motion = wanted;
+    } else if (!carom_equal(wanted.now, wanted.end)) {
         motion->now = carom_level(stride(scratch, mover, CAROM_AT_NOW, wanted.now));
         motion->end = carom_level(stride(scratch, mover, CAROM_AT_END, wanted.end));
     }
+    carom_wish_granted(scratch, mover, wanted.now, motion->now);
     motion->travel = carom_add(travel, mover->footing.carry);
+    carom_solve_pushed(scratch, &motion->travel);
     carom_yield(scratch, mover);
     carom_holds_note_blocking(scratch, mover, incoming);
 }
@@ -186,7 +199,9 @@ static void fly(carom_scratch *scratch, carom_mover *mover) {
         touch->underfoot = fabs(touch->gap.normal.y) >= mover->ground_limit;
     }
     carom_vec incoming = total_velocity(scratch, mover);
-    carom_vec velocity = glide(scratch, CAROM_AT_NOW, incoming);
+    carom_vec wish = carom_add(carom_wish(scratch, mover, false), mover->footing.carry);
+    carom_vec velocity = glide(scratch, CAROM_AT_NOW, wish);
+    carom_wish_granted(scratch, mover, wish, velocity);
     carom_motion flight = carom_flight(velocity, mover->acceleration, time_left(scratch));
     carom_vec *carry = &mover->footing.carry;
     if (!carom_is_zero(*carry)) *carry = glide(scratch, CAROM_AT_NOW, *carry);
@@ -230,8 +245,18 @@ void carom_walk(carom_scratch *scratch, carom_mover *mover) {
         fly(scratch, mover);
 }
 
+/// A walker that hangs in a groove between steep slopes stands there, or it could never jump out.
+static void stand_in_groove(carom_mover *mover) {
+    if (mover->acceleration.y >= 0 || fabs(mover->plan.motion.end.y) > CAROM_STILL) return;
+    carom_holds_name_ground(mover, CAROM_LEAST_SUPPORT);
+    mover->footing.ground_normal = CAROM_UP;
+}
+
 void carom_walk_finish(carom_scratch *scratch, carom_mover *mover) {
-    if (!carom_mover_walks(mover)) return;
+    if (!carom_mover_walks(mover)) {
+        stand_in_groove(mover);
+        return;
+    }
     carom_ground ground = keep_ground(scratch, mover);
     if (ground.touch) carom_stand_on(scratch, mover, &ground, total_velocity(scratch, mover));
 }

@@ -1,13 +1,44 @@
 // Sliders and bouncers, against walls and against each other.
 #include "scene.h"
 
-SCENE_TEST(a_ball_rests_in_a_wedge_and_can_back_out) {
+static void build_wedge(scene *s, double degrees) {
     for (int side = -1; side <= 1; side += 2) {
         carom_actor_def wall = fixed(box(s, 40, 4, 1), CAROM_VEC_ZERO);
-        wall.rotation = carom_quat_from_axis(V(0, 1, 0), side * 15);
+        wall.rotation = carom_quat_from_axis(V(0, 1, 0), side * degrees / 2);
         wall.position = carom_quat_rotate(wall.rotation, V(0, 0, side * 0.5));
         spawn(s, wall);
     }
+}
+
+SCENE_TEST(what_is_steered_into_a_wide_corner_comes_to_rest_there) {
+    const double angles[] = {100, 120, 150};
+    for (int i = 0; i < 3 * 2; i++) {
+        scene_clear(s);
+        build_wedge(s, angles[i / 2]);
+        spawn_floor(s);
+        carom_actor actor = spawn(s, falling(moving(ball(s, 0.5), V(-2, 0.5, 0.05), CAROM_VEC_ZERO,
+                                                    i % 2 ? CAROM_WALK : CAROM_SLIDE)));
+        for (int k = 0; k < ticks_in(s, 2); k++) steer(s, actor, 5, 0);
+        assert_vec_near(position_of(s, actor), -0.5 / sin(angles[i / 2] * CAROM_PI / 360), 0.5, 0,
+                        1e-4);
+        assert_int_equal(count_hits(s, actor), 2);
+    }
+}
+
+SCENE_TEST(nothing_new_is_met_after_a_lifetime_has_run_out) {
+    carom_actor near = spawn(s, as_trigger(fixed(box(s, 4, 4, 4), V(6, 0, 0))));
+    spawn(s, fixed(box(s, 1, 4, 4), V(8, 0, 0)));
+    carom_actor_def def = moving(ball(s, 0.1), CAROM_VEC_ZERO, V(600, 0, 0), CAROM_STOP);
+    def.lifetime = 0.01;
+    carom_actor bullet = spawn(s, def);
+    run(s, 0.1);
+    assert_int_equal(count_events(s, CAROM_EVENT_OVERLAP_END, bullet, near), 1);
+    assert_int_equal(count_hits(s, bullet), 0);
+    assert_false(carom_actor_alive(s->world, bullet));
+}
+
+SCENE_TEST(a_ball_rests_in_a_wedge_and_can_back_out) {
+    build_wedge(s, 30);
     carom_actor actor = spawn(s, moving(ball(s, 0.5), V(-6, 0, 0.7), CAROM_VEC_ZERO, CAROM_SLIDE));
     for (int i = 0; i < ticks_in(s, 2); i++) steer(s, actor, 5, 0);
     carom_vec wedged = position_of(s, actor);
@@ -200,8 +231,9 @@ SCENE_TEST(a_spinning_bar_turns_no_farther_than_its_room) {
     def.spin = V(0, 360, 0);
     carom_actor bar = spawn(s, def);
     run(s, 1);
-    assert_near(state_of(s, bar).bounds.max.z - s->origin.z, 0.9, 0.1);
-    assert_near(state_of(s, bar).bounds.min.z - s->origin.z, -0.9, 0.1);
+    assert_resting_gap(1 - (state_of(s, bar).bounds.max.z - s->origin.z));
+    assert_resting_gap(1 + (state_of(s, bar).bounds.min.z - s->origin.z));
+    assert_int_equal(count_hits(s, bar), 2);
 }
 
 SCENE_TEST(a_manual_move_is_swept_and_its_events_wait_for_the_next_delivery) {
@@ -234,6 +266,8 @@ TEST(an_actor_that_leaves_the_world_stops_at_its_edge_and_is_reported_once) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_is_steered_into_a_wide_corner_comes_to_rest_there),
+        cmocka_unit_test(nothing_new_is_met_after_a_lifetime_has_run_out),
         cmocka_unit_test(a_ball_rests_in_a_wedge_and_can_back_out),
         cmocka_unit_test(every_bounce_in_a_tick_is_a_hit),
         cmocka_unit_test(past_the_contact_limit_an_actor_keeps_its_velocity_and_waits),

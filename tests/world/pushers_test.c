@@ -148,6 +148,53 @@ SCENE_TEST(a_swinging_door_shoves_crates_and_those_behind_them) {
     assert_int_equal(count_events(s, CAROM_EVENT_HIT, door, near), 1);
 }
 
+SCENE_TEST(a_stack_of_walkers_rides_a_lift_down_whatever_their_spawn_order) {
+    carom_actor lift = spawn_pusher(s, box(s, 4, 0.5, 4), V(0, -0.25, 0), CAROM_VEC_ZERO);
+    carom_actor top = spawn(s, walker(box(s, 1, 1, 1), V(0, 2, 0)));
+    spawn(s, walker(box(s, 1, 1, 1), V(0, 1, 0)));
+    spawn(s, walker(box(s, 1, 1, 1), V(0, 0, 0)));
+    run(s, 1);
+    s->events.count = 0;
+    SET(s, lift, VELOCITY, .velocity = {0, -2, 0});
+    run(s, 1);
+    assert_near(feet_of(s, top), 0, 1e-4);
+    assert_int_equal(s->events.count, 0);
+}
+
+SCENE_TEST(a_low_pusher_shoves_a_walker_along_the_floor) {
+    carom_actor floor = spawn_floor(s);
+    carom_actor actor = board(s, V(1, 0, 0));
+    spawn_pusher(s, box(s, 1, 0.2, 4), V(-0.5, 0.1, 0), V(2, 0, 0));
+    for (int i = 0; i < ticks_in(s, 2); i++) {
+        steer(s, actor, 1, 0);
+        assert_true(carom_actor_equal(state_of(s, actor).ground, floor));
+    }
+    assert_near(position_of(s, actor).x, 4 + sqrt(0.4 * 0.4 - 0.2 * 0.2), CLOSE);
+    assert_int_equal(s->events.count, 1);
+}
+
+SCENE_TEST(friction_takes_a_crate_round_on_a_turntable) {
+    carom_actor table = spawn_pusher(s, box(s, 8, 0.5, 8), V(0, -0.25, 0), CAROM_VEC_ZERO);
+    carom_actor_def def = falling(moving(box(s, 1, 1, 1), V(2, 0.5, 0), V(0, 0, 0), CAROM_SLIDE));
+    def.friction = 1;
+    carom_actor crate = spawn(s, def);
+    SET(s, table, SPIN, .spin = {0, 45, 0});
+    run(s, 2);
+    assert_vec_near(position_of(s, crate), 0, 0.5, -2, 0.1); // It slips as it gets up to speed.
+}
+
+SCENE_TEST(a_pusher_that_is_moved_by_hand_shoves_what_is_in_its_way) {
+    carom_actor ram = spawn_pusher(s, box(s, 1, 1, 1), V(0, 0, 0), CAROM_VEC_ZERO);
+    carom_actor first = spawn(s, moving(ball(s, 0.5), V(2, 0, 0), V(0, 0, 1), CAROM_SLIDE));
+    carom_actor second = spawn(s, moving(ball(s, 0.5), V(4, 0, 0), V(0, 0, 0), CAROM_STOP));
+    carom_event_list hits;
+    assert_ok(carom_actor_move(s->world, ram, V(5, 0, 0), &hits, NULL));
+    assert_int_equal(hits.count, 1);
+    assert_vec_near(position_of(s, first), 6, 0, 0, 1e-4);
+    assert_vec_near(position_of(s, second), 7, 0, 0, 1e-4);
+    assert_vec_near(def_of(s, first).velocity, 0, 0, 1, 0);
+}
+
 SCENE_TEST(move_to_stops_exactly_and_arrives_once) {
     carom_actor actor = spawn(s, moving(ball(s, 0.5), V(0, 0, 0), CAROM_VEC_ZERO, CAROM_SLIDE));
     send(s, actor, V(3, 4, 0), 2.5);
@@ -240,6 +287,10 @@ int main(void) {
         cmocka_unit_test(a_pusher_shoves_a_row_to_a_wall_and_then_crushes),
         cmocka_unit_test(a_crush_is_raised_again_only_after_the_actor_has_been_free),
         cmocka_unit_test(a_swinging_door_shoves_crates_and_those_behind_them),
+        cmocka_unit_test(a_stack_of_walkers_rides_a_lift_down_whatever_their_spawn_order),
+        cmocka_unit_test(a_low_pusher_shoves_a_walker_along_the_floor),
+        cmocka_unit_test(friction_takes_a_crate_round_on_a_turntable),
+        cmocka_unit_test(a_pusher_that_is_moved_by_hand_shoves_what_is_in_its_way),
         cmocka_unit_test(move_to_stops_exactly_and_arrives_once),
         cmocka_unit_test(a_fast_sword_finds_a_post_on_every_turn),
         cmocka_unit_test(a_child_follows_its_parents_bounces_and_dies_with_it),

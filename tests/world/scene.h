@@ -49,6 +49,9 @@ carom_shape *capsule(scene *s, double radius, double height);
 /// A flat grid of squares in X and Z, from (0, 0, 0).
 carom_shape *grid_mesh(scene *s, uint32_t columns, uint32_t rows);
 
+/// The surface of a box, as triangles.
+carom_shape *mesh_box(scene *s, double x, double y, double z);
+
 carom_actor_def fixed(carom_shape *shape, carom_vec position);
 carom_actor_def moving(carom_shape *shape, carom_vec position, carom_vec velocity,
                        carom_movement movement);

@@ -38,6 +38,9 @@ static void lay_floor(scene *s, floor_kind kind) {
 }
 
 static carom_shape *slider_shape(scene *s, int kind) {
+    carom_shape *cylinder = NULL;
+    if (kind == 3) assert_ok(carom_shape_cylinder(NULL, 0.4, 1.8, 16, &cylinder, NULL));
+    if (cylinder) return scene_keep(s, cylinder);
     return kind == 0 ? box(s, 0.8, 0.8, 0.8) : kind == 1 ? ball(s, 0.5) : capsule(s, 0.4, 1.8);
 }
 
@@ -74,24 +77,46 @@ SCENE_TEST(a_slider_crosses_every_kind_of_tiled_floor_with_one_hit) {
     }
 }
 
-SCENE_TEST(uneven_tiles_and_a_tiled_wall_catch_nothing) {
-    carom_shape *tile = box(s, 1, 1, 4);
-    carom_shape *brick = box(s, 1, 4, 1);
+static void slide_along_uneven_tiles(scene *s, carom_shape *tile, carom_shape *brick) {
+    scene_clear(s);
     for (int x = 0; x < 30; x++) {
         spawn(s, fixed(tile, V(x, -0.5 + (x % 2) * 5e-5, 0)));
         spawn(s, fixed(brick, V(x, 2, 1.5 + (x % 3) * 2.5e-5)));
     }
     const double speeds[] = {5, 0.3, 60};
-    for (int i = 0; i < 9; i++) {
-        double speed = speeds[i / 3];
+    for (int i = 0; i < 12; i++) {
+        double speed = speeds[i / 4];
         double seconds = speed > 5 ? 0.4 : 5;
-        carom_actor actor = drop_slider(s, i % 3, V(0, 0.01, 0.45), CAROM_VEC_ZERO);
+        carom_actor actor = drop_slider(s, i % 4, V(0, 0.01, 0.45), CAROM_VEC_ZERO);
         for (int k = 0; k < ticks_in(s, seconds); k++) steer(s, actor, speed, 3);
         assert_near(position_of(s, actor).x, speed * seconds, CLOSE);
         assert_near(feet_of(s, actor), 5e-5, 6e-5);
         assert_int_equal(count_hits(s, actor), 2);
         carom_actor_destroy(s->world, actor);
     }
+}
+
+SCENE_TEST(uneven_tiles_and_a_tiled_wall_catch_nothing) {
+    slide_along_uneven_tiles(s, box(s, 1, 1, 4), box(s, 1, 4, 1));
+    slide_along_uneven_tiles(s, mesh_box(s, 1, 1, 4), mesh_box(s, 1, 4, 1));
+}
+
+SCENE_TEST(a_ball_enters_a_mesh_corridor_of_its_own_size) {
+    for (int side = -1; side <= 1; side += 2) spawn(s, fixed(mesh_box(s, 4, 1, 4), V(2, side, 0)));
+    carom_actor actor = spawn(s, moving(ball(s, 0.5), V(-2, 0, 0), V(5, 0, 0), CAROM_STOP));
+    run(s, 1);
+    assert_vec_near(position_of(s, actor), 3, 0, 0, 1e-6);
+    assert_int_equal(s->events.count, 0);
+}
+
+SCENE_TEST(a_walker_with_no_way_out_does_not_sink_through_a_thin_floor) {
+    for (int level = 0; level < 2; level++)
+        spawn(s, fixed(grid_mesh(s, 20, 20), V(-10, 2 * level, -10)));
+    carom_actor actor = spawn(s, walker(capsule(s, 0.4, 1.8), V(0.3, 0, 0.2)));
+    run(s, 0.1);
+    SET(s, actor, SHAPE, .shape = capsule(s, 0.4, 7.2));
+    run(s, 1);
+    assert_near(position_of(s, actor).y, 0.9, 1e-4);
 }
 
 SCENE_TEST(a_bouncer_rebounds_straight_up_from_a_shared_edge_or_vertex) {
@@ -245,6 +270,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slider_crosses_every_kind_of_tiled_floor_with_one_hit),
         cmocka_unit_test(uneven_tiles_and_a_tiled_wall_catch_nothing),
+        cmocka_unit_test(a_ball_enters_a_mesh_corridor_of_its_own_size),
+        cmocka_unit_test(a_walker_with_no_way_out_does_not_sink_through_a_thin_floor),
         cmocka_unit_test(a_bouncer_rebounds_straight_up_from_a_shared_edge_or_vertex),
         cmocka_unit_test(a_crate_runs_down_a_corridor_of_its_own_size),
         cmocka_unit_test(moving_along_or_away_from_a_touching_surface_is_free),

@@ -170,6 +170,82 @@ SCENE_TEST(a_step_under_a_low_ceiling_stops_a_walker) {
     assert_stopped_on_the_floor(s);
 }
 
+SCENE_TEST(a_bevel_does_not_make_a_high_step_climbable) {
+    carom_vec points[16];
+    carom_bounds_corners((carom_bounds){{0, -1, -5}, {9, 0.33, 5}}, NULL, points);
+    carom_bounds_corners((carom_bounds){{0.02, -1, -5}, {9, 0.35, 5}}, NULL, points + 8);
+    carom_shape *block = NULL;
+    assert_ok(carom_shape_hull(NULL, carom_points_from(points, 16), &block, NULL));
+    spawn_floor(s);
+    spawn(s, fixed(scene_keep(s, block), CAROM_VEC_ZERO));
+    assert_stopped_on_the_floor(s);
+}
+
+static void assert_walks_on(scene *s, carom_shape *shape, double height) {
+    for (int speed = 1; speed <= 4; speed += 3) {
+        carom_actor actor = spawn(s, walker(shape, V(-1, 0, 0)));
+        stroll(s, actor, speed, 0, 4.0 / speed);
+        assert_near(position_of(s, actor).x, 3, CLOSE);
+        assert_resting_gap(feet_of(s, actor) - height);
+        carom_actor_destroy(s->world, actor);
+    }
+}
+
+SCENE_TEST(stairs_of_the_full_step_height_and_low_logs_are_climbed) {
+    for (int kind = 0; kind <= BODY_KINDS; kind++) {
+        carom_shape *shape = kind < BODY_KINDS ? body(s, kind) : capsule(s, 0.15, 1.8);
+        for (int mesh = 0; mesh < 2; mesh++) {
+            scene_clear(s);
+            spawn_floor(s);
+            carom_shape *stair = mesh ? mesh_box(s, 10, 0.3, 10) : box(s, 10, 0.3, 10);
+            for (int i = 0; i < 5; i++) spawn(s, fixed(stair, V(5 + 0.3 * i, 0.15 + 0.3 * i, 0)));
+            assert_walks_on(s, shape, 1.5);
+        }
+        scene_clear(s);
+        spawn_floor(s);
+        carom_actor_def log = fixed(capsule(s, 0.125, 8), V(0, 0.125, 0));
+        log.rotation = carom_quat_from_axis(V(1, 0, 0), 90);
+        spawn(s, log);
+        assert_walks_on(s, shape, 0);
+    }
+}
+
+SCENE_TEST(a_step_that_is_reached_as_a_tick_ends_is_taken_once) {
+    spawn_floor(s);
+    spawn(s, fixed(box(s, 10, 0.3, 10), V(5, 0.15, 0)));
+    spawn(s, as_trigger(fixed(box(s, 20, 1, 20), V(0, 2.5, 0))));
+    stroll(s, spawn(s, walker(body(s, 1), V(-0.8, 0, 0))), 4, 0, 0.5);
+    assert_int_equal(count_events(s, CAROM_EVENT_OVERLAP_BEGIN, ANYONE, ANYONE), 1);
+}
+
+SCENE_TEST(a_walker_in_a_groove_of_steep_slopes_has_ground_to_jump_from) {
+    spawn_slope(s, 50);
+    spawn_slope(s, -50);
+    carom_actor actor = land(s, 0, V(0.1, 0.6, 0));
+    stroll(s, actor, 0, 0, 0.2);
+    double start = feet_of(s, actor);
+    jump(s, actor);
+    run(s, 0.5);
+    assert_near(feet_of(s, actor) - start, 2.5, CLOSE);
+}
+
+SCENE_TEST(a_drop_of_more_than_a_step_is_a_fall_and_a_teleport_ends_contacts_at_once) {
+    spawn_floor(s);
+    spawn(s, fixed(box(s, 4, 0.6, 20), V(0, 0.3, 0)));
+    carom_actor actor = land(s, 0, V(1, 0.7, 0));
+    int airborne = 0;
+    for (int i = 0; i < ticks_in(s, 1); i++) {
+        steer(s, actor, 4, 0);
+        airborne += !is_grounded(s, actor);
+    }
+    assert_true(airborne > ticks_in(s, 0.1) && is_grounded(s, actor));
+    SET(s, actor, POSITION, .position = carom_add(s->origin, V(0, 50, 0)));
+    carom_contact_list contacts;
+    assert_ok(carom_actor_contacts(s->world, actor, &contacts, NULL));
+    assert_int_equal(contacts.count, 0);
+    assert_false(is_grounded(s, actor));
+}
+
 SCENE_TEST(a_jump_is_as_high_at_any_tick_rate) {
     spawn_floor(s);
     carom_actor actor = land(s, 0, V(0, 0.1, 0));
@@ -279,6 +355,11 @@ int main(void) {
         cmocka_unit_test(stairs_beside_a_wall_are_climbed_while_pressing_on_it),
         cmocka_unit_test(a_step_that_is_too_high_stops_a_walker),
         cmocka_unit_test(a_step_under_a_low_ceiling_stops_a_walker),
+        cmocka_unit_test(a_bevel_does_not_make_a_high_step_climbable),
+        cmocka_unit_test(stairs_of_the_full_step_height_and_low_logs_are_climbed),
+        cmocka_unit_test(a_step_that_is_reached_as_a_tick_ends_is_taken_once),
+        cmocka_unit_test(a_walker_in_a_groove_of_steep_slopes_has_ground_to_jump_from),
+        cmocka_unit_test(a_drop_of_more_than_a_step_is_a_fall_and_a_teleport_ends_contacts_at_once),
         cmocka_unit_test(a_jump_is_as_high_at_any_tick_rate),
         cmocka_unit_test(a_walker_falls_at_once_from_a_ceiling),
         cmocka_unit_test(a_walker_wedged_between_a_wall_and_a_slant_is_still_and_can_jump),

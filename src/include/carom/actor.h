@@ -143,9 +143,9 @@ carom_status carom_actor_move_to(carom_world *world, carom_actor actor, carom_ve
 
 /// Every live actor, by id.
 carom_status carom_world_actors(carom_world *world, carom_actor_list *actors, carom_error *error);
-/// The live actors, by id, that may differ from when this was last called: those spawned or set,
-/// and those that were not at rest in a tick. It lets a copy of the world be kept up to date at
-/// the cost of what moves.
+/// The live actors, in no fixed order, that may differ from when this was last called: those
+/// spawned or set, and those that were not at rest in a tick. It lets a copy of the world be kept
+/// up to date at the cost of what moves.
 carom_status carom_world_changed(carom_world *world, carom_actor_list *actors, carom_error *error);
 /// The corners of the actor's path in the world's last step or move, without its two ends: none
 /// if it went straight. Borrowed, as a `carom_actor_list` is.

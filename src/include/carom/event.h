@@ -45,6 +45,6 @@ typedef struct {
 bool carom_world_next_event(carom_world *world, carom_event *event);
 
 /// Sweeps the actor by `delta` now, with all else still, and queues the events. `hits`, which may
-/// be NULL, gets a copy of those that are hits.
+/// be NULL, gets a copy of its own hits. A pusher shoves what is in its way.
 carom_status carom_actor_move(carom_world *world, carom_actor actor, carom_vec delta,
                               carom_event_list *hits, carom_error *error);
