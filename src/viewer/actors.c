@@ -30,11 +30,17 @@ static double glow_of(const carom_view *view, const carom_frame_actor *actor) {
     return 0;
 }
 
-static carom_brush face_brush(const carom_frame_actor *actor, bool crowded) {
+static bool is_speck(const carom_view *view, const carom_frame_actor *actor) {
+    carom_vec size = carom_scale(actor->scale, carom_shape_describe(actor->shape)->sphere.radius);
+    return carom_length(size) < view->sketch.lens.reach / 10;
+}
+
+static carom_brush face_brush(const carom_view *view, const carom_frame_actor *actor,
+                              bool crowded) {
     carom_brush brush = {.ink = carom_actor_ink(actor), .style = carom_actor_style(actor)};
     brush.own_color = carom_rgba_word(actor->color) ? 0 : 1;
     // Thousands of panes of glass, one behind another, would be a fog.
-    if (brush.style == CAROM_STYLE_TRIGGER && !crowded)
+    if (brush.style == CAROM_STYLE_TRIGGER && !(crowded && is_speck(view, actor)))
         brush.ink = carom_ink_fade(brush.ink, actor->look ? 0.55 : 0.2);
     brush.pass = actor->type == CAROM_STATIC ? CAROM_PASS_SCENERY : CAROM_PASS_SOLID;
     if (brush.ink >> 24 != 0xff) brush.pass = CAROM_PASS_GLASS;
@@ -71,9 +77,9 @@ static void add_actor(carom_view *view, const carom_frame_actor *actor, bool cro
         carom_brush faint = carom_wire(carom_ink_fade(carom_actor_ink(actor), 0.3), 1);
         if (!crowded) carom_sketch_shape(sketch, actor->shape, &transform, faint);
     } else if (actor->look) {
-        carom_sketch_look(sketch, actor->look, &transform, face_brush(actor, crowded));
+        carom_sketch_look(sketch, actor->look, &transform, face_brush(view, actor, crowded));
     } else if (actor->shape) {
-        carom_sketch_shape(sketch, actor->shape, &transform, face_brush(actor, crowded));
+        carom_sketch_shape(sketch, actor->shape, &transform, face_brush(view, actor, crowded));
         if (crowded || !has_outline(actor)) return;
         carom_sketch_shape(sketch, actor->shape, &transform,
                            edge_brush(actor, glow_of(view, actor)));

@@ -89,7 +89,11 @@ static carom_vec top_of(const carom_view *view, const carom_frame_actor *actor) 
     carom_bounds bounds = carom_actor_extent(actor);
     carom_vec top = carom_lerp(bounds.min, bounds.max, 0.5), up = view->sketch.lens.up;
     double half = fmin(bounds.max.x - bounds.min.x, bounds.max.z - bounds.min.z) / 2;
-    bool round = actor->shape && carom_shape_describe(actor->shape)->round;
+    // Boxes and cylinders fill their tops; most else narrows toward it.
+    carom_shape_kind kind =
+        actor->shape ? carom_shape_describe(actor->shape)->kind : CAROM_SHAPE_SPHERE;
+    bool round = actor->look ||
+                 (kind != CAROM_SHAPE_BOX && kind != CAROM_SHAPE_AABB && kind != CAROM_SHAPE_HULL);
     top.y = bounds.max.y;
     return carom_add_scaled(top, carom_normalized((carom_vec){up.x, 0, up.z}),
                             round ? half * (1 - up.y) : half);

@@ -60,7 +60,8 @@ static void show_event_row(void *context, size_t index) {
                  carom_frame_event_name(event->kind));
     paint_column(row, start, start + rest * 0.33F - gap, carom_ink_fade(CAROM_INK_TEXT, strength),
                  event->actors.text);
-    paint_column(row, start + rest * 0.33F, start + rest * 0.68F - gap,
+    paint_column(row, start + rest * 0.33F,
+                 *event->handlers.text ? start + rest * 0.68F - gap : row.width,
                  carom_ink_fade(CAROM_INK_DIM, strength), event->details.text);
     paint_column(row, start + rest * 0.68F, row.width, carom_ink_fade(CAROM_INK_ACCENT, strength),
                  event->handlers.text);

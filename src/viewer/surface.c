@@ -14,7 +14,31 @@ static bool is_set(const char *name) {
     return value && *value;
 }
 
+/// NULL leaves the choice to SDL, which would try Wayland, and complain, even where there is none.
+static const char *display_driver(void) {
+    return is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("SDL_VIDEODRIVER") &&
+                   strcmp(SDL_GetPlatform(), "Linux") == 0
+               ? "x11"
+               : NULL;
+}
+
+static int ignore_x_error(void *display, void *event) {
+    (void)display, (void)event;
+    return 0;
+}
+
+/// Xlib ends the program at an error, and a missing OpenGL driver causes one. With this handler
+/// in its place, the call that SDL made just fails.
+static void survive_x_errors(void) {
+    void *xlib = is_set("DISPLAY") ? SDL_LoadObject("libX11.so.6") : NULL;
+    void *(*set_handler)(int (*)(void *, void *)) = NULL;
+    void *symbol = xlib ? SDL_LoadFunction(xlib, "XSetErrorHandler") : NULL;
+    memcpy(&set_handler, &symbol, sizeof symbol);
+    if (set_handler) set_handler(ignore_x_error);
+}
+
 static bool start_video(const char *driver) {
+    survive_x_errors();
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
@@ -35,7 +59,7 @@ bool carom_viewer_has_display(void) {
     if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) return false;
 #endif
     // With no display to reach, SDL falls back on a driver that shows nothing.
-    const char *driver = start_video(NULL) ? SDL_GetCurrentVideoDriver() : "dummy";
+    const char *driver = start_video(display_driver()) ? SDL_GetCurrentVideoDriver() : "dummy";
     bool shows = strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0;
     stop_video();
     return shows;
@@ -83,7 +107,7 @@ static carom_status finish_opening(carom_surface *surface, bool has_context, car
 }
 
 static bool make_window(carom_surface *surface) {
-    if (!start_video(NULL)) return false;
+    if (!start_video(display_driver())) return false;
     // Elsewhere than on X11 the system scales a window, and its pixel ratio tells by how much.
     bool unscaled = strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0 || is_set("CAROM_SCALE");
     float scale = unscaled ? display_scale() : 1;
@@ -114,7 +138,7 @@ carom_status carom_surface_open_hidden(carom_surface *surface, int width, int he
     if (!made && (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"))) {
         carom_surface_close(surface);
         *surface = blank;
-        made = start_video(NULL) && make_context(surface, 1, 1, SDL_WINDOW_HIDDEN);
+        made = start_video(display_driver()) && make_context(surface, 1, 1, SDL_WINDOW_HIDDEN);
     }
     return finish_opening(surface, made, error);
 }

@@ -10,13 +10,20 @@ enum { WIDTH = 1280, STAGE_WIDTH = 900, STAGE_HEIGHT = 530, PATIENCE_SECONDS = 1
 static process *server;
 static long display;
 
-process *open_window(const char *arguments) {
+long open_display(void) {
     need("command -v Xvfb && command -v xdotool");
     if (!server) {
-        server = start("Xvfb -displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset -fbdir .");
+        // -r: on a slow machine, a key that is let go late must not repeat.
+        server =
+            start("Xvfb -displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset -r -fbdir .");
         await_out(server, "\n");
         display = strtol(server->out, NULL, 10);
     }
+    return display;
+}
+
+process *open_window(const char *arguments) {
+    open_display();
     char command[1024];
     snprintf(command, sizeof command, "env DISPLAY=:%ld CAROM_SCALE=1 carom %s", display,
              arguments);

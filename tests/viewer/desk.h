@@ -9,7 +9,9 @@
 /// The middle of the scene, in a window of 1280 by 800.
 #define STAGE_MIDDLE "490 282"
 
-/// Starts Xvfb, and `carom ARGUMENTS` on it. Skips the test if Xvfb or xdotool is missing.
+/// Starts Xvfb, and returns its number. Skips the test if Xvfb or xdotool is missing.
+long open_display(void);
+/// Starts `carom ARGUMENTS` on that display, and waits for its first picture.
 process *open_window(const char *arguments);
 /// Stops Xvfb, and then does as `leave_scratch`.
 int leave_desk(void **state);

@@ -188,6 +188,17 @@ TEST(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched) {
     close_window(carom);
 }
 
+TEST(with_a_display_but_no_opengl_driver_a_run_says_so_and_goes_on_headless) {
+    save("scene.lua", SCENE "wall:on('hit', function() print 'hit' end)");
+    process *ended = shell("DISPLAY=:%ld LIBGL_DRIVERS_PATH=none __GLX_VENDOR_LIBRARY_NAME=mesa "
+                           "carom scene.lua --ticks 30",
+                           open_display());
+    assert_string_equal(assert_status(ended, 0)->out, "hit\n");
+    if (!*ended->err) skip(); // This Mesa has its drivers built in.
+    assert_has(ended->err, "OpenGL 3.3 is not available");
+    assert_has(ended->err, "running headless");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         AT_DESK(keys_and_clicks_steer_the_script_and_the_play_saves_as_a_test_that_passes),
@@ -195,6 +206,7 @@ int main(void) {
         AT_DESK(a_slider_a_save_and_carrying_on_each_replay_to_the_same_place),
         AT_DESK(a_long_replay_shows_its_progress_and_can_be_cut_short),
         AT_DESK(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched),
+        AT_DESK(with_a_display_but_no_opengl_driver_a_run_says_so_and_goes_on_headless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,7 +34,9 @@ void main() {
     } else if (vertex.style.x == TRIGGER) {
         float across = fract((gl_FragCoord.x + gl_FragCoord.y) / (12.0 * ui_scale));
         color = mix(color, vertex.color.rgb * vertex.color.rgb, 0.55);
-        alpha *= mix(1.7, 0.75, smoothstep(0.12, 0.22, abs(across - 0.5)));
+        float gap = smoothstep(0.12, 0.22, abs(across - 0.5));
+        if (alpha == 1.0) color *= mix(1.15, 0.6, gap);
+        alpha *= mix(1.7, 0.75, gap);
     }
     pixel = vec4(sqrt(color), alpha);
 }
