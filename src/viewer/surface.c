@@ -54,14 +54,25 @@ static void stop_video(void) {
     SDL_Quit();
 }
 
+/// An X server with no other client resets when one leaves, and turns away the next meanwhile. So
+/// this keeps a connection that it has, and otherwise tries more than once.
+static bool reach_display(void) {
+    const Uint32 pause_milliseconds = 100;
+    for (int tries = 1; !SDL_GetCurrentVideoDriver() && !start_video(display_driver()); tries++) {
+        if (tries == 3) return false;
+        SDL_Delay(pause_milliseconds);
+    }
+    return true;
+}
+
 bool carom_viewer_has_display(void) {
 #ifdef __linux__
     if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) return false;
 #endif
     // With no display to reach, SDL falls back on a driver that shows nothing.
-    const char *driver = start_video(display_driver()) ? SDL_GetCurrentVideoDriver() : "dummy";
+    const char *driver = reach_display() ? SDL_GetCurrentVideoDriver() : "dummy";
     bool shows = strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0;
-    stop_video();
+    if (!shows) stop_video();
     return shows;
 }
 
@@ -107,7 +118,7 @@ static carom_status finish_opening(carom_surface *surface, bool has_context, car
 }
 
 static bool make_window(carom_surface *surface) {
-    if (!start_video(display_driver())) return false;
+    if (!reach_display()) return false;
     // Elsewhere than on X11 the system scales a window, and its pixel ratio tells by how much.
     bool unscaled = strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0 || is_set("CAROM_SCALE");
     float scale = unscaled ? display_scale() : 1;
@@ -138,7 +149,7 @@ carom_status carom_surface_open_hidden(carom_surface *surface, int width, int he
     if (!made && (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"))) {
         carom_surface_close(surface);
         *surface = blank;
-        made = start_video(display_driver()) && make_context(surface, 1, 1, SDL_WINDOW_HIDDEN);
+        made = reach_display() && make_context(surface, 1, 1, SDL_WINDOW_HIDDEN);
     }
     return finish_opening(surface, made, error);
 }

@@ -25,7 +25,7 @@ typedef struct {
     const char *caption; ///< Shown along the bottom.
 } carom_picture_options;
 
-/// Whether a window could be seen.
+/// Whether a window could be seen. If so, it keeps the connection for the window that follows.
 bool carom_viewer_has_display(void);
 
 /// Plays the session until the window is closed, the script quits or Ctrl-C comes. Fails if there
