@@ -51,6 +51,19 @@ static carom_hold *find_face(const carom_holds *holds, size_t count, const carom
     return NULL;
 }
 
+/// Sliding round a curve, a mover leaves it by the tangent and is steered back in every pass.
+/// That is one contact, though its gap may grow past the release in between.
+static bool goes_along(const carom_mover *mover, const carom_hold *hold) {
+    carom_vec travel = mover->plan.motion.travel;
+    return !carom_is_zero(travel) &&
+           fabs(carom_dot(travel, hold->contact.normal)) <= carom_speed_rounding(travel);
+}
+
+void carom_holds_age(carom_mover *mover) {
+    for (size_t i = 0; i < mover->holds.count; i++)
+        if (mover->holds.items[i].grace > 0) mover->holds.items[i].grace--;
+}
+
 void carom_holds_refresh(carom_scratch *scratch, carom_mover *mover) {
     carom_holds *holds = &mover->holds;
     size_t kept = 0;
@@ -58,7 +71,9 @@ void carom_holds_refresh(carom_scratch *scratch, carom_mover *mover) {
         carom_hold hold = holds->items[i];
         hold.recent = false;
         hold.ground &= carom_mover_walks(mover);
-        if (!carry_on(scratch, mover, &hold.contact) && !hold.ground) continue;
+        bool was_parted = hold.parted;
+        hold.parted = !carry_on(scratch, mover, &hold.contact) && !hold.ground;
+        if (hold.parted && (hold.grace == 0 || !(was_parted || goes_along(mover, &hold)))) continue;
         carom_hold *twin = find_face(holds, kept, &hold.contact);
         if (twin)
             twin->ground |= hold.ground;
@@ -126,11 +141,13 @@ void carom_holds_note(carom_scratch *scratch, carom_mover *mover, const carom_to
     const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
     carom_contact contact = contact_of(scratch, mover, touch, normal);
     carom_hold *hold = find_face(&mover->holds, mover->holds.count, &contact);
-    if (hold) hold->contact = contact;
+    carom_hold noted = {contact, .ground = hold && hold->ground, .grace = touch->bounced ? 0 : 2,
+                        .recent = !hold || hold->recent};
+    if (hold) *hold = noted;
     if (hold && !touch->bounced) return;
     bool known = slid_from_neighbour(scratch, mover, &contact, obstacle) ||
                  held_by_other(scratch, mover, &contact, obstacle);
-    if (!hold) (void)CAROM_KEEP(scratch, &mover->holds, (carom_hold){contact, .recent = true});
+    if (!hold) (void)CAROM_KEEP(scratch, &mover->holds, noted);
 
     carom_raised hit = event_at(scratch, mover, CAROM_EVENT_HIT, touch, &contact, depth);
     hit.event.speed = carom_most(0, carom_dot(carom_sub(obstacle->motion.now, velocity), normal));
@@ -157,7 +174,7 @@ void carom_holds_name_ground(carom_mover *mover, double least) {
     mover->footing.ground = (carom_actor){0};
     for (size_t i = 0; i < mover->holds.count; i++) {
         const carom_contact *contact = &mover->holds.items[i].contact;
-        if (contact->normal.y <= least) continue;
+        if (contact->normal.y <= least || mover->holds.items[i].parted) continue;
         least = contact->normal.y;
         mover->footing.ground = contact->other;
         mover->footing.ground_normal = contact->normal;

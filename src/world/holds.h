@@ -6,6 +6,9 @@
 /// Moves each contact to the touch that carries it on, and drops those that have none.
 void carom_holds_refresh(carom_scratch *scratch, carom_mover *mover);
 
+/// Counts the end of a pass, before the last refresh in it.
+void carom_holds_age(carom_mover *mover);
+
 /// Notes that the touch blocks the mover along `normal`, and raises a hit unless the contact is
 /// known. `velocity` is the mover's before it was blocked.
 void carom_holds_note(carom_scratch *scratch, carom_mover *mover, const carom_touch *touch,

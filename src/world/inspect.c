@@ -108,7 +108,8 @@ static bool list_holds(carom_world *world, uint32_t keeper, uint32_t other, uint
     const carom_holds *holds = &carom_extras_at(world, keeper)->holds;
     for (size_t i = 0; i < holds->count; i++) {
         carom_contact contact = holds->items[i].contact;
-        if (!carom_actor_equal(contact.other, carom_handle_at(world, other)) ||
+        if (holds->items[i].parted ||
+            !carom_actor_equal(contact.other, carom_handle_at(world, other)) ||
             !still_touch(world, carom_handle_at(world, keeper), contact.other))
             continue;
         if (asker != keeper) {

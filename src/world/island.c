@@ -200,6 +200,7 @@ static void finish(carom_scratch *scratch, carom_mover *mover) {
         carom_gather(scratch, mover, mover->position);
         if (carom_deepest_touch(scratch) && !footing->stuck) carom_escape(scratch, mover);
         if (mover->movement == CAROM_WALK) carom_walk_finish(scratch, mover);
+        carom_holds_age(mover);
         carom_holds_refresh(scratch, mover);
         inside = carom_deepest_touch(scratch) != NULL;
         pinned = (inside || mover->plan.jammed) && touches_pusher(scratch);

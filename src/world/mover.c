@@ -152,8 +152,11 @@ void carom_mover_start(carom_scratch *scratch, carom_mover *mover) {
     plan_flight(world, mover);
     take_pieces(scratch, mover);
     mark(scratch, mover, false);
-    for (size_t i = 0; mover->blockable && i < mover->traits->holds.count; i++)
-        (void)CAROM_KEEP(scratch, &mover->holds, mover->traits->holds.items[i]);
+    for (size_t i = 0; mover->blockable && i < mover->traits->holds.count; i++) {
+        carom_hold hold = mover->traits->holds.items[i];
+        if (carom_is(body, CAROM_IS_FRESH)) hold.grace = 0;
+        (void)CAROM_KEEP(scratch, &mover->holds, hold);
+    }
 }
 
 carom_vec carom_mover_velocity(const carom_scratch *scratch, const carom_mover *mover) {

@@ -99,8 +99,10 @@ typedef struct {
 /// A blocking contact, kept by the actor that was blocked.
 typedef struct {
     carom_contact contact;
-    bool ground; ///< It lasts for as long as the walker keeps its ground.
-    bool recent; ///< It began at this very moment.
+    bool ground;   ///< It lasts for as long as the walker keeps its ground.
+    bool parted;   ///< It has opened only because the mover went straight past a curve.
+    uint8_t grace; ///< For how many more ends of a pass it may stay parted.
+    bool recent;   ///< It began at this very moment.
 } carom_hold;
 
 typedef CAROM_ARRAY(carom_hold) carom_holds;

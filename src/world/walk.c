@@ -24,13 +24,30 @@ static carom_vec upward(double distance) {
     return (carom_vec){0, distance, 0};
 }
 
-/// Looks for ground down to `distance` below `position`. Leaves the touches of where it stopped.
-static carom_ground look_down(carom_scratch *scratch, carom_mover *mover, carom_vec position,
-                              double *distance) {
-    double share = carom_probe(scratch, mover, position, upward(-*distance));
-    *distance *= share;
-    carom_gather(scratch, mover, carom_add(position, upward(-*distance)));
-    return carom_find_ground(scratch, mover, CAROM_TOUCHING);
+/// A way down to the ground.
+typedef struct {
+    carom_vec legs[MOST_SLOPE_CHANGES];
+    size_t count;
+    double drop;
+} descent;
+
+/// Looks for ground down to `most` below the walker, sliding down any steep slope in the way: at
+/// the foot of a bank, the floor is under the bank's edge and not under the walker.
+static carom_ground descend(carom_scratch *scratch, carom_mover *mover, double most, descent *way) {
+    carom_vec position = mover->position;
+    carom_vec leg = upward(-most);
+    for (;;) {
+        double share = carom_probe(scratch, mover, position, leg);
+        leg = way->legs[way->count++] = carom_scale(leg, share);
+        position = carom_add(position, leg);
+        way->drop -= leg.y;
+        carom_gather(scratch, mover, position);
+        carom_ground ground = carom_find_ground(scratch, mover, CAROM_TOUCHING);
+        if (ground.touch || share == 1 || way->count == MOST_SLOPE_CHANGES) return ground;
+        leg = upward(way->drop - most);
+        carom_solve(scratch, &(carom_terms){.moment = CAROM_AT_TRAVEL}, &leg);
+        if (carom_is_zero(leg)) return ground;
+    }
 }
 
 /// Moves the walker down onto the ground, if a step or a walkable slope could have put that there.
@@ -41,15 +58,18 @@ static carom_ground snap(carom_scratch *scratch, carom_mover *mover) {
     double rising = carom_most(0, carom_normalized(mover->plan.motion.travel).y);
     double most = mover->lifted + mover->traits->step_height + CAROM_CONTACT_RELEASE +
                   mover->roamed * (steepest + rising);
-    double distance = most;
-    carom_ground ground = look_down(scratch, mover, mover->position, &distance);
+    descent way = {0};
+    carom_ground ground = descend(scratch, mover, most, &way);
     // A round walker rolls part of the way down an edge, so the drop is taken from face to face.
-    if (distance + mover->sunk - ground.rise > most) ground.touch = NULL;
-    // Without ground it keeps its height, but for a step up that came to nothing.
-    carom_mover_jump(scratch, mover,
-                     upward(-(ground.touch ? distance : carom_least(distance, mover->lifted))));
+    if (way.drop + mover->sunk - ground.rise > most) ground.touch = NULL;
+    if (ground.touch) {
+        for (size_t i = 0; i < way.count; i++) carom_mover_jump(scratch, mover, way.legs[i]);
+    } else {
+        // Without ground it keeps its height, but for a step up that came to nothing.
+        carom_mover_jump(scratch, mover, upward(carom_most(way.legs[0].y, -mover->lifted)));
+        carom_gather(scratch, mover, mover->position);
+    }
     mover->lifted = 0;
-    if (!ground.touch) carom_gather(scratch, mover, mover->position);
     return ground;
 }
 
@@ -90,9 +110,11 @@ static double try_stride(carom_scratch *scratch, carom_mover *mover, double up, 
     carom_vec raised = carom_add(mover->position, upward(up));
     ahead = carom_scale(ahead, carom_probe(scratch, mover, raised, ahead));
     if (carom_length(ahead) < CAROM_SEAM) return 0;
-    double down = up;
-    carom_ground ground = look_down(scratch, mover, carom_add(raised, ahead), &down);
+    carom_vec over = carom_add(raised, ahead);
+    double down = up * carom_probe(scratch, mover, over, upward(-up));
     if (down == up) return up; // It clears the obstacle altogether.
+    carom_gather(scratch, mover, carom_add(over, upward(-down)));
+    carom_ground ground = carom_find_ground(scratch, mover, CAROM_TOUCHING);
     if (!ground.touch) return 0;
     // On a bevel the face's plane is near the feet, but the contact itself is not.
     double contact = ground.touch->gap.point_b.y - mover->box.min.y;
@@ -247,7 +269,9 @@ void carom_walk(carom_scratch *scratch, carom_mover *mover) {
 
 /// A walker that hangs in a groove between steep slopes stands there, or it could never jump out.
 static void stand_in_groove(carom_mover *mover) {
-    if (mover->acceleration.y >= 0 || fabs(mover->plan.motion.end.y) > CAROM_STILL) return;
+    const carom_motion *motion = &mover->plan.motion;
+    if (mover->acceleration.y >= 0 || fabs(motion->travel.y) + fabs(motion->end.y) > CAROM_STILL)
+        return;
     carom_holds_name_ground(mover, CAROM_LEAST_SUPPORT);
     mover->footing.ground_normal = CAROM_UP;
 }

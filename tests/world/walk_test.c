@@ -86,6 +86,44 @@ SCENE_TEST(a_steep_slope_cannot_be_climbed_or_stood_on) {
     }
 }
 
+SCENE_TEST(jumping_again_and_again_gains_nothing_on_a_steep_slope) {
+    spawn_floor(s);
+    spawn_slope(s, 50);
+    carom_actor actor = land(s, 0, V(-1, 0.1, 0));
+    for (int i = 0; i < ticks_in(s, 4); i++) {
+        if (is_grounded(s, actor)) jump(s, actor);
+        steer(s, actor, 10, 0);
+        assert_true(feet_of(s, actor) < 2.501);
+    }
+}
+
+SCENE_TEST(a_walker_keeps_its_ground_along_the_foot_of_a_rough_bank) {
+    enum { SAMPLES = 21 };
+    double heights[SAMPLES * SAMPLES];
+    test_rng rng = test_rng_from(1);
+    for (int i = 0; i < SAMPLES * SAMPLES; i++) {
+        int x = i % SAMPLES - 10;
+        heights[i] = x > 0 ? 2 * x + test_between(&rng, 0, 0.3) : test_between(&rng, 0, 0.02);
+    }
+    carom_shape *bank = NULL;
+    assert_ok(carom_shape_heightfield(NULL, heights, SAMPLES, SAMPLES, V(20, 1, 20), &bank, NULL));
+    spawn(s, fixed(scene_keep(s, bank), CAROM_VEC_ZERO));
+    for (int kind = 0; kind < BODY_KINDS; kind++) {
+        carom_actor actor = land(s, kind, V(-1, 0.1, -8));
+        stroll(s, actor, 4, 2, 7);
+        carom_actor_destroy(s->world, actor);
+    }
+}
+
+SCENE_TEST(sliding_round_a_pillar_is_one_hit) {
+    spawn_floor(s);
+    carom_actor pillar = spawn(s, fixed(capsule(s, 0.5, 9), CAROM_VEC_ZERO));
+    carom_actor actor = land(s, 0, V(-2, 0.1, 0.1));
+    stroll(s, actor, 4, 0, 2);
+    assert_true(position_of(s, actor).x > 2);
+    assert_int_equal(count_hits(s, pillar), 1);
+}
+
 /// Stairs that rise along +X from 0, to a long landing.
 static void build_stairs(scene *s, bool as_mesh) {
     spawn_floor(s);
@@ -351,6 +389,9 @@ int main(void) {
         cmocka_unit_test(a_walker_on_a_slope_does_not_move_at_all),
         cmocka_unit_test(a_walker_keeps_its_level_speed_up_and_down_a_slope),
         cmocka_unit_test(a_steep_slope_cannot_be_climbed_or_stood_on),
+        cmocka_unit_test(jumping_again_and_again_gains_nothing_on_a_steep_slope),
+        cmocka_unit_test(a_walker_keeps_its_ground_along_the_foot_of_a_rough_bank),
+        cmocka_unit_test(sliding_round_a_pillar_is_one_hit),
         cmocka_unit_test(stairs_are_climbed_and_descended_without_leaving_the_ground),
         cmocka_unit_test(stairs_beside_a_wall_are_climbed_while_pressing_on_it),
         cmocka_unit_test(a_step_that_is_too_high_stops_a_walker),
