@@ -30,17 +30,19 @@ bool carom_judge_ground(const carom_mover *mover, const carom_touch *touch, caro
     *ground = (carom_ground){.touch = touch, .slope = carom_touch_plane_toward(touch, CAROM_UP)};
     double limit = mover->ground_limit;
     if (touch->passable || ground->slope.y < CAROM_LEAST_SUPPORT) return false;
-    double plane = 0;
+    double feet = -carom_convex_extent(&touch->own, carom_negate(CAROM_UP));
     if (find_face(touch, limit, ground)) {
-        plane = carom_dot(touch->gap.point_b, ground->face);
+        // A round walker touches a slope above its feet, and a flat sole on a ridge reaches under
+        // the plane of the face. Neither is a step.
+        double under = carom_dot(touch->gap.point_b, ground->face) +
+                       carom_convex_extent(&touch->own, carom_negate(ground->face));
+        ground->rise = carom_least(under / ground->face.y, touch->gap.point_b.y - feet);
     } else {
         // A solid that is low as a whole, such as a log, is a step however steep its sides are.
         if (touch->piece.core == CAROM_CORE_TRIANGLE) return false;
         ground->face = CAROM_UP;
-        plane = carom_convex_extent(&touch->piece, CAROM_UP);
+        ground->rise = carom_convex_extent(&touch->piece, CAROM_UP) - feet;
     }
-    ground->rise =
-        (plane + carom_convex_extent(&touch->own, carom_negate(ground->face))) / ground->face.y;
     double step = mover->traits->step_height + CAROM_SEAM;
     bool walkable = ground->slope.y >= limit;
     ground->gentle = walkable && ground->rise <= step;

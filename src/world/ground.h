@@ -7,7 +7,7 @@ typedef struct {
     const carom_touch *touch; ///< NULL: there is no ground.
     carom_vec face;           ///< The normal of the face that is stood on.
     carom_vec slope;          ///< The normal of the contact: on an edge, it leans from the face's.
-    double rise;              ///< How far the face's plane is above the walker's feet.
+    double rise;              ///< How far the face is above the walker's feet.
     bool gentle;              ///< It can be walked onto without a step.
 } carom_ground;
 

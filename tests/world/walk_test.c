@@ -115,6 +115,25 @@ SCENE_TEST(a_walker_keeps_its_ground_along_the_foot_of_a_rough_bank) {
     }
 }
 
+SCENE_TEST(rough_but_walkable_terrain_takes_no_speed_and_no_ground) {
+    enum { SAMPLES = 21 };
+    double heights[SAMPLES * SAMPLES];
+    test_rng rng = test_rng_from(2);
+    for (int i = 0; i < SAMPLES * SAMPLES; i++) heights[i] = test_between(&rng, 0, 0.6);
+    carom_shape *terrain = NULL;
+    assert_ok(
+        carom_shape_heightfield(NULL, heights, SAMPLES, SAMPLES, V(20, 1, 20), &terrain, NULL));
+    spawn(s, fixed(scene_keep(s, terrain), CAROM_VEC_ZERO));
+    for (int i = 0; i < 8 * BODY_KINDS; i++) {
+        carom_actor actor = land(s, i % BODY_KINDS, V(0, 0.7, 0));
+        carom_vec v = carom_quat_rotate(carom_quat_from_axis(V(0, 1, 0), 15 * i), V(4, 0, 0));
+        stroll(s, actor, v.x, v.z, 2);
+        carom_vec end = position_of(s, actor);
+        assert_vec_near(end, 2 * v.x, end.y, 2 * v.z, CLOSE);
+        carom_actor_destroy(s->world, actor);
+    }
+}
+
 SCENE_TEST(sliding_round_a_pillar_is_one_hit) {
     spawn_floor(s);
     carom_actor pillar = spawn(s, fixed(capsule(s, 0.5, 9), CAROM_VEC_ZERO));
@@ -391,6 +410,7 @@ int main(void) {
         cmocka_unit_test(a_steep_slope_cannot_be_climbed_or_stood_on),
         cmocka_unit_test(jumping_again_and_again_gains_nothing_on_a_steep_slope),
         cmocka_unit_test(a_walker_keeps_its_ground_along_the_foot_of_a_rough_bank),
+        cmocka_unit_test(rough_but_walkable_terrain_takes_no_speed_and_no_ground),
         cmocka_unit_test(sliding_round_a_pillar_is_one_hit),
         cmocka_unit_test(stairs_are_climbed_and_descended_without_leaving_the_ground),
         cmocka_unit_test(stairs_beside_a_wall_are_climbed_while_pressing_on_it),
