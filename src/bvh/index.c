@@ -148,16 +148,37 @@ static void loose_node(const carom_index *index, size_t first, carom_node *node)
         carom_lane_set(node, lane, index->loose.items[first + lane]);
 }
 
-bool carom_index_query(const carom_index *index, carom_bounds box, carom_visit_item visit,
-                       void *context) {
+// Searches are short, so the rare loose items are kept out of their way.
+static __attribute__((noinline)) bool query_loose(const carom_index *index, const carom_bounds *box,
+                                                  carom_visit_item visit, void *context) {
     const carom_nodes *nodes = &index->nodes;
     for (size_t first = 0; first < index->loose.count; first += CAROM_LANES) {
         carom_node node;
         loose_node(index, first, &node);
-        if (!nodes->kernels->query(nodes->at, &node, CAROM_NOWHERE, &box, visit, context))
+        if (!nodes->kernels->query(nodes->at, &node, CAROM_NOWHERE, box, visit, context))
             return false;
     }
+    return true;
+}
+
+static __attribute__((noinline)) double cast_loose(const carom_index *index,
+                                                   const carom_bounds *box, const carom_vec *delta,
+                                                   double limit, carom_visit_nearer visit,
+                                                   void *context) {
+    const carom_nodes *nodes = &index->nodes;
+    for (size_t first = 0; first < index->loose.count; first += CAROM_LANES) {
+        carom_node node;
+        loose_node(index, first, &node);
+        limit = nodes->kernels->cast(nodes->at, &node, box, delta, limit, visit, context);
+    }
+    return limit;
+}
+
+bool carom_index_query(const carom_index *index, carom_bounds box, carom_visit_item visit,
+                       void *context) {
+    if (index->loose.count > 0 && !query_loose(index, &box, visit, context)) return false;
     if (index->filed == 0) return true;
+    const carom_nodes *nodes = &index->nodes;
     const carom_node *built = &nodes->at[CAROM_BUILT_ROOT], *sorted = &nodes->at[CAROM_SORTED_ROOT];
     return nodes->kernels->query(nodes->at, built->used ? built : sorted,
                                  built->used && sorted->used ? CAROM_SORTED_ROOT : CAROM_NOWHERE,
@@ -188,12 +209,9 @@ bool carom_index_query_many(const carom_index *index, const carom_bounds *boxes,
 
 double carom_index_cast(const carom_index *index, carom_bounds box, carom_vec delta, double limit,
                         carom_visit_nearer visit, void *context) {
+    if (index->loose.count > 0) limit = cast_loose(index, &box, &delta, limit, visit, context);
+    if (index->filed == 0) return limit;
     const carom_nodes *nodes = &index->nodes;
-    for (size_t first = 0; first < index->loose.count; first += CAROM_LANES) {
-        carom_node node;
-        loose_node(index, first, &node);
-        limit = nodes->kernels->cast(nodes->at, &node, &box, &delta, limit, visit, context);
-    }
     for (const carom_node *root = nodes->at; root < nodes->at + CAROM_ROOTS; root++)
         if (root->used)
             limit = nodes->kernels->cast(nodes->at, root, &box, &delta, limit, visit, context);

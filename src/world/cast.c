@@ -8,7 +8,7 @@ static const double HEADROOM = 1;
 typedef struct {
     carom_world *world;
     const carom_cast *cast;
-    carom_placed shape; ///< Its `shape` is NULL for a ray.
+    const carom_placed *shape; ///< NULL for a ray.
     carom_vec delta;
     bool out_of_memory;
 } caster;
@@ -52,9 +52,8 @@ static double cast_at(void *context, uint32_t slot, double limit) {
     if (!carom_filter_sees(c->world, &c->cast->filter, slot)) return limit;
     carom_placed placed = carom_placed_at(c->world, slot);
     carom_impact impact;
-    bool hits = c->shape.shape
-                    ? carom_pair_sweep(&c->shape, c->delta, &placed, limit, &impact)
-                    : carom_placed_raycast(&placed, c->cast->from, c->delta, limit, &impact);
+    bool hits = c->shape ? carom_pair_sweep(c->shape, c->delta, &placed, limit, &impact)
+                         : carom_placed_raycast(&placed, c->cast->from, c->delta, limit, &impact);
     if (!hits || passes_one_way(c->world, slot, &placed, &impact, c->delta)) return limit;
     keep_hit(c, slot, &impact, carom_length(c->delta));
     return c->cast->all ? limit : carom_least(limit, impact.fraction);
@@ -63,8 +62,9 @@ static double cast_at(void *context, uint32_t slot, double limit) {
 static carom_status lend_hits(const caster *c, carom_hit_list *hits, carom_error *error) {
     carom_world *world = c->world;
     if (c->out_of_memory) return CAROM_FAIL_MEMORY(error);
-    carom_sort(world->found_hits.items, world->found_hits.count, sizeof(carom_hit), is_nearer,
-               world);
+    if (c->cast->all)
+        carom_sort(world->found_hits.items, world->found_hits.count, sizeof(carom_hit), is_nearer,
+                   world);
     *hits = (carom_hit_list){world->found_hits.items, world->found_hits.count};
     return CAROM_OK;
 }
@@ -76,12 +76,14 @@ carom_status carom_world_cast(carom_world *world, const carom_cast *cast, carom_
     CAROM_TRY(carom_query_begin(world, &cast->filter, error));
     caster c = {.world = world, .cast = cast, .delta = carom_sub(cast->to, cast->from)};
     carom_bounds box = {cast->from, cast->from};
+    carom_placed placed;
     if (cast->shape) {
         if (!carom_shape_describe(cast->shape)->convex)
             return CAROM_FAIL(error, CAROM_INVALID,
                               "a sweep needs a convex shape: a box, sphere, capsule or hull");
-        CAROM_TRY(carom_query_place(cast->shape, cast->from, cast->rotation, &c.shape, error));
-        box = carom_bounds_moved(carom_placed_reach(&c.shape), cast->from);
+        CAROM_TRY(carom_query_place(cast->shape, cast->from, cast->rotation, &placed, error));
+        c.shape = &placed;
+        box = carom_bounds_moved(carom_placed_reach(&placed), cast->from);
     }
     box = carom_bounds_grown(box, CAROM_OVERLAP_DEPTH);
     world->found_hits.count = 0;
