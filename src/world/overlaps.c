@@ -71,13 +71,23 @@ static void report(watch *w, carom_span *spans, size_t count, double from, doubl
     }
 }
 
+/// Convex shapes overlap for one stretch of a straight path, so an open pair that ends the path
+/// overlapping has no event on it.
+static bool stays_open(carom_placed a, carom_vec delta, const carom_placed *b) {
+    if (!carom_shape_describe(a.shape)->convex || !carom_shape_describe(b->shape)->convex)
+        return false;
+    a.position = carom_add(a.position, delta);
+    return carom_pair_overlaps(&a, b);
+}
+
 static void follow_leg(watch *w, const carom_leg *leg) {
     carom_scratch *scratch = w->scratch;
     carom_placed a = carom_posed(w->world, w->a, leg->a.position, leg->a.rotation);
     carom_placed b = carom_posed(w->world, w->b, leg->b.position, leg->b.rotation);
+    carom_vec delta = carom_sub(leg->delta_a, leg->delta_b);
     scratch->pairs_tested++;
-    if (carom_pair_spans(&w->world->allocator, &a, carom_sub(leg->delta_a, leg->delta_b), &b,
-                         &scratch->spans))
+    if (w->open && stays_open(a, delta, &b)) return;
+    if (carom_pair_spans(&w->world->allocator, &a, delta, &b, &scratch->spans))
         report(w, scratch->spans.items, scratch->spans.count, leg->from, leg->to, leg->delta_b);
     else
         scratch->out_of_memory = true;

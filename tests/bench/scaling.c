@@ -8,11 +8,17 @@
 
 enum { SIZES = 3, SMALLEST = 10000, WARM_UP_TICKS = 30, TICKS_A_ROUND = 12 };
 
-static const char *const size_names[SIZES] = {"10,000", "100,000", "1,000,000"};
+enum { FEW = SMALLEST / 10 }; ///< Where scenes start whose every actor needs the narrow phase.
+
+static const char *name_of(uint32_t count) {
+    const char *const names[] = {"1,000", "10,000", "100,000", "1,000,000"};
+    return names[lround(log10(count)) - 3];
+}
 
 static double box_round(void *w) {
     uint32_t moving = ((box_world *)w)->def.boxes.moving;
-    return box_world_ticks(w, moving <= SMALLEST ? 10 * TICKS_A_ROUND : TICKS_A_ROUND);
+    bool quick = moving <= SMALLEST && !((box_world *)w)->def.mixed;
+    return box_world_ticks(w, quick ? 10 * TICKS_A_ROUND : TICKS_A_ROUND);
 }
 
 static box_world *warmed(box_world_def def) {
@@ -23,14 +29,17 @@ static box_world *warmed(box_world_def def) {
 
 static void race_sizes(bench_side sides[SIZES]) {
     bench_race(sides, SIZES, 2, "tick", NULL);
-    bench_at_most("100,000 against 10,000", sides[1].seconds / sides[0].seconds, 15);
-    bench_at_most("1,000,000 against 100,000", sides[2].seconds / sides[1].seconds, 15);
+    for (int i = 1; i < SIZES; i++) {
+        char label[40];
+        snprintf(label, sizeof label, "%s against %s", sides[i].name, sides[i - 1].name);
+        bench_at_most(label, sides[i].seconds / sides[i - 1].seconds, 15);
+    }
 }
 
 static void grow(box_world_def def) {
     bench_side sides[SIZES];
     for (int i = 0; i < SIZES; i++, def.boxes.moving *= 10)
-        sides[i] = (bench_side){size_names[i], box_round, warmed(def)};
+        sides[i] = (bench_side){name_of(def.boxes.moving), box_round, warmed(def)};
     race_sizes(sides);
     for (int i = 0; i < SIZES; i++) box_world_destroy(sides[i].state);
 }
@@ -40,7 +49,7 @@ BENCH(growth, "swarms of ten times the actors") {
 }
 
 BENCH(growth_mixed, "growth with five shapes from 1 cm to 1 km") {
-    box_world_def def = box_world_def_swarm(SMALLEST);
+    box_world_def def = box_world_def_swarm(FEW);
     def.mixed = true;
     grow(def);
 }
@@ -114,9 +123,9 @@ static double crowd_round(void *context) {
 BENCH(growth_crowd, "growth with a dense crowd of walkers that block each other") {
     crowd crowds[SIZES];
     bench_side sides[SIZES];
-    for (uint32_t i = 0, count = SMALLEST; i < SIZES; i++, count *= 10) {
+    for (uint32_t i = 0, count = FEW; i < SIZES; i++, count *= 10) {
         crowds[i] = crowd_of(count);
-        sides[i] = (bench_side){size_names[i], crowd_round, &crowds[i]};
+        sides[i] = (bench_side){name_of(count), crowd_round, &crowds[i]};
     }
     race_sizes(sides);
     for (int i = 0; i < SIZES; i++) {
