@@ -24,6 +24,12 @@ static void show_log(carom_app *app, uint64_t gone, uint64_t now, uint64_t total
     carom_ui_rows((size_t)count, told_twice ? SIZE_MAX : reveal, row, &page);
 }
 
+/// A whole number of rows, so that none is cut through when the list follows the newest.
+static float list_height(const carom_app *app) {
+    float step = carom_ui_measure("").y + floorf(5 * app->scale);
+    return fmaxf(floorf(carom_ui_room().height / step + 0.25F), 1) * step - floorf(5 * app->scale);
+}
+
 /// Shows a row's ground and its tick, and returns whether it was clicked.
 static bool begin_row(carom_app *app, uint64_t tick, carom_rect *row) {
     bool clicked = carom_ui_row(tick == app->player.tick && app->player.paused, row);
@@ -99,7 +105,7 @@ void carom_show_events(carom_app *app) {
     const carom_journal *journal = &app->journal;
     show_filter(app);
     uint64_t total = carom_journal_through(journal, UINT64_MAX).events;
-    carom_ui_scroll_begin("events", 0);
+    carom_ui_scroll_begin("events", list_height(app));
     if (total == journal->before.events) carom_ui_text(CAROM_INK_DIM, "No events to show.");
     show_log(app, journal->before.events, carom_journal_through(journal, app->player.tick).events,
              total, &app->revealed_event, show_event_row);
@@ -123,7 +129,7 @@ static void show_output_row(void *context, size_t index) {
 void carom_show_output(carom_app *app) {
     const carom_journal *journal = &app->journal;
     uint64_t total = carom_journal_through(journal, UINT64_MAX).lines;
-    carom_ui_scroll_begin("output", 0);
+    carom_ui_scroll_begin("output", list_height(app));
     if (total == journal->before.lines)
         carom_ui_text(CAROM_INK_DIM, "What the script prints shows here.");
     show_log(app, journal->before.lines, carom_journal_through(journal, app->player.tick).lines,

@@ -25,6 +25,7 @@ typedef struct {
         waiting; ///< Taken from the queue but left for the next picture, unless its type is 0.
     carom_line title;
     uint64_t seen_tick, seen_generation; ///< As of the last picture.
+    carom_run_state seen_state;
     carom_line seen_error;
 } window;
 
@@ -61,13 +62,19 @@ static bool needs_own_picture(const SDL_Event *event) {
             event->key.keysym.mod & KMOD_CTRL);
 }
 
+static bool has_event(window *self) {
+    // SDL may write to the event even when it has none to give.
+    if (!self->waiting.type && !SDL_PollEvent(&self->waiting)) self->waiting.type = 0;
+    return self->waiting.type != 0;
+}
+
 static void take_events(window *self) {
     // A click on a text field takes the keyboard only in the picture after.
     if (self->just_clicked) {
         self->just_clicked = false;
         return;
     }
-    for (bool first = true; self->waiting.type || SDL_PollEvent(&self->waiting); first = false) {
+    for (bool first = true; has_event(self); first = false) {
         SDL_Event event = self->waiting;
         bool alone = needs_own_picture(&event);
         if (alone && !first) return;
@@ -110,7 +117,6 @@ static void draw(window *self, double seconds, bool at_rest) {
     carom_ui_begin(surface->width, surface->height, (float)seconds);
     carom_app_show(&self->app, (float)surface->width, (float)surface->height);
     // Without a graphics card, smooth edges wait until nothing is moving.
-
     carom_renderer_draw(&self->renderer, &self->app.view.sketch, surface->width, surface->height,
                         !surface->software || at_rest);
     self->app.draw_calls = self->renderer.draw_calls;
@@ -143,6 +149,11 @@ static bool advance(window *self, double seconds) {
     changed |= status.replaying || was_paused != player->paused ||
                player->tick != self->seen_tick || status.generation != self->seen_generation ||
                strcmp(error.text, self->seen_error.text) != 0;
+    if (player->session) {
+        carom_run_state state = carom_run_state_of(carom_session_run(player->session));
+        changed |= state != self->seen_state;
+        self->seen_state = state;
+    }
     self->seen_tick = player->tick;
     self->seen_generation = status.generation;
     self->seen_error = error;
