@@ -153,8 +153,8 @@ static void follow_straight(watch *w) {
     carom_vec delta = carom_sub(a->delta, b->delta);
     carom_vec least = carom_vec_least(delta, CAROM_VEC_ZERO);
     carom_vec most = carom_vec_most(delta, CAROM_VEC_ZERO);
-    bool meet = all_below(inside.min, most) & all_below(least, inside.max);
-    bool stay = all_below(inside.min, least) & all_below(most, inside.max) & boxes;
+    bool meet = all_below(inside.min, most) && all_below(least, inside.max);
+    bool stay = boxes && all_below(inside.min, least) && all_below(most, inside.max);
     if ((w->open ? stay : !meet) || carom_is_zero(delta)) return;
     w->scratch->pairs_tested += meet & boxes;
     if (!meet)
