@@ -1,7 +1,7 @@
 // `carom inspect`: its options, and the order of its work.
 #include "cli/inspect.h"
 #include "base/error.h"
-#include "cli/command.h"
+#include "cli/outputs.h"
 #include "math/linear.h"
 #include <signal.h>
 #include <string.h>
@@ -30,6 +30,8 @@ static void stop_catching(int signal_number) {
 }
 
 static int inspect(const carom_arguments *arguments) {
+    int status = carom_check_outputs(arguments, (const char *[]){"screenshot", NULL}, "model");
+    if (status != CAROM_EXIT_OK) return status;
     stop_catching(SIGINT);
     stop_catching(SIGTERM);
     carom_model_options chosen = {carom_splat(carom_option_number(arguments, "scale", 1)),
@@ -42,7 +44,7 @@ static int inspect(const carom_arguments *arguments) {
     if (loaded != CAROM_OK)
         return carom_complain(loaded == CAROM_INVALID ? CAROM_EXIT_USAGE : CAROM_EXIT_FAILED, "%s",
                               error.message);
-    int status = report(arguments, model);
+    status = report(arguments, model);
     carom_model_release(model);
     return status;
 }

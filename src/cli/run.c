@@ -1,5 +1,6 @@
 // `carom run`: its options, and the window.
 #include "cli/run.h"
+#include "cli/outputs.h"
 #include "cli/script_options.h"
 #include "host/session.h"
 #include "viewer/viewer.h"
@@ -89,7 +90,7 @@ static int run_in_window(const carom_arguments *arguments, carom_run_def def) {
 }
 
 static int check_paths(const carom_arguments *arguments) {
-    static const char *const outputs[] = {"events", "record", "screenshot"};
+    static const char *const outputs[] = {"events", "record", "screenshot", NULL};
     const char *script = arguments->operands[0];
     struct stat source;
     if (stat(script, &source) != 0 || access(script, R_OK) != 0)
@@ -97,15 +98,7 @@ static int check_paths(const carom_arguments *arguments) {
     if (S_ISDIR(source.st_mode))
         return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: it is a folder, not a script",
                               script);
-    for (size_t i = 0; i < CAROM_COUNT_OF(outputs); i++) {
-        const char *path = carom_option_text(arguments, outputs[i]);
-        struct stat target;
-        if (path && stat(path, &target) == 0 && S_ISREG(target.st_mode) &&
-            target.st_ino == source.st_ino && target.st_dev == source.st_dev)
-            return carom_wrong_call(arguments->command, "--%s %s would overwrite the script",
-                                    outputs[i], path);
-    }
-    return CAROM_EXIT_OK;
+    return carom_check_outputs(arguments, outputs, "script");
 }
 
 static int run(const carom_arguments *arguments) {

@@ -64,6 +64,9 @@ static int conclude(const player *self, const carom_run *run, int status) {
                       carom_run_tick(run));
     if (self->def.test && carom_run_state_of(run) == CAROM_RUN_ENDED)
         (void)fprintf(stderr, "passed: %s\n", self->def.test);
+    if (self->def.test && carom_run_state_of(run) == CAROM_RUN_PLAYING)
+        (void)fprintf(stderr, "stopped at tick %" PRIu64 ", before the test ended: %s\n",
+                      carom_run_tick(run), self->def.test);
     return status;
 }
 

@@ -1,5 +1,6 @@
 // `carom test`.
 #include "cli/failures.h"
+#include "cli/outputs.h"
 #include "cli/script_options.h"
 #include "host/clock.h"
 #include "record/whole_file.h"
@@ -66,13 +67,14 @@ static int run_round(tester *self) {
     carom_suite *suite = &self->suite;
     carom_error error;
     carom_status status = carom_suite_plan(suite, &error);
-    if (status == CAROM_OK) {
+    if (status == CAROM_OK && !suite->overtaken_by) {
         carom_report_begin(&self->report);
         status =
             carom_suite_run(suite, &(carom_suite_listener){self, on_report, on_progress}, &error);
     }
     clear_progress(self);
     if (status != CAROM_OK) return carom_complain(CAROM_EXIT_FAILED, "%s", error.message);
+    if (suite->overtaken_by) return CAROM_EXIT_FAILED;
     bool fine = write_junit(self);
     if (suite->found == 0 && !carom_interrupted()) fine = report_no_test(suite) == CAROM_EXIT_OK;
     carom_text first = {0};
@@ -98,12 +100,14 @@ static int watch(tester *self, int status) {
     double next_search = carom_now() + search_period;
     while (!carom_interrupted()) {
         carom_nap(CAROM_WATCH_PERIOD);
-        const char *saved = carom_suite_poll(&self->suite);
+        const char *saved = self->suite.overtaken_by;
+        if (!saved) saved = carom_suite_poll(&self->suite);
         // In the midst of a save a file may be missing, and a search would drop it.
         if (!saved && (self->suite.watch.changes || carom_now() < next_search)) continue;
         double began = carom_now();
         const char *stale = saved && access(saved, F_OK) == 0 ? saved : find_new_file(&self->suite);
         next_search = carom_now() + search_period + 20 * (carom_now() - began);
+        self->suite.overtaken_by = NULL;
         if (!stale) continue;
         (void)fprintf(stderr, "\nsaved %s\n", saved ? saved : stale);
         status = run_round(self);
@@ -139,12 +143,14 @@ static int test(const carom_arguments *arguments) {
     def->path_count = arguments->operand_count ? arguments->operand_count : 1;
     def->filter = carom_option_text(arguments, "filter");
     def->jobs = (uint32_t)carom_option_whole(arguments, "jobs", count_processors());
+    def->watching = carom_option_given(arguments, "watch");
     const char *shard = carom_option_text(arguments, "shard");
     if (shard && !read_shard(shard, def))
         return carom_wrong_call(arguments->command,
                                 "--shard takes I/N with I from 1 to N, such as 2/4, not '%s'",
                                 shard);
-    int status = carom_script_options_read(arguments, &def->run);
+    int status = carom_check_outputs(arguments, (const char *[]){"junit", NULL}, "script");
+    if (status == CAROM_EXIT_OK) status = carom_script_options_read(arguments, &def->run);
     if (status != CAROM_EXIT_OK) return status;
 
     const char *no_color = getenv("NO_COLOR");
@@ -155,7 +161,7 @@ static int test(const carom_arguments *arguments) {
         status = carom_complain(CAROM_EXIT_USAGE, "%s", error.message);
     } else {
         status = run_round(&self);
-        if (carom_option_given(arguments, "watch")) status = watch(&self, status);
+        if (def->watching) status = watch(&self, status);
     }
     carom_suite_free(&self.suite);
     carom_script_options_free(&def->run);

@@ -74,7 +74,7 @@ TEST(a_screenshot_is_written_or_its_failure_is_reported) {
 #endif
     assert_status(shell("carom inspect \"$ROOT/assets/robot.obj\" --screenshot robot.png"), 0);
     assert_prints("head -c 4 robot.png | tail -c 3", "PNG");
-    assert_complains("carom inspect \"$ROOT/assets/robot.obj\" --screenshot absent/a.png", 1,
+    assert_complains("carom inspect \"$ROOT/assets/robot.obj\" --screenshot absent/a.png", 2,
                      "absent/a.png");
 }
 

@@ -46,6 +46,13 @@ TEST(a_wrong_call_exits_2_and_says_what_would_be_right) {
         {"a.lua --events ./a.lua", "would overwrite the script"},
         {"a.lua --events no/events", "cannot write no/events: No such file"},
         {"a.lua --record no/a.carom", "no/a.carom"},
+        {"a.lua --screenshot no/a.png", "cannot write no/a.png: No such file"},
+        {"a.lua --screenshot .", "cannot write .: Is a directory"},
+        {"a.lua --events out --record out", "--events and --record would both write out"},
+        {"a.lua --record b_test.lua", "--record b_test.lua would overwrite a script"},
+        {"test --junit b_test.lua a.lua", "--junit b_test.lua would overwrite a script"},
+        {"test a.lua --junit no/r.xml", "cannot write no/r.xml: No such file"},
+        {"inspect m.obj --screenshot ./m.obj", "would overwrite the model"},
         {"missing.lua", "cannot read missing.lua: No such file"},
         {"run .", "it is a folder"},
         {"test missing", "cannot read missing: No such file"},
@@ -57,12 +64,14 @@ TEST(a_wrong_call_exits_2_and_says_what_would_be_right) {
         {"test --junti r.xml", "did you mean '--junit'?"},
     };
     save("a.lua", "print 'ran'");
+    save("b_test.lua", "-- mine");
+    save("m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
         process *call = assert_status(shell("carom %s", calls[i][0]), 2);
         assert_has(call->err, calls[i][1]);
         assert_string_equal(call->out, "");
     }
-    assert_prints("cat a.lua", "print 'ran'");
+    assert_prints("cat a.lua b_test.lua", "print 'ran'-- mine");
 }
 
 TEST(options_go_anywhere_in_either_form_and_the_last_one_counts) {

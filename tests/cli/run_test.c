@@ -83,7 +83,7 @@ TEST(a_failed_write_is_reported) {
                      "cannot write /dev/full: No space");
     assert_complains("carom a.lua --headless > /dev/full", 1, "cannot write to stdout");
     assert_complains("carom a.lua --headless --record /dev/full || exit 1", 1, "No space");
-    assert_complains("carom a.lua --headless --ticks 1 --screenshot no/a.png", 1, "carom: ");
+    assert_complains("carom a.lua --headless --ticks 1 --screenshot /dev/full", 1, "carom: ");
 }
 
 TEST(a_screenshot_is_a_png) {
@@ -148,7 +148,16 @@ TEST(tests_are_listed_and_only_one_that_is_named_plays) {
     assert_has(run->err, "  it hits\n  it fails\n");
     assert_prints("carom a.lua --headless --test 'it hits'", "top\t2\n25\n");
     assert_complains("carom a.lua --headless --test 'it fails'", 1, "a.lua:3: not ok");
+    assert_complains("carom a.lua --headless --test 'it fails' --ticks 9", 0,
+                     "stopped at tick 9, before the test ended: it fails");
     assert_complains("carom a.lua --headless --test 'it hit'", 2, "did you mean 'it hits'?");
+}
+
+TEST(warn_writes_to_stderr_while_it_is_on) {
+    save("a.lua", "warn 'early' warn '@on' warn '@odd' warn('lap ', 2) warn '@off' warn 'late'");
+    process *run = assert_status(shell("carom a.lua --headless"), 0);
+    assert_string_equal(run->err, "warning: lap 2\n");
+    assert_string_equal(run->out, "");
 }
 
 TEST(ctrl_c_ends_a_run_and_leaves_whole_files) {
@@ -179,6 +188,7 @@ int main(void) {
         IN_SCRATCH(the_hash_comes_last_and_follows_the_seed),
         IN_SCRATCH(events_are_json_lines_for_any_name_with_numbers_that_round_trip),
         IN_SCRATCH(a_failed_write_is_reported),
+        IN_SCRATCH(warn_writes_to_stderr_while_it_is_on),
         IN_SCRATCH(a_screenshot_is_a_png),
         IN_SCRATCH(a_setting_takes_the_type_of_its_params_default),
         IN_SCRATCH(modules_are_found_beside_the_script_and_then_in_the_working_folder),

@@ -149,7 +149,7 @@ TEST(junit_is_valid_for_any_name_or_message) {
         "print(*(case[0].tag for case in root[0]))\n");
     assert_status(shell("carom test --junit r.xml" NO_FILES), 1);
     assert_prints("python3 check.py", "3 1 1 a&b_test.lua\nsystem-out failure skipped\n");
-    assert_complains("carom test --filter pass --junit no/r.xml", 1, "no/r.xml");
+    assert_complains("carom test --filter pass --junit /dev/full", 1, "cannot write /dev/full");
 }
 
 TEST(tap_is_valid_for_any_name_or_message) {

@@ -117,6 +117,25 @@ TEST(a_save_reruns_the_tests_that_read_the_file_failed_ones_first) {
     assert_int_equal(count_of(run->out, "b_test.lua\n"), 2);
 }
 
+TEST(a_save_ends_a_round_that_is_stuck_and_no_test_is_lost) {
+    save("rules.lua", "return function() return false end");
+    save("a_test.lua", PRELUDE "local rule = require 'rules' "
+                               "carom.test('a', function(t) t:ok(rule()) end)");
+    save("b_test.lua", PRELUDE "carom.test('b', function(t) t:ok(true) end)");
+    process *run = start("carom test --watch --jobs 1 --time-limit 1000");
+    await_out(run, "1 passed, 1 failed\n");
+    const char *const endless[] = {"return function() while true do end end", "while true do end"};
+    for (int i = 0; i < 2; i++) {
+        save("rules.lua", "%s", endless[i]);
+        await_err(run, "saved rules.lua");
+        save("b_test.lua", PRELUDE "carom.test('b%d', function(t) t:ok(true) end)", i);
+        await_err(run, "saved b_test.lua");
+        save("rules.lua", "return function() return true end");
+        await_out(run, "2 passed, 0 failed\n");
+        await_err(run, "saved rules.lua");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(after_five_saves_only_the_newest_handler_runs_and_only_once),
@@ -126,6 +145,7 @@ int main(void) {
         IN_SCRATCH(every_editors_way_of_saving_ends_in_the_new_text),
         IN_SCRATCH(a_save_cuts_short_a_long_headless_run),
         IN_SCRATCH(a_save_reruns_the_tests_that_read_the_file_failed_ones_first),
+        IN_SCRATCH(a_save_ends_a_round_that_is_stuck_and_no_test_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -127,7 +127,7 @@ TEST(waiting_has_an_end) {
 
 TEST(a_test_that_proves_nothing_fails) {
     assert_fails_with("t:wait(1)", "a_test.lua:2: the test asserts nothing");
-    assert_fails_with("t:ok(true) carom.quit()", "called carom.quit");
+    assert_fails_with("t:ok(true)\ncarom.quit()", "a_test.lua:4: the script called carom.quit");
     assert_fails_with("ball:on('hit', function() carom.quit() end) t:ok(true) t:wait(1)",
                       "no more time can pass");
     assert_has(report_of("params = { sped = 1 }", "t:ok(carom.param('speed', 0))"),

@@ -133,7 +133,6 @@ bool carom_play_resume(lua_State *L) {
     push_player_field(L, "resume");
     lua_call(L, 0, 2);
     if (!lua_toboolean(L, -2)) return false;
-    if (lua_islightuserdata(L, -1)) carom_run_halt(L, "the script called carom.quit in the test");
     if (!lua_isnil(L, -1)) carom_run_halt(L, lua_tostring(L, -1));
     carom_text_clear(&run->scratch);
     if (run->exit_code != 0)

@@ -2,7 +2,7 @@
 local library = ...
 local host, events, verdict = library.host, library.events, library.verdict
 
-local next, ipairs, xpcall = next, ipairs, xpcall
+local next, ipairs, type, xpcall = next, ipairs, type, xpcall
 local create, resume, running = coroutine.create, coroutine.resume, coroutine.running
 local isyieldable, status, yield = coroutine.isyieldable, coroutine.status, coroutine.yield
 
@@ -32,7 +32,10 @@ end
 ---@param problem any
 ---@return any
 local function add_traceback(problem)
-  return problem ~= nil and problem == verdict.failure and problem or host.traceback(problem)
+  if problem ~= nil and problem == verdict.failure then return problem end
+  local traced = host.traceback(problem)
+  if type(traced) == "string" then return traced end
+  return verdict.locate("the script called carom.quit in the test", host.callers())
 end
 
 ---@param body fun(t: table)

@@ -22,7 +22,7 @@ local conditions = {}
 ---@param message string
 ---@param callers string[]
 ---@return string
-local function locate(message, callers)
+function verdict.locate(message, callers)
   -- A tail call leaves no line of the test on the stack.
   local trail = #callers > 1 and "\n  called from " .. concat(callers, "\n  called from ", 2) or ""
   verdict.failure = (callers[1] or verdict.declared) .. ": " .. message .. trail
@@ -31,7 +31,7 @@ end
 
 ---Fails at the line of script that made the call.
 ---@param message string
-function verdict.fail(message) error(locate(message, host.callers()), 0) end
+function verdict.fail(message) error(verdict.locate(message, host.callers()), 0) end
 
 ---Counts one assertion.
 function verdict.count() verdict.assertions = verdict.assertions + 1 end
@@ -54,7 +54,7 @@ function verdict.check_conditions(only_new)
       local fault = condition.check()
       if fault then
         condition.cancelled = true
-        verdict.breach = verdict.breach or locate(fault, condition.callers)
+        verdict.breach = verdict.breach or verdict.locate(fault, condition.callers)
         error(verdict.breach, 0)
       end
     end

@@ -1,7 +1,6 @@
 #include "host/suite/pool.h"
 #include "base/error.h"
 #include "host/clock.h"
-#include "host/interrupt.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -125,6 +124,10 @@ bool carom_pool_has_room(const carom_pool *pool) {
     return pool->busy < pool->count;
 }
 
+bool carom_pool_is_busy(const carom_pool *pool) {
+    return pool->busy > 0;
+}
+
 carom_status carom_pool_start(carom_pool *pool, carom_message *request, void *job,
                               carom_error *error) {
     CAROM_ASSERT(carom_pool_has_room(pool) && job);
@@ -192,19 +195,17 @@ static void finish(carom_pool *pool, worker *done, bool hung, carom_job_result *
 }
 
 bool carom_pool_wait(carom_pool *pool, carom_job_result *result) {
-    while (pool->busy > 0 && !carom_interrupted()) {
-        for (uint32_t i = 0; i < pool->count; i++)
-            pool->sockets[i] = (struct pollfd){
-                .fd = pool->workers[i].job ? pool->workers[i].socket : -1, .events = POLLIN};
-        int ready = poll(pool->sockets, pool->count, POLL_MILLISECONDS);
-        for (uint32_t i = 0; i < pool->count && ready >= 0; i++) {
-            uint32_t next = pool->turn = (pool->turn + 1) % pool->count;
-            worker *each = &pool->workers[next];
-            bool hung = each->job && ready == 0 && hangs(pool, each);
-            if (!hung && !pool->sockets[next].revents) continue;
-            finish(pool, each, hung, result);
-            return true;
-        }
+    for (uint32_t i = 0; i < pool->count; i++)
+        pool->sockets[i] = (struct pollfd){
+            .fd = pool->workers[i].job ? pool->workers[i].socket : -1, .events = POLLIN};
+    int ready = poll(pool->sockets, pool->count, POLL_MILLISECONDS);
+    for (uint32_t i = 0; i < pool->count && ready >= 0; i++) {
+        uint32_t next = pool->turn = (pool->turn + 1) % pool->count;
+        worker *each = &pool->workers[next];
+        bool hung = each->job && ready == 0 && hangs(pool, each);
+        if (!hung && !pool->sockets[next].revents) continue;
+        finish(pool, each, hung, result);
+        return true;
     }
     return false;
 }

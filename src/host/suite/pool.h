@@ -22,7 +22,8 @@ bool carom_pool_has_room(const carom_pool *pool);
 /// Sends the request, which is emptied, to a free worker.
 carom_status carom_pool_start(carom_pool *pool, carom_message *request, void *job,
                               carom_error *error);
-/// Waits for a job to end. False if none is running, or on Ctrl-C.
+bool carom_pool_is_busy(const carom_pool *pool);
+/// Waits a moment for a job to end. False if none did.
 bool carom_pool_wait(carom_pool *pool, carom_job_result *result);
 
 /// A worker's whole life: it answers requests until the socket closes.

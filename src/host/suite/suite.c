@@ -86,8 +86,17 @@ static bool has_room(const carom_suite *suite) {
     return !suite->pool || carom_pool_has_room(suite->pool);
 }
 
-static bool next_result(carom_suite *suite, carom_job_result *result) {
-    return suite->pool && carom_pool_wait(suite->pool, result);
+/// Waits for a job to end. False if none is running, on Ctrl-C, or if a save has ended them all.
+static bool next_result(carom_suite *suite, bool heeds_saves, carom_job_result *result) {
+    while (suite->pool && carom_pool_is_busy(suite->pool) && !carom_interrupted()) {
+        if (carom_pool_wait(suite->pool, result)) return true;
+        if (!heeds_saves) continue;
+        suite->overtaken_by = carom_suite_poll(suite);
+        if (!suite->overtaken_by) continue;
+        carom_pool_destroy(suite->pool);
+        suite->pool = NULL;
+    }
+    return false;
 }
 
 static void set_result(carom_test *test, const carom_job_result *result, const char *error) {
@@ -106,7 +115,9 @@ static void set_result(carom_test *test, const carom_job_result *result, const c
 static bool failed_in(const carom_test_file *old, const char *name) {
     for (size_t i = 0; i < old->tests.count; i++) {
         const carom_test *test = &old->tests.items[i];
-        if (test->outcome == CAROM_TEST_FAILED && strcmp(test->info.name, name) == 0) return true;
+        bool failed = test->outcome == CAROM_TEST_FAILED ||
+                      (test->outcome == CAROM_TEST_WAITING && test->failed_before);
+        if (failed && strcmp(test->info.name, name) == 0) return true;
     }
     return false;
 }
@@ -116,6 +127,9 @@ static carom_status take_listing(carom_suite *suite, const carom_job_result *res
     carom_test_file *file = result->job;
     carom_test_file old = *file;
     memset(&file->tests, 0, sizeof file->tests);
+    // Until now the files that it read last time stood in, so that saving one could end a hang.
+    if (result->reply) file->reads.count = 0;
+    note_read(suite, file, file->path);
     const char *fault = result->reply ? read_files_and_error(suite, file, result->reply) : NULL;
     bool loaded = result->reply && !fault;
     bool whole = true;
@@ -140,14 +154,13 @@ static carom_status list_stale_files(carom_suite *suite, carom_error *error) {
         for (; next < suite->files.count && has_room(suite); next++) {
             carom_test_file *file = suite->files.items[next];
             if (!file->stale) continue;
-            file->reads.count = 0;
             carom_watch_note(&suite->watch, file->path); // Even if it crashes its worker.
             note_read(suite, file, file->path);
             carom_message request = {0};
             put_job(&request, CAROM_JOB_LIST, file, NULL);
             CAROM_TRY(start_job(suite, &request, file, error));
         }
-        if (!next_result(suite, &result)) return CAROM_OK;
+        if (!next_result(suite, suite->def.watching, &result)) return CAROM_OK;
         CAROM_TRY(take_listing(suite, &result, error));
     }
 }
@@ -176,6 +189,7 @@ static void choose(carom_suite *suite) {
 carom_status carom_suite_plan(carom_suite *suite, carom_error *error) {
     suite->round.count = 0;
     CAROM_TRY(list_stale_files(suite, error));
+    if (suite->overtaken_by) return CAROM_OK;
     choose(suite);
     for (int failed_before = 1; failed_before >= 0; failed_before--) {
         for (size_t i = 0; i < suite->files.count; i++) {
@@ -224,12 +238,15 @@ carom_status carom_suite_run(carom_suite *suite, const carom_suite_listener *lis
         for (; reported < count && tests[reported]->outcome != CAROM_TEST_WAITING; reported++)
             listener->report(listener->context, tests[reported]);
         listener->progress(listener->context, done, count);
-        if (!next_result(suite, &result)) break;
+        if (!next_result(suite, suite->def.watching, &result)) break;
         take_result(suite, &result);
     }
-    for (; reported < count; reported++)
+    for (; reported < count; reported++) {
         if (tests[reported]->outcome != CAROM_TEST_WAITING)
             listener->report(listener->context, tests[reported]);
+        else if (suite->overtaken_by)
+            tests[reported]->file->stale = true;
+    }
     return CAROM_OK;
 }
 
@@ -241,7 +258,7 @@ carom_status carom_suite_record(carom_suite *suite, const carom_test *test, cons
     carom_put_text(&request, path);
     CAROM_TRY(start_job(suite, &request, test->file, error));
     carom_job_result result;
-    if (!next_result(suite, &result)) return CAROM_FAIL(error, CAROM_INVALID, "interrupted");
+    if (!next_result(suite, false, &result)) return CAROM_FAIL(error, CAROM_INVALID, "interrupted");
     if (!result.reply) return CAROM_FAIL(error, CAROM_INVALID, "the test %s", result.fault);
     const char *fault = read_files_and_error(suite, test->file, result.reply);
     return fault ? CAROM_FAIL(error, CAROM_INVALID, "%.500s", fault) : CAROM_OK;

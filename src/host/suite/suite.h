@@ -43,6 +43,7 @@ typedef struct {
     const char *filter;     ///< Text that a test's name must hold, or NULL.
     uint32_t shard, shards; ///< From 1; or both 0.
     uint32_t jobs;
+    bool watching;     ///< A save ends a round that is waiting for a slow script.
     carom_run_def run; ///< The seed, settings and limits.
 } carom_suite_def;
 
@@ -55,6 +56,8 @@ typedef struct {
     CAROM_ARRAY(carom_test_file *) files; ///< In the order named, and by name within a folder.
     carom_test_list round; ///< The tests of the latest `carom_suite_plan`, in the order to report.
     size_t found;          ///< The tests that pass the filter, in any shard.
+    /// The file whose save ended the latest round early, or NULL. What was left is stale again.
+    const char *overtaken_by;
     carom_watch watch;
     carom_pool *pool;
 } carom_suite;
