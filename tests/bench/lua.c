@@ -1,6 +1,7 @@
 // What the Lua module adds: to an event, to a tick, and as a script grows.
 #include "bench.h"
 #include "box_world.h"
+#include "host/sandbox/heap.h"
 #include "script/args.h"
 #include <lualib.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@ typedef struct {
     carom_script *script;
     double engine_seconds; ///< Spent in the core's step.
     boxes *scene;
+    carom_heap heap;
 } lua_side;
 
 static void time_engine(void *context, bool busy) {
@@ -26,8 +28,11 @@ static void run(lua_State *L, const char *code) {
     call(L, 0, 1);
 }
 
+/// The state gets its memory as the program's do. Close it with `carom_heap_close_state`.
 static void open_side(lua_side *side) {
-    *side = (lua_side){luaL_newstate()};
+    *side = (lua_side){.heap.limit = SIZE_MAX};
+    side->L = carom_heap_new_state(&side->heap);
+    if (!side->L) bench_fail("out of memory");
     luaL_openlibs(side->L);
     side->script = carom_script_open(side->L, &(carom_script_hooks){side, .engine = time_engine});
     lua_setglobal(side->L, "carom");
@@ -46,7 +51,8 @@ static void tick(const lua_side *side) {
 enum { EVENTS_PER_TICK = 1000, TICKS_PER_ROUND = 20 };
 
 /// Each of 1,000 balls, with a handler of its own, hits one of two walls in every tick.
-static void open_court(lua_side *side, const char *handler) {
+/// The handler is bound to events of this `kind`.
+static void open_court(lua_side *side, const char *kind, const char *handler) {
     open_side(side);
     run(side->L,
         lua_pushfstring(
@@ -58,10 +64,10 @@ static void open_court(lua_side *side, const char *handler) {
             "end\n"
             "for z = 1, %d do\n"
             "  world:spawn { type = 'dynamic', shape = shape.sphere(0.25), movement = 'bounce',\n"
-            "    position = { 0, 0, 4 * z }, velocity = { 60, 0, 0 } }:on('hit', handler)\n"
+            "    position = { 0, 0, 4 * z }, velocity = { 60, 0, 0 } }:on('%s', handler)\n"
             "end\n"
             "return handler",
-            handler, EVENTS_PER_TICK));
+            handler, EVENTS_PER_TICK, kind));
 }
 
 /// All of a tick but the core's step: reading the queue, making values, calling and collecting.
@@ -90,21 +96,24 @@ static double call_bare(void *state) {
 }
 
 BENCH(lua_events, "an event delivered to a Lua handler, against a bare call") {
-    enum { BARE, UNREAD, NUMBERS, VECTORS, SIDES };
+    enum { BARE, UNHEARD, UNREAD, NUMBERS, VECTORS, SIDES };
     lua_side states[SIDES];
-    open_court(&states[BARE], "self, other, event)");
-    open_court(&states[UNREAD], "self, other)");
-    open_court(&states[NUMBERS], "self, other, event) seen = event.time + event.speed");
-    open_court(&states[VECTORS], "self, other, event) seen = event.point and event.normal");
+    open_court(&states[BARE], "hit", "self, other, event)");
+    open_court(&states[UNHEARD], "crush", "self, other)");
+    open_court(&states[UNREAD], "hit", "self, other)");
+    open_court(&states[NUMBERS], "hit", "self, other, event) seen = event.time + event.speed");
+    open_court(&states[VECTORS], "hit", "self, other, event) seen = event.point and event.normal");
     bench_side sides[] = {{"bare call", call_bare, &states[BARE]},
+                          {"no listener", deliver_events, &states[UNHEARD]},
                           {"no event read", deliver_events, &states[UNREAD]},
                           {"two numbers", deliver_events, &states[NUMBERS]},
                           {"two vectors", deliver_events, &states[VECTORS]}};
     bench_race(sides, SIDES, 30, "delivery", NULL);
-    double bare = sides[BARE].seconds;
-    bench_at_most("two numbers read, in bare calls", sides[NUMBERS].seconds / bare, 6);
-    bench_at_most("two vectors read, in bare calls", sides[VECTORS].seconds / bare, 6);
-    for (int i = 0; i < SIDES; i++) lua_close(states[i].L);
+    // The core's queue is read whether or not anyone listens, from C as from Lua.
+    double bare = sides[BARE].seconds, queue = sides[UNHEARD].seconds;
+    bench_at_most("two numbers read, in bare calls", (sides[NUMBERS].seconds - queue) / bare, 6);
+    bench_at_most("two vectors read, in bare calls", (sides[VECTORS].seconds - queue) / bare, 6);
+    for (int i = 0; i < SIDES; i++) carom_heap_close_state(states[i].L);
 }
 
 /// Leaves the list of actors on top of the stack.
@@ -162,7 +171,7 @@ BENCH(lua_swarm, "the swarm of 10,000 spawned from Lua, against the same from C"
     if (carom_world_hash(in_c->world) != carom_world_hash(carom_script_world(in_lua.script)))
         bench_fail("the two swarms ended with different hashes");
     bench_at_most("a tick from Lua, in ticks from C", sides[0].seconds / sides[1].seconds, 1.1);
-    lua_close(in_lua.L);
+    carom_heap_close_state(in_lua.L);
     boxes_destroy(in_lua.scene);
     box_world_destroy(in_c);
 }
@@ -175,7 +184,7 @@ static double time_script(const char *code, int count) {
     double start = bench_seconds();
     run(side.L, code);
     double seconds = bench_seconds() - start;
-    lua_close(side.L);
+    carom_heap_close_state(side.L);
     return seconds;
 }
 
