@@ -3,8 +3,23 @@
 #include "script/module.h"
 #include <string.h>
 
-enum { MEMBERS = 1, CLASS }; // The upvalues of the metamethods.
-enum { MAX_MEMBERS = 64 };
+enum { MEMBERS = 1, CLASS, SHORTCUTS }; // The upvalues of the metamethods.
+enum { MAX_MEMBERS = 64, SHORTCUT_BITS = 7, SHORTCUT_COUNT = 1 << SHORTCUT_BITS };
+
+/// Lua keeps one copy of each short string, so a field can be found by the address of its name, in
+/// an open hash table of these. A key that is not found there is looked up in MEMBERS.
+typedef struct {
+    const void *name; ///< MEMBERS keeps it alive.
+    const carom_lua_field *field;
+} shortcut;
+
+/// The entry for the key at `index`, or else an empty one.
+static shortcut *find_shortcut(lua_State *L, shortcut *all, int index) {
+    const void *name = lua_topointer(L, index);
+    size_t place = (uintptr_t)name * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SHORTCUT_BITS);
+    while (all[place].name != name && all[place].name) place = (place + 1) % SHORTCUT_COUNT;
+    return &all[place];
+}
 
 /// Scripts cannot reach a metatable, so a metamethod's first argument is always an instance.
 static const carom_lua_class *running_class(lua_State *L) {
@@ -12,10 +27,16 @@ static const carom_lua_class *running_class(lua_State *L) {
 }
 
 static int read_member(lua_State *L) {
+    const carom_lua_field *field =
+        find_shortcut(L, lua_touserdata(L, lua_upvalueindex(SHORTCUTS)), 2)->field;
+    if (field) {
+        field->get(L, lua_touserdata(L, 1), field);
+        return 1;
+    }
     lua_pushvalue(L, 2);
     int type = lua_rawget(L, lua_upvalueindex(MEMBERS));
     if (type == LUA_TLIGHTUSERDATA) {
-        const carom_lua_field *field = lua_touserdata(L, -1);
+        field = lua_touserdata(L, -1);
         field->get(L, lua_touserdata(L, 1), field);
     } else if (type == LUA_TNIL && lua_type(L, 2) == LUA_TSTRING) {
         carom_lua_fail_member(L, running_class(L), lua_tostring(L, 2), false);
@@ -85,6 +106,16 @@ static void make_members(lua_State *L, const carom_lua_class *class) {
     }
 }
 
+static void make_shortcuts(lua_State *L, const carom_lua_class *class) {
+    shortcut *all = lua_newuserdatauv(L, SHORTCUT_COUNT * sizeof *all, 0);
+    memset(all, 0, SHORTCUT_COUNT * sizeof *all);
+    for (const carom_lua_field *field = class->fields; field && field->name; field++) {
+        lua_pushstring(L, field->name);
+        *find_shortcut(L, all, -1) = (shortcut){lua_topointer(L, -1), field};
+        lua_pop(L, 1);
+    }
+}
+
 void carom_lua_define(lua_State *L, const carom_lua_class *class) {
     static const luaL_Reg common[] = {{"__index", read_member},
                                       {"__newindex", write_member},
@@ -96,7 +127,8 @@ void carom_lua_define(lua_State *L, const carom_lua_class *class) {
     lua_pushvalue(L, -1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &class->methods);
     lua_pushlightuserdata(L, (void *)class);
-    luaL_setfuncs(L, common, 2);
+    make_shortcuts(L, class);
+    luaL_setfuncs(L, common, SHORTCUTS);
     if (class->metamethods) luaL_setfuncs(L, class->metamethods, 0);
     carom_lua_put_text(L, "__name", class->name);
     carom_lua_put_text(L, "__metatable", class->name);

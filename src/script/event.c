@@ -16,7 +16,7 @@ const char *const carom_lua_end_reasons[] = {[CAROM_END_MOVED] = "moved",
                                              [CAROM_END_DESTROYED] = "destroyed",
                                              [CAROM_END_CHANGED] = "changed"};
 
-void carom_lua_push_event(lua_State *L, const carom_event *event, bool as_b, int self, int other) {
+void carom_lua_push_event(lua_State *L, const carom_event *event, bool as_b) {
     bool parts = event->part_a != CAROM_NO_INDEX || event->part_b != CAROM_NO_INDEX;
     event_value *made =
         carom_lua_new(L, &carom_lua_event_class, sizeof *made, parts ? OTHER_PART : OTHER);
@@ -29,9 +29,9 @@ void carom_lua_push_event(lua_State *L, const carom_event *event, bool as_b, int
                           .depth = event->depth,
                           .point = event->point,
                           .normal = as_b ? carom_negate(event->normal) : event->normal};
-    lua_pushvalue(L, self);
+    lua_pushvalue(L, -3);
     lua_setiuservalue(L, -2, SELF);
-    lua_pushvalue(L, other);
+    lua_pushvalue(L, -2);
     lua_setiuservalue(L, -2, OTHER);
     if (!parts) return;
     lua_pushstring(L, carom_lua_part_name(event->shape_a, event->part_a));

@@ -6,5 +6,6 @@ extern const carom_lua_class carom_lua_event_class;
 /// By `carom_end_reason`.
 extern const char *const carom_lua_end_reasons[];
 
-/// Pushes the event as `a` sees it, or as `b` does. `self` and `other` are absolute stack indices.
-void carom_lua_push_event(lua_State *L, const carom_event *event, bool as_b, int self, int other);
+/// Pushes the event as `a` sees it, or as `b` does. That actor and the other must be the top two
+/// values of the stack, and stay there.
+void carom_lua_push_event(lua_State *L, const carom_event *event, bool as_b);

@@ -15,7 +15,8 @@ static const carom_lua_class handle_class;
 carom_lua_handle *carom_lua_new_handle(lua_State *L, int world, int function, carom_lua_role role) {
     carom_lua_world *owner = lua_touserdata(L, world);
     carom_lua_handle *handle = carom_lua_new(L, &handle_class, sizeof *handle, CAROM_HANDLE_WORLD);
-    *handle = (carom_lua_handle){.class = &handle_class, .role = role, .reference = LUA_NOREF};
+    *handle = (carom_lua_handle){
+        .class = &handle_class, .role = role, .reference = LUA_NOREF, .function = LUA_NOREF};
     carom_link_init(&handle->link);
     lua_pushvalue(L, function);
     lua_setiuservalue(L, -2, CAROM_HANDLE_FUNCTION);
@@ -36,6 +37,7 @@ void carom_lua_finish(lua_State *L, int world, carom_lua_handle *handle) {
     }
     if (handle->scheduled) owner->timers = carom_heap_remove(owner->timers, &handle->timer);
     handle->scheduled = false;
+    carom_lua_drop(L, world, handle->function);
     carom_lua_drop(L, world, handle->reference);
     handle->reference = LUA_NOREF;
 }
@@ -69,6 +71,9 @@ static int bind(lua_State *L, carom_lua_role role) {
     carom_source source = carom_lua_function_source(L, function);
 
     carom_lua_handle *handle = carom_lua_new_handle(L, world, function, role);
+    lua_pushvalue(L, function);
+    handle->function = carom_lua_keep(L, world);
+    lua_pop(L, 1);
     handle->kind = kind;
     handle->source = source;
     handle->wants_event = can_see_event(L, function);

@@ -19,6 +19,7 @@ typedef struct {
     // A handler's.
     carom_link link;
     int kind;
+    int function;     ///< A reference, which spares each call a look into the handle; or LUA_NOREF.
     bool wants_event; ///< Its function can see a third argument.
     carom_source source;
 

@@ -74,16 +74,17 @@ static void push_hit(lua_State *L, int world, const carom_event *event, bool as_
     static const char *const fields[] = {"actor", "kind",       "tick",   "time",  "self",
                                          "other", "point",      "normal", "speed", "depth",
                                          "part",  "other_part", NULL};
-    int other = lua_gettop(L) + 1, view = other + 1;
+    int self = lua_gettop(L) + 1, view = self + 2;
+    lua_pushvalue(L, 1);
     carom_lua_push_actor(L, world, as_b ? event->a : event->b);
-    carom_lua_push_event(L, event, as_b, 1, other);
+    carom_lua_push_event(L, event, as_b);
     carom_lua_push_record(L, "hit", fields);
     for (int i = 0; fields[i]; i++) {
         lua_getfield(L, view, i == 0 ? "other" : fields[i]);
         lua_setfield(L, -2, fields[i]);
     }
-    lua_replace(L, other);
-    lua_settop(L, other);
+    lua_replace(L, self);
+    lua_settop(L, self);
 }
 
 static int move(lua_State *L) {

@@ -152,7 +152,7 @@ void carom_script_push_event(lua_State *L, const carom_delivery *delivery, bool 
     int self = lua_gettop(L) + 1;
     carom_script_push_actor(L, as_b ? event->b : event->a);
     carom_script_push_actor(L, as_b ? event->a : event->b);
-    carom_lua_push_event(L, event, as_b, self, self + 1);
+    carom_lua_push_event(L, event, as_b);
     lua_replace(L, self);
     lua_settop(L, self);
 }

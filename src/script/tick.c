@@ -11,8 +11,8 @@
 typedef enum { BEFORE, TICK_HANDLERS, TIMERS, EVENTS, AFTER_HANDLERS, DONE } phase;
 /// Whose turn it is to hear of the current event.
 typedef enum { TURN_A, TURN_B, TURN_WORLD, TURN_HOST, TURN_OVER } turn;
-/// The stack of `carry_on`. The last four are the current event's actors, and its views once made.
-enum { WORLD = 1, KEPT, ACTOR_A, ACTOR_B, VIEW_A, VIEW_B };
+/// The stack of `carry_on`. The last two hold the current event as each side sees it, once made.
+enum { WORLD = 1, KEPT, VIEW_A, VIEW_B };
 
 typedef struct {
     carom_lua_world *world;
@@ -26,6 +26,7 @@ typedef struct {
     turn turn;
     carom_lua_actor *actors[2];
     bool wanted[2];
+    bool viewed[2]; ///< That side's view is on the stack.
     size_t source_count;
 } tick;
 
@@ -44,10 +45,9 @@ static carom_lua_handle *next_handler(tick *t, carom_link *list, int kind) {
     return NULL;
 }
 
-/// Pushes the handle, which keeps it alive whatever its function does, and then that function.
+/// Pushes its function. From then on, any allocation may collect the handle.
 static void push_handler(lua_State *L, carom_lua_handle *handle) {
-    lua_rawgeti(L, KEPT, handle->reference);
-    lua_getiuservalue(L, -1, CAROM_HANDLE_FUNCTION);
+    lua_rawgeti(L, KEPT, handle->function);
     if (handle->role == CAROM_HANDLE_ONCE) carom_lua_finish(L, WORLD, handle);
 }
 
@@ -63,7 +63,6 @@ static void run_tick_handlers(lua_State *L, tick *t, int kind) {
         push_handler(L, handle);
         lua_pushnumber(L, 1 / carom_world_tick_rate(t->world->core));
         lua_call(L, 1, 0);
-        lua_pop(L, 1);
     }
 }
 
@@ -96,25 +95,35 @@ static carom_source *sources(lua_State *L, size_t count) {
     return longer;
 }
 
+static void push_actor(lua_State *L, const carom_lua_actor *actor) {
+    if (actor)
+        lua_rawgeti(L, KEPT, actor->reference);
+    else
+        lua_pushnil(L);
+}
+
+static void push_view(lua_State *L, tick *t, bool as_b) {
+    if (t->viewed[as_b]) {
+        lua_pushvalue(L, VIEW_A + as_b);
+        return;
+    }
+    carom_lua_push_event(L, &t->event, as_b);
+    lua_copy(L, -1, VIEW_A + as_b);
+    t->viewed[as_b] = true;
+}
+
 static void run_event_handlers(lua_State *L, tick *t, carom_link *list, bool as_b) {
-    int self = as_b ? ACTOR_B : ACTOR_A, other = as_b ? ACTOR_A : ACTOR_B;
-    int view = as_b ? VIEW_B : VIEW_A;
     for (carom_lua_handle *handle; (handle = next_handler(t, list, (int)t->event.kind));) {
-        push_handler(L, handle);
-        lua_pushvalue(L, self);
-        lua_pushvalue(L, other);
-        if (handle->wants_event && lua_isnil(L, view)) {
-            carom_lua_push_event(L, &t->event, as_b, self, other);
-            lua_copy(L, -1, view);
-        } else {
-            lua_pushvalue(L, view);
-        }
         if (t->hooks->delivered) {
             sources(L, t->source_count + 1)[t->source_count] = handle->source;
             t->source_count++;
         }
-        lua_call(L, 3, 0);
-        lua_pop(L, 1);
+        bool wants_event = handle->wants_event;
+        push_handler(L, handle);
+        push_actor(L, t->actors[as_b]);
+        push_actor(L, t->actors[!as_b]);
+        if (wants_event) push_view(L, t, as_b);
+        lua_call(L, 2 + wants_event, 0);
     }
 }
 
@@ -139,10 +148,7 @@ static void tell_host(lua_State *L, const tick *t) {
 
 /// Takes the current event to all who have yet to hear of it.
 static void deliver(lua_State *L, tick *t) {
-    lua_settop(L, KEPT);
-    lua_rawgeti(L, KEPT, t->actors[0]->reference);
-    if (t->actors[1]) lua_rawgeti(L, KEPT, t->actors[1]->reference);
-    lua_settop(L, VIEW_B);
+    t->viewed[0] = t->viewed[1] = false;
     for (; t->turn < TURN_HOST; t->turn++) {
         if (t->turn != TURN_WORLD && !t->wanted[t->turn]) continue;
         carom_link *list = t->turn == TURN_WORLD ? &t->world->handlers[t->event.kind]
@@ -182,22 +188,23 @@ static void warn_out_of_range(lua_State *L, const tick *t, const carom_lua_actor
 /// Handles the events that are the module's own business.
 static void take_notice(lua_State *L, const tick *t) {
     const carom_lua_actor *actor = carom_actor_user(t->world->core, t->event.a);
-    lua_settop(L, KEPT);
     if (t->event.kind == CAROM_EVENT_OUT_OF_RANGE) {
         warn_out_of_range(L, t, actor);
         return;
     }
     if (t->hooks->gone) t->hooks->gone(t->hooks->context, &actor->looks);
     lua_rawgeti(L, KEPT, actor->reference);
-    carom_lua_retire(L, WORLD, ACTOR_A);
+    carom_lua_retire(L, WORLD, lua_gettop(L));
 }
 
 static void run_events(lua_State *L, tick *t) {
+    lua_settop(L, VIEW_B);
     if (t->turn != TURN_OVER) deliver(L, t);
     while (carom_world_next_event(t->world->core, &t->event)) {
         t->progress++;
         if ((int)t->event.kind >= CAROM_LUA_ACTOR_KINDS) {
             take_notice(L, t);
+            lua_settop(L, VIEW_B);
         } else if (t->world->listeners[t->event.kind] || t->hooks->delivered) {
             start_event(t);
             deliver(L, t);
