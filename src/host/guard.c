@@ -78,10 +78,19 @@ void carom_run_halt(lua_State *L, const char *message) {
 }
 
 static void explain_stop(carom_run *run) {
+    const carom_watchdog *watchdog = &run->watchdog;
     carom_text_clear(&run->error);
-    carom_text_add(&run->error, run->watchdog.where);
+    carom_text_add(&run->error, watchdog->where);
     if (carom_interrupted())
         carom_text_add(&run->error, "interrupted");
+    else if (watchdog->reason)
+        carom_text_format(&run->error, "the script was still running when %s", watchdog->reason);
+    else if (watchdog->apart > watchdog->engine_limit * 1000)
+        carom_text_format(&run->error,
+                          "the script kept the engine busy for %.14g s without a break; "
+                          "--time-limit SECONDS over %.14g allows more",
+                          watchdog->engine_limit,
+                          watchdog->engine_limit / CAROM_ENGINE_TIME_FACTOR);
     else
         carom_text_format(&run->error,
                           "the script ran past its time limit of %.14g s without a "

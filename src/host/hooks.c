@@ -92,8 +92,8 @@ static void switched(void *context, lua_State *running) {
 }
 
 static bool must_stop(void *context) {
-    const carom_run *run = context;
-    return run->watchdog.overdue || run->error.length > 0;
+    carom_run *run = context;
+    return carom_watchdog_check(&run->watchdog) || run->error.length > 0;
 }
 
 carom_script_hooks carom_run_hooks(carom_run *run) {
@@ -111,6 +111,7 @@ carom_script_hooks carom_run_hooks(carom_run *run) {
         .reading = run->def.watch ? reading : NULL,
         .warn = warn,
         .engine = engine,
+        .in_core = &run->watchdog.paused,
         .switched = switched,
         .must_stop = must_stop,
     };

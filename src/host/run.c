@@ -2,12 +2,15 @@
 #include "host/api/play.h"
 #include "host/guard.h"
 #include "host/sandbox/sandbox.h"
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 carom_run_def carom_run_def_default(void) {
     return (carom_run_def){.threads = 1,
                            .time_limit = CAROM_DEFAULT_TIME_LIMIT,
+                           .least_engine_limit =
+                               CAROM_ENGINE_TIME_FACTOR * CAROM_DEFAULT_TIME_LIMIT,
                            .memory_limit = CAROM_DEFAULT_MEMORY_LIMIT,
                            .output = stdout};
 }
@@ -74,6 +77,10 @@ static carom_run *prepare(const carom_run_def *def) {
     run->heap =
         (carom_heap){.limit = def->memory_limit << 20, .refusing = locate_refusal, .context = run};
     run->watchdog.limit = def->time_limit;
+    run->watchdog.engine_limit =
+        fmax(CAROM_ENGINE_TIME_FACTOR * def->time_limit, def->least_engine_limit);
+    run->watchdog.stalled = def->stalled;
+    run->watchdog.context = def->stalled_context;
     run->watchdog.heap = &run->heap;
     run->watchdog.running = run->L = carom_heap_new_state(&run->heap);
     if (run->L) return run;

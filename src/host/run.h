@@ -16,6 +16,7 @@ typedef struct carom_chunk_cache carom_chunk_cache;
 #define CAROM_MAX_SEED 9000000000000000000 ///< Leaves room to count seeds up from it.
 #define CAROM_DEFAULT_TIME_LIMIT 10.0      ///< Seconds.
 #define CAROM_DEFAULT_MEMORY_LIMIT 2048    ///< MiB.
+#define CAROM_ENGINE_TIME_FACTOR 6         ///< The engine gets this many time limits in one run.
 
 /// Overrides a `carom.param`. The text is read as the type of the param's default.
 typedef struct {
@@ -45,9 +46,14 @@ typedef struct {
     size_t setting_count;
 
     uint32_t threads;
-    bool unsafe;         ///< Lifts the sandbox.
-    double time_limit;   ///< Seconds of uninterrupted script.
-    size_t memory_limit; ///< MiB.
+    bool unsafe;               ///< Lifts the sandbox.
+    double time_limit;         ///< Seconds of uninterrupted script.
+    double least_engine_limit; ///< Seconds that the engine gets however low `time_limit` is.
+    size_t memory_limit;       ///< MiB.
+    /// Asked often once the script has run for a second without a break. It may fail the run, by
+    /// returning a lasting text such as "the window was closed". May be NULL.
+    const char *(*stalled)(void *context);
+    void *stalled_context;
 
     FILE *output;       ///< Takes what the script prints. NULL drops it.
     FILE *events;       ///< Takes each event as a line of JSON. May be NULL.
@@ -100,7 +106,7 @@ carom_history *carom_run_history(const carom_run *run);
 /// In the order declared, and borrowed until the next step. A run that plays a test lists no tests.
 const carom_frame_param *carom_run_params(const carom_run *run, size_t *count);
 const carom_test_info *carom_run_tests(const carom_run *run, size_t *count);
-/// Whether the time limit or Ctrl-C stopped it.
+/// Whether a limit on time, `stalled` or Ctrl-C stopped it.
 bool carom_run_was_stopped(const carom_run *run);
 /// If a setting names no param that the script has declared so far, adds why to `text`.
 bool carom_run_find_stray_setting(const carom_run *run, carom_text *text);

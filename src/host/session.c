@@ -19,11 +19,13 @@ typedef struct {
 struct carom_session {
     carom_session_def def;
     carom_watch watch;
+    bool (*closing)(void);
     setting_list settings; ///< For the next take.
     take current, previous, next;
     carom_session_status status;
     carom_cause next_cause;
     carom_text saved;   ///< The file whose save started the next take.
+    carom_text pending; ///< A file whose save stopped a script, and has yet to start a take.
     carom_text failure; ///< Why the last take failed to replace the current one.
 
     carom_input_log input;
@@ -83,12 +85,26 @@ static void log_error(const carom_session *session, const char *prefix, const ch
     if (session->def.log && error) (void)fprintf(session->def.log, "%s%s\n", prefix, error);
 }
 
+static const char *stalled(void *context) {
+    carom_session *session = context;
+    if (session->closing && session->closing()) return "the window was closed";
+    const char *saved = session->pending.length > 0 ? NULL : carom_watch_poll(&session->watch);
+    if (saved) carom_text_add(&session->pending, saved);
+    return session->pending.length > 0 ? "a file was saved" : NULL;
+}
+
+void carom_session_stop_when(carom_session *session, bool (*closing)(void)) {
+    session->closing = closing;
+}
+
 carom_session *carom_session_create(const carom_session_def *def) {
     carom_session *session = calloc(1, sizeof *session);
     if (!session) return NULL;
     session->def = *def;
     session->def.run.watch = &session->watch;
     session->def.run.record = NULL;
+    session->def.run.stalled = stalled;
+    session->def.run.stalled_context = session;
     session->def.run.models = carom_model_cache_create();
     if (copy_settings(&session->settings, def->run.settings, def->run.setting_count, NULL) &&
         make_take(session, &session->current, false)) {
@@ -108,6 +124,7 @@ void carom_session_destroy(carom_session *session) {
     carom_watch_free(&session->watch);
     free_settings(&session->settings);
     carom_text_free(&session->saved);
+    carom_text_free(&session->pending);
     carom_text_free(&session->failure);
     CAROM_RELEASE(&carom_host_memory, &session->input);
     free(session);
@@ -202,6 +219,7 @@ static uint64_t present(const carom_session *session) {
 static void reload_for(carom_session *session, const char *path) {
     carom_text_clear(&session->saved);
     carom_text_add(&session->saved, path);
+    carom_text_clear(&session->pending);
     bool over = carom_run_state_of(session->current.run) != CAROM_RUN_PLAYING;
     bool restart = session->def.restart || (session->def.run.test && over);
     start_replay(session, CAROM_CAUSE_SAVE, restart ? 0 : present(session));
@@ -209,7 +227,8 @@ static void reload_for(carom_session *session, const char *path) {
 
 void carom_session_update(carom_session *session, double seconds) {
     double deadline = carom_now() + seconds;
-    const char *saved = carom_watch_poll(&session->watch);
+    const char *saved =
+        session->pending.length > 0 ? session->pending.bytes : carom_watch_poll(&session->watch);
     if (saved) reload_for(session, saved);
     while (session->next.run && !carom_interrupted()) {
         step_take(session, &session->next);

@@ -38,6 +38,10 @@ carom_session *carom_session_create(const carom_session_def *def);
 /// Accepts NULL.
 void carom_session_destroy(carom_session *session);
 
+/// A script that has run for a second without a break is stopped by a save, or when `closing`
+/// returns true. That is called from inside the session's other functions, and may be NULL.
+void carom_session_stop_when(carom_session *session, bool (*closing)(void));
+
 /// Call once a picture. Looks for saved files, and spends about `seconds` on any replay.
 void carom_session_update(carom_session *session, double seconds);
 /// Plays one tick with the input given since the last. Returns false, and does nothing, while

@@ -81,10 +81,12 @@ static void write_field(lua_State *L, void *self, const carom_lua_field *field) 
     field->set(L, 3, &draft, field);
     reserve(L, 1, &draft);
     carom_error error;
-    if (draft.changes & CORE_FIELDS &&
-        carom_actor_set(actor->world->core, actor->looks.actor, &draft.def,
-                        draft.changes & CORE_FIELDS, &error) != CAROM_OK)
-        carom_lua_fail(L, "%.80s: %s", actor->looks.name, error.message);
+    carom_status status = CAROM_OK;
+    if (draft.changes & CORE_FIELDS)
+        CAROM_IN_CORE(actor->world->script,
+                      status = carom_actor_set(actor->world->core, actor->looks.actor, &draft.def,
+                                               draft.changes & CORE_FIELDS, &error));
+    if (status != CAROM_OK) carom_lua_fail(L, "%.80s: %s", actor->looks.name, error.message);
 
     bool renamed = draft.changes & CAROM_CHANGED_NAME;
     if (renamed) carom_lua_unlist_name(L, draft.world, 1);
@@ -187,7 +189,10 @@ int carom_lua_spawn(lua_State *L) {
 
     draft.def.user = actor;
     carom_error error;
-    if (carom_actor_spawn(world->core, &draft.def, &draft.looks.actor, &error) != CAROM_OK) {
+    carom_status status;
+    CAROM_IN_CORE(world->script,
+                  status = carom_actor_spawn(world->core, &draft.def, &draft.looks.actor, &error));
+    if (status != CAROM_OK) {
         carom_lua_drop(L, 1, actor->reference);
         if (draft.looks.name) carom_lua_fail(L, "%.80s: %s", draft.looks.name, error.message);
         carom_lua_fail(L, "%s", error.message);

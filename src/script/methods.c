@@ -23,15 +23,19 @@ static int destroy(lua_State *L) {
     carom_lua_actor *actor = self_of(L);
     if (!carom_actor_alive(actor->world->core, actor->looks.actor)) return 0;
     actor->destroyed = carom_lua_source(L);
-    carom_actor_destroy(actor->world->core, actor->looks.actor);
+    CAROM_IN_CORE(actor->world->script,
+                  carom_actor_destroy(actor->world->core, actor->looks.actor));
     return 0;
 }
 
 static int overlaps(lua_State *L) {
     const carom_lua_actor *actor = self_of(L);
     const carom_lua_actor *other = carom_lua_check_actor_in(L, 2, "the other", actor->world);
-    lua_pushboolean(
-        L, carom_actor_overlaps(actor->world->core, actor->looks.actor, other->looks.actor));
+    bool found;
+    CAROM_IN_CORE(
+        actor->world->script,
+        found = carom_actor_overlaps(actor->world->core, actor->looks.actor, other->looks.actor));
+    lua_pushboolean(L, found);
     return 1;
 }
 
@@ -39,10 +43,12 @@ static int overlapping(lua_State *L) {
     const carom_lua_actor *actor = self_of(L);
     carom_actor_list others = {0};
     carom_error error;
+    carom_status status = CAROM_OK;
     if (!actor->gone)
-        try_on(L, actor,
-               carom_actor_overlapping(actor->world->core, actor->looks.actor, &others, &error),
-               &error);
+        CAROM_IN_CORE(actor->world->script,
+                      status = carom_actor_overlapping(actor->world->core, actor->looks.actor,
+                                                       &others, &error));
+    try_on(L, actor, status, &error);
     carom_lua_push_actors(L, push_world(L), others);
     return 1;
 }
@@ -52,9 +58,12 @@ static int contacts(lua_State *L) {
     const carom_lua_actor *actor = self_of(L);
     carom_contact_list list = {0};
     carom_error error;
+    carom_status status = CAROM_OK;
     if (!actor->gone)
-        try_on(L, actor,
-               carom_actor_contacts(actor->world->core, actor->looks.actor, &list, &error), &error);
+        CAROM_IN_CORE(
+            actor->world->script,
+            status = carom_actor_contacts(actor->world->core, actor->looks.actor, &list, &error));
+    try_on(L, actor, status, &error);
     int world = push_world(L);
     lua_createtable(L, (int)list.count, 0);
     for (size_t i = 0; i < list.count; i++) {
@@ -93,8 +102,11 @@ static int move(lua_State *L) {
     carom_lua_check_present(L, 1, "move");
     carom_event_list hits = {0};
     carom_error error;
-    try_on(L, actor, carom_actor_move(actor->world->core, actor->looks.actor, delta, &hits, &error),
-           &error);
+    carom_status status;
+    CAROM_IN_CORE(
+        actor->world->script,
+        status = carom_actor_move(actor->world->core, actor->looks.actor, delta, &hits, &error));
+    try_on(L, actor, status, &error);
     carom_lua_note_change(actor, CAROM_FIELD_POSITION);
     int world = push_world(L);
     lua_createtable(L, (int)hits.count, 0);

@@ -30,6 +30,10 @@ void carom_script_engine(const carom_script *script, bool busy) {
     if (script->hooks.engine) script->hooks.engine(script->hooks.context, busy);
 }
 
+bool carom_script_must_stop(const carom_script *script) {
+    return script->hooks.must_stop && script->hooks.must_stop(script->hooks.context);
+}
+
 void carom_script_warn(const carom_script *script, const char *message) {
     if (script->hooks.warn)
         script->hooks.warn(script->hooks.context, message);

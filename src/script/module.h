@@ -30,6 +30,16 @@ void carom_script_set_value(lua_State *L, carom_script_value which);
 
 /// Tells the host that long work with no Lua in it starts or ends. Raise no error in between.
 void carom_script_engine(const carom_script *script, bool busy);
+/// Runs a statement that calls the core and raises no error, as time that is not the script's.
+#define CAROM_IN_CORE(script, statement)                                                           \
+    do {                                                                                           \
+        volatile sig_atomic_t *depth = (script)->hooks.in_core;                                    \
+        if (depth) ++*depth;                                                                       \
+        statement;                                                                                 \
+        if (depth) --*depth;                                                                       \
+    } while (0)
+/// Whether the host says that the run is over.
+bool carom_script_must_stop(const carom_script *script);
 void carom_script_warn(const carom_script *script, const char *message);
 /// Makes the collector count memory that a value holds outside Lua.
 void carom_lua_weigh(lua_State *L, size_t bytes);

@@ -13,9 +13,13 @@ typedef struct {
     carom_lua_world *world;
     carom_query report;
     carom_filter filter;
-    int function; ///< The stack index of the `filter` option, or 0.
+    int function;        ///< The stack index of the `filter` option, or 0.
+    carom_status status; ///< Of the core's answer.
     carom_error error;
 } query;
+
+/// Puts the query to the core, with a call that fills `q->error`.
+#define ASK(q, call) CAROM_IN_CORE((q)->world->script, (q)->status = (call))
 
 static query start(lua_State *L, const char *kind, int arguments) {
     carom_lua_world *world = carom_lua_check_world(L);
@@ -96,8 +100,8 @@ static const void *sift(lua_State *L, const query *q, const void *items, size_t 
     return copy;
 }
 
-static void sift_hits(lua_State *L, query *q, carom_status status, size_t most) {
-    carom_lua_try(L, status, &q->error);
+static void sift_hits(lua_State *L, query *q, size_t most) {
+    carom_lua_try(L, q->status, &q->error);
     carom_hit_list *hits = &q->report.hits;
     hits->items = sift(L, q, hits->items, &hits->count, sizeof *hits->items, most);
 }
@@ -137,8 +141,8 @@ static int cast(lua_State *L, query *q, bool all) {
     read_options(L, q, options, asked->shape ? shape_options : point_options);
     carom_cast request = {asked->from,     asked->to,          asked->shape,
                           asked->rotation, all || q->function, q->filter};
-    sift_hits(L, q, carom_world_cast(q->world->core, &request, &asked->hits, &q->error),
-              all ? SIZE_MAX : 1);
+    ASK(q, carom_world_cast(q->world->core, &request, &asked->hits, &q->error));
+    sift_hits(L, q, all ? SIZE_MAX : 1);
     if (all) lua_createtable(L, (int)asked->hits.count, 0);
     if (!all && asked->hits.count == 0) lua_pushnil(L);
     for (size_t i = 0; i < asked->hits.count; i++) {
@@ -172,9 +176,8 @@ int carom_lua_height_at(lua_State *L) {
     read_options(L, &q, 4, height_options);
     if (carom_lua_push_option(L, 4, "below")) top.y = carom_lua_check_number(L, -1, "below");
     carom_hit_list *hits = &q.report.hits;
-    sift_hits(L, &q,
-              carom_world_height_at(q.world->core, top, q.function != 0, &q.filter, hits, &q.error),
-              1);
+    ASK(&q, carom_world_height_at(q.world->core, top, q.function != 0, &q.filter, hits, &q.error));
+    sift_hits(L, &q, 1);
 
     bool found = hits->count > 0;
     double level = found ? hits->items->point.y : isinf(top.y) ? 0 : top.y;
@@ -201,8 +204,8 @@ static void read_region(lua_State *L, query *q) {
     read_options(L, q, options, asked->shape ? shape_options : point_options);
 }
 
-static int give_actors(lua_State *L, query *q, carom_status status) {
-    carom_lua_try(L, status, &q->error);
+static int give_actors(lua_State *L, query *q) {
+    carom_lua_try(L, q->status, &q->error);
     carom_actor_list *actors = &q->report.actors;
     actors->items = sift(L, q, actors->items, &actors->count, sizeof *actors->items, SIZE_MAX);
     carom_lua_push_actors(L, 1, *actors);
@@ -215,10 +218,9 @@ int carom_lua_query_shape(lua_State *L) {
     carom_query *asked = &q.report;
     asked->shape = carom_lua_check_shape(L, 2, "shape");
     read_region(L, &q);
-    return give_actors(L, &q,
-                       carom_world_query_shape(q.world->core, asked->shape, asked->from,
-                                               asked->rotation, &q.filter, &asked->actors,
-                                               &q.error));
+    ASK(&q, carom_world_query_shape(q.world->core, asked->shape, asked->from, asked->rotation,
+                                    &q.filter, &asked->actors, &q.error));
+    return give_actors(L, &q);
 }
 
 typedef carom_status point_query(carom_world *, carom_vec, const carom_filter *, carom_actor_list *,
@@ -227,8 +229,8 @@ typedef carom_status point_query(carom_world *, carom_vec, const carom_filter *,
 static int query_at_point(lua_State *L, const char *kind, point_query *ask) {
     query q = start(L, kind, 3);
     read_region(L, &q);
-    carom_status status = ask(q.world->core, q.report.from, &q.filter, &q.report.actors, &q.error);
-    return give_actors(L, &q, status);
+    ASK(&q, ask(q.world->core, q.report.from, &q.filter, &q.report.actors, &q.error));
+    return give_actors(L, &q);
 }
 
 int carom_lua_query_point(lua_State *L) {

@@ -7,6 +7,7 @@
 #include "model/model.h"
 #include <lauxlib.h>
 #include <lua.h>
+#include <signal.h>
 
 /// The module's state in one Lua state, which owns it.
 typedef struct carom_script carom_script;
@@ -93,10 +94,14 @@ typedef struct {
     /// True before, and false after, work that may take long and runs no Lua: a step of any world,
     /// loading a model, building a large shape. Never nested.
     void (*engine)(void *context, bool busy);
+    /// Is one higher for the length of each lesser call of the core, such as a spawn or a query,
+    /// for a host that samples where the time goes. May be NULL.
+    volatile sig_atomic_t *in_core;
     /// A task's coroutine is about to run, or has handed back to `running`.
     void (*switched)(void *context, lua_State *running);
     /// Asked after a handler, timer or task has failed. True abandons the tick and raises that
-    /// error at once, for a run that is over: its world may lose events.
+    /// error at once, for a run that is over: its world may lose events. Also asked between
+    /// the ticks of `world:step(n)`, which true cuts short.
     bool (*must_stop)(void *context);
 } carom_script_hooks;
 

@@ -258,9 +258,8 @@ static bool attempt(lua_State *L, int world, tick *t, int message_handler) {
 
 /// Finishes a tick after its first error, and counts the errors that follow.
 static int recover(lua_State *L, int world, tick *t) {
-    const carom_script_hooks *hooks = &t->world->script->hooks;
     int later = 0;
-    while (t->phase != DONE && !(hooks->must_stop && hooks->must_stop(hooks->context))) {
+    while (t->phase != DONE && !carom_script_must_stop(t->world->script)) {
         uint64_t before = t->progress;
         if (attempt(L, world, t, 0)) break;
         lua_pop(L, 1);

@@ -13,7 +13,8 @@ int carom_lua_why(lua_State *L) {
         names[i] = actor->looks.name;
         layers[i] = world->layers[carom_lua_def_of(L, actor).layer];
     }
-    carom_why why = carom_world_why(world->core, pair[0], pair[1]);
+    carom_why why;
+    CAROM_IN_CORE(world->script, why = carom_world_why(world->core, pair[0], pair[1]));
     char text[512];
     carom_why_text(world->core, pair, names, layers, &why, text, sizeof text);
     carom_lua_push_record(L, "why", fields);
@@ -31,7 +32,10 @@ int carom_lua_distance(lua_State *L) {
     carom_lua_check_present(L, 3, "measure to");
     carom_separation gap;
     carom_error error;
-    if (carom_world_distance(world->core, a->looks.actor, b->looks.actor, &gap, &error) != CAROM_OK)
+    carom_status status;
+    CAROM_IN_CORE(world->script, status = carom_world_distance(world->core, a->looks.actor,
+                                                               b->looks.actor, &gap, &error));
+    if (status != CAROM_OK)
         carom_lua_fail(L, "%.80s and %.80s: %s", a->looks.name, b->looks.name, error.message);
     lua_pushnumber(L, gap.distance);
     carom_lua_push_vec(L, gap.point_a);

@@ -89,26 +89,32 @@ static void set_tick_rate(lua_State *L, int index, void *target, const carom_lua
 }
 
 static int step(lua_State *L) {
-    carom_lua_check_world(L);
+    const carom_script *script = carom_lua_check_world(L)->script;
     lua_Integer count = lua_isnoneornil(L, 2) ? 1
                                               : carom_lua_check_integer(L, 2, "the number of ticks",
                                                                         0, LUA_MAXINTEGER);
-    for (lua_Integer i = 0; i < count; i++) carom_lua_tick(L, 1);
+    for (lua_Integer i = 0; i < count && !(i > 0 && carom_script_must_stop(script)); i++)
+        carom_lua_tick(L, 1);
     return 0;
 }
 
 static int actors(lua_State *L) {
     carom_actor_list list;
     carom_error error;
-    carom_lua_try(L, carom_world_actors(carom_lua_check_world(L)->core, &list, &error), &error);
+    const carom_lua_world *world = carom_lua_check_world(L);
+    carom_status status;
+    CAROM_IN_CORE(world->script, status = carom_world_actors(world->core, &list, &error));
+    carom_lua_try(L, status, &error);
     carom_lua_push_actors(L, 1, list);
     return 1;
 }
 
 static int hash(lua_State *L) {
+    const carom_lua_world *world = carom_lua_check_world(L);
+    uint64_t digest;
+    CAROM_IN_CORE(world->script, digest = carom_world_hash(world->core));
     char text[17];
-    (void)snprintf(text, sizeof text, "%016" PRIx64,
-                   carom_world_hash(carom_lua_check_world(L)->core));
+    (void)snprintf(text, sizeof text, "%016" PRIx64, digest);
     lua_pushstring(L, text);
     return 1;
 }

@@ -1,5 +1,15 @@
 // The limits on a script's time and memory, and what --unsafe lifts.
 #include "cli/program.h"
+#include "host/run.h"
+#include <signal.h>
+
+/// A world where `b` just misses each of the many parts of `a`: much work for the engine. One line.
+#define HEAVY                                                                                      \
+    PRELUDE "local w, drum, parts = carom.new_world(), shape.cylinder(1, 1, 64), {} "              \
+            "for i = 1, 300 do parts[i] = { shape = drum } end "                                   \
+            "local a = w:spawn { shape = shape.compound(parts) } "                                 \
+            "local b = w:spawn { shape = drum, type = 'dynamic', collision = 'overlap', "          \
+            "position = { 1.6, 0, 1.6 }, spin = { 0, 90, 0 } } "
 
 TEST(no_endless_loop_outlasts_the_time_limit) {
     static const char *const loops[] = {
@@ -38,6 +48,46 @@ TEST(the_time_limit_is_for_one_call_and_leaves_out_the_engine) {
                           "start = os.clock() world:on('tick', function() if os.clock() > start + "
                           "0.2 then carom.quit(5) end for i = 1, 1e4 do end end)");
     assert_status(shell("carom a.lua --headless --unsafe --time-limit 0.1 --ticks 99999999"), 5);
+}
+
+TEST(queries_and_moves_are_the_engines_time) {
+    // Each loop takes three times the limit, as the processor counts it.
+    static const char *const calls[] = {
+        "w:sweep(b.shape, b.position, { 1.6, 0.1, 1.7 }, { rotation = { 0, 7, 0 } })",
+        "w:query_shape(b.shape, b.position)",
+        "w:distance(a, b)",
+        "a:overlaps(b)",
+        "b:move { 0, 0.001 - 2 * b.position.y, 0 }",
+    };
+    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
+        save("a.lua", HEAVY "local start = os.clock() while os.clock() < start + 0.18 do %s end",
+             calls[i]);
+        assert_prints("carom a.lua --headless --unsafe --time-limit 0.06 --ticks 1", "");
+    }
+}
+
+TEST(an_endless_loop_round_the_engine_ends_at_the_engines_own_limit) {
+    static const char *const loops[] = {"while true do pcall(w.distance, w, a, b) end",
+                                        "w:step(1e15)"};
+    for (size_t i = 0; i < sizeof loops / sizeof *loops; i++) {
+        save("a.lua", HEAVY "\n%s", loops[i]);
+        carom_run_def def = carom_run_def_default();
+        def.script = "a.lua";
+        def.time_limit = 0.06;
+        def.least_engine_limit = 0;
+        carom_run *run = carom_run_create(&def);
+        assert_true(carom_run_was_stopped(run));
+        assert_has(carom_run_error(run), "a.lua:2: the script kept the engine busy for 0.36 s");
+        carom_run_destroy(run);
+    }
+}
+
+TEST(ctrl_c_stops_a_loop_round_the_engine) {
+    save("a.lua", HEAVY "print 'in'\nw:step(1e15)");
+    process *run = start("carom a.lua --headless");
+    await_out(run, "in\n");
+    stop(run, SIGINT);
+    assert_has(assert_status(run, 128 + SIGINT)->err, "interrupted");
 }
 
 TEST(runaway_memory_ends_in_an_error_that_names_the_line_and_the_limit) {
@@ -88,6 +138,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(no_endless_loop_outlasts_the_time_limit),
         IN_SCRATCH(the_time_limit_is_for_one_call_and_leaves_out_the_engine),
+        IN_SCRATCH(queries_and_moves_are_the_engines_time),
+        IN_SCRATCH(an_endless_loop_round_the_engine_ends_at_the_engines_own_limit),
+        IN_SCRATCH(ctrl_c_stops_a_loop_round_the_engine),
         IN_SCRATCH(runaway_memory_ends_in_an_error_that_names_the_line_and_the_limit),
         IN_SCRATCH(garbage_does_not_count_and_a_memory_error_can_be_caught),
         IN_SCRATCH(unsafe_lifts_the_sandbox_and_keeps_the_stable_library),

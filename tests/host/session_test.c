@@ -16,15 +16,19 @@ static char *written; ///< What the scripts print, and the session's log.
 static size_t written_size;
 static FILE *stream;
 
-static void open_session(bool restart) {
+static void open_limited_session(bool restart, double time_limit) {
     stream = open_memstream(&written, &written_size);
     carom_session_def def = {carom_run_def_default(), restart, stream};
     def.run.script = "a.lua";
     def.run.output = stream;
     def.run.history = true;
-    def.run.time_limit = 0.2;
+    def.run.time_limit = time_limit;
     session = carom_session_create(&def);
     assert_non_null(session);
+}
+
+static void open_session(bool restart) {
+    open_limited_session(restart, 0.2);
 }
 
 static int close_session(void **state) {
@@ -152,6 +156,32 @@ TEST(a_run_that_failed_goes_on_from_its_tick_once_it_is_mended) {
     assert_int_equal(tick(), 62);
 }
 
+TEST(a_save_stops_an_endless_loop_and_the_play_goes_on_from_its_tick) {
+    save("a.lua", GAME, "world:after(1, function() while true do pcall(math.random) end end)");
+    open_limited_session(false, 30);
+    step(60);
+    save("a.lua", GAME, "");
+    step(1);
+    assert_has(output(), "a.lua:2: the script was still running when a file was saved");
+    await_reload();
+    assert_has(output(), "reloaded a.lua at tick 60\n");
+    step(1);
+    assert_null(carom_session_status_of(session).error);
+}
+
+static bool closing_at_third_asking(void) {
+    static int asked;
+    return ++asked == 3;
+}
+
+TEST(closing_stops_a_script_that_never_leaves_the_engine) {
+    save("a.lua", GAME, "world:after(0, function() carom.new_world():step(1e15) end)");
+    open_limited_session(false, 30);
+    carom_session_stop_when(session, closing_at_third_asking);
+    step(1);
+    assert_has(output(), "a.lua:2: the script was still running when the window was closed");
+}
+
 TEST(restart_begins_again_at_tick_0_with_the_keys_that_are_held) {
     save("a.lua", GAME, "");
     open_session(true);
@@ -241,6 +271,8 @@ int main(void) {
         IN_SESSION(after_five_saves_an_event_runs_only_the_newest_handler),
         IN_SESSION(a_failed_reload_keeps_the_old_run_until_a_fix),
         IN_SESSION(a_run_that_failed_goes_on_from_its_tick_once_it_is_mended),
+        IN_SESSION(a_save_stops_an_endless_loop_and_the_play_goes_on_from_its_tick),
+        IN_SESSION(closing_stops_a_script_that_never_leaves_the_engine),
         IN_SESSION(restart_begins_again_at_tick_0_with_the_keys_that_are_held),
         IN_SESSION(a_replay_shows_progress_starts_again_at_a_save_and_can_be_cut_short),
         IN_SESSION(carrying_on_from_an_earlier_tick_replaces_the_input_after_it),

@@ -1,6 +1,7 @@
 #include "host/sandbox/watchdog.h"
 #include "host/interrupt.h"
 #include <lauxlib.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -9,7 +10,9 @@
 
 enum {
     PERIOD_NANOSECONDS = 10000000,
-    STUCK_PERIODS = 100, ///< How long a C function has to return, once the time is up.
+    STUCK_PERIODS = 100,          ///< How long a C function has to return, once the time is up.
+    LAST_TICK_MILLISECONDS = 100, ///< After Ctrl-C, a call this young may finish the engine's work.
+    STALL_MILLISECONDS = 1000,    ///< A call this old is no ordinary tick.
 };
 
 // A signal handler has nowhere else to look.
@@ -41,6 +44,25 @@ static void arm(lua_State *L) {
     lua_sethook(L, stop_script, LUA_MASKCOUNT, 1); // Lua allows this in a signal handler.
 }
 
+bool carom_watchdog_check(carom_watchdog *watchdog) {
+    if (watchdog->asking && !watchdog->overdue) {
+        watchdog->paused++;
+        watchdog->reason = watchdog->stalled(watchdog->context);
+        watchdog->paused--;
+        watchdog->asking = false;
+        if (watchdog->reason) watchdog->overdue = 1;
+    }
+    if (watchdog->overdue) arm(watchdog->running);
+    return watchdog->overdue;
+}
+
+/// A hook that runs once, to do what a signal handler may not.
+static void look_up(lua_State *L, lua_Debug *event) {
+    (void)event;
+    lua_sethook(L, NULL, 0, 0);
+    if (on_duty) carom_watchdog_check(on_duty);
+}
+
 /// Milliseconds of this thread's own code since the last call. The kernel's time is left out: most
 /// of it goes on giving the engine memory.
 static int take_milliseconds(void) {
@@ -52,18 +74,34 @@ static int take_milliseconds(void) {
     return taken > before ? (int)(taken - before) : 0;
 }
 
+static bool is_time_up(const carom_watchdog *watchdog) {
+    if (watchdog->spent > watchdog->limit * 1000) return true;
+    if (watchdog->apart > watchdog->engine_limit * 1000) return true;
+    return carom_interrupted() && (!watchdog->paused || watchdog->apart > LAST_TICK_MILLISECONDS);
+}
+
+/// Charges the whole period to whoever is running at its end, which is fair over many periods.
 static void on_timer(int number) {
     (void)number;
     int milliseconds = take_milliseconds();
     carom_watchdog *watchdog = on_duty;
-    if (!watchdog || watchdog->paused) return;
+    if (!watchdog) return;
     // The first period may have begun before the call did, so it counts for next to nothing.
-    watchdog->spent += watchdog->spent == 0 ? 1 : milliseconds;
-    if (!watchdog->overdue && watchdog->spent <= watchdog->limit * 1000 && !carom_interrupted())
-        return;
-    arm(watchdog->running);
-    if (++watchdog->overdue > STUCK_PERIODS && !watchdog->heap->allocating)
-        siglongjmp(watchdog->escape, 1);
+    if (watchdog->spent == 0 && watchdog->apart == 0) milliseconds = 1;
+    volatile sig_atomic_t *account = watchdog->paused ? &watchdog->apart : &watchdog->spent;
+    if (*account < INT_MAX - milliseconds) *account += milliseconds;
+
+    if (watchdog->overdue || is_time_up(watchdog)) {
+        arm(watchdog->running);
+        if (!watchdog->paused || !watchdog->overdue) watchdog->overdue++;
+        if (watchdog->overdue > STUCK_PERIODS && !watchdog->paused && !watchdog->heap->allocating)
+            siglongjmp(watchdog->escape, 1);
+    } else if (watchdog->stalled && watchdog->spent > STALL_MILLISECONDS - watchdog->apart) {
+        watchdog->asking = true;
+        // A hook of the script's own is left alone.
+        if (!lua_gethookmask(watchdog->running))
+            lua_sethook(watchdog->running, look_up, LUA_MASKCOUNT, 1);
+    }
 }
 
 static void start_timer(void) {
@@ -82,7 +120,7 @@ static void start_timer(void) {
 bool carom_watchdog_call(carom_watchdog *watchdog, void (*work)(void *context), void *context) {
     if (!watchdog->timed && timer_owner != getpid()) start_timer();
     watchdog->timed = true;
-    watchdog->spent = watchdog->paused = watchdog->overdue = 0;
+    watchdog->spent = watchdog->apart = watchdog->asking = watchdog->paused = watchdog->overdue = 0;
     if (sigsetjmp(watchdog->escape, 0) == 0) {
         on_duty = watchdog;
         work(context);

@@ -8,14 +8,22 @@
 
 #define CAROM_WHERE_SIZE 320
 
-/// Zero it, then set the first three members.
+/// Zero it, then set the first group of members.
 typedef struct {
-    double limit; ///< Seconds of script in one call.
+    double limit;        ///< Seconds of script in one call.
+    double engine_limit; ///< Seconds of all else, so that a loop round the engine ends too.
+    /// Asked every few milliseconds once a call has run for a second. It may stop the call, by
+    /// returning why in a string that lasts. May be NULL.
+    const char *(*stalled)(void *context);
+    void *context;
     const carom_heap *heap;
     lua_State *volatile running; ///< The coroutine that is running.
 
     volatile sig_atomic_t paused;  ///< Above 0 while the time is not the script's.
     volatile sig_atomic_t spent;   ///< Milliseconds charged to the script.
+    volatile sig_atomic_t apart;   ///< Milliseconds spent while paused.
+    volatile sig_atomic_t asking;  ///< `stalled` is due to be asked.
+    const char *reason;            ///< What it answered, or NULL.
     volatile sig_atomic_t overdue; ///< Above 0 once the time is up: the periods since.
     char where[CAROM_WHERE_SIZE];  ///< Where it was stopped, as "file:line: ", or "".
     bool timed;                    ///< The timer is known to be running.
@@ -27,6 +35,8 @@ typedef struct {
 /// pattern match, `work` is abandoned, and the state is fit only to be closed.
 /// Returns false if the script was stopped. Call it from one thread only, and never nested.
 bool carom_watchdog_call(carom_watchdog *watchdog, void (*work)(void *context), void *context);
+/// Whether the call is being stopped. For C code that loops with no Lua, and so meets no hook.
+bool carom_watchdog_check(carom_watchdog *watchdog);
 /// Says which coroutine runs from now on.
 void carom_watchdog_switch(carom_watchdog *watchdog, lua_State *running);
 /// Makes the `coroutine` library, which must be open, say so too.
