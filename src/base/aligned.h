@@ -12,7 +12,8 @@ void carom_aligned_free(const carom_allocator *allocator, void *block);
 
 /// Asks for some memory ahead of its use.
 static inline void carom_fetch(const void *start, size_t size) {
-    for (size_t line = 0; line < size; line += CAROM_CACHE_LINE)
+    __builtin_prefetch(start); // It may be NULL, to which not even 0 may be added.
+    for (size_t line = CAROM_CACHE_LINE; line < size; line += CAROM_CACHE_LINE)
         __builtin_prefetch((const char *)start + line);
     __asm__ volatile(""); // Or gcc drops a call to any function that only does this.
 }

@@ -215,10 +215,12 @@ static carom_vec glide(carom_scratch *scratch, carom_moment moment, carom_vec wa
 }
 
 static void fly(carom_scratch *scratch, carom_mover *mover) {
-    // Floors and ceilings do not turn it aside.
+    // Floors and ceilings do not turn it aside, but an edge that it is rising past does.
     for (size_t i = 0; i < scratch->touches.count; i++) {
         carom_touch *touch = &scratch->touches.items[i];
-        touch->underfoot = fabs(touch->gap.normal.y) >= mover->ground_limit;
+        double height = touch->gap.normal.y;
+        touch->underfoot = height <= -mover->ground_limit ||
+                           (height >= mover->ground_limit && mover->plan.motion.travel.y <= 0);
     }
     carom_vec incoming = total_velocity(scratch, mover);
     carom_vec wish = carom_add(carom_wish(scratch, mover, false), mover->footing.carry);
@@ -241,7 +243,8 @@ static carom_ground landing(carom_scratch *scratch, const carom_mover *mover) {
     const carom_obstacle *obstacle = carom_obstacle_at(scratch, ground.touch);
     carom_vec relative = carom_sub(mover->plan.motion.travel, obstacle->motion.travel);
     bool meets = carom_dot(relative, ground.slope) <= CAROM_STILL;
-    return meets && (ground.gentle || relative.y <= 0) ? ground : (carom_ground){0};
+    bool on_face = carom_dot(ground.slope, ground.face) > CAROM_PARALLEL;
+    return meets && (on_face || relative.y <= 0) ? ground : (carom_ground){0};
 }
 
 /// The ground of a walker that had some. What has gone from under it between passes is not

@@ -317,6 +317,15 @@ SCENE_TEST(a_jump_is_as_high_at_any_tick_rate) {
     assert_int_equal(count_hits(s, actor), 2);
 }
 
+SCENE_TEST(a_jump_is_not_cut_short_by_the_edge_of_a_ledge) {
+    spawn_floor(s);
+    spawn(s, fixed(box(s, 20, 2.4, 10), V(10, 1.2, 0)));
+    carom_actor actor = land(s, 0, V(-0.6, 0.1, 0));
+    jump(s, actor);
+    for (int i = 0; i < ticks_in(s, 0.5); i++) steer(s, actor, 6, 0);
+    assert_near(feet_of(s, actor), 2.5, 0.01);
+}
+
 SCENE_TEST(a_walker_falls_at_once_from_a_ceiling) {
     spawn_floor(s);
     carom_actor ceiling = spawn(s, fixed(box(s, 10, 1, 10), V(0, 3.3, 0)));
@@ -422,6 +431,7 @@ int main(void) {
         cmocka_unit_test(a_walker_in_a_groove_of_steep_slopes_has_ground_to_jump_from),
         cmocka_unit_test(a_drop_of_more_than_a_step_is_a_fall_and_a_teleport_ends_contacts_at_once),
         cmocka_unit_test(a_jump_is_as_high_at_any_tick_rate),
+        cmocka_unit_test(a_jump_is_not_cut_short_by_the_edge_of_a_ledge),
         cmocka_unit_test(a_walker_falls_at_once_from_a_ceiling),
         cmocka_unit_test(a_walker_wedged_between_a_wall_and_a_slant_is_still_and_can_jump),
         cmocka_unit_test(a_walker_jumps_up_through_a_one_way_ledge_and_lands_on_it),
