@@ -106,11 +106,11 @@ static void follow_paths(watch *w) {
 /// Narrows `span` to where an offset that starts at 0 and grows by `delta` is strictly between
 /// `low` and `high`.
 static void clip(carom_span *span, double low, double high, double delta) {
-    span->open_at_start &= low < 0 && 0 < high;
-    span->open_at_end &= low < delta && delta < high;
+    span->open_at_start &= (low < 0) & (0 < high);
+    span->open_at_end &= (low < delta) & (delta < high);
     if (delta == 0) return;
-    span->enter = carom_most(span->enter, (delta > 0 ? low : high) / delta);
-    span->leave = carom_least(span->leave, (delta > 0 ? high : low) / delta);
+    span->enter = carom_most(span->enter, carom_least(low / delta, high / delta));
+    span->leave = carom_least(span->leave, carom_most(low / delta, high / delta));
 }
 
 /// The offsets of `a`, from where it is, at which its box is deeper than `depth` in that of `b`.
@@ -130,7 +130,7 @@ static void follow_boxes(watch *w) {
     clip(&span, inside.min.x, inside.max.x, delta.x);
     clip(&span, inside.min.y, inside.max.y, delta.y);
     clip(&span, inside.min.z, inside.max.z, delta.z);
-    bool meets = span.open_at_start || span.open_at_end || span.enter < span.leave;
+    bool meets = span.open_at_start | span.open_at_end | (span.enter < span.leave);
     span.leave = carom_most(span.leave, span.enter);
 
     carom_vec offset = carom_add_scaled(carom_sub(a->position, b->position), delta, span.enter);
@@ -155,7 +155,7 @@ static void follow_straight(watch *w) {
     carom_vec most = carom_vec_most(delta, CAROM_VEC_ZERO);
     bool meet = all_below(inside.min, most) && all_below(least, inside.max);
     bool stay = boxes && all_below(inside.min, least) && all_below(most, inside.max);
-    if ((w->open ? stay : !meet) || carom_is_zero(delta)) return;
+    if ((w->open & stay) | !(w->open | meet) || carom_is_zero(delta)) return;
     w->scratch->pairs_tested += meet & boxes;
     if (!meet)
         toggle(w, 0, NULL);
@@ -223,6 +223,7 @@ static void sift_links(const carom_world *world, carom_scratch *scratch, own_lin
     const carom_outline *outlines = world->outlines;
     size_t doubts = 0;
     uint32_t in_doubt[BATCH], manual = world->pass.manual;
+    for (size_t i = 0; i < count; i++) __builtin_prefetch(&outlines[links[i].link.other]);
     for (size_t i = 0; i < count; i++)
         in_doubt[i] =
             manual | !carom_outlines_stay(&outlines[links[i].slot], &outlines[links[i].link.other]);
@@ -230,7 +231,10 @@ static void sift_links(const carom_world *world, carom_scratch *scratch, own_lin
         links[doubts] = links[i];
         doubts += in_doubt[i];
     }
-    for (size_t i = 0; i < doubts; i++) carom_fetch(carom_couple_of(world, &links[i].link), 1);
+    for (size_t i = 0; i < doubts; i++) {
+        carom_fetch(carom_couple_of(world, &links[i].link), 1);
+        carom_fetch(carom_body_at(world, links[i].link.other), sizeof(carom_body));
+    }
     // When both move, the pair is the lower id's to follow.
     uint32_t numbers[BATCH];
     count = 0;
@@ -267,7 +271,6 @@ static void walk_share(void *context, uint32_t worker, size_t begin, size_t end)
         if (slot & CAROM_COASTING) continue;
         carom_links links = carom_body_at(world, slot)->links;
         for (size_t k = 0; k < links.count; k++) {
-            __builtin_prefetch(&world->outlines[links.items[k].other]);
             batch[count] = (own_link){slot, links.items[k]};
             count += links.items[k].response == CAROM_OVERLAP;
             if (count < BATCH) continue;

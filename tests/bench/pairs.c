@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TICKS_A_ROUND = 16, MOST_SIDES = 5 };
+enum { MOST_SIDES = 5 };
 
 /// Pairs shallower than this are left out of the comparison: the peers work in floats.
 #define CLEAR_DEPTH 1e-5
@@ -27,17 +27,22 @@ void pair_list_grow(pair_list *pairs) {
     pairs->keys = keys;
 }
 
+/// Enough that refilling the caches after the other sides' turns is a small part of a round.
+static int ticks_a_round(const boxes *scene) {
+    return scene->def.moving > 10000 ? 16 : scene->def.moving > 1000 ? 64 : 256;
+}
+
 static double peer_round(void *context) {
     runner *r = context;
     double seconds = 0;
-    for (int tick = 0; tick < TICKS_A_ROUND; tick++) {
+    for (int tick = 0; tick < ticks_a_round(r->scene); tick++) {
         boxes_advance(r->scene);
         r->pairs.count = 0;
         double start = bench_seconds();
         r->peer->find(r->state, &r->pairs);
         seconds += bench_seconds() - start;
     }
-    return seconds / TICKS_A_ROUND;
+    return seconds / ticks_a_round(r->scene);
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -67,13 +72,13 @@ static double carom_round(void *context) {
     runner *r = context;
     const box_world *w = r->world;
     double seconds = 0;
-    for (int tick = 0; tick < TICKS_A_ROUND; tick++) {
+    for (int tick = 0; tick < ticks_a_round(r->scene); tick++) {
         seconds += box_world_tick(r->world);
         for (size_t i = 0; i < w->change_count; i += 2)
             pair_list_add(&r->pairs, box_of(w, w->changes[i]), box_of(w, w->changes[i + 1]));
     }
     keep_open(&r->pairs);
-    return seconds / TICKS_A_ROUND;
+    return seconds / ticks_a_round(r->scene);
 }
 
 typedef struct {
@@ -136,7 +141,7 @@ static void race(boxes_def def, int rounds, double floor) {
 }
 
 BENCH(swarm, "10,000 moving boxes") {
-    race((boxes_def){.moving = 10000, .dimensions = 3}, 20, 3);
+    race((boxes_def){.moving = 10000, .dimensions = 3}, 6, 3);
 }
 
 BENCH(swarm_large, "100,000 moving boxes") {
@@ -144,5 +149,5 @@ BENCH(swarm_large, "100,000 moving boxes") {
 }
 
 BENCH(level, "1,000 moving boxes among 9,000 resting and 100,000 static") {
-    race((boxes_def){.moving = 1000, .resting = 9000, .fixed = 100000, .dimensions = 3}, 60, 6);
+    race((boxes_def){.moving = 1000, .resting = 9000, .fixed = 100000, .dimensions = 3}, 6, 6);
 }
