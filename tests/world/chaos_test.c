@@ -2,7 +2,7 @@
 // world stays whole, and neither threads nor a refused allocation change a bit of the result.
 #include "scene.h"
 
-enum { MOST_ACTORS = 2000, SHAPES = 9 };
+enum { SHAPES = 9, SPARE_ACTORS = 100 };
 
 typedef struct {
     carom_world *world;
@@ -10,9 +10,9 @@ typedef struct {
     unsigned seed;
     double room;
     carom_shape *const *shapes;
-    carom_actor actors[MOST_ACTORS];
-    uint32_t count;
-    bool open[MOST_ACTORS][MOST_ACTORS];
+    carom_actor *actors;
+    uint32_t count, most;
+    bool *open; ///< For each pair.
     size_t events, open_count;
 } chaos;
 
@@ -70,7 +70,7 @@ static void add_actor(chaos *c) {
     carom_actor ignored;
     carom_actor_def def = any_def(c, &ignored);
     carom_status status = CAROM_INVALID;
-    if (c->count < MOST_ACTORS)
+    if (c->count < c->most)
         PERSIST(status = carom_actor_spawn(c->world, &def, &c->actors[c->count], NULL));
     c->count += status == CAROM_OK;
 }
@@ -105,9 +105,9 @@ static void check_event(chaos *c, const carom_event *event) {
     uint64_t b = carom_actor_id(c->world, event->b);
     assert_true(a > 0 && a < b);
     bool begins = event->kind == CAROM_EVENT_OVERLAP_BEGIN;
-    if (c->open[a - 1][b - 1] == begins)
+    if (c->open[(a - 1) * c->most + b - 1] == begins)
         fail_msg("seed %u: begin and end do not alternate", c->seed);
-    c->open[a - 1][b - 1] = begins;
+    c->open[(a - 1) * c->most + b - 1] = begins;
     c->open_count += begins ? 1 : (size_t)-1;
 }
 
@@ -117,7 +117,8 @@ static void check_open_pairs(chaos *c) {
         for (uint32_t k = i + 1; k < c->count; k++) {
             carom_why why = carom_world_why(c->world, c->actors[i], c->actors[k]);
             bool due = why.response == CAROM_OVERLAP && why.reason == CAROM_WHY_OVERLAPPING;
-            if (c->open[i][k] != due) fail_msg("seed %u: %u and %u are out of step", c->seed, i, k);
+            if (c->open[i * c->most + k] != due)
+                fail_msg("seed %u: %u and %u are out of step", c->seed, i, k);
         }
     }
 }
@@ -167,6 +168,7 @@ static void play_watched_tick(chaos *c) {
 typedef struct {
     unsigned seed;
     uint32_t actors, ticks, threads;
+    double more_room;
     const carom_allocator *allocator;
     bool audited;
 } recipe;
@@ -178,8 +180,11 @@ static uint64_t play(recipe r) {
     chaos *c = carom_allocate(NULL, 1, sizeof *c);
     c->rng = test_rng_from(r.seed);
     c->seed = r.seed;
-    c->room = cbrt(r.actors);
+    c->room = cbrt(r.actors) + r.more_room;
     c->shapes = shapes;
+    c->most = r.actors + SPARE_ACTORS;
+    c->actors = carom_allocate(NULL, c->most, sizeof *c->actors);
+    c->open = carom_allocate(NULL, (size_t)c->most * c->most, sizeof *c->open);
     carom_world_def def = {.tick_rate = 60, .threads = r.threads, .allocator = r.allocator};
     PERSIST(carom_world_create(&def, &c->world, NULL));
     while (c->count < r.actors) add_actor(c);
@@ -198,6 +203,8 @@ static uint64_t play(recipe r) {
     assert_int_equal(c->open_count, 0);
     assert_true(c->events > r.actors);
     carom_world_destroy(c->world);
+    carom_free(NULL, c->actors);
+    carom_free(NULL, c->open);
     carom_free(NULL, c);
     scene_close(&shapes_owner);
     return hash;
@@ -209,7 +216,8 @@ TEST(any_sequence_of_calls_leaves_the_world_whole) {
 }
 
 TEST(the_number_of_threads_changes_no_bit) {
-    recipe r = {.seed = 1, .actors = 1600, .ticks = 8, .threads = 1};
+    // With room to spare there are many islands to share out, not one that takes in everything.
+    recipe r = {.seed = 1, .actors = 1600, .ticks = 8, .threads = 1, .more_room = 8};
     uint64_t hash = play(r);
     for (r.threads = 2; r.threads <= 8; r.threads *= 4) assert_int_equal(play(r), hash);
     r.seed++;
