@@ -31,25 +31,22 @@ TEST(ten_thousand_colliding_movers_give_the_same_events_on_any_threads) {
                   "");
 }
 
-TEST(each_scenario_has_one_hash_on_any_threads) {
-    const char *alone = assert_status(shell("$ROOT/tests/host/hashes carom"), 0)->out;
-    assert_has(alone, "tripwire.lua 600 ");
-    assert_prints("$ROOT/tests/host/hashes carom --threads 2", alone);
-    assert_prints("$ROOT/tests/host/hashes carom --threads 8", alone);
-}
-
 // Every compiler, optimisation level and SIMD path must give these. After a change that is meant to
 // move them, run: tests/host/hashes build/carom > tests/host/hashes.txt
-TEST(each_scenario_has_its_pinned_hash) {
-    assert_status(shell("$ROOT/tests/host/hashes carom | diff $ROOT/tests/host/hashes.txt -"), 0);
+TEST(each_scenario_has_its_pinned_hash_on_any_threads) {
+    static const int threads[] = {1, 2, 8};
+    for (size_t i = 0; i < sizeof threads / sizeof *threads; i++)
+        assert_status(
+            shell("$ROOT/tests/host/hashes carom --threads %d | diff $ROOT/tests/host/hashes.txt -",
+                  threads[i]),
+            0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(spawning_from_pairs_gives_one_hash_in_twenty_processes),
         IN_SCRATCH(ten_thousand_colliding_movers_give_the_same_events_on_any_threads),
-        IN_SCRATCH(each_scenario_has_one_hash_on_any_threads),
-        IN_SCRATCH(each_scenario_has_its_pinned_hash),
+        IN_SCRATCH(each_scenario_has_its_pinned_hash_on_any_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
