@@ -22,6 +22,12 @@ static bool notice_save(player *self) {
     return true;
 }
 
+static const char *stalled(void *context) {
+    player *self = context;
+    self->overtaken = self->overtaken || notice_save(self);
+    return self->overtaken ? "a file was saved" : NULL;
+}
+
 static void step_to_the_end(player *self, carom_run *run) {
     uint64_t ticks = (uint64_t)carom_option_whole(self->arguments, "ticks",
                                                   self->def.test ? INT64_MAX : DEFAULT_TICKS);
@@ -101,6 +107,8 @@ int carom_run_headless(const carom_arguments *arguments, carom_run_def def) {
 
     carom_watch watch = {0};
     self.def.watch = &watch;
+    self.def.stalled = stalled;
+    self.def.stalled_context = &self;
     self.def.models = carom_model_cache_create();
     int status = play(&self);
     // With no file read, the call itself was at fault and no save could mend it.

@@ -87,6 +87,14 @@ TEST(every_editors_way_of_saving_ends_in_the_new_text) {
     await_reload(run, "back");
 }
 
+TEST(a_save_stops_an_endless_loop_before_the_time_limit) {
+    save("a.lua", "print 'in' while true do end");
+    process *run = start("carom a.lua --headless --watch --time-limit 9999");
+    await_out(run, "in\n");
+    save("a.lua", "print 'fixed'");
+    await_reload(run, "fixed");
+}
+
 TEST(a_save_cuts_short_a_long_headless_run) {
     save("a.lua", "print 'long'");
     process *run = start("carom a.lua --headless --watch --ticks 999999999999");
@@ -143,6 +151,7 @@ int main(void) {
         IN_SCRATCH(a_script_that_fails_from_the_start_is_still_watched),
         IN_SCRATCH(saving_a_module_a_model_or_a_file_that_was_read_reloads),
         IN_SCRATCH(every_editors_way_of_saving_ends_in_the_new_text),
+        IN_SCRATCH(a_save_stops_an_endless_loop_before_the_time_limit),
         IN_SCRATCH(a_save_cuts_short_a_long_headless_run),
         IN_SCRATCH(a_save_reruns_the_tests_that_read_the_file_failed_ones_first),
         IN_SCRATCH(a_save_ends_a_round_that_is_stuck_and_no_test_is_lost),
