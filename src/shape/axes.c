@@ -200,9 +200,10 @@ bool carom_core_gap_by_axes(const carom_convex *a, const carom_convex *b, carom_
 
 bool carom_convex_nearer(const carom_convex *a, const carom_convex *b, double level) {
     level += a->radius + b->radius;
+    if (a->core == CAROM_CORE_HULL || b->core == CAROM_CORE_HULL)
+        return carom_core_nearer_by_search(a, b, level);
     // Only among cores that are in each other is the best axis sure to be the gap.
-    if (level >= 0 || a->core == CAROM_CORE_HULL || b->core == CAROM_CORE_HULL)
-        return carom_convex_gap(a, b).distance + a->radius + b->radius < level;
+    if (level >= 0) return carom_convex_gap(a, b).distance + a->radius + b->radius < level;
     carom_gap best;
     best.distance = -INFINITY;
     try_faces(a, b, a, &best);

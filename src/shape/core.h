@@ -160,3 +160,5 @@ bool carom_core_gap_by_axes(const carom_convex *a, const carom_convex *b, carom_
 bool carom_convex_nearer(const carom_convex *a, const carom_convex *b, double level);
 /// The gap between any two cores, by GJK and EPA.
 carom_gap carom_core_gap_by_search(const carom_convex *a, const carom_convex *b);
+/// Whether that gap is under `level`, by as little of the search as will tell.
+bool carom_core_nearer_by_search(const carom_convex *a, const carom_convex *b, double level);

@@ -14,6 +14,8 @@ typedef struct {
     double tolerance;  ///< Progress of less than this is rounding.
     double separation; ///< The greatest so far, which is along `normal`.
     carom_vec normal;
+    bool sifting; ///< The search may stop once it knows on which side of `level` the gap is.
+    double level;
 } carom_difference;
 
 typedef struct {

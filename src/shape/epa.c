@@ -147,6 +147,7 @@ static bool grow(polytope *shape, carom_difference *set) {
             if (shape->faces[i].depth < shape->faces[nearest].depth) nearest = i;
         const face *side = &shape->faces[nearest];
         if (side->depth >= DBL_MAX) return false;
+        if (set->sifting && -side->depth < set->level) return true;
         carom_corner apex = carom_difference_lowest(set, carom_negate(side->outward));
         carom_vec rise = carom_corner_edge(&shape->corners[side->corners[0]], &apex);
         if (carom_dot(rise, side->outward) <= set->tolerance) return true;
@@ -190,5 +191,6 @@ carom_corner carom_difference_expand(carom_difference *set, carom_simplex *simpl
     polytope shape;
     start(&shape, simplex);
     if (!grow(&shape, set)) try_every_face(set);
+    if (set->sifting) return shape.corners[0];
     return nearest_on_surface(&shape, carom_scale(set->normal, set->separation));
 }

@@ -131,6 +131,7 @@ static carom_corner search(carom_difference *set, carom_corner newest) {
         newest = carom_difference_lowest(set, found.normal);
         carom_vec gain = carom_corner_edge(&newest, &simplex.corners[0]);
         if (carom_dot(gain, found.normal) <= set->tolerance) break;
+        if (set->sifting && (set->separation >= set->level || found.distance < set->level)) break;
     }
     return carom_simplex_nearest(&simplex, CAROM_VEC_ZERO);
 }
@@ -149,16 +150,28 @@ static void prefer_a_face(carom_difference *set) {
     }
 }
 
-carom_gap carom_core_gap_by_search(const carom_convex *a, const carom_convex *b) {
+static carom_corner explore(carom_difference *set) {
     const double fine_enough = CAROM_PRECISION / 1000;
-    carom_difference set = {a, b, carom_sub(a->center, b->center), .separation = -INFINITY};
-    carom_vec start = carom_normalized(set.offset);
+    set->offset = carom_sub(set->a->center, set->b->center);
+    set->separation = -INFINITY;
+    carom_vec start = carom_normalized(set->offset);
     if (carom_square(start) < 0.5) start = (carom_vec){0, 1, 0};
-    carom_corner first = carom_difference_lowest(&set, start);
-    set.tolerance =
+    carom_corner first = carom_difference_lowest(set, start);
+    set->tolerance =
         fine_enough + CAROM_ROUNDING * (carom_largest(first.a) + carom_largest(first.b));
-    carom_corner found = search(&set, first);
+    return search(set, first);
+}
+
+carom_gap carom_core_gap_by_search(const carom_convex *a, const carom_convex *b) {
+    carom_difference set = {.a = a, .b = b};
+    carom_corner found = explore(&set);
     if (fabs(set.separation) <= CAROM_FLUSH) prefer_a_face(&set);
     return (carom_gap){set.separation, set.normal, carom_add(a->center, found.a),
                        carom_add(b->center, found.b)};
+}
+
+bool carom_core_nearer_by_search(const carom_convex *a, const carom_convex *b, double level) {
+    carom_difference set = {.a = a, .b = b, .sifting = true, .level = level};
+    explore(&set);
+    return set.separation < level;
 }

@@ -2,10 +2,11 @@
 // one wait on memory fetches them all and the tree above them is small enough to stay in cache.
 // The copies are floats, which sift out triangles that a search cannot meet.
 #pragma once
+#include "base/aligned.h"
 #include "shape/core.h"
 #include "shape/layout.h"
 
-enum { CAROM_PATCH_SIZE = 16, CAROM_CACHE_LINE = 64 };
+enum { CAROM_PATCH_SIZE = 16 };
 
 struct carom_patch {
     float xs[CAROM_PATCH_SIZE], ys[CAROM_PATCH_SIZE], zs[CAROM_PATCH_SIZE];
@@ -24,8 +25,7 @@ typedef struct {
 carom_status carom_patches_build(carom_shape *shape, carom_error *error);
 
 static inline void carom_patch_prefetch(const carom_patch *patch) {
-    for (size_t at = 0; at < sizeof *patch; at += CAROM_CACHE_LINE)
-        __builtin_prefetch((const char *)patch + at);
+    carom_fetch(patch, sizeof *patch);
 }
 
 static inline carom_mat carom_mesh_corners(const carom_mesh *mesh, uint32_t triangle) {

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t touched; ///< The lowest convex part that it starts flush with, or CAROM_NO_INDEX.
     sight sight;
     const carom_mesh *mesh;
+    const carom_shape *unaimed; ///< The mesh, until `sight` and `corridor` are worked out for it.
     carom_corridor corridor;
     double fraction;   ///< Of the first hit on `mesh`.
     uint32_t triangle; ///< Of that hit.
@@ -116,6 +117,13 @@ static double cast_at_patch(void *context, uint32_t item, double limit) {
     ray *self = context;
     const carom_patch *patch = &self->mesh->patches[item];
     carom_patch_prefetch(patch);
+    // Many rays meet no patch, and the others have time for this while they wait for their first.
+    if (self->unaimed) {
+        aim(&self->sight, self->sight.from, self->sight.delta, self->sight.unit);
+        self->corridor = carom_corridor_of(self->unaimed, self->sight.from,
+                                           carom_splat(self->sight.slack), self->sight.across);
+        self->unaimed = NULL;
+    }
     for (uint32_t left = carom_patch_in_corridor(patch, &self->corridor); left; left &= left - 1) {
         int i = __builtin_ctz(left);
         carom_mat corners = carom_patch_corners(self->mesh, patch, i);
@@ -142,12 +150,13 @@ static double cast_at_mesh(ray *self, const carom_placed *leaf, uint32_t part, d
         sky = inverse.y;
         unit = 1 / carom_largest(carom_half_size(basis));
     }
-    aim(&self->sight, from, delta, unit);
+    self->sight.from = from;
+    self->sight.delta = delta;
+    self->sight.unit = unit;
+    self->unaimed = leaf->shape;
     self->sight.solid = false;
     self->sight.sky = sky;
     self->mesh = &leaf->shape->mesh;
-    self->corridor =
-        carom_corridor_of(leaf->shape, from, carom_splat(self->sight.slack), self->sight.across);
     self->fraction = INFINITY;
     self->triangle = CAROM_NO_INDEX;
     carom_bounds start = carom_bounds_grown((carom_bounds){from, from}, CAROM_NOISE * unit);
