@@ -47,14 +47,22 @@ static carom_frame_event frame_event(const carom_delivery *delivery) {
 
 static void delivered(void *context, lua_State *L, const carom_delivery *delivery) {
     carom_run *run = context;
-    if (run->def.events || run->capture) {
+    run->watchdog.paused++;
+    if (run->def.events) {
         carom_frame_event event = frame_event(delivery);
-        run->watchdog.paused++;
-        if (run->def.events) carom_event_write_json(run->def.events, &event);
-        if (run->capture) carom_capture_event(run->capture, event, delivery);
-        run->watchdog.paused--;
+        carom_event_write_json(run->def.events, &event);
     }
+    if (run->capture) carom_capture_event(run, delivery);
+    run->watchdog.paused--;
     if (run->def.test) carom_play_event(L, delivery);
+}
+
+static bool unheard(void *context, const carom_event *event) {
+    carom_run *run = context;
+    run->watchdog.paused++;
+    bool taken = carom_capture_unheard(run, event);
+    run->watchdog.paused--;
+    return taken;
 }
 
 static void after_tick(void *context, lua_State *L) {
@@ -105,6 +113,7 @@ carom_script_hooks carom_run_hooks(carom_run *run) {
         .models = run->def.models,
         .before_tick = before_tick,
         .delivered = listens ? delivered : NULL,
+        .unheard = run->capture && !run->def.events && !run->def.test ? unheard : NULL,
         .after_tick = after_tick,
         .queried = run->capture ? queried : NULL,
         .gone = run->capture ? gone : NULL,

@@ -51,7 +51,7 @@ static const carom_schema_field shape_fields[] = {
 static const carom_schema shape_schema = CAROM_SCHEMA(stored_shape, shape_fields, NULL);
 /// A part has no parts, so a file cannot nest them without end.
 static const carom_schema part_schema = {shape_fields, CAROM_COUNT_OF(shape_fields) - 1,
-                                         sizeof(stored_shape), NULL};
+                                         sizeof(stored_shape), NULL, NULL};
 
 static const carom_schema_field look_fields[] = {
     CAROM_MEMBER(stored_look, number, "number", U64, .list = false),

@@ -35,6 +35,7 @@ bool carom_block_pack(carom_block *block, const carom_bytes *records) {
     free(scratch);
     block->size = records->count;
     block->packed_size = size;
+    if (block->packed) block->records = NULL;
     return block->packed != NULL;
 }
 
@@ -45,6 +46,10 @@ static carom_status expand(const carom_block *block, const uint8_t *packed, uint
 }
 
 carom_status carom_block_unpack(const carom_block *block, FILE *file, uint8_t *records) {
+    if (block->records) {
+        memcpy(records, block->records, block->size);
+        return CAROM_OK;
+    }
     if (block->packed) return expand(block, block->packed, records);
     uint8_t *packed = malloc(block->packed_size);
     if (!packed) return CAROM_NO_MEMORY;

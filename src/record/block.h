@@ -23,8 +23,9 @@ typedef struct {
     uint64_t type;
     uint64_t first, last; ///< A chunk's ticks.
     uint64_t size, packed_size;
-    uint8_t *packed; ///< Owned. NULL if it is on disk,
-    uint64_t offset; ///< at this place in its file.
+    uint8_t *packed;        ///< Owned. NULL if it is on disk,
+    uint64_t offset;        ///< at this place in its file,
+    const uint8_t *records; ///< or if it is yet to be packed from these, which it borrows.
 } carom_block;
 
 /// Compresses `records` into the block. False when out of memory.

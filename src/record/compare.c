@@ -195,6 +195,17 @@ static bool actors_differ(const carom_frame *a, const carom_frame *b, carom_diff
     return blame(found, "actor", lone->name, lone->motion.id);
 }
 
+/// A name of the form "actor<id>" is the same whether or not it is spelt out.
+static bool pair_of_events_differs(carom_frame_event a, carom_frame_event b,
+                                   carom_difference *found) {
+    carom_spare_name spares[4];
+    a.a_name = carom_frame_name(a.a_name, a.a, &spares[0]);
+    b.a_name = carom_frame_name(b.a_name, b.a, &spares[1]);
+    a.b_name = carom_frame_name(a.b_name, a.b, &spares[2]);
+    b.b_name = carom_frame_name(b.b_name, b.b, &spares[3]);
+    return structs_differ(&carom_event_schema, &a, &b, found);
+}
+
 static bool events_differ(const carom_frame *a, const carom_frame *b, carom_difference *found) {
     for (size_t i = 0; i < a->events.count || i < b->events.count; i++) {
         bool in_a = i < a->events.count, in_b = i < b->events.count;
@@ -202,7 +213,7 @@ static bool events_differ(const carom_frame *a, const carom_frame *b, carom_diff
         const char *kind = carom_frame_event_name(event->kind);
         if (!in_a || !in_b)
             report(found, "kind", in_a ? kind : "no event", in_b ? kind : "no event");
-        else if (!structs_differ(&carom_event_schema, event, &b->events.items[i], found))
+        else if (!pair_of_events_differs(*event, b->events.items[i], found))
             continue;
         add(found->subject, sizeof found->subject, "%s", kind);
         blame(found, " of actor", event->a_name, event->a);

@@ -49,12 +49,23 @@ static bool get_tick(carom_decoder *decoder, carom_reader body) {
     return true;
 }
 
+/// A base goes through every actor in turn, twice, and they are too many for the cache.
+static inline __attribute__((always_inline)) void
+fetch_ahead(const carom_decoder *decoder, const carom_frame_actor *actor, size_t size) {
+    enum { AHEAD = 12, LINE = 64 };
+    const carom_frame_actor *first = (const void *)decoder->actors.items;
+    if ((size_t)(actor - first) + AHEAD + 1 >= decoder->actors.capacity) return;
+    for (size_t at = 0; at < size + LINE; at += LINE)
+        __builtin_prefetch((const char *)(actor + AHEAD) + at);
+}
+
 static bool get_actor(carom_decoder *decoder, carom_reader body) {
     uint64_t id = peek_first(body);
     carom_frame_actor *actor = carom_roster_find(&decoder->actors, id);
     if (!actor) {
         actor = carom_roster_add(&decoder->actors, id);
         if (!have_memory(decoder, actor != NULL)) return false;
+        fetch_ahead(decoder, actor, sizeof *actor);
         actor->motion = (carom_frame_motion){.rotation = CAROM_QUAT_IDENTITY};
     }
     return get(decoder, body, &carom_actor_schema, actor) && id != 0 &&
@@ -74,6 +85,7 @@ static bool get_moves(carom_decoder *decoder, carom_reader body) {
         unsigned strays = carom_get_mover(&body, &moves);
         carom_frame_actor *actor = carom_roster_find(&decoder->actors, moves.id);
         if (!actor) return false;
+        fetch_ahead(decoder, actor, sizeof(carom_pose));
         carom_get_move(&body, &moves, strays, &actor->motion);
     }
     return !body.failed;
@@ -134,7 +146,18 @@ static bool apply(carom_decoder *decoder, uint64_t tag, carom_reader body) {
     }
 }
 
+static size_t count_actors(carom_reader records) {
+    size_t count = 0;
+    while (carom_reader_left(&records) > 0) {
+        count += carom_get_varint(&records) == CAROM_RECORD_ACTOR;
+        carom_get_sized(&records);
+    }
+    return count;
+}
+
 carom_status carom_decode(carom_decoder *decoder, carom_reader *records, uint64_t tick) {
+    if (!decoder->light && !decoder->ticked && decoder->actors.capacity == 0)
+        carom_roster_expect(&decoder->actors, count_actors(*records));
     while (carom_reader_left(records) > 0) {
         carom_reader rest = *records;
         uint64_t tag = carom_get_varint(&rest);

@@ -14,8 +14,15 @@ typedef struct {
     saved_record *fields;
     saved_record *touch; ///< NULL if it touches nothing.
     uint64_t shape, look;
-    bool changed; ///< Since the base.
+    uint32_t coaster; ///< One more than its place in `coasters`, which has its position; else 0.
+    bool changed;     ///< Since the base.
 } known_actor;
+
+/// All that a tick reads of an actor that coasts.
+typedef struct {
+    uint64_t id;
+    carom_vec position, velocity;
+} coaster;
 
 typedef struct {
     saved_record *record;
@@ -37,9 +44,11 @@ struct carom_encoder {
     carom_assets *assets;
     carom_roster actors;           ///< Of `known_actor`.
     CAROM_ARRAY(uint64_t) changed; ///< Ids changed or removed since the base.
+    CAROM_ARRAY(coaster) coasters;
     carom_map overlaps;
     CAROM_ARRAY(lasting_draw) draws;
     saved_record *standing[CAROM_COUNT_OF(standing)];
+    uint64_t tick;
     double time;
     CAROM_ARRAY(const void *) order; ///< Room to sort a tick's actors.
 
@@ -94,6 +103,43 @@ static void mark_changed(carom_encoder *encoder, known_actor *actor, uint64_t id
     actor->changed = true;
 }
 
+static void begin_coasting(carom_encoder *encoder, uint64_t id, carom_bytes *out) {
+    known_actor *actor = carom_roster_find(&encoder->actors, id);
+    if (!actor || actor->coaster) return;
+    if (CAROM_APPEND(NULL, &encoder->coasters,
+                     (coaster){id, actor->pose.position, actor->pose.velocity}))
+        actor->coaster = (uint32_t)encoder->coasters.count;
+    else
+        out->failed = true;
+    mark_changed(encoder, actor, id, out);
+}
+
+static void end_coasting(carom_encoder *encoder, known_actor *actor) {
+    coaster *place = &encoder->coasters.items[actor->coaster - 1];
+    actor->pose.position = place->position;
+    *place = encoder->coasters.items[--encoder->coasters.count];
+    known_actor *last = carom_roster_find(&encoder->actors, place->id);
+    last->coaster = actor->coaster;
+    actor->coaster = 0;
+}
+
+/// A coaster's step is just what a reader guesses, so its move has no strays.
+static void put_coasters(carom_encoder *encoder) {
+    size_t count = encoder->coasters.count;
+    uint8_t *at = carom_bytes_room(&encoder->move_bytes, count * CAROM_VARINT_MOST);
+    if (!at) return;
+    carom_moves moves = encoder->moves;
+    coaster *coasters = encoder->coasters.items;
+    for (size_t i = 0; i < count; i++) {
+        coaster *one = &coasters[i];
+        one->position =
+            carom_guess_position(one->position, one->velocity, one->velocity, moves.seconds);
+        at = carom_store_mover(at, &moves, one->id, 0);
+    }
+    encoder->moves = moves;
+    encoder->move_bytes.count = (size_t)(at - encoder->move_bytes.items);
+}
+
 static bool put_touch(known_actor *actor, const carom_frame_motion *motion, carom_bytes *out) {
     bool touching = motion->ground || motion->contacts.count || motion->bends.count ||
                     !carom_is_zero(motion->ground_normal);
@@ -110,6 +156,7 @@ static bool put_touch(known_actor *actor, const carom_frame_motion *motion, caro
 
 static void put_motion(carom_encoder *encoder, known_actor *actor, const carom_frame_motion *motion,
                        carom_bytes *out) {
+    if (actor->coaster) end_coasting(encoder, actor);
     carom_pose pose = carom_pose_of(motion);
     bool moved =
         carom_put_move(&encoder->move_bytes, &encoder->moves, motion->id, &actor->pose, &pose);
@@ -146,6 +193,7 @@ static void put_remove(carom_bytes *out, uint64_t id) {
 static void remove_actor(carom_encoder *encoder, uint64_t id, carom_bytes *out) {
     known_actor *actor = carom_roster_find(&encoder->actors, id);
     if (!actor) return;
+    if (actor->coaster) end_coasting(encoder, actor);
     mark_changed(encoder, actor, id, out);
     free(actor->fields);
     free(actor->touch);
@@ -181,7 +229,10 @@ static void put_actors(carom_encoder *encoder, const carom_changes *changes, car
         known_actor *actor = carom_roster_find(&encoder->actors, changes->moved.items[i].id);
         if (actor) put_motion(encoder, actor, &changes->moved.items[i], out);
     }
+    if (frame->tick != encoder->tick) put_coasters(encoder);
     end_moves(encoder, out);
+    for (size_t i = 0; i < changes->coasting.count; i++)
+        begin_coasting(encoder, changes->coasting.items[i], out);
     for (size_t i = 0; i < changes->removed.count; i++)
         remove_actor(encoder, changes->removed.items[i], out);
 }
@@ -232,7 +283,10 @@ void carom_encode_tick(carom_encoder *encoder, const carom_changes *changes, car
         carom_put_record(out, standing[i].tag, standing[i].schema, frame, NULL);
         save_if_new(&encoder->standing[i], out, start);
     }
+    for (size_t i = 0; i < frame->events.count; i++)
+        carom_map_fetch(&encoder->overlaps, frame->events.items[i].a, frame->events.items[i].b);
     put_actors(encoder, changes, out);
+    encoder->tick = frame->tick;
     put_happenings(encoder, frame, out);
     out->failed |= encoder->assets->failed;
 }
@@ -242,21 +296,25 @@ static void repeat_actor(carom_encoder *encoder, const known_actor *actor, uint6
                          carom_bytes *out) {
     put_saved(out, actor->fields);
     put_saved(out, actor->touch);
-    carom_put_move(&encoder->move_bytes, &encoder->moves, id, &CAROM_FIRST_POSE, &actor->pose);
+    carom_pose pose = actor->pose;
+    if (actor->coaster) pose.position = encoder->coasters.items[actor->coaster - 1].position;
+    carom_put_move(&encoder->move_bytes, &encoder->moves, id, &CAROM_FIRST_POSE, &pose);
     carom_assets_touch(encoder->assets, actor->shape);
     carom_assets_touch(encoder->assets, actor->look);
 }
 
 void carom_encode_base(carom_encoder *encoder, carom_bytes *out) {
     begin_moves(encoder, 0);
+    encoder->changed.count = 0;
     for (size_t place = 0; place < encoder->actors.ids.count; place++) {
         known_actor *actor = carom_roster_at(&encoder->actors, place);
         if (!actor) continue;
         repeat_actor(encoder, actor, encoder->actors.ids.items[place], out);
         actor->changed = false;
+        // Its steps do not mark it.
+        if (actor->coaster) mark_changed(encoder, actor, encoder->actors.ids.items[place], out);
     }
     end_moves(encoder, out);
-    encoder->changed.count = 0;
 }
 
 static void repeat_draws(carom_encoder *encoder, carom_bytes *out) {
@@ -316,6 +374,7 @@ void carom_encoder_destroy(carom_encoder *encoder) {
     carom_roster_release(&encoder->actors);
     carom_map_clear(&encoder->overlaps);
     CAROM_RELEASE(NULL, &encoder->changed);
+    CAROM_RELEASE(NULL, &encoder->coasters);
     CAROM_RELEASE(NULL, &encoder->draws);
     CAROM_RELEASE(NULL, &encoder->order);
     CAROM_RELEASE(NULL, &encoder->move_bytes);

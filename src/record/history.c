@@ -6,6 +6,8 @@
 #define CHUNK_BYTES ((size_t)512 << 10)
 /// An epoch closes at this share of the limit, since its base and assets go only when it all has.
 #define EPOCHS_IN_MEMORY 8
+/// A closed chunk is packed, and on disk, by this many ticks later.
+#define PACKING_TICKS 100
 
 carom_history *carom_history_allocate(void) {
     carom_history *history = carom_allocate(NULL, 1, sizeof *history);
@@ -45,6 +47,8 @@ void carom_history_destroy(carom_history *history) {
     CAROM_RELEASE(NULL, &history->bases);
     CAROM_RELEASE(NULL, &history->chunks);
     CAROM_RELEASE(NULL, &history->records);
+    CAROM_RELEASE(NULL, &history->packing.chunk_records);
+    CAROM_RELEASE(NULL, &history->packing.base_records);
     carom_encoder_destroy(history->encoder);
     carom_assets_release(&history->assets);
     carom_arena_clear(&history->texts);
@@ -65,40 +69,47 @@ static void forget_oldest_chunk(carom_history *history) {
     carom_assets_forget(&history->assets, ++history->first_epoch);
 }
 
+/// Has the block borrow the records until they are packed.
+static void lend(carom_block *block, const carom_bytes *records) {
+    block->records = records->items;
+    block->size = records->count;
+}
+
 static bool close_chunk(carom_history *history) {
+    carom_packing *job = &history->packing;
     carom_chunk chunk = history->open;
-    if (!CAROM_RESERVE(NULL, &history->chunks, history->chunks.count + 1) ||
-        !carom_block_pack(&chunk.block, &history->records))
-        return false;
-    chunk.cost = sizeof chunk + chunk.block.packed_size + history->assets.cost;
-    history->chunks.items[history->chunks.count++] = chunk;
+    lend(&chunk.block, &history->records);
+    chunk.cost = sizeof chunk + history->assets.cost;
+    if (!CAROM_APPEND(NULL, &history->chunks, chunk)) return false;
     history->memory += chunk.cost;
-    history->epoch_cost += chunk.cost;
-    history->assets.cost = history->records.count = 0;
-    if (history->recorder.file) carom_recorder_add(&history->recorder, history, &chunk);
+    history->assets.cost = 0;
+    carom_bytes spare = job->chunk_records;
+    job->chunk_records = history->records;
+    history->records = spare;
+    job->has_chunk = true;
     return true;
 }
 
 static bool begin_epoch(carom_history *history) {
+    carom_packing *job = &history->packing;
     carom_block base = {.type = CAROM_BLOCK_BASE};
-    carom_bytes records = {0};
     history->assets.epoch = history->first_epoch + history->bases.count;
-    carom_encode_base(history->encoder, &records);
-    bool packed = CAROM_RESERVE(NULL, &history->bases, history->bases.count + 1) &&
-                  carom_block_pack(&base, &records);
-    CAROM_RELEASE(NULL, &records);
-    if (!packed) return false;
-    history->bases.items[history->bases.count++] = base;
-    history->memory += base.packed_size;
+    carom_bytes_room(&job->base_records, 0); // Even an empty base needs something to point at.
+    carom_encode_base(history->encoder, &job->base_records);
+    lend(&base, &job->base_records);
+    job->has_base = !job->base_records.failed && CAROM_APPEND(NULL, &history->bases, base);
     history->epoch_cost = 0;
-    return true;
+    return job->has_base;
 }
 
 static bool begin_chunk(carom_history *history, uint64_t tick) {
-    if (history->records.count > 0 && !close_chunk(history)) return false;
+    carom_packing_finish(history);
+    if (history->broken || (history->records.count > 0 && !close_chunk(history))) return false;
     bool fresh = history->bases.count == 0 || carom_encoder_wants_base(history->encoder) ||
                  history->epoch_cost > history->limit / EPOCHS_IN_MEMORY;
-    if (fresh && !begin_epoch(history)) return false;
+    bool based = !fresh || begin_epoch(history);
+    carom_packing_start(history);
+    if (!based) return false;
     history->open = (carom_chunk){.block = {.type = CAROM_BLOCK_CHUNK, .first = tick},
                                   .epoch = history->assets.epoch};
     carom_encode_key(history->encoder, &history->records);
@@ -113,7 +124,8 @@ static bool chunk_is_full(const carom_history *history) {
 }
 
 static size_t memory_of(const carom_history *history) {
-    return history->memory + history->records.count + history->assets.cost;
+    size_t unpacked = history->records.count + history->packing.chunk_records.count;
+    return history->memory + unpacked + history->assets.cost;
 }
 
 /// A failure takes back what it wrote, so that the ticks before can still be read.
@@ -130,9 +142,10 @@ static bool add_tick(carom_history *history, const carom_changes *changes) {
         return false;
     }
     history->open.block.last = tick;
+    if (tick - history->open.block.first >= PACKING_TICKS) carom_packing_finish(history);
     while (memory_of(history) > history->limit && history->chunks.count > 1)
         forget_oldest_chunk(history);
-    return true;
+    return !history->broken;
 }
 
 carom_status carom_history_append(carom_history *history, const carom_changes *changes,

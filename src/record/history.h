@@ -1,7 +1,8 @@
 // The history of a run: every tick's frame, kept as keyframes and the changes between them.
 //
 // A run appends to it; the viewer, `replay` and `diff` read it through cursors. A recording is a
-// history on disk. A history and its cursors belong to one thread.
+// history on disk. A history and its cursors belong to one thread; it compresses and writes on
+// another, of its own.
 #pragma once
 #include "record/frame.h"
 
@@ -31,6 +32,9 @@ typedef struct {
     carom_frame frame;
     CAROM_SPAN(carom_frame_motion) moved; ///< Other actors, of which only this part changed.
     carom_frame_ids removed;              ///< An id that it never heard of is passed over.
+    /// Those of the actors listed here that go on to coast: until one is next listed, each later
+    /// tick adds `velocity * (1 / tick_rate)` to its position, at next to no cost.
+    carom_frame_ids coasting;
 } carom_changes;
 
 /// The run so far. Its pointers last until the history next changes.
@@ -57,7 +61,7 @@ carom_status carom_history_append(carom_history *history, const carom_changes *c
                                   carom_error *error);
 /// Starts a recording, as `def->path` does: writes the ticks that it holds, and then each to come.
 carom_status carom_history_record(carom_history *history, const char *path, carom_error *error);
-/// Completes the recording that is being written, if one is, and reports any write that failed.
+/// Waits for the other thread, completes the recording if there is one, and reports a failed write.
 carom_status carom_history_finish(carom_history *history, carom_error *error);
 /// Writes the ticks that it holds as a recording. A failure leaves any old file as it was.
 carom_status carom_history_save(carom_history *history, const char *path, carom_error *error);

@@ -53,6 +53,14 @@ static inline uint8_t *carom_store_strays(uint8_t *at, carom_vec got, carom_vec 
     return carom_store_varint(at, carom_zigzag(carom_stray(got.z, guess.z)));
 }
 
+/// Stores the start of a move. With no strays, that is all of it.
+static inline uint8_t *carom_store_mover(uint8_t *at, carom_moves *moves, uint64_t id,
+                                         unsigned strays) {
+    uint64_t gap = id - moves->id;
+    moves->id = id;
+    return carom_store_varint(at, carom_zigzag(gap) << CAROM_STRAY_BITS | strays);
+}
+
 /// Writes nothing, and returns false, if the two poses are the same.
 static inline bool carom_put_move(carom_bytes *out, carom_moves *moves, uint64_t id,
                                   const carom_pose *from, const carom_pose *to) {
@@ -69,7 +77,7 @@ static inline bool carom_put_move(carom_bytes *out, carom_moves *moves, uint64_t
     bool strayed = carom_vec_strays(to->position, guess);
     unsigned strays = (pushed ? CAROM_STRAY_VELOCITY : 0U) | (strayed ? CAROM_STRAY_POSITION : 0U) |
                       (turned ? CAROM_STRAY_ROTATION : 0U);
-    at = carom_store_varint(at, carom_zigzag(id - moves->id) << CAROM_STRAY_BITS | strays);
+    at = carom_store_mover(at, moves, id, strays);
     if (pushed) at = carom_store_strays(at, to->velocity, from->velocity);
     if (strayed) at = carom_store_strays(at, to->position, guess);
     if (turned) {
@@ -77,7 +85,6 @@ static inline bool carom_put_move(carom_bytes *out, carom_moves *moves, uint64_t
         at = carom_store_varint(at, carom_zigzag(carom_stray(to->rotation.w, from->rotation.w)));
     }
     out->count = (size_t)(at - out->items);
-    moves->id = id;
     return true;
 }
 

@@ -11,32 +11,41 @@ static void note_fault(carom_recorder *recorder, bool succeeded) {
 }
 
 static void write_block(carom_recorder *recorder, const carom_block *block) {
-    if (!recorder->fault) note_fault(recorder, carom_block_write(block, recorder->file));
+    errno = ENOMEM; // Why a block would not be packed.
+    if (!recorder->fault)
+        note_fault(recorder, block->packed && carom_block_write(block, recorder->file));
 }
 
 static void write_records(carom_recorder *recorder, carom_block_type type, carom_bytes *records) {
     carom_block block = {.type = type};
-    errno = ENOMEM;
-    note_fault(recorder, carom_block_pack(&block, records));
+    carom_block_pack(&block, records);
     write_block(recorder, &block);
     carom_free(NULL, block.packed);
     CAROM_RELEASE(NULL, records);
 }
 
-void carom_recorder_add(carom_recorder *recorder, const carom_history *history,
+carom_bytes carom_recorder_take_assets(carom_recorder *recorder, const carom_assets *assets) {
+    carom_bytes records = {0};
+    if (recorder->assets < assets->last) carom_assets_write(assets, recorder->assets, &records);
+    recorder->assets = assets->last;
+    return records;
+}
+
+void carom_recorder_add(carom_recorder *recorder, carom_bytes *assets, const carom_block *base,
                         const carom_chunk *chunk) {
-    if (recorder->assets < history->assets.last) {
-        carom_bytes records = {0};
-        carom_assets_write(&history->assets, recorder->assets, &records);
-        write_records(recorder, CAROM_BLOCK_ASSETS, &records);
-        recorder->assets = history->assets.last;
-    }
+    if (assets->count > 0 || assets->failed) write_records(recorder, CAROM_BLOCK_ASSETS, assets);
     if (recorder->epochs <= chunk->epoch) {
-        write_block(recorder, carom_history_base(history, chunk->epoch));
+        write_block(recorder, base);
         recorder->epochs = chunk->epoch + 1;
     }
     write_block(recorder, &chunk->block);
     note_fault(recorder, fflush(recorder->file) == 0);
+}
+
+static void add_chunk(carom_recorder *recorder, const carom_history *history,
+                      const carom_chunk *chunk) {
+    carom_bytes assets = carom_recorder_take_assets(recorder, &history->assets);
+    carom_recorder_add(recorder, &assets, carom_history_base(history, chunk->epoch), chunk);
 }
 
 carom_status carom_recorder_check(const carom_recorder *recorder, carom_error *error) {
@@ -53,16 +62,15 @@ static void begin(carom_recorder *recorder, const carom_history *history) {
     write_records(recorder, CAROM_BLOCK_INFO, &records);
     note_fault(recorder, fflush(recorder->file) == 0);
     for (size_t i = 0; i < history->chunks.count; i++)
-        carom_recorder_add(recorder, history, &history->chunks.items[i]);
+        add_chunk(recorder, history, &history->chunks.items[i]);
 }
 
 /// Writes the open chunk, and the mark that the recording is whole.
 static void end(carom_recorder *recorder, const carom_history *history) {
     if (history->records.count > 0) {
         carom_chunk chunk = history->open;
-        errno = ENOMEM;
-        note_fault(recorder, carom_block_pack(&chunk.block, &history->records));
-        carom_recorder_add(recorder, history, &chunk);
+        carom_block_pack(&chunk.block, &history->records);
+        add_chunk(recorder, history, &chunk);
         carom_free(NULL, chunk.block.packed);
     }
     if (!history->broken) write_records(recorder, CAROM_BLOCK_END, &(carom_bytes){0});
@@ -88,6 +96,7 @@ carom_status carom_history_record(carom_history *history, const char *path, caro
 }
 
 carom_status carom_history_finish(carom_history *history, carom_error *error) {
+    carom_packing_finish(history);
     carom_recorder recorder = history->recorder;
     if (!recorder.file) return CAROM_OK;
     history->recorder = (carom_recorder){0};
@@ -98,6 +107,7 @@ carom_status carom_history_finish(carom_history *history, carom_error *error) {
 
 carom_status carom_history_save(carom_history *history, const char *path, carom_error *error) {
     CAROM_TRY(check_from_run(history, error));
+    carom_packing_finish(history);
     carom_whole_file whole;
     CAROM_TRY(carom_whole_file_open(&whole, path, error));
     carom_recorder recorder = {.file = whole.file, .path = path};

@@ -1,5 +1,6 @@
 #include "record/roster.h"
 #include <string.h>
+#include <sys/mman.h>
 
 static void shift(carom_roster *roster, size_t to, size_t from, size_t count) {
     memmove(roster->ids.items + to, roster->ids.items + from, count * sizeof(uint64_t));
@@ -13,6 +14,18 @@ static bool reserve(carom_roster *roster, size_t count) {
            CAROM_RESERVE(NULL, &roster->present, count) &&
            (count <= roster->capacity ||
             carom_grow(NULL, &roster->items, &roster->capacity, count, roster->size));
+}
+
+void carom_roster_expect(carom_roster *roster, size_t count) {
+    if (!reserve(roster, count + count / 8)) return;
+#ifdef MADV_POPULATE_WRITE
+    // A fault for each page would take half of the time that a large level takes to open. Huge
+    // pages are quicker still on the whole, but now and then they stall for longer than that.
+    const size_t pages = (size_t)64 << 10; // A whole number of them, whatever their size.
+    size_t size = count * roster->size, skip = (0 - (uintptr_t)roster->items) % pages;
+    if (size >= skip + pages)
+        (void)madvise(roster->items + skip, (size - skip) / pages * pages, MADV_POPULATE_WRITE);
+#endif
 }
 
 void *carom_roster_add(carom_roster *roster, uint64_t id) {

@@ -43,6 +43,8 @@ static inline void *carom_roster_find(const carom_roster *roster, uint64_t id) {
     return listed ? carom_roster_at(roster, place) : NULL;
 }
 
+/// A hint that an empty roster will soon hold about `count` items.
+void carom_roster_expect(carom_roster *roster, size_t count);
 /// Room, not zeroed, for an id that is absent; or NULL when out of memory. Other items may move.
 void *carom_roster_add(carom_roster *roster, uint64_t id);
 /// Does nothing if the id is absent.

@@ -1,4 +1,4 @@
-#include "record/schema.h"
+#include "record/fields.h"
 
 _Static_assert(sizeof(carom_movement) == sizeof(uint32_t), "enums are read as CAROM_TYPE_U32");
 _Static_assert(sizeof(size_t) == sizeof(void *), "carom_field_size counts on it");
@@ -37,7 +37,7 @@ static const carom_schema_field param_fields[] = {
     PLAIN(min, NUMBER),   PLAIN(max, NUMBER),
     PLAIN(whole, FLAG),   PLAIN(text, TEXT),
 };
-const carom_schema carom_param_schema = CAROM_SCHEMA(OWNER, param_fields, NULL);
+CAROM_QUICK_SCHEMA(carom_param_schema, OWNER, param_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame
@@ -49,14 +49,14 @@ static const carom_schema_field tick_fields[] = {
     NAMED(stats.pairs_tested, "pairs_tested", SIZE),
     NAMED(stats.events, "events", SIZE),
 };
-const carom_schema carom_tick_schema = CAROM_SCHEMA(OWNER, tick_fields, NULL);
+CAROM_QUICK_SCHEMA(carom_tick_schema, OWNER, tick_fields, NULL);
 
 static const carom_schema_field setup_fields[] = {
     PLAIN(tick_rate, NUMBER),
     FIELD(layers, TEXT, .list = true),
     STRUCTS(params, carom_param_schema),
 };
-const carom_schema carom_setup_schema = CAROM_SCHEMA(OWNER, setup_fields, NULL);
+CAROM_QUICK_SCHEMA(carom_setup_schema, OWNER, setup_fields, NULL);
 
 static const carom_schema_field view_fields[] = {
     PLAIN(hud, TEXT),
@@ -68,7 +68,7 @@ static const carom_schema_field view_fields[] = {
     NAMED(camera.offset, "offset", VEC),
     NAMED(camera.follow, "follow", U64),
 };
-const carom_schema carom_view_schema = CAROM_SCHEMA(OWNER, view_fields, NULL);
+CAROM_QUICK_SCHEMA(carom_view_schema, OWNER, view_fields, NULL);
 
 static const carom_schema_field input_fields[] = {
     CAROM_MEMBER(OWNER, input.down, "down", TEXT, .list = true),
@@ -77,7 +77,7 @@ static const carom_schema_field input_fields[] = {
     NAMED(input.ray_from, "ray_from", VEC),
     NAMED(input.ray_to, "ray_to", VEC),
 };
-const carom_schema carom_input_schema = CAROM_SCHEMA(OWNER, input_fields, NULL);
+CAROM_QUICK_SCHEMA(carom_input_schema, OWNER, input_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_contact
@@ -104,7 +104,7 @@ static const carom_schema_field touch_fields[] = {
     STRUCTS(contacts, contact_schema),
     FIELD(bends, VEC, .list = true),
 };
-const carom_schema carom_touch_schema = CAROM_SCHEMA(OWNER, touch_fields, NULL);
+CAROM_QUICK_SCHEMA(carom_touch_schema, OWNER, touch_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_actor
@@ -147,12 +147,12 @@ static const carom_schema_field actor_fields[] = {
     PLAIN(max_slope, NUMBER),
     PLAIN(expires, NUMBER),
 };
-const carom_schema carom_actor_schema = CAROM_SCHEMA(OWNER, actor_fields, &actor_defaults);
+CAROM_QUICK_SCHEMA(carom_actor_schema, OWNER, actor_fields, &actor_defaults);
 #undef OWNER
 
 #define OWNER carom_frame_pair
 static const carom_schema_field pair_fields[] = {PLAIN(a, U64), PLAIN(b, U64)};
-const carom_schema carom_pair_schema = CAROM_SCHEMA(OWNER, pair_fields, NULL);
+CAROM_QUICK_SCHEMA(carom_pair_schema, OWNER, pair_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_event
@@ -173,7 +173,7 @@ static const carom_schema_field event_fields[] = {
     PLAIN(b_part, TEXT),
     FIELD(handlers, TEXT, .incidental = true),
 };
-const carom_schema carom_event_schema = CAROM_SCHEMA(OWNER, event_fields, NULL);
+CAROM_QUICK_SCHEMA(carom_event_schema, OWNER, event_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_hit
@@ -224,5 +224,5 @@ const carom_schema carom_note_schema = CAROM_SCHEMA(OWNER, note_fields, NULL);
 
 #define OWNER carom_frame_number
 static const carom_schema_field number_fields[] = {PLAIN(name, TEXT), PLAIN(value, NUMBER)};
-const carom_schema carom_number_schema = CAROM_SCHEMA(OWNER, number_fields, NULL);
+CAROM_QUICK_SCHEMA(carom_number_schema, OWNER, number_fields, NULL);
 #undef OWNER

@@ -42,6 +42,7 @@ typedef enum {
 } carom_field_type;
 
 typedef struct carom_schema carom_schema;
+typedef struct carom_quick_codec carom_quick_codec;
 
 typedef struct {
     const char *name;
@@ -58,6 +59,7 @@ struct carom_schema {
     size_t count;
     size_t size;          ///< Of the struct.
     const void *defaults; ///< A field that equals its default is not written. NULL: all zero.
+    const carom_quick_codec *quick; ///< May be NULL.
 };
 
 /// Any CAROM_SPAN. Copy it in and out as bytes.
@@ -66,7 +68,7 @@ typedef CAROM_SPAN(void) carom_any_span;
 #define CAROM_MEMBER(owner, member, label, kind, ...)                                              \
     { .name = (label), .offset = offsetof(owner, member), .type = CAROM_TYPE_##kind, __VA_ARGS__ }
 #define CAROM_SCHEMA(owner, table, initial)                                                        \
-    { table, sizeof(table) / sizeof *(table), sizeof(owner), initial }
+    { table, sizeof(table) / sizeof *(table), sizeof(owner), initial, NULL }
 
 /// Each describes some members of a `carom_frame`.
 extern const carom_schema carom_tick_schema, carom_setup_schema, carom_view_schema,

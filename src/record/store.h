@@ -5,8 +5,9 @@
 #pragma once
 #include "record/block.h"
 #include "record/encoder.h"
+#include <pthread.h>
 
-#define CAROM_CHUNK_TICKS 600 ///< The most in a chunk: all that a cut-off recording can lose.
+#define CAROM_CHUNK_TICKS 600 ///< The most in a chunk.
 
 typedef struct {
     carom_block block;
@@ -22,6 +23,22 @@ typedef struct {
     uint64_t epochs; ///< The first epoch whose base is still to write.
     int fault;       ///< The `errno` of the first failure, after which nothing more is written.
 } carom_recorder;
+
+/// The packing of a closed chunk and a new base, and the writing of the chunk, on another thread.
+/// That thread touches only this, and the history waits for it at fixed ticks, so timing never
+/// decides what a history holds. Meanwhile the history's own blocks borrow the records here.
+typedef struct {
+    bool busy, threaded;
+    pthread_t thread;
+    bool has_chunk, has_base; ///< Each is the last in its list.
+    carom_chunk chunk;
+    carom_block base;
+    carom_bytes chunk_records, base_records;
+
+    carom_recorder recorder; ///< A copy, which replaces the history's afterwards.
+    carom_bytes assets;      ///< The records of those that the file lacks.
+    carom_block chunk_base;  ///< The base that the chunk builds on.
+} carom_packing;
 
 struct carom_history {
     carom_history_info info;
@@ -40,6 +57,7 @@ struct carom_history {
     size_t memory, limit;
     bool broken; ///< Memory ran out in an append.
     carom_recorder recorder;
+    carom_packing packing;
 
     // When it was opened from a recording.
     FILE *file;
@@ -54,8 +72,15 @@ static inline const carom_block *carom_history_base(const carom_history *history
     return &history->bases.items[epoch - history->first_epoch];
 }
 
-/// Writes a closed chunk, and whatever it needs that is not yet in the file.
-void carom_recorder_add(carom_recorder *recorder, const carom_history *history,
+/// Starts on what `history->packing` has been given. With no thread to be had, it does it at once.
+void carom_packing_start(carom_history *history);
+/// Waits for it, if it is busy, and takes in the results. A lack of memory breaks the history.
+void carom_packing_finish(carom_history *history);
+
+/// The records of the assets that are not yet in the file, which from now on count as written.
+carom_bytes carom_recorder_take_assets(carom_recorder *recorder, const carom_assets *assets);
+/// Writes `assets`, and frees them; then `base`, unless it is in the file; and then the chunk.
+void carom_recorder_add(carom_recorder *recorder, carom_bytes *assets, const carom_block *base,
                         const carom_chunk *chunk);
 /// Fails, naming the file, if a write has.
 carom_status carom_recorder_check(const carom_recorder *recorder, carom_error *error);

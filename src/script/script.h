@@ -76,12 +76,15 @@ typedef struct {
     const carom_allocator *allocator; ///< For worlds and shapes. Shapes may outlive the state.
     carom_model_cache *models;        ///< Borrowed; may be NULL.
 
-    // These five hear of `carom.world` alone, whoever steps it. An error from the first three is
+    // These six hear of `carom.world` alone, whoever steps it. An error from the first three is
     // treated as a handler's is.
     void (*before_tick)(void *context, lua_State *L); ///< Before the "tick" handlers.
     void (*delivered)(void *context, lua_State *L, const carom_delivery *delivery);
     void (*after_tick)(void *context, lua_State *L); ///< After the "after_tick" handlers.
     void (*queried)(void *context, const carom_query *query);
+    /// Is offered each event of a kind that has no handler. True spares it `delivered`, which costs
+    /// more.
+    bool (*unheard)(void *context, const carom_event *event);
     /// A destroyed actor has had its last event. Its handle can still be read.
     void (*gone)(void *context, const carom_looks *looks);
 

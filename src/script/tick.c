@@ -197,6 +197,11 @@ static void take_notice(lua_State *L, const tick *t) {
     carom_lua_retire(L, WORLD, lua_gettop(L));
 }
 
+static bool host_wants_delivery(const tick *t) {
+    const carom_script_hooks *hooks = t->hooks;
+    return hooks->delivered && !(hooks->unheard && hooks->unheard(hooks->context, &t->event));
+}
+
 static void run_events(lua_State *L, tick *t) {
     lua_settop(L, VIEW_B);
     if (t->turn != TURN_OVER) deliver(L, t);
@@ -205,7 +210,7 @@ static void run_events(lua_State *L, tick *t) {
         if ((int)t->event.kind >= CAROM_LUA_ACTOR_KINDS) {
             take_notice(L, t);
             lua_settop(L, VIEW_B);
-        } else if (t->world->listeners[t->event.kind] || t->hooks->delivered) {
+        } else if (t->world->listeners[t->event.kind] || host_wants_delivery(t)) {
             start_event(t);
             deliver(L, t);
         }

@@ -96,9 +96,11 @@ static void commit_share(void *context, uint32_t worker, size_t begin, size_t en
         }
         carom_fly(world, slot);
         body->delta = CAROM_VEC_ZERO;
-        if (!carom_is(body, CAROM_IS_ALTERED)) awake[i] |= NEWLY_ALTERED;
         body->flags &= ~(uint32_t)(CAROM_IS_MOVING | CAROM_IS_FRESH);
+        if (carom_is(body, CAROM_IS_STEADY)) continue;
+        if (!carom_is(body, CAROM_IS_ALTERED)) awake[i] |= NEWLY_ALTERED;
         body->flags |= CAROM_IS_ALTERED;
+        carom_set_flag(body, CAROM_IS_STEADY, !carom_is(body, CAROM_IS_ACCELERATED));
     }
 }
 

@@ -71,18 +71,23 @@ carom_status carom_world_changed(carom_world *world, carom_actor_list *actors, c
     return CAROM_OK;
 }
 
+/// Fills `found_points`. False when out of memory.
+static bool find_corners(carom_world *world, uint32_t slot) {
+    uint32_t index = carom_extras_at(world, slot)->last_mover;
+    const carom_mover *mover = index < world->last_movers ? &world->movers.items[index] : NULL;
+    world->found_points.count = 0;
+    if (!mover || mover->id != carom_body_at(world, slot)->id) return true;
+    for (size_t i = 1; i + 1 < mover->path.count; i++)
+        if (!carom_equal(mover->path.items[i].position, mover->path.items[i - 1].position) &&
+            !CAROM_APPEND(&world->allocator, &world->found_points, mover->path.items[i].position))
+            return false;
+    return true;
+}
+
 carom_status carom_actor_path(carom_world *world, carom_actor actor, carom_points *corners,
                               carom_error *error) {
     CAROM_TRY(carom_check_handle(world, actor, error));
-    uint32_t index = carom_extras_at(world, actor.index)->last_mover;
-    const carom_mover *mover = index < world->last_movers ? &world->movers.items[index] : NULL;
-    world->found_points.count = 0;
-    if (mover && mover->id == carom_actor_id(world, actor))
-        for (size_t i = 1; i + 1 < mover->path.count; i++)
-            if (!carom_equal(mover->path.items[i].position, mover->path.items[i - 1].position) &&
-                !CAROM_APPEND(&world->allocator, &world->found_points,
-                              mover->path.items[i].position))
-                return CAROM_FAIL_MEMORY(error);
+    if (!find_corners(world, actor.index)) return CAROM_FAIL_MEMORY(error);
     *corners = carom_points_from(world->found_points.items, world->found_points.count);
     return CAROM_OK;
 }
@@ -130,10 +135,8 @@ static bool contact_precedes(const void *world, const void *first, const void *s
     return a->normal.x != b->normal.x ? a->normal.x < b->normal.x : a->normal.z < b->normal.z;
 }
 
-carom_status carom_actor_contacts(carom_world *world, carom_actor actor,
-                                  carom_contact_list *contacts, carom_error *error) {
-    CAROM_TRY(carom_check_handle(world, actor, error));
-    uint32_t slot = actor.index;
+/// Fills `found_contacts`. False when out of memory.
+static bool find_contacts(carom_world *world, uint32_t slot) {
     const carom_body *body = carom_body_at(world, slot);
     world->found_contacts.count = 0;
     for (size_t i = 0; i < body->links.count; i++) {
@@ -143,10 +146,48 @@ carom_status carom_actor_contacts(carom_world *world, carom_actor actor,
         size_t before = world->found_contacts.count;
         if (!list_holds(world, slot, other, slot) ||
             (world->found_contacts.count == before && !list_holds(world, other, slot, slot)))
-            return CAROM_FAIL_MEMORY(error);
+            return false;
     }
-    carom_sort(world->found_contacts.items, world->found_contacts.count, sizeof(carom_contact),
-               contact_precedes, world);
+    if (world->found_contacts.count > 1)
+        carom_sort(world->found_contacts.items, world->found_contacts.count, sizeof(carom_contact),
+                   contact_precedes, world);
+    return true;
+}
+
+carom_status carom_actor_contacts(carom_world *world, carom_actor actor,
+                                  carom_contact_list *contacts, carom_error *error) {
+    CAROM_TRY(carom_check_handle(world, actor, error));
+    if (!find_contacts(world, actor.index)) return CAROM_FAIL_MEMORY(error);
     *contacts = (carom_contact_list){world->found_contacts.items, world->found_contacts.count};
+    return CAROM_OK;
+}
+
+carom_status carom_actor_get_travel(carom_world *world, carom_actor actor,
+                                    carom_actor_travel *travel, carom_error *error) {
+    const carom_body *body = carom_body_of(world, actor);
+    if (!body) return carom_check_handle(world, actor, error);
+    world->found_contacts.count = world->found_points.count = 0;
+    if (carom_is(body, CAROM_IS_DYNAMIC) &&
+        !(find_contacts(world, actor.index) && find_corners(world, actor.index)))
+        return CAROM_FAIL_MEMORY(error);
+    const carom_detail *detail = carom_detail_at(world, actor.index);
+    const carom_footing *footing = &carom_extras_at(world, actor.index)->footing;
+    bool stands =
+        !carom_actor_is_null(footing->ground) && still_touch(world, actor, footing->ground);
+    // Member by member, since clearing the whole struct first takes as long as all the rest.
+    travel->id = body->id;
+    travel->alive = carom_is(body, CAROM_IS_ALIVE);
+    travel->enabled = carom_is(body, CAROM_IS_ENABLED);
+    travel->coasting = carom_is(body, CAROM_IS_ALIVE | CAROM_IS_STEADY);
+    travel->transform.position = body->position;
+    travel->transform.rotation = detail->rotation;
+    travel->transform.scale = detail->scale;
+    travel->velocity = body->velocity;
+    travel->ground = stands ? footing->ground : (carom_actor){0};
+    travel->ground_normal = stands ? footing->ground_normal : CAROM_VEC_ZERO;
+    travel->contacts =
+        (carom_contact_list){world->found_contacts.items, world->found_contacts.count};
+    travel->corners = world->found_points.items;
+    travel->corner_count = world->found_points.count;
     return CAROM_OK;
 }

@@ -77,6 +77,9 @@ enum {
     CAROM_IS_CHANGED = 1 << 21,  ///< In `changed`.
     CAROM_IS_UNLINKED = 1 << 22, ///< In `unlinked`.
     CAROM_IS_ALTERED = 1 << 23,  ///< In `altered`.
+
+    /// Since it was last set or moved in any other way, it has coasted with no acceleration.
+    CAROM_IS_STEADY = 1 << 24,
 };
 
 /// What a tick reads of every moving actor and its neighbours: two cache lines for where it is and
@@ -307,6 +310,7 @@ static inline void carom_unmark_search(carom_world *world) {
 }
 
 static inline void carom_note_altered(carom_world *world, uint32_t slot) {
+    carom_set_flag(carom_body_at(world, slot), CAROM_IS_STEADY, false);
     carom_enlist(world, &world->altered, CAROM_IS_ALTERED, slot);
 }
 

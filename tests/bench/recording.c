@@ -7,6 +7,7 @@
 #include "viewer/view.h"
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { TEN_MINUTES = 36000, ROUNDS = 19, ROUND_TICKS = TEN_MINUTES / (ROUNDS + 1), SEEKS = 40 };
@@ -99,14 +100,23 @@ static double slowest_opening(const char *path) {
     return slowest;
 }
 
+/// The processor time of every thread but this one, those that have ended included.
+static double other_threads_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC - bench_seconds();
+}
+
 static void measure(const char *script) {
     scratch_path record = new_file("");
     carom_run *plain = start_run(script, NULL), *recorded = start_run(script, record.text);
     bench_side sides[] = {{"plain", play_round, plain}, {"recorded", play_round, recorded}};
+    double packing = -other_threads_seconds();
     bench_race(sides, 2, ROUNDS, "tick", check_same_play);
+    packing = (packing + other_threads_seconds()) / TEN_MINUTES;
     double added = sides[1].seconds - sides[0].seconds;
     bench_at_most("% that recording adds to a headless tick", 100 * added / sides[0].seconds, 15);
     printf("  that is %.2f %% of a tick's 1/60 s\n", 100 * added * 60);
+    printf("  compressing and writing, on another thread, take %.3g us a tick: %.1f %% more\n",
+           1e6 * packing, 100 * packing / sides[0].seconds);
 
     carom_history *history = carom_run_history(recorded);
     BENCH_OK(carom_history_finish(history, &error));

@@ -1,6 +1,7 @@
 // The frames that a run gives the viewer, held against the script that made them.
+#include "base/hash.h"
 #include "cli/program.h"
-#include "host/run.h"
+#include "host/state.h"
 
 static carom_run *run;
 static carom_cursor *cursor;
@@ -111,6 +112,115 @@ TEST(a_run_plays_alike_with_and_without_a_history) {
     carom_run_destroy(bare);
 }
 
+/// Actors that mostly coast, among still ones, and all that can interrupt that, at any point of a
+/// tick.
+static const char meddling[] =
+    "local carom = require 'carom' local world, random, all = carom.world, math.random, {}\n"
+    "local ball = carom.shape.sphere(0.5) world.tick_rate = 70\n"
+    "local function any() return carom.vec(random() - 0.5, random() - 0.5, random() - 0.5) end\n"
+    "local function new() return world:spawn { type = 'dynamic', shape = ball,\n"
+    "  collision = 'overlap', position = any() * 9, velocity = any() } end\n"
+    "for i = 1, 20 do all[i] = new() end\n"
+    "for i = 1, 200 do world:spawn { shape = ball, position = any() * 20 } end\n"
+    "local edits = {\n"
+    "  function(a) a.velocity = any() end, function(a) a.velocity = { 0, 0, 0 } end,\n"
+    "  function(a) a.position = any() end, function(a) a:move(any()) end,\n"
+    "  function(a) a.acceleration = any() * random(0, 1) end, function(a) a.color = 'red' end,\n"
+    "  function(a) a.spin = any() * random(0, 1) end, function(a) a:move_to(any(), 9) end,\n"
+    "  function(a) a.enabled = not a.enabled end,\n"
+    "  function(a) a.collision = random(3) == 1 and 'block' or 'overlap' end,\n"
+    "  function(a) world:spawn { parent = a, shape = ball, lifetime = 0.1 } end }\n"
+    "local function meddle() if random(6) == 1 then edits[random(#edits)](all[random(20)]) end "
+    "end\n"
+    "world:on('tick', meddle) world:on('after_tick', meddle) world:on('overlap_end', meddle)\n"
+    "world:every(0.1, function() local i = random(20) all[i]:destroy() all[i] = new() end)\n";
+
+static uint64_t digest_motion(uint64_t digest, uint64_t id, carom_vec at, carom_vec velocity) {
+    return carom_hash_vec(carom_hash_vec(carom_hash_word(digest, id), at), velocity);
+}
+
+static uint64_t digest_world(carom_world *world, size_t *coasting) {
+    carom_actor_list actors;
+    assert_ok(carom_world_actors(world, &actors, NULL));
+    uint64_t digest = 0;
+    for (size_t i = 0; i < actors.count; i++) {
+        carom_actor_def def;
+        carom_actor_state state;
+        carom_actor_travel travel;
+        assert_true(carom_actor_get(world, actors.items[i], &def));
+        assert_true(carom_actor_get_state(world, actors.items[i], &state));
+        digest = digest_motion(digest, state.id, state.transform.position, def.velocity);
+        assert_ok(carom_actor_get_travel(world, actors.items[i], &travel, NULL));
+        *coasting += travel.coasting;
+    }
+    return digest;
+}
+
+static void check_frame(uint64_t tick, const uint64_t *digests) {
+    const carom_frame *frame = frame_at(tick);
+    uint64_t digest = 0;
+    for (size_t i = 0; i < frame->actors.count; i++) {
+        const carom_frame_motion *motion = &frame->actors.items[i].motion;
+        digest = digest_motion(digest, motion->id, motion->position, motion->velocity);
+    }
+    if (digest != digests[tick]) fail_msg("tick %d is not as the world was", (int)tick);
+}
+
+TEST(every_frame_has_the_very_bits_that_the_world_had_though_coasters_go_unread) {
+    enum { TICKS = 2600 };
+    static uint64_t digests[TICKS + 1];
+    size_t coasting = 0;
+    save("a.lua", meddling);
+    play(0, NULL);
+    for (uint64_t tick = 1; tick <= TICKS; tick++) {
+        if (carom_run_step(run) != CAROM_RUN_PLAYING) fail_msg("%s", carom_run_error(run));
+        digests[tick] = digest_world(carom_run_world(run), &coasting);
+        check_frame(tick, digests);
+        if (tick % 600 == 20) check_frame(tick - 19, digests);
+        if (tick % 600 == 20 && tick > 600) check_frame(tick - 50, digests); // Not yet packed.
+    }
+    assert_true(coasting > 5 * (size_t)TICKS);
+    for (int tick = TICKS; tick > 0; tick -= 97) check_frame((uint64_t)tick, digests);
+}
+
+TEST(an_event_with_no_handler_has_the_names_and_parts_of_its_moment) {
+    save("a.lua",
+         "local carom = require 'carom' local world, ball = carom.world, "
+         "carom.shape.sphere(1) local a = world:spawn { type = 'dynamic', shape = ball, "
+         "collision = 'overlap', name = 'actor11' } local b = world:spawn { shape = ball } "
+         "world:step() b.name, a.name, a.position = 'late', nil, { 9, 0, 0 } "
+         "world:once('after_tick', function() b.name = 'later' end) world:step() "
+         "a.shape = carom.shape.compound { { shape = ball, name = 'head' } } "
+         "a.position = { 0, 0, 0 }");
+    play(3, NULL);
+    const char *const wanted[][3] = {
+        {"actor11", "actor2", ""}, {"actor1", "late", ""}, {"actor1", "later", "head"}};
+    for (uint64_t tick = 1; tick <= 3; tick++) {
+        const carom_frame *frame = frame_at(tick);
+        assert_int_equal(frame->events.count, 1);
+        const carom_frame_event *event = frame->events.items;
+        carom_spare_name spare;
+        assert_string_equal(carom_frame_name(event->a_name, event->a, &spare), wanted[tick - 1][0]);
+        assert_string_equal(carom_frame_name(event->b_name, event->b, &spare), wanted[tick - 1][1]);
+        assert_string_equal(carom_frame_text(event->a_part), wanted[tick - 1][2]);
+    }
+}
+
+TEST(the_world_lists_a_coaster_only_when_it_starts_or_is_disturbed) {
+    save("a.lua", "local carom = require 'carom' local a = carom.world:spawn { type = 'dynamic', "
+                  "shape = carom.shape.sphere(1), collision = 'overlap', velocity = { 1, 0, 0 } } "
+                  "carom.world:on('tick', function() if carom.world.time > 0.06 then "
+                  "a.acceleration = { 0, 1, 0 } end end)");
+    run = play_to(0, NULL, false);
+    cursor = NULL;
+    for (int tick = 1; tick <= 6; tick++) {
+        carom_actor_list changed;
+        assert_int_equal(carom_run_step(run), CAROM_RUN_PLAYING);
+        assert_ok(carom_world_changed(carom_run_world(run), &changed, NULL));
+        assert_int_equal(changed.count, tick == 1 || tick > 4);
+    }
+}
+
 #define IN_PLAY(test) cmocka_unit_test_setup_teardown(test, enter_scratch, end_play)
 
 int main(void) {
@@ -120,6 +230,9 @@ int main(void) {
         IN_PLAY(what_the_script_shows_lasts_as_long_as_it_says),
         IN_PLAY(a_test_leaves_its_input_and_its_failure),
         IN_PLAY(a_run_plays_alike_with_and_without_a_history),
+        IN_PLAY(every_frame_has_the_very_bits_that_the_world_had_though_coasters_go_unread),
+        IN_PLAY(an_event_with_no_handler_has_the_names_and_parts_of_its_moment),
+        IN_PLAY(the_world_lists_a_coaster_only_when_it_starts_or_is_disturbed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

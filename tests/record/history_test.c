@@ -125,6 +125,7 @@ TEST(straight_flight_takes_next_to_no_memory) {
             .moved = {moved, tick ? MOVERS : 0}};
         assert_ok(carom_history_append(history, &changes, NULL));
     }
+    assert_ok(carom_history_finish(history, NULL)); // Waits for the last chunk to be packed.
     assert_in_range(carom_history_summarize(history).memory, 1, MOVERS * STEPS / 4);
     carom_history_destroy(history);
 }
@@ -164,6 +165,7 @@ TEST(a_difference_is_named_by_its_first_actor_and_field) {
     carom_frame a = {.actors = {old, 2}, .events = {&events[0], 1}};
     carom_frame b = {.actors = {now, 2}, .events = {&events[1], 1}, .hud = "other"};
     now[0].source = "a.lua:3";
+    events[0].b_name = "actor4";
     now[0].motion.position.x = -0.0;
     assert_false(carom_frames_differ(&a, &b, &(carom_difference){0}));
 

@@ -54,16 +54,44 @@ static void refresh_data(carom_capture *capture, lua_State *L, carom_actor actor
     lua_pop(L, 1);
 }
 
-static void take_script_changes(carom_run *run, lua_State *L) {
+/// Whether its name is any but "actor<id>".
+static bool is_named(const carom_looks *looks) {
+    static const char stem[] = "actor";
+    if (strncmp(looks->name, stem, sizeof stem - 1) != 0) return true;
+    const char *digit = looks->name + strlen(looks->name);
+    for (uint64_t id = looks->id; id > 0; id /= 10)
+        if (*--digit != (char)('0' + id % 10)) return true;
+    return digit != looks->name + sizeof stem - 1;
+}
+
+static void note_name(carom_capture *capture, const carom_looks *looks) {
+    size_t word = looks->actor.index / 64;
+    uint64_t bit = (uint64_t)1 << looks->actor.index % 64;
+    while (capture->unnamed.count <= word)
+        if (!CAROM_APPEND(&carom_host_memory, &capture->unnamed, 0)) return;
+    capture->unnamed.items[word] &= ~bit;
+    if (!is_named(looks)) capture->unnamed.items[word] |= bit;
+}
+
+void carom_draft_script_changes(carom_run *run) {
     carom_capture *capture = run->capture;
     uint32_t changes = 0;
     for (const carom_looks *looks; (looks = carom_script_next_change(run->script, &changes));) {
+        if (changes & (CAROM_CHANGED_SPAWNED | CAROM_CHANGED_NAME)) note_name(capture, looks);
         carom_captured_actor *known =
             touch(capture, looks->actor, looks->id, changes & ~motion_fields);
-        if (!known || !looks->has_data) continue;
-        if (!known->keeps_data)
+        if (known && looks->has_data && !known->keeps_data)
             known->keeps_data = CAROM_APPEND(&carom_host_memory, &capture->keepers, looks->actor);
-        if (L && known->whole) refresh_data(capture, L, looks->actor);
+    }
+}
+
+static void refresh_changed_data(carom_run *run, lua_State *L) {
+    carom_capture *capture = run->capture;
+    for (size_t i = 0; i < capture->touched.count; i++) {
+        carom_actor actor = capture->touched.items[i];
+        const carom_captured_actor *known = &capture->known.items[actor.index];
+        if (known->whole && known->keeps_data && carom_actor_alive(carom_run_world(run), actor))
+            refresh_data(capture, L, actor);
     }
 }
 
@@ -106,32 +134,43 @@ static carom_look *look_of(carom_capture *capture, carom_model *model) {
     return look;
 }
 
-static void add_contacts(carom_run *run, carom_actor actor, carom_frame_motion *motion) {
-    carom_world *world = carom_run_world(run);
-    carom_contact_list list = {0};
-    if (carom_actor_contacts(world, actor, &list, NULL) != CAROM_OK || list.count == 0) return;
+static void add_contacts(carom_run *run, carom_contact_list list, carom_frame_motion *motion) {
     carom_frame_contact *contacts =
         carom_draft_allocate(run->capture, list.count * sizeof *contacts);
     if (!contacts) return;
     for (size_t i = 0; i < list.count; i++) {
         const carom_contact *contact = &list.items[i];
-        contacts[i] = (carom_frame_contact){carom_actor_id(world, contact->other), contact->point,
-                                            contact->normal};
+        contacts[i] = (carom_frame_contact){carom_actor_id(carom_run_world(run), contact->other),
+                                            contact->point, contact->normal};
     }
     motion->contacts.items = contacts;
     motion->contacts.count = list.count;
 }
 
-static void add_bends(carom_run *run, carom_actor actor, carom_frame_motion *motion) {
-    carom_points corners = {0};
-    if (carom_actor_path(carom_run_world(run), actor, &corners, NULL) != CAROM_OK ||
-        corners.count == 0)
-        return;
-    carom_vec *bends = carom_draft_allocate(run->capture, corners.count * sizeof *bends);
+static void add_bends(carom_capture *capture, const carom_actor_travel *travel,
+                      carom_frame_motion *motion) {
+    size_t size = travel->corner_count * sizeof(carom_vec);
+    carom_vec *bends = carom_draft_allocate(capture, size);
     if (!bends) return;
-    for (size_t i = 0; i < corners.count; i++) bends[i] = carom_points_at(corners, i);
-    motion->bends.items = bends;
-    motion->bends.count = corners.count;
+    motion->bends.items = memcpy(bends, travel->corners, size);
+    motion->bends.count = travel->corner_count;
+}
+
+static void fill_motion(carom_run *run, const carom_actor_travel *travel,
+                        carom_frame_motion *motion) {
+    motion->id = travel->id;
+    motion->position = travel->transform.position;
+    motion->rotation = travel->transform.rotation;
+    motion->velocity = travel->velocity;
+    motion->ground = carom_actor_is_null(travel->ground)
+                         ? 0
+                         : carom_actor_id(carom_run_world(run), travel->ground);
+    motion->ground_normal = travel->ground_normal;
+    motion->contacts.items = NULL;
+    motion->bends.items = NULL;
+    motion->contacts.count = motion->bends.count = 0;
+    if (travel->contacts.count > 0) add_contacts(run, travel->contacts, motion);
+    if (travel->corner_count > 0) add_bends(run->capture, travel, motion);
 }
 
 static carom_frame_ids ids_of(carom_run *run, carom_actor_list list) {
@@ -144,84 +183,74 @@ static carom_frame_ids ids_of(carom_run *run, carom_actor_list list) {
     return (carom_frame_ids){ids, count};
 }
 
-static void add_whole(carom_run *run, carom_actor actor, const carom_actor_def *def,
-                      const carom_frame_motion *motion, carom_vec scale) {
+static void add_whole(carom_run *run, carom_actor actor, const carom_actor_travel *travel) {
     carom_capture *capture = run->capture;
     const carom_world *world = carom_run_world(run);
     const carom_looks *looks = carom_script_looks(run->script, actor);
+    carom_actor_def def;
+    carom_actor_get(world, actor, &def);
     carom_text_clear(&capture->scratch);
     carom_draft_add_source(capture, looks->spawned);
     carom_frame_actor whole = {
-        .motion = *motion,
-        .scale = scale,
-        .shape = def->shape,
+        .scale = travel->transform.scale,
+        .shape = def.shape,
         .look = look_of(capture, looks->model),
         .color = looks->has_color ? carom_capture_color(looks->color) : (carom_rgba){0},
         .visible = looks->visible,
-        .enabled = def->enabled,
-        .type = def->type,
-        .movement = def->movement,
-        .layer = def->layer,
-        .collision = def->collision,
-        .ignore = ids_of(run, def->ignore),
-        .parent = carom_actor_id(world, def->parent),
-        .acceleration = def->acceleration,
-        .spin = def->spin,
-        .one_way = def->one_way,
-        .bounciness = def->bounciness,
-        .friction = def->friction,
-        .step_height = def->step_height,
-        .max_slope = def->max_slope,
-        .expires = carom_world_time(world) + def->lifetime,
+        .enabled = def.enabled,
+        .type = def.type,
+        .movement = def.movement,
+        .layer = def.layer,
+        .collision = def.collision,
+        .ignore = ids_of(run, def.ignore),
+        .parent = carom_actor_id(world, def.parent),
+        .acceleration = def.acceleration,
+        .spin = def.spin,
+        .one_way = def.one_way,
+        .bounciness = def.bounciness,
+        .friction = def.friction,
+        .step_height = def.step_height,
+        .max_slope = def.max_slope,
+        .expires = carom_world_time(world) + def.lifetime,
         .name = looks->name,
         .source = carom_draft_copy(capture, carom_text_string(&capture->scratch)),
         .data = capture->known.items[actor.index].data,
     };
+    fill_motion(run, travel, &whole.motion);
     (void)CAROM_APPEND(&carom_host_memory, &capture->actors, whole);
 }
 
-static void add_actor(carom_run *run, carom_actor actor) {
+static void add_actor(carom_run *run, carom_world *world, carom_actor actor) {
     carom_capture *capture = run->capture;
-    const carom_world *world = carom_run_world(run);
-    carom_actor_def def;
-    carom_actor_state state;
-    if (!carom_actor_get(world, actor, &def) || !carom_actor_get_state(world, actor, &state))
+    carom_actor_travel travel;
+    if (carom_actor_get_travel(world, actor, &travel, NULL) != CAROM_OK) return;
+    if (!travel.alive) {
+        (void)CAROM_APPEND(&carom_host_memory, &capture->removed, travel.id);
         return;
-    if (!state.alive) {
-        (void)CAROM_APPEND(&carom_host_memory, &capture->removed, state.id);
-        return;
-    }
-    carom_frame_motion motion = {
-        .id = state.id,
-        .position = state.transform.position,
-        .rotation = state.transform.rotation,
-        .velocity = def.velocity,
-        .ground = carom_actor_id(world, state.ground),
-        .ground_normal = state.ground_normal,
-    };
-    if (def.type == CAROM_DYNAMIC) {
-        add_contacts(run, actor, &motion);
-        add_bends(run, actor, &motion);
     }
     // The world can change these two on its own: through a parent, and by disabling a runaway.
     carom_captured_actor *known = &capture->known.items[actor.index];
-    if (known->whole || !def.enabled || !carom_equal(known->scale, state.transform.scale))
-        add_whole(run, actor, &def, &motion, state.transform.scale);
-    else
-        (void)CAROM_APPEND(&carom_host_memory, &capture->moved, motion);
-    known->scale = state.transform.scale;
+    if (known->whole || !travel.enabled || !carom_equal(known->scale, travel.transform.scale)) {
+        add_whole(run, actor, &travel);
+        known->scale = travel.transform.scale;
+    } else if (CAROM_RESERVE(&carom_host_memory, &capture->moved, capture->moved.count + 1)) {
+        fill_motion(run, &travel, &capture->moved.items[capture->moved.count++]);
+    }
+    if (travel.coasting) (void)CAROM_APPEND(&carom_host_memory, &capture->coasting, travel.id);
 }
 
 void carom_draft_actors(carom_run *run, lua_State *L) {
     carom_capture *capture = run->capture;
     carom_world *world = carom_run_world(run);
-    take_script_changes(run, L);
+    carom_draft_script_changes(run);
+    if (L) refresh_changed_data(run, L);
     if (L) visit_keepers(run, L);
     run->watchdog.paused++;
     carom_actor_list changed = {0};
     carom_world_changed(world, &changed, NULL);
     for (size_t i = 0; i < changed.count; i++)
         touch(capture, changed.items[i], carom_actor_id(world, changed.items[i]), false);
-    for (size_t i = 0; i < capture->touched.count; i++) add_actor(run, capture->touched.items[i]);
+    for (size_t i = 0; i < capture->touched.count; i++)
+        add_actor(run, world, capture->touched.items[i]);
     run->watchdog.paused--;
 }

@@ -63,6 +63,7 @@ static void start_afresh(carom_capture *capture) {
     capture->touched.count = capture->actors.count = capture->moved.count = 0;
     capture->removed.count = capture->events.count = capture->queries.count = 0;
     capture->draws.count = capture->notes.count = capture->plots.count = 0;
+    capture->coasting.count = 0;
     capture->tick_began = capture->engine_seconds = 0;
     capture->hud_is_new = false;
     capture->commits++;
@@ -97,11 +98,12 @@ void carom_capture_destroy(carom_capture *capture) {
         carom_model_release(capture->models.items[i].model);
         carom_look_release(capture->models.items[i].look);
     }
-    void *blocks[] = {capture->arena,         capture->touched.items, capture->actors.items,
-                      capture->moved.items,   capture->removed.items, capture->events.items,
-                      capture->queries.items, capture->draws.items,   capture->notes.items,
-                      capture->plots.items,   capture->known.items,   capture->keepers.items,
-                      capture->models.items,  capture->hud.bytes,     capture->scratch.bytes};
+    void *blocks[] = {capture->arena,          capture->touched.items, capture->actors.items,
+                      capture->moved.items,    capture->removed.items, capture->events.items,
+                      capture->queries.items,  capture->draws.items,   capture->notes.items,
+                      capture->plots.items,    capture->known.items,   capture->keepers.items,
+                      capture->models.items,   capture->hud.bytes,     capture->scratch.bytes,
+                      capture->coasting.items, capture->unnamed.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) free(blocks[i]);
     free(capture);
 }
@@ -110,21 +112,57 @@ carom_history *carom_capture_history(const carom_capture *capture) {
     return capture->history;
 }
 
-void carom_capture_event(carom_capture *capture, carom_frame_event event,
-                         const carom_delivery *delivery) {
-    event.a_name = carom_draft_copy(capture, event.a_name);
-    event.b_name = carom_draft_copy(capture, event.b_name);
-    event.a_part = carom_draft_copy(capture, event.a_part);
-    event.b_part = carom_draft_copy(capture, event.b_part);
-    if (delivery->handler_count > 0) {
-        carom_text_clear(&capture->scratch);
-        for (size_t i = 0; i < delivery->handler_count; i++) {
-            if (i > 0) carom_text_add(&capture->scratch, "\n");
-            carom_draft_add_source(capture, delivery->handlers[i]);
-        }
-        event.handlers = carom_draft_copy(capture, carom_text_string(&capture->scratch));
+/// NULL for "actor<id>", which a frame need not spell out.
+static const char *name_of(carom_run *run, carom_actor actor) {
+    carom_capture *capture = run->capture;
+    size_t word = actor.index / 64;
+    if (word < capture->unnamed.count && capture->unnamed.items[word] >> actor.index % 64 & 1)
+        return NULL;
+    const carom_looks *looks = carom_script_looks(run->script, actor);
+    return looks ? carom_draft_copy(capture, looks->name) : NULL;
+}
+
+/// Adds all of an event but its parts and handlers. Returns NULL when out of memory.
+static carom_frame_event *add_event(carom_run *run, const carom_event *event) {
+    carom_capture *capture = run->capture;
+    const carom_world *world = carom_run_world(run);
+    carom_draft_script_changes(run);
+    if (!CAROM_RESERVE(&carom_host_memory, &capture->events, capture->events.count + 1))
+        return NULL;
+    carom_frame_event *added = &capture->events.items[capture->events.count++];
+    added->kind = event->kind;
+    added->reason = event->reason;
+    added->tick = event->tick;
+    added->time = event->time;
+    added->a = carom_actor_id(world, event->a);
+    added->b = carom_actor_id(world, event->b);
+    added->a_name = name_of(run, event->a);
+    added->b_name = added->b ? name_of(run, event->b) : NULL;
+    added->a_part = added->b_part = added->handlers = NULL;
+    added->point = event->point;
+    added->normal = event->normal;
+    added->speed = event->speed;
+    added->depth = event->depth;
+    return added;
+}
+
+bool carom_capture_unheard(carom_run *run, const carom_event *event) {
+    return !event->shape_a && !event->shape_b && add_event(run, event);
+}
+
+void carom_capture_event(carom_run *run, const carom_delivery *delivery) {
+    carom_capture *capture = run->capture;
+    carom_frame_event *added = add_event(run, delivery->event);
+    if (!added) return;
+    added->a_part = carom_draft_copy(capture, delivery->part_a);
+    added->b_part = carom_draft_copy(capture, delivery->part_b);
+    if (delivery->handler_count == 0) return;
+    carom_text_clear(&capture->scratch);
+    for (size_t i = 0; i < delivery->handler_count; i++) {
+        if (i > 0) carom_text_add(&capture->scratch, "\n");
+        carom_draft_add_source(capture, delivery->handlers[i]);
     }
-    (void)CAROM_APPEND(&carom_host_memory, &capture->events, event);
+    added->handlers = carom_draft_copy(capture, carom_text_string(&capture->scratch));
 }
 
 static carom_query_kind query_kind(const char *method) {
@@ -261,6 +299,7 @@ static void append_frame(carom_run *run) {
             },
         .moved = SPAN_OF(capture->moved),
         .removed = SPAN_OF(capture->removed),
+        .coasting = SPAN_OF(capture->coasting),
     };
     if (controls->ray_read) {
         changes.frame.input.ray_from = controls->from;

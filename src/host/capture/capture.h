@@ -21,8 +21,9 @@ void carom_capture_before_tick(carom_run *run, lua_State *L);
 void carom_capture_commit(carom_run *run, lua_State *L);
 
 // Each of these copies what it is given.
-void carom_capture_event(carom_capture *capture, carom_frame_event event,
-                         const carom_delivery *delivery);
+void carom_capture_event(carom_run *run, const carom_delivery *delivery);
+/// Takes an event straight from the core. False if it must come as a delivery, to name its parts.
+bool carom_capture_unheard(carom_run *run, const carom_event *event);
 void carom_capture_query(carom_capture *capture, const carom_world *world,
                          const carom_query *query);
 void carom_capture_gone(carom_capture *capture, const carom_looks *looks);

@@ -30,7 +30,7 @@ struct carom_capture {
     CAROM_ARRAY(carom_actor) touched;
     CAROM_ARRAY(carom_frame_actor) actors;
     CAROM_ARRAY(carom_frame_motion) moved;
-    CAROM_ARRAY(uint64_t) removed;
+    CAROM_ARRAY(uint64_t) removed, coasting;
     CAROM_ARRAY(carom_frame_event) events;
     CAROM_ARRAY(carom_frame_query) queries;
     CAROM_ARRAY(carom_frame_draw) draws;
@@ -45,6 +45,8 @@ struct carom_capture {
     CAROM_ARRAY(carom_captured_actor) known; ///< By the index in an actor's handle.
     CAROM_ARRAY(carom_actor) keepers;        ///< The actors that have a `data` table.
     size_t next_keeper;
+    /// A bit for each index, set if the name is "actor<id>". It spares an event two cache misses.
+    CAROM_ARRAY(uint64_t) unnamed;
     CAROM_ARRAY(carom_captured_model) models;
     carom_text scratch;
 };
@@ -56,7 +58,9 @@ const char *carom_draft_copy(carom_capture *capture, const char *text);
 /// Adds a line of script to the scratch text, as "door.lua:7".
 void carom_draft_add_source(carom_capture *capture, carom_source source);
 
-/// Fills `actors`, `moved` and `removed`. `L` may be NULL.
+/// Brings `touched`, `keepers` and `unnamed` up to date with what the script has written.
+void carom_draft_script_changes(carom_run *run);
+/// Fills `actors`, `moved`, `coasting` and `removed`. `L` may be NULL.
 void carom_draft_actors(carom_run *run, lua_State *L);
 
 /// A number that changes whenever what `carom_data_describe` writes does.

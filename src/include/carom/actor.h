@@ -104,6 +104,22 @@ typedef struct {
     size_t count;
 } carom_contact_list;
 
+/// All of an actor that a tick can change. Its lists are borrowed, as a `carom_actor_list` is.
+typedef struct {
+    uint64_t id;
+    bool alive, enabled;
+    /// Until `carom_world_changed` next lists it, each tick adds `velocity * (1 / tick_rate)` to
+    /// its position, with no fused multiply-add, and changes nothing else here.
+    bool coasting;
+    carom_transform transform; ///< In world space.
+    carom_vec velocity;
+    carom_actor ground;
+    carom_vec ground_normal;
+    carom_contact_list contacts; ///< As `carom_actor_contacts`, but none for a static actor.
+    const carom_vec *corners;    ///< As `carom_actor_path`, but none for a static actor.
+    size_t corner_count;
+} carom_actor_travel;
+
 static inline bool carom_actor_is_null(carom_actor actor) {
     return actor.generation == 0;
 }
@@ -144,9 +160,12 @@ carom_status carom_actor_move_to(carom_world *world, carom_actor actor, carom_ve
 /// Every live actor, by id.
 carom_status carom_world_actors(carom_world *world, carom_actor_list *actors, carom_error *error);
 /// The live actors, in no fixed order, that may differ from when this was last called: those
-/// spawned or set, and those that were not at rest in a tick. It lets a copy of the world be kept
-/// up to date at the cost of what moves.
+/// spawned or set, and those that were not at rest in a tick, but not those that were `coasting`
+/// then and have only gone on doing so. It lets a copy of the world be kept up to date at the cost
+/// of what changes course.
 carom_status carom_world_changed(carom_world *world, carom_actor_list *actors, carom_error *error);
+carom_status carom_actor_get_travel(carom_world *world, carom_actor actor,
+                                    carom_actor_travel *travel, carom_error *error);
 /// The corners of the actor's path in the world's last step or move, without its two ends: none
 /// if it went straight. Borrowed, as a `carom_actor_list` is.
 carom_status carom_actor_path(carom_world *world, carom_actor actor, carom_points *corners,
