@@ -174,6 +174,12 @@ static bool is_over(const window *self) {
     return state == CAROM_RUN_ENDED && !carom_session_run_def(session)->test;
 }
 
+/// Asked while a script holds up the loop. The request stays in the queue.
+static bool is_closing(void) {
+    SDL_PumpEvents();
+    return SDL_HasEvent(SDL_QUIT);
+}
+
 static void loop(window *self) {
     carom_app_sync(&self->app);
     draw(self, 0, false); // The first picture is slow, and that time must not count as play.
@@ -209,7 +215,9 @@ static carom_status run_open(window *self, carom_error *error) {
     app->side_width = 300;
     app->bottom_height = 236;
     self->pictures_owed = SETTLING_PICTURES;
+    if (app->player.session) carom_session_stop_when(app->player.session, is_closing);
     loop(self);
+    if (app->player.session) carom_session_stop_when(app->player.session, NULL);
     carom_status status = self->options.screenshot ? take_screenshot(self, error) : CAROM_OK;
     carom_player_release(&app->player);
     carom_view_release(&app->view);
