@@ -1,10 +1,10 @@
 // `carom replay`: a recording in the window, or its events and a picture without one.
 #include "cli/replay.h"
+#include "cli/outputs.h"
 #include "cli/run.h"
 #include "record/event_json.h"
 #include "viewer/viewer.h"
 #include <inttypes.h>
-#include <sys/stat.h>
 
 enum { NO_WINDOW = -1 };
 
@@ -97,19 +97,12 @@ static int replay(const carom_arguments *arguments, carom_history *history) {
     return carom_run_note_fault(taken, &error, status);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_ino == second.st_ino &&
-           first.st_dev == second.st_dev;
-}
-
 static int run(const carom_arguments *arguments) {
-    const char *path = arguments->operands[0];
-    if (is_same_file(path, carom_option_text(arguments, "events")) ||
-        is_same_file(path, carom_option_text(arguments, "screenshot")))
-        return carom_wrong_call(arguments->command, "that would overwrite the recording %s", path);
-    carom_history *history = carom_open_recording(path);
-    int status = history ? replay(arguments, history) : CAROM_EXIT_USAGE;
+    int status =
+        carom_check_outputs(arguments, (const char *[]){"events", "screenshot", NULL}, "recording");
+    if (status != CAROM_EXIT_OK) return status;
+    carom_history *history = carom_open_recording(arguments->operands[0]);
+    status = history ? replay(arguments, history) : CAROM_EXIT_USAGE;
     carom_history_destroy(history);
     return status;
 }
