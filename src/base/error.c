@@ -31,8 +31,9 @@ carom_status carom_check_number(double value, double least, double most, const c
     return check(value, least, most, field, "", error);
 }
 
-carom_status carom_check_vec(carom_vec value, double most, const char *field, carom_error *error) {
-    CAROM_TRY(check(value.x, -most, most, field, ".x", error));
-    CAROM_TRY(check(value.y, -most, most, field, ".y", error));
-    return check(value.z, -most, most, field, ".z", error);
+carom_status carom_check_components(const carom_vec *value, double most, const char *field,
+                                    carom_error *error) {
+    CAROM_TRY(check(value->x, -most, most, field, ".x", error));
+    CAROM_TRY(check(value->y, -most, most, field, ".y", error));
+    return check(value->z, -most, most, field, ".z", error);
 }

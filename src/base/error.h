@@ -25,5 +25,13 @@ __attribute__((format(printf, 3, 4))) void carom_error_set(carom_error *error, c
 /// Fails, naming `field`, unless `value` is finite and from `least` to `most`.
 carom_status carom_check_number(double value, double least, double most, const char *field,
                                 carom_error *error);
+/// The slow half of `carom_check_vec`.
+carom_status carom_check_components(const carom_vec *value, double most, const char *field,
+                                    carom_error *error);
+
 /// Fails, naming `field`, unless each component is finite and within `most` of zero.
-carom_status carom_check_vec(carom_vec value, double most, const char *field, carom_error *error);
+static inline carom_status carom_check_vec(carom_vec value, double most, const char *field,
+                                           carom_error *error) {
+    if (fabs(value.x) < most && fabs(value.y) < most && fabs(value.z) < most) return CAROM_OK;
+    return carom_check_components(&value, most, field, error);
+}

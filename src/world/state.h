@@ -281,7 +281,11 @@ static inline carom_transform carom_transform_at(const carom_world *world, uint3
 static inline carom_placed carom_posed(const carom_world *world, uint32_t slot, carom_vec position,
                                        carom_quat rotation) {
     const carom_detail *detail = carom_detail_at(world, slot);
-    return (carom_placed){detail->shape, position, carom_mat_from(rotation, detail->scale)};
+    carom_vec scale = detail->scale;
+    if (rotation.x == 0 && rotation.y == 0 && rotation.z == 0)
+        return (carom_placed){
+            detail->shape, position, {{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}}};
+    return (carom_placed){detail->shape, position, carom_mat_from(rotation, scale)};
 }
 
 static inline carom_placed carom_placed_at(const carom_world *world, uint32_t slot) {
