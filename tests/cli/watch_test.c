@@ -125,19 +125,28 @@ TEST(a_save_reruns_the_tests_that_read_the_file_failed_ones_first) {
     assert_int_equal(count_of(run->out, "b_test.lua\n"), 2);
 }
 
+/// A stuck test prints nothing, so it leaves a file to say that it has reached its loop.
+#define STUCK "io.open('stuck', 'w'):close() while true do end"
+
+static void await_stuck(void) {
+    assert_status(shell("timeout 100 sh -c 'until rm stuck 2>/dev/null; do sleep 0.01; done'"), 0);
+}
+
 TEST(a_save_ends_a_round_that_is_stuck_and_no_test_is_lost) {
     save("rules.lua", "return function() return false end");
     save("a_test.lua", PRELUDE "local rule = require 'rules' "
                                "carom.test('a', function(t) t:ok(rule()) end)");
     save("b_test.lua", PRELUDE "carom.test('b', function(t) t:ok(true) end)");
-    process *run = start("carom test --watch --jobs 1 --time-limit 1000");
+    process *run = start("carom test --watch --jobs 1 --time-limit 1000 --unsafe");
     await_out(run, "1 passed, 1 failed\n");
-    const char *const endless[] = {"return function() while true do end end", "while true do end"};
+    const char *const endless[] = {"return function() " STUCK " end", STUCK};
     for (int i = 0; i < 2; i++) {
         save("rules.lua", "%s", endless[i]);
         await_err(run, "saved rules.lua");
+        await_stuck();
         save("b_test.lua", PRELUDE "carom.test('b%d', function(t) t:ok(true) end)", i);
         await_err(run, "saved b_test.lua");
+        await_stuck();
         save("rules.lua", "return function() return true end");
         await_out(run, "2 passed, 0 failed\n");
         await_err(run, "saved rules.lua");
