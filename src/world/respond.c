@@ -88,6 +88,15 @@ static carom_vec slide(carom_scratch *scratch, const carom_mover *mover, carom_m
     return rub(scratch, mover, &terms, velocity, carom_sub(velocity, wanted));
 }
 
+static carom_vec press_on(carom_scratch *scratch, carom_mover *mover, carom_vec incoming) {
+    carom_terms terms = {.moment = CAROM_AT_NOW};
+    carom_vec wish = carom_wish(scratch, mover, false);
+    carom_vec velocity = wish;
+    carom_solve(scratch, &terms, &velocity);
+    carom_wish_granted(scratch, mover, wish, velocity);
+    return rub(scratch, mover, &terms, velocity, carom_sub(velocity, incoming));
+}
+
 /// How fast a bouncer really hits, given its `speed` along `normal` now. It got here along the
 /// chord of its parabola, so it is lower than the parabola by now, and would lose that much height
 /// with every bounce if the difference were not made up.
@@ -101,7 +110,7 @@ static double impact_speed(const carom_scratch *scratch, const carom_mover *move
     return sqrt(speed * speed + pull * pull * flown * (leg - flown));
 }
 
-static carom_vec bounce(carom_scratch *scratch, const carom_mover *mover, carom_vec incoming) {
+static carom_vec bounce(carom_scratch *scratch, carom_mover *mover, carom_vec incoming) {
     carom_terms terms = {.moment = CAROM_AT_NOW, .forced = !mover->plan.jammed};
     carom_vec velocity = incoming;
     // Between a pusher and a wall there is nowhere to bounce to.
@@ -115,21 +124,12 @@ static carom_vec bounce(carom_scratch *scratch, const carom_mover *mover, carom_
         mover->traits->bounciness * impact_speed(scratch, mover, normal, carom_length(lost));
     double undone =
         -carom_dot(mover->acceleration, normal) * SETTLING_TICKS / scratch->world->tick_rate;
-    if (rebound > carom_most(undone, CAROM_STILL)) {
-        for (size_t i = 0; i < scratch->touches.count; i++)
-            scratch->touches.items[i].bounced = scratch->touches.items[i].blocking;
-        velocity = carom_add_scaled(velocity, normal, carom_least(rebound, CAROM_MAX_RATE));
-        carom_solve(scratch, &terms, &velocity);
-    }
-    return rub(scratch, mover, &terms, velocity, carom_sub(velocity, incoming));
-}
-
-static carom_vec press_on(carom_scratch *scratch, carom_mover *mover, carom_vec incoming) {
-    carom_terms terms = {.moment = CAROM_AT_NOW};
-    carom_vec wish = carom_wish(scratch, mover, false);
-    carom_vec velocity = wish;
+    if (rebound <= carom_most(undone, CAROM_STILL)) return press_on(scratch, mover, incoming);
+    for (size_t i = 0; i < scratch->touches.count; i++)
+        scratch->touches.items[i].bounced = scratch->touches.items[i].blocking;
+    velocity = carom_add_scaled(velocity, normal, carom_least(rebound, CAROM_MAX_RATE));
     carom_solve(scratch, &terms, &velocity);
-    carom_wish_granted(scratch, mover, wish, velocity);
+    mover->denied = CAROM_VEC_ZERO;
     return rub(scratch, mover, &terms, velocity, carom_sub(velocity, incoming));
 }
 

@@ -12,14 +12,16 @@ static void build_wedge(scene *s, double degrees) {
 
 SCENE_TEST(what_is_steered_into_a_wide_corner_comes_to_rest_there) {
     const double angles[] = {100, 120, 150};
-    for (int i = 0; i < 3 * 2; i++) {
+    const carom_movement modes[] = {CAROM_SLIDE, CAROM_WALK, CAROM_BOUNCE};
+    for (int i = 0; i < 3 * 3; i++) {
         scene_clear(s);
-        build_wedge(s, angles[i / 2]);
+        build_wedge(s, angles[i / 3]);
         spawn_floor(s);
-        carom_actor actor = spawn(s, falling(moving(ball(s, 0.5), V(-2, 0.5, 0.05), CAROM_VEC_ZERO,
-                                                    i % 2 ? CAROM_WALK : CAROM_SLIDE)));
+        carom_actor actor =
+            spawn(s, falling(moving(ball(s, 0.5), V(-2, 0.5, 0.05), CAROM_VEC_ZERO, modes[i % 3])));
+        SET(s, actor, BOUNCINESS, .bounciness = 0);
         for (int k = 0; k < ticks_in(s, 2); k++) steer(s, actor, 5, 0);
-        assert_vec_near(position_of(s, actor), -0.5 / sin(angles[i / 2] * CAROM_PI / 360), 0.5, 0,
+        assert_vec_near(position_of(s, actor), -0.5 / sin(angles[i / 3] * CAROM_PI / 360), 0.5, 0,
                         1e-4);
         assert_int_equal(count_hits(s, actor), 2);
     }
