@@ -31,7 +31,7 @@ size_t carom_index_count(const carom_index *index);
 bool carom_index_query_many(const carom_index *index, const carom_bounds *boxes, size_t count,
                             carom_visit_pairs visit, void *context);
 
-// These four are as their namesakes in tree.h. A query's box may be infinite.
+// The searches and the check are as their namesakes in tree.h. A query's box may be infinite.
 bool carom_index_query(const carom_index *index, carom_bounds box, carom_visit_item visit,
                        void *context);
 double carom_index_cast(const carom_index *index, carom_bounds box, carom_vec delta, double limit,

@@ -52,10 +52,6 @@ double carom_tree_nearest(const carom_tree *tree, carom_bounds box, double limit
     return nodes->kernels->nearest(nodes->at, nodes->at, &box, limit, visit, context);
 }
 
-void carom_tree_walk(const carom_tree *tree, carom_visit_node visit, void *context) {
-    carom_nodes_walk(&tree->nodes, visit, context);
-}
-
 const char *carom_tree_validate(const carom_tree *tree) {
     return carom_nodes_validate(&tree->nodes, tree->count);
 }

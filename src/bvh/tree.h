@@ -22,6 +22,5 @@ double carom_tree_cast(const carom_tree *tree, carom_bounds box, carom_vec delta
 /// Reports the items within `limit`, which may be INFINITY, of `box`. Returns the last limit.
 double carom_tree_nearest(const carom_tree *tree, carom_bounds box, double limit,
                           carom_visit_nearer visit, void *context);
-void carom_tree_walk(const carom_tree *tree, carom_visit_node visit, void *context);
 /// Names the first broken invariant, or returns NULL.
 const char *carom_tree_validate(const carom_tree *tree);

@@ -189,11 +189,6 @@ uint64_t carom_run_tick(const carom_run *run) {
     return run->script ? carom_world_tick(carom_run_world(run)) : 0;
 }
 
-double carom_run_tick_rate(const carom_run *run) {
-    return run->script ? carom_world_tick_rate(carom_run_world(run))
-                       : carom_world_def_default().tick_rate;
-}
-
 uint64_t carom_run_hash(const carom_run *run) {
     return run->script ? carom_world_hash(carom_run_world(run)) : 0;
 }
@@ -214,11 +209,6 @@ bool carom_run_was_stopped(const carom_run *run) {
 
 carom_history *carom_run_history(const carom_run *run) {
     return run->capture ? carom_capture_history(run->capture) : NULL;
-}
-
-const carom_frame_param *carom_run_params(const carom_run *run, size_t *count) {
-    *count = run->params.count;
-    return run->params.items;
 }
 
 const carom_test_info *carom_run_tests(const carom_run *run, size_t *count) {

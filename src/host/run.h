@@ -94,7 +94,6 @@ carom_run_state carom_run_step(carom_run *run);
 carom_run_state carom_run_state_of(const carom_run *run);
 /// Ticks done.
 uint64_t carom_run_tick(const carom_run *run);
-double carom_run_tick_rate(const carom_run *run);
 uint64_t carom_run_hash(const carom_run *run);
 /// Why it failed, starting with "file:line: " where there is one, on one or more lines; or NULL.
 const char *carom_run_error(const carom_run *run);
@@ -103,8 +102,6 @@ int carom_run_exit_code(const carom_run *run);
 
 /// The frames from tick 0 on, or NULL if the def asked for none. The run owns it.
 carom_history *carom_run_history(const carom_run *run);
-/// In the order declared, and borrowed until the next step. A run that plays a test lists no tests.
-const carom_frame_param *carom_run_params(const carom_run *run, size_t *count);
 const carom_test_info *carom_run_tests(const carom_run *run, size_t *count);
 /// Whether a limit on time, `stalled` or Ctrl-C stopped it.
 bool carom_run_was_stopped(const carom_run *run);

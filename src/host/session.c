@@ -305,7 +305,3 @@ const carom_run_def *carom_session_run_def(const carom_session *session) {
 const carom_run *carom_session_previous_run(const carom_session *session) {
     return session->previous.run;
 }
-
-const carom_input_log *carom_session_input(const carom_session *session) {
-    return &session->input;
-}

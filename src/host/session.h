@@ -68,5 +68,3 @@ const carom_run *carom_session_run(const carom_session *session);
 const carom_run_def *carom_session_run_def(const carom_session *session);
 /// The run that the current one replaced, kept for its history until the next is replaced; or NULL.
 const carom_run *carom_session_previous_run(const carom_session *session);
-/// The input of the play so far.
-const carom_input_log *carom_session_input(const carom_session *session);

@@ -52,8 +52,6 @@ bool carom_lua_to_vec(lua_State *L, int index, carom_vec *vec);
 void carom_lua_push_vec(lua_State *L, carom_vec vec);
 /// A quat, or a vector of degrees.
 carom_quat carom_lua_check_rotation(lua_State *L, int index, const char *what);
-/// Reads a quat alone, or returns false.
-bool carom_lua_to_quat(lua_State *L, int index, carom_quat *quat);
 void carom_lua_push_quat(lua_State *L, carom_quat quat);
 /// `{position =, rotation =, scale =}`. Nil or absent is the identity.
 carom_transform carom_lua_check_transform(lua_State *L, int index, const char *what);

@@ -109,12 +109,12 @@ carom_world *carom_script_world(const carom_script *script) {
     return script->world->core;
 }
 
-void carom_script_push_world(lua_State *L) {
+static void push_host_world(lua_State *L) {
     carom_script_push_value(L, CAROM_SCRIPT_WORLD);
 }
 
 void carom_script_step(lua_State *L) {
-    carom_script_push_world(L);
+    push_host_world(L);
     carom_lua_tick(L, lua_gettop(L));
     lua_pop(L, 1);
 }
@@ -138,14 +138,15 @@ const char *carom_script_layer_name(const carom_script *script, uint32_t layer) 
     return layer < script->world->layer_count ? script->world->layers[layer] : NULL;
 }
 
-void carom_script_push_actor(lua_State *L, carom_actor actor) {
-    carom_script_push_world(L);
+/// Pushes an actor of `carom.world`, or nil if the handle is stale.
+static void push_host_actor(lua_State *L, carom_actor actor) {
+    push_host_world(L);
     carom_lua_push_actor(L, lua_gettop(L), actor);
     lua_remove(L, -2);
 }
 
 void carom_script_push_data(lua_State *L, carom_actor actor) {
-    carom_script_push_actor(L, actor);
+    push_host_actor(L, actor);
     if (lua_isnil(L, -1)) return;
     carom_lua_push_slot(L, -1, CAROM_SLOT_DATA);
     lua_remove(L, -2);
@@ -154,8 +155,8 @@ void carom_script_push_data(lua_State *L, carom_actor actor) {
 void carom_script_push_event(lua_State *L, const carom_delivery *delivery, bool as_b) {
     const carom_event *event = delivery->event;
     int self = lua_gettop(L) + 1;
-    carom_script_push_actor(L, as_b ? event->b : event->a);
-    carom_script_push_actor(L, as_b ? event->a : event->b);
+    push_host_actor(L, as_b ? event->b : event->a);
+    push_host_actor(L, as_b ? event->a : event->b);
     carom_lua_push_event(L, event, as_b);
     lua_replace(L, self);
     lua_settop(L, self);

@@ -13,7 +13,8 @@ void carom_lua_push_quat(lua_State *L, carom_quat quat) {
     made->value = quat;
 }
 
-bool carom_lua_to_quat(lua_State *L, int index, carom_quat *quat) {
+/// Reads a quat alone, or returns false.
+static bool to_quat(lua_State *L, int index, carom_quat *quat) {
     const quat_value *found = carom_lua_to(L, index, &quat_class);
     if (found) *quat = found->value;
     return found != NULL;
@@ -21,7 +22,7 @@ bool carom_lua_to_quat(lua_State *L, int index, carom_quat *quat) {
 
 carom_quat carom_lua_check_rotation(lua_State *L, int index, const char *what) {
     carom_quat quat;
-    if (carom_lua_to_quat(L, index, &quat)) return quat;
+    if (to_quat(L, index, &quat)) return quat;
     carom_vec degrees;
     // A table with a `w` is another library's quaternion, whose x, y and z are not degrees.
     bool foreign = carom_lua_push_option(L, index, "w");
@@ -85,7 +86,7 @@ static int look(lua_State *L) {
 static int multiply(lua_State *L) {
     const quat_value *left = carom_lua_check(L, 1, "the left side of *", &quat_class);
     carom_quat right;
-    if (carom_lua_to_quat(L, 2, &right)) {
+    if (to_quat(L, 2, &right)) {
         carom_lua_push_quat(L, carom_quat_normalized(carom_quat_multiply(left->value, right)));
         return 1;
     }
@@ -97,7 +98,7 @@ static int multiply(lua_State *L) {
 /// A quaternion and its negative are the same rotation.
 static int equal(lua_State *L) {
     carom_quat a, b;
-    bool same = carom_lua_to_quat(L, 1, &a) && carom_lua_to_quat(L, 2, &b) &&
+    bool same = to_quat(L, 1, &a) && to_quat(L, 2, &b) &&
                 ((a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w) ||
                  (a.x == -b.x && a.y == -b.y && a.z == -b.z && a.w == -b.w));
     lua_pushboolean(L, same);

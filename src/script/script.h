@@ -118,7 +118,6 @@ carom_script *carom_script_of(lua_State *L);
 
 /// The core's side of `carom.world`. Read it and query it, but change it only through Lua.
 carom_world *carom_script_world(const carom_script *script);
-void carom_script_push_world(lua_State *L);
 /// One whole tick of `carom.world`, as `world:step()`. If a handler fails, the tick is finished and
 /// then the first error is raised, with its value unchanged.
 void carom_script_step(lua_State *L);
@@ -135,8 +134,6 @@ const carom_looks *carom_script_next_change(carom_script *script, uint32_t *chan
 /// The name of a layer of `carom.world`, or NULL. Layers count up from 0 and keep their names.
 const char *carom_script_layer_name(const carom_script *script, uint32_t layer);
 
-/// Pushes an actor of `carom.world`, or nil if the handle is stale.
-void carom_script_push_actor(lua_State *L, carom_actor actor);
 /// Pushes that actor's `data`, or nil unless `has_data`.
 void carom_script_push_data(lua_State *L, carom_actor actor);
 /// In the `delivered` hook: pushes the event as `a` sees it, or as `b` does. It is the kind of

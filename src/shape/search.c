@@ -201,8 +201,8 @@ static double visit_leaf(void *context, const carom_placed *leaf, uint32_t part,
     return carom_search_leaf(leaf, part, &visitor->search, visitor->visit, visitor->context);
 }
 
-double carom_search_pieces(const carom_placed *placed, const carom_search *search,
-                           carom_visit_piece_along visit, void *context) {
+static double search_pieces(const carom_placed *placed, const carom_search *search,
+                            carom_visit_piece_along visit, void *context) {
     if (placed->shape->info.kind != CAROM_SHAPE_COMPOUND)
         return carom_search_leaf(placed, CAROM_NO_INDEX, search, visit, context);
     piece_visitor visitor = {*search, visit, context};
@@ -213,7 +213,7 @@ double carom_placed_pieces_along(const carom_placed *placed, carom_vec origin, c
                                  carom_vec delta, double limit, carom_visit_piece_along visit,
                                  void *context) {
     carom_placed near = carom_placed_from(placed, origin);
-    return carom_search_pieces(&near, &(carom_search){box, delta, limit, false}, visit, context);
+    return search_pieces(&near, &(carom_search){box, delta, limit, false}, visit, context);
 }
 
 typedef struct {

@@ -92,5 +92,3 @@ double carom_search_leaves(const carom_placed *placed, const carom_search *searc
                            carom_visit_leaf visit, void *context);
 double carom_search_leaf(const carom_placed *leaf, uint32_t part, const carom_search *search,
                          carom_visit_piece_along visit, void *context);
-double carom_search_pieces(const carom_placed *placed, const carom_search *search,
-                           carom_visit_piece_along visit, void *context);

@@ -51,7 +51,7 @@ void carom_app_ask(carom_app *app, carom_action action, uint64_t number) {
     (void)CAROM_APPEND(NULL, &app->requests, (carom_request){action, number});
 }
 
-void carom_app_notify(carom_app *app, carom_line notice) {
+static void notify(carom_app *app, carom_line notice) {
     app->notice = notice;
     app->notice_until = carom_now() + NOTICE_SECONDS;
 }
@@ -73,7 +73,7 @@ void carom_app_sync(carom_app *app) {
         carom_journal_clear(&app->journal);
         app->revealed_event = app->revealed_line = 0;
         if (carom_player_status(&app->player).cause == CAROM_CAUSE_SAVE)
-            carom_app_notify(app, carom_format("Reloaded"));
+            notify(app, carom_format("Reloaded"));
     }
     carom_player_settle(&app->player);
     app->view.frame = app->player.frame;
@@ -90,7 +90,7 @@ static void seek_event(carom_app *app, bool forward) {
     carom_journal_update(&app->journal, player->history, &app->filter, 1);
     uint64_t tick = carom_journal_next_mark(&app->journal, player->tick, forward);
     if (tick == player->tick)
-        carom_app_notify(app, carom_format("No %s event", forward ? "later" : "earlier"));
+        notify(app, carom_format("No %s event", forward ? "later" : "earlier"));
     seek(app, tick);
 }
 
@@ -114,8 +114,7 @@ static void save_test(carom_app *app) {
     bool done =
         carom_write_play_as_test(app->player.history, app->player.tick, &saved, &error) == CAROM_OK;
     (void)fprintf(stderr, done ? "saved %s\n" : "carom: %s\n", done ? saved.text : error.message);
-    carom_app_notify(app,
-                     carom_format(done ? "Saved %s" : "%s", done ? saved.text : error.message));
+    notify(app, carom_format(done ? "Saved %s" : "%s", done ? saved.text : error.message));
 }
 
 static void set_param(carom_app *app) {

@@ -95,7 +95,6 @@ void carom_app_ask(carom_app *app, carom_action action, uint64_t number);
 bool carom_app_answer(carom_app *app);
 /// Brings the frame, and all that was gathered from the history, into line with the player.
 void carom_app_sync(carom_app *app);
-void carom_app_notify(carom_app *app, carom_line notice);
 /// With `second`, as the other of a pair. An id of 0 selects nothing.
 void carom_app_select(carom_app *app, uint64_t id, bool second);
 

@@ -26,7 +26,8 @@ static bool find_face(const carom_touch *touch, double limit, carom_ground *grou
     return best > 0;
 }
 
-bool carom_judge_ground(const carom_mover *mover, const carom_touch *touch, carom_ground *ground) {
+/// Whether the touch can be stood on.
+static bool judge(const carom_mover *mover, const carom_touch *touch, carom_ground *ground) {
     *ground = (carom_ground){.touch = touch, .slope = carom_touch_plane_toward(touch, CAROM_UP)};
     double limit = mover->ground_limit;
     if (touch->passable || ground->slope.y < CAROM_LEAST_SUPPORT) return false;
@@ -55,7 +56,7 @@ carom_ground carom_find_ground(carom_scratch *scratch, const carom_mover *mover,
     for (size_t i = 0; i < scratch->touches.count; i++) {
         carom_touch *touch = &scratch->touches.items[i];
         carom_ground ground;
-        if (touch->gap.distance > gap || !carom_judge_ground(mover, touch, &ground)) continue;
+        if (touch->gap.distance > gap || !judge(mover, touch, &ground)) continue;
         touch->underfoot = ground.gentle;
         // What it really touches comes first, then the ground that it had, then the flattest.
         uint32_t slot = carom_obstacle_at(scratch, touch)->slot;

@@ -11,8 +11,6 @@ typedef struct {
     bool gentle;              ///< It can be walked onto without a step.
 } carom_ground;
 
-/// Whether the touch can be stood on.
-bool carom_judge_ground(const carom_mover *mover, const carom_touch *touch, carom_ground *ground);
 /// The best ground within `gap`. Marks the touches that are `underfoot`.
 carom_ground carom_find_ground(carom_scratch *scratch, const carom_mover *mover, double gap);
 /// Makes it the walker's ground. `velocity` is the walker's as it arrives.
