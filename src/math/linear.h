@@ -33,6 +33,11 @@ static inline double carom_clamp(double value, double least, double most) {
     return carom_least(carom_most(value, least), most);
 }
 
+/// Part by part, so a rotation and its negative differ.
+static inline bool carom_quat_identical(carom_quat a, carom_quat b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
 static inline carom_vec carom_splat(double value) {
     return (carom_vec){value, value, value};
 }

@@ -12,7 +12,7 @@ static size_t receive(int socket, char *data, size_t most) {
     }
 }
 
-static bool send_all(int socket, const char *data, size_t size) {
+bool carom_send_all(int socket, const char *data, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t sent = send(socket, data + done, size - done, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR) return false;
@@ -39,7 +39,7 @@ bool carom_channel_read(carom_channel *channel, void *data, size_t size) {
 
 bool carom_channel_write(carom_channel *channel, const void *data, size_t size) {
     if (size > sizeof channel->buffer - channel->end && !carom_channel_flush(channel)) return false;
-    if (size > sizeof channel->buffer) return send_all(channel->socket, data, size);
+    if (size > sizeof channel->buffer) return carom_send_all(channel->socket, data, size);
     memcpy(channel->buffer + channel->end, data, size);
     channel->end += size;
     return true;
@@ -48,11 +48,11 @@ bool carom_channel_write(carom_channel *channel, const void *data, size_t size) 
 bool carom_channel_flush(carom_channel *channel) {
     size_t size = channel->end;
     channel->end = 0;
-    return send_all(channel->socket, channel->buffer, size);
+    return carom_send_all(channel->socket, channel->buffer, size);
 }
 
 bool carom_channel_reply(carom_channel *channel) {
-    return send_all(channel->socket, "", 1);
+    return carom_send_all(channel->socket, "", 1);
 }
 
 bool carom_channel_await(carom_channel *channel) {

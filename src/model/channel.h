@@ -18,3 +18,6 @@ bool carom_channel_flush(carom_channel *channel);
 bool carom_channel_reply(carom_channel *channel);
 /// Flushes, and waits for the reader's reply.
 bool carom_channel_await(carom_channel *channel);
+
+/// Sends every byte, through interruptions. False, and no SIGPIPE, if the other end has gone.
+bool carom_send_all(int socket, const char *data, size_t size);

@@ -1,5 +1,6 @@
 #include "world/broad.h"
 #include "base/hash.h"
+#include "shape/core.h"
 #include "world/couples.h"
 #include "world/links.h"
 
@@ -8,15 +9,11 @@ static const double TICKS_AHEAD = 12;
 /// A fast actor looks ahead no farther than this many times its own size.
 static const double SIZES_AHEAD = 2;
 
-static double largest(carom_vec v) {
-    return carom_most(fabs(v.x), carom_most(fabs(v.y), fabs(v.z)));
-}
-
 void carom_broad_fatten(const carom_world *world, uint32_t slot, carom_bounds reach,
                         carom_vec delta) {
     const carom_body *body = carom_body_at(world, slot);
-    double stride = largest(delta);
-    double farthest = SIZES_AHEAD * largest(carom_bounds_size(body->box));
+    double stride = carom_largest(delta);
+    double farthest = SIZES_AHEAD * carom_largest(carom_bounds_size(body->box));
     double ticks = stride * TICKS_AHEAD > farthest ? farthest / stride : TICKS_AHEAD;
     // Actors that set off together must not all search in the same ticks.
     double chance =
@@ -48,8 +45,9 @@ void carom_broad_place(carom_world *world, uint32_t slot) {
 
 void carom_broad_shrink(carom_world *world, uint32_t slot) {
     const carom_body *body = carom_body_at(world, slot);
-    double needed = largest(carom_bounds_size(standing_reach(body)));
-    if (largest(carom_bounds_size(carom_broad_fat(world, slot))) > (2 + 2 * SIZES_AHEAD) * needed)
+    double needed = carom_largest(carom_bounds_size(standing_reach(body)));
+    if (carom_largest(carom_bounds_size(carom_broad_fat(world, slot))) >
+        (2 + 2 * SIZES_AHEAD) * needed)
         carom_broad_place(world, slot);
 }
 

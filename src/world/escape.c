@@ -81,7 +81,7 @@ static bool shove(carom_scratch *scratch, carom_mover *mover, carom_vec onward, 
     mover->firm = CAROM_KEEP(scratch, &scratch->shoved, mover);
     carom_mover_advance(scratch, mover);
     carom_vec start = mover->position;
-    for (bool clear = false; mover->firm && chain < LONGEST_CHAIN && !clear;) {
+    while (mover->firm && chain < LONGEST_CHAIN) {
         carom_vec exit;
         scratch->shoving = true;
         bool found = carom_find_exit(scratch, mover, start, false, &exit);
@@ -91,7 +91,7 @@ static bool shove(carom_scratch *scratch, carom_mover *mover, carom_vec onward, 
         mover->position = carom_add(start, exit);
         carom_mover *in_way[MOST_SHOVED];
         size_t count = list_in_way(scratch, mover, in_way);
-        clear = true;
+        bool clear = true;
         for (size_t i = 0; i < count && clear; i++)
             clear = in_way[i]->firm || shove(scratch, in_way[i], exit, chain + 1);
         mover->position = start;

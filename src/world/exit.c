@@ -1,4 +1,5 @@
 #include "world/exit.h"
+#include "shape/core.h"
 #include "world/planes.h"
 #include "world/scratch.h"
 
@@ -121,8 +122,7 @@ static double distance_out(const carom_scratch *scratch, carom_vec direction) {
         // The way out is the way back in, from a place that is surely clear.
         double clear = carom_convex_extent(&touch->piece, direction) +
                        carom_convex_extent(&touch->own, carom_negate(direction)) + CAROM_SEAM;
-        carom_convex own = touch->own;
-        own.center = carom_add_scaled(own.center, direction, clear);
+        carom_convex own = carom_convex_moved(&touch->own, direction, clear);
         double back =
             carom_convex_cast(&own, carom_scale(direction, -clear), &touch->piece, CAROM_SKIN, 1);
         farthest = carom_most(farthest, clear * (1 - carom_least(back, 1)) + CAROM_PRECISION);

@@ -1,4 +1,5 @@
 #include "world/rules.h"
+#include "shape/core.h"
 #include "world/family.h"
 #include "world/slots.h"
 #include <stddef.h>
@@ -63,8 +64,7 @@ carom_status carom_check_rotation(carom_quat rotation, carom_error *error) {
 }
 
 static carom_status check_scale(carom_vec scale, carom_error *error) {
-    carom_vec size = carom_vec_abs(scale);
-    if (carom_least(size.x, carom_least(size.y, size.z)) >= LEAST_SCALE) return CAROM_OK;
+    if (carom_smallest_part(carom_vec_abs(scale)) >= LEAST_SCALE) return CAROM_OK;
     return CAROM_FAIL(error, CAROM_INVALID,
                       "scale is (%g, %g, %g); no part of it may be zero, or nearer zero than %g",
                       scale.x, scale.y, scale.z, LEAST_SCALE);
@@ -104,11 +104,9 @@ static carom_status check_static(const carom_world *world, uint32_t slot,
     const carom_body *body = carom_body_at(world, slot);
     if (!carom_is(body, CAROM_IS_USED) || carom_is(body, CAROM_IS_DYNAMIC)) return CAROM_OK;
     carom_transform old = carom_transform_at(world, slot);
-    carom_quat p = old.rotation;
-    carom_quat q = def->rotation;
     if (!carom_equal(old.position, def->position))
         return refuse_static("take a new position", error);
-    if (p.x != q.x || p.y != q.y || p.z != q.z || p.w != q.w)
+    if (!carom_quat_identical(old.rotation, def->rotation))
         return refuse_static("take a new rotation", error);
     if (!carom_equal(old.scale, def->scale)) return refuse_static("take a new scale", error);
     return CAROM_OK;

@@ -1,6 +1,7 @@
 #include "world/slots.h"
 #include "base/aligned.h"
 #include "base/sort.h"
+#include "shape/core.h"
 
 enum { LIST_FLAGS = CAROM_IS_AWAKE | CAROM_IS_CHANGED | CAROM_IS_UNLINKED | CAROM_IS_ALTERED };
 
@@ -102,17 +103,11 @@ static bool note_girth(void *context, const carom_convex *piece) {
     return true;
 }
 
-static bool along_an_axis(carom_vec v) {
-    return (v.x == 0) + (v.y == 0) + (v.z == 0) == 2;
-}
-
 static bool is_boxy(const carom_placed *placed, carom_bounds box) {
     carom_shape_kind kind = carom_shape_describe(placed->shape)->kind;
-    carom_vec size = carom_bounds_size(box);
-    if (carom_least(size.x, carom_least(size.y, size.z)) < CAROM_SEAM) return false;
+    if (carom_smallest_part(carom_bounds_size(box)) < CAROM_SEAM) return false;
     return kind == CAROM_SHAPE_AABB ||
-           (kind == CAROM_SHAPE_BOX && along_an_axis(placed->basis.x) &&
-            along_an_axis(placed->basis.y) && along_an_axis(placed->basis.z));
+           (kind == CAROM_SHAPE_BOX && carom_is_aligned(&placed->basis));
 }
 
 void carom_slot_measure(carom_world *world, uint32_t slot) {

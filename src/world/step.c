@@ -55,10 +55,6 @@ static void strand(carom_world *world, uint32_t slot) {
     carom_enlist(world, &world->changed, CAROM_IS_CHANGED, slot);
 }
 
-static bool same_rotation(carom_quat a, carom_quat b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
-}
-
 static void keep_footing(const carom_world *world, carom_mover *mover, carom_extras *extras) {
     carom_footing old = extras->footing;
     carom_holds spare = extras->holds;
@@ -77,7 +73,7 @@ static bool commit_mover(carom_world *world, carom_mover *mover) {
     carom_body *body = carom_body_at(world, slot);
     carom_detail *detail = carom_detail_at(world, slot);
     const carom_waypoint *end = &mover->path.items[mover->path.count - 1];
-    bool turned = !same_rotation(detail->rotation, end->rotation);
+    bool turned = !carom_quat_identical(detail->rotation, end->rotation);
     bool moved = turned || !carom_equal(body->position, end->position);
     bool was_still = carom_is_zero(body->velocity);
     world->stats.moved += moved && !world->pass.manual;

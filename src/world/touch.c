@@ -186,8 +186,7 @@ static bool one_ways_block(const approach *a, carom_touch *touch, carom_vec offs
 static bool measure(const approach *a, const carom_convex *piece, carom_vec offset,
                     carom_touch *touch) {
     const carom_obstacle *obstacle = a->obstacle;
-    touch->own = a->own;
-    touch->own.center = carom_add(a->own.center, offset);
+    touch->own = carom_convex_moved(&a->own, offset, 1);
     touch->gap = carom_convex_gap(&touch->own, piece);
     if (touch->gap.distance > CAROM_CONTACT_RELEASE) return false;
     touch->piece = *piece;

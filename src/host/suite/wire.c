@@ -1,4 +1,5 @@
 #include "host/suite/wire.h"
+#include "model/channel.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,17 +59,6 @@ carom_test_info carom_get_test(carom_message *message) {
     return test;
 }
 
-static bool send_all(int socket, const char *bytes, size_t size) {
-    while (size > 0) {
-        ssize_t sent = send(socket, bytes, size, MSG_NOSIGNAL);
-        if (sent < 0 && errno == EINTR) continue;
-        if (sent <= 0) return false;
-        bytes += sent;
-        size -= (size_t)sent;
-    }
-    return true;
-}
-
 bool carom_message_send(carom_message *message, int socket) {
     // The length goes in front, in the same write, so that the other end wakes once.
     carom_text *bytes = &message->bytes;
@@ -77,7 +67,7 @@ bool carom_message_send(carom_message *message, int socket) {
     if (bytes->failed) return false;
     memmove(bytes->bytes + sizeof size, bytes->bytes, size);
     memcpy(bytes->bytes, &size, sizeof size);
-    bool sent = send_all(socket, bytes->bytes, bytes->length);
+    bool sent = carom_send_all(socket, bytes->bytes, bytes->length);
     carom_text_clear(bytes);
     return sent;
 }
