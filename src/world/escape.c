@@ -1,5 +1,6 @@
 #include "world/escape.h"
 #include "world/exit.h"
+#include "world/gather.h"
 #include "world/holds.h"
 #include "world/scratch.h"
 
@@ -8,7 +9,7 @@ enum { LONGEST_CHAIN = 32, MOST_SHOVED = 16 };
 /// How deep the touch is, as the shapes really are; 0 if that is no more than a seam.
 static double depth_of(const carom_scratch *scratch, const carom_touch *touch, double deep) {
     double depth = deep - carom_obstacle_at(scratch, touch)->pad;
-    return depth > carom_obstacle_at(scratch, touch)->seam ? depth : 0;
+    return depth > touch->seam ? depth : 0;
 }
 
 static carom_vec here(const carom_scratch *scratch, const carom_mover *mover) {
@@ -17,7 +18,7 @@ static carom_vec here(const carom_scratch *scratch, const carom_mover *mover) {
 
 bool carom_is_embedded(const carom_scratch *scratch, const carom_mover *mover) {
     const carom_touch *deepest = carom_deepest_touch(scratch);
-    if (deepest && deepest->gap.distance < -carom_obstacle_at(scratch, deepest)->seam) return true;
+    if (deepest && carom_touch_is_deep(deepest)) return true;
     // Travel takes nothing under a terrain; only a change can put it there.
     uint32_t terrain = CAROM_NO_SLOT;
     return scratch->now == 0 &&
@@ -46,8 +47,7 @@ static void note_entries_within(carom_scratch *scratch, carom_mover *mover) {
     }
 }
 
-/// Takes the exit, and notes a contact with each surface that the mover has come out of.
-static void leave(carom_scratch *scratch, carom_mover *mover, carom_vec exit) {
+void carom_take_exit(carom_scratch *scratch, carom_mover *mover, carom_vec exit) {
     carom_mover_jump(scratch, mover, exit);
     carom_gather(scratch, mover, here(scratch, mover));
     for (size_t i = 0; i < scratch->touches.count; i++) {
@@ -67,7 +67,7 @@ static size_t list_in_way(carom_scratch *scratch, carom_mover *mover, carom_move
     for (size_t i = 0; i < scratch->touches.count && count < MOST_SHOVED; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
         carom_mover *other = carom_obstacle_at(scratch, touch)->mover;
-        if (other && !other->firm && touch->gap.distance < -CAROM_NOISE &&
+        if (other && !other->firm && carom_touch_is_inside(touch) &&
             (count == 0 || in_way[count - 1] != other))
             in_way[count++] = other;
     }
@@ -96,9 +96,11 @@ static bool shove(carom_scratch *scratch, carom_mover *mover, carom_vec onward, 
             clear = in_way[i]->firm || shove(scratch, in_way[i], exit, chain + 1);
         mover->position = start;
         if (!clear) continue;
-        // Looking again fills `entered` with what this mover, not the last in the chain, was in.
-        carom_find_exit(scratch, mover, start, false, &(carom_vec){0});
-        leave(scratch, mover, exit);
+        if (count > 0) { // Those that it shoved have had `entered` since.
+            carom_gather(scratch, mover, start);
+            carom_note_entered(scratch);
+        }
+        carom_take_exit(scratch, mover, exit);
         return true;
     }
     return false;
@@ -140,7 +142,7 @@ static bool step_out(carom_scratch *scratch, carom_mover *mover) {
     carom_vec exit;
     if (!carom_find_exit(scratch, mover, here(scratch, mover), true, &exit)) return false;
     if (!shares_the_work(scratch)) {
-        leave(scratch, mover, exit);
+        carom_take_exit(scratch, mover, exit);
         return true;
     }
     // Two newcomers go half way each, so that it does not matter which was spawned first.
@@ -172,42 +174,4 @@ void carom_escape(carom_scratch *scratch, carom_mover *mover) {
     pushed = inside_pusher(scratch);
     if (pushed)
         carom_holds_crush(scratch, mover, pushed, pushed->gap.normal, -pushed->gap.distance);
-}
-
-/// Turns the mover by `turn`, unless that leaves it inside a blocker with no way out.
-static bool try_turn(carom_scratch *scratch, carom_mover *mover, carom_quat turn) {
-    carom_quat before = mover->rotation;
-    carom_vec exit = CAROM_VEC_ZERO;
-    carom_mover_orient(scratch, mover, carom_quat_normalized(carom_quat_multiply(turn, before)));
-    if (mover->blockable) carom_gather(scratch, mover, mover->position);
-    bool inside = mover->blockable && carom_deepest_touch(scratch);
-    if (inside && !carom_find_exit(scratch, mover, mover->position, false, &exit)) {
-        carom_mover_orient(scratch, mover, before);
-        return false;
-    }
-    carom_mover_leap(scratch, mover);
-    if (inside) leave(scratch, mover, exit);
-    return true;
-}
-
-void carom_turn(carom_scratch *scratch, carom_mover *mover) {
-    mover->turns_left--;
-    if (try_turn(scratch, mover, mover->turn)) return;
-    // It is wedged, so it goes as much of the step as it can, by halves, and rests on what stops
-    // it.
-    carom_vec spin = mover->traits->spin;
-    double degrees = carom_length(spin) * scratch->world->pass.duration / mover->turns;
-    double least = CAROM_TOUCHING / carom_length(carom_bounds_size(mover->box)) * 180 / CAROM_PI;
-    bool room = try_turn(scratch, mover, carom_quat_from_axis(spin, 2 * least));
-    while (room && degrees > least) {
-        degrees /= 2;
-        try_turn(scratch, mover, carom_quat_from_axis(spin, degrees));
-    }
-    carom_gather(scratch, mover, mover->position);
-    for (size_t i = 0; i < scratch->touches.count; i++) {
-        const carom_touch *touch = &scratch->touches.items[i];
-        if (touch->gap.distance < CAROM_SEAM)
-            carom_holds_note(scratch, mover, touch, touch->gap.normal,
-                             carom_mover_velocity(scratch, mover), 0);
-    }
 }

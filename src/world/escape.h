@@ -9,5 +9,6 @@ bool carom_is_embedded(const carom_scratch *scratch, const carom_mover *mover);
 /// Frees the mover, if it has a way out. It starts from the touches in the scratch.
 void carom_escape(carom_scratch *scratch, carom_mover *mover);
 
-/// Takes one step of the mover's spin, or as much of it as there is room for.
-void carom_turn(carom_scratch *scratch, carom_mover *mover);
+/// Takes the exit that was last found, and notes a contact with each surface that the mover has
+/// come out of.
+void carom_take_exit(carom_scratch *scratch, carom_mover *mover, carom_vec exit);

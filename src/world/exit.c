@@ -1,5 +1,6 @@
 #include "world/exit.h"
 #include "shape/core.h"
+#include "world/gather.h"
 #include "world/planes.h"
 #include "world/scratch.h"
 
@@ -17,15 +18,12 @@ typedef struct {
     bool found;
 } search;
 
-static bool is_inside(const carom_touch *touch) {
-    return touch->gap.distance < -CAROM_NOISE;
-}
-
 const carom_touch *carom_deepest_touch(const carom_scratch *scratch) {
     const carom_touch *deepest = NULL;
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
-        if (is_inside(touch) && (!deepest || touch->gap.distance < deepest->gap.distance))
+        if (carom_touch_is_inside(touch) &&
+            (!deepest || touch->gap.distance < deepest->gap.distance))
             deepest = touch;
     }
     return deepest;
@@ -47,6 +45,16 @@ carom_vec carom_buried_depth(const carom_scratch *scratch, const carom_mover *mo
         *terrain = obstacle->slot;
     }
     return deepest;
+}
+
+void carom_note_entered(carom_scratch *scratch) {
+    scratch->entered.count = 0;
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_touch *touch = &scratch->touches.items[i];
+        uint32_t slot = carom_obstacle_at(scratch, touch)->slot;
+        if (carom_touch_is_inside(touch) && !carom_was_entered(scratch, slot))
+            (void)CAROM_KEEP(scratch, &scratch->entered, slot);
+    }
 }
 
 bool carom_was_entered(const carom_scratch *scratch, uint32_t slot) {
@@ -118,7 +126,7 @@ static double distance_out(const carom_scratch *scratch, carom_vec direction) {
     double farthest = 0;
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
-        if (!is_inside(touch)) continue;
+        if (!carom_touch_is_inside(touch)) continue;
         // The way out is the way back in, from a place that is surely clear.
         double clear = carom_convex_extent(&touch->piece, direction) +
                        carom_convex_extent(&touch->own, carom_negate(direction)) + CAROM_SEAM;
@@ -149,19 +157,15 @@ static void add_direction(search *s, carom_vec direction) {
     s->directions[s->direction_count++] = direction;
 }
 
-/// Notes what the mover is inside, the directions worth trying, and how far it may go: by its own
-/// size, and beyond that only as far as it takes to leave a solid that holds its centre.
+/// Notes the directions worth trying, and how far the mover may go: by its own size, and beyond
+/// that only as far as it takes to leave a solid that holds its centre.
 static void survey(search *s) {
     carom_scratch *scratch = s->scratch;
     const carom_convex center = {.core = CAROM_CORE_POINT, .center = s->center};
     double extra = CAROM_CONTACT_RELEASE;
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *touch = &scratch->touches.items[i];
-        const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
-        if (!is_inside(touch)) continue;
-        if (!carom_was_entered(scratch, obstacle->slot))
-            (void)CAROM_KEEP(scratch, &scratch->entered, obstacle->slot);
-        if (touch->gap.distance >= -obstacle->seam) continue;
+        if (!carom_touch_is_deep(touch)) continue;
         add_direction(s, touch->gap.normal);
         for (size_t k = 0; k < carom_convex_face_count(&touch->piece) && k < CAROM_MOST_FACES; k++)
             add_direction(s, carom_convex_face_normal(&touch->piece, k));
@@ -182,10 +186,10 @@ bool carom_find_exit(carom_scratch *scratch, carom_mover *mover, carom_vec posit
                 .direction_count = 6};
     scratch->escaping = true;
     carom_gather(scratch, mover, position);
-    scratch->entered.count = 0;
+    carom_note_entered(scratch);
     survey(&s);
     const carom_touch *deepest = carom_deepest_touch(scratch);
-    searching &= deepest && deepest->gap.distance < -carom_obstacle_at(scratch, deepest)->seam;
+    searching &= deepest && carom_touch_is_deep(deepest);
 
     uint32_t terrain = CAROM_NO_SLOT;
     carom_vec rise = carom_buried_depth(scratch, mover, position, &terrain);

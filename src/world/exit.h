@@ -14,5 +14,7 @@ carom_vec carom_buried_depth(const carom_scratch *scratch, const carom_mover *mo
 /// scratch's `entered`, and leaves its touches undefined.
 bool carom_find_exit(carom_scratch *scratch, carom_mover *mover, carom_vec position, bool searching,
                      carom_vec *exit);
-/// Whether the last search began inside the actor.
+/// Fills the scratch's `entered` from its touches.
+void carom_note_entered(carom_scratch *scratch);
+/// Whether the actor is in `entered`.
 bool carom_was_entered(const carom_scratch *scratch, uint32_t slot);

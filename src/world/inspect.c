@@ -37,7 +37,8 @@ uint64_t carom_actor_id(const carom_world *world, carom_actor actor) {
 }
 
 void *carom_actor_user(const carom_world *world, carom_actor actor) {
-    return carom_body_of(world, actor) ? carom_body_at(world, actor.index)->user : NULL;
+    const carom_body *body = carom_body_of(world, actor);
+    return body ? body->user : NULL;
 }
 
 bool carom_actor_alive(const carom_world *world, carom_actor actor) {
@@ -148,9 +149,8 @@ static bool find_contacts(carom_world *world, uint32_t slot) {
             (world->found_contacts.count == before && !list_holds(world, other, slot, slot)))
             return false;
     }
-    if (world->found_contacts.count > 1)
-        carom_sort(world->found_contacts.items, world->found_contacts.count, sizeof(carom_contact),
-                   contact_precedes, world);
+    carom_sort(world->found_contacts.items, world->found_contacts.count, sizeof(carom_contact),
+               contact_precedes, world);
     return true;
 }
 

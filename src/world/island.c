@@ -2,6 +2,7 @@
 #include "base/sort.h"
 #include "world/escape.h"
 #include "world/exit.h"
+#include "world/gather.h"
 #include "world/holds.h"
 #include "world/respond.h"
 #include "world/schedule.h"

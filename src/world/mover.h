@@ -41,19 +41,22 @@ struct carom_mover {
 
     carom_quat turn; ///< One step of its spin.
     int turns, turns_left;
-    int responses, impacts, steps;
-    double last_escape;
-    carom_vec denied; ///< What it was steered into its contacts by, at the start of the pass.
-    double sunk;      ///< How far a walker that stands on an edge is below the face of that edge.
-    double lifted;    ///< How far a walker is above the ground, in the middle of a step.
-    double roamed;    ///< How far a walker has gone since it last stood on the ground.
-    bool waiting;     ///< It moves no more in this pass.
-    bool stranded;    ///< It reached the edge of the world.
-    bool grazed;      ///< It may have passed over a seam.
-    bool firm;        ///< It is being shoved, or cannot be.
-    bool in_round, replanned, disturbed;
-    double due; ///< When it is next looked at.
-    bool due_impact;
+    int responses;      ///< How often a touch has held it back in this pass.
+    int impacts;        ///< How often it has expected one to.
+    int steps;          ///< How often it has stepped up.
+    double last_escape; ///< When it last tried to get out of a blocker, or -1.
+    carom_vec denied;   ///< What it was steered into its contacts by, at the start of the pass.
+    double sunk;        ///< How far a walker that stands on an edge is below the face of that edge.
+    double lifted;      ///< How far a walker is above the ground, in the middle of a step.
+    double roamed;      ///< How far a walker has gone since it last stood on the ground.
+    bool waiting;       ///< It moves no more in this pass.
+    bool stranded;      ///< It reached the edge of the world.
+    bool grazed;        ///< It may have passed over a seam.
+    bool firm;          ///< It is being shoved, or cannot be.
+    bool in_round, disturbed; ///< It is in the scratch's `round`; in its `disturbed`.
+    bool replanned;           ///< It has a `next` plan.
+    bool due_impact;          ///< It is next looked at for an impact, not for its schedule.
+    double due;               ///< When that is.
 
     carom_bounds covered; ///< By its path.
     carom_bounds reach; ///< All that it has looked at. The result holds if this is in its fat box.
@@ -91,6 +94,10 @@ static inline bool carom_mover_falls(const carom_mover *mover) {
 
 static inline carom_vec carom_level(carom_vec v) {
     return (carom_vec){v.x, 0, v.z};
+}
+
+static inline carom_vec carom_upward(double distance) {
+    return (carom_vec){0, distance, 0};
 }
 
 /// Free flight from `velocity` for `seconds`.

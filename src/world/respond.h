@@ -1,6 +1,5 @@
-// What a mover does about its touches. All of these read the touches in the scratch, and write the
-// mover's `next` plan, so that movers that meet at one moment all answer what the others were
-// doing.
+// What a mover does about its touches, which are in the scratch. These write its `next` plan, not
+// its `plan`, so that movers that meet at one moment all answer what the others were doing.
 #pragma once
 #include "world/touch.h"
 

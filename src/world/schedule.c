@@ -1,7 +1,7 @@
 #include "world/schedule.h"
-#include "world/escape.h"
 #include "world/queue.h"
 #include "world/scratch.h"
+#include "world/turn.h"
 
 /// A course that passes this near to the goal reaches it.
 static const double GOAL_RADIUS = CAROM_OVERLAP_DEPTH;

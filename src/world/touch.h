@@ -1,4 +1,4 @@
-// What a mover touches, and what that asks of its velocity.
+// A touch between a mover and a blocker, and what it asks of the mover's velocity.
 //
 // Seams are dealt with here. Two pieces that touch are parted by more than one plane: besides the
 // plane of their nearest points, every face of either that the other clears to within a seam.
@@ -22,9 +22,8 @@ typedef struct {
     carom_gap gap;                     ///< With the mover as `a`.
     carom_vec faces[CAROM_MOST_FACES]; ///< The other planes that part them, facing the mover.
     size_t face_count;
-    double seam;
-    unsigned
-        held; ///< One bit for each of `faces` that is the plane of a contact that the mover has.
+    double seam;   ///< The obstacle's.
+    unsigned held; ///< A bit for each of `faces` that is the plane of a contact of the mover's.
     bool passable; ///< It asks nothing: a crushed mover is too deep in the pusher to be held by it.
 
     // What the solver made of it.
@@ -44,19 +43,9 @@ typedef struct {
     bool overbearing; ///< It need not mind those at all.
 } carom_terms;
 
-/// Fills the scratch with the touches, to within CAROM_CONTACT_RELEASE, that the mover would have
-/// at `position`, in an order that depends on ids alone.
-void carom_gather(carom_scratch *scratch, carom_mover *mover, carom_vec position);
-
-/// The region in which the mover finds its touches, as it goes from `position` by `delta`.
-carom_bounds carom_mover_sweep(const carom_mover *mover, carom_vec position, carom_vec delta);
-/// How long the mover can go from `position` at `velocity` before the obstacle asks something of
-/// it, or INFINITY if that is over `seconds`. It stops `gap` short.
-double carom_time_to(carom_scratch *scratch, carom_mover *mover, carom_vec position,
-                     carom_vec velocity, double seconds, const carom_obstacle *obstacle,
-                     double gap);
-/// The share of `delta`, from 0 to 1, that the mover can go from `position` with all else still.
-double carom_probe(carom_scratch *scratch, carom_mover *mover, carom_vec position, carom_vec delta);
+/// Fills in `faces` and `held`, which start empty, for pieces that are touching.
+void carom_touch_add_planes(carom_touch *touch, const carom_mover *mover,
+                            const carom_obstacle *obstacle);
 
 /// How fast the two close, by the plane that they close least by.
 double carom_touch_closing(const carom_touch *touch, carom_vec relative, carom_vec *plane);
@@ -75,6 +64,16 @@ static inline carom_terms carom_terms_of(const carom_plan *plan) {
 
 static inline bool carom_touch_holds(const carom_touch *touch) {
     return touch->gap.distance <= CAROM_TOUCHING && !touch->passable;
+}
+
+/// Whether the pieces are inside each other by more than rounding.
+static inline bool carom_touch_is_inside(const carom_touch *touch) {
+    return touch->gap.distance < -CAROM_NOISE;
+}
+
+/// Whether they are inside each other by more than a seam.
+static inline bool carom_touch_is_deep(const carom_touch *touch) {
+    return touch->gap.distance < -touch->seam;
 }
 
 static inline double carom_speed_rounding(carom_vec velocity) {

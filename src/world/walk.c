@@ -1,8 +1,9 @@
 #include "world/walk.h"
-#include "world/ground.h"
+#include "world/gather.h"
 #include "world/holds.h"
 #include "world/respond.h"
 #include "world/scratch.h"
+#include "world/snap.h"
 #include "world/solve.h"
 
 enum { MOST_STEPS = 16, MOST_SLOPE_CHANGES = 3 };
@@ -18,59 +19,6 @@ static double time_left(const carom_scratch *scratch) {
 
 static carom_vec total_velocity(const carom_scratch *scratch, const carom_mover *mover) {
     return carom_add(carom_mover_velocity(scratch, mover), mover->footing.carry);
-}
-
-static carom_vec upward(double distance) {
-    return (carom_vec){0, distance, 0};
-}
-
-/// A way down to the ground.
-typedef struct {
-    carom_vec legs[MOST_SLOPE_CHANGES];
-    size_t count;
-    double drop;
-} descent;
-
-/// Looks for ground down to `most` below the walker, sliding down any steep slope in the way: at
-/// the foot of a bank, the floor is under the bank's edge and not under the walker.
-static carom_ground descend(carom_scratch *scratch, carom_mover *mover, double most, descent *way) {
-    carom_vec position = mover->position;
-    carom_vec leg = upward(-most);
-    for (;;) {
-        double share = carom_probe(scratch, mover, position, leg);
-        leg = way->legs[way->count++] = carom_scale(leg, share);
-        position = carom_add(position, leg);
-        way->drop -= leg.y;
-        carom_gather(scratch, mover, position);
-        carom_ground ground = carom_find_ground(scratch, mover, CAROM_TOUCHING);
-        if (ground.touch || share == 1 || way->count == MOST_SLOPE_CHANGES) return ground;
-        leg = upward(way->drop - most);
-        carom_solve(scratch, &(carom_terms){.moment = CAROM_AT_TRAVEL}, &leg);
-        if (carom_is_zero(leg)) return ground;
-    }
-}
-
-/// Moves the walker down onto the ground, if a step or a walkable slope could have put that there.
-static carom_ground snap(carom_scratch *scratch, carom_mover *mover) {
-    carom_mover_advance(scratch, mover);
-    double limit = mover->ground_limit;
-    double steepest = carom_least(sqrt(1 - limit * limit) / limit, 10);
-    double rising = carom_most(0, carom_normalized(mover->plan.motion.travel).y);
-    double most = mover->lifted + mover->traits->step_height + CAROM_CONTACT_RELEASE +
-                  mover->roamed * (steepest + rising);
-    descent way = {0};
-    carom_ground ground = descend(scratch, mover, most, &way);
-    // A round walker rolls part of the way down an edge, so the drop is taken from face to face.
-    if (way.drop + mover->sunk - ground.rise > most) ground.touch = NULL;
-    if (ground.touch) {
-        for (size_t i = 0; i < way.count; i++) carom_mover_jump(scratch, mover, way.legs[i]);
-    } else {
-        // Without ground it keeps its height, but for a step up that came to nothing.
-        carom_mover_jump(scratch, mover, upward(carom_most(way.legs[0].y, -mover->lifted)));
-        carom_gather(scratch, mover, mover->position);
-    }
-    mover->lifted = 0;
-    return ground;
 }
 
 /// Of the slopes underfoot, the one that lifts the level `velocity` most.
@@ -107,13 +55,13 @@ static carom_vec stride(carom_scratch *scratch, const carom_mover *mover, carom_
 /// Goes ahead from `up` above the walker, and down again. Returns how far it must rise to go that
 /// way, or 0 if it ends on something that it may not step onto, or has no room to stand on.
 static double try_stride(carom_scratch *scratch, carom_mover *mover, double up, carom_vec ahead) {
-    carom_vec raised = carom_add(mover->position, upward(up));
+    carom_vec raised = carom_add(mover->position, carom_upward(up));
     ahead = carom_scale(ahead, carom_probe(scratch, mover, raised, ahead));
     if (carom_length(ahead) < CAROM_SEAM) return 0;
     carom_vec over = carom_add(raised, ahead);
-    double down = up * carom_probe(scratch, mover, over, upward(-up));
+    double down = up * carom_probe(scratch, mover, over, carom_upward(-up));
     if (down == up) return up; // It clears the obstacle altogether.
-    carom_gather(scratch, mover, carom_add(over, upward(-down)));
+    carom_gather(scratch, mover, carom_add(over, carom_upward(-down)));
     carom_ground ground = carom_find_ground(scratch, mover, CAROM_TOUCHING);
     if (!ground.touch) return 0;
     // On a bevel the face's plane is near the feet, but the contact itself is not.
@@ -128,8 +76,8 @@ static double try_stride(carom_scratch *scratch, carom_mover *mover, double up, 
 static double step_height_for(carom_scratch *scratch, carom_mover *mover, carom_vec wanted,
                               carom_vec blocked) {
     double most = mover->sunk + mover->traits->step_height + CAROM_TOUCHING;
-    double up = most * carom_probe(scratch, mover, mover->position, upward(most));
-    carom_gather(scratch, mover, carom_add(mover->position, upward(up)));
+    double up = most * carom_probe(scratch, mover, mover->position, carom_upward(most));
+    carom_gather(scratch, mover, carom_add(mover->position, carom_upward(up)));
     carom_vec velocity = wanted;
     carom_solve_level(scratch, CAROM_AT_TRAVEL, CAROM_UP, mover->footing.carry, &velocity);
     double speed = carom_length(velocity);
@@ -164,7 +112,7 @@ static bool step_up(carom_scratch *scratch, carom_mover *mover, carom_vec wanted
     bool late = scratch->now > 0 && carom_length(wanted) * time_left(scratch) < LEAST_STRIDE;
     mover->lifted = late ? 0 : height;
     mover->steps += mover->lifted > 0;
-    carom_mover_jump(scratch, mover, upward(mover->lifted));
+    carom_mover_jump(scratch, mover, carom_upward(mover->lifted));
     carom_gather(scratch, mover, mover->position);
     if (mover->lifted == 0) carom_find_ground(scratch, mover, CAROM_TOUCHING);
     return !late || height == 0;
@@ -253,7 +201,7 @@ static carom_ground keep_ground(carom_scratch *scratch, carom_mover *mover) {
     bool starting = scratch->now == 0 && mover->lifted == 0;
     carom_ground ground =
         carom_find_ground(scratch, mover, starting ? CAROM_CONTACT_RELEASE : CAROM_TOUCHING);
-    if (!ground.touch && !starting) ground = snap(scratch, mover);
+    if (!ground.touch && !starting) ground = carom_snap(scratch, mover);
     if (!ground.touch) mover->footing.ground = (carom_actor){0};
     return ground;
 }

@@ -1,0 +1,196 @@
+#include "world/gather.h"
+#include "base/sort.h"
+#include "shape/core.h"
+#include "world/scratch.h"
+
+/// How far a piece's box is grown to find its touches: the contact distance, and room for padding.
+static const double NEARBY = CAROM_CONTACT_RELEASE + CAROM_SEAM;
+
+/// A mover that is stuck deep in a thin piece may be nearest to leaving it by the side. It is held
+/// by the face that its centre is over instead, so that it cannot sink through.
+static void keep_side(carom_touch *touch, const carom_mover *mover, carom_vec offset) {
+    carom_convex center = {.core = CAROM_CORE_POINT,
+                           .center = carom_add(carom_bounds_center(mover->box), offset)};
+    carom_gap gap = carom_convex_gap(&center, &touch->piece);
+    carom_vec face = carom_convex_nearest_face(&touch->piece, gap.normal);
+    if (gap.distance > 0 && carom_dot(face, gap.normal) > CAROM_PARALLEL) touch->gap.normal = face;
+}
+
+/// The pieces of one obstacle, met by one piece of a mover.
+typedef struct {
+    carom_scratch *scratch;
+    carom_mover *mover;
+    const carom_obstacle *obstacle;
+    carom_vec position, velocity;
+    carom_convex own;
+    carom_vec delta; ///< Of a cast: the mover's, as the obstacle sees it.
+    double gap, fraction;
+} approach;
+
+static bool holds_contact(const carom_mover *mover, uint32_t slot) {
+    for (size_t i = 0; i < mover->holds.count; i++)
+        if (mover->holds.items[i].contact.other.index == slot) return true;
+    return false;
+}
+
+/// Whether the one-way rule of the actor at `placed`, if it has one, lets the touch block.
+/// `side` is 1 for the obstacle's rule and -1 for the mover's own.
+static bool one_way_blocks(const approach *a, carom_touch *touch, const carom_placed *placed,
+                           carom_vec one_way, double side) {
+    if (carom_is_zero(one_way)) return true;
+    carom_vec front = carom_scale(carom_normalized(carom_mat_apply(&placed->basis, one_way)), side);
+    carom_vec plane = carom_touch_plane_toward(touch, front);
+    double facing = carom_dot(plane, front);
+    bool arrives = carom_dot(carom_sub(a->velocity, a->obstacle->motion.travel), front) < 0;
+    touch->faces[0] = plane;
+    touch->face_count = 1;
+    return facing > CAROM_PARALLEL ||
+           (facing > CAROM_ONE_WAY_LEAN && (arrives || holds_contact(a->mover, a->obstacle->slot)));
+}
+
+static bool one_ways_block(const approach *a, carom_touch *touch, carom_vec offset) {
+    const carom_world *world = a->scratch->world;
+    const carom_obstacle *obstacle = a->obstacle;
+    carom_vec theirs = carom_extras_at(world, obstacle->slot)->one_way;
+    carom_vec mine = a->mover->traits->one_way;
+    carom_placed self =
+        carom_posed(world, a->mover->slot, carom_add(a->position, offset), a->mover->rotation);
+    return !carom_touch_is_deep(touch) && one_way_blocks(a, touch, &obstacle->placed, theirs, 1) &&
+           one_way_blocks(a, touch, &self, mine, -1) &&
+           carom_pair_gap(&self, &obstacle->placed).distance >= -obstacle->seam;
+}
+
+/// Measures the mover's piece, moved by `offset`, against `piece`. False if they are no touch.
+static bool measure(const approach *a, const carom_convex *piece, carom_vec offset,
+                    carom_touch *touch) {
+    const carom_obstacle *obstacle = a->obstacle;
+    touch->own = carom_convex_moved(&a->own, offset, 1);
+    touch->gap = carom_convex_gap(&touch->own, piece);
+    if (touch->gap.distance > CAROM_CONTACT_RELEASE) return false;
+    touch->piece = *piece;
+    touch->face_count = 0;
+    touch->held = 0;
+    touch->blocking = touch->bounced = touch->underfoot = false;
+    touch->seam = obstacle->seam;
+    bool inside = carom_touch_is_deep(touch);
+    if (!inside && touch->gap.distance <= CAROM_TOUCHING)
+        carom_touch_add_planes(touch, a->mover, obstacle);
+    if (inside && a->mover->footing.stuck && !a->scratch->escaping && !obstacle->pusher)
+        keep_side(touch, a->mover, offset);
+    const carom_footing *footing = &a->mover->footing;
+    touch->passable =
+        inside && obstacle->pusher &&
+        carom_actor_equal(footing->crusher, carom_handle_at(a->scratch->world, obstacle->slot)) &&
+        carom_dot(footing->crush_normal, touch->gap.normal) < CAROM_SAME_FACE;
+    return !obstacle->one_way || one_ways_block(a, touch, offset);
+}
+
+/// Takes up one of the mover's pieces, and returns its box.
+static carom_bounds take_own(approach *a, size_t index) {
+    a->own = a->mover->pieces.items[index];
+    a->own.radius += a->obstacle->pad;
+    return carom_convex_bounds(&a->own);
+}
+
+static double keep_touch(void *context, const carom_convex *piece, double limit) {
+    const approach *a = context;
+    carom_scratch *scratch = a->scratch;
+    if (!CAROM_RESERVE(&scratch->world->allocator, &scratch->touches, scratch->touches.count + 1)) {
+        scratch->out_of_memory = true;
+        return -1;
+    }
+    carom_touch *touch = &scratch->touches.items[scratch->touches.count];
+    touch->obstacle = scratch->obstacles.count - 1;
+    scratch->touches.count += measure(a, piece, CAROM_VEC_ZERO, touch);
+    carom_nearby_note(&scratch->nearby, &touch->gap);
+    return limit;
+}
+
+static bool touch_precedes(const void *context, const void *first, const void *second) {
+    const carom_obstacle *obstacles = context;
+    const carom_touch *a = first;
+    const carom_touch *b = second;
+    if (a->obstacle != b->obstacle)
+        return obstacles[a->obstacle].body->id < obstacles[b->obstacle].body->id;
+    if (a->own.part != b->own.part) return a->own.part < b->own.part;
+    if (a->piece.part != b->piece.part) return a->piece.part < b->piece.part;
+    return a->piece.triangle < b->piece.triangle;
+}
+
+void carom_gather(carom_scratch *scratch, carom_mover *mover, carom_vec position) {
+    carom_bounds region = carom_mover_sweep(mover, position, CAROM_VEC_ZERO);
+    scratch->obstacles.count = scratch->touches.count = 0;
+    carom_obstacle obstacle;
+    approach a = {.scratch = scratch,
+                  .mover = mover,
+                  .obstacle = &obstacle,
+                  .position = position,
+                  .velocity = mover->plan.motion.travel};
+    for (size_t cursor = 0;
+         carom_next_obstacle(scratch, mover, region, true, &cursor, &obstacle);) {
+        if (!CAROM_KEEP(scratch, &scratch->obstacles, obstacle)) break;
+        scratch->pairs_tested++;
+        for (size_t i = 0; i < mover->pieces.count; i++)
+            carom_nearby_visit(scratch, mover, &obstacle, position,
+                               carom_bounds_grown(take_own(&a, i), CAROM_CONTACT_RELEASE),
+                               CAROM_VEC_ZERO, CAROM_CONTACT_RELEASE, keep_touch, &a);
+    }
+    carom_sort(scratch->touches.items, scratch->touches.count, sizeof(carom_touch), touch_precedes,
+               scratch->obstacles.items);
+}
+
+static double meet_piece(void *context, const carom_convex *piece, double limit) {
+    approach *a = context;
+    // The full path is cast whatever the limit, so that no bit depends on the order of pieces.
+    double fraction = carom_convex_cast(&a->own, a->delta, piece, a->gap, 1);
+    limit = carom_least(limit, a->fraction);
+    if (fraction > limit) return limit;
+    carom_touch touch;
+    if (!measure(a, piece, carom_scale(a->delta, fraction), &touch) || touch.passable) return limit;
+
+    carom_terms terms = carom_terms_of(&a->mover->plan);
+    if (a->obstacle->frozen) terms.shove = CAROM_VEC_ZERO;
+    carom_vec plane;
+    double least = 0;
+    if (carom_touch_excess(&touch, a->obstacle, &terms, a->velocity, &plane, &least) == 0) {
+        a->mover->grazed = true;
+        return limit;
+    }
+    a->fraction = fraction;
+    return fraction;
+}
+
+double carom_time_to(carom_scratch *scratch, carom_mover *mover, carom_vec position,
+                     carom_vec velocity, double seconds, const carom_obstacle *obstacle,
+                     double gap) {
+    approach a = {.scratch = scratch,
+                  .mover = mover,
+                  .obstacle = obstacle,
+                  .position = position,
+                  .velocity = velocity,
+                  .delta = carom_scale(carom_sub(velocity, obstacle->motion.travel), seconds),
+                  .gap = gap,
+                  .fraction = INFINITY};
+    if (carom_is_zero(a.delta)) return INFINITY;
+    for (size_t i = 0; i < mover->pieces.count; i++)
+        carom_nearby_visit(scratch, mover, obstacle, position,
+                           carom_bounds_grown(take_own(&a, i), CAROM_TOUCHING), a.delta, gap,
+                           meet_piece, &a);
+    return a.fraction * seconds;
+}
+
+carom_bounds carom_mover_sweep(const carom_mover *mover, carom_vec position, carom_vec delta) {
+    return carom_bounds_grown(carom_bounds_swept(carom_bounds_moved(mover->box, position), delta),
+                              NEARBY);
+}
+
+double carom_probe(carom_scratch *scratch, carom_mover *mover, carom_vec position,
+                   carom_vec delta) {
+    carom_bounds region = carom_mover_sweep(mover, position, delta);
+    double share = 1;
+    carom_obstacle obstacle;
+    for (size_t cursor = 0; carom_next_obstacle(scratch, mover, region, false, &cursor, &obstacle);)
+        share = carom_least(
+            share, carom_time_to(scratch, mover, position, delta, 1, &obstacle, CAROM_SKIN));
+    return share;
+}
