@@ -121,15 +121,17 @@ void carom_keep_failures(const carom_arguments *arguments, carom_suite *suite,
 }
 
 void carom_open_failure(const char *path) {
-    if (!carom_viewer_has_display()) {
-        carom_complain(0, "no display, so --open cannot show %s", path);
+    carom_viewer *viewer = NULL;
+    carom_error error;
+    carom_viewer_options options = {.tick = CAROM_LAST_TICK, .paused = true};
+    if (carom_viewer_open(&options, &viewer, &error) != CAROM_OK) {
+        carom_complain(0, "%s, so --open cannot show %s", error.message, path);
         return;
     }
     carom_history *history = NULL;
-    carom_error error;
-    carom_viewer_options options = {.tick = CAROM_LAST_TICK, .paused = true};
     if (carom_history_open(path, &history, &error) != CAROM_OK ||
-        carom_viewer_replay(history, &options, NULL, &error) != CAROM_OK)
+        carom_viewer_replay(viewer, history, &error) != CAROM_OK)
         carom_complain(0, "%s", error.message);
+    carom_viewer_close(viewer);
     carom_history_destroy(history);
 }

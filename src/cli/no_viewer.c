@@ -2,37 +2,45 @@
 #include "base/error.h"
 #include "viewer/viewer.h"
 
-static carom_status refuse(bool *opened, carom_error *error) {
-    if (opened) *opened = false;
+static carom_status refuse(carom_error *error) {
     return CAROM_FAIL(error, CAROM_INVALID,
                       "this carom was built without the viewer (-DCAROM_VIEWER=OFF)");
 }
 
-bool carom_viewer_has_display(void) {
-    return false;
+carom_status carom_viewer_open(const carom_viewer_options *options, carom_viewer **viewer,
+                               carom_error *error) {
+    (void)options, (void)viewer;
+    return refuse(error);
 }
 
-carom_status carom_viewer_run(carom_session *session, const carom_viewer_options *options,
-                              bool *opened, carom_error *error) {
-    (void)session, (void)options;
-    return refuse(opened, error);
+void carom_viewer_close(carom_viewer *viewer) {
+    (void)viewer;
 }
 
-carom_status carom_viewer_replay(carom_history *history, const carom_viewer_options *options,
-                                 bool *opened, carom_error *error) {
-    (void)history, (void)options;
-    return refuse(opened, error);
+const char *carom_viewer_wait(void *viewer, const char *where, int seconds) {
+    (void)viewer, (void)where, (void)seconds;
+    return NULL;
+}
+
+carom_status carom_viewer_run(carom_viewer *viewer, carom_session *session, carom_error *error) {
+    (void)viewer, (void)session;
+    return refuse(error);
+}
+
+carom_status carom_viewer_replay(carom_viewer *viewer, carom_history *history, carom_error *error) {
+    (void)viewer, (void)history;
+    return refuse(error);
 }
 
 carom_status carom_viewer_screenshot_tick(carom_history *history, uint64_t tick,
                                           const carom_picture_options *options, const char *path,
                                           carom_error *error) {
     (void)history, (void)tick, (void)options, (void)path;
-    return refuse(NULL, error);
+    return refuse(error);
 }
 
 carom_status carom_viewer_screenshot(const carom_frame *frame, const carom_picture_options *options,
                                      const char *path, carom_error *error) {
     (void)frame, (void)options, (void)path;
-    return refuse(NULL, error);
+    return refuse(error);
 }

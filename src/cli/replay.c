@@ -6,8 +6,6 @@
 #include "viewer/viewer.h"
 #include <inttypes.h>
 
-enum { NO_WINDOW = -1 };
-
 carom_history *carom_open_recording(const char *path) {
     carom_history *history = NULL;
     carom_error error;
@@ -57,18 +55,6 @@ static int write_events(const carom_arguments *arguments, carom_history *history
     return carom_run_close_events(arguments, &files, play_through(history, files.events));
 }
 
-/// Returns the exit status, or NO_WINDOW.
-static int show(carom_history *history, const carom_viewer_options *options) {
-    if (!carom_viewer_has_display())
-        return carom_complain(NO_WINDOW, "no display; running headless");
-    carom_error error;
-    bool opened = false;
-    carom_status shown = carom_viewer_replay(history, options, &opened, &error);
-    if (shown != CAROM_OK && !opened)
-        return carom_complain(NO_WINDOW, "%s; running headless", error.message);
-    return carom_run_note_fault(shown, &error, CAROM_EXIT_OK);
-}
-
 static int replay(const carom_arguments *arguments, carom_history *history) {
     carom_history_summary held = carom_history_summarize(history);
     carom_viewer_options options = {
@@ -83,15 +69,19 @@ static int replay(const carom_arguments *arguments, carom_history *history) {
     bool has_events = carom_option_given(arguments, "events");
     int status = has_events ? write_events(arguments, history) : CAROM_EXIT_OK;
     if (status != CAROM_EXIT_OK) return status;
-    status = carom_option_given(arguments, "headless") ? NO_WINDOW : show(history, &options);
-    if (status != NO_WINDOW) return status;
+    carom_error error;
+    carom_viewer *viewer = carom_run_open_window(arguments, &options);
+    if (viewer) {
+        status = carom_run_note_fault(carom_viewer_replay(viewer, history, &error), &error, status);
+        carom_viewer_close(viewer);
+        return status;
+    }
 
     status = has_events ? CAROM_EXIT_OK : play_through(history, NULL);
     if (status != CAROM_EXIT_OK || carom_interrupted()) return status;
     (void)fprintf(stderr, "played ticks %" PRIu64 " to %" PRIu64 " of %s\n", held.first, held.last,
                   carom_frame_text(held.info.script));
     if (!options.screenshot) return status;
-    carom_error error;
     carom_status taken = carom_viewer_screenshot_tick(
         history, options.paused ? options.tick : held.last, NULL, options.screenshot, &error);
     return carom_run_note_fault(taken, &error, status);

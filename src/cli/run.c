@@ -10,7 +10,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { NO_WINDOW = -1 };
+carom_viewer *carom_run_open_window(const carom_arguments *arguments,
+                                    const carom_viewer_options *options) {
+    carom_viewer *viewer = NULL;
+    carom_error error;
+    if (!carom_option_given(arguments, "headless") &&
+        carom_viewer_open(options, &viewer, &error) != CAROM_OK)
+        carom_complain(0, "%s; running headless", error.message);
+    return viewer;
+}
 
 int carom_run_open_events(const carom_arguments *arguments, carom_run_def *def) {
     const char *path = carom_option_text(arguments, "events");
@@ -49,29 +57,25 @@ int carom_run_note_fault(carom_status result, const carom_error *error, int stat
     return carom_complain(status ? status : CAROM_EXIT_FAILED, "%s", error->message);
 }
 
-/// Returns the exit status, or NO_WINDOW.
-static int show(const carom_arguments *arguments, carom_session *session) {
+static int show(const carom_arguments *arguments, carom_viewer *viewer, carom_session *session) {
     carom_error error;
-    carom_viewer_options options = {.ticks = (uint64_t)carom_option_whole(arguments, "ticks", 0),
-                                    .screenshot = carom_option_text(arguments, "screenshot"),
-                                    .record = carom_option_text(arguments, "record")};
-    bool opened = false;
-    carom_status shown = carom_viewer_run(session, &options, &opened, &error);
-    if (shown != CAROM_OK && !opened)
-        return carom_complain(NO_WINDOW, "%s; running headless", error.message);
+    carom_status shown = carom_viewer_run(viewer, session, &error);
     const carom_run *run = carom_session_run(session);
     int status = carom_run_note_fault(shown, &error, carom_run_exit_code(run));
     carom_run_print_hash(arguments, run);
     return status;
 }
 
-static int run_in_window(const carom_arguments *arguments, carom_run_def def) {
+static int run_in_window(const carom_arguments *arguments, carom_viewer *viewer,
+                         carom_run_def def) {
     int status = carom_run_open_events(arguments, &def);
     if (status != CAROM_EXIT_OK) return status;
     const char *reload = carom_option_text(arguments, "reload");
     carom_session_def wanted = {def, .restart = reload && strcmp(reload, "restart") == 0,
                                 .log = stderr};
     wanted.run.history = true;
+    wanted.run.stalled = carom_viewer_wait;
+    wanted.run.stalled_context = viewer;
     carom_session *session = carom_session_create(&wanted);
     if (!session)
         return carom_run_close_events(arguments, &def,
@@ -84,7 +88,7 @@ static int run_in_window(const carom_arguments *arguments, carom_run_def def) {
     carom_text_free(&stray);
     // A script that fails still gets its window, where a save can mend it. A wrong call does not.
     bool wrong_call = carom_run_error(run) && carom_run_exit_code(run) == CAROM_EXIT_USAGE;
-    status = wrong_call ? CAROM_EXIT_USAGE : show(arguments, session);
+    status = wrong_call ? CAROM_EXIT_USAGE : show(arguments, viewer, session);
     carom_session_destroy(session);
     return carom_run_close_events(arguments, &def, status);
 }
@@ -108,15 +112,13 @@ static int run(const carom_arguments *arguments) {
     if (status != CAROM_EXIT_OK) return status;
     def.script = arguments->operands[0];
     def.test = carom_option_text(arguments, "test");
-    status = NO_WINDOW;
-    bool wants_window = !carom_option_given(arguments, "headless");
-    if (wants_window && carom_viewer_has_display()) {
-        status = run_in_window(arguments, def);
-        def.output = NULL;
-    } else if (wants_window) {
-        carom_complain(0, "no display; running headless");
-    }
-    if (status == NO_WINDOW) status = carom_run_headless(arguments, def);
+    carom_viewer_options shown = {.script = def.script,
+                                  .ticks = (uint64_t)carom_option_whole(arguments, "ticks", 0),
+                                  .screenshot = carom_option_text(arguments, "screenshot"),
+                                  .record = carom_option_text(arguments, "record")};
+    carom_viewer *viewer = carom_run_open_window(arguments, &shown);
+    status = viewer ? run_in_window(arguments, viewer, def) : carom_run_headless(arguments, def);
+    if (viewer) carom_viewer_close(viewer);
     carom_script_options_free(&def);
     return status;
 }

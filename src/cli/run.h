@@ -2,11 +2,14 @@
 #pragma once
 #include "cli/command.h"
 #include "host/run.h"
+#include "viewer/viewer.h"
 
 /// Plays the script to its end; with --watch, again at each save. Returns the exit status.
-/// A def with no `output` has had its top level shown, by a window that then failed to open.
 int carom_run_headless(const carom_arguments *arguments, carom_run_def def);
 
+/// Returns NULL if --headless was given, or, having said why, if there can be no window.
+carom_viewer *carom_run_open_window(const carom_arguments *arguments,
+                                    const carom_viewer_options *options);
 /// Opens the file of --events, if that was given, as `def->events`. Returns an exit status.
 int carom_run_open_events(const carom_arguments *arguments, carom_run_def *def);
 /// Closes it. Returns `status`, or a failure in its place if a write failed.

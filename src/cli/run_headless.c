@@ -22,7 +22,8 @@ static bool notice_save(player *self) {
     return true;
 }
 
-static const char *stalled(void *context) {
+static const char *stalled(void *context, const char *where, int seconds) {
+    (void)where, (void)seconds;
     player *self = context;
     self->overtaken = self->overtaken || notice_save(self);
     return self->overtaken ? "a file was saved" : NULL;
@@ -84,9 +85,7 @@ static int play(player *self) {
     if (!run)
         return carom_run_close_events(self->arguments, &self->def,
                                       carom_complain(CAROM_EXIT_FAILED, "out of memory"));
-    if (self->saved.length == 0 && self->def.output) carom_run_list_tests(&self->def, run);
-    self->def.output = stdout;
-    carom_run_redirect(run, self->def.output, self->def.events);
+    if (self->saved.length == 0) carom_run_list_tests(&self->def, run);
     step_to_the_end(self, run);
     status = carom_run_close_events(self->arguments, &self->def, carom_run_exit_code(run));
     status = write_files(self, run, status);

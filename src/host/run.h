@@ -50,9 +50,10 @@ typedef struct {
     double time_limit;         ///< Seconds of uninterrupted script.
     double least_engine_limit; ///< Seconds that the engine gets however low `time_limit` is.
     size_t memory_limit;       ///< MiB.
-    /// Asked often once the script has run for a second without a break. It may fail the run, by
-    /// returning a lasting text such as "the window was closed". May be NULL.
-    const char *(*stalled)(void *context);
+    /// Asked often once the script has run for a second without a break, and told where it is, as
+    /// "file:line: " or "". It may fail the run, by returning a lasting text such as "the window
+    /// was closed". May be NULL.
+    const char *(*stalled)(void *context, const char *where, int seconds);
     void *stalled_context;
 
     FILE *output;       ///< Takes what the script prints. NULL drops it.

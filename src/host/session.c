@@ -17,16 +17,20 @@ typedef struct {
 } take;
 
 struct carom_session {
-    carom_session_def def;
+    carom_session_def def; ///< As it was given.
     carom_watch watch;
-    bool (*closing)(void);
+    carom_model_cache *models;
     setting_list settings; ///< For the next take.
     take current, previous, next;
     carom_session_status status;
     carom_cause next_cause;
     carom_text saved;   ///< The file whose save started the next take.
-    carom_text pending; ///< A file whose save stopped a script, and has yet to start a take.
     carom_text failure; ///< Why the last take failed to replace the current one.
+
+    bool stalled; ///< A take is in the midst of its script, so none may be stepped or dropped.
+    /// A replay that was called for meanwhile, unless this is CAROM_CAUSE_START.
+    carom_cause owed_cause;
+    uint64_t owed_target;
 
     carom_input_log input;
     bool held[CAROM_MAX_KEYS];  ///< As the end of the log leaves them.
@@ -69,8 +73,15 @@ static void drop(take *old) {
     *old = (take){0};
 }
 
+static const char *stalled(void *context, const char *where, int seconds);
+
 static bool make_take(carom_session *session, take *made, bool silent) {
     made->def = session->def.run;
+    made->def.watch = &session->watch;
+    made->def.models = session->models;
+    made->def.record = NULL;
+    made->def.stalled = stalled;
+    made->def.stalled_context = session;
     if (!copy_settings(&made->settings, session->settings.items, session->settings.count, NULL))
         return false;
     made->def.settings = made->settings.items;
@@ -85,27 +96,11 @@ static void log_error(const carom_session *session, const char *prefix, const ch
     if (session->def.log && error) (void)fprintf(session->def.log, "%s%s\n", prefix, error);
 }
 
-static const char *stalled(void *context) {
-    carom_session *session = context;
-    if (session->closing && session->closing()) return "the window was closed";
-    const char *saved = session->pending.length > 0 ? NULL : carom_watch_poll(&session->watch);
-    if (saved) carom_text_add(&session->pending, saved);
-    return session->pending.length > 0 ? "a file was saved" : NULL;
-}
-
-void carom_session_stop_when(carom_session *session, bool (*closing)(void)) {
-    session->closing = closing;
-}
-
 carom_session *carom_session_create(const carom_session_def *def) {
     carom_session *session = calloc(1, sizeof *session);
     if (!session) return NULL;
     session->def = *def;
-    session->def.run.watch = &session->watch;
-    session->def.run.record = NULL;
-    session->def.run.stalled = stalled;
-    session->def.run.stalled_context = session;
-    session->def.run.models = carom_model_cache_create();
+    session->models = carom_model_cache_create();
     if (copy_settings(&session->settings, def->run.settings, def->run.setting_count, NULL) &&
         make_take(session, &session->current, false)) {
         log_error(session, "", carom_run_error(session->current.run));
@@ -120,11 +115,10 @@ void carom_session_destroy(carom_session *session) {
     drop(&session->next);
     drop(&session->current);
     drop(&session->previous);
-    carom_model_cache_destroy(session->def.run.models);
+    carom_model_cache_destroy(session->models);
     carom_watch_free(&session->watch);
     free_settings(&session->settings);
     carom_text_free(&session->saved);
-    carom_text_free(&session->pending);
     carom_text_free(&session->failure);
     CAROM_RELEASE(&carom_host_memory, &session->input);
     free(session);
@@ -174,7 +168,7 @@ static void take_over(carom_session *session) {
     // A run that stopped short may yet read the rest of the files.
     if (carom_run_tick(run) >= carom_run_tick(session->previous.run))
         carom_watch_prune(&session->watch);
-    carom_model_cache_trim(session->def.run.models);
+    carom_model_cache_trim(session->models);
     carom_text_clear(&session->failure);
     session->status.generation++;
     session->status.cause = session->next_cause;
@@ -201,6 +195,11 @@ static void settle(carom_session *session) {
 }
 
 static void start_replay(carom_session *session, carom_cause cause, uint64_t target) {
+    if (session->stalled) {
+        if (session->owed_cause != CAROM_CAUSE_SAVE) session->owed_cause = cause;
+        session->owed_target = target;
+        return;
+    }
     // A save is still owed its line on the log when a slider restarts its replay.
     if (!session->next.run || session->next_cause != CAROM_CAUSE_SAVE) session->next_cause = cause;
     drop(&session->next);
@@ -213,23 +212,47 @@ static void start_replay(carom_session *session, carom_cause cause, uint64_t tar
 
 /// The tick at which the play is to go on.
 static uint64_t present(const carom_session *session) {
-    return session->next.run ? session->status.target : carom_run_tick(session->current.run);
+    if (session->owed_cause != CAROM_CAUSE_START) return session->owed_target;
+    if (session->next.run) return session->status.target;
+    return session->current.run ? carom_run_tick(session->current.run) : 0;
 }
 
 static void reload_for(carom_session *session, const char *path) {
     carom_text_clear(&session->saved);
     carom_text_add(&session->saved, path);
-    carom_text_clear(&session->pending);
-    bool over = carom_run_state_of(session->current.run) != CAROM_RUN_PLAYING;
-    bool restart = session->def.restart || (session->def.run.test && over);
+    bool over =
+        !session->current.run || carom_run_state_of(session->current.run) != CAROM_RUN_PLAYING;
+    bool restart = session->def.restart || (session->def.run.test && (over || session->stalled));
     start_replay(session, CAROM_CAUSE_SAVE, restart ? 0 : present(session));
+}
+
+static void look_for_a_save(carom_session *session) {
+    const char *saved = carom_watch_poll(&session->watch);
+    if (saved) reload_for(session, saved);
+}
+
+static const char *stalled(void *context, const char *where, int seconds) {
+    static const char *const reasons[] = {[CAROM_CAUSE_SAVE] = "a file was saved",
+                                          [CAROM_CAUSE_PARAM] = "a param was changed",
+                                          [CAROM_CAUSE_REWIND] = "the play was taken back"};
+    carom_session *session = context;
+    const carom_run_def *given = &session->def.run;
+    session->stalled = true;
+    const char *reason =
+        given->stalled ? given->stalled(given->stalled_context, where, seconds) : NULL;
+    look_for_a_save(session);
+    session->stalled = false;
+    return reason ? reason : reasons[session->owed_cause];
 }
 
 void carom_session_update(carom_session *session, double seconds) {
     double deadline = carom_now() + seconds;
-    const char *saved =
-        session->pending.length > 0 ? session->pending.bytes : carom_watch_poll(&session->watch);
-    if (saved) reload_for(session, saved);
+    carom_cause owed = session->owed_cause;
+    session->owed_cause = CAROM_CAUSE_START;
+    if (owed != CAROM_CAUSE_START)
+        start_replay(session, owed, session->owed_target);
+    else
+        look_for_a_save(session);
     while (session->next.run && !carom_interrupted()) {
         step_take(session, &session->next);
         settle(session);
@@ -239,10 +262,16 @@ void carom_session_update(carom_session *session, double seconds) {
 
 bool carom_session_step(carom_session *session) {
     carom_run *run = session->current.run;
-    if (session->next.run || carom_run_state_of(run) != CAROM_RUN_PLAYING) return false;
+    bool waiting =
+        session->stalled || session->next.run || session->owed_cause != CAROM_CAUSE_START;
+    if (waiting || carom_run_state_of(run) != CAROM_RUN_PLAYING) return false;
     if (session->pointer_moved) log_input(session, session->pointer);
     session->pointer_moved = false;
+    size_t logged = session->input.count;
     step_take(session, &session->current);
+    // What came while the tick was stalled was too late for it, and a replay must find it so.
+    for (; logged < session->input.count; logged++)
+        session->input.items[logged].tick = carom_run_tick(run) + 1;
     log_error(session, "", carom_run_error(run));
     return true;
 }
@@ -282,7 +311,7 @@ void carom_session_reload(carom_session *session) {
 }
 
 void carom_session_cut_short(carom_session *session) {
-    if (session->next.run) take_over(session);
+    if (session->next.run && !session->stalled) take_over(session);
 }
 
 carom_session_status carom_session_status_of(const carom_session *session) {

@@ -3,6 +3,10 @@
 // A save, a new param or a rewind starts a second run, which silently replays the recorded input
 // in slices. It takes the place of the first only once it has caught up; if it fails, the first
 // stays. So `carom_session_run` always has something to show.
+//
+// While a script is stalled, the def's `run.stalled` is called from inside whichever function ran
+// it, and may use the session, but for `update` and `destroy`. Input then waits for the next tick,
+// and a save, a new param or a rewind stops the script.
 #pragma once
 #include "host/run.h"
 
@@ -38,14 +42,10 @@ carom_session *carom_session_create(const carom_session_def *def);
 /// Accepts NULL.
 void carom_session_destroy(carom_session *session);
 
-/// A script that has run for a second without a break is stopped by a save, or when `closing`
-/// returns true. That is called from inside the session's other functions, and may be NULL.
-void carom_session_stop_when(carom_session *session, bool (*closing)(void));
-
 /// Call once a picture. Looks for saved files, and spends about `seconds` on any replay.
 void carom_session_update(carom_session *session, double seconds);
 /// Plays one tick with the input given since the last. Returns false, and does nothing, while
-/// replaying or if the run is not playing.
+/// replaying or stalled, or if the run is not playing.
 bool carom_session_step(carom_session *session);
 
 /// Input for the next tick. A name that is no key, and a change to what already holds, are ignored.

@@ -3,6 +3,7 @@
 #include "viewer/app.h"
 #include "viewer/test_writer.h"
 #include <SDL_keycode.h>
+#include <string.h>
 
 #define NOTICE_SECONDS 3
 #define SLOWEST (1.0 / 32)
@@ -34,7 +35,11 @@ const carom_binding carom_bindings[] = {
     {SDLK_F10, "F10", {CAROM_DO_TOGGLE, CAROM_SHOW_QUERIES}, "Queries", false},
     {SDLK_F11, "F11", {CAROM_DO_PANELS, 0}, "Show or hide the panels", false},
     {SDLK_F1, "F1", {CAROM_DO_HELP, 0}, "This list", false},
-    {SDLK_ESCAPE, "Esc", {CAROM_DO_DISMISS, 0}, "Close this, cut a replay short, deselect", false},
+    {SDLK_ESCAPE,
+     "Esc",
+     {CAROM_DO_DISMISS, 0},
+     "Close this, stop a script or replay, deselect",
+     false},
     {0},
 };
 
@@ -161,6 +166,8 @@ static void move_camera(carom_app *app, carom_request request) {
 static void dismiss(carom_app *app) {
     if (app->help)
         app->help = false;
+    else if (app->stall.active)
+        app->stall.stopped = true;
     else if (carom_player_status(&app->player).replaying)
         carom_session_cut_short(app->player.session);
     else
@@ -190,17 +197,20 @@ static void answer(carom_app *app, carom_request request) {
     case CAROM_DO_PANELS: app->hide_panels = !app->hide_panels; break;
     case CAROM_DO_DISMISS: dismiss(app); break;
     case CAROM_DO_CUT_SHORT: carom_session_cut_short(player->session); break;
+    case CAROM_DO_STOP_SCRIPT: app->stall.stopped = true; break;
     case CAROM_DO_TOGGLE: app->view.shows[request.number] = !app->view.shows[request.number]; break;
     default: move_camera(app, request);
     }
 }
 
 bool carom_app_answer(carom_app *app) {
-    size_t count = app->requests.count;
-    for (size_t i = 0; i < count; i++) {
-        answer(app, app->requests.items[i]);
+    bool any = app->requests.count > 0;
+    // Each leaves the list first: if it runs a script that stalls, this is called again within it.
+    while (app->requests.count > 0) {
+        carom_request *requests = app->requests.items, first = requests[0];
+        memmove(requests, requests + 1, --app->requests.count * sizeof first);
+        answer(app, first);
         carom_app_sync(app);
     }
-    app->requests.count = 0;
-    return count > 0;
+    return any;
 }

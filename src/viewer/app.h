@@ -28,6 +28,7 @@ typedef enum {
     CAROM_DO_PANELS,
     CAROM_DO_DISMISS,
     CAROM_DO_CUT_SHORT,
+    CAROM_DO_STOP_SCRIPT,
     CAROM_DO_TOGGLE,    ///< The overlay `number`.
     CAROM_DO_AXIS,      ///< The view `number`, of `carom_axis_names`.
     CAROM_DO_SEEK,      ///< The tick `number`.
@@ -56,8 +57,17 @@ typedef struct {
     bool restore; ///< To the script's default.
 } carom_tuning;
 
+/// A script that has run for a second or more without a break.
+typedef struct {
+    bool active;  ///< The picture is being drawn from inside it.
+    bool stopped; ///< The user has asked for its end.
+    int seconds;
+    carom_line where; ///< As "file:line: ", or empty.
+} carom_stall;
+
 typedef struct {
     carom_player player;
+    carom_stall stall;
     carom_view view;
     carom_journal journal;
     float scale;       ///< Pixels in one of the layout's units.

@@ -1,4 +1,4 @@
-// What floats over the scene: errors, the progress of a reload, passing notices and the keys.
+// What floats over the scene: errors, a busy script, a reload's progress, notices and the keys.
 #include "viewer/app.h"
 #include <stdlib.h>
 #include <string.h>
@@ -69,6 +69,25 @@ static void show_error(carom_app *app, const char *title, const char *error) {
     carom_ui_panel_end();
 }
 
+static void show_stall(carom_app *app) {
+    const char *where = app->stall.where.text;
+    carom_rect rect = centered(app, 620, 12 * app->scale);
+    carom_ui_panel_begin("stall", rect, CAROM_PANEL_FLOATING);
+    carom_ui_caption(
+        CAROM_INK_WARNING,
+        carom_format("The script has run for %d s without a break", app->stall.seconds).text);
+    carom_ui_same_line(rect.width - 110 * app->scale);
+    carom_app_button(app, "Stop it   Esc", 100, (carom_request){CAROM_DO_STOP_SCRIPT, 0}, false,
+                     true);
+    const char *colon = strrchr(where, ':');
+    if (colon) {
+        carom_ui_text(CAROM_INK_TEXT,
+                      carom_format("It is at %.*s", (int)(colon - where), where).text);
+        quote_line(app, where);
+    }
+    carom_ui_panel_end();
+}
+
 static void show_any_error(carom_app *app) {
     const carom_player *player = &app->player;
     const char *error = carom_player_status(player).error;
@@ -124,7 +143,7 @@ static void show_any_notice(carom_app *app) {
     carom_history_summary held = carom_player_summary(player);
     bool ended = player->session &&
                  carom_run_state_of(carom_session_run(player->session)) == CAROM_RUN_ENDED;
-    if (status.replaying)
+    if (status.replaying && !app->stall.active)
         show_progress(app, status);
     else if (*app->notice.text)
         show_notice(app, CAROM_INK_TEXT, app->notice.text);
@@ -182,6 +201,9 @@ void carom_show_messages(carom_app *app) {
         show_keys(app);
         return;
     }
-    show_any_error(app);
+    if (app->stall.active)
+        show_stall(app);
+    else
+        show_any_error(app);
     show_any_notice(app);
 }

@@ -47,11 +47,12 @@ void carom_player_settle(carom_player *player) {
 }
 
 bool carom_player_step(carom_player *player) {
-    if (player->tick >= carom_player_summary(player).last) {
-        bool may_step = player->session && !(player->stop_at && player->tick >= player->stop_at);
+    uint64_t from = player->tick; // While a script stalls, the user may scrub away from it.
+    if (from >= carom_player_summary(player).last) {
+        bool may_step = player->session && !(player->stop_at && from >= player->stop_at);
         if (!may_step || !carom_session_step(player->session)) return false;
     }
-    player->tick++;
+    player->tick = from + 1;
     carom_player_settle(player);
     return true;
 }

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "viewer/leaks.h"
 #include "viewer/ui.h"
-#include "viewer/viewer.h"
 #include <SDL.h>
 #include <glad/gl.h>
 
@@ -65,7 +64,8 @@ static bool reach_display(void) {
     return true;
 }
 
-bool carom_viewer_has_display(void) {
+/// Whether a window could be seen. If so, it keeps the connection for the window that follows.
+static bool has_display(void) {
 #ifdef __linux__
     if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) return false;
 #endif
@@ -118,7 +118,6 @@ static carom_status finish_opening(carom_surface *surface, bool has_context, car
 }
 
 static bool make_window(carom_surface *surface) {
-    if (!reach_display()) return false;
     // Elsewhere than on X11 the system scales a window, and its pixel ratio tells by how much.
     bool unscaled = strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0 || is_set("CAROM_SCALE");
     float scale = unscaled ? display_scale() : 1;
@@ -126,7 +125,7 @@ static bool make_window(carom_surface *surface) {
     SDL_GetDisplayUsableBounds(0, &room);
     if (!make_context(surface, SDL_min((int)(WINDOW_WIDTH * scale), room.w),
                       SDL_min((int)(WINDOW_HEIGHT * scale), room.h),
-                      SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI))
+                      SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN))
         return false;
     SDL_SetWindowMinimumSize(surface->window, WINDOW_WIDTH / 2, WINDOW_HEIGHT / 2);
     SDL_GL_SetSwapInterval(1);
@@ -137,6 +136,7 @@ static bool make_window(carom_surface *surface) {
 
 carom_status carom_surface_open_window(carom_surface *surface, carom_error *error) {
     *surface = (carom_surface){0};
+    if (!has_display()) return CAROM_FAIL(error, CAROM_INVALID, "no display");
     return finish_opening(surface, make_window(surface), error);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     float scale;       ///< Pixels in one of the layout's units.
 } carom_surface;
 
-/// A window, of a size that suits the display.
+/// A window, of a size that suits the display. It is hidden until `SDL_ShowWindow`.
 carom_status carom_surface_open_window(carom_surface *surface, carom_error *error);
 /// Needs no display.
 carom_status carom_surface_open_hidden(carom_surface *surface, int width, int height,

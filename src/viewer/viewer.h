@@ -5,11 +5,13 @@
 #include "record/history.h"
 
 typedef struct carom_session carom_session;
+typedef struct carom_viewer carom_viewer;
 
 #define CAROM_LAST_TICK UINT64_MAX
 
 /// All zero is the default.
 typedef struct {
+    const char *script;     ///< For the title. If NULL, the recording names it.
     uint64_t tick;          ///< A recording opens here; CAROM_LAST_TICK is its end.
     bool paused;            ///< Open without playing.
     uint64_t ticks;         ///< If not 0, the window closes once a session has run this many.
@@ -25,17 +27,20 @@ typedef struct {
     const char *caption; ///< Shown along the bottom.
 } carom_picture_options;
 
-/// Whether a window could be seen. If so, it keeps the connection for the window that follows.
-bool carom_viewer_has_display(void);
+/// Makes a window, which stays out of sight until it has a picture. Fails if there is no display,
+/// or no OpenGL 3.3. One exists at a time.
+carom_status carom_viewer_open(const carom_viewer_options *options, carom_viewer **viewer,
+                               carom_error *error);
+void carom_viewer_close(carom_viewer *viewer);
 
-/// Plays the session until the window is closed, the script quits or Ctrl-C comes. Fails if there
-/// is no OpenGL 3.3, in which case `opened` is false and the session is untouched. `opened` may be
-/// NULL.
-carom_status carom_viewer_run(carom_session *session, const carom_viewer_options *options,
-                              bool *opened, carom_error *error);
+/// The `stalled` of a session's def, with the viewer as its context. It keeps the window alive
+/// while a script holds up the loop, or the making of the session, and lets the user stop it.
+const char *carom_viewer_wait(void *viewer, const char *where, int seconds);
+/// Plays the session until the window is closed, the script quits or Ctrl-C comes. Fails if a file
+/// that the options name cannot be written.
+carom_status carom_viewer_run(carom_viewer *viewer, carom_session *session, carom_error *error);
 /// Shows a recording until the window is closed. Fails as `carom_viewer_run` does.
-carom_status carom_viewer_replay(carom_history *history, const carom_viewer_options *options,
-                                 bool *opened, carom_error *error);
+carom_status carom_viewer_replay(carom_viewer *viewer, carom_history *history, carom_error *error);
 
 /// Writes a PNG of a frame, with no window and no need of a display. Without OpenGL, the error
 /// says so and what to install. `options` may be NULL.

@@ -14,20 +14,20 @@
 #define REST_SECONDS 0.4     ///< With no change for this long, the picture is at rest.
 #define SETTLING_PICTURES 3  ///< ImGui needs this many after a change to come to rest.
 
-typedef struct {
+struct carom_viewer {
     carom_surface surface;
     carom_renderer renderer;
     carom_app app;
     carom_viewer_options options;
     int pictures_owed;
+    double drawn; ///< When the last picture was, by `carom_now`; 0 before the first.
     bool closed, just_clicked;
-    SDL_Event
-        waiting; ///< Taken from the queue but left for the next picture, unless its type is 0.
+    SDL_Event waiting; ///< Taken from the queue but left for later, unless its type is 0.
     carom_line title;
     uint64_t seen_tick, seen_generation; ///< As of the last picture.
     carom_run_state seen_state;
     carom_line seen_error;
-} window;
+};
 
 static void give_key_to_script(carom_app *app, const SDL_KeyboardEvent *event) {
     if (!app->player.session || event->repeat) return;
@@ -47,7 +47,8 @@ static void take_key(carom_app *app, const SDL_KeyboardEvent *event) {
     while (binding->key && binding->key != key) binding++;
     if (binding->key && down && (binding->repeats || !event->repeat))
         carom_app_ask(app, binding->request.action, binding->request.number);
-    if (!binding->key || key == SDLK_ESCAPE) give_key_to_script(app, event);
+    bool shared = key == SDLK_ESCAPE && !(down && app->stall.active);
+    if (!binding->key || shared) give_key_to_script(app, event);
     // At once, so that a key for the script that follows a step comes after that step.
     carom_app_answer(app);
 }
@@ -62,13 +63,13 @@ static bool needs_own_picture(const SDL_Event *event) {
             event->key.keysym.mod & KMOD_CTRL);
 }
 
-static bool has_event(window *self) {
+static bool has_event(carom_viewer *self) {
     // SDL may write to the event even when it has none to give.
     if (!self->waiting.type && !SDL_PollEvent(&self->waiting)) self->waiting.type = 0;
     return self->waiting.type != 0;
 }
 
-static void take_events(window *self) {
+static void take_events(carom_viewer *self) {
     // A click on a text field takes the keyboard only in the picture after.
     if (self->just_clicked) {
         self->just_clicked = false;
@@ -81,23 +82,24 @@ static void take_events(window *self) {
         self->waiting.type = 0;
         self->pictures_owed = SETTLING_PICTURES;
         self->closed |= event.type == SDL_QUIT;
-        if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) take_key(&self->app, &event.key);
-        carom_ui_take_event(&event, self->surface.pixel_ratio);
         self->just_clicked = event.type == SDL_MOUSEBUTTONUP;
+        carom_ui_take_event(&event, self->surface.pixel_ratio);
+        if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) take_key(&self->app, &event.key);
         if (alone) return;
     }
 }
 
 /// Such as "door.lua - paused at tick 42 - door - carom".
-static void set_title(window *self) {
+static void set_title(carom_viewer *self) {
     const carom_app *app = &self->app;
     const carom_player *player = &app->player;
     carom_session_status status = carom_player_status(player);
-    const char *script = player->session
-                             ? carom_session_run_def(player->session)->script
-                             : carom_frame_text(carom_player_summary(player).info.script);
+    const char *script = self->options.script;
+    if (!script) script = carom_frame_text(carom_player_summary(player).info.script);
     carom_line title = carom_format("%s", carom_file_name(script));
-    if (status.replaying || status.error)
+    if (app->stall.active)
+        title = carom_format("%s - busy", title.text);
+    else if (status.replaying || status.error)
         title = carom_format("%s - %s", title.text, status.replaying ? "replaying" : "error");
     if (player->paused)
         title = carom_format("%s - paused at tick %" PRIu64, title.text, player->tick);
@@ -110,11 +112,12 @@ static void set_title(window *self) {
     self->title = title;
 }
 
-static void draw(window *self, double seconds, bool at_rest) {
+static void draw(carom_viewer *self, bool at_rest) {
     carom_surface *surface = &self->surface;
+    if (self->drawn == 0) SDL_ShowWindow(surface->window);
     carom_surface_measure(surface);
     if (surface->width < 1 || surface->height < 1) return;
-    carom_ui_begin(surface->width, surface->height, (float)seconds);
+    carom_ui_begin(surface->width, surface->height, (float)(carom_now() - self->drawn));
     carom_app_show(&self->app, (float)surface->width, (float)surface->height);
     // Without a graphics card, smooth edges wait until nothing is moving.
     carom_renderer_draw(&self->renderer, &self->app.view.sketch, surface->width, surface->height,
@@ -124,10 +127,44 @@ static void draw(window *self, double seconds, bool at_rest) {
     carom_renderer_show(&self->renderer);
     SDL_GL_SwapWindow(surface->window);
     set_title(self);
+    self->drawn = carom_now();
+}
+
+/// Returns false if the picture is up to date.
+static bool draw_if_due(carom_viewer *self) {
+    bool at_rest = self->pictures_owed == 0 && carom_now() - self->drawn > REST_SECONDS;
+    if (self->pictures_owed == 0 && (!at_rest || self->renderer.is_smooth)) return false;
+    self->pictures_owed -= !at_rest;
+    draw(self, at_rest);
+    return true;
+}
+
+static bool update_journal(carom_app *app) {
+    return app->player.history &&
+           carom_journal_update(&app->journal, app->player.history, &app->filter, JOURNAL_SECONDS);
+}
+
+const char *carom_viewer_wait(void *viewer, const char *where, int seconds) {
+    carom_viewer *self = viewer;
+    carom_app *app = &self->app;
+    // The line is shown afresh once a second, which leaves time to read it.
+    bool is_news = seconds != app->stall.seconds;
+    if (app->stall.seconds == 0) self->pictures_owed = SETTLING_PICTURES;
+    if (is_news) app->stall = (carom_stall){.seconds = seconds, .where = carom_format("%s", where)};
+    app->stall.active = true;
+    app->stall.stopped = false;
+    carom_app_sync(app); // A test that steps the world itself has added to the history.
+    take_events(self);
+    if (update_journal(app) && self->pictures_owed == 0) self->pictures_owed = 1;
+    if (!draw_if_due(self) && is_news) draw(self, self->renderer.is_smooth);
+    if (carom_app_answer(app)) self->pictures_owed = SETTLING_PICTURES;
+    app->stall.active = false;
+    if (self->closed) return "the window was closed";
+    return app->stall.stopped ? "you stopped it" : NULL;
 }
 
 /// Returns whether there is anything new to see.
-static bool advance(window *self, double seconds) {
+static bool advance(carom_viewer *self, double seconds) {
     carom_app *app = &self->app;
     carom_player *player = &app->player;
     bool changed = carom_app_answer(app);
@@ -136,9 +173,8 @@ static bool advance(window *self, double seconds) {
     bool was_paused = player->paused;
     carom_player_play(player, seconds, app->pause_on_match ? &app->filter : NULL);
     app->view.frame = player->frame;
-    if (player->history)
-        changed |=
-            carom_journal_update(&app->journal, player->history, &app->filter, JOURNAL_SECONDS);
+    changed |= update_journal(app) || app->stall.seconds > 0;
+    app->stall.seconds = 0;
     if (*app->notice.text && carom_now() > app->notice_until) {
         app->notice = (carom_line){0};
         changed = true;
@@ -162,7 +198,7 @@ static bool advance(window *self, double seconds) {
 
 /// A run that fails, or a test that ends, stays to be looked at, unless a number of ticks was
 /// asked.
-static bool is_over(const window *self) {
+static bool is_over(const carom_viewer *self) {
     carom_session *session = self->app.player.session;
     if (self->closed || carom_interrupted()) return true;
     if (!session) return false;
@@ -174,92 +210,81 @@ static bool is_over(const window *self) {
     return state == CAROM_RUN_ENDED && !carom_session_run_def(session)->test;
 }
 
-/// Asked while a script holds up the loop. The request stays in the queue.
-static bool is_closing(void) {
-    SDL_PumpEvents();
-    return SDL_HasEvent(SDL_QUIT);
-}
-
-static void loop(window *self) {
+static void loop(carom_viewer *self) {
     carom_app_sync(&self->app);
-    draw(self, 0, false); // The first picture is slow, and that time must not count as play.
-    double before = carom_now(), drawn = before;
-    while (!is_over(self)) {
+    draw(self, false); // The first picture is slow, and that time must not count as play.
+    self->pictures_owed = SETTLING_PICTURES;
+    for (double before = carom_now(); !is_over(self);) {
         take_events(self);
         double now = carom_now();
         if (advance(self, now - before))
             self->pictures_owed = self->app.player.paused ? SETTLING_PICTURES : 2;
         before = now;
-        bool at_rest = self->pictures_owed == 0 && carom_now() - drawn > REST_SECONDS;
-        if (self->pictures_owed > 0 || (at_rest && !self->renderer.is_smooth)) {
-            self->pictures_owed -= !at_rest;
-            draw(self, carom_now() - drawn, at_rest);
-            drawn = carom_now();
-        } else {
+        if (!draw_if_due(self))
             SDL_WaitEventTimeout(NULL, self->app.player.paused ? IDLE_MILLISECONDS : 2);
-        }
     }
 }
 
-static carom_status take_screenshot(window *self, carom_error *error) {
+static carom_status take_screenshot(carom_viewer *self, carom_error *error) {
     carom_app *app = &self->app;
     if (app->player.history) carom_view_recall(&app->view, app->player.history, app->player.ghost);
     return carom_screenshot_view(&self->renderer, &app->view, self->surface.width,
                                  self->surface.height, NULL, self->options.screenshot, error);
 }
 
-static carom_status run_open(window *self, carom_error *error) {
+static carom_status show(carom_viewer *self, carom_player player, carom_error *error) {
     carom_app *app = &self->app;
-    app->scale = self->surface.scale;
-    app->view = carom_view_default(app->scale);
-    app->side_width = 300;
-    app->bottom_height = 236;
-    self->pictures_owed = SETTLING_PICTURES;
-    if (app->player.session) carom_session_stop_when(app->player.session, is_closing);
+    player.speed = app->player.speed;
+    player.paused = app->player.paused;
+    player.tick = self->options.tick;
+    player.stop_at = self->options.ticks;
+    player.record = player.session ? self->options.record : NULL;
+    app->player = player;
     loop(self);
-    if (app->player.session) carom_session_stop_when(app->player.session, NULL);
     carom_status status = self->options.screenshot ? take_screenshot(self, error) : CAROM_OK;
     carom_player_release(&app->player);
-    carom_view_release(&app->view);
-    carom_journal_clear(&app->journal);
-    CAROM_RELEASE(NULL, &app->requests);
-    CAROM_RELEASE(NULL, &app->listed);
     const carom_error *unwritten = &app->player.unwritten;
     return unwritten->status == CAROM_OK
                ? status
                : CAROM_FAIL(error, unwritten->status, "%s", unwritten->message);
 }
 
-static carom_status show(carom_player player, const carom_viewer_options *options, bool *opened,
-                         carom_error *error) {
-    if (opened) *opened = false;
-    window *self = carom_allocate(NULL, 1, sizeof *self);
+carom_status carom_viewer_run(carom_viewer *viewer, carom_session *session, carom_error *error) {
+    return show(viewer, (carom_player){.session = session, .at_head = true}, error);
+}
+
+carom_status carom_viewer_replay(carom_viewer *viewer, carom_history *history, carom_error *error) {
+    return show(viewer, (carom_player){.history = history}, error);
+}
+
+carom_status carom_viewer_open(const carom_viewer_options *options, carom_viewer **viewer,
+                               carom_error *error) {
+    carom_viewer *self = carom_allocate(NULL, 1, sizeof *self);
     if (!self) return CAROM_FAIL_MEMORY(error);
-    if (options) self->options = *options;
-    player.speed = 1;
-    player.paused = self->options.paused;
-    player.tick = self->options.tick;
-    player.stop_at = self->options.ticks;
-    player.record = player.session ? self->options.record : NULL;
-    self->app.player = player;
-
     carom_status status = carom_surface_open_window(&self->surface, error);
-    if (status == CAROM_OK) {
+    if (status == CAROM_OK)
         status = carom_renderer_start(&self->renderer, self->surface.software, error);
-        if (opened) *opened = status == CAROM_OK;
-        if (status == CAROM_OK) status = run_open(self, error);
-        carom_surface_close(&self->surface);
+    if (status != CAROM_OK) {
+        carom_viewer_close(self);
+        return status;
     }
-    carom_free(NULL, self);
-    return status;
+    self->options = *options;
+    carom_app *app = &self->app;
+    app->player = (carom_player){.speed = 1, .paused = options->paused};
+    app->scale = self->surface.scale;
+    app->view = carom_view_default(app->scale);
+    app->side_width = 300;
+    app->bottom_height = 236;
+    *viewer = self;
+    return CAROM_OK;
 }
 
-carom_status carom_viewer_run(carom_session *session, const carom_viewer_options *options,
-                              bool *opened, carom_error *error) {
-    return show((carom_player){.session = session, .at_head = true}, options, opened, error);
-}
-
-carom_status carom_viewer_replay(carom_history *history, const carom_viewer_options *options,
-                                 bool *opened, carom_error *error) {
-    return show((carom_player){.history = history}, options, opened, error);
+void carom_viewer_close(carom_viewer *viewer) {
+    carom_app *app = &viewer->app;
+    carom_view_release(&app->view);
+    carom_journal_clear(&app->journal);
+    CAROM_RELEASE(NULL, &app->requests);
+    CAROM_RELEASE(NULL, &app->listed);
+    if (viewer->surface.window) carom_surface_close(&viewer->surface);
+    carom_free(NULL, viewer);
 }

@@ -3,6 +3,7 @@
 #include "host/clock.h"
 #include "host/session.h"
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /// A ball that A and D steer and a click teleports. `%s` is the rest of the script.
@@ -15,6 +16,7 @@ static carom_session *session;
 static char *written; ///< What the scripts print, and the session's log.
 static size_t written_size;
 static FILE *stream;
+static const char *(*while_stalled)(void *context, const char *where, int seconds);
 
 static void open_limited_session(bool restart, double time_limit) {
     stream = open_memstream(&written, &written_size);
@@ -22,7 +24,10 @@ static void open_limited_session(bool restart, double time_limit) {
     def.run.script = "a.lua";
     def.run.output = stream;
     def.run.history = true;
+    def.run.unsafe = while_stalled != NULL; // To read a file that is not watched.
     def.run.time_limit = time_limit;
+    def.run.stalled = while_stalled;
+    while_stalled = NULL;
     session = carom_session_create(&def);
     assert_non_null(session);
 }
@@ -169,17 +174,65 @@ TEST(a_save_stops_an_endless_loop_and_the_play_goes_on_from_its_tick) {
     assert_null(carom_session_status_of(session).error);
 }
 
-static bool closing_at_third_asking(void) {
+static const char *close_at_third_asking(void *context, const char *where, int seconds) {
     static int asked;
-    return ++asked == 3;
+    (void)context;
+    return seconds == 1 && strcmp(where, "a.lua:2: ") == 0 && ++asked == 3 ? "it was closed" : NULL;
 }
 
 TEST(closing_stops_a_script_that_never_leaves_the_engine) {
     save("a.lua", GAME, "world:after(0, function() carom.new_world():step(1e15) end)");
+    while_stalled = close_at_third_asking;
     open_limited_session(false, 30);
-    carom_session_stop_when(session, closing_at_third_asking);
     step(1);
-    assert_has(output(), "a.lua:2: the script was still running when the window was closed");
+    assert_has(output(), "a.lua:2: the script was still running when it was closed");
+}
+
+static const char *press_and_end_the_wait(void *context, const char *where, int seconds) {
+    (void)context, (void)where, (void)seconds;
+    carom_session_key(session, "d", true);
+    save("gate", "open");
+    return carom_session_step(session) ? "it was stepped twice at once" : NULL;
+}
+
+TEST(a_key_pressed_during_a_slow_tick_comes_in_the_next_and_replays_there) {
+    save("gate", "shut");
+    save("a.lua", GAME,
+         "world:after(0, function() while io.lines('gate', 'a')() ~= 'open' do "
+         "for _ = 1, 1e6 do end collectgarbage() end end)");
+    while_stalled = press_and_end_the_wait;
+    open_limited_session(false, 30);
+    step(5);
+    uint64_t played = hash();
+    carom_session_reload(session);
+    finish_replay();
+    assert_string_equal(output(), "reloaded a.lua at tick 5\n");
+    assert_int_equal(hash(), played);
+    carom_session_rewind(session, 0);
+    step(5); // The key is still held, but now from the first tick.
+    assert_int_not_equal(hash(), played);
+}
+
+static const char *restore_the_param(void *context, const char *where, int seconds) {
+    (void)context, (void)where, (void)seconds;
+    carom_session_set_param(session, "speed", NULL);
+    return NULL;
+}
+
+TEST(a_new_param_stops_the_endless_loop_that_the_last_one_caused) {
+    save("a.lua", GAME, "world:after(0.1, function() while speed == 0 do end end)");
+    while_stalled = restore_the_param;
+    open_limited_session(false, 30);
+    play_at_random(20, 7);
+    uint64_t played = hash();
+    carom_session_set_param(session, "speed", "0");
+    finish_replay();
+    assert_has(output(), "a.lua:2: the script was still running when a param was changed");
+    carom_session_update(session, 0);
+    finish_replay();
+    assert_null(carom_session_status_of(session).error);
+    assert_int_equal(carom_session_status_of(session).generation, 1);
+    assert_int_equal(hash(), played);
 }
 
 TEST(restart_begins_again_at_tick_0_with_the_keys_that_are_held) {
@@ -273,6 +326,8 @@ int main(void) {
         IN_SESSION(a_run_that_failed_goes_on_from_its_tick_once_it_is_mended),
         IN_SESSION(a_save_stops_an_endless_loop_and_the_play_goes_on_from_its_tick),
         IN_SESSION(closing_stops_a_script_that_never_leaves_the_engine),
+        IN_SESSION(a_key_pressed_during_a_slow_tick_comes_in_the_next_and_replays_there),
+        IN_SESSION(a_new_param_stops_the_endless_loop_that_the_last_one_caused),
         IN_SESSION(restart_begins_again_at_tick_0_with_the_keys_that_are_held),
         IN_SESSION(a_replay_shows_progress_starts_again_at_a_save_and_can_be_cut_short),
         IN_SESSION(carrying_on_from_an_earlier_tick_replaces_the_input_after_it),

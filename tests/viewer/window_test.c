@@ -12,6 +12,7 @@
 #define PAUSE_ON_THESE "675 670"
 #define SEARCH_FIELD "1100 47"
 #define FIRST_ACTOR_ROW "1100 72"
+#define STOP_IT "740 32"
 #define TUNE_TAB "1128 20"
 #define FIRST_SLIDER_END "1266 76"
 
@@ -173,6 +174,43 @@ TEST(a_long_replay_shows_its_progress_and_can_be_cut_short) {
     close_window(carom);
 }
 
+#define LOOPING                                                                                    \
+    SCENE CAMERA "world:on('after_tick', function() print('tick ' .. world.tick) end)\n%s"
+
+TEST(the_window_answers_during_an_endless_loop_and_a_key_stops_it) {
+    save("a.lua", LOOPING, "world:after(0.5, function() while true do pcall(type, 1) end end)");
+    process *carom = open_window("a.lua --time-limit 1000");
+    await_title("a.lua - busy");
+    await_ink(CAROM_INK_WARNING, true);
+    click(STAGE_MIDDLE);
+    act("key F3 period Home period");
+    await_title("a.lua - busy - paused at tick 1 - wall");
+    await_ink(CAROM_INK_ORIENTED_BOX, true);
+    act("key Escape");
+    await_err(carom, "a.lua:2: the script was still running when you stopped it");
+    await_title("a.lua - error - paused at tick 30 - wall");
+    await_ink(CAROM_INK_FAILURE, true);
+    act("key comma");
+    await_title("a.lua - error - paused at tick 29 - wall");
+    save("a.lua", LOOPING, "");
+    await_err(carom, "reloaded a.lua at tick 30");
+    act("key F5");
+    await_out(carom, "tick 30\ntick 31\n");
+    close_window(carom);
+}
+
+TEST(an_endless_top_level_gets_its_window_and_a_button_stops_it) {
+    save("a.lua", LOOPING, "while true do end");
+    process *carom = open_window("a.lua --time-limit 1000");
+    await_title("a.lua - busy");
+    await_ink(CAROM_INK_WARNING, true);
+    click(STOP_IT);
+    await_err(carom, "a.lua:2: the script was still running when you stopped it");
+    save("a.lua", LOOPING, "");
+    await_out(carom, "tick 1\n");
+    close_window(carom);
+}
+
 TEST(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched) {
     save("a_test.lua",
          SCENE CAMERA "carom.test('stops', function(t) t:expect(ball, 'hit') t:ok(false) end)");
@@ -205,6 +243,8 @@ int main(void) {
         AT_DESK(a_recording_is_scrubbed_searched_and_inspected),
         AT_DESK(a_slider_a_save_and_carrying_on_each_replay_to_the_same_place),
         AT_DESK(a_long_replay_shows_its_progress_and_can_be_cut_short),
+        AT_DESK(the_window_answers_during_an_endless_loop_and_a_key_stops_it),
+        AT_DESK(an_endless_top_level_gets_its_window_and_a_button_stops_it),
         AT_DESK(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched),
         AT_DESK(with_a_display_but_no_opengl_driver_a_run_says_so_and_goes_on_headless),
     };

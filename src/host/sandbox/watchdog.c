@@ -44,14 +44,20 @@ static void arm(lua_State *L) {
     lua_sethook(L, stop_script, LUA_MASKCOUNT, 1); // Lua allows this in a signal handler.
 }
 
+static void ask(carom_watchdog *watchdog) {
+    char where[CAROM_WHERE_SIZE];
+    carom_watchdog *was_on_duty = on_duty;
+    on_duty = NULL;
+    carom_watchdog_locate(watchdog, where);
+    int seconds = (int)(((double)watchdog->spent + watchdog->apart) / 1000);
+    watchdog->reason = watchdog->stalled(watchdog->context, where, seconds);
+    watchdog->asking = false;
+    if (watchdog->reason) watchdog->overdue = 1;
+    on_duty = was_on_duty;
+}
+
 bool carom_watchdog_check(carom_watchdog *watchdog) {
-    if (watchdog->asking && !watchdog->overdue) {
-        watchdog->paused++;
-        watchdog->reason = watchdog->stalled(watchdog->context);
-        watchdog->paused--;
-        watchdog->asking = false;
-        if (watchdog->reason) watchdog->overdue = 1;
-    }
+    if (watchdog->asking && !watchdog->overdue) ask(watchdog);
     if (watchdog->overdue) arm(watchdog->running);
     return watchdog->overdue;
 }

@@ -13,8 +13,8 @@ typedef struct {
     double limit;        ///< Seconds of script in one call.
     double engine_limit; ///< Seconds of all else, so that a loop round the engine ends too.
     /// Asked every few milliseconds once a call has run for a second. It may stop the call, by
-    /// returning why in a string that lasts. May be NULL.
-    const char *(*stalled)(void *context);
+    /// returning why in a string that lasts. Its own time counts toward no limit. May be NULL.
+    const char *(*stalled)(void *context, const char *where, int seconds);
     void *context;
     const carom_heap *heap;
     lua_State *volatile running; ///< The coroutine that is running.
