@@ -54,7 +54,7 @@ struct carom_command {
     const char *summary;         ///< One short line, with no full stop.
     const char *description;     ///< Paragraphs, separated by a newline. Help wraps them.
     const char *examples;        ///< Lines that help shows as they are. May be NULL.
-    const carom_option *options; ///< Ends with an entry of zeros.
+    const carom_option *options; ///< Ends with an entry of zeros. May be NULL.
     int (*run)(const carom_arguments *arguments); ///< Returns the exit status.
 };
 

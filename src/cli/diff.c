@@ -1,7 +1,6 @@
 // `carom diff`: the first tick, actor and field at which two recordings differ.
 #include "cli/command.h"
 #include "cli/replay.h"
-#include "host/interrupt.h"
 #include "record/compare.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -15,7 +14,7 @@ typedef struct {
 } side;
 
 static void print_difference(const side sides[2], const char *lead, uint64_t tick,
-                             const carom_difference *found) {
+                             const carom_frame_difference *found) {
     printf("%stick %" PRIu64 ", %s, field %s\n", lead, tick, found->subject, found->field);
     for (int i = 0; i < 2; i++) printf("  %s: %s\n", sides[i].path, found->values[i]);
 }
@@ -32,7 +31,7 @@ static int compare(side sides[2]) {
     carom_history_summary a = sides[0].held, b = sides[1].held;
     if (a.first != b.first) return print_lengths(sides, a.first < b.first ? a.first : b.first);
     uint64_t last = a.last < b.last ? a.last : b.last, cause_tick = 0;
-    carom_difference found, cause;
+    carom_frame_difference found, cause;
     bool has_cause = false;
     for (uint64_t tick = a.first; tick <= last; tick++) {
         if (carom_interrupted()) return CAROM_EXIT_FAILED;
@@ -78,8 +77,6 @@ static int run(const carom_arguments *arguments) {
     return status;
 }
 
-static const carom_option options[] = {{0}};
-
 const carom_command carom_diff_command = {
     .name = "diff",
     .operands = "A B",
@@ -91,6 +88,5 @@ const carom_command carom_diff_command = {
         "with 1 if they do. It compares every actor and every event exactly. Timings, "
         "output, drawings and line numbers do not count.",
     .examples = "carom diff before.carom after.carom",
-    .options = options,
     .run = run,
 };

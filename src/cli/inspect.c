@@ -69,9 +69,8 @@ const carom_command carom_inspect_command = {
         "collision parts, bounds and faults, compares the volumes that model:shape can fit to it, "
         "and recommends one.\n"
         "False hits are the share of lines through a volume that miss the model. Misses are the "
-        "share "
-        "of lines through the model that miss the volume. Cost is the time to sweep a small ball "
-        "against the volume on this machine, with the sphere as 1.",
+        "share of lines through the model that miss the volume. Cost is the time to sweep a small "
+        "ball against the volume on this machine, with the sphere as 1.",
     .examples = "carom inspect robot.glb\n"
                 "carom inspect bracket.stl --scale 0.001 --up z --screenshot bracket.png\n"
                 "carom inspect level.obj --json",

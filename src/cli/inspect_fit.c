@@ -11,13 +11,12 @@
 #define MOST_LINES 200000
 #define TIMED_LINES 200
 #define TIMED_ROUNDS 5
-#define ROUND_SECONDS                                                                              \
-    0.02                ///< A round ends early after this long, for a hull of very many vertices.
-#define BALL_SHARE 0.05 ///< The swept ball's radius, over the model's.
-#define GOOD_FIT 0.15   ///< The most false hits that a simple shape is recommended with,
-#define FAIR_FIT 0.35   ///< and any, when its only rival cannot move.
-#define HEAVY_HULL 1000 ///< Vertices. A hull's cost grows with them.
-#define LEVEL_LENGTH 20 ///< In metres. Something longer is walked on or in.
+#define ROUND_SECONDS 0.02 ///< A round ends early after this long, as for a huge hull.
+#define BALL_SHARE 0.05    ///< The swept ball's radius, over the model's.
+#define GOOD_FIT 0.15      ///< The most false hits that a simple shape is recommended with,
+#define FAIR_FIT 0.35      ///< and any, when its only rival cannot move.
+#define HEAVY_HULL 1000    ///< Vertices. A hull's cost grows with them.
+#define LEVEL_LENGTH 20    ///< In metres. Something longer is walked on or in.
 
 typedef struct {
     carom_vec from, delta;

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "cli/inspect.h"
+#include "host/capture/model_look.h"
 #include "math/linear.h"
 #include "viewer/viewer.h"
 #include <stdio.h>
@@ -62,19 +63,10 @@ static void add_volume(exhibit *show, const carom_inspection *inspection, carom_
     draw->at.position = carom_add(center, (carom_vec){0, -1.4, 0});
 }
 
-static carom_status make_look(const carom_model_info *model, carom_look **look,
-                              carom_error *error) {
-    if (model->triangle_count == 0) return CAROM_OK;
-    _Static_assert(sizeof(carom_rgba) == sizeof(carom_model_color), "both are four bytes of sRGB");
-    return carom_look_create(carom_points_from(model->vertices, model->vertex_count),
-                             model->triangles, (const carom_rgba *)model->colors,
-                             model->triangle_count, look, error);
-}
-
 carom_status carom_inspect_picture(const carom_inspection *inspection, const char *path,
                                    carom_error *error) {
     carom_look *look = NULL;
-    CAROM_TRY(make_look(inspection->model, &look, error));
+    CAROM_TRY(carom_look_of_model(inspection->model, &look, error));
     exhibit show = {0};
     show.frame.actors.items = show.actors;
     show.frame.draws.items = show.draws;

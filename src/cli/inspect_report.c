@@ -3,26 +3,17 @@
 #include "math/linear.h"
 #include "record/json.h"
 #include "record/number.h"
+#include "record/schema.h"
 #include <stdio.h>
 
 #define MOST_LISTED_PARTS 20
 
 static const char *kind_name(const carom_shape *shape) {
-    switch (carom_shape_describe(shape)->kind) {
-    case CAROM_SHAPE_SPHERE: return "sphere";
-    case CAROM_SHAPE_CAPSULE: return "capsule";
-    case CAROM_SHAPE_HULL: return "hull";
-    case CAROM_SHAPE_MESH: return "mesh";
-    default: return "box";
-    }
+    return carom_shape_words[carom_shape_describe(shape)->kind];
 }
 
 static const carom_part *authored_part(const carom_inspection *inspection, size_t index) {
     return &carom_shape_describe(inspection->fits[CAROM_VOLUME_AUTHORED].shape)->parts[index];
-}
-
-static const char *name_of(const carom_part *part) {
-    return part->name ? part->name : "";
 }
 
 /// To a tenth of a millimetre, so that rounding shows as 0.
@@ -36,7 +27,8 @@ static void print_parts(const carom_inspection *inspection) {
     if (count == 0) puts("  parts      no authored collision");
     for (size_t i = 0; i < count && i < MOST_LISTED_PARTS; i++) {
         const carom_part *part = authored_part(inspection, i);
-        printf("  %-10s %s (%s)\n", i == 0 ? "parts" : "", name_of(part), kind_name(part->shape));
+        printf("  %-10s %s (%s)\n", i == 0 ? "parts" : "", carom_frame_text(part->name),
+               kind_name(part->shape));
     }
     if (count > MOST_LISTED_PARTS) printf("  %-10s and %zu more\n", "", count - MOST_LISTED_PARTS);
 }
@@ -119,7 +111,7 @@ void carom_inspect_print_json(const carom_inspection *inspection) {
     for (size_t i = 0; i < model->authored_count; i++) {
         printf("%s{\"kind\":\"%s\"", i > 0 ? "," : "",
                kind_name(authored_part(inspection, i)->shape));
-        carom_json_text(stdout, "name", name_of(authored_part(inspection, i)));
+        carom_json_text(stdout, "name", carom_frame_text(authored_part(inspection, i)->name));
         putchar('}');
     }
     printf(

@@ -82,8 +82,7 @@ const carom_command carom_new_command = {
     .description =
         "Writes a scenario (main.lua), a test of it (main_test.lua), settings and definitions for "
         "lua-language-server, and a CI example that shares the tests among four machines. If any "
-        "of "
-        "those files exists, it writes nothing.",
+        "of those files exists, it writes nothing.",
     .examples = "carom new game",
     .run = start_project,
 };

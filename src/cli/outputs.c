@@ -66,3 +66,36 @@ int carom_check_outputs(const carom_arguments *arguments, const char *const *nam
     }
     return CAROM_EXIT_OK;
 }
+
+int carom_open_events(const carom_arguments *arguments, FILE **events) {
+    if (!carom_option_given(arguments, "events")) return CAROM_EXIT_OK;
+    const char *path = path_of(arguments, "events");
+    *events = path ? fopen(path, "we") : stdout;
+    if (*events) return CAROM_EXIT_OK;
+    return carom_complain(CAROM_EXIT_USAGE, "cannot write %s: %s", path, strerror(errno));
+}
+
+int carom_close_events(const carom_arguments *arguments, FILE *events, int status) {
+    if (!events || events == stdout) return status;
+    errno = 0;
+    bool failed = ferror(events);
+    if (failed) (void)fputc('\n', events); // Fails again, and so gives the reason.
+    if (fclose(events) == 0 && !failed) return status;
+    return carom_complain(status ? status : CAROM_EXIT_FAILED, "cannot write %s: %s",
+                          carom_option_text(arguments, "events"), strerror(errno ? errno : EIO));
+}
+
+carom_viewer *carom_open_window(const carom_arguments *arguments,
+                                const carom_viewer_options *options) {
+    carom_viewer *viewer = NULL;
+    carom_error error;
+    if (!carom_option_given(arguments, "headless") &&
+        carom_viewer_open(options, &viewer, &error) != CAROM_OK)
+        carom_complain(0, "%s; running headless", error.message);
+    return viewer;
+}
+
+int carom_note_fault(carom_status result, const carom_error *error, int status) {
+    if (result == CAROM_OK) return status;
+    return carom_complain(status ? status : CAROM_EXIT_FAILED, "%s", error->message);
+}

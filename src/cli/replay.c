@@ -1,9 +1,7 @@
 // `carom replay`: a recording in the window, or its events and a picture without one.
 #include "cli/replay.h"
 #include "cli/outputs.h"
-#include "cli/run.h"
 #include "record/event_json.h"
-#include "viewer/viewer.h"
 #include <inttypes.h>
 
 carom_history *carom_open_recording(const char *path) {
@@ -49,10 +47,10 @@ static int play_through(carom_history *history, FILE *events) {
 }
 
 static int write_events(const carom_arguments *arguments, carom_history *history) {
-    carom_run_def files = {0};
-    int status = carom_run_open_events(arguments, &files);
+    FILE *events = NULL;
+    int status = carom_open_events(arguments, &events);
     if (status != CAROM_EXIT_OK) return status;
-    return carom_run_close_events(arguments, &files, play_through(history, files.events));
+    return carom_close_events(arguments, events, play_through(history, events));
 }
 
 static int replay(const carom_arguments *arguments, carom_history *history) {
@@ -70,9 +68,9 @@ static int replay(const carom_arguments *arguments, carom_history *history) {
     int status = has_events ? write_events(arguments, history) : CAROM_EXIT_OK;
     if (status != CAROM_EXIT_OK) return status;
     carom_error error;
-    carom_viewer *viewer = carom_run_open_window(arguments, &options);
+    carom_viewer *viewer = carom_open_window(arguments, &options);
     if (viewer) {
-        status = carom_run_note_fault(carom_viewer_replay(viewer, history, &error), &error, status);
+        status = carom_note_fault(carom_viewer_replay(viewer, history, &error), &error, status);
         carom_viewer_close(viewer);
         return status;
     }
@@ -84,7 +82,7 @@ static int replay(const carom_arguments *arguments, carom_history *history) {
     if (!options.screenshot) return status;
     carom_status taken = carom_viewer_screenshot_tick(
         history, options.paused ? options.tick : held.last, NULL, options.screenshot, &error);
-    return carom_run_note_fault(taken, &error, status);
+    return carom_note_fault(taken, &error, status);
 }
 
 static int run(const carom_arguments *arguments) {

@@ -2,6 +2,5 @@
 #pragma once
 #include "record/history.h"
 
-/// Says on stderr if the recording is cut off. Returns NULL, having complained, if it will not
-/// open.
+/// Says on stderr if the recording is cut off. If it will not open, says why and returns NULL.
 carom_history *carom_open_recording(const char *path);

@@ -3,40 +3,11 @@
 #include "cli/outputs.h"
 #include "cli/script_options.h"
 #include "host/session.h"
-#include "viewer/viewer.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-carom_viewer *carom_run_open_window(const carom_arguments *arguments,
-                                    const carom_viewer_options *options) {
-    carom_viewer *viewer = NULL;
-    carom_error error;
-    if (!carom_option_given(arguments, "headless") &&
-        carom_viewer_open(options, &viewer, &error) != CAROM_OK)
-        carom_complain(0, "%s; running headless", error.message);
-    return viewer;
-}
-
-int carom_run_open_events(const carom_arguments *arguments, carom_run_def *def) {
-    const char *path = carom_option_text(arguments, "events");
-    if (!path) return CAROM_EXIT_OK;
-    def->events = strcmp(path, "-") == 0 ? stdout : fopen(path, "we");
-    if (def->events) return CAROM_EXIT_OK;
-    return carom_complain(CAROM_EXIT_USAGE, "cannot write %s: %s", path, strerror(errno));
-}
-
-int carom_run_close_events(const carom_arguments *arguments, const carom_run_def *def, int status) {
-    if (!def->events || def->events == stdout) return status;
-    errno = 0;
-    bool failed = ferror(def->events);
-    if (failed) (void)fputc('\n', def->events); // Fails again, and so gives the reason.
-    if (fclose(def->events) == 0 && !failed) return status;
-    return carom_complain(status ? status : CAROM_EXIT_FAILED, "cannot write %s: %s",
-                          carom_option_text(arguments, "events"), strerror(errno ? errno : EIO));
-}
 
 void carom_run_list_tests(const carom_run_def *def, const carom_run *run) {
     size_t count = 0;
@@ -52,23 +23,18 @@ void carom_run_print_hash(const carom_arguments *arguments, const carom_run *run
         printf("hash: %016" PRIx64 "\n", carom_run_hash(run));
 }
 
-int carom_run_note_fault(carom_status result, const carom_error *error, int status) {
-    if (result == CAROM_OK) return status;
-    return carom_complain(status ? status : CAROM_EXIT_FAILED, "%s", error->message);
-}
-
 static int show(const carom_arguments *arguments, carom_viewer *viewer, carom_session *session) {
     carom_error error;
     carom_status shown = carom_viewer_run(viewer, session, &error);
     const carom_run *run = carom_session_run(session);
-    int status = carom_run_note_fault(shown, &error, carom_run_exit_code(run));
+    int status = carom_note_fault(shown, &error, carom_run_exit_code(run));
     carom_run_print_hash(arguments, run);
     return status;
 }
 
 static int run_in_window(const carom_arguments *arguments, carom_viewer *viewer,
                          carom_run_def def) {
-    int status = carom_run_open_events(arguments, &def);
+    int status = carom_open_events(arguments, &def.events);
     if (status != CAROM_EXIT_OK) return status;
     const char *reload = carom_option_text(arguments, "reload");
     carom_session_def wanted = {def, .restart = reload && strcmp(reload, "restart") == 0,
@@ -78,8 +44,8 @@ static int run_in_window(const carom_arguments *arguments, carom_viewer *viewer,
     wanted.run.stalled_context = viewer;
     carom_session *session = carom_session_create(&wanted);
     if (!session)
-        return carom_run_close_events(arguments, &def,
-                                      carom_complain(CAROM_EXIT_FAILED, "out of memory"));
+        return carom_close_events(arguments, def.events,
+                                  carom_complain(CAROM_EXIT_FAILED, "out of memory"));
     const carom_run *run = carom_session_run(session);
     carom_run_list_tests(&def, run);
     carom_text stray = {0};
@@ -90,7 +56,7 @@ static int run_in_window(const carom_arguments *arguments, carom_viewer *viewer,
     bool wrong_call = carom_run_error(run) && carom_run_exit_code(run) == CAROM_EXIT_USAGE;
     status = wrong_call ? CAROM_EXIT_USAGE : show(arguments, viewer, session);
     carom_session_destroy(session);
-    return carom_run_close_events(arguments, &def, status);
+    return carom_close_events(arguments, def.events, status);
 }
 
 static int check_paths(const carom_arguments *arguments) {
@@ -116,7 +82,7 @@ static int run(const carom_arguments *arguments) {
                                   .ticks = (uint64_t)carom_option_whole(arguments, "ticks", 0),
                                   .screenshot = carom_option_text(arguments, "screenshot"),
                                   .record = carom_option_text(arguments, "record")};
-    carom_viewer *viewer = carom_run_open_window(arguments, &shown);
+    carom_viewer *viewer = carom_open_window(arguments, &shown);
     status = viewer ? run_in_window(arguments, viewer, def) : carom_run_headless(arguments, def);
     if (viewer) carom_viewer_close(viewer);
     carom_script_options_free(&def);
@@ -137,8 +103,8 @@ static const carom_option options[] = {
     {"watch", CAROM_OPTION_FLAG, NULL,
      "Headless, stay and run again from the start at each save. A window always reloads.", 0, 0},
     {"reload", CAROM_OPTION_CHOICE, "replay|restart",
-     "After a save, replay the input up to the same tick (the default), or start again from tick "
-     "0.",
+     "After a save, replay the input up to the same tick (the default), or start again from "
+     "tick 0.",
      0, 0},
     CAROM_SCRIPT_OPTIONS,
     {0},
@@ -152,8 +118,7 @@ const carom_command carom_run_command = {
     .summary = "Run a scenario in the viewer, reloading on save",
     .description =
         "Runs a Lua scenario in the viewer. Saving the script, or any module, model or file that "
-        "it "
-        "loaded, runs it afresh and replays your input, so the edit shows at the same moment of "
+        "it loaded, runs it afresh and replays your input, so the edit shows at the same moment of "
         "play.\n"
         "With --headless, or with no display, it runs until the script calls carom.quit or --ticks "
         "have passed. The same script, seed and input always give the same bits.",

@@ -1,8 +1,8 @@
 // `carom run --headless`, once or at each save.
+#include "cli/outputs.h"
 #include "cli/run.h"
 #include "host/clock.h"
 #include "model/model.h"
-#include "viewer/viewer.h"
 #include <inttypes.h>
 
 enum { DEFAULT_TICKS = 600 };
@@ -48,12 +48,12 @@ static int write_files(const player *self, const carom_run *run, int status) {
     if (!history) return status;
     carom_error error;
     if (self->def.record)
-        status = carom_run_note_fault(carom_history_finish(history, &error), &error, status);
+        status = carom_note_fault(carom_history_finish(history, &error), &error, status);
     const char *picture = carom_option_text(self->arguments, "screenshot");
     if (!picture || self->overtaken || carom_history_summarize(history).empty) return status;
     carom_status taken =
         carom_viewer_screenshot_tick(history, CAROM_LAST_TICK, NULL, picture, &error);
-    return carom_run_note_fault(taken, &error, status);
+    return carom_note_fault(taken, &error, status);
 }
 
 /// Says on stderr how the run went, and returns the exit status.
@@ -78,16 +78,16 @@ static int conclude(const player *self, const carom_run *run, int status) {
 }
 
 static int play(player *self) {
-    int status = carom_run_open_events(self->arguments, &self->def);
+    int status = carom_open_events(self->arguments, &self->def.events);
     if (status != CAROM_EXIT_OK) return status;
     self->overtaken = false;
     carom_run *run = carom_run_create(&self->def);
     if (!run)
-        return carom_run_close_events(self->arguments, &self->def,
-                                      carom_complain(CAROM_EXIT_FAILED, "out of memory"));
+        return carom_close_events(self->arguments, self->def.events,
+                                  carom_complain(CAROM_EXIT_FAILED, "out of memory"));
     if (self->saved.length == 0) carom_run_list_tests(&self->def, run);
     step_to_the_end(self, run);
-    status = carom_run_close_events(self->arguments, &self->def, carom_run_exit_code(run));
+    status = carom_close_events(self->arguments, self->def.events, carom_run_exit_code(run));
     status = write_files(self, run, status);
     if (!self->overtaken) {
         if (!carom_interrupted()) carom_run_print_hash(self->arguments, run);

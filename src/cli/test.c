@@ -196,9 +196,8 @@ const carom_command carom_test_command = {
         "Runs the tests in the files named, and in every *_test.lua under the folders named. The "
         "default is the working folder.\n"
         "Each test gets a fresh Lua state and world, with its file's top level as its set-up. "
-        "Tests "
-        "run in parallel and are reported in a fixed order. The last line is 'N passed, N failed'. "
-        "Finding no test is an error.",
+        "Tests run in parallel and are reported in a fixed order. The last line is "
+        "'N passed, N failed'. Finding no test is an error.",
     .examples = "carom test\n"
                 "carom test door_test.lua --filter opens --open\n"
                 "carom test --shard 2/4 --junit results.xml",

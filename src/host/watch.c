@@ -3,23 +3,12 @@
 #include "host/clock.h"
 #include "host/text.h"
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <string.h>
 
 // Longer than a tick of the clock that dates files, so that a write after a read has a new date.
 static const double settle_seconds = 0.015;
 // An editor that truncates or renames first has this long to write the new text.
 static const double patience_seconds = 0.75;
-
-static carom_stamp stamp_of(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) return (carom_stamp){0};
-    const int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
-                             status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-    uint64_t digest = 0;
-    for (size_t i = 0; i < CAROM_COUNT_OF(facts); i++)
-        digest = carom_hash_word(digest, (uint64_t)facts[i]);
-    return (carom_stamp){digest | 1, (uint64_t)status.st_size};
-}
 
 void carom_watch_free(carom_watch *watch) {
     for (size_t i = 0; i < watch->files.count; i++) free(watch->files.items[i].path);
@@ -47,7 +36,7 @@ bool carom_watch_note_stamp(carom_watch *watch, const char *path, carom_stamp st
 
 bool carom_watch_note(carom_watch *watch, const char *path) {
     const carom_watched_file *known = carom_watch_find(watch, path);
-    return carom_watch_note_stamp(watch, path, known ? known->stamp : stamp_of(path));
+    return carom_watch_note_stamp(watch, path, known ? known->stamp : carom_stamp_of(path));
 }
 
 void carom_watch_prune(carom_watch *watch) {
@@ -66,7 +55,7 @@ static const char *accept_save(carom_watch *watch) {
     const char *first = NULL;
     for (size_t i = 0; i < watch->files.count; i++) {
         carom_watched_file *file = &watch->files.items[i];
-        carom_stamp stamp = stamp_of(file->path);
+        carom_stamp stamp = carom_stamp_of(file->path);
         file->saved = stamp.digest != file->stamp.digest;
         file->stamp = stamp;
         if (file->saved && !first) first = file->path;
@@ -80,7 +69,7 @@ const char *carom_watch_poll(carom_watch *watch) {
     uint64_t changes = 0;
     bool half_saved = false;
     for (size_t i = 0; i < watch->files.count; i++) {
-        carom_stamp stamp = stamp_of(watch->files.items[i].path);
+        carom_stamp stamp = carom_stamp_of(watch->files.items[i].path);
         if (stamp.digest == watch->files.items[i].stamp.digest) continue;
         changes = carom_hash_word(changes + i, stamp.digest) | 1;
         half_saved |= stamp.size == 0;

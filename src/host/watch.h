@@ -2,15 +2,9 @@
 //
 // It polls `stat`, which sees every way of saving: in place, by rename, or by delete and create.
 #pragma once
-#include "base/memory.h"
+#include "model/stamp.h"
 
 #define CAROM_WATCH_PERIOD 0.005 ///< Seconds worth sleeping between two polls.
-
-/// What `stat` said of a file. All zero: it was missing.
-typedef struct {
-    uint64_t digest; ///< Of its inode, size and times.
-    uint64_t size;
-} carom_stamp;
 
 typedef struct {
     char *path;

@@ -1,6 +1,6 @@
 // The names by which artists mark collision in a model: Unreal's prefixes and Godot's suffixes.
 #pragma once
-#include "model/text.h"
+#include "model/scanner.h"
 
 /// What a node's name says that it is for.
 typedef struct {

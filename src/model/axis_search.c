@@ -40,33 +40,33 @@ static carom_vec extreme(const carom_vec *points, size_t count, carom_vec direct
 /// Takes the hull of the extremes in directions all round. Half of those are spread as if the
 /// points were as wide as they are long, or a pole would give only the middles of its two ends.
 static bool thin_out(const carom_vec *points, size_t count, carom_vec size, carom_hull *hull) {
-    const size_t half = CAROM_OUTLINE_MOST / 2;
+    const size_t half = CAROM_ENVELOPE_MOST / 2;
     carom_vec stretch = {size.y * size.z, size.z * size.x, size.x * size.y};
-    carom_vec kept[CAROM_OUTLINE_MOST];
+    carom_vec kept[CAROM_ENVELOPE_MOST];
     for (size_t i = 0; i < half; i++) {
         carom_vec direction = spread(i, half);
         kept[i] = extreme(points, count, direction);
         kept[half + i] = extreme(points, count, carom_negate(carom_mul(direction, stretch)));
     }
-    return carom_hull_build(NULL, carom_points_from(kept, CAROM_OUTLINE_MOST), hull, NULL) ==
+    return carom_hull_build(NULL, carom_points_from(kept, CAROM_ENVELOPE_MOST), hull, NULL) ==
            CAROM_OK;
 }
 
-bool carom_outline_of(const carom_vec *points, size_t count, carom_outline *outline) {
+bool carom_envelope_of(const carom_vec *points, size_t count, carom_envelope *envelope) {
     carom_bounds bounds;
     carom_hull hull = {0};
     carom_points all = carom_points_from(points, count);
     if (carom_bounds_of(all, &bounds, NULL) != CAROM_OK) return false;
     if (count <= MOST_FOR_HULL && carom_hull_build(NULL, all, &hull, NULL) != CAROM_OK)
         return false;
-    if (count > MOST_FOR_HULL || hull.vertex_count > CAROM_OUTLINE_MOST) {
+    if (count > MOST_FOR_HULL || hull.vertex_count > CAROM_ENVELOPE_MOST) {
         carom_hull_free(NULL, &hull);
         if (!thin_out(points, count, carom_bounds_size(bounds), &hull)) return false;
     }
-    *outline =
-        (carom_outline){carom_bounds_center(bounds), hull, carom_length(carom_bounds_size(bounds))};
+    *envelope = (carom_envelope){carom_bounds_center(bounds), hull,
+                                 carom_length(carom_bounds_size(bounds))};
     for (size_t i = 0; i < hull.vertex_count; i++)
-        hull.vertices[i] = carom_sub(hull.vertices[i], outline->origin);
+        hull.vertices[i] = carom_sub(hull.vertices[i], envelope->origin);
     return true;
 }
 
@@ -77,7 +77,7 @@ carom_mat carom_axes_round(carom_vec y) {
 }
 
 /// Moves while a neighbour costs less, in ever smaller steps.
-static candidate refine(const carom_outline *outline, carom_axis_cost cost, candidate best) {
+static candidate refine(const carom_envelope *envelope, carom_axis_cost cost, candidate best) {
     static const double ring[][2] = {{1, 0},  {0.7, 0.7},   {0, 1},  {-0.7, 0.7},
                                      {-1, 0}, {-0.7, -0.7}, {0, -1}, {0.7, -0.7}};
     double step = FIRST_STEP;
@@ -87,7 +87,7 @@ static candidate refine(const carom_outline *outline, carom_axis_cost cost, cand
         for (size_t i = 0; i < CAROM_COUNT_OF(ring); i++) {
             carom_vec axis = carom_normalized(
                 carom_mat_apply(&round, (carom_vec){ring[i][0] * step, 1, ring[i][1] * step}));
-            double tried = cost(outline, axis);
+            double tried = cost(envelope, axis);
             if (tried < best.cost * CLEARLY_LESS) best = (candidate){axis, tried};
         }
         if (best.cost == before) step /= 3;
@@ -108,20 +108,20 @@ static void consider(candidate best[REFINED_AXES], candidate tried) {
     }
 }
 
-carom_vec carom_axis_search(const carom_outline *outline, carom_axis_cost cost,
+carom_vec carom_axis_search(const carom_envelope *envelope, carom_axis_cost cost,
                             const carom_vec *hints, size_t hint_count) {
     candidate best[REFINED_AXES];
     for (size_t i = 0; i < REFINED_AXES; i++) best[i] = (candidate){CAROM_VEC_ZERO, INFINITY};
-    size_t faces_end = hint_count + outline->hull.face_count;
+    size_t faces_end = hint_count + envelope->hull.face_count;
     for (size_t i = 0; i < faces_end + SPREAD_AXES; i++) {
         carom_vec axis = i < hint_count  ? hints[i]
-                         : i < faces_end ? outline->hull.normals[i - hint_count]
+                         : i < faces_end ? envelope->hull.normals[i - hint_count]
                                          : spread(i - faces_end, 2 * (size_t)SPREAD_AXES);
-        if (!carom_is_zero(axis)) consider(best, (candidate){axis, cost(outline, axis)});
+        if (!carom_is_zero(axis)) consider(best, (candidate){axis, cost(envelope, axis)});
     }
     candidate winner = {{0, 1, 0}, INFINITY};
     for (size_t i = 0; i < REFINED_AXES && isfinite(best[i].cost); i++) {
-        candidate refined = refine(outline, cost, best[i]);
+        candidate refined = refine(envelope, cost, best[i]);
         if (refined.cost < winner.cost * CLEARLY_LESS) winner = refined;
     }
     return winner.axis;

@@ -3,22 +3,22 @@
 #include "math/hull.h"
 #include "math/linear.h"
 
-#define CAROM_OUTLINE_MOST 256
+#define CAROM_ENVELOPE_MOST 256
 
 /// Few enough points to try thousands of directions on, with nearly the hull of all.
 typedef struct {
     carom_vec origin; ///< The hull's points are relative to this.
-    carom_hull hull;  ///< Of at most CAROM_OUTLINE_MOST vertices.
+    carom_hull hull;  ///< Of at most CAROM_ENVELOPE_MOST vertices.
     double size;      ///< Across its bounds.
-} carom_outline;
+} carom_envelope;
 
-typedef double (*carom_axis_cost)(const carom_outline *outline, carom_vec axis);
+typedef double (*carom_axis_cost)(const carom_envelope *envelope, carom_vec axis);
 
 /// False when out of memory. Free its `hull`.
-bool carom_outline_of(const carom_vec *points, size_t count, carom_outline *outline);
-/// Tries the `hints`, the outline's normals and directions all round, and improves on the best few.
-/// Of axes that cost the same, the earliest wins.
-carom_vec carom_axis_search(const carom_outline *outline, carom_axis_cost cost,
+bool carom_envelope_of(const carom_vec *points, size_t count, carom_envelope *envelope);
+/// Tries the `hints`, the envelope's normals and directions all round, and improves on the best
+/// few. Of axes that cost the same, the earliest wins.
+carom_vec carom_axis_search(const carom_envelope *envelope, carom_axis_cost cost,
                             const carom_vec *hints, size_t hint_count);
 /// Right-handed unit axes, with `y` the unit vector given.
 carom_mat carom_axes_round(carom_vec y);

@@ -1,6 +1,5 @@
 // The oriented box. Given one of its axes, the best other two are known: seen along that axis, the
-// smallest rectangle round the points lies along an edge of their hull. So only one is searched
-// for.
+// smallest rectangle round the points lies along an edge of their hull. So it searches for one.
 #include "base/memory.h"
 #include "model/axis_search.h"
 #include "model/fit.h"
@@ -11,8 +10,8 @@
 /// A turned box must be this much smaller to be preferred, so that rounding never turns one.
 #define WORTH_TURNING (1 - 1e-4)
 
-static double volume_of(carom_vec size, const carom_outline *outline) {
-    size = carom_add(size, carom_splat(PADDING * outline->size));
+static double volume_of(carom_vec size, const carom_envelope *envelope) {
+    size = carom_add(size, carom_splat(PADDING * envelope->size));
     return size.x * size.y * size.z;
 }
 
@@ -50,24 +49,24 @@ static size_t loop_round(carom_vec *points, size_t count, carom_vec *loop) {
 }
 
 /// Returns the volume of the best box that has `axis` for its Y, and gives its axes.
-static double best_round(const carom_outline *outline, carom_vec axis, carom_mat *best) {
-    const carom_hull *hull = &outline->hull;
+static double best_round(const carom_envelope *envelope, carom_vec axis, carom_mat *best) {
+    const carom_hull *hull = &envelope->hull;
     carom_mat start = carom_axes_round(axis);
     carom_vec size =
         carom_bounds_size(bounds_along(hull->vertices, hull->vertex_count, CAROM_VEC_ZERO, &start));
-    carom_vec level[CAROM_OUTLINE_MOST];
-    carom_vec loop[2 * CAROM_OUTLINE_MOST];
+    carom_vec level[CAROM_ENVELOPE_MOST];
+    carom_vec loop[2 * CAROM_ENVELOPE_MOST];
     for (size_t i = 0; i < hull->vertex_count; i++)
         level[i] = (carom_vec){carom_dot(hull->vertices[i], start.x), 0,
                                carom_dot(hull->vertices[i], start.z)};
     size_t edges = hull->vertex_count > 1 ? loop_round(level, hull->vertex_count, loop) : 0;
-    double least = volume_of(size, outline);
+    double least = volume_of(size, envelope);
     *best = start;
     for (size_t i = 0; i < edges; i++) {
         carom_vec x = carom_direction(carom_sub(loop[i + 1], loop[i]));
         carom_mat turn = {x, {0, 1, 0}, {-x.z, 0, x.x}};
         carom_vec sides = carom_bounds_size(bounds_along(loop, edges, CAROM_VEC_ZERO, &turn));
-        double volume = volume_of((carom_vec){sides.x, size.y, sides.z}, outline);
+        double volume = volume_of((carom_vec){sides.x, size.y, sides.z}, envelope);
         if (carom_is_zero(x) || volume >= least) continue;
         least = volume;
         *best = (carom_mat){carom_mat_apply(&start, turn.x), axis, carom_mat_apply(&start, turn.z)};
@@ -75,9 +74,9 @@ static double best_round(const carom_outline *outline, carom_vec axis, carom_mat
     return least;
 }
 
-static double cost_of(const carom_outline *outline, carom_vec axis) {
+static double cost_of(const carom_envelope *envelope, carom_vec axis) {
     carom_mat axes;
-    return best_round(outline, axis, &axes);
+    return best_round(envelope, axis, &axes);
 }
 
 /// Of the 24 ways to label a box's axes, the one that turns least.
@@ -99,25 +98,25 @@ static carom_quat least_turn(const carom_mat *axes) {
 }
 
 bool carom_fit_box(const carom_vec *points, size_t count, carom_fitted_box *fitted) {
-    carom_outline outline;
-    if (!carom_outline_of(points, count, &outline)) return false;
+    carom_envelope envelope;
+    if (!carom_envelope_of(points, count, &envelope)) return false;
     const carom_mat unturned = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const carom_vec hints[] = {unturned.y, unturned.x, unturned.z};
     carom_mat axes;
-    (void)best_round(&outline, carom_axis_search(&outline, cost_of, hints, CAROM_COUNT_OF(hints)),
+    (void)best_round(&envelope, carom_axis_search(&envelope, cost_of, hints, CAROM_COUNT_OF(hints)),
                      &axes);
-    carom_hull_free(NULL, &outline.hull);
+    carom_hull_free(NULL, &envelope.hull);
 
     carom_quat rotation = least_turn(&axes);
     axes = carom_mat_from(rotation, carom_splat(1));
-    carom_bounds turned = bounds_along(points, count, outline.origin, &axes);
+    carom_bounds turned = bounds_along(points, count, envelope.origin, &axes);
     *fitted = (carom_fitted_box){CAROM_VEC_ZERO, CAROM_QUAT_IDENTITY,
                                  bounds_along(points, count, CAROM_VEC_ZERO, &unturned)};
     carom_vec size = carom_bounds_size(turned);
-    if (volume_of(size, &outline) <
-        WORTH_TURNING * volume_of(carom_bounds_size(fitted->box), &outline))
+    if (volume_of(size, &envelope) <
+        WORTH_TURNING * volume_of(carom_bounds_size(fitted->box), &envelope))
         *fitted = (carom_fitted_box){
-            carom_add(outline.origin, carom_mat_apply(&axes, carom_bounds_center(turned))),
+            carom_add(envelope.origin, carom_mat_apply(&axes, carom_bounds_center(turned))),
             rotation,
             {carom_scale(size, -0.5), carom_scale(size, 0.5)}};
     return true;

@@ -60,11 +60,11 @@ static capsule best_along(const carom_vec *points, size_t count, carom_vec origi
     return best;
 }
 
-static double cost_of(const carom_outline *outline, carom_vec axis) {
-    carom_vec local[CAROM_OUTLINE_MOST];
+static double cost_of(const carom_envelope *envelope, carom_vec axis) {
+    carom_vec local[CAROM_ENVELOPE_MOST];
     carom_mat axes = carom_axes_round(axis);
-    return volume_of(best_along(outline->hull.vertices, outline->hull.vertex_count, CAROM_VEC_ZERO,
-                                &axes, local));
+    return volume_of(best_along(envelope->hull.vertices, envelope->hull.vertex_count,
+                                CAROM_VEC_ZERO, &axes, local));
 }
 
 static carom_vec farthest(const carom_vec *points, size_t count, carom_vec from) {
@@ -89,8 +89,8 @@ bool carom_fit_capsule(const carom_vec *points, size_t count, carom_fitted_capsu
     carom_sphere sphere = {CAROM_VEC_ZERO, 0};
     (void)carom_sphere_of(carom_points_from(points, count), &sphere, NULL);
     carom_vec *local = carom_allocate(NULL, count, sizeof *local);
-    carom_outline outline;
-    if (!local || !carom_outline_of(points, count, &outline)) {
+    carom_envelope envelope;
+    if (!local || !carom_envelope_of(points, count, &envelope)) {
         carom_free(NULL, local);
         return false;
     }
@@ -101,22 +101,22 @@ bool carom_fit_capsule(const carom_vec *points, size_t count, carom_fitted_capsu
                         {0, 0, 1},
                         carom_direction(carom_sub(farthest(points, count, pole), pole)),
                         {0, 0, 0}};
-    axes[4] = carom_axis_search(&outline, cost_of, axes, 4);
-    carom_hull_free(NULL, &outline.hull);
+    axes[4] = carom_axis_search(&envelope, cost_of, axes, 4);
+    carom_hull_free(NULL, &envelope.hull);
 
-    // The search saw only the outline, so its answer is judged beside the hints on all the points.
+    // The search saw only the envelope, so its answer is judged beside the hints on all the points.
     *fitted = (carom_fitted_capsule){sphere.center, CAROM_QUAT_IDENTITY, sphere.radius,
                                      2 * sphere.radius};
     double least = volume_of((capsule){.radius = sphere.radius});
     for (size_t i = 0; i < CAROM_COUNT_OF(axes); i++) {
         carom_quat rotation = turn_to(axes[i]);
         carom_mat frame = carom_mat_from(rotation, carom_splat(1));
-        capsule tried = best_along(points, count, outline.origin, &frame, local);
+        capsule tried = best_along(points, count, envelope.origin, &frame, local);
         if (volume_of(tried) >= least * (1 - 1e-3)) continue;
         least = volume_of(tried);
-        *fitted =
-            (carom_fitted_capsule){carom_add(outline.origin, carom_mat_apply(&frame, tried.center)),
-                                   rotation, tried.radius, tried.length + 2 * tried.radius};
+        *fitted = (carom_fitted_capsule){
+            carom_add(envelope.origin, carom_mat_apply(&frame, tried.center)), rotation,
+            tried.radius, tried.length + 2 * tried.radius};
     }
     carom_free(NULL, local);
     return true;

@@ -8,12 +8,12 @@
 #define GLB_HEADER_SIZE 20 ///< With that of the first chunk, which is the JSON.
 
 typedef struct {
-    carom_text text;
+    carom_scanner text;
     carom_word section; ///< The top-level key that the value being read is under.
     bool has_asset;
 } checker;
 
-static char peek(carom_text *text) {
+static char peek(carom_scanner *text) {
     for (; text->at < text->end; text->at++) {
         char c = *text->at;
         if (c != ' ' && c != '\t' && c != '\r' && c != '\n') return c;
@@ -22,14 +22,15 @@ static char peek(carom_text *text) {
     return '\0';
 }
 
-static carom_status unexpected(carom_text *text) {
-    if (text->at >= text->end) return CAROM_TEXT_FAIL(text, "the file is cut off inside its JSON");
+static carom_status unexpected(carom_scanner *text) {
+    if (text->at >= text->end)
+        return CAROM_SCANNER_FAIL(text, "the file is cut off inside its JSON");
     size_t length = 1 + strcspn(text->at + 1, " ,]}\r\n");
-    return CAROM_TEXT_FAIL(text, "the JSON is broken at '%s'",
-                           carom_word_show((carom_word){text->at, length}).text);
+    return CAROM_SCANNER_FAIL(text, "the JSON is broken at '%s'",
+                              carom_word_show((carom_word){text->at, length}).text);
 }
 
-static carom_status read_string(carom_text *text, carom_word *string) {
+static carom_status read_string(carom_scanner *text, carom_word *string) {
     if (peek(text) != '"') return unexpected(text);
     const char *start = ++text->at;
     for (; text->at < text->end && *text->at != '"'; text->at += 1 + (*text->at == '\\'))
@@ -51,31 +52,31 @@ static carom_status check_extension(checker *c, carom_word name) {
                    carom_word_is(name, "ext_mesh_gpu_instancing"));
     if (!needed || for_looks || known) return CAROM_OK;
     bool compresses = strstr(shown.text, "compression") || strstr(shown.text, "quantization");
-    return CAROM_TEXT_FAIL(&c->text, "the %s %s is not supported; export without it",
-                           compresses ? "compression" : "extension", shown.text);
+    return CAROM_SCANNER_FAIL(&c->text, "the %s %s is not supported; export without it",
+                              compresses ? "compression" : "extension", shown.text);
 }
 
 static carom_status check_scalar(checker *c, carom_word key) {
-    carom_text *text = &c->text;
+    carom_scanner *text = &c->text;
     carom_word word = {text->at, strcspn(text->at, " \t\r\n,]}")};
     if (word.length >= (size_t)(text->end - text->at)) text->at = text->end;
     if (word.length == 0 || text->at == text->end) return unexpected(text);
     text->at += word.length;
     if (carom_word_is(word, "true") || carom_word_is(word, "false") || carom_word_is(word, "null"))
         return CAROM_OK;
-    carom_text alone = {text->path, word.start, text->at, text->line, text->error};
+    carom_scanner alone = {text->path, word.start, text->at, text->line, text->error};
     double number = 0;
-    if (carom_text_number(&alone, &number) != CAROM_OK)
-        return CAROM_TEXT_FAIL(text, "'%s' is not a finite number", carom_word_show(word).text);
+    if (carom_scanner_number(&alone, &number) != CAROM_OK)
+        return CAROM_SCANNER_FAIL(text, "'%s' is not a finite number", carom_word_show(word).text);
     if (carom_word_is(c->section, "accessors") && carom_word_is(key, "count") &&
         number > (double)CAROM_MAX_VERTICES)
-        return CAROM_TEXT_FAIL(text, "an accessor has %.15g items; the limit is %d triangles",
-                               number, CAROM_MAX_TRIANGLES);
+        return CAROM_SCANNER_FAIL(text, "an accessor has %.15g items; the limit is %d triangles",
+                                  number, CAROM_MAX_TRIANGLES);
     return CAROM_OK;
 }
 
 static carom_status check_value(checker *c, carom_word key, int depth) {
-    carom_text *text = &c->text;
+    carom_scanner *text = &c->text;
     char opener = peek(text);
     if (opener == '"') {
         CAROM_TRY(read_string(text, &key));
@@ -83,7 +84,7 @@ static carom_status check_value(checker *c, carom_word key, int depth) {
     }
     if (opener != '{' && opener != '[') return check_scalar(c, key);
     if (depth == MAX_DEPTH)
-        return CAROM_TEXT_FAIL(text, "the JSON is nested more than %d deep", MAX_DEPTH);
+        return CAROM_SCANNER_FAIL(text, "the JSON is nested more than %d deep", MAX_DEPTH);
     char closer = opener == '{' ? '}' : ']';
     text->at++;
     for (bool first = true; peek(text) != closer; first = false) {
@@ -103,26 +104,26 @@ static carom_status check_value(checker *c, carom_word key, int depth) {
 }
 
 /// Narrows `text` to the JSON of a GLB, which has no lines to count.
-static carom_status open_glb(carom_text *text, carom_bytes bytes) {
+static carom_status open_glb(carom_scanner *text, carom_contents bytes) {
     text->line = 0;
     if (bytes.size < GLB_HEADER_SIZE)
-        return CAROM_TEXT_FAIL(text, "it is cut off inside its header");
+        return CAROM_SCANNER_FAIL(text, "it is cut off inside its header");
     size_t declared = carom_binary_whole(bytes.data + 8, 4, false);
     size_t json = carom_binary_whole(bytes.data + 12, 4, false);
     if (declared < GLB_HEADER_SIZE + json) declared = GLB_HEADER_SIZE + json;
     if (bytes.size < declared)
-        return CAROM_TEXT_FAIL(text, "it is cut off after %zu of its %zu bytes", bytes.size,
-                               declared);
+        return CAROM_SCANNER_FAIL(text, "it is cut off after %zu of its %zu bytes", bytes.size,
+                                  declared);
     text->at += GLB_HEADER_SIZE;
     text->end = text->at + json;
     return CAROM_OK;
 }
 
-carom_status carom_gltf_read(carom_scene *scene, carom_bytes *bytes) {
-    if (!carom_text_decode(bytes)) return CAROM_NO_MEMORY;
+carom_status carom_gltf_read(carom_scene *scene, carom_contents *bytes) {
+    if (!carom_contents_decode(bytes)) return CAROM_NO_MEMORY;
     size_t mark = carom_mark_length(bytes->data);
-    carom_bytes body = {bytes->data + mark, bytes->size - mark};
-    checker c = {.text = carom_text_from(scene->path, body, scene->error)};
+    carom_contents body = {bytes->data + mark, bytes->size - mark};
+    checker c = {.text = carom_scanner_from(scene->path, body, scene->error)};
     bool binary = strncmp(body.data, "glTF", 4) == 0;
     if (binary) CAROM_TRY(open_glb(&c.text, body));
     if (peek(&c.text) != '{') return CAROM_SCENE_FAIL(scene, "this is not a glTF or GLB file");

@@ -2,12 +2,12 @@
 // its maximum and fills a cut-off one with whatever was in memory.
 #include "base/error.h"
 #include "model/binary.h"
-#include "model/text.h"
+#include "model/scanner.h"
 #include <limits.h>
 #include <stb_image.h>
 #include <stdlib.h>
 
-static carom_status make_room(carom_text *text, double columns, double rows,
+static carom_status make_room(carom_scanner *text, double columns, double rows,
                               carom_height_image *image) {
     if (!(columns >= 2 && rows >= 2 && columns <= CAROM_MAX_HEIGHTFIELD_SIDE &&
           rows <= CAROM_MAX_HEIGHTFIELD_SIDE))
@@ -22,20 +22,20 @@ static carom_status make_room(carom_text *text, double columns, double rows,
     return CAROM_FAIL(text->error, CAROM_NO_MEMORY, "%s: out of memory", text->path);
 }
 
-static carom_status read_whole(carom_text *text, double most, double *value) {
-    if (!carom_text_more_lines(text)) return CAROM_TEXT_FAIL(text, "the image is cut off");
-    CAROM_TRY(carom_text_number(text, value));
+static carom_status read_whole(carom_scanner *text, double most, double *value) {
+    if (!carom_scanner_more_lines(text)) return CAROM_SCANNER_FAIL(text, "the image is cut off");
+    CAROM_TRY(carom_scanner_number(text, value));
     if (*value >= 0 && *value <= most && *value == floor(*value)) return CAROM_OK;
-    return CAROM_TEXT_FAIL(text, "%.15g is not a whole number from 0 to %.15g", *value, most);
+    return CAROM_SCANNER_FAIL(text, "%.15g is not a whole number from 0 to %.15g", *value, most);
 }
 
-static carom_status read_pgm(carom_text *text, carom_bytes bytes, bool binary,
+static carom_status read_pgm(carom_scanner *text, carom_contents bytes, bool binary,
                              carom_height_image *image) {
     double header[3] = {0};
     for (size_t i = 0; i < 3; i++)
         CAROM_TRY(read_whole(text, i < 2 ? INT_MAX : UINT16_MAX, &header[i]));
     double white = header[2];
-    if (white == 0) return CAROM_TEXT_FAIL(text, "the image's maximum value is 0");
+    if (white == 0) return CAROM_SCANNER_FAIL(text, "the image's maximum value is 0");
     CAROM_TRY(make_room(text, header[0], header[1], image));
     size_t count = image->columns * image->rows;
     size_t size = white > UINT8_MAX ? 2 : 1;
@@ -60,7 +60,7 @@ static carom_status read_pgm(carom_text *text, carom_bytes bytes, bool binary,
 
 /// A source for stb_image that notices a read past the end, which stb_image fills with zeros.
 typedef struct {
-    carom_bytes bytes;
+    carom_contents bytes;
     size_t at;
     bool overrun;
 } stream;
@@ -88,7 +88,8 @@ static int stream_ended(void *context) {
     return from->at == from->bytes.size;
 }
 
-static carom_status read_with_stb(carom_text *text, carom_bytes bytes, carom_height_image *image) {
+static carom_status read_with_stb(carom_scanner *text, carom_contents bytes,
+                                  carom_height_image *image) {
     const stbi_io_callbacks callbacks = {stream_read, stream_skip, stream_ended};
     int columns = 0;
     int rows = 0;
@@ -97,8 +98,8 @@ static carom_status read_with_stb(carom_text *text, carom_bytes bytes, carom_hei
     if (bytes.data[0] == 'P' || bytes.size > INT_MAX ||
         !stbi_info_from_memory((const stbi_uc *)bytes.data, (int)bytes.size, &columns, &rows,
                                &channels))
-        return CAROM_TEXT_FAIL(text,
-                               "this is not a PNG, PGM, JPEG, BMP or TGA image, or it is damaged");
+        return CAROM_SCANNER_FAIL(
+            text, "this is not a PNG, PGM, JPEG, BMP or TGA image, or it is damaged");
     CAROM_TRY(make_room(text, columns, abs(rows), image));
     stream from = {bytes, 0, false};
     stbi_us *samples =
@@ -113,16 +114,16 @@ static carom_status read_with_stb(carom_text *text, carom_bytes bytes, carom_hei
         image->heights[i] = grey / UINT16_MAX;
     }
     stbi_image_free(samples);
-    return whole ? CAROM_OK : CAROM_TEXT_FAIL(text, "the image is cut off or damaged");
+    return whole ? CAROM_OK : CAROM_SCANNER_FAIL(text, "the image is cut off or damaged");
 }
 
 carom_status carom_height_image_load(const char *path, carom_height_image *image,
                                      carom_error *error) {
-    carom_bytes bytes;
-    CAROM_TRY(carom_bytes_read(path, &bytes, error));
+    carom_contents bytes;
+    CAROM_TRY(carom_contents_read(path, &bytes, error));
     carom_height_image made = {0};
-    carom_text text = carom_text_from(path, bytes, error);
-    carom_word magic = carom_text_word(&text);
+    carom_scanner text = carom_scanner_from(path, bytes, error);
+    carom_word magic = carom_scanner_word(&text);
     carom_status status = carom_word_is(magic, "p2") || carom_word_is(magic, "p5")
                               ? read_pgm(&text, bytes, carom_word_is(magic, "p5"), &made)
                               : read_with_stb(&text, bytes, &made);

@@ -51,7 +51,8 @@ static carom_status take_text(receiver *r, carom_import_message kind) {
     if (kind == CAROM_IMPORT_FAILED) return CAROM_FAIL(r->scene->error, CAROM_INVALID, "%s", text);
     if (kind == CAROM_IMPORT_NODE)
         return carom_scene_begin(r->scene, (carom_word){text, length}, false);
-    if (!carom_sources_add(&r->scene->sources, text, r->scene->observer)) return CAROM_NO_MEMORY;
+    if (!carom_stamped_files_add(&r->scene->sources, text, r->scene->observer))
+        return CAROM_NO_MEMORY;
     return carom_channel_reply(r->channel) ? CAROM_OK : broken(r);
 }
 
@@ -113,7 +114,7 @@ static carom_status receive_from(pid_t child, carom_scene *scene, carom_channel 
                             overran ? "hung" : "crashed");
 }
 
-carom_status carom_import(carom_scene *scene, carom_bytes bytes, carom_import_format format) {
+carom_status carom_import(carom_scene *scene, carom_contents bytes, carom_import_format format) {
     carom_import_job job = {.path = scene->path, .bytes = bytes, .format = format};
     if (!open_assimp(&job))
         return CAROM_SCENE_FAIL(scene, "this format needs the Assimp library; install it (%s)",
@@ -133,9 +134,9 @@ carom_status carom_import(carom_scene *scene, carom_bytes bytes, carom_import_fo
     return status;
 }
 
-carom_status carom_fbx_read(carom_scene *scene, carom_bytes *bytes) {
-    if (!carom_text_decode(bytes)) return CAROM_NO_MEMORY;
+carom_status carom_fbx_read(carom_scene *scene, carom_contents *bytes) {
+    if (!carom_contents_decode(bytes)) return CAROM_NO_MEMORY;
     size_t mark = carom_mark_length(bytes->data);
-    return carom_import(scene, (carom_bytes){bytes->data + mark, bytes->size - mark},
+    return carom_import(scene, (carom_contents){bytes->data + mark, bytes->size - mark},
                         CAROM_IMPORT_FBX);
 }

@@ -21,7 +21,7 @@ typedef enum {
 
 typedef struct {
     const char *path;
-    carom_bytes bytes;
+    carom_contents bytes;
     carom_import_format format;
     __typeof__(aiImportFileEx) *import_file;
     __typeof__(aiGetErrorString) *last_error;
@@ -29,7 +29,7 @@ typedef struct {
     carom_channel channel;
 } carom_import_job;
 
-carom_status carom_import(carom_scene *scene, carom_bytes bytes, carom_import_format format);
+carom_status carom_import(carom_scene *scene, carom_contents bytes, carom_import_format format);
 
 // The child's side. Each ends the process if the parent has gone.
 _Noreturn void carom_import_run(carom_import_job *job);

@@ -31,7 +31,7 @@ typedef struct {
 
 typedef struct {
     struct aiFile handle;
-    carom_bytes bytes;
+    carom_contents bytes;
     size_t at;
 } open_file;
 
@@ -121,15 +121,15 @@ static enum aiReturn seek(struct aiFile *handle, size_t offset, enum aiOrigin or
     return aiReturn_SUCCESS;
 }
 
-static bool read_beside(importer *self, const char *name, carom_bytes *bytes) {
+static bool read_beside(importer *self, const char *name, carom_contents *bytes) {
     carom_import_job *job = self->job;
     char path[PATH_MAX];
     if (!carom_path_beside(job->path, (carom_word){name, strlen(name)}, path, sizeof path))
         return false;
     carom_import_send_text(job, CAROM_IMPORT_FILE, path);
     if (!carom_channel_await(&job->channel)) _exit(0);
-    if (carom_bytes_read(path, bytes, self->missing.status == CAROM_OK ? &self->missing : NULL) !=
-        CAROM_OK)
+    if (carom_contents_read(path, bytes,
+                            self->missing.status == CAROM_OK ? &self->missing : NULL) != CAROM_OK)
         return false;
     self->missing.status = CAROM_OK;
     allow_for(self, bytes->size);
@@ -137,7 +137,7 @@ static bool read_beside(importer *self, const char *name, carom_bytes *bytes) {
 }
 
 /// A glTF names files by URI, where %20 is a space. Some exporters write plain names all the same.
-static bool read_uri(importer *self, const char *uri, carom_bytes *bytes) {
+static bool read_uri(importer *self, const char *uri, carom_contents *bytes) {
     char name[PATH_MAX];
     size_t length = 0;
     for (const char *at = uri; *at && length + 1 < sizeof name; at++) {
@@ -153,7 +153,7 @@ static bool read_uri(importer *self, const char *uri, carom_bytes *bytes) {
 
 static struct aiFile *open_named(struct aiFileIO *io, const char *name, const char *mode) {
     importer *self = (importer *)(void *)io->UserData;
-    carom_bytes bytes = self->job->bytes;
+    carom_contents bytes = self->job->bytes;
     while (strncmp(name, "./", 2) == 0) name += 2;
     if (mode[0] != 'r') return NULL;
     bool own = strcmp(name, aliases[self->job->format]) == 0;
@@ -189,8 +189,7 @@ static _Noreturn void fail(carom_import_job *job, const char *lead, const char *
     carom_import_fail(job, &error);
 }
 
-/// Assimp drops a glTF's bad faces, and the whole of an FBX's bad mesh, and says so only in its
-/// log.
+/// Assimp drops a glTF's bad faces, or all of an FBX's bad mesh, and says so only in its log.
 static void watch_log(const char *message, char *context) {
     importer *self = (importer *)(void *)context;
     if (strstr(message, "out-of-range indices"))

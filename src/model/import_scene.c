@@ -101,8 +101,7 @@ static bool text_property_is(const struct aiMaterial *material, const char *key,
 
 static carom_model_color base_color(const carom_import_job *job, const struct aiScene *scene,
                                     unsigned index) {
-    // For meshes that have no material, Assimp adds one: last in a glTF, and by this name in an
-    // FBX.
+    // Assimp adds a material for meshes that have none: last in a glTF, and by name in an FBX.
     if (index + (job->format != CAROM_IMPORT_FBX) >= scene->mNumMaterials) return CAROM_NO_COLOR;
     const struct aiMaterial *material = scene->mMaterials[index];
     float rgb[3];

@@ -18,7 +18,7 @@ typedef struct {
 struct carom_model {
     carom_model_info info;
     size_t references;
-    carom_sources sources;
+    carom_stamped_files sources;
     carom_geometry fitted; ///< What is drawn or, if nothing is, all of the collision.
     carom_model_color *colors;
     authored_part *parts;
@@ -29,7 +29,7 @@ struct carom_model {
 
 typedef struct {
     const char *extension, *name;
-    carom_status (*read)(carom_scene *scene, carom_bytes *bytes);
+    carom_status (*read)(carom_scene *scene, carom_contents *bytes);
 } file_format;
 
 static const file_format *format_of(const char *path) {
@@ -55,9 +55,10 @@ static carom_status check_options(carom_scene *scene) {
 
 static carom_status read_scene(carom_scene *scene, const file_format *format) {
     CAROM_TRY(check_options(scene));
-    if (!carom_sources_add(&scene->sources, scene->path, scene->observer)) return CAROM_NO_MEMORY;
-    carom_bytes bytes;
-    CAROM_TRY(carom_bytes_read(scene->path, &bytes, scene->error));
+    if (!carom_stamped_files_add(&scene->sources, scene->path, scene->observer))
+        return CAROM_NO_MEMORY;
+    carom_contents bytes;
+    CAROM_TRY(carom_contents_read(scene->path, &bytes, scene->error));
     carom_scene_place(scene, 1, NULL);
     carom_status status =
         format
@@ -119,7 +120,7 @@ static bool take_scene(carom_model *model, carom_scene *scene) {
         memcpy(model->colors, scene->colors.items, scene->colors.count * sizeof *model->colors);
     }
     model->sources = scene->sources;
-    scene->sources = (carom_sources){0};
+    scene->sources = (carom_stamped_files){0};
 
     carom_model_info *info = &model->info;
     info->path = model->sources.items[0].path;
@@ -169,7 +170,7 @@ void carom_model_release(carom_model *model) {
         carom_free(NULL, model->parts[i].name);
         carom_geometry_free(&model->parts[i].geometry);
     }
-    carom_sources_free(&model->sources);
+    carom_stamped_files_free(&model->sources);
     carom_geometry_free(&model->fitted);
     carom_free(NULL, model->parts);
     carom_free(NULL, model->colors);
@@ -192,7 +193,7 @@ const char *carom_model_file(const carom_model *model, size_t index) {
 }
 
 bool carom_model_is_current(const carom_model *model) {
-    return carom_sources_unchanged(&model->sources);
+    return carom_stamped_files_unchanged(&model->sources);
 }
 
 bool carom_model_is_shared(const carom_model *model) {

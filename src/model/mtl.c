@@ -4,28 +4,29 @@
 #include <string.h>
 
 /// Reads the lines of one material, up to the next `newmtl`.
-static carom_model_color read_color(carom_text text) {
+static carom_model_color read_color(carom_scanner text) {
     carom_vec diffuse = CAROM_VEC_ZERO;
     bool colored = false;
     double opacity = 1;
-    for (; carom_text_more_lines(&text); carom_text_skip_line(&text)) {
-        carom_word keyword = carom_text_word(&text);
+    for (; carom_scanner_more_lines(&text); carom_scanner_skip_line(&text)) {
+        carom_word keyword = carom_scanner_word(&text);
         if (carom_word_is(keyword, "newmtl")) break;
-        if (carom_word_is(keyword, "d")) (void)carom_text_number(&text, &opacity);
-        if (!carom_word_is(keyword, "kd") || carom_text_number(&text, &diffuse.x) != CAROM_OK)
+        if (carom_word_is(keyword, "d")) (void)carom_scanner_number(&text, &opacity);
+        if (!carom_word_is(keyword, "kd") || carom_scanner_number(&text, &diffuse.x) != CAROM_OK)
             continue;
         diffuse = carom_splat(diffuse.x); // One number is a grey.
-        colored = !carom_text_more(&text) || (carom_text_number(&text, &diffuse.y) == CAROM_OK &&
-                                              carom_text_number(&text, &diffuse.z) == CAROM_OK);
+        colored =
+            !carom_scanner_more(&text) || (carom_scanner_number(&text, &diffuse.y) == CAROM_OK &&
+                                           carom_scanner_number(&text, &diffuse.z) == CAROM_OK);
     }
     // Some exporters write `d 0` for a solid material, and nobody means an invisible one.
     return colored ? carom_color_from(diffuse, opacity > 0 ? opacity : 1) : CAROM_NO_COLOR;
 }
 
-static bool add_materials(carom_materials *materials, carom_text text) {
-    for (; carom_text_more_lines(&text); carom_text_skip_line(&text)) {
-        if (!carom_word_is(carom_text_word(&text), "newmtl")) continue;
-        carom_word name = carom_text_rest(&text);
+static bool add_materials(carom_materials *materials, carom_scanner text) {
+    for (; carom_scanner_more_lines(&text); carom_scanner_skip_line(&text)) {
+        if (!carom_word_is(carom_scanner_word(&text), "newmtl")) continue;
+        carom_word name = carom_scanner_rest(&text);
         if (!CAROM_APPEND(NULL, &materials->materials, (carom_material){name, read_color(text)}))
             return false;
     }
@@ -39,25 +40,25 @@ static carom_status read_library(carom_materials *materials, carom_scene *scene,
     char path[PATH_MAX];
     if (!carom_path_beside(scene->path, name, path, sizeof path)) return CAROM_INVALID;
     size_t known = scene->sources.count;
-    if (!carom_sources_add(&scene->sources, path, scene->observer)) return CAROM_NO_MEMORY;
+    if (!carom_stamped_files_add(&scene->sources, path, scene->observer)) return CAROM_NO_MEMORY;
     if (scene->sources.count == known) return CAROM_OK;
-    carom_bytes bytes;
-    if (carom_bytes_read(path, &bytes, NULL) != CAROM_OK) return CAROM_INVALID;
-    if (!carom_text_decode(&bytes) || !CAROM_APPEND(NULL, &materials->files, bytes.data)) {
+    carom_contents bytes;
+    if (carom_contents_read(path, &bytes, NULL) != CAROM_OK) return CAROM_INVALID;
+    if (!carom_contents_decode(&bytes) || !CAROM_APPEND(NULL, &materials->files, bytes.data)) {
         free(bytes.data);
         return CAROM_NO_MEMORY;
     }
-    return add_materials(materials, carom_text_from(path, bytes, NULL)) ? CAROM_OK
-                                                                        : CAROM_NO_MEMORY;
+    return add_materials(materials, carom_scanner_from(path, bytes, NULL)) ? CAROM_OK
+                                                                           : CAROM_NO_MEMORY;
 }
 
-bool carom_materials_read(carom_materials *materials, carom_scene *scene, carom_text *line) {
+bool carom_materials_read(carom_materials *materials, carom_scene *scene, carom_scanner *line) {
     // The line holds one name, which may have spaces, or else several names.
-    carom_text words = *line;
-    carom_status status = read_library(materials, scene, carom_text_rest(line));
+    carom_scanner words = *line;
+    carom_status status = read_library(materials, scene, carom_scanner_rest(line));
     if (status != CAROM_INVALID) return status == CAROM_OK;
-    while (carom_text_more(&words))
-        if (read_library(materials, scene, carom_text_word(&words)) == CAROM_NO_MEMORY)
+    while (carom_scanner_more(&words))
+        if (read_library(materials, scene, carom_scanner_word(&words)) == CAROM_NO_MEMORY)
             return false;
     return true;
 }

@@ -1,6 +1,6 @@
 // Decimal numbers in text, rounded correctly and read the same in every locale.
 #include "base/error.h"
-#include "model/text.h"
+#include "model/scanner.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,41 +90,42 @@ static bool spells_no_number(carom_word word) {
     return false;
 }
 
-static carom_status reject(carom_text *text, const char *start) {
+static carom_status reject(carom_scanner *text, const char *start) {
     text->at = start;
-    carom_word word = carom_text_word(text);
+    carom_word word = carom_scanner_word(text);
     carom_shown_word shown = carom_word_show(word);
     const char *comma = strchr(shown.text, ',');
     if (comma && is_digit(comma[1]) && !strchr(shown.text, '.') && !strchr(comma + 1, ','))
-        return CAROM_TEXT_FAIL(text, "'%s' has a decimal comma; export with a point instead",
-                               shown.text);
+        return CAROM_SCANNER_FAIL(text, "'%s' has a decimal comma; export with a point instead",
+                                  shown.text);
     if (spells_no_number(word))
-        return CAROM_TEXT_FAIL(text, "'%s' is NaN or infinity; it must be a finite number",
-                               shown.text);
-    return CAROM_TEXT_FAIL(text, "'%s' is not a number%s", shown.text, carom_text_cut_hint(text));
+        return CAROM_SCANNER_FAIL(text, "'%s' is NaN or infinity; it must be a finite number",
+                                  shown.text);
+    return CAROM_SCANNER_FAIL(text, "'%s' is not a number%s", shown.text,
+                              carom_scanner_cut_hint(text));
 }
 
-carom_status carom_text_number(carom_text *text, double *number) {
-    if (!carom_text_more(text))
-        return CAROM_TEXT_FAIL(text, "a number is missing%s", carom_text_cut_hint(text));
+carom_status carom_scanner_number(carom_scanner *text, double *number) {
+    if (!carom_scanner_more(text))
+        return CAROM_SCANNER_FAIL(text, "a number is missing%s", carom_scanner_cut_hint(text));
     const char *start = text->at;
     decimal digits;
     text->at = scan(start + (*start == '-' || *start == '+'), &digits);
     // Windows prints NaN as 1.#IND, which is not the number 1 and a comment.
-    if (digits.count == 0 || !carom_text_at_break(text) ||
+    if (digits.count == 0 || !carom_scanner_at_break(text) ||
         (text->at[-1] == '.' && *text->at == '#'))
         return reject(text, start);
     double value = value_of(&digits);
     if (isinf(value))
-        return CAROM_TEXT_FAIL(
+        return CAROM_SCANNER_FAIL(
             text, "'%s' is too large; it must be a finite number",
             carom_word_show((carom_word){start, (size_t)(text->at - start)}).text);
     *number = *start == '-' ? -value : value;
     return CAROM_OK;
 }
 
-carom_status carom_text_vec(carom_text *text, carom_vec *vec) {
-    CAROM_TRY(carom_text_number(text, &vec->x));
-    CAROM_TRY(carom_text_number(text, &vec->y));
-    return carom_text_number(text, &vec->z);
+carom_status carom_scanner_vec(carom_scanner *text, carom_vec *vec) {
+    CAROM_TRY(carom_scanner_number(text, &vec->x));
+    CAROM_TRY(carom_scanner_number(text, &vec->y));
+    return carom_scanner_number(text, &vec->z);
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     carom_scene *scene;
-    carom_text text;
+    carom_scanner text;
     carom_materials materials;
     size_t vertices_passed; ///< Those above this line, which negative indices count back from.
     bool read_ahead;        ///< The scene has the vertices below this line too.
@@ -14,15 +14,15 @@ typedef struct {
 } reader;
 
 /// Reads `x y z`, then a weight or a colour or both.
-static carom_status read_vertex(carom_scene *scene, carom_text *text) {
+static carom_status read_vertex(carom_scene *scene, carom_scanner *text) {
     carom_vec position;
-    CAROM_TRY(carom_text_vec(text, &position));
+    CAROM_TRY(carom_scanner_vec(text, &position));
     double extra[4];
     size_t count = 0;
-    for (; carom_text_more(text); count++) {
+    for (; carom_scanner_more(text); count++) {
         if (count == CAROM_COUNT_OF(extra))
-            return CAROM_TEXT_FAIL(text, "a vertex has more than 7 numbers");
-        CAROM_TRY(carom_text_number(text, &extra[count]));
+            return CAROM_SCANNER_FAIL(text, "a vertex has more than 7 numbers");
+        CAROM_TRY(carom_scanner_number(text, &extra[count]));
     }
     carom_model_color color = CAROM_NO_COLOR;
     if (count >= 3) {
@@ -37,16 +37,17 @@ static carom_status read_vertex(carom_scene *scene, carom_text *text) {
 /// Reads all the vertices below this line, for a face that comes before its own.
 static carom_status read_ahead(reader *r) {
     r->read_ahead = true;
-    carom_text text = r->text;
-    for (carom_text_skip_line(&text); carom_text_more_lines(&text); carom_text_skip_line(&text))
-        if (carom_word_is(carom_text_word(&text), "v")) CAROM_TRY(read_vertex(r->scene, &text));
+    carom_scanner text = r->text;
+    for (carom_scanner_skip_line(&text); carom_scanner_more_lines(&text);
+         carom_scanner_skip_line(&text))
+        if (carom_word_is(carom_scanner_word(&text), "v")) CAROM_TRY(read_vertex(r->scene, &text));
     r->scene->line = r->text.line;
     return CAROM_OK;
 }
 
 /// Reads `v`, `v/t`, `v//n` or `v/t/n`, and counts the indices in it.
 static carom_status read_corner(reader *r, int *fields) {
-    carom_text *text = &r->text;
+    carom_scanner *text = &r->text;
     const char *start = text->at;
     const char *digits = start + (*start == '-' || *start == '+');
     const char *at = digits;
@@ -61,49 +62,51 @@ static carom_status read_corner(reader *r, int *fields) {
         *fields += at > field;
     }
     text->at = at;
-    if (!numbered || !carom_text_at_break(text)) {
+    if (!numbered || !carom_scanner_at_break(text)) {
         text->at = start;
-        carom_shown_word shown = carom_word_show(carom_text_word(text));
-        return CAROM_TEXT_FAIL(text, "'%s' is not a vertex index%s", shown.text,
-                               carom_text_cut_hint(text));
+        carom_shown_word shown = carom_word_show(carom_scanner_word(text));
+        return CAROM_SCANNER_FAIL(text, "'%s' is not a vertex index%s", shown.text,
+                                  carom_scanner_cut_hint(text));
     }
     bool relative = *start == '-';
     if (!relative && number > r->scene->vertices.count && !r->read_ahead) CAROM_TRY(read_ahead(r));
     size_t available = relative ? r->vertices_passed : r->scene->vertices.count;
     if (number == 0 || number > available)
-        return CAROM_TEXT_FAIL(
+        return CAROM_SCANNER_FAIL(
             text, "vertex index %s is out of range; there are %zu vertices%s, counted from 1",
             carom_word_show(index).text, available, relative ? " so far" : "");
     return carom_scene_add_corner(r->scene, relative ? available - number : number - 1);
 }
 
 static carom_status read_face(reader *r) {
-    carom_text *text = &r->text;
+    carom_scanner *text = &r->text;
     int fields = 0;
     int fields_before = 0;
     r->scene->line = text->line;
-    while (carom_text_more(text)) {
+    while (carom_scanner_more(text)) {
         fields_before = fields;
         CAROM_TRY(read_corner(r, &fields));
     }
     if (r->scene->face.count < 3)
-        return CAROM_TEXT_FAIL(text, "a face has %zu corners; it needs at least 3%s",
-                               r->scene->face.count, carom_text_cut_hint(text));
+        return CAROM_SCANNER_FAIL(text, "a face has %zu corners; it needs at least 3%s",
+                                  r->scene->face.count, carom_scanner_cut_hint(text));
     if (text->at == text->end && fields < fields_before)
-        return CAROM_TEXT_FAIL(text, "the last corner is incomplete%s", carom_text_cut_hint(text));
+        return CAROM_SCANNER_FAIL(text, "the last corner is incomplete%s",
+                                  carom_scanner_cut_hint(text));
     return carom_scene_end_face(r->scene);
 }
 
 /// The line holds one name, which may have spaces, or else several groups that the faces are in.
 static carom_status read_group(reader *r) {
     if (r->object_collides) return CAROM_OK;
-    carom_text words = r->text;
-    carom_word name = carom_text_rest(&r->text);
-    while (!carom_role_of(name).collides && carom_text_more(&words)) name = carom_text_word(&words);
+    carom_scanner words = r->text;
+    carom_word name = carom_scanner_rest(&r->text);
+    while (!carom_role_of(name).collides && carom_scanner_more(&words))
+        name = carom_scanner_word(&words);
     return carom_scene_begin(r->scene, name, true);
 }
 
-static carom_status pass_over(carom_text *text, carom_word keyword) {
+static carom_status pass_over(carom_scanner *text, carom_word keyword) {
     static const char *const harmless[] = {
         "vt",         "vn",        "s",      "l",      "p",      "vp",       "vc",
         "mg",         "lod",       "usemap", "maplib", "bevel",  "c_interp", "d_interp",
@@ -113,17 +116,17 @@ static carom_status pass_over(carom_text *text, carom_word keyword) {
     for (size_t i = 0; i < CAROM_COUNT_OF(harmless); i++)
         if (carom_word_is(keyword, harmless[i])) return CAROM_OK;
     if (carom_word_is(keyword, "surf"))
-        return CAROM_TEXT_FAIL(text,
-                               "free-form surfaces are not supported; export polygons instead");
+        return CAROM_SCANNER_FAIL(text,
+                                  "free-form surfaces are not supported; export polygons instead");
     if (memchr(keyword.start, '\0', keyword.length))
-        return CAROM_TEXT_FAIL(text, "this is binary data, not the text of an OBJ");
-    return CAROM_TEXT_FAIL(text, "'%s' is not an OBJ statement%s", carom_word_show(keyword).text,
-                           carom_text_cut_hint(text));
+        return CAROM_SCANNER_FAIL(text, "this is binary data, not the text of an OBJ");
+    return CAROM_SCANNER_FAIL(text, "'%s' is not an OBJ statement%s", carom_word_show(keyword).text,
+                              carom_scanner_cut_hint(text));
 }
 
 static carom_status read_statement(reader *r) {
-    carom_text *text = &r->text;
-    carom_word keyword = carom_text_word(text);
+    carom_scanner *text = &r->text;
+    carom_word keyword = carom_scanner_word(text);
     if (carom_word_is(keyword, "v")) {
         r->vertices_passed++;
         return r->read_ahead ? CAROM_OK : read_vertex(r->scene, text);
@@ -131,12 +134,12 @@ static carom_status read_statement(reader *r) {
     if (carom_word_is(keyword, "f") || carom_word_is(keyword, "fo")) return read_face(r);
     if (carom_word_is(keyword, "g")) return read_group(r);
     if (carom_word_is(keyword, "o")) {
-        carom_word name = carom_text_rest(text);
+        carom_word name = carom_scanner_rest(text);
         r->object_collides = carom_role_of(name).collides;
         return carom_scene_begin(r->scene, name, false);
     }
     if (carom_word_is(keyword, "usemtl")) {
-        r->scene->color = carom_materials_find(&r->materials, carom_text_rest(text));
+        r->scene->color = carom_materials_find(&r->materials, carom_scanner_rest(text));
         return CAROM_OK;
     }
     if (carom_word_is(keyword, "mtllib"))
@@ -144,11 +147,12 @@ static carom_status read_statement(reader *r) {
     return pass_over(text, keyword);
 }
 
-carom_status carom_obj_read(carom_scene *scene, carom_bytes *bytes) {
-    if (!carom_text_decode(bytes)) return CAROM_NO_MEMORY;
-    reader r = {.scene = scene, .text = carom_text_from(scene->path, *bytes, scene->error)};
+carom_status carom_obj_read(carom_scene *scene, carom_contents *bytes) {
+    if (!carom_contents_decode(bytes)) return CAROM_NO_MEMORY;
+    reader r = {.scene = scene, .text = carom_scanner_from(scene->path, *bytes, scene->error)};
     carom_status status = CAROM_OK;
-    for (; status == CAROM_OK && carom_text_more_lines(&r.text); carom_text_skip_line(&r.text))
+    for (; status == CAROM_OK && carom_scanner_more_lines(&r.text);
+         carom_scanner_skip_line(&r.text))
         status = read_statement(&r);
     carom_materials_free(&r.materials);
     return status;

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     carom_scene *scene;
-    carom_text text; ///< Its `at` moves through binary data too.
+    carom_scanner text; ///< Its `at` moves through binary data too.
     bool binary, big_endian;
     CAROM_ARRAY(ply_element) elements;
     CAROM_ARRAY(ply_property) properties;
@@ -36,7 +36,7 @@ typedef struct {
     size_t row;                 ///< and how far.
 } reader;
 
-static carom_status type_named(carom_text *text, carom_word name, const ply_type **type) {
+static carom_status type_named(carom_scanner *text, carom_word name, const ply_type **type) {
     static const ply_type types[] = {{"char", "int8", 1, 0x80, false},
                                      {"uchar", "uint8", 1, 0, false},
                                      {"short", "int16", 2, 0x8000, false},
@@ -50,8 +50,8 @@ static carom_status type_named(carom_text *text, carom_word name, const ply_type
     for (*type = types; *type < types + CAROM_COUNT_OF(types); ++*type)
         if (carom_word_is(name, (*type)->name) || carom_word_is(name, (*type)->alias))
             return CAROM_OK;
-    return CAROM_TEXT_FAIL(text, "'%s' is not a PLY type%s", carom_word_show(name).text,
-                           carom_text_cut_hint(text));
+    return CAROM_SCANNER_FAIL(text, "'%s' is not a PLY type%s", carom_word_show(name).text,
+                              carom_scanner_cut_hint(text));
 }
 
 static ply_field field_named(carom_word name, bool list) {
@@ -70,16 +70,17 @@ static ply_field field_named(carom_word name, bool list) {
 }
 
 static carom_status declare_property(reader *r) {
-    carom_text *text = &r->text;
-    if (r->elements.count == 0) return CAROM_TEXT_FAIL(text, "a property comes before any element");
+    carom_scanner *text = &r->text;
+    if (r->elements.count == 0)
+        return CAROM_SCANNER_FAIL(text, "a property comes before any element");
     ply_property property = {0};
-    carom_word word = carom_text_word(text);
+    carom_word word = carom_scanner_word(text);
     if (carom_word_is(word, "list")) {
-        CAROM_TRY(type_named(text, carom_text_word(text), &property.length_type));
-        word = carom_text_word(text);
+        CAROM_TRY(type_named(text, carom_scanner_word(text), &property.length_type));
+        word = carom_scanner_word(text);
     }
     CAROM_TRY(type_named(text, word, &property.type));
-    property.field = field_named(carom_text_word(text), property.length_type != NULL);
+    property.field = field_named(carom_scanner_word(text), property.length_type != NULL);
     ply_element *element = &r->elements.items[r->elements.count - 1];
     element->last++;
     element->fields |= 1U << property.field;
@@ -91,34 +92,34 @@ static bool is_count(double value) {
 }
 
 static carom_status declare_element(reader *r) {
-    carom_word name = carom_text_word(&r->text);
+    carom_word name = carom_scanner_word(&r->text);
     double count = 0;
-    CAROM_TRY(carom_text_number(&r->text, &count));
+    CAROM_TRY(carom_scanner_number(&r->text, &count));
     r->scene->line = r->text.line;
     if (carom_word_is(name, "vertex"))
         CAROM_TRY(carom_scene_check_count(r->scene, count, CAROM_MAX_VERTICES, "vertices"));
     if (carom_word_is(name, "face"))
         CAROM_TRY(carom_scene_check_count(r->scene, count, CAROM_MAX_TRIANGLES, "faces"));
-    if (!is_count(count)) return CAROM_TEXT_FAIL(&r->text, "%.15g is not a count", count);
+    if (!is_count(count)) return CAROM_SCANNER_FAIL(&r->text, "%.15g is not a count", count);
     ply_element element = {name, (size_t)count, r->properties.count, r->properties.count, 0};
     return CAROM_APPEND(NULL, &r->elements, element) ? CAROM_OK : CAROM_NO_MEMORY;
 }
 
 static carom_status declare_format(reader *r) {
-    carom_word format = carom_text_word(&r->text);
+    carom_word format = carom_scanner_word(&r->text);
     r->big_endian = carom_word_is(format, "binary_big_endian");
     r->binary = r->big_endian || carom_word_is(format, "binary_little_endian");
     if (r->binary || carom_word_is(format, "ascii")) return CAROM_OK;
-    return CAROM_TEXT_FAIL(&r->text, "the format '%s' is not supported%s",
-                           carom_word_show(format).text, carom_text_cut_hint(&r->text));
+    return CAROM_SCANNER_FAIL(&r->text, "the format '%s' is not supported%s",
+                              carom_word_show(format).text, carom_scanner_cut_hint(&r->text));
 }
 
 static carom_status read_header(reader *r) {
-    carom_text *text = &r->text;
-    if (!carom_text_more_lines(text) || !carom_word_is(carom_text_word(text), "ply"))
-        return CAROM_TEXT_FAIL(text, "this is not a PLY file: it does not start with 'ply'");
-    for (; carom_text_more_lines(text); carom_text_skip_line(text)) {
-        carom_word keyword = carom_text_word(text);
+    carom_scanner *text = &r->text;
+    if (!carom_scanner_more_lines(text) || !carom_word_is(carom_scanner_word(text), "ply"))
+        return CAROM_SCANNER_FAIL(text, "this is not a PLY file: it does not start with 'ply'");
+    for (; carom_scanner_more_lines(text); carom_scanner_skip_line(text)) {
+        carom_word keyword = carom_scanner_word(text);
         if (carom_word_is(keyword, "end_header")) return CAROM_OK;
         if (carom_word_is(keyword, "format"))
             CAROM_TRY(declare_format(r));
@@ -129,19 +130,19 @@ static carom_status read_header(reader *r) {
         else
             text->at += strcspn(text->at, "\r\n"); // A comment, which may end with a backslash.
     }
-    return CAROM_TEXT_FAIL(text, "the file is cut off before 'end_header'");
+    return CAROM_SCANNER_FAIL(text, "the file is cut off before 'end_header'");
 }
 
 static carom_status read_value(reader *r, const ply_type *type, double *value) {
-    carom_text *text = &r->text;
-    if (r->binary ? (size_t)(text->end - text->at) < type->size : !carom_text_more_lines(text))
+    carom_scanner *text = &r->text;
+    if (r->binary ? (size_t)(text->end - text->at) < type->size : !carom_scanner_more_lines(text))
         return CAROM_SCENE_FAIL(r->scene, "it is cut off at %s %zu of %zu",
                                 carom_word_show(r->element->name).text, r->row + 1,
                                 r->element->count);
     if (!r->binary) {
         r->scene->line = text->line;
-        if (value) return carom_text_number(text, value);
-        (void)carom_text_word(text);
+        if (value) return carom_scanner_number(text, value);
+        (void)carom_scanner_word(text);
         return CAROM_OK;
     }
     const char *at = text->at;
@@ -215,10 +216,10 @@ static carom_status read_row(reader *r, bool used) {
         if (value && property->field >= RED && !property->type->real)
             *value /= property->type->size == 2 ? 65535 : 255;
     }
-    if (!r->binary && carom_text_more(&r->text))
-        return CAROM_TEXT_FAIL(&r->text,
-                               "this %s does not have the values that the header declares",
-                               carom_word_show(element->name).text);
+    if (!r->binary && carom_scanner_more(&r->text))
+        return CAROM_SCANNER_FAIL(&r->text,
+                                  "this %s does not have the values that the header declares",
+                                  carom_word_show(element->name).text);
     if (!used) return CAROM_OK;
     carom_model_color color =
         has_three(element, RED)
@@ -246,7 +247,7 @@ static carom_status read_body(reader *r, bool vertices) {
     return CAROM_OK;
 }
 
-static carom_status read_file(reader *r, carom_bytes bytes) {
+static carom_status read_file(reader *r, carom_contents bytes) {
     CAROM_TRY(read_header(r));
     if (r->binary) {
         // The data starts after exactly one line end, even if it looks like another.
@@ -257,17 +258,17 @@ static carom_status read_file(reader *r, carom_bytes bytes) {
         r->text.at += r->text.at < r->text.end ? 1 + crlf : 0;
         r->scene->line = 0;
     }
-    carom_text start = r->text; // Faces may come before their vertices.
+    carom_scanner start = r->text; // Faces may come before their vertices.
     CAROM_TRY(read_body(r, true));
     r->text = start;
     CAROM_TRY(read_body(r, false));
-    if (r->binary || !carom_text_more_lines(&r->text)) return CAROM_OK;
-    return CAROM_TEXT_FAIL(&r->text, "there is more data than the header declares");
+    if (r->binary || !carom_scanner_more_lines(&r->text)) return CAROM_OK;
+    return CAROM_SCANNER_FAIL(&r->text, "there is more data than the header declares");
 }
 
-carom_status carom_ply_read(carom_scene *scene, carom_bytes *bytes) {
-    if (!carom_text_decode(bytes)) return CAROM_NO_MEMORY;
-    reader r = {.scene = scene, .text = carom_text_from(scene->path, *bytes, scene->error)};
+carom_status carom_ply_read(carom_scene *scene, carom_contents *bytes) {
+    if (!carom_contents_decode(bytes)) return CAROM_NO_MEMORY;
+    reader r = {.scene = scene, .text = carom_scanner_from(scene->path, *bytes, scene->error)};
     carom_status status = read_file(&r, *bytes);
     CAROM_RELEASE(NULL, &r.elements);
     CAROM_RELEASE(NULL, &r.properties);

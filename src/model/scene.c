@@ -141,7 +141,7 @@ void carom_scene_free(carom_scene *scene) {
         carom_free(NULL, scene->pieces.items[i].node);
         CAROM_RELEASE(NULL, &scene->pieces.items[i].triangles);
     }
-    carom_sources_free(&scene->sources);
+    carom_stamped_files_free(&scene->sources);
     carom_polygon_free(&scene->polygon);
     CAROM_RELEASE(NULL, &scene->vertices);
     CAROM_RELEASE(NULL, &scene->triangles);

@@ -4,7 +4,8 @@
 #include "math/linear.h"
 #include "model/authored.h"
 #include "model/polygon.h"
-#include "model/text.h"
+#include "model/scanner.h"
+#include "model/stamp.h"
 
 #define CAROM_MAX_VERTICES (3 * (size_t)CAROM_MAX_TRIANGLES)
 #define CAROM_NO_COLOR ((carom_model_color){0})
@@ -25,7 +26,7 @@ typedef struct {
     carom_error *error;
     size_t line; ///< Where a text reader is, for errors.
 
-    carom_sources sources;
+    carom_stamped_files sources;
     CAROM_ARRAY(carom_vec) vertices;       ///< In carom's units and axes.
     carom_indices triangles;               ///< Those that are drawn.
     CAROM_ARRAY(carom_model_color) colors; ///< Of those; it stops at the last that has a colour.
@@ -44,8 +45,7 @@ typedef struct {
 #define CAROM_SCENE_FAIL(scene, ...)                                                               \
     CAROM_FAIL_AT((scene)->error, (scene)->path, (scene)->line, __VA_ARGS__)
 
-/// Sets the file's units and axes, before any vertex. `axes` turns its axes to carom's; NULL is
-/// none.
+/// Sets the file's units before any vertex, and the turn from its axes to carom's, or NULL.
 void carom_scene_place(carom_scene *scene, double metres_per_unit, const carom_mat *axes);
 /// Fails unless a count that a file declares is within `limit`.
 carom_status carom_scene_check_count(carom_scene *scene, double count, size_t limit,
@@ -65,8 +65,8 @@ void carom_scene_free(carom_scene *scene);
 carom_model_color carom_color_from(carom_vec rgb, double alpha);
 
 // The readers. Each may replace `bytes` with a decoded copy.
-carom_status carom_obj_read(carom_scene *scene, carom_bytes *bytes);
-carom_status carom_stl_read(carom_scene *scene, carom_bytes *bytes);
-carom_status carom_ply_read(carom_scene *scene, carom_bytes *bytes);
-carom_status carom_gltf_read(carom_scene *scene, carom_bytes *bytes);
-carom_status carom_fbx_read(carom_scene *scene, carom_bytes *bytes);
+carom_status carom_obj_read(carom_scene *scene, carom_contents *bytes);
+carom_status carom_stl_read(carom_scene *scene, carom_contents *bytes);
+carom_status carom_ply_read(carom_scene *scene, carom_contents *bytes);
+carom_status carom_gltf_read(carom_scene *scene, carom_contents *bytes);
+carom_status carom_fbx_read(carom_scene *scene, carom_contents *bytes);

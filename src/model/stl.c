@@ -11,7 +11,7 @@ static carom_status add_corner(carom_scene *scene, carom_vec position) {
     return carom_scene_add_corner(scene, scene->vertices.count - 1);
 }
 
-static carom_status read_binary(carom_scene *scene, carom_bytes bytes) {
+static carom_status read_binary(carom_scene *scene, carom_contents bytes) {
     if (bytes.size < HEADER_SIZE)
         return CAROM_SCENE_FAIL(
             scene, "it is cut off, or not an STL: %zu bytes are too few for a header", bytes.size);
@@ -36,26 +36,26 @@ static carom_status read_binary(carom_scene *scene, carom_bytes bytes) {
 }
 
 /// The next word, on whichever line.
-static carom_word next_word(carom_text *text) {
-    (void)carom_text_more_lines(text);
-    return carom_text_word(text);
+static carom_word next_word(carom_scanner *text) {
+    (void)carom_scanner_more_lines(text);
+    return carom_scanner_word(text);
 }
 
-static carom_status unexpected(carom_text *text, carom_word word, const char *wanted) {
+static carom_status unexpected(carom_scanner *text, carom_word word, const char *wanted) {
     if (text->at == text->end)
-        return CAROM_TEXT_FAIL(text, "the file is cut off before '%s'", wanted);
-    return CAROM_TEXT_FAIL(text, "expected '%s', not '%s'", wanted, carom_word_show(word).text);
+        return CAROM_SCANNER_FAIL(text, "the file is cut off before '%s'", wanted);
+    return CAROM_SCANNER_FAIL(text, "expected '%s', not '%s'", wanted, carom_word_show(word).text);
 }
 
 /// Reads from after "facet" to after "endfacet". The normal is passed over: it may well be NaN.
-static carom_status read_facet(carom_scene *scene, carom_text *text) {
+static carom_status read_facet(carom_scene *scene, carom_scanner *text) {
     carom_word word = next_word(text);
     for (int passed = 0; passed < 5 && !carom_word_is(word, "loop"); passed++)
         word = next_word(text);
     if (!carom_word_is(word, "loop")) return unexpected(text, word, "outer loop");
     while (word = next_word(text), carom_word_is(word, "vertex")) {
         carom_vec position;
-        CAROM_TRY(carom_text_vec(text, &position));
+        CAROM_TRY(carom_scanner_vec(text, &position));
         scene->line = text->line;
         CAROM_TRY(add_corner(scene, position));
     }
@@ -66,34 +66,34 @@ static carom_status read_facet(carom_scene *scene, carom_text *text) {
                                            : unexpected(text, word, "endfacet");
 }
 
-static carom_status read_text(carom_scene *scene, carom_text *text) {
-    while (carom_text_more_lines(text)) {
+static carom_status read_text(carom_scene *scene, carom_scanner *text) {
+    while (carom_scanner_more_lines(text)) {
         carom_word word = next_word(text);
         if (!carom_word_is(word, "solid")) return unexpected(text, word, "solid");
-        CAROM_TRY(carom_scene_begin(scene, carom_text_rest(text), false));
+        CAROM_TRY(carom_scene_begin(scene, carom_scanner_rest(text), false));
         for (word = next_word(text);
              !carom_word_is(word, "endsolid") && !carom_word_is(word, "end");
              word = next_word(text)) {
             if (carom_word_is(word, "facet"))
                 CAROM_TRY(read_facet(scene, text));
             else if (carom_word_is(word, "color"))
-                carom_text_skip_line(text);
+                carom_scanner_skip_line(text);
             else
                 return unexpected(text, word, "endsolid");
         }
-        carom_text_skip_line(text);
+        carom_scanner_skip_line(text);
     }
     return CAROM_OK;
 }
 
-carom_status carom_stl_read(carom_scene *scene, carom_bytes *bytes) {
+carom_status carom_stl_read(carom_scene *scene, carom_contents *bytes) {
     bool sized_as_binary =
         bytes->size >= HEADER_SIZE &&
         bytes->size - HEADER_SIZE ==
             FACET_SIZE * carom_binary_whole(bytes->data + HEADER_SIZE - 4, 4, false);
     if (sized_as_binary) return read_binary(scene, *bytes);
-    if (!carom_text_decode(bytes)) return CAROM_NO_MEMORY;
-    carom_text text = carom_text_from(scene->path, *bytes, scene->error);
+    if (!carom_contents_decode(bytes)) return CAROM_NO_MEMORY;
+    carom_scanner text = carom_scanner_from(scene->path, *bytes, scene->error);
     size_t sample = (size_t)(text.end - text.at);
     if (memchr(text.at, '\0', sample < 1024 ? sample : 1024)) return read_binary(scene, *bytes);
     return read_text(scene, &text);

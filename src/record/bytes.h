@@ -20,19 +20,6 @@ typedef struct {
     bool failed; ///< The bytes ran out, or made no sense.
 } carom_reader;
 
-/// Memory that never moves, and is freed all at once. All zero is empty.
-typedef struct {
-    struct carom_arena_page *page;
-    size_t used;
-    bool failed; ///< Memory ran out.
-} carom_arena;
-
-/// Room for `count` items, not zeroed; or NULL when out of memory.
-void *carom_arena_take(carom_arena *arena, size_t count, size_t size);
-/// A copy of `text`, which may be NULL; "" when out of memory.
-const char *carom_arena_text(carom_arena *arena, const char *text);
-void carom_arena_clear(carom_arena *arena);
-
 /// The end of the bytes, with room for `size` more; or NULL.
 static inline uint8_t *carom_bytes_room(carom_bytes *out, size_t size) {
     if (CAROM_RESERVE(NULL, out, out->count + size + 1)) return out->items + out->count;

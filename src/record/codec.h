@@ -3,6 +3,7 @@
 // A struct is its length, a mask of the fields that differ from their defaults, and those fields in
 // order. So a reader passes over any fields that were added after it was written.
 #pragma once
+#include "record/arena.h"
 #include "record/assets.h"
 #include "record/schema.h"
 

@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#define VALUE_SIZE sizeof((carom_difference *)NULL)->values[0]
+#define VALUE_SIZE sizeof((carom_frame_difference *)NULL)->values[0]
 
 /// Adds to a text of `size` bytes, as far as there is room.
 __attribute__((format(printf, 3, 4))) static void add(char *text, size_t size, const char *format,
@@ -141,8 +141,8 @@ static void add_field(char *text, const carom_schema_field *field, const void *o
     }
 }
 
-static bool report(carom_difference *found, const char *field, const char *a, const char *b) {
-    *found = (carom_difference){0};
+static bool report(carom_frame_difference *found, const char *field, const char *a, const char *b) {
+    *found = (carom_frame_difference){0};
     add(found->field, sizeof found->field, "%s", field);
     add(found->values[0], VALUE_SIZE, "%s", a);
     add(found->values[1], VALUE_SIZE, "%s", b);
@@ -150,7 +150,7 @@ static bool report(carom_difference *found, const char *field, const char *a, co
 }
 
 static bool structs_differ(const carom_schema *schema, const void *a, const void *b,
-                           carom_difference *found) {
+                           carom_frame_difference *found) {
     const carom_schema_field *field = first_difference(schema, a, b);
     if (!field) return false;
     report(found, field->name, "", "");
@@ -160,16 +160,11 @@ static bool structs_differ(const carom_schema *schema, const void *a, const void
 }
 
 /// Adds to the subject of a difference. Returns true.
-static bool blame(carom_difference *found, const char *lead, const char *name, uint64_t id) {
+static bool blame(carom_frame_difference *found, const char *lead, const char *name, uint64_t id) {
     carom_spare_name spare;
     add(found->subject, sizeof found->subject, "%s %.60s (id %" PRIu64 ")", lead,
         carom_frame_name(name, id, &spare), id);
     return true;
-}
-
-static const char *layer_of(const carom_frame *frame, const carom_frame_actor *actor) {
-    return actor->layer < frame->layers.count ? carom_frame_text(frame->layers.items[actor->layer])
-                                              : "";
 }
 
 /// Past the last actor, an id above them all.
@@ -177,12 +172,14 @@ static uint64_t id_at(const carom_frame *frame, size_t place) {
     return place < frame->actors.count ? frame->actors.items[place].motion.id : UINT64_MAX;
 }
 
-static bool actors_differ(const carom_frame *a, const carom_frame *b, carom_difference *found) {
+static bool actors_differ(const carom_frame *a, const carom_frame *b,
+                          carom_frame_difference *found) {
     size_t i = 0;
     for (; i < a->actors.count && i < b->actors.count && id_at(a, i) == id_at(b, i); i++) {
         const carom_frame_actor *first = &a->actors.items[i], *second = &b->actors.items[i];
-        if ((strcmp(layer_of(a, first), layer_of(b, second)) != 0 &&
-             report(found, "layer", layer_of(a, first), layer_of(b, second))) ||
+        const char *layer_a = carom_frame_layer_name(a, first->layer);
+        const char *layer_b = carom_frame_layer_name(b, second->layer);
+        if ((strcmp(layer_a, layer_b) != 0 && report(found, "layer", layer_a, layer_b)) ||
             structs_differ(&carom_actor_schema, first, second, found) ||
             structs_differ(&carom_pose_schema, &first->motion, &second->motion, found) ||
             structs_differ(&carom_touch_schema, &first->motion, &second->motion, found))
@@ -197,7 +194,7 @@ static bool actors_differ(const carom_frame *a, const carom_frame *b, carom_diff
 
 /// A name of the form "actor<id>" is the same whether or not it is spelt out.
 static bool pair_of_events_differs(carom_frame_event a, carom_frame_event b,
-                                   carom_difference *found) {
+                                   carom_frame_difference *found) {
     carom_spare_name spares[4];
     a.a_name = carom_frame_name(a.a_name, a.a, &spares[0]);
     b.a_name = carom_frame_name(b.a_name, b.a, &spares[1]);
@@ -206,7 +203,8 @@ static bool pair_of_events_differs(carom_frame_event a, carom_frame_event b,
     return structs_differ(&carom_event_schema, &a, &b, found);
 }
 
-static bool events_differ(const carom_frame *a, const carom_frame *b, carom_difference *found) {
+static bool events_differ(const carom_frame *a, const carom_frame *b,
+                          carom_frame_difference *found) {
     for (size_t i = 0; i < a->events.count || i < b->events.count; i++) {
         bool in_a = i < a->events.count, in_b = i < b->events.count;
         const carom_frame_event *event = in_a ? &a->events.items[i] : &b->events.items[i];
@@ -223,7 +221,8 @@ static bool events_differ(const carom_frame *a, const carom_frame *b, carom_diff
     return false;
 }
 
-bool carom_frames_differ(const carom_frame *a, const carom_frame *b, carom_difference *found) {
+bool carom_frames_differ(const carom_frame *a, const carom_frame *b,
+                         carom_frame_difference *found) {
     if (a->tick_rate == b->tick_rate)
         return actors_differ(a, b, found) || events_differ(a, b, found);
     report(found, "tick_rate", carom_number_exact(a->tick_rate).text,
@@ -233,7 +232,7 @@ bool carom_frames_differ(const carom_frame *a, const carom_frame *b, carom_diffe
 }
 
 bool carom_frames_differ_in_causes(const carom_frame *a, const carom_frame *b,
-                                   carom_difference *found) {
+                                   carom_frame_difference *found) {
     for (size_t i = 0; i < a->params.count && i < b->params.count; i++) {
         if (!structs_differ(&carom_param_schema, &a->params.items[i], &b->params.items[i], found))
             continue;

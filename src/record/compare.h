@@ -6,11 +6,11 @@ typedef struct {
     char subject[200];   ///< Such as "actor ball (id 3)".
     char field[64];      ///< Such as "position".
     char values[2][256]; ///< In each frame.
-} carom_difference;
+} carom_frame_difference;
 
 /// Looks at the actors by id, and then at the events in order. The lines of script that spawned an
 /// actor or handled an event do not count. Returns false if there is no difference.
-bool carom_frames_differ(const carom_frame *a, const carom_frame *b, carom_difference *found);
+bool carom_frames_differ(const carom_frame *a, const carom_frame *b, carom_frame_difference *found);
 /// As `carom_frames_differ`, for what the two runs were given: their params and input.
 bool carom_frames_differ_in_causes(const carom_frame *a, const carom_frame *b,
-                                   carom_difference *found);
+                                   carom_frame_difference *found);

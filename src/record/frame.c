@@ -2,6 +2,7 @@
 #include "record/schema.h"
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 carom_frame_actor carom_frame_actor_default(uint64_t id) {
     carom_frame_actor actor = *(const carom_frame_actor *)carom_actor_schema.defaults;
@@ -31,6 +32,20 @@ const char *carom_frame_name(const char *name, uint64_t id, carom_spare_name *sp
     if (name && *name) return name;
     (void)snprintf(spare->text, sizeof spare->text, "actor%" PRIu64, id);
     return spare->text;
+}
+
+bool carom_frame_is_own_name(const char *name, uint64_t id) {
+    static const char stem[] = "actor";
+    if (!name || !*name) return false;
+    if (strncmp(name, stem, sizeof stem - 1) != 0) return true;
+    const char *digit = name + strlen(name);
+    for (; id > 0; id /= 10)
+        if (*--digit != (char)('0' + id % 10)) return true;
+    return digit != name + sizeof stem - 1;
+}
+
+const char *carom_frame_layer_name(const carom_frame *frame, uint32_t layer) {
+    return layer < frame->layers.count ? carom_frame_text(frame->layers.items[layer]) : "default";
 }
 
 const char *carom_frame_event_name(carom_event_kind kind) {

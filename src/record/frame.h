@@ -200,7 +200,14 @@ const carom_frame_actor *carom_frame_find(const carom_frame *frame, uint64_t id)
 carom_transform carom_frame_transform(const carom_frame_actor *actor);
 /// `name`, or if that is empty "actor<id>", written in `spare`.
 const char *carom_frame_name(const char *name, uint64_t id, carom_spare_name *spare);
+/// Whether `name` is any but the one that every actor gets, "actor<id>".
+bool carom_frame_is_own_name(const char *name, uint64_t id);
+const char *carom_frame_layer_name(const carom_frame *frame, uint32_t layer);
 /// The name that scripts use, such as "overlap_begin".
 const char *carom_frame_event_name(carom_event_kind kind);
 /// The name that scripts use, such as "moved".
 const char *carom_frame_reason_name(carom_end_reason reason);
+
+static inline bool carom_frame_is_named(const carom_frame_actor *actor) {
+    return carom_frame_is_own_name(actor->name, actor->motion.id);
+}

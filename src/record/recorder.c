@@ -1,5 +1,4 @@
-// Writing a history to a recording. Each chunk is flushed whole, so a killed run leaves a good
-// file.
+// Writing a history to a recording. Each chunk is flushed whole, so a killed run leaves one too.
 #include "base/error.h"
 #include "record/codec.h"
 #include "record/store.h"

@@ -96,7 +96,10 @@ static inline size_t carom_field_size(const carom_schema_field *field) {
     }
 }
 
-extern const char *const carom_type_words[],
-    *const carom_movement_words[], *const carom_reason_words[], *const carom_event_words[],
-                                                                    *const carom_query_words[],
-                                                                        *const carom_shape_words[];
+// The names of the values of each enum that a recording holds, and then NULL.
+extern const char *const carom_type_words[];
+extern const char *const carom_movement_words[];
+extern const char *const carom_reason_words[];
+extern const char *const carom_event_words[];
+extern const char *const carom_query_words[];
+extern const char *const carom_shape_words[];

@@ -3,6 +3,7 @@
 // A base and the chunks that build on it are an epoch. Chunks are in order and leave out no tick.
 // The newest ticks are in the open chunk, which is not yet compressed.
 #pragma once
+#include "record/arena.h"
 #include "record/block.h"
 #include "record/encoder.h"
 #include <pthread.h>

@@ -1,5 +1,6 @@
 // What is painted flat over the scene: names, flashes, the script's text and its hud.
-#include "viewer/text.h"
+#include "math/linear.h"
+#include "viewer/line.h"
 #include "viewer/view.h"
 #include <string.h>
 
@@ -87,7 +88,7 @@ static void label(labels *placed, carom_vec point, carom_ink ink, const char *te
 /// Toward the far edge of its top, so that a name sits above the actor and not across it.
 static carom_vec top_of(const carom_view *view, const carom_frame_actor *actor) {
     carom_bounds bounds = carom_actor_extent(actor);
-    carom_vec top = carom_lerp(bounds.min, bounds.max, 0.5), up = view->sketch.lens.up;
+    carom_vec top = carom_bounds_center(bounds), up = view->sketch.lens.up;
     double half = fmin(bounds.max.x - bounds.min.x, bounds.max.z - bounds.min.z) / 2;
     // Boxes and cylinders fill their tops; most else narrows toward it.
     carom_shape_kind kind =
@@ -102,7 +103,7 @@ static carom_vec top_of(const carom_view *view, const carom_frame_actor *actor) 
 static bool is_worth_naming(const carom_view *view, const carom_frame_actor *actor) {
     const carom_frame *frame = view->frame;
     const char *name = carom_frame_text(actor->name);
-    if (!actor->visible || !actor->enabled || !carom_has_name(actor) ||
+    if (!actor->visible || !actor->enabled || !carom_frame_is_named(actor) ||
         carom_view_selects(view, actor->motion.id))
         return false;
     if (view->all_names) return true;

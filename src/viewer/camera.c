@@ -1,12 +1,9 @@
 #include "viewer/camera.h"
+#include "math/linear.h"
 
 #define HALF_HEIGHT 0.4142 ///< The tangent of half of a 45 degree field of view.
 #define NEAREST 1e-3       ///< Metres to the target.
 #define FURTHEST 1e8
-
-static double clamp(double value, double least, double most) {
-    return fmin(fmax(value, least), most);
-}
 
 static carom_vec forward_of(const carom_camera *camera) {
     double level = cos(camera->pitch);
@@ -47,7 +44,7 @@ void carom_camera_fit(carom_camera *camera, carom_bounds bounds, carom_rect view
     carom_lens lens = carom_camera_lens(camera, view);
     carom_vec corners[8];
     carom_bounds_corners(bounds, NULL, corners);
-    camera->target = carom_lerp(bounds.min, bounds.max, 0.5);
+    camera->target = carom_bounds_center(bounds);
     double distance = 0;
     for (int i = 0; i < 8; i++) {
         carom_vec out = carom_sub(corners[i], camera->target);
@@ -56,13 +53,13 @@ void carom_camera_fit(carom_camera *camera, carom_bounds bounds, carom_rect view
         double beyond = camera->orthographic ? 0 : carom_dot(out, lens.forward);
         distance = fmax(distance, aside * margin / HALF_HEIGHT - beyond);
     }
-    camera->distance = distance > 0 ? clamp(distance, smallest, FURTHEST) : 5;
+    camera->distance = distance > 0 ? carom_clamp(distance, smallest, FURTHEST) : 5;
 }
 
 static void place_eye(carom_camera *camera, carom_vec offset) {
     if (carom_is_zero(offset)) return;
     carom_camera_look_along(camera, carom_negate(offset));
-    camera->distance = clamp(carom_length(offset), NEAREST, FURTHEST);
+    camera->distance = carom_clamp(carom_length(offset), NEAREST, FURTHEST);
 }
 
 void carom_camera_track(carom_camera *camera, const carom_frame *frame) {
@@ -84,7 +81,7 @@ void carom_camera_track(carom_camera *camera, const carom_frame *frame) {
 
 void carom_camera_orbit(carom_camera *camera, carom_xy drag) {
     camera->yaw -= drag.x * CAROM_PI;
-    camera->pitch = clamp(camera->pitch + drag.y * CAROM_PI, -CAROM_PI / 2, CAROM_PI / 2);
+    camera->pitch = carom_clamp(camera->pitch + drag.y * CAROM_PI, -CAROM_PI / 2, CAROM_PI / 2);
     camera->orthographic = false;
     camera->steered = true;
 }
@@ -109,7 +106,7 @@ void carom_camera_pan(carom_camera *camera, carom_xy drag) {
 }
 
 void carom_camera_zoom(carom_camera *camera, double notches) {
-    camera->distance = clamp(camera->distance * pow(0.85, notches), NEAREST, FURTHEST);
+    camera->distance = carom_clamp(camera->distance * pow(0.85, notches), NEAREST, FURTHEST);
     camera->steered = true;
 }
 
@@ -135,8 +132,8 @@ bool carom_lens_project(const carom_lens *lens, carom_vec point, carom_xy *at) {
 
 static carom_vec within_limits(carom_vec point) {
     const double most = CAROM_MAX_COORDINATE;
-    return (carom_vec){clamp(point.x, -most, most), clamp(point.y, -most, most),
-                       clamp(point.z, -most, most)};
+    return (carom_vec){carom_clamp(point.x, -most, most), carom_clamp(point.y, -most, most),
+                       carom_clamp(point.z, -most, most)};
 }
 
 void carom_lens_ray(const carom_lens *lens, carom_xy at, carom_vec *from, carom_vec *to) {

@@ -1,4 +1,5 @@
 #include "viewer/geometry.h"
+#include "math/linear.h"
 #include "record/map.h"
 
 #define FACE_CELLS 1024 ///< A heightfield with more cells a side is drawn from some of its samples.
@@ -138,14 +139,14 @@ static void look_faces(pen *to, const carom_look *look) {
     }
 }
 
-carom_vec carom_mesh_center(const carom_mesh *mesh) {
+carom_vec carom_mesh_center(const carom_drawn_mesh *mesh) {
     carom_bounds bounds = {0};
     if (mesh->look) bounds = mesh->look->bounds;
     if (mesh->shape) bounds = carom_shape_describe(mesh->shape)->bounds;
-    return carom_lerp(bounds.min, bounds.max, 0.5);
+    return carom_bounds_center(bounds);
 }
 
-void carom_mesh_faces(const carom_mesh *mesh, carom_vertices *out) {
+void carom_mesh_faces(const carom_drawn_mesh *mesh, carom_vertices *out) {
     pen to = {out, carom_mesh_center(mesh), 0};
     switch (mesh->kind) {
     case CAROM_MESH_LINE: break;
@@ -165,7 +166,7 @@ static void shape_edges(const pen *to, const carom_shape_info *info) {
         triangle_edges(to, info, ONE_FACE);
 }
 
-void carom_mesh_edges(const carom_mesh *mesh, carom_vertices *out) {
+void carom_mesh_edges(const carom_drawn_mesh *mesh, carom_vertices *out) {
     pen to = {out, carom_mesh_center(mesh), 0};
     switch (mesh->kind) {
     case CAROM_MESH_LINE: put_line(&to, CAROM_VEC_ZERO, (carom_vec){1, 0, 0}); break;

@@ -27,9 +27,9 @@ typedef struct {
     carom_mesh_kind kind;
     carom_shape *shape;
     carom_look *look;
-} carom_mesh;
+} carom_drawn_mesh;
 
 /// What the vertices are relative to, so that floats serve a model far from its own origin.
-carom_vec carom_mesh_center(const carom_mesh *mesh);
-void carom_mesh_faces(const carom_mesh *mesh, carom_vertices *out);
-void carom_mesh_edges(const carom_mesh *mesh, carom_vertices *out);
+carom_vec carom_mesh_center(const carom_drawn_mesh *mesh);
+void carom_mesh_faces(const carom_drawn_mesh *mesh, carom_vertices *out);
+void carom_mesh_edges(const carom_drawn_mesh *mesh, carom_vertices *out);

@@ -1,4 +1,5 @@
 // The inspector: the selected actor's fields, data, contacts and overlaps, and why a pair collides.
+#include "math/linear.h"
 #include "record/schema.h"
 #include "viewer/app.h"
 #include <string.h>
@@ -34,7 +35,7 @@ static void heading(const carom_app *app, const char *title) {
 static carom_line describe_shape(const carom_shape *shape) {
     if (!shape) return carom_format("none");
     const carom_shape_info *info = carom_shape_describe(shape);
-    carom_line size = carom_format_vec(carom_sub(info->bounds.max, info->bounds.min));
+    carom_line size = carom_format_vec(carom_bounds_size(info->bounds));
     carom_line radius = carom_format_number(info->radius),
                height = carom_format_number(info->height);
     switch (info->kind) {
@@ -61,7 +62,7 @@ static carom_line describe_collision(const carom_frame *frame, carom_collision c
     carom_line text = {0};
     for (uint32_t layer = 0; layer < frame->layers.count && layer < CAROM_MAX_LAYERS; layer++)
         if (strcmp(response_to(collision, layer), others) != 0)
-            text = carom_format("%s%s = %s\n", text.text, carom_layer_name(frame, layer),
+            text = carom_format("%s%s = %s\n", text.text, carom_frame_layer_name(frame, layer),
                                 response_to(collision, layer));
     return carom_format("%s%s%s", text.text, *text.text ? "others = " : "", others);
 }
@@ -95,7 +96,7 @@ static void show_fields(const carom_app *app, const carom_frame_actor *actor) {
     field(app, "shape", describe_shape(actor->shape).text);
     if (actor->look)
         field(app, "model", carom_format("%zu triangles", actor->look->triangle_count).text);
-    field(app, "layer", carom_layer_name(frame, actor->layer));
+    field(app, "layer", carom_frame_layer_name(frame, actor->layer));
     field(app, "collision", describe_collision(frame, actor->collision).text);
     carom_line ignored = {0};
     for (size_t i = 0; i < actor->ignore.count && i < MOST_PARTNERS; i++)

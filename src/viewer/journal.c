@@ -10,9 +10,9 @@ bool carom_filter_passes(const carom_event_filter *filter, const carom_frame_eve
     }
     if (!*filter->name) return true;
     carom_spare_name spare;
-    return carom_text_contains(carom_frame_name(event->a_name, event->a, &spare), filter->name) ||
+    return carom_search_finds(carom_frame_name(event->a_name, event->a, &spare), filter->name) ||
            (event->b &&
-            carom_text_contains(carom_frame_name(event->b_name, event->b, &spare), filter->name));
+            carom_search_finds(carom_frame_name(event->b_name, event->b, &spare), filter->name));
 }
 
 static bool same_filter(const carom_event_filter *a, const carom_event_filter *b) {

@@ -3,7 +3,7 @@
 #pragma once
 #include "base/memory.h"
 #include "record/history.h"
-#include "viewer/text.h"
+#include "viewer/line.h"
 
 #define CAROM_EVENT_KINDS 5 ///< Those that scripts see.
 #define CAROM_MARK_FAILURE (1U << CAROM_EVENT_KINDS)

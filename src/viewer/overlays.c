@@ -1,4 +1,5 @@
 // Overlays of the frame itself: volumes, trees, contacts, queries and what the script drew.
+#include "math/linear.h"
 #include "viewer/view.h"
 
 #define MOST_QUERIES 20000 ///< Drawn in one picture.
@@ -8,10 +9,8 @@ static void add_volumes(carom_view *view, const carom_frame_actor *actor) {
     const carom_shape_info *info = carom_shape_describe(actor->shape);
     carom_transform transform = carom_frame_transform(actor);
     if (view->shows[CAROM_SHOW_SPHERES]) {
-        carom_vec scale = transform.scale;
-        double most = fmax(fabs(scale.x), fmax(fabs(scale.y), fabs(scale.z)));
         carom_sphere sphere = {carom_transform_point(&transform, info->sphere.center),
-                               info->sphere.radius * most};
+                               info->sphere.radius * carom_largest_component(transform.scale)};
         carom_sketch_sphere(sketch, sphere, carom_wire(CAROM_INK_SPHERE, 1.2F));
     }
     if (view->shows[CAROM_SHOW_WORLD_BOXES])

@@ -1,8 +1,9 @@
 #include "viewer/probe.h"
 #include "base/hash.h"
+#include "math/linear.h"
 #include "record/rebuild.h"
 #include "script/why_text.h"
-#include "viewer/text.h"
+#include "viewer/line.h"
 
 typedef struct {
     const carom_frame *frame;
@@ -16,7 +17,7 @@ static bool is_in_reach(const void *context, const carom_frame_actor *actor) {
     carom_transform transform = carom_frame_transform(actor);
     carom_bounds bounds = carom_shape_bounds(actor->shape, &transform);
     carom_vec along = carom_normalized(carom_sub(ray->to, ray->from));
-    carom_vec out = carom_sub(carom_lerp(bounds.min, bounds.max, 0.5), ray->from);
+    carom_vec out = carom_sub(carom_bounds_center(bounds), ray->from);
     return carom_length(carom_cross(out, along)) <= carom_distance(bounds.min, bounds.max);
 }
 
@@ -77,8 +78,8 @@ carom_verdict carom_probe_why(const carom_frame *frame, uint64_t a, uint64_t b) 
                                    carom_rebuilt_handle(&rebuilt, b)};
     carom_line first_name = carom_name_of(frame, a), second_name = carom_name_of(frame, b);
     const char *const names[] = {first_name.text, second_name.text};
-    const char *const layers[] = {carom_layer_name(frame, first->layer),
-                                  carom_layer_name(frame, second->layer)};
+    const char *const layers[] = {carom_frame_layer_name(frame, first->layer),
+                                  carom_frame_layer_name(frame, second->layer)};
     carom_why why = carom_world_why(rebuilt.world, handles[0], handles[1]);
     carom_why_text(rebuilt.world, handles, names, layers, &why, verdict.text, sizeof verdict.text);
     verdict.measured = why.measured;

@@ -25,8 +25,7 @@ static void extend(carom_recent *recent, const carom_frame_actor *actor, uint64_
     (void)CAROM_APPEND(NULL, &trail->points, (carom_trail_point){tick, motion->position, false});
 }
 
-/// An ornament that collides with nothing leaves none, nor does a child, which its parent speaks
-/// for.
+/// An ornament that collides with nothing leaves none, nor does a child: its parent's will do.
 static bool leaves_trail(const carom_frame_actor *actor) {
     return actor->type == CAROM_DYNAMIC && actor->visible && !actor->parent &&
            (actor->collision.block | actor->collision.overlap);

@@ -166,7 +166,7 @@ static const carom_upload *use_mesh(carom_batch *batch, bool edges) {
     return upload;
 }
 
-static void draw_pass(carom_renderer *renderer, carom_sketch *sketch, carom_pass pass,
+static void draw_pass(carom_renderer *renderer, carom_sketch *sketch, carom_draw_pass pass,
                       GLuint program) {
     bool edges = pass >= CAROM_PASS_WIRE;
     glUseProgram(program);
@@ -191,7 +191,7 @@ static void draw_pass(carom_renderer *renderer, carom_sketch *sketch, carom_pass
     }
 }
 
-static void draw_lines(carom_renderer *renderer, carom_sketch *sketch, carom_pass pass,
+static void draw_lines(carom_renderer *renderer, carom_sketch *sketch, carom_draw_pass pass,
                        GLenum depth, float strength) {
     glUseProgram(renderer->wire_program);
     glUniform1f(glGetUniformLocation(renderer->wire_program, "strength"), strength);

@@ -19,7 +19,7 @@ static void show_actor_row(void *context, size_t index) {
                       carom_actor_style(actor), carom_actor_ink(actor));
     carom_paint_cell(
         (carom_rect){row.x + 22 * scale, row.y, right - row.x - 28 * scale, row.height},
-        actor->enabled && carom_has_name(actor) ? CAROM_INK_TEXT : CAROM_INK_DIM,
+        actor->enabled && carom_frame_is_named(actor) ? CAROM_INK_TEXT : CAROM_INK_DIM,
         carom_name_of(frame, id).text);
     carom_paint_text((carom_xy){right, row.y}, CAROM_INK_DIM, number.text);
 }
@@ -27,9 +27,9 @@ static void show_actor_row(void *context, size_t index) {
 static bool matches_search(const carom_app *app, const carom_frame_actor *actor) {
     carom_spare_name spare;
     return !*app->search ||
-           carom_text_contains(carom_frame_name(actor->name, actor->motion.id, &spare),
-                               app->search) ||
-           strcmp(carom_layer_name(app->view.frame, actor->layer), app->search) == 0;
+           carom_search_finds(carom_frame_name(actor->name, actor->motion.id, &spare),
+                              app->search) ||
+           strcmp(carom_frame_layer_name(app->view.frame, actor->layer), app->search) == 0;
 }
 
 void carom_show_actors(carom_app *app) {
@@ -41,7 +41,7 @@ void carom_show_actors(carom_app *app) {
         for (size_t i = 0; i < frame->actors.count; i++) {
             const carom_frame_actor *actor = &frame->actors.items[i];
             uint64_t id = actor->motion.id;
-            if (carom_has_name(actor) != named || !matches_search(app, actor)) continue;
+            if (carom_frame_is_named(actor) != named || !matches_search(app, actor)) continue;
             if (id == app->view.selected[0] && id != app->revealed_actor)
                 reveal = app->listed.count;
             (void)CAROM_APPEND(NULL, &app->listed, i);

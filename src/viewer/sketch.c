@@ -1,4 +1,5 @@
 #include "viewer/sketch.h"
+#include "math/linear.h"
 #include <string.h>
 
 #define IDLE_PICTURES 120 ///< A mesh is kept for this long after its last use.
@@ -34,11 +35,11 @@ static basis scaled(const basis *frame, carom_vec by, carom_vec center) {
                    carom_scale(frame->z, by.z), point_in(frame, center)};
 }
 
-static uint64_t key_of(const carom_mesh *mesh) {
+static uint64_t key_of(const carom_drawn_mesh *mesh) {
     return (uintptr_t)mesh->shape | (uintptr_t)mesh->look;
 }
 
-static carom_batch *batch_of(carom_sketch *sketch, carom_mesh mesh) {
+static carom_batch *batch_of(carom_sketch *sketch, carom_drawn_mesh mesh) {
     uint64_t place = carom_map_get(&sketch->places, key_of(&mesh), mesh.kind);
     if (place) return &sketch->batches.items[place - 1];
     size_t count = sketch->batches.count;
@@ -51,7 +52,7 @@ static carom_batch *batch_of(carom_sketch *sketch, carom_mesh mesh) {
     return &sketch->batches.items[sketch->batches.count++];
 }
 
-static void add(carom_sketch *sketch, carom_mesh mesh, const basis *at, double stretch,
+static void add(carom_sketch *sketch, carom_drawn_mesh mesh, const basis *at, double stretch,
                 carom_brush brush) {
     carom_batch *batch = batch_of(sketch, mesh);
     if (!batch) return;
@@ -106,7 +107,7 @@ void carom_sketch_release(carom_sketch *sketch) {
 
 void carom_sketch_line(carom_sketch *sketch, carom_vec from, carom_vec to, carom_brush brush) {
     basis at = {.x = carom_sub(to, from), .origin = from};
-    add(sketch, (carom_mesh){.kind = CAROM_MESH_LINE}, &at, 0, brush);
+    add(sketch, (carom_drawn_mesh){.kind = CAROM_MESH_LINE}, &at, 0, brush);
 }
 
 /// The width of one of the layout's units at a point, in metres.
@@ -132,20 +133,16 @@ void carom_sketch_cross(carom_sketch *sketch, carom_vec at, carom_brush brush) {
 }
 
 static void add_box(carom_sketch *sketch, carom_bounds box, const basis *frame, carom_brush brush) {
-    basis at = scaled(frame, carom_scale(carom_sub(box.max, box.min), 0.5),
-                      carom_lerp(box.min, box.max, 0.5));
-    add(sketch, (carom_mesh){.kind = CAROM_MESH_BOX}, &at, 0, brush);
-}
-
-static carom_vec absolute(carom_vec v) {
-    return (carom_vec){fabs(v.x), fabs(v.y), fabs(v.z)};
+    basis at = scaled(frame, carom_scale(carom_bounds_size(box), 0.5), carom_bounds_center(box));
+    add(sketch, (carom_drawn_mesh){.kind = CAROM_MESH_BOX}, &at, 0, brush);
 }
 
 static void add_aabb(carom_sketch *sketch, carom_bounds box, const basis *frame,
                      carom_brush brush) {
-    basis spread = {absolute(frame->x), absolute(frame->y), absolute(frame->z), CAROM_VEC_ZERO};
-    carom_vec half = direction_in(&spread, carom_scale(carom_sub(box.max, box.min), 0.5));
-    carom_vec center = point_in(frame, carom_lerp(box.min, box.max, 0.5));
+    basis spread = {carom_vec_abs(frame->x), carom_vec_abs(frame->y), carom_vec_abs(frame->z),
+                    CAROM_VEC_ZERO};
+    carom_vec half = direction_in(&spread, carom_scale(carom_bounds_size(box), 0.5));
+    carom_vec center = point_in(frame, carom_bounds_center(box));
     carom_sketch_box(sketch, (carom_bounds){carom_sub(center, half), carom_add(center, half)}, NULL,
                      brush);
 }
@@ -157,7 +154,7 @@ static void add_ball(carom_sketch *sketch, double radius, double half_length, co
     radius = fmax(radius, POINT_RADIUS * sketch->scale * pixel);
     basis at = scaled(frame, (carom_vec){radius, radius, radius}, CAROM_VEC_ZERO);
     carom_mesh_kind kind = radius < SMALL_BALL * pixel ? CAROM_MESH_SMALL_BALL : CAROM_MESH_BALL;
-    add(sketch, (carom_mesh){.kind = kind}, &at, half_length / radius, brush);
+    add(sketch, (carom_drawn_mesh){.kind = kind}, &at, half_length / radius, brush);
 }
 
 void carom_sketch_box(carom_sketch *sketch, carom_bounds box, const carom_transform *transform,
@@ -185,8 +182,8 @@ static void add_piece(carom_sketch *sketch, carom_shape *shape, const basis *fra
     case CAROM_SHAPE_COMPOUND: break;
     default:
         add(sketch,
-            (carom_mesh){brush.creases ? CAROM_MESH_CREASES : CAROM_MESH_SHAPE, shape, NULL}, frame,
-            0, brush);
+            (carom_drawn_mesh){brush.creases ? CAROM_MESH_CREASES : CAROM_MESH_SHAPE, shape, NULL},
+            frame, 0, brush);
     }
 }
 
@@ -208,5 +205,5 @@ void carom_sketch_shape(carom_sketch *sketch, carom_shape *shape, const carom_tr
 void carom_sketch_look(carom_sketch *sketch, carom_look *look, const carom_transform *transform,
                        carom_brush brush) {
     basis frame = basis_of(transform);
-    add(sketch, (carom_mesh){CAROM_MESH_LOOK, NULL, look}, &frame, 0, brush);
+    add(sketch, (carom_drawn_mesh){CAROM_MESH_LOOK, NULL, look}, &frame, 0, brush);
 }

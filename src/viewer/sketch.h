@@ -13,7 +13,7 @@ typedef enum {
     CAROM_PASS_WIRE,
     CAROM_PASS_XRAY, ///< Lines that still show, more faintly, where they are hidden.
     CAROM_PASS_COUNT,
-} carom_pass;
+} carom_draw_pass;
 
 /// As in shaders/common.glsl.
 typedef enum {
@@ -25,7 +25,7 @@ typedef enum {
 } carom_style;
 
 typedef struct {
-    carom_pass pass;
+    carom_draw_pass pass;
     carom_ink ink;
     float width; ///< Of a line, in the layout's units.
     carom_style style;
@@ -46,7 +46,7 @@ typedef struct {
 } carom_upload;
 
 typedef struct {
-    carom_mesh mesh; ///< It holds a reference.
+    carom_drawn_mesh mesh; ///< It holds a reference.
     carom_vec center;
     CAROM_ARRAY(carom_instance) instances[CAROM_PASS_COUNT];
     carom_upload faces, edges;

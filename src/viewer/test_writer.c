@@ -3,7 +3,7 @@
 #include "record/number.h"
 #include "record/utf8.h"
 #include "record/whole_file.h"
-#include "viewer/text.h"
+#include "viewer/line.h"
 #include <errno.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
 #include "viewer/view.h"
+#include "math/linear.h"
 
 static const carom_bounds nothing = {{INFINITY, INFINITY, INFINITY},
                                      {-INFINITY, -INFINITY, -INFINITY}};
@@ -47,19 +48,12 @@ carom_bounds carom_actor_extent(const carom_frame_actor *actor) {
     return (carom_bounds){transform.position, transform.position};
 }
 
-static void include(carom_bounds *all, carom_bounds more) {
-    all->min = (carom_vec){fmin(all->min.x, more.min.x), fmin(all->min.y, more.min.y),
-                           fmin(all->min.z, more.min.z)};
-    all->max = (carom_vec){fmax(all->max.x, more.max.x), fmax(all->max.y, more.max.y),
-                           fmax(all->max.z, more.max.z)};
-}
-
 static double span_of(carom_bounds bounds) {
     return bounds.min.x <= bounds.max.x ? carom_distance(bounds.min, bounds.max) : -1;
 }
 
 static bool is_floor(const carom_frame_actor *actor, carom_bounds extent) {
-    carom_vec size = carom_sub(extent.max, extent.min);
+    carom_vec size = carom_bounds_size(extent);
     return actor->type == CAROM_STATIC && actor->shape &&
            carom_shape_describe(actor->shape)->convex && size.y * 10 < fmin(size.x, size.z);
 }
@@ -72,14 +66,14 @@ static carom_bounds bounds_of_interest(const carom_frame *frame) {
         const carom_frame_actor *actor = &frame->actors.items[i];
         if (!actor->visible) continue;
         carom_bounds extent = carom_actor_extent(actor);
-        include(&all, extent);
-        if (!is_floor(actor, extent)) include(&rest, extent);
+        all = carom_bounds_union(all, extent);
+        if (!is_floor(actor, extent)) rest = carom_bounds_union(rest, extent);
     }
     for (size_t i = 0; i < frame->draws.count; i++) {
         const carom_frame_draw *draw = &frame->draws.items[i];
         if (draw->kind != CAROM_DRAW_SHAPE || !draw->shape) continue;
-        include(&all, carom_shape_bounds(draw->shape, &draw->at));
-        include(&rest, carom_shape_bounds(draw->shape, &draw->at));
+        all = carom_bounds_union(all, carom_shape_bounds(draw->shape, &draw->at));
+        rest = carom_bounds_union(rest, carom_shape_bounds(draw->shape, &draw->at));
     }
     if (span_of(rest) < 0 || (span_of(rest) + 2 * room) * 3 > span_of(all)) return all;
     return (carom_bounds){carom_sub(rest.min, (carom_vec){room, 0, room}),
@@ -97,7 +91,7 @@ void carom_view_fit(carom_view *view, carom_rect rect) {
     carom_bounds bounds = nothing;
     for (int i = 0; i < 2; i++) {
         const carom_frame_actor *actor = carom_frame_find(view->frame, view->selected[i]);
-        if (actor) include(&bounds, carom_actor_extent(actor));
+        if (actor) bounds = carom_bounds_union(bounds, carom_actor_extent(actor));
     }
     bool selection = span_of(bounds) >= 0;
     if (!selection) bounds = bounds_of_interest(view->frame);

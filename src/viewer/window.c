@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "host/clock.h"
 #include "host/interrupt.h"
-#include "viewer/app.h"
+#include "viewer/events.h"
 #include "viewer/screenshot.h"
 #include "viewer/surface.h"
 #include "viewer/viewer.h"
@@ -21,72 +21,16 @@ struct carom_viewer {
     carom_viewer_options options;
     int pictures_owed;
     double drawn; ///< When the last picture was, by `carom_now`; 0 before the first.
-    bool closed, just_clicked;
-    SDL_Event waiting; ///< Taken from the queue but left for later, unless its type is 0.
+    carom_events events;
     carom_line title;
     uint64_t seen_tick, seen_generation; ///< As of the last picture.
     carom_run_state seen_state;
     carom_line seen_error;
 };
 
-static void give_key_to_script(carom_app *app, const SDL_KeyboardEvent *event) {
-    if (!app->player.session || event->repeat) return;
-    carom_line name = carom_format("%s", SDL_GetKeyName(event->keysym.sym));
-    SDL_strlwr(name.text);
-    // A keyboard with another alphabet still steers by where its keys are.
-    if (carom_key_find(name.text) == CAROM_NO_KEY)
-        name = carom_format("%s", SDL_GetScancodeName(event->keysym.scancode));
-    carom_session_key(app->player.session, SDL_strlwr(name.text), event->type == SDL_KEYDOWN);
-}
-
-static void take_key(carom_app *app, const SDL_KeyboardEvent *event) {
-    bool down = event->type == SDL_KEYDOWN;
-    SDL_Keycode key = event->keysym.sym;
-    if (down && carom_ui_typing() && (key < SDLK_F1 || key > SDLK_F12)) return;
-    const carom_binding *binding = carom_bindings;
-    while (binding->key && binding->key != key) binding++;
-    if (binding->key && down && (binding->repeats || !event->repeat))
-        carom_app_ask(app, binding->request.action, binding->request.number);
-    bool shared = key == SDLK_ESCAPE && !(down && app->stall.active);
-    if (!binding->key || shared) give_key_to_script(app, event);
-    // At once, so that a key for the script that follows a step comes after that step.
-    carom_app_answer(app);
-}
-
-/// ImGui sees one state of the mouse and keys for each picture, so these events each get their own.
-static bool needs_own_picture(const SDL_Event *event) {
-    if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) return true;
-    // Any key but a character's, which comes as text.
-    bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;
-    return is_key && carom_ui_typing() &&
-           (event->key.keysym.sym < SDLK_SPACE || event->key.keysym.sym >= SDLK_DELETE ||
-            event->key.keysym.mod & KMOD_CTRL);
-}
-
-static bool has_event(carom_viewer *self) {
-    // SDL may write to the event even when it has none to give.
-    if (!self->waiting.type && !SDL_PollEvent(&self->waiting)) self->waiting.type = 0;
-    return self->waiting.type != 0;
-}
-
 static void take_events(carom_viewer *self) {
-    // A click on a text field takes the keyboard only in the picture after.
-    if (self->just_clicked) {
-        self->just_clicked = false;
-        return;
-    }
-    for (bool first = true; has_event(self); first = false) {
-        SDL_Event event = self->waiting;
-        bool alone = needs_own_picture(&event);
-        if (alone && !first) return;
-        self->waiting.type = 0;
+    if (carom_events_take(&self->events, &self->app, self->surface.pixel_ratio))
         self->pictures_owed = SETTLING_PICTURES;
-        self->closed |= event.type == SDL_QUIT;
-        self->just_clicked = event.type == SDL_MOUSEBUTTONUP;
-        carom_ui_take_event(&event, self->surface.pixel_ratio);
-        if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) take_key(&self->app, &event.key);
-        if (alone) return;
-    }
 }
 
 /// Such as "door.lua - paused at tick 42 - door - carom".
@@ -159,7 +103,7 @@ const char *carom_viewer_wait(void *viewer, const char *where, int seconds) {
     if (!draw_if_due(self) && is_news) draw(self, self->renderer.is_smooth);
     if (carom_app_answer(app)) self->pictures_owed = SETTLING_PICTURES;
     app->stall.active = false;
-    if (self->closed) return "the window was closed";
+    if (self->events.closed) return "the window was closed";
     return app->stall.stopped ? "you stopped it" : NULL;
 }
 
@@ -196,11 +140,10 @@ static bool advance(carom_viewer *self, double seconds) {
     return changed;
 }
 
-/// A run that fails, or a test that ends, stays to be looked at, unless a number of ticks was
-/// asked.
+/// A run that fails, or a test that ends, stays to be looked at unless the ticks were limited.
 static bool is_over(const carom_viewer *self) {
     carom_session *session = self->app.player.session;
-    if (self->closed || carom_interrupted()) return true;
+    if (self->events.closed || carom_interrupted()) return true;
     if (!session) return false;
     const carom_run *run = carom_session_run(session);
     carom_run_state state = carom_run_state_of(run);

@@ -1,4 +1,4 @@
-#include "model/text.h"
+#include "model/scanner.h"
 #include "scratch.h"
 #include "shape/pair.h"
 #include <stdio.h>
@@ -96,9 +96,9 @@ TEST(more_triangles_than_the_limit_are_rejected) {
 }
 
 static void assert_reads_as_the_c_library_does(char *spelled) {
-    carom_text text = carom_text_from("", (carom_bytes){spelled, strlen(spelled)}, NULL);
+    carom_scanner text = carom_scanner_from("", (carom_contents){spelled, strlen(spelled)}, NULL);
     double got = 0;
-    assert_ok(carom_text_number(&text, &got));
+    assert_ok(carom_scanner_number(&text, &got));
     if (got != strtod(spelled, NULL)) fail_msg("%s reads as %a", spelled, got);
 }
 

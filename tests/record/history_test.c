@@ -148,7 +148,7 @@ TEST(a_map_holds_what_a_table_holds) {
 
 static void check_difference(const carom_frame *a, const carom_frame *b, const char *subject,
                              const char *field, const char *first, const char *second) {
-    carom_difference found;
+    carom_frame_difference found;
     assert_true(carom_frames_differ(a, b, &found));
     assert_string_equal(found.subject, subject);
     assert_string_equal(found.field, field);
@@ -167,7 +167,7 @@ TEST(a_difference_is_named_by_its_first_actor_and_field) {
     now[0].source = "a.lua:3";
     events[0].b_name = "actor4";
     now[0].motion.position.x = -0.0;
-    assert_false(carom_frames_differ(&a, &b, &(carom_difference){0}));
+    assert_false(carom_frames_differ(&a, &b, &(carom_frame_difference){0}));
 
     const char *hit = "hit of actor actor1 (id 1) with actor4 (id 4)";
     events[1].speed = 3;

@@ -62,7 +62,8 @@ static carom_status read_through(uint64_t *digest, carom_history_summary *held,
         status = carom_cursor_seek(cursor, ticks[i], &frame, error);
         if (status == CAROM_OK) *digest = *digest * 3 + digest_frame(frame);
         if (status == CAROM_OK)
-            carom_frames_differ(frame, &(carom_frame){.tick_rate = 60}, &(carom_difference){0});
+            carom_frames_differ(frame, &(carom_frame){.tick_rate = 60},
+                                &(carom_frame_difference){0});
     }
     if (status != CAROM_OK && !strstr(error->message, path)) fail_msg("%s", error->message);
     carom_cursor_destroy(cursor);

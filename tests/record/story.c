@@ -10,23 +10,9 @@ static const carom_frame_param params[] = {
 
 void story_begin(story *tale, uint64_t seed, size_t statics) {
     *tale = (story){.rng = test_rng_from(seed), .next_id = 1, .statics = statics};
-    carom_shape **shapes = tale->shapes;
-    carom_bounds box = {{-1, -2, -3}, {1, 2, 0.5}};
-    const uint32_t triangles[] = {0, 1, 2, 0, 2, 3};
-    carom_points points = carom_points_from(corners, 4);
-    assert_ok(carom_shape_box(NULL, box, &shapes[0], NULL));
-    assert_ok(carom_shape_aabb(NULL, box, &shapes[1], NULL));
-    assert_ok(carom_shape_sphere(NULL, 0.25, &shapes[2], NULL));
-    assert_ok(carom_shape_capsule(NULL, 0.5, 2, &shapes[3], NULL));
-    assert_ok(carom_shape_hull(NULL, points, &shapes[4], NULL));
-    assert_ok(carom_shape_mesh(NULL, points, triangles, 2, &shapes[5], NULL));
-    assert_ok(carom_shape_heightfield(NULL, (double[]){0, 1, 0.5, 0.25, 0, 1}, 3, 2,
-                                      (carom_vec){4, 2, 6}, &shapes[6], NULL));
-    const carom_part parts[] = {{shapes[2], {0, 1, 0}, CAROM_QUAT_IDENTITY, "head"},
-                                {shapes[4], {2, 0, 0}, {0, 1, 0, 0}, NULL}};
-    assert_ok(carom_shape_compound(NULL, parts, 2, &shapes[7], NULL));
-    assert_ok(carom_look_create(points, triangles, (carom_rgba[]){{255, 0, 9, 255}, {0}}, 2,
-                                &tale->look, NULL));
+    test_shapes_of_every_kind(tale->shapes);
+    assert_ok(carom_look_create(carom_points_from(corners, 4), (uint32_t[]){0, 1, 2, 0, 2, 3},
+                                (carom_rgba[]){{255, 0, 9, 255}, {0}}, 2, &tale->look, NULL));
     for (size_t i = 0; i < 4; i++)
         tale->contacts[i] =
             (carom_frame_contact){i + 1, test_vec(&tale->rng, 9), test_direction(&tale->rng)};
@@ -34,7 +20,7 @@ void story_begin(story *tale, uint64_t seed, size_t statics) {
 }
 
 void story_end(story *tale) {
-    for (size_t i = 0; i < STORY_SHAPES; i++) carom_shape_release(tale->shapes[i]);
+    for (size_t i = 0; i < TEST_SHAPE_KINDS; i++) carom_shape_release(tale->shapes[i]);
     carom_look_release(tale->look);
 }
 
@@ -55,7 +41,7 @@ static const char *any_word(story *tale) {
 }
 
 static void edit(story *tale, carom_frame_actor *actor) {
-    actor->shape = below(tale, 9) ? tale->shapes[below(tale, STORY_SHAPES)] : NULL;
+    actor->shape = below(tale, 9) ? tale->shapes[below(tale, TEST_SHAPE_KINDS)] : NULL;
     actor->look = below(tale, 3) ? NULL : tale->look;
     actor->name = any_word(tale);
     actor->source = any_word(tale);
@@ -179,7 +165,7 @@ static void tell_draws(story *tale, carom_frame *changed, double busy) {
     draw->at.rotation = test_rotation(&tale->rng);
     draw->at.scale.z = below(tale, 3);
     draw->to = any_vec(tale);
-    draw->shape = tale->shapes[below(tale, STORY_SHAPES)];
+    draw->shape = tale->shapes[below(tale, TEST_SHAPE_KINDS)];
     draw->text = any_word(tale);
     draw->until = below(tale, 2) ? 0 : (double)(tale->ticks + below(tale, 30)) / 60;
     changed->draws.items = draw;

@@ -2,14 +2,15 @@
 // recording's tables.
 #pragma once
 #include "record/history.h"
+#include "support/shapes.h"
 #include "support/test.h"
 #include <stdio.h>
 
-enum { STORY_ACTORS = 24, STORY_SHAPES = 8, STORY_DRAWS = 64, STORY_PAIRS = 64 };
+enum { STORY_ACTORS = 24, STORY_DRAWS = 64, STORY_PAIRS = 64 };
 
 typedef struct {
     test_rng rng;
-    carom_shape *shapes[STORY_SHAPES]; ///< One of each kind.
+    carom_shape *shapes[TEST_SHAPE_KINDS];
     carom_look *look;
     uint64_t next_id, ticks;
     size_t statics, count, draw_count, pair_count;

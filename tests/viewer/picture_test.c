@@ -1,16 +1,16 @@
 // Pictures of frames built by hand.
 #include "cli/program.h"
 #include "record/rebuild.h"
+#include "support/shapes.h"
 #include "viewer/view.h"
 #include "viewer/viewer.h"
 #include <stb_image.h>
 #include <string.h>
 
-enum { WIDTH = 480, HEIGHT = 240, KINDS = 8 };
+enum { WIDTH = 480, HEIGHT = 240, KINDS = TEST_SHAPE_KINDS };
 
 static const carom_rect whole = {0, 0, WIDTH, HEIGHT};
 static const carom_rgba red = {255, 0, 0, 255};
-static const carom_vec tetrahedron[] = {{-1, -1, -1}, {1, -1, 0}, {0, 1, 0}, {-0.5, -1, 1}};
 
 typedef struct {
     uint8_t rgb[HEIGHT][WIDTH][3];
@@ -37,27 +37,14 @@ static bool leans_to(const uint8_t rgb[3], int channel) {
 /// One actor of each kind of shape, turned and, where it may be, stretched and mirrored.
 static void line_up(carom_frame_actor actors[KINDS], carom_vec origin) {
     carom_shape *shapes[KINDS];
-    carom_bounds box = {{-0.9, -0.4, -0.2}, {0.5, 0.6, 0.5}};
-    carom_points points = carom_points_from(tetrahedron, 4);
-    assert_ok(carom_shape_box(NULL, box, &shapes[0], NULL));
-    assert_ok(carom_shape_aabb(NULL, box, &shapes[1], NULL));
-    assert_ok(carom_shape_sphere(NULL, 0.8, &shapes[2], NULL));
-    assert_ok(carom_shape_capsule(NULL, 0.4, 2.4, &shapes[3], NULL));
-    assert_ok(carom_shape_hull(NULL, points, &shapes[4], NULL));
-    assert_ok(carom_shape_mesh(NULL, points, (uint32_t[]){0, 1, 2, 0, 3, 2}, 2, &shapes[5], NULL));
-    const carom_part parts[] = {
-        {shapes[0], {0, 0.5, 0}, carom_quat_from_euler((carom_vec){0, 0, 50}), NULL},
-        {shapes[4], {0.3, -0.3, 0}, CAROM_QUAT_IDENTITY, NULL}};
-    assert_ok(carom_shape_compound(NULL, parts, 2, &shapes[6], NULL));
-    assert_ok(carom_shape_heightfield(NULL, (double[]){0, 1, 0, 0.8, 0, 0.4}, 3, 2,
-                                      (carom_vec){2, 1, 2}, &shapes[7], NULL));
+    test_shapes_of_every_kind(shapes);
     for (int i = 0; i < KINDS; i++) {
         actors[i] = carom_frame_actor_default((uint64_t)i + 1);
         actors[i].shape = shapes[i];
         actors[i].color = red;
         actors[i].motion.position =
             carom_add(origin, (carom_vec){i % 4 * 3 - 4.5, i < 4 ? 1.5 : -1.5, 0});
-        if (i == KINDS - 1) continue;
+        if (i == CAROM_SHAPE_HEIGHTFIELD) continue;
         actors[i].motion.rotation = carom_quat_from_euler((carom_vec){20, 35, 10.0 * i});
         if (!carom_shape_describe(shapes[i])->round) actors[i].scale = (carom_vec){-1.2, 0.8, 1};
     }
@@ -80,7 +67,8 @@ static int trace(const carom_rebuilt *rebuilt, const carom_lens *lens, int x, in
     carom_lens_ray(lens, (carom_xy){(float)x + 0.5F, (float)y + 0.5F}, &ray.from, &ray.to);
     assert_ok(carom_world_cast(rebuilt->world, &ray, &hits, NULL));
     if (hits.count == 0) return 0;
-    bool is_terrain = carom_rebuilt_source(rebuilt, hits.items[0].actor)->motion.id == KINDS;
+    bool is_terrain = carom_rebuilt_source(rebuilt, hits.items[0].actor)->motion.id ==
+                      CAROM_SHAPE_HEIGHTFIELD + 1;
     return is_terrain && hits.items[0].normal.y <= 0 ? -1 : 1;
 }
 

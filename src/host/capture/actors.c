@@ -1,5 +1,6 @@
 // The actors of a frame: all of each one that a script has changed, and the motion of the rest.
 #include "host/capture/draft.h"
+#include "host/capture/model_look.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,23 +55,13 @@ static void refresh_data(carom_capture *capture, lua_State *L, carom_actor actor
     lua_pop(L, 1);
 }
 
-/// Whether its name is any but "actor<id>".
-static bool is_named(const carom_looks *looks) {
-    static const char stem[] = "actor";
-    if (strncmp(looks->name, stem, sizeof stem - 1) != 0) return true;
-    const char *digit = looks->name + strlen(looks->name);
-    for (uint64_t id = looks->id; id > 0; id /= 10)
-        if (*--digit != (char)('0' + id % 10)) return true;
-    return digit != looks->name + sizeof stem - 1;
-}
-
 static void note_name(carom_capture *capture, const carom_looks *looks) {
     size_t word = looks->actor.index / 64;
     uint64_t bit = (uint64_t)1 << looks->actor.index % 64;
     while (capture->unnamed.count <= word)
         if (!CAROM_APPEND(&carom_host_memory, &capture->unnamed, 0)) return;
     capture->unnamed.items[word] &= ~bit;
-    if (!is_named(looks)) capture->unnamed.items[word] |= bit;
+    if (!carom_frame_is_own_name(looks->name, looks->id)) capture->unnamed.items[word] |= bit;
 }
 
 void carom_draft_script_changes(carom_run *run) {
@@ -112,23 +103,14 @@ static void visit_keepers(carom_run *run, lua_State *L) {
     }
 }
 
-static carom_look *make_look(const carom_model *model) {
-    _Static_assert(sizeof(carom_model_color) == sizeof(carom_rgba), "both are four bytes");
-    const carom_model_info *info = carom_model_describe(model);
-    carom_look *look = NULL;
-    if (info->triangle_count > 0)
-        carom_look_create(carom_points_from(info->vertices, info->vertex_count), info->triangles,
-                          (const carom_rgba *)info->colors, info->triangle_count, &look, NULL);
-    return look;
-}
-
 static carom_look *look_of(carom_capture *capture, carom_model *model) {
     if (!model) return NULL;
     for (size_t i = 0; i < capture->models.count; i++)
         if (capture->models.items[i].model == model) return capture->models.items[i].look;
     if (!CAROM_RESERVE(&carom_host_memory, &capture->models, capture->models.count + 1))
         return NULL;
-    carom_look *look = make_look(model);
+    carom_look *look = NULL;
+    (void)carom_look_of_model(carom_model_describe(model), &look, NULL);
     capture->models.items[capture->models.count++] =
         (carom_captured_model){carom_model_retain(model), look};
     return look;
@@ -136,7 +118,7 @@ static carom_look *look_of(carom_capture *capture, carom_model *model) {
 
 static void add_contacts(carom_run *run, carom_contact_list list, carom_frame_motion *motion) {
     carom_frame_contact *contacts =
-        carom_draft_allocate(run->capture, list.count * sizeof *contacts);
+        carom_arena_take(&run->capture->arena, list.count, sizeof *contacts);
     if (!contacts) return;
     for (size_t i = 0; i < list.count; i++) {
         const carom_contact *contact = &list.items[i];
@@ -150,7 +132,7 @@ static void add_contacts(carom_run *run, carom_contact_list list, carom_frame_mo
 static void add_bends(carom_capture *capture, const carom_actor_travel *travel,
                       carom_frame_motion *motion) {
     size_t size = travel->corner_count * sizeof(carom_vec);
-    carom_vec *bends = carom_draft_allocate(capture, size);
+    carom_vec *bends = carom_arena_take(&capture->arena, size, 1);
     if (!bends) return;
     motion->bends.items = memcpy(bends, travel->corners, size);
     motion->bends.count = travel->corner_count;
@@ -174,7 +156,7 @@ static void fill_motion(carom_run *run, const carom_actor_travel *travel,
 }
 
 static carom_frame_ids ids_of(carom_run *run, carom_actor_list list) {
-    uint64_t *ids = carom_draft_allocate(run->capture, list.count * sizeof *ids);
+    uint64_t *ids = carom_arena_take(&run->capture->arena, list.count, sizeof *ids);
     size_t count = 0;
     for (size_t i = 0; ids && i < list.count; i++) {
         ids[count] = carom_actor_id(carom_run_world(run), list.items[i]);
@@ -213,7 +195,7 @@ static void add_whole(carom_run *run, carom_actor actor, const carom_actor_trave
         .max_slope = def.max_slope,
         .expires = carom_world_time(world) + def.lifetime,
         .name = looks->name,
-        .source = carom_draft_copy(capture, carom_text_string(&capture->scratch)),
+        .source = carom_arena_text(&capture->arena, carom_text_string(&capture->scratch)),
         .data = capture->known.items[actor.index].data,
     };
     fill_motion(run, travel, &whole.motion);

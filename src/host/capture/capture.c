@@ -1,46 +1,16 @@
 #include "base/error.h"
 #include "host/capture/draft.h"
 #include "host/clock.h"
-#include <stdalign.h>
+#include "record/schema.h"
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    BLOCK_SIZE = 65536,
-    MOST_OF_A_KIND =
-        20000, ///< Draws, queries, notes or plots in a tick. A runaway loop makes more.
-    MOST_HUD_BYTES = 16384,
-};
+#define MOST_OF_A_KIND 20000 ///< Draws, queries, notes or plots in a tick. A runaway makes more.
+#define MOST_HUD_BYTES 16384
 
 /// Appends to one of the lists that a script can fill without end.
 #define ADD_CAPPED(list, item)                                                                     \
     ((list)->count < MOST_OF_A_KIND && CAROM_APPEND(&carom_host_memory, list, item))
-
-struct carom_arena_block {
-    carom_arena_block *older;
-    size_t used, size;
-    alignas(double) char bytes[];
-};
-
-void *carom_draft_allocate(carom_capture *capture, size_t size) {
-    size = (size + alignof(double) - 1) / alignof(double) * alignof(double);
-    carom_arena_block *block = capture->arena;
-    if (!block || size > block->size - block->used) {
-        size_t room = size > BLOCK_SIZE ? size : BLOCK_SIZE;
-        block = malloc(sizeof *block + room);
-        if (!block) return NULL;
-        *block = (carom_arena_block){.older = capture->arena, .size = room};
-        capture->arena = block;
-    }
-    block->used += size;
-    return block->bytes + block->used - size;
-}
-
-const char *carom_draft_copy(carom_capture *capture, const char *text) {
-    size_t size = text ? strlen(text) + 1 : 0;
-    char *copy = text ? carom_draft_allocate(capture, size) : NULL;
-    return copy ? memcpy(copy, text, size) : NULL;
-}
 
 void carom_draft_add_source(carom_capture *capture, carom_source source) {
     if (!source.file) return;
@@ -67,12 +37,7 @@ static void start_afresh(carom_capture *capture) {
     capture->tick_began = capture->engine_seconds = 0;
     capture->hud_is_new = false;
     capture->commits++;
-    while (capture->arena && capture->arena->older) {
-        carom_arena_block *older = capture->arena->older;
-        free(capture->arena);
-        capture->arena = older;
-    }
-    if (capture->arena) capture->arena->used = 0;
+    carom_arena_rewind(&capture->arena);
 }
 
 carom_status carom_capture_create(const carom_run_def *def, carom_capture **capture,
@@ -98,13 +63,14 @@ void carom_capture_destroy(carom_capture *capture) {
         carom_model_release(capture->models.items[i].model);
         carom_look_release(capture->models.items[i].look);
     }
-    void *blocks[] = {capture->arena,          capture->touched.items, capture->actors.items,
-                      capture->moved.items,    capture->removed.items, capture->events.items,
-                      capture->queries.items,  capture->draws.items,   capture->notes.items,
-                      capture->plots.items,    capture->known.items,   capture->keepers.items,
-                      capture->models.items,   capture->hud.bytes,     capture->scratch.bytes,
-                      capture->coasting.items, capture->unnamed.items};
+    void *blocks[] = {capture->touched.items, capture->actors.items,  capture->moved.items,
+                      capture->removed.items, capture->events.items,  capture->queries.items,
+                      capture->draws.items,   capture->notes.items,   capture->plots.items,
+                      capture->known.items,   capture->keepers.items, capture->models.items,
+                      capture->hud.bytes,     capture->scratch.bytes, capture->coasting.items,
+                      capture->unnamed.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) free(blocks[i]);
+    carom_arena_clear(&capture->arena);
     free(capture);
 }
 
@@ -119,7 +85,7 @@ static const char *name_of(carom_run *run, carom_actor actor) {
     if (word < capture->unnamed.count && capture->unnamed.items[word] >> actor.index % 64 & 1)
         return NULL;
     const carom_looks *looks = carom_script_looks(run->script, actor);
-    return looks ? carom_draft_copy(capture, looks->name) : NULL;
+    return looks ? carom_arena_text(&capture->arena, looks->name) : NULL;
 }
 
 /// Adds all of an event but its parts and handlers. Returns NULL when out of memory.
@@ -154,26 +120,21 @@ void carom_capture_event(carom_run *run, const carom_delivery *delivery) {
     carom_capture *capture = run->capture;
     carom_frame_event *added = add_event(run, delivery->event);
     if (!added) return;
-    added->a_part = carom_draft_copy(capture, delivery->part_a);
-    added->b_part = carom_draft_copy(capture, delivery->part_b);
+    added->a_part = carom_arena_text(&capture->arena, delivery->part_a);
+    added->b_part = carom_arena_text(&capture->arena, delivery->part_b);
     if (delivery->handler_count == 0) return;
     carom_text_clear(&capture->scratch);
     for (size_t i = 0; i < delivery->handler_count; i++) {
         if (i > 0) carom_text_add(&capture->scratch, "\n");
         carom_draft_add_source(capture, delivery->handlers[i]);
     }
-    added->handlers = carom_draft_copy(capture, carom_text_string(&capture->scratch));
+    added->handlers = carom_arena_text(&capture->arena, carom_text_string(&capture->scratch));
 }
 
 static carom_query_kind query_kind(const char *method) {
-    static const char *const methods[] = {
-        [CAROM_QUERY_RAY] = "raycast",       [CAROM_QUERY_SWEEP] = "sweep",
-        [CAROM_QUERY_SHAPE] = "query_shape", [CAROM_QUERY_POINT] = "query_point",
-        [CAROM_QUERY_FLOOR] = "query_floor", [CAROM_QUERY_HEIGHT] = "height_at",
-    };
-    for (size_t kind = 0; kind < CAROM_COUNT_OF(methods); kind++)
-        if (strcmp(methods[kind], method) == 0) return (carom_query_kind)kind;
-    return CAROM_QUERY_RAY;
+    for (size_t kind = 0; carom_query_words[kind]; kind++)
+        if (strcmp(carom_query_words[kind], method) == 0) return (carom_query_kind)kind;
+    return CAROM_QUERY_RAY; // As "raycast_all" is.
 }
 
 void carom_capture_query(carom_capture *capture, const carom_world *world,
@@ -182,7 +143,7 @@ void carom_capture_query(carom_capture *capture, const carom_world *world,
     carom_frame_query kept = {query_kind(query->kind), query->from,  query->to, query->shape,
                               query->rotation,         .fraction = 1};
     size_t count = query->hits.count + query->actors.count;
-    carom_frame_hit *hits = carom_draft_allocate(capture, count * sizeof *hits);
+    carom_frame_hit *hits = carom_arena_take(&capture->arena, count, sizeof *hits);
     if (!hits) return;
     for (size_t i = 0; i < query->hits.count; i++) {
         const carom_hit *hit = &query->hits.items[i];
@@ -203,19 +164,21 @@ void carom_capture_gone(carom_capture *capture, const carom_looks *looks) {
 
 void carom_capture_note(carom_capture *capture, carom_note_kind kind, const char *text) {
     if (capture->notes.count >= MOST_OF_A_KIND && kind != CAROM_NOTE_FAILURE) return;
-    carom_frame_note note = {kind, carom_draft_copy(capture, text)};
+    carom_frame_note note = {kind, carom_arena_text(&capture->arena, text)};
     (void)CAROM_APPEND(&carom_host_memory, &capture->notes, note);
 }
 
 void carom_capture_draw(carom_capture *capture, carom_frame_draw drawing) {
     if (!ADD_CAPPED(&capture->draws, drawing)) return;
     carom_shape_retain(drawing.shape);
-    capture->draws.items[capture->draws.count - 1].text = carom_draft_copy(capture, drawing.text);
+    capture->draws.items[capture->draws.count - 1].text =
+        carom_arena_text(&capture->arena, drawing.text);
 }
 
 void carom_capture_plot(carom_capture *capture, const char *name, double value) {
     if (ADD_CAPPED(&capture->plots, (carom_frame_number){.value = value}))
-        capture->plots.items[capture->plots.count - 1].name = carom_draft_copy(capture, name);
+        capture->plots.items[capture->plots.count - 1].name =
+            carom_arena_text(&capture->arena, name);
 }
 
 void carom_capture_hud(carom_capture *capture, const char *text) {

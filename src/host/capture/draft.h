@@ -1,9 +1,7 @@
 // The inside of a capture: the frame that is being put together.
 #pragma once
 #include "host/state.h"
-
-/// Memory that lasts until the frame is committed, and that never moves.
-typedef struct carom_arena_block carom_arena_block;
+#include "record/arena.h"
 
 /// What is known of the actor that has one index in the world.
 typedef struct {
@@ -24,9 +22,9 @@ typedef struct {
 struct carom_capture {
     carom_history *history;
     uint64_t commits;
-    carom_arena_block *arena;
 
     // Emptied by each commit.
+    carom_arena arena; ///< Holds the texts and lists that the rest point to.
     CAROM_ARRAY(carom_actor) touched;
     CAROM_ARRAY(carom_frame_actor) actors;
     CAROM_ARRAY(carom_frame_motion) moved;
@@ -51,10 +49,6 @@ struct carom_capture {
     carom_text scratch;
 };
 
-/// Room in the arena, or NULL.
-void *carom_draft_allocate(carom_capture *capture, size_t size);
-/// A copy in the arena. NULL if `text` is, or when out of memory.
-const char *carom_draft_copy(carom_capture *capture, const char *text);
 /// Adds a line of script to the scratch text, as "door.lua:7".
 void carom_draft_add_source(carom_capture *capture, carom_source source);
 
@@ -63,7 +57,7 @@ void carom_draft_script_changes(carom_run *run);
 /// Fills `actors`, `moved`, `coasting` and `removed`. `L` may be NULL.
 void carom_draft_actors(carom_run *run, lua_State *L);
 
-/// A number that changes whenever what `carom_data_describe` writes does.
+/// A number that changes with the entries that `carom_data_describe` would write.
 uint64_t carom_data_digest(lua_State *L);
 /// Writes the table on top of the stack as one "key = value" a line, in order. No metamethod runs.
 void carom_data_describe(lua_State *L, carom_text *text);

@@ -1,44 +1,13 @@
-#include "model/text.h"
-#include "base/error.h"
-#include <stdlib.h>
+#include "model/scanner.h"
 #include <string.h>
 
-static size_t write_utf8(char *out, uint32_t code) {
-    static const uint32_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    size_t extra = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    out[0] = (char)(leads[extra] | code >> 6 * extra);
-    for (size_t i = 1; i <= extra; i++) out[i] = (char)(0x80 | (code >> 6 * (extra - i) & 0x3f));
-    return extra + 1;
-}
-
-bool carom_text_decode(carom_bytes *bytes) {
-    const unsigned char *in = (const unsigned char *)bytes->data;
-    bool big = bytes->size >= 2 && in[0] == 0xfe && in[1] == 0xff;
-    if (!big && !(bytes->size >= 2 && in[0] == 0xff && in[1] == 0xfe)) return true;
-    char *out = malloc(bytes->size / 2 * 3 + 1);
-    if (!out) return false;
-    size_t size = 0;
-    uint32_t surrogate = 0;
-    for (size_t i = 2; i + 1 < bytes->size; i += 2) {
-        uint32_t code = (uint32_t)in[i + !big] << 8 | in[i + big];
-        if (surrogate && code >> 10 == 0x37)
-            code = 0x10000 + ((surrogate & 0x3ff) << 10 | (code & 0x3ff));
-        surrogate = code >> 10 == 0x36 ? code : 0;
-        if (!surrogate) size += write_utf8(out + size, code);
-    }
-    out[size] = '\0';
-    free(bytes->data);
-    *bytes = (carom_bytes){out, size};
-    return true;
-}
-
-carom_text carom_text_from(const char *path, carom_bytes bytes, carom_error *error) {
+carom_scanner carom_scanner_from(const char *path, carom_contents bytes, carom_error *error) {
     // Some exporters write the zero that ends their string.
     size_t size = bytes.size - (bytes.size > 0 && bytes.data[bytes.size - 1] == '\0');
-    return (carom_text){path, bytes.data, bytes.data + size, 1, error};
+    return (carom_scanner){path, bytes.data, bytes.data + size, 1, error};
 }
 
-static bool ends_line(const carom_text *text, const char *at) {
+static bool ends_line(const carom_scanner *text, const char *at) {
     return *at == '\n' || *at == '\r' || at == text->end;
 }
 
@@ -47,10 +16,6 @@ static size_t line_end_length(const char *at) {
     if (at[0] == '\r' && at[1] == '\r' && at[2] == '\n') return 3;
     if (at[0] == '\r' && at[1] == '\n') return 2;
     return at[0] == '\r' || at[0] == '\n';
-}
-
-size_t carom_mark_length(const char *at) {
-    return at[0] == '\xef' && at[1] == '\xbb' && at[2] == '\xbf' ? 3 : 0;
 }
 
 /// The length of the blank at `at`, or 0. A byte-order mark is one wherever joining files left it.
@@ -68,17 +33,17 @@ static size_t blank_length(const char *at) {
 }
 
 /// If the line is continued at `at`, the start of the next; else NULL.
-static const char *continuation(const carom_text *text, const char *at) {
+static const char *continuation(const carom_scanner *text, const char *at) {
     if (*at != '\\') return NULL;
     at += 1 + strspn(at + 1, " \t");
     return ends_line(text, at) ? at + line_end_length(at) : NULL;
 }
 
-static bool ends_word(const carom_text *text, const char *at) {
+static bool ends_word(const carom_scanner *text, const char *at) {
     return blank_length(at) > 0 || ends_line(text, at) || continuation(text, at);
 }
 
-bool carom_text_skip_blanks(carom_text *text) {
+bool carom_scanner_skip_blanks(carom_scanner *text) {
     for (;;) {
         size_t blank = blank_length(text->at);
         text->at += blank;
@@ -90,8 +55,8 @@ bool carom_text_skip_blanks(carom_text *text) {
     }
 }
 
-void carom_text_skip_line(carom_text *text) {
-    while (carom_text_more(text)) {
+void carom_scanner_skip_line(carom_scanner *text) {
+    while (carom_scanner_more(text)) {
         text->at += strcspn(text->at, "\\#\r\n");
         if (*text->at != '#' && !ends_word(text, text->at)) text->at++;
     }
@@ -100,32 +65,32 @@ void carom_text_skip_line(carom_text *text) {
     text->at += line_end_length(text->at);
 }
 
-bool carom_text_more_lines(carom_text *text) {
-    while (!carom_text_more(text) && text->at < text->end) carom_text_skip_line(text);
+bool carom_scanner_more_lines(carom_scanner *text) {
+    while (!carom_scanner_more(text) && text->at < text->end) carom_scanner_skip_line(text);
     return text->at < text->end;
 }
 
-carom_word carom_text_word(carom_text *text) {
-    if (!carom_text_more(text)) return (carom_word){text->at, 0};
+carom_word carom_scanner_word(carom_scanner *text) {
+    if (!carom_scanner_more(text)) return (carom_word){text->at, 0};
     const char *start = text->at;
     while (!ends_word(text, text->at)) text->at++;
     return (carom_word){start, (size_t)(text->at - start)};
 }
 
-carom_word carom_text_rest(carom_text *text) {
-    carom_word all = carom_text_word(text);
-    while (carom_text_more(text)) {
-        carom_word word = carom_text_word(text);
+carom_word carom_scanner_rest(carom_scanner *text) {
+    carom_word all = carom_scanner_word(text);
+    while (carom_scanner_more(text)) {
+        carom_word word = carom_scanner_word(text);
         all.length = (size_t)(word.start - all.start) + word.length;
     }
     return all;
 }
 
-bool carom_text_at_rare_break(const carom_text *text) {
+bool carom_scanner_at_rare_break(const carom_scanner *text) {
     return ends_word(text, text->at) || *text->at == '#';
 }
 
-const char *carom_text_cut_hint(const carom_text *text) {
+const char *carom_scanner_cut_hint(const carom_scanner *text) {
     const char *at = text->at;
     while (!ends_line(text, at)) at++;
     return at == text->end ? "; the file seems to be cut off" : "";

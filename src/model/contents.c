@@ -1,4 +1,4 @@
-#include "model/source.h"
+#include "model/contents.h"
 #include "base/error.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -26,7 +26,7 @@ void carom_error_at(carom_error *error, const char *path, size_t line, const cha
 }
 
 /// Reads rather than maps, because an editor may shorten the file meanwhile.
-static carom_status read_open_file(int file, const char *path, carom_bytes *bytes,
+static carom_status read_open_file(int file, const char *path, carom_contents *bytes,
                                    carom_error *error) {
     struct stat status;
     if (fstat(file, &status) != 0) return CAROM_FAIL_AT(error, path, 0, "%s", strerror(errno));
@@ -49,7 +49,7 @@ static carom_status read_open_file(int file, const char *path, carom_bytes *byte
     return CAROM_OK;
 }
 
-static carom_status check_contents(carom_bytes bytes, const char *path, carom_error *error) {
+static carom_status check_contents(carom_contents bytes, const char *path, carom_error *error) {
     static const struct {
         const char *start, *cause;
     } stand_ins[] = {
@@ -71,8 +71,8 @@ static carom_status check_contents(carom_bytes bytes, const char *path, carom_er
     return CAROM_OK;
 }
 
-carom_status carom_bytes_read(const char *path, carom_bytes *bytes, carom_error *error) {
-    *bytes = (carom_bytes){0};
+carom_status carom_contents_read(const char *path, carom_contents *bytes, carom_error *error) {
+    *bytes = (carom_contents){0};
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // Opening a pipe must not wait.
     if (file < 0) return CAROM_FAIL_AT(error, path, 0, "%s", strerror(errno));
     carom_status status = read_open_file(file, path, bytes, error);
@@ -80,42 +80,36 @@ carom_status carom_bytes_read(const char *path, carom_bytes *bytes, carom_error 
     if (status == CAROM_OK) status = check_contents(*bytes, path, error);
     if (status != CAROM_OK) {
         free(bytes->data);
-        *bytes = (carom_bytes){0};
+        *bytes = (carom_contents){0};
     }
     return status;
 }
 
-static uint64_t nanoseconds(struct timespec time) {
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+static size_t write_utf8(char *out, uint32_t code) {
+    static const uint32_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+    size_t extra = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    out[0] = (char)(leads[extra] | code >> 6 * extra);
+    for (size_t i = 1; i <= extra; i++) out[i] = (char)(0x80 | (code >> 6 * (extra - i) & 0x3f));
+    return extra + 1;
 }
 
-static carom_stamp stamp_of(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) return (carom_stamp){0};
-    return (carom_stamp){status.st_dev, status.st_ino, (uint64_t)status.st_size,
-                         nanoseconds(status.st_mtim), nanoseconds(status.st_ctim)};
-}
-
-bool carom_sources_add(carom_sources *sources, const char *path,
-                       const carom_file_observer *observer) {
-    for (size_t i = 0; i < sources->count; i++)
-        if (strcmp(sources->items[i].path, path) == 0) return true;
-    if (observer) observer->visit(observer->context, path);
-    if (!CAROM_RESERVE(NULL, sources, sources->count + 1)) return false;
-    char *copy = strdup(path);
-    if (copy) sources->items[sources->count++] = (carom_source){copy, stamp_of(path)};
-    return copy != NULL;
-}
-
-bool carom_sources_unchanged(const carom_sources *sources) {
-    for (size_t i = 0; i < sources->count; i++) {
-        carom_stamp now = stamp_of(sources->items[i].path);
-        if (memcmp(&now, &sources->items[i].stamp, sizeof now) != 0) return false;
+bool carom_contents_decode(carom_contents *bytes) {
+    const unsigned char *in = (const unsigned char *)bytes->data;
+    bool big = bytes->size >= 2 && in[0] == 0xfe && in[1] == 0xff;
+    if (!big && !(bytes->size >= 2 && in[0] == 0xff && in[1] == 0xfe)) return true;
+    char *out = malloc(bytes->size / 2 * 3 + 1);
+    if (!out) return false;
+    size_t size = 0;
+    uint32_t surrogate = 0;
+    for (size_t i = 2; i + 1 < bytes->size; i += 2) {
+        uint32_t code = (uint32_t)in[i + !big] << 8 | in[i + big];
+        if (surrogate && code >> 10 == 0x37)
+            code = 0x10000 + ((surrogate & 0x3ff) << 10 | (code & 0x3ff));
+        surrogate = code >> 10 == 0x36 ? code : 0;
+        if (!surrogate) size += write_utf8(out + size, code);
     }
+    out[size] = '\0';
+    free(bytes->data);
+    *bytes = (carom_contents){out, size};
     return true;
-}
-
-void carom_sources_free(carom_sources *sources) {
-    for (size_t i = 0; i < sources->count; i++) free(sources->items[i].path);
-    CAROM_RELEASE(NULL, sources);
 }

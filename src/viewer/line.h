@@ -14,12 +14,9 @@ __attribute__((format(printf, 1, 2))) carom_line carom_format(const char *format
 carom_line carom_format_number(double number);
 carom_line carom_format_vec(carom_vec v);
 
-/// Whether the script named it.
-bool carom_has_name(const carom_frame_actor *actor);
 /// Of an actor in the frame, or else "actor<id>".
 carom_line carom_name_of(const carom_frame *frame, uint64_t id);
-const char *carom_layer_name(const carom_frame *frame, uint32_t layer);
 /// Whether `part` is in `text`, whatever the case of ASCII letters.
-bool carom_text_contains(const char *text, const char *part);
+bool carom_search_finds(const char *text, const char *part);
 /// What follows the last slash.
 const char *carom_file_name(const char *path);

@@ -1,4 +1,4 @@
-#include "viewer/text.h"
+#include "viewer/line.h"
 #include "record/utf8.h"
 #include <stdarg.h>
 #include <string.h>
@@ -27,24 +27,13 @@ carom_line carom_format_vec(carom_vec v) {
                         carom_format_number(v.z).text);
 }
 
-bool carom_has_name(const carom_frame_actor *actor) {
-    const char *name = carom_frame_text(actor->name);
-    carom_spare_name spare;
-    return *name && (strncmp(name, "actor", strlen("actor")) != 0 ||
-                     strcmp(name, carom_frame_name(NULL, actor->motion.id, &spare)) != 0);
-}
-
 carom_line carom_name_of(const carom_frame *frame, uint64_t id) {
     const carom_frame_actor *actor = carom_frame_find(frame, id);
     carom_spare_name spare;
     return carom_format("%s", carom_frame_name(actor ? actor->name : NULL, id, &spare));
 }
 
-const char *carom_layer_name(const carom_frame *frame, uint32_t layer) {
-    return layer < frame->layers.count ? carom_frame_text(frame->layers.items[layer]) : "default";
-}
-
-bool carom_text_contains(const char *text, const char *part) {
+bool carom_search_finds(const char *text, const char *part) {
     size_t length = strlen(part);
     do {
         if (strncasecmp(text, part, length) == 0) return true;

@@ -3,7 +3,7 @@
 // A line ends with LF, CRLF or CR. `#` at the start of a word or after a number starts a comment,
 // and a backslash at the end of a line continues it.
 #pragma once
-#include "model/source.h"
+#include "model/contents.h"
 
 typedef struct {
     const char *start;
@@ -15,7 +15,7 @@ typedef struct {
     const char *at, *end; ///< A zero lies at `end` or beyond it.
     size_t line;          ///< Of `at`, from 1.
     carom_error *error;
-} carom_text;
+} carom_scanner;
 
 /// A word made fit to show in a message.
 typedef struct {
@@ -23,46 +23,42 @@ typedef struct {
 } carom_shown_word;
 
 /// Fails with a cause at the current line.
-#define CAROM_TEXT_FAIL(text, ...)                                                                 \
+#define CAROM_SCANNER_FAIL(text, ...)                                                              \
     CAROM_FAIL_AT((text)->error, (text)->path, (text)->line, __VA_ARGS__)
 
-/// Turns UTF-16 into UTF-8, and leaves anything else alone. False when out of memory.
-bool carom_text_decode(carom_bytes *bytes);
-carom_text carom_text_from(const char *path, carom_bytes bytes, carom_error *error);
+carom_scanner carom_scanner_from(const char *path, carom_contents bytes, carom_error *error);
 
-/// The slow halves of `carom_text_more` and `carom_text_at_break`.
-bool carom_text_skip_blanks(carom_text *text);
-bool carom_text_at_rare_break(const carom_text *text);
+/// The slow halves of `carom_scanner_more` and `carom_scanner_at_break`.
+bool carom_scanner_skip_blanks(carom_scanner *text);
+bool carom_scanner_at_rare_break(const carom_scanner *text);
 
 /// Skips blanks, and says whether the line has another word.
-static inline bool carom_text_more(carom_text *text) {
+static inline bool carom_scanner_more(carom_scanner *text) {
     text->at += *text->at == ' ';
     char next = *text->at;
     if (next > '#' && next <= '~' && next != '\\') return true;
-    return next != '\n' && carom_text_skip_blanks(text);
+    return next != '\n' && carom_scanner_skip_blanks(text);
 }
 
 /// Whether `at` is just past the end of a number.
-static inline bool carom_text_at_break(const carom_text *text) {
-    return *text->at == ' ' || *text->at == '\n' || carom_text_at_rare_break(text);
+static inline bool carom_scanner_at_break(const carom_scanner *text) {
+    return *text->at == ' ' || *text->at == '\n' || carom_scanner_at_rare_break(text);
 }
 
 /// Moves to the start of the next line, or to the end.
-void carom_text_skip_line(carom_text *text);
+void carom_scanner_skip_line(carom_scanner *text);
 /// Skips blanks, comments and line ends, and says whether the file has another word.
-bool carom_text_more_lines(carom_text *text);
+bool carom_scanner_more_lines(carom_scanner *text);
 /// The next word of the line, which is empty if there is none.
-carom_word carom_text_word(carom_text *text);
+carom_word carom_scanner_word(carom_scanner *text);
 /// All the words left on the line, as one.
-carom_word carom_text_rest(carom_text *text);
+carom_word carom_scanner_rest(carom_scanner *text);
 /// The next word of the line, as the nearest double to a finite decimal number.
-carom_status carom_text_number(carom_text *text, double *number);
-carom_status carom_text_vec(carom_text *text, carom_vec *vec);
+carom_status carom_scanner_number(carom_scanner *text, double *number);
+carom_status carom_scanner_vec(carom_scanner *text, carom_vec *vec);
 /// "; the file seems to be cut off" on a last line that has no line end, or else "".
-const char *carom_text_cut_hint(const carom_text *text);
+const char *carom_scanner_cut_hint(const carom_scanner *text);
 
-/// The length of the UTF-8 byte-order mark that `at` starts with, or 0.
-size_t carom_mark_length(const char *at);
 /// Writes the path of the file that the one at `path` calls `name`. False if it does not fit.
 bool carom_path_beside(const char *path, carom_word name, char *beside, size_t capacity);
 
