@@ -14,6 +14,7 @@ static int report(const carom_arguments *arguments, carom_model *model) {
         return carom_complain(CAROM_EXIT_FAILED, "%s: out of memory", inspection.model->path);
     if (carom_inspect_fits(model, &inspection, &error) != CAROM_OK)
         return carom_complain(CAROM_EXIT_FAILED, "%s", error.message);
+    carom_interrupt_catch(); // From here on there are files to finish.
     if (carom_option_given(arguments, "json"))
         carom_inspect_print_json(&inspection);
     else
@@ -24,16 +25,12 @@ static int report(const carom_arguments *arguments, carom_model *model) {
     return CAROM_EXIT_OK;
 }
 
-/// A large model takes seconds, and there is no work to save, so a signal ends the program at once.
-static void stop_catching(int signal_number) {
-    if (signal(signal_number, SIG_DFL) == SIG_IGN) (void)signal(signal_number, SIG_IGN);
-}
-
 static int inspect(const carom_arguments *arguments) {
     int status = carom_check_outputs(arguments, (const char *[]){"screenshot", NULL}, "model");
     if (status != CAROM_EXIT_OK) return status;
-    stop_catching(SIGINT);
-    stop_catching(SIGTERM);
+    // A large model takes seconds, and there is no work to save, so a signal ends that at once.
+    (void)signal(SIGINT, SIG_DFL);
+    (void)signal(SIGTERM, SIG_DFL);
     carom_model_options chosen = {carom_splat(carom_option_number(arguments, "scale", 1)),
                                   CAROM_UP_FILE};
     const char *up = carom_option_text(arguments, "up");

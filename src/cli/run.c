@@ -79,6 +79,7 @@ static int run(const carom_arguments *arguments) {
     def.script = arguments->operands[0];
     def.test = carom_option_text(arguments, "test");
     carom_viewer_options shown = {.script = def.script,
+                                  .limited = carom_option_given(arguments, "ticks"),
                                   .ticks = (uint64_t)carom_option_whole(arguments, "ticks", 0),
                                   .screenshot = carom_option_text(arguments, "screenshot"),
                                   .record = carom_option_text(arguments, "record")};

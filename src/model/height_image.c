@@ -100,7 +100,7 @@ static carom_status read_with_stb(carom_scanner *text, carom_contents bytes,
                                &channels))
         return CAROM_SCANNER_FAIL(
             text, "this is not a PNG, PGM, JPEG, BMP or TGA image, or it is damaged");
-    CAROM_TRY(make_room(text, columns, abs(rows), image));
+    CAROM_TRY(make_room(text, columns, fabs((double)rows), image));
     stream from = {bytes, 0, false};
     stbi_us *samples =
         stbi_load_16_from_callbacks(&callbacks, &from, &columns, &rows, &channels, 0);

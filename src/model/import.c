@@ -109,9 +109,11 @@ static carom_status receive_from(pid_t child, carom_scene *scene, carom_channel 
     int ending = 0;
     while (waitpid(child, &ending, 0) < 0 && errno == EINTR) continue;
     if (!r.broken) return status;
-    bool overran = WIFSIGNALED(ending) && WTERMSIG(ending) == SIGXCPU;
+    int ended_by = WIFSIGNALED(ending) ? WTERMSIG(ending) : 0;
+    if (ended_by == SIGINT || ended_by == SIGTERM || ended_by == SIGHUP)
+        return CAROM_SCENE_FAIL(scene, "reading it was interrupted");
     return CAROM_SCENE_FAIL(scene, "Assimp %s on it; the file may be damaged, so export it again",
-                            overran ? "hung" : "crashed");
+                            ended_by == SIGXCPU ? "hung" : "crashed");
 }
 
 carom_status carom_import(carom_scene *scene, carom_contents bytes, carom_import_format format) {

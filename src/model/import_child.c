@@ -219,8 +219,9 @@ _Noreturn void carom_import_run(carom_import_job *job) {
     struct aiFileIO io = {open_named, close_file, (char *)&self};
     const struct aiScene *scene = job->import_file(aliases[job->format], 0, &io);
     if (!scene && self.missing.status != CAROM_OK) fail(job, "it needs ", self.missing.message);
+    const char *cause = scene ? NULL : job->last_error();
     if (!scene)
-        fail(job, "it is damaged, cut off or of an unsupported version: ", job->last_error());
+        fail(job, "it is damaged, cut off or of an unsupported version: ", cause ? cause : "");
     carom_import_send_scene(job, scene);
     carom_import_send(job, CAROM_IMPORT_DONE, "", 0);
     (void)carom_channel_flush(&job->channel);

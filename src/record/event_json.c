@@ -1,6 +1,9 @@
 #include "record/event_json.h"
 #include "record/json.h"
 #include <inttypes.h>
+#include <stdio_ext.h>
+
+#define LONG_LINE 1024 ///< Bytes.
 
 static void write_fields(FILE *file, const carom_frame_event *event) {
     bool hit = event->kind == CAROM_EVENT_HIT;
@@ -30,4 +33,6 @@ void carom_event_write_json(FILE *file, const carom_frame_event *event) {
     }
     write_fields(file, event);
     (void)fputs("}\n", file);
+    // A buffer that filled in the midst of a line would leave half of it, if the run were killed.
+    if (__fpending(file) + LONG_LINE > __fbufsize(file)) (void)fflush(file);
 }

@@ -49,7 +49,7 @@ void carom_player_settle(carom_player *player) {
 bool carom_player_step(carom_player *player) {
     uint64_t from = player->tick; // While a script stalls, the user may scrub away from it.
     if (from >= carom_player_summary(player).last) {
-        bool may_step = player->session && !(player->stop_at && from >= player->stop_at);
+        bool may_step = player->session && from < player->stop_at;
         if (!may_step || !carom_session_step(player->session)) return false;
     }
     player->tick = from + 1;

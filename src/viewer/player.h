@@ -4,12 +4,12 @@
 #include "host/session.h"
 #include "viewer/journal.h"
 
-/// Set `session` or `history`, and `speed`; the rest starts as zero.
+/// Set `history`, or `session` and `stop_at`, and set `speed`; the rest starts as zero.
 typedef struct {
     carom_session *session;
     carom_history *history; ///< A recording, or that of the session's run. It may be NULL.
     const char *record;     ///< Where each of the session's runs is recorded, or NULL.
-    uint64_t stop_at;       ///< The session is never stepped past this tick, unless it is 0.
+    uint64_t stop_at;       ///< The session is never stepped past this tick.
     bool paused;
     double speed;
     uint64_t tick; ///< To show. `carom_player_settle` brings it within the history.

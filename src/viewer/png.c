@@ -16,11 +16,10 @@ static carom_status write_png(const carom_canvas *canvas, const uint8_t *pixels,
                               carom_error *error) {
     carom_whole_file whole;
     CAROM_TRY(carom_whole_file_open(&whole, path, error));
-    // OpenGL's first row is the lowest.
-    int stride = canvas->width * CHANNELS;
-    const uint8_t *top = pixels + (size_t)stride * (size_t)(canvas->height - 1);
+    stbi_flip_vertically_on_write(true); // OpenGL's first row is the lowest.
     bool made = stbi_write_png_to_func(write_bytes, whole.file, canvas->width, canvas->height,
-                                       CHANNELS, top, -stride);
+                                       CHANNELS, pixels, canvas->width * CHANNELS);
+    stbi_flip_vertically_on_write(false);
     return carom_whole_file_close(&whole, made ? 0 : ENOMEM, error);
 }
 

@@ -118,12 +118,14 @@ static void set_sun(uniforms *frame, const carom_lens *lens, int size) {
     center = carom_add_scaled(center, across, -remainder(carom_dot(target, across), texel));
     center = carom_add_scaled(center, along, -remainder(carom_dot(target, along), texel));
 
-    vec3 from, toward;
+    vec3 shift, toward;
     mat4 view, projection;
     float half = (float)radius;
-    narrow(center, 1, from);
+    narrow(center, -1, shift);
     narrow(sun, -1, toward);
-    glm_look(from, toward, GLM_YUP, view);
+    // cglm adds the direction to the eye, in floats, so from far off it would be lost.
+    glm_look(GLM_VEC3_ZERO, toward, GLM_YUP, view);
+    glm_translate(view, shift);
     glm_ortho(-half, half, -half, half, -2 * half, 2 * half, projection);
     glm_mat4_mul(projection, view, frame->to_shadow);
     narrow(sun, 1, frame->sun);

@@ -76,12 +76,12 @@ static bool has_display(void) {
     return shows;
 }
 
-/// CAROM_SCALE if that is set, and otherwise what the display's density calls for.
+/// CAROM_SCALE if that is a number above 0, and otherwise what the display's density calls for.
 static float display_scale(void) {
     const float usual_dpi = 96;
     float dpi = usual_dpi;
-    if (is_set("CAROM_SCALE"))
-        return SDL_clamp((float)SDL_atof(SDL_getenv("CAROM_SCALE")), 0.75F, 4);
+    double asked = is_set("CAROM_SCALE") ? SDL_atof(SDL_getenv("CAROM_SCALE")) : 0;
+    if (asked > 0) return (float)SDL_clamp(asked, 0.75, 4);
     if (SDL_GetDisplayDPI(0, NULL, &dpi, NULL) != 0) return 1;
     return SDL_clamp(floorf(dpi / usual_dpi * 2 + 0.25F) / 2, 1, 3);
 }

@@ -1,10 +1,12 @@
 #include "viewer/ui.h"
 #include <SDL.h>
+#include <algorithm>
 #include <backends/imgui_impl_opengl3.h>
 #include <cmath>
 #include <cstring>
 #include <imgui.h>
 #include <initializer_list>
+#include <string_view>
 
 extern "C" {
 #include "viewer/embedded.h"
@@ -13,6 +15,21 @@ extern "C" {
 namespace {
 
 constexpr float font_pixels = 15;
+/// ImGui's indices have 16 bits, and it aborts if one text needs more vertices, at 4 a character.
+constexpr size_t most_bytes_at_once = 16000;
+
+/// Calls `show` with runs of whole lines that ImGui can take. It cuts short a line that is too
+/// long.
+template <typename Show> void in_pieces(std::string_view text, Show show) {
+    while (text.size() > most_bytes_at_once) {
+        size_t end = text.rfind('\n', most_bytes_at_once);
+        if (end == std::string_view::npos) end = text.find('\n');
+        show(text.data(), text.data() + std::min(end, most_bytes_at_once));
+        if (end == std::string_view::npos) return;
+        text.remove_prefix(end + 1);
+    }
+    show(text.data(), text.data() + text.size());
+}
 
 ImVec2 vec(carom_xy at) {
     return {at.x, at.y};
@@ -233,7 +250,7 @@ void carom_ui_same_line(float x) {
 void carom_ui_text(carom_ink ink, const char *text) {
     ImGui::PushStyleColor(ImGuiCol_Text, ink);
     ImGui::PushTextWrapPos();
-    ImGui::TextUnformatted(text);
+    in_pieces(text, ImGui::TextUnformatted);
     ImGui::PopTextWrapPos();
     ImGui::PopStyleColor();
 }
@@ -352,13 +369,17 @@ carom_xy carom_ui_measure(const char *text) {
 }
 
 void carom_paint_text(carom_xy at, carom_ink ink, const char *text) {
-    ImGui::GetWindowDrawList()->AddText(vec(at), ink, text);
+    in_pieces(text, [&](const char *start, const char *end) {
+        ImGui::GetWindowDrawList()->AddText(vec(at), ink, start, end);
+        at.y += ImGui::GetFontSize() * float(1 + std::count(start, end, '\n'));
+    });
 }
 
 void carom_paint_cell(carom_rect cell, carom_ink ink, const char *text) {
     ImVec4 clip = {cell.x, cell.y, corner(cell).x, corner(cell).y};
-    ImGui::GetWindowDrawList()->AddText(nullptr, 0, {cell.x, cell.y}, ink, text,
-                                        text + std::strcspn(text, "\n"), 0, &clip);
+    ImGui::GetWindowDrawList()->AddText(
+        nullptr, 0, {cell.x, cell.y}, ink, text,
+        text + std::min(std::strcspn(text, "\n"), most_bytes_at_once), 0, &clip);
 }
 
 void carom_paint_rect(carom_rect rect, carom_ink ink, float rounding) {

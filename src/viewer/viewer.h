@@ -11,10 +11,11 @@ typedef struct carom_viewer carom_viewer;
 
 /// All zero is the default.
 typedef struct {
-    const char *script;     ///< For the title. If NULL, the recording names it.
-    uint64_t tick;          ///< A recording opens here; CAROM_LAST_TICK is its end.
-    bool paused;            ///< Open without playing.
-    uint64_t ticks;         ///< If not 0, the window closes once a session has run this many.
+    const char *script; ///< For the title. If NULL, the recording names it.
+    uint64_t tick;      ///< A recording opens here; CAROM_LAST_TICK is its end.
+    bool paused;        ///< Open without playing.
+    bool limited;       ///< The window closes once a session has failed, or has run for `ticks`.
+    uint64_t ticks;
     const char *screenshot; ///< If set, a PNG of the last tick shown is written here on closing.
     const char *record;     ///< If set, a session's current run is recorded here as it plays.
 } carom_viewer_options;

@@ -147,7 +147,7 @@ static bool is_over(const carom_viewer *self) {
     if (!session) return false;
     const carom_run *run = carom_session_run(session);
     carom_run_state state = carom_run_state_of(run);
-    if (self->options.ticks &&
+    if (self->options.limited &&
         (state != CAROM_RUN_PLAYING || carom_run_tick(run) >= self->options.ticks))
         return true;
     return state == CAROM_RUN_ENDED && !carom_session_run_def(session)->test;
@@ -180,7 +180,7 @@ static carom_status show(carom_viewer *self, carom_player player, carom_error *e
     player.speed = app->player.speed;
     player.paused = app->player.paused;
     player.tick = self->options.tick;
-    player.stop_at = self->options.ticks;
+    player.stop_at = self->options.limited ? self->options.ticks : UINT64_MAX;
     player.record = player.session ? self->options.record : NULL;
     app->player = player;
     loop(self);

@@ -21,6 +21,11 @@ int leave_scratch(void **state);
             "local ball = world:spawn { name = 'ball', type = 'dynamic', movement = 'stop', "      \
             "shape = shape.sphere(0.5), velocity = { 10, 0, 0 } } "
 
+/// A ball that crosses a wire in every tick, for ever. One line.
+#define RATTLE                                                                                     \
+    SCENE "world:on('tick', function() ball.velocity = { (2 - ball.position.x) * 120, 0, 0 } "     \
+          "end) "
+
 /// For `carom test`: it saves the time of picturing a failure.
 #define NO_FILES " --out /dev/null"
 

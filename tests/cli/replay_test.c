@@ -1,5 +1,6 @@
 // `carom replay` and `carom diff`, on recordings that the program made.
 #include "cli/program.h"
+#include <signal.h>
 
 TEST(a_replay_gives_the_events_of_its_run_without_the_script_or_its_model) {
     assert_prints("cp $ROOT/assets/robot.obj . && cp $ROOT/scripts/breakout.lua .", "");
@@ -42,6 +43,7 @@ TEST(diff_names_the_first_tick_actor_and_field) {
                "a likely cause: tick 7, param speed, field value\n  a.carom: 10\n  b.carom: 0\n");
     assert_has(assert_status(shell("carom diff short.carom a.carom"), 1)->out,
                "tick 51 is in only one");
+    assert_complains("carom diff a.carom none.carom", 2, "cannot read none.carom");
     assert_complains("carom diff a.carom a.lua", 2, "a.lua is not a carom recording");
 }
 
@@ -71,12 +73,24 @@ TEST(a_disk_that_fills_is_reported_and_leaves_the_whole_chunks) {
     assert_complains("carom replay a.carom --headless", 0, "a.carom is cut off");
 }
 
+TEST(ctrl_c_ends_a_replay_after_a_whole_line) {
+    save("a.lua", RATTLE);
+    assert_status(shell("carom a.lua --headless --ticks 5000 --record a.carom"), 0);
+    process *replay = start("carom replay a.carom --headless --events -");
+    await_out(replay, "\n"); // It cannot get further ahead than the pipe holds.
+    stop(replay, SIGINT);
+    assert_status(replay, 128 + SIGINT);
+    assert_true(ends_with(replay->out, "}\n"));
+    assert_in_range(count_of(replay->out, "\n"), 1, 9000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_replay_gives_the_events_of_its_run_without_the_script_or_its_model),
         IN_SCRATCH(diff_names_the_first_tick_actor_and_field),
         IN_SCRATCH(a_cut_off_recording_plays_and_says_so_and_a_corrupt_one_is_an_error),
         IN_SCRATCH(a_disk_that_fills_is_reported_and_leaves_the_whole_chunks),
+        IN_SCRATCH(ctrl_c_ends_a_replay_after_a_whole_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

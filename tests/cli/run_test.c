@@ -72,6 +72,8 @@ TEST(events_are_json_lines_for_any_name_with_numbers_that_round_trip) {
          "assert hit['time'] == float.fromhex(sys.stdin.read())\n"
          "assert hit['b'].startswith('q\"\\\\\\n\\x01 \\xe9') and hit['b'].endswith('%%s')\n"
          "assert hit['normal'] == [1, 0, 0] and abs(hit['speed'] - 10) < 1e-9\n"
+         "assert abs(hit['point'][0] - 4.55) < 1e-5 and hit['depth'] == 0\n"
+         "assert abs(events[0]['point'][0] - 1.95) < 1e-5 and events[1]['reason'] == 'moved'\n"
          "for e in events: print(e['kind'], e['tick'], e['a'], e['a_id'], e['b_id'])\n");
     assert_prints("carom a.lua --headless --events e.jsonl > time && python3 check.py < time",
                   "overlap_begin 9 wire 2 3\noverlap_end 16 wire 2 3\nhit 25 wall 1 3\n");
@@ -86,15 +88,20 @@ TEST(a_failed_write_is_reported) {
     assert_complains("carom a.lua --headless --ticks 1 --screenshot /dev/full", 1, "carom: ");
 }
 
-TEST(a_screenshot_is_a_png) {
+TEST(a_screenshot_is_a_png_of_the_last_tick_in_a_run_and_in_its_replay) {
 #ifndef CAROM_HAS_VIEWER
     skip();
 #endif
     save("a.lua", SCENE);
-    process *run = shell("carom a.lua --headless --ticks 30 --screenshot a.png");
+    process *run = shell("carom a.lua --headless --ticks 30 --screenshot a.png --record a.carom");
     if (run->status != 0 && strstr(run->err, "OpenGL")) skip();
     assert_status(run, 0);
     assert_prints("head -c 4 a.png | tail -c 3", "PNG");
+    assert_prints("carom replay a.carom --headless --screenshot b.png && cmp a.png b.png", "");
+    assert_prints("carom replay a.carom --headless --tick 9 --screenshot b.png && "
+                  "carom a.lua --headless --ticks 9 --screenshot c.png && "
+                  "cmp b.png c.png && ! cmp -s a.png b.png",
+                  "");
 }
 
 TEST(a_setting_takes_the_type_of_its_params_default) {
@@ -179,6 +186,16 @@ TEST(ctrl_c_ends_a_run_and_leaves_whole_files) {
     assert_prints("grep -c '}$' e", "2\n");
 }
 
+TEST(a_killed_run_leaves_whole_lines_of_events) {
+    save("a.lua", RATTLE "world:after(9, function() print 'in' while true do end end)");
+    process *run = start("carom a.lua --headless --time-limit 9999 --events e");
+    await_out(run, "in");
+    stop(run, SIGKILL);
+    const char *events = shell("cat e")->out;
+    assert_in_range(count_of(events, "\n"), 1000, 1080);
+    assert_true(ends_with(events, "}\n"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_headless_run_ends_after_600_ticks_or_as_many_as_asked),
@@ -189,11 +206,12 @@ int main(void) {
         IN_SCRATCH(events_are_json_lines_for_any_name_with_numbers_that_round_trip),
         IN_SCRATCH(a_failed_write_is_reported),
         IN_SCRATCH(warn_writes_to_stderr_while_it_is_on),
-        IN_SCRATCH(a_screenshot_is_a_png),
+        IN_SCRATCH(a_screenshot_is_a_png_of_the_last_tick_in_a_run_and_in_its_replay),
         IN_SCRATCH(a_setting_takes_the_type_of_its_params_default),
         IN_SCRATCH(modules_are_found_beside_the_script_and_then_in_the_working_folder),
         IN_SCRATCH(tests_are_listed_and_only_one_that_is_named_plays),
         IN_SCRATCH(ctrl_c_ends_a_run_and_leaves_whole_files),
+        IN_SCRATCH(a_killed_run_leaves_whole_lines_of_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,6 +25,7 @@ TEST(after_five_saves_only_the_newest_handler_runs_and_only_once) {
         await_reload(run, "hit ");
     }
     stop(run, SIGINT);
+    assert_status(run, 128 + SIGINT);
     assert_int_equal(count_of(run->out, "hit "), 6);
     assert_int_equal(count_of(run->out, "hit 5"), 1);
     assert_int_equal(count_of(run->err, "reloaded a.lua"), 5);
@@ -153,6 +154,18 @@ TEST(a_save_ends_a_round_that_is_stuck_and_no_test_is_lost) {
     }
 }
 
+TEST(saving_a_height_image_or_the_materials_of_a_model_reloads) {
+    save("a.lua", PRELUDE "carom.model 'm.obj' world:spawn { shape = shape.heightfield { "
+                          "image = 'h.pgm', size = { 2, 8, 2 } } } print((world:height_at(0, 0)))");
+    save("m.obj", "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    save("h.pgm", "P2 2 2 8 1 1 1 1\n");
+    process *run = watch_script();
+    save("h.pgm", "P2 2 2 8 5 5 5 5\n");
+    await_reload(run, "5.0\n");
+    save("m.mtl", "newmtl a\n");
+    await_err(run, "reloaded m.mtl");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(after_five_saves_only_the_newest_handler_runs_and_only_once),
@@ -164,6 +177,7 @@ int main(void) {
         IN_SCRATCH(a_save_cuts_short_a_long_headless_run),
         IN_SCRATCH(a_save_reruns_the_tests_that_read_the_file_failed_ones_first),
         IN_SCRATCH(a_save_ends_a_round_that_is_stuck_and_no_test_is_lost),
+        IN_SCRATCH(saving_a_height_image_or_the_materials_of_a_model_reloads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

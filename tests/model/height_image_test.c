@@ -90,12 +90,24 @@ TEST(a_bad_image_is_rejected_with_its_cause) {
     assert_image_rejected(scratch_text("a.png", "heights"), "this is not a PNG");
 }
 
+TEST(a_bmp_whose_height_is_negative_is_stored_from_the_top) {
+    const double want[] = {5, 254, 255, 10, 0, 128};
+    const unsigned char grey[] = {10, 0, 128, 5, 254, 255};
+    draft file = {0};
+    assert_true(stbi_write_bmp_to_func(append, &file, 3, 2, 1, grey));
+    memcpy(file.data + 22, "\xfe\xff\xff\xff", 4);
+    assert_heights(scratch_bytes("a.bmp", file.data, file.size), want, 255);
+    memcpy(file.data + 22, "\0\0\0\x80", 4);
+    assert_image_rejected(scratch_bytes("a.bmp", file.data, file.size), "is 3 x 2147483648;");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sixteen_bits_are_all_kept),
         cmocka_unit_test(eight_bits_read_the_same_in_every_format),
         cmocka_unit_test(a_cut_off_image_is_rejected_in_every_format),
         cmocka_unit_test(a_bad_image_is_rejected_with_its_cause),
+        cmocka_unit_test(a_bmp_whose_height_is_negative_is_stored_from_the_top),
     };
     return cmocka_run_group_tests(tests, scratch_create, scratch_remove);
 }

@@ -1,6 +1,9 @@
 #include "scratch.h"
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 /// A tetrahedron of volume 1, then what a skin needs to bind all of it to one joint.
 typedef struct {
@@ -208,6 +211,33 @@ TEST(a_bad_fbx_is_rejected) {
                     ": it is damaged, cut off");
 }
 
+/// The reader waits while its second file is announced, so a signal is sure to find it there.
+static void signal_the_group(void *number, const char *path) {
+    if (strstr(path, ".bin")) kill(0, *(int *)number);
+}
+
+/// Loads a model in a process group of its own, in which only the reader heeds the signal.
+static bool signal_gives(int number, const char *cause) {
+    const char *path = gltf_with(&tetrahedron, ONE_NODE);
+    pid_t loader = fork();
+    if (loader == 0) {
+        carom_model *model = NULL;
+        carom_error error = {0};
+        if (setpgid(0, 0) != 0 || signal(number, SIG_IGN) == SIG_ERR) _exit(2);
+        carom_model_load(path, NULL, &(carom_file_observer){signal_the_group, &number}, &model,
+                         &error);
+        _exit(strstr(error.message, cause) ? 0 : 1);
+    }
+    int ending = -1;
+    return waitpid(loader, &ending, 0) == loader && ending == 0;
+}
+
+TEST(a_reader_that_crashes_hangs_or_is_interrupted_is_only_an_error_that_says_which) {
+    assert_true(signal_gives(SIGSEGV, "model.gltf: Assimp crashed on it"));
+    assert_true(signal_gives(SIGXCPU, "model.gltf: Assimp hung on it"));
+    assert_true(signal_gives(SIGINT, "model.gltf: reading it was interrupted"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(instances_are_placed_by_their_nodes_and_keep_facing_out),
@@ -218,6 +248,8 @@ int main(void) {
         cmocka_unit_test(a_bad_gltf_is_rejected_with_its_cause),
         cmocka_unit_test(the_units_and_axes_of_an_fbx_are_applied),
         cmocka_unit_test(a_bad_fbx_is_rejected),
+        cmocka_unit_test(
+            a_reader_that_crashes_hangs_or_is_interrupted_is_only_an_error_that_says_which),
     };
     return cmocka_run_group_tests(tests, scratch_create, scratch_remove);
 }

@@ -1,5 +1,4 @@
-// Model files written into a folder that lasts for one test program, and assertions on loading
-// them.
+// Model files in a folder that lasts for one test program, and assertions on loading them.
 #pragma once
 #include "base/memory.h"
 #include "model/model.h"

@@ -4,11 +4,9 @@
 #define SQUARE "v 0 0 0\nv 1 0 0\nv 1 0.5 0\nv 0 0.5 0\nf 1 2 3 4\n"
 #define FACET(corners)                                                                             \
     "facet normal nan nan nan\nouter loop\nvertex 0 0 0\n" corners "endloop\nendfacet\n"
-#define TEXT_STL                                                                                   \
-    "solid a b\n" FACET("vertex 1 0 0\nvertex 1 .5 0\n") "endsolid a b\n"                          \
-                                                         "SOLID\r\n" FACET(                        \
-                                                             "VERTEX 1.0E+00 5e-1 0\r\n\tvertex "  \
-                                                             "0 0.5 0\n") "endsolid"
+#define FIRST_FACET FACET("vertex 1 0 0\nvertex 1 .5 0\n")
+#define SECOND_FACET FACET("VERTEX 1.0E+00 5e-1 0\r\n\tvertex 0 0.5 0\n")
+#define TEXT_STL "solid a b\n" FIRST_FACET "endsolid a b\nSOLID\r\n" SECOND_FACET "endsolid"
 #define XYZ "property float x\nproperty float y\nproperty float z\n"
 #define FACES "element face 1\nproperty list uchar int vertex_indices\n"
 #define PLY_HEADER "ply\nformat ascii 1.0\nelement vertex 4\n" XYZ FACES "end_header\n"

@@ -128,12 +128,61 @@ TEST(without_opengl_a_test_still_runs_and_says_why_there_is_no_picture) {
     assert_has(ended->out, "0 passed, 1 failed");
 }
 
+static int brightness_at(const picture *taken, const carom_lens *lens, carom_vec point) {
+    carom_xy at;
+    assert_true(carom_lens_project(lens, point, &at));
+    return taken->rgb[(int)at.y][(int)at.x][0];
+}
+
+TEST(a_shadow_falls_in_the_same_place_in_a_scene_of_any_size) {
+    carom_frame_actor actors[] = {carom_frame_actor_default(1), carom_frame_actor_default(2)};
+    assert_ok(
+        carom_shape_box(NULL, (carom_bounds){{-6, -1, -6}, {6, 0, 6}}, &actors[0].shape, NULL));
+    assert_ok(carom_shape_sphere(NULL, 0.5, &actors[1].shape, NULL));
+    actors[0].type = actors[1].type = CAROM_DYNAMIC; // A static floor would be ruled.
+    const double sizes[] = {1e-2, 1, 1e6};
+    for (size_t i = 0; i < CAROM_COUNT_OF(sizes); i++) {
+        double size = sizes[i];
+        actors[0].scale = actors[1].scale = (carom_vec){size, size, size};
+        actors[1].motion.position.y = 3 * size;
+        carom_frame frame = {.actors = {actors, 2},
+                             .camera = {true, true, .position = {0, 9 * size, 9 * size}}};
+        static picture taken;
+        take_picture(&frame, &taken);
+        carom_camera camera = carom_camera_default();
+        carom_camera_track(&camera, &frame);
+        carom_lens lens = carom_camera_lens(&camera, whole);
+        // The sun lies toward (-0.42, 0.82, 0.4).
+        int shaded = brightness_at(&taken, &lens, (carom_vec){1.54 * size, 0, -1.46 * size});
+        int lit = brightness_at(&taken, &lens, (carom_vec){-1.54 * size, 0, -1.46 * size});
+        if (shaded > lit * 3 / 4)
+            fail_msg("at size %g: %d in the shadow, %d beside", size, shaded, lit);
+    }
+    for (int i = 0; i < 2; i++) carom_shape_release(actors[i].shape);
+}
+
+TEST(a_text_of_more_characters_than_16_bit_indices_reach_is_painted_to_its_end) {
+    enum { LINES = 16, LINE = 5000 };
+    static char text[LINES * LINE];
+    // Accents take no room, so all of them are in sight. The last line is cut short.
+    for (size_t at = 0; at + 2 < sizeof text; at += 2)
+        memcpy(text + at, at % LINE == 0 && at <= 7 * (size_t)LINE ? "\n " : "\xcc\x81", 2);
+    static picture taken;
+    take_picture(&(carom_frame){.hud = text}, &taken);
+    int lowest = 0;
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        if (taken.rgb[i / WIDTH][i % WIDTH][0] > 200) lowest = i / WIDTH;
+    assert_in_range(lowest, 14 + 8 * 15, 14 + 9 * 15); // Eight lines of 15 pixels below the first.
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(
             every_kind_of_shape_covers_the_pixels_whose_rays_hit_it_even_far_from_the_origin),
         IN_SCRATCH(a_model_shows_its_own_colours_unless_the_actor_has_one),
         IN_SCRATCH(without_opengl_a_test_still_runs_and_says_why_there_is_no_picture),
+        IN_SCRATCH(a_shadow_falls_in_the_same_place_in_a_scene_of_any_size),
+        IN_SCRATCH(a_text_of_more_characters_than_16_bit_indices_reach_is_painted_to_its_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,8 +79,8 @@ TEST(a_recording_is_scrubbed_searched_and_inspected) {
     await_title("scene.lua - paused at tick 3");
     act("key period period comma");
     await_title("* tick 4");
-    act("key bracketright"); // The ball meets the wire at 0.145 s, leaves at 0.255 s, and hits at
-                             // 0.405 s.
+    // The ball meets the wire at 0.145 s, leaves at 0.255 s, and hits at 0.405 s.
+    act("key bracketright");
     await_title("* tick 9");
     act("key bracketright bracketright bracketleft");
     await_title("* tick 16");
@@ -97,8 +97,7 @@ TEST(a_recording_is_scrubbed_searched_and_inspected) {
     click(SECOND_EVENT_ROW);
     await_title("* tick 16 - wire, ball");
     click(SEARCH_FIELD);
-    act("type 'W.,'"); // Neither the script's keys nor the viewer's, while a field has the
-                       // keyboard.
+    act("type 'W.,'"); // While a field has the keyboard, these are no keys of the viewer's.
     act("key BackSpace BackSpace i");
     click(FIRST_ACTOR_ROW);
     await_title("* tick 16 - wire");
