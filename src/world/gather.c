@@ -70,7 +70,7 @@ static bool measure(const approach *a, const carom_convex *piece, carom_vec offs
     touch->piece = *piece;
     touch->face_count = 0;
     touch->held = 0;
-    touch->blocking = touch->bounced = touch->underfoot = false;
+    touch->rim = touch->blocking = touch->bounced = touch->underfoot = false;
     touch->seam = obstacle->seam;
     bool inside = carom_touch_is_deep(touch);
     if (!inside && touch->gap.distance <= CAROM_TOUCHING)

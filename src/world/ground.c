@@ -16,10 +16,13 @@ static bool find_face(const carom_touch *touch, double limit, carom_ground *grou
     for (size_t i = 0; i < count; i++) {
         carom_vec face = carom_convex_face_normal(&touch->piece, i);
         double agreement = carom_dot(face, ground->slope);
-        if (face.y < limit || agreement <= best ||
+        if (face.y < limit ||
             carom_convex_extent(&touch->piece, face) - carom_dot(touch->gap.point_b, face) >
                 CAROM_SEAM)
             continue;
+        // Where the contact is flatter than a face that leans its way, it is rounding a crest.
+        ground->crest |= face.y <= ground->slope.y && agreement > face.y * ground->slope.y;
+        if (agreement <= best) continue;
         best = agreement;
         ground->face = face;
     }
@@ -37,7 +40,8 @@ static bool judge(const carom_mover *mover, const carom_touch *touch, carom_grou
         // the plane of the face. Neither is a step.
         double under = carom_dot(touch->gap.point_b, ground->face) +
                        carom_convex_extent(&touch->own, carom_negate(ground->face));
-        ground->rise = carom_least(under / ground->face.y, touch->gap.point_b.y - feet);
+        if (!ground->crest)
+            ground->rise = carom_least(under / ground->face.y, touch->gap.point_b.y - feet);
     } else {
         // A solid that is low as a whole, such as a log, is a step however steep its sides are.
         if (touch->piece.core == CAROM_CORE_TRIANGLE) return false;
@@ -50,6 +54,16 @@ static bool judge(const carom_mover *mover, const carom_touch *touch, carom_grou
     return walkable || ground->rise <= step * (carom_mover_walks(mover) ? STAIR_SLACK : 1);
 }
 
+/// In a mesh, the far side of a crest is another triangle, whose edge looks like that of a step.
+static void share_crest(carom_scratch *scratch, const carom_mover *mover,
+                        const carom_touch *crest) {
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        carom_touch *touch = &scratch->touches.items[i];
+        touch->underfoot |= carom_distance(touch->gap.point_b, crest->gap.point_b) <= CAROM_SEAM &&
+                            carom_touch_plane_toward(touch, CAROM_UP).y >= mover->ground_limit;
+    }
+}
+
 carom_ground carom_find_ground(carom_scratch *scratch, const carom_mover *mover, double gap) {
     carom_ground best = {0};
     double best_score = -INFINITY;
@@ -58,14 +72,17 @@ carom_ground carom_find_ground(carom_scratch *scratch, const carom_mover *mover,
         carom_ground ground;
         if (touch->gap.distance > gap || !judge(mover, touch, &ground)) continue;
         touch->underfoot = ground.gentle;
-        // What it really touches comes first, then the ground that it had, then the flattest.
+        // What it really touches comes first, then the ground that it had, then the flattest, and
+        // of two that are as flat a crest.
         uint32_t slot = carom_obstacle_at(scratch, touch)->slot;
         bool same = carom_actor_equal(mover->footing.ground, carom_handle_at(scratch->world, slot));
-        double score = 4 * carom_touch_holds(touch) + 2 * same + ground.slope.y;
+        double score = 4 * carom_touch_holds(touch) + 2 * same + ground.slope.y +
+                       (ground.crest ? 1 - CAROM_PARALLEL : 0);
         if (score <= best_score) continue;
         best_score = score;
         best = ground;
     }
+    if (best.crest) share_crest(scratch, mover, best.touch);
     return best;
 }
 
@@ -76,7 +93,32 @@ void carom_stand_on(carom_scratch *scratch, carom_mover *mover, const carom_grou
     mover->footing.ground = carom_handle_at(scratch->world, obstacle->slot);
     mover->footing.ground_normal = ground->face;
     mover->footing.carry = carom_obstacle_carry(scratch, mover, obstacle);
-    mover->lifted = mover->roamed = 0;
+    mover->lifted = 0;
+    mover->roamed = CAROM_VEC_ZERO;
     mover->sunk = ground->rise;
     carom_holds_anchor(mover);
+}
+
+/// Makes the flattest contact the ground, if its normal has more Y than `least`.
+static void name_flattest(carom_mover *mover, double least) {
+    mover->footing.ground = (carom_actor){0};
+    for (size_t i = 0; i < mover->holds.count; i++) {
+        const carom_contact *contact = &mover->holds.items[i].contact;
+        if (contact->normal.y <= least || mover->holds.items[i].parted) continue;
+        least = contact->normal.y;
+        mover->footing.ground = contact->other;
+        mover->footing.ground_normal = contact->normal;
+    }
+}
+
+void carom_name_ground(carom_mover *mover) {
+    const carom_motion *motion = &mover->plan.motion;
+    if (mover->movement != CAROM_WALK) {
+        name_flattest(mover, mover->ground_limit);
+    } else if (!carom_mover_walks(mover) && mover->acceleration.y < 0 &&
+               fabs(motion->travel.y) + fabs(motion->end.y) <= CAROM_STILL) {
+        // It hangs in a groove between steep slopes, and must stand there to be able to jump out.
+        name_flattest(mover, CAROM_LEAST_SUPPORT);
+        mover->footing.ground_normal = CAROM_UP;
+    }
 }

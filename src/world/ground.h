@@ -1,4 +1,4 @@
-// What a walker can stand on. Up is +Y. These read the touches in the scratch.
+// What a mover can stand on. Up is +Y. Those that take the scratch read its touches.
 #pragma once
 #include "world/touch.h"
 
@@ -8,7 +8,8 @@ typedef struct {
     carom_vec face;           ///< The normal of the face that is stood on.
     carom_vec slope;          ///< The normal of the contact: on an edge, it leans from the face's.
     double rise;              ///< How far the face is above the walker's feet.
-    bool gentle;              ///< It can be walked onto without a step.
+    bool crest;  ///< The walker is rounding the top of a walkable slope, which is no step.
+    bool gentle; ///< It can be walked onto without a step.
 } carom_ground;
 
 /// The best ground within `gap`. Marks the touches that are `underfoot`.
@@ -16,3 +17,5 @@ carom_ground carom_find_ground(carom_scratch *scratch, const carom_mover *mover,
 /// Makes it the walker's ground. `velocity` is the walker's as it arrives.
 void carom_stand_on(carom_scratch *scratch, carom_mover *mover, const carom_ground *ground,
                     carom_vec velocity);
+/// At the end of a pass, gives a mover that is not walking the ground that its contacts show.
+void carom_name_ground(carom_mover *mover);

@@ -2,6 +2,9 @@
 #include "world/queue.h"
 #include "world/scratch.h"
 
+/// More than the rounding in a rank, and less than any real difference.
+static const double TIE_BREAK = 1e-14;
+
 static carom_contact contact_of(const carom_scratch *scratch, const carom_mover *mover,
                                 const carom_touch *touch, carom_vec normal) {
     return (carom_contact){carom_handle_at(scratch->world, carom_obstacle_at(scratch, touch)->slot),
@@ -24,7 +27,8 @@ static bool flush(const carom_scratch *scratch, const carom_contact *old, const 
            CAROM_CONTACT_RELEASE + drift;
 }
 
-/// Finds the nearest touch on the same face or, failing that, on a flush neighbour.
+/// Finds the nearest touch on the same face or, failing that, on a flush neighbour. Those within a
+/// seam are all as near, so the one that turns the normal least wins, and not the corner of a tile.
 static bool carry_on(const carom_scratch *scratch, const carom_mover *mover,
                      carom_contact *contact) {
     carom_contact old = *contact;
@@ -33,10 +37,12 @@ static bool carry_on(const carom_scratch *scratch, const carom_mover *mover,
         const carom_touch *touch = &scratch->touches.items[i];
         carom_contact new =
             contact_of(scratch, mover, touch, carom_touch_plane_toward(touch, old.normal));
-        double rank = carom_most(touch->gap.distance, CAROM_TOUCHING);
+        double rank = touch->gap.distance > CAROM_SEAM
+                          ? touch->gap.distance
+                          : CAROM_SEAM * (1 - carom_dot(old.normal, new.normal));
         if (!same_face(&old, &new)) {
             if (!flush(scratch, &old, &new, carom_obstacle_at(scratch, touch))) continue;
-            rank += CAROM_SKIN;
+            rank += TIE_BREAK;
         }
         if (rank >= best) continue;
         best = rank;
@@ -164,21 +170,21 @@ void carom_holds_note_blocking(carom_scratch *scratch, carom_mover *mover, carom
     }
 }
 
+bool carom_holds_pressed(const carom_scratch *scratch, const carom_mover *mover) {
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_touch *touch = &scratch->touches.items[i];
+        if (!touch->blocking) continue;
+        carom_contact contact = contact_of(scratch, mover, touch, touch->plane);
+        const carom_hold *hold = find_face(&mover->holds, mover->holds.count, &contact);
+        if (hold && !hold->ground) return true;
+    }
+    return false;
+}
+
 void carom_holds_anchor(carom_mover *mover) {
     carom_contact ground = {mover->footing.ground, .normal = mover->footing.ground_normal};
     for (size_t i = 0; i < mover->holds.count; i++)
         mover->holds.items[i].ground = same_face(&mover->holds.items[i].contact, &ground);
-}
-
-void carom_holds_name_ground(carom_mover *mover, double least) {
-    mover->footing.ground = (carom_actor){0};
-    for (size_t i = 0; i < mover->holds.count; i++) {
-        const carom_contact *contact = &mover->holds.items[i].contact;
-        if (contact->normal.y <= least || mover->holds.items[i].parted) continue;
-        least = contact->normal.y;
-        mover->footing.ground = contact->other;
-        mover->footing.ground_normal = contact->normal;
-    }
 }
 
 void carom_holds_crush(carom_scratch *scratch, carom_mover *mover, const carom_touch *touch,

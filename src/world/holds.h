@@ -16,11 +16,11 @@ void carom_holds_note(carom_scratch *scratch, carom_mover *mover, const carom_to
 /// The same for every touch that the solver marked.
 void carom_holds_note_blocking(carom_scratch *scratch, carom_mover *mover, carom_vec velocity);
 
+/// Whether one that it marked is a contact that the mover has already, other than its ground.
+bool carom_holds_pressed(const carom_scratch *scratch, const carom_mover *mover);
+
 /// Makes the contact with the mover's `ground`, and no other, last for as long as that does.
 void carom_holds_anchor(carom_mover *mover);
-
-/// Makes the mover's flattest contact its ground, if that has a normal with more Y than `least`.
-void carom_holds_name_ground(carom_mover *mover, double least);
 
 /// Raises a crush, unless the mover is crushed already.
 void carom_holds_crush(carom_scratch *scratch, carom_mover *mover, const carom_touch *touch,

@@ -1,7 +1,6 @@
 #include "world/island.h"
-#include "base/sort.h"
 #include "world/escape.h"
-#include "world/exit.h"
+#include "world/finish.h"
 #include "world/gather.h"
 #include "world/holds.h"
 #include "world/respond.h"
@@ -184,42 +183,6 @@ static bool call_round(carom_scratch *scratch) {
     return scratch->round.count > 0;
 }
 
-static bool touches_pusher(const carom_scratch *scratch) {
-    for (size_t i = 0; i < scratch->touches.count; i++)
-        if (carom_obstacle_at(scratch, &scratch->touches.items[i])->pusher) return true;
-    return false;
-}
-
-/// Lifts the mover off any seam that it has passed over, and takes stock of its contacts.
-static void finish(carom_scratch *scratch, carom_mover *mover) {
-    carom_footing *footing = &mover->footing;
-    bool inside = false;
-    bool pinned = false;
-    if (mover->blockable && !mover->stranded &&
-        (mover->grazed || mover->holds.count > 0 || mover->waiting || footing->stuck ||
-         carom_mover_is_crushed(mover))) {
-        carom_gather(scratch, mover, mover->position);
-        if (carom_deepest_touch(scratch) && !footing->stuck) carom_escape(scratch, mover);
-        if (mover->movement == CAROM_WALK) carom_walk_finish(scratch, mover);
-        carom_holds_age(mover);
-        carom_holds_refresh(scratch, mover);
-        inside = carom_deepest_touch(scratch) != NULL;
-        pinned = (inside || mover->plan.jammed) && touches_pusher(scratch);
-    }
-    footing->stuck = inside;
-    if (!pinned) footing->crusher = (carom_actor){0};
-    if (mover->movement != CAROM_WALK) carom_holds_name_ground(mover, mover->ground_limit);
-    mover->reach = carom_bounds_union(mover->reach, mover->covered);
-}
-
-static bool is_lower(const void *context, const void *first, const void *second) {
-    (void)context;
-    const carom_mover *a = *(carom_mover *const *)first;
-    const carom_mover *b = *(carom_mover *const *)second;
-    double above = (a->position.y + a->box.min.y) - (b->position.y + b->box.min.y);
-    return above != 0 ? above < 0 : a->id < b->id;
-}
-
 void carom_island_move(carom_scratch *scratch, const uint32_t *members, size_t count) {
     const carom_world *world = scratch->world;
     carom_mover *movers = world->movers.items;
@@ -235,14 +198,5 @@ void carom_island_move(carom_scratch *scratch, const uint32_t *members, size_t c
     do play_round(scratch);
     while (call_round(scratch));
 
-    scratch->now = world->pass.duration;
-    for (size_t i = 0; i < count; i++) {
-        carom_mover_advance(scratch, &movers[members[i]]);
-        join_round(scratch, &movers[members[i]]);
-    }
-    // From the bottom up, so that a walker is put down on what has been put down already.
-    carom_mover_list *round = &scratch->round;
-    carom_sort(round->items, round->count, sizeof *round->items, is_lower, NULL);
-    for (size_t i = 0; i < round->count; i++) finish(scratch, round->items[i]);
-    round->count = scratch->disturbed.count = 0;
+    carom_finish(scratch, members, count);
 }

@@ -170,10 +170,12 @@ carom_vec carom_mover_velocity(const carom_scratch *scratch, const carom_mover *
 
 void carom_mover_advance(carom_scratch *scratch, carom_mover *mover) {
     if (scratch->now == mover->since) return;
-    carom_vec stride = carom_scale(mover->plan.motion.travel, scratch->now - mover->since);
-    mover->roamed += carom_length(stride);
+    double seconds = scratch->now - mover->since;
+    carom_vec travel = mover->plan.motion.travel;
+    mover->roamed =
+        carom_add_scaled(mover->roamed, carom_sub(travel, mover->footing.carry), seconds);
     mover->plan.motion.now = carom_mover_velocity(scratch, mover);
-    mover->position = carom_add(mover->position, stride);
+    mover->position = carom_add_scaled(mover->position, travel, seconds);
     mover->since = scratch->now;
     mark(scratch, mover, false);
 }

@@ -48,7 +48,7 @@ struct carom_mover {
     carom_vec denied;   ///< What it was steered into its contacts by, at the start of the pass.
     double sunk;        ///< How far a walker that stands on an edge is below the face of that edge.
     double lifted;      ///< How far a walker is above the ground, in the middle of a step.
-    double roamed;      ///< How far a walker has gone since it last stood on the ground.
+    carom_vec roamed;   ///< How far a walker has gone over its ground since it last stood on it.
     bool waiting;       ///< It moves no more in this pass.
     bool stranded;      ///< It reached the edge of the world.
     bool grazed;        ///< It may have passed over a seam.
@@ -57,6 +57,8 @@ struct carom_mover {
     bool replanned;           ///< It has a `next` plan.
     bool due_impact;          ///< It is next looked at for an impact, not for its schedule.
     double due;               ///< When that is.
+
+    size_t finished_at; ///< How many waypoints it and its ground had when it was finished, or 0.
 
     carom_bounds covered; ///< By its path.
     carom_bounds reach; ///< All that it has looked at. The result holds if this is in its fat box.

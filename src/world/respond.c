@@ -110,6 +110,14 @@ static double impact_speed(const carom_scratch *scratch, const carom_mover *move
     return sqrt(speed * speed + pull * pull * flown * (leg - flown));
 }
 
+/// How much faster than `velocity` the mover is going along `normal`, because it is being shoved.
+static double shoved_speed(const carom_mover *mover, carom_vec velocity, carom_vec normal) {
+    double shove =
+        carom_most(carom_dot(mover->footing.shove, normal), carom_dot(mover->plan.shove, normal));
+    double own = carom_dot(velocity, normal);
+    return own > -CAROM_STILL ? carom_most(0, shove - own) : 0;
+}
+
 static carom_vec bounce(carom_scratch *scratch, carom_mover *mover, carom_vec incoming) {
     carom_terms terms = {.moment = CAROM_AT_NOW, .forced = !mover->plan.jammed};
     carom_vec velocity = incoming;
@@ -120,8 +128,9 @@ static carom_vec bounce(carom_scratch *scratch, carom_mover *mover, carom_vec in
     if (carom_is_zero(lost)) return incoming;
 
     carom_vec normal = carom_normalized(lost);
+    double closing = carom_length(lost) - shoved_speed(mover, incoming, normal);
     double rebound =
-        mover->traits->bounciness * impact_speed(scratch, mover, normal, carom_length(lost));
+        mover->traits->bounciness * impact_speed(scratch, mover, normal, carom_most(0, closing));
     double undone =
         -carom_dot(mover->acceleration, normal) * SETTLING_TICKS / scratch->world->tick_rate;
     if (rebound <= carom_most(undone, CAROM_STILL)) return press_on(scratch, mover, incoming);

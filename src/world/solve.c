@@ -1,4 +1,5 @@
 #include "world/solve.h"
+#include "world/holds.h"
 #include "world/planes.h"
 #include "world/scratch.h"
 
@@ -62,8 +63,10 @@ static void mark_flush_movers(const problem *p, const demand *taken, carom_vec w
     }
 }
 
-/// Ties go by direction, so that they do not depend on which blocker was spawned first.
+/// A rim comes last, since it may be hidden under a face that will leave it nothing to ask. Ties go
+/// by direction, so that they do not depend on which blocker was spawned first.
 static bool is_worse(const demand *a, const demand *b) {
+    if (a->excess > 0 && b->excess > 0 && a->touch->rim != b->touch->rim) return b->touch->rim;
     if (a->excess != b->excess || a->excess == 0) return a->excess > b->excess;
     if (a->normal.y != b->normal.y) return a->normal.y > b->normal.y;
     return a->normal.x != b->normal.x ? a->normal.x > b->normal.x : a->normal.z > b->normal.z;
@@ -134,22 +137,34 @@ void carom_solve_pushed(carom_scratch *scratch, carom_vec *velocity) {
     if (scooped && turn_aside(scratch, &terms, &turned)) *velocity = turned;
 }
 
-carom_vec carom_wish(carom_scratch *scratch, carom_mover *mover, bool level) {
-    carom_vec rest = mover->denied;
-    if (carom_is_zero(rest)) return carom_mover_velocity(scratch, mover);
+/// What the touches leave of a velocity. It marks none of them.
+static carom_vec try_solve(carom_scratch *scratch, const carom_mover *mover, bool level,
+                           carom_vec velocity) {
     if (level)
-        carom_solve_level(scratch, CAROM_AT_NOW, CAROM_UP, mover->footing.carry, &rest);
+        carom_solve_level(scratch, CAROM_AT_NOW, CAROM_UP, mover->footing.carry, &velocity);
     else
-        carom_solve(scratch, &(carom_terms){.moment = CAROM_AT_NOW}, &rest);
-    // What a contact took is gone for good once the mover has left that contact.
-    if (carom_length(rest) > carom_speed_rounding(mover->denied)) mover->denied = CAROM_VEC_ZERO;
+        carom_solve(scratch, &(carom_terms){.moment = CAROM_AT_NOW}, &velocity);
     for (size_t i = 0; i < scratch->touches.count; i++) scratch->touches.items[i].blocking = false;
-    return carom_add(carom_mover_velocity(scratch, mover), mover->denied);
+    return velocity;
+}
+
+carom_vec carom_wish(carom_scratch *scratch, carom_mover *mover, bool level) {
+    carom_vec velocity = carom_mover_velocity(scratch, mover);
+    carom_vec denied = mover->denied;
+    if (carom_is_zero(denied)) return velocity;
+    // What a contact took is gone for good once the mover has left that contact, unless the next
+    // would drive it back from there: the two are then the sides of one notch, left by a tangent.
+    double rounding = carom_speed_rounding(denied);
+    if (carom_length(try_solve(scratch, mover, level, denied)) > rounding &&
+        carom_dot(try_solve(scratch, mover, level, velocity), carom_normalized(denied)) > -rounding)
+        mover->denied = CAROM_VEC_ZERO;
+    return carom_add(velocity, mover->denied);
 }
 
 void carom_wish_granted(const carom_scratch *scratch, carom_mover *mover, carom_vec wish,
                         carom_vec left) {
-    if (scratch->now == 0 || !carom_is_zero(mover->denied)) mover->denied = carom_sub(wish, left);
+    if (scratch->now == 0 || !carom_is_zero(mover->denied) || carom_holds_pressed(scratch, mover))
+        mover->denied = carom_sub(wish, left);
 }
 
 bool carom_is_held_back(carom_scratch *scratch, const carom_mover *mover) {

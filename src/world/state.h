@@ -115,6 +115,7 @@ typedef struct {
     carom_actor ground;
     carom_vec ground_normal;
     carom_vec carry;     ///< The velocity of the ground that a walker last stood on.
+    carom_vec shove;     ///< What pushers were moving it at.
     carom_actor crusher; ///< No actor unless it is crushed.
     carom_vec crush_normal;
     bool stuck;   ///< Inside a blocker, with no way out.

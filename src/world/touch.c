@@ -81,16 +81,18 @@ double carom_touch_excess(const carom_touch *touch, const carom_obstacle *obstac
     return excess > rounding ? excess : 0;
 }
 
-static bool has_plane(const carom_touch *touch, carom_vec plane, double cosine) {
-    return touch->face_count > 0 &&
-           carom_dot(carom_touch_plane_toward(touch, plane), plane) > cosine;
+/// Whether one of the first `count` planes is that near to `plane`.
+static bool has_plane(const carom_touch *touch, size_t count, carom_vec plane, double cosine) {
+    for (size_t i = 0; i < count; i++)
+        if (carom_dot(touch->faces[i], plane) > cosine) return true;
+    return false;
 }
 
 static void add_plane(carom_touch *touch, carom_vec plane, double lean) {
     if (touch->face_count == CAROM_MOST_FACES || carom_is_zero(plane) ||
         carom_dot(plane, touch->gap.normal) < lean)
         return;
-    if (has_plane(touch, plane, 1 - 1e-14)) return;
+    if (has_plane(touch, touch->face_count, plane, 1 - 1e-14)) return;
     if (clearance_along(touch, plane) >= -touch->seam) touch->faces[touch->face_count++] = plane;
 }
 
@@ -104,20 +106,42 @@ static void add_faces(carom_touch *touch, const carom_convex *piece, double side
     }
 }
 
+/// The rim of an upright triangle may be all that shows of the next tile, and has no face for the
+/// floor that it is flush with. The mover's contacts supply that plane.
+static void borrow_planes(carom_touch *touch, const carom_holds *holds) {
+    size_t own = touch->face_count;
+    for (size_t i = 0; i < holds->count; i++) {
+        carom_vec plane = holds->items[i].contact.normal;
+        if (!has_plane(touch, own, plane, CAROM_PARALLEL)) add_plane(touch, plane, ANY_LEAN);
+    }
+}
+
+/// Each contact holds only the plane nearest its own. A side of the mover that is nearly parallel
+/// to a wall parts it from the next tile as well, but would steer it off the wall.
+static void mark_held(carom_touch *touch, const carom_holds *holds) {
+    for (size_t i = 0; i < holds->count; i++) {
+        double nearest = CAROM_PARALLEL;
+        unsigned bit = 0;
+        for (size_t k = 0; k < touch->face_count; k++) {
+            double agreement = carom_dot(touch->faces[k], holds->items[i].contact.normal);
+            if (agreement <= nearest) continue;
+            nearest = agreement;
+            bit = 1U << k;
+        }
+        touch->held |= bit;
+    }
+}
+
 void carom_touch_add_planes(carom_touch *touch, const carom_mover *mover,
                             const carom_obstacle *obstacle) {
     // Two movers must list their planes alike, or a tie could let each pass by a different one.
     bool first = obstacle->mover && mover->id < obstacle->mover->id;
     if (first) add_faces(touch, &touch->own, -1);
     add_faces(touch, &touch->piece, 1);
-    if (!first) add_faces(touch, &touch->own, -1);
-    // The rim of an upright triangle may be all that shows of the next tile, and has no face for
-    // the floor that it is flush with. The mover's contacts supply that plane.
-    bool borrows = !obstacle->mover && touch->piece.core == CAROM_CORE_TRIANGLE;
-    for (size_t i = 0; i < mover->holds.count && !obstacle->mover; i++) {
-        carom_vec plane = mover->holds.items[i].contact.normal;
-        if (borrows && !has_plane(touch, plane, CAROM_PARALLEL)) add_plane(touch, plane, ANY_LEAN);
-        for (size_t k = 0; k < touch->face_count; k++)
-            if (carom_dot(touch->faces[k], plane) > CAROM_PARALLEL) touch->held |= 1U << k;
+    if (!obstacle->mover && touch->piece.core == CAROM_CORE_TRIANGLE) {
+        touch->rim = touch->face_count == 0;
+        borrow_planes(touch, &mover->holds);
     }
+    if (!first) add_faces(touch, &touch->own, -1);
+    if (!obstacle->mover) mark_held(touch, &mover->holds);
 }

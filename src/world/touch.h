@@ -24,6 +24,7 @@ typedef struct {
     size_t face_count;
     double seam;   ///< The obstacle's.
     unsigned held; ///< A bit for each of `faces` that is the plane of a contact of the mover's.
+    bool rim;      ///< The piece is a triangle, and the mover clears neither side of it.
     bool passable; ///< It asks nothing: a crushed mover is too deep in the pusher to be held by it.
 
     // What the solver made of it.
@@ -43,7 +44,7 @@ typedef struct {
     bool overbearing; ///< It need not mind those at all.
 } carom_terms;
 
-/// Fills in `faces` and `held`, which start empty, for pieces that are touching.
+/// Fills in `faces`, `held` and `rim`, which start empty, for pieces that are touching.
 void carom_touch_add_planes(carom_touch *touch, const carom_mover *mover,
                             const carom_obstacle *obstacle);
 

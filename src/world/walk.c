@@ -218,20 +218,8 @@ void carom_walk(carom_scratch *scratch, carom_mover *mover) {
         fly(scratch, mover);
 }
 
-/// A walker that hangs in a groove between steep slopes stands there, or it could never jump out.
-static void stand_in_groove(carom_mover *mover) {
-    const carom_motion *motion = &mover->plan.motion;
-    if (mover->acceleration.y >= 0 || fabs(motion->travel.y) + fabs(motion->end.y) > CAROM_STILL)
-        return;
-    carom_holds_name_ground(mover, CAROM_LEAST_SUPPORT);
-    mover->footing.ground_normal = CAROM_UP;
-}
-
 void carom_walk_finish(carom_scratch *scratch, carom_mover *mover) {
-    if (!carom_mover_walks(mover)) {
-        stand_in_groove(mover);
-        return;
-    }
+    if (!carom_mover_walks(mover)) return;
     carom_ground ground = keep_ground(scratch, mover);
     if (ground.touch) carom_stand_on(scratch, mover, &ground, total_velocity(scratch, mover));
 }

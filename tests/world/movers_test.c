@@ -27,6 +27,42 @@ SCENE_TEST(what_is_steered_into_a_wide_corner_comes_to_rest_there) {
     }
 }
 
+SCENE_TEST(a_crowd_that_presses_on_a_wall_comes_to_rest_and_goes_quiet) {
+    enum { COUNT = 3 };
+    for (unsigned seed = 0; seed < 12; seed++) {
+        test_rng rng = test_rng_from(seed);
+        scene_clear(s);
+        spawn_floor(s);
+        spawn(s, fixed(box(s, 1, 4, 40), V(0.5, 2, 0)));
+        carom_actor actors[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            carom_actor_def def =
+                walker(capsule(s, 0.4, 1.8), V(-1 - i, 0, test_between(&rng, -0.7, 0.7)));
+            def.movement = seed % 3 ? CAROM_WALK : CAROM_SLIDE;
+            actors[i] = spawn(s, def);
+        }
+        for (int k = 0; k < ticks_in(s, 4); k++) {
+            if (k == ticks_in(s, 3)) s->events.count = 0;
+            for (int i = 0; i < COUNT; i++) SET(s, actors[i], VELOCITY, .velocity = {5, 0, 0});
+            tick(s);
+        }
+        if (s->events.count > 0) fail_msg("seed %u: %zu more hits", seed, s->events.count);
+        assert_int_equal(carom_world_stats(s->world).moved, 0);
+    }
+}
+
+SCENE_TEST(a_fall_is_timed_on_the_straight_line_that_it_takes_through_its_tick) {
+    spawn_floor(s);
+    spawn(s, falling(moving(ball(s, 0.5), V(0, 1.2, 0), CAROM_VEC_ZERO, CAROM_STOP)));
+    run(s, 0.5);
+    double exact = sqrt(2 * 0.7 / 20);
+    double before = floor(exact * s->rate) / s->rate;
+    double speed = 20 * (before + 0.5 / s->rate);
+    assert_int_equal(s->events.count, 1);
+    assert_near(s->events.items[0].time, before + (0.7 - 10 * before * before) / speed, 2e-6);
+    assert_near(s->events.items[0].time, exact, 20 / (8 * s->rate * s->rate * speed) + 2e-6);
+}
+
 SCENE_TEST(nothing_new_is_met_after_a_lifetime_has_run_out) {
     carom_actor near = spawn(s, as_trigger(fixed(box(s, 4, 4, 4), V(6, 0, 0))));
     spawn(s, fixed(box(s, 1, 4, 4), V(8, 0, 0)));
@@ -269,6 +305,8 @@ TEST(an_actor_that_leaves_the_world_stops_at_its_edge_and_is_reported_once) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_steered_into_a_wide_corner_comes_to_rest_there),
+        cmocka_unit_test(a_crowd_that_presses_on_a_wall_comes_to_rest_and_goes_quiet),
+        cmocka_unit_test(a_fall_is_timed_on_the_straight_line_that_it_takes_through_its_tick),
         cmocka_unit_test(nothing_new_is_met_after_a_lifetime_has_run_out),
         cmocka_unit_test(a_ball_rests_in_a_wedge_and_can_back_out),
         cmocka_unit_test(every_bounce_in_a_tick_is_a_hit),

@@ -161,6 +161,29 @@ SCENE_TEST(a_stack_of_walkers_rides_a_lift_down_whatever_their_spawn_order) {
     assert_int_equal(s->events.count, 0);
 }
 
+SCENE_TEST(bouncers_settle_on_a_moving_lift_alone_or_stacked) {
+    const double speeds[] = {-4, -1, 1, 2.7};
+    for (int i = 0; i < 4 * 3; i++) {
+        scene_clear(s);
+        carom_actor lift = spawn_pusher(s, box(s, 4, 0.5, 4), V(0, -0.25, 0), CAROM_VEC_ZERO);
+        carom_actor top = ANYONE;
+        int count = 1 + i / 4;
+        for (int k = 0; k < count; k++) {
+            top = spawn(
+                s, falling(moving(box(s, 1, 1, 1), V(0, 0.5 + k, 0), V(0, 0, 0), CAROM_BOUNCE)));
+            SET(s, top, BOUNCINESS, .bounciness = 0.8);
+        }
+        run(s, 0.1);
+        SET(s, lift, VELOCITY, .velocity = {0, speeds[i % 4], 0});
+        run(s, 10);
+        assert_true(i % 4 > 0 || s->events.count > 0);
+        s->events.count = 0;
+        run(s, 1);
+        assert_int_equal(s->events.count, 0);
+        assert_near(feet_of(s, top) - feet_of(s, lift), count - 0.5, CLOSE);
+    }
+}
+
 SCENE_TEST(a_low_pusher_shoves_a_walker_along_the_floor) {
     carom_actor floor = spawn_floor(s);
     carom_actor actor = board(s, V(1, 0, 0));
@@ -288,6 +311,7 @@ int main(void) {
         cmocka_unit_test(a_crush_is_raised_again_only_after_the_actor_has_been_free),
         cmocka_unit_test(a_swinging_door_shoves_crates_and_those_behind_them),
         cmocka_unit_test(a_stack_of_walkers_rides_a_lift_down_whatever_their_spawn_order),
+        cmocka_unit_test(bouncers_settle_on_a_moving_lift_alone_or_stacked),
         cmocka_unit_test(a_low_pusher_shoves_a_walker_along_the_floor),
         cmocka_unit_test(friction_takes_a_crate_round_on_a_turntable),
         cmocka_unit_test(a_pusher_that_is_moved_by_hand_shoves_what_is_in_its_way),

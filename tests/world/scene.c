@@ -89,16 +89,20 @@ carom_shape *grid_mesh(scene *s, uint32_t columns, uint32_t rows) {
     return scene_keep(s, shape);
 }
 
-carom_shape *mesh_box(scene *s, double x, double y, double z) {
-    carom_vec corners[8];
-    carom_shape *hull = NULL;
+carom_shape *surface_of(scene *s, const carom_shape *hull) {
+    const carom_shape_info *info = carom_shape_describe(hull);
     carom_shape *mesh = NULL;
-    carom_bounds_corners(carom_shape_describe(box(s, x, y, z))->bounds, NULL, corners);
-    assert_ok(carom_shape_hull(NULL, carom_points_from(corners, 8), &hull, NULL));
-    const carom_shape_info *info = carom_shape_describe(scene_keep(s, hull));
     assert_ok(carom_shape_mesh(NULL, carom_points_from(info->vertices, info->vertex_count),
                                info->triangles, info->triangle_count, &mesh, NULL));
     return scene_keep(s, mesh);
+}
+
+carom_shape *mesh_box(scene *s, double x, double y, double z) {
+    carom_vec corners[8];
+    carom_shape *hull = NULL;
+    carom_bounds_corners(carom_shape_describe(box(s, x, y, z))->bounds, NULL, corners);
+    assert_ok(carom_shape_hull(NULL, carom_points_from(corners, 8), &hull, NULL));
+    return surface_of(s, scene_keep(s, hull));
 }
 
 carom_actor_def fixed(carom_shape *shape, carom_vec position) {

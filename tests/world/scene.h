@@ -48,8 +48,8 @@ carom_shape *ball(scene *s, double radius);
 carom_shape *capsule(scene *s, double radius, double height);
 /// A flat grid of squares in X and Z, from (0, 0, 0).
 carom_shape *grid_mesh(scene *s, uint32_t columns, uint32_t rows);
-
-/// The surface of a box, as triangles.
+/// The surface of a hull, or of a box, as triangles.
+carom_shape *surface_of(scene *s, const carom_shape *hull);
 carom_shape *mesh_box(scene *s, double x, double y, double z);
 
 carom_actor_def fixed(carom_shape *shape, carom_vec position);

@@ -101,6 +101,34 @@ SCENE_TEST(uneven_tiles_and_a_tiled_wall_catch_nothing) {
     slide_along_uneven_tiles(s, mesh_box(s, 1, 1, 4), mesh_box(s, 1, 4, 1));
 }
 
+SCENE_TEST(a_tiled_wall_takes_no_speed_from_a_cylinder_however_it_is_turned) {
+    const uint32_t sides[] = {7, 16, 64};
+    for (unsigned seed = 0; seed < 24; seed++) {
+        test_rng rng = test_rng_from(seed);
+        scene_clear(s);
+        carom_shape *brick = seed % 2 ? mesh_box(s, 1, 1, 1) : box(s, 1, 1, 1);
+        for (int i = 0; i < 2 * 12; i++) {
+            int x = i / 2;
+            spawn(s, fixed(brick, V(x, i % 2 + 0.5, 1 + (i % 3) * (seed / 12 ? 2.5e-5 : 0))));
+        }
+        carom_shape *cylinder = NULL;
+        uint32_t count = sides[seed / 2 % 3];
+        assert_ok(carom_shape_cylinder(NULL, 0.4, 1.8, count, &cylinder, NULL));
+        carom_actor_def def =
+            moving(scene_keep(s, cylinder), V(0, 1, 0.05), V(0, 0, 3), CAROM_SLIDE);
+        // One of its sides is nearly parallel to the wall.
+        def.rotation =
+            carom_quat_from_axis(V(0, 1, 0), 180.0 / count - 90 + test_between(&rng, -2, 2));
+        carom_actor actor = spawn(s, def);
+        run(s, 0.1);
+        double speed = test_between(&rng, 4, 5);
+        for (int k = 0; k < ticks_in(s, 2); k++) steer(s, actor, speed, 3);
+        assert_near(position_of(s, actor).x, 2 * speed, 1e-5);
+        assert_int_equal(count_hits(s, actor), 1);
+        carom_actor_destroy(s->world, actor);
+    }
+}
+
 SCENE_TEST(a_ball_enters_a_mesh_corridor_of_its_own_size) {
     for (int side = -1; side <= 1; side += 2) spawn(s, fixed(mesh_box(s, 4, 1, 4), V(2, side, 0)));
     carom_actor actor = spawn(s, moving(ball(s, 0.5), V(-2, 0, 0), V(5, 0, 0), CAROM_STOP));
@@ -270,6 +298,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slider_crosses_every_kind_of_tiled_floor_with_one_hit),
         cmocka_unit_test(uneven_tiles_and_a_tiled_wall_catch_nothing),
+        cmocka_unit_test(a_tiled_wall_takes_no_speed_from_a_cylinder_however_it_is_turned),
         cmocka_unit_test(a_ball_enters_a_mesh_corridor_of_its_own_size),
         cmocka_unit_test(a_walker_with_no_way_out_does_not_sink_through_a_thin_floor),
         cmocka_unit_test(a_bouncer_rebounds_straight_up_from_a_shared_edge_or_vertex),

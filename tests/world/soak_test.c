@@ -9,6 +9,8 @@
 enum { RUNNERS = 30, PUSHERS = 3, TRIGGERS = 8, TICKS = 300, MOST_IDS = 4096, RUNNER_LAYER = 1 };
 /// Deeper than this is inside: an edge may stand out by a seam.
 static const double INSIDE = 1.001e-4;
+/// A contact ends at a wider gap than this.
+static const double RELEASE = 1.001e-3;
 static const double ROOM = 8;
 
 typedef struct {
@@ -175,6 +177,9 @@ static void judge(soak *k) {
             if (blob_gap(r->body, other->body) < -INSIDE) fault(k, r, "is inside another");
         if (!r->crushed && soup_nearer(&k->machinery, r->body, -INSIDE))
             fault(k, r, "is inside a pusher, with no crush");
+        carom_actor ground = state_of(&k->scene, r->actor).ground;
+        if (!carom_actor_is_null(ground) && gap_between(&k->scene, r->actor, ground) > RELEASE)
+            fault(k, r, "is clear of its ground");
         if (!moved[r - k->runners] && r->free) fault(k, r, "is stuck");
     }
     k->actor_ticks += RUNNERS;

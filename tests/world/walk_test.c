@@ -303,6 +303,80 @@ SCENE_TEST(a_drop_of_more_than_a_step_is_a_fall_and_a_teleport_ends_contacts_at_
     assert_false(is_grounded(s, actor));
 }
 
+SCENE_TEST(at_any_speed_a_walker_keeps_to_a_step_down_and_falls_from_a_ledge) {
+    const double drops[] = {0.3, 0.32, 0.5};
+    for (int i = 0; i < 3 * BODY_KINDS * 8; i++) {
+        double drop = drops[i % 3];
+        double speed = 3 + i / 9;
+        scene_clear(s);
+        spawn_floor(s);
+        spawn(s, fixed(box(s, 8, drop, 8), V(-4, drop / 2, 0)));
+        carom_actor actor = spawn(s, walker(body(s, i / 3 % BODY_KINDS), V(-1, drop, 0)));
+        bool fell = false;
+        for (int k = 0; k < ticks_in(s, 1); k++) {
+            steer(s, actor, speed, 0);
+            fell |= !is_grounded(s, actor);
+        }
+        if (fell != (drop > 0.3)) fail_msg("case %d: wrong for %g m at %g m/s", i, drop, speed);
+        assert_resting_gap(feet_of(s, actor));
+    }
+}
+
+SCENE_TEST(a_walker_that_climbs_no_step_keeps_to_slopes_over_a_crest) {
+    for (int i = 0; i < 2 * 2 * BODY_KINDS; i++) {
+        scene_clear(s);
+        // It rises at 40 degrees to the origin, and goes on level or falls as steeply.
+        double foot = -9 * tan(40 * CAROM_PI / 180);
+        carom_vec points[8];
+        for (int k = 0; k < 2; k++) {
+            const carom_vec side[] = {{-9, foot, 0}, {0, 0, 0}, {9, i % 2 * foot, 0}, {9, -9, 0}};
+            for (int c = 0; c < 4; c++) points[4 * k + c] = carom_add(side[c], V(0, 0, 18 * k - 9));
+        }
+        carom_shape *hill = NULL;
+        assert_ok(carom_shape_hull(NULL, carom_points_from(points, 8), &hill, NULL));
+        scene_keep(s, hill);
+        spawn(s, fixed(i / 2 % 2 ? surface_of(s, hill) : hill, CAROM_VEC_ZERO));
+        carom_actor actor = land(s, i / 4, V(-3, -2, 0));
+        SET(s, actor, STEP_HEIGHT, .step_height = 0);
+        for (int speed = 2; speed <= 10; speed += 8) {
+            stroll(s, actor, speed, 0, 6.0 / speed);
+            assert_near(position_of(s, actor).x, 3, CLOSE);
+            stroll(s, actor, -speed, 0, 6.0 / speed);
+            assert_near(position_of(s, actor).x, -3, CLOSE);
+        }
+    }
+}
+
+/// Walkers of every shape, flat ones too, that run and jump at random in a pen, over each other.
+TEST(a_walker_in_a_scramble_is_always_on_its_ground) {
+    enum { COUNT = 10 };
+    for (unsigned seed = 0; seed < 40; seed++) {
+        scene s = scene_open(30, CAROM_VEC_ZERO);
+        test_rng rng = test_rng_from(seed);
+        spawn_floor(&s);
+        const carom_vec walls[] = {{7, 0, 0}, {-7, 0, 0}, {0, 0, 7}, {0, 0, -7}};
+        for (int i = 0; i < 4; i++) spawn(&s, fixed(box(&s, 11, 99, 11), walls[i]));
+        carom_actor actors[COUNT];
+        carom_vec headings[COUNT] = {0};
+        for (int i = 0; i < COUNT; i++)
+            actors[i] = spawn(&s, walker(i % 2 ? box(&s, 1, 0.25, 1) : body(&s, i % BODY_KINDS),
+                                         carom_add(test_vec(&rng, 0.05), V(0, 1 + 2 * i, 0))));
+        for (int k = 0; k < 150 * COUNT; k++) {
+            carom_actor actor = actors[k % COUNT];
+            carom_vec *heading = &headings[k % COUNT];
+            if (k % COUNT == 0) tick(&s);
+            carom_actor ground = state_of(&s, actor).ground;
+            bool stands = !carom_actor_is_null(ground);
+            if (stands && gap_between(&s, actor, ground) > 1e-3)
+                fail_msg("seed %u: %g m off its ground", seed, gap_between(&s, actor, ground));
+            if (test_below(&rng, 15) == 0) *heading = test_vec(&rng, 6);
+            heading->y = stands && test_below(&rng, 30) == 0 ? 7 : def_of(&s, actor).velocity.y;
+            SET(&s, actor, VELOCITY, .velocity = *heading);
+        }
+        scene_close(&s);
+    }
+}
+
 SCENE_TEST(a_jump_is_as_high_at_any_tick_rate) {
     spawn_floor(s);
     carom_actor actor = land(s, 0, V(0, 0.1, 0));
@@ -430,6 +504,9 @@ int main(void) {
         cmocka_unit_test(a_step_that_is_reached_as_a_tick_ends_is_taken_once),
         cmocka_unit_test(a_walker_in_a_groove_of_steep_slopes_has_ground_to_jump_from),
         cmocka_unit_test(a_drop_of_more_than_a_step_is_a_fall_and_a_teleport_ends_contacts_at_once),
+        cmocka_unit_test(at_any_speed_a_walker_keeps_to_a_step_down_and_falls_from_a_ledge),
+        cmocka_unit_test(a_walker_that_climbs_no_step_keeps_to_slopes_over_a_crest),
+        cmocka_unit_test(a_walker_in_a_scramble_is_always_on_its_ground),
         cmocka_unit_test(a_jump_is_as_high_at_any_tick_rate),
         cmocka_unit_test(a_jump_is_not_cut_short_by_the_edge_of_a_ledge),
         cmocka_unit_test(a_walker_falls_at_once_from_a_ceiling),
