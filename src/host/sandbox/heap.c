@@ -4,51 +4,34 @@
 
 typedef union {
     uint64_t serial;
-    void *next_spare;
     LUAI_MAXALIGN;
 } header;
 
 // Lua's stack cannot be read while it is being moved, and no stack is as large as this.
 static const size_t beyond_any_stack = (size_t)(LUAI_MAXSTACK + 1000) * 2 * sizeof(lua_Number);
 
-enum { GRAIN = 16, LARGEST_POOLED = CAROM_HEAP_SIZES * GRAIN };
-
 #ifdef CAROM_SANITIZED
-static const size_t pool_size = 0; // A sanitizer cannot see into the pool.
+static const size_t largest_small = 0; // A sanitizer cannot see into a slab.
 #else
-static const size_t pool_size = (size_t)16 << 20;
+static const size_t largest_small = CAROM_SLAB_LARGEST;
 #endif
 
-static bool is_pooled(const carom_heap *heap, const header *block) {
-    return heap->pool && (uintptr_t)block - (uintptr_t)heap->pool < pool_size;
-}
+_Static_assert(_Alignof(header) <= CAROM_SLAB_GRAIN, "a small block is aligned as Lua needs");
 
 /// Here and below, sizes include the header.
 static header *take(carom_heap *heap, size_t size) {
-    if (size > LARGEST_POOLED || !heap->pool) return malloc(size);
-    size_t grains = (size + GRAIN - 1) / GRAIN;
-    header *block = heap->spare[grains - 1];
-    if (block) {
-        heap->spare[grains - 1] = block->next_spare;
-        return block;
-    }
-    if (grains * GRAIN > pool_size - heap->pool_used) return malloc(size);
-    block = (header *)(heap->pool + heap->pool_used);
-    heap->pool_used += grains * GRAIN;
-    return block;
+    return size <= largest_small ? carom_slabs_take(&heap->slabs, size) : malloc(size);
 }
 
 static void give_back(carom_heap *heap, header *block, size_t size) {
-    if (!is_pooled(heap, block)) {
+    if (size <= largest_small)
+        carom_slabs_give_back(&heap->slabs, block);
+    else
         free(block);
-        return;
-    }
-    block->next_spare = heap->spare[(size - 1) / GRAIN];
-    heap->spare[(size - 1) / GRAIN] = block;
 }
 
 static header *move(carom_heap *heap, header *block, size_t old_size, size_t size) {
-    if (!is_pooled(heap, block)) return realloc(block, size);
+    if (old_size > largest_small && size > largest_small) return realloc(block, size);
     header *moved = take(heap, size);
     if (!moved) return NULL;
     memcpy(moved, block, size < old_size ? size : old_size);
@@ -101,10 +84,9 @@ static int measure_offsets(lua_State *L) {
 }
 
 lua_State *carom_heap_new_state(carom_heap *heap) {
-    heap->pool = pool_size ? malloc(pool_size) : NULL; // It works without one too.
     lua_State *L = lua_newstate(resize, heap);
     if (!L) {
-        free(heap->pool);
+        carom_slabs_free(&heap->slabs);
         return NULL;
     }
     lua_pushcfunction(L, measure_offsets);
@@ -117,7 +99,7 @@ void carom_heap_close_state(lua_State *L) {
     carom_heap *heap = carom_heap_of(L);
     heap->refusing = NULL;
     lua_close(L);
-    free(heap->pool);
+    carom_slabs_free(&heap->slabs);
 }
 
 carom_heap *carom_heap_of(lua_State *L) {

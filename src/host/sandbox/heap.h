@@ -3,13 +3,12 @@
 // An object's address differs from run to run, but the order in which objects are made does not.
 // So each block starts with a serial number, and that is what orders objects as table keys.
 #pragma once
+#include "host/sandbox/slabs.h"
 #include <lua.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-#define CAROM_HEAP_SIZES 32 ///< How many sizes of block the pool has.
 
 /// Zero it, then set `limit`.
 typedef struct {
@@ -25,10 +24,7 @@ typedef struct {
     /// From the start of a block to what `lua_topointer` gives for it.
     ptrdiff_t thread_offset, userdata_offset[3];
 
-    // Most blocks are small and short-lived, and come from a pool of one fixed size.
-    char *pool;
-    size_t pool_used;
-    void *spare[CAROM_HEAP_SIZES]; ///< For each size, a list of the blocks given back.
+    carom_slabs slabs;
 } carom_heap;
 
 /// Makes a state with no libraries, whose memory comes from `heap`; or returns NULL.
