@@ -1,5 +1,6 @@
 // The life of an actor: spawn, writes, and what is kept once it is gone.
 #include "script/actor.h"
+#include "base/error.h"
 #include "script/handle.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -66,6 +67,8 @@ static void commit(lua_State *L, int index, const carom_lua_draft *draft) {
         lua_pushvalue(L, draft->values[slot]);
         set_slot(L, index, slot);
     }
+    if (draft->changes & (CAROM_FIELD_LIFETIME | CAROM_FIELD_PARENT))
+        carom_lua_address_of(actor)->mortal = true;
     carom_lua_note_change(actor, draft->changes);
 }
 
@@ -185,6 +188,8 @@ int carom_lua_spawn(lua_State *L) {
     carom_link_init(&actor->handlers);
     carom_link_init(&actor->changed);
     reserve(L, index, &draft);
+    world->addresses = carom_lua_buffer(L, 1, CAROM_WORLD_ADDRESSES, world->address_count + 1,
+                                        sizeof *world->addresses);
     actor->reference = carom_lua_keep(L, 1);
 
     draft.def.user = actor;
@@ -197,6 +202,11 @@ int carom_lua_spawn(lua_State *L) {
         if (draft.looks.name) carom_lua_fail(L, "%.80s: %s", draft.looks.name, error.message);
         carom_lua_fail(L, "%s", error.message);
     }
+    uint32_t place = draft.looks.actor.index;
+    CAROM_ASSERT(place <= world->address_count);
+    world->address_count += place == world->address_count;
+    world->addresses[place] =
+        (carom_lua_address){actor, .reference = (unsigned)actor->reference & INT_MAX};
     draft.looks.id = carom_actor_id(world->core, draft.looks.actor);
     (void)snprintf(actor->default_name, sizeof actor->default_name, "actor%" PRIu64,
                    draft.looks.id);

@@ -16,7 +16,7 @@ typedef struct {
     bool table, has_others;
 } carom_lua_wording;
 
-typedef struct {
+struct carom_lua_actor {
     const carom_lua_class *class;
     carom_lua_world *world;
     int reference;
@@ -31,9 +31,9 @@ typedef struct {
     char default_name[24];
     carom_source destroyed;           ///< The call of `destroy` on this very actor, if any.
     const carom_lua_remains *remains; ///< Once gone; NULL if there was no memory for it.
-    carom_heap by_name;
+    carom_pairing by_name;
     carom_link changed;
-} carom_lua_actor;
+};
 
 /// The Lua values that an actor holds. The first few are its user values. Most actors have none of
 /// the rest, which are the user values of its CAROM_SLOT_RARE.
@@ -67,6 +67,11 @@ extern const carom_lua_class carom_lua_actor_class;
 /// The fields that can be written come first, and their `set` takes a draft.
 extern const carom_lua_field carom_lua_actor_fields[];
 extern const luaL_Reg carom_lua_actor_methods[];
+
+/// Another actor has it once this one is gone.
+static inline carom_lua_address *carom_lua_address_of(const carom_lua_actor *actor) {
+    return &actor->world->addresses[actor->looks.actor.index];
+}
 
 int carom_lua_spawn(lua_State *L);
 /// Unlinks the actor at stack index `index`, whose last event has come, and keeps its values.

@@ -3,7 +3,8 @@
 #include "script/module.h"
 #include <string.h>
 
-enum { MEMBERS = 1, CLASS, SHORTCUTS }; // The upvalues of the metamethods.
+// The upvalues of the metamethods that all classes share. A class's own functions have the first.
+enum { VEC_METATABLE = CAROM_LUA_VEC_UPVALUE, MEMBERS, CLASS, SHORTCUTS };
 enum { MAX_MEMBERS = 64, SHORTCUT_BITS = 7, SHORTCUT_COUNT = 1 << SHORTCUT_BITS };
 
 /// Lua keeps one copy of each short string, so a field can be found by the address of its name, in
@@ -82,9 +83,8 @@ static int next_field(lua_State *L) {
 }
 
 static int list_fields(lua_State *L) {
-    lua_pushvalue(L, lua_upvalueindex(MEMBERS));
-    lua_pushvalue(L, lua_upvalueindex(CLASS));
-    lua_pushcclosure(L, next_field, 2);
+    for (int upvalue = 1; upvalue <= CLASS; upvalue++) lua_pushvalue(L, lua_upvalueindex(upvalue));
+    lua_pushcclosure(L, next_field, CLASS);
     lua_pushvalue(L, 1);
     return 2;
 }
@@ -94,9 +94,16 @@ static int name_class(lua_State *L) {
     return 1;
 }
 
+/// Adds functions, which may be NULL, to the table on top of the stack.
+static void add_functions(lua_State *L, const luaL_Reg *functions) {
+    if (!functions) return;
+    carom_lua_push_metatable(L, &carom_lua_vec_class);
+    luaL_setfuncs(L, functions, 1);
+}
+
 static void make_members(lua_State *L, const carom_lua_class *class) {
     lua_createtable(L, 0, MAX_MEMBERS); // Roomy, so that few lookups follow a chain.
-    if (class->methods) luaL_setfuncs(L, class->methods, 0);
+    add_functions(L, class->methods);
     for (const carom_lua_field *field = class->fields; field && field->name; field++) {
         lua_pushlightuserdata(L, (void *)field);
         lua_setfield(L, -2, field->name);
@@ -123,23 +130,26 @@ void carom_lua_define(lua_State *L, const carom_lua_class *class) {
                                       {"__tostring", name_class},
                                       {0}};
     lua_createtable(L, 0, 16);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, class);
+    carom_lua_push_metatable(L, &carom_lua_vec_class);
     make_members(L, class);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &class->methods);
     lua_pushlightuserdata(L, (void *)class);
     make_shortcuts(L, class);
     luaL_setfuncs(L, common, SHORTCUTS);
-    if (class->metamethods) luaL_setfuncs(L, class->metamethods, 0);
+    add_functions(L, class->metamethods);
     carom_lua_put_text(L, "__name", class->name);
     carom_lua_put_text(L, "__metatable", class->name);
     carom_lua_put_text(L, "noun", class->noun);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, class);
+    lua_pop(L, 1);
 }
 
 void *carom_lua_new(lua_State *L, const carom_lua_class *class, size_t size, int user_values) {
     const carom_lua_class **instance = lua_newuserdatauv(L, size, user_values);
     *instance = class;
-    lua_rawgetp(L, LUA_REGISTRYINDEX, class);
+    carom_lua_push_metatable(L, class);
     lua_setmetatable(L, -2);
     return (void *)instance;
 }
@@ -189,7 +199,7 @@ void carom_lua_get_number(lua_State *L, void *self, const carom_lua_field *field
 }
 
 void carom_lua_get_vec(lua_State *L, void *self, const carom_lua_field *field) {
-    carom_lua_push_vec(L, *(const carom_vec *)((const char *)self + field->offset));
+    carom_lua_give_vec(L, *(const carom_vec *)((const char *)self + field->offset));
 }
 
 static int read_missing_field(lua_State *L) {

@@ -32,8 +32,13 @@ typedef struct {
     const char *advice; ///< Added to the error for a write that is refused. May be NULL.
 } carom_lua_class;
 
-/// Makes the metatable. Call it once for each state, before making an instance.
+/// Makes the metatable. Call it once for each state, before making an instance; the vec's first.
 void carom_lua_define(lua_State *L, const carom_lua_class *class);
+
+static inline void carom_lua_push_metatable(lua_State *L, const carom_lua_class *class) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, class);
+}
+
 /// Pushes an instance, of which only the class pointer is set.
 void *carom_lua_new(lua_State *L, const carom_lua_class *class, size_t size, int user_values);
 /// Pushes the table from each member's name to its function, or its field as a light userdata.
@@ -52,6 +57,13 @@ void *carom_lua_check_self(lua_State *L, const carom_lua_class *class);
 /// Raises the error for a key that names no member, or no field that can be written.
 _Noreturn void carom_lua_fail_member(lua_State *L, const carom_lua_class *class, const char *key,
                                      bool writing);
+
+/// Scripts make vectors by the million, so every function of every class has their metatable at
+/// hand, as this upvalue.
+#define CAROM_LUA_VEC_UPVALUE 1
+extern const carom_lua_class carom_lua_vec_class;
+/// A quicker `carom_lua_push_vec`, only for a class's getters, methods and metamethods.
+void carom_lua_give_vec(lua_State *L, carom_vec vec);
 
 // Getters for a member of the instance at `field->offset`.
 void carom_lua_get_number(lua_State *L, void *self, const carom_lua_field *field);

@@ -3,32 +3,46 @@
 
 enum { SELF = 1, OTHER, PART, OTHER_PART }; // Its user values: the parts only if there are any.
 
+/// It is cut short after the last member that its kind has: the less garbage, the fewer
+/// collections.
 typedef struct {
     const carom_lua_class *class;
-    carom_event_kind kind;
-    carom_end_reason reason;
-    uint64_t tick;
-    double time, speed, depth;
-    carom_vec point, normal;
+    uint64_t kind : 4, reason : 4, tick : 56;
+    double time;
+    carom_vec point;
+    carom_vec normal;
+    double depth, speed;
 } event_value;
+
+static const size_t sizes[] = {
+    [CAROM_EVENT_OVERLAP_END] = offsetof(event_value, point),
+    [CAROM_EVENT_OVERLAP_BEGIN] = offsetof(event_value, normal),
+    [CAROM_EVENT_HIT] = sizeof(event_value),
+    [CAROM_EVENT_CRUSH] = sizeof(event_value),
+    [CAROM_EVENT_ARRIVE] = offsetof(event_value, point),
+};
 
 const char *const carom_lua_end_reasons[] = {[CAROM_END_MOVED] = "moved",
                                              [CAROM_END_DESTROYED] = "destroyed",
                                              [CAROM_END_CHANGED] = "changed"};
 
-void carom_lua_push_event(lua_State *L, const carom_event *event, bool as_b) {
+void carom_lua_push_event(lua_State *L, const carom_event *event, bool as_b, int metatable) {
     bool parts = event->part_a != CAROM_NO_INDEX || event->part_b != CAROM_NO_INDEX;
-    event_value *made =
-        carom_lua_new(L, &carom_lua_event_class, sizeof *made, parts ? OTHER_PART : OTHER);
-    *made = (event_value){.class = &carom_lua_event_class,
-                          .kind = event->kind,
-                          .reason = event->reason,
-                          .tick = event->tick,
-                          .time = event->time,
-                          .speed = event->speed,
-                          .depth = event->depth,
-                          .point = event->point,
-                          .normal = as_b ? carom_negate(event->normal) : event->normal};
+    size_t size = sizes[event->kind];
+    event_value *made = lua_newuserdatauv(L, size, parts ? OTHER_PART : OTHER);
+    made->class = &carom_lua_event_class;
+    made->kind = event->kind & 0xf;
+    made->reason = event->reason & 0xf;
+    made->tick = event->tick & UINT64_MAX >> 8;
+    made->time = event->time;
+    if (size > offsetof(event_value, point)) made->point = event->point;
+    if (size > offsetof(event_value, normal)) {
+        made->normal = as_b ? carom_negate(event->normal) : event->normal;
+        made->depth = event->depth;
+        made->speed = event->speed;
+    }
+    lua_pushvalue(L, metatable);
+    lua_setmetatable(L, -2);
     lua_pushvalue(L, -3);
     lua_setiuservalue(L, -2, SELF);
     lua_pushvalue(L, -2);
@@ -68,12 +82,12 @@ CAROM_LUA_GETTER(get_held) {
 
 CAROM_LUA_GETTER(get_point) {
     const event_value *event = self;
-    if (!lacks(L, event, BEGIN | HIT | CRUSH)) carom_lua_push_vec(L, event->point);
+    if (!lacks(L, event, BEGIN | HIT | CRUSH)) carom_lua_give_vec(L, event->point);
 }
 
 CAROM_LUA_GETTER(get_normal) {
     const event_value *event = self;
-    if (!lacks(L, event, HIT | CRUSH)) carom_lua_push_vec(L, event->normal);
+    if (!lacks(L, event, HIT | CRUSH)) carom_lua_give_vec(L, event->normal);
 }
 
 CAROM_LUA_GETTER(get_speed) {

@@ -153,7 +153,7 @@ CAROM_LUA_GETTER(get_one_way) {
     if (carom_is_zero(direction))
         lua_pushnil(L);
     else
-        carom_lua_push_vec(L, direction);
+        carom_lua_give_vec(L, direction);
 }
 
 SETTER(set_one_way) {
@@ -261,7 +261,7 @@ CAROM_LUA_GETTER(get_sphere) {
 }
 
 CAROM_LUA_GETTER(get_world_position) {
-    carom_lua_push_vec(L, carom_lua_state_of(L, self).transform.position);
+    carom_lua_give_vec(L, carom_lua_state_of(L, self).transform.position);
 }
 
 CAROM_LUA_GETTER(get_world_rotation) {
@@ -273,7 +273,7 @@ enum { FORWARD, RIGHT, UP };
 CAROM_LUA_GETTER(get_axis) {
     static const carom_vec axes[] = {[FORWARD] = {0, 0, -1}, [RIGHT] = {1, 0, 0}, [UP] = {0, 1, 0}};
     carom_quat rotation = carom_lua_state_of(L, self).transform.rotation;
-    carom_lua_push_vec(L, carom_quat_rotate(rotation, axes[field->offset]));
+    carom_lua_give_vec(L, carom_quat_rotate(rotation, axes[field->offset]));
 }
 
 CAROM_LUA_GETTER(get_ground) {
@@ -291,7 +291,7 @@ CAROM_LUA_GETTER(get_ground_normal) {
     if (carom_actor_is_null(state.ground))
         lua_pushnil(L);
     else
-        carom_lua_push_vec(L, state.ground_normal);
+        carom_lua_give_vec(L, state.ground_normal);
 }
 
 #define IN_DEF(member) offsetof(carom_actor_def, member)

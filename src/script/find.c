@@ -4,22 +4,22 @@
 #include <string.h>
 
 void carom_lua_list_name(carom_lua_actor *actor) {
-    carom_heap **unfiled = &actor->world->unfiled[actor->named];
+    carom_pairing **unfiled = &actor->world->unfiled[actor->named];
     actor->filed = false;
-    actor->by_name.serial = actor->looks.id;
-    *unfiled = carom_heap_add(*unfiled, &actor->by_name);
+    actor->by_name.id = actor->looks.id;
+    *unfiled = carom_pairing_add(*unfiled, &actor->by_name);
 }
 
-static carom_heap *heap_for(lua_State *L, int names, int name) {
+static carom_pairing *heap_for(lua_State *L, int names, int name) {
     lua_pushvalue(L, name);
     lua_rawget(L, names);
-    carom_heap *root = lua_touserdata(L, -1);
+    carom_pairing *root = lua_touserdata(L, -1);
     lua_pop(L, 1);
     return root;
 }
 
 /// Needs memory only for a name that has no heap yet.
-static void set_heap(lua_State *L, int names, int name, carom_heap *root) {
+static void set_heap(lua_State *L, int names, int name, carom_pairing *root) {
     lua_pushvalue(L, name);
     if (root)
         lua_pushlightuserdata(L, root);
@@ -30,22 +30,22 @@ static void set_heap(lua_State *L, int names, int name, carom_heap *root) {
 
 void carom_lua_unlist_name(lua_State *L, int world, int index) {
     carom_lua_actor *actor = lua_touserdata(L, index);
-    if (!actor->by_name.serial) return;
+    if (!actor->by_name.id) return;
     if (actor->filed) {
         lua_getiuservalue(L, world, CAROM_WORLD_NAMES);
         lua_getiuservalue(L, index, CAROM_SLOT_NAME);
         int name = lua_gettop(L), names = name - 1;
-        set_heap(L, names, name, carom_heap_remove(heap_for(L, names, name), &actor->by_name));
+        set_heap(L, names, name, carom_pairing_remove(heap_for(L, names, name), &actor->by_name));
         lua_pop(L, 2);
     } else {
-        carom_heap **unfiled = &actor->world->unfiled[actor->named];
-        *unfiled = carom_heap_remove(*unfiled, &actor->by_name);
+        carom_pairing **unfiled = &actor->world->unfiled[actor->named];
+        *unfiled = carom_pairing_remove(*unfiled, &actor->by_name);
     }
-    actor->by_name.serial = 0; // It is in no heap.
+    actor->by_name.id = 0; // It is in no heap.
 }
 
 /// Pushes the actor that owns the node.
-static carom_lua_actor *push_owner(lua_State *L, carom_heap *node) {
+static carom_lua_actor *push_owner(lua_State *L, carom_pairing *node) {
     carom_lua_actor *actor = CAROM_OWNER(node, carom_lua_actor, by_name);
     lua_getiuservalue(L, 1, CAROM_WORLD_KEPT);
     lua_rawgeti(L, -1, actor->reference);
@@ -53,16 +53,16 @@ static carom_lua_actor *push_owner(lua_State *L, carom_heap *node) {
     return actor;
 }
 
-static void file_all(lua_State *L, int names, carom_heap **unfiled) {
+static void file_all(lua_State *L, int names, carom_pairing **unfiled) {
     while (*unfiled) {
-        carom_heap *node = *unfiled;
+        carom_pairing *node = *unfiled;
         carom_lua_actor *actor = push_owner(L, node);
         lua_getfield(L, -1, "name");
         int name = lua_gettop(L);
-        carom_heap *root = heap_for(L, names, name);
+        carom_pairing *root = heap_for(L, names, name);
         set_heap(L, names, name, root ? root : node); // The last step that can fail.
-        *unfiled = carom_heap_remove(node, node);
-        set_heap(L, names, name, carom_heap_add(root, node));
+        *unfiled = carom_pairing_remove(node, node);
+        set_heap(L, names, name, carom_pairing_add(root, node));
         actor->filed = true;
         lua_setiuservalue(L, -2, CAROM_SLOT_NAME);
         lua_pop(L, 1);
@@ -84,7 +84,7 @@ int carom_lua_find(lua_State *L) {
     file_all(L, names, &world->unfiled[true]);
     if (could_be_default(text)) file_all(L, names, &world->unfiled[false]);
 
-    for (carom_heap *root; (root = heap_for(L, names, name)); lua_pop(L, 1)) {
+    for (carom_pairing *root; (root = heap_for(L, names, name)); lua_pop(L, 1)) {
         const carom_lua_actor *actor = push_owner(L, root);
         if (carom_actor_alive(world->core, actor->looks.actor)) return 1;
         carom_lua_unlist_name(L, 1, lua_gettop(L));

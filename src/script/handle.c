@@ -15,9 +15,7 @@ static const carom_lua_class handle_class;
 carom_lua_handle *carom_lua_new_handle(lua_State *L, int world, int function, carom_lua_role role) {
     carom_lua_world *owner = lua_touserdata(L, world);
     carom_lua_handle *handle = carom_lua_new(L, &handle_class, sizeof *handle, CAROM_HANDLE_WORLD);
-    *handle = (carom_lua_handle){
-        .class = &handle_class, .role = role, .reference = LUA_NOREF, .function = LUA_NOREF};
-    carom_link_init(&handle->link);
+    *handle = (carom_lua_handle){.class = &handle_class, .role = role, .reference = LUA_NOREF};
     lua_pushvalue(L, function);
     lua_setiuservalue(L, -2, CAROM_HANDLE_FUNCTION);
     lua_pushvalue(L, world);
@@ -27,19 +25,43 @@ carom_lua_handle *carom_lua_new_handle(lua_State *L, int world, int function, ca
     return handle;
 }
 
+static void unbind(lua_State *L, int world, carom_lua_handle *handle) {
+    carom_lua_world *owner = lua_touserdata(L, world);
+    if (owner->cursor == &handle->link) owner->cursor = handle->link.next;
+    carom_link_remove(&handle->link);
+    owner->listeners[handle->kind]--;
+    owner->unbound++;
+    carom_lua_drop(L, world, handle->function);
+    if (!handle->actor) return;
+    carom_lua_address *address = carom_lua_address_of(handle->actor);
+    carom_lua_brief *brief = &address->handlers[handle->kind];
+    if (address->actor == handle->actor &&
+        (!brief->listed || carom_link_alone(&handle->actor->handlers)))
+        *brief = (carom_lua_brief){0};
+}
+
 void carom_lua_finish(lua_State *L, int world, carom_lua_handle *handle) {
     if (handle->reference == LUA_NOREF) return;
     carom_lua_world *owner = lua_touserdata(L, world);
-    if (!carom_link_alone(&handle->link)) {
-        if (owner->cursor == &handle->link) owner->cursor = handle->link.next;
-        carom_link_remove(&handle->link);
-        owner->listeners[handle->kind]--;
+    if (handle->role == CAROM_HANDLE_ON || handle->role == CAROM_HANDLE_ONCE) {
+        unbind(L, world, handle);
+    } else {
+        if (handle->place) carom_agenda_remove(&owner->agenda, handle->place);
+        owner->timer_count--;
     }
-    if (handle->scheduled) owner->timers = carom_heap_remove(owner->timers, &handle->timer);
-    handle->scheduled = false;
-    carom_lua_drop(L, world, handle->function);
     carom_lua_drop(L, world, handle->reference);
     handle->reference = LUA_NOREF;
+}
+
+static void add_to_brief(const carom_lua_handle *handle) {
+    carom_lua_address *address = carom_lua_address_of(handle->actor);
+    carom_lua_brief *brief = &address->handlers[handle->kind];
+    if (address->actor != handle->actor) return;
+    if (brief->function || brief->listed || handle->role == CAROM_HANDLE_ONCE)
+        *brief = (carom_lua_brief){.listed = true};
+    else
+        *brief =
+            (carom_lua_brief){(unsigned)handle->function & 0x3fffffff, handle->wants_event, false};
 }
 
 static bool can_see_event(lua_State *L, int function) {
@@ -74,11 +96,13 @@ static int bind(lua_State *L, carom_lua_role role) {
     lua_pushvalue(L, function);
     handle->function = carom_lua_keep(L, world);
     lua_pop(L, 1);
-    handle->kind = kind;
+    handle->actor = actor;
+    handle->kind = (uint8_t)kind;
     handle->source = source;
     handle->wants_event = can_see_event(L, function);
     carom_link_append(actor ? &actor->handlers : &owner->handlers[kind], &handle->link);
     owner->listeners[kind]++;
+    if (actor) add_to_brief(handle);
     return 1;
 }
 

@@ -16,18 +16,22 @@ typedef struct {
     int reference; ///< LUA_NOREF once it is finished or cancelled.
     uint64_t serial;
 
-    // A handler's.
-    carom_link link;
-    int kind;
-    int function;     ///< A reference, which spares each call a look into the handle; or LUA_NOREF.
-    bool wants_event; ///< Its function can see a third argument.
-    carom_source source;
-
-    // A timer's or task's.
-    carom_heap timer;
-    bool scheduled; ///< `timer` is in its world's heap.
-    double start, period;
-    uint64_t count; ///< It is next due `count` periods after `start`.
+    union {
+        struct { // A handler's.
+            carom_link link;
+            carom_lua_actor *actor; ///< NULL for one of the world's.
+            carom_source source;
+            int function; ///< A reference, which spares each call a look into the handle.
+            uint8_t kind;
+            bool wants_event; ///< Its function can see a third argument.
+        };
+        struct {          // A timer's or task's.
+            size_t place; ///< In its world's agenda, or 0.
+            const void *callee;
+            double start, period;
+            uint64_t count; ///< It is next due `count` periods after `start`.
+        };
+    };
 } carom_lua_handle;
 
 /// The user values of a handle.
@@ -35,7 +39,7 @@ enum { CAROM_HANDLE_FUNCTION = 1, CAROM_HANDLE_WORLD };
 
 /// Defines the class, and adds `wait` to the module's table on top of the stack.
 void carom_lua_open_handles(lua_State *L);
-/// Pushes a handle for the function or coroutine at `function`, in no list or heap yet.
+/// Pushes a handle for the function or coroutine at `function`, in no list or agenda yet.
 carom_lua_handle *carom_lua_new_handle(lua_State *L, int world, int function, carom_lua_role role);
 /// Makes sure that it never runs again, and lets go of it. It cannot fail.
 void carom_lua_finish(lua_State *L, int world, carom_lua_handle *handle);
@@ -48,7 +52,7 @@ int carom_lua_after(lua_State *L);
 int carom_lua_every(lua_State *L);
 int carom_lua_task(lua_State *L);
 int carom_lua_wait(lua_State *L);
-/// Takes the first timer or task that is due off the heap, or returns NULL.
+/// Takes the first timer or task that is due off the agenda, or returns NULL.
 carom_lua_handle *carom_lua_next_due(carom_lua_world *world);
 /// Runs what `carom_lua_next_due` returned. Its error leaves the world whole.
 void carom_lua_fire(lua_State *L, int world, carom_lua_handle *handle);

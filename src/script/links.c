@@ -2,10 +2,10 @@
 #include "script/links.h"
 
 /// Makes the greater of two roots the first child of the lesser.
-static carom_heap *join(carom_heap *a, carom_heap *b) {
+static carom_pairing *join(carom_pairing *a, carom_pairing *b) {
     if (!a || !b) return a ? a : b;
-    bool a_first = a->key < b->key || (a->key == b->key && a->serial < b->serial);
-    carom_heap *parent = a_first ? a : b, *child = a_first ? b : a;
+    bool a_first = a->id < b->id;
+    carom_pairing *parent = a_first ? a : b, *child = a_first ? b : a;
     child->previous = parent;
     child->next = parent->child;
     if (parent->child) parent->child->previous = child;
@@ -14,8 +14,8 @@ static carom_heap *join(carom_heap *a, carom_heap *b) {
 }
 
 /// Takes the first node off a list.
-static carom_heap *take(carom_heap **list) {
-    carom_heap *first = *list;
+static carom_pairing *take(carom_pairing **list) {
+    carom_pairing *first = *list;
     if (!first) return NULL;
     *list = first->next;
     first->next = first->previous = NULL;
@@ -23,11 +23,11 @@ static carom_heap *take(carom_heap **list) {
 }
 
 /// Joins siblings two by two and then from the last pair back, which keeps the heap shallow.
-static carom_heap *join_all(carom_heap *siblings) {
-    carom_heap *pairs = NULL, *root = NULL;
+static carom_pairing *join_all(carom_pairing *siblings) {
+    carom_pairing *pairs = NULL, *root = NULL;
     while (siblings) {
-        carom_heap *first = take(&siblings);
-        carom_heap *pair = join(first, take(&siblings));
+        carom_pairing *first = take(&siblings);
+        carom_pairing *pair = join(first, take(&siblings));
         pair->next = pairs;
         pairs = pair;
     }
@@ -35,13 +35,13 @@ static carom_heap *join_all(carom_heap *siblings) {
     return root;
 }
 
-carom_heap *carom_heap_add(carom_heap *root, carom_heap *node) {
+carom_pairing *carom_pairing_add(carom_pairing *root, carom_pairing *node) {
     node->child = node->next = node->previous = NULL;
     return join(root, node);
 }
 
-carom_heap *carom_heap_remove(carom_heap *root, carom_heap *node) {
-    carom_heap *children = join_all(node->child);
+carom_pairing *carom_pairing_remove(carom_pairing *root, carom_pairing *node) {
+    carom_pairing *children = join_all(node->child);
     if (node == root) return children;
     if (node->previous->child == node)
         node->previous->child = node->next;

@@ -32,15 +32,14 @@ static inline void carom_link_remove(carom_link *link) {
     carom_link_init(link);
 }
 
-/// A pairing heap is a pointer to its root, which is its least node by `key` and then `serial`; or
-/// NULL. Adding takes constant time, and removing any node amortised logarithmic time.
-typedef struct carom_heap {
-    struct carom_heap *child, *next;
-    struct carom_heap *previous; ///< The sibling before it, or else its parent.
-    double key;
-    uint64_t serial;
-} carom_heap;
+/// A pairing heap is a pointer to its root, which is its least node by `id`; or NULL.
+/// Adding takes constant time, and removing any node amortised logarithmic time.
+typedef struct carom_pairing {
+    struct carom_pairing *child, *next;
+    struct carom_pairing *previous; ///< The sibling before it, or else its parent.
+    uint64_t id;
+} carom_pairing;
 
 // Each returns the new root.
-carom_heap *carom_heap_add(carom_heap *root, carom_heap *node);
-carom_heap *carom_heap_remove(carom_heap *root, carom_heap *node);
+carom_pairing *carom_pairing_add(carom_pairing *root, carom_pairing *node);
+carom_pairing *carom_pairing_remove(carom_pairing *root, carom_pairing *node);

@@ -23,6 +23,7 @@ static int destroy(lua_State *L) {
     carom_lua_actor *actor = self_of(L);
     if (!carom_actor_alive(actor->world->core, actor->looks.actor)) return 0;
     actor->destroyed = carom_lua_source(L);
+    carom_lua_address_of(actor)->mortal = true;
     CAROM_IN_CORE(actor->world->script,
                   carom_actor_destroy(actor->world->core, actor->looks.actor));
     return 0;
@@ -83,17 +84,18 @@ static void push_hit(lua_State *L, int world, const carom_event *event, bool as_
     static const char *const fields[] = {"actor", "kind",       "tick",   "time",  "self",
                                          "other", "point",      "normal", "speed", "depth",
                                          "part",  "other_part", NULL};
-    int self = lua_gettop(L) + 1, view = self + 2;
+    carom_lua_push_metatable(L, &carom_lua_event_class);
+    int first = lua_gettop(L), view = first + 3;
     lua_pushvalue(L, 1);
     carom_lua_push_actor(L, world, as_b ? event->a : event->b);
-    carom_lua_push_event(L, event, as_b);
+    carom_lua_push_event(L, event, as_b, first);
     carom_lua_push_record(L, "hit", fields);
     for (int i = 0; fields[i]; i++) {
         lua_getfield(L, view, i == 0 ? "other" : fields[i]);
         lua_setfield(L, -2, fields[i]);
     }
-    lua_replace(L, self);
-    lua_settop(L, self);
+    lua_replace(L, first);
+    lua_settop(L, first);
 }
 
 static int move(lua_State *L) {
@@ -136,8 +138,7 @@ static int move_to(lua_State *L) {
 
 static int convert(lua_State *L, carom_vec (*through)(const carom_transform *, carom_vec)) {
     carom_transform transform = carom_lua_state_of(L, self_of(L)).transform;
-    carom_lua_push_finite_vec(L, through(&transform, carom_lua_check_vec(L, 2, "point")));
-    return 1;
+    return carom_lua_give_result(L, through(&transform, carom_lua_check_vec(L, 2, "point")));
 }
 
 static int to_world(lua_State *L) {

@@ -154,10 +154,11 @@ void carom_script_push_data(lua_State *L, carom_actor actor) {
 
 void carom_script_push_event(lua_State *L, const carom_delivery *delivery, bool as_b) {
     const carom_event *event = delivery->event;
-    int self = lua_gettop(L) + 1;
+    carom_lua_push_metatable(L, &carom_lua_event_class);
+    int first = lua_gettop(L);
     push_host_actor(L, as_b ? event->b : event->a);
     push_host_actor(L, as_b ? event->a : event->b);
-    carom_lua_push_event(L, event, as_b);
-    lua_replace(L, self);
-    lua_settop(L, self);
+    carom_lua_push_event(L, event, as_b, first);
+    lua_replace(L, first);
+    lua_settop(L, first);
 }

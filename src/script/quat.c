@@ -91,8 +91,7 @@ static int multiply(lua_State *L) {
         return 1;
     }
     carom_vec vec = carom_lua_check_vec(L, 2, "the right side of *");
-    carom_lua_push_finite_vec(L, carom_quat_rotate(left->value, vec));
-    return 1;
+    return carom_lua_give_result(L, carom_quat_rotate(left->value, vec));
 }
 
 /// A quaternion and its negative are the same rotation.

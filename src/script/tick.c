@@ -6,13 +6,12 @@
 #include "script/actor.h"
 #include "script/event.h"
 #include "script/handle.h"
-#include <string.h>
 
 typedef enum { BEFORE, TICK_HANDLERS, TIMERS, EVENTS, AFTER_HANDLERS, DONE } phase;
 /// Whose turn it is to hear of the current event.
-typedef enum { TURN_A, TURN_B, TURN_WORLD, TURN_HOST, TURN_OVER } turn;
+typedef enum { TURN_A, TURN_B, TURN_WORLD, TURN_OVER } turn;
 /// The stack of `carry_on`. The last two hold the current event as each side sees it, once made.
-enum { WORLD = 1, KEPT, VIEW_A, VIEW_B };
+enum { WORLD = 1, KEPT, EVENT_METATABLE, VIEW_A, VIEW_B };
 
 typedef struct {
     carom_lua_world *world;
@@ -24,7 +23,8 @@ typedef struct {
 
     carom_event event;
     turn turn;
-    carom_lua_actor *actors[2];
+    carom_lua_address sides[2]; ///< As they were when it started.
+    uint64_t unbound;           ///< The world's then. While it has no more, their briefs hold.
     bool wanted[2];
     bool viewed[2]; ///< That side's view is on the stack.
     size_t source_count;
@@ -84,22 +84,13 @@ static void move(lua_State *L, tick *t) {
 
 /// The lines of the handlers that the current event has reached, with room for `count`.
 static carom_source *sources(lua_State *L, size_t count) {
-    lua_getiuservalue(L, WORLD, CAROM_WORLD_SOURCES);
-    carom_source *lines = lua_touserdata(L, -1);
-    size_t size = lua_rawlen(L, -1);
-    lua_pop(L, 1);
-    if (count * sizeof *lines <= size) return lines;
-    carom_source *longer = carom_lua_push_buffer(L, 2 * count, sizeof *lines);
-    if (lines) memcpy(longer, lines, size);
-    lua_setiuservalue(L, WORLD, CAROM_WORLD_SOURCES);
-    return longer;
+    return carom_lua_buffer(L, WORLD, CAROM_WORLD_SOURCES, count, sizeof(carom_source));
 }
 
-static void push_actor(lua_State *L, const carom_lua_actor *actor) {
-    if (actor)
-        lua_rawgeti(L, KEPT, actor->reference);
-    else
-        lua_pushnil(L);
+/// Pushes the actor on one side of the current event, and then the other.
+static void push_pair(lua_State *L, const tick *t, bool as_b) {
+    lua_rawgeti(L, KEPT, t->sides[as_b].reference);
+    lua_rawgeti(L, KEPT, t->sides[!as_b].reference);
 }
 
 static void push_view(lua_State *L, tick *t, bool as_b) {
@@ -107,7 +98,7 @@ static void push_view(lua_State *L, tick *t, bool as_b) {
         lua_pushvalue(L, VIEW_A + as_b);
         return;
     }
-    carom_lua_push_event(L, &t->event, as_b);
+    carom_lua_push_event(L, &t->event, as_b, EVENT_METATABLE);
     lua_copy(L, -1, VIEW_A + as_b);
     t->viewed[as_b] = true;
 }
@@ -120,8 +111,7 @@ static void run_event_handlers(lua_State *L, tick *t, carom_link *list, bool as_
         }
         bool wants_event = handle->wants_event;
         push_handler(L, handle);
-        push_actor(L, t->actors[as_b]);
-        push_actor(L, t->actors[!as_b]);
+        push_pair(L, t, as_b);
         if (wants_event) push_view(L, t, as_b);
         lua_call(L, 2 + wants_event, 0);
     }
@@ -134,8 +124,8 @@ static void tell_host(lua_State *L, const tick *t) {
         .event = event,
         .kind = carom_lua_event_kinds[event->kind],
         .reason = ended ? carom_lua_end_reasons[event->reason] : NULL,
-        .a = &t->actors[0]->looks,
-        .b = t->actors[1] ? &t->actors[1]->looks : NULL,
+        .a = &t->sides[0].actor->looks,
+        .b = t->sides[1].actor ? &t->sides[1].actor->looks : NULL,
         .part_a = carom_lua_part_name(event->shape_a, event->part_a),
         .part_b = carom_lua_part_name(event->shape_b, event->part_b),
         .for_a = t->wanted[0],
@@ -146,16 +136,35 @@ static void tell_host(lua_State *L, const tick *t) {
     t->hooks->delivered(t->hooks->context, L, &delivery);
 }
 
+/// Calls an actor's only handler for the current event, from its brief alone.
+static void run_sole_handler(lua_State *L, tick *t, carom_lua_brief brief, bool as_b) {
+    t->progress++;
+    lua_rawgeti(L, KEPT, brief.function);
+    push_pair(L, t, as_b);
+    if (brief.wants_event) push_view(L, t, as_b);
+    lua_call(L, 2 + brief.wants_event, 0);
+}
+
+static void tell_actor(lua_State *L, tick *t, bool as_b) {
+    carom_lua_brief brief = t->sides[as_b].handlers[t->event.kind];
+    if (t->wanted[as_b] && brief.function && t->world->unbound == t->unbound && !t->walking &&
+        !t->hooks->delivered) {
+        t->turn++; // An error must not bring it back here.
+        run_sole_handler(L, t, brief, as_b);
+        return;
+    }
+    if (t->wanted[as_b] && (brief.function || brief.listed))
+        run_event_handlers(L, t, &t->sides[as_b].actor->handlers, as_b);
+    t->turn++;
+}
+
 /// Takes the current event to all who have yet to hear of it.
 static void deliver(lua_State *L, tick *t) {
     t->viewed[0] = t->viewed[1] = false;
-    for (; t->turn < TURN_HOST; t->turn++) {
-        if (t->turn != TURN_WORLD && !t->wanted[t->turn]) continue;
-        carom_link *list = t->turn == TURN_WORLD ? &t->world->handlers[t->event.kind]
-                                                 : &t->actors[t->turn]->handlers;
-        if (t->walking || !carom_link_alone(list))
-            run_event_handlers(L, t, list, t->turn == TURN_B);
-    }
+    if (t->turn == TURN_A) tell_actor(L, t, false);
+    if (t->turn == TURN_B) tell_actor(L, t, true);
+    carom_link *list = &t->world->handlers[t->event.kind];
+    if (t->walking || !carom_link_alone(list)) run_event_handlers(L, t, list, false);
     t->turn = TURN_OVER;
     t->progress++;
     if (t->hooks->delivered) tell_host(L, t);
@@ -165,10 +174,13 @@ static void start_event(tick *t) {
     const carom_world *core = t->world->core;
     const carom_actor handles[] = {t->event.a, t->event.b};
     for (int side = 0; side < 2; side++) {
-        t->actors[side] = carom_actor_user(core, handles[side]);
-        t->wanted[side] = t->actors[side] && (t->event.kind != CAROM_EVENT_HIT ||
-                                              carom_actor_alive(core, handles[side]));
+        bool present = !carom_actor_is_null(handles[side]);
+        t->sides[side] =
+            present ? t->world->addresses[handles[side].index] : (carom_lua_address){0};
+        t->wanted[side] = present && (t->event.kind != CAROM_EVENT_HIT || !t->sides[side].mortal ||
+                                      carom_actor_alive(core, handles[side]));
     }
+    t->unbound = t->world->unbound;
     t->turn = TURN_A;
     t->newest = t->world->serial;
     t->source_count = 0;
@@ -203,6 +215,8 @@ static bool host_wants_delivery(const tick *t) {
 }
 
 static void run_events(lua_State *L, tick *t) {
+    lua_settop(L, KEPT);
+    carom_lua_push_metatable(L, &carom_lua_event_class);
     lua_settop(L, VIEW_B);
     if (t->turn != TURN_OVER) deliver(L, t);
     while (carom_world_next_event(t->world->core, &t->event)) {

@@ -16,10 +16,8 @@ static double horizon(const carom_lua_world *world) {
 }
 
 static void schedule(carom_lua_world *world, carom_lua_handle *handle, double time) {
-    handle->timer.key = time;
-    handle->timer.serial = handle->serial;
-    handle->scheduled = true;
-    world->timers = carom_heap_add(world->timers, &handle->timer);
+    carom_agenda_add(&world->agenda,
+                     (carom_appointment){time, handle->serial, &handle->place, handle->callee});
 }
 
 /// A timer that is set by a timer waits for the next tick, or a chain of them would never end.
@@ -31,11 +29,22 @@ static void start(carom_lua_world *world, carom_lua_handle *handle, double secon
     schedule(world, handle, world->firing ? fmax(time, horizon(world) + 1) : time);
 }
 
+/// Pushes the handle of a new timer or task, whose function or coroutine is the third argument.
+static void create(lua_State *L, carom_lua_world *world, carom_lua_role role, double seconds) {
+    carom_agenda *agenda = &world->agenda;
+    agenda->items =
+        carom_lua_buffer(L, 1, CAROM_WORLD_AGENDA, world->timer_count + 1, sizeof *agenda->items);
+    carom_lua_handle *handle = carom_lua_new_handle(L, 1, 3, role);
+    handle->callee = lua_topointer(L, 3);
+    start(world, handle, seconds);
+    world->timer_count++;
+}
+
 static int add_timer(lua_State *L, carom_lua_role role, double least) {
     carom_lua_world *world = carom_lua_check_world(L);
     double seconds = carom_lua_check_range(L, 2, "seconds", least, INFINITY);
     carom_lua_check_function(L, 3, "the timer's handler");
-    start(world, carom_lua_new_handle(L, 1, 3, role), seconds);
+    create(L, world, role, seconds);
     return 1;
 }
 
@@ -54,7 +63,7 @@ int carom_lua_task(lua_State *L) {
     lua_State *thread = lua_newthread(L);
     lua_pushvalue(L, 2);
     lua_xmove(L, thread, 1);
-    start(world, carom_lua_new_handle(L, 1, 3, CAROM_HANDLE_TASK), 0);
+    create(L, world, CAROM_HANDLE_TASK, 0);
     return 1;
 }
 
@@ -99,11 +108,16 @@ static void resume(lua_State *L, int world, carom_lua_handle *handle) {
 }
 
 carom_lua_handle *carom_lua_next_due(carom_lua_world *world) {
-    carom_heap *first = world->timers;
-    if (!first || first->key > horizon(world)) return NULL;
-    world->timers = carom_heap_remove(first, first);
-    carom_lua_handle *handle = CAROM_OWNER(first, carom_lua_handle, timer);
-    handle->scheduled = false;
+    carom_agenda *agenda = &world->agenda;
+    if (agenda->count == 0 || agenda->items->time > horizon(world)) return NULL;
+    carom_lua_handle *handle = CAROM_OWNER(agenda->items->place, carom_lua_handle, place);
+    carom_agenda_remove(agenda, 1);
+    if (agenda->count > 0) { // Timers fire in no order of memory, so ask for the next one early.
+        const char *next = (const char *)CAROM_OWNER(agenda->items->place, carom_lua_handle, place);
+        __builtin_prefetch(next);
+        __builtin_prefetch(next - 64); // Lua's own part of it.
+        __builtin_prefetch(agenda->items->callee);
+    }
     return handle;
 }
 

@@ -11,8 +11,8 @@ void carom_lua_open_model(lua_State *L);
 
 /// Whether the value is a vec, a finite `{1, 2, 3}` or the like. `check_vec` says what is wrong.
 bool carom_lua_to_finite_vec(lua_State *L, int index, carom_vec *vec);
-/// Pushes the result of arithmetic, or raises an error if that overflowed.
-void carom_lua_push_finite_vec(lua_State *L, carom_vec vec);
+/// As `carom_lua_give_vec`, but raises an error if the arithmetic overflowed. Returns 1.
+int carom_lua_give_result(lua_State *L, carom_vec result);
 /// A vector, or one number for all three axes.
 carom_vec carom_lua_check_extent(lua_State *L, int index, const char *what);
 /// Raises an error unless each component is from `least` to `most`.

@@ -8,7 +8,6 @@ typedef struct {
     carom_vec value;
 } vec_value;
 
-static const carom_lua_class vec_class;
 static const char *const axes[] = {"x", "y", "z", NULL};
 
 static bool is_finite(carom_vec v) {
@@ -16,8 +15,15 @@ static bool is_finite(carom_vec v) {
 }
 
 void carom_lua_push_vec(lua_State *L, carom_vec vec) {
-    vec_value *made = carom_lua_new(L, &vec_class, sizeof *made, 0);
+    vec_value *made = carom_lua_new(L, &carom_lua_vec_class, sizeof *made, 0);
     made->value = vec;
+}
+
+void carom_lua_give_vec(lua_State *L, carom_vec vec) {
+    vec_value *made = lua_newuserdatauv(L, sizeof *made, 0);
+    *made = (vec_value){&carom_lua_vec_class, vec};
+    lua_pushvalue(L, lua_upvalueindex(CAROM_LUA_VEC_UPVALUE));
+    lua_setmetatable(L, -2);
 }
 
 /// Pushes one component of a table: by number if it has a first item, and otherwise by name.
@@ -29,7 +35,7 @@ static int push_component(lua_State *L, int table, int axis, bool numbered) {
 
 bool carom_lua_to_vec(lua_State *L, int index, carom_vec *vec) {
     if (!lua_istable(L, index)) {
-        const vec_value *found = carom_lua_to(L, index, &vec_class);
+        const vec_value *found = carom_lua_to(L, index, &carom_lua_vec_class);
         if (found) *vec = found->value;
         return found != NULL;
     }
@@ -89,13 +95,9 @@ const char *carom_lua_push_vec_text(lua_State *L, carom_vec vec) {
     return lua_pushstring(L, text);
 }
 
-void carom_lua_push_finite_vec(lua_State *L, carom_vec vec) {
-    if (!is_finite(vec)) carom_lua_limit_vec(L, vec, "result", -DBL_MAX, DBL_MAX);
-    carom_lua_push_vec(L, vec);
-}
-
-static int give(lua_State *L, carom_vec result) {
-    carom_lua_push_finite_vec(L, result);
+int carom_lua_give_result(lua_State *L, carom_vec result) {
+    if (!is_finite(result)) carom_lua_limit_vec(L, result, "result", -DBL_MAX, DBL_MAX);
+    carom_lua_give_vec(L, result);
     return 1;
 }
 
@@ -105,7 +107,7 @@ static int give_number(lua_State *L, double result) {
 }
 
 static carom_vec self_of(lua_State *L) {
-    return ((const vec_value *)carom_lua_check_self(L, &vec_class))->value;
+    return ((const vec_value *)carom_lua_check_self(L, &carom_lua_vec_class))->value;
 }
 
 static carom_vec other_of(lua_State *L) {
@@ -113,42 +115,44 @@ static carom_vec other_of(lua_State *L) {
 }
 
 static int make_vec(lua_State *L) {
-    if (lua_gettop(L) == 0) return give(L, CAROM_VEC_ZERO);
+    if (lua_gettop(L) == 0) return carom_lua_give_result(L, CAROM_VEC_ZERO);
     if (lua_gettop(L) == 1 && (lua_istable(L, 1) || lua_isuserdata(L, 1)))
-        return give(L, carom_lua_check_vec(L, 1, "vec"));
+        return carom_lua_give_result(L, carom_lua_check_vec(L, 1, "vec"));
     double x = carom_lua_check_number(L, 1, "vec.x");
     double y = carom_lua_check_number(L, 2, "vec.y");
-    return give(L, (carom_vec){x, y, carom_lua_check_number(L, 3, "vec.z")});
+    return carom_lua_give_result(L, (carom_vec){x, y, carom_lua_check_number(L, 3, "vec.z")});
 }
 
 static int add(lua_State *L) {
     carom_vec a = carom_lua_check_vec(L, 1, "the left side of +");
-    return give(L, carom_add(a, carom_lua_check_vec(L, 2, "the right side of +")));
+    return carom_lua_give_result(L, carom_add(a, carom_lua_check_vec(L, 2, "the right side of +")));
 }
 
 static int subtract(lua_State *L) {
     carom_vec a = carom_lua_check_vec(L, 1, "the left side of -");
-    return give(L, carom_sub(a, carom_lua_check_vec(L, 2, "the right side of -")));
+    return carom_lua_give_result(L, carom_sub(a, carom_lua_check_vec(L, 2, "the right side of -")));
 }
 
 static int multiply(lua_State *L) {
     carom_vec a = carom_lua_check_extent(L, 1, "the left side of *");
-    return give(L, carom_mul(a, carom_lua_check_extent(L, 2, "the right side of *")));
+    return carom_lua_give_result(L,
+                                 carom_mul(a, carom_lua_check_extent(L, 2, "the right side of *")));
 }
 
 static int divide(lua_State *L) {
     carom_vec a = carom_lua_check_extent(L, 1, "the left side of /");
     carom_vec b = carom_lua_check_extent(L, 2, "the right side of /");
     if (b.x == 0 || b.y == 0 || b.z == 0) carom_lua_fail(L, "cannot divide a vec by zero");
-    return give(L, (carom_vec){a.x / b.x, a.y / b.y, a.z / b.z});
+    return carom_lua_give_result(L, (carom_vec){a.x / b.x, a.y / b.y, a.z / b.z});
 }
 
 static int negate(lua_State *L) {
-    return give(L, carom_negate(self_of(L)));
+    return carom_lua_give_result(L, carom_negate(self_of(L)));
 }
 
 static int equal(lua_State *L) {
-    const vec_value *a = carom_lua_to(L, 1, &vec_class), *b = carom_lua_to(L, 2, &vec_class);
+    const vec_value *a = carom_lua_to(L, 1, &carom_lua_vec_class),
+                    *b = carom_lua_to(L, 2, &carom_lua_vec_class);
     lua_pushboolean(L, a && b && carom_equal(a->value, b->value));
     return 1;
 }
@@ -163,7 +167,7 @@ static int length(lua_State *L) {
 }
 
 static int normalized(lua_State *L) {
-    return give(L, carom_normalized(self_of(L)));
+    return carom_lua_give_result(L, carom_normalized(self_of(L)));
 }
 
 static int dot(lua_State *L) {
@@ -173,7 +177,7 @@ static int dot(lua_State *L) {
 
 static int cross(lua_State *L) {
     carom_vec self = self_of(L);
-    return give(L, carom_cross(self, other_of(L)));
+    return carom_lua_give_result(L, carom_cross(self, other_of(L)));
 }
 
 static int distance(lua_State *L) {
@@ -189,14 +193,15 @@ static int angle(lua_State *L) {
 static int lerp(lua_State *L) {
     carom_vec self = self_of(L), goal = other_of(L);
     double fraction = carom_lua_check_number(L, 3, "the fraction");
-    return give(L, fraction == 1 ? goal : carom_lerp(self, goal, fraction));
+    return carom_lua_give_result(L, fraction == 1 ? goal : carom_lerp(self, goal, fraction));
 }
 
 static int move_toward(lua_State *L) {
     carom_vec self = self_of(L), goal = other_of(L);
     double step = carom_lua_check_number(L, 3, "the step");
-    if (step >= carom_distance(self, goal)) return give(L, goal);
-    return give(L, carom_add_scaled(self, carom_normalized(carom_sub(goal, self)), step));
+    if (step >= carom_distance(self, goal)) return carom_lua_give_result(L, goal);
+    return carom_lua_give_result(
+        L, carom_add_scaled(self, carom_normalized(carom_sub(goal, self)), step));
 }
 
 static int unpack(lua_State *L) {
@@ -211,7 +216,7 @@ static int with(lua_State *L) {
     if (carom_lua_push_option(L, 2, "x")) self.x = carom_lua_check_number(L, -1, "x");
     if (carom_lua_push_option(L, 2, "y")) self.y = carom_lua_check_number(L, -1, "y");
     if (carom_lua_push_option(L, 2, "z")) self.z = carom_lua_check_number(L, -1, "z");
-    return give(L, self);
+    return carom_lua_give_result(L, self);
 }
 
 static const carom_lua_field fields[] = {
@@ -240,7 +245,7 @@ static const luaL_Reg metamethods[] = {
     {"__unm", negate}, {"__eq", equal},     {"__tostring", to_text}, {0},
 };
 
-static const carom_lua_class vec_class = {
+const carom_lua_class carom_lua_vec_class = {
     .name = "vec",
     .noun = "a vec",
     .fields = fields,
@@ -252,7 +257,8 @@ static const carom_lua_class vec_class = {
 };
 
 void carom_lua_open_vec(lua_State *L) {
-    carom_lua_define(L, &vec_class);
-    lua_pushcfunction(L, make_vec);
+    carom_lua_define(L, &carom_lua_vec_class);
+    carom_lua_push_metatable(L, &carom_lua_vec_class);
+    lua_pushcclosure(L, make_vec, CAROM_LUA_VEC_UPVALUE);
     lua_setfield(L, -2, "vec");
 }

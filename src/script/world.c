@@ -3,6 +3,7 @@
 #include "script/handle.h"
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 carom_lua_world *carom_lua_check_world(lua_State *L) {
     carom_lua_world *world = carom_lua_check_self(L, &carom_lua_world_class);
@@ -22,6 +23,21 @@ void carom_lua_drop(lua_State *L, int world, int reference) {
     lua_getiuservalue(L, world, CAROM_WORLD_KEPT);
     luaL_unref(L, -1, reference);
     lua_pop(L, 1);
+}
+
+void *carom_lua_buffer(lua_State *L, int world, carom_lua_world_value which, size_t count,
+                       size_t size) {
+    int top = lua_gettop(L), old = top + 1;
+    lua_getiuservalue(L, world, (int)which);
+    void *items = lua_touserdata(L, old);
+    if (lua_rawlen(L, old) < count * size) {
+        void *grown = carom_lua_push_buffer(L, count + count / 2 + 8, size);
+        if (items) memcpy(grown, items, lua_rawlen(L, old));
+        lua_setiuservalue(L, world, (int)which);
+        items = grown;
+    }
+    lua_settop(L, top);
+    return items;
 }
 
 static carom_lua_world *push_world(lua_State *L, carom_world_def def) {

@@ -4,6 +4,7 @@
 // of those keeps its world alive. So the pointers between them are always good, and dropping a
 // reference in a script changes nothing.
 #pragma once
+#include "script/agenda.h"
 #include "script/links.h"
 #include "script/values.h"
 
@@ -14,6 +15,25 @@ enum {
     CAROM_LUA_AFTER_TICK,
     CAROM_LUA_KINDS,
 };
+
+typedef struct carom_lua_actor carom_lua_actor;
+
+/// An actor's handlers for one kind of event, in brief. All zero: it has none.
+typedef struct {
+    unsigned function : 30;   ///< The reference of its only one, which is no `once`; or else 0.
+    unsigned wants_event : 1; ///< That function can see a third argument.
+    unsigned listed : 1;      ///< Only the actor's list can tell.
+} carom_lua_brief;
+
+/// All that most deliveries need of an actor. A step leaves little in the cache, and these lie side
+/// by side where actors and handles do not.
+typedef struct {
+    carom_lua_actor *actor;
+    unsigned reference : 31; ///< 0, under which the world keeps nothing, for no actor.
+    unsigned
+        mortal : 1; ///< It has had a lifetime or a parent, or been destroyed. If not, it is alive.
+    carom_lua_brief handlers[CAROM_LUA_ACTOR_KINDS];
+} carom_lua_address;
 
 struct carom_lua_world {
     const carom_lua_class *class;
@@ -29,22 +49,32 @@ struct carom_lua_world {
     size_t listeners[CAROM_LUA_KINDS];    ///< How many there are, its actors' included.
     carom_link *cursor;                   ///< The next handler that a delivery will visit.
     uint64_t serial;                      ///< Of the newest handle.
+    uint64_t unbound;                     ///< How many handlers have been finished.
 
-    carom_heap *timers;
-    bool firing; ///< Timers are being run, so a new one must wait for the next tick.
+    /// By the index in an actor's handle, which the core counts up from 0 and reuses.
+    carom_lua_address *addresses;
+    size_t address_count;
 
-    carom_heap *unfiled[2]; ///< Actors that `find` has yet to index: unnamed ones, then named.
-    carom_link changed;     ///< Actors that the host has yet to hear about.
+    carom_agenda agenda;
+    size_t
+        timer_count; ///< The timers and tasks that are not finished. The agenda has room for all.
+    bool firing;     ///< Timers are being run, so a new one must wait for the next tick.
+
+    carom_pairing *unfiled[2]; ///< Actors that `find` has yet to index: unnamed ones, then named.
+    carom_link changed;        ///< Actors that the host has yet to hear about.
 };
 
 /// The user values of a world.
-enum {
+typedef enum {
     CAROM_WORLD_KEPT = 1, ///< Its actors and handles, each under its `reference`.
     CAROM_WORLD_NAMES,    ///< From a name to the heap of actors that have it.
     CAROM_WORLD_LAYERS,   ///< Keeps the layers' names alive.
-    CAROM_WORLD_SOURCES,  ///< A buffer for the lines of the handlers that an event reached.
+    // Buffers.
+    CAROM_WORLD_ADDRESSES,
+    CAROM_WORLD_AGENDA,
+    CAROM_WORLD_SOURCES, ///< The lines of the handlers that an event reached.
     CAROM_WORLD_VALUES = CAROM_WORLD_SOURCES,
-};
+} carom_lua_world_value;
 
 extern const carom_lua_class carom_lua_world_class;
 
@@ -56,6 +86,9 @@ carom_lua_world *carom_lua_check_world(lua_State *L);
 int carom_lua_keep(lua_State *L, int world);
 /// Undoes `carom_lua_keep`. It cannot fail.
 void carom_lua_drop(lua_State *L, int world, int reference);
+/// One of the world's buffers, with room for `count` items. It moves when it grows.
+void *carom_lua_buffer(lua_State *L, int world, carom_lua_world_value which, size_t count,
+                       size_t size);
 
 /// Runs one whole tick of the world at stack index `world`.
 void carom_lua_tick(lua_State *L, int world);

@@ -176,47 +176,58 @@ BENCH(lua_swarm, "the swarm of 10,000 spawned from Lua, against the same from C"
     box_world_destroy(in_c);
 }
 
-static double time_script(const char *code, int count) {
-    lua_side side;
-    open_side(&side);
-    lua_pushinteger(side.L, count);
-    lua_setglobal(side.L, "count");
-    double start = bench_seconds();
-    run(side.L, code);
-    double seconds = bench_seconds() - start;
-    carom_heap_close_state(side.L);
-    return seconds;
+typedef struct {
+    const char *code;
+    int count, repeats;
+} script_side;
+
+/// Each run is in a new state.
+static double time_script(void *state) {
+    const script_side *script = state;
+    double seconds = 0;
+    for (int i = 0; i < script->repeats; i++) {
+        lua_side side;
+        open_side(&side);
+        lua_pushinteger(side.L, script->count);
+        lua_setglobal(side.L, "count");
+        double start = bench_seconds();
+        run(side.L, script->code);
+        seconds += bench_seconds() - start;
+        carom_heap_close_state(side.L);
+    }
+    return seconds / script->repeats;
 }
 
 BENCH(lua_growth, "scripts that make ten times as many actors, timers and handlers") {
     static const struct {
         const char *name;
-        int count;
+        int count, rounds;
         const char *code;
     } scripts[] = {
-        {"actors spawned", 1000000,
+        {"actors spawned", 1000000, 2,
          "local cube = carom.shape.box(1)\n"
          "for i = 1, count do\n"
          "  carom.world:spawn { shape = cube, position = { i % 1000 * 2, 0, i // 1000 * 2 } }\n"
          "end"},
-        {"namesakes found and destroyed", 100000,
+        {"namesakes found and destroyed", 100000, 8,
          "for _ = 1, count do carom.world:spawn { name = 'coin' } end\n"
          "for _ = 1, count do carom.world:find('coin'):destroy() end\n"
          "carom.world:step()"},
-        {"timers set and fired", 100000,
+        {"timers set and fired", 100000, 8,
          "for _ = 1, count do carom.world:after(math.random(), function() end) end\n"
          "carom.world:step(61)"},
-        {"handlers bound and cancelled", 100000,
+        {"handlers bound and cancelled", 100000, 8,
          "local all = {}\n"
          "for i = 1, count do all[i] = carom.world:on('tick', type) end\n"
          "for i = 1, count do all[i]:cancel() end"},
     };
     for (size_t i = 0; i < sizeof scripts / sizeof *scripts; i++) {
-        double few = time_script(scripts[i].code, scripts[i].count / 10);
-        double many = time_script(scripts[i].code, scripts[i].count);
-        char label[128];
-        (void)snprintf(label, sizeof label, "%d %s (%.2f s), against a tenth", scripts[i].count,
-                       scripts[i].name, many);
-        bench_at_most(label, many / few, 15);
+        script_side few = {scripts[i].code, scripts[i].count / 10, 5};
+        script_side many = {scripts[i].code, scripts[i].count, 1};
+        char label[64];
+        (void)snprintf(label, sizeof label, "%d %s", many.count, scripts[i].name);
+        bench_side sides[] = {{"a tenth as many", time_script, &few}, {label, time_script, &many}};
+        bench_race(sides, 2, scripts[i].rounds, "run", NULL);
+        bench_at_most("ten times as many, in times", sides[1].seconds / sides[0].seconds, 15);
     }
 }

@@ -26,7 +26,7 @@ end
 
 local function members(value)
   if type(value) == "userdata" then
-    value = select(2, debug.getupvalue(debug.getmetatable(value).__index, 1))
+    value = select(2, debug.getupvalue(debug.getmetatable(value).__index, 2))
   end
   local names = {}
   for name in pairs(value) do
