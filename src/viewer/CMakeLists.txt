@@ -41,7 +41,7 @@ add_dependencies(carom_viewer_generated carom_glad_sources)
 # C++ is enabled only in this folder, so programs are linked as C and must be told of its library.
 carom_layer(viewer carom_host carom_viewer_generated PkgConfig::VIEWER ${CMAKE_DL_LIBS}
             $<IF:$<PLATFORM_ID:Darwin>,c++,stdc++>)
-set_target_properties(carom_viewer PROPERTIES CXX_STANDARD 17)
-target_compile_options(carom_viewer PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
+target_compile_options(carom_viewer PRIVATE
+                       $<$<COMPILE_LANGUAGE:CXX>:-std=c++17 -fno-exceptions -fno-rtti>)
 # This one check needs the sanitizer's C++ library, which a program linked as C does not get.
 target_compile_options(carom_viewer PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fno-sanitize=function>)

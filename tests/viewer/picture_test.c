@@ -165,8 +165,11 @@ TEST(a_text_of_more_characters_than_16_bit_indices_reach_is_painted_to_its_end) 
     enum { LINES = 16, LINE = 5000 };
     static char text[LINES * LINE];
     // Accents take no room, so all of them are in sight. The last line is cut short.
-    for (size_t at = 0; at + 2 < sizeof text; at += 2)
-        memcpy(text + at, at % LINE == 0 && at <= 7 * (size_t)LINE ? "\n " : "\xcc\x81", 2);
+    for (size_t at = 0; at + 2 < sizeof text; at++) text[at] = "\xcc\x81"[at % 2];
+    for (size_t line = 0; line < 8; line++) {
+        text[line * LINE] = '\n';
+        text[line * LINE + 1] = ' ';
+    }
     static picture taken;
     take_picture(&(carom_frame){.hud = text}, &taken);
     int lowest = 0;
