@@ -100,6 +100,10 @@ static inline bool carom_box_equal(carom_box a, carom_box b) {
     return (carom_int4_signs((a.min != b.min) | (a.max != b.max)) & 7) == 0;
 }
 
+static inline bool carom_boxes_touch(carom_box a, carom_box b) {
+    return (carom_int4_signs((a.min <= b.max) & (b.min <= a.max)) & 7) == 7;
+}
+
 static inline bool carom_box_encloses(carom_box outer, carom_box inner) {
     return (carom_int4_signs((inner.min < outer.min) | (inner.max > outer.max)) & 7) == 0;
 }

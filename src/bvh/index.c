@@ -103,27 +103,26 @@ size_t carom_index_count(const carom_index *index) {
     return index->filed + index->loose.count;
 }
 
-/// Moves every item to the loose list, which must have room.
-static void loosen(carom_index *index) {
+void carom_index_loosen(carom_index *index) {
+    if (!CAROM_RESERVE(&index->nodes.allocator, &index->loose, carom_index_count(index))) return;
     for (uint32_t node = 0; node < index->nodes.touched; node++) {
         carom_entry entries[CAROM_LANES];
         size_t count = carom_node_entries(&index->nodes.at[node], entries);
         for (size_t i = 0; i < count; i++)
             if (entries[i].child & CAROM_ITEM_BIT)
-                index->loose.items[index->loose.count++] = entries[i];
+                set_loose(index, index->loose.count++, entries[i]);
     }
     carom_nodes_clear(&index->nodes);
     index->filed = 0;
 }
 
 static void rebuild(carom_index *index) {
-    const carom_allocator *allocator = &index->nodes.allocator;
-    size_t count = carom_index_count(index);
-    if (!CAROM_RESERVE(allocator, &index->loose, count)) return;
-    loosen(index);
+    carom_index_loosen(index);
+    if (index->filed > 0) return;
+    size_t count = index->loose.count;
     if (carom_nodes_build(&index->nodes, index->loose.items, count)) {
         index->filed = count;
-        CAROM_RELEASE(allocator, &index->loose);
+        CAROM_RELEASE(&index->nodes.allocator, &index->loose);
     } else {
         for (size_t i = 0; i < count; i++) set_loose(index, i, index->loose.items[i]);
     }
@@ -148,16 +147,14 @@ static void loose_node(const carom_index *index, size_t first, carom_node *node)
         carom_lane_set(node, lane, index->loose.items[first + lane]);
 }
 
-// Searches are short, so the rare loose items are kept out of their way.
+// Searches of the trees are short, so these two are kept out of their way.
 static __attribute__((noinline)) bool query_loose(const carom_index *index, const carom_bounds *box,
                                                   carom_visit_item visit, void *context) {
-    const carom_nodes *nodes = &index->nodes;
-    for (size_t first = 0; first < index->loose.count; first += CAROM_LANES) {
-        carom_node node;
-        loose_node(index, first, &node);
-        if (!nodes->kernels->query(nodes->at, &node, CAROM_NOWHERE, box, visit, context))
+    carom_box probe = carom_box_around(*box);
+    const carom_entry *entry = index->loose.items;
+    for (size_t left = index->loose.count; left > 0; left--, entry++)
+        if (carom_boxes_touch(entry->box, probe) && !visit(context, entry->child & ~CAROM_ITEM_BIT))
             return false;
-    }
     return true;
 }
 

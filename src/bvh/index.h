@@ -23,6 +23,8 @@ void carom_index_remove(carom_index *index, uint32_t item);
 /// Restores the speed of searches, with work in proportion to the changes since the last call.
 /// Call it before a batch of searches. Out of memory, it leaves the index right but slower.
 void carom_index_tidy(carom_index *index);
+/// The reverse: until the next tidy, changes cost almost nothing and a search reads every item.
+void carom_index_loosen(carom_index *index);
 
 size_t carom_index_count(const carom_index *index);
 

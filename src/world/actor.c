@@ -3,6 +3,7 @@
 #include "world/broad.h"
 #include "world/death.h"
 #include "world/family.h"
+#include "world/roam.h"
 #include "world/rules.h"
 #include "world/slots.h"
 #include <string.h>
@@ -79,7 +80,7 @@ bool carom_actor_get(const carom_world *world, carom_actor actor, carom_actor_de
         .parent = extras->parent,
         .lifetime = carom_lifetime_of(world, actor.index),
         .enabled = carom_is(body, CAROM_IS_ENABLED),
-        .user = body->user,
+        .user = detail->user,
     };
     return true;
 }
@@ -132,10 +133,13 @@ static bool reserve(carom_world *world, change *c, bool alive) {
     }
     bool dynamic = def->type == CAROM_DYNAMIC;
     bool filed = alive && is_filed(def);
-    if (filed && carom_is(body, CAROM_IS_FILED) && carom_is(body, CAROM_IS_DYNAMIC) == dynamic)
-        return true;
+    // A cast that sees only blockers does not search the roamers.
+    bool leaves = carom_is(body, CAROM_IS_DYNAMIC) != dynamic ||
+                  (carom_is(body, CAROM_IS_ROAMING) && def->collision.block);
+    if (filed && carom_is(body, CAROM_IS_FILED) && !leaves) return true;
+    carom_index *home = world->indexes[dynamic ? CAROM_INDEX_DYNAMIC : CAROM_INDEX_STATIC];
     carom_bounds here = {c->placed.position, c->placed.position};
-    if (filed && !carom_index_insert(carom_index_of(world, dynamic), c->slot, here)) {
+    if (filed && !carom_index_insert(home, c->slot, here)) {
         carom_free(&world->allocator, c->ignore);
         return false;
     }
@@ -222,9 +226,9 @@ static void write(carom_world *world, const change *c) {
     carom_shape_release(detail->shape);
     detail->shape = def->shape;
     detail->movement = def->movement;
-    body->user = def->user;
+    detail->user = def->user;
     body->velocity = def->velocity;
-    body->layer = def->layer;
+    body->layer = (uint16_t)def->layer;
     body->collision = def->collision;
     carom_set_flag(body, CAROM_IS_DYNAMIC, def->type == CAROM_DYNAMIC);
     carom_set_flag(body, CAROM_IS_ENABLED, def->enabled);
@@ -235,6 +239,7 @@ static void write(carom_world *world, const change *c) {
     if (!carom_is(body, CAROM_IS_ALIVE)) return;
 
     carom_wake(world, c->slot);
+    carom_roam_review(world, c->slot);
     carom_note_altered(world, c->slot);
     if (c->fields & PAIR_FIELDS) announce(world, c->slot, teleported);
     if (teleported || (c->fields & CAROM_FIELD_PARENT))
@@ -284,6 +289,7 @@ static carom_status steer(carom_world *world, uint32_t slot, carom_vec velocity,
     }
     if (!carom_equal(body->velocity, velocity)) carom_wake(world, slot);
     body->velocity = velocity;
+    carom_roam_review(world, slot);
     carom_note_altered(world, slot);
     return CAROM_OK;
 }

@@ -9,12 +9,28 @@ static const double TICKS_AHEAD = 12;
 /// A fast actor looks ahead no farther than this many times its own size.
 static const double SIZES_AHEAD = 2;
 
+/// How many times as far a roamer looks, by how many fat boxes in a row met nothing to test.
+static const double STRETCHES[] = {1, 1, 2.5, 6};
+
+static double stretch(const carom_world *world, carom_body *body) {
+    // Larger boxes would slow the searches of the roamers' tree, if it is in use.
+    bool lonely = carom_is(body, CAROM_IS_ROAMING | CAROM_IS_MOVING) && !world->roamers_in_tree;
+    for (size_t i = 0; lonely && world->watched_couples > 0 && i < body->links.count; i++)
+        lonely = !carom_couple_of(world, &body->links.items[i])->watched;
+    if (!lonely)
+        body->loneliness = 0;
+    else if (body->loneliness + 1U < CAROM_COUNT_OF(STRETCHES))
+        body->loneliness++;
+    return STRETCHES[body->loneliness];
+}
+
 void carom_broad_fatten(const carom_world *world, uint32_t slot, carom_bounds reach,
                         carom_vec delta) {
-    const carom_body *body = carom_body_at(world, slot);
+    carom_body *body = carom_body_at(world, slot);
     double stride = carom_largest(delta);
     double farthest = SIZES_AHEAD * carom_largest(carom_bounds_size(body->box));
     double ticks = stride * TICKS_AHEAD > farthest ? farthest / stride : TICKS_AHEAD;
+    ticks *= stretch(world, body);
     // Actors that set off together must not all search in the same ticks.
     double chance =
         (double)(carom_hash_word(carom_hash_word(0, slot), world->tick) >> 48) * 0x1p-16;
@@ -26,8 +42,8 @@ void carom_broad_fatten(const carom_world *world, uint32_t slot, carom_bounds re
 
 void carom_broad_refit(carom_world *world, uint32_t slot, carom_bounds reach, carom_vec delta) {
     carom_broad_fatten(world, slot, reach, delta);
-    carom_index_move(carom_index_of(world, carom_is(carom_body_at(world, slot), CAROM_IS_DYNAMIC)),
-                     slot, carom_broad_fat(world, slot));
+    carom_index_move(carom_home_of(world, carom_body_at(world, slot)), slot,
+                     carom_broad_fat(world, slot));
     carom_enlist(world, &world->unlinked, CAROM_IS_UNLINKED, slot);
 }
 
@@ -54,8 +70,8 @@ void carom_broad_shrink(carom_world *world, uint32_t slot) {
 void carom_broad_unfile(carom_world *world, uint32_t slot) {
     carom_body *body = carom_body_at(world, slot);
     if (!carom_is(body, CAROM_IS_FILED)) return;
-    carom_index_remove(carom_index_of(world, carom_is(body, CAROM_IS_DYNAMIC)), slot);
-    body->flags &= ~(uint32_t)CAROM_IS_FILED;
+    carom_index_remove(carom_home_of(world, body), slot);
+    body->flags &= ~(uint32_t)(CAROM_IS_FILED | CAROM_IS_ROAMING);
 }
 
 void carom_broad_review(carom_world *world, uint32_t slot) {
@@ -63,7 +79,6 @@ void carom_broad_review(carom_world *world, uint32_t slot) {
     for (size_t i = 0; i < body->links.count; i++) {
         const carom_link *link = &body->links.items[i];
         carom_response response = carom_pair_response(world, slot, link->other, NULL);
-        if (response != link->response)
-            carom_couple_set_response(world, carom_couple_of(world, link), response);
+        carom_couple_set_response(world, carom_couple_of(world, link), response);
     }
 }

@@ -1,14 +1,23 @@
 // The broad phase. Each actor is filed under a fat box that holds its travel for some ticks, and
 // is linked to every actor whose fat box meets its own. So only an actor that has left its fat box
-// searches the trees.
+// searches the trees. Two roamers are the exception: see roam.h.
 #pragma once
 #include "world/state.h"
 
 /// Covers the distance at which contacts are kept, with room for rounding.
 #define CAROM_REACH_MARGIN (2 * CAROM_CONTACT_RELEASE)
 
-static inline carom_index *carom_index_of(const carom_world *world, bool dynamic) {
-    return world->indexes[dynamic ? CAROM_TREE_DYNAMIC : CAROM_TREE_STATIC];
+/// The index that a filed actor is in.
+static inline carom_index *carom_home_of(const carom_world *world, const carom_body *body) {
+    if (carom_is(body, CAROM_IS_ROAMING)) return world->indexes[CAROM_INDEX_ROAMING];
+    return world
+        ->indexes[carom_is(body, CAROM_IS_DYNAMIC) ? CAROM_INDEX_DYNAMIC : CAROM_INDEX_STATIC];
+}
+
+/// Whether its outline can vouch for an overlap. That of a roamer that has changed cannot, because
+/// the join has yet to find what it overlaps.
+static inline bool carom_fills_outline(const carom_body *body) {
+    return carom_is(body, CAROM_IS_BOXY) && !carom_is(body, CAROM_IS_ROAMING | CAROM_IS_FRESH);
 }
 
 static inline carom_bounds carom_broad_fat(const carom_world *world, uint32_t slot) {
@@ -19,7 +28,7 @@ static inline carom_bounds carom_broad_fat(const carom_world *world, uint32_t sl
 static inline void carom_broad_outline(const carom_world *world, uint32_t slot) {
     const carom_body *body = carom_body_at(world, slot);
     carom_outline_set(&world->outlines[slot], &body->position, &body->box, &body->delta,
-                      carom_is(body, CAROM_IS_BOXY));
+                      carom_fills_outline(body));
 }
 
 /// Gives the actor a new fat box, which holds `reach` and goes on by `delta` each tick.

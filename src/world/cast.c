@@ -87,8 +87,9 @@ carom_status carom_world_cast(carom_world *world, const carom_cast *cast, carom_
     }
     box = carom_bounds_grown(box, CAROM_OVERLAP_DEPTH);
     world->found_hits.count = 0;
-    double limit = carom_index_cast(world->indexes[0], box, c.delta, 1, cast_at, &c);
-    carom_index_cast(world->indexes[1], box, c.delta, limit, cast_at, &c);
+    double limit = 1;
+    for (int i = 0; i < carom_filter_indexes(&cast->filter); i++)
+        limit = carom_index_cast(world->indexes[i], box, c.delta, limit, cast_at, &c);
     return lend_hits(&c, hits, error);
 }
 
@@ -126,8 +127,8 @@ carom_status carom_world_height_at(carom_world *world, carom_vec top, bool all,
     caster c = {.world = world, .cast = &cast};
     carom_bounds column = {{top.x, -INFINITY, top.z}, {top.x, top.y + CAROM_OVERLAP_DEPTH, top.z}};
     world->found_hits.count = 0;
-    carom_index_query(world->indexes[0], column, drop_on, &c);
-    carom_index_query(world->indexes[1], column, drop_on, &c);
+    for (int i = 0; i < carom_filter_indexes(filter); i++)
+        carom_index_query(world->indexes[i], column, drop_on, &c);
     CAROM_TRY(lend_hits(&c, hits, error));
     for (size_t i = 0; i < hits->count; i++) {
         carom_hit *hit = &world->found_hits.items[i];

@@ -1,18 +1,21 @@
 #include "world/coast.h"
 #include "base/aligned.h"
 #include "world/broad.h"
+#include "world/roam.h"
 #include "world/scratch.h"
 
 enum {
     ACTORS_PER_SHARE = 1024,
-    AHEAD = 12, ///< How many actors ahead memory is asked for.
-    NEEDED = CAROM_IS_ALIVE | CAROM_IS_ENABLED | CAROM_IS_DYNAMIC | CAROM_IS_FILED,
-    BARRED = CAROM_IS_SOLID | CAROM_IS_INTRICATE | CAROM_IS_PARENT | CAROM_IS_PUSHER,
+    AHEAD = 32, ///< How many actors ahead memory is asked for.
+    NEEDED = CAROM_IS_ROAMING,
+    BARRED = CAROM_IS_INTRICATE | CAROM_IS_PARENT | CAROM_IS_PUSHER,
 };
 
 /// With CAROM_COASTING, marks an entry that is yet to be listed in `altered`.
 #define NEWLY_ALTERED 0x40000000U
-#define SLOT_BITS (NEWLY_ALTERED - 1)
+/// Marks a roamer's entry, until it is listed in `roamers`.
+#define ROAMS 0x20000000U
+#define SLOT_BITS (ROAMS - 1)
 
 /// Gives the actor a new fat box if it needs one. The index hears of it later.
 static __attribute__((noinline)) void cover(const carom_world *world, carom_scratch *scratch,
@@ -37,7 +40,7 @@ static inline bool set_off(const carom_world *world, carom_scratch *scratch, uin
         !carom_on_every_axis(far < (float)(0.999 * CAROM_MAX_COORDINATE)))
         return false;
     bool held = carom_outline_set(&world->outlines[slot], &body->position, &body->box, &delta,
-                                  carom_is(body, CAROM_IS_BOXY));
+                                  carom_fills_outline(body));
     body->delta = delta;
     body->flags |= CAROM_IS_MOVING;
     if (!held) cover(world, scratch, slot);
@@ -52,7 +55,11 @@ static void begin_share(void *context, uint32_t worker, size_t begin, size_t end
             carom_fetch(carom_body_at(world, awake[i + AHEAD]), offsetof(carom_body, id));
             __builtin_prefetch(&world->outlines[awake[i + AHEAD]]);
         }
-        if (set_off(world, &world->scratch[worker], awake[i])) awake[i] |= CAROM_COASTING;
+        uint32_t slot = awake[i];
+        if (set_off(world, &world->scratch[worker], slot))
+            awake[i] |= CAROM_COASTING | ROAMS;
+        else if (carom_is(carom_body_at(world, slot), CAROM_IS_ROAMING))
+            awake[i] |= ROAMS;
     }
 }
 
@@ -66,13 +73,30 @@ static void refile(carom_world *world, const carom_slots *escaped) {
             boxes[i] = carom_broad_fat(world, slot);
             world->unlinked.items[world->unlinked.count++] = slot;
         }
-        carom_index_move_many(carom_index_of(world, true), escaped->items + first, boxes, few);
+        carom_index_move_many(world->indexes[CAROM_INDEX_ROAMING], escaped->items + first, boxes,
+                              few);
     }
+    world->unlinked_roamers += escaped->count;
+    carom_roam_note_moves(world, escaped->count);
+}
+
+static void list_roamers(carom_world *world) {
+    uint32_t *awake = world->awake.items, *roamers = world->roamers.items;
+    size_t listed = 0;
+    for (size_t i = 0, count = world->awake.count; i < count; i++) {
+        uint32_t entry = awake[i];
+        roamers[listed] = entry & SLOT_BITS;
+        listed += (entry & ROAMS) != 0;
+        awake[i] = entry & ~ROAMS;
+    }
+    world->roamers.count = listed;
 }
 
 bool carom_coast_begin(carom_world *world) {
     CAROM_ASSERT(world->unlinked.count == 0);
+    if (!CAROM_RESERVE(&world->allocator, &world->roamers, world->awake.count)) return false;
     carom_workers_run(world->workers, world->awake.count, ACTORS_PER_SHARE, begin_share, world);
+    list_roamers(world);
     for (uint32_t i = 0; i < world->threads; i++) {
         refile(world, &world->scratch[i].escaped);
         world->scratch[i].escaped.count = 0;

@@ -1,11 +1,11 @@
-// Lists of links come from a pool, in sizes that double, and go back as they empty. So a steady
-// world allocates nothing, though each actor's list is always changing.
+// Lists of links too long for the body come from a pool, in sizes that double, and go back as they
+// empty. So a steady world allocates nothing, though each actor's list is always changing.
 #include "world/couples.h"
 #include "base/aligned.h"
 #include "base/sort.h"
 
 enum {
-    FEWEST_LINKS = 4,
+    FEWEST_LINKS = 2 * CAROM_FEW_LINKS, ///< In a list from the pool.
     SMALLEST_CHUNK = 16 * CAROM_CACHE_LINE,
     COUPLE_MASK = (1 << 29) - 1,
 };
@@ -45,12 +45,12 @@ static carom_link *take_list(carom_world *world, uint32_t capacity) {
     return list;
 }
 
-/// Moves the links to a list of another capacity, which may be 0.
-static bool resize(carom_world *world, carom_links *links, uint32_t capacity) {
-    carom_link *items = capacity > 0 ? take_list(world, capacity) : NULL;
-    if (capacity > 0 && !items) return false;
-    if (items && links->items) memcpy(items, links->items, links->count * sizeof *items);
-    if (links->items) {
+static bool resize(carom_world *world, carom_body *body, uint32_t capacity) {
+    carom_links *links = &body->links;
+    carom_link *items = capacity > CAROM_FEW_LINKS ? take_list(world, capacity) : body->few_links;
+    if (!items) return false;
+    memcpy(items, links->items, links->count * sizeof *items);
+    if (links->capacity > CAROM_FEW_LINKS) {
         carom_spare **spares = spares_of(&world->link_pool, links->capacity);
         memcpy(links->items, &(carom_spare){*spares}, sizeof(carom_spare));
         *spares = (carom_spare *)links->items;
@@ -60,9 +60,9 @@ static bool resize(carom_world *world, carom_links *links, uint32_t capacity) {
     return true;
 }
 
-static bool make_room(carom_world *world, carom_links *links) {
-    return links->count < links->capacity ||
-           resize(world, links, links->capacity > 0 ? 2 * links->capacity : FEWEST_LINKS);
+static bool make_room(carom_world *world, carom_body *body) {
+    return body->links.count < body->links.capacity ||
+           resize(world, body, 2 * body->links.capacity);
 }
 
 static void append(carom_links *links, uint32_t other, uint32_t number, unsigned side,
@@ -71,12 +71,22 @@ static void append(carom_links *links, uint32_t other, uint32_t number, unsigned
         (carom_link){other, number & COUPLE_MASK, side & 1U, response & 3U};
 }
 
-bool carom_couple_add(carom_world *world, uint32_t a, uint32_t b, carom_response response) {
+static void watch_if_due(carom_world *world, carom_couple *couple, carom_response response) {
+    uint32_t both = carom_body_at(world, couple->slots[0])->flags &
+                    carom_body_at(world, couple->slots[1])->flags;
+    bool watched = (response == CAROM_OVERLAP) & !(both & CAROM_IS_ROAMING);
+    world->watched_couples += (size_t)watched - couple->watched;
+    couple->watched = watched;
+}
+
+uint32_t carom_couple_add(carom_world *world, uint32_t a, uint32_t b, carom_response response) {
     bool ordered = carom_body_at(world, a)->id < carom_body_at(world, b)->id;
     uint32_t lower = ordered ? a : b, higher = a ^ b ^ lower;
     carom_links *first = &carom_body_at(world, lower)->links;
     carom_links *second = &carom_body_at(world, higher)->links;
-    if (!make_room(world, first) || !make_room(world, second)) return false;
+    if (!make_room(world, carom_body_at(world, lower)) ||
+        !make_room(world, carom_body_at(world, higher)))
+        return CAROM_NO_COUPLE;
     uint32_t number = world->free_couple - 1;
     if (world->free_couple > 0) {
         world->free_couple = world->couples.items[number].places[0];
@@ -84,28 +94,29 @@ bool carom_couple_add(carom_world *world, uint32_t a, uint32_t b, carom_response
         number = (uint32_t)world->couples.count;
         if (number > COUPLE_MASK ||
             !CAROM_APPEND(&world->allocator, &world->couples, (carom_couple){0}))
-            return false;
+            return CAROM_NO_COUPLE;
     }
-    world->couples.items[number] = (carom_couple){.slots = {lower, higher},
-                                                  .places = {first->count, second->count},
-                                                  .watched = response == CAROM_OVERLAP};
+    world->couples.items[number] =
+        (carom_couple){.slots = {lower, higher}, .places = {first->count, second->count}};
+    watch_if_due(world, &world->couples.items[number], response);
     append(first, higher, number, 0, response);
     append(second, lower, number, 1, response);
-    return true;
+    return number;
 }
 
 static void remove_link(carom_world *world, uint32_t slot, uint32_t place) {
-    carom_links *links = &carom_body_at(world, slot)->links;
+    carom_body *body = carom_body_at(world, slot);
+    carom_links *links = &body->links;
     carom_link last = links->items[--links->count];
     links->items[place] = last;
     carom_couple_of(world, &last)->places[last.side] = place;
     // Shrinking takes only a list that is spare, so it cannot fail.
     uint32_t half = links->capacity / 2;
-    if (links->count == 0)
-        resize(world, links, 0);
-    else if (half >= FEWEST_LINKS && links->count <= half / 2 &&
-             *spares_of(&world->link_pool, half))
-        resize(world, links, half);
+    if (half < CAROM_FEW_LINKS) return;
+    if (links->count <= CAROM_FEW_LINKS / 2)
+        resize(world, body, CAROM_FEW_LINKS);
+    else if (links->count <= half / 2 && *spares_of(&world->link_pool, half))
+        resize(world, body, half);
 }
 
 void carom_couple_remove(carom_world *world, uint32_t number) {
@@ -114,24 +125,30 @@ void carom_couple_remove(carom_world *world, uint32_t number) {
     remove_link(world, couple.slots[1], couple.places[1]);
     world->couples.items[number] = (carom_couple){.places = {world->free_couple}};
     world->free_couple = number + 1;
+    world->watched_couples -= couple.watched;
 }
 
 void carom_couple_set_response(carom_world *world, carom_couple *couple, carom_response response) {
-    couple->watched = response == CAROM_OVERLAP;
+    watch_if_due(world, couple, response);
     for (int side = 0; side < 2; side++)
         carom_body_at(world, couple->slots[side])->links.items[couple->places[side]].response =
             response & 3U;
+}
+
+uint32_t carom_couple_between(const carom_world *world, uint32_t a, uint32_t b) {
+    bool fewer = carom_body_at(world, a)->links.count <= carom_body_at(world, b)->links.count;
+    const carom_links *links = &carom_body_at(world, fewer ? a : b)->links;
+    for (size_t i = 0; i < links->count; i++)
+        if (links->items[i].other == (fewer ? b : a)) return links->items[i].couple;
+    return CAROM_NO_COUPLE;
 }
 
 carom_couple *carom_couple_find(const carom_world *world, uint32_t a, uint32_t b, uint32_t hint) {
     carom_couple *couples = world->couples.items;
     if (hint < world->couples.count && couples[hint].slots[0] == a && couples[hint].slots[1] == b)
         return &couples[hint];
-    bool fewer = carom_body_at(world, a)->links.count <= carom_body_at(world, b)->links.count;
-    const carom_links *links = &carom_body_at(world, fewer ? a : b)->links;
-    for (size_t i = 0; i < links->count; i++)
-        if (links->items[i].other == (fewer ? b : a)) return &couples[links->items[i].couple];
-    return NULL;
+    uint32_t number = carom_couple_between(world, a, b);
+    return number == CAROM_NO_COUPLE ? NULL : &couples[number];
 }
 
 static bool leads_to_lower_id(const void *world, const void *a, const void *b) {
@@ -144,6 +161,21 @@ void carom_links_sort(carom_world *world, uint32_t slot) {
     carom_sort(links->items, links->count, sizeof(carom_link), leads_to_lower_id, world);
     for (uint32_t i = 0; i < links->count; i++)
         carom_couple_of(world, &links->items[i])->places[links->items[i].side] = i;
+}
+
+void carom_links_fetch(const carom_world *world, const uint32_t *slots, size_t count) {
+    const uint32_t most = 8; // With more, an actor's own links keep the processor busy.
+    for (size_t i = 0; i < count; i++)
+        carom_fetch(carom_body_at(world, slots[i]), sizeof(carom_body));
+    for (size_t i = 0; i < count; i++) carom_fetch(carom_body_at(world, slots[i])->links.items, 1);
+    for (size_t i = 0; i < count; i++) {
+        const carom_links *links = &carom_body_at(world, slots[i])->links;
+        for (uint32_t k = 0; k < links->count && k < most; k++) {
+            carom_fetch(carom_couple_of(world, &links->items[k]), 1);
+            carom_fetch(&carom_body_at(world, links->items[k].other)->flags, 1);
+            carom_fetch(&carom_body_at(world, links->items[k].other)->links, 1);
+        }
+    }
 }
 
 void carom_couples_free(carom_world *world) {

@@ -1,5 +1,6 @@
 #include "world/death.h"
 #include "world/broad.h"
+#include "world/couples.h"
 #include "world/family.h"
 #include "world/links.h"
 
@@ -14,7 +15,9 @@ double carom_lifetime_of(const carom_world *world, uint32_t slot) {
 }
 
 bool carom_lives_at(const carom_world *world, carom_actor actor, double time) {
-    return carom_actor_alive(world, actor) &&
+    const carom_body *body = carom_body_of(world, actor);
+    if (!body || !carom_is(body, CAROM_IS_ALIVE)) return false;
+    return !carom_is(body, CAROM_IS_MORTAL) ||
            time <= carom_extras_at(world, actor.index)->expiry + TICK_ROUNDING / world->tick_rate;
 }
 
@@ -24,10 +27,13 @@ static void retire(carom_world *world, uint32_t slot) {
     carom_queue *queue = &world->queue;
     carom_extras *extras = carom_detail_at(world, slot)->extras;
     if (extras) extras->expiry = carom_lifetime_of(world, slot);
-    carom_links_wake(world, slot);
+    // Links that only overlap can be left as they are, since no pass follows the dead.
+    bool may_block = !carom_is(body, CAROM_IS_ROAMING) || carom_is(body, CAROM_IS_CHANGED);
+    if (may_block) carom_links_wake(world, slot);
     carom_broad_unfile(world, slot);
     body->flags &= ~(uint32_t)CAROM_IS_ALIVE;
-    carom_broad_review(world, slot);
+    if (may_block) carom_broad_review(world, slot);
+    queue->first_sure = SIZE_MAX;
     world->alive--;
     if (queue->first_dead == CAROM_NO_SLOT)
         queue->first_dead = slot;
@@ -48,6 +54,15 @@ void carom_actor_destroy(carom_world *world, carom_actor actor) {
         carom_extras *extras = carom_detail_at(world, slot)->extras;
         if (extras) extras->first_child = CAROM_NO_SLOT;
     }
+}
+
+uint32_t carom_dead_fetch(const carom_world *world, uint32_t first) {
+    uint32_t slots[32], count = 0;
+    for (; first != CAROM_NO_SLOT && count < CAROM_COUNT_OF(slots);
+         first = carom_detail_at(world, first)->next)
+        slots[count++] = first;
+    carom_links_fetch(world, slots, count);
+    return count;
 }
 
 void carom_expire(carom_world *world) {

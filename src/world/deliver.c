@@ -1,19 +1,25 @@
 // Reading the queue. Destroying an actor never touches it: each event is judged as it is read, so
 // a destroy costs the same however many events wait.
+#include "base/aligned.h"
 #include "world/couples.h"
 #include "world/death.h"
 #include "world/queue.h"
 #include "world/slots.h"
 
-enum { AHEAD = 8 }; ///< How many events ahead memory is asked for.
+enum { AHEAD = 24 }; ///< How many events ahead memory is asked for.
+
+static void part_roamers(carom_world *world, const carom_couple *couple) {
+    uint32_t both = carom_body_at(world, couple->slots[0])->flags &
+                    carom_body_at(world, couple->slots[1])->flags;
+    if ((both & CAROM_IS_ROAMING) && !carom_couple_is_needed(world, couple))
+        carom_couple_remove(world, (uint32_t)(couple - world->couples.items));
+}
 
 /// Whether the event is still to be delivered; if so, notes that it has been.
 static bool admit(carom_world *world, carom_raised *raised) {
     carom_event *event = &raised->event;
-    // The dead are listed until all that was raised in a pass has been read.
-    bool no_dead =
-        world->queue.first_dead == CAROM_NO_SLOT && raised->order >= CAROM_ORDER_MOVEMENT;
-    no_dead &= event->time <= world->next_expiry;
+    bool no_dead = world->queue.read > world->queue.first_sure &&
+                   raised->order >= CAROM_ORDER_MOVEMENT && event->time <= world->next_expiry;
     bool a_lives = no_dead || carom_lives_at(world, event->a, event->time);
     bool b_lives = no_dead || raised->id_b == 0 || carom_lives_at(world, event->b, event->time);
     bool both_live = a_lives && b_lives;
@@ -26,15 +32,28 @@ static bool admit(carom_world *world, carom_raised *raised) {
     if (!couple || (begins & !both_live) | (!begins & !couple->told)) return false;
     couple->told = begins;
     if (!both_live) event->reason = CAROM_END_DESTROYED;
+    if (raised->parts) part_roamers(world, couple);
     return true;
+}
+
+static void fetch_for(const carom_world *world, const carom_raised *raised) {
+    if (raised->event.kind > CAROM_EVENT_OVERLAP_BEGIN) return;
+    carom_fetch(&world->couples.items[raised->couple], 1);
+    // An event that needs neither body asks for the first slot's, which saves a branch.
+    uint32_t needs = -(uint32_t)(raised->parts | (raised->order < CAROM_ORDER_MOVEMENT) |
+                                 (world->queue.first_sure == SIZE_MAX));
+    const uint32_t slots[] = {raised->event.a.index & needs, raised->event.b.index & needs};
+    for (int side = 0; side < 2; side++) {
+        carom_fetch(&carom_body_at(world, slots[side])->flags, 1);
+        carom_fetch(&carom_body_at(world, slots[side])->links, 1);
+    }
 }
 
 static bool next_queued(carom_world *world, carom_event *event) {
     carom_queue *queue = &world->queue;
     while (queue->read < queue->ready.count) {
-        if (queue->read + AHEAD < queue->ready.count && world->couples.count > 0)
-            __builtin_prefetch(
-                &world->couples.items[queue->ready.items[queue->read + AHEAD].couple]);
+        if (queue->read + AHEAD < queue->ready.count)
+            fetch_for(world, &queue->ready.items[queue->read + AHEAD]);
         carom_raised *raised = &queue->ready.items[queue->read++];
         if (admit(world, raised)) {
             *event = raised->event;
@@ -92,6 +111,8 @@ static bool next_farewell(carom_world *world, carom_event *event) {
         else
             carom_detail_at(world, previous)->next = next;
         if (next == CAROM_NO_SLOT) queue->last_dead = previous;
+        if (queue->dead_fetched == 0) queue->dead_fetched = carom_dead_fetch(world, next) + 1;
+        queue->dead_fetched--;
         *event = parting(world, CAROM_EVENT_GONE, slot, CAROM_NO_SLOT);
         return true;
     }

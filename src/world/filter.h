@@ -2,6 +2,11 @@
 #pragma once
 #include "world/state.h"
 
+/// How many of the world's indexes can hold an actor that the filter sees. Roamers block nothing.
+static inline int carom_filter_indexes(const carom_filter *filter) {
+    return filter && (filter->triggers || filter->by_layers) ? CAROM_INDEXES : CAROM_INDEX_ROAMING;
+}
+
 /// Checks the filter, which may be NULL, and readies the trees for a search.
 carom_status carom_query_begin(carom_world *world, const carom_filter *filter, carom_error *error);
 /// For an actor that is filed.

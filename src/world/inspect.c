@@ -37,8 +37,7 @@ uint64_t carom_actor_id(const carom_world *world, carom_actor actor) {
 }
 
 void *carom_actor_user(const carom_world *world, carom_actor actor) {
-    const carom_body *body = carom_body_of(world, actor);
-    return body ? body->user : NULL;
+    return carom_body_of(world, actor) ? carom_detail_at(world, actor.index)->user : NULL;
 }
 
 bool carom_actor_alive(const carom_world *world, carom_actor actor) {

@@ -39,8 +39,8 @@ void carom_obstacle_of(const carom_scratch *scratch, const carom_mover *mover, u
                        carom_obstacle *obstacle) {
     const carom_world *world = scratch->world;
     const carom_body *body = carom_body_at(world, slot);
-    double own = carom_body_at(world, mover->slot)->girth;
-    double other = body->girth;
+    double own = carom_detail_at(world, mover->slot)->girth;
+    double other = carom_detail_at(world, slot)->girth;
     *obstacle = (carom_obstacle){
         .slot = slot,
         .body = body,

@@ -6,6 +6,6 @@
 /// must be up to date. Out of memory, it returns false and may be called again.
 bool carom_overlaps_settle(carom_world *world, uint32_t slot);
 
-/// Raises the begins and ends of every pair with a moving actor, and changes no link. False when
+/// Raises the begins and ends of every pair with a moving actor. False when
 /// out of memory.
 bool carom_overlaps_follow(carom_world *world);

@@ -1,31 +1,10 @@
 #include "world/queue.h"
 #include "base/aligned.h"
 #include "base/hash.h"
-#include "base/sort.h"
 #include "world/couples.h"
 #include "world/mover.h"
+#include "world/order.h"
 #include "world/scratch.h"
-#include <string.h>
-
-carom_raised carom_raise(const carom_world *world, carom_event_kind kind, uint32_t a, uint32_t b,
-                         double time) {
-    double start = carom_world_time(world);
-    double end = (double)(world->tick + 1) / world->tick_rate;
-    carom_raised raised = {.event = {.kind = kind,
-                                     .tick = world->tick + 1,
-                                     .time = carom_least(start + time, end),
-                                     .a = carom_handle_at(world, a),
-                                     .part_a = CAROM_NO_INDEX,
-                                     .part_b = CAROM_NO_INDEX},
-                           .id_a = carom_body_at(world, a)->id};
-    // A manual move takes no time, but its events are sorted by how far along they are.
-    if (world->pass.manual) raised.event.time = time;
-    if (b != CAROM_NO_SLOT) {
-        raised.event.b = carom_handle_at(world, b);
-        raised.id_b = carom_body_at(world, b)->id;
-    }
-    return raised;
-}
 
 void carom_raised_orient(carom_raised *raised) {
     if (raised->id_a < raised->id_b) return;
@@ -41,56 +20,8 @@ void carom_raised_orient(carom_raised *raised) {
     raised->event.normal = carom_negate(old.event.normal);
 }
 
-static bool ticket_precedes(const void *context, const void *first, const void *second) {
-    (void)context;
-    const carom_ticket *a = first;
-    const carom_ticket *b = second;
-    if (a->time != b->time) return a->time < b->time;
-    if (a->rank != b->rank) return a->rank < b->rank;
-    if (a->raised->id_a != b->raised->id_a) return a->raised->id_a < b->raised->id_a;
-    if (a->raised->id_b != b->raised->id_b) return a->raised->id_b < b->raised->id_b;
-    return a->raised->order < b->raised->order;
-}
-
-/// Ties go by kind, but for one pair's events, which keep their own order: so each takes the
-/// rank of its kind or of the pair's last event at that time, whichever is later.
-static void sort_bucket(carom_ticket *tickets, size_t count) {
-    carom_sort(tickets, count, sizeof *tickets, ticket_precedes, NULL);
-    bool tied = false;
-    for (size_t i = 0; i < count; i++) {
-        carom_ticket *ticket = &tickets[i];
-        ticket->rank = ticket->raised->event.kind;
-        if (i == 0 || ticket[-1].time != ticket->time) continue;
-        tied = true;
-        if (ticket[-1].raised->id_a == ticket->raised->id_a &&
-            ticket[-1].raised->id_b == ticket->raised->id_b && ticket[-1].rank > ticket->rank)
-            ticket->rank = ticket[-1].rank;
-    }
-    if (tied) carom_sort(tickets, count, sizeof *tickets, ticket_precedes, NULL);
-}
-
 static double pass_start(const carom_world *world) {
     return world->pass.manual ? 0 : carom_world_time(world);
-}
-
-/// Sorts the `count` tickets in the second half of the array into the first. Events are spread
-/// evenly over a tick, so one pass over as many buckets as events leaves little to compare.
-static void sort_tickets(carom_world *world, size_t count) {
-    carom_ticket *sorted = world->queue.tickets.items;
-    const carom_ticket *loose = sorted + count;
-    uint32_t *ends = world->queue.buckets.items;
-    double start = pass_start(world);
-    double scale = (double)count / world->pass.duration;
-    memset(ends, 0, (count + 2) * sizeof *ends);
-    for (carom_ticket *t = sorted + count; t < sorted + 2 * count; t++) {
-        t->rank = (uint32_t)carom_clamp((t->time - start) * scale, 0, (double)count);
-        ends[t->rank + 1]++;
-    }
-    for (size_t i = 1; i <= count; i++) ends[i] += ends[i - 1];
-    for (size_t i = 0; i < count; i++)
-        sorted[ends[loose[i].rank]++] = (carom_ticket){loose[i].time, loose[i].raised, 0};
-    for (size_t i = 0, begin = 0; i <= count; begin = ends[i++])
-        if (ends[i] - begin > 1) sort_bucket(sorted + begin, ends[i] - begin);
 }
 
 /// The lists that hold this pass's events: the changes', each thread's, then each mover's.
@@ -133,9 +64,10 @@ bool carom_queue_prepare(carom_world *world) {
         const carom_raised_list *list = source(world, i);
         for (size_t k = 0; k < list->count; k++)
             *ticket++ = (carom_ticket){i == 0 ? pass_start(world) : list->items[k].event.time,
-                                       &list->items[k], 0};
+                                       list->items[k].id_a, &list->items[k]};
     }
-    sort_tickets(world, count);
+    carom_tickets_sort(queue->tickets.items, count, queue->buckets.items, pass_start(world),
+                       world->pass.duration);
     return true;
 }
 
@@ -181,9 +113,10 @@ void carom_queue_commit(carom_world *world) {
         queue->ready.count = queue->read = 0;
         queue->delivering = true;
         release_held(world);
+        queue->first_sure = queue->ready.count;
     }
     for (size_t i = 0; i < queue->tickets.count; i++) {
-        const size_t ahead = 8;
+        const size_t ahead = 16;
         if (i + ahead < queue->tickets.count)
             carom_fetch(queue->tickets.items[i + ahead].raised, sizeof(carom_raised));
         carom_raised *raised = &target->items[target->count++];

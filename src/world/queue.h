@@ -7,8 +7,37 @@
 
 /// An event of the tick under way, `time` seconds into the pass. `b` may be CAROM_NO_SLOT.
 /// Whoever fills in the rest calls `carom_raised_orient` last, unless `a` has the lower id.
-carom_raised carom_raise(const carom_world *world, carom_event_kind kind, uint32_t a, uint32_t b,
-                         double time);
+static inline carom_raised carom_raise(const carom_world *world, carom_event_kind kind, uint32_t a,
+                                       uint32_t b, double time) {
+    // A manual move takes no time, but its events are sorted by how far along they are.
+    if (!world->pass.manual)
+        time = carom_least((double)world->tick / world->tick_rate + time,
+                           (double)(world->tick + 1) / world->tick_rate);
+    bool alone = b == CAROM_NO_SLOT;
+    // Every member is named, or the compiler would clear the whole of it first, slowly.
+    return (carom_raised){{kind,
+                           CAROM_END_MOVED,
+                           world->tick + 1,
+                           time,
+                           carom_handle_at(world, a),
+                           alone ? (carom_actor){0, 0} : carom_handle_at(world, b),
+                           {0, 0, 0},
+                           {0, 0, 0},
+                           0,
+                           0,
+                           CAROM_NO_INDEX,
+                           CAROM_NO_INDEX,
+                           NULL,
+                           NULL},
+                          carom_body_at(world, a)->id,
+                          alone ? 0 : carom_body_at(world, b)->id,
+                          0,
+                          0,
+                          false,
+                          false,
+                          false};
+}
+
 /// Swaps the two sides if need be, so that `a` has the lower id.
 void carom_raised_orient(carom_raised *raised);
 

@@ -15,6 +15,14 @@ typedef struct {
 
 typedef CAROM_ARRAY(carom_meeting) carom_meetings;
 
+enum { CAROM_JOINED_RING = 16 };
+
+/// Two roamers whose memory is on its way.
+typedef struct {
+    carom_item_pair pair;
+    uint32_t couple;
+} carom_joined;
+
 /// A time at which a mover is to be looked at. It is void if the mover's `due` has changed since.
 typedef struct {
     double time;
@@ -31,6 +39,9 @@ struct carom_scratch {
     carom_slots escaped; ///< Coasting actors that have left their fat boxes.
     carom_slots seen;    ///< By slot: a bit for each actor in a batch that has a link to it.
     carom_meetings meetings, partings;
+
+    carom_joined joined[CAROM_JOINED_RING]; ///< The latest pairs from the join,
+    size_t joined_count;                    ///< of this many in the pass.
 
     carom_spans spans;
     carom_raised_list raised;

@@ -24,6 +24,9 @@ static bool grow_slots(carom_world *world) {
     carom_body *bodies = carom_aligned_resize(memory, world->bodies.items, count * sizeof *bodies,
                                               wanted * sizeof *bodies);
     if (!bodies) return false;
+    for (size_t i = 0; bodies != world->bodies.items && i < count; i++)
+        if (bodies[i].links.capacity == CAROM_FEW_LINKS)
+            bodies[i].links.items = bodies[i].few_links;
     world->bodies.items = bodies;
     world->bodies.capacity = wanted;
     return true;
@@ -35,7 +38,8 @@ bool carom_slot_reserve(carom_world *world) {
     world->first_free = (uint32_t)world->bodies.count++;
     *carom_detail_at(world, world->first_free) = (carom_detail){.next = CAROM_NO_SLOT};
     world->outlines[world->first_free] = (carom_outline){0};
-    *carom_body_at(world, world->first_free) = (carom_body){.generation = 1};
+    carom_body *body = carom_body_at(world, world->first_free);
+    *body = (carom_body){.generation = 1, .links = {body->few_links, 0, CAROM_FEW_LINKS}};
     return true;
 }
 
@@ -115,7 +119,7 @@ void carom_slot_measure(carom_world *world, uint32_t slot) {
     carom_detail *detail = carom_detail_at(world, slot);
     body->box = (carom_bounds){0};
     body->flags &= ~(uint32_t)CAROM_IS_BOXY;
-    body->girth = INFINITY;
+    detail->girth = INFINITY;
     if (!detail->shape) return;
 
     carom_placed placed = carom_placed_at(world, slot);
@@ -123,7 +127,7 @@ void carom_slot_measure(carom_world *world, uint32_t slot) {
     carom_set_flag(body, CAROM_IS_BOXY, is_boxy(&placed, body->box));
     if (carom_is(body, CAROM_IS_DYNAMIC | CAROM_IS_SOLID) && !carom_is(body, CAROM_IS_PUSHER))
         carom_placed_pieces(&placed, placed.position, carom_bounds_grown(body->box, CAROM_SEAM),
-                            note_girth, &body->girth);
+                            note_girth, &detail->girth);
 }
 
 carom_status carom_check_handle(const carom_world *world, carom_actor actor, carom_error *error) {

@@ -5,14 +5,16 @@
 #include "base/memory.h"
 #include "base/workers.h"
 #include "bvh/index.h"
+#include "bvh/join.h"
 #include "carom/carom.h"
 #include "math/tolerance.h"
 #include "shape/pair.h"
-#include "world/outline.h"
 
 #define CAROM_NO_SLOT UINT32_MAX
 /// A one-way actor blocks only where its normal has more than this along its direction.
 #define CAROM_ONE_WAY_LEAN 0.1
+
+#define CAROM_NO_COUPLE UINT32_MAX
 
 typedef CAROM_ARRAY(uint32_t) carom_slots;
 
@@ -20,7 +22,7 @@ typedef CAROM_ARRAY(uint32_t) carom_slots;
 typedef struct {
     uint32_t slots[2];  ///< The lower id first.
     uint32_t places[2]; ///< Where it is in each one's links. If free, the first leads to the next.
-    bool watched;       ///< Its response is to overlap.
+    bool watched;       ///< Its response is to overlap, and the two do not both roam.
     bool open;          ///< The last event raised for the pair was a begin.
     bool told;          ///< The last event read for the pair was a begin.
 } carom_couple;
@@ -32,6 +34,8 @@ typedef struct {
     unsigned side : 1;     ///< Which of the couple's slots is this actor's.
     unsigned response : 2; ///< A carom_response.
 } carom_link;
+
+enum { CAROM_FEW_LINKS = 2 };
 
 typedef struct {
     carom_link *items;
@@ -54,7 +58,7 @@ enum {
     CAROM_IS_ALIVE = 1 << 1,
     CAROM_IS_ENABLED = 1 << 2,
     CAROM_IS_DYNAMIC = 1 << 3,
-    CAROM_IS_FILED = 1 << 4,       ///< In its type's index: alive, enabled and with a shape.
+    CAROM_IS_FILED = 1 << 4,       ///< In an index: alive, enabled and with a shape.
     CAROM_IS_BOXY = 1 << 5,        ///< Its box is its exact shape, and is not flat.
     CAROM_IS_SOLID = 1 << 6,       ///< It blocks some layer.
     CAROM_IS_PUSHER = 1 << 7,      ///< Dynamic, with no parent, and nothing stops it.
@@ -80,7 +84,10 @@ enum {
 
     /// Since it was last set or moved in any other way, it has coasted with no acceleration.
     CAROM_IS_STEADY = 1 << 24,
+    CAROM_IS_ROAMING = 1 << 25, ///< Filed among the roamers: see roam.h.
 };
+
+enum { CAROM_INDEX_STATIC, CAROM_INDEX_DYNAMIC, CAROM_INDEX_ROAMING, CAROM_INDEXES };
 
 /// What a tick reads of every moving actor and its neighbours: two cache lines for where it is and
 /// goes, and one for who it is.
@@ -92,11 +99,12 @@ typedef struct {
     carom_vec velocity;
     carom_bounds box; ///< Relative to `position`.
     uint64_t id;
-    uint32_t generation, layer;
+    uint32_t generation;
+    uint16_t layer;
+    uint16_t loneliness; ///< See broad.c.
     carom_links links;
     carom_collision collision;
-    void *user;
-    double girth; ///< The inradius of its thinnest piece, if it can be blocked; else INFINITY.
+    carom_link few_links[CAROM_FEW_LINKS]; ///< Where `links` keeps them, while they fit.
 } carom_body;
 
 /// A blocking contact, kept by the actor that was blocked.
@@ -145,6 +153,8 @@ typedef struct {
     carom_quat rotation; ///< In world space, as `scale` is.
     carom_vec scale;
     carom_extras *extras; ///< NULL until it needs them.
+    void *user;
+    double girth; ///< The inradius of its thinnest piece, if it can be blocked; else INFINITY.
     carom_movement movement;
     uint32_t next; ///< In the list of free slots, or of the destroyed.
 } carom_detail;
@@ -156,6 +166,7 @@ typedef struct {
     uint32_t order;            ///< Rises through one pair's events in a tick.
     uint32_t couple;           ///< A hint: the pair's couple, when it was raised.
     bool stopped_a, stopped_b; ///< A hit changed that actor's motion.
+    bool parts;                ///< The pair roams, and needs no link once this has been read.
 } carom_raised;
 
 typedef CAROM_ARRAY(carom_raised) carom_raised_list;
@@ -163,8 +174,8 @@ typedef CAROM_ARRAY(carom_raised) carom_raised_list;
 /// Where an event goes among those of its tick.
 typedef struct {
     double time;
+    uint64_t key; ///< Its `id_a`, and above that, in the end, its rank.
     const carom_raised *raised;
-    uint32_t rank;
 } carom_ticket;
 
 typedef struct {
@@ -177,7 +188,10 @@ typedef struct {
     carom_event last; ///< The one last read, which owns its shapes and its gone actor's slot.
     bool delivering;  ///< A step has filled `ready`, and no read has come up empty since.
     uint32_t first_dead, last_dead; ///< Destroyed but not yet gone, in order.
-    uint32_t ending, ended;         ///< Whose overlaps are being ended, and how many links so far.
+    size_t first_sure; ///< The actors of the events in `ready` from here on have not been
+                       ///< destroyed, but for those of changes.
+    uint32_t dead_fetched;  ///< For how many more of the destroyed memory has been asked for.
+    uint32_t ending, ended; ///< Whose overlaps are being ended, and how many links so far.
     uint64_t hash;
 } carom_queue;
 
@@ -204,10 +218,17 @@ struct carom_world {
     carom_outline *outlines;
     carom_extras default_extras;
     uint32_t first_free;
-    carom_index *indexes[2]; ///< By carom_tree_kind.
+    carom_index *indexes[CAROM_INDEXES];
+
+    carom_slots roamers;     ///< During a tick.
+    size_t unlinked_roamers; ///< At least this many of `unlinked` roam.
+    carom_join *join;
+    bool roamers_in_tree;
+    double tree_saving;
 
     CAROM_ARRAY(carom_couple) couples;
     uint32_t free_couple; ///< One more than the number of the first that is free; else 0.
+    size_t watched_couples;
     carom_link_pool link_pool;
 
     // Each of these five has room for every slot, so adding to one cannot fail.

@@ -3,11 +3,13 @@
 // does it move any actor.
 #include "world/broad.h"
 #include "world/coast.h"
+#include "world/death.h"
 #include "world/family.h"
 #include "world/links.h"
 #include "world/overlaps.h"
 #include "world/plan.h"
 #include "world/queue.h"
+#include "world/roam.h"
 #include "world/rules.h"
 #include "world/scratch.h"
 #include "world/slots.h"
@@ -16,6 +18,7 @@
 /// Brings links and overlaps up to date with the changes since the last tick.
 static bool settle_changes(carom_world *world) {
     const carom_slots *changed = &world->changed;
+    if (!carom_roam_sort_out(world)) return false;
     for (size_t i = 0; i < changed->count; i++) {
         carom_links_wake(world, changed->items[i]);
         carom_broad_review(world, changed->items[i]);
@@ -25,9 +28,11 @@ static bool settle_changes(carom_world *world) {
         carom_links_wake(world, changed->items[i]);
         if (!carom_overlaps_settle(world, changed->items[i])) return false;
     }
-    for (uint32_t slot = world->queue.first_dead; slot != CAROM_NO_SLOT;
-         slot = carom_detail_at(world, slot)->next)
+    for (uint32_t slot = world->queue.first_dead, fetched = 0; slot != CAROM_NO_SLOT;
+         slot = carom_detail_at(world, slot)->next, fetched--) {
+        if (fetched == 0) fetched = carom_dead_fetch(world, slot);
         if (!carom_overlaps_settle(world, slot)) return false;
+    }
     for (size_t i = 0; i < changed->count; i++)
         carom_set_flag(carom_body_at(world, changed->items[i]),
                        CAROM_IS_CHANGED | CAROM_IS_TELEPORTED, false);
@@ -37,7 +42,7 @@ static bool settle_changes(carom_world *world) {
 
 /// The same for one actor and its children alone. Other changes may yet be undone before the tick.
 static bool settle_family(carom_world *world, uint32_t top) {
-    if (!carom_survey(world)) return false;
+    if (!carom_roam_sort_out(world) || !carom_survey(world)) return false;
     carom_links_wake(world, top);
     for (uint32_t slot = top; slot != CAROM_NO_SLOT;
          slot = carom_next_descendant(world, top, slot)) {
@@ -109,12 +114,24 @@ static void commit_paths(carom_world *world) {
         carom_leave_pass(body);
         carom_set_flag(body, CAROM_IS_FRESH, false);
         carom_note_altered(world, slot);
-        if (resting && !manual)
+        carom_roam_review(world, slot);
+        if (resting && !manual && !carom_should_roam(body))
             carom_broad_shrink(world, slot);
         else
             carom_wake(world, slot);
     }
     world->last_movers = world->movers.count;
+}
+
+static void abandon_paths(carom_world *world) {
+    carom_coast_abandon(world);
+    for (size_t i = 0; i < world->moving.count; i++)
+        carom_leave_pass(carom_body_at(world, world->moving.items[i]));
+    // The join did not settle these, and they may not roam in the next pass.
+    for (size_t i = 0; i < world->awake.count; i++)
+        if (carom_is(carom_body_at(world, world->awake.items[i]),
+                     CAROM_IS_ROAMING | CAROM_IS_FRESH))
+            carom_enlist(world, &world->changed, CAROM_IS_CHANGED, world->awake.items[i]);
 }
 
 static bool run_pass(carom_world *world) {
@@ -127,9 +144,7 @@ static bool run_pass(carom_world *world) {
         carom_queue_commit(world);
         commit_paths(world);
     } else {
-        carom_coast_abandon(world);
-        for (size_t i = 0; i < world->moving.count; i++)
-            carom_leave_pass(carom_body_at(world, world->moving.items[i]));
+        abandon_paths(world);
     }
     world->moving.count = world->movers.count = 0;
     for (uint32_t i = 0; i < world->threads; i++) world->scratch[i].raised.count = 0;

@@ -5,6 +5,7 @@
 #include "world/broad.h"
 #include "world/couples.h"
 #include "world/links.h"
+#include "world/roam.h"
 #include "world/scratch.h"
 
 enum {
@@ -18,6 +19,7 @@ typedef struct {
     carom_scratch *scratch;
     const uint32_t *slots;
     size_t count;
+    uint32_t searchers[BATCH]; ///< Which of `slots` has each box of the search under way.
 } batch;
 
 /// Crosses off the pairs that have a link, and lists the rest.
@@ -28,7 +30,8 @@ static bool note_met(void *context, const uint32_t *boxes, const uint32_t *items
     uint32_t *seen = b->scratch->seen.items;
     carom_meeting *next = meetings->items + meetings->count;
     for (size_t i = 0; i < count; i++) {
-        uint32_t slot = b->slots[boxes[i]], other = items[i], bit = 1U << boxes[i];
+        uint32_t searcher = b->searchers[boxes[i]];
+        uint32_t slot = b->slots[searcher], other = items[i], bit = 1U << searcher;
         *next = (carom_meeting){.a = slot, .b = other};
         next += !(seen[other] & bit) & (other != slot);
         seen[other] &= ~bit;
@@ -37,19 +40,25 @@ static bool note_met(void *context, const uint32_t *boxes, const uint32_t *items
     return true;
 }
 
+static bool searches(const carom_body *body, int index) {
+    if (!carom_is(body, CAROM_IS_FILED)) return false;
+    if (index == CAROM_INDEX_STATIC) return carom_is(body, CAROM_IS_DYNAMIC);
+    return index == CAROM_INDEX_DYNAMIC || !carom_is(body, CAROM_IS_ROAMING);
+}
+
 static bool search(batch *b) {
-    // Statics do not search the statics, and an actor that is not filed searches nothing.
-    const carom_bounds nowhere = {carom_splat(INFINITY), carom_splat(INFINITY)};
-    carom_bounds boxes[BATCH];
-    for (int dynamic = 1; dynamic >= 0; dynamic--) {
-        uint32_t needed = CAROM_IS_FILED | (dynamic ? 0 : CAROM_IS_DYNAMIC);
-        const carom_index *index = carom_index_of(b->world, dynamic);
-        if (carom_index_count(index) == 0) continue;
-        for (size_t i = 0; i < b->count; i++)
-            boxes[i] = carom_is(carom_body_at(b->world, b->slots[i]), needed)
-                           ? carom_broad_fat(b->world, b->slots[i])
-                           : nowhere;
-        if (!carom_index_query_many(index, boxes, b->count, note_met, b)) return false;
+    for (int index = 0; index < CAROM_INDEXES; index++) {
+        if (carom_index_count(b->world->indexes[index]) == 0) continue;
+        carom_bounds boxes[BATCH];
+        size_t count = 0;
+        for (uint32_t i = 0; i < b->count; i++) {
+            if (!searches(carom_body_at(b->world, b->slots[i]), index)) continue;
+            b->searchers[count] = i;
+            boxes[count++] = carom_broad_fat(b->world, b->slots[i]);
+        }
+        if (count > 0 &&
+            !carom_index_query_many(b->world->indexes[index], boxes, count, note_met, b))
+            return false;
     }
     return true;
 }
@@ -74,14 +83,6 @@ static bool note_parted(const batch *b, size_t index) {
     return room;
 }
 
-/// A link stays while an event that needs it may be unread.
-static bool may_part(const carom_world *world, carom_meeting parting) {
-    const carom_couple *couple = &world->couples.items[parting.couple];
-    if (couple->open || couple->told || world->pass.manual) return false;
-    return !carom_is(carom_body_at(world, parting.a), CAROM_IS_HELD) ||
-           !carom_is(carom_body_at(world, parting.b), CAROM_IS_HELD);
-}
-
 /// Keeps, of the meetings and partings from these on, those that are to be acted on.
 static void sift(const batch *b, size_t first_meeting, size_t first_parting) {
     const carom_world *world = b->world;
@@ -104,8 +105,9 @@ static void sift(const batch *b, size_t first_meeting, size_t first_parting) {
     }
     meetings->count = kept;
     kept = first_parting;
-    for (size_t i = first_parting; i < partings->count; i++)
-        if (may_part(world, partings->items[i])) partings->items[kept++] = partings->items[i];
+    for (size_t i = first_parting; i < partings->count && !world->pass.manual; i++)
+        if (!carom_couple_is_needed(world, &world->couples.items[partings->items[i].couple]))
+            partings->items[kept++] = partings->items[i];
     partings->count = kept;
 }
 
@@ -138,7 +140,8 @@ static void survey_share(void *context, uint32_t worker, size_t begin, size_t en
     for (size_t i = begin; i < end; i += BATCH) {
         for (size_t next = i + BATCH; next < end && next < i + 2 * (size_t)BATCH; next++)
             carom_fetch(carom_body_at(world, world->unlinked.items[next]), sizeof(carom_body));
-        batch b = {world, scratch, world->unlinked.items + i, end - i < BATCH ? end - i : BATCH};
+        batch b = {
+            world, scratch, world->unlinked.items + i, end - i < BATCH ? end - i : BATCH, {0}};
         scratch->out_of_memory |= !survey_batch(&b);
     }
 }
@@ -169,15 +172,18 @@ static bool add_links(carom_world *world, const carom_meetings *meetings) {
     for (size_t i = 0; i < meetings->count; i++) {
         fetch_ahead(world, meetings, i);
         carom_meeting meeting = meetings->items[i];
-        if (!carom_couple_add(world, meeting.a, meeting.b, meeting.response)) return false;
+        if (carom_couple_add(world, meeting.a, meeting.b, meeting.response) == CAROM_NO_COUPLE)
+            return false;
     }
     return true;
 }
 
 bool carom_survey(carom_world *world) {
     if (world->unlinked.count == 0) return true;
-    carom_index_tidy(carom_index_of(world, false));
-    carom_index_tidy(carom_index_of(world, true));
+    carom_index_tidy(world->indexes[CAROM_INDEX_STATIC]);
+    carom_index_tidy(world->indexes[CAROM_INDEX_DYNAMIC]);
+    carom_roam_expect(world, world->unlinked.count - world->unlinked_roamers);
+    world->unlinked_roamers = 0;
     carom_workers_run(world->workers, world->unlinked.count, SEARCHES_PER_SHARE, survey_share,
                       world);
     bool whole = carom_scratch_recover(world);

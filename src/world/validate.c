@@ -14,16 +14,18 @@ static const char *check_links(const carom_world *world, uint32_t slot) {
         if (couple->slots[link->side] != slot || couple->places[link->side] != i ||
             couple->slots[!link->side] != link->other || link->side != (body->id > other->id))
             return "a link's couple does not lead back";
+        bool settled = !((body->flags | other->flags) & CAROM_IS_CHANGED) &&
+                       (body->flags & other->flags & CAROM_IS_ALIVE);
         uint32_t place = couple->places[!link->side];
         if (place >= other->links.count || other->links.items[place].couple != link->couple)
             return "a link has no twin";
         if (other->links.items[place].response != link->response ||
-            couple->watched != (link->response == CAROM_OVERLAP))
+            (settled && couple->watched != (link->response == CAROM_OVERLAP &&
+                                            !(body->flags & other->flags & CAROM_IS_ROAMING))))
             return "the two sides of a link differ";
         if (carom_couple_find(world, slot, link->other, UINT32_MAX) != couple)
             return "a pair has two links";
-        if (!((body->flags | other->flags) & CAROM_IS_CHANGED) &&
-            link->response != carom_pair_response(world, slot, link->other, NULL))
+        if (settled && link->response != carom_pair_response(world, slot, link->other, NULL))
             return "a link's response is out of date";
     }
     return NULL;
@@ -41,6 +43,7 @@ static bool has_link_if_needed(void *context, uint32_t other) {
     const carom_body *second = carom_body_at(a->world, other);
     a->filed |= other == a->slot;
     return other == a->slot || ((first->flags | second->flags) & CAROM_IS_UNLINKED) ||
+           (first->flags & second->flags & CAROM_IS_ROAMING) ||
            !carom_bounds_overlap(carom_broad_fat(a->world, a->slot),
                                  carom_broad_fat(a->world, other)) ||
            carom_pair_response(a->world, a->slot, other, NULL) == CAROM_IGNORE ||
@@ -59,21 +62,25 @@ static const char *check_actor(const carom_world *world, uint32_t slot) {
         !carom_is(carom_body_at(world, parent), CAROM_IS_ALIVE | CAROM_IS_PARENT))
         return "a child has no parent";
     if (carom_is(body, CAROM_IS_FILED) != due) return "an actor is filed wrongly";
+    if (carom_is(body, CAROM_IS_ROAMING) &&
+        (body->flags & (CAROM_IS_AWAKE | CAROM_IS_SOLID)) != CAROM_IS_AWAKE)
+        return "a roamer is asleep or solid";
     if (!due) return NULL;
     if (!carom_bounds_enclose(carom_bounds_grown(carom_broad_fat(world, slot), CAROM_NOISE),
                               carom_bounds_moved(body->box, body->position)))
         return "an actor is outside its fat box";
     audit a = {world, slot, false};
-    for (int dynamic = 0; dynamic < 2; dynamic++)
-        if (!carom_index_query(carom_index_of(world, dynamic), carom_broad_fat(world, slot),
-                               has_link_if_needed, &a))
+    for (int i = 0; i < CAROM_INDEXES; i++)
+        if (!carom_index_query(world->indexes[i], carom_broad_fat(world, slot), has_link_if_needed,
+                               &a))
             return "a pair lacks its link";
     return a.filed ? NULL : "an actor is missing from its tree";
 }
 
 const char *carom_world_validate(const carom_world *world) {
-    const char *fault = carom_index_validate(world->indexes[0]);
-    if (!fault) fault = carom_index_validate(world->indexes[1]);
+    const char *fault = NULL;
+    for (int i = 0; !fault && i < CAROM_INDEXES; i++)
+        fault = carom_index_validate(world->indexes[i]);
     size_t alive = 0;
     size_t awake = 0;
     for (uint32_t slot = 0; !fault && slot < world->bodies.count; slot++) {

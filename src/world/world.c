@@ -42,14 +42,19 @@ carom_status carom_world_create(const carom_world_def *def, carom_world **world,
         .tick_rate = chosen.tick_rate,
         .default_extras = default_extras(),
         .first_free = CAROM_NO_SLOT,
-        .indexes = {carom_index_create(chosen.allocator), carom_index_create(chosen.allocator)},
         .next_expiry = INFINITY,
         .queue = {.first_dead = CAROM_NO_SLOT, .ending = CAROM_NO_SLOT},
         .threads = chosen.threads,
         .workers = carom_workers_create(chosen.allocator, chosen.threads),
         .scratch = carom_allocate(chosen.allocator, chosen.threads, sizeof(carom_scratch)),
     };
-    if (!made->indexes[0] || !made->indexes[1] || !made->workers || !made->scratch) {
+    made->join = carom_join_create(chosen.allocator, made->workers, made->threads);
+    bool whole = made->workers && made->scratch && made->join;
+    for (int i = 0; whole && i < CAROM_INDEXES; i++) {
+        made->indexes[i] = carom_index_create(chosen.allocator);
+        whole = made->indexes[i];
+    }
+    if (!whole) {
         carom_world_destroy(made);
         return CAROM_FAIL_MEMORY(error);
     }
@@ -73,14 +78,14 @@ void carom_world_destroy(carom_world *world) {
     carom_aligned_free(&memory, world->bodies.items);
     carom_aligned_free(&memory, world->details);
     carom_aligned_free(&memory, world->outlines);
-    carom_index_destroy(world->indexes[0]);
-    carom_index_destroy(world->indexes[1]);
+    for (int i = 0; i < CAROM_INDEXES; i++) carom_index_destroy(world->indexes[i]);
+    carom_join_destroy(world->join);
     void *blocks[] = {
-        world->awake.items,        world->changed.items,     world->unlinked.items,
-        world->moving.items,       world->altered.items,     world->mortals.items,
-        world->members.items,      world->islands.items,     world->search.items,
-        world->found_actors.items, world->found_hits.items,  world->found_contacts.items,
-        world->found_events.items, world->found_points.items};
+        world->awake.items,        world->changed.items,      world->unlinked.items,
+        world->moving.items,       world->altered.items,      world->mortals.items,
+        world->members.items,      world->islands.items,      world->search.items,
+        world->found_actors.items, world->found_hits.items,   world->found_contacts.items,
+        world->found_events.items, world->found_points.items, world->roamers.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(&memory, blocks[i]);
     carom_free(&memory, world);
 }
@@ -154,7 +159,9 @@ carom_stats carom_world_stats(const carom_world *world) {
 void carom_world_walk_tree(const carom_world *world, carom_tree_kind tree,
                            void (*visit)(void *context, carom_bounds box, int depth),
                            void *context) {
-    carom_index *index = world->indexes[tree == CAROM_TREE_DYNAMIC];
-    carom_index_tidy(index);
-    carom_index_walk(index, visit, context);
+    for (int i = 0; i < CAROM_INDEXES; i++) {
+        if ((i == CAROM_INDEX_STATIC) == (tree == CAROM_TREE_DYNAMIC)) continue;
+        carom_index_tidy(world->indexes[i]);
+        carom_index_walk(world->indexes[i], visit, context);
+    }
 }

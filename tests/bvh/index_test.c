@@ -51,6 +51,7 @@ static void churn(uint32_t seed, uint32_t count, const carom_allocator *allocato
         move_many(s, index);
         check(s, index);
         if (test_below(&s->rng, 4)) carom_index_tidy(index);
+        if (test_below(&s->rng, 8) == 0) carom_index_loosen(index);
     }
     check(s, index);
     carom_index_destroy(index);

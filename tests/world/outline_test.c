@@ -1,8 +1,8 @@
 // The float sieve may only skip work, and the two ways of feeding it must find the same events.
 #include "base/hash.h"
+#include "bvh/outline.h"
 #include "carom/carom.h"
 #include "support/test.h"
-#include "world/outline.h"
 
 typedef struct {
     carom_vec position, delta;

@@ -8,25 +8,31 @@
 #include "math/tolerance.h"
 #include <string.h>
 
-/// Vectors are read and written four floats at a time, so the order of the members matters.
+/// A box on a straight path. Vectors are read and written four floats at a time, so the order of
+/// the members matters, here and below.
 typedef struct {
-    /// What it is filed under: holds all of its travel for some ticks.
-    _Alignas(64) float fat_min[3];
-    float fat_max[3];
     float half[3];   ///< Half its size, with room for rounding.
     float drift[3];  ///< Half its travel.
     float middle[3]; ///< Its centre, halfway.
     float shell;     ///< Taken from `half`, this leaves a box that is wholly inside the shape.
+} carom_glide;
+
+typedef struct {
+    /// What it is filed under: holds all of its travel for some ticks.
+    _Alignas(64) float fat_min[3];
+    float fat_max[3];
+    carom_glide glide;
 } carom_outline;
 
-static inline carom_float4 carom_outline_read(const carom_outline *outline, size_t offset) {
+static inline carom_float4 carom_float4_at(const void *base, size_t offset) {
     carom_float4 v;
-    memcpy(&v, (const char *)outline + offset, sizeof v);
+    memcpy(&v, (const char *)base + offset, sizeof v);
     return v;
 }
 
 /// The fourth component is whatever comes next.
-#define CAROM_OUTLINE(outline, member) carom_outline_read(outline, offsetof(carom_outline, member))
+#define CAROM_OUTLINE(outline, member) carom_float4_at(outline, offsetof(carom_outline, member))
+#define CAROM_GLIDE(glide, member) carom_float4_at(glide, offsetof(carom_glide, member))
 
 static inline carom_float4 carom_float4_of(const carom_vec *v) {
 #ifdef __SSE2__
@@ -70,19 +76,29 @@ static inline bool carom_outline_set(carom_outline *outline, const carom_vec *po
     carom_float4 reach = half + carom_float4_abs(drift);
     bool held = carom_on_every_axis((CAROM_OUTLINE(outline, fat_min) <= middle - reach) &
                                     (middle + reach <= CAROM_OUTLINE(outline, fat_max)));
-    memcpy((char *)outline + offsetof(carom_outline, half), &half, sizeof half);
-    memcpy((char *)outline + offsetof(carom_outline, drift), &drift, sizeof drift);
-    memcpy((char *)outline + offsetof(carom_outline, middle), &middle, sizeof middle);
-    outline->shell = solid ? 2 * (doubt[0] + doubt[1] + doubt[2]) : INFINITY;
+    memcpy((char *)outline + offsetof(carom_outline, glide.half), &half, sizeof half);
+    memcpy((char *)outline + offsetof(carom_outline, glide.drift), &drift, sizeof drift);
+    memcpy((char *)outline + offsetof(carom_outline, glide.middle), &middle, sizeof middle);
+    outline->glide.shell = solid ? 2 * (doubt[0] + doubt[1] + doubt[2]) : INFINITY;
     return held;
 }
 
+/// A box round all of the travel. Its fourth components mean nothing.
+static inline carom_box carom_glide_box(const carom_glide *glide) {
+    carom_float4 reach = CAROM_GLIDE(glide, half) + carom_float4_abs(CAROM_GLIDE(glide, drift));
+    return (carom_box){CAROM_GLIDE(glide, middle) - reach, CAROM_GLIDE(glide, middle) + reach};
+}
+
 /// True if the two are surely apart all through the pass, or surely overlap all through it.
-static inline bool carom_outlines_stay(const carom_outline *a, const carom_outline *b) {
-    carom_float4 apart = carom_float4_abs(CAROM_OUTLINE(a, middle) - CAROM_OUTLINE(b, middle));
-    carom_float4 drift = carom_float4_abs(CAROM_OUTLINE(a, drift) - CAROM_OUTLINE(b, drift));
-    carom_float4 depth = CAROM_OUTLINE(a, half) + CAROM_OUTLINE(b, half) - apart;
+static inline bool carom_glides_stay(const carom_glide *a, const carom_glide *b) {
+    carom_float4 apart = carom_float4_abs(CAROM_GLIDE(a, middle) - CAROM_GLIDE(b, middle));
+    carom_float4 drift = carom_float4_abs(CAROM_GLIDE(a, drift) - CAROM_GLIDE(b, drift));
+    carom_float4 depth = CAROM_GLIDE(a, half) + CAROM_GLIDE(b, half) - apart;
     bool meet = carom_on_every_axis(depth + drift >= 0);
     bool inside = carom_on_every_axis(depth - drift > a->shell + b->shell);
     return meet == inside;
+}
+
+static inline bool carom_outlines_stay(const carom_outline *a, const carom_outline *b) {
+    return carom_glides_stay(&a->glide, &b->glide);
 }

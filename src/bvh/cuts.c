@@ -1,0 +1,60 @@
+#include "bvh/cuts.h"
+#include <string.h>
+
+enum { SAMPLES_PER_STRIP = 2 }; ///< At the least.
+
+void carom_sample_weigh(carom_sample *sample) {
+    carom_int4 meetings = {0};
+    for (size_t i = 0; i < sample->count; i++) {
+        carom_box box = sample->boxes[i];
+        carom_int4 rank = {0};
+        for (size_t k = 0; k < i; k++) {
+            const carom_box *other = &sample->boxes[k];
+            carom_int4 later = other->min <= box.min; // -1 where it is true.
+            rank -= later;
+            sample->ranks[k] += later + 1;
+            meetings -= (other->min <= box.max) & (box.min <= other->max);
+        }
+        sample->ranks[i] = rank;
+    }
+    float pairs = (float)(sample->count * sample->count) / 2;
+    for (int axis = 0; axis < 3; axis++) {
+        sample->crowding[axis] = ((float)meetings[axis] + 0.5F) / pairs;
+        int place = axis;
+        for (; place > 0 && meetings[sample->axes[place - 1]] > meetings[axis]; place--)
+            sample->axes[place] = sample->axes[place - 1];
+        sample->axes[place] = axis;
+    }
+}
+
+carom_box carom_sample_extent(const carom_sample *sample) {
+    int32_t strays = (int32_t)(sample->count / 16), last = (int32_t)sample->count - 1 - strays;
+    carom_box box = {0};
+    for (size_t i = 0; i < sample->count; i++) {
+        box.min = carom_float4_select(sample->ranks[i] == strays, sample->boxes[i].min, box.min);
+        box.max = carom_float4_select(sample->ranks[i] == last, sample->boxes[i].min, box.max);
+    }
+    return box;
+}
+
+void carom_cuts_choose(carom_cuts *cuts, const carom_sample *sample, int axis, float strips) {
+    size_t wanted = (size_t)carom_clamp(strips + 0.5F, 1, CAROM_MOST_STRIPS);
+    if (wanted > sample->count / SAMPLES_PER_STRIP) wanted = sample->count / SAMPLES_PER_STRIP;
+    *cuts = (carom_cuts){.axis = axis, .strips = 1};
+    if (wanted < 2) return;
+    float faces[CAROM_MOST_SAMPLES];
+    for (size_t i = 0; i < sample->count; i++)
+        faces[sample->ranks[i][axis]] = sample->boxes[i].min[axis];
+    float low = faces[sample->count / wanted / 2];
+    float high = faces[sample->count - 1 - sample->count / wanted / 2];
+    cuts->start = low;
+    cuts->scale = (CAROM_CUT_CELLS - 1) / (high - low + CAROM_LEAST_EXTENT);
+    size_t filled = 0;
+    for (size_t i = 1; i < wanted; i++) {
+        size_t cell = (size_t)((faces[i * sample->count / wanted] - low) * cuts->scale);
+        if (cell <= filled) continue;
+        memset(cuts->strip_of + filled, (int)cuts->strips++ - 1, cell - filled);
+        filled = cell;
+    }
+    memset(cuts->strip_of + filled, (int)cuts->strips - 1, CAROM_CUT_CELLS - filled);
+}

@@ -1,0 +1,56 @@
+// Where to cut a crowd of boxes into strips, judged from a sample of it. Only speed depends on it.
+#pragma once
+#include "bvh/box.h"
+
+enum { CAROM_MOST_STRIPS = 64, CAROM_MOST_SAMPLES = 512, CAROM_CUT_CELLS = 512 };
+
+/// Added to a length that is divided by.
+#define CAROM_LEAST_EXTENT 1e-6F
+
+/// Turns a coordinate into a whole number from `least` to `most`, and never a greater into a less.
+/// Each of the four components is a ruler of its own.
+typedef struct {
+    carom_float4 start, scale, least, most;
+} carom_ruler;
+
+/// A strip is a run of equal cells. The first and the last have no outer end.
+typedef struct {
+    int axis;
+    uint32_t strips;
+    float start, scale;
+    uint8_t strip_of[CAROM_CUT_CELLS];
+} carom_cuts;
+
+typedef struct {
+    size_t count;
+    carom_box boxes[CAROM_MOST_SAMPLES];
+
+    // What `carom_sample_weigh` works out.
+    carom_int4 ranks[CAROM_MOST_SAMPLES]; ///< Each box's place by its low face, on each axis.
+    float crowding[3];                    ///< The chance that two boxes meet along each axis.
+    int axes[3];                          ///< The least crowded first.
+} carom_sample;
+
+/// Which of `total` things to take as the sample's box `index`. It does not fall in step with a
+/// grid.
+static inline size_t carom_sample_pick(const carom_sample *sample, size_t index, size_t total) {
+    uint64_t jitter = (uint32_t)(index * 0x9e3779b9U) >> 16;
+    return (size_t)((((uint64_t)index << 16 | jitter) * total >> 16) / sample->count);
+}
+
+void carom_sample_weigh(carom_sample *sample);
+/// The box round the low corners of all but the outermost, which may be strays far from the rest.
+carom_box carom_sample_extent(const carom_sample *sample);
+/// Cuts the axis into about `strips` that hold as many boxes as each other.
+void carom_cuts_choose(carom_cuts *cuts, const carom_sample *sample, int axis, float strips);
+
+static inline carom_int4 carom_ruler_read(const carom_ruler *ruler, carom_float4 values) {
+    carom_float4 marks = carom_float4_most((values - ruler->start) * ruler->scale, ruler->least);
+    return __builtin_convertvector(carom_float4_least(marks, ruler->most), carom_int4);
+}
+
+/// Gives cells, in every component.
+static inline carom_ruler carom_cuts_ruler(const carom_cuts *cuts) {
+    return (carom_ruler){carom_float4_splat(cuts->start), carom_float4_splat(cuts->scale),
+                         carom_float4_splat(0), carom_float4_splat(CAROM_CUT_CELLS - 1)};
+}

@@ -1,0 +1,174 @@
+#include "bvh/join.h"
+#include "bvh/slab.h"
+
+enum {
+    RUN = 2048, ///< Items that are sorted by slab together.
+    /// A slab has two groups: the boxes within it, and those that also reach the next. The last
+    /// group is of those that reach farther.
+    LONG_GROUP = 2 * CAROM_MOST_STRIPS,
+    SMALLEST_SLAB = 1024,
+    ITEMS_PER_SAMPLE = 128,
+    AHEAD = 48,
+};
+
+/// A slab is no thinner than this many boxes, or too many would be in two.
+static const float THINNEST = 5;
+
+/// Where each group of a run starts, and the last one ends.
+typedef struct {
+    uint16_t starts[LONG_GROUP + 2];
+} run_groups;
+
+struct carom_join {
+    carom_allocator allocator;
+    carom_workers *workers;
+    CAROM_ARRAY(carom_glider) gliders; ///< Run by run, and group by group within a run.
+    CAROM_ARRAY(run_groups) runs;
+
+    // Of the call under way.
+    const carom_outline *outlines;
+    const uint32_t *items;
+    carom_cuts cuts;
+    carom_slab_job job;
+
+    uint32_t threads;
+    carom_slab slabs[]; ///< One for each thread.
+};
+
+carom_join *carom_join_create(const carom_allocator *allocator, carom_workers *workers,
+                              uint32_t threads) {
+    carom_join *join = carom_allocate(allocator, 1, sizeof *join + threads * sizeof(carom_slab));
+    if (!join) return NULL;
+    join->allocator = carom_allocator_or_default(allocator);
+    join->workers = workers;
+    join->threads = threads;
+    return join;
+}
+
+void carom_join_destroy(carom_join *join) {
+    if (!join) return;
+    carom_allocator allocator = join->allocator;
+    for (uint32_t i = 0; i < join->threads; i++) carom_slab_free(&join->slabs[i], &allocator);
+    carom_free(&allocator, join->gliders.items);
+    carom_free(&allocator, join->runs.items);
+    carom_free(&allocator, join);
+}
+
+static void cut_slabs(carom_join *join) {
+    size_t count = join->gliders.count;
+    carom_sample sample;
+    sample.count = (size_t)carom_clamp((double)count / ITEMS_PER_SAMPLE, 1, CAROM_MOST_SAMPLES);
+    for (size_t i = 0; i < sample.count; i++)
+        sample.boxes[i] = carom_glide_box(
+            &join->outlines[join->items[carom_sample_pick(&sample, i, count)]].glide);
+    carom_sample_weigh(&sample);
+    float most = (float)count / SMALLEST_SLAB;
+    float possible = 2 / (THINNEST * sample.crowding[sample.axes[0]]);
+    carom_cuts_choose(&join->cuts, &sample, sample.axes[0], possible < most ? possible : most);
+}
+
+typedef struct {
+    uint32_t first, last;
+} slab_range;
+
+static inline slab_range slabs_of(const carom_cuts *cuts, const carom_ruler *ruler,
+                                  const carom_glide *glide) {
+    float reach = glide->half[cuts->axis] + fabsf(glide->drift[cuts->axis]);
+    float middle = glide->middle[cuts->axis];
+    carom_int4 cells = carom_ruler_read(ruler, (carom_float4){middle - reach, middle + reach});
+    return (slab_range){cuts->strip_of[(uint32_t)cells[0]], cuts->strip_of[(uint32_t)cells[1]]};
+}
+
+static void sort_run(const carom_join *join, size_t run) {
+    const uint32_t *items = join->items + run * RUN;
+    const carom_outline *outlines = join->outlines;
+    size_t count = join->gliders.count - run * RUN < RUN ? join->gliders.count - run * RUN : RUN;
+    const carom_cuts cuts = join->cuts;
+    const carom_ruler ruler = carom_cuts_ruler(&cuts);
+    uint16_t groups[RUN];
+    uint32_t next[LONG_GROUP + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) __builtin_prefetch(&outlines[items[i + AHEAD]]);
+        slab_range slabs = slabs_of(&cuts, &ruler, &outlines[items[i]].glide);
+        uint32_t group = slabs.last - slabs.first > 1 ? LONG_GROUP : slabs.first + slabs.last;
+        groups[i] = (uint16_t)group;
+        next[group]++;
+    }
+    uint16_t *starts = join->runs.items[run].starts;
+    starts[0] = 0;
+    for (size_t group = 0; group <= LONG_GROUP; group++) {
+        starts[group + 1] = (uint16_t)(starts[group] + next[group]);
+        next[group] = starts[group];
+    }
+    carom_glider *gliders = join->gliders.items + run * RUN;
+    for (size_t i = 0; i < count; i++) {
+        carom_glider *glider = &gliders[next[groups[i]]++];
+        glider->glide = outlines[items[i]].glide;
+        glider->item = items[i];
+    }
+}
+
+static void sort_runs(void *context, uint32_t worker, size_t begin, size_t end) {
+    const carom_join *join = context;
+    (void)worker;
+    // The last outlines were made last, and may still be in a cache.
+    for (size_t run = begin; run < end; run++) sort_run(join, join->runs.count - 1 - run);
+}
+
+/// Lists those of a run that reach the slab.
+static bool gather(const carom_join *join, size_t run, size_t index, carom_slab *slab) {
+    const uint16_t *starts = join->runs.items[run].starts;
+    size_t count = slab->members.count;
+    if (!CAROM_RESERVE(&join->allocator, &slab->members, count + starts[LONG_GROUP + 1]))
+        return false;
+    uint32_t *members = slab->members.items, base = (uint32_t)(run * RUN);
+    uint32_t i = base + starts[index > 0 ? 2 * index - 1 : 0];
+    for (; i < base + starts[2 * index]; i++) members[count++] = i | CAROM_FROM_EARLIER_SLAB;
+    for (; i < base + starts[2 * index + 2]; i++) members[count++] = i;
+    const carom_ruler ruler = carom_cuts_ruler(&join->cuts);
+    for (i = base + starts[LONG_GROUP]; i < base + starts[LONG_GROUP + 1]; i++) {
+        slab_range slabs = slabs_of(&join->cuts, &ruler, &join->gliders.items[i].glide);
+        members[count] = i | (slabs.first < index ? CAROM_FROM_EARLIER_SLAB : 0);
+        count += (slabs.first <= index) & (index <= slabs.last);
+    }
+    slab->members.count = count;
+    return true;
+}
+
+static void join_slabs(void *context, uint32_t worker, size_t begin, size_t end) {
+    carom_join *join = context;
+    carom_slab *slab = &join->slabs[worker];
+    // Room for a slab well above the mean, so that a steady crowd allocates nothing.
+    size_t total = join->gliders.count, likely = 4 * total / join->cuts.strips;
+    bool whole = CAROM_RESERVE(&join->allocator, &slab->members, likely < total ? likely : total);
+    for (size_t index = begin; whole && index < end; index++) {
+        slab->members.count = 0;
+        for (size_t run = 0; whole && run < join->runs.count; run++)
+            whole = gather(join, run, index, slab);
+        whole = whole && carom_slab_join(slab, &join->job, worker);
+    }
+    slab->out_of_memory |= !whole;
+}
+
+bool carom_join_run(carom_join *join, const carom_outline *outlines, const uint32_t *items,
+                    size_t count, carom_visit_joined visit, void *context) {
+    if (count < 2) return true;
+    size_t runs = (count + RUN - 1) / RUN;
+    if (!CAROM_RESERVE(&join->allocator, &join->gliders, count) ||
+        !CAROM_RESERVE(&join->allocator, &join->runs, runs))
+        return false;
+    join->gliders.count = count;
+    join->runs.count = runs;
+    join->outlines = outlines;
+    join->items = items;
+    join->job = (carom_slab_job){&join->allocator, join->gliders.items, visit, context};
+    cut_slabs(join);
+    carom_workers_run(join->workers, runs, 1, sort_runs, join);
+    carom_workers_run(join->workers, join->cuts.strips, 1, join_slabs, join);
+    bool whole = true;
+    for (uint32_t i = 0; i < join->threads; i++) {
+        whole &= !join->slabs[i].out_of_memory;
+        join->slabs[i].out_of_memory = false;
+    }
+    return whole;
+}

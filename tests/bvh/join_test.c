@@ -1,0 +1,149 @@
+// A join reports exactly the pairs that comparing every outline with every other leaves in doubt.
+#include "base/hash.h"
+#include "bvh/join.h"
+#include "support/test.h"
+#include <stdlib.h>
+
+enum { MOST_THREADS = 3 };
+
+typedef enum {
+    CUBE,
+    PLANE,
+    LINE,
+    LATTICE,
+    CLUSTERS,
+    STRAYS,
+    MIXED,
+    RODS,
+    FAR,
+    HEAP,
+    LAYOUTS
+} layout;
+
+typedef struct {
+    uint64_t count, sum;
+} digest;
+
+static void note(digest *d, uint32_t a, uint32_t b) {
+    d->count++;
+    d->sum += carom_hash_word(carom_hash_word(0, a < b ? a : b), a < b ? b : a);
+}
+
+static void note_pairs(void *context, uint32_t worker, const carom_item_pair *pairs, size_t count) {
+    for (size_t i = 0; i < count; i++) note((digest *)context + worker, pairs[i].a, pairs[i].b);
+}
+
+static carom_vec place(test_rng *rng, layout kind, uint32_t count) {
+    carom_vec at = test_vec(rng, cbrt(count));
+    switch (kind) {
+    case PLANE: return carom_mul(test_vec(rng, sqrt(count)), (carom_vec){1, 0, 1});
+    case LINE: return (carom_vec){0, test_between(rng, 0, count), 0};
+    case LATTICE: return (carom_vec){floor(at.x), floor(at.y), floor(at.z)};
+    case CLUSTERS: return carom_add(at, carom_splat(5000.0 * test_below(rng, 3)));
+    case STRAYS: return test_below(rng, 4) ? at : test_vec(rng, pow(10, test_between(rng, 1, 7)));
+    case FAR: return carom_add(carom_scale(at, 20), (carom_vec){9e6, -9e6, 0});
+    case HEAP: return test_below(rng, count) < 200 ? CAROM_VEC_ZERO : at;
+    default: return at;
+    }
+}
+
+static carom_outline random_outline(test_rng *rng, layout kind, uint32_t count) {
+    carom_vec at = place(rng, kind, count), delta = test_vec(rng, 0.1);
+    carom_vec half = carom_add(test_vec(rng, 0.25), carom_splat(0.5));
+    if (kind == LATTICE) half = carom_splat(0.5);
+    if (kind == MIXED) half = carom_scale(half, pow(10, test_between(rng, -2, 0.5)));
+    if (kind == MIXED && test_below(rng, 200) == 0) half = carom_splat(500);
+    if (kind == RODS) delta = test_vec(rng, test_below(rng, 4) ? 0 : 30);
+    carom_outline outline = {0};
+    carom_outline_set(&outline, &at, &(carom_bounds){carom_negate(half), half}, &delta,
+                      test_below(rng, 4));
+    return outline;
+}
+
+typedef struct {
+    carom_outline *outlines;
+    uint32_t *items; ///< Every second outline, from the last.
+    uint32_t count;
+    digest wanted;
+} crowd;
+
+static crowd crowd_of(uint32_t seed, layout kind, uint32_t count) {
+    test_rng rng = test_rng_from(seed);
+    crowd c = {aligned_alloc(64, (2 * (size_t)count + 1) * sizeof(carom_outline)),
+               calloc(count + 1, sizeof(uint32_t)),
+               count,
+               {0}};
+    for (uint32_t i = 0; i < count; i++) {
+        c.items[i] = 2 * (count - i);
+        const carom_outline *a = &c.outlines[c.items[i]];
+        c.outlines[c.items[i]] = random_outline(&rng, kind, count);
+        carom_box box = carom_glide_box(&a->glide);
+        for (uint32_t k = 0; k < i; k++) {
+            const carom_outline *b = &c.outlines[c.items[k]];
+            if (!carom_outlines_stay(a, b) && carom_boxes_touch(box, carom_glide_box(&b->glide)))
+                note(&c.wanted, c.items[i], c.items[k]);
+        }
+    }
+    return c;
+}
+
+static void crowd_free(crowd *c) {
+    free(c->outlines);
+    free(c->items);
+}
+
+/// False if it ran out of memory.
+static bool check(carom_join *join, const crowd *c, uint32_t seed) {
+    digest found[MOST_THREADS] = {0};
+    if (!carom_join_run(join, c->outlines, c->items, c->count, note_pairs, found)) return false;
+    for (int i = 1; i < MOST_THREADS; i++) {
+        found->count += found[i].count;
+        found->sum += found[i].sum;
+    }
+    if (found->count != c->wanted.count || found->sum != c->wanted.sum)
+        fail_msg("seed %u: %lu pairs, not the %lu wanted", seed, found->count, c->wanted.count);
+    return true;
+}
+
+TEST(a_join_matches_brute_force_in_every_layout) {
+    const uint32_t counts[] = {0, 1, 2, 9, 70, 600, 2049, 6500};
+    uint64_t pairs = 0;
+    for (uint32_t threads = 1, seed = 0; seed < LAYOUTS * 8; seed++, threads = threads % 3 + 1) {
+        carom_workers *workers = carom_workers_create(NULL, threads);
+        carom_join *join = carom_join_create(NULL, workers, threads);
+        crowd c = crowd_of(seed, seed % LAYOUTS, counts[seed / LAYOUTS]);
+        assert_true(check(join, &c, seed));
+        pairs += c.wanted.count;
+        crowd_free(&c);
+        carom_join_destroy(join);
+        carom_workers_destroy(workers);
+    }
+    assert_true(pairs > 100000);
+}
+
+TEST(a_join_that_ran_out_of_memory_can_be_run_again) {
+    crowd c = crowd_of(1, MIXED, 3000);
+    carom_workers *workers = carom_workers_create(NULL, 1);
+    size_t refuse = 2;
+    for (bool refused = true; refused; refuse++) {
+        test_memory memory = {.refuse = refuse};
+        carom_allocator allocator = test_allocator(&memory);
+        carom_join *join = carom_join_create(&allocator, workers, 1);
+        refused = !check(join, &c, 1);
+        assert_int_equal(refused, memory.requests >= refuse);
+        assert_true(check(join, &c, 1));
+        carom_join_destroy(join);
+        assert_int_equal(memory.live, 0);
+    }
+    assert_true(refuse > 8);
+    carom_workers_destroy(workers);
+    crowd_free(&c);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_join_matches_brute_force_in_every_layout),
+        cmocka_unit_test(a_join_that_ran_out_of_memory_can_be_run_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
