@@ -85,7 +85,7 @@ carom_status carom_contents_read(const char *path, carom_contents *bytes, carom_
     return status;
 }
 
-static size_t write_utf8(char *out, uint32_t code) {
+size_t carom_write_utf8(char *out, uint32_t code) {
     static const uint32_t leads[] = {0, 0xc0, 0xe0, 0xf0};
     size_t extra = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
     out[0] = (char)(leads[extra] | code >> 6 * extra);
@@ -103,10 +103,9 @@ bool carom_contents_decode(carom_contents *bytes) {
     uint32_t surrogate = 0;
     for (size_t i = 2; i + 1 < bytes->size; i += 2) {
         uint32_t code = (uint32_t)in[i + !big] << 8 | in[i + big];
-        if (surrogate && code >> 10 == 0x37)
-            code = 0x10000 + ((surrogate & 0x3ff) << 10 | (code & 0x3ff));
+        if (surrogate && code >> 10 == 0x37) code = carom_join_surrogates(surrogate, code);
         surrogate = code >> 10 == 0x36 ? code : 0;
-        if (!surrogate) size += write_utf8(out + size, code);
+        if (!surrogate) size += carom_write_utf8(out + size, code);
     }
     out[size] = '\0';
     free(bytes->data);

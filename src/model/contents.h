@@ -21,6 +21,13 @@ carom_status carom_contents_read(const char *path, carom_contents *bytes, carom_
 /// Turns UTF-16 into UTF-8, and leaves anything else alone. False when out of memory.
 bool carom_contents_decode(carom_contents *bytes);
 
+/// Writes a character in up to 4 bytes, and returns how many.
+size_t carom_write_utf8(char *out, uint32_t code);
+
+static inline uint32_t carom_join_surrogates(uint32_t first, uint32_t second) {
+    return 0x10000 + ((first & 0x3ff) << 10 | (second & 0x3ff));
+}
+
 /// The length of the UTF-8 byte-order mark that `at` starts with, or 0.
 static inline size_t carom_mark_length(const char *at) {
     return at[0] == '\xef' && at[1] == '\xbb' && at[2] == '\xbf' ? 3 : 0;

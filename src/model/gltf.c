@@ -1,11 +1,10 @@
 // Checks a glTF or GLB before Assimp reads it. Assimp gives no cause for broken JSON, and misreads
 // in silence the extensions that it does not know.
+#include "model/gltf.h"
 #include "base/error.h"
 #include "model/binary.h"
-#include "model/import.h"
 
 #define MAX_DEPTH 200
-#define GLB_HEADER_SIZE 20 ///< With that of the first chunk, which is the JSON.
 
 typedef struct {
     carom_scanner text;
@@ -44,14 +43,12 @@ static carom_status check_extension(checker *c, carom_word name) {
     carom_shown_word shown = carom_word_show(name);
     bool for_looks = strstr(shown.text, "_texture") || strstr(shown.text, "_material") ||
                      strstr(shown.text, "_lights") || strstr(shown.text, "_technique");
-    bool known =
-        carom_word_is(name, "khr_draco_mesh_compression") || carom_word_is(name, "khr_binary_gltf");
-    // Files do not mark this one as required, but without it all copies but one are lost.
-    bool needed = carom_word_is(c->section, "extensionsrequired") ||
-                  (carom_word_is(c->section, "extensionsused") &&
-                   carom_word_is(name, "ext_mesh_gpu_instancing"));
-    if (!needed || for_looks || known) return CAROM_OK;
-    bool compresses = strstr(shown.text, "compression") || strstr(shown.text, "quantization");
+    static const char *const known[] = {"khr_draco_mesh_compression", "khr_binary_gltf",
+                                        "khr_mesh_quantization", "ext_mesh_gpu_instancing"};
+    if (for_looks || !carom_word_is(c->section, "extensionsrequired")) return CAROM_OK;
+    for (size_t i = 0; i < CAROM_COUNT_OF(known); i++)
+        if (carom_word_is(name, known[i])) return CAROM_OK;
+    bool compresses = strstr(shown.text, "compression");
     return CAROM_SCANNER_FAIL(&c->text, "the %s %s is not supported; export without it",
                               compresses ? "compression" : "extension", shown.text);
 }
@@ -106,15 +103,15 @@ static carom_status check_value(checker *c, carom_word key, int depth) {
 /// Narrows `text` to the JSON of a GLB, which has no lines to count.
 static carom_status open_glb(carom_scanner *text, carom_contents bytes) {
     text->line = 0;
-    if (bytes.size < GLB_HEADER_SIZE)
+    if (bytes.size < CAROM_GLB_HEADER_SIZE)
         return CAROM_SCANNER_FAIL(text, "it is cut off inside its header");
     size_t declared = carom_binary_whole(bytes.data + 8, 4, false);
     size_t json = carom_binary_whole(bytes.data + 12, 4, false);
-    if (declared < GLB_HEADER_SIZE + json) declared = GLB_HEADER_SIZE + json;
+    if (declared < CAROM_GLB_HEADER_SIZE + json) declared = CAROM_GLB_HEADER_SIZE + json;
     if (bytes.size < declared)
         return CAROM_SCANNER_FAIL(text, "it is cut off after %zu of its %zu bytes", bytes.size,
                                   declared);
-    text->at += GLB_HEADER_SIZE;
+    text->at += CAROM_GLB_HEADER_SIZE;
     text->end = text->at + json;
     return CAROM_OK;
 }

@@ -1,12 +1,13 @@
 // The child's side of an import: its limits, and the files that Assimp sees. It frees nothing that
 // the end of the process frees.
 #include "base/error.h"
-#include "model/import.h"
+#include "model/gltf.h"
 #include <assimp/cfileio.h>
 #include <ctype.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,13 +22,6 @@
 
 /// The name that Assimp is given, so that the contents choose its reader and no path confuses it.
 static const char *const aliases[] = {"carom-model.gltf", "carom-model.glb", "carom-model.fbx"};
-
-typedef struct {
-    carom_import_job *job;
-    rlim_t inherited_memory, bytes_read;
-    carom_error missing; ///< Why the first file that could not be read was not.
-    carom_error logged;  ///< The last error in Assimp's log.
-} importer;
 
 typedef struct {
     struct aiFile handle;
@@ -51,10 +45,29 @@ void carom_import_send_text(carom_import_job *job, carom_import_message kind, co
     carom_import_append(job, text, length);
 }
 
-_Noreturn void carom_import_fail(carom_import_job *job, const carom_error *error) {
-    carom_import_send_text(job, CAROM_IMPORT_FAILED, error->message);
+_Noreturn void carom_import_fail(carom_import_job *job, size_t line, const char *format, ...) {
+    carom_error error;
+    char cause[sizeof error.message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    carom_error_at(&error, job->path, line, "%s", cause);
+    for (char *at = error.message; *at; at++)
+        if ((unsigned char)*at < ' ') *at = ' ';
+    carom_import_send_text(job, CAROM_IMPORT_FAILED, error.message);
     (void)carom_channel_flush(&job->channel);
     _exit(0);
+}
+
+void carom_import_need(carom_import_job *job, bool has_memory) {
+    if (!has_memory) carom_import_fail(job, 0, "out of memory");
+}
+
+void *carom_import_allocate(carom_import_job *job, size_t count, size_t size) {
+    void *block = carom_allocate(NULL, count, size);
+    carom_import_need(job, block != NULL);
+    return block;
 }
 
 static void set_limit(int resource, rlim_t most) {
@@ -64,12 +77,12 @@ static void set_limit(int resource, rlim_t most) {
     (void)setrlimit(resource, &limit);
 }
 
-static void allow_for(importer *self, size_t bytes) {
-    self->bytes_read += bytes;
-    set_limit(RLIMIT_CPU, BASE_SECONDS + self->bytes_read / BYTES_PER_SECOND);
-    if (self->inherited_memory > 0)
+static void allow_for(carom_import_job *job, size_t bytes) {
+    job->bytes_read += bytes;
+    set_limit(RLIMIT_CPU, BASE_SECONDS + job->bytes_read / BYTES_PER_SECOND);
+    if (job->inherited_memory > 0)
         set_limit(RLIMIT_AS,
-                  self->inherited_memory + BASE_MEMORY + self->bytes_read * MEMORY_PER_BYTE);
+                  job->inherited_memory + BASE_MEMORY + job->bytes_read * MEMORY_PER_BYTE);
 }
 
 /// The size of the process's address space, or 0 where the system does not tell.
@@ -121,23 +134,22 @@ static enum aiReturn seek(struct aiFile *handle, size_t offset, enum aiOrigin or
     return aiReturn_SUCCESS;
 }
 
-static bool read_beside(importer *self, const char *name, carom_contents *bytes) {
-    carom_import_job *job = self->job;
+static bool read_beside(carom_import_job *job, const char *name, carom_contents *bytes) {
     char path[PATH_MAX];
     if (!carom_path_beside(job->path, (carom_word){name, strlen(name)}, path, sizeof path))
         return false;
     carom_import_send_text(job, CAROM_IMPORT_FILE, path);
     if (!carom_channel_await(&job->channel)) _exit(0);
-    if (carom_contents_read(path, bytes,
-                            self->missing.status == CAROM_OK ? &self->missing : NULL) != CAROM_OK)
+    if (carom_contents_read(path, bytes, job->missing.status == CAROM_OK ? &job->missing : NULL) !=
+        CAROM_OK)
         return false;
-    self->missing.status = CAROM_OK;
-    allow_for(self, bytes->size);
+    job->missing.status = CAROM_OK;
+    allow_for(job, bytes->size);
     return true;
 }
 
 /// A glTF names files by URI, where %20 is a space. Some exporters write plain names all the same.
-static bool read_uri(importer *self, const char *uri, carom_contents *bytes) {
+static bool read_uri(carom_import_job *job, const char *uri, carom_contents *bytes) {
     char name[PATH_MAX];
     size_t length = 0;
     for (const char *at = uri; *at && length + 1 < sizeof name; at++) {
@@ -147,18 +159,26 @@ static bool read_uri(importer *self, const char *uri, carom_contents *bytes) {
         if (escaped) at += 2;
     }
     name[length] = '\0';
-    return read_beside(self, name, bytes) ||
-           (strcmp(name, uri) != 0 && read_beside(self, uri, bytes));
+    return read_beside(job, name, bytes) ||
+           (strcmp(name, uri) != 0 && read_beside(job, uri, bytes));
+}
+
+carom_contents carom_import_read(carom_import_job *job, const char *uri) {
+    carom_contents bytes;
+    if (read_uri(job, uri, &bytes)) return bytes;
+    carom_import_fail(job, 0, "it needs %s",
+                      job->missing.status == CAROM_OK ? uri : job->missing.message);
 }
 
 static struct aiFile *open_named(struct aiFileIO *io, const char *name, const char *mode) {
-    importer *self = (importer *)(void *)io->UserData;
-    carom_contents bytes = self->job->bytes;
+    carom_import_job *job = (carom_import_job *)(void *)io->UserData;
     while (strncmp(name, "./", 2) == 0) name += 2;
     if (mode[0] != 'r') return NULL;
-    bool own = strcmp(name, aliases[self->job->format]) == 0;
+    bool is_extra = job->extra.data && strcmp(name, CAROM_IMPORT_EXTRA) == 0;
+    bool own = is_extra || strcmp(name, aliases[job->format]) == 0;
+    carom_contents bytes = is_extra ? job->extra : job->bytes;
     open_file *file = malloc(sizeof *file);
-    if (!file || (!own && !read_uri(self, name, &bytes))) {
+    if (!file || (!own && !read_uri(job, name, &bytes))) {
         free(file);
         return NULL;
     }
@@ -181,25 +201,19 @@ static void close_file(struct aiFileIO *io, struct aiFile *handle) {
 static _Noreturn void fail(carom_import_job *job, const char *lead, const char *cause) {
     const char *line = strstr(cause, "line "); // Assimp's FBX reader gives one for a text file.
     bool located = line && strncmp(cause, "FBX-", 4) == 0;
-    carom_error error;
-    carom_error_at(&error, job->path, located ? strtoul(line + 5, NULL, 10) : 0, "%s%s", lead,
-                   cause);
-    for (char *at = error.message; *at; at++)
-        if ((unsigned char)*at < ' ') *at = ' ';
-    carom_import_fail(job, &error);
+    carom_import_fail(job, located ? strtoul(line + 5, NULL, 10) : 0, "%s%s", lead, cause);
 }
 
 /// Assimp drops a glTF's bad faces, or all of an FBX's bad mesh, and says so only in its log.
 static void watch_log(const char *message, char *context) {
-    importer *self = (importer *)(void *)context;
-    if (strstr(message, "out-of-range indices"))
-        fail(self->job, "", "a vertex index is out of range");
+    carom_import_job *job = (carom_import_job *)(void *)context;
+    if (strstr(message, "out-of-range indices")) fail(job, "", "a vertex index is out of range");
     const char *cause = strstr(message, "FBX-");
     if (cause && strncmp(message, "Error", 5) == 0)
-        carom_error_set(&self->logged, CAROM_INVALID, "%.*s", (int)strcspn(cause, "\n"), cause);
+        carom_error_set(&job->logged, CAROM_INVALID, "%.*s", (int)strcspn(cause, "\n"), cause);
     if (strstr(message, "failed to read source object for incoming Model link") &&
-        !strstr(self->logged.message, "aterial"))
-        fail(self->job, "a mesh is damaged: ", self->logged.message);
+        !strstr(job->logged.message, "aterial"))
+        fail(job, "a mesh is damaged: ", job->logged.message);
 }
 
 /// Keeps the socket off the standard streams, which then go nowhere.
@@ -213,12 +227,13 @@ static void silence(carom_channel *channel) {
 _Noreturn void carom_import_run(carom_import_job *job) {
     detach();
     silence(&job->channel);
-    importer self = {.job = job, .inherited_memory = memory_in_use()};
-    allow_for(&self, job->bytes.size);
-    job->attach_log(&(struct aiLogStream){watch_log, (char *)&self});
-    struct aiFileIO io = {open_named, close_file, (char *)&self};
+    job->inherited_memory = memory_in_use();
+    allow_for(job, job->bytes.size);
+    if (job->format != CAROM_IMPORT_FBX) carom_gltf_mend(job);
+    job->attach_log(&(struct aiLogStream){watch_log, (char *)job});
+    struct aiFileIO io = {open_named, close_file, (char *)job};
     const struct aiScene *scene = job->import_file(aliases[job->format], 0, &io);
-    if (!scene && self.missing.status != CAROM_OK) fail(job, "it needs ", self.missing.message);
+    if (!scene && job->missing.status != CAROM_OK) fail(job, "it needs ", job->missing.message);
     const char *cause = scene ? NULL : job->last_error();
     if (!scene)
         fail(job, "it is damaged, cut off or of an unsupported version: ", cause ? cause : "");

@@ -2,6 +2,7 @@
 // mark collision, and it applies no units or axes. Transforms are composed in double precision.
 #include "model/import.h"
 #include <assimp/scene.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -125,11 +126,10 @@ static carom_vec vertex_of(const struct aiMesh *mesh, unsigned index) {
 }
 
 /// In glTF, a skinned mesh is placed by its joints and not by its own node. NULL if it has none.
-static blend *skin(const carom_import_job *job, const struct aiScene *scene,
-                   const struct aiMesh *mesh) {
+static blend *skin(carom_import_job *job, const struct aiScene *scene, const struct aiMesh *mesh) {
     if (job->format == CAROM_IMPORT_FBX || mesh->mNumBones == 0) return NULL;
-    blend *blends = carom_allocate(NULL, mesh->mNumVertices, sizeof *blends);
-    for (unsigned i = 0; blends && i < mesh->mNumBones; i++) {
+    blend *blends = carom_import_allocate(job, mesh->mNumVertices, sizeof *blends);
+    for (unsigned i = 0; i < mesh->mNumBones; i++) {
         const struct aiBone *bone = mesh->mBones[i];
         const struct aiNode *joint = node_named(scene->mRootNode, bone->mName.data);
         affine world = world_of(joint);
@@ -180,34 +180,69 @@ static size_t triangles_in(const struct aiMesh *mesh) {
     return count;
 }
 
+/// Gives the node's name as the file has it, and returns its instances.
+static carom_import_copies identify(const carom_import_job *job, const struct aiNode *node,
+                                    const char **name) {
+    char *colon = NULL;
+    size_t number = strtoul(node->mName.data, &colon, 10);
+    bool numbered = *colon == ':' && number < job->node_count;
+    *name = numbered ? colon + 1 : node->mName.data;
+    return numbered ? job->copies[number] : (carom_import_copies){.count = 1};
+}
+
+static carom_vec vec_at(const float *floats) {
+    return (carom_vec){floats[0], floats[1], floats[2]};
+}
+
+static affine instance_of(const affine *node, const carom_import_copies *copies, size_t index) {
+    const float *turn =
+        copies->rotations ? &copies->rotations[4 * index] : (const float[]){0, 0, 0, 1};
+    carom_mat local =
+        carom_mat_from(carom_quat_normalized((carom_quat){turn[0], turn[1], turn[2], turn[3]}),
+                       copies->scales ? vec_at(&copies->scales[3 * index]) : carom_splat(1));
+    return (affine){{carom_mat_apply(&node->linear, local.x),
+                     carom_mat_apply(&node->linear, local.y),
+                     carom_mat_apply(&node->linear, local.z)},
+                    moved(node, copies->translations ? vec_at(&copies->translations[3 * index])
+                                                     : CAROM_VEC_ZERO)};
+}
+
 /// Counts every instance, and stops soon after it passes the limit.
-static size_t triangles_under(const struct aiScene *scene, const struct aiNode *node,
-                              size_t count) {
+static size_t triangles_under(const carom_import_job *job, const struct aiScene *scene,
+                              const struct aiNode *node, size_t count) {
+    size_t copies = identify(job, node, &(const char *){0}).count;
     for (unsigned i = 0; i < node->mNumMeshes && count <= CAROM_MAX_TRIANGLES; i++)
-        count += triangles_in(scene->mMeshes[node->mMeshes[i]]);
+        count += copies * triangles_in(scene->mMeshes[node->mMeshes[i]]);
     for (unsigned i = 0; i < node->mNumChildren; i++)
-        count = triangles_under(scene, node->mChildren[i], count);
+        count = triangles_under(job, scene, node->mChildren[i], count);
     return count;
+}
+
+static void send_meshes(carom_import_job *job, const struct aiScene *scene,
+                        const struct aiNode *node, const char *name, const affine *world) {
+    bool mirrored = carom_dot(carom_cross(world->linear.x, world->linear.y), world->linear.z) < 0;
+    bool begun = false;
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = scene->mMeshes[node->mMeshes[i]];
+        if (triangles_in(mesh) == 0) continue;
+        if (!begun) carom_import_send_text(job, CAROM_IMPORT_NODE, name);
+        begun = true;
+        carom_model_color color = base_color(job, scene, mesh->mMaterialIndex);
+        carom_import_send(job, CAROM_IMPORT_MESH, &color, sizeof color);
+        send_vertices(job, scene, mesh, world);
+        send_faces(job, mesh, mirrored);
+    }
 }
 
 static void send_node(carom_import_job *job, const struct aiScene *scene, const struct aiNode *node,
                       const affine *parent) {
     affine world = composed(parent, &node->mTransformation);
-    bool mirrored = carom_dot(carom_cross(world.linear.x, world.linear.y), world.linear.z) < 0;
-    if (node->mNumMeshes > 0) {
-        // Assimp names a glTF's nameless node after its index. Its mesh's name says more.
-        bool nameless = strncmp(node->mName.data, "nodes[", strlen("nodes[")) == 0;
-        carom_import_send_text(job, CAROM_IMPORT_NODE,
-                               nameless ? scene->mMeshes[node->mMeshes[0]]->mName.data
-                                        : node->mName.data);
-    }
-    for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        const struct aiMesh *mesh = scene->mMeshes[node->mMeshes[i]];
-        if (triangles_in(mesh) == 0) continue;
-        carom_model_color color = base_color(job, scene, mesh->mMaterialIndex);
-        carom_import_send(job, CAROM_IMPORT_MESH, &color, sizeof color);
-        send_vertices(job, scene, mesh, &world);
-        send_faces(job, mesh, mirrored);
+    const char *name = NULL;
+    carom_import_copies copies = identify(job, node, &name);
+    for (size_t i = 0; node->mNumMeshes > 0 && i < copies.count; i++) {
+        affine placed = instance_of(&world, &copies, i);
+        send_meshes(job, scene, node, *name ? name : scene->mMeshes[node->mMeshes[0]]->mName.data,
+                    &placed);
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
         send_node(job, scene, node->mChildren[i], &world);
@@ -215,13 +250,9 @@ static void send_node(carom_import_job *job, const struct aiScene *scene, const 
 
 void carom_import_send_scene(carom_import_job *job, const struct aiScene *scene) {
     if (!scene->mRootNode) return;
-    if (triangles_under(scene, scene->mRootNode, 0) > CAROM_MAX_TRIANGLES) {
-        carom_error error;
-        carom_error_at(&error, job->path, 0,
-                       "its instances have more triangles than the limit of %d",
-                       CAROM_MAX_TRIANGLES);
-        carom_import_fail(job, &error);
-    }
+    if (triangles_under(job, scene, scene->mRootNode, 0) > CAROM_MAX_TRIANGLES)
+        carom_import_fail(job, 0, "its instances have more triangles than the limit of %d",
+                          CAROM_MAX_TRIANGLES);
     if (job->format == CAROM_IMPORT_FBX) send_fbx_placement(job, scene);
     affine identity = world_of(NULL);
     send_node(job, scene, scene->mRootNode, &identity);

@@ -43,9 +43,7 @@ static void write_json(draft *file, const char *uri, const char *rest) {
         "'indices': 1}]}],\n"
         "%s}",
         uri, rest);
-    for (char *quote = file->data;
-         (quote = memchr(quote, '\'', file->size - (size_t)(quote - file->data)));)
-        *quote = '"';
+    draft_double_quotes(file);
 }
 
 static const char *gltf_with(const buffer *data, const char *rest) {
@@ -104,29 +102,38 @@ TEST(a_skinned_mesh_is_placed_by_its_joints) {
     carom_model_release(model);
 }
 
-TEST(a_file_that_brings_assimp_down_is_only_an_error) {
-    // Assimp 5.2 follows a null pointer when a skin has no bind matrices. A later one may read it.
-    const char *path =
-        gltf_with(&tetrahedron, "'skins': [{'joints': [0]}], 'nodes': [{'mesh': 3, 'skin': 0}]");
-    carom_model *model = NULL;
-    if (carom_model_load(path, NULL, NULL, &model, NULL) == CAROM_OK)
-        assert_near(enclosed_volume(model), 1, 1e-6);
-    else
-        assert_rejected(path, ": Assimp crashed on it");
+TEST(each_of_two_characters_follows_its_own_joints_whatever_their_names) {
+    const char *const names[] = {"'name': 'hip', ", "", "'name': '', ", "'name': '1:', "};
+    for (size_t i = 0; i < CAROM_COUNT_OF(names); i++) {
+        draft rest = {0};
+        draft_print(&rest,
+                    "'skins': [{'joints': [3], 'inverseBindMatrices': 4}, {'joints': [4], "
+                    "'inverseBindMatrices': 4}], "
+                    "'nodes': [{'children': [1, 2, 3, 4, 5]}, {'mesh': 3, 'skin': 0}, {'mesh': 3, "
+                    "'skin': 1}, "
+                    "{%s'translation': [0, 1, 0]}, {%s'translation': [7, 1, 0]}, { }]",
+                    names[i], names[i]);
+        carom_model *model = load(gltf_with(&tetrahedron, rest.data), NULL);
+        assert_bounds(carom_model_describe(model)->bounds, (carom_bounds){{0, 1, 5}, {8, 3, 8}}, 0);
+        carom_model_release(model);
+    }
+}
+
+TEST(a_skin_with_no_inverse_bind_matrices_has_its_vertices_in_the_space_of_its_joints) {
+    carom_model *model =
+        load(gltf_with(&tetrahedron,
+                       "'skins': [{'joints': [2, 0]}], 'nodes': [{'children': [1, 2]}, "
+                       "{'mesh': 3, 'skin': 0, 'scale': [9, 9, 9]}, {'translation': [0, 1, 0]}]"),
+             NULL);
+    assert_bounds(carom_model_describe(model)->bounds, (carom_bounds){{0, 1, 0}, {1, 3, 3}}, 0);
     carom_model_release(model);
 }
 
 TEST(a_glb_reads_as_its_gltf_and_any_cut_is_rejected) {
     draft json = {0};
     write_json(&json, "", ONE_NODE);
-    while (json.size % 4) draft_print(&json, " ");
     draft file = {0};
-    const uint32_t header[] = {0x46546c67, 2, 28 + json.size + sizeof tetrahedron, json.size,
-                               0x4e4f534a};
-    draft_put(&file, header, sizeof header, false);
-    draft_put(&file, json.data, json.size, false);
-    draft_put(&file, (uint32_t[]){sizeof tetrahedron, 0x004e4942}, 8, false);
-    draft_put(&file, &tetrahedron, sizeof tetrahedron, false);
+    draft_glb(&file, &json, &tetrahedron, sizeof tetrahedron);
     carom_model *want = load(gltf_with(&tetrahedron, ONE_NODE), NULL);
     assert_same_model(load(scratch_bytes("100% é.GLB", file.data, file.size), NULL), want);
     carom_model_release(want);
@@ -138,10 +145,8 @@ TEST(a_bad_gltf_is_rejected_with_its_cause) {
     static const char *const cases[][2] = {
         {"'extensionsRequired': ['EXT_meshopt_compression']",
          ":14: the compression EXT_meshopt_compression is not supported"},
-        {"'extensionsRequired': ['KHR_texture_basisu', 'KHR_mesh_quantization']",
-         ":14: the compression KHR_mesh_quantization is not"},
-        {"'extensionsUsed': ['EXT_mesh_gpu_instancing']",
-         ":14: the extension EXT_mesh_gpu_instancing"},
+        {"'extensionsRequired': ['KHR_texture_basisu', 'ACME_hollow']",
+         ":14: the extension ACME_hollow is not"},
         {"\n'nodes': [{'scale': [NaN, 1, 1]}]", ":15: 'NaN' is not a finite number"},
         {"'accessors': [{'count': 4000000000}]",
          ":14: an accessor has 4000000000 items; the limit"},
@@ -243,7 +248,9 @@ int main(void) {
         cmocka_unit_test(instances_are_placed_by_their_nodes_and_keep_facing_out),
         cmocka_unit_test(a_part_is_named_by_its_node_or_else_by_its_mesh),
         cmocka_unit_test(a_skinned_mesh_is_placed_by_its_joints),
-        cmocka_unit_test(a_file_that_brings_assimp_down_is_only_an_error),
+        cmocka_unit_test(each_of_two_characters_follows_its_own_joints_whatever_their_names),
+        cmocka_unit_test(
+            a_skin_with_no_inverse_bind_matrices_has_its_vertices_in_the_space_of_its_joints),
         cmocka_unit_test(a_glb_reads_as_its_gltf_and_any_cut_is_rejected),
         cmocka_unit_test(a_bad_gltf_is_rejected_with_its_cause),
         cmocka_unit_test(the_units_and_axes_of_an_fbx_are_applied),

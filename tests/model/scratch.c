@@ -51,8 +51,27 @@ void draft_print(draft *file, const char *format, ...) {
 }
 
 void draft_put(draft *file, const void *number, size_t size, bool swapped) {
-    for (size_t i = 0; i < size; i++)
-        file->data[file->size++] = ((const char *)number)[swapped ? size - 1 - i : i];
+    char *first = memcpy(file->data + file->size, number, size), *last = first + size;
+    file->size += size;
+    for (; swapped && first < --last; first++) {
+        char held = *first;
+        *first = *last;
+        *last = held;
+    }
+}
+
+void draft_double_quotes(draft *file) {
+    for (size_t i = 0; i < file->size; i++)
+        if (file->data[i] == '\'') file->data[i] = '"';
+}
+
+void draft_glb(draft *file, draft *json, const void *buffer, size_t size) {
+    while (json->size % 4) draft_print(json, " ");
+    const uint32_t header[] = {0x46546c67, 2, 28 + json->size + size, json->size, 0x4e4f534a};
+    draft_put(file, header, sizeof header, false);
+    draft_put(file, json->data, json->size, false);
+    draft_put(file, (uint32_t[]){size, 0x004e4942}, 8, false);
+    draft_put(file, buffer, size, false);
 }
 
 void draft_box(draft *file, const char *name, carom_bounds box, const carom_transform *transform) {

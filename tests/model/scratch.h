@@ -22,6 +22,10 @@ const char *scratch_text(const char *name, const char *text);
 __attribute__((format(printf, 2, 3))) void draft_print(draft *file, const char *format, ...);
 /// Appends a number in the machine's byte order, or else in the other.
 void draft_put(draft *file, const void *number, size_t size, bool swapped);
+/// Turns each single quote into a double one, which spares JSON in C its backslashes.
+void draft_double_quotes(draft *file);
+/// Appends a whole GLB. `size` is a multiple of 4.
+void draft_glb(draft *file, draft *json, const void *buffer, size_t size);
 /// Appends an OBJ object: a box with its own vertices.
 void draft_box(draft *file, const char *name, carom_bounds box, const carom_transform *transform);
 
