@@ -74,7 +74,7 @@ void carom_finish(carom_scratch *scratch, const uint32_t *members, size_t count)
         busy = false;
         for (size_t i = 0; i < order->count; i++) {
             carom_mover *mover = order->items[i];
-            if (mover->finished_at == moves_so_far(world, mover)) continue;
+            if (sweep > 0 && mover->finished_at == moves_so_far(world, mover)) continue;
             finish(scratch, mover);
             busy = count > 1;
         }

@@ -1,13 +1,42 @@
 #include "world/grouping.h"
+#include "base/aligned.h"
 #include "base/sort.h"
 #include "world/broad.h"
 #include "world/island.h"
 #include "world/scratch.h"
 
-enum { ISLANDS_PER_BATCH = 16 };
+enum { ISLANDS_PER_BATCH = 32 };
 
 static bool is_pusher(const carom_world *world, const carom_mover *mover) {
     return carom_is(carom_body_at(world, mover->slot), CAROM_IS_PUSHER);
+}
+
+static void enrol(carom_world *world, carom_mover *mover) {
+    mover->grouped = true;
+    world->members.items[world->members.count++] = (uint32_t)(mover - world->movers.items);
+}
+
+/// Lists the mover's blockers, and brings those that are movers onto its island.
+static bool list_blockers(carom_world *world, carom_mover *mover) {
+    const carom_links *links = &carom_body_at(world, mover->slot)->links;
+    carom_slots *blockers = &world->blockers;
+    if (!CAROM_RESERVE(&world->allocator, blockers, blockers->count + links->count)) return false;
+    mover->first_blocker = blockers->count;
+    for (size_t i = 0; i < links->count; i++) {
+        if (links->items[i].response != CAROM_BLOCK) continue;
+        uint32_t slot = links->items[i].other;
+        const carom_body *body = carom_body_at(world, slot);
+        carom_mover *other = carom_mover_of(world, slot);
+        bool joins = other && !carom_is(body, CAROM_IS_PUSHER);
+        carom_bounds theirs = joins   ? other->claim
+                              : other ? other->covered
+                                      : carom_bounds_moved(body->box, body->position);
+        if (!carom_bounds_overlap(mover->claim, theirs)) continue;
+        blockers->items[blockers->count++] = slot;
+        if (joins && !other->grouped) enrol(world, other);
+    }
+    mover->blocker_count = blockers->count - mover->first_blocker;
+    return true;
 }
 
 static bool has_lower_id(const void *context, const void *a, const void *b) {
@@ -15,52 +44,69 @@ static bool has_lower_id(const void *context, const void *a, const void *b) {
     return movers[*(const uint32_t *)a].id < movers[*(const uint32_t *)b].id;
 }
 
-/// Lists the island of the mover `first`. A pusher is an island of its own, and joins no others.
-static void flood(carom_world *world, uint32_t first) {
+/// Lists the island of the mover. A pusher is an island of its own, and joins no others.
+static bool flood(carom_world *world, carom_mover *first) {
     carom_slots *members = &world->members;
-    carom_mover *movers = world->movers.items;
     size_t begin = members->count;
-    members->items[members->count++] = first;
-    movers[first].grouped = true;
-    for (size_t next = begin; next < members->count && !is_pusher(world, &movers[first]); next++) {
-        const carom_body *body = carom_body_at(world, movers[members->items[next]].slot);
-        for (size_t i = 0; i < body->links.count; i++) {
-            if (body->links.items[i].response != CAROM_BLOCK) continue;
-            carom_mover *other = carom_mover_of(world, body->links.items[i].other);
-            if (!other || other->grouped || is_pusher(world, other)) continue;
-            other->grouped = true;
-            members->items[members->count++] = (uint32_t)(other - movers);
-        }
-    }
+    enrol(world, first);
+    for (size_t next = begin; next < members->count && !is_pusher(world, first); next++)
+        if (!list_blockers(world, &world->movers.items[members->items[next]])) return false;
     carom_sort(members->items + begin, members->count - begin, sizeof(uint32_t), has_lower_id,
-               movers);
+               world->movers.items);
     world->islands.items[world->islands.count++] = (uint32_t)members->count;
+    return true;
+}
+
+static bool has_left_fat_box(const carom_world *world, const carom_mover *mover) {
+    return carom_is(carom_body_at(world, mover->slot), CAROM_IS_FILED) &&
+           !carom_bounds_enclose(carom_broad_fat(world, mover->slot), mover->reach);
+}
+
+/// Whether anything could have blocked it that it did not know of.
+static bool may_be_wrong(const carom_world *world, const carom_mover *mover) {
+    return carom_is(carom_body_at(world, mover->slot), CAROM_IS_FILED | CAROM_IS_SOLID) &&
+           !is_pusher(world, mover);
+}
+
+/// Asks for the memory of the members after the one at `index`, in two steps.
+static void fetch_ahead(const carom_world *world, size_t index) {
+    if (index + 2 >= world->members.count) return;
+    carom_fetch(&world->movers.items[world->members.items[index + 2]], sizeof(carom_mover));
+    carom_mover_fetch(world, &world->movers.items[world->members.items[index + 1]]);
 }
 
 static void move_batch(void *context, uint32_t worker, size_t begin, size_t end) {
     const carom_world *world = context;
+    const uint32_t *members = world->members.items;
     for (size_t i = begin; i < end; i++) {
         size_t first = i == 0 ? 0 : world->islands.items[i - 1];
-        carom_island_move(&world->scratch[worker], world->members.items + first,
-                          world->islands.items[i] - first);
+        size_t last = world->islands.items[i];
+        // What it reads of a mover on the way must not be another thread's.
+        if (last + 1 < world->islands.items[end - 1]) fetch_ahead(world, last - 1);
+        carom_island_move(&world->scratch[worker], members + first, last - first);
+        for (size_t k = first; k < last; k++) {
+            carom_mover *mover = &world->movers.items[members[k]];
+            mover->grouped = false;
+            mover->done =
+                !has_left_fat_box(world, mover) &&
+                (!may_be_wrong(world, mover) || carom_bounds_enclose(mover->claim, mover->reach));
+        }
     }
 }
 
-/// Checks that the mover knew of all that it passed. If not, its fat box grows, and with room to
-/// spare, since what it finds there may send it anywhere.
-static void check_reach(carom_world *world, carom_mover *mover) {
-    const carom_body *body = carom_body_at(world, mover->slot);
-    mover->grouped = false;
-    mover->done = true;
-    if (!carom_is(body, CAROM_IS_FILED) ||
-        carom_bounds_enclose(carom_broad_fat(world, mover->slot), mover->reach))
-        return;
-    mover->done = !carom_is(body, CAROM_IS_SOLID) || is_pusher(world, mover);
-    carom_bounds reach = mover->reach;
-    if (!mover->done)
-        reach = carom_bounds_union(carom_broad_fat(world, mover->slot),
-                                   carom_bounds_grown(reach, carom_length(body->delta)));
-    carom_broad_refit(world, mover->slot, reach, CAROM_VEC_ZERO);
+/// Makes room for all that the mover has looked at, and to spare if it must move again, since what
+/// it finds there may send it anywhere.
+static void widen(carom_world *world, carom_mover *mover) {
+    carom_bounds wanted = mover->reach;
+    mover->done = !may_be_wrong(world, mover);
+    if (!mover->done) {
+        wanted = carom_bounds_grown(wanted, carom_length(carom_body_at(world, mover->slot)->delta));
+        if (!carom_bounds_enclose(mover->claim, mover->reach))
+            mover->claim = carom_bounds_union(mover->claim, wanted);
+        wanted = carom_bounds_union(wanted, carom_broad_fat(world, mover->slot));
+    }
+    if (has_left_fat_box(world, mover))
+        carom_broad_refit(world, mover->slot, wanted, CAROM_VEC_ZERO);
 }
 
 bool carom_move_islands(carom_world *world, bool pushers) {
@@ -68,13 +114,22 @@ bool carom_move_islands(carom_world *world, bool pushers) {
     if (!CAROM_RESERVE(&world->allocator, &world->members, count) ||
         !CAROM_RESERVE(&world->allocator, &world->islands, count))
         return false;
-    world->members.count = world->islands.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const carom_mover *mover = &world->movers.items[i];
-        if (!mover->done && !mover->grouped && is_pusher(world, mover) == pushers) flood(world, i);
+    for (bool again = true; again && world->unlinked.count == 0;) {
+        world->members.count = world->islands.count = world->blockers.count = 0;
+        for (size_t i = 0; i < count; i++) {
+            carom_mover *mover = &world->movers.items[i];
+            if (mover->done || mover->grouped || is_pusher(world, mover) != pushers) continue;
+            if (!flood(world, mover)) return false;
+        }
+        carom_workers_run(world->workers, world->islands.count, ISLANDS_PER_BATCH, move_batch,
+                          world);
+        if (!carom_scratch_recover(world)) return false;
+        again = false;
+        for (size_t i = 0; i < world->members.count; i++) {
+            carom_mover *mover = &world->movers.items[world->members.items[i]];
+            if (!mover->done) widen(world, mover);
+            again |= !mover->done;
+        }
     }
-    carom_workers_run(world->workers, world->islands.count, ISLANDS_PER_BATCH, move_batch, world);
-    for (size_t i = 0; i < world->members.count; i++)
-        check_reach(world, &world->movers.items[world->members.items[i]]);
-    return carom_scratch_recover(world);
+    return true;
 }

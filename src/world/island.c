@@ -72,8 +72,6 @@ static void predict(carom_scratch *scratch, carom_mover *mover) {
 
 /// Brings the mover's alarm forward if the new course of `other` meets its own sooner.
 static void warn(carom_scratch *scratch, carom_mover *mover, const carom_mover *other) {
-    double horizon = carom_clamp(carom_schedule_next(scratch, mover), scratch->now,
-                                 scratch->world->pass.duration);
     if (!carom_bounds_overlap(carom_mover_course(scratch, mover),
                               carom_mover_course(scratch, other)))
         return;
@@ -81,6 +79,8 @@ static void warn(carom_scratch *scratch, carom_mover *mover, const carom_mover *
     double time = scratch->now;
     if (carom_is_zero(mover->plan.shove)) {
         carom_obstacle obstacle;
+        double horizon = carom_clamp(carom_schedule_next(scratch, mover), scratch->now,
+                                     scratch->world->pass.duration);
         carom_obstacle_of(scratch, mover, other->slot, &obstacle);
         time = impact_time(scratch, mover, &obstacle, horizon);
     }
@@ -88,10 +88,9 @@ static void warn(carom_scratch *scratch, carom_mover *mover, const carom_mover *
 }
 
 static void warn_neighbours(carom_scratch *scratch, const carom_mover *mover) {
-    const carom_body *body = carom_body_at(scratch->world, mover->slot);
-    for (size_t i = 0; mover->blockable && i < body->links.count; i++) {
-        if (body->links.items[i].response != CAROM_BLOCK) continue;
-        carom_mover *other = carom_mover_of(scratch->world, body->links.items[i].other);
+    const carom_world *world = scratch->world;
+    for (size_t i = 0; i < mover->blocker_count; i++) {
+        carom_mover *other = carom_mover_of(world, carom_mover_blocker(world, mover, i));
         if (other && other->blockable && !other->waiting && !other->in_round && !other->disturbed)
             warn(scratch, other, mover);
     }

@@ -1,7 +1,8 @@
 #include "world/mover.h"
+#include "base/aligned.h"
 #include "base/sort.h"
+#include "world/broad.h"
 #include "world/family.h"
-#include "world/links.h"
 #include "world/queue.h"
 #include "world/scratch.h"
 #include "world/slots.h"
@@ -9,6 +10,30 @@
 
 static const double DEGREES_PER_TURN = 5;
 static const double MOST_TURNS = 64;
+
+/// Where it is likely to look in this pass. A wrong guess costs only time.
+static carom_bounds first_claim(const carom_world *world, uint32_t slot) {
+    const carom_body *body = carom_body_at(world, slot);
+    const carom_detail *detail = carom_detail_at(world, slot);
+    const carom_footing *footing = &detail->extras->footing;
+    carom_vec delta = body->delta;
+    if (!world->pass.manual)
+        delta = carom_add_scaled(delta, carom_add(footing->carry, footing->shove),
+                                 world->pass.duration);
+    double stride = carom_least(carom_length(delta), carom_length(carom_bounds_size(body->box)));
+    carom_bounds box = carom_bounds_moved(body->box, body->position);
+    // Whatever it slides along, it stays in the ball that has its travel for a diameter.
+    carom_bounds deflected =
+        detail->movement == CAROM_BOUNCE
+            ? carom_bounds_grown(box, stride)
+            : carom_bounds_grown(carom_bounds_moved(box, carom_scale(delta, 0.5)), stride / 2);
+    carom_bounds claim = carom_bounds_union(carom_bounds_swept(box, delta), deflected);
+    if (detail->movement == CAROM_WALK) {
+        claim.min.y -= detail->extras->step_height + 2 * stride;
+        claim.max.y += 2 * detail->extras->step_height + stride;
+    }
+    return carom_bounds_grown(claim, 2 * CAROM_REACH_MARGIN);
+}
 
 bool carom_mover_add(carom_world *world, uint32_t slot) {
     size_t old = world->movers.capacity;
@@ -21,7 +46,9 @@ bool carom_mover_add(carom_world *world, uint32_t slot) {
     if (!CAROM_RESERVE(&world->allocator, &mover->path, 2)) return false;
     mover->slot = slot;
     mover->id = carom_body_at(world, slot)->id;
-    mover->done = mover->grouped = false;
+    mover->claim = first_claim(world, slot);
+    mover->grouped = mover->done = false;
+    mover->blocker_count = 0;
     mover->raised.count = 0;
     carom_body_at(world, slot)->mover = (uint32_t)++world->movers.count;
     return true;
@@ -36,6 +63,15 @@ void carom_movers_free(carom_world *world) {
         CAROM_RELEASE(&world->allocator, &mover->raised);
     }
     CAROM_RELEASE(&world->allocator, &world->movers);
+}
+
+void carom_mover_fetch(const carom_world *world, const carom_mover *mover) {
+    const carom_extras *extras = carom_extras_at(world, mover->slot);
+    carom_fetch(extras, sizeof *extras);
+    carom_fetch(extras->holds.items, sizeof(carom_hold));
+    carom_fetch(mover->pieces.items, sizeof(carom_convex));
+    carom_fetch(mover->path.items, 3 * sizeof(carom_waypoint));
+    carom_fetch(mover->holds.items, sizeof(carom_hold));
 }
 
 typedef struct {
@@ -135,12 +171,10 @@ void carom_mover_start(carom_scratch *scratch, carom_mover *mover) {
     const carom_body *body = carom_body_at(world, slot);
     const carom_detail *detail = carom_detail_at(world, slot);
     bool child = carom_is(body, CAROM_IS_CHILD);
-    memset(mover, 0, offsetof(carom_mover, pieces));
-    mover->slot = slot;
-    mover->id = body->id;
+    memset(&mover->traits, 0, offsetof(carom_mover, pieces) - offsetof(carom_mover, traits));
     mover->traits = detail->extras;
     mover->movement = detail->movement;
-    mover->blockable = !carom_is(body, CAROM_IS_PUSHER) && carom_has_blocker(body);
+    mover->blockable = mover->blocker_count > 0;
     mover->position = child ? mover->traits->local.position : body->position;
     mover->rotation = child ? mover->traits->local.rotation : detail->rotation;
     mover->box = body->box;

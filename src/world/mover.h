@@ -24,7 +24,13 @@ typedef struct {
 
 struct carom_mover {
     uint32_t slot;
+    bool grouped; ///< It is in the world's `members`.
+    bool done;    ///< Its path is sound.
     uint64_t id;
+    carom_bounds claim;
+    size_t first_blocker, blocker_count; ///< In the world's `blockers`.
+
+    // Starting again clears all from here to the arrays.
     const carom_extras *traits;
     carom_movement movement;
     carom_vec acceleration;
@@ -58,11 +64,10 @@ struct carom_mover {
     bool due_impact;          ///< It is next looked at for an impact, not for its schedule.
     double due;               ///< When that is.
 
-    size_t finished_at; ///< How many waypoints it and its ground had when it was finished, or 0.
+    size_t finished_at; ///< How many waypoints it and its ground had when it was finished.
 
     carom_bounds covered; ///< By its path.
-    carom_bounds reach; ///< All that it has looked at. The result holds if this is in its fat box.
-    bool done, grouped;
+    carom_bounds reach;   ///< All that it has looked at, which must be in its claim and fat box.
 
     // These stay last: starting again empties them but keeps their memory.
     CAROM_ARRAY(carom_convex) pieces; ///< Its shape, relative to its position.
@@ -75,6 +80,11 @@ struct carom_mover {
 static inline carom_mover *carom_mover_of(const carom_world *world, uint32_t slot) {
     uint32_t mover = carom_body_at(world, slot)->mover;
     return mover ? &world->movers.items[mover - 1] : NULL;
+}
+
+static inline uint32_t carom_mover_blocker(const carom_world *world, const carom_mover *mover,
+                                           size_t index) {
+    return world->blockers.items[mover->first_blocker + index];
 }
 
 static inline carom_vec carom_mover_position(const carom_mover *mover, double time) {
@@ -109,9 +119,12 @@ static inline carom_motion carom_flight(carom_vec velocity, carom_vec accelerati
                           carom_add_scaled(velocity, acceleration, seconds)};
 }
 
-/// Gives the actor a mover, which may move every other mover in memory. False when out of memory.
+/// Gives an actor that has its `delta` a mover, which may move every other mover in memory. False
+/// when out of memory.
 bool carom_mover_add(carom_world *world, uint32_t slot);
 void carom_movers_free(carom_world *world);
+/// Asks for the memory that moving it will read.
+void carom_mover_fetch(const carom_world *world, const carom_mover *mover);
 
 // The rest act at the scratch's `now`, and note there if memory runs out.
 

@@ -48,12 +48,11 @@ void carom_nearby_start(carom_scratch *scratch, const carom_mover *mover) {
     nearby->filled = false;
     if (!mover || mover->pieces.count != 1 || mover->turns > 0) return;
     // The oldest level is chosen, because the order of links is an accident.
-    const carom_body *self = carom_body_at(scratch->world, mover->slot);
     uint64_t oldest = UINT64_MAX;
-    for (size_t i = 0; i < self->links.count; i++) {
-        uint32_t slot = self->links.items[i].other;
+    for (size_t i = 0; i < mover->blocker_count; i++) {
+        uint32_t slot = carom_mover_blocker(scratch->world, mover, i);
         const carom_body *body = carom_body_at(scratch->world, slot);
-        if (self->links.items[i].response != CAROM_BLOCK || body->mover || body->id > oldest ||
+        if (body->mover || body->id > oldest ||
             !carom_shape_describe(carom_detail_at(scratch->world, slot)->shape)->surface)
             continue;
         oldest = body->id;

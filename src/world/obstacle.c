@@ -76,16 +76,14 @@ static carom_bounds whereabouts(const carom_scratch *scratch, const carom_body *
 bool carom_next_obstacle(const carom_scratch *scratch, carom_mover *mover, carom_bounds region,
                          bool moving, size_t *cursor, carom_obstacle *obstacle) {
     const carom_world *world = scratch->world;
-    const carom_body *self = carom_body_at(world, mover->slot);
     if (*cursor == 0) mover->reach = carom_bounds_union(mover->reach, region);
-    while (*cursor < self->links.count) {
-        const carom_link *link = &self->links.items[(*cursor)++];
-        if (link->response != CAROM_BLOCK) continue;
-        const carom_body *body = carom_body_at(world, link->other);
-        const carom_mover *other = carom_mover_of(world, link->other);
+    while (*cursor < mover->blocker_count) {
+        uint32_t slot = carom_mover_blocker(world, mover, (*cursor)++);
+        const carom_body *body = carom_body_at(world, slot);
+        const carom_mover *other = carom_mover_of(world, slot);
         if (scratch->shoving && other && other->blockable && !other->firm) continue;
         if (!carom_bounds_overlap(region, whereabouts(scratch, body, other, moving))) continue;
-        carom_obstacle_of(scratch, mover, link->other, obstacle);
+        carom_obstacle_of(scratch, mover, slot, obstacle);
         obstacle->frozen = !moving;
         if (!moving) obstacle->motion = (carom_motion){0};
         return true;

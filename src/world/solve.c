@@ -66,7 +66,7 @@ static void mark_flush_movers(const problem *p, const demand *taken, carom_vec w
 /// A rim comes last, since it may be hidden under a face that will leave it nothing to ask. Ties go
 /// by direction, so that they do not depend on which blocker was spawned first.
 static bool is_worse(const demand *a, const demand *b) {
-    if (a->excess > 0 && b->excess > 0 && a->touch->rim != b->touch->rim) return b->touch->rim;
+    if (a->excess > 0 && b->touch && a->touch->rim != b->touch->rim) return b->touch->rim;
     if (a->excess != b->excess || a->excess == 0) return a->excess > b->excess;
     if (a->normal.y != b->normal.y) return a->normal.y > b->normal.y;
     return a->normal.x != b->normal.x ? a->normal.x > b->normal.x : a->normal.z > b->normal.z;

@@ -246,6 +246,7 @@ struct carom_world {
     size_t last_movers;              ///< How many the last pass had.
     carom_slots members;             ///< Indices of movers, island by island.
     carom_slots islands;             ///< Where each island ends in `members`.
+    carom_slots blockers;            ///< Those of each member.
     carom_slots search;
     carom_queue queue;
 

@@ -85,7 +85,8 @@ void carom_world_destroy(carom_world *world) {
         world->moving.items,       world->altered.items,      world->mortals.items,
         world->members.items,      world->islands.items,      world->search.items,
         world->found_actors.items, world->found_hits.items,   world->found_contacts.items,
-        world->found_events.items, world->found_points.items, world->roamers.items};
+        world->found_events.items, world->found_points.items, world->roamers.items,
+        world->blockers.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(&memory, blocks[i]);
     carom_free(&memory, world);
 }

@@ -307,7 +307,7 @@ SCENE_TEST(at_any_speed_a_walker_keeps_to_a_step_down_and_falls_from_a_ledge) {
     const double drops[] = {0.3, 0.32, 0.5};
     for (int i = 0; i < 3 * BODY_KINDS * 8; i++) {
         double drop = drops[i % 3];
-        double speed = 3 + i / 9;
+        int speed = 3 + i / 9;
         scene_clear(s);
         spawn_floor(s);
         spawn(s, fixed(box(s, 8, drop, 8), V(-4, drop / 2, 0)));
@@ -317,7 +317,7 @@ SCENE_TEST(at_any_speed_a_walker_keeps_to_a_step_down_and_falls_from_a_ledge) {
             steer(s, actor, speed, 0);
             fell |= !is_grounded(s, actor);
         }
-        if (fell != (drop > 0.3)) fail_msg("case %d: wrong for %g m at %g m/s", i, drop, speed);
+        if (fell != (drop > 0.3)) fail_msg("case %d: wrong for %g m at %d m/s", i, drop, speed);
         assert_resting_gap(feet_of(s, actor));
     }
 }
