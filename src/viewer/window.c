@@ -99,7 +99,8 @@ const char *carom_viewer_wait(void *viewer, const char *where, int seconds) {
     app->stall.stopped = false;
     carom_app_sync(app); // A test that steps the world itself has added to the history.
     take_events(self);
-    if (update_journal(app) && self->pictures_owed == 0) self->pictures_owed = 1;
+    // A picture for each tick that it adds would leave the script next to no time.
+    if (is_news || self->pictures_owed > 0) update_journal(app);
     if (!draw_if_due(self) && is_news) draw(self, self->renderer.is_smooth);
     if (carom_app_answer(app)) self->pictures_owed = SETTLING_PICTURES;
     app->stall.active = false;
@@ -116,8 +117,13 @@ static bool advance(carom_viewer *self, double seconds) {
     carom_app_sync(app);
     bool was_paused = player->paused;
     carom_player_play(player, seconds, app->pause_on_match ? &app->filter : NULL);
+    bool stalled = app->stall.seconds > 0;
+    if (stalled && player->session && carom_run_error(carom_session_run(player->session))) {
+        player->tick = UINT64_MAX; // The error is there, however many ticks the script stepped.
+        carom_player_settle(player);
+    }
     app->view.frame = player->frame;
-    changed |= update_journal(app) || app->stall.seconds > 0;
+    changed |= update_journal(app) || stalled;
     app->stall.seconds = 0;
     if (*app->notice.text && carom_now() > app->notice_until) {
         app->notice = (carom_line){0};

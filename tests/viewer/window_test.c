@@ -1,6 +1,7 @@
 // The real window, driven by real key presses and clicks.
 #include "desk.h"
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -210,6 +211,21 @@ TEST(an_endless_top_level_gets_its_window_and_a_button_stops_it) {
     close_window(carom);
 }
 
+TEST(a_test_that_steps_for_ever_is_shown_where_it_was_stopped) {
+    save("a.lua", SCENE "carom.test('spin', { timeout = 1e9 }, function() "
+                        "while true do world:step() for _ = 1, 1e5 do end end end)");
+    process *carom = open_window("a.lua --test spin --time-limit 1000");
+    await_title("a.lua - busy");
+    act("key F5 Escape");
+    await_err(carom, "\nat tick ");
+    await_err(carom, " s)");
+    char title[64];
+    snprintf(title, sizeof title, "a.lua - error - paused at tick %ld",
+             strtol(strstr(carom->err, "\nat tick ") + strlen("\nat tick "), NULL, 10));
+    await_title(title);
+    close_window(carom);
+}
+
 TEST(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched) {
     save("a_test.lua",
          SCENE CAMERA "carom.test('stops', function(t) t:expect(ball, 'hit') t:ok(false) end)");
@@ -244,6 +260,7 @@ int main(void) {
         AT_DESK(a_long_replay_shows_its_progress_and_can_be_cut_short),
         AT_DESK(the_window_answers_during_an_endless_loop_and_a_key_stops_it),
         AT_DESK(an_endless_top_level_gets_its_window_and_a_button_stops_it),
+        AT_DESK(a_test_that_steps_for_ever_is_shown_where_it_was_stopped),
         AT_DESK(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched),
         AT_DESK(with_a_display_but_no_opengl_driver_a_run_says_so_and_goes_on_headless),
     };

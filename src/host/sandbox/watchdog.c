@@ -49,8 +49,7 @@ static void ask(carom_watchdog *watchdog) {
     carom_watchdog *was_on_duty = on_duty;
     on_duty = NULL;
     carom_watchdog_locate(watchdog, where);
-    int seconds = (int)(((double)watchdog->spent + watchdog->apart) / 1000);
-    watchdog->reason = watchdog->stalled(watchdog->context, where, seconds);
+    watchdog->reason = watchdog->stalled(watchdog->context, where, watchdog->age / 1000);
     watchdog->asking = false;
     if (watchdog->reason) watchdog->overdue = 1;
     on_duty = was_on_duty;
@@ -92,6 +91,7 @@ static void on_timer(int number) {
     int milliseconds = take_milliseconds();
     carom_watchdog *watchdog = on_duty;
     if (!watchdog) return;
+    if (watchdog->age < INT_MAX - milliseconds) watchdog->age += watchdog->age ? milliseconds : 1;
     // The first period may have begun before the call did, so it counts for next to nothing.
     if (watchdog->spent == 0 && watchdog->apart == 0) milliseconds = 1;
     volatile sig_atomic_t *account = watchdog->paused ? &watchdog->apart : &watchdog->spent;
@@ -102,7 +102,7 @@ static void on_timer(int number) {
         if (!watchdog->paused || !watchdog->overdue) watchdog->overdue++;
         if (watchdog->overdue > STUCK_PERIODS && !watchdog->paused && !watchdog->heap->allocating)
             siglongjmp(watchdog->escape, 1);
-    } else if (watchdog->stalled && watchdog->spent > STALL_MILLISECONDS - watchdog->apart) {
+    } else if (watchdog->stalled && watchdog->age > STALL_MILLISECONDS) {
         watchdog->asking = true;
         // A hook of the script's own is left alone.
         if (!lua_gethookmask(watchdog->running))
@@ -126,7 +126,8 @@ static void start_timer(void) {
 bool carom_watchdog_call(carom_watchdog *watchdog, void (*work)(void *context), void *context) {
     if (!watchdog->timed && timer_owner != getpid()) start_timer();
     watchdog->timed = true;
-    watchdog->spent = watchdog->apart = watchdog->asking = watchdog->paused = watchdog->overdue = 0;
+    watchdog->age = watchdog->spent = watchdog->apart = 0;
+    watchdog->asking = watchdog->paused = watchdog->overdue = 0;
     if (sigsetjmp(watchdog->escape, 0) == 0) {
         on_duty = watchdog;
         work(context);

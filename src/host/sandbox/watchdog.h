@@ -22,6 +22,7 @@ typedef struct {
     volatile sig_atomic_t paused;  ///< Above 0 while the time is not the script's.
     volatile sig_atomic_t spent;   ///< Milliseconds charged to the script.
     volatile sig_atomic_t apart;   ///< Milliseconds spent while paused.
+    volatile sig_atomic_t age;     ///< Milliseconds of the call, even if a test has reset `spent`.
     volatile sig_atomic_t asking;  ///< `stalled` is due to be asked.
     const char *reason;            ///< What it answered, or NULL.
     volatile sig_atomic_t overdue; ///< Above 0 once the time is up: the periods since.
