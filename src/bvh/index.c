@@ -182,6 +182,13 @@ bool carom_index_query(const carom_index *index, carom_bounds box, carom_visit_i
                                  &box, visit, context);
 }
 
+uint32_t carom_index_only_item(const carom_index *index) {
+    if (index->loose.count > 0) return index->loose.items[0].child & ~CAROM_ITEM_BIT;
+    const carom_node *root = index->nodes.at;
+    while (!root->used) root++;
+    return root->children[carom_first_lane(root->used)] & ~CAROM_ITEM_BIT;
+}
+
 typedef struct {
     carom_visit_pairs visit;
     void *context;

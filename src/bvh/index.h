@@ -27,6 +27,8 @@ void carom_index_tidy(carom_index *index);
 void carom_index_loosen(carom_index *index);
 
 size_t carom_index_count(const carom_index *index);
+/// The item of an index whose count is 1.
+uint32_t carom_index_only_item(const carom_index *index);
 
 /// As `carom_index_query` for each box, in no order, but several times faster: it works on some
 /// while it waits for the memory of others.

@@ -152,8 +152,8 @@ typedef struct {
     void *context;
     wide_box box; ///< In a cast, `max` is the leading corner and `min` the trailing one.
     wide enter_rate[3], leave_rate[3];
-    carom_int4 enter_face, leave_face;
-    double scale; ///< Of a cast: the key of the whole path.
+    size_t enter_face[3], leave_face[3]; ///< Offsets in a node.
+    double scale;                        ///< Of a cast: the key of the whole path.
 } search;
 
 typedef struct {
@@ -167,12 +167,12 @@ KERNEL_INLINE float key_of_limit(const search *s, double limit, bool casting) {
 }
 
 KERNEL_INLINE wide entering(const search *s, const carom_node *node, int axis) {
-    wide gap = wide_sub(wide_load(node->faces[s->enter_face[axis]]), s->box.max[axis]);
+    wide gap = wide_sub(wide_load((const char *)node + s->enter_face[axis]), s->box.max[axis]);
     return wide_mul(gap, s->enter_rate[axis]);
 }
 
 KERNEL_INLINE wide leaving(const search *s, const carom_node *node, int axis) {
-    wide gap = wide_sub(wide_load(node->faces[s->leave_face[axis]]), s->box.min[axis]);
+    wide gap = wide_sub(wide_load((const char *)node + s->leave_face[axis]), s->box.min[axis]);
     return wide_mul(gap, s->leave_rate[axis]);
 }
 
@@ -246,6 +246,7 @@ KERNEL_INLINE double nearest_first(const search *s, const carom_node *node, doub
             limit = resume(s, &s->nodes[child], limit, casting);
         } else {
             node = &s->nodes[child];
+            __builtin_prefetch(node->children); // Or it is not asked for until the test is done.
             continue;
         }
         if (limit < 0) return limit;
@@ -258,29 +259,48 @@ KERNEL double resume(const search *s, const carom_node *node, double limit, bool
     return nearest_first(s, node, limit, casting);
 }
 
-KERNEL_INLINE void aim(search *s, carom_box box, carom_vec delta) {
-    // A path that would strain a float's range is measured by its longest axis.
-    double longest = carom_most(carom_most(fabs(delta.x), fabs(delta.y)), fabs(delta.z));
-    s->scale = longest;
-    if (longest > 1e-3 && longest < 1e9) {
-        s->scale = 1;
-    } else if (longest > 0) {
-        delta = (carom_vec){delta.x / longest, delta.y / longest, delta.z / longest};
-    }
-    carom_int4 step = (carom_int4)(carom_float4){(float)delta.x, (float)delta.y, (float)delta.z, 1};
+KERNEL_INLINE carom_float4 floats_of(const carom_vec *v) {
+    carom_float2 xy = __builtin_convertvector((carom_double2){v->x, v->y}, carom_float2);
+    carom_float2 zz = __builtin_convertvector((carom_double2){v->z, v->z}, carom_float2);
+    return __builtin_shufflevector(xy, zz, 0, 1, 2, 3);
+}
+
+/// A float or two past each part of `v`, in the direction of each sign bit of `signs`.
+KERNEL_INLINE carom_float4 pushed_out(carom_float4 v, carom_int4 signs) {
+    carom_float4 range = carom_float4_splat((float)KEY_RANGE);
+    v = carom_float4_least(carom_float4_most(v, -range), range);
+    carom_float4 step = (carom_float4)((carom_int4)v & INT32_MAX) * 0x1p-23F + (float)CAROM_BOX_PAD;
+    return v + (carom_float4)((carom_int4)step | signs);
+}
+
+/// The path in floats. One that would strain their range is measured by its longest axis.
+KERNEL_INLINE carom_float4 path_of(const carom_vec *delta, double *scale) {
+    double longest = carom_largest_component(*delta);
+    *scale = 1;
+    if (longest > 1e-3 && longest < 1e9) return floats_of(delta);
+    *scale = longest;
+    if (longest == 0) return floats_of(delta);
+    return floats_of(&(carom_vec){delta->x / longest, delta->y / longest, delta->z / longest});
+}
+
+KERNEL_INLINE void aim(search *s, const carom_bounds *box, const carom_vec *delta) {
+    carom_int4 step = (carom_int4)path_of(delta, &s->scale);
     carom_float4 size = carom_float4_most((carom_float4)(step & INT32_MAX),
                                           carom_float4_splat((float)(1 / KEY_RANGE)));
     carom_float4 rate = 1 / (carom_float4)((carom_int4)size | (step & INT32_MIN));
     carom_float4 enter_rate = rate * (float)(1 - KEY_SLACK),
                  leave_rate = rate * (float)(1 + KEY_SLACK);
     carom_int4 back = step >> 31;
-    carom_box corners = {carom_float4_select(back, box.max, box.min),
-                         carom_float4_select(back, box.min, box.max)};
+    carom_float4 min = floats_of(&box->min), max = floats_of(&box->max);
+    carom_box corners = {pushed_out(carom_float4_select(back, max, min), ~step & INT32_MIN),
+                         pushed_out(carom_float4_select(back, min, max), step & INT32_MIN)};
     s->box = wide_box_of(&corners);
-    s->enter_face = (carom_int4){0, 1, 2, 0} + (back & 3);
-    s->leave_face = (carom_int4){3, 4, 5, 3} - (back & 3);
+    size_t backward = carom_int4_signs(step), row = sizeof s->nodes->faces[0];
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
+        size_t swap = (backward >> axis & 1) * 3 * row;
+        s->enter_face[axis] = (size_t)axis * row + swap;
+        s->leave_face[axis] = ((size_t)axis + 3) * row - swap;
         s->enter_rate[axis] = wide_splat(enter_rate[axis]);
         s->leave_rate[axis] = wide_splat(leave_rate[axis]);
     }
@@ -293,7 +313,7 @@ KERNEL double cast(const carom_node *nodes, const carom_node *top, const carom_b
     s.nodes = nodes;
     s.visit = visit;
     s.context = context;
-    aim(&s, carom_box_within(*box, KEY_RANGE), *delta);
+    aim(&s, box, delta);
     return nearest_first(&s, top, limit, true);
 }
 

@@ -40,10 +40,10 @@ bool carom_tree_query(const carom_tree *tree, carom_bounds box, carom_visit_item
     return nodes->kernels->query(nodes->at, nodes->at, CAROM_NOWHERE, &box, visit, context);
 }
 
-double carom_tree_cast(const carom_tree *tree, carom_bounds box, carom_vec delta, double limit,
-                       carom_visit_nearer visit, void *context) {
+double carom_tree_cast(const carom_tree *tree, const carom_bounds *box, const carom_vec *delta,
+                       double limit, carom_visit_nearer visit, void *context) {
     const carom_nodes *nodes = &tree->nodes;
-    return nodes->kernels->cast(nodes->at, nodes->at, &box, &delta, limit, visit, context);
+    return nodes->kernels->cast(nodes->at, nodes->at, box, delta, limit, visit, context);
 }
 
 double carom_tree_nearest(const carom_tree *tree, carom_bounds box, double limit,

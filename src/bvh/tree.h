@@ -17,8 +17,8 @@ bool carom_tree_query(const carom_tree *tree, carom_bounds box, carom_visit_item
                       void *context);
 /// Reports what `box`, which may be a point, meets as it moves by up to `limit` times `delta`.
 /// Returns the last limit.
-double carom_tree_cast(const carom_tree *tree, carom_bounds box, carom_vec delta, double limit,
-                       carom_visit_nearer visit, void *context);
+double carom_tree_cast(const carom_tree *tree, const carom_bounds *box, const carom_vec *delta,
+                       double limit, carom_visit_nearer visit, void *context);
 /// Reports the items within `limit`, which may be INFINITY, of `box`. Returns the last limit.
 double carom_tree_nearest(const carom_tree *tree, carom_bounds box, double limit,
                           carom_visit_nearer visit, void *context);

@@ -16,19 +16,19 @@ static void move_to(const carom_convex *a, carom_vec delta, const carom_convex *
     approach->gap = carom_convex_gap(&moved, b);
 }
 
-/// Whether `a`, with its centre anywhere from `from` to `to`, stays more than `room` outside one of
-/// a triangle's edges. `normal` is that of `carom_triangle_normal`, at any length.
-static bool passes_beside(const carom_convex *a, carom_vec from, carom_vec to,
-                          const carom_mat *corners, carom_vec normal, double room) {
-    const carom_vec loop[4] = {corners->x, corners->y, corners->z, corners->x};
-    bool beside = false;
-    for (int i = 0; i < 3; i++) {
-        carom_vec outward = carom_cross(carom_sub(loop[i + 1], loop[i]), normal);
-        double clear = carom_least(carom_dot(from, outward), carom_dot(to, outward)) -
-                       carom_dot(loop[i], outward) - carom_core_reach(a, carom_negate(outward));
-        beside |= clear * fabs(clear) > room * room * carom_square(outward);
-    }
-    return beside;
+/// A finite value, or 0 if it is negative. Compilers make a branch of a comparison with a constant.
+static inline double positive(double value) {
+    return (value + fabs(value)) / 2;
+}
+
+/// Whether `a` keeps outside the line from `start` to `end` of a triangle with the normal `front`,
+/// by a distance whose square is over `room`, while its centre goes from `from` by `path`.
+static inline bool passes_beside(const carom_convex *a, carom_vec from, carom_vec path,
+                                 carom_vec start, carom_vec end, carom_vec front, double room) {
+    carom_vec outward = carom_cross(carom_sub(end, start), front);
+    double clear = carom_dot(carom_sub(from, start), outward) -
+                   positive(-carom_dot(path, outward)) - carom_core_reach(a, carom_negate(outward));
+    return clear * fabs(clear) > room * carom_square(outward);
 }
 
 /// The first fraction at which `a` is near enough to a triangle's plane, or INFINITY if it is
@@ -41,30 +41,39 @@ static double reach_plane(const carom_convex *a, carom_vec delta, const carom_co
     carom_vec normal = carom_scale(front, copysign(1, height));
     double metre = carom_length(front);
     double room = a->radius + b->radius + level;
-    double excess = fabs(height) - carom_core_reach(a, carom_negate(normal)) - room * metre;
-    double fraction = 0;
-    if (excess > CAROM_PRECISION * metre) {
-        double closing = -carom_dot(delta, normal);
-        fraction = excess / closing;
-        if (closing <= 0 || fraction > limit) return INFINITY;
-        *plane = (carom_vec){normal.x / metre, normal.y / metre, normal.z / metre};
+    double clearance = fabs(height) - carom_core_reach(a, carom_negate(normal));
+    double excess = clearance - room * metre;
+    double closing = -carom_dot(delta, normal);
+    bool apart = excess > CAROM_PRECISION * metre;
+    double fraction = apart ? excess / closing : 0;
+    if ((fraction < 0) | (fraction > limit) | (fraction == INFINITY)) return INFINITY;
+    if (a->core != CAROM_CORE_HULL && !isinf(limit)) {
+        // The higher that the core stays over the plane, the less of its room is left to the side.
+        double lowest = positive(clearance - positive(closing) * limit) / metre;
+        room = positive(room) + 2 * CAROM_ABUTTING;
+        room = positive(room * room - lowest * lowest);
+        from = carom_add_scaled(from, delta, fraction);
+        carom_vec path = carom_scale(delta, limit - fraction);
+        const carom_mat *t = &b->axes;
+        if (passes_beside(a, from, path, t->x, t->y, front, room) |
+            passes_beside(a, from, path, t->y, t->z, front, room) |
+            passes_beside(a, from, path, t->z, t->x, front, room))
+            return INFINITY;
     }
-    if (a->core == CAROM_CORE_HULL || isinf(limit)) return fraction;
-    return passes_beside(a, carom_add_scaled(from, delta, fraction),
-                         carom_add_scaled(from, delta, limit), &b->axes, front,
-                         carom_most(room, 0) + 4 * CAROM_OVERLAP_DEPTH)
-               ? INFINITY
-               : fraction;
+    if (apart) *plane = (carom_vec){normal.x / metre, normal.y / metre, normal.z / metre};
+    return fraction;
 }
 
 bool carom_approach_begin(const carom_convex *a, carom_vec delta, const carom_convex *b,
                           double level, double limit, carom_approach *approach) {
     double fraction = 0;
     approach->plane = CAROM_VEC_ZERO;
+    approach->start = INFINITY;
     if (b->core == CAROM_CORE_TRIANGLE)
         fraction = reach_plane(a, delta, b, level, limit, &approach->plane);
     if (isinf(fraction)) return false;
     move_to(a, delta, b, fraction, approach);
+    if (fraction == 0) approach->start = approach->gap.distance;
     return true;
 }
 

@@ -7,6 +7,7 @@
 
 typedef struct {
     double fraction; ///< How far `a` has come.
+    double start;    ///< The gap before it moved, or INFINITY if that was plainly over the level.
     carom_gap gap;   ///< There.
     carom_vec plane; ///< The normal that the last step was taken against.
 } carom_approach;

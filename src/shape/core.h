@@ -12,6 +12,8 @@
 /// Where an advance stops: far finer than is promised, so that of two flush pieces the one that is
 /// met squarely comes first.
 #define CAROM_ARRIVED (CAROM_PRECISION / 1000)
+/// Pieces this near touch, as far as the rules for joins and for the start of a cast go.
+#define CAROM_ABUTTING (2 * CAROM_OVERLAP_DEPTH)
 /// The error of a few operations, as a share of the largest number in them.
 #define CAROM_ROUNDING (4 * DBL_EPSILON)
 
@@ -76,8 +78,10 @@ static inline bool carom_is_aligned(const carom_mat *m) {
 }
 
 static inline bool carom_is_identity(const carom_mat *m) {
-    return carom_equal(m->x, (carom_vec){1, 0, 0}) && carom_equal(m->y, (carom_vec){0, 1, 0}) &&
-           carom_equal(m->z, (carom_vec){0, 0, 1});
+    carom_mat off = {
+        {m->x.x - 1, m->x.y, m->x.z}, {m->y.x, m->y.y - 1, m->y.z}, {m->z.x, m->z.y, m->z.z - 1}};
+    carom_vec total = carom_half_size(&off);
+    return total.x + total.y + total.z == 0;
 }
 
 /// Whether the core is an axis-aligned box, as every point and upright segment is too.
@@ -160,5 +164,8 @@ bool carom_core_gap_by_axes(const carom_convex *a, const carom_convex *b, carom_
 bool carom_convex_nearer(const carom_convex *a, const carom_convex *b, double level);
 /// The gap between any two cores, by GJK and EPA.
 carom_gap carom_core_gap_by_search(const carom_convex *a, const carom_convex *b);
-/// Whether that gap is under `level`, by as little of the search as will tell.
+/// The same for all that the core of `a` covers as it moves by `path`.
+double carom_core_swept_gap(const carom_convex *a, carom_vec path, const carom_convex *b,
+                            carom_vec *normal);
+/// Whether the gap between cores is under `level`, by as little of the search as will tell.
 bool carom_core_nearer_by_search(const carom_convex *a, const carom_convex *b, double level);

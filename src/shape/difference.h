@@ -10,6 +10,7 @@ typedef struct {
 
 typedef struct {
     const carom_convex *a, *b;
+    carom_vec path;    ///< `a` covers all that it would in moving by this.
     carom_vec offset;  ///< From the centre of `b` to that of `a`.
     double tolerance;  ///< Progress of less than this is rounding.
     double separation; ///< The greatest so far, which is along `normal`.
@@ -27,6 +28,7 @@ typedef struct {
 static inline carom_corner carom_difference_lowest(carom_difference *set, carom_vec normal) {
     carom_corner corner = {.a = carom_core_support(set->a, carom_negate(normal)),
                            .b = carom_core_support(set->b, normal)};
+    if (carom_dot(set->path, normal) < 0) corner.a = carom_add(corner.a, set->path);
     corner.at = carom_add(carom_sub(set->offset, corner.b), corner.a);
     double separation = carom_dot(corner.at, normal);
     if (separation > set->separation) {

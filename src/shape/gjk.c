@@ -158,7 +158,8 @@ static carom_corner explore(carom_difference *set) {
     if (carom_square(start) < 0.5) start = (carom_vec){0, 1, 0};
     carom_corner first = carom_difference_lowest(set, start);
     set->tolerance =
-        fine_enough + CAROM_ROUNDING * (carom_largest(first.a) + carom_largest(first.b));
+        fine_enough + CAROM_ROUNDING * (carom_largest(first.a) + carom_largest(first.b) +
+                                        carom_largest(set->path));
     return search(set, first);
 }
 
@@ -168,6 +169,14 @@ carom_gap carom_core_gap_by_search(const carom_convex *a, const carom_convex *b)
     if (fabs(set.separation) <= CAROM_FLUSH) prefer_a_face(&set);
     return (carom_gap){set.separation, set.normal, carom_add(a->center, found.a),
                        carom_add(b->center, found.b)};
+}
+
+double carom_core_swept_gap(const carom_convex *a, carom_vec path, const carom_convex *b,
+                            carom_vec *normal) {
+    carom_difference set = {.a = a, .b = b, .path = path};
+    explore(&set);
+    *normal = set.normal;
+    return set.separation;
 }
 
 bool carom_core_nearer_by_search(const carom_convex *a, const carom_convex *b, double level) {

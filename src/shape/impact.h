@@ -3,9 +3,19 @@
 #include "shape/cast.h"
 #include "shape/heightfield.h"
 #include "shape/overlap.h"
+#include "shape/shot.h"
+
+/// How far past the ends of a cast, in metres, it looks to tell a seam from a slope.
+#define CAROM_LOOK_AHEAD 1.0
+/// Normals whose Y differs by less than this are equally level.
+#define CAROM_SAME_SLOPE 1e-9
 
 static inline carom_impact carom_no_impact(void) {
     return (carom_impact){.fraction = INFINITY, .part = CAROM_NO_INDEX, .triangle = CAROM_NO_INDEX};
+}
+
+static inline carom_impact carom_impact_inside(carom_vec point, uint32_t part) {
+    return (carom_impact){.point = point, .part = part, .triangle = CAROM_NO_INDEX, .inside = true};
 }
 
 /// Starting inside comes before any hit. Returns the limit from here on.
@@ -40,7 +50,32 @@ static inline bool carom_heads_into(carom_vec delta, carom_vec normal) {
     return -carom_dot(delta, normal) > carom_least(CAROM_NOISE, clearly * carom_largest(delta));
 }
 
+/// A cast that starts on a flat piece is taken to be on top. Zero for a wall, which has no top.
+static inline carom_vec carom_top_side(carom_vec normal) {
+    return fabs(normal.y) > CAROM_SAME_SLOPE ? carom_times_sign(normal, normal.y) : CAROM_VEC_ZERO;
+}
+
+/// Notes a surface that the shot starts on and runs along. The normal is rounded coarsely, so that
+/// the sum is exact in any order.
+static inline void carom_shot_runs_along(carom_shot *shot, carom_vec normal) {
+    const carom_vec coarse = carom_splat(0x1.8p22);
+    shot->away = carom_add(shot->away, carom_sub(carom_add(normal, coarse), coarse));
+}
+
 /// Takes `a` to where it first touches `b`. False if that is past `limit`, or if it is not heading
 /// in. If it starts inside, that is the impact.
 bool carom_impact_find(const carom_convex *a, carom_vec delta, const carom_convex *b, double limit,
                        carom_approach *approach, carom_impact *impact);
+
+// The first cast of a shot of each kind, as `carom_shot_cast`.
+bool carom_ray_cast(carom_shot *shot, const carom_placed *target, double limit,
+                    carom_impact *impact);
+bool carom_sweep_cast(carom_shot *shot, const carom_placed *target, double limit,
+                      carom_impact *impact);
+
+// A ray of some length against the triangles of a leaf. The impact is relative to the ray's start.
+/// The mesh is at `position` from there, whatever the leaf says.
+bool carom_ray_at_mesh(carom_shot *shot, const carom_placed *leaf, carom_vec position, double limit,
+                       carom_impact *impact);
+bool carom_ray_at_terrain(carom_shot *shot, const carom_placed *leaf, double limit,
+                          carom_impact *impact);

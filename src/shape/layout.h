@@ -9,14 +9,16 @@
 #include <stdatomic.h>
 
 typedef struct carom_patch carom_patch;
+typedef struct carom_sieve carom_sieve;
 
 typedef struct {
     carom_vec *vertices;
     uint32_t *triangles;
     const carom_patch *patches; ///< Within `patch_block`.
     void *patch_block;
-    double largest;  ///< Of any coordinate.
-    double rounding; ///< The most that a patch's copy of a coordinate is out by.
+    const carom_sieve *sieve; ///< The fastest that this machine has.
+    double largest;           ///< Of any coordinate.
+    double rounding;          ///< The most that a patch's copy of a coordinate is out by.
 } carom_mesh;
 
 typedef struct {

@@ -15,7 +15,7 @@ static double probe_piece(void *context, const carom_convex *other, double limit
     probe *self = context;
     double distance = carom_convex_gap(self->piece, other).distance;
     if (distance < self->level) return -1;
-    if (distance > 2 * CAROM_OVERLAP_DEPTH) return limit;
+    if (distance > CAROM_ABUTTING) return limit;
     self->touched = true;
     return self->whole && carom_convex_in_join(other, self->whole) ? -1 : limit;
 }

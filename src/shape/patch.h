@@ -6,13 +6,14 @@
 #include "shape/core.h"
 #include "shape/layout.h"
 
-enum { CAROM_PATCH_SIZE = 16 };
+enum { CAROM_PATCH_VERTICES = 32, CAROM_PATCH_TRIANGLES = 48 };
 
 struct carom_patch {
-    float xs[CAROM_PATCH_SIZE], ys[CAROM_PATCH_SIZE], zs[CAROM_PATCH_SIZE];
-    uint8_t corners[CAROM_PATCH_SIZE][3];
-    uint32_t vertex_count, triangle_count, spare[2]; ///< To a whole number of cache lines.
-    uint32_t triangles[CAROM_PATCH_SIZE];            ///< The caller's indices.
+    float places[3][CAROM_PATCH_VERTICES];     ///< The x, y and z of each vertex.
+    uint8_t corners[3][CAROM_PATCH_TRIANGLES]; ///< The first, second and third of each triangle.
+    uint32_t vertex_count, triangle_count;
+    uint8_t spare[40];                         ///< To a whole number of cache lines.
+    uint32_t triangles[CAROM_PATCH_TRIANGLES]; ///< The caller's indices.
 };
 
 /// Two directions across a path, and how far the path's box goes each way along them.
@@ -35,16 +36,17 @@ static inline carom_mat carom_mesh_corners(const carom_mesh *mesh, uint32_t tria
 }
 
 static inline carom_vec carom_patch_vertex(const carom_patch *patch, size_t vertex) {
-    return (carom_vec){patch->xs[vertex], patch->ys[vertex], patch->zs[vertex]};
+    return (carom_vec){patch->places[0][vertex], patch->places[1][vertex],
+                       patch->places[2][vertex]};
 }
 
 /// The exact corners of a patch's triangle.
 static inline carom_mat carom_patch_corners(const carom_mesh *mesh, const carom_patch *patch,
                                             int i) {
     if (mesh->rounding > 0) return carom_mesh_corners(mesh, patch->triangles[i]);
-    const uint8_t *corner = patch->corners[i];
-    return (carom_mat){carom_patch_vertex(patch, corner[0]), carom_patch_vertex(patch, corner[1]),
-                       carom_patch_vertex(patch, corner[2])};
+    return (carom_mat){carom_patch_vertex(patch, patch->corners[0][i]),
+                       carom_patch_vertex(patch, patch->corners[1][i]),
+                       carom_patch_vertex(patch, patch->corners[2][i])};
 }
 
 /// Two directions of unit length at right angles to each other and to `path`, which is not zero.
@@ -58,10 +60,10 @@ static inline void carom_axes_across(carom_vec path, double length, carom_vec ac
 }
 
 /// For the box `half` each way from `center`, moving at right angles to both of `across`.
-static inline carom_corridor carom_corridor_of(const carom_shape *mesh, carom_vec center,
+static inline carom_corridor carom_corridor_of(const carom_mesh *mesh, carom_vec center,
                                                carom_vec half, const carom_vec across[2]) {
     // Covers the rounding to floats of the vertex, the axis, their products and the limits.
-    double slack = 16 * FLT_EPSILON * (mesh->mesh.largest + carom_largest(half));
+    double slack = 16 * FLT_EPSILON * (mesh->largest + carom_largest(half));
     carom_corridor corridor;
     for (int i = 0; i < 2; i++) {
         double middle = carom_dot(center, across[i]);
@@ -75,6 +77,14 @@ static inline carom_corridor carom_corridor_of(const carom_shape *mesh, carom_ve
     return corridor;
 }
 
-/// Each has a bit for every triangle of the patch that is not wholly to one side of the region.
-uint32_t carom_patch_in_corridor(const carom_patch *patch, const carom_corridor *corridor);
-uint32_t carom_patch_in_box(const carom_patch *patch, const carom_bounds *box);
+/// Each gives a bit for every triangle of the patch that is not wholly to one side of a region.
+/// Every sieve gives the same bits.
+struct carom_sieve {
+    uint64_t (*in_corridor)(const carom_patch *patch, const carom_corridor *corridor);
+    /// Rounding keeps the order of numbers, so the box may be rounded to the nearest floats.
+    uint64_t (*in_box)(const carom_patch *patch, const float low[3], const float high[3]);
+};
+
+const carom_sieve *carom_sieve_portable(void);
+/// NULL if this processor or this build lacks AVX2.
+const carom_sieve *carom_sieve_avx2(void);

@@ -37,27 +37,28 @@ static size_t list_triangles(const carom_shape *shape, entry *entries) {
     return count;
 }
 
-/// The place of a vertex in the patch, which gains it if need be. CAROM_PATCH_SIZE if it is full.
+/// The place of a vertex in the patch, which gains it if need be. CAROM_PATCH_VERTICES if it is
+/// full.
 static uint32_t find_vertex(carom_patch *patch, carom_vec vertex) {
     float x = (float)vertex.x;
     float y = (float)vertex.y;
     float z = (float)vertex.z;
     uint32_t at = 0;
-    while (at < patch->vertex_count &&
-           (patch->xs[at] != x || patch->zs[at] != z || patch->ys[at] != y))
+    while (at < patch->vertex_count && ((patch->places[0][at] != x) | (patch->places[1][at] != y) |
+                                        (patch->places[2][at] != z)))
         at++;
-    if (at < patch->vertex_count || at == CAROM_PATCH_SIZE) return at;
-    patch->xs[at] = x;
-    patch->ys[at] = y;
-    patch->zs[at] = z;
+    if (at < patch->vertex_count || at == CAROM_PATCH_VERTICES) return at;
+    patch->places[0][at] = x;
+    patch->places[1][at] = y;
+    patch->places[2][at] = z;
     return patch->vertex_count++;
 }
 
 /// False if the triangles have too many vertices.
 static bool fill(const carom_mesh *mesh, const entry *entries, size_t count, carom_patch *patch) {
     enum { REMEMBERED = 61 };
-    uint32_t seen[REMEMBERED] = {
-        0}; // A vertex's index plus one, which saves most of the searching.
+    // A vertex's index plus one, which saves most of the searching.
+    uint32_t seen[REMEMBERED] = {0};
     uint8_t places[REMEMBERED] = {0};
     *patch = (carom_patch){.triangle_count = (uint32_t)count};
     for (size_t i = 0; i < count; i++) {
@@ -67,9 +68,9 @@ static bool fill(const carom_mesh *mesh, const entry *entries, size_t count, car
             uint32_t slot = index % REMEMBERED;
             if (seen[slot] != index + 1)
                 places[slot] = (uint8_t)find_vertex(patch, mesh->vertices[index]);
-            if (places[slot] == CAROM_PATCH_SIZE) return false;
+            if (places[slot] == CAROM_PATCH_VERTICES) return false;
             seen[slot] = index + 1;
-            patch->corners[i][j] = places[slot];
+            patch->corners[j][i] = places[slot];
         }
     }
     return true;
@@ -101,7 +102,7 @@ static size_t cut(entry *entries, size_t count) {
 }
 
 static bool gather(builder *self, entry *entries, size_t count, int depth) {
-    if (count <= CAROM_PATCH_SIZE) {
+    if (count <= CAROM_PATCH_TRIANGLES) {
         // One to spare leaves room to align them.
         if (!CAROM_RESERVE(&self->shape->allocator, &self->patches, self->patches.count + 2))
             return false;
@@ -142,6 +143,7 @@ carom_status carom_patches_build(carom_shape *shape, carom_error *error) {
     if (!gathered) return CAROM_FAIL_MEMORY(error);
     char *aligned = block + -(uintptr_t)block % CAROM_CACHE_LINE;
     shape->mesh.patches = memmove(aligned, block, self.patches.count * sizeof(carom_patch));
+    shape->mesh.sieve = carom_sieve_avx2() ? carom_sieve_avx2() : carom_sieve_portable();
     shape->tree = carom_tree_build(allocator, self.patches.count, patch_bounds, &shape->mesh);
     return shape->tree ? CAROM_OK : CAROM_FAIL_MEMORY(error);
 }

@@ -54,12 +54,15 @@ static inline void carom_keep_below(double start, double rate, double *enter, do
         *leave = -INFINITY;
 }
 
-/// A triangle of a leaf, from its corners in the leaf's own space.
-static inline carom_convex carom_leaf_triangle(const carom_placed *leaf, const carom_mat *corners,
-                                               uint32_t part, uint32_t triangle) {
-    carom_mat placed = {carom_placed_point(leaf, corners->x), carom_placed_point(leaf, corners->y),
-                        carom_placed_point(leaf, corners->z)};
-    return (carom_convex){CAROM_CORE_TRIANGLE, 0, CAROM_VEC_ZERO, placed, NULL, part, triangle};
+static inline carom_mat carom_placed_corners(const carom_placed *placed, const carom_mat *corners) {
+    return (carom_mat){carom_placed_point(placed, corners->x),
+                       carom_placed_point(placed, corners->y),
+                       carom_placed_point(placed, corners->z)};
+}
+
+static inline carom_mat carom_corners_moved(const carom_mat *corners, carom_vec offset) {
+    return (carom_mat){carom_add(corners->x, offset), carom_add(corners->y, offset),
+                       carom_add(corners->z, offset)};
 }
 
 /// Whether the shape is itself one convex piece. A compound of one such is convex, but is not.

@@ -112,7 +112,8 @@ static void report(scan *self, carom_mat corners, uint32_t triangle) {
     if (self->local.limit < 0) return;
     if (carom_determinant(&self->leaf->basis) < 0)
         corners = (carom_mat){corners.x, corners.z, corners.y};
-    carom_convex piece = carom_leaf_triangle(self->leaf, &corners, self->part, triangle);
+    carom_convex piece = {CAROM_CORE_TRIANGLE, .axes = carom_placed_corners(self->leaf, &corners),
+                          .part = self->part, .triangle = triangle};
     self->local.limit = self->visit_piece(self->context, &piece, self->local.limit);
 }
 

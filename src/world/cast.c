@@ -1,5 +1,6 @@
 // Rays, sweeps and heights.
 #include "base/sort.h"
+#include "shape/shot.h"
 #include "world/filter.h"
 
 /// A height is found by a ray from this far above an actor, so that it starts well clear.
@@ -8,8 +9,7 @@ static const double HEADROOM = 1;
 typedef struct {
     carom_world *world;
     const carom_cast *cast;
-    const carom_placed *shape; ///< NULL for a ray.
-    carom_vec delta;
+    carom_shot *shot; ///< NULL for a height.
     bool out_of_memory;
 } caster;
 
@@ -52,10 +52,10 @@ static double cast_at(void *context, uint32_t slot, double limit) {
     if (!carom_filter_sees(c->world, &c->cast->filter, slot)) return limit;
     carom_placed placed = carom_placed_at(c->world, slot);
     carom_impact impact;
-    bool hits = c->shape ? carom_pair_sweep(c->shape, c->delta, &placed, limit, &impact)
-                         : carom_placed_raycast(&placed, c->cast->from, c->delta, limit, &impact);
-    if (!hits || passes_one_way(c->world, slot, &placed, &impact, c->delta)) return limit;
-    keep_hit(c, slot, &impact, carom_length(c->delta));
+    if (!carom_shot_cast(c->shot, &placed, limit, &impact) ||
+        passes_one_way(c->world, slot, &placed, &impact, c->shot->delta))
+        return limit;
+    keep_hit(c, slot, &impact, carom_length(c->shot->delta));
     return c->cast->all ? limit : carom_least(limit, impact.fraction);
 }
 
@@ -69,27 +69,51 @@ static carom_status lend_hits(const caster *c, carom_hit_list *hits, carom_error
     return CAROM_OK;
 }
 
+static double cast_at_index(caster *c, const carom_index *index, double limit) {
+    size_t count = carom_index_count(index);
+    if (count == 0) return limit;
+    // A level is often one mesh, whose own tree does all that a search for it would.
+    uint32_t slot = count == 1 ? carom_index_only_item(index) : CAROM_NO_SLOT;
+    if (slot != CAROM_NO_SLOT &&
+        carom_shape_describe(carom_detail_at(c->world, slot)->shape)->kind == CAROM_SHAPE_MESH)
+        return cast_at(c, slot, limit);
+    const carom_shot *shot = c->shot;
+    carom_bounds box = {shot->from, shot->from};
+    if (!shot->ray) box = carom_bounds_moved(shot->box, shot->from);
+    box = carom_bounds_grown(box, CAROM_OVERLAP_DEPTH);
+    return carom_index_cast(index, box, shot->delta, limit, cast_at, c);
+}
+
+static void cast_at_all(caster *c) {
+    c->world->found_hits.count = 0;
+    double limit = 1;
+    for (int i = 0; i < carom_filter_indexes(&c->cast->filter); i++)
+        limit = cast_at_index(c, c->world->indexes[i], limit);
+}
+
+static carom_status load_shape(const carom_cast *cast, carom_shot *shot, carom_error *error) {
+    if (!carom_shape_describe(cast->shape)->convex)
+        return CAROM_FAIL(error, CAROM_INVALID,
+                          "a sweep needs a convex shape: a box, sphere, capsule or hull");
+    carom_placed placed;
+    CAROM_TRY(carom_query_place(cast->shape, cast->from, cast->rotation, &placed, error));
+    carom_shot_of_shape(shot, &placed, carom_sub(cast->to, cast->from));
+    return CAROM_OK;
+}
+
 carom_status carom_world_cast(carom_world *world, const carom_cast *cast, carom_hit_list *hits,
                               carom_error *error) {
     CAROM_TRY(carom_check_vec(cast->from, CAROM_MAX_COORDINATE, "from", error));
     CAROM_TRY(carom_check_vec(cast->to, CAROM_MAX_COORDINATE, "to", error));
     CAROM_TRY(carom_query_begin(world, &cast->filter, error));
-    caster c = {.world = world, .cast = cast, .delta = carom_sub(cast->to, cast->from)};
-    carom_bounds box = {cast->from, cast->from};
-    carom_placed placed;
-    if (cast->shape) {
-        if (!carom_shape_describe(cast->shape)->convex)
-            return CAROM_FAIL(error, CAROM_INVALID,
-                              "a sweep needs a convex shape: a box, sphere, capsule or hull");
-        CAROM_TRY(carom_query_place(cast->shape, cast->from, cast->rotation, &placed, error));
-        c.shape = &placed;
-        box = carom_bounds_moved(carom_placed_reach(&placed), cast->from);
-    }
-    box = carom_bounds_grown(box, CAROM_OVERLAP_DEPTH);
-    world->found_hits.count = 0;
-    double limit = 1;
-    for (int i = 0; i < carom_filter_indexes(&cast->filter); i++)
-        limit = carom_index_cast(world->indexes[i], box, c.delta, limit, cast_at, &c);
+    carom_shot shot;
+    if (cast->shape)
+        CAROM_TRY(load_shape(cast, &shot, error));
+    else
+        carom_shot_of_ray(&shot, cast->from, carom_sub(cast->to, cast->from));
+    caster c = {world, cast, &shot, false};
+    do cast_at_all(&c);
+    while (world->found_hits.count > 0 && carom_shot_lift(&shot));
     return lend_hits(&c, hits, error);
 }
 

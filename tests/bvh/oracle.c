@@ -165,7 +165,7 @@ void check_cast(scene *s) {
     double scale = scales[test_below(rng, CAROM_COUNT_OF(scales))];
     double limit = fmin(limits[test_below(rng, CAROM_COUNT_OF(limits))] / scale, 1e300);
     f.delta = carom_scale(f.delta, scale);
-    double last = s->tree ? carom_tree_cast(s->tree, f.box, f.delta, limit, note, &f)
+    double last = s->tree ? carom_tree_cast(s->tree, &f.box, &f.delta, limit, note, &f)
                           : carom_index_cast(s->index, f.box, f.delta, limit, note, &f);
     assert_true(f.closest ? last <= limit : last == limit);
     check_none_missed(&f, last);

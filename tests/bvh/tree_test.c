@@ -57,8 +57,9 @@ TEST(a_search_that_outgrows_its_stack_skips_nothing) {
     for (unsigned turn = 0; turn < 2; turn++) {
         tree->nodes.kernels = kernels_for(turn);
         size_t cast = 0, near = 0;
-        carom_tree_cast(tree, same_box(NULL, 0), CAROM_VEC_ZERO, INFINITY, count_item, &cast);
-        carom_tree_nearest(tree, same_box(NULL, 0), 0, count_item, &near);
+        carom_bounds box = same_box(NULL, 0);
+        carom_tree_cast(tree, &box, &CAROM_VEC_ZERO, INFINITY, count_item, &cast);
+        carom_tree_nearest(tree, box, 0, count_item, &near);
         assert_int_equal(cast, LINKS * 7 + 1);
         assert_int_equal(near, LINKS * 7 + 1);
     }
@@ -78,7 +79,7 @@ TEST(a_visitor_can_end_a_search) {
     carom_bounds box = same_box(NULL, 0);
     size_t calls = 0;
     assert_false(carom_tree_query(tree, box, stop_query, &calls));
-    assert_near(carom_tree_cast(tree, box, (carom_vec){1, 0, 0}, 1, stop_cast, &calls), -1, 0);
+    assert_near(carom_tree_cast(tree, &box, &(carom_vec){1, 0, 0}, 1, stop_cast, &calls), -1, 0);
     assert_near(carom_tree_nearest(tree, box, 1, stop_cast, &calls), -1, 0);
     assert_int_equal(calls, 3);
     carom_tree_destroy(tree);

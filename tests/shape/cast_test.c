@@ -96,6 +96,48 @@ TEST(a_ray_down_a_join_hits_and_one_along_the_top_does_not) {
     }
 }
 
+TEST(a_ray_from_the_rim_of_a_solid_hits_down_its_side_but_not_across_its_top) {
+    carom_vec corners[8];
+    carom_bounds_corners((carom_bounds){{-1, -1, -1}, {1, 1, 1}}, NULL, corners);
+    const carom_vec prism[] = {{1, 1, 1},  {1, 1, -1},  {-3, 1, 0},
+                               {1, -1, 1}, {1, -1, -1}, {-3, -1, 0}};
+    carom_shape *solids[] = {box_of(2, 2, 2), hull_of(corners, 8), hull_of(prism, 6)};
+    FOR_SEEDS(300) {
+        test_rng rng = test_rng_from(seed);
+        carom_vec turn = VEC(0, PICK(&rng, 0, 90, 31), PICK(&rng, 0, 0, 20));
+        carom_placed solid =
+            posed(solids[seed % 3], test_vec(&rng, PICK(&rng, 0, 9e6)), turn, VEC(1, 1, 1));
+        carom_vec out = solid.basis.x, up = solid.basis.y;
+        double side = PICK(&rng, 1, -1);
+        carom_vec rim = carom_mat_apply(&solid.basis, VEC(1, side, PICK(&rng, 0.3, 1)));
+        rim = carom_add(solid.position, rim);
+        up = carom_scale(up, side);
+        carom_impact impact = must_hit(solid, rim, carom_negate(up));
+        assert_holds(!impact.inside && impact.fraction == 0);
+        assert_within(carom_distance(impact.normal, up), 0, 1e-12);
+        assert_holds(!ray_hits(solid, rim, up) && !ray_hits(solid, rim, carom_negate(out)));
+        assert_holds(!ray_hits(solid, rim, carom_sub(out, up)));
+        assert_holds(!ray_hits(solid, rim, carom_sub(up, out)));
+    }
+}
+
+TEST(a_thin_shape_hits_an_edge_that_it_cuts_deeper_than_a_seam) {
+    const carom_vec blade[] = {{0, 0, 0}, {0, -1, 1}, {0, -1, -1}};
+    const uint32_t triangle[] = {0, 1, 2};
+    carom_shape *targets[] = {mesh_of(blade, 3, triangle, 1), hull_of(blade, 3)};
+    carom_shape *movers[] = {capsule_of(0, 2), box_of(0, 2, 1), box_of(2e-5, 2, 1)};
+    FOR_SEEDS(600) {
+        test_rng rng = test_rng_from(seed);
+        double depth = PICK(&rng, 2e-4, 6e-4, -1e-6);
+        // The foot of the mover passes level through the tip of the blade.
+        carom_vec delta = VEC(4, 0, test_between(&rng, -4, 4));
+        carom_vec foot = carom_add_scaled(VEC(0, -depth, 0), delta, -0.5);
+        carom_placed mover = at(movers[seed % 3], carom_add(foot, VEC(0, 1, 0)));
+        bool hit = sweep_hits(mover, delta, at(targets[seed / 3 % 2], CAROM_VEC_ZERO));
+        assert_holds(hit == (depth > 0));
+    }
+}
+
 TEST(a_ray_meets_the_side_of_a_heightfield) {
     carom_placed ground = at(floor_of(FLOOR_HEIGHTFIELD, 0), VEC(0, 0, 0));
     const carom_vec sides[] = {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
@@ -235,6 +277,8 @@ int main(void) {
         SCENE(no_ray_leaves_a_closed_mesh_by_a_vertex_or_an_edge),
         SCENE(a_ray_starts_inside_a_solid_but_never_inside_a_mesh),
         SCENE(a_ray_down_a_join_hits_and_one_along_the_top_does_not),
+        SCENE(a_ray_from_the_rim_of_a_solid_hits_down_its_side_but_not_across_its_top),
+        SCENE(a_thin_shape_hits_an_edge_that_it_cuts_deeper_than_a_seam),
         SCENE(a_ray_meets_the_side_of_a_heightfield),
         SCENE(no_join_or_seam_catches_a_sweep),
         SCENE(an_edge_higher_than_a_seam_stops_a_sweep),

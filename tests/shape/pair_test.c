@@ -146,18 +146,26 @@ static bool check_cast(unsigned seed, const scene *s, const body *mover, const c
     return true;
 }
 
-TEST(a_sweep_stops_where_it_first_touches) {
+static bool check_sweep(unsigned seed) {
     static scene s;
+    set_up(seed, CAROM_SHAPE_MESH, &s);
+    back_up(&s);
+    carom_impact impact;
+    bool hit = carom_pair_sweep(&s.a.placed, s.delta, &s.b.placed, 1, &impact);
+    check_cast(seed, &s, &s.a.bodies[0], hit ? &impact : NULL, CAROM_SEAM);
+    tear_down(&s);
+    return hit;
+}
+
+TEST(a_sweep_stops_where_it_first_touches) {
     unsigned hits = 0;
-    FOR_SEEDS(10000) {
-        set_up(seed, CAROM_SHAPE_MESH, &s);
-        back_up(&s);
-        carom_impact impact;
-        bool hit = carom_pair_sweep(&s.a.placed, s.delta, &s.b.placed, 1, &impact);
-        hits += check_cast(seed, &s, &s.a.bodies[0], hit ? &impact : NULL, CAROM_SEAM);
-        tear_down(&s);
-    }
+    FOR_SEEDS(10000) hits += check_sweep(seed);
     assert_in_range(hits, 3000, 8000);
+}
+
+TEST(a_sweep_hits_what_it_cuts_deeply_even_if_no_moment_shows_it) {
+    const unsigned seeds[] = {59281, 61005, 76923, 83901, 116905, 123649, 136186, 140766, 144889};
+    for (size_t i = 0; i < CAROM_COUNT_OF(seeds); i++) assert_true(check_sweep(seeds[i]));
 }
 
 /// Where the ray first passes squarely through a triangle, which has no depth to show it, or 1.
@@ -233,6 +241,7 @@ int main(void) {
         cmocka_unit_test(gap_and_overlap_match_the_oracle),
         cmocka_unit_test(spans_cover_just_the_overlap_and_agree_with_the_still_test_at_each_end),
         cmocka_unit_test(a_sweep_stops_where_it_first_touches),
+        cmocka_unit_test(a_sweep_hits_what_it_cuts_deeply_even_if_no_moment_shows_it),
         cmocka_unit_test(a_ray_stops_where_it_first_touches),
         cmocka_unit_test(bounds_and_spheres_hold_the_shape),
     };
