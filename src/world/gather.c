@@ -1,6 +1,7 @@
 #include "world/gather.h"
 #include "base/sort.h"
 #include "shape/core.h"
+#include "world/nearby.h"
 #include "world/scratch.h"
 
 /// How far a piece's box is grown to find its touches: the contact distance, and room for padding.
@@ -44,6 +45,7 @@ static bool one_way_blocks(const approach *a, carom_touch *touch, const carom_pl
     bool arrives = carom_dot(carom_sub(a->velocity, a->obstacle->motion.travel), front) < 0;
     touch->faces[0] = plane;
     touch->face_count = 1;
+    touch->sides = 0;
     return facing > CAROM_PARALLEL ||
            (facing > CAROM_ONE_WAY_LEAN && (arrives || holds_contact(a->mover, a->obstacle->slot)));
 }
@@ -60,17 +62,15 @@ static bool one_ways_block(const approach *a, carom_touch *touch, carom_vec offs
            carom_pair_gap(&self, &obstacle->placed).distance >= -obstacle->seam;
 }
 
-/// Measures the mover's piece, moved by `offset`, against `piece`. False if they are no touch.
-static bool measure(const approach *a, const carom_convex *piece, carom_vec offset,
-                    carom_touch *touch) {
+/// Fills in a touch that has its `own`, which is the mover's piece moved by `offset`, and its
+/// `gap`. False if it blocks nothing, because of a one-way rule.
+static bool describe(const approach *a, const carom_convex *piece, carom_vec offset,
+                     carom_touch *touch) {
     const carom_obstacle *obstacle = a->obstacle;
-    touch->own = carom_convex_moved(&a->own, offset, 1);
-    touch->gap = carom_convex_gap(&touch->own, piece);
-    if (touch->gap.distance > CAROM_CONTACT_RELEASE) return false;
     touch->piece = *piece;
-    touch->face_count = 0;
+    touch->face_count = touch->sides = 0;
     touch->held = 0;
-    touch->rim = touch->blocking = touch->bounced = touch->underfoot = false;
+    touch->blocking = touch->bounced = touch->underfoot = false;
     touch->seam = obstacle->seam;
     bool inside = carom_touch_is_deep(touch);
     if (!inside && touch->gap.distance <= CAROM_TOUCHING)
@@ -85,25 +85,28 @@ static bool measure(const approach *a, const carom_convex *piece, carom_vec offs
     return !obstacle->one_way || one_ways_block(a, touch, offset);
 }
 
-/// Takes up one of the mover's pieces, and returns its box.
-static carom_bounds take_own(approach *a, size_t index) {
+/// Takes up one of the mover's pieces, to find what comes `within` some distance of it.
+static carom_vicinity take_own(approach *a, size_t index, double within) {
     a->own = a->mover->pieces.items[index];
     a->own.radius += a->obstacle->pad;
-    return carom_convex_bounds(&a->own);
+    carom_bounds box = a->mover->pieces.count == 1 ? a->mover->box : carom_convex_bounds(&a->own);
+    return (carom_vicinity){
+        a->obstacle, a->position, &a->own,
+        carom_bounds_grown(box, a->obstacle->pad + carom_most(within, CAROM_TOUCHING)), within};
 }
 
-static double keep_touch(void *context, const carom_convex *piece, double limit) {
+static void keep_touch(void *context, const carom_convex *piece, const carom_gap *gap) {
     const approach *a = context;
     carom_scratch *scratch = a->scratch;
     if (!CAROM_RESERVE(&scratch->world->allocator, &scratch->touches, scratch->touches.count + 1)) {
         scratch->out_of_memory = true;
-        return -1;
+        return;
     }
     carom_touch *touch = &scratch->touches.items[scratch->touches.count];
     touch->obstacle = scratch->obstacles.count - 1;
-    scratch->touches.count += measure(a, piece, CAROM_VEC_ZERO, touch);
-    carom_nearby_note(&scratch->nearby, &touch->gap);
-    return limit;
+    touch->own = a->own;
+    touch->gap = *gap;
+    scratch->touches.count += describe(a, piece, CAROM_VEC_ZERO, touch);
 }
 
 static bool touch_precedes(const void *context, const void *first, const void *second) {
@@ -130,13 +133,14 @@ void carom_gather(carom_scratch *scratch, carom_mover *mover, carom_vec position
          carom_next_obstacle(scratch, mover, region, true, &cursor, &obstacle);) {
         if (!CAROM_KEEP(scratch, &scratch->obstacles, obstacle)) break;
         scratch->pairs_tested++;
-        for (size_t i = 0; i < mover->pieces.count; i++)
-            carom_nearby_visit(scratch, mover, &obstacle, position,
-                               carom_bounds_grown(take_own(&a, i), CAROM_CONTACT_RELEASE),
-                               CAROM_VEC_ZERO, CAROM_CONTACT_RELEASE, keep_touch, &a);
+        for (size_t i = 0; i < mover->pieces.count; i++) {
+            carom_vicinity vicinity = take_own(&a, i, CAROM_CONTACT_RELEASE);
+            carom_nearby_gaps(scratch, mover, &vicinity, keep_touch, &a);
+        }
     }
-    carom_sort(scratch->touches.items, scratch->touches.count, sizeof(carom_touch), touch_precedes,
-               scratch->obstacles.items);
+    if (scratch->touches.count > 1)
+        carom_sort(scratch->touches.items, scratch->touches.count, sizeof(carom_touch),
+                   touch_precedes, scratch->obstacles.items);
 }
 
 static double meet_piece(void *context, const carom_convex *piece, double limit) {
@@ -145,8 +149,13 @@ static double meet_piece(void *context, const carom_convex *piece, double limit)
     double fraction = carom_convex_cast(&a->own, a->delta, piece, a->gap, 1);
     limit = carom_least(limit, a->fraction);
     if (fraction > limit) return limit;
+    carom_vec offset = carom_scale(a->delta, fraction);
     carom_touch touch;
-    if (!measure(a, piece, carom_scale(a->delta, fraction), &touch) || touch.passable) return limit;
+    touch.own = carom_convex_moved(&a->own, offset, 1);
+    touch.gap = carom_convex_gap(&touch.own, piece);
+    if (touch.gap.distance > CAROM_CONTACT_RELEASE || !describe(a, piece, offset, &touch) ||
+        touch.passable)
+        return limit;
 
     carom_terms terms = carom_terms_of(&a->mover->plan);
     if (a->obstacle->frozen) terms.shove = CAROM_VEC_ZERO;
@@ -172,10 +181,10 @@ double carom_time_to(carom_scratch *scratch, carom_mover *mover, carom_vec posit
                   .gap = gap,
                   .fraction = INFINITY};
     if (carom_is_zero(a.delta)) return INFINITY;
-    for (size_t i = 0; i < mover->pieces.count; i++)
-        carom_nearby_visit(scratch, mover, obstacle, position,
-                           carom_bounds_grown(take_own(&a, i), CAROM_TOUCHING), a.delta, gap,
-                           meet_piece, &a);
+    for (size_t i = 0; i < mover->pieces.count; i++) {
+        carom_vicinity vicinity = take_own(&a, i, gap);
+        carom_nearby_along(scratch, mover, &vicinity, a.delta, meet_piece, &a);
+    }
     return a.fraction * seconds;
 }
 

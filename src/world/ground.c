@@ -21,7 +21,7 @@ static bool find_face(const carom_touch *touch, double limit, carom_ground *grou
                 CAROM_SEAM)
             continue;
         // Where the contact is flatter than a face that leans its way, it is rounding a crest.
-        ground->crest |= face.y <= ground->slope.y && agreement > face.y * ground->slope.y;
+        ground->on_slope |= face.y <= ground->slope.y && agreement > face.y * ground->slope.y;
         if (agreement <= best) continue;
         best = agreement;
         ground->face = face;
@@ -34,13 +34,21 @@ static bool judge(const carom_mover *mover, const carom_touch *touch, carom_grou
     *ground = (carom_ground){.touch = touch, .slope = carom_touch_plane_toward(touch, CAROM_UP)};
     double limit = mover->ground_limit;
     if (touch->passable || ground->slope.y < CAROM_LEAST_SUPPORT) return false;
+    if (touch->sides > 0 && ground->slope.y >= limit &&
+        carom_equal(ground->slope, touch->faces[0])) {
+        // It is square on a face, as it nearly always is.
+        ground->face = ground->slope;
+        ground->gentle = true;
+        ground->on_slope = ground->slope.y < 1;
+        return true;
+    }
     double feet = -carom_convex_extent(&touch->own, carom_negate(CAROM_UP));
     if (find_face(touch, limit, ground)) {
         // A round walker touches a slope above its feet, and a flat sole on a ridge reaches under
         // the plane of the face. Neither is a step.
         double under = carom_dot(touch->gap.point_b, ground->face) +
                        carom_convex_extent(&touch->own, carom_negate(ground->face));
-        if (!ground->crest)
+        if (!ground->on_slope)
             ground->rise = carom_least(under / ground->face.y, touch->gap.point_b.y - feet);
     } else {
         // A solid that is low as a whole, such as a log, is a step however steep its sides are.
@@ -73,16 +81,16 @@ carom_ground carom_find_ground(carom_scratch *scratch, const carom_mover *mover,
         if (touch->gap.distance > gap || !judge(mover, touch, &ground)) continue;
         touch->underfoot = ground.gentle;
         // What it really touches comes first, then the ground that it had, then the flattest, and
-        // of two that are as flat a crest.
+        // of two that are as flat the near side of a crest.
         uint32_t slot = carom_obstacle_at(scratch, touch)->slot;
         bool same = carom_actor_equal(mover->footing.ground, carom_handle_at(scratch->world, slot));
         double score = 4 * carom_touch_holds(touch) + 2 * same + ground.slope.y +
-                       (ground.crest ? 1 - CAROM_PARALLEL : 0);
+                       (ground.on_slope ? 1 - CAROM_PARALLEL : 0);
         if (score <= best_score) continue;
         best_score = score;
         best = ground;
     }
-    if (best.crest) share_crest(scratch, mover, best.touch);
+    if (best.on_slope && scratch->touches.count > 1) share_crest(scratch, mover, best.touch);
     return best;
 }
 

@@ -8,8 +8,8 @@ typedef struct {
     carom_vec face;           ///< The normal of the face that is stood on.
     carom_vec slope;          ///< The normal of the contact: on an edge, it leans from the face's.
     double rise;              ///< How far the face is above the walker's feet.
-    bool crest;  ///< The walker is rounding the top of a walkable slope, which is no step.
-    bool gentle; ///< It can be walked onto without a step.
+    bool on_slope; ///< The walker is on a walkable slope or rounding its top, which is no step.
+    bool gentle;   ///< It can be walked onto without a step.
 } carom_ground;
 
 /// The best ground within `gap`. Marks the touches that are `underfoot`.

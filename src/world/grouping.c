@@ -3,9 +3,10 @@
 #include "base/sort.h"
 #include "world/broad.h"
 #include "world/island.h"
+#include "world/nearby.h"
 #include "world/scratch.h"
 
-enum { ISLANDS_PER_BATCH = 32 };
+enum { ISLANDS_PER_BATCH = 64 };
 
 static bool is_pusher(const carom_world *world, const carom_mover *mover) {
     return carom_is(carom_body_at(world, mover->slot), CAROM_IS_PUSHER);
@@ -68,11 +69,33 @@ static bool may_be_wrong(const carom_world *world, const carom_mover *mover) {
            !is_pusher(world, mover);
 }
 
-/// Asks for the memory of the members after the one at `index`, in two steps.
-static void fetch_ahead(const carom_world *world, size_t index) {
-    if (index + 2 >= world->members.count) return;
-    carom_fetch(&world->movers.items[world->members.items[index + 2]], sizeof(carom_mover));
-    carom_mover_fetch(world, &world->movers.items[world->members.items[index + 1]]);
+/// Asks for a block from the allocator, which need not start on a cache line.
+static void fetch_block(const void *block, size_t size) {
+    if (block) carom_fetch(block, size + CAROM_CACHE_LINE / 2);
+}
+
+/// Asks for the memory that the members after the one at `index` will read, each step through what
+/// the one before has fetched. Those from `end` on may be another thread's.
+static void fetch_ahead(const carom_world *world, size_t index, size_t end) {
+    const carom_mover *movers = world->movers.items;
+    const uint32_t *members = world->members.items;
+    if (index + 4 < world->members.count) fetch_block(&movers[members[index + 4]], sizeof *movers);
+    if (index + 3 < end) {
+        const carom_mover *mover = &movers[members[index + 3]];
+        fetch_block(mover->traits, sizeof(carom_extras));
+        carom_fetch(carom_body_at(world, mover->slot), sizeof(carom_body));
+        fetch_block(carom_detail_at(world, mover->slot), sizeof(carom_detail));
+        carom_fetch(&world->outlines[mover->slot], sizeof(carom_outline));
+    }
+    if (index + 2 < end) {
+        const carom_mover *mover = &movers[members[index + 2]];
+        fetch_block(mover->traits->holds.items, sizeof(carom_hold));
+        fetch_block(mover->pieces.items, sizeof(carom_convex));
+        fetch_block(mover->path.items, 3 * sizeof(carom_waypoint));
+        fetch_block(mover->holds.items, sizeof(carom_hold));
+        carom_nearby_fetch(mover->traits->nearby, false);
+    }
+    if (index + 1 < end) carom_nearby_fetch(movers[members[index + 1]].traits->nearby, true);
 }
 
 static void move_batch(void *context, uint32_t worker, size_t begin, size_t end) {
@@ -81,8 +104,7 @@ static void move_batch(void *context, uint32_t worker, size_t begin, size_t end)
     for (size_t i = begin; i < end; i++) {
         size_t first = i == 0 ? 0 : world->islands.items[i - 1];
         size_t last = world->islands.items[i];
-        // What it reads of a mover on the way must not be another thread's.
-        if (last + 1 < world->islands.items[end - 1]) fetch_ahead(world, last - 1);
+        for (size_t k = first; k < last; k++) fetch_ahead(world, k, world->islands.items[end - 1]);
         carom_island_move(&world->scratch[worker], members + first, last - first);
         for (size_t k = first; k < last; k++) {
             carom_mover *mover = &world->movers.items[members[k]];

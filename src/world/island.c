@@ -187,7 +187,6 @@ void carom_island_move(carom_scratch *scratch, const uint32_t *members, size_t c
     carom_mover *movers = world->movers.items;
     scratch->now = 0;
     for (size_t i = 0; i < count; i++) carom_mover_start(scratch, &movers[members[i]]);
-    carom_nearby_start(scratch, count == 1 ? &movers[members[0]] : NULL);
     // Of two movers inside each other, the newcomer is the one that moves.
     for (size_t i = count; count > 1 && i-- > 0;) {
         carom_mover *mover = &movers[members[i]];

@@ -1,8 +1,8 @@
 #include "world/mover.h"
-#include "base/aligned.h"
 #include "base/sort.h"
 #include "world/broad.h"
 #include "world/family.h"
+#include "world/nearby.h"
 #include "world/queue.h"
 #include "world/scratch.h"
 #include "world/slots.h"
@@ -46,6 +46,7 @@ bool carom_mover_add(carom_world *world, uint32_t slot) {
     if (!CAROM_RESERVE(&world->allocator, &mover->path, 2)) return false;
     mover->slot = slot;
     mover->id = carom_body_at(world, slot)->id;
+    mover->traits = carom_extras_at(world, slot);
     mover->claim = first_claim(world, slot);
     mover->grouped = mover->done = false;
     mover->blocker_count = 0;
@@ -61,17 +62,9 @@ void carom_movers_free(carom_world *world) {
         CAROM_RELEASE(&world->allocator, &mover->path);
         CAROM_RELEASE(&world->allocator, &mover->holds);
         CAROM_RELEASE(&world->allocator, &mover->raised);
+        carom_free(&world->allocator, mover->spare);
     }
     CAROM_RELEASE(&world->allocator, &world->movers);
-}
-
-void carom_mover_fetch(const carom_world *world, const carom_mover *mover) {
-    const carom_extras *extras = carom_extras_at(world, mover->slot);
-    carom_fetch(extras, sizeof *extras);
-    carom_fetch(extras->holds.items, sizeof(carom_hold));
-    carom_fetch(mover->pieces.items, sizeof(carom_convex));
-    carom_fetch(mover->path.items, 3 * sizeof(carom_waypoint));
-    carom_fetch(mover->holds.items, sizeof(carom_hold));
 }
 
 typedef struct {
@@ -96,8 +89,9 @@ static void take_pieces(carom_scratch *scratch, carom_mover *mover) {
     piece_taker taker = {scratch, mover};
     carom_placed_pieces(&placed, CAROM_VEC_ZERO, carom_bounds_grown(mover->box, CAROM_SEAM),
                         take_piece, &taker);
-    carom_sort(mover->pieces.items, mover->pieces.count, sizeof(carom_convex), has_lower_part,
-               NULL);
+    if (mover->pieces.count > 1)
+        carom_sort(mover->pieces.items, mover->pieces.count, sizeof(carom_convex), has_lower_part,
+                   NULL);
 }
 
 static void mark(carom_scratch *scratch, carom_mover *mover, bool leap) {
@@ -157,12 +151,16 @@ static void plan_flight(const carom_world *world, carom_mover *mover) {
     motion->travel = carom_add(motion->travel, mover->footing.carry);
 }
 
-static double ground_limit(const carom_mover *mover) {
+/// Most movers have the same `max_slope`, so the last answer is kept.
+static double ground_limit(carom_scratch *scratch, double max_slope) {
+    if (scratch->ground_limit > 0 && scratch->max_slope == max_slope) return scratch->ground_limit;
     double sine = 0;
     double cosine = 0;
-    carom_sin_cos_degrees(mover->traits->max_slope, &sine, &cosine);
+    carom_sin_cos_degrees(max_slope, &sine, &cosine);
     // A slope of exactly `max_slope` can be walked, even one modelled in single precision.
-    return carom_most(cosine - 1e-6, CAROM_LEAST_SUPPORT);
+    scratch->ground_limit = carom_most(cosine - 1e-6, CAROM_LEAST_SUPPORT);
+    scratch->max_slope = max_slope;
+    return scratch->ground_limit;
 }
 
 void carom_mover_start(carom_scratch *scratch, carom_mover *mover) {
@@ -171,8 +169,7 @@ void carom_mover_start(carom_scratch *scratch, carom_mover *mover) {
     const carom_body *body = carom_body_at(world, slot);
     const carom_detail *detail = carom_detail_at(world, slot);
     bool child = carom_is(body, CAROM_IS_CHILD);
-    memset(&mover->traits, 0, offsetof(carom_mover, pieces) - offsetof(carom_mover, traits));
-    mover->traits = detail->extras;
+    memset(&mover->movement, 0, offsetof(carom_mover, pieces) - offsetof(carom_mover, movement));
     mover->movement = detail->movement;
     mover->blockable = mover->blocker_count > 0;
     mover->position = child ? mover->traits->local.position : body->position;
@@ -180,11 +177,12 @@ void carom_mover_start(carom_scratch *scratch, carom_mover *mover) {
     mover->box = body->box;
     mover->footing = mover->traits->footing;
     mover->last_escape = -1;
-    mover->ground_limit = ground_limit(mover);
+    mover->ground_limit = ground_limit(scratch, mover->traits->max_slope);
     mover->covered = mover->reach = carom_bounds_moved(body->box, body->position);
     mover->path.count = mover->holds.count = mover->raised.count = 0;
     plan_flight(world, mover);
     take_pieces(scratch, mover);
+    carom_nearby_start(world, mover);
     mark(scratch, mover, false);
     for (size_t i = 0; mover->blockable && i < mover->traits->holds.count; i++) {
         carom_hold hold = mover->traits->holds.items[i];

@@ -29,9 +29,9 @@ struct carom_mover {
     uint64_t id;
     carom_bounds claim;
     size_t first_blocker, blocker_count; ///< In the world's `blockers`.
+    const carom_extras *traits;
 
     // Starting again clears all from here to the arrays.
-    const carom_extras *traits;
     carom_movement movement;
     carom_vec acceleration;
     double ground_limit; ///< The least Y of a normal that it can stand on.
@@ -66,6 +66,9 @@ struct carom_mover {
 
     size_t finished_at; ///< How many waypoints it and its ground had when it was finished.
 
+    uint32_t level;       ///< The blocker whose pieces it lists, or CAROM_NO_SLOT.
+    carom_nearby *nearby; ///< That list, once it is needed: the actor's, or `spare`.
+
     carom_bounds covered; ///< By its path.
     carom_bounds reach;   ///< All that it has looked at, which must be in its claim and fat box.
 
@@ -74,6 +77,7 @@ struct carom_mover {
     carom_waypoints path;
     carom_holds holds;
     carom_raised_list raised;
+    carom_nearby *spare;
 };
 
 /// NULL if the actor has none.
@@ -123,8 +127,6 @@ static inline carom_motion carom_flight(carom_vec velocity, carom_vec accelerati
 /// when out of memory.
 bool carom_mover_add(carom_world *world, uint32_t slot);
 void carom_movers_free(carom_world *world);
-/// Asks for the memory that moving it will read.
-void carom_mover_fetch(const carom_world *world, const carom_mover *mover);
 
 // The rest act at the scratch's `now`, and note there if memory runs out.
 

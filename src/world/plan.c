@@ -7,6 +7,8 @@
 #include "world/schedule.h"
 #include "world/survey.h"
 
+static const double STRIDES_OF_SLOPE = 6;
+
 static bool out_of_range(carom_vec p) {
     return (fabs(p.x) > CAROM_MAX_COORDINATE) | (fabs(p.y) > CAROM_MAX_COORDINATE) |
            (fabs(p.z) > CAROM_MAX_COORDINATE);
@@ -24,6 +26,10 @@ static carom_bounds likely_reach(const carom_world *world, uint32_t slot, carom_
     double step = carom_extras_at(world, slot)->step_height;
     reach.min.y -= step + margin;
     reach.max.y += step;
+    if (carom_bounds_enclose(carom_broad_fat(world, slot), reach)) return reach;
+    // Its `delta` is level, so a new fat box needs room for the slopes ahead.
+    reach.min.y -= STRIDES_OF_SLOPE * margin;
+    reach.max.y += STRIDES_OF_SLOPE * margin;
     return reach;
 }
 

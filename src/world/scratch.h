@@ -1,7 +1,6 @@
 // The working memory of one thread. It is kept from tick to tick, so a steady tick allocates
 // nothing.
 #pragma once
-#include "world/nearby.h"
 #include "world/touch.h"
 
 /// A pair that needs a link, or no longer does.
@@ -52,9 +51,9 @@ struct carom_scratch {
     bool shoving;                          ///< Movers that are not `firm` block nothing.
     CAROM_ARRAY(carom_obstacle) obstacles; ///< Those of `touches`.
     CAROM_ARRAY(carom_touch) touches;
-    carom_nearby nearby;
     carom_slots entered; ///< The actors that the mover being freed began inside.
     CAROM_ARRAY(carom_alarm) alarms;
+    double max_slope, ground_limit; ///< Of the last mover to start.
     carom_waypoints waypoints;
     carom_mover_list round, disturbed, shoved;
 

@@ -65,6 +65,7 @@ void carom_slot_free(carom_world *world, uint32_t slot) {
     if (detail->extras) {
         carom_free(&world->allocator, detail->extras->ignore);
         CAROM_RELEASE(&world->allocator, &detail->extras->holds);
+        carom_free(&world->allocator, detail->extras->nearby);
         carom_free(&world->allocator, detail->extras);
     }
     *body = (carom_body){.flags = body->flags & LIST_FLAGS,

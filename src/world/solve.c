@@ -63,10 +63,15 @@ static void mark_flush_movers(const problem *p, const demand *taken, carom_vec w
     }
 }
 
+/// Whether the piece is a triangle, and the mover clears neither side of it.
+static bool is_rim(const carom_touch *touch) {
+    return touch->piece.core == CAROM_CORE_TRIANGLE && touch->sides == 0;
+}
+
 /// A rim comes last, since it may be hidden under a face that will leave it nothing to ask. Ties go
 /// by direction, so that they do not depend on which blocker was spawned first.
 static bool is_worse(const demand *a, const demand *b) {
-    if (a->excess > 0 && b->touch && a->touch->rim != b->touch->rim) return b->touch->rim;
+    if (a->excess > 0 && b->touch && is_rim(a->touch) != is_rim(b->touch)) return is_rim(b->touch);
     if (a->excess != b->excess || a->excess == 0) return a->excess > b->excess;
     if (a->normal.y != b->normal.y) return a->normal.y > b->normal.y;
     return a->normal.x != b->normal.x ? a->normal.x > b->normal.x : a->normal.z > b->normal.z;

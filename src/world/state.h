@@ -130,6 +130,8 @@ typedef struct {
     bool seeking; ///< On its way to `goal`.
 } carom_footing;
 
+typedef struct carom_nearby carom_nearby;
+
 /// What most actors leave at the defaults.
 typedef struct {
     carom_vec acceleration, spin, one_way;
@@ -144,7 +146,8 @@ typedef struct {
     uint32_t first_child, next_sibling, previous_sibling;
     carom_footing footing;
     carom_holds holds;
-    uint32_t last_mover; ///< Where its mover was in the last pass in which it had one.
+    carom_nearby *nearby; ///< NULL until it has moved near a mesh or heightfield.
+    uint32_t last_mover;  ///< Where its mover was in the last pass in which it had one.
 } carom_extras;
 
 /// What a tick reads only of actors that meet.
@@ -188,8 +191,8 @@ typedef struct {
     carom_event last; ///< The one last read, which owns its shapes and its gone actor's slot.
     bool delivering;  ///< A step has filled `ready`, and no read has come up empty since.
     uint32_t first_dead, last_dead; ///< Destroyed but not yet gone, in order.
-    size_t first_sure; ///< The actors of the events in `ready` from here on have not been
-                       ///< destroyed, but for those of changes.
+    size_t first_sure;      ///< The actors of the events in `ready` from here on have not been
+                            ///< destroyed, but for those of changes.
     uint32_t dead_fetched;  ///< For how many more of the destroyed memory has been asked for.
     uint32_t ending, ended; ///< Whose overlaps are being ended, and how many links so far.
     uint64_t hash;

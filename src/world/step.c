@@ -6,6 +6,7 @@
 #include "world/death.h"
 #include "world/family.h"
 #include "world/links.h"
+#include "world/nearby.h"
 #include "world/overlaps.h"
 #include "world/plan.h"
 #include "world/queue.h"
@@ -66,6 +67,7 @@ static void keep_footing(const carom_world *world, carom_mover *mover, carom_ext
     extras->holds = mover->holds;
     mover->holds = spare;
     extras->footing = mover->footing;
+    carom_nearby_commit(mover, extras);
     extras->last_mover = (uint32_t)(mover - world->movers.items);
     if (!world->pass.manual) return;
     extras->footing.seeking = old.seeking;

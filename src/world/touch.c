@@ -1,4 +1,5 @@
 #include "world/touch.h"
+#include "shape/core.h"
 
 /// A face that leans farther than this from the true normal is tried only on simple pieces.
 static const double FACE_LEAN = 0.99;
@@ -99,20 +100,23 @@ static void add_plane(carom_touch *touch, carom_vec plane, double lean) {
 /// Adds the faces of `piece` that the other piece clears. `side` turns them toward the mover.
 static void add_faces(carom_touch *touch, const carom_convex *piece, double side) {
     size_t count = carom_convex_face_count(piece);
-    for (size_t i = 0; i < count; i++) {
-        carom_vec outward = carom_convex_face_normal(piece, i);
-        add_plane(touch, side < 0 ? carom_negate(outward) : outward,
-                  count > SIMPLE_FACE_COUNT ? FACE_LEAN : ANY_LEAN);
+    double lean = count > SIMPLE_FACE_COUNT ? FACE_LEAN : ANY_LEAN;
+    // The faces of a box or a triangle come in opposite pairs.
+    bool paired = piece->core != CAROM_CORE_HULL;
+    for (size_t i = 0; i < count; i += paired ? 2 : 1) {
+        carom_vec plane = carom_times_sign(carom_convex_face_normal(piece, i), side);
+        add_plane(touch, plane, lean);
+        if (paired) add_plane(touch, carom_negate(plane), lean);
     }
 }
 
 /// The rim of an upright triangle may be all that shows of the next tile, and has no face for the
 /// floor that it is flush with. The mover's contacts supply that plane.
 static void borrow_planes(carom_touch *touch, const carom_holds *holds) {
-    size_t own = touch->face_count;
     for (size_t i = 0; i < holds->count; i++) {
         carom_vec plane = holds->items[i].contact.normal;
-        if (!has_plane(touch, own, plane, CAROM_PARALLEL)) add_plane(touch, plane, ANY_LEAN);
+        if (!has_plane(touch, touch->sides, plane, CAROM_PARALLEL))
+            add_plane(touch, plane, ANY_LEAN);
     }
 }
 
@@ -136,12 +140,12 @@ void carom_touch_add_planes(carom_touch *touch, const carom_mover *mover,
                             const carom_obstacle *obstacle) {
     // Two movers must list their planes alike, or a tie could let each pass by a different one.
     bool first = obstacle->mover && mover->id < obstacle->mover->id;
-    if (first) add_faces(touch, &touch->own, -1);
+    bool round = touch->own.core < CAROM_CORE_TRIANGLE;
+    if (first && !round) add_faces(touch, &touch->own, -1);
     add_faces(touch, &touch->piece, 1);
-    if (!obstacle->mover && touch->piece.core == CAROM_CORE_TRIANGLE) {
-        touch->rim = touch->face_count == 0;
+    if (!obstacle->mover) touch->sides = touch->face_count;
+    if (!obstacle->mover && touch->piece.core == CAROM_CORE_TRIANGLE)
         borrow_planes(touch, &mover->holds);
-    }
-    if (!first) add_faces(touch, &touch->own, -1);
+    if (!first && !round) add_faces(touch, &touch->own, -1);
     if (!obstacle->mover) mark_held(touch, &mover->holds);
 }

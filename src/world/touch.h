@@ -22,9 +22,9 @@ typedef struct {
     carom_gap gap;                     ///< With the mover as `a`.
     carom_vec faces[CAROM_MOST_FACES]; ///< The other planes that part them, facing the mover.
     size_t face_count;
+    size_t sides;  ///< How many of those, from the first, are known to be faces of `piece`.
     double seam;   ///< The obstacle's.
     unsigned held; ///< A bit for each of `faces` that is the plane of a contact of the mover's.
-    bool rim;      ///< The piece is a triangle, and the mover clears neither side of it.
     bool passable; ///< It asks nothing: a crushed mover is too deep in the pusher to be held by it.
 
     // What the solver made of it.
@@ -44,7 +44,7 @@ typedef struct {
     bool overbearing; ///< It need not mind those at all.
 } carom_terms;
 
-/// Fills in `faces`, `held` and `rim`, which start empty, for pieces that are touching.
+/// Fills in `faces`, `sides` and `held`, which start empty, for pieces that are touching.
 void carom_touch_add_planes(carom_touch *touch, const carom_mover *mover,
                             const carom_obstacle *obstacle);
 

@@ -147,6 +147,21 @@ SCENE_TEST(a_walker_with_no_way_out_does_not_sink_through_a_thin_floor) {
     assert_near(position_of(s, actor).y, 0.9, 1e-4);
 }
 
+SCENE_TEST(a_walker_meets_its_level_and_itself_as_they_are_after_any_change) {
+    carom_actor level =
+        spawn(s, moving(mesh_box(s, 20, 2, 20), V(0, -1, 0), V(0, 0, 0), CAROM_PUSH));
+    carom_actor actor = spawn(s, walker(capsule(s, 0.4, 1.8), CAROM_VEC_ZERO));
+    const double tops[] = {0, -0.1, 0, 0.11, 0.11};
+    for (int change = 0; change < 5; change++) {
+        if (change == 1) SET(s, level, POSITION, .position = carom_add(s->origin, V(0, -1.1, 0)));
+        if (change == 2) SET(s, level, SHAPE, .shape = mesh_box(s, 20, 2.2, 20));
+        if (change == 3) SET(s, level, SCALE, .scale = {1, 1.1, 1});
+        if (change == 4) SET(s, actor, SHAPE, .shape = capsule(s, 0.4, 1.9));
+        for (int i = 0; i < ticks_in(s, 0.3); i++) steer(s, actor, 0.1, 0);
+        assert_resting_gap(feet_of(s, actor) - tops[change]);
+    }
+}
+
 SCENE_TEST(a_bouncer_rebounds_straight_up_from_a_shared_edge_or_vertex) {
     spawn(s, fixed(grid_mesh(s, 8, 8), CAROM_VEC_ZERO));
     const carom_vec spots[] = {{1, 2, 1}, {3, 2, 3.5}, {5.5, 2, 5.5}, {1.001, 2, 6.002}};
@@ -301,6 +316,7 @@ int main(void) {
         cmocka_unit_test(a_tiled_wall_takes_no_speed_from_a_cylinder_however_it_is_turned),
         cmocka_unit_test(a_ball_enters_a_mesh_corridor_of_its_own_size),
         cmocka_unit_test(a_walker_with_no_way_out_does_not_sink_through_a_thin_floor),
+        cmocka_unit_test(a_walker_meets_its_level_and_itself_as_they_are_after_any_change),
         cmocka_unit_test(a_bouncer_rebounds_straight_up_from_a_shared_edge_or_vertex),
         cmocka_unit_test(a_crate_runs_down_a_corridor_of_its_own_size),
         cmocka_unit_test(moving_along_or_away_from_a_touching_surface_is_free),
