@@ -18,7 +18,7 @@ static const char *const names[] = {
 };
 // clang-format on
 
-_Static_assert(CAROM_COUNT_OF(names) <= CAROM_MAX_KEYS, "a set of keys has a bit for each");
+_Static_assert(CAROM_COUNT_OF(names) <= CAROM_MAX_KEYS, "a set of keys has a place for each");
 
 uint32_t carom_key_find(const char *name) {
     for (uint32_t key = 0; names[key]; key++)

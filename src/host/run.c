@@ -2,6 +2,7 @@
 #include "host/api/play.h"
 #include "host/guard.h"
 #include "host/sandbox/sandbox.h"
+#include "host/suggest.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -112,7 +112,5 @@ bool carom_run_find_stray_setting(const carom_run *run, carom_text *text);
 /// Frees the text of a test.
 void carom_test_info_free(carom_test_info *test);
 
-/// Keeps compiled scripts between runs. Returns NULL when out of memory.
+/// Keeps compiled scripts between runs, until the process ends. Returns NULL when out of memory.
 carom_chunk_cache *carom_chunk_cache_create(void);
-/// Accepts NULL.
-void carom_chunk_cache_destroy(carom_chunk_cache *cache);

@@ -74,12 +74,17 @@ static inline carom_lua_address *carom_lua_address_of(const carom_lua_actor *act
 }
 
 int carom_lua_spawn(lua_State *L);
+/// The class's `write`.
+void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *field);
 /// Unlinks the actor at stack index `index`, whose last event has come, and keeps its values.
 void carom_lua_retire(lua_State *L, int world, int index);
 /// Adds to what the host will be told.
 void carom_lua_note_change(carom_lua_actor *actor, uint32_t changes);
 
 void carom_lua_push_slot(lua_State *L, int index, carom_lua_slot slot);
+void carom_lua_reserve_rare_slots(lua_State *L, int index);
+/// Pops the value. It cannot fail, and a rare slot must have been reserved.
+void carom_lua_set_slot(lua_State *L, int index, int slot);
 /// These two work on a gone actor too.
 carom_actor_def carom_lua_def_of(lua_State *L, const carom_lua_actor *actor);
 carom_actor_state carom_lua_state_of(lua_State *L, const carom_lua_actor *actor);

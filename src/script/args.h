@@ -8,6 +8,9 @@
 /// The nearest line of script on the call stack. Chunks named "=[carom]..." are passed over, so
 /// that a host's own Lua is never blamed. `file` lasts until the state is closed.
 carom_source carom_lua_source(lua_State *L);
+/// The same, but it allocates nothing and cannot fail. `file` lasts as long as `frame` and that
+/// call.
+carom_source carom_lua_peek_source(lua_State *L, lua_Debug *frame);
 /// Raises an error at that line. The format is printf's, not Lua's.
 __attribute__((format(printf, 2, 3))) _Noreturn void carom_lua_fail(lua_State *L,
                                                                     const char *format, ...);

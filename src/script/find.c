@@ -47,9 +47,7 @@ void carom_lua_unlist_name(lua_State *L, int world, int index) {
 /// Pushes the actor that owns the node.
 static carom_lua_actor *push_owner(lua_State *L, carom_pairing *node) {
     carom_lua_actor *actor = CAROM_OWNER(node, carom_lua_actor, by_name);
-    lua_getiuservalue(L, 1, CAROM_WORLD_KEPT);
-    lua_rawgeti(L, -1, actor->reference);
-    lua_remove(L, -2);
+    carom_lua_push_kept(L, 1, actor->reference);
     return actor;
 }
 

@@ -56,7 +56,7 @@ void carom_lua_finish(lua_State *L, int world, carom_lua_handle *handle) {
 static void add_to_brief(const carom_lua_handle *handle) {
     carom_lua_address *address = carom_lua_address_of(handle->actor);
     carom_lua_brief *brief = &address->handlers[handle->kind];
-    if (address->actor != handle->actor) return;
+    if (address->actor != handle->actor) return; // An abandoned tick lost word that it was gone.
     if (brief->function || brief->listed || handle->role == CAROM_HANDLE_ONCE)
         *brief = (carom_lua_brief){.listed = true};
     else

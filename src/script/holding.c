@@ -23,6 +23,26 @@ void carom_lua_let_go(carom_lua_holding **holding) {
     *holding = NULL;
 }
 
+carom_lua_holding *carom_lua_new_holder(lua_State *L, const carom_lua_class *class,
+                                        int user_values) {
+    carom_lua_holder *made = carom_lua_new(L, class, sizeof *made, user_values);
+    made->held = NULL;
+    made->held = carom_lua_hold(L);
+    return made->held;
+}
+
+carom_lua_holding *carom_lua_check_holder(lua_State *L, int index, const carom_lua_class *class,
+                                          const char *what, const char *wanted) {
+    const carom_lua_holder *found = carom_lua_to(L, index, class);
+    if (!found || !found->held) carom_lua_fail_type(L, index, what, wanted);
+    return found->held;
+}
+
+int carom_lua_collect_holder(lua_State *L) {
+    carom_lua_let_go(&((carom_lua_holder *)lua_touserdata(L, 1))->held);
+    return 0;
+}
+
 /// Finalizers run newest first, so this comes after those of all the module's values.
 static int release_the_rest(lua_State *L) {
     carom_link *head = &((carom_script *)lua_touserdata(L, 1))->holdings;

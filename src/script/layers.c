@@ -1,4 +1,5 @@
-// Layer names. A world numbers them in the order of first use, and never forgets one.
+// `layer` and `collision`. A world numbers its layers in the order of first use, and never forgets
+// one.
 #include "script/actor.h"
 #include <stdlib.h>
 #include <string.h>
@@ -6,12 +7,18 @@
 static const char *const responses[] = {
     [CAROM_IGNORE] = "ignore", [CAROM_OVERLAP] = "overlap", [CAROM_BLOCK] = "block", NULL};
 
+uint32_t carom_lua_find_layer(const carom_lua_world *world, const char *name, uint32_t count) {
+    uint32_t layer = 0;
+    while (layer < count && strcmp(world->layers[layer], name) != 0) layer++;
+    return layer;
+}
+
 uint32_t carom_lua_check_layer(lua_State *L, int world, int index, const char *what,
                                uint32_t *count) {
     carom_lua_world *owner = lua_touserdata(L, world);
     const char *name = carom_lua_check_text(L, index, what);
-    for (uint32_t layer = 0; layer < *count; layer++)
-        if (strcmp(owner->layers[layer], name) == 0) return layer;
+    uint32_t layer = carom_lua_find_layer(owner, name, *count);
+    if (layer < *count) return layer;
     if (*count == CAROM_MAX_LAYERS)
         carom_lua_fail(L, "%s '%.80s' is one too many; the limit is %d layers in a world", what,
                        name, CAROM_MAX_LAYERS);

@@ -1,17 +1,10 @@
 // `carom.model`. A model keeps each shape that it has given out, as a user value.
 #include "script/values.h"
 
-typedef struct {
-    const carom_lua_class *class;
-    carom_lua_holding *held;
-} model_value;
-
 static const carom_lua_class model_class;
 
 carom_model *carom_lua_check_model(lua_State *L, int index, const char *what) {
-    const model_value *found = carom_lua_to(L, index, &model_class);
-    if (!found || !found->held) carom_lua_fail_type(L, index, what, "a carom.model");
-    return found->held->model;
+    return carom_lua_check_holder(L, index, &model_class, what, "a carom.model")->model;
 }
 
 static carom_model_options check_options(lua_State *L, int index) {
@@ -33,10 +26,7 @@ void carom_lua_push_model(lua_State *L, int path, int options) {
     const carom_script *script = carom_script_of(L);
     carom_model_options chosen = check_options(L, options);
     const char *file = carom_lua_push_path(L, path, "the model's path");
-    model_value *made = carom_lua_new(L, &model_class, sizeof *made, CAROM_VOLUME_COUNT);
-    made->held = NULL;
-    made->held = carom_lua_hold(L);
-    carom_model **model = &made->held->model;
+    carom_model **model = &carom_lua_new_holder(L, &model_class, CAROM_VOLUME_COUNT)->model;
 
     carom_file_observer observer = {script->hooks.reading, script->hooks.context};
     carom_error error;
@@ -101,12 +91,6 @@ static int to_text(lua_State *L) {
     return 1;
 }
 
-static int collect(lua_State *L) {
-    model_value *self = carom_lua_check_self(L, &model_class);
-    carom_lua_let_go(&self->held);
-    return 0;
-}
-
 static const carom_lua_field fields[] = {
     {"bounds", .get = get_bounds},
     {"sphere", .get = get_sphere},
@@ -119,7 +103,8 @@ static const carom_lua_class model_class = {
     .noun = "a model",
     .fields = fields,
     .methods = (const luaL_Reg[]){{"shape", shape}, {0}},
-    .metamethods = (const luaL_Reg[]){{"__gc", collect}, {"__tostring", to_text}, {0}},
+    .metamethods =
+        (const luaL_Reg[]){{"__gc", carom_lua_collect_holder}, {"__tostring", to_text}, {0}},
 };
 
 void carom_lua_open_model(lua_State *L) {

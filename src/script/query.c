@@ -27,15 +27,6 @@ static query start(lua_State *L, const char *kind, int arguments) {
     return (query){world, .report = {kind, .rotation = CAROM_QUAT_IDENTITY}};
 }
 
-/// The layer named on top of the stack. One that no actor has used answers as the next new one
-/// would, and is not added: asking a question changes nothing.
-static uint32_t look_up_layer(lua_State *L, const carom_lua_world *world, const char *what) {
-    const char *name = carom_lua_check_text(L, -1, what);
-    uint32_t layer = 0;
-    while (layer < world->layer_count && strcmp(world->layers[layer], name) != 0) layer++;
-    return layer;
-}
-
 /// The set of the layers named on top of the stack.
 static uint64_t check_layers(lua_State *L, const carom_lua_world *world) {
     bool single = lua_type(L, -1) == LUA_TSTRING;
@@ -46,7 +37,8 @@ static uint64_t check_layers(lua_State *L, const carom_lua_world *world) {
             lua_pushvalue(L, -1);
         else
             lua_rawgeti(L, -1, (lua_Integer)i + 1);
-        uint32_t layer = look_up_layer(L, world, "each of layers");
+        const char *name = carom_lua_check_text(L, -1, "each of layers");
+        uint32_t layer = carom_lua_find_layer(world, name, world->layer_count);
         if (layer < world->layer_count) layers |= UINT64_C(1) << layer;
         lua_pop(L, 1);
     }
@@ -60,6 +52,7 @@ static void read_options(lua_State *L, query *q, int index, const char *const *n
     if (carom_lua_push_option(L, index, "ignore"))
         q->filter.ignore = carom_lua_push_handles(L, -1, "ignore", q->world);
     if (carom_lua_push_option(L, index, "as")) {
+        // An unused layer answers as the next new one would, and is not added.
         uint32_t count = q->world->layer_count;
         q->filter.as = carom_lua_check_layer(L, 1, -1, "as", &count);
     }

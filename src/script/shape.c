@@ -4,11 +4,6 @@
 
 enum { DEFAULT_CYLINDER_SIDES = 16 };
 
-typedef struct {
-    const carom_lua_class *class;
-    carom_lua_holding *held;
-} shape_value;
-
 /// A shape in the making.
 typedef struct {
     const carom_script *script;
@@ -20,17 +15,12 @@ typedef struct {
 static const carom_lua_class shape_class;
 
 carom_shape **carom_lua_new_shape(lua_State *L) {
-    shape_value *made = carom_lua_new(L, &shape_class, sizeof *made, 0);
-    made->held = NULL;
-    made->held = carom_lua_hold(L);
-    return &made->held->shape;
+    return &carom_lua_new_holder(L, &shape_class, 0)->shape;
 }
 
 carom_shape *carom_lua_check_shape(lua_State *L, int index, const char *what) {
-    const shape_value *found = carom_lua_to(L, index, &shape_class);
-    if (!found || !found->held)
-        carom_lua_fail_type(L, index, what, "a shape such as carom.shape.box(1)");
-    return found->held->shape;
+    const char *wanted = "a shape such as carom.shape.box(1)";
+    return carom_lua_check_holder(L, index, &shape_class, what, wanted)->shape;
 }
 
 const char *carom_lua_part_name(const carom_shape *shape, uint32_t part) {
@@ -273,12 +263,6 @@ static int to_text(lua_State *L) {
     return 1;
 }
 
-static int collect(lua_State *L) {
-    shape_value *self = carom_lua_check_self(L, &shape_class);
-    carom_lua_let_go(&self->held);
-    return 0;
-}
-
 static const carom_lua_field fields[] = {
     {"kind", .get = get_kind}, {"bounds", .get = get_bounds}, {"sphere", .get = get_sphere}, {0}};
 
@@ -286,7 +270,8 @@ static const carom_lua_class shape_class = {
     .name = "shape",
     .noun = "a shape",
     .fields = fields,
-    .metamethods = (const luaL_Reg[]){{"__gc", collect}, {"__tostring", to_text}, {0}},
+    .metamethods =
+        (const luaL_Reg[]){{"__gc", carom_lua_collect_holder}, {"__tostring", to_text}, {0}},
     .advice = "A shape is immutable, so give the actor a new one",
 };
 

@@ -19,6 +19,12 @@ int carom_lua_keep(lua_State *L, int world) {
     return reference;
 }
 
+void carom_lua_push_kept(lua_State *L, int world, int reference) {
+    lua_getiuservalue(L, world, CAROM_WORLD_KEPT);
+    lua_rawgeti(L, -1, reference);
+    lua_remove(L, -2);
+}
+
 void carom_lua_drop(lua_State *L, int world, int reference) {
     lua_getiuservalue(L, world, CAROM_WORLD_KEPT);
     luaL_unref(L, -1, reference);

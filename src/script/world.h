@@ -84,6 +84,7 @@ void carom_lua_open_world(lua_State *L);
 carom_lua_world *carom_lua_check_world(lua_State *L);
 /// Keeps the value on top of the stack alive, and returns its reference. `world` is a stack index.
 int carom_lua_keep(lua_State *L, int world);
+void carom_lua_push_kept(lua_State *L, int world, int reference);
 /// Undoes `carom_lua_keep`. It cannot fail.
 void carom_lua_drop(lua_State *L, int world, int reference);
 /// One of the world's buffers, with room for `count` items. It moves when it grows.
@@ -93,6 +94,8 @@ void *carom_lua_buffer(lua_State *L, int world, carom_lua_world_value which, siz
 /// Runs one whole tick of the world at stack index `world`.
 void carom_lua_tick(lua_State *L, int world);
 
+/// The number of the layer with that name among the first `count`; or else `count`.
+uint32_t carom_lua_find_layer(const carom_lua_world *world, const char *name, uint32_t count);
 /// The number of the layer named at `index`. A new name gets number `*count`, which then rises;
 /// it is the world's for good only once the caller stores that count in `layer_count`.
 uint32_t carom_lua_check_layer(lua_State *L, int world, int index, const char *what,

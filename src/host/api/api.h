@@ -19,8 +19,5 @@ void carom_load_script(lua_State *L);
 /// As `luaL_loadbufferx`, through the def's chunk cache.
 int carom_load_chunk(lua_State *L, const char *text, size_t length, const char *name);
 
-/// Adds "; did you mean 'x'?" for the one of `count` names, `stride` bytes apart, most like `name`.
-void carom_suggest(carom_text *text, const char *name, const void *names, size_t count,
-                   size_t stride);
 /// If the test's options set a param that the script has not declared, adds why to `text`.
 bool carom_find_stray_test_param(const carom_run *run, carom_text *text);

@@ -15,17 +15,6 @@ carom_chunk_cache *carom_chunk_cache_create(void) {
     return calloc(1, sizeof(carom_chunk_cache));
 }
 
-void carom_chunk_cache_destroy(carom_chunk_cache *cache) {
-    if (!cache) return;
-    for (size_t i = 0; i < cache->chunks.count; i++) {
-        carom_text_free(&cache->chunks.items[i].name);
-        carom_text_free(&cache->chunks.items[i].source);
-        carom_text_free(&cache->chunks.items[i].code);
-    }
-    CAROM_RELEASE(&carom_host_memory, &cache->chunks);
-    free(cache);
-}
-
 static chunk *find_or_add(carom_chunk_cache *cache, const char *name) {
     for (size_t i = 0; i < cache->chunks.count; i++)
         if (strcmp(carom_text_string(&cache->chunks.items[i].name), name) == 0)

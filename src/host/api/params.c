@@ -1,5 +1,6 @@
 // `carom.param`: a value that a setting, a slider or a test's options may override.
 #include "host/api/api.h"
+#include "host/suggest.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -120,16 +121,6 @@ static int param(lua_State *L) {
 void carom_open_params(lua_State *L) {
     lua_pushcfunction(L, param);
     lua_setfield(L, -2, "param");
-}
-
-void carom_suggest(carom_text *text, const char *name, const void *names, size_t count,
-                   size_t stride) {
-    const char **list = count ? calloc(count + 1, sizeof *list) : NULL;
-    if (!list) return;
-    for (size_t i = 0; i < count; i++)
-        memcpy((void *)&list[i], (const char *)names + i * stride, sizeof *list);
-    carom_text_format(text, "; did you mean '%s'?", list[carom_lua_nearest(list, name)]);
-    free((void *)list);
 }
 
 static bool is_stray(const carom_run *run, const char *name, carom_text *text) {

@@ -1,9 +1,8 @@
 #include "host/sandbox/watchdog.h"
 #include "host/interrupt.h"
-#include <lauxlib.h>
+#include "script/args.h"
 #include <limits.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -22,13 +21,9 @@ static pid_t timer_owner; ///< A forked child inherits no timer, and must start 
 void carom_watchdog_locate(const carom_watchdog *watchdog, char where[CAROM_WHERE_SIZE]) {
     where[0] = '\0';
     lua_Debug frame;
-    for (int level = 0; lua_getstack(watchdog->running, level, &frame); level++) {
-        lua_getinfo(watchdog->running, "Sl", &frame);
-        if (frame.currentline <= 0 || strncmp(frame.source, "=[carom]", 8) == 0) continue;
-        const char *file = frame.source[0] == '@' ? frame.source + 1 : frame.short_src;
-        (void)snprintf(where, CAROM_WHERE_SIZE, "%.300s:%d: ", file, frame.currentline);
-        return;
-    }
+    carom_source source = carom_lua_peek_source(watchdog->running, &frame);
+    if (source.file)
+        (void)snprintf(where, CAROM_WHERE_SIZE, "%.300s:%d: ", source.file, source.line);
 }
 
 static void stop_script(lua_State *L, lua_Debug *event) {
@@ -143,66 +138,4 @@ void carom_watchdog_switch(carom_watchdog *watchdog, lua_State *running) {
     if (watchdog->overdue) arm(watchdog->running);
     watchdog->running = running;
     if (watchdog->overdue) arm(running);
-}
-
-/// Calls the library's function in upvalue 2, which runs the coroutine that is its first argument.
-static int run_coroutine(lua_State *L) {
-    carom_watchdog *watchdog = lua_touserdata(L, lua_upvalueindex(1));
-    luaL_checktype(L, 1, LUA_TTHREAD);
-    lua_State *coroutine = lua_tothread(L, 1);
-    lua_pushvalue(L, lua_upvalueindex(2));
-    lua_insert(L, 1);
-    lua_pushvalue(L, 2); // Keeps the coroutine alive while the watchdog points to it.
-    lua_insert(L, 1);
-    carom_watchdog_switch(watchdog, coroutine);
-    int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
-    carom_watchdog_switch(watchdog, L);
-    return status == LUA_OK ? lua_gettop(L) - 1 : lua_error(L);
-}
-
-/// What `coroutine.wrap` returns. Its upvalues are `resume`, `close` and the coroutine.
-static int call_wrapped(lua_State *L) {
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_pushvalue(L, lua_upvalueindex(3));
-    lua_rotate(L, 1, 2);
-    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
-    if (lua_toboolean(L, 1)) return lua_gettop(L) - 1;
-    if (lua_status(lua_tothread(L, lua_upvalueindex(3))) > LUA_YIELD) {
-        lua_pushvalue(L, lua_upvalueindex(2));
-        lua_pushvalue(L, lua_upvalueindex(3));
-        lua_call(L, 1, 2);
-    }
-    if (lua_type(L, -1) == LUA_TSTRING && strcmp(lua_tostring(L, -1), "not enough memory") != 0) {
-        luaL_where(L, 1);
-        lua_insert(L, -2);
-        lua_concat(L, 2);
-    }
-    return lua_error(L);
-}
-
-static int wrap(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TFUNCTION);
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_pushvalue(L, lua_upvalueindex(2));
-    lua_State *coroutine = lua_newthread(L);
-    lua_pushvalue(L, 1);
-    lua_xmove(L, coroutine, 1);
-    lua_pushcclosure(L, call_wrapped, 3);
-    return 1;
-}
-
-void carom_watchdog_follow_coroutines(carom_watchdog *watchdog, lua_State *L) {
-    static const char *const names[] = {"resume", "close"};
-    lua_getglobal(L, "coroutine");
-    int library = lua_gettop(L);
-    for (int i = 0; i < 2; i++) {
-        lua_pushlightuserdata(L, watchdog);
-        lua_getfield(L, library, names[i]);
-        lua_pushcclosure(L, run_coroutine, 2);
-        lua_pushvalue(L, -1);
-        lua_setfield(L, library, names[i]);
-    }
-    lua_pushcclosure(L, wrap, 2);
-    lua_setfield(L, library, "wrap");
-    lua_pop(L, 1);
 }

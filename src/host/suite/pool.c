@@ -183,8 +183,7 @@ static void finish(carom_pool *pool, worker *done, bool hung, carom_job_result *
     int status = reap(done);
     if (hung)
         (void)snprintf(result->fault, sizeof result->fault,
-                       "hung: it got nowhere for longer than "
-                       "the time limit of %.14g s",
+                       "hung: it got nowhere for longer than the time limit of %.14g s",
                        pool->def->time_limit);
     else if (WIFSIGNALED(status))
         (void)snprintf(result->fault, sizeof result->fault, "crashed: %s (signal %d)",

@@ -18,6 +18,8 @@ typedef struct {
 
 /// Counts one file's tests or, if `file` is NULL, the suite's.
 carom_tally carom_suite_tally(const carom_suite *suite, const carom_test_file *file);
+/// Adds the command that runs this one test again.
+void carom_suite_add_repeat(const carom_suite *suite, const carom_test *test, carom_text *text);
 
 void carom_report_begin(carom_report *report);
 void carom_report_test(carom_report *report, const carom_test *test);

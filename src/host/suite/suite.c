@@ -263,26 +263,3 @@ carom_status carom_suite_record(carom_suite *suite, const carom_test *test, cons
     const char *fault = read_files_and_error(suite, test->file, result.reply);
     return fault ? CAROM_FAIL(error, CAROM_INVALID, "%.500s", fault) : CAROM_OK;
 }
-
-void carom_suite_add_repeat(const carom_suite *suite, const carom_test *test, carom_text *text) {
-    const carom_run_def *def = &suite->def.run;
-    carom_text_add(text, test->file->path[0] == '-' ? "carom test ./" : "carom test ");
-    carom_text_add_quoted(text, test->file->path);
-    if (!test->is_load) {
-        carom_text_add(text, strncmp(test->info.name, "--", 2) == 0 ? " --filter=" : " --filter ");
-        carom_text_add_quoted(text, test->info.name);
-    }
-    int64_t seed = test->info.has_seed ? def->seed : test->seed;
-    if (seed != 0 || test->info.seeds > 1) carom_text_format(text, " --seed %" PRId64, seed);
-    for (size_t i = 0; i < def->setting_count; i++) {
-        carom_text_add(text, " --set ");
-        carom_text_add_quoted(text, def->settings[i].name);
-        carom_text_add(text, "=");
-        carom_text_add_quoted(text, def->settings[i].text);
-    }
-    if (def->unsafe) carom_text_add(text, " --unsafe");
-    if (def->time_limit != CAROM_DEFAULT_TIME_LIMIT)
-        carom_text_format(text, " --time-limit %.14g", def->time_limit);
-    if (def->memory_limit != CAROM_DEFAULT_MEMORY_LIMIT)
-        carom_text_format(text, " --memory-limit %zu", def->memory_limit);
-}

@@ -85,8 +85,6 @@ carom_status carom_suite_run(carom_suite *suite, const carom_suite_listener *lis
 /// Plays a failed test again and saves it as a recording.
 carom_status carom_suite_record(carom_suite *suite, const carom_test *test, const char *path,
                                 carom_error *error);
-/// Adds the command that runs this one test again.
-void carom_suite_add_repeat(const carom_suite *suite, const carom_test *test, carom_text *text);
 
 /// Frees a file and its tests.
 void carom_test_file_destroy(carom_test_file *file);
