@@ -54,15 +54,7 @@ static void add_message(carom_text *text, const char *message) {
 
 /// Sets the run's error, unless it has one.
 static void set_error(carom_run *run, const char *where, const char *message) {
-    if (run->error.length > 0) return;
-    if (run->heap.refused && strstr(message, "not enough memory")) {
-        carom_text_format(&run->error,
-                          "%s%sthe script ran past its memory limit of %zu MiB; "
-                          "--memory-limit MIB changes that",
-                          run->memory_where[0] ? run->memory_where : run->def.script,
-                          run->memory_where[0] ? "" : ": ", run->def.memory_limit);
-        return;
-    }
+    if (run->error.length > 0 || carom_memory_explain_refusal(run, message)) return;
     carom_text_add(&run->error, where);
     add_message(&run->error, *message ? message : "(an empty error message)");
 }
@@ -85,6 +77,8 @@ static void explain_stop(carom_run *run) {
         carom_text_add(&run->error, "interrupted");
     else if (watchdog->reason)
         carom_text_format(&run->error, "the script was still running when %s", watchdog->reason);
+    else if (watchdog->growth > watchdog->most_growth)
+        carom_memory_explain_growth(run);
     else if (watchdog->apart > watchdog->engine_limit * 1000)
         carom_text_format(&run->error,
                           "the script kept the engine busy for %.14g s without a break; "

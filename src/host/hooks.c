@@ -95,6 +95,10 @@ static void engine(void *context, bool busy) {
     if (run->capture) carom_capture_engine(run->capture, busy);
 }
 
+static void making(void *context, lua_State *L) {
+    carom_memory_make_room(context, L);
+}
+
 static void switched(void *context, lua_State *running) {
     carom_watchdog_switch(&((carom_run *)context)->watchdog, running);
 }
@@ -110,6 +114,7 @@ carom_script_hooks carom_run_hooks(carom_run *run) {
     return (carom_script_hooks){
         .context = run,
         .threads = run->def.threads,
+        .allocator = carom_budget_allocator(run->memory.budget),
         .models = run->def.models,
         .before_tick = before_tick,
         .delivered = listens ? delivered : NULL,
@@ -119,6 +124,7 @@ carom_script_hooks carom_run_hooks(carom_run *run) {
         .gone = run->capture ? gone : NULL,
         .reading = run->def.watch ? reading : NULL,
         .warn = warn,
+        .making = making,
         .engine = engine,
         .in_core = &run->watchdog.paused,
         .switched = switched,

@@ -13,6 +13,7 @@ carom_run_def carom_run_def_default(void) {
                            .least_engine_limit =
                                CAROM_ENGINE_TIME_FACTOR * CAROM_DEFAULT_TIME_LIMIT,
                            .memory_limit = CAROM_DEFAULT_MEMORY_LIMIT,
+                           .other_memory = 256,
                            .output = stdout};
 }
 
@@ -47,14 +48,6 @@ static int commit(lua_State *L) {
     return 0;
 }
 
-static void locate_refusal(void *context) {
-    carom_run *run = context;
-    char where[CAROM_WHERE_SIZE] = "";
-    if (run->watchdog.running) carom_watchdog_locate(&run->watchdog, where);
-    // More refusals may follow as the error is handled, with no script left on the stack.
-    if (where[0]) memcpy(run->memory_where, where, sizeof where);
-}
-
 static void refuse(carom_run *run, bool wrong_call, const char *message) {
     run->state = CAROM_RUN_FAILED;
     run->wrong_call = wrong_call;
@@ -75,16 +68,15 @@ static carom_run *prepare(const carom_run_def *def) {
     carom_run *run = calloc(1, sizeof *run);
     if (!run) return NULL;
     run->def = *def;
-    run->heap =
-        (carom_heap){.limit = def->memory_limit << 20, .refusing = locate_refusal, .context = run};
     run->watchdog.limit = def->time_limit;
     run->watchdog.engine_limit =
         fmax(CAROM_ENGINE_TIME_FACTOR * def->time_limit, def->least_engine_limit);
     run->watchdog.stalled = def->stalled;
     run->watchdog.context = def->stalled_context;
     run->watchdog.heap = &run->heap;
-    run->watchdog.running = run->L = carom_heap_new_state(&run->heap);
+    if (carom_memory_limit(run)) run->watchdog.running = run->L = carom_heap_new_state(&run->heap);
     if (run->L) return run;
+    carom_budget_release(run->memory.budget);
     free(run);
     return NULL;
 }
@@ -143,6 +135,7 @@ static void destroy_alone(carom_run *run) {
     // A stopped script is still hooked, so no `__close` of its own can run on.
     carom_heap_close_state(run->L);
     carom_capture_destroy(run->capture);
+    carom_budget_release(run->memory.budget);
     for (size_t i = 0; i < run->params.count; i++) {
         free((char *)run->params.items[i].name);
         free((char *)run->params.items[i].text);

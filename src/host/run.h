@@ -16,6 +16,7 @@ typedef struct carom_chunk_cache carom_chunk_cache;
 #define CAROM_MAX_SEED 9000000000000000000 ///< Leaves room to count seeds up from it.
 #define CAROM_DEFAULT_TIME_LIMIT 10.0      ///< Seconds.
 #define CAROM_DEFAULT_MEMORY_LIMIT 2048    ///< MiB.
+#define CAROM_ENGINE_MEMORY_FACTOR 3       ///< Worlds and shapes get this many memory limits.
 #define CAROM_ENGINE_TIME_FACTOR 6         ///< The engine gets this many time limits in one run.
 
 /// Overrides a `carom.param`. The text is read as the type of the param's default.
@@ -49,7 +50,8 @@ typedef struct {
     bool unsafe;               ///< Lifts the sandbox.
     double time_limit;         ///< Seconds of uninterrupted script.
     double least_engine_limit; ///< Seconds that the engine gets however low `time_limit` is.
-    size_t memory_limit;       ///< MiB.
+    size_t memory_limit;       ///< MiB of Lua's own.
+    size_t other_memory; ///< MiB for models, history and the like, however low `memory_limit` is.
     /// Asked often once the script has run for a second without a break, and told where it is, as
     /// "file:line: " or "". It may fail the run, by returning a lasting text such as "the window
     /// was closed". May be NULL.
@@ -104,7 +106,7 @@ int carom_run_exit_code(const carom_run *run);
 /// The frames from tick 0 on, or NULL if the def asked for none. The run owns it.
 carom_history *carom_run_history(const carom_run *run);
 const carom_test_info *carom_run_tests(const carom_run *run, size_t *count);
-/// Whether a limit on time, `stalled` or Ctrl-C stopped it.
+/// Whether a limit on time or on the process's growth, `stalled` or Ctrl-C stopped it.
 bool carom_run_was_stopped(const carom_run *run);
 /// If a setting names no param that the script has declared so far, adds why to `text`.
 bool carom_run_find_stray_setting(const carom_run *run, carom_text *text);

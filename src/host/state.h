@@ -2,8 +2,7 @@
 #pragma once
 #include "host/api/controls.h"
 #include "host/capture/capture.h"
-#include "host/run.h"
-#include "host/sandbox/watchdog.h"
+#include "host/memory.h"
 #include "script/args.h"
 
 #define CAROM_RECENT_EVENTS 6
@@ -27,6 +26,7 @@ typedef struct {
 
 struct carom_run {
     carom_heap heap; ///< First, so that the heap of a Lua state leads to its run.
+    carom_run_memory memory;
     carom_watchdog watchdog;
     lua_State *L;
     carom_script *script;
@@ -38,7 +38,6 @@ struct carom_run {
     bool set_up;      ///< The top level has finished.
     bool quit, wrong_call;
     int exit_code;
-    char memory_where[CAROM_WHERE_SIZE]; ///< Where the script was last refused memory.
 
     carom_controls controls;
     CAROM_ARRAY(carom_frame_param) params; ///< It owns their text.

@@ -32,7 +32,7 @@ void carom_lua_set_slot(lua_State *L, int index, int slot) {
 
 void carom_lua_note_change(carom_lua_actor *actor, uint32_t changes) {
     if (actor->gone) return;
-    if (!actor->changes) carom_link_append(&actor->world->changed, &actor->changed);
+    if (!actor->changes) carom_ring_append(&actor->world->changed, &actor->changed);
     actor->changes |= changes;
 }
 
@@ -41,10 +41,10 @@ void carom_lua_retire(lua_State *L, int world, int index) {
     carom_world *core = actor->world->core;
     carom_lua_remains last = {carom_lua_def_of(L, actor), carom_lua_state_of(L, actor)};
     // The handle stays good only until the next event, and this comes first since it cannot fail.
-    while (!carom_link_alone(&actor->handlers))
+    while (!carom_ring_alone(&actor->handlers))
         carom_lua_finish(L, world, CAROM_OWNER(actor->handlers.next, carom_lua_handle, link));
     carom_lua_unlist_name(L, world, index);
-    carom_link_remove(&actor->changed);
+    carom_ring_remove(&actor->changed);
     carom_lua_drop(L, world, actor->reference);
     actor->gone = true;
 

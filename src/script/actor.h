@@ -21,7 +21,7 @@ struct carom_lua_actor {
     carom_lua_world *world;
     int reference;
     uint32_t changes;
-    carom_link handlers; ///< Of every kind, in the order bound.
+    carom_ring handlers; ///< Of every kind, in the order bound.
     carom_looks looks;
     carom_lua_wording collision;
 
@@ -32,7 +32,7 @@ struct carom_lua_actor {
     carom_source destroyed;           ///< The call of `destroy` on this very actor, if any.
     const carom_lua_remains *remains; ///< Once gone; NULL if there was no memory for it.
     carom_pairing by_name;
-    carom_link changed;
+    carom_ring changed;
 };
 
 /// The Lua values that an actor holds. The first few are its user values. Most actors have none of

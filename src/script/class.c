@@ -225,6 +225,10 @@ void carom_lua_push_record(lua_State *L, const char *what, const char *const *na
         lua_pushvalue(L, -1);
         lua_rawsetp(L, LUA_REGISTRYINDEX, (const void *)names);
     }
+    // A script can reach this metatable, and must not get a finalizer past a sandbox that way.
+    lua_pushliteral(L, "__gc");
+    lua_pushnil(L);
+    lua_rawset(L, -3);
     lua_setmetatable(L, -2);
 }
 

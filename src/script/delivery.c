@@ -24,7 +24,7 @@ static void push_view(lua_State *L, tick *t, bool as_b) {
     t->viewed[as_b] = true;
 }
 
-static void run_event_handlers(lua_State *L, tick *t, carom_link *list, bool as_b) {
+static void run_event_handlers(lua_State *L, tick *t, carom_ring *list, bool as_b) {
     for (carom_lua_handle *handle; (handle = next_handler(t, list, (int)t->event.kind));) {
         if (t->hooks->delivered) {
             sources(L, t->source_count + 1)[t->source_count] = handle->source;
@@ -81,8 +81,8 @@ static void deliver(lua_State *L, tick *t) {
     t->viewed[0] = t->viewed[1] = false;
     if (t->turn == TURN_A) tell_actor(L, t, false);
     if (t->turn == TURN_B) tell_actor(L, t, true);
-    carom_link *list = &t->world->handlers[t->event.kind];
-    if (t->walking || !carom_link_alone(list)) run_event_handlers(L, t, list, false);
+    carom_ring *list = &t->world->handlers[t->event.kind];
+    if (t->walking || !carom_ring_alone(list)) run_event_handlers(L, t, list, false);
     t->turn = TURN_OVER;
     t->progress++;
     if (t->hooks->delivered) tell_host(L, t);

@@ -39,6 +39,7 @@ static void commit(lua_State *L, int index, const carom_lua_draft *draft) {
 void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *field) {
     carom_lua_actor *actor = self;
     carom_lua_check_present(L, 1, "change");
+    carom_lua_refuse_finalizer(L);
     lua_getiuservalue(L, 1, CAROM_SLOT_WORLD);
     carom_lua_draft draft = {.looks = actor->looks,
                              .collision = actor->collision,
@@ -149,8 +150,8 @@ int carom_lua_spawn(lua_State *L) {
         carom_lua_new(L, &carom_lua_actor_class, sizeof *actor, CAROM_SLOT_RARE);
     int index = lua_gettop(L);
     *actor = (carom_lua_actor){.class = &carom_lua_actor_class, .world = world};
-    carom_link_init(&actor->handlers);
-    carom_link_init(&actor->changed);
+    carom_ring_init(&actor->handlers);
+    carom_ring_init(&actor->changed);
     reserve(L, index, &draft);
     world->addresses = carom_lua_buffer(L, 1, CAROM_WORLD_ADDRESSES, world->address_count + 1,
                                         sizeof *world->addresses);

@@ -28,7 +28,7 @@ carom_lua_handle *carom_lua_new_handle(lua_State *L, int world, int function, ca
 static void unbind(lua_State *L, int world, carom_lua_handle *handle) {
     carom_lua_world *owner = lua_touserdata(L, world);
     if (owner->cursor == &handle->link) owner->cursor = handle->link.next;
-    carom_link_remove(&handle->link);
+    carom_ring_remove(&handle->link);
     owner->listeners[handle->kind]--;
     owner->unbound++;
     carom_lua_drop(L, world, handle->function);
@@ -36,7 +36,7 @@ static void unbind(lua_State *L, int world, carom_lua_handle *handle) {
     carom_lua_address *address = carom_lua_address_of(handle->actor);
     carom_lua_brief *brief = &address->handlers[handle->kind];
     if (address->actor == handle->actor &&
-        (!brief->listed || carom_link_alone(&handle->actor->handlers)))
+        (!brief->listed || carom_ring_alone(&handle->actor->handlers)))
         *brief = (carom_lua_brief){0};
 }
 
@@ -82,6 +82,7 @@ static int bind(lua_State *L, carom_lua_role role) {
         carom_lua_fail(L, "actors get no '%s' event; use world:on('%s', ...)", world_kinds[kind],
                        world_kinds[kind]);
     carom_lua_check_function(L, function, "the handler");
+    carom_lua_refuse_finalizer(L);
     lua_settop(L, function);
     if (actor) {
         carom_lua_check_present(L, 1, "add a handler to");
@@ -100,7 +101,7 @@ static int bind(lua_State *L, carom_lua_role role) {
     handle->kind = (uint8_t)kind;
     handle->source = source;
     handle->wants_event = can_see_event(L, function);
-    carom_link_append(actor ? &actor->handlers : &owner->handlers[kind], &handle->link);
+    carom_ring_append(actor ? &actor->handlers : &owner->handlers[kind], &handle->link);
     owner->listeners[kind]++;
     if (actor) add_to_brief(handle);
     return 1;

@@ -18,7 +18,7 @@ typedef struct {
 
     union {
         struct { // A handler's.
-            carom_link link;
+            carom_ring link;
             carom_lua_actor *actor; ///< NULL for one of the world's.
             carom_source source;
             int function; ///< A reference, which spares each call a look into the handle.

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 
 carom_lua_holding *carom_lua_hold(lua_State *L) {
+    carom_script *script = carom_script_of(L);
+    if (script->hooks.making) script->hooks.making(script->hooks.context, L);
     carom_lua_holding *holding = calloc(1, sizeof *holding);
     if (!holding) carom_lua_fail(L, "out of memory");
-    carom_link_append(&carom_script_of(L)->holdings, &holding->link);
+    carom_ring_append(&script->holdings, &holding->link);
     return holding;
 }
 
@@ -18,7 +20,7 @@ static void release(carom_lua_holding *holding) {
 
 void carom_lua_let_go(carom_lua_holding **holding) {
     if (!*holding) return;
-    carom_link_remove(&(*holding)->link);
+    carom_ring_remove(&(*holding)->link);
     release(*holding);
     *holding = NULL;
 }
@@ -45,17 +47,17 @@ int carom_lua_collect_holder(lua_State *L) {
 
 /// Finalizers run newest first, so this comes after those of all the module's values.
 static int release_the_rest(lua_State *L) {
-    carom_link *head = &((carom_script *)lua_touserdata(L, 1))->holdings;
-    for (carom_link *link = head->next, *next = NULL; link != head; link = next) {
+    carom_ring *head = &((carom_script *)lua_touserdata(L, 1))->holdings;
+    for (carom_ring *link = head->next, *next = NULL; link != head; link = next) {
         next = link->next;
         release(CAROM_OWNER(link, carom_lua_holding, link));
     }
-    carom_link_init(head);
+    carom_ring_init(head);
     return 0;
 }
 
 void carom_lua_open_holdings(lua_State *L) {
-    carom_link_init(&((carom_script *)lua_touserdata(L, -1))->holdings);
+    carom_ring_init(&((carom_script *)lua_touserdata(L, -1))->holdings);
     lua_createtable(L, 0, 1);
     lua_pushcfunction(L, release_the_rest);
     lua_setfield(L, -2, "__gc");

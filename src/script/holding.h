@@ -6,7 +6,7 @@
 
 /// Any member may be NULL.
 typedef struct {
-    carom_link link;
+    carom_ring link;
     carom_shape *shape;
     carom_model *model;
     carom_world *world;

@@ -22,10 +22,10 @@ const carom_looks *carom_script_looks(const carom_script *script, carom_actor ac
 }
 
 const carom_looks *carom_script_next_change(carom_script *script, uint32_t *changes) {
-    const carom_link *list = &script->world->changed;
-    if (carom_link_alone(list)) return NULL;
+    const carom_ring *list = &script->world->changed;
+    if (carom_ring_alone(list)) return NULL;
     carom_lua_actor *actor = CAROM_OWNER(list->next, carom_lua_actor, changed);
-    carom_link_remove(&actor->changed);
+    carom_ring_remove(&actor->changed);
     *changes = actor->changes;
     actor->changes = 0;
     return &actor->looks;

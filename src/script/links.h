@@ -8,28 +8,28 @@
 #define CAROM_OWNER(node, type, member) ((type *)(void *)((char *)(node)-offsetof(type, member)))
 
 /// A list is a ring, with one extra link as its head. A link in no list is a ring of its own.
-typedef struct carom_link {
-    struct carom_link *previous, *next;
-} carom_link;
+typedef struct carom_ring {
+    struct carom_ring *previous, *next;
+} carom_ring;
 
-static inline void carom_link_init(carom_link *link) {
+static inline void carom_ring_init(carom_ring *link) {
     link->previous = link->next = link;
 }
 
-static inline bool carom_link_alone(const carom_link *link) {
+static inline bool carom_ring_alone(const carom_ring *link) {
     return link->next == link;
 }
 
-static inline void carom_link_append(carom_link *head, carom_link *link) {
-    *link = (carom_link){head->previous, head};
+static inline void carom_ring_append(carom_ring *head, carom_ring *link) {
+    *link = (carom_ring){head->previous, head};
     head->previous->next = link;
     head->previous = link;
 }
 
-static inline void carom_link_remove(carom_link *link) {
+static inline void carom_ring_remove(carom_ring *link) {
     link->previous->next = link->next;
     link->next->previous = link->previous;
-    carom_link_init(link);
+    carom_ring_init(link);
 }
 
 /// A pairing heap is a pointer to its root, which is its least node by `id`; or NULL.

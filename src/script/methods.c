@@ -5,7 +5,14 @@
 
 static carom_lua_actor *self_of(lua_State *L) {
     carom_lua_actor *actor = carom_lua_check_self(L, &carom_lua_actor_class);
-    if (!actor->world->core) carom_lua_fail(L, "the world has been collected");
+    carom_lua_core_of(L, actor->world);
+    return actor;
+}
+
+/// For a method that changes the world, or borrows a list from it.
+static carom_lua_actor *active_self_of(lua_State *L) {
+    carom_lua_actor *actor = self_of(L);
+    carom_lua_refuse_finalizer(L);
     return actor;
 }
 
@@ -41,7 +48,7 @@ static int overlaps(lua_State *L) {
 }
 
 static int overlapping(lua_State *L) {
-    const carom_lua_actor *actor = self_of(L);
+    const carom_lua_actor *actor = active_self_of(L);
     carom_actor_list others = {0};
     carom_error error;
     carom_status status = CAROM_OK;
@@ -56,7 +63,7 @@ static int overlapping(lua_State *L) {
 
 static int contacts(lua_State *L) {
     static const char *const fields[] = {"other", "point", "normal", NULL};
-    const carom_lua_actor *actor = self_of(L);
+    const carom_lua_actor *actor = active_self_of(L);
     carom_contact_list list = {0};
     carom_error error;
     carom_status status = CAROM_OK;
@@ -99,7 +106,7 @@ static void push_hit(lua_State *L, int world, const carom_event *event, bool as_
 }
 
 static int move(lua_State *L) {
-    carom_lua_actor *actor = self_of(L);
+    carom_lua_actor *actor = active_self_of(L);
     carom_vec delta = carom_lua_check_vec(L, 2, "delta");
     carom_lua_check_present(L, 1, "move");
     carom_event_list hits = {0};
@@ -124,7 +131,7 @@ static int move(lua_State *L) {
 }
 
 static int move_to(lua_State *L) {
-    carom_lua_actor *actor = self_of(L);
+    carom_lua_actor *actor = active_self_of(L);
     carom_vec goal = carom_lua_check_vec(L, 2, "position");
     double speed = carom_lua_check_number(L, 3, "speed");
     carom_lua_check_present(L, 1, "move");

@@ -7,7 +7,7 @@ typedef struct carom_lua_world carom_lua_world;
 
 struct carom_script {
     carom_script_hooks hooks;
-    carom_link holdings;
+    carom_ring holdings;
     carom_lua_world *world; ///< `carom.world`.
     lua_State *task;        ///< The coroutine of the task that is running, or NULL.
     const char *last_file;  ///< The file name that was last asked for.

@@ -58,12 +58,8 @@ static carom_quat self_of(lua_State *L) {
     return ((const quat_value *)carom_lua_check_self(L, &quat_class))->value;
 }
 
-/// Scaled so that squaring it neither overflows nor gives zero.
 static carom_vec check_direction(lua_State *L, int index, const char *what) {
-    carom_vec v = carom_lua_check_vec(L, index, what);
-    double largest = fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z)));
-    if (largest == 0 || (largest > 1e-50 && largest < 1e50)) return v;
-    return (carom_vec){v.x / largest, v.y / largest, v.z / largest};
+    return carom_lua_tame(carom_lua_check_vec(L, index, what));
 }
 
 static int make_quat(lua_State *L) {

@@ -94,6 +94,9 @@ typedef struct {
     /// One line, with no newline. Without this, warnings go to stderr.
     void (*warn)(void *context, const char *message);
 
+    /// A world, shape or model is about to be made. Only a finalizer frees one that was dropped,
+    /// and Lua runs none when memory is refused, so a host with a limit may collect garbage here.
+    void (*making)(void *context, lua_State *L);
     /// True before, and false after, work that may take long and runs no Lua: a step of any world,
     /// loading a model, building a large shape. Never nested.
     void (*engine)(void *context, bool busy);

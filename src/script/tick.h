@@ -30,7 +30,7 @@ typedef struct {
 } tick;
 
 /// The next handler of that kind in the list, or NULL once it has been walked to its end.
-static inline carom_lua_handle *next_handler(tick *t, carom_link *list, int kind) {
+static inline carom_lua_handle *next_handler(tick *t, carom_ring *list, int kind) {
     carom_lua_world *world = t->world;
     if (!t->walking) world->cursor = list->next;
     while (world->cursor != list) {

@@ -15,6 +15,8 @@ bool carom_lua_to_finite_vec(lua_State *L, int index, carom_vec *vec);
 int carom_lua_give_result(lua_State *L, carom_vec result);
 /// A vector, or one number for all three axes.
 carom_vec carom_lua_check_extent(lua_State *L, int index, const char *what);
+/// The same direction, scaled so that squaring it neither overflows nor gives zero.
+carom_vec carom_lua_tame(carom_vec v);
 /// Raises an error unless each component is from `least` to `most`.
 void carom_lua_limit_vec(lua_State *L, carom_vec vec, const char *what, double least, double most);
 /// Pushes "(1, 2, 3)" and returns it.

@@ -77,6 +77,12 @@ carom_vec carom_lua_check_extent(lua_State *L, int index, const char *what) {
     return (carom_vec){extent, extent, extent};
 }
 
+carom_vec carom_lua_tame(carom_vec v) {
+    double largest = fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z)));
+    if (largest == 0 || (largest > 1e-50 && largest < 1e50)) return v;
+    return (carom_vec){v.x / largest, v.y / largest, v.z / largest};
+}
+
 void carom_lua_limit_vec(lua_State *L, carom_vec vec, const char *what, double least, double most) {
     const double components[] = {vec.x, vec.y, vec.z};
     for (int axis = 0; axis < 3; axis++) {
@@ -103,6 +109,7 @@ int carom_lua_give_result(lua_State *L, carom_vec result) {
 
 static int give_number(lua_State *L, double result) {
     lua_pushnumber(L, result);
+    if (!isfinite(result)) carom_lua_check_number(L, -1, "the result");
     return 1;
 }
 
@@ -167,7 +174,7 @@ static int length(lua_State *L) {
 }
 
 static int normalized(lua_State *L) {
-    return carom_lua_give_result(L, carom_normalized(self_of(L)));
+    return carom_lua_give_result(L, carom_normalized(carom_lua_tame(self_of(L))));
 }
 
 static int dot(lua_State *L) {
@@ -201,7 +208,7 @@ static int move_toward(lua_State *L) {
     double step = carom_lua_check_number(L, 3, "the step");
     if (step >= carom_distance(self, goal)) return carom_lua_give_result(L, goal);
     return carom_lua_give_result(
-        L, carom_add_scaled(self, carom_normalized(carom_sub(goal, self)), step));
+        L, carom_add_scaled(self, carom_normalized(carom_lua_tame(carom_sub(goal, self))), step));
 }
 
 static int unpack(lua_State *L) {

@@ -5,9 +5,21 @@
 #include <stdio.h>
 #include <string.h>
 
+carom_world *carom_lua_core_of(lua_State *L, const carom_lua_world *world) {
+    if (!world->core) carom_lua_fail(L, "the world has been collected");
+    return world->core;
+}
+
+void carom_lua_refuse_finalizer(lua_State *L) {
+    // Lua answers -1 to anything that a finalizer asks of the collector.
+    if (lua_gc(L, LUA_GCISRUNNING) < 0)
+        carom_lua_fail(L, "__gc may read fields, destroy and cancel, but do no more to a world");
+}
+
 carom_lua_world *carom_lua_check_world(lua_State *L) {
     carom_lua_world *world = carom_lua_check_self(L, &carom_lua_world_class);
-    if (!world->core) carom_lua_fail(L, "the world has been collected");
+    carom_lua_core_of(L, world);
+    carom_lua_refuse_finalizer(L);
     return world;
 }
 
@@ -53,8 +65,8 @@ static carom_lua_world *push_world(lua_State *L, carom_world_def def) {
         carom_lua_new(L, &carom_lua_world_class, sizeof *world, CAROM_WORLD_VALUES);
     *world =
         (carom_lua_world){&carom_lua_world_class, script, .layers = {"default"}, .layer_count = 1};
-    for (int kind = 0; kind < CAROM_LUA_KINDS; kind++) carom_link_init(&world->handlers[kind]);
-    carom_link_init(&world->changed);
+    for (int kind = 0; kind < CAROM_LUA_KINDS; kind++) carom_ring_init(&world->handlers[kind]);
+    carom_ring_init(&world->changed);
     for (int value = CAROM_WORLD_KEPT; value <= CAROM_WORLD_LAYERS; value++) {
         lua_newtable(L);
         lua_setiuservalue(L, -2, value);
@@ -87,16 +99,16 @@ static int collect(lua_State *L) {
 }
 
 CAROM_LUA_GETTER(get_tick) {
-    lua_pushinteger(L, (lua_Integer)carom_world_tick(carom_lua_check_world(L)->core));
+    lua_pushinteger(L, (lua_Integer)carom_world_tick(carom_lua_core_of(L, self)));
 }
 
 CAROM_LUA_GETTER(get_time) {
-    lua_pushnumber(L, carom_world_time(carom_lua_check_world(L)->core));
+    lua_pushnumber(L, carom_world_time(carom_lua_core_of(L, self)));
 }
 
 /// A whole rate reads as an integer, so that it prints as it was written.
 CAROM_LUA_GETTER(get_tick_rate) {
-    lua_pushnumber(L, carom_world_tick_rate(carom_lua_check_world(L)->core));
+    lua_pushnumber(L, carom_world_tick_rate(carom_lua_core_of(L, self)));
     int whole = 0;
     lua_Integer rate = lua_tointegerx(L, -1, &whole);
     if (whole) lua_pushinteger(L, rate);

@@ -45,9 +45,9 @@ struct carom_lua_world {
     const char *layers[CAROM_MAX_LAYERS]; ///< Those past `layer_count` belong to a call under way.
     uint32_t layer_count;
 
-    carom_link handlers[CAROM_LUA_KINDS]; ///< The world's own, in the order bound.
+    carom_ring handlers[CAROM_LUA_KINDS]; ///< The world's own, in the order bound.
     size_t listeners[CAROM_LUA_KINDS];    ///< How many there are, its actors' included.
-    carom_link *cursor;                   ///< The next handler that a delivery will visit.
+    carom_ring *cursor;                   ///< The next handler that a delivery will visit.
     uint64_t serial;                      ///< Of the newest handle.
     uint64_t unbound;                     ///< How many handlers have been finished.
 
@@ -61,7 +61,7 @@ struct carom_lua_world {
     bool firing;     ///< Timers are being run, so a new one must wait for the next tick.
 
     carom_pairing *unfiled[2]; ///< Actors that `find` has yet to index: unnamed ones, then named.
-    carom_link changed;        ///< Actors that the host has yet to hear about.
+    carom_ring changed;        ///< Actors that the host has yet to hear about.
 };
 
 /// The user values of a world.
@@ -80,7 +80,12 @@ extern const carom_lua_class carom_lua_world_class;
 
 /// Defines the class, makes `carom.world` and adds to the module's table on top of the stack.
 void carom_lua_open_world(lua_State *L);
-/// A method's `self`.
+/// Raises an error if the world has been collected, which only a finalizer can see.
+carom_world *carom_lua_core_of(lua_State *L, const carom_lua_world *world);
+/// Raises an error inside a finalizer. Any allocation may run one, so it can come in the middle of
+/// another call, which holds a list that the core has lent, or has made room for one more item.
+void carom_lua_refuse_finalizer(lua_State *L);
+/// A method's `self`. It refuses a finalizer.
 carom_lua_world *carom_lua_check_world(lua_State *L);
 /// Keeps the value on top of the stack alive, and returns its reference. `world` is a stack index.
 int carom_lua_keep(lua_State *L, int world);

@@ -31,6 +31,17 @@ carom.test("vectors have geometry", function(t)
   t:equal(vec(1, 2, 3):with { y = 0, z = 9 }, vec(1, 0, 9))
 end)
 
+carom.test("a vector of any size has a direction, and no result is infinite", function(t)
+  for _, size in ipairs { 1e-200, 1e200 } do
+    t:near(vec(3 * size, 0, -4 * size):normalized(), { 0.6, 0, -0.8 }, 1e-15)
+  end
+  local huge = vec(1e200, 0, 0)
+  t:equal(vec():move_toward(huge, 2), vec(2, 0, 0))
+  for _, method in ipairs { "length", "dot", "distance" } do
+    t:fails(function() huge[method](huge, -huge) end, "it must be a finite number")
+  end
+end)
+
 carom.test("a table stands for a vector anywhere", function(t)
   t:equal(vec { 1, 2, 3 }, vec(1, 2, 3))
   t:equal({ 1, 1, 1 } + vec(1, 2, 3) - { x = 0, y = 1, z = 2 }, vec(2, 2, 2))

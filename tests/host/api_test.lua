@@ -44,6 +44,15 @@ carom.test("an axis is the difference of two keys", function(t)
   t:fails(function() t:press "enter" end, "did you mean 'return'?")
 end)
 
+carom.test("mouse buttons and keys of several words are keys like any other", function(t)
+  for _, key in ipairs { "mouse1", "mouse2", "mouse3", "left shift", "up", "7" } do
+    t:press(key)
+    t:equal(input.down(key), false)
+    t:step()
+    t:equal({ input.down(key), input.down "a" }, { true, false })
+  end
+end)
+
 carom.test("the ray hits nothing until there is a pointer", function(t)
   t:equal(world:raycast(input.ray()), nil)
   t:pointer({ 8, 9, 0 }, { 8, -9, 0 })
@@ -126,6 +135,44 @@ carom.test("a cancelled condition holds no longer", function(t)
   quiet:cancel()
   early:cancel()
   t:expect(missile, "hit")
+end)
+
+carom.test("never minds only its other, and follows a name that is spawned later", function(t)
+  t:never("missile", "hit", { other = wire })
+  t:never("missile", "overlap_begin", { other = "wire" })
+  t:step(2)
+  fire(6000).ignore = wire
+  t:expect("missile", "hit")
+  fire(6000)
+  t:fails(function() t:step() end, "wanted: no overlap_begin of 'missile' with 'wire'")
+end)
+
+carom.test("a wait gives up after five seconds, and only a wait passes time", function(t)
+  t:never(wall, "hit")
+  t:always("still", function() return true end)
+  t:press "a"
+  t:equal({ t:events(), world.tick }, { {}, 0 })
+  t:fails(function() t:expect(wall, "hit") end, "within 5 s")
+  t:equal(world.tick, 300)
+  t:fails(function()
+    t:wait_until(function() end)
+  end, "within 5 s")
+  t:equal(world.tick, 600)
+end)
+
+carom.test("near allows 0.002 by default, as a distance", function(t)
+  t:near(0.002, 0)
+  t:fails(function() t:near(0.00201, 0) end, "not near")
+  t:fails(function() t:near({ 0.0015, 0.0015, 0 }, { 0, 0, 0 }) end, "not near")
+end)
+
+carom.test("a path is relative to the file that names it, not to its caller", function(t)
+  local code = "local carom = ... return carom.model 'wedge.obj', carom.read 'wedge.obj', "
+    .. "carom.shape.heightfield { image = 'slope.pgm', size = { 1, 1, 1 } }"
+  local here = debug.traceback():match "([^%s]*)api_test%.lua"
+  local model, text, hill = assert(load(code, "@" .. here .. "../cases/models/m.lua"))(carom)
+  t:equal({ model.triangle_count, hill.kind }, { 8, "heightfield" })
+  t:equal(text, carom.read "../cases/models/wedge.obj")
 end)
 
 carom.test("a test may use all of its timeout", { timeout = 0.5 }, function(t)

@@ -79,3 +79,26 @@ carom.test("runaway recursion is an ordinary error", function(t)
   local function deeper() return 1 + deeper() end
   t:fails(deeper, "stack overflow")
 end)
+
+carom.test("so is a chain of coroutines that each close the last", function(t)
+  local body, last, problem = assert(load "local _ <close> = ... coroutine.yield()"), nil, nil
+  for _ = 1, 30000 do
+    local before = last
+    local function close_before()
+      local ok, message = pcall(coroutine.close, before or coroutine.create(print))
+      problem = problem or not ok and message
+    end
+    last = coroutine.create(body)
+    coroutine.resume(last, setmetatable({}, { __close = close_before }))
+  end
+  coroutine.close(last)
+  t:ok(problem:find "stack overflow")
+end)
+
+carom.test("no finalizer gets in through the metatable of a result", function(t)
+  local finalized = 0
+  getmetatable(carom.world:stats()).__gc = function() finalized = finalized + 1 end
+  carom.world:stats()
+  collectgarbage()
+  t:equal(finalized, 0)
+end)

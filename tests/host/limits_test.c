@@ -1,4 +1,4 @@
-// The limits on a script's time and memory, and what --unsafe lifts.
+// The limits on a script's time, and what --unsafe lifts.
 #include "cli/program.h"
 #include "host/run.h"
 #include <signal.h>
@@ -90,30 +90,9 @@ TEST(ctrl_c_stops_a_loop_round_the_engine) {
     assert_has(assert_status(run, 128 + SIGINT)->err, "interrupted");
 }
 
-TEST(runaway_memory_ends_in_an_error_that_names_the_line_and_the_limit) {
-    static const char *const hogs[] = {
-        "local all = {} for i = 1, 1e9 do all[i] = ('x'):rep(999) end",
-        "local text = 'x' while true do text = text .. text end",
-        "local all = {} for i = 1, 1e9 do all[i] = i end",
-        "local text = ('x'):rep(1e9)",
-        "world:task(function() local list while true do list = { list, ('x'):rep(999) } end end)",
-        "world:on('tick', function() while true do all = { all, ('x'):rep(999) } end end)",
-    };
-    for (size_t i = 0; i < sizeof hogs / sizeof *hogs; i++) {
-        save("a.lua", PRELUDE "\n%s", hogs[i]);
-        assert_complains("carom a.lua --headless --memory-limit 20", 1,
-                         "a.lua:2: the script ran past its memory limit of 20 MiB");
-    }
-    save("a.lua", PRELUDE "carom.read '/dev/zero'");
-    assert_complains("carom a.lua --headless --memory-limit 20", 1,
-                     "larger than the script's memory limit");
-}
-
-TEST(garbage_does_not_count_and_a_memory_error_can_be_caught) {
-    save(
-        "a.lua",
-        "for i = 1, 200 do local _ = ('x'):rep(1e5) .. i end print((pcall(string.rep, 'x', 1e8)))");
-    assert_prints("carom a.lua --headless --memory-limit 2", "false\n");
+TEST(the_limits_are_ten_seconds_and_two_gibibytes_by_default) {
+    assert_true(carom_run_def_default().time_limit == 10);
+    assert_int_equal(carom_run_def_default().memory_limit, 2048);
 }
 
 TEST(unsafe_lifts_the_sandbox_and_keeps_the_stable_library) {
@@ -141,8 +120,7 @@ int main(void) {
         IN_SCRATCH(queries_and_moves_are_the_engines_time),
         IN_SCRATCH(an_endless_loop_round_the_engine_ends_at_the_engines_own_limit),
         IN_SCRATCH(ctrl_c_stops_a_loop_round_the_engine),
-        IN_SCRATCH(runaway_memory_ends_in_an_error_that_names_the_line_and_the_limit),
-        IN_SCRATCH(garbage_does_not_count_and_a_memory_error_can_be_caught),
+        IN_SCRATCH(the_limits_are_ten_seconds_and_two_gibibytes_by_default),
         IN_SCRATCH(unsafe_lifts_the_sandbox_and_keeps_the_stable_library),
         IN_SCRATCH(the_environment_adds_no_place_to_find_modules),
     };

@@ -1,5 +1,6 @@
 // The same script, seed and input give the same bits.
 #include "cli/program.h"
+#include <stdlib.h>
 
 TEST(spawning_from_pairs_gives_one_hash_in_twenty_processes) {
     save(
@@ -31,6 +32,21 @@ TEST(ten_thousand_colliding_movers_give_the_same_events_on_any_threads) {
                   "");
 }
 
+TEST(the_elementary_functions_of_a_script_are_the_cores_own) {
+    save("a.lua",
+         "for i = 1, 99 do local x = i / 100 print(('%%a '):rep(8):format(math.sin(x * 1e9), "
+         "math.cos(x * 1e9), math.tan(x), math.asin(x), math.acos(x), math.atan(x, -0.5), "
+         "math.exp(x), math.log(x))) end");
+    char *text = assert_status(shell("carom a.lua --headless"), 0)->out;
+    for (int i = 1; i <= 99; i++) {
+        double x = i / 100.0;
+        const double wanted[] = {carom_sin(x * 1e9), carom_cos(x * 1e9), carom_tan(x),
+                                 carom_asin(x),      carom_acos(x),      carom_atan2(x, -0.5),
+                                 carom_exp(x),       carom_log(x)};
+        for (int k = 0; k < 8; k++) assert_near(strtod(text, &text), wanted[k], 0);
+    }
+}
+
 // Every compiler, optimisation level and SIMD path must give these. After a change that is meant to
 // move them, run: tests/host/hashes build/carom > tests/host/hashes.txt
 TEST(each_scenario_has_its_pinned_hash_on_any_threads) {
@@ -46,6 +62,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(spawning_from_pairs_gives_one_hash_in_twenty_processes),
         IN_SCRATCH(ten_thousand_colliding_movers_give_the_same_events_on_any_threads),
+        IN_SCRATCH(the_elementary_functions_of_a_script_are_the_cores_own),
         IN_SCRATCH(each_scenario_has_its_pinned_hash_on_any_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

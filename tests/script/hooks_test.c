@@ -1,6 +1,7 @@
 // The module as a host sees it.
 #include "script/args.h"
 #include "support/test.h"
+#include "world/state.h"
 #include <lualib.h>
 #include <stdio.h>
 #include <string.h>
@@ -186,6 +187,18 @@ TEST(worlds_that_step_each_other_without_end_get_an_error) {
     lua_close(h.L);
 }
 
+TEST(a_spawn_past_the_limit_names_it_and_changes_nothing) {
+    host h;
+    open_host(&h, (carom_script_hooks){0});
+    carom_world *world = carom_script_world(h.script);
+    world->alive += CAROM_MAX_ACTORS - 1; // So many real ones would take gigabytes.
+    run(&h, "last = world:spawn {}");
+    assert_holds(attempt(&h, "world:spawn { name = 'extra' }"),
+                 "game.lua:1: extra: the world has 4000000 actors; the limit is 4000000");
+    run(&h, "assert(not world:find 'extra'); last:destroy(); assert(world:spawn {}.id == 2)");
+    lua_close(h.L);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_host_hears_of_each_part_of_its_own_worlds_tick),
@@ -194,6 +207,7 @@ int main(void) {
         cmocka_unit_test(an_error_keeps_the_traceback_of_where_it_was_raised),
         cmocka_unit_test(a_host_can_have_a_failed_tick_abandoned),
         cmocka_unit_test(worlds_that_step_each_other_without_end_get_an_error),
+        cmocka_unit_test(a_spawn_past_the_limit_names_it_and_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,6 +38,37 @@ assert(struck == ramp and math.abs(ball.position.x - 2.5) < 1e-3)
 -- Userdata of other libraries is told from ours.
 assert(not pcall(world.spawn, world, { position = io.stdout }))
 
+-- A finalizer can run in the middle of any call, so it may only read, destroy and cancel.
+local crate, timer = world:spawn { type = "dynamic" }, world:after(0, error)
+local outcomes = {}
+local uses = {
+  { true, function() assert(crate.position.x == 0 and world.tick == 1) end },
+  { false, function() world:query_point { 0, 0, 0 } end },
+  { false, function() world:spawn {} end },
+  { false, function() world:step() end },
+  { false, function() world:after(1, print) end },
+  { false, function() crate:on("hit", print) end },
+  { false, function() crate:overlapping() end },
+  { false, function() crate:move { 1, 0, 0 } end },
+  { false, function() crate.name = "box" end },
+  { true, function() timer:cancel() end },
+  { true, function() crate:destroy() end },
+}
+setmetatable({}, {
+  __gc = function()
+    for i, use in ipairs(uses) do
+      local ok, problem = pcall(use[2])
+      outcomes[i] = ok == use[1] and (ok or problem:find "__gc may read fields" ~= nil)
+    end
+  end,
+})
+collectgarbage()
+for i in ipairs(uses) do
+  assert(outcomes[i], "use " .. i)
+end
+world:step()
+assert(not crate.alive)
+
 -- Finalizers run in reverse, so this one sees values that the state has already closed.
 local late = setmetatable({}, {
   __gc = function(self)

@@ -1,12 +1,19 @@
 // The `coroutine` library, made to tell the watchdog which coroutine runs.
 #include "host/sandbox/watchdog.h"
 #include <lauxlib.h>
+#include <stdlib.h>
 #include <string.h>
+
+// Lua 5.4.4 forgets how deep the C stack is when it closes a coroutine, so a chain of `__close`s
+// that close other coroutines would run off its end. Lua's own limit keeps well under this.
+enum { MOST_STACK_BYTES = 2 << 20 };
 
 /// Calls the library's function in upvalue 2, which runs the coroutine that is its first argument.
 static int run_coroutine(lua_State *L) {
     carom_watchdog *watchdog = lua_touserdata(L, lua_upvalueindex(1));
     luaL_checktype(L, 1, LUA_TTHREAD);
+    if (labs(watchdog->stack_start - (intptr_t)__builtin_frame_address(0)) > MOST_STACK_BYTES)
+        return luaL_error(L, "C stack overflow");
     lua_State *coroutine = lua_tothread(L, 1);
     lua_pushvalue(L, lua_upvalueindex(2));
     lua_insert(L, 1);

@@ -1,9 +1,11 @@
 #include "host/sandbox/heap.h"
+#include <lauxlib.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef union {
-    uint64_t serial;
+    uint64_t serial; ///< An object's.
+    bool is_buffer;  ///< Any other block's.
     LUAI_MAXALIGN;
 } header;
 
@@ -44,11 +46,25 @@ static bool is_object(size_t type) {
            type == LUA_TTHREAD;
 }
 
+/// When a request is refused, Lua collects garbage and asks again; but not for the buffer in which
+/// its library builds a long string. So that may pass the limit, by as much as could still become a
+/// string within it. Such a buffer is asked for just after the userdata that holds it.
+static bool is_buffer(const carom_heap *heap, const void *block, size_t type) {
+    if (block) return ((const header *)block - 1)->is_buffer; // Lua never resizes an object.
+    return type == 0 && heap->newest_size && heap->newest_size == heap->buffer_holder_size;
+}
+
+static bool fits(const carom_heap *heap, size_t more, size_t grace) {
+    size_t needed = heap->used + more;
+    return needed >= more && (needed <= heap->limit || needed - heap->limit <= grace);
+}
+
 /// A `lua_Alloc`. For a new block, `old_size` is the type of what it will hold.
 static void *resize(void *context, void *block, size_t old_size, size_t size) {
     carom_heap *heap = context;
     size_t held = block ? old_size : 0;
-    if (size > held && size - held > heap->limit - heap->used) {
+    bool buffer = size > 0 && is_buffer(heap, block, old_size);
+    if (size > held && !fits(heap, size - held, buffer && size <= heap->limit / 2 ? size : 0)) {
         heap->refused = true;
         if (heap->refusing && (!block || size > beyond_any_stack)) heap->refusing(heap->context);
         return NULL;
@@ -67,18 +83,28 @@ static void *resize(void *context, void *block, size_t old_size, size_t size) {
     if (!block && is_object(old_size)) {
         start->serial = ++heap->serial;
         heap->newest = (const char *)(start + 1);
+        heap->newest_size = old_size == LUA_TUSERDATA ? size : 0;
+    } else {
+        start->is_buffer = buffer;
+        if (buffer) heap->newest_size = 0;
     }
     return start + 1;
 }
 
 /// Lua keeps the layout of its objects to itself, so measure one of each.
-static int measure_offsets(lua_State *L) {
+static int measure_layout(lua_State *L) {
     carom_heap *heap = carom_heap_of(L);
     const char *thread = (const char *)lua_newthread(L);
     heap->thread_offset = thread - heap->newest;
     for (int values = 0; values < 3; values++) {
         const char *userdata = lua_newuserdatauv(L, 1, values);
         heap->userdata_offset[values] = userdata - heap->newest;
+    }
+    for (int turn = 0; turn < 2; turn++) { // The first also makes the holders' metatable.
+        luaL_Buffer buffer;
+        luaL_buffinitsize(L, &buffer, 2 * (size_t)LUAL_BUFFERSIZE);
+        if (turn == 1) heap->buffer_holder_size = heap->newest_size;
+        luaL_pushresult(&buffer);
     }
     return 0;
 }
@@ -89,7 +115,7 @@ lua_State *carom_heap_new_state(carom_heap *heap) {
         carom_slabs_free(&heap->slabs);
         return NULL;
     }
-    lua_pushcfunction(L, measure_offsets);
+    lua_pushcfunction(L, measure_layout);
     if (lua_pcall(L, 0, 0, 0) == LUA_OK) return L;
     carom_heap_close_state(L);
     return NULL;

@@ -21,6 +21,8 @@ typedef struct {
     volatile sig_atomic_t allocating; ///< A block is being taken or given back.
     uint64_t serial;                  ///< Of the newest object.
     const char *newest;               ///< Its block.
+    size_t newest_size;        ///< If it is a userdata that has been given no buffer; or else 0.
+    size_t buffer_holder_size; ///< Of the userdata that holds a `luaL_Buffer`'s memory.
     /// From the start of a block to what `lua_topointer` gives for it.
     ptrdiff_t thread_offset, userdata_offset[3];
 

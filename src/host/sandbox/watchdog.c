@@ -1,9 +1,10 @@
 #include "host/sandbox/watchdog.h"
 #include "host/interrupt.h"
+#include "host/sandbox/usage.h"
 #include "script/args.h"
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -16,7 +17,8 @@ enum {
 
 // A signal handler has nowhere else to look.
 static carom_watchdog *volatile on_duty;
-static pid_t timer_owner; ///< A forked child inherits no timer, and must start its own.
+static volatile size_t resident; ///< Bytes, at the end of the last period.
+static pid_t timer_owner;        ///< A forked child inherits no timer, and must start its own.
 
 void carom_watchdog_locate(const carom_watchdog *watchdog, char where[CAROM_WHERE_SIZE]) {
     where[0] = '\0';
@@ -63,28 +65,40 @@ static void look_up(lua_State *L, lua_Debug *event) {
     if (on_duty) carom_watchdog_check(on_duty);
 }
 
-/// Milliseconds of this thread's own code since the last call. The kernel's time is left out: most
-/// of it goes on giving the engine memory.
+/// Since the last call.
 static int take_milliseconds(void) {
     static long taken;
-    struct rusage usage;
-    if (getrusage(RUSAGE_THREAD, &usage) != 0) return PERIOD_NANOSECONDS / 1000000;
     long before = taken;
-    taken = usage.ru_utime.tv_sec * 1000 + usage.ru_utime.tv_usec / 1000;
+    taken = carom_usage_milliseconds();
+    if (taken < 0) return PERIOD_NANOSECONDS / 1000000;
     return taken > before ? (int)(taken - before) : 0;
 }
 
-static bool is_time_up(const carom_watchdog *watchdog) {
+/// Gives the watchdog, which may be NULL, the change in the process's size since the last call.
+static void charge_growth(carom_watchdog *watchdog) {
+    size_t before = resident;
+    resident = carom_usage_resident();
+    if (!watchdog) return;
+    size_t sum = watchdog->growth + resident;
+    size_t growth = sum > before ? sum - before : 0;
+    // What is freed between its calls is not seen, but it cannot hold more than there is.
+    if (!watchdog->overdue) watchdog->growth = growth < resident ? growth : resident;
+}
+
+static bool is_past_a_limit(const carom_watchdog *watchdog) {
     if (watchdog->spent > watchdog->limit * 1000) return true;
     if (watchdog->apart > watchdog->engine_limit * 1000) return true;
+    if (watchdog->growth > watchdog->most_growth) return true;
     return carom_interrupted() && (!watchdog->paused || watchdog->apart > LAST_TICK_MILLISECONDS);
 }
 
 /// Charges the whole period to whoever is running at its end, which is fair over many periods.
 static void on_timer(int number) {
     (void)number;
-    int milliseconds = take_milliseconds();
     carom_watchdog *watchdog = on_duty;
+    int saved_errno = errno, milliseconds = take_milliseconds();
+    charge_growth(watchdog);
+    errno = saved_errno;
     if (!watchdog) return;
     if (watchdog->age < INT_MAX - milliseconds) watchdog->age += watchdog->age ? milliseconds : 1;
     // The first period may have begun before the call did, so it counts for next to nothing.
@@ -92,7 +106,7 @@ static void on_timer(int number) {
     volatile sig_atomic_t *account = watchdog->paused ? &watchdog->apart : &watchdog->spent;
     if (*account < INT_MAX - milliseconds) *account += milliseconds;
 
-    if (watchdog->overdue || is_time_up(watchdog)) {
+    if (watchdog->overdue || is_past_a_limit(watchdog)) {
         arm(watchdog->running);
         if (!watchdog->paused || !watchdog->overdue) watchdog->overdue++;
         if (watchdog->overdue > STUCK_PERIODS && !watchdog->paused && !watchdog->heap->allocating)
@@ -107,6 +121,8 @@ static void on_timer(int number) {
 
 static void start_timer(void) {
     timer_owner = getpid();
+    carom_usage_open();
+    charge_growth(NULL);
     struct sigaction action = {.sa_handler = on_timer, .sa_flags = SA_RESTART | SA_NODEFER};
     sigaction(SIGVTALRM, &action, NULL);
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM};
@@ -123,6 +139,7 @@ bool carom_watchdog_call(carom_watchdog *watchdog, void (*work)(void *context), 
     watchdog->timed = true;
     watchdog->age = watchdog->spent = watchdog->apart = 0;
     watchdog->asking = watchdog->paused = watchdog->overdue = 0;
+    watchdog->stack_start = (intptr_t)__builtin_frame_address(0);
     if (sigsetjmp(watchdog->escape, 0) == 0) {
         on_duty = watchdog;
         work(context);

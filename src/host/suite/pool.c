@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -37,6 +38,7 @@ struct carom_pool {
     carom_message reply;
     carom_text output;
     uint32_t count, busy, turn;
+    double trimmed; ///< When old output was last forgotten.
     struct pollfd *sockets;
     worker workers[];
 };
@@ -156,6 +158,14 @@ static void collect_output(carom_pool *pool, const worker *done) {
     if (ftruncate(done->output, 0) != 0) kill(done->pid, SIGKILL);
 }
 
+/// Gives back the memory of what `collect_output` will leave out.
+static void forget_old_output(const worker *busy) {
+    struct stat status;
+    if (fstat(busy->output, &status) == 0 && status.st_size > MOST_OUTPUT_BYTES)
+        (void)fallocate(busy->output, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
+                        status.st_size - MOST_OUTPUT_BYTES);
+}
+
 static bool hangs(const carom_pool *pool, worker *busy) {
     clockid_t clock = 0;
     struct timespec used;
@@ -198,6 +208,11 @@ bool carom_pool_wait(carom_pool *pool, carom_job_result *result) {
         pool->sockets[i] = (struct pollfd){
             .fd = pool->workers[i].job ? pool->workers[i].socket : -1, .events = POLLIN};
     int ready = poll(pool->sockets, pool->count, POLL_MILLISECONDS);
+    if (carom_now() - pool->trimmed > POLL_MILLISECONDS / 2000.0) {
+        pool->trimmed = carom_now();
+        for (const worker *each = pool->workers; each < pool->workers + pool->count; each++)
+            if (each->job) forget_old_output(each);
+    }
     for (uint32_t i = 0; i < pool->count && ready >= 0; i++) {
         uint32_t next = pool->turn = (pool->turn + 1) % pool->count;
         worker *each = &pool->workers[next];
