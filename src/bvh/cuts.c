@@ -1,12 +1,16 @@
 #include "bvh/cuts.h"
-#include <string.h>
 
 enum { SAMPLES_PER_STRIP = 2 }; ///< At the least.
 
 void carom_sample_weigh(carom_sample *sample) {
+    // The middle one of three, on each axis, so that a single stray is never taken.
+    carom_vec a = sample->outlines[0]->middle, b = sample->outlines[sample->count / 2]->middle;
+    carom_vec c = sample->outlines[sample->count - 1]->middle;
+    sample->origin =
+        carom_vec_most(carom_vec_least(a, b), carom_vec_least(carom_vec_most(a, b), c));
     carom_int4 meetings = {0};
     for (size_t i = 0; i < sample->count; i++) {
-        carom_box box = sample->boxes[i];
+        carom_box box = sample->boxes[i] = carom_outline_box(sample->outlines[i], &sample->origin);
         carom_int4 rank = {0};
         for (size_t k = 0; k < i; k++) {
             const carom_box *other = &sample->boxes[k];
@@ -47,11 +51,13 @@ void carom_cuts_choose(carom_cuts *cuts, const carom_sample *sample, int axis, f
         faces[sample->ranks[i][axis]] = sample->boxes[i].min[axis];
     float low = faces[sample->count / wanted / 2];
     float high = faces[sample->count - 1 - sample->count / wanted / 2];
-    cuts->start = low;
-    cuts->scale = (CAROM_CUT_CELLS - 1) / (high - low + CAROM_LEAST_EXTENT);
+    float scale = (CAROM_CUT_CELLS - 1) / (high - low + CAROM_LEAST_EXTENT);
+    cuts->origin = (double[]){sample->origin.x, sample->origin.y, sample->origin.z}[axis];
+    cuts->ruler = (carom_ruler){carom_float4_splat(low), carom_float4_splat(scale),
+                                carom_float4_splat(0), carom_float4_splat(CAROM_CUT_CELLS - 1)};
     size_t filled = 0;
     for (size_t i = 1; i < wanted; i++) {
-        size_t cell = (size_t)((faces[i * sample->count / wanted] - low) * cuts->scale);
+        size_t cell = (size_t)((faces[i * sample->count / wanted] - low) * scale);
         if (cell <= filled) continue;
         memset(cuts->strip_of + filled, (int)cuts->strips++ - 1, cell - filled);
         filled = cell;

@@ -1,6 +1,6 @@
 // Where to cut a crowd of boxes into strips, judged from a sample of it. Only speed depends on it.
 #pragma once
-#include "bvh/box.h"
+#include "bvh/outline.h"
 
 enum { CAROM_MOST_STRIPS = 64, CAROM_MOST_SAMPLES = 512, CAROM_CUT_CELLS = 512 };
 
@@ -17,15 +17,18 @@ typedef struct {
 typedef struct {
     int axis;
     uint32_t strips;
-    float start, scale;
+    double origin;     ///< The sample's, on that axis.
+    carom_ruler ruler; ///< From there to cells, in every component.
     uint8_t strip_of[CAROM_CUT_CELLS];
 } carom_cuts;
 
 typedef struct {
     size_t count;
-    carom_box boxes[CAROM_MOST_SAMPLES];
+    const carom_outline *outlines[CAROM_MOST_SAMPLES];
 
     // What `carom_sample_weigh` works out.
+    carom_vec origin; ///< Somewhere among them.
+    carom_box boxes[CAROM_MOST_SAMPLES];
     carom_int4 ranks[CAROM_MOST_SAMPLES]; ///< Each box's place by its low face, on each axis.
     float crowding[3];                    ///< The chance that two boxes meet along each axis.
     int axes[3];                          ///< The least crowded first.
@@ -47,10 +50,4 @@ void carom_cuts_choose(carom_cuts *cuts, const carom_sample *sample, int axis, f
 static inline carom_int4 carom_ruler_read(const carom_ruler *ruler, carom_float4 values) {
     carom_float4 marks = carom_float4_most((values - ruler->start) * ruler->scale, ruler->least);
     return __builtin_convertvector(carom_float4_least(marks, ruler->most), carom_int4);
-}
-
-/// Gives cells, in every component.
-static inline carom_ruler carom_cuts_ruler(const carom_cuts *cuts) {
-    return (carom_ruler){carom_float4_splat(cuts->start), carom_float4_splat(cuts->scale),
-                         carom_float4_splat(0), carom_float4_splat(CAROM_CUT_CELLS - 1)};
 }

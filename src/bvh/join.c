@@ -22,11 +22,11 @@ typedef struct {
 struct carom_join {
     carom_allocator allocator;
     carom_workers *workers;
-    CAROM_ARRAY(carom_glider) gliders; ///< Run by run, and group by group within a run.
+    CAROM_ARRAY(carom_outline) copies; ///< Run by run, and group by group within a run.
     CAROM_ARRAY(run_groups) runs;
 
     // Of the call under way.
-    const carom_outline *outlines;
+    const carom_outline_line *outlines;
     const uint32_t *items;
     carom_cuts cuts;
     carom_slab_job job;
@@ -49,18 +49,18 @@ void carom_join_destroy(carom_join *join) {
     if (!join) return;
     carom_allocator allocator = join->allocator;
     for (uint32_t i = 0; i < join->threads; i++) carom_slab_free(&join->slabs[i], &allocator);
-    carom_free(&allocator, join->gliders.items);
+    carom_free(&allocator, join->copies.items);
     carom_free(&allocator, join->runs.items);
     carom_free(&allocator, join);
 }
 
 static void cut_slabs(carom_join *join) {
-    size_t count = join->gliders.count;
+    size_t count = join->copies.count;
     carom_sample sample;
     sample.count = (size_t)carom_clamp((double)count / ITEMS_PER_SAMPLE, 1, CAROM_MOST_SAMPLES);
     for (size_t i = 0; i < sample.count; i++)
-        sample.boxes[i] = carom_glide_box(
-            &join->outlines[join->items[carom_sample_pick(&sample, i, count)]].glide);
+        sample.outlines[i] =
+            &join->outlines[join->items[carom_sample_pick(&sample, i, count)]].outline;
     carom_sample_weigh(&sample);
     float most = (float)count / SMALLEST_SLAB;
     float possible = 2 / (THINNEST * sample.crowding[sample.axes[0]]);
@@ -71,25 +71,29 @@ typedef struct {
     uint32_t first, last;
 } slab_range;
 
-static inline slab_range slabs_of(const carom_cuts *cuts, const carom_ruler *ruler,
-                                  const carom_glide *glide) {
-    float reach = glide->half[cuts->axis] + fabsf(glide->drift[cuts->axis]);
-    float middle = glide->middle[cuts->axis];
-    carom_int4 cells = carom_ruler_read(ruler, (carom_float4){middle - reach, middle + reach});
+/// In doubles, which are as exact far from the origin.
+static inline slab_range slabs_of(const carom_cuts *cuts, const carom_outline *outline) {
+    double middle = 0;
+    memcpy(&middle, (const char *)&outline->middle + (size_t)cuts->axis * sizeof middle,
+           sizeof middle);
+    double reach = outline->half[cuts->axis] + fabsf(outline->drift[cuts->axis]);
+    carom_double2 faces = (middle - cuts->origin) + (carom_double2){-reach, reach};
+    carom_float2 near = __builtin_convertvector(faces, carom_float2);
+    carom_int4 cells =
+        carom_ruler_read(&cuts->ruler, __builtin_shufflevector(near, near, 0, 1, 0, 1));
     return (slab_range){cuts->strip_of[(uint32_t)cells[0]], cuts->strip_of[(uint32_t)cells[1]]};
 }
 
 static void sort_run(const carom_join *join, size_t run) {
     const uint32_t *items = join->items + run * RUN;
-    const carom_outline *outlines = join->outlines;
-    size_t count = join->gliders.count - run * RUN < RUN ? join->gliders.count - run * RUN : RUN;
+    const carom_outline_line *outlines = join->outlines;
+    size_t count = join->copies.count - run * RUN < RUN ? join->copies.count - run * RUN : RUN;
     const carom_cuts cuts = join->cuts;
-    const carom_ruler ruler = carom_cuts_ruler(&cuts);
     uint16_t groups[RUN];
     uint32_t next[LONG_GROUP + 1] = {0};
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count) __builtin_prefetch(&outlines[items[i + AHEAD]]);
-        slab_range slabs = slabs_of(&cuts, &ruler, &outlines[items[i]].glide);
+        slab_range slabs = slabs_of(&cuts, &outlines[items[i]].outline);
         uint32_t group = slabs.last - slabs.first > 1 ? LONG_GROUP : slabs.first + slabs.last;
         groups[i] = (uint16_t)group;
         next[group]++;
@@ -100,12 +104,8 @@ static void sort_run(const carom_join *join, size_t run) {
         starts[group + 1] = (uint16_t)(starts[group] + next[group]);
         next[group] = starts[group];
     }
-    carom_glider *gliders = join->gliders.items + run * RUN;
-    for (size_t i = 0; i < count; i++) {
-        carom_glider *glider = &gliders[next[groups[i]]++];
-        glider->glide = outlines[items[i]].glide;
-        glider->item = items[i];
-    }
+    carom_outline *copies = join->copies.items + run * RUN;
+    for (size_t i = 0; i < count; i++) copies[next[groups[i]]++] = outlines[items[i]].outline;
 }
 
 static void sort_runs(void *context, uint32_t worker, size_t begin, size_t end) {
@@ -125,9 +125,8 @@ static bool gather(const carom_join *join, size_t run, size_t index, carom_slab 
     uint32_t i = base + starts[index > 0 ? 2 * index - 1 : 0];
     for (; i < base + starts[2 * index]; i++) members[count++] = i | CAROM_FROM_EARLIER_SLAB;
     for (; i < base + starts[2 * index + 2]; i++) members[count++] = i;
-    const carom_ruler ruler = carom_cuts_ruler(&join->cuts);
     for (i = base + starts[LONG_GROUP]; i < base + starts[LONG_GROUP + 1]; i++) {
-        slab_range slabs = slabs_of(&join->cuts, &ruler, &join->gliders.items[i].glide);
+        slab_range slabs = slabs_of(&join->cuts, &join->copies.items[i]);
         members[count] = i | (slabs.first < index ? CAROM_FROM_EARLIER_SLAB : 0);
         count += (slabs.first <= index) & (index <= slabs.last);
     }
@@ -139,7 +138,7 @@ static void join_slabs(void *context, uint32_t worker, size_t begin, size_t end)
     carom_join *join = context;
     carom_slab *slab = &join->slabs[worker];
     // Room for a slab well above the mean, so that a steady crowd allocates nothing.
-    size_t total = join->gliders.count, likely = 4 * total / join->cuts.strips;
+    size_t total = join->copies.count, likely = 4 * total / join->cuts.strips;
     bool whole = CAROM_RESERVE(&join->allocator, &slab->members, likely < total ? likely : total);
     for (size_t index = begin; whole && index < end; index++) {
         slab->members.count = 0;
@@ -150,18 +149,18 @@ static void join_slabs(void *context, uint32_t worker, size_t begin, size_t end)
     slab->out_of_memory |= !whole;
 }
 
-bool carom_join_run(carom_join *join, const carom_outline *outlines, const uint32_t *items,
+bool carom_join_run(carom_join *join, const carom_outline_line *outlines, const uint32_t *items,
                     size_t count, carom_visit_joined visit, void *context) {
     if (count < 2) return true;
     size_t runs = (count + RUN - 1) / RUN;
-    if (!CAROM_RESERVE(&join->allocator, &join->gliders, count) ||
+    if (!CAROM_RESERVE(&join->allocator, &join->copies, count) ||
         !CAROM_RESERVE(&join->allocator, &join->runs, runs))
         return false;
-    join->gliders.count = count;
+    join->copies.count = count;
     join->runs.count = runs;
     join->outlines = outlines;
     join->items = items;
-    join->job = (carom_slab_job){&join->allocator, join->gliders.items, visit, context};
+    join->job = (carom_slab_job){&join->allocator, join->copies.items, visit, context};
     cut_slabs(join);
     carom_workers_run(join->workers, runs, 1, sort_runs, join);
     carom_workers_run(join->workers, join->cuts.strips, 1, join_slabs, join);

@@ -25,5 +25,5 @@ void carom_join_destroy(carom_join *join);
 
 /// Reports once, in no order, each pair of `items` whose outlines may begin or cease to overlap.
 /// False when out of memory, with some pairs left out.
-bool carom_join_run(carom_join *join, const carom_outline *outlines, const uint32_t *items,
+bool carom_join_run(carom_join *join, const carom_outline_line *outlines, const uint32_t *items,
                     size_t count, carom_visit_joined visit, void *context);

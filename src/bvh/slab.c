@@ -5,14 +5,14 @@
 
 enum {
     WINDOW = 8, ///< How many boxes one is compared with at once.
-    BATCH = 64,
+    BATCH = 48,
     MOST_SAMPLES = 64,
-    MEMBERS_PER_SAMPLE = 24,
+    MEMBERS_PER_SAMPLE = 36,
     AHEAD = 32,
 };
 
 /// Columns are cut until a box has about this many to be compared with,
-static const float FOLLOWERS = 3.5F;
+static const float FOLLOWERS = 3;
 /// unless that would make them narrower than this many boxes.
 static const float NARROWEST = 2;
 
@@ -20,6 +20,7 @@ typedef int16_t short4 __attribute__((vector_size(8)));
 typedef int16_t short8 __attribute__((vector_size(16)));
 
 typedef struct {
+    carom_vec origin;
     carom_cuts columns;
     int along;           ///< The axis of the sort.
     uint32_t bins;       ///< In each column.
@@ -38,7 +39,7 @@ static void draw_rulers(layout *l, const carom_sample *sample) {
                                carom_float4_splat(INT16_MAX)};
     const float with_strays = 1.25F;
     float length = size[l->along] * with_strays;
-    l->keys = carom_cuts_ruler(&l->columns);
+    l->keys = l->columns.ruler;
     for (int i = 1; i < 4; i += 2) {
         l->keys.start[i] = middle[l->along] - length / 2;
         l->keys.scale[i] = (float)l->bins / length;
@@ -46,15 +47,16 @@ static void draw_rulers(layout *l, const carom_sample *sample) {
     }
 }
 
-static void lay_out(const carom_slab *slab, const carom_glider *gliders, layout *l) {
+static void lay_out(const carom_slab *slab, const carom_outline *copies, layout *l) {
     size_t count = slab->members.count;
     carom_sample sample;
     sample.count = (size_t)carom_clamp((double)count / MEMBERS_PER_SAMPLE, 2, MOST_SAMPLES);
     for (size_t i = 0; i < sample.count; i++) {
         uint32_t member = slab->members.items[carom_sample_pick(&sample, i, count)];
-        sample.boxes[i] = carom_glide_box(&gliders[member & INDEX_BITS].glide);
+        sample.outlines[i] = &copies[member & INDEX_BITS];
     }
     carom_sample_weigh(&sample);
+    l->origin = sample.origin;
     l->along = sample.axes[0];
     float needed = (float)count * sample.crowding[l->along] / (2 * FOLLOWERS);
     float possible = 2 / (NARROWEST * sample.crowding[sample.axes[1]]);
@@ -76,16 +78,17 @@ static inline carom_section section_of(carom_int4 faces) {
 
 /// Makes the entries, and counts those in each bin. The axes are constants in each use.
 static inline __attribute__((always_inline)) void
-enter_on(carom_slab *slab, const carom_glider *gliders, const layout *l, int cut, int along) {
+enter_on(carom_slab *slab, const carom_outline *copies, const layout *l, int cut, int along) {
     const uint32_t *members = slab->members.items, bins = l->bins;
     const carom_ruler section = l->section, keys = l->keys;
+    const carom_vec origin = l->origin;
     const int third = 3 - cut - along;
     carom_slab_entry *entries = slab->entries.items;
     carom_slab_straddler *straddler = slab->straddlers.items;
     uint32_t *sizes = slab->bin_ends.items;
     for (uint32_t i = 0, count = (uint32_t)slab->members.count; i < count; i++) {
-        if (i + AHEAD < count) __builtin_prefetch(&gliders[members[i + AHEAD] & INDEX_BITS]);
-        carom_box box = carom_glide_box(&gliders[members[i] & INDEX_BITS].glide);
+        if (i + AHEAD < count) __builtin_prefetch(&copies[members[i + AHEAD] & INDEX_BITS]);
+        carom_box box = carom_outline_box(&copies[members[i] & INDEX_BITS], &origin);
         carom_int4 marks = carom_ruler_read(
             &keys, (carom_float4){box.min[cut], box.min[along], box.max[cut], box.max[along]});
         carom_int4 faces = carom_ruler_read(
@@ -102,16 +105,16 @@ enter_on(carom_slab *slab, const carom_glider *gliders, const layout *l, int cut
 }
 
 /// Returns how many places the members need.
-static size_t enter(carom_slab *slab, const carom_glider *gliders, const layout *l) {
+static size_t enter(carom_slab *slab, const carom_outline *copies, const layout *l) {
     uint32_t *sizes = slab->bin_ends.items;
     memset(sizes, 0, (size_t)l->bins * l->columns.strips * sizeof *sizes);
     switch (3 * l->columns.axis + l->along) {
-    case 1: enter_on(slab, gliders, l, 0, 1); break;
-    case 2: enter_on(slab, gliders, l, 0, 2); break;
-    case 3: enter_on(slab, gliders, l, 1, 0); break;
-    case 5: enter_on(slab, gliders, l, 1, 2); break;
-    case 6: enter_on(slab, gliders, l, 2, 0); break;
-    default: enter_on(slab, gliders, l, 2, 1);
+    case 1: enter_on(slab, copies, l, 0, 1); break;
+    case 2: enter_on(slab, copies, l, 0, 2); break;
+    case 3: enter_on(slab, copies, l, 1, 0); break;
+    case 5: enter_on(slab, copies, l, 1, 2); break;
+    case 6: enter_on(slab, copies, l, 2, 0); break;
+    default: enter_on(slab, copies, l, 2, 1);
     }
     size_t places = slab->members.count;
     for (size_t i = 0; i < slab->straddlers.count; i++) {
@@ -171,7 +174,7 @@ typedef struct {
 static void report(const carom_slab *slab, const carom_slab_job *job, uint32_t worker,
                    window *windows, size_t count) {
     const carom_slab_place *places = slab->places.items;
-    const carom_glider *gliders = job->gliders;
+    const carom_outline *copies = job->copies;
     carom_item_pair pairs[BATCH * WINDOW];
     size_t found = 0;
     // Each round takes one lane of every window, so that no branch depends on how many it has.
@@ -180,10 +183,10 @@ static void report(const carom_slab *slab, const carom_slab_job *job, uint32_t w
             window w = windows[i];
             uint32_t a = w.member;
             uint32_t b = places[w.first + (uint32_t)__builtin_ctz(w.lanes)].member;
-            const carom_glider *first = &gliders[a & INDEX_BITS];
-            const carom_glider *second = &gliders[b & INDEX_BITS];
+            const carom_outline *first = &copies[a & INDEX_BITS];
+            const carom_outline *second = &copies[b & INDEX_BITS];
             pairs[found] = (carom_item_pair){first->item, second->item};
-            found += !(a & b & ~INDEX_BITS) & !carom_glides_stay(&first->glide, &second->glide);
+            found += !(a & b & ~INDEX_BITS) & !carom_outlines_stay(first, second);
             w.lanes &= w.lanes - 1;
             windows[left] = w;
             left += w.lanes != 0;
@@ -233,7 +236,7 @@ static void compare(const carom_slab *slab, const carom_slab_job *job, uint32_t 
 bool carom_slab_join(carom_slab *slab, const carom_slab_job *job, uint32_t worker) {
     if (slab->members.count < 2) return true;
     layout l;
-    lay_out(slab, job->gliders, &l);
+    lay_out(slab, job->copies, &l);
     // Room follows the members' room and not their count, which differs from slab to slab.
     const carom_allocator *memory = job->allocator;
     size_t room = slab->members.capacity + CAROM_MOST_STRIPS;
@@ -241,7 +244,7 @@ bool carom_slab_join(carom_slab *slab, const carom_slab_job *job, uint32_t worke
         !CAROM_RESERVE(memory, &slab->straddlers, room) ||
         !CAROM_RESERVE(memory, &slab->bin_ends, 2 * room))
         return false;
-    size_t places = enter(slab, job->gliders, &l);
+    size_t places = enter(slab, job->copies, &l);
     room = places + WINDOW > 2 * room ? places + WINDOW : 2 * room;
     if (!CAROM_RESERVE(memory, &slab->places, room) ||
         !CAROM_RESERVE(memory, &slab->sections, room))

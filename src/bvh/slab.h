@@ -9,11 +9,6 @@
 /// Marks a member that began in an earlier slab.
 #define CAROM_FROM_EARLIER_SLAB 0x80000000U
 
-typedef struct {
-    carom_glide glide;
-    uint32_t item;
-} carom_glider;
-
 /// A box's cross-section in 16 bits: its two low faces, then the complements of the high ones.
 typedef uint64_t carom_section;
 
@@ -34,7 +29,7 @@ typedef struct {
 
 /// One thread's working memory. All zero is empty.
 typedef struct {
-    CAROM_ARRAY(uint32_t) members; ///< Indices of gliders, which the caller fills in.
+    CAROM_ARRAY(uint32_t) members; ///< Indices of copies, which the caller fills in.
     CAROM_ARRAY(carom_slab_entry) entries;
     CAROM_ARRAY(carom_slab_straddler) straddlers;
     CAROM_ARRAY(uint32_t) bin_ends;
@@ -46,7 +41,7 @@ typedef struct {
 
 typedef struct {
     const carom_allocator *allocator;
-    const carom_glider *gliders;
+    const carom_outline *copies;
     carom_visit_joined visit;
     void *context;
 } carom_slab_job;

@@ -15,8 +15,8 @@ static const double STRETCHES[] = {1, 1, 2.5, 6};
 static double stretch(const carom_world *world, carom_body *body) {
     // Larger boxes would slow the searches of the roamers' tree, if it is in use.
     bool lonely = carom_is(body, CAROM_IS_ROAMING | CAROM_IS_MOVING) && !world->roamers_in_tree;
-    for (size_t i = 0; lonely && world->watched_couples > 0 && i < body->links.count; i++)
-        lonely = !carom_couple_of(world, &body->links.items[i])->watched;
+    for (size_t i = 0; lonely && world->chases.count > 0 && i < body->links.count; i++)
+        lonely = !carom_couple_of(world, &body->links.items[i])->chase;
     if (!lonely)
         body->loneliness = 0;
     else if (body->loneliness + 1U < CAROM_COUNT_OF(STRETCHES))
@@ -35,9 +35,10 @@ void carom_broad_fatten(const carom_world *world, uint32_t slot, carom_bounds re
     double chance =
         (double)(carom_hash_word(carom_hash_word(0, slot), world->tick) >> 48) * 0x1p-16;
     ticks *= carom_is(body, CAROM_IS_MOVING) ? 0.75 + chance / 2 : 1.25 * chance;
-    carom_outline_set_fat(&world->outlines[slot],
-                          carom_bounds_swept(carom_bounds_grown(reach, CAROM_REACH_MARGIN),
-                                             carom_scale(delta, ticks)));
+    carom_box fat = carom_box_around(carom_bounds_swept(
+        carom_bounds_grown(reach, CAROM_REACH_MARGIN), carom_scale(delta, ticks)));
+    world->fat_boxes[slot] =
+        (carom_fat_box){{fat.min[0], fat.min[1], fat.min[2]}, {fat.max[0], fat.max[1], fat.max[2]}};
 }
 
 void carom_broad_refit(carom_world *world, uint32_t slot, carom_bounds reach, carom_vec delta) {
@@ -70,6 +71,7 @@ void carom_broad_shrink(carom_world *world, uint32_t slot) {
 void carom_broad_unfile(carom_world *world, uint32_t slot) {
     carom_body *body = carom_body_at(world, slot);
     if (!carom_is(body, CAROM_IS_FILED)) return;
+    carom_end_course(world, slot);
     carom_index_remove(carom_home_of(world, body), slot);
     body->flags &= ~(uint32_t)(CAROM_IS_FILED | CAROM_IS_ROAMING);
 }

@@ -21,13 +21,15 @@ static inline bool carom_fills_outline(const carom_body *body) {
 }
 
 static inline carom_bounds carom_broad_fat(const carom_world *world, uint32_t slot) {
-    return carom_outline_fat(&world->outlines[slot]);
+    const carom_fat_box *fat = &world->fat_boxes[slot];
+    return (carom_bounds){{fat->min[0], fat->min[1], fat->min[2]},
+                          {fat->max[0], fat->max[1], fat->max[2]}};
 }
 
 /// Outlines the actor on its straight path.
 static inline void carom_broad_outline(const carom_world *world, uint32_t slot) {
     const carom_body *body = carom_body_at(world, slot);
-    carom_outline_set(&world->outlines[slot], &body->position, &body->box, &body->delta,
+    carom_outline_set(&world->outlines[slot].outline, &body->position, &body->box, &body->delta,
                       carom_fills_outline(body));
 }
 

@@ -1,10 +1,8 @@
-// The short way through a tick, for an actor that nothing can deflect and that has no family. It
-// gets no mover and is not listed in `moving`: its entry in `awake` is marked instead.
+// The short way through a tick, for a roamer that has no spin, goal or child. It gets no mover and
+// is listed in `coasting`, not in `moving`. With a steady velocity it is set off only once for all
+// the ticks that its fat box lasts, and in those it is not even awake.
 #pragma once
 #include "world/mover.h"
-
-/// Marks an entry of `awake`, during a tick.
-#define CAROM_COASTING 0x80000000U
 
 /// How far the actor goes in this tick if nothing deflects it.
 static inline carom_vec carom_free_travel(const carom_world *world, uint32_t slot) {
@@ -24,16 +22,8 @@ static inline void carom_fly(const carom_world *world, uint32_t slot) {
             body->velocity, carom_extras_at(world, slot)->acceleration, world->pass.duration);
 }
 
-static inline void carom_leave_pass(carom_body *body) {
-    body->flags &= ~(uint32_t)CAROM_IS_MOVING;
-    body->delta = CAROM_VEC_ZERO;
-    body->mover = 0;
-}
-
-/// Sets off each awake actor that can coast, and covers its travel with its fat box. False when out
-/// of memory.
+/// Sets off each awake actor that can coast, covers its travel with its fat box, and takes it out
+/// of `awake`. If the pass is abandoned, they stay set off for the next. False when out of memory.
 bool carom_coast_begin(carom_world *world);
-/// Takes them to the ends of their paths, and leaves them alone in `awake`.
+/// Takes them to the ends of their paths, and wakes those that must be set off again.
 void carom_coast_commit(carom_world *world);
-/// Leaves them, and `awake`, as they were before the tick.
-void carom_coast_abandon(carom_world *world);

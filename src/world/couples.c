@@ -25,6 +25,7 @@ static carom_link *take_list(carom_world *world, uint32_t capacity) {
     void *list = *spares;
     if (list) {
         *spares = (*spares)->next;
+        carom_fetch(*spares, 1);
         return list;
     }
     size_t size = capacity * sizeof(carom_link);
@@ -71,12 +72,35 @@ static void append(carom_links *links, uint32_t other, uint32_t number, unsigned
         (carom_link){other, number & COUPLE_MASK, side & 1U, response & 3U};
 }
 
-static void watch_if_due(carom_world *world, carom_couple *couple, carom_response response) {
-    uint32_t both = carom_body_at(world, couple->slots[0])->flags &
-                    carom_body_at(world, couple->slots[1])->flags;
-    bool watched = (response == CAROM_OVERLAP) & !(both & CAROM_IS_ROAMING);
-    world->watched_couples += (size_t)watched - couple->watched;
-    couple->watched = watched;
+static void set_chased(carom_world *world, carom_couple *couple, bool chased) {
+    if (chased == (couple->chase > 0)) return;
+    carom_chase *chases = world->chases.items;
+    if (chased) {
+        chases[world->chases.count++] = (carom_chase){{couple->slots[0], couple->slots[1]},
+                                                      (uint32_t)(couple - world->couples.items)};
+        couple->chase = (uint32_t)world->chases.count;
+        return;
+    }
+    carom_chase last = chases[couple->chase - 1] = chases[--world->chases.count];
+    world->couples.items[last.couple].chase = couple->chase;
+    couple->chase = 0;
+}
+
+void carom_couple_chase_if_due(carom_world *world, carom_couple *couple, carom_response response) {
+    uint32_t one = carom_body_at(world, couple->slots[0])->flags ^
+                   carom_body_at(world, couple->slots[1])->flags;
+    set_chased(world, couple, response == CAROM_OVERLAP && (one & CAROM_IS_ROAMING));
+}
+
+static bool add_free_couple(carom_world *world) {
+    const carom_allocator *memory = &world->allocator;
+    size_t number = world->couples.count;
+    if (number > COUPLE_MASK || !CAROM_RESERVE(memory, &world->chases, number + 1) ||
+        !CAROM_RESERVE(memory, &world->free_couples, number + 1) ||
+        !CAROM_APPEND(memory, &world->couples, (carom_couple){0}))
+        return false;
+    world->free_couples.items[world->free_couples.count++] = (uint32_t)number;
+    return true;
 }
 
 uint32_t carom_couple_add(carom_world *world, uint32_t a, uint32_t b, carom_response response) {
@@ -87,18 +111,10 @@ uint32_t carom_couple_add(carom_world *world, uint32_t a, uint32_t b, carom_resp
     if (!make_room(world, carom_body_at(world, lower)) ||
         !make_room(world, carom_body_at(world, higher)))
         return CAROM_NO_COUPLE;
-    uint32_t number = world->free_couple - 1;
-    if (world->free_couple > 0) {
-        world->free_couple = world->couples.items[number].places[0];
-    } else {
-        number = (uint32_t)world->couples.count;
-        if (number > COUPLE_MASK ||
-            !CAROM_APPEND(&world->allocator, &world->couples, (carom_couple){0}))
-            return CAROM_NO_COUPLE;
-    }
+    if (world->free_couples.count == 0 && !add_free_couple(world)) return CAROM_NO_COUPLE;
+    uint32_t number = world->free_couples.items[--world->free_couples.count];
     world->couples.items[number] =
         (carom_couple){.slots = {lower, higher}, .places = {first->count, second->count}};
-    watch_if_due(world, &world->couples.items[number], response);
     append(first, higher, number, 0, response);
     append(second, lower, number, 1, response);
     return number;
@@ -120,16 +136,16 @@ static void remove_link(carom_world *world, uint32_t slot, uint32_t place) {
 }
 
 void carom_couple_remove(carom_world *world, uint32_t number) {
+    set_chased(world, &world->couples.items[number], false);
     carom_couple couple = world->couples.items[number];
     remove_link(world, couple.slots[0], couple.places[0]);
     remove_link(world, couple.slots[1], couple.places[1]);
-    world->couples.items[number] = (carom_couple){.places = {world->free_couple}};
-    world->free_couple = number + 1;
-    world->watched_couples -= couple.watched;
+    world->couples.items[number] = (carom_couple){0};
+    world->free_couples.items[world->free_couples.count++] = number;
 }
 
 void carom_couple_set_response(carom_world *world, carom_couple *couple, carom_response response) {
-    watch_if_due(world, couple, response);
+    carom_couple_chase_if_due(world, couple, response);
     for (int side = 0; side < 2; side++)
         carom_body_at(world, couple->slots[side])->links.items[couple->places[side]].response =
             response & 3U;
@@ -176,6 +192,11 @@ void carom_links_fetch(const carom_world *world, const uint32_t *slots, size_t c
             carom_fetch(&carom_body_at(world, links->items[k].other)->links, 1);
         }
     }
+    for (size_t i = 0; i < count; i++) {
+        const carom_links *links = &carom_body_at(world, slots[i])->links;
+        for (uint32_t k = 0; k < links->count && k < most; k++)
+            carom_fetch(carom_body_at(world, links->items[k].other)->links.items, 1);
+    }
 }
 
 void carom_couples_free(carom_world *world) {
@@ -184,4 +205,6 @@ void carom_couples_free(carom_world *world) {
         carom_aligned_free(&world->allocator, chunk);
     }
     CAROM_RELEASE(&world->allocator, &world->couples);
+    CAROM_RELEASE(&world->allocator, &world->chases);
+    CAROM_RELEASE(&world->allocator, &world->free_couples);
 }

@@ -6,14 +6,7 @@
 #include "world/queue.h"
 #include "world/slots.h"
 
-enum { AHEAD = 24 }; ///< How many events ahead memory is asked for.
-
-static void part_roamers(carom_world *world, const carom_couple *couple) {
-    uint32_t both = carom_body_at(world, couple->slots[0])->flags &
-                    carom_body_at(world, couple->slots[1])->flags;
-    if ((both & CAROM_IS_ROAMING) && !carom_couple_is_needed(world, couple))
-        carom_couple_remove(world, (uint32_t)(couple - world->couples.items));
-}
+enum { AHEAD = 12 }; ///< How many events lie between one step of fetching and the next.
 
 /// Whether the event is still to be delivered; if so, notes that it has been.
 static bool admit(carom_world *world, carom_raised *raised) {
@@ -32,28 +25,35 @@ static bool admit(carom_world *world, carom_raised *raised) {
     if (!couple || (begins & !both_live) | (!begins & !couple->told)) return false;
     couple->told = begins;
     if (!both_live) event->reason = CAROM_END_DESTROYED;
-    if (raised->parts) part_roamers(world, couple);
+    // A manual move may have come to rely on the link.
+    if (raised->parts && !world->queue.moved_by_hand)
+        carom_couple_remove(world, (uint32_t)(couple - world->couples.items));
     return true;
 }
 
-static void fetch_for(const carom_world *world, const carom_raised *raised) {
-    if (raised->event.kind > CAROM_EVENT_OVERLAP_BEGIN) return;
-    carom_fetch(&world->couples.items[raised->couple], 1);
+/// Asks for what the events after the next will need, in two steps.
+static void fetch_ahead(const carom_world *world) {
+    const carom_queue *queue = &world->queue;
+    if (queue->read + 2 * (size_t)AHEAD >= queue->ready.count) return;
+    const carom_raised *near = &queue->ready.items[queue->read + AHEAD], *far = near + AHEAD;
+    if (far->event.kind <= CAROM_EVENT_OVERLAP_BEGIN)
+        carom_fetch(&world->couples.items[far->couple], 1);
+    bool judged = (far->order < CAROM_ORDER_MOVEMENT) | (queue->first_sure == SIZE_MAX);
     // An event that needs neither body asks for the first slot's, which saves a branch.
-    uint32_t needs = -(uint32_t)(raised->parts | (raised->order < CAROM_ORDER_MOVEMENT) |
-                                 (world->queue.first_sure == SIZE_MAX));
-    const uint32_t slots[] = {raised->event.a.index & needs, raised->event.b.index & needs};
+    uint32_t needs = -(uint32_t)(far->parts | judged), parts = -(uint32_t)near->parts;
+    const uint32_t slots[2][2] = {{far->event.a.index & needs, far->event.b.index & needs},
+                                  {near->event.a.index & parts, near->event.b.index & parts}};
     for (int side = 0; side < 2; side++) {
-        carom_fetch(&carom_body_at(world, slots[side])->flags, 1);
-        carom_fetch(&carom_body_at(world, slots[side])->links, 1);
+        carom_fetch(&carom_body_at(world, slots[0][side])->links, 1);
+        if (judged) carom_fetch(&carom_body_at(world, slots[0][side])->flags, 1);
+        carom_fetch(carom_body_at(world, slots[1][side])->links.items, 1);
     }
 }
 
 static bool next_queued(carom_world *world, carom_event *event) {
     carom_queue *queue = &world->queue;
     while (queue->read < queue->ready.count) {
-        if (queue->read + AHEAD < queue->ready.count)
-            fetch_for(world, &queue->ready.items[queue->read + AHEAD]);
+        fetch_ahead(world);
         carom_raised *raised = &queue->ready.items[queue->read++];
         if (admit(world, raised)) {
             *event = raised->event;

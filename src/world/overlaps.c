@@ -1,7 +1,6 @@
 #include "world/overlaps.h"
 #include "base/aligned.h"
 #include "world/broad.h"
-#include "world/coast.h"
 #include "world/couples.h"
 #include "world/joined.h"
 #include "world/watch.h"
@@ -10,8 +9,6 @@ enum {
     ACTORS_PER_SHARE = 256,
     COUPLES_PER_SHARE = 2048,
     BATCH = 512, ///< Couples that are sifted together.
-    /// Reading every couple in order beats following links, up to this many for each moving actor.
-    MOST_COUPLES_TO_SCAN = 6,
 };
 
 static void follow_couple(const carom_world *world, carom_scratch *scratch, uint32_t number) {
@@ -30,25 +27,21 @@ static void follow_couples(const carom_world *world, carom_scratch *scratch,
     }
 }
 
-static void scan_share(void *context, uint32_t worker, size_t begin, size_t end) {
+static void chase_share(void *context, uint32_t worker, size_t begin, size_t end) {
     const carom_world *world = context;
-    const carom_couple *couples = world->couples.items;
-    const carom_outline *outlines = world->outlines;
+    const carom_chase *chases = world->chases.items;
+    const carom_outline_line *outlines = world->outlines;
     const size_t ahead = 32;
     for (size_t first = begin; first < end; first += BATCH) {
-        uint32_t doubts[BATCH], in_doubt[BATCH];
+        uint32_t doubts[BATCH];
         size_t count = 0, last = end - first < BATCH ? end : first + BATCH;
-        size_t lead = last + ahead <= world->couples.count ? ahead : 0;
+        size_t lead = last + ahead <= world->chases.count ? ahead : 0;
         for (size_t i = first; i < last; i++) {
-            __builtin_prefetch(&outlines[couples[i + lead].slots[0]]);
-            __builtin_prefetch(&outlines[couples[i + lead].slots[1]]);
-            in_doubt[i - first] =
-                couples[i].watched & !carom_outlines_stay(&outlines[couples[i].slots[0]],
-                                                          &outlines[couples[i].slots[1]]);
-        }
-        for (size_t i = first; i < last; i++) {
-            doubts[count] = (uint32_t)i;
-            count += in_doubt[i - first];
+            __builtin_prefetch(&outlines[chases[i + lead].slots[0]]);
+            __builtin_prefetch(&outlines[chases[i + lead].slots[1]]);
+            doubts[count] = chases[i].couple;
+            count += !carom_outlines_stay(&outlines[chases[i].slots[0]].outline,
+                                          &outlines[chases[i].slots[1]].outline);
         }
         follow_couples(world, &world->scratch[worker], doubts, count);
     }
@@ -62,13 +55,13 @@ typedef struct {
 /// Follows those of the links that the outlines leave in doubt. A manual move outlines nothing.
 static void sift_links(const carom_world *world, carom_scratch *scratch, own_link *links,
                        size_t count) {
-    const carom_outline *outlines = world->outlines;
+    const carom_outline_line *outlines = world->outlines;
     size_t doubts = 0;
     uint32_t in_doubt[BATCH], manual = world->pass.manual;
     for (size_t i = 0; i < count; i++) __builtin_prefetch(&outlines[links[i].link.other]);
     for (size_t i = 0; i < count; i++)
-        in_doubt[i] =
-            manual | !carom_outlines_stay(&outlines[links[i].slot], &outlines[links[i].link.other]);
+        in_doubt[i] = manual | !carom_outlines_stay(&outlines[links[i].slot].outline,
+                                                    &outlines[links[i].link.other].outline);
     for (size_t i = 0; i < count; i++) {
         links[doubts] = links[i];
         doubts += in_doubt[i];
@@ -77,45 +70,36 @@ static void sift_links(const carom_world *world, carom_scratch *scratch, own_lin
         carom_fetch(carom_couple_of(world, &links[i].link), 1);
         carom_fetch(carom_body_at(world, links[i].link.other), sizeof(carom_body));
     }
-    // When both move, the pair is the lower id's to follow.
     uint32_t numbers[BATCH];
     count = 0;
     for (size_t i = 0; i < doubts; i++) {
+        const carom_body *other = carom_body_at(world, links[i].link.other);
+        // A roamer's pairs are chases, in a tick. When both move, the pair is the lower id's.
+        bool theirs = carom_is(other, CAROM_IS_ROAMING)
+                          ? !manual
+                          : links[i].link.side && carom_is(other, CAROM_IS_MOVING);
         numbers[count] = links[i].link.couple;
-        count += carom_couple_of(world, &links[i].link)->watched &
-                 !(links[i].link.side &
-                   carom_is(carom_body_at(world, links[i].link.other), CAROM_IS_MOVING));
+        count += !theirs;
     }
     follow_couples(world, scratch, numbers, count);
 }
 
-/// Counts through `moving` and then `awake`. One in `awake` that does not coast is marked.
-static uint32_t moving_at(const carom_world *world, size_t index) {
-    size_t listed = world->moving.count;
-    return index < listed ? world->moving.items[index]
-                          : world->awake.items[index - listed] ^ CAROM_COASTING;
-}
-
-static const carom_links *links_at(const carom_world *world, size_t index) {
-    return &carom_body_at(world, moving_at(world, index) & ~CAROM_COASTING)->links;
-}
-
 static void walk_share(void *context, uint32_t worker, size_t begin, size_t end) {
     const carom_world *world = context;
+    const uint32_t *moving = world->moving.items;
     const size_t ahead = 8;
     own_link batch[BATCH];
     size_t count = 0;
     for (size_t i = begin; i < end; i++) {
         if (i + 2 * ahead < end) {
-            carom_fetch(links_at(world, i + 2 * ahead), 1);
-            carom_fetch(links_at(world, i + ahead)->items, 1);
+            carom_fetch(carom_body_at(world, moving[i + 2 * ahead]), sizeof(carom_body));
+            carom_fetch(carom_body_at(world, moving[i + ahead])->links.items, 1);
         }
-        uint32_t slot = moving_at(world, i);
-        if (slot & CAROM_COASTING) continue;
-        carom_links links = carom_body_at(world, slot)->links;
-        for (size_t k = 0; k < links.count; k++) {
-            batch[count] = (own_link){slot, links.items[k]};
-            count += links.items[k].response == CAROM_OVERLAP;
+        const carom_body *body = carom_body_at(world, moving[i]);
+        if (carom_is(body, CAROM_IS_ROAMING)) continue;
+        for (size_t k = 0; k < body->links.count; k++) {
+            batch[count] = (own_link){moving[i], body->links.items[k]};
+            count += body->links.items[k].response == CAROM_OVERLAP;
             if (count < BATCH) continue;
             sift_links(world, &world->scratch[worker], batch, count);
             count = 0;
@@ -129,7 +113,7 @@ static void outline_paths(const carom_world *world) {
         uint32_t slot = world->moving.items[i];
         const carom_mover *mover = carom_mover_of(world, slot);
         if (mover)
-            carom_outline_set(&world->outlines[slot], &CAROM_VEC_ZERO, &mover->covered,
+            carom_outline_set(&world->outlines[slot].outline, &CAROM_VEC_ZERO, &mover->covered,
                               &CAROM_VEC_ZERO, false);
         else
             carom_broad_outline(world, slot);
@@ -137,16 +121,13 @@ static void outline_paths(const carom_world *world) {
 }
 
 bool carom_overlaps_follow(carom_world *world) {
-    size_t awake = world->pass.manual ? 0 : world->awake.count;
-    if (!world->pass.manual) outline_paths(world);
-    if (!world->pass.manual && !carom_join_roamers(world)) return false;
-    if (world->watched_couples == 0) return true;
-    if (world->couples.count < MOST_COUPLES_TO_SCAN * awake)
-        carom_workers_run(world->workers, world->couples.count, COUPLES_PER_SHARE, scan_share,
+    if (!world->pass.manual) {
+        outline_paths(world);
+        if (!carom_join_roamers(world)) return false;
+        carom_workers_run(world->workers, world->chases.count, COUPLES_PER_SHARE, chase_share,
                           world);
-    else
-        carom_workers_run(world->workers, world->moving.count + awake, ACTORS_PER_SHARE, walk_share,
-                          world);
+    }
+    carom_workers_run(world->workers, world->moving.count, ACTORS_PER_SHARE, walk_share, world);
     return carom_scratch_recover(world);
 }
 

@@ -1,6 +1,10 @@
 #include "world/path.h"
 #include "world/mover.h"
 
+static carom_vec travel_of(const carom_world *world, const carom_body *body) {
+    return carom_travels(world, body) ? body->delta : CAROM_VEC_ZERO;
+}
+
 void carom_path_of(const carom_world *world, uint32_t slot, carom_path *path) {
     const carom_mover *mover = carom_mover_of(world, slot);
     if (mover) {
@@ -11,9 +15,10 @@ void carom_path_of(const carom_world *world, uint32_t slot, carom_path *path) {
     const carom_body *body = carom_body_at(world, slot);
     carom_quat rotation = carom_detail_at(world, slot)->rotation;
     path->straight[0] = (carom_waypoint){.position = body->position, .rotation = rotation};
-    path->straight[1] = (carom_waypoint){.position = carom_add(body->position, body->delta),
-                                         .rotation = rotation,
-                                         .time = world->pass.duration};
+    path->straight[1] =
+        (carom_waypoint){.position = carom_add(body->position, travel_of(world, body)),
+                         .rotation = rotation,
+                         .time = world->pass.duration};
     path->points = path->straight;
     path->count = 2;
 }
@@ -22,7 +27,8 @@ carom_bounds carom_path_bounds(const carom_world *world, uint32_t slot) {
     const carom_mover *mover = carom_mover_of(world, slot);
     if (mover) return mover->covered;
     const carom_body *body = carom_body_at(world, slot);
-    return carom_bounds_swept(carom_bounds_moved(body->box, body->position), body->delta);
+    return carom_bounds_swept(carom_bounds_moved(body->box, body->position),
+                              travel_of(world, body));
 }
 
 static carom_path_cursor cursor_on(const carom_path *path) {

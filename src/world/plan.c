@@ -118,9 +118,7 @@ bool carom_plan_paths(carom_world *world) {
     size_t aimed = 0;
     do {
         for (; !manual && aimed < world->awake.count; aimed++)
-            if (!(world->awake.items[aimed] & CAROM_COASTING) &&
-                !aim(world, world->awake.items[aimed]))
-                return false;
+            if (!aim(world, world->awake.items[aimed])) return false;
         if (!carom_survey(world) || !engage(world)) return false;
         if (!manual && aimed < world->awake.count) continue;
         if (!carom_move_islands(world, true)) return false;

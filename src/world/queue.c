@@ -34,6 +34,10 @@ static const carom_raised_list *source(const carom_world *world, size_t index) {
 
 enum { TICKS_BETWEEN_SHEDS = 16 };
 
+static bool sheds(const carom_world *world) {
+    return !world->pass.manual && world->tick % TICKS_BETWEEN_SHEDS == TICKS_BETWEEN_SHEDS - 1;
+}
+
 /// Gives back the room that a burst of events took, such as the begins of a world's first tick.
 static void shed(carom_world *world, size_t count) {
     carom_queue *queue = &world->queue;
@@ -50,8 +54,7 @@ bool carom_queue_prepare(carom_world *world) {
     size_t count = 0, sources = 1 + world->threads + world->movers.count;
     for (size_t i = 0; i < sources; i++) count += source(world, i)->count;
     carom_raised_list *target = world->pass.manual ? &queue->held : &queue->ready;
-    if (!world->pass.manual && world->tick % TICKS_BETWEEN_SHEDS == TICKS_BETWEEN_SHEDS - 1)
-        shed(world, count);
+    if (sheds(world)) shed(world, count);
     if (!CAROM_RESERVE(memory, &queue->tickets, 2 * count) ||
         !CAROM_RESERVE(memory, &queue->buckets, count + 2) ||
         !CAROM_RESERVE(memory, target, queue->held.count + count))
@@ -112,18 +115,22 @@ void carom_queue_commit(carom_world *world) {
         target = &queue->ready;
         queue->ready.count = queue->read = 0;
         queue->delivering = true;
+        queue->moved_by_hand = false;
         release_held(world);
         queue->first_sure = queue->ready.count;
     }
     for (size_t i = 0; i < queue->tickets.count; i++) {
         const size_t ahead = 16;
         if (i + ahead < queue->tickets.count)
-            carom_fetch(queue->tickets.items[i + ahead].raised, sizeof(carom_raised));
+            carom_fetch(queue->tickets.items[i + ahead].raised,
+                        sizeof(carom_raised) + CAROM_CACHE_LINE / 2);
         carom_raised *raised = &target->items[target->count++];
         *raised = *queue->tickets.items[i].raised;
         accept(world, raised);
     }
     queue->staged.count = 0;
+    for (uint32_t i = 0; sheds(world) && i < world->threads; i++)
+        CAROM_SHED(&world->allocator, &world->scratch[i].raised, queue->tickets.count);
 }
 
 void carom_event_release(carom_event *event) {

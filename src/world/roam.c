@@ -9,11 +9,12 @@ static bool transfer(carom_world *world, uint32_t slot, bool roams) {
     carom_body *body = carom_body_at(world, slot);
     carom_index *to = world->indexes[roams ? CAROM_INDEX_ROAMING : CAROM_INDEX_DYNAMIC];
     if (!carom_index_insert(to, slot, carom_broad_fat(world, slot))) return false;
+    carom_end_course(world, slot);
     carom_index_remove(carom_home_of(world, body), slot);
     carom_set_flag(body, CAROM_IS_ROAMING, roams);
     for (size_t i = 0; i < body->links.count; i++) {
         const carom_link *link = &body->links.items[i];
-        carom_couple_set_response(world, carom_couple_of(world, link), link->response);
+        carom_couple_chase_if_due(world, carom_couple_of(world, link), link->response);
     }
     return true;
 }

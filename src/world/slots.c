@@ -5,29 +5,34 @@
 
 enum { LIST_FLAGS = CAROM_IS_AWAKE | CAROM_IS_CHANGED | CAROM_IS_UNLINKED | CAROM_IS_ALTERED };
 
+/// `items` is the address of the array's pointer, which is copied as bytes because its real type is
+/// not `void *`.
+static bool grow(const carom_world *world, void *items, size_t size, size_t wanted) {
+    void *block = NULL;
+    memcpy(&block, items, sizeof block);
+    block =
+        carom_aligned_resize(&world->allocator, block, world->bodies.count * size, wanted * size);
+    if (block) memcpy(items, &block, sizeof block);
+    return block;
+}
+
+#define GROW(array) grow(world, &(array), sizeof *(array), wanted)
+
 /// These arrays are most of a world's memory, so they grow by only a little at a time.
 static bool grow_slots(carom_world *world) {
     const carom_allocator *memory = &world->allocator;
     size_t count = world->bodies.count, wanted = count + count / 16 + 16;
-    carom_slots *lists[] = {&world->awake, &world->changed, &world->unlinked, &world->moving,
-                            &world->altered};
+    carom_slots *lists[] = {&world->awake,    &world->coasting, &world->changed,
+                            &world->unlinked, &world->moving,   &world->altered};
     for (size_t i = 0; i < CAROM_COUNT_OF(lists); i++)
-        if (!CAROM_RESERVE(memory, lists[i], wanted)) return false;
-    carom_detail *details = carom_aligned_resize(memory, world->details, count * sizeof *details,
-                                                 wanted * sizeof *details);
-    if (!details) return false;
-    world->details = details;
-    carom_outline *outlines = carom_aligned_resize(
-        memory, world->outlines, count * sizeof *outlines, wanted * sizeof *outlines);
-    if (!outlines) return false;
-    world->outlines = outlines;
-    carom_body *bodies = carom_aligned_resize(memory, world->bodies.items, count * sizeof *bodies,
-                                              wanted * sizeof *bodies);
-    if (!bodies) return false;
-    for (size_t i = 0; bodies != world->bodies.items && i < count; i++)
+        if (!CAROM_RESERVE(memory, lists[i], wanted + 1)) return false;
+    if (!GROW(world->details) || !GROW(world->outlines) || !GROW(world->fat_boxes) ||
+        !GROW(world->courses) || !GROW(world->bodies.items))
+        return false;
+    carom_body *bodies = world->bodies.items;
+    for (size_t i = 0; i < count; i++)
         if (bodies[i].links.capacity == CAROM_FEW_LINKS)
             bodies[i].links.items = bodies[i].few_links;
-    world->bodies.items = bodies;
     world->bodies.capacity = wanted;
     return true;
 }
@@ -37,7 +42,9 @@ bool carom_slot_reserve(carom_world *world) {
     if (world->bodies.count == world->bodies.capacity && !grow_slots(world)) return false;
     world->first_free = (uint32_t)world->bodies.count++;
     *carom_detail_at(world, world->first_free) = (carom_detail){.next = CAROM_NO_SLOT};
-    world->outlines[world->first_free] = (carom_outline){0};
+    world->outlines[world->first_free].outline = (carom_outline){.item = world->first_free};
+    world->fat_boxes[world->first_free] = (carom_fat_box){0};
+    world->courses[world->first_free] = CAROM_NO_COURSE;
     carom_body *body = carom_body_at(world, world->first_free);
     *body = (carom_body){.generation = 1, .links = {body->few_links, 0, CAROM_FEW_LINKS}};
     return true;
@@ -87,6 +94,7 @@ void carom_slot_classify(carom_world *world, uint32_t slot) {
     carom_body *body = carom_body_at(world, slot);
     const carom_detail *detail = carom_detail_at(world, slot);
     const carom_extras *extras = carom_extras_at(world, slot);
+    carom_end_course(world, slot);
     bool child = !carom_actor_is_null(extras->parent);
     bool pusher = carom_is(body, CAROM_IS_DYNAMIC) && !child && detail->movement == CAROM_PUSH;
     bool surface = detail->shape && carom_shape_describe(detail->shape)->surface;

@@ -21,11 +21,17 @@ typedef CAROM_ARRAY(uint32_t) carom_slots;
 /// A pair whose fat boxes meet, or met lately. In a free couple, both slots are 0.
 typedef struct {
     uint32_t slots[2];  ///< The lower id first.
-    uint32_t places[2]; ///< Where it is in each one's links. If free, the first leads to the next.
-    bool watched;       ///< Its response is to overlap, and the two do not both roam.
+    uint32_t places[2]; ///< Where it is in each one's links.
+    uint32_t chase;     ///< One more than its place in `chases`; 0 if it has none.
     bool open;          ///< The last event raised for the pair was a begin.
     bool told;          ///< The last event read for the pair was a begin.
 } carom_couple;
+
+/// A couple that overlaps when it meets, of which just one roams.
+typedef struct {
+    uint32_t slots[2];
+    uint32_t couple;
+} carom_chase;
 
 /// A couple, as one of its actors sees it.
 typedef struct {
@@ -73,7 +79,7 @@ enum {
     CAROM_IS_FRESH = 1 << 15,      ///< Changed since it last travelled.
     CAROM_IS_HELD = 1 << 16,       ///< An event that waits for the next delivery names it.
     CAROM_IS_MORTAL = 1 << 17,     ///< In `mortals`.
-    CAROM_IS_MOVING = 1 << 18,     ///< In `moving`, or coasting.
+    CAROM_IS_MOVING = 1 << 18,     ///< In `moving`, or set off on a course.
     CAROM_IS_MARKED = 1 << 19,     ///< For one search at a time.
 
     // These four outlive the actor, because its slot stays in the list.
@@ -93,7 +99,7 @@ enum { CAROM_INDEX_STATIC, CAROM_INDEX_DYNAMIC, CAROM_INDEX_ROAMING, CAROM_INDEX
 /// goes, and one for who it is.
 typedef struct {
     _Alignas(64) carom_vec position; ///< In world space.
-    carom_vec delta; ///< Its travel in this pass, unless it has a mover; zero between passes.
+    carom_vec delta; ///< Its travel in this pass, unless it has a mover; zero unless it is moving.
     uint32_t flags;
     uint32_t mover; ///< One more than its index in `movers` during a pass; else 0.
     carom_vec velocity;
@@ -106,6 +112,15 @@ typedef struct {
     carom_collision collision;
     carom_link few_links[CAROM_FEW_LINKS]; ///< Where `links` keeps them, while they fit.
 } carom_body;
+
+/// What an actor is filed under: it holds all of its travel for some ticks.
+typedef struct {
+    float min[3], max[3];
+} carom_fat_box;
+
+/// An actor's course is one of these, or CAROM_COURSE_OVER plus the ticks for which it has been set
+/// off: see coast.h. One whose course is over is awake.
+enum { CAROM_NO_COURSE, CAROM_COURSE_OVER };
 
 /// A blocking contact, kept by the actor that was blocked.
 typedef struct {
@@ -188,8 +203,9 @@ typedef struct {
     carom_raised_list staged; ///< From changes, for the tick that is about to run.
     CAROM_ARRAY(carom_ticket) tickets;
     carom_slots buckets;
-    carom_event last; ///< The one last read, which owns its shapes and its gone actor's slot.
-    bool delivering;  ///< A step has filled `ready`, and no read has come up empty since.
+    carom_event last;   ///< The one last read, which owns its shapes and its gone actor's slot.
+    bool moved_by_hand; ///< A manual move has been tried since the last step.
+    bool delivering;    ///< A step has filled `ready`, and no read has come up empty since.
     uint32_t first_dead, last_dead; ///< Destroyed but not yet gone, in order.
     size_t first_sure;      ///< The actors of the events in `ready` from here on have not been
                             ///< destroyed, but for those of changes.
@@ -217,29 +233,33 @@ struct carom_world {
     size_t alive;
 
     CAROM_ARRAY(carom_body) bodies;
-    carom_detail *details; ///< These two have the count and capacity of `bodies`.
-    carom_outline *outlines;
+    carom_detail *details; ///< These four have the count and capacity of `bodies`.
+    carom_outline_line *outlines;
+    carom_fat_box *fat_boxes;
+    uint8_t *courses;
     carom_extras default_extras;
     uint32_t first_free;
     carom_index *indexes[CAROM_INDEXES];
 
-    carom_slots roamers;     ///< During a tick.
     size_t unlinked_roamers; ///< At least this many of `unlinked` roam.
     carom_join *join;
     bool roamers_in_tree;
     double tree_saving;
 
     CAROM_ARRAY(carom_couple) couples;
-    uint32_t free_couple; ///< One more than the number of the first that is free; else 0.
-    size_t watched_couples;
+    CAROM_ARRAY(uint32_t) free_couples; ///< These two have room for every couple.
+    CAROM_ARRAY(carom_chase) chases;
     carom_link_pool link_pool;
 
-    // Each of these five has room for every slot, so adding to one cannot fail.
-    carom_slots awake;    ///< May move in the next tick.
+    // Each of these six has room for every slot, so adding to one cannot fail.
+    carom_slots awake;    ///< May move in the next tick, and has not been set off.
+    carom_slots coasting; ///< Has a course.
     carom_slots changed;  ///< Its overlaps must be settled before the next tick's movement.
     carom_slots unlinked; ///< Its links must be made again before they are next used.
     carom_slots moving;   ///< Has a path in this pass, and does not coast.
     carom_slots altered;  ///< Differs from when `carom_world_changed` was last called.
+
+    size_t coasting_latecomers; ///< Added to that list since it was last in order.
 
     CAROM_ARRAY(carom_actor) mortals;
     double next_expiry; ///< No lifetime ends before this.
@@ -339,12 +359,34 @@ static inline void carom_unmark_search(carom_world *world) {
     world->search.count = 0;
 }
 
+static inline void carom_leave_pass(carom_body *body) {
+    body->flags &= ~(uint32_t)CAROM_IS_MOVING;
+    body->delta = CAROM_VEC_ZERO;
+    body->mover = 0;
+}
+
+/// Whether it travels in this pass. A roamer's course is for ticks alone.
+static inline bool carom_travels(const carom_world *world, const carom_body *body) {
+    return carom_is(body, CAROM_IS_MOVING) &&
+           !(world->pass.manual && carom_is(body, CAROM_IS_ROAMING));
+}
+
+/// Cuts its course short, if it has one. Any change to an actor must.
+static inline void carom_end_course(carom_world *world, uint32_t slot) {
+    if (world->courses[slot] <= CAROM_COURSE_OVER) return;
+    world->courses[slot] = CAROM_COURSE_OVER;
+    carom_leave_pass(carom_body_at(world, slot));
+    carom_enlist(world, &world->awake, CAROM_IS_AWAKE, slot);
+}
+
 static inline void carom_note_altered(carom_world *world, uint32_t slot) {
+    carom_end_course(world, slot);
     carom_set_flag(carom_body_at(world, slot), CAROM_IS_STEADY, false);
     carom_enlist(world, &world->altered, CAROM_IS_ALTERED, slot);
 }
 
 static inline void carom_wake(carom_world *world, uint32_t slot) {
+    carom_end_course(world, slot);
     if (carom_is(carom_body_at(world, slot), CAROM_IS_DYNAMIC))
         carom_enlist(world, &world->awake, CAROM_IS_AWAKE, slot);
 }

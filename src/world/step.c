@@ -125,15 +125,18 @@ static void commit_paths(carom_world *world) {
     world->last_movers = world->movers.count;
 }
 
+/// The join has not settled these, and they may not roam in the next pass.
+static void unsettle_roamers(carom_world *world, const carom_slots *slots) {
+    for (size_t i = 0; i < slots->count; i++)
+        if (carom_is(carom_body_at(world, slots->items[i]), CAROM_IS_ROAMING | CAROM_IS_FRESH))
+            carom_enlist(world, &world->changed, CAROM_IS_CHANGED, slots->items[i]);
+}
+
 static void abandon_paths(carom_world *world) {
-    carom_coast_abandon(world);
     for (size_t i = 0; i < world->moving.count; i++)
         carom_leave_pass(carom_body_at(world, world->moving.items[i]));
-    // The join did not settle these, and they may not roam in the next pass.
-    for (size_t i = 0; i < world->awake.count; i++)
-        if (carom_is(carom_body_at(world, world->awake.items[i]),
-                     CAROM_IS_ROAMING | CAROM_IS_FRESH))
-            carom_enlist(world, &world->changed, CAROM_IS_CHANGED, world->awake.items[i]);
+    unsettle_roamers(world, &world->awake);
+    unsettle_roamers(world, &world->coasting);
 }
 
 static bool run_pass(carom_world *world) {
@@ -191,6 +194,7 @@ carom_status carom_actor_move(carom_world *world, carom_actor actor, carom_vec d
     bool whole = true;
     if (carom_is(body, CAROM_IS_ALIVE | CAROM_IS_ENABLED)) {
         world->pass = (carom_pass){1, true, actor.index, delta};
+        world->queue.moved_by_hand = true;
         whole = settle_family(world, actor.index) && run_pass(world);
         world->pass.manual = false;
     }

@@ -116,7 +116,7 @@ static bool survey_batch(batch *b) {
     const carom_world *world = b->world;
     for (size_t i = 0; i < b->count; i++) {
         __builtin_prefetch(carom_body_at(world, b->slots[i])->links.items);
-        __builtin_prefetch(&world->outlines[b->slots[i]]);
+        __builtin_prefetch(&world->fat_boxes[b->slots[i]]);
     }
     for (size_t i = 0; i < b->count; i++) {
         const carom_links *links = &carom_body_at(world, b->slots[i])->links;
@@ -172,8 +172,9 @@ static bool add_links(carom_world *world, const carom_meetings *meetings) {
     for (size_t i = 0; i < meetings->count; i++) {
         fetch_ahead(world, meetings, i);
         carom_meeting meeting = meetings->items[i];
-        if (carom_couple_add(world, meeting.a, meeting.b, meeting.response) == CAROM_NO_COUPLE)
-            return false;
+        uint32_t number = carom_couple_add(world, meeting.a, meeting.b, meeting.response);
+        if (number == CAROM_NO_COUPLE) return false;
+        carom_couple_chase_if_due(world, &world->couples.items[number], meeting.response);
     }
     return true;
 }

@@ -20,8 +20,8 @@ static const char *check_links(const carom_world *world, uint32_t slot) {
         if (place >= other->links.count || other->links.items[place].couple != link->couple)
             return "a link has no twin";
         if (other->links.items[place].response != link->response ||
-            (settled && couple->watched != (link->response == CAROM_OVERLAP &&
-                                            !(body->flags & other->flags & CAROM_IS_ROAMING))))
+            (settled && (couple->chase > 0) != (link->response == CAROM_OVERLAP &&
+                                                ((body->flags ^ other->flags) & CAROM_IS_ROAMING))))
             return "the two sides of a link differ";
         if (carom_couple_find(world, slot, link->other, UINT32_MAX) != couple)
             return "a pair has two links";
@@ -54,7 +54,9 @@ static const char *check_actor(const carom_world *world, uint32_t slot) {
     const carom_body *body = carom_body_at(world, slot);
     bool due =
         carom_is(body, CAROM_IS_ALIVE | CAROM_IS_ENABLED) && carom_detail_at(world, slot)->shape;
-    if (body->mover || (body->flags & (CAROM_IS_MOVING | CAROM_IS_MARKED)))
+    bool set_off = world->courses[slot] > CAROM_COURSE_OVER;
+    if (body->mover || carom_is(body, CAROM_IS_MARKED) ||
+        carom_is(body, CAROM_IS_MOVING) != set_off)
         return "an actor is still in a pass";
     if (!isfinite(carom_dot(body->position, body->velocity))) return "a number is not finite";
     uint32_t parent = carom_parent_of(world, slot);
@@ -63,8 +65,10 @@ static const char *check_actor(const carom_world *world, uint32_t slot) {
         return "a child has no parent";
     if (carom_is(body, CAROM_IS_FILED) != due) return "an actor is filed wrongly";
     if (carom_is(body, CAROM_IS_ROAMING) &&
-        (body->flags & (CAROM_IS_AWAKE | CAROM_IS_SOLID)) != CAROM_IS_AWAKE)
+        (carom_is(body, CAROM_IS_AWAKE) == set_off || carom_is(body, CAROM_IS_SOLID)))
         return "a roamer is asleep or solid";
+    if (set_off && !carom_is(body, CAROM_IS_ROAMING))
+        return "an actor that does not roam has a course";
     if (!due) return NULL;
     if (!carom_bounds_enclose(carom_bounds_grown(carom_broad_fat(world, slot), CAROM_NOISE),
                               carom_bounds_moved(body->box, body->position)))
@@ -83,12 +87,16 @@ const char *carom_world_validate(const carom_world *world) {
         fault = carom_index_validate(world->indexes[i]);
     size_t alive = 0;
     size_t awake = 0;
+    size_t coasting = 0;
     for (uint32_t slot = 0; !fault && slot < world->bodies.count; slot++) {
         alive += carom_is(carom_body_at(world, slot), CAROM_IS_ALIVE);
         awake += carom_is(carom_body_at(world, slot), CAROM_IS_AWAKE);
+        coasting += world->courses[slot] != CAROM_NO_COURSE;
         fault = check_links(world, slot);
         if (!fault) fault = check_actor(world, slot);
     }
     if (fault) return fault;
-    return alive == world->alive && awake == world->awake.count ? NULL : "a count is wrong";
+    return alive == world->alive && awake == world->awake.count && coasting == world->coasting.count
+               ? NULL
+               : "a count is wrong";
 }

@@ -83,6 +83,15 @@ static inline carom_bounds meeting_offsets(const carom_body *a, const carom_body
     return carom_bounds_grown(carom_bounds_moved(offsets, apart), -depth);
 }
 
+/// The centre of what two boxes share, once `a` has gone `travel` and `b` has stayed.
+static inline carom_vec shared_point(const carom_body *a, const carom_body *b, carom_vec travel) {
+    carom_bounds moved =
+        carom_bounds_moved(a->box, carom_add(carom_sub(a->position, b->position), travel));
+    carom_bounds shared = {carom_vec_most(moved.min, b->box.min),
+                           carom_vec_least(moved.max, b->box.max)};
+    return carom_add(b->position, carom_bounds_center(shared));
+}
+
 /// Two axis-aligned boxes on straight paths, whose swept boxes are known to meet.
 static void follow_boxes(carom_watch *w) {
     const carom_body *a = carom_body_at(w->world, w->a);
@@ -96,11 +105,7 @@ static void follow_boxes(carom_watch *w) {
     bool meets = span.open_at_start | span.open_at_end | (span.enter < span.leave);
     span.leave = carom_most(span.leave, span.enter);
 
-    carom_vec offset = carom_add_scaled(carom_sub(a->position, b->position), delta, span.enter);
-    carom_bounds moved = carom_bounds_moved(a->box, offset);
-    carom_bounds shared = {carom_vec_most(moved.min, b->box.min),
-                           carom_vec_least(moved.max, b->box.max)};
-    span.point = carom_add(b->position, carom_bounds_center(shared));
+    span.point = shared_point(a, b, carom_scale(delta, span.enter));
     report(w, &span, meets, 0, w->world->pass.duration, b->delta);
 }
 
@@ -144,13 +149,21 @@ void carom_watch_follow(carom_watch *w) {
 void carom_watch_still(carom_watch *w) {
     const carom_body *a = carom_body_at(w->world, w->a);
     const carom_body *b = carom_body_at(w->world, w->b);
-    if (carom_bounds_contain(meeting_offsets(a, b, -CAROM_NOISE), CAROM_VEC_ZERO)) {
+    bool boxes = a->flags & b->flags & CAROM_IS_BOXY;
+    carom_bounds inside = meeting_offsets(a, b, boxes ? CAROM_OVERLAP_DEPTH : -CAROM_NOISE);
+    if (!all_below(inside.min, CAROM_VEC_ZERO) || !all_below(CAROM_VEC_ZERO, inside.max)) {
+        carom_watch_close(w);
+    } else if (boxes) {
+        w->scratch->pairs_tested++;
+        carom_span span = {.point = shared_point(a, b, CAROM_VEC_ZERO),
+                           .part_a = CAROM_NO_INDEX,
+                           .part_b = CAROM_NO_INDEX};
+        if (!w->open) toggle(w, 0, &span);
+    } else {
         carom_leg still = {
             .a = {.position = a->position, carom_detail_at(w->world, w->a)->rotation},
             .b = {.position = b->position, carom_detail_at(w->world, w->b)->rotation}};
         follow_leg(w, &still);
-    } else {
-        carom_watch_close(w);
     }
 }
 

@@ -78,6 +78,8 @@ void carom_world_destroy(carom_world *world) {
     carom_aligned_free(&memory, world->bodies.items);
     carom_aligned_free(&memory, world->details);
     carom_aligned_free(&memory, world->outlines);
+    carom_aligned_free(&memory, world->fat_boxes);
+    carom_aligned_free(&memory, world->courses);
     for (int i = 0; i < CAROM_INDEXES; i++) carom_index_destroy(world->indexes[i]);
     carom_join_destroy(world->join);
     void *blocks[] = {
@@ -85,7 +87,7 @@ void carom_world_destroy(carom_world *world) {
         world->moving.items,       world->altered.items,      world->mortals.items,
         world->members.items,      world->islands.items,      world->search.items,
         world->found_actors.items, world->found_hits.items,   world->found_contacts.items,
-        world->found_events.items, world->found_points.items, world->roamers.items,
+        world->found_events.items, world->found_points.items, world->coasting.items,
         world->blockers.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(&memory, blocks[i]);
     carom_free(&memory, world);
@@ -108,6 +110,9 @@ carom_status carom_world_set_tick_rate(carom_world *world, double tick_rate, car
     if (world->tick > 0)
         return CAROM_FAIL(error, CAROM_INVALID, "tick_rate can be set only before the first step");
     world->tick_rate = tick_rate;
+    // A first step that failed may have set some off.
+    for (size_t i = 0; i < world->coasting.count; i++)
+        carom_end_course(world, world->coasting.items[i]);
     return CAROM_OK;
 }
 

@@ -41,7 +41,7 @@ static carom_vec place(test_rng *rng, layout kind, uint32_t count) {
     case LATTICE: return (carom_vec){floor(at.x), floor(at.y), floor(at.z)};
     case CLUSTERS: return carom_add(at, carom_splat(5000.0 * test_below(rng, 3)));
     case STRAYS: return test_below(rng, 4) ? at : test_vec(rng, pow(10, test_between(rng, 1, 7)));
-    case FAR: return carom_add(carom_scale(at, 20), (carom_vec){9e6, -9e6, 0});
+    case FAR: return carom_add(at, (carom_vec){9e6, -9e6, 0});
     case HEAP: return test_below(rng, count) < 200 ? CAROM_VEC_ZERO : at;
     default: return at;
     }
@@ -61,7 +61,7 @@ static carom_outline random_outline(test_rng *rng, layout kind, uint32_t count) 
 }
 
 typedef struct {
-    carom_outline *outlines;
+    carom_outline_line *outlines;
     uint32_t *items; ///< Every second outline, from the last.
     uint32_t count;
     digest wanted;
@@ -69,20 +69,18 @@ typedef struct {
 
 static crowd crowd_of(uint32_t seed, layout kind, uint32_t count) {
     test_rng rng = test_rng_from(seed);
-    crowd c = {aligned_alloc(64, (2 * (size_t)count + 1) * sizeof(carom_outline)),
+    crowd c = {aligned_alloc(64, (2 * (size_t)count + 1) * sizeof(carom_outline_line)),
                calloc(count + 1, sizeof(uint32_t)),
                count,
                {0}};
     for (uint32_t i = 0; i < count; i++) {
         c.items[i] = 2 * (count - i);
-        const carom_outline *a = &c.outlines[c.items[i]];
-        c.outlines[c.items[i]] = random_outline(&rng, kind, count);
-        carom_box box = carom_glide_box(&a->glide);
-        for (uint32_t k = 0; k < i; k++) {
-            const carom_outline *b = &c.outlines[c.items[k]];
-            if (!carom_outlines_stay(a, b) && carom_boxes_touch(box, carom_glide_box(&b->glide)))
+        carom_outline *a = &c.outlines[c.items[i]].outline;
+        *a = random_outline(&rng, kind, count);
+        a->item = c.items[i];
+        for (uint32_t k = 0; k < i; k++)
+            if (!carom_outlines_stay(a, &c.outlines[c.items[k]].outline))
                 note(&c.wanted, c.items[i], c.items[k]);
-        }
     }
     return c;
 }

@@ -120,6 +120,13 @@ static uint64_t tell(telling how) {
         if (fault) fail_msg("seed %u, tick %u: %s", how.seed, done, fault);
     }
     assert_true(s.events > how.count);
+    carom_actor_list all;
+    assert_ok(carom_world_actors(s.world, &all, NULL));
+    for (size_t i = 0; i < all.count; i++) {
+        carom_actor_def end;
+        assert_true(carom_actor_get(s.world, all.items[i], &end));
+        s.digest = carom_hash_vec(carom_hash_vec(s.digest, end.position), end.velocity);
+    }
     carom_world_destroy(s.world);
     assert_int_equal(s.memory.live, 0);
     for (int i = 0; i < SHAPES; i++) carom_shape_release(s.shapes[i]);
@@ -145,11 +152,37 @@ TEST(a_step_that_ran_out_of_memory_gives_the_same_events_when_tried_again) {
         compare((telling){seed, 60, 20, 1, .refuse_every = 1 + seed % 5});
 }
 
+// Left alone, a roamer's fat box grows, and it goes many ticks without being looked at.
+TEST(a_lone_roamer_finds_what_appears_in_its_way_at_any_tick) {
+    carom_actor_def def = carom_actor_def_default();
+    assert_ok(carom_shape_aabb(NULL, (carom_bounds){{0, 0, 0}, {1, 1, 1}}, &def.shape, NULL));
+    def.collision = (carom_collision){.overlap = 1};
+    for (int appears = 0; appears < 300; appears += 7) {
+        carom_world *world = NULL;
+        assert_ok(carom_world_create(NULL, &world, NULL));
+        carom_actor_def roamer = def, gate = def;
+        roamer.type = CAROM_DYNAMIC;
+        roamer.velocity.x = -3;
+        gate.position.x = -16.01;
+        assert_ok(carom_actor_spawn(world, &roamer, NULL, NULL));
+        carom_event event = {0};
+        for (int tick = 0; tick < 400 && !carom_world_next_event(world, &event); tick++) {
+            if (tick == appears) assert_ok(carom_actor_spawn(world, &gate, NULL, NULL));
+            assert_ok(carom_world_step(world, NULL));
+        }
+        assert_int_equal(event.kind, CAROM_EVENT_OVERLAP_BEGIN);
+        assert_near(event.time, 15.01 / 3, 1e-6);
+        carom_world_destroy(world);
+    }
+    carom_shape_release(def.shape);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_join_and_links_give_the_same_events),
         cmocka_unit_test(a_join_on_several_threads_gives_the_same_events),
         cmocka_unit_test(a_step_that_ran_out_of_memory_gives_the_same_events_when_tried_again),
+        cmocka_unit_test(a_lone_roamer_finds_what_appears_in_its_way_at_any_tick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
