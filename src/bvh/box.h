@@ -57,8 +57,9 @@ static inline unsigned carom_int4_signs(carom_int4 v) {
 #endif
 }
 
-/// Floats above two values, if those are within `range` of zero.
-static inline carom_float2 carom_round_up(carom_double2 values, double range) {
+/// Floats above two values, if those are within CAROM_BOX_RANGE of zero.
+static inline carom_float2 carom_round_up(carom_double2 values) {
+    const double range = CAROM_BOX_RANGE;
     const double over_half_an_ulp = 0x1.1p-24;
 #ifdef __SSE2__
     values = _mm_min_pd(_mm_max_pd(values, _mm_set1_pd(-range)), _mm_set1_pd(range));
@@ -71,16 +72,12 @@ static inline carom_float2 carom_round_up(carom_double2 values, double range) {
                                    carom_float2);
 }
 
-static inline carom_box carom_box_within(carom_bounds b, double range) {
-    carom_float2 below = carom_round_up(-(carom_double2){b.min.x, b.min.y}, range);
-    carom_float2 above = carom_round_up((carom_double2){b.max.x, b.max.y}, range);
-    carom_float2 z = carom_round_up((carom_double2){-b.min.z, b.max.z}, range);
+static inline carom_box carom_box_around(carom_bounds b) {
+    carom_float2 below = carom_round_up(-(carom_double2){b.min.x, b.min.y});
+    carom_float2 above = carom_round_up((carom_double2){b.max.x, b.max.y});
+    carom_float2 z = carom_round_up((carom_double2){-b.min.z, b.max.z});
     return (carom_box){-__builtin_shufflevector(below, z, 0, 1, 2, 2),
                        __builtin_shufflevector(above, z, 0, 1, 3, 3)};
-}
-
-static inline carom_box carom_box_around(carom_bounds bounds) {
-    return carom_box_within(bounds, CAROM_BOX_RANGE);
 }
 
 static inline carom_bounds carom_box_bounds(carom_box box) {
@@ -102,10 +99,6 @@ static inline bool carom_box_equal(carom_box a, carom_box b) {
 
 static inline bool carom_boxes_touch(carom_box a, carom_box b) {
     return (carom_int4_signs((a.min <= b.max) & (b.min <= a.max)) & 7) == 7;
-}
-
-static inline bool carom_box_encloses(carom_box outer, carom_box inner) {
-    return (carom_int4_signs((inner.min < outer.min) | (inner.max > outer.max)) & 7) == 0;
 }
 
 /// Half the surface. Padding keeps it above zero, so it still ranks boxes that lie in one line.

@@ -275,7 +275,7 @@ KERNEL_INLINE carom_float4 pushed_out(carom_float4 v, carom_int4 signs) {
 
 /// The path in floats. One that would strain their range is measured by its longest axis.
 KERNEL_INLINE carom_float4 path_of(const carom_vec *delta, double *scale) {
-    double longest = carom_largest_component(*delta);
+    double longest = carom_largest(*delta);
     *scale = 1;
     if (longest > 1e-3 && longest < 1e9) return floats_of(delta);
     *scale = longest;

@@ -39,8 +39,8 @@ static uint32_t *weld(const carom_model_info *model) {
     vertex *sorted = carom_allocate(NULL, model->vertex_count, sizeof *sorted);
     uint32_t *places = sorted ? carom_allocate(NULL, model->vertex_count, sizeof *places) : NULL;
     if (places) {
-        double step = carom_most(
-            WELD_SHARE * carom_largest_component(carom_bounds_size(model->bounds)), 1e-100);
+        double step =
+            carom_most(WELD_SHARE * carom_largest(carom_bounds_size(model->bounds)), 1e-100);
         for (uint32_t i = 0; i < model->vertex_count; i++) {
             carom_vec v = carom_scale(model->vertices[i], 1 / step);
             sorted[i] = (vertex){{round(v.x), round(v.y), round(v.z)}, i};
@@ -92,7 +92,7 @@ static void count_edges(corner_set *edges, size_t count, carom_model_faults *fau
 }
 
 static const char *unit_fault(carom_bounds bounds) {
-    double longest = carom_largest_component(carom_bounds_size(bounds));
+    double longest = carom_largest(carom_bounds_size(bounds));
     if (longest >= LARGEST_LIKELY)
         return "it is 100 m or more across; if its unit is the centimetre or the millimetre, load "
                "it with scale = 0.01 or 0.001";

@@ -165,7 +165,7 @@ static carom_volume recommend(const carom_inspection *inspection, const char **r
     *reason = "its triangles have no area, so they make no mesh";
     if (!fits[CAROM_VOLUME_MESH].shape) return CAROM_VOLUME_HULL;
     *reason = "at this size it is a level, whose floors and rooms any convex volume would fill";
-    if (carom_largest_component(carom_bounds_size(inspection->model->bounds)) > LEVEL_LENGTH)
+    if (carom_largest(carom_bounds_size(inspection->model->bounds)) > LEVEL_LENGTH)
         return CAROM_VOLUME_MESH;
 
     carom_volume best = CAROM_VOLUME_SPHERE;

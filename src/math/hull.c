@@ -28,11 +28,10 @@ typedef struct {
 
 static void snap_to_grid(builder *b, carom_bounds bounds) {
     carom_vec origin = carom_bounds_center(bounds);
-    double reach = carom_largest_component(carom_bounds_size(bounds));
+    double reach = carom_largest(carom_bounds_size(bounds));
     double scale = 1; // A power of two, so that round numbers land on the grid exactly.
     while (reach * scale < CAROM_GRID_REACH / 2 && scale < 0x1p200) scale *= 2;
-    double farthest =
-        carom_most(carom_largest_component(bounds.min), carom_largest_component(bounds.max));
+    double farthest = carom_most(carom_largest(bounds.min), carom_largest(bounds.max));
     b->tolerance = GRID_TOLERANCE + 2 * DBL_EPSILON * farthest * scale;
     for (uint32_t i = 0; i < b->count; i++) {
         carom_vec v = carom_scale(carom_sub(carom_points_at(b->input, i), origin), scale);
@@ -214,7 +213,7 @@ static bool merge_faces(builder *b, carom_hull *hull) {
         double largest_left = 0;
         for (uint32_t i = 0; i < b->polytope.facets.count; i++) {
             if (facets[i].removed) continue;
-            double area = carom_largest_component(area_of(hull, facets[i].corners));
+            double area = carom_largest(area_of(hull, facets[i].corners));
             if (area >= wanted) {
                 hull->normals[hull->face_count++] = take_face(b, hull, i, stack);
             } else {

@@ -118,7 +118,7 @@ static carom_quat divided(carom_quat q, double divisor) {
 
 carom_quat carom_quat_normalized(carom_quat q) {
     if (fabs(squared_length(q) - 1) <= 2 * ROUNDING) return q;
-    double largest = carom_most(carom_largest_component((carom_vec){q.x, q.y, q.z}), fabs(q.w));
+    double largest = carom_most(carom_largest((carom_vec){q.x, q.y, q.z}), fabs(q.w));
     if (largest == 0) return CAROM_QUAT_IDENTITY;
     q = divided(q, largest);
     return divided(q, sqrt(squared_length(q)));

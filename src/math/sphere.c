@@ -20,7 +20,7 @@ typedef struct {
 } ball;
 
 static double squared_distance(carom_vec a, carom_vec b) {
-    return carom_dot(carom_sub(a, b), carom_sub(a, b));
+    return carom_square(carom_sub(a, b));
 }
 
 /// The centre of the smallest sphere through 2 to 4 points. False if they are degenerate.

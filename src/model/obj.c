@@ -27,8 +27,7 @@ static carom_status read_vertex(carom_scene *scene, carom_scanner *text) {
     carom_model_color color = CAROM_NO_COLOR;
     if (count >= 3) {
         carom_vec rgb = {extra[0], extra[1], extra[2]};
-        color = carom_color_from(
-            carom_scale(rgb, carom_largest_component(rgb) >= 2 ? 1 / 255.0 : 1), 1);
+        color = carom_color_from(carom_scale(rgb, carom_largest(rgb) >= 2 ? 1 / 255.0 : 1), 1);
     }
     scene->line = text->line;
     return carom_scene_add_vertex(scene, position, color);

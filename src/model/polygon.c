@@ -22,7 +22,7 @@ static void flatten(corner *corners, const carom_vec *vertices, const uint32_t *
     for (uint32_t i = 2; i < count; i++)
         area = carom_add(area, carom_cross(carom_sub(vertices[indices[i - 1]], origin),
                                            carom_sub(vertices[indices[i]], origin)));
-    double largest = carom_largest_component(area);
+    double largest = carom_largest(area);
     for (uint32_t i = 0; i < count; i++) {
         carom_vec v = vertices[indices[i]];
         carom_vec seen = {v.x, v.y, area.z};

@@ -17,71 +17,9 @@
 /// The error of a few operations, as a share of the largest number in them.
 #define CAROM_ROUNDING (4 * DBL_EPSILON)
 
-static inline double carom_square(carom_vec v) {
-    return carom_dot(v, v);
-}
-
-static inline double carom_smallest_part(carom_vec v) {
-    return carom_least(carom_least(v.x, v.y), v.z);
-}
-
-static inline double carom_greatest_part(carom_vec v) {
-    return carom_most(carom_most(v.x, v.y), v.z);
-}
-
-static inline double carom_largest(carom_vec v) {
-    return carom_greatest_part(carom_vec_abs(v));
-}
-
-static inline carom_vec carom_times_sign(carom_vec v, double sign) {
-    return sign < 0 ? carom_negate(v) : v;
-}
-
-/// The part of `v` at right angles to `axis`, which is not zero. The second pass removes what the
-/// first leaves by rounding, which is most of the result when `v` is nearly along `axis`.
-static inline carom_vec carom_across(carom_vec v, carom_vec axis) {
-    double inverse = 1 / carom_square(axis);
-    v = carom_add_scaled(v, axis, -carom_dot(v, axis) * inverse);
-    return carom_add_scaled(v, axis, -carom_dot(v, axis) * inverse);
-}
-
-/// A cross product that stays at right angles to both vectors even when they are nearly parallel.
-static inline carom_vec carom_true_cross(carom_vec u, carom_vec v) {
-    const double well_apart = 1e-2; // The squared sine of about 6 degrees.
-    carom_vec cross = carom_cross(u, v);
-    if (carom_square(cross) >= well_apart * carom_square(u) * carom_square(v)) return cross;
-    return carom_cross(u, carom_across(v, u));
-}
-
 /// Not of unit length. The corners run anticlockwise as seen from its tip.
 static inline carom_vec carom_triangle_normal(const carom_mat *corners) {
     return carom_true_cross(carom_sub(corners->y, corners->x), carom_sub(corners->z, corners->x));
-}
-
-/// Half the size of the axis-aligned box round plus or minus each of `axes`.
-static inline carom_vec carom_half_size(const carom_mat *axes) {
-    return carom_add(carom_add(carom_vec_abs(axes->x), carom_vec_abs(axes->y)),
-                     carom_vec_abs(axes->z));
-}
-
-/// Its columns are the normals of the faces of `m`: its inverse, transposed, times its determinant.
-static inline carom_mat carom_cofactors(const carom_mat *m) {
-    return (carom_mat){carom_cross(m->y, m->z), carom_cross(m->z, m->x), carom_cross(m->x, m->y)};
-}
-
-static inline bool carom_is_axial(carom_vec v) {
-    return (v.x != 0) + (v.y != 0) + (v.z != 0) <= 1;
-}
-
-static inline bool carom_is_aligned(const carom_mat *m) {
-    return carom_is_axial(m->x) && carom_is_axial(m->y) && carom_is_axial(m->z);
-}
-
-static inline bool carom_is_identity(const carom_mat *m) {
-    carom_mat off = {
-        {m->x.x - 1, m->x.y, m->x.z}, {m->y.x, m->y.y - 1, m->y.z}, {m->z.x, m->z.y, m->z.z - 1}};
-    carom_vec total = carom_half_size(&off);
-    return total.x + total.y + total.z == 0;
 }
 
 /// Whether the core is an axis-aligned box, as every point and upright segment is too.
@@ -98,19 +36,6 @@ static inline bool carom_aligned_half_size(const carom_convex *piece, carom_vec 
 static inline carom_bounds carom_triangle_bounds(const carom_mat *corners) {
     return (carom_bounds){carom_vec_least(carom_vec_least(corners->x, corners->y), corners->z),
                           carom_vec_most(carom_vec_most(corners->x, corners->y), corners->z)};
-}
-
-/// The box round a mapped box. Each side keeps its own accuracy, however far off the other is.
-static inline carom_bounds carom_bounds_mapped(const carom_mat *m, carom_bounds box) {
-    carom_mat low = {carom_scale(m->x, box.min.x), carom_scale(m->y, box.min.y),
-                     carom_scale(m->z, box.min.z)};
-    carom_mat high = {carom_scale(m->x, box.max.x), carom_scale(m->y, box.max.y),
-                      carom_scale(m->z, box.max.z)};
-    return (carom_bounds){
-        carom_add(carom_add(carom_vec_least(low.x, high.x), carom_vec_least(low.y, high.y)),
-                  carom_vec_least(low.z, high.z)),
-        carom_add(carom_add(carom_vec_most(low.x, high.x), carom_vec_most(low.y, high.y)),
-                  carom_vec_most(low.z, high.z))};
 }
 
 static inline carom_convex carom_convex_moved(const carom_convex *piece, carom_vec delta,

@@ -64,8 +64,25 @@ static inline void carom_shot_runs_along(carom_shot *shot, carom_vec normal) {
 
 /// Takes `a` to where it first touches `b`. False if that is past `limit`, or if it is not heading
 /// in. If it starts inside, that is the impact.
-bool carom_impact_find(const carom_convex *a, carom_vec delta, const carom_convex *b, double limit,
-                       carom_approach *approach, carom_impact *impact);
+static inline bool carom_impact_find(const carom_convex *a, carom_vec delta, const carom_convex *b,
+                                     double limit, carom_approach *approach, carom_impact *impact) {
+    // A cast that ends on a surface reaches it, whichever way the fraction rounds.
+    double reach = limit == 1 ? 1 + CAROM_ROUNDING : limit;
+    if (!carom_approach_begin(a, delta, b, 0, reach, approach) ||
+        !carom_approach_advance(a, delta, b, 0, reach, approach))
+        return false;
+    const carom_gap *gap = &approach->gap;
+    *impact = (carom_impact){carom_least(approach->fraction, limit),
+                             gap->point_b,
+                             gap->normal,
+                             b->part,
+                             b->triangle,
+                             approach->fraction == 0 && gap->distance < -CAROM_OVERLAP_DEPTH};
+    if (impact->inside || carom_heads_into(delta, gap->normal)) return true;
+    // Sharp cores that touch have many normals, and the one that stopped them is among those.
+    impact->normal = approach->plane;
+    return a->radius + b->radius <= CAROM_NOISE && carom_heads_into(delta, impact->normal);
+}
 
 // The first cast of a shot of each kind, as `carom_shot_cast`.
 bool carom_ray_cast(carom_shot *shot, const carom_placed *target, double limit,

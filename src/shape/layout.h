@@ -14,8 +14,7 @@ typedef struct carom_sieve carom_sieve;
 typedef struct {
     carom_vec *vertices;
     uint32_t *triangles;
-    const carom_patch *patches; ///< Within `patch_block`.
-    void *patch_block;
+    carom_patch *patches;     ///< An aligned block.
     const carom_sieve *sieve; ///< The fastest that this machine has.
     double largest;           ///< Of any coordinate.
     double rounding;          ///< The most that a patch's copy of a coordinate is out by.

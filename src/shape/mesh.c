@@ -12,7 +12,7 @@ static carom_status copy_vertices(carom_shape *made, carom_points vertices, caro
     carom_bounds box = {carom_splat(INFINITY), carom_splat(-INFINITY)};
     for (size_t i = 0; i < vertices.count; i++) {
         carom_vec v = copy[i] = carom_points_at(vertices, i);
-        if (isnan(v.x + v.y + v.z) || carom_largest(v) > CAROM_MAX_COORDINATE) {
+        if (!carom_in_range(v)) {
             char field[48];
             (void)snprintf(field, sizeof field, "vertices[%zu]", i + 1);
             CAROM_TRY(carom_check_vec(v, CAROM_MAX_COORDINATE, field, error));

@@ -16,6 +16,8 @@ struct carom_patch {
     uint32_t triangles[CAROM_PATCH_TRIANGLES]; ///< The caller's indices.
 };
 
+_Static_assert(sizeof(carom_patch) % CAROM_CACHE_LINE == 0, "every patch starts a cache line");
+
 /// Two directions across a path, and how far the path's box goes each way along them.
 typedef struct {
     float axes[2][3];

@@ -1,7 +1,6 @@
 // Sorting triangles into patches: the box round their centres is cut across its longest side, again
 // and again, until the triangles on one side fit.
 #include "shape/patch.h"
-#include <string.h>
 
 enum { DEEPEST_CUT = 64 }; ///< Past this, ranges are just halved, which bounds the recursion.
 
@@ -11,8 +10,8 @@ typedef struct {
 } entry;
 
 typedef struct {
-    const carom_shape *shape;
-    CAROM_ARRAY(carom_patch) patches;
+    carom_shape *shape;
+    size_t count, capacity; ///< Of its patches.
 } builder;
 
 /// Whether the triangle is wider than the rounding of its own coordinates.
@@ -101,13 +100,23 @@ static size_t cut(entry *entries, size_t count) {
     return before;
 }
 
+static bool resize(builder *self, size_t capacity) {
+    carom_mesh *mesh = &self->shape->mesh;
+    carom_patch *patches =
+        carom_aligned_resize(&self->shape->allocator, mesh->patches, self->count * sizeof *patches,
+                             capacity * sizeof *patches);
+    if (!patches) return false;
+    mesh->patches = patches;
+    self->capacity = capacity;
+    return true;
+}
+
 static bool gather(builder *self, entry *entries, size_t count, int depth) {
+    const carom_mesh *mesh = &self->shape->mesh;
     if (count <= CAROM_PATCH_TRIANGLES) {
-        // One to spare leaves room to align them.
-        if (!CAROM_RESERVE(&self->shape->allocator, &self->patches, self->patches.count + 2))
-            return false;
-        if (fill(&self->shape->mesh, entries, count, &self->patches.items[self->patches.count])) {
-            self->patches.count++;
+        if (self->count == self->capacity && !resize(self, self->count * 3 / 2 + 1)) return false;
+        if (fill(mesh, entries, count, &mesh->patches[self->count])) {
+            self->count++;
             return true;
         }
     }
@@ -136,14 +145,12 @@ carom_status carom_patches_build(carom_shape *shape, carom_error *error) {
     builder self = {.shape = shape};
     bool gathered = count > 0 && gather(&self, entries, count, 0);
     carom_free(allocator, entries);
-    char *block = shape->mesh.patch_block = self.patches.items;
     if (count == 0)
         return CAROM_FAIL(error, CAROM_INVALID,
                           "no triangle has any area; a mesh needs one that has");
     if (!gathered) return CAROM_FAIL_MEMORY(error);
-    char *aligned = block + -(uintptr_t)block % CAROM_CACHE_LINE;
-    shape->mesh.patches = memmove(aligned, block, self.patches.count * sizeof(carom_patch));
+    if (self.count < self.capacity) (void)resize(&self, self.count); // Spare room does no harm.
     shape->mesh.sieve = carom_sieve_avx2() ? carom_sieve_avx2() : carom_sieve_portable();
-    shape->tree = carom_tree_build(allocator, self.patches.count, patch_bounds, &shape->mesh);
+    shape->tree = carom_tree_build(allocator, self.count, patch_bounds, &shape->mesh);
     return shape->tree ? CAROM_OK : CAROM_FAIL_MEMORY(error);
 }

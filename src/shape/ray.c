@@ -66,6 +66,11 @@ static rim rim_of(carom_shot *shot, const carom_convex *piece, double gap) {
     return start;
 }
 
+static double start_inside(ray *self, uint32_t part, double limit) {
+    if (self->shot->outside) return limit;
+    return carom_impact_offer(&self->best, carom_impact_inside(CAROM_VEC_ZERO, part), limit);
+}
+
 static double cast_at_convex(ray *self, const carom_placed *leaf, uint32_t part, double limit) {
     carom_vec delta = self->shot->delta;
     if (leaf->shape->info.kind == CAROM_SHAPE_HULL && limit <= 1 && !meets_bounds(delta, leaf))
@@ -75,9 +80,8 @@ static double cast_at_convex(ray *self, const carom_placed *leaf, uint32_t part,
     carom_impact found;
     bool hit = carom_impact_find(&point, delta, &piece, limit, &approach, &found);
     if (approach.start <= CAROM_ABUTTING && part < self->touched) self->touched = part;
-    if (hit && found.inside) {
-        found = carom_impact_inside(CAROM_VEC_ZERO, part);
-    } else if (approach.start <= CAROM_NOISE && carom_square(delta) >= DBL_MIN) {
+    if (hit && found.inside) return start_inside(self, part, limit);
+    if (approach.start <= CAROM_NOISE && carom_square(delta) >= DBL_MIN) {
         // At an edge, the gap's normal is only one of several.
         rim start = rim_of(self->shot, &piece, approach.start);
         if (!start.flat && (start.leaves || !carom_is_zero(start.entered))) {
@@ -93,7 +97,7 @@ static double cast_at_leaf(void *context, const carom_placed *leaf, uint32_t par
     ray *self = context;
     if (carom_is_piece(leaf->shape)) return cast_at_convex(self, leaf, part, limit);
     if (carom_terrain_covers(leaf, CAROM_VEC_ZERO, CAROM_OVERLAP_DEPTH, NULL))
-        return carom_impact_offer(&self->best, carom_impact_inside(CAROM_VEC_ZERO, part), limit);
+        return start_inside(self, part, limit);
     if (carom_square(self->shot->delta) < DBL_MIN) return limit;
     carom_impact found;
     bool hit = leaf->shape->info.kind == CAROM_SHAPE_MESH
@@ -110,7 +114,8 @@ static __attribute__((noinline)) bool cast_at_leaves(carom_shot *shot, const car
     carom_bounds start = {carom_splat(-CAROM_ABUTTING), carom_splat(CAROM_ABUTTING)};
     carom_search_leaves(&near, &(carom_search){start, shot->delta, limit, false}, cast_at_leaf,
                         &self);
-    if (self.touched != CAROM_NO_INDEX && !self.best.inside && carom_convex_in_join(&point, &near))
+    if (self.touched != CAROM_NO_INDEX && !self.best.inside && !shot->outside &&
+        carom_convex_in_join(&point, &near))
         self.best = carom_impact_inside(CAROM_VEC_ZERO, self.touched);
     return carom_impact_finish(self.best, target->shape, shot->from, shot->delta, impact);
 }

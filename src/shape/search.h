@@ -9,6 +9,8 @@
 
 /// How far down a heightfield is solid: past the bottom of the world from anywhere in it.
 #define CAROM_TERRAIN_DEPTH (4 * CAROM_MAX_COORDINATE)
+/// Stands for infinity in a box, where a product with zero must be zero.
+#define CAROM_EVERYWHERE 1e15
 
 /// What `box` meets as it moves by up to `limit` times `delta`; or, if `nearest`, what is within
 /// `limit` of it. Each search returns its last limit, which is negative if a visit ended it.
@@ -29,18 +31,6 @@ static inline carom_placed carom_placed_from(const carom_placed *placed, carom_v
 
 static inline carom_vec carom_placed_point(const carom_placed *placed, carom_vec local) {
     return carom_add(placed->position, carom_mat_apply(&placed->basis, local));
-}
-
-static inline double carom_determinant(const carom_mat *m) {
-    return carom_dot(m->x, carom_cross(m->y, m->z));
-}
-
-static inline carom_mat carom_mat_inverse(const carom_mat *m) {
-    carom_mat rows = carom_cofactors(m);
-    double scale = 1 / carom_dot(m->x, rows.x);
-    return (carom_mat){carom_scale((carom_vec){rows.x.x, rows.y.x, rows.z.x}, scale),
-                       carom_scale((carom_vec){rows.x.y, rows.y.y, rows.z.y}, scale),
-                       carom_scale((carom_vec){rows.x.z, rows.y.z, rows.z.z}, scale)};
 }
 
 /// Narrows the fractions from `*enter` to `*leave` to those at which `start + fraction * rate` is
@@ -94,4 +84,7 @@ double carom_search_tree(const carom_tree *tree, const carom_search *local, doub
 double carom_search_leaves(const carom_placed *placed, const carom_search *search,
                            carom_visit_leaf visit, void *context);
 double carom_search_leaf(const carom_placed *leaf, uint32_t part, const carom_search *search,
+                         carom_visit_piece_along visit, void *context);
+/// The same, for a leaf that is a mesh.
+double carom_mesh_pieces(const carom_placed *leaf, uint32_t part, const carom_search *search,
                          carom_visit_piece_along visit, void *context);

@@ -1,4 +1,5 @@
 // The life of a shape, and the constructors of the convex kinds.
+#include "base/aligned.h"
 #include "base/hash.h"
 #include "shape/layout.h"
 
@@ -38,17 +39,12 @@ static void destroy(carom_shape *shape) {
     carom_allocator allocator = shape->allocator;
     carom_tree_destroy(shape->tree);
     carom_hull_free(&allocator, &shape->hull);
-    void *blocks[] = {shape->mesh.vertices,
-                      shape->mesh.triangles,
-                      shape->mesh.patch_block,
-                      shape->field.heights,
-                      shape->field.xs,
-                      shape->field.zs,
-                      shape->compound.parts,
-                      shape->compound.bases,
-                      shape->compound.names,
-                      shape->compound.terrains,
-                      shape};
+    carom_aligned_free(&allocator, shape->mesh.patches);
+    void *blocks[] = {shape->mesh.vertices,     shape->mesh.triangles,
+                      shape->field.heights,     shape->field.xs,
+                      shape->field.zs,          shape->compound.parts,
+                      shape->compound.bases,    shape->compound.names,
+                      shape->compound.terrains, shape};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(&allocator, blocks[i]);
 }
 

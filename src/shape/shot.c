@@ -53,8 +53,8 @@ bool carom_shot_cast(carom_shot *shot, const carom_placed *target, double limit,
            (impact->inside || stands_out(shot, target, limit, impact));
 }
 
-static bool cast_alone(carom_shot *shot, const carom_placed *target, double limit,
-                       carom_impact *impact) {
+bool carom_shot_cast_alone(carom_shot *shot, const carom_placed *target, double limit,
+                           carom_impact *impact) {
     return carom_shot_cast(shot, target, limit, impact) &&
            (!carom_shot_lift(shot) || carom_shot_cast(shot, target, limit, impact));
 }
@@ -63,12 +63,12 @@ bool carom_pair_sweep(const carom_placed *a, carom_vec delta, const carom_placed
                       carom_impact *impact) {
     carom_shot shot;
     carom_shot_of_shape(&shot, a, delta);
-    return cast_alone(&shot, b, limit, impact);
+    return carom_shot_cast_alone(&shot, b, limit, impact);
 }
 
 bool carom_placed_raycast(const carom_placed *placed, carom_vec from, carom_vec delta, double limit,
                           carom_impact *impact) {
     carom_shot shot;
     carom_shot_of_ray(&shot, from, delta);
-    return cast_alone(&shot, placed, limit, impact);
+    return carom_shot_cast_alone(&shot, placed, limit, impact);
 }

@@ -10,6 +10,7 @@
 typedef struct {
     carom_vec from, delta;
     bool ray;
+    bool outside;       ///< A ray that passes over the parts that it starts inside.
     bool lifted;        ///< This is the second cast.
     carom_vec away;     ///< The sum of the normals of the surfaces that it runs along.
     carom_convex piece; ///< Unless it is a ray; relative to `from`.
@@ -20,6 +21,7 @@ static inline void carom_shot_of_ray(carom_shot *shot, carom_vec from, carom_vec
     shot->from = from;
     shot->delta = delta;
     shot->ray = true;
+    shot->outside = false;
     shot->lifted = false;
     shot->away = CAROM_VEC_ZERO;
 }
@@ -30,6 +32,9 @@ void carom_shot_of_shape(carom_shot *shot, const carom_placed *shape, carom_vec 
 /// Where it first meets the target, within `limit` times `delta`.
 bool carom_shot_cast(carom_shot *shot, const carom_placed *target, double limit,
                      carom_impact *impact);
+/// As that, for a shot that has no other target.
+bool carom_shot_cast_alone(carom_shot *shot, const carom_placed *target, double limit,
+                           carom_impact *impact);
 
 /// Call it once the shot has been cast at all that it starts on. If true, the impacts so far are
 /// void, and it must be cast again.

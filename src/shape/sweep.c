@@ -9,26 +9,6 @@ typedef struct {
     bool in_terrain; ///< The pieces being searched are of a heightfield.
 } sweep;
 
-bool carom_impact_find(const carom_convex *a, carom_vec delta, const carom_convex *b, double limit,
-                       carom_approach *approach, carom_impact *impact) {
-    // A cast that ends on a surface reaches it, whichever way the fraction rounds.
-    double reach = limit == 1 ? 1 + CAROM_ROUNDING : limit;
-    if (!carom_approach_begin(a, delta, b, 0, reach, approach) ||
-        !carom_approach_advance(a, delta, b, 0, reach, approach))
-        return false;
-    const carom_gap *gap = &approach->gap;
-    *impact = (carom_impact){carom_least(approach->fraction, limit),
-                             gap->point_b,
-                             gap->normal,
-                             b->part,
-                             b->triangle,
-                             approach->fraction == 0 && gap->distance < -CAROM_OVERLAP_DEPTH};
-    if (impact->inside || carom_heads_into(delta, gap->normal)) return true;
-    // Sharp cores that touch have many normals, and the one that stopped them is among those.
-    impact->normal = approach->plane;
-    return a->radius + b->radius <= CAROM_NOISE && carom_heads_into(delta, impact->normal);
-}
-
 /// Whether a move of under `seam` would let `a` pass `b` on all of its way from the fraction
 /// `first` to `last`. `*aside` is a guess at the direction of that move, which this puts right.
 static bool clears_by(double seam, const carom_convex *a, carom_vec delta, const carom_convex *b,

@@ -10,7 +10,7 @@ static void add_volumes(carom_view *view, const carom_frame_actor *actor) {
     carom_transform transform = carom_frame_transform(actor);
     if (view->shows[CAROM_SHOW_SPHERES]) {
         carom_sphere sphere = {carom_transform_point(&transform, info->sphere.center),
-                               info->sphere.radius * carom_largest_component(transform.scale)};
+                               info->sphere.radius * carom_largest(transform.scale)};
         carom_sketch_sphere(sketch, sphere, carom_wire(CAROM_INK_SPHERE, 1.2F));
     }
     if (view->shows[CAROM_SHOW_WORLD_BOXES])

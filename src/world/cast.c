@@ -125,12 +125,17 @@ static bool drop_on(void *context, uint32_t slot) {
     carom_placed placed = carom_placed_at(c->world, slot);
     carom_vec from = c->cast->from;
     // Each actor gets a short ray of its own: one as long as the world is high would lose accuracy.
-    double bottom = carom_shape_bounds(placed.shape, &transform).min.y - HEADROOM;
+    double bottom =
+        carom_bounds_transformed(carom_shape_describe(placed.shape)->bounds, &transform).min.y -
+        HEADROOM;
     from.y =
         carom_least(from.y + CAROM_OVERLAP_DEPTH, body->position.y + body->box.max.y + HEADROOM);
     carom_vec delta = {0, bottom - from.y, 0};
+    carom_shot shot;
+    carom_shot_of_ray(&shot, from, delta);
+    shot.outside = true;
     carom_impact impact;
-    if (delta.y >= 0 || !carom_placed_raycast(&placed, from, delta, 1, &impact) || impact.inside ||
+    if (delta.y >= 0 || !carom_shot_cast_alone(&shot, &placed, 1, &impact) ||
         passes_one_way(c->world, slot, &placed, &impact, delta))
         return true;
     impact.fraction = -impact.point.y; // It orders the hits until they are lent out.

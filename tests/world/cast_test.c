@@ -105,12 +105,29 @@ SCENE_TEST(a_ray_runs_down_the_corner_between_a_tiled_floor_and_a_tiled_wall) {
     }
 }
 
+SCENE_TEST(a_height_from_inside_one_part_is_that_of_the_part_under_it) {
+    carom_part storeys[] = {{box(s, 4, 1, 4), {0, -0.5, 0}}, {box(s, 4, 1, 4), {0, 3.5, 0}}};
+    carom_shape *house = NULL;
+    assert_ok(carom_shape_compound(NULL, storeys, 2, &house, NULL));
+    spawn(s, fixed(scene_keep(s, house), V(0, 0, 0)));
+    const double tops[] = {5, 4, 3.5, 3, 1, 0, -0.5}, heights[] = {4, 4, 0, 0, 0, 0};
+    for (size_t i = 0; i < CAROM_COUNT_OF(tops); i++) {
+        carom_hit_list hits;
+        carom_vec top = carom_add(s->origin, V(1, tops[i], 1));
+        assert_ok(carom_world_height_at(s->world, top, false, NULL, &hits, NULL));
+        assert_int_equal(hits.count, i < CAROM_COUNT_OF(heights));
+        if (i < CAROM_COUNT_OF(heights))
+            assert_near(hits.items[0].point.y - s->origin.y, heights[i], 1e-8);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_seam_catches_a_cast_with_no_thickness_but_a_step_does),
         cmocka_unit_test(a_ray_along_a_floor_meets_the_foot_of_a_wall_or_a_ramp),
         cmocka_unit_test(a_ray_that_starts_on_a_join_hits_only_heading_into_the_face),
         cmocka_unit_test(a_ray_runs_down_the_corner_between_a_tiled_floor_and_a_tiled_wall),
+        cmocka_unit_test(a_height_from_inside_one_part_is_that_of_the_part_under_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
