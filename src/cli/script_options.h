@@ -14,7 +14,8 @@
     {"time-limit", CAROM_OPTION_NUMBER, "SECONDS",                                                 \
      "Stop a script that runs this long without a break. The default is 10.", 0.001, 1e6},         \
     {"memory-limit", CAROM_OPTION_WHOLE, "MIB",                                                    \
-     "Refuse a script more memory than this. The default is 2048.", 1, 1 << 24},                   \
+     "Refuse Lua more memory than this, and worlds and shapes more than 3 times as much. "         \
+     "The default is 2048.", 1, 1 << 24},                                                          \
     {"unsafe", CAROM_OPTION_FLAG, NULL,                                                            \
      "Lift the sandbox: allow io, os, debug, C modules and bytecode.", 0, 0}
 // clang-format on

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "cli/program.h"
 #include "host/state.h"
+#include <string.h>
 
 static carom_run *run;
 static carom_cursor *cursor;
@@ -86,6 +87,19 @@ TEST(what_the_script_shows_lasts_as_long_as_it_says) {
     assert_string_equal(last->hud, "one\ntwo");
     assert_int_equal(last->camera.follow, 3);
     assert_string_equal(last->params.items[0].name, "p");
+}
+
+TEST(a_huge_text_is_kept_only_in_part_and_no_character_is_split) {
+    save("a.lua", PRELUDE "local text = 'a' .. ('é'):rep(1e6) print(text) carom.hud(text) "
+                          "carom.plot(text, 1) carom.draw.text({ 0, 0, 0 }, text)");
+    play(0, NULL);
+    const carom_frame *frame = frame_at(0);
+    const char *texts[] = {frame->notes.items[0].text, frame->hud, frame->plots.items[0].name,
+                           frame->draws.items[0].text};
+    for (size_t i = 0; i < CAROM_COUNT_OF(texts); i++) {
+        assert_int_equal(strlen(texts[i]), 65535);
+        assert_true(ends_with(texts[i], "é"));
+    }
 }
 
 TEST(a_test_leaves_its_input_and_its_failure) {
@@ -228,6 +242,7 @@ int main(void) {
         IN_PLAY(actors_appear_move_change_and_go),
         IN_PLAY(data_is_followed_without_running_the_script),
         IN_PLAY(what_the_script_shows_lasts_as_long_as_it_says),
+        IN_PLAY(a_huge_text_is_kept_only_in_part_and_no_character_is_split),
         IN_PLAY(a_test_leaves_its_input_and_its_failure),
         IN_PLAY(a_run_plays_alike_with_and_without_a_history),
         IN_PLAY(every_frame_has_the_very_bits_that_the_world_had_though_coasters_go_unread),

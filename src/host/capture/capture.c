@@ -7,10 +7,27 @@
 
 #define MOST_OF_A_KIND 20000 ///< Draws, queries, notes or plots in a tick. A runaway makes more.
 #define MOST_HUD_BYTES 16384
+#define MOST_TEXT_BYTES 65536 ///< Of one note, label, plot's name or addition to the hud.
 
 /// Appends to one of the lists that a script can fill without end.
 #define ADD_CAPPED(list, item)                                                                     \
     ((list)->count < MOST_OF_A_KIND && CAROM_APPEND(&carom_host_memory, list, item))
+
+/// How much of a script's text a frame keeps. It splits no character.
+static size_t kept_length(const char *text) {
+    size_t length = strnlen(text, MOST_TEXT_BYTES);
+    while (length > 0 && (text[length] & 0xc0) == 0x80) length--;
+    return length;
+}
+
+/// A copy that lasts until the commit. `text` may be NULL.
+static const char *keep_text(carom_capture *capture, const char *text) {
+    size_t length = text ? kept_length(text) : 0;
+    char *copy = length > 0 ? carom_arena_take(&capture->arena, length + 1, 1) : NULL;
+    if (!copy) return "";
+    copy[length] = '\0';
+    return memcpy(copy, text, length);
+}
 
 void carom_draft_add_source(carom_capture *capture, carom_source source) {
     if (!source.file) return;
@@ -164,21 +181,19 @@ void carom_capture_gone(carom_capture *capture, const carom_looks *looks) {
 
 void carom_capture_note(carom_capture *capture, carom_note_kind kind, const char *text) {
     if (capture->notes.count >= MOST_OF_A_KIND && kind != CAROM_NOTE_FAILURE) return;
-    carom_frame_note note = {kind, carom_arena_text(&capture->arena, text)};
+    carom_frame_note note = {kind, keep_text(capture, text)};
     (void)CAROM_APPEND(&carom_host_memory, &capture->notes, note);
 }
 
 void carom_capture_draw(carom_capture *capture, carom_frame_draw drawing) {
     if (!ADD_CAPPED(&capture->draws, drawing)) return;
     carom_shape_retain(drawing.shape);
-    capture->draws.items[capture->draws.count - 1].text =
-        carom_arena_text(&capture->arena, drawing.text);
+    capture->draws.items[capture->draws.count - 1].text = keep_text(capture, drawing.text);
 }
 
 void carom_capture_plot(carom_capture *capture, const char *name, double value) {
     if (ADD_CAPPED(&capture->plots, (carom_frame_number){.value = value}))
-        capture->plots.items[capture->plots.count - 1].name =
-            carom_arena_text(&capture->arena, name);
+        capture->plots.items[capture->plots.count - 1].name = keep_text(capture, name);
 }
 
 void carom_capture_hud(carom_capture *capture, const char *text) {
@@ -186,7 +201,7 @@ void carom_capture_hud(carom_capture *capture, const char *text) {
     capture->hud_is_new = true;
     if (!text || capture->hud.length > MOST_HUD_BYTES) return;
     if (capture->hud.length > 0) carom_text_add(&capture->hud, "\n");
-    carom_text_add(&capture->hud, text);
+    carom_text_add_bytes(&capture->hud, text, kept_length(text));
 }
 
 void carom_capture_camera(carom_capture *capture, carom_frame_camera camera) {
