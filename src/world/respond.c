@@ -38,7 +38,7 @@ static bool find_shove(carom_scratch *scratch, double push, carom_vec *shove) {
     return carom_solve(scratch, &terms, shove) && carom_length(*shove) <= MOST_LEVERAGE * push;
 }
 
-void carom_yield(carom_scratch *scratch, carom_mover *mover) {
+void carom_yield(carom_scratch *scratch, carom_mover *mover, carom_vec incoming) {
     carom_plan *plan = &mover->next;
     const carom_touch *by_pusher = NULL;
     carom_vec normal = CAROM_VEC_ZERO;
@@ -46,13 +46,14 @@ void carom_yield(carom_scratch *scratch, carom_mover *mover) {
     plan->shove = CAROM_VEC_ZERO;
     if (push > 0 && !plan->jammed) plan->jammed = !find_shove(scratch, push, &plan->shove);
     if (plan->jammed) plan->shove = CAROM_VEC_ZERO;
+    carom_terms terms = carom_terms_of(plan);
+    if (!carom_solve(scratch, &terms, &plan->motion.travel)) plan->motion.travel = plan->shove;
+    carom_holds_note_blocking(scratch, mover, incoming);
     if (plan->jammed && by_pusher) {
         double rest = scratch->world->pass.duration - scratch->now;
         carom_holds_crush(scratch, mover, by_pusher, normal,
                           carom_most(0, push * rest - by_pusher->gap.distance));
     }
-    carom_terms terms = carom_terms_of(plan);
-    if (!carom_solve(scratch, &terms, &plan->motion.travel)) plan->motion.travel = plan->shove;
 }
 
 /// The velocity of what the mover rubs against: a pusher's own, and else none.
@@ -161,6 +162,5 @@ void carom_respond(carom_scratch *scratch, carom_mover *mover) {
         mover->acceleration = mover->denied = CAROM_VEC_ZERO;
     }
     motion->end = slide(scratch, mover, CAROM_AT_END, motion->end);
-    carom_yield(scratch, mover);
-    carom_holds_note_blocking(scratch, mover, incoming);
+    carom_yield(scratch, mover, incoming);
 }

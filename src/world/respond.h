@@ -5,5 +5,6 @@
 
 /// For a mover that stops, slides or bounces.
 void carom_respond(carom_scratch *scratch, carom_mover *mover);
-/// Completes a plan whose `travel` is what the mover wants: adds what pushers make it do.
-void carom_yield(carom_scratch *scratch, carom_mover *mover);
+/// Completes a plan whose `travel` is what the mover wants: adds what pushers make it do, and
+/// raises the hits and then the crush. `incoming` is its velocity before it was blocked.
+void carom_yield(carom_scratch *scratch, carom_mover *mover, carom_vec incoming);

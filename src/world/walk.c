@@ -1,6 +1,5 @@
 #include "world/walk.h"
 #include "world/gather.h"
-#include "world/holds.h"
 #include "world/respond.h"
 #include "world/scratch.h"
 #include "world/snap.h"
@@ -140,8 +139,7 @@ static void walk_on(carom_scratch *scratch, carom_mover *mover, const carom_grou
     carom_wish_granted(scratch, mover, wanted.now, motion->now);
     motion->travel = carom_add(travel, mover->footing.carry);
     carom_solve_pushed(scratch, &motion->travel);
-    carom_yield(scratch, mover);
-    carom_holds_note_blocking(scratch, mover, incoming);
+    carom_yield(scratch, mover, incoming);
 }
 
 /// Slides a velocity in the air. Steering into a slant must not drive a walker up it, nor slow its
@@ -180,8 +178,7 @@ static void fly(carom_scratch *scratch, carom_mover *mover) {
     mover->next.motion =
         (carom_motion){carom_sub(velocity, *carry), glide(scratch, CAROM_AT_TRAVEL, flight.travel),
                        carom_sub(glide(scratch, CAROM_AT_END, flight.end), *carry)};
-    carom_yield(scratch, mover);
-    carom_holds_note_blocking(scratch, mover, incoming);
+    carom_yield(scratch, mover, incoming);
 }
 
 /// The ground that a walker in the air is coming down on. One that is still rising passes an edge.

@@ -213,3 +213,42 @@ carom.test("a heightfield has at most 8193 samples a side", function(t)
   row[8194] = 0
   t:fails(function() shape.heightfield(fields) end, "2 rows of 8194; the limit is 8193")
 end)
+
+for lip, catches in pairs { [0.00009] = false, [0.0002] = true } do
+  carom.test(("an edge that stands out by %g catches a crate: %s"):format(lip, catches), function(t)
+    floor()
+    slab("tile", { 2, -1, -5 }, { 9, lip, 5 })
+    local crate = support.ball { shape = shape.box(1), position = { 0, 0.5, 0 } }
+    crate.velocity, crate.acceleration = { 5, 0, 0 }, { 0, -20, 0 }
+    t:wait(1)
+    t:near(crate.position.x, catches and 1.5 or 5)
+  end)
+end
+
+-- In two ticks, an acceleration of 30 undoes 1 m/s.
+for speed, rebounds in pairs { [1.9] = false, [2.1] = true } do
+  carom.test(("a bouncer that would leave at %g / 2 does: %s"):format(speed, rebounds), function(t)
+    floor()
+    local ball = support.ball { position = { 0, 0.5, 0 }, movement = "bounce", bounciness = 0.5 }
+    ball.velocity, ball.acceleration = { 0, -speed, 0 }, { 0, -30, 0 }
+    t:step()
+    t:near(ball.velocity.y, rebounds and speed / 2 - 0.5 or 0)
+  end)
+end
+
+case("the way out of a blocker raises overlaps", function(t, s)
+  local speck = { scale = 0.1 }
+  local ball = s.spawn(s.ball(0.2, 0, speck), s.wall(0, 2), s.trigger(0.6, 0.1))
+  local log = support.log(ball)
+  t:step()
+  t:equal(log, { "begin trigger", "end trigger moved", "hit wall" })
+  t:near(ball.position.x, 1.05 * s.side)
+end)
+
+carom.test("with no way out of a blocker, an actor stays", function(t)
+  slab("left", { -99, -99, -99 }, { -0.4, 99, 99 })
+  slab("right", { 0.4, -99, -99 }, { 99, 99, 99 })
+  local ball = support.ball()
+  t:step(10)
+  t:equal({ ball.position, #t:events(ball, "hit") }, { vec(0, 0, 0), 2 })
+end)

@@ -194,6 +194,27 @@ carom.test("events at one moment go ends, begins, hits, then by id", function(t)
   t:equal(log, { "end old moved", "begin second", "begin third", "hit floor" })
 end)
 
+carom.test(
+  "at one moment, crushes follow hits and arrivals come last, whatever the ids",
+  function(t)
+    support.ball({ position = { 9, 0, 0 } }):move_to({ 9, 0, 0 }, 1)
+    local wide = shape.box { 9, 1, 9 }
+    support.ball { position = { 0, 1, 20 } }
+    support.crate { shape = wide, position = { 0, 0, 20 } }
+    local press = { type = "dynamic", movement = "push", velocity = { 0, -1, 0 }, shape = wide }
+    support.crate(support.merge(press, { position = { 0, 2, 20 } }))
+    support.ball { position = { 0, 0.9, 0 } }
+    support.crate()
+    t:step()
+    local kinds = {}
+    for _, event in ipairs(t:events()) do
+      t:equal(event.time, 0)
+      if event.kind ~= kinds[#kinds] then kinds[#kinds + 1] = event.kind end
+    end
+    t:equal(kinds, { "hit", "crush", "arrive" })
+  end
+)
+
 carom.test("once runs once, and a cancelled handler never runs again", function(t)
   local log = {}
   world:once("tick", noting(log, "once"))

@@ -165,3 +165,77 @@ carom.test("a pusher that leaves no room crushes", function(t)
   t:equal(#t:events(ball, "crush"), 1)
   t:near(ball.position, { 0, 0.5, 0 })
 end)
+
+case("all else stands still for a move", function(t, s)
+  local ball, runner = s.spawn(s.ball(0), s.ball(3, 50, { name = "runner" }))
+  t:equal(ball:move(s.at(10))[1].other, runner)
+  if not s.pointed then t:near(ball.position, s.at(2)) end
+  t:equal({ runner.position, runner.velocity }, { s.at(3), s.at(50) })
+end)
+
+carom.test("one_way turns with its actor, and blocks only what is wholly clear", function(t)
+  local gate = support.crate { one_way = { 0, 1, 0 }, rotation = { 0, 0, -90 } } -- It faces +X.
+  local probe = shape.sphere(0.5)
+  t:equal(world:sweep(probe, { 3, 0, 0 }, { -3, 0, 0 }).actor, gate)
+  for _, from in ipairs { vec(-3, 0, 0), vec(0, 3, 0), vec(0.9, 0, 0) } do
+    local ball = support.ball { position = from, velocity = from * -2 }
+    t:equal(world:sweep(probe, from, -from, { ignore = ball }), nil)
+    t:wait(1)
+    t:near(ball.position, -from)
+    ball:destroy()
+  end
+  t:expect(
+    support.ball { position = { 3, 0, 0 }, velocity = { -6, 0, 0 } },
+    "hit",
+    { other = gate }
+  )
+end)
+
+carom.test("a child's velocity, acceleration and spin are in its parent's frame", function(t)
+  local parent = world:spawn { type = "dynamic", rotation = { 0, 0, 90 }, velocity = { 0, 0, 1 } }
+  local child = support.ball { parent = parent, velocity = { 2, 0, 0 }, spin = { 0, 90, 0 } }
+  child.acceleration = { 0, 2, 0 }
+  t:wait(1)
+  t:near(child.position, { 2, 1, 0 })
+  t:near(child.world_position, { -1, 2, 1 })
+  t:near(child.forward, { 0, -1, 0 })
+end)
+
+carom.test("writing a rotation or a scale has no path", function(t)
+  local bar = support.ball { shape = shape.box { 4, 0.1, 0.1 }, collision = "overlap" }
+  support.crate { position = { 1.2, 0, -1.2 } }
+  t:step()
+  bar.rotation = { 0, 90, 0 }
+  t:step()
+  bar.scale = 30
+  bar.scale = 1
+  t:step()
+  t:equal(t:events(), {})
+end)
+
+carom.test("a spin finds all that is over 5 degrees wide, in up to 64 steps a tick", function(t)
+  local hand = shape.box { min = { 0, 0, 0 }, max = { 10, 0.1, 0.001 } }
+  local clock = support.ball { shape = hand, collision = "overlap", spin = { 0, 320 * 60, 0 } }
+  local post = shape.sphere(9 * math.sin(math.rad(2.51)))
+  for degrees = 7, 313, 17 do
+    world:spawn { shape = post, position = carom.quat({ 0, 1, 0 }, degrees) * vec(9, 0.05, 0) }
+  end
+  t:step()
+  t:equal({ #t:events(clock, "overlap_begin"), #t:events(clock, "overlap_end") }, { 19, 19 })
+
+  -- With 64 steps of a whole turn each, it is never seen anywhere else.
+  clock.spin = { 0, 64 * 360 * 60, 0 }
+  t:never(clock, "overlap_begin")
+  t:step()
+  t:near(clock.right, carom.quat({ 0, 1, 0 }, 320) * vec(1, 0, 0))
+end)
+
+carom.test("a heightfield moves only as a pusher", function(t)
+  local flat = shape.heightfield { heights = { { 0, 0 }, { 0, 0 } }, size = { 9, 1, 9 } }
+  local rising = { shape = flat, type = "dynamic", velocity = { 0, 2, 0 } }
+  t:fails(function() world:spawn(rising) end, "push")
+  world:spawn(support.merge(rising, { movement = "push" }))
+  local ball = support.ball { position = { 0, 1, 0 } }
+  t:wait(1)
+  t:near(ball.position, { 0, 2.5, 0 })
+end)

@@ -272,6 +272,17 @@ carom.test("raycast_all gives one hit for each actor, with its part", function(t
   t:equal(world:sweep(shape.sphere(0.1), { 0, 0, 0 }, { 9, 0, 0 }).part, "head")
 end)
 
+carom.test("hits that are as near as each other come by id", function(t)
+  local crates = {}
+  for i, x in ipairs { 3, 0, 3, 0, 0 } do
+    crates[i] =
+      support.crate { position = { x, 0, 0 }, type = i % 2 == 0 and "dynamic" or "static" }
+    crates[i].name = tostring(i)
+  end
+  t:equal(names(world:raycast_all({ -5, 0, 0 }, { 5, 0, 0 })), { "2", "4", "5", "1", "3" })
+  t:equal(world:raycast({ -5, 0, 0 }, { 5, 0, 0 }).actor, crates[2])
+end)
+
 carom.test("bad queries are refused with the cause", function(t)
   local a, b = { 0, 0, 0 }, { 1, 0, 0 }
   local mesh = shape.mesh(support.box_mesh(a, { 1, 1, 1 }))

@@ -1,0 +1,139 @@
+-- Walkers and pushers, in every shape, mirrored and in either spawn order.
+local carom = require "carom"
+local support = require "support"
+local shape, case = carom.shape, support.case
+
+-- The fields of a static box, 20 m deep, between two corners of the scene.
+local function block(s, x0, y0, x1, y1, fields)
+  local box = shape.box(carom.bounds_of { s.at(x0, y0, -10), s.at(x1, y1, 10) })
+  return support.merge({ name = "block", shape = box }, fields or {})
+end
+
+local function floor(s, fields) return block(s, -30, -1, 30, 0, fields) end
+
+local function slope(s, degrees)
+  return block(s, 0, -1, 30, 0, { name = "slope", rotation = { 0, 0, degrees * s.side } })
+end
+
+local function walker(s, x, feet)
+  local position = s.at(x, (feet or 0) - s.body.bounds.min.y)
+  return s.ball(0, 0, { position = position, movement = "walk", acceleration = { 0, -20, 0 } })
+end
+
+-- Steers for a time, and returns how many ticks ended with no ground.
+local function walk(t, hero, velocity, seconds)
+  local airborne = 0
+  for _ = 1, math.floor(seconds * 60 + 0.5) do
+    hero.velocity = velocity:with { y = hero.velocity.y }
+    t:step()
+    if not hero.ground then airborne = airborne + 1 end
+  end
+  return airborne
+end
+
+for _, degrees in ipairs { 30, 45 } do
+  case(("a walker keeps its speed and ground on a slope of %d"):format(degrees), function(t, s)
+    local hero = s.spawn(walker(s, -2), floor(s), slope(s, degrees))
+    t:equal(walk(t, hero, s.at(4), 2), 0)
+    t:near(hero.position.x, 6 * s.side)
+    local rest = hero.position
+    t:equal({ walk(t, hero, s.at(0), 1), hero.position }, { 0, rest })
+    t:equal(walk(t, hero, s.at(-4), 2), 0)
+    t:near(hero.position.x, -2 * s.side)
+  end)
+end
+
+case("a walker gains no height on a slope of 60", function(t, s)
+  local hero = s.spawn(walker(s, -2), floor(s), slope(s, 60))
+  t:equal(walk(t, hero, s.at(4), 2), 0)
+  t:near(hero.bounds.min.y, 0)
+end)
+
+case("a walker takes stairs both ways on the ground", function(t, s)
+  local all = { walker(s, -1), floor(s) }
+  for i = 0, 5 do
+    table.insert(all, block(s, 0.3 * i, 0, 30, 0.25 * (i + 1)))
+  end
+  local hero = s.spawn(table.unpack(all))
+  for _, speed in ipairs { 2, 10 } do
+    t:equal(walk(t, hero, s.at(speed), 5 / speed), 0)
+    t:near(hero.bounds.min.y, 1.5)
+    t:equal(walk(t, hero, s.at(-speed), 5 / speed), 0)
+    t:near(hero.bounds.min.y, 0)
+  end
+end)
+
+case("a walker falls from a ledge of 0.5, which then stops it", function(t, s)
+  local hero = s.spawn(walker(s, -1, 0.5), floor(s), block(s, -9, 0, 0, 0.5))
+  t:ok(walk(t, hero, s.at(10), 0.5) > 0)
+  t:equal(walk(t, hero, s.at(-10), 1), 0)
+  t:near(hero.bounds.min.y, 0)
+end)
+
+case("a snap down a step raises the overlaps on its way", function(t, s)
+  -- The sheet is under the walker only once it is past the step, and above it once it is down.
+  local thin = { shape = shape.box { 1, 0.02, 1 }, position = s.at(-1, 0.26) }
+  local hero, sheet = s.spawn(
+    support.merge(walker(s, 0), thin),
+    block(s, 0, 0.1, 9, 0.12, { collision = "overlap", name = "sheet" }),
+    floor(s),
+    block(s, -9, 0, 0, 0.25)
+  )
+  local log = support.log(sheet)
+  t:equal(walk(t, hero, s.at(4), 0.5), 0)
+  t:equal(log, { "begin ball", "end ball moved" })
+end)
+
+case("a contact lasts over a hill for as long as the walker keeps its ground", function(t, s)
+  local hill = shape.hull {
+    s.at(-9, -2, -9),
+    s.at(-9, -2, 9),
+    s.at(0, 0, -9),
+    s.at(0, 0, 9),
+    s.at(9, -2, -9),
+    s.at(9, -2, 9),
+  }
+  local hero = s.spawn(walker(s, -5, -0.8), { shape = hill })
+  t:wait(0.5)
+  t:equal(walk(t, hero, s.at(10), 1), 0)
+  t:equal(#t:events(hero, "hit"), 1)
+end)
+
+case("the ground's velocity stays with a walker until it lands on still ground", function(t, s)
+  local moving = { type = "dynamic", movement = "push", velocity = s.at(3) }
+  local hero, ground, deck = s.spawn(walker(s, 0, 1), floor(s), block(s, -1, 0.5, 1, 1, moving))
+  t:step()
+  hero.velocity = { 0, 8, 0 }
+  t:wait(0.25)
+  t:near(hero.position.x, 0.8 * s.side)
+  deck:destroy()
+  t:expect(hero, "hit", { other = ground })
+  local landed = hero.position
+  t:wait(0.5)
+  t:ok(landed.x * s.side > 2.5)
+  t:equal(hero.position, landed)
+end)
+
+case("a walker rides a lift through its reversals", function(t, s)
+  local hero, lift = s.spawn(walker(s, 0), floor(s, { type = "dynamic", movement = "push" }))
+  t:step()
+  t:never(hero, "hit")
+  t:always("on the lift", function() return hero.ground == lift end)
+  for _, speed in ipairs { 5, -5, 5, 0 } do
+    lift.velocity = s.at(1, speed)
+    t:wait(0.5)
+  end
+  t:near(hero.position.x, 2 * s.side)
+end)
+
+case("a pusher drives a row to a wall and crushes it there", function(t, s)
+  if s.pointed then s.body = shape.box(1) end -- Points slide off each other.
+  local pushes = { type = "dynamic", movement = "push", velocity = s.at(3), name = "ram" }
+  local first, second, third, ram =
+    s.spawn(s.ball(0), s.ball(1.5), s.ball(3), s.wall(-3, 4, pushes), s.wall(6.5, 1))
+  t:expect(first, "crush", { other = ram })
+  t:wait(0.1)
+  for i, crate in ipairs { first, second, third } do
+    t:near(crate.position, s.at(2.5 + i))
+  end
+end)
