@@ -69,7 +69,7 @@ static bool queue_patch(void *context, uint32_t item) {
 }
 
 double carom_mesh_pieces(const carom_placed *leaf, uint32_t part, const carom_search *search,
-                          carom_visit_piece_along visit, void *context) {
+                         carom_visit_piece_along visit, void *context) {
     mesh_visitor visitor;
     visitor.leaf = leaf;
     visitor.mesh = &leaf->shape->mesh;
