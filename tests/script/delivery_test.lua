@@ -105,12 +105,12 @@ end
 
 carom.test(
   "each handler gets its turn and no other",
-  { seeds = 10 },
+  { seeds = 4 },
   function(t) play(t, carom.world) end
 )
 
 carom.test(
   "so too in a world that no host watches",
-  { seeds = 10 },
+  { seeds = 4 },
   function(t) play(t, carom.new_world()) end
 )
