@@ -119,16 +119,15 @@ static void move_batch(void *context, uint32_t worker, size_t begin, size_t end)
 /// Makes room for all that the mover has looked at, and to spare if it must move again, since what
 /// it finds there may send it anywhere.
 static void widen(carom_world *world, carom_mover *mover) {
-    carom_bounds wanted = mover->reach;
     mover->done = !may_be_wrong(world, mover);
-    if (!mover->done) {
-        wanted = carom_bounds_grown(wanted, carom_length(carom_body_at(world, mover->slot)->delta));
-        if (!carom_bounds_enclose(mover->claim, mover->reach))
-            mover->claim = carom_bounds_union(mover->claim, wanted);
-        wanted = carom_bounds_union(wanted, carom_broad_fat(world, mover->slot));
-    }
+    double stride = carom_length(carom_body_at(world, mover->slot)->delta);
+    if (!mover->done && !carom_bounds_enclose(mover->claim, mover->reach))
+        mover->claim = carom_bounds_union(mover->claim, carom_bounds_grown(mover->reach, stride));
+    // What is carried or shoved goes on that way, which its own velocity does not show.
+    carom_vec borne = carom_add(mover->footing.carry, mover->footing.shove);
     if (has_left_fat_box(world, mover))
-        carom_broad_refit(world, mover->slot, wanted, CAROM_VEC_ZERO);
+        carom_broad_refit(world, mover->slot, mover->done ? mover->reach : mover->claim,
+                          carom_scale(borne, 1 / world->tick_rate));
 }
 
 bool carom_move_islands(carom_world *world, bool pushers) {

@@ -75,6 +75,23 @@ SCENE_TEST(the_grounds_velocity_stays_with_a_walker_that_jumps) {
     assert_near(position_of(s, actor).x, 12, CLOSE);
 }
 
+static void note_longest(void *context, carom_bounds box, int depth) {
+    (void)depth;
+    double *longest = context;
+    *longest = fmax(*longest, box.max.x - box.min.x);
+}
+
+SCENE_TEST(a_long_ride_leaves_no_trail_in_the_broad_phase) {
+    carom_actor deck = spawn_pusher(s, box(s, 4, 0.5, 4), V(0, -0.25, 0), CAROM_VEC_ZERO);
+    carom_actor actor = board(s, V(0, 0.1, 0));
+    SET(s, deck, VELOCITY, .velocity = {10, 0, 0});
+    run(s, 10);
+    assert_near(position_of(s, actor).x, 100, CLOSE);
+    double longest = 0;
+    carom_world_walk_tree(s->world, CAROM_TREE_DYNAMIC, note_longest, &longest);
+    assert_true(longest >= 4 && longest < 20);
+}
+
 SCENE_TEST(a_turntable_brings_a_walker_back_to_its_start) {
     carom_actor table = spawn_pusher(s, box(s, 8, 0.5, 8), V(0, -0.25, 0), CAROM_VEC_ZERO);
     carom_actor actor = board(s, V(3, 0.1, 0));
@@ -306,6 +323,7 @@ int main(void) {
         cmocka_unit_test(a_ball_and_a_moving_paddle_share_a_closed_box_for_ten_minutes),
         cmocka_unit_test(a_walker_rides_a_lift_through_its_reversals),
         cmocka_unit_test(the_grounds_velocity_stays_with_a_walker_that_jumps),
+        cmocka_unit_test(a_long_ride_leaves_no_trail_in_the_broad_phase),
         cmocka_unit_test(a_turntable_brings_a_walker_back_to_its_start),
         cmocka_unit_test(a_pusher_shoves_a_row_to_a_wall_and_then_crushes),
         cmocka_unit_test(a_crush_is_raised_again_only_after_the_actor_has_been_free),
