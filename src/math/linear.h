@@ -186,3 +186,11 @@ static inline carom_mat carom_mat_inverse(const carom_mat *m) {
                        carom_scale((carom_vec){rows.x.y, rows.y.y, rows.z.y}, scale),
                        carom_scale((carom_vec){rows.x.z, rows.y.z, rows.z.z}, scale)};
 }
+
+/// At least the most that the map lengthens any vector, and just that if its rows or its columns
+/// are at right angles.
+static inline double carom_most_stretch(const carom_mat *m) {
+    carom_mat products = {carom_mat_apply_transposed(m, m->x), carom_mat_apply_transposed(m, m->y),
+                          carom_mat_apply_transposed(m, m->z)};
+    return sqrt(carom_largest(carom_half_size(&products)));
+}

@@ -58,7 +58,7 @@ carom_gap carom_pair_gap(const carom_placed *a, const carom_placed *b) {
     for (size_t i = 0; i < carom_leaf_count(pair.outer.shape); i++) {
         self.piece = carom_piece_at(&pair.outer, i);
         self.search = (carom_search){carom_convex_bounds(&self.piece), CAROM_VEC_ZERO,
-                                     search_limit(&self), true};
+                                     search_limit(&self), true, NULL};
         carom_search_leaves(&pair.inner, &self.search, measure_leaf, &self);
     }
     self.best.point_a = carom_add(self.best.point_a, pair.origin);

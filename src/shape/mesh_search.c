@@ -15,14 +15,43 @@ typedef struct {
     carom_search local;
     double stretch;
     carom_corridor corridor;
+    bool coursed; ///< `course` is set.
+    carom_course course;
     size_t count;
     const carom_patch *waiting[BATCH];
 } mesh_visitor;
 
+/// The course of a search's piece, in the mesh's own space.
+static carom_course course_of(const mesh_visitor *visitor, const carom_search *search) {
+    double radius = search->piece->radius;
+    carom_vec half = carom_add_scaled(carom_splat(-radius), carom_bounds_size(search->box), 0.5);
+    radius += 2 * CAROM_ABUTTING;
+    if (visitor->mapped) {
+        carom_mat inverse = carom_mat_inverse(&visitor->leaf->basis);
+        half = carom_bounds_mapped(&inverse, (carom_bounds){carom_negate(half), half}).max;
+        radius *= carom_most_stretch(&inverse);
+    }
+    const carom_search *local = &visitor->local;
+    carom_vec from = carom_bounds_center(local->box);
+    double size = visitor->mesh->largest + carom_largest(from) +
+                  carom_largest(local->delta) * local->limit + carom_largest(half) + radius;
+    double slack = 32 * FLT_EPSILON * size;
+    half = carom_add(half, carom_splat(slack));
+    return (carom_course){local->delta,
+                          {(float)from.x, (float)from.y, (float)from.z},
+                          {(float)half.x, (float)half.y, (float)half.z},
+                          (float)(radius + slack)};
+}
+
 static double visit_triangles(mesh_visitor *visitor, const carom_patch *patch, uint64_t chosen) {
     carom_convex piece = {CAROM_CORE_TRIANGLE, .part = visitor->part};
-    for (; chosen && visitor->local.limit >= 0; chosen &= chosen - 1) {
-        int i = __builtin_ctzll(chosen);
+    uint64_t first = 0;
+    if (visitor->coursed && chosen)
+        first =
+            visitor->mesh->sieve->on_course(&visitor->course, visitor->local.limit, patch, &chosen);
+    while (chosen && visitor->local.limit >= 0) {
+        int i = __builtin_ctzll(chosen & first ? chosen & first : chosen);
+        chosen ^= UINT64_C(1) << i;
         carom_mat corners = carom_patch_corners(visitor->mesh, patch, i);
         piece.axes = visitor->mapped ? carom_placed_corners(visitor->leaf, &corners)
                                      : carom_corners_moved(&corners, visitor->leaf->position);
@@ -47,6 +76,7 @@ static uint64_t in_reach(const mesh_visitor *visitor, const carom_patch *patch) 
 static double visit_patch(void *context, uint32_t item, __attribute__((unused)) double limit) {
     mesh_visitor *visitor = context;
     const carom_patch *patch = &visitor->mesh->patches[item];
+    carom_patch_prefetch(patch);
     uint64_t chosen = in_reach(visitor, patch);
     if (!visitor->local.nearest)
         chosen &= visitor->mesh->sieve->in_corridor(patch, &visitor->corridor);
@@ -79,6 +109,8 @@ double carom_mesh_pieces(const carom_placed *leaf, uint32_t part, const carom_se
     visitor.count = 0;
     visitor.mapped = !carom_is_identity(&leaf->basis);
     carom_search local = visitor.local = carom_search_within(leaf, search, &visitor.stretch);
+    visitor.coursed = search->piece != NULL;
+    if (visitor.coursed) visitor.course = course_of(&visitor, search);
     carom_vec half = carom_scale(carom_bounds_size(local.box), 0.5);
     carom_vec path = carom_scale(local.delta, carom_least(local.limit, CAROM_EVERYWHERE));
     // Nearest first is a chain of waits on memory, which pays only on a path longer than the box.

@@ -24,6 +24,13 @@ typedef struct {
     float low[2], high[2];
 } carom_corridor;
 
+/// A box with rounded corners on its way through a mesh, made larger by more than floats round off.
+typedef struct {
+    carom_vec delta;
+    float from[3];
+    float half[3], radius; ///< The box, and what it is grown by.
+} carom_course;
+
 /// Sorts the triangles of a mesh that have area into its patches, and builds its tree of them.
 carom_status carom_patches_build(carom_shape *shape, carom_error *error);
 
@@ -79,12 +86,16 @@ static inline carom_corridor carom_corridor_of(const carom_mesh *mesh, carom_vec
     return corridor;
 }
 
-/// Each gives a bit for every triangle of the patch that is not wholly to one side of a region.
-/// Every sieve gives the same bits.
+/// Ways to pick out a patch's triangles, with a bit for each. Every sieve gives the same bits.
 struct carom_sieve {
+    // These two give those that are not wholly to one side of the region.
     uint64_t (*in_corridor)(const carom_patch *patch, const carom_corridor *corridor);
     /// Rounding keeps the order of numbers, so the box may be rounded to the nearest floats.
     uint64_t (*in_box)(const carom_patch *patch, const float low[3], const float high[3]);
+    /// Takes out of `*triangles` some that the course does not reach by `limit` times its `delta`.
+    /// Returns those of the rest that it seems to meet on the face, which are best tried first.
+    uint64_t (*on_course)(const carom_course *course, double limit, const carom_patch *patch,
+                          uint64_t *triangles);
 };
 
 const carom_sieve *carom_sieve_portable(void);

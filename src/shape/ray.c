@@ -112,8 +112,8 @@ static __attribute__((noinline)) bool cast_at_leaves(carom_shot *shot, const car
     carom_placed near = carom_placed_from(target, shot->from);
     ray self = {shot, carom_no_impact(), CAROM_NO_INDEX};
     carom_bounds start = {carom_splat(-CAROM_ABUTTING), carom_splat(CAROM_ABUTTING)};
-    carom_search_leaves(&near, &(carom_search){start, shot->delta, limit, false}, cast_at_leaf,
-                        &self);
+    carom_search_leaves(&near, &(carom_search){start, shot->delta, limit, false, NULL},
+                        cast_at_leaf, &self);
     if (self.touched != CAROM_NO_INDEX && !self.best.inside && !shot->outside &&
         carom_convex_in_join(&point, &near))
         self.best = carom_impact_inside(CAROM_VEC_ZERO, self.touched);

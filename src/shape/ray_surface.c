@@ -206,8 +206,9 @@ bool carom_ray_at_terrain(carom_shot *shot, const carom_placed *leaf, double lim
                         {.fraction = INFINITY}};
     aim(&self.view);
     carom_bounds start = {carom_splat(-CAROM_OVERLAP_DEPTH), carom_splat(CAROM_OVERLAP_DEPTH)};
-    carom_terrain_pieces(leaf, CAROM_NO_INDEX, &(carom_search){start, shot->delta, limit, false},
-                         cast_at_piece, &self);
+    carom_terrain_pieces(leaf, CAROM_NO_INDEX,
+                         &(carom_search){start, shot->delta, limit, false, NULL}, cast_at_piece,
+                         &self);
     if (self.first.fraction == INFINITY) return false;
     describe(&self.first, shot->delta, impact);
     return true;

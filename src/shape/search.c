@@ -1,14 +1,6 @@
 #include "shape/search.h"
 #include "shape/terrain.h"
 
-/// At least the most that the map lengthens any vector, and just that if its rows or its columns
-/// are at right angles.
-static double most_stretch(const carom_mat *m) {
-    carom_mat products = {carom_mat_apply_transposed(m, m->x), carom_mat_apply_transposed(m, m->y),
-                          carom_mat_apply_transposed(m, m->z)};
-    return sqrt(carom_largest(carom_half_size(&products)));
-}
-
 carom_search carom_search_within(const carom_placed *placed, const carom_search *search,
                                  double *stretch) {
     carom_bounds box = carom_bounds_moved(search->box, carom_negate(placed->position));
@@ -17,11 +9,12 @@ carom_search carom_search_within(const carom_placed *placed, const carom_search 
     box.max = carom_vec_least(box.max, carom_splat(CAROM_EVERYWHERE));
     *stretch = 1;
     if (carom_is_identity(&placed->basis))
-        return (carom_search){box, search->delta, search->limit, search->nearest};
+        return (carom_search){box, search->delta, search->limit, search->nearest, NULL};
     carom_mat inverse = carom_mat_inverse(&placed->basis);
-    if (search->nearest) *stretch = most_stretch(&inverse);
+    if (search->nearest) *stretch = carom_most_stretch(&inverse);
     return (carom_search){carom_bounds_mapped(&inverse, box),
-                          carom_mat_apply(&inverse, search->delta), search->limit, search->nearest};
+                          carom_mat_apply(&inverse, search->delta), search->limit, search->nearest,
+                          NULL};
 }
 
 typedef struct {
@@ -79,8 +72,8 @@ double carom_search_leaves(const carom_placed *placed, const carom_search *searc
         if (wider.limit < 0) return wider.limit;
     }
     if (shape->compound.aabb_radius > 0 && !carom_is_aligned(&placed->basis))
-        wider.box = carom_bounds_grown(wider.box,
-                                       shape->compound.aabb_radius * most_stretch(&placed->basis));
+        wider.box = carom_bounds_grown(wider.box, shape->compound.aabb_radius *
+                                                      carom_most_stretch(&placed->basis));
     double stretch = 1;
     carom_search local = carom_search_within(placed, &wider, &stretch);
     part_visitor visitor = {placed, visit, context};
@@ -122,7 +115,7 @@ double carom_placed_pieces_along(const carom_placed *placed, carom_vec origin, c
                                  carom_vec delta, double limit, carom_visit_piece_along visit,
                                  void *context) {
     carom_placed near = carom_placed_from(placed, origin);
-    return search_pieces(&near, &(carom_search){box, delta, limit, false}, visit, context);
+    return search_pieces(&near, &(carom_search){box, delta, limit, false, NULL}, visit, context);
 }
 
 typedef struct {

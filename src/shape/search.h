@@ -19,6 +19,9 @@ typedef struct {
     carom_vec delta;
     double limit;
     bool nearest;
+    /// NULL, or the piece that `box` is round, if only what that piece meets is wanted. Then
+    /// `limit` is finite.
+    const carom_convex *piece;
 } carom_search;
 
 /// `part` is CAROM_NO_INDEX outside a compound.

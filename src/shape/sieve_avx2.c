@@ -5,7 +5,7 @@
 #if defined(__x86_64__) && !defined(CAROM_PORTABLE_SIMD)
 #include <immintrin.h>
 
-#define SIEVE static __attribute__((target("avx2")))
+#define SIEVE static __attribute__((target("avx2,bmi")))
 #define SIEVE_INLINE SIEVE inline __attribute__((always_inline))
 
 enum { ROWS = CAROM_PATCH_VERTICES / 8 };
@@ -78,9 +78,11 @@ SIEVE uint64_t in_box(const carom_patch *patch, const float low[3], const float 
     return unparted(patch, sides);
 }
 
+#include "shape/sieve_course.inc"
+
 const carom_sieve *carom_sieve_avx2(void) {
-    static const carom_sieve sieve = {in_corridor, in_box};
-    return __builtin_cpu_supports("avx2") ? &sieve : NULL;
+    static const carom_sieve sieve = {in_corridor, in_box, on_course};
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") ? &sieve : NULL;
 }
 
 #else

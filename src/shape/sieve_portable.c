@@ -1,9 +1,13 @@
-// Sifting a patch. Each vertex gets a bit for each side of a region that it is beyond, and a
-// triangle is out if its corners share one. The loops have a fixed length, so that they vectorise.
+// The sieve for any processor. Each vertex gets a bit for each side of a region that it is beyond,
+// and a triangle is out if its corners share one. The loops have a fixed length, so that they
+// vectorise.
 #include "shape/patch.h"
 
-static inline uint64_t unparted(const carom_patch *patch,
-                                const int32_t sides[CAROM_PATCH_VERTICES]) {
+#define SIEVE static
+#define SIEVE_INLINE static inline __attribute__((always_inline))
+
+SIEVE_INLINE uint64_t unparted(const carom_patch *patch,
+                               const int32_t sides[CAROM_PATCH_VERTICES]) {
     uint64_t kept = 0;
 #pragma GCC unroll 4
     for (uint32_t i = patch->triangle_count; i-- > 0;) {
@@ -14,16 +18,16 @@ static inline uint64_t unparted(const carom_patch *patch,
     return kept;
 }
 
-static inline int32_t beyond(float place, float low, float high, int32_t bit) {
+SIEVE_INLINE int32_t beyond(float place, float low, float high, int32_t bit) {
     return (-(place < low) & bit) | (-(place > high) & 2 * bit);
 }
 
-static inline float along(const carom_patch *patch, int vertex, const float axis[3]) {
+SIEVE_INLINE float along(const carom_patch *patch, int vertex, const float axis[3]) {
     return patch->places[0][vertex] * axis[0] + patch->places[1][vertex] * axis[1] +
            patch->places[2][vertex] * axis[2];
 }
 
-static uint64_t in_corridor(const carom_patch *patch, const carom_corridor *corridor) {
+SIEVE uint64_t in_corridor(const carom_patch *patch, const carom_corridor *corridor) {
     const float *low = corridor->low;
     const float *high = corridor->high;
     int32_t sides[CAROM_PATCH_VERTICES];
@@ -33,7 +37,7 @@ static uint64_t in_corridor(const carom_patch *patch, const carom_corridor *corr
     return unparted(patch, sides);
 }
 
-static uint64_t in_box(const carom_patch *patch, const float low[3], const float high[3]) {
+SIEVE uint64_t in_box(const carom_patch *patch, const float low[3], const float high[3]) {
     int32_t sides[CAROM_PATCH_VERTICES];
     for (int i = 0; i < CAROM_PATCH_VERTICES; i++)
         sides[i] = beyond(patch->places[0][i], low[0], high[0], 1) |
@@ -42,7 +46,9 @@ static uint64_t in_box(const carom_patch *patch, const float low[3], const float
     return unparted(patch, sides);
 }
 
+#include "shape/sieve_course.inc"
+
 const carom_sieve *carom_sieve_portable(void) {
-    static const carom_sieve sieve = {in_corridor, in_box};
+    static const carom_sieve sieve = {in_corridor, in_box, on_course};
     return &sieve;
 }

@@ -107,7 +107,7 @@ static double pass_leaf(void *context, const carom_placed *leaf, uint32_t part,
 }
 
 static void pass(passage *self, const carom_placed *shape) {
-    self->search = (carom_search){carom_convex_bounds(self->piece), self->delta, 1, false};
+    self->search = (carom_search){carom_convex_bounds(self->piece), self->delta, 1, false, NULL};
     carom_search_leaves(shape, &self->search, pass_leaf, self);
 }
 

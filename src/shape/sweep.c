@@ -91,7 +91,8 @@ static double sweep_leaf(void *context, const carom_placed *leaf, uint32_t part,
         if (carom_terrain_covers(leaf, middle, CAROM_OVERLAP_DEPTH, NULL))
             return carom_impact_offer(&self->best, carom_impact_inside(middle, part), limit);
     }
-    return carom_search_leaf(leaf, part, &(carom_search){shot->box, shot->delta, limit, false},
+    return carom_search_leaf(leaf, part,
+                             &(carom_search){shot->box, shot->delta, limit, false, &shot->piece},
                              sweep_piece, self);
 }
 
@@ -99,8 +100,8 @@ bool carom_sweep_cast(carom_shot *shot, const carom_placed *target, double limit
                       carom_impact *impact) {
     carom_placed near = carom_placed_from(target, shot->from);
     sweep self = {.shot = shot, .best = carom_no_impact()};
-    carom_search_leaves(&near, &(carom_search){shot->box, shot->delta, limit, false}, sweep_leaf,
-                        &self);
+    carom_search_leaves(&near, &(carom_search){shot->box, shot->delta, limit, false, NULL},
+                        sweep_leaf, &self);
     if (self.any_touched && !self.best.inside && carom_convex_in_join(&shot->piece, &near))
         self.best = carom_impact_inside(carom_convex_middle(&shot->piece), self.touched);
     return carom_impact_finish(self.best, target->shape, shot->from, shot->delta, impact);

@@ -241,8 +241,8 @@ void carom_terrain_stretches(const carom_placed *leaf, carom_vec point, carom_ve
                              double depth, carom_visit_stretch visit, void *context) {
     scan self = {leaf, .visit = report_stretches, .visit_stretch = visit, .context = context,
                  .leave = 1};
-    self.local =
-        carom_search_within(leaf, &(carom_search){{point, point}, delta, 1, false}, &self.stretch);
+    self.local = carom_search_within(leaf, &(carom_search){{point, point}, delta, 1, false, NULL},
+                                     &self.stretch);
     carom_mat inverse = carom_mat_inverse(&leaf->basis);
     carom_vec depths = local_depths(leaf, depth);
     carom_vec start = carom_mat_apply(&inverse, carom_sub(point, leaf->position));
