@@ -55,8 +55,8 @@ static double reach_plane(const carom_convex *a, carom_vec delta, const carom_co
         from = carom_add_scaled(from, delta, fraction);
         carom_vec path = carom_scale(delta, limit - fraction);
         const carom_mat *t = &b->axes;
-        if (passes_beside(a, from, path, t->x, t->y, front, room) |
-            passes_beside(a, from, path, t->y, t->z, front, room) |
+        if (passes_beside(a, from, path, t->x, t->y, front, room) ||
+            passes_beside(a, from, path, t->y, t->z, front, room) ||
             passes_beside(a, from, path, t->z, t->x, front, room))
             return INFINITY;
     }

@@ -172,6 +172,20 @@ TEST(no_join_or_seam_catches_a_sweep) {
     }
 }
 
+TEST(no_seam_of_a_turned_floor_catches_a_ray_that_starts_on_it) {
+    carom_shape *floors[] = {floor_of(FLOOR_COMPOUND, 0), floor_of(FLOOR_COMPOUND, 5e-5),
+                             floor_of(FLOOR_MESH, 0), floor_of(FLOOR_HEIGHTFIELD, 0)};
+    FOR_SEEDS(1000) {
+        test_rng rng = test_rng_from(seed);
+        carom_vec position = test_vec(&rng, PICK(&rng, 0, 9e6));
+        carom_placed floor = posed(floors[seed % 4], position, test_vec(&rng, 180), VEC(1, 1, 1));
+        carom_vec start = VEC(-3.5, 0, PICK(&rng, -3.5, -3.2));
+        carom_vec from = carom_add(position, carom_mat_apply(&floor.basis, start));
+        carom_vec along = carom_mat_apply(&floor.basis, VEC(9, 0, PICK(&rng, 0, 9, 2.3)));
+        assert_holds(!ray_hits(floor, from, along));
+    }
+}
+
 TEST(an_edge_higher_than_a_seam_stops_a_sweep) {
     carom_placed floor = at(floor_of(FLOOR_COMPOUND, 2e-4), VEC(0, 0, 0));
     carom_placed crate = at(box_of(0.8, 0.8, 0.8), VEC(-3.5, 0.4, -3.5));
@@ -281,6 +295,7 @@ int main(void) {
         SCENE(a_thin_shape_hits_an_edge_that_it_cuts_deeper_than_a_seam),
         SCENE(a_ray_meets_the_side_of_a_heightfield),
         SCENE(no_join_or_seam_catches_a_sweep),
+        SCENE(no_seam_of_a_turned_floor_catches_a_ray_that_starts_on_it),
         SCENE(an_edge_higher_than_a_seam_stops_a_sweep),
         SCENE(nothing_is_small_enough_to_drop_through_a_join),
         SCENE(a_flat_piece_that_starts_on_a_heightfield_hits_only_heading_down),
