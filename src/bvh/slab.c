@@ -37,7 +37,7 @@ static void draw_rulers(layout *l, const carom_sample *sample) {
                                {fine[cut], fine[third], fine[cut], fine[third]},
                                carom_float4_splat(INT16_MIN),
                                carom_float4_splat(INT16_MAX)};
-    const float with_strays = 1.25F;
+    const float with_strays = 1.5F;
     float length = size[l->along] * with_strays;
     l->keys = l->columns.ruler;
     for (int i = 1; i < 4; i += 2) {

@@ -137,7 +137,9 @@ static bool reserve(carom_world *world, change *c, bool alive) {
     bool leaves = carom_is(body, CAROM_IS_DYNAMIC) != dynamic ||
                   (carom_is(body, CAROM_IS_ROAMING) && def->collision.block);
     if (filed && carom_is(body, CAROM_IS_FILED) && !leaves) return true;
-    carom_index *home = world->indexes[dynamic ? CAROM_INDEX_DYNAMIC : CAROM_INDEX_STATIC];
+    // The next pass would move a roamer to its own index, so that is spared.
+    bool roams = dynamic && !def->collision.block && carom_actor_is_null(def->parent) && !carom_is_zero(def->velocity);
+    carom_index *home = world->indexes[roams ? CAROM_INDEX_ROAMING : dynamic ? CAROM_INDEX_DYNAMIC : CAROM_INDEX_STATIC];
     carom_bounds here = {c->placed.position, c->placed.position};
     if (filed && !carom_index_insert(home, c->slot, here)) {
         carom_free(&world->allocator, c->ignore);
@@ -145,6 +147,7 @@ static bool reserve(carom_world *world, change *c, bool alive) {
     }
     carom_broad_unfile(world, c->slot);
     carom_set_flag(carom_body_at(world, c->slot), CAROM_IS_FILED, filed);
+    carom_set_flag(carom_body_at(world, c->slot), CAROM_IS_ROAMING, filed && roams);
     return true;
 }
 

@@ -5,6 +5,7 @@
 
 /// A handle. All zero is no actor. A destroyed actor can be read through its handle until its
 /// CAROM_EVENT_GONE has been passed; after that every call treats the handle as stale.
+/// A new actor's `index` is a freed one, or the highest so far plus one, so it can index an array.
 typedef struct {
     uint32_t index, generation;
 } carom_actor;
