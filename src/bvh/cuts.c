@@ -41,6 +41,25 @@ carom_box carom_sample_extent(const carom_sample *sample) {
     return box;
 }
 
+carom_plane_cut carom_sample_halve(const carom_sample *sample) {
+    carom_plane_cut best = {0};
+    int32_t least = INT32_MAX;
+    for (size_t i = 0; i < sample->count; i++) {
+        carom_int4 below = {0}, reaching = {0};
+        for (size_t k = 0; k < sample->count; k++) {
+            below -= sample->boxes[k].min < sample->boxes[i].min;
+            reaching -= sample->boxes[k].max >= sample->boxes[i].min;
+        }
+        carom_int4 costs = below * below + reaching * reaching;
+        for (int axis = 0; axis < 3; axis++) {
+            if (costs[axis] >= least) continue;
+            least = costs[axis];
+            best = (carom_plane_cut){axis, carom_faces_on(sample->outlines[i], axis, 0)[0]};
+        }
+    }
+    return best;
+}
+
 void carom_cuts_choose(carom_cuts *cuts, const carom_sample *sample, int axis, float strips) {
     size_t wanted = (size_t)carom_clamp(strips + 0.5F, 1, CAROM_MOST_STRIPS);
     if (wanted > sample->count / SAMPLES_PER_STRIP) wanted = sample->count / SAMPLES_PER_STRIP;
@@ -52,7 +71,7 @@ void carom_cuts_choose(carom_cuts *cuts, const carom_sample *sample, int axis, f
     float low = faces[sample->count / wanted / 2];
     float high = faces[sample->count - 1 - sample->count / wanted / 2];
     float scale = (CAROM_CUT_CELLS - 1) / (high - low + CAROM_LEAST_EXTENT);
-    cuts->origin = (double[]){sample->origin.x, sample->origin.y, sample->origin.z}[axis];
+    cuts->origin = carom_along(&sample->origin, axis);
     cuts->ruler = (carom_ruler){carom_float4_splat(low), carom_float4_splat(scale),
                                 carom_float4_splat(0), carom_float4_splat(CAROM_CUT_CELLS - 1)};
     size_t filled = 0;

@@ -23,6 +23,11 @@ typedef struct {
 } carom_cuts;
 
 typedef struct {
+    int axis;
+    double at;
+} carom_plane_cut;
+
+typedef struct {
     size_t count;
     const carom_outline *outlines[CAROM_MOST_SAMPLES];
 
@@ -41,9 +46,23 @@ static inline size_t carom_sample_pick(const carom_sample *sample, size_t index,
     return (size_t)((((uint64_t)index << 16 | jitter) * total >> 16) / sample->count);
 }
 
+static inline double carom_along(const carom_vec *v, int axis) {
+    double value = 0;
+    memcpy(&value, (const char *)v + (size_t)axis * sizeof value, sizeof value);
+    return value;
+}
+
+/// The outline's low and high faces on an axis, from `origin`. Doubles are as exact far from it.
+static inline carom_double2 carom_faces_on(const carom_outline *outline, int axis, double origin) {
+    double reach = outline->half[axis] + fabsf(outline->drift[axis]);
+    return (carom_along(&outline->middle, axis) - origin) + (carom_double2){-reach, reach};
+}
+
 void carom_sample_weigh(carom_sample *sample);
 /// The box round the low corners of all but the outermost, which may be strays far from the rest.
 carom_box carom_sample_extent(const carom_sample *sample);
+/// The one cut that best halves the sample: the boxes that begin below it, and those that reach it.
+carom_plane_cut carom_sample_halve(const carom_sample *sample);
 /// Cuts the axis into about `strips` that hold as many boxes as each other.
 void carom_cuts_choose(carom_cuts *cuts, const carom_sample *sample, int axis, float strips);
 

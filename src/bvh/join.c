@@ -29,7 +29,7 @@ struct carom_join {
     const carom_outline_line *outlines;
     const uint32_t *items;
     carom_cuts cuts;
-    carom_slab_job job;
+    carom_join_job job;
 
     uint32_t threads;
     carom_slab slabs[]; ///< One for each thread.
@@ -71,14 +71,9 @@ typedef struct {
     uint32_t first, last;
 } slab_range;
 
-/// In doubles, which are as exact far from the origin.
 static inline slab_range slabs_of(const carom_cuts *cuts, const carom_outline *outline) {
-    double middle = 0;
-    memcpy(&middle, (const char *)&outline->middle + (size_t)cuts->axis * sizeof middle,
-           sizeof middle);
-    double reach = outline->half[cuts->axis] + fabsf(outline->drift[cuts->axis]);
-    carom_double2 faces = (middle - cuts->origin) + (carom_double2){-reach, reach};
-    carom_float2 near = __builtin_convertvector(faces, carom_float2);
+    carom_float2 near =
+        __builtin_convertvector(carom_faces_on(outline, cuts->axis, cuts->origin), carom_float2);
     carom_int4 cells =
         carom_ruler_read(&cuts->ruler, __builtin_shufflevector(near, near, 0, 1, 0, 1));
     return (slab_range){cuts->strip_of[(uint32_t)cells[0]], cuts->strip_of[(uint32_t)cells[1]]};
@@ -122,12 +117,13 @@ static bool gather(const carom_join *join, size_t run, size_t index, carom_slab 
     if (!CAROM_RESERVE(&join->allocator, &slab->members, count + starts[LONG_GROUP + 1]))
         return false;
     uint32_t *members = slab->members.items, base = (uint32_t)(run * RUN);
+    uint32_t earlier = CAROM_BEGINS_EARLIER(join->cuts.axis);
     uint32_t i = base + starts[index > 0 ? 2 * index - 1 : 0];
-    for (; i < base + starts[2 * index]; i++) members[count++] = i | CAROM_FROM_EARLIER_SLAB;
+    for (; i < base + starts[2 * index]; i++) members[count++] = i | earlier;
     for (; i < base + starts[2 * index + 2]; i++) members[count++] = i;
     for (i = base + starts[LONG_GROUP]; i < base + starts[LONG_GROUP + 1]; i++) {
         slab_range slabs = slabs_of(&join->cuts, &join->copies.items[i]);
-        members[count] = i | (slabs.first < index ? CAROM_FROM_EARLIER_SLAB : 0);
+        members[count] = i | (slabs.first < index ? earlier : 0);
         count += (slabs.first <= index) & (index <= slabs.last);
     }
     slab->members.count = count;
@@ -138,8 +134,8 @@ static void join_slabs(void *context, uint32_t worker, size_t begin, size_t end)
     carom_join *join = context;
     carom_slab *slab = &join->slabs[worker];
     // Room for a slab well above the mean, so that a steady crowd allocates nothing.
-    size_t total = join->copies.count, likely = 4 * total / join->cuts.strips;
-    bool whole = CAROM_RESERVE(&join->allocator, &slab->members, likely < total ? likely : total);
+    size_t total = join->copies.count, likely = 3 * total / join->cuts.strips;
+    bool whole = carom_slab_reserve(slab, &join->allocator, likely < total ? likely : total);
     for (size_t index = begin; whole && index < end; index++) {
         slab->members.count = 0;
         for (size_t run = 0; whole && run < join->runs.count; run++)
@@ -160,7 +156,7 @@ bool carom_join_run(carom_join *join, const carom_outline_line *outlines, const 
     join->runs.count = runs;
     join->outlines = outlines;
     join->items = items;
-    join->job = (carom_slab_job){&join->allocator, join->copies.items, visit, context};
+    join->job = (carom_join_job){&join->allocator, join->copies.items, visit, context};
     cut_slabs(join);
     carom_workers_run(join->workers, runs, 1, sort_runs, join);
     carom_workers_run(join->workers, join->cuts.strips, 1, join_slabs, join);

@@ -2,7 +2,7 @@
 // writes memory in order, so a box costs about the same in a crowd of any size.
 //
 // The crowd is cut into slabs that each fit in a processor's own cache, and those are shared
-// between threads. slab.h describes the rest.
+// between threads. slab.h and columns.h describe the rest.
 #pragma once
 #include "base/workers.h"
 #include "bvh/outline.h"

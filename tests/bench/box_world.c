@@ -24,6 +24,8 @@ static void spawn(box_world *w, uint32_t i, carom_vec position) {
     def.type = i < w->def.boxes.moving + w->def.boxes.resting ? CAROM_DYNAMIC : CAROM_STATIC;
     def.shape = w->shapes[0];
     def.position = position;
+    if (w->def.arenas)
+        def.position = carom_add_scaled(position, (carom_vec){i % 3, i / 3 % 3, i / 9 % 3}, 1e5);
     def.scale = w->scene->sizes[i];
     def.velocity = w->scene->velocities[i];
     def.collision = (carom_collision){.overlap = UINT64_MAX};

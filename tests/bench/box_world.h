@@ -7,6 +7,7 @@ typedef struct {
     boxes_def boxes;
     carom_world_def world;
     bool mixed;   ///< Spheres, capsules, turned boxes and hulls, from 1 cm to 1 km, for the boxes.
+    bool arenas;  ///< The boxes are dealt out to 27 copies of the cube, far apart.
     double churn; ///< The share of the movers that is destroyed and spawned again each tick.
 } box_world_def;
 

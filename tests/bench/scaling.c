@@ -66,6 +66,12 @@ BENCH(growth_line, "growth in one line") {
     grow(def);
 }
 
+BENCH(growth_arenas, "growth in 27 arenas, 100 km apart") {
+    box_world_def def = box_world_def_swarm(SMALLEST);
+    def.arenas = true;
+    grow(def);
+}
+
 BENCH(growth_churn, "growth with 5% destroyed and spawned each tick") {
     box_world_def def = box_world_def_swarm(SMALLEST);
     def.churn = 0.05;

@@ -17,6 +17,7 @@ typedef enum {
     RODS,
     FAR,
     HEAP,
+    CROSS,
     LAYOUTS
 } layout;
 
@@ -43,6 +44,11 @@ static carom_vec place(test_rng *rng, layout kind, uint32_t count) {
     case STRAYS: return test_below(rng, 4) ? at : test_vec(rng, pow(10, test_between(rng, 1, 7)));
     case FAR: return carom_add(at, (carom_vec){9e6, -9e6, 0});
     case HEAP: return test_below(rng, count) < 200 ? CAROM_VEC_ZERO : at;
+    case CROSS: {
+        double along = test_between(rng, -1, 1) * count / 3;
+        uint32_t axis = test_below(rng, 3);
+        return (carom_vec){axis == 0 ? along : 0, axis == 1 ? along : 0, axis == 2 ? along : 0};
+    }
     default: return at;
     }
 }
