@@ -226,8 +226,8 @@ static void compare(const carom_columns *room, const carom_join_job *job, uint32
         short8 limits = ~(short8)__builtin_shufflevector(halves, halves, 1, 0, 1, 0);
         uint32_t first = own + 1, left = ends[places[own].last_key] - first;
         for (;; first += WINDOW, left -= WINDOW) {
-            unsigned lanes = within(sections + first, limits) | within(sections + first + 4, limits)
-                                                                    << 4;
+            const carom_section *others = sections + first;
+            unsigned lanes = within(others, limits) | within(others + 4, limits) << 4;
             lanes &= (1U << (left < WINDOW ? left : WINDOW)) - 1;
             *next = (window){places[own].member, first, lanes};
             next += lanes != 0;

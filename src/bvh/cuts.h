@@ -52,10 +52,11 @@ static inline double carom_along(const carom_vec *v, int axis) {
     return value;
 }
 
-/// The outline's low and high faces on an axis, from `origin`. Doubles are as exact far from it.
+/// The outline's low and high faces on an axis, from `origin`. That is taken off last, so that cuts
+/// with different origins agree on the order of two faces.
 static inline carom_double2 carom_faces_on(const carom_outline *outline, int axis, double origin) {
     double reach = outline->half[axis] + fabsf(outline->drift[axis]);
-    return (carom_along(&outline->middle, axis) - origin) + (carom_double2){-reach, reach};
+    return (carom_along(&outline->middle, axis) + (carom_double2){-reach, reach}) - origin;
 }
 
 void carom_sample_weigh(carom_sample *sample);

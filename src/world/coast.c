@@ -141,6 +141,8 @@ static void refile(carom_world *world, const carom_slots *escaped) {
 
 bool carom_coast_begin(carom_world *world) {
     CAROM_ASSERT(world->unlinked.count == 0);
+    if (world->coasting.count + carom_index_count(world->indexes[CAROM_INDEX_ROAMING]) == 0)
+        return true;
     carom_workers_run(world->workers, world->awake.count, SET_OFFS_PER_SHARE, begin_share, world);
     sort_lists(world);
     for (uint32_t i = 0; i < world->threads; i++) {

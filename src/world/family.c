@@ -27,6 +27,7 @@ void carom_family_join(carom_world *world, uint32_t child, uint32_t parent) {
     if (next != CAROM_NO_SLOT) member(world, next)->previous_sibling = child;
     member(world, parent)->first_child = child;
     carom_body_at(world, parent)->flags |= CAROM_IS_PARENT;
+    carom_end_course(world, parent);
 }
 
 void carom_family_leave(carom_world *world, uint32_t child) {

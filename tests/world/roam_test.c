@@ -177,12 +177,36 @@ TEST(a_lone_roamer_finds_what_appears_in_its_way_at_any_tick) {
     carom_shape_release(def.shape);
 }
 
+TEST(a_child_given_to_a_steady_roamer_goes_with_it) {
+    carom_actor_def def = carom_actor_def_default();
+    assert_ok(carom_shape_sphere(NULL, 1, &def.shape, NULL));
+    def.collision = (carom_collision){.overlap = 1};
+    def.type = CAROM_DYNAMIC;
+    carom_world *world = NULL;
+    assert_ok(carom_world_create(NULL, &world, NULL));
+    carom_actor_def parent = def;
+    parent.velocity.x = 0.06;
+    assert_ok(carom_actor_spawn(world, &parent, &def.parent, NULL));
+    for (int tick = 0; tick < 60; tick++) assert_ok(carom_world_step(world, NULL));
+    // Disabled, it never wakes by itself.
+    def.enabled = false;
+    carom_actor child;
+    assert_ok(carom_actor_spawn(world, &def, &child, NULL));
+    for (int tick = 0; tick < 3; tick++) assert_ok(carom_world_step(world, NULL));
+    carom_actor_state seen;
+    assert_true(carom_actor_get_state(world, child, &seen));
+    assert_near(seen.transform.position.x, 0.063, 1e-9);
+    carom_world_destroy(world);
+    carom_shape_release(def.shape);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_join_and_links_give_the_same_events),
         cmocka_unit_test(a_join_on_several_threads_gives_the_same_events),
         cmocka_unit_test(a_step_that_ran_out_of_memory_gives_the_same_events_when_tried_again),
         cmocka_unit_test(a_lone_roamer_finds_what_appears_in_its_way_at_any_tick),
+        cmocka_unit_test(a_child_given_to_a_steady_roamer_goes_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
