@@ -57,7 +57,7 @@ void carom_join_destroy(carom_join *join) {
 static void cut_slabs(carom_join *join) {
     size_t count = join->copies.count;
     carom_sample sample;
-    sample.count = (size_t)carom_clamp((double)count / ITEMS_PER_SAMPLE, 1, CAROM_MOST_SAMPLES);
+    sample.count = (size_t)carom_least((double)count / ITEMS_PER_SAMPLE, CAROM_MOST_SAMPLES);
     for (size_t i = 0; i < sample.count; i++)
         sample.outlines[i] =
             &join->outlines[join->items[carom_sample_pick(&sample, i, count)]].outline;
@@ -145,6 +145,20 @@ static void join_slabs(void *context, uint32_t worker, size_t begin, size_t end)
     slab->out_of_memory |= !whole;
 }
 
+/// A small crowd is one slab.
+static bool join_whole(carom_join *join) {
+    carom_slab *slab = join->slabs;
+    size_t count = join->copies.count;
+    if (!carom_slab_reserve(slab, &join->allocator, count)) return false;
+    carom_outline *copies = join->copies.items;
+    const carom_outline_line *outlines = join->outlines;
+    const uint32_t *items = join->items;
+    for (size_t i = 0; i < count; i++) copies[i] = outlines[items[i]].outline;
+    for (uint32_t i = 0; i < count; i++) slab->members.items[i] = i;
+    slab->members.count = count;
+    return carom_slab_join(slab, &join->job, 0);
+}
+
 bool carom_join_run(carom_join *join, const carom_outline_line *outlines, const uint32_t *items,
                     size_t count, carom_visit_joined visit, void *context) {
     if (count < 2) return true;
@@ -157,6 +171,7 @@ bool carom_join_run(carom_join *join, const carom_outline_line *outlines, const 
     join->outlines = outlines;
     join->items = items;
     join->job = (carom_join_job){&join->allocator, join->copies.items, visit, context};
+    if (count < 2 * (size_t)SMALLEST_SLAB) return join_whole(join);
     cut_slabs(join);
     carom_workers_run(join->workers, runs, 1, sort_runs, join);
     carom_workers_run(join->workers, join->cuts.strips, 1, join_slabs, join);

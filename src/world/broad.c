@@ -9,12 +9,14 @@ static const double TICKS_AHEAD = 12;
 /// A fast actor looks ahead no farther than this many times its own size.
 static const double SIZES_AHEAD = 2;
 
-/// How many times as far a roamer looks, by how many fat boxes in a row met nothing to test.
-static const double STRETCHES[] = {1, 1, 2.5, 6};
+/// How many times as far a roamer looks, by how many fat boxes in a row met nothing to test. Its
+/// pairs are the cheapest to test, so it always looks a little farther.
+static const double STRETCHES[] = {1.4, 1.4, 3, 6};
 
 static double stretch(const carom_world *world, carom_body *body) {
+    if (!carom_is(body, CAROM_IS_ROAMING)) return 1;
     // Larger boxes would slow the searches of the roamers' tree, if it is in use.
-    bool lonely = carom_is(body, CAROM_IS_ROAMING | CAROM_IS_MOVING) && !world->roamers_in_tree;
+    bool lonely = carom_is(body, CAROM_IS_MOVING) && !world->roamers_in_tree;
     for (size_t i = 0; lonely && world->chases.count > 0 && i < body->links.count; i++)
         lonely = !carom_couple_of(world, &body->links.items[i])->chase;
     if (!lonely)
