@@ -90,9 +90,9 @@ bool carom_ray_cast(carom_shot *shot, const carom_placed *target, double limit,
 bool carom_sweep_cast(carom_shot *shot, const carom_placed *target, double limit,
                       carom_impact *impact);
 
-// A ray of some length against the triangles of a leaf. The impact is relative to the ray's start.
-/// The mesh is at `position` from there, whatever the leaf says.
-bool carom_ray_at_mesh(carom_shot *shot, const carom_placed *leaf, carom_vec position, double limit,
-                       carom_impact *impact);
+// A ray of some length against the triangles of a leaf. In the space that the leaf is placed in,
+// and the impact given in, the ray starts at `start`, or else at the origin.
+bool carom_ray_at_mesh(carom_shot *shot, const carom_placed *leaf, const carom_vec *start,
+                       double limit, carom_impact *impact);
 bool carom_ray_at_terrain(carom_shot *shot, const carom_placed *leaf, double limit,
                           carom_impact *impact);

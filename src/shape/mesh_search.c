@@ -44,7 +44,6 @@ static carom_course course_of(const mesh_visitor *visitor, const carom_search *s
 }
 
 static double visit_triangles(mesh_visitor *visitor, const carom_patch *patch, uint64_t chosen) {
-    carom_convex piece = {CAROM_CORE_TRIANGLE, .part = visitor->part};
     uint64_t first = 0;
     if (visitor->coursed && chosen)
         first =
@@ -53,9 +52,10 @@ static double visit_triangles(mesh_visitor *visitor, const carom_patch *patch, u
         int i = __builtin_ctzll(chosen & first ? chosen & first : chosen);
         chosen ^= UINT64_C(1) << i;
         carom_mat corners = carom_patch_corners(visitor->mesh, patch, i);
-        piece.axes = visitor->mapped ? carom_placed_corners(visitor->leaf, &corners)
-                                     : carom_corners_moved(&corners, visitor->leaf->position);
-        piece.triangle = patch->triangles[i];
+        corners = visitor->mapped ? carom_placed_corners(visitor->leaf, &corners)
+                                  : carom_corners_moved(&corners, visitor->leaf->position);
+        carom_convex piece = {CAROM_CORE_TRIANGLE, 0, CAROM_VEC_ZERO, corners, NULL, visitor->part,
+                              patch->triangles[i]};
         visitor->local.limit = visitor->visit(visitor->context, &piece, visitor->local.limit);
     }
     return visitor->local.limit;
@@ -108,23 +108,24 @@ double carom_mesh_pieces(const carom_placed *leaf, uint32_t part, const carom_se
     visitor.context = context;
     visitor.count = 0;
     visitor.mapped = !carom_is_identity(&leaf->basis);
-    carom_search local = visitor.local = carom_search_within(leaf, search, &visitor.stretch);
+    visitor.local = carom_search_within(leaf, search, &visitor.stretch);
+    const carom_search *local = &visitor.local;
     visitor.coursed = search->piece != NULL;
     if (visitor.coursed) visitor.course = course_of(&visitor, search);
-    carom_vec half = carom_scale(carom_bounds_size(local.box), 0.5);
-    carom_vec path = carom_scale(local.delta, carom_least(local.limit, CAROM_EVERYWHERE));
+    carom_vec half = carom_scale(carom_bounds_size(local->box), 0.5);
+    carom_vec path = carom_scale(local->delta, carom_least(local->limit, CAROM_EVERYWHERE));
     // Nearest first is a chain of waits on memory, which pays only on a path longer than the box.
-    if (!local.nearest && carom_largest(path) <= 2 * carom_largest(half)) {
-        if (carom_tree_query(leaf->shape->tree, carom_bounds_swept(local.box, path), queue_patch,
+    if (!local->nearest && carom_largest(path) <= 2 * carom_largest(half)) {
+        if (carom_tree_query(leaf->shape->tree, carom_bounds_swept(local->box, path), queue_patch,
                              &visitor))
             visit_batch(&visitor);
         return visitor.local.limit;
     }
-    if (!local.nearest) {
+    if (!local->nearest) {
         carom_vec across[2];
         carom_axes_across(path, carom_length(path), across);
         visitor.corridor =
-            carom_corridor_of(visitor.mesh, carom_bounds_center(local.box), half, across);
+            carom_corridor_of(visitor.mesh, carom_bounds_center(local->box), half, across);
     }
-    return carom_search_tree(leaf->shape->tree, &local, visitor.stretch, visit_patch, &visitor);
+    return carom_search_tree(leaf->shape->tree, local, visitor.stretch, visit_patch, &visitor);
 }

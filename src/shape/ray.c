@@ -101,7 +101,7 @@ static double cast_at_leaf(void *context, const carom_placed *leaf, uint32_t par
     if (carom_square(self->shot->delta) < DBL_MIN) return limit;
     carom_impact found;
     bool hit = leaf->shape->info.kind == CAROM_SHAPE_MESH
-                   ? carom_ray_at_mesh(self->shot, leaf, leaf->position, limit, &found)
+                   ? carom_ray_at_mesh(self->shot, leaf, &CAROM_VEC_ZERO, limit, &found)
                    : carom_ray_at_terrain(self->shot, leaf, limit, &found);
     found.part = part;
     return hit ? carom_impact_offer(&self->best, found, limit) : limit;
@@ -125,9 +125,6 @@ bool carom_ray_cast(carom_shot *shot, const carom_placed *target, double limit,
     if (target->shape->info.kind != CAROM_SHAPE_MESH)
         return cast_at_leaves(shot, target, limit, impact);
     // A lone mesh has no inside and no parts to choose between.
-    if (carom_square(shot->delta) < DBL_MIN ||
-        !carom_ray_at_mesh(shot, target, carom_sub(target->position, shot->from), limit, impact))
-        return false;
-    impact->point = carom_add(impact->point, shot->from);
-    return true;
+    return carom_square(shot->delta) >= DBL_MIN &&
+           carom_ray_at_mesh(shot, target, &shot->from, limit, impact);
 }

@@ -116,13 +116,14 @@ static inline double offer(first_met *first, const sight *view, const carom_mat 
     return fraction;
 }
 
-static inline void describe(const first_met *first, carom_vec delta, carom_impact *impact) {
+static inline void describe(const first_met *first, carom_vec start, carom_vec delta,
+                            carom_impact *impact) {
     carom_vec normal = carom_normalized(carom_triangle_normal(&first->corners));
     normal = carom_add(carom_times_sign(normal, -carom_dot(normal, delta)), CAROM_VEC_ZERO);
     carom_vec point = carom_scale(delta, first->fraction);
     point = carom_add_scaled(point, normal, carom_dot(carom_sub(first->corners.x, point), normal));
-    *impact =
-        (carom_impact){first->fraction, point, normal, CAROM_NO_INDEX, first->triangle, false};
+    *impact = (carom_impact){first->fraction, carom_add(start, point), normal,
+                             CAROM_NO_INDEX,  first->triangle,         false};
 }
 
 typedef struct {
@@ -155,13 +156,13 @@ static double cast_at_patch(void *context, uint32_t item, double limit) {
     return limit;
 }
 
-bool carom_ray_at_mesh(carom_shot *shot, const carom_placed *leaf, carom_vec position, double limit,
-                       carom_impact *impact) {
+bool carom_ray_at_mesh(carom_shot *shot, const carom_placed *leaf, const carom_vec *start,
+                       double limit, carom_impact *impact) {
     mesh_ray self;
     sight *view = &self.view;
     view->shot = shot;
     view->inverse = NULL;
-    view->from = carom_negate(position);
+    view->from = carom_sub(*start, leaf->position);
     view->delta = shot->delta;
     view->unit = 1;
     view->solid = false;
@@ -176,17 +177,17 @@ bool carom_ray_at_mesh(carom_shot *shot, const carom_placed *leaf, carom_vec pos
     self.mesh = &leaf->shape->mesh;
     self.aimed = false;
     self.first.fraction = INFINITY;
-    carom_bounds start =
+    carom_bounds box =
         carom_bounds_grown((carom_bounds){view->from, view->from}, CAROM_NOISE * view->unit);
-    carom_tree_cast(leaf->shape->tree, &start, &view->delta, limit, cast_at_patch, &self);
+    carom_tree_cast(leaf->shape->tree, &box, &view->delta, limit, cast_at_patch, &self);
     if (self.first.fraction == INFINITY) return false;
     if (view->inverse) {
         // From the mesh's own corners again, so that a level floor stays exactly level.
         carom_mat corners = carom_mesh_corners(self.mesh, self.first.triangle);
-        carom_placed near = {leaf->shape, position, leaf->basis};
+        carom_placed near = carom_placed_from(leaf, *start);
         self.first.corners = carom_placed_corners(&near, &corners);
     }
-    describe(&self.first, shot->delta, impact);
+    describe(&self.first, *start, shot->delta, impact);
     return true;
 }
 
@@ -210,6 +211,6 @@ bool carom_ray_at_terrain(carom_shot *shot, const carom_placed *leaf, double lim
                          &(carom_search){start, shot->delta, limit, false, NULL}, cast_at_piece,
                          &self);
     if (self.first.fraction == INFINITY) return false;
-    describe(&self.first, shot->delta, impact);
+    describe(&self.first, CAROM_VEC_ZERO, shot->delta, impact);
     return true;
 }

@@ -13,28 +13,33 @@ typedef struct {
     bool out_of_memory;
 } caster;
 
+static bool comes_first(const carom_world *world, double fraction, carom_actor actor,
+                        const carom_hit *other) {
+    if (fraction != other->fraction) return fraction < other->fraction;
+    return carom_actor_id(world, actor) < carom_actor_id(world, other->actor);
+}
+
 static bool is_nearer(const void *world, const void *first, const void *second) {
-    const carom_hit *a = first;
-    const carom_hit *b = second;
-    if (a->fraction != b->fraction) return a->fraction < b->fraction;
-    return carom_actor_id(world, a->actor) < carom_actor_id(world, b->actor);
+    const carom_hit *hit = first;
+    return comes_first(world, hit->fraction, hit->actor, second);
 }
 
 static void keep_hit(caster *c, uint32_t slot, const carom_impact *impact, double length) {
     carom_world *world = c->world;
+    carom_actor actor = carom_handle_at(world, slot);
     double fraction = impact->fraction + 0.0; // Never -0.
-    carom_hit hit = {carom_handle_at(world, slot),
-                     impact->point,
-                     impact->normal,
-                     fraction * length,
-                     fraction,
-                     impact->part,
-                     impact->triangle,
-                     impact->inside};
-    if (c->cast->all || world->found_hits.count == 0)
-        c->out_of_memory |= !CAROM_APPEND(&world->allocator, &world->found_hits, hit);
-    else if (is_nearer(world, &hit, world->found_hits.items))
-        world->found_hits.items[0] = hit;
+    size_t at = c->cast->all ? world->found_hits.count : 0;
+    if (at < world->found_hits.count &&
+        !comes_first(world, fraction, actor, world->found_hits.items))
+        return;
+    if (!CAROM_RESERVE(&world->allocator, &world->found_hits, at + 1)) {
+        c->out_of_memory = true;
+        return;
+    }
+    world->found_hits.items[at] =
+        (carom_hit){actor,    impact->point, impact->normal,   fraction * length,
+                    fraction, impact->part,  impact->triangle, impact->inside};
+    world->found_hits.count = at + 1;
 }
 
 /// A one-way actor stops only a cast that comes from its side, and starts clear of it.
