@@ -116,10 +116,30 @@ static bool is_filed(const carom_actor_def *def) {
     return def->enabled && def->shape;
 }
 
+/// Puts the actor in the index that it now belongs in, or in none. False when out of memory.
+static bool refile(carom_world *world, const change *c, bool filed) {
+    const carom_actor_def *def = &c->def;
+    carom_body *body = carom_body_at(world, c->slot);
+    bool dynamic = def->type == CAROM_DYNAMIC;
+    // A cast that sees only blockers does not search the roamers.
+    bool leaves = carom_is(body, CAROM_IS_DYNAMIC) != dynamic ||
+                  (carom_is(body, CAROM_IS_ROAMING) && def->collision.block);
+    if (filed && carom_is(body, CAROM_IS_FILED) && !leaves) return true;
+    // The next pass would move a roamer to its own index, so that is spared.
+    bool roams = dynamic && !def->collision.block && carom_actor_is_null(def->parent) &&
+                 !carom_is_zero(def->velocity);
+    int home = roams ? CAROM_INDEX_ROAMING : dynamic ? CAROM_INDEX_DYNAMIC : CAROM_INDEX_STATIC;
+    carom_bounds here = {c->placed.position, c->placed.position};
+    if (filed && !carom_index_insert(world->indexes[home], c->slot, here)) return false;
+    carom_broad_unfile(world, c->slot);
+    carom_set_flag(body, CAROM_IS_FILED, filed);
+    carom_set_flag(body, CAROM_IS_ROAMING, filed && roams);
+    return true;
+}
+
 /// Does all that can fail. The last step files the actor, and so commits it to the change.
 static bool reserve(carom_world *world, change *c, bool alive) {
     const carom_actor_def *def = &c->def;
-    const carom_body *body = carom_body_at(world, c->slot);
     if (needs_extras(world, def) && !carom_slot_extras(world, c->slot)) return false;
     if (carom_body_of(world, def->parent) && !carom_slot_extras(world, def->parent.index))
         return false;
@@ -131,24 +151,9 @@ static bool reserve(carom_world *world, change *c, bool alive) {
         if (!c->ignore) return false;
         memcpy(c->ignore, def->ignore.items, def->ignore.count * sizeof *c->ignore);
     }
-    bool dynamic = def->type == CAROM_DYNAMIC;
-    bool filed = alive && is_filed(def);
-    // A cast that sees only blockers does not search the roamers.
-    bool leaves = carom_is(body, CAROM_IS_DYNAMIC) != dynamic ||
-                  (carom_is(body, CAROM_IS_ROAMING) && def->collision.block);
-    if (filed && carom_is(body, CAROM_IS_FILED) && !leaves) return true;
-    // The next pass would move a roamer to its own index, so that is spared.
-    bool roams = dynamic && !def->collision.block && carom_actor_is_null(def->parent) && !carom_is_zero(def->velocity);
-    carom_index *home = world->indexes[roams ? CAROM_INDEX_ROAMING : dynamic ? CAROM_INDEX_DYNAMIC : CAROM_INDEX_STATIC];
-    carom_bounds here = {c->placed.position, c->placed.position};
-    if (filed && !carom_index_insert(home, c->slot, here)) {
-        carom_free(&world->allocator, c->ignore);
-        return false;
-    }
-    carom_broad_unfile(world, c->slot);
-    carom_set_flag(carom_body_at(world, c->slot), CAROM_IS_FILED, filed);
-    carom_set_flag(carom_body_at(world, c->slot), CAROM_IS_ROAMING, filed && roams);
-    return true;
+    if (refile(world, c, alive && is_filed(def))) return true;
+    carom_free(&world->allocator, c->ignore);
+    return false;
 }
 
 static void write_lifetime(carom_world *world, const change *c, carom_extras *extras) {
