@@ -1,6 +1,8 @@
 #include "host/state.h"
 #include <string.h>
 
+enum { LEAST_ENGINE_GARBAGE = 32 << 20 }; ///< Bytes that are worth a collection.
+
 static const char advice[] = "--memory-limit MIB changes that";
 
 static size_t engine_mebibytes(const carom_run_def *def) {
@@ -29,8 +31,11 @@ static size_t next_mark(size_t used, size_t limit) {
 static void set_marks(carom_run *run) {
     carom_run_memory *memory = &run->memory;
     memory->heap_mark = next_mark(run->heap.used, run->heap.limit);
-    memory->budget_mark =
-        next_mark(carom_budget_used(memory->budget), engine_mebibytes(&run->def) << 20);
+    // Lua cannot see how much a shape or a world holds, so it is also made to collect whenever
+    // their memory has about doubled.
+    size_t used = carom_budget_used(memory->budget), doubled = 2 * used + LEAST_ENGINE_GARBAGE;
+    size_t mark = next_mark(used, engine_mebibytes(&run->def) << 20);
+    memory->budget_mark = mark < doubled ? mark : doubled;
 }
 
 bool carom_memory_limit(carom_run *run) {

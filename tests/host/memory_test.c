@@ -42,6 +42,20 @@ TEST(garbage_leaves_room_for_a_long_string) {
             "local function hill() return shape.heightfield { heights = rows, size = { 9, 1, 9 } " \
             "} end "
 
+TEST(dropped_shapes_do_not_pile_up_far_below_the_limit) {
+    // 1,000 of them would take 80 MB, and too little of Lua's memory to make it collect.
+    save("a.lua", "%s%s", HILL,
+         "local made, count = setmetatable({}, { __mode = 'k' }), 0 "
+         "for _ = 1, 1000 do made[hill()] = true end "
+         "for _ in pairs(made) do count = count + 1 end print(count < 500)");
+    assert_prints("carom a.lua --headless --ticks 1", "true\n");
+}
+
+TEST(a_script_counts_only_its_own_memory) {
+    save("a.lua", "local kib = collectgarbage 'count' print(kib > 10 and kib < 500)");
+    assert_prints("carom a.lua --headless --ticks 1", "true\n");
+}
+
 TEST(runaway_shapes_and_worlds_end_in_an_error_that_names_the_limit) {
     static const char *const hogs[] = {
         "local all = {} while true do all[#all + 1] = hill() end",
@@ -132,6 +146,8 @@ int main(void) {
         IN_SCRATCH(runaway_memory_ends_in_an_error_that_names_the_line_and_the_limit),
         IN_SCRATCH(garbage_does_not_count_and_a_memory_error_can_be_caught),
         IN_SCRATCH(garbage_leaves_room_for_a_long_string),
+        IN_SCRATCH(dropped_shapes_do_not_pile_up_far_below_the_limit),
+        IN_SCRATCH(a_script_counts_only_its_own_memory),
         IN_SCRATCH(runaway_shapes_and_worlds_end_in_an_error_that_names_the_limit),
         IN_SCRATCH(a_heap_of_actors_with_too_many_pairs_fails_its_tick),
         IN_SCRATCH(shapes_and_worlds_that_were_dropped_do_not_count),

@@ -12,6 +12,8 @@ typedef union {
 // Lua's stack cannot be read while it is being moved, and no stack is as large as this.
 static const size_t beyond_any_stack = (size_t)(LUAI_MAXSTACK + 1000) * 2 * sizeof(lua_Number);
 
+enum { MOST_BALLAST = 1 << 20 };
+
 #ifdef CAROM_SANITIZED
 static const size_t largest_small = 0; // A sanitizer cannot see into a slab.
 #else
@@ -109,14 +111,30 @@ static int measure_layout(lua_State *L) {
     return 0;
 }
 
+/// Lua collects whenever its memory has doubled, which for a small script is all the time. A block
+/// that it counts, and that nobody touches or is charged for, puts each collection off by its size.
+static int add_ballast(lua_State *L) {
+    carom_heap *heap = carom_heap_of(L);
+    size_t size = heap->limit / 64 < MOST_BALLAST ? heap->limit / 64 : MOST_BALLAST;
+    lua_newuserdatauv(L, size, 0);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, heap);
+    heap->ballast = size;
+    heap->used -= size;
+    return 0;
+}
+
+static bool attempt(lua_State *L, lua_CFunction function) {
+    lua_pushcfunction(L, function);
+    return lua_pcall(L, 0, 0, 0) == LUA_OK;
+}
+
 lua_State *carom_heap_new_state(carom_heap *heap) {
     lua_State *L = lua_newstate(resize, heap);
     if (!L) {
         carom_slabs_free(&heap->slabs);
         return NULL;
     }
-    lua_pushcfunction(L, measure_layout);
-    if (lua_pcall(L, 0, 0, 0) == LUA_OK) return L;
+    if (attempt(L, measure_layout) && attempt(L, add_ballast)) return L;
     carom_heap_close_state(L);
     return NULL;
 }
@@ -124,6 +142,7 @@ lua_State *carom_heap_new_state(carom_heap *heap) {
 void carom_heap_close_state(lua_State *L) {
     carom_heap *heap = carom_heap_of(L);
     heap->refusing = NULL;
+    heap->used += heap->ballast;
     lua_close(L);
     carom_slabs_free(&heap->slabs);
 }

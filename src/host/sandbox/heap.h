@@ -13,6 +13,7 @@
 /// Zero it, then set `limit`.
 typedef struct {
     size_t used, limit; ///< Bytes.
+    size_t ballast;     ///< Bytes that Lua counts and `used` does not.
     /// Told when a request is over the limit, if the Lua stack is fit to be read at that moment.
     void (*refusing)(void *context);
     void *context;

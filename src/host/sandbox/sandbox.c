@@ -1,6 +1,8 @@
 #include "host/sandbox/sandbox.h"
+#include "host/sandbox/heap.h"
 #include "script/args.h"
 #include <lualib.h>
+#include <string.h>
 
 void carom_sandbox_wrap(lua_State *L, const char *library, const char *name,
                         lua_CFunction wrapper) {
@@ -41,6 +43,14 @@ static int set_metatable_without_gc(lua_State *L) {
         lua_pop(L, 1);
     }
     return carom_sandbox_original(L);
+}
+
+static int count_without_ballast(lua_State *L) {
+    bool counting = strcmp(luaL_optstring(L, 1, ""), "count") == 0;
+    int results = carom_sandbox_original(L);
+    if (counting && lua_isnumber(L, -1))
+        lua_pushnumber(L, lua_tonumber(L, -1) - (double)carom_heap_of(L)->ballast / 1024);
+    return results;
 }
 
 static int open_traceback_alone(lua_State *L) {
@@ -100,6 +110,7 @@ void carom_sandbox_open(lua_State *L, int64_t seed, bool unsafe) {
         luaL_openlibs(L);
     else
         open_confined(L);
+    carom_sandbox_wrap(L, "_G", "collectgarbage", count_without_ballast);
     carom_sandbox_open_next(L);
     carom_sandbox_open_sort(L);
     carom_sandbox_open_text(L);
