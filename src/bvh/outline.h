@@ -86,3 +86,30 @@ static inline bool carom_outlines_stay(const carom_outline *a, const carom_outli
     bool inside = carom_on_every_axis(depth - drift > a->shell + b->shell);
     return meet == inside;
 }
+
+static inline float carom_greatest_of_three(carom_float4 v) {
+    v = carom_float4_most(v, __builtin_shufflevector(v, v, 1, 2, 0, 3));
+    return carom_float4_most(v, __builtin_shufflevector(v, v, 1, 2, 0, 3))[0];
+}
+
+/// For how many passes in a row `carom_outlines_stay` is sure to be true of `a`, which keeps its
+/// travel, and `b`, which is still. That counts this pass, and is at most `most`.
+static inline uint32_t carom_outlines_stay_for(const carom_outline *a, const carom_outline *b,
+                                               uint32_t most) {
+    const float spare = 1 + 0x1p-5F; // Covers the rounding in CAROM_MOST_ADVANCES of travel.
+    carom_float4 drift = CAROM_OUTLINE(a, drift), size = carom_float4_abs(drift);
+    carom_int4 backward = (carom_int4)drift & INT32_MIN;
+    carom_float4 ahead =
+        (carom_float4)((carom_int4)carom_float4_between(&b->middle, &a->middle) ^ backward);
+    carom_float4 half = CAROM_OUTLINE(a, half) + CAROM_OUTLINE(b, half);
+    carom_float4 outer = half + size * spare, inner = half - size * spare - (a->shell + b->shell);
+    carom_float4 rate = 0.5F / carom_float4_most(size, carom_float4_splat(1e-30F));
+
+    // In passes from now: when they may first and last touch, and when they may cease to be inside.
+    float enter = carom_greatest_of_three((ahead - outer) * rate);
+    float leave = -carom_greatest_of_three((-ahead - outer) * rate);
+    float emerge = -carom_greatest_of_three((-ahead - inner) * rate);
+    bool inside = carom_on_every_axis(carom_float4_abs(ahead) < inner);
+    float doubt = inside ? emerge : (enter > leave) | (leave < 0) ? INFINITY : enter;
+    return (uint32_t)(carom_clamp(doubt, -1, most - 1.0) + 1) & -(uint32_t)(doubt > 0);
+}

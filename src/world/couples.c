@@ -72,24 +72,25 @@ static void append(carom_links *links, uint32_t other, uint32_t number, unsigned
         (carom_link){other, number & COUPLE_MASK, side & 1U, response & 3U};
 }
 
-static void set_chased(carom_world *world, carom_couple *couple, bool chased) {
-    if (chased == (couple->chase > 0)) return;
+static void end_chase(carom_world *world, carom_couple *couple) {
+    if (!couple->chase) return;
     carom_chase *chases = world->chases.items;
-    if (chased) {
-        chases[world->chases.count++] = (carom_chase){{couple->slots[0], couple->slots[1]},
-                                                      (uint32_t)(couple - world->couples.items)};
-        couple->chase = (uint32_t)world->chases.count;
-        return;
-    }
     carom_chase last = chases[couple->chase - 1] = chases[--world->chases.count];
     world->couples.items[last.couple].chase = couple->chase;
     couple->chase = 0;
 }
 
 void carom_couple_chase_if_due(carom_world *world, carom_couple *couple, carom_response response) {
-    uint32_t one = carom_body_at(world, couple->slots[0])->flags ^
-                   carom_body_at(world, couple->slots[1])->flags;
-    set_chased(world, couple, response == CAROM_OVERLAP && (one & CAROM_IS_ROAMING));
+    bool first = carom_is(carom_body_at(world, couple->slots[0]), CAROM_IS_ROAMING);
+    bool second = carom_is(carom_body_at(world, couple->slots[1]), CAROM_IS_ROAMING);
+    if (response != CAROM_OVERLAP || first == second) {
+        end_chase(world, couple);
+        return;
+    }
+    if (!couple->chase) couple->chase = (uint32_t)++world->chases.count;
+    world->chases.items[couple->chase - 1] =
+        (carom_chase){couple->slots[second], couple->slots[first],
+                      (uint32_t)(couple - world->couples.items), (uint32_t)world->tick};
 }
 
 static bool add_free_couple(carom_world *world) {
@@ -136,7 +137,7 @@ static void remove_link(carom_world *world, uint32_t slot, uint32_t place) {
 }
 
 void carom_couple_remove(carom_world *world, uint32_t number) {
-    set_chased(world, &world->couples.items[number], false);
+    end_chase(world, &world->couples.items[number]);
     carom_couple couple = world->couples.items[number];
     remove_link(world, couple.slots[0], couple.places[0]);
     remove_link(world, couple.slots[1], couple.places[1]);

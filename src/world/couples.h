@@ -9,7 +9,7 @@ static inline carom_couple *carom_couple_of(const carom_world *world, const caro
 
 /// Returns its number; or CAROM_NO_COUPLE, with nothing changed, when out of memory.
 uint32_t carom_couple_add(carom_world *world, uint32_t a, uint32_t b, carom_response response);
-/// Lists the couple in `chases`, or drops it. A new couple is not listed.
+/// Lists the couple in `chases`, due at once, or drops it. A new couple is not listed.
 void carom_couple_chase_if_due(carom_world *world, carom_couple *couple, carom_response response);
 /// The last link of each actor takes the place of the one removed.
 void carom_couple_remove(carom_world *world, uint32_t number);

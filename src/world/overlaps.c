@@ -1,51 +1,15 @@
 #include "world/overlaps.h"
 #include "base/aligned.h"
 #include "world/broad.h"
+#include "world/chase.h"
 #include "world/couples.h"
 #include "world/joined.h"
 #include "world/watch.h"
 
 enum {
     ACTORS_PER_SHARE = 256,
-    COUPLES_PER_SHARE = 2048,
     BATCH = 512, ///< Couples that are sifted together.
 };
-
-static void follow_couple(const carom_world *world, carom_scratch *scratch, uint32_t number) {
-    carom_watch w = carom_watch_couple(world, scratch, number);
-    carom_watch_follow(&w);
-}
-
-static void follow_couples(const carom_world *world, carom_scratch *scratch,
-                           const uint32_t *numbers, size_t count) {
-    const size_t ahead = 6;
-    for (size_t i = 0; i < count + ahead; i++) {
-        for (int side = 0; i < count && side < 2; side++)
-            carom_fetch(carom_body_at(world, world->couples.items[numbers[i]].slots[side]),
-                        sizeof(carom_body));
-        if (i >= ahead) follow_couple(world, scratch, numbers[i - ahead]);
-    }
-}
-
-static void chase_share(void *context, uint32_t worker, size_t begin, size_t end) {
-    const carom_world *world = context;
-    const carom_chase *chases = world->chases.items;
-    const carom_outline_line *outlines = world->outlines;
-    const size_t ahead = 32;
-    for (size_t first = begin; first < end; first += BATCH) {
-        uint32_t doubts[BATCH];
-        size_t count = 0, last = end - first < BATCH ? end : first + BATCH;
-        size_t lead = last + ahead <= world->chases.count ? ahead : 0;
-        for (size_t i = first; i < last; i++) {
-            __builtin_prefetch(&outlines[chases[i + lead].slots[0]]);
-            __builtin_prefetch(&outlines[chases[i + lead].slots[1]]);
-            doubts[count] = chases[i].couple;
-            count += !carom_outlines_stay(&outlines[chases[i].slots[0]].outline,
-                                          &outlines[chases[i].slots[1]].outline);
-        }
-        follow_couples(world, &world->scratch[worker], doubts, count);
-    }
-}
 
 typedef struct {
     uint32_t slot;
@@ -70,18 +34,15 @@ static void sift_links(const carom_world *world, carom_scratch *scratch, own_lin
         carom_fetch(carom_couple_of(world, &links[i].link), 1);
         carom_fetch(carom_body_at(world, links[i].link.other), sizeof(carom_body));
     }
-    uint32_t numbers[BATCH];
-    count = 0;
     for (size_t i = 0; i < doubts; i++) {
         const carom_body *other = carom_body_at(world, links[i].link.other);
-        // A roamer's pairs are chases, in a tick. When both move, the pair is the lower id's.
-        bool theirs = carom_is(other, CAROM_IS_ROAMING)
-                          ? !manual
-                          : links[i].link.side && carom_is(other, CAROM_IS_MOVING);
-        numbers[count] = links[i].link.couple;
-        count += !theirs;
+        // When both move, and neither roams, the pair is the lower id's.
+        bool theirs = links[i].link.side &&
+                      (other->flags & (CAROM_IS_MOVING | CAROM_IS_ROAMING)) == CAROM_IS_MOVING;
+        if (theirs) continue;
+        carom_watch w = carom_watch_couple(world, scratch, links[i].link.couple);
+        carom_watch_follow(&w);
     }
-    follow_couples(world, scratch, numbers, count);
 }
 
 static void walk_share(void *context, uint32_t worker, size_t begin, size_t end) {
@@ -124,8 +85,7 @@ bool carom_overlaps_follow(carom_world *world) {
     if (!world->pass.manual) {
         outline_paths(world);
         if (!carom_join_roamers(world)) return false;
-        carom_workers_run(world->workers, world->chases.count, COUPLES_PER_SHARE, chase_share,
-                          world);
+        carom_chases_follow(world);
     }
     carom_workers_run(world->workers, world->moving.count, ACTORS_PER_SHARE, walk_share, world);
     return carom_scratch_recover(world);

@@ -15,10 +15,11 @@ typedef struct {
     bool told;          ///< The last event read for the pair was a begin.
 } carom_couple;
 
-/// A couple that overlaps when it meets, of which just one roams.
+/// A couple that overlaps when it meets, of which just one roams: see chase.h.
 typedef struct {
-    uint32_t slots[2];
+    uint32_t roamer, other;
     uint32_t couple;
+    uint32_t due; ///< The low bits of the first tick in which it must be looked at.
 } carom_chase;
 
 /// A couple, as one of its actors sees it.

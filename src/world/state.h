@@ -156,10 +156,20 @@ static inline bool carom_travels(const carom_world *world, const carom_body *bod
            !(world->pass.manual && carom_is(body, CAROM_IS_ROAMING));
 }
 
+/// Has the next tick look at each of the actor's chases.
+static inline void carom_renew_chases(carom_world *world, uint32_t slot) {
+    const carom_links *links = &carom_body_at(world, slot)->links;
+    for (size_t i = 0; world->chases.count > 0 && i < links->count; i++) {
+        uint32_t chase = world->couples.items[links->items[i].couple].chase;
+        if (chase) world->chases.items[chase - 1].due = (uint32_t)world->tick;
+    }
+}
+
 /// Cuts its course short, if it has one. Any change to an actor must.
 static inline void carom_end_course(carom_world *world, uint32_t slot) {
     if (world->courses[slot] <= CAROM_COURSE_OVER) return;
     world->courses[slot] = CAROM_COURSE_OVER;
+    carom_renew_chases(world, slot);
     carom_leave_pass(carom_body_at(world, slot));
     carom_enlist(world, &world->awake, CAROM_IS_AWAKE, slot);
 }

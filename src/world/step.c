@@ -117,10 +117,12 @@ static void commit_paths(carom_world *world) {
         carom_set_flag(body, CAROM_IS_FRESH, false);
         carom_note_altered(world, slot);
         carom_roam_review(world, slot);
-        if (resting && !manual && !carom_should_roam(body))
+        if (resting && !manual && !carom_should_roam(body)) {
             carom_broad_shrink(world, slot);
-        else
+            carom_renew_chases(world, slot);
+        } else {
             carom_wake(world, slot);
+        }
     }
     world->last_movers = world->movers.count;
 }

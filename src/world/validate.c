@@ -81,10 +81,19 @@ static const char *check_actor(const carom_world *world, uint32_t slot) {
     return a.filed ? NULL : "an actor is missing from its tree";
 }
 
+static const char *check_chase(const carom_world *world, const carom_chase *chase) {
+    int32_t wait = (int32_t)(chase->due - (uint32_t)world->tick);
+    return wait > 0 && wait > world->courses[chase->roamer] - CAROM_COURSE_OVER
+               ? "a chase is put off past its roamer's course"
+               : NULL;
+}
+
 const char *carom_world_validate(const carom_world *world) {
     const char *fault = NULL;
     for (int i = 0; !fault && i < CAROM_INDEXES; i++)
         fault = carom_index_validate(world->indexes[i]);
+    for (size_t i = 0; !fault && i < world->chases.count; i++)
+        fault = check_chase(world, &world->chases.items[i]);
     size_t alive = 0;
     size_t awake = 0;
     size_t coasting = 0;

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t seed, count, ticks, threads;
     bool linked;
     size_t refuse_every; ///< Of the allocations within a step; 0 refuses none.
+    bool calm;           ///< Most are slow or still, and changes are rare, so courses are long.
 } telling;
 
 typedef struct {
@@ -46,6 +47,10 @@ static carom_actor_def random_def(story *s) {
     if (def.type == CAROM_STATIC) return def;
     // Some travel as one, so that only a test at rest can find their overlaps.
     def.velocity = test_below(rng, 4) ? test_vec(rng, 12) : (carom_vec){test_below(rng, 2), 0, 0};
+    if (s->how.calm) {
+        def.velocity = carom_scale(def.velocity, 0.1 * test_below(rng, 2));
+        return def;
+    }
     if (test_below(rng, 8) == 0) def.acceleration = test_vec(rng, 10);
     if (test_below(rng, 16) == 0) def.spin = test_vec(rng, 200);
     if (test_below(rng, 8) == 0) def.lifetime = test_between(rng, 0, 0.5);
@@ -113,7 +118,8 @@ static uint64_t tell(telling how) {
         assert_ok(carom_actor_spawn(s.world, &actor, &s.actors[i], NULL));
     }
     for (uint32_t done = 0; done < how.ticks; done++) {
-        for (uint32_t i = test_below(&s.rng, how.count / 8 + 2); i > 0; i--) meddle(&s);
+        for (uint32_t i = test_below(&s.rng, how.calm ? 2 : how.count / 8 + 2); i > 0; i--)
+            meddle(&s);
         for (uint32_t i = done % 20 == 7 ? 150 : 1; i > 0; i--) ask(&s);
         tick(&s);
         const char *fault = carom_world_validate(s.world);
@@ -135,12 +141,16 @@ static uint64_t tell(telling how) {
 }
 
 static void compare(telling how) {
-    if (tell(how) != tell((telling){how.seed, how.count, how.ticks, 1, .linked = true}))
-        fail_msg("seed %u: the two tellings differ", how.seed);
+    telling linked = {how.seed, how.count, how.ticks, 1, .linked = true, .calm = how.calm};
+    if (tell(how) != tell(linked)) fail_msg("seed %u: the two tellings differ", how.seed);
 }
 
 TEST(a_join_and_links_give_the_same_events) {
     for (uint32_t seed = 0; seed < 60; seed++) compare((telling){seed, 10 + 2 * seed, 50, 1});
+}
+
+TEST(roamers_on_long_courses_among_still_actors_give_the_same_events) {
+    for (uint32_t seed = 0; seed < 40; seed++) compare((telling){seed, 40, 300, 1, .calm = true});
 }
 
 TEST(a_join_on_several_threads_gives_the_same_events) {
@@ -203,6 +213,7 @@ TEST(a_child_given_to_a_steady_roamer_goes_with_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_join_and_links_give_the_same_events),
+        cmocka_unit_test(roamers_on_long_courses_among_still_actors_give_the_same_events),
         cmocka_unit_test(a_join_on_several_threads_gives_the_same_events),
         cmocka_unit_test(a_step_that_ran_out_of_memory_gives_the_same_events_when_tried_again),
         cmocka_unit_test(a_lone_roamer_finds_what_appears_in_its_way_at_any_tick),
