@@ -157,6 +157,10 @@ void carom_holds_note(carom_scratch *scratch, carom_mover *mover, const carom_to
 
     carom_raised hit = event_at(scratch, mover, CAROM_EVENT_HIT, touch, &contact, depth);
     hit.event.speed = carom_most(0, carom_dot(carom_sub(obstacle->motion.now, velocity), normal));
+    if (!carom_is_zero(mover->plan.shove)) {
+        carom_vec shoved = carom_sub(obstacle->motion.now, mover->plan.shove);
+        hit.event.speed = carom_most(hit.event.speed, carom_dot(shoved, normal));
+    }
     if (join_hit(mover, &hit) || join_hit(obstacle->mover, &hit)) return;
     // What starts the pass flush and at rest, and then is pressed on, has closed no gap.
     bool resting = scratch->now == 0 && hit.event.speed <= CAROM_STILL && depth == 0;

@@ -126,6 +126,12 @@ case("a walker rides a lift through its reversals", function(t, s)
   t:near(hero.position.x, 2 * s.side)
 end)
 
+case("what is shoved into a wall hits it at the speed of the shove", function(t, s)
+  local pushes = { type = "dynamic", movement = "push", velocity = s.at(7), name = "ram" }
+  local ball, _, wall = s.spawn(s.ball(0), s.wall(-2, 1, pushes), s.wall(3, 1))
+  t:near(t:expect(ball, "hit", { other = wall }).speed, 7)
+end)
+
 case("a pusher drives a row to a wall and crushes it there", function(t, s)
   if s.pointed then s.body = shape.box(1) end -- Points slide off each other.
   local pushes = { type = "dynamic", movement = "push", velocity = s.at(3), name = "ram" }
