@@ -56,6 +56,10 @@ void carom_take_exit(carom_scratch *scratch, carom_mover *mover, carom_vec exit)
             !carom_was_entered(scratch, carom_obstacle_at(scratch, touch)->slot))
             continue;
         carom_vec normal = carom_touch_plane_toward(touch, exit);
+        // A rim under the surface that the mover came out of has no face of its own to show.
+        carom_vec way = carom_normalized(exit);
+        if (carom_touch_is_rim(touch) && carom_touch_clearance(touch, way) >= -touch->seam)
+            normal = way;
         note_entry(scratch, mover, touch, normal, carom_dot(exit, normal) - touch->gap.distance);
     }
 }

@@ -120,6 +120,27 @@ static bool touch_precedes(const void *context, const void *first, const void *s
     return a->piece.triangle < b->piece.triangle;
 }
 
+/// Whether the touch is of a triangle that may be the side of a tile, where `face` is a top.
+static bool stands_under(const carom_scratch *scratch, const carom_touch *touch, carom_vec face) {
+    const double upright = 0.1;
+    const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
+    return touch->piece.core == CAROM_CORE_TRIANGLE && carom_touch_holds(touch) &&
+           !carom_touch_is_deep(touch) && !obstacle->mover && !obstacle->one_way &&
+           fabs(carom_dot(carom_convex_face_normal(&touch->piece, 0), face)) < upright;
+}
+
+/// A triangle borrows the faces of the mover's contacts. As the mover lands it has none yet, so the
+/// faces that it is landing on are lent instead.
+static void lend_faces(carom_scratch *scratch) {
+    carom_touch *touches = scratch->touches.items;
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        if (touches[i].sides == 0 || touches[i].held) continue;
+        for (size_t k = 0; k < scratch->touches.count; k++)
+            if (stands_under(scratch, &touches[k], touches[i].faces[0]))
+                carom_touch_borrow(&touches[k], touches[i].faces[0]);
+    }
+}
+
 void carom_gather(carom_scratch *scratch, carom_mover *mover, carom_vec position) {
     carom_bounds region = carom_mover_sweep(mover, position, CAROM_VEC_ZERO);
     scratch->obstacles.count = scratch->touches.count = 0;
@@ -138,9 +159,10 @@ void carom_gather(carom_scratch *scratch, carom_mover *mover, carom_vec position
             carom_nearby_gaps(scratch, mover, &vicinity, keep_touch, &a);
         }
     }
-    if (scratch->touches.count > 1)
-        carom_sort(scratch->touches.items, scratch->touches.count, sizeof(carom_touch),
-                   touch_precedes, scratch->obstacles.items);
+    if (scratch->touches.count < 2) return;
+    carom_sort(scratch->touches.items, scratch->touches.count, sizeof(carom_touch), touch_precedes,
+               scratch->obstacles.items);
+    lend_faces(scratch);
 }
 
 static double meet_piece(void *context, const carom_convex *piece, double limit) {

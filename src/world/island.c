@@ -3,6 +3,7 @@
 #include "world/finish.h"
 #include "world/gather.h"
 #include "world/holds.h"
+#include "world/hop.h"
 #include "world/respond.h"
 #include "world/schedule.h"
 #include "world/scratch.h"
@@ -132,6 +133,7 @@ static void visit(carom_scratch *scratch, carom_mover *mover) {
     carom_schedule_run(scratch, mover);
     if (!mover->blockable || mover->waiting) return;
     look_round(scratch, mover);
+    carom_hop_seam(scratch, mover);
     call_partners(scratch, mover);
 
     bool held_back = carom_is_held_back(scratch, mover);

@@ -49,6 +49,14 @@ static void mark(const demand *d) {
     d->touch->plane = d->normal;
 }
 
+/// A mover keeps to a surface from the moment that it lands, before that is a contact.
+static void keep_to(carom_scratch *scratch, carom_vec surface) {
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        carom_touch *touch = &scratch->touches.items[i];
+        if (!carom_obstacle_at(scratch, touch)->mover) carom_touch_keep_to(touch, surface);
+    }
+}
+
 /// Of several actors that are met flush, one plane serves for all. The dynamic ones are marked all
 /// the same, because each is a thing that was hit, where flush statics are one surface.
 static void mark_flush_movers(const problem *p, const demand *taken, carom_vec wanted) {
@@ -63,49 +71,100 @@ static void mark_flush_movers(const problem *p, const demand *taken, carom_vec w
     }
 }
 
-/// Whether the piece is a triangle, and the mover clears neither side of it.
-static bool is_rim(const carom_touch *touch) {
-    return touch->piece.core == CAROM_CORE_TRIANGLE && touch->sides == 0;
-}
-
 /// A rim comes last, since it may be hidden under a face that will leave it nothing to ask. Ties go
 /// by direction, so that they do not depend on which blocker was spawned first.
 static bool is_worse(const demand *a, const demand *b) {
-    if (a->excess > 0 && b->touch && is_rim(a->touch) != is_rim(b->touch)) return is_rim(b->touch);
+    if (a->excess > 0 && b->touch && carom_touch_is_rim(a->touch) != carom_touch_is_rim(b->touch))
+        return carom_touch_is_rim(b->touch);
     if (a->excess != b->excess || a->excess == 0) return a->excess > b->excess;
     if (a->normal.y != b->normal.y) return a->normal.y > b->normal.y;
     return a->normal.x != b->normal.x ? a->normal.x > b->normal.x : a->normal.z > b->normal.z;
 }
 
-static bool solve(const problem *p, carom_vec *velocity) {
-    carom_scratch *scratch = p->scratch;
+/// One way to suit the touches: the demands taken up, and the velocity that they leave.
+typedef struct {
     carom_planes set;
-    // Half the rounding that a touch allows, so that no plane in the set is ever asked for twice.
-    carom_planes_start(&set, *velocity, carom_speed_rounding(CAROM_VEC_ZERO) / 2);
     demand taken[CAROM_MOST_PLANES + 1];
-    size_t count = 0;
-    bool solved = true;
-    while (solved) {
+    size_t count;
+    bool solved;
+} attempt;
+
+static void start(attempt *a, carom_vec wanted) {
+    // Half the rounding that a touch allows, so that no plane in the set is ever asked for twice.
+    carom_planes_start(&a->set, wanted, carom_speed_rounding(CAROM_VEC_ZERO) / 2);
+    a->count = 0;
+    a->solved = true;
+}
+
+static void take(attempt *a, const demand *d) {
+    a->taken[a->count++] = *d;
+    a->solved = carom_planes_add(&a->set, d->plane);
+}
+
+static void take_the_rest(const problem *p, attempt *a) {
+    carom_scratch *scratch = p->scratch;
+    while (a->solved) {
         demand worst = {0};
         for (size_t i = 0; i < scratch->touches.count; i++) {
-            demand d = demand_of(p, &scratch->touches.items[i], set.nearest);
+            demand d = demand_of(p, &scratch->touches.items[i], a->set.nearest);
             if (is_worse(&d, &worst)) worst = d;
         }
-        if (!worst.touch) break;
-        taken[count++] = worst;
-        solved = carom_planes_add(&set, worst.plane);
+        if (!worst.touch) return;
+        take(a, &worst);
     }
-    if (count == 0) return true;
+}
 
-    bool still = !solved || carom_length(set.nearest) < CAROM_STILL / 2;
-    *velocity = still ? CAROM_VEC_ZERO : set.nearest;
-    for (size_t i = 0; i < count; i++) {
-        double slack = carom_dot(set.nearest, taken[i].plane.normal) - taken[i].plane.least;
-        if (solved && slack > carom_speed_rounding(set.wanted)) continue;
-        mark(&taken[i]);
-        mark_flush_movers(p, &taken[i], set.wanted);
+/// How much of the wanted velocity the attempt gives up.
+static double loss_of(const attempt *a) {
+    return carom_distance(a->solved ? a->set.nearest : CAROM_VEC_ZERO, a->set.wanted);
+}
+
+/// Starts again from the face of a piece that `taken` would have passed by a face of the mover's.
+/// Replaces `best` if that loses no more.
+static bool try_side(const problem *p, const demand *taken, attempt *best) {
+    carom_touch *touch = taken->touch;
+    if (touch->sides == 0) return false;
+    carom_touch flat = *touch;
+    flat.face_count = touch->sides;
+    flat.faces[0] = flat.gap.normal = carom_touch_plane_toward(&flat, taken->normal);
+    if (carom_dot(flat.faces[0], taken->normal) > CAROM_PARALLEL) return false;
+    flat.face_count = 1;
+    flat.held = 1; // So that it is not grazed past instead.
+    demand first = demand_of(p, &flat, best->set.wanted);
+    if (first.excess == 0) return false;
+    first.touch = touch;
+
+    attempt other;
+    start(&other, best->set.wanted);
+    take(&other, &first);
+    take_the_rest(p, &other);
+    if (!other.solved || loss_of(&other) > loss_of(best) + carom_speed_rounding(other.set.wanted))
+        return false;
+    *best = other;
+    return true;
+}
+
+static bool solve(const problem *p, carom_vec *velocity) {
+    attempt a;
+    start(&a, *velocity);
+    take_the_rest(p, &a);
+    if (a.count == 0) return true;
+    // A tip that lands on a join could slip past either tile alone, by one of its own faces. What
+    // stops it is not the wedge of those faces, but the tiles' top.
+    for (size_t i = 0; a.count > 1 && i < a.count; i++)
+        if (try_side(p, &a.taken[i], &a)) break;
+
+    bool still = !a.solved || carom_length(a.set.nearest) < CAROM_STILL / 2;
+    *velocity = still ? CAROM_VEC_ZERO : a.set.nearest;
+    for (size_t i = 0; i < a.count; i++) {
+        const demand *taken = &a.taken[i];
+        double slack = carom_dot(a.set.nearest, taken->plane.normal) - taken->plane.least;
+        if (a.solved && slack > carom_speed_rounding(a.set.wanted)) continue;
+        mark(taken);
+        if (!taken->touch->held) keep_to(p->scratch, taken->normal);
+        mark_flush_movers(p, taken, a.set.wanted);
     }
-    return solved;
+    return a.solved;
 }
 
 bool carom_solve(carom_scratch *scratch, const carom_terms *terms, carom_vec *velocity) {

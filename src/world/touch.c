@@ -20,8 +20,7 @@ carom_vec carom_touch_plane_toward(const carom_touch *touch, carom_vec direction
     return best;
 }
 
-/// How far the mover's piece is clear of the other along `plane`, which faces the mover.
-static double clearance_along(const carom_touch *touch, carom_vec plane) {
+double carom_touch_clearance(const carom_touch *touch, carom_vec plane) {
     return -carom_convex_extent(&touch->own, carom_negate(plane)) -
            carom_convex_extent(&touch->piece, plane);
 }
@@ -33,7 +32,7 @@ static bool grazes(const carom_touch *touch, carom_vec relative) {
     carom_vec aside = carom_add_scaled(normal, relative, -along);
     // Head on, what is left of the normal is rounding.
     return carom_length(aside) > 1e-6 &&
-           clearance_along(touch, carom_normalized(aside)) >= -touch->seam;
+           carom_touch_clearance(touch, carom_normalized(aside)) >= -touch->seam;
 }
 
 double carom_touch_closing(const carom_touch *touch, carom_vec relative, carom_vec *plane) {
@@ -94,7 +93,8 @@ static void add_plane(carom_touch *touch, carom_vec plane, double lean) {
         carom_dot(plane, touch->gap.normal) < lean)
         return;
     if (has_plane(touch, touch->face_count, plane, 1 - 1e-14)) return;
-    if (clearance_along(touch, plane) >= -touch->seam) touch->faces[touch->face_count++] = plane;
+    if (carom_touch_clearance(touch, plane) >= -touch->seam)
+        touch->faces[touch->face_count++] = plane;
 }
 
 /// Adds the faces of `piece` that the other piece clears. `side` turns them toward the mover.
@@ -110,30 +110,22 @@ static void add_faces(carom_touch *touch, const carom_convex *piece, double side
     }
 }
 
-/// The rim of an upright triangle may be all that shows of the next tile, and has no face for the
-/// floor that it is flush with. The mover's contacts supply that plane.
-static void borrow_planes(carom_touch *touch, const carom_holds *holds) {
-    for (size_t i = 0; i < holds->count; i++) {
-        carom_vec plane = holds->items[i].contact.normal;
-        if (!has_plane(touch, touch->sides, plane, CAROM_PARALLEL))
-            add_plane(touch, plane, ANY_LEAN);
-    }
+void carom_touch_borrow(carom_touch *touch, carom_vec face) {
+    if (!has_plane(touch, touch->sides, face, CAROM_PARALLEL)) add_plane(touch, face, ANY_LEAN);
 }
 
-/// Each contact holds only the plane nearest its own. A side of the mover that is nearly parallel
-/// to a wall parts it from the next tile as well, but would steer it off the wall.
-static void mark_held(carom_touch *touch, const carom_holds *holds) {
-    for (size_t i = 0; i < holds->count; i++) {
-        double nearest = CAROM_PARALLEL;
-        unsigned bit = 0;
-        for (size_t k = 0; k < touch->face_count; k++) {
-            double agreement = carom_dot(touch->faces[k], holds->items[i].contact.normal);
-            if (agreement <= nearest) continue;
-            nearest = agreement;
-            bit = 1U << k;
-        }
-        touch->held |= bit;
+// Each contact holds only the plane nearest its own. A side of the mover that is nearly parallel
+// to a wall parts it from the next tile as well, but would steer it off the wall.
+void carom_touch_keep_to(carom_touch *touch, carom_vec surface) {
+    double nearest = CAROM_PARALLEL;
+    unsigned bit = 0;
+    for (size_t i = 0; i < touch->face_count; i++) {
+        double agreement = carom_dot(touch->faces[i], surface);
+        if (agreement <= nearest) continue;
+        nearest = agreement;
+        bit = 1U << i;
     }
+    touch->held |= bit;
 }
 
 void carom_touch_add_planes(carom_touch *touch, const carom_mover *mover,
@@ -145,7 +137,9 @@ void carom_touch_add_planes(carom_touch *touch, const carom_mover *mover,
     add_faces(touch, &touch->piece, 1);
     if (!obstacle->mover) touch->sides = touch->face_count;
     if (!obstacle->mover && touch->piece.core == CAROM_CORE_TRIANGLE)
-        borrow_planes(touch, &mover->holds);
+        for (size_t i = 0; i < mover->holds.count; i++)
+            carom_touch_borrow(touch, mover->holds.items[i].contact.normal);
     if (!first && !round) add_faces(touch, &touch->own, -1);
-    if (!obstacle->mover) mark_held(touch, &mover->holds);
+    for (size_t i = 0; !obstacle->mover && i < mover->holds.count; i++)
+        carom_touch_keep_to(touch, mover->holds.items[i].contact.normal);
 }

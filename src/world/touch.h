@@ -48,6 +48,16 @@ typedef struct {
 void carom_touch_add_planes(carom_touch *touch, const carom_mover *mover,
                             const carom_obstacle *obstacle);
 
+/// Gives the touch of a triangle the face of a neighbour, if that parts them too. The rim of an
+/// upright triangle may be all that shows of the next tile, and has no face for the floor that it
+/// is flush with.
+void carom_touch_borrow(carom_touch *touch, carom_vec face);
+
+/// Notes in `held` that the mover is on a surface with this normal.
+void carom_touch_keep_to(carom_touch *touch, carom_vec surface);
+
+/// How far the mover's piece is clear of the other along `plane`, which faces the mover.
+double carom_touch_clearance(const carom_touch *touch, carom_vec plane);
 /// How fast the two close, by the plane that they close least by.
 double carom_touch_closing(const carom_touch *touch, carom_vec relative, carom_vec *plane);
 /// The one of the touch's planes that is nearest to `direction`.
@@ -65,6 +75,11 @@ static inline carom_terms carom_terms_of(const carom_plan *plan) {
 
 static inline bool carom_touch_holds(const carom_touch *touch) {
     return touch->gap.distance <= CAROM_TOUCHING && !touch->passable;
+}
+
+/// Whether the piece is a triangle, and the mover clears neither side of it.
+static inline bool carom_touch_is_rim(const carom_touch *touch) {
+    return touch->piece.core == CAROM_CORE_TRIANGLE && touch->sides == 0;
 }
 
 /// Whether the pieces are inside each other by more than rounding.

@@ -1,0 +1,144 @@
+-- Joins between tiles, met by every shape: flat, round, pointed and very thin.
+local carom = require "carom"
+local support = require "support"
+local world, shape, vec, merge = carom.world, carom.shape, carom.vec, support.merge
+
+local gravity = vec(0, -20, 0)
+
+-- A flat mesh of 1 m squares, from the origin along +X and +Z.
+local function grid(side)
+  local vertices, triangles = {}, {}
+  for z = 0, side do
+    for x = 0, side do
+      vertices[#vertices + 1] = { x, 0, z }
+      local near, far = #vertices, #vertices + side + 1
+      if x < side and z < side then
+        table.insert(triangles, { near, far, near + 1 })
+        table.insert(triangles, { near + 1, far, far + 1 })
+      end
+    end
+  end
+  return shape.mesh { vertices = vertices, triangles = triangles }
+end
+
+-- The fields of tiles from -6 to 6 in X and Z, whose tops are at 0 and `bump` by turns.
+local function tiles(tile, bump)
+  local all = {}
+  for x = -6, 5 do
+    for z = -6, 5 do
+      all[#all + 1] = { shape = tile, position = { x, (x + z) % 2 * bump, z } }
+    end
+  end
+  return all
+end
+
+local cube = carom.bounds({ 0, -1, 0 }, { 1, 0, 1 })
+
+-- Each gives the fields of a floor's actors. The last two are flat whatever the bump.
+local floors = {
+  boxes = function(bump) return tiles(shape.box(cube), bump) end,
+  compound = function(bump) return { { shape = shape.compound(tiles(shape.box(cube), bump)) } } end,
+  quads = function(bump) return tiles(grid(1), bump) end,
+  cubes = function(bump) return tiles(shape.mesh(support.box_mesh(cube.min, cube.max)), bump) end,
+  mesh = function() return { { shape = grid(12), position = { -6, 0, -6 } } } end,
+  heightfield = function()
+    local rows = {}
+    for i = 1, 13 do
+      rows[i] = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+    end
+    return { { shape = shape.heightfield { heights = rows, size = { 12, 1, 12 } } } }
+  end,
+}
+
+local spike = { { 0, -0.5, 0 }, { 0.3, 0.5, 0.1 }, { -0.2, 0.5, 0.3 }, { -0.1, 0.5, -0.3 } }
+local bodies = {
+  ball = { shape = shape.sphere(0.5) },
+  capsule = { shape = shape.capsule(0.4, 1.8) },
+  crate = { shape = shape.box(0.8) },
+  ["crate on its edge"] = { shape = shape.box(0.8), rotation = { 0, 0, 45 } },
+  spike = { shape = shape.hull(spike) },
+  point = { shape = shape.sphere(0) },
+  speck = { shape = shape.sphere(0.0001) },
+  sheet = { shape = shape.box { 0.5, 0, 0.5 } },
+}
+
+-- Spawns the body under gravity, with its lowest point at the height of `feet`.
+local function place(body, feet, fields)
+  local actor = support.ball(merge(body, { acceleration = gravity }, fields))
+  actor.position = feet - vec(0, actor.bounds.min.y, 0)
+  return actor
+end
+
+-- Declares a test for each floor and each body. `run` takes the test, the body's fields and the
+-- floor's name.
+local function on_each_floor(name, bump, run)
+  for floor, lay in pairs(floors) do
+    for label, body in pairs(bodies) do
+      carom.test(("%s (%s on %s)"):format(name, label, floor), function(t)
+        for _, fields in ipairs(lay(bump)) do
+          world:spawn(fields)
+        end
+        run(t, body, floor)
+      end)
+    end
+  end
+end
+
+local headings = { vec(5, 0, 0), vec(-5, 0, 0), vec(5, 0, 5), vec(-5, 0, 5), vec(3, 0, -4) }
+
+for _, bump in ipairs { 0, 0.00005, 0.00009 } do
+  local name = ("a slider lands once, and tiles that differ by %g take no speed"):format(bump)
+  on_each_floor(name, bump, function(t, body, floor)
+    -- Between uneven quads there is a slit, which a point fits through.
+    if floor == "quads" and bump > 0 and body == bodies.point then body = bodies.speck end
+    for _, velocity in ipairs(headings) do
+      -- It lands at a corner of four tiles.
+      local slider = place(body, vec(0, 0.1, 0) - velocity / 10, { velocity = velocity })
+      t:wait(1)
+      t:near(slider.position:with { y = 0 }, velocity * 0.9)
+      t:near(slider.bounds.min.y, 0.0001, 0.0001)
+      t:equal(#t:events(slider, "hit"), 1)
+      slider:destroy()
+    end
+  end)
+end
+
+on_each_floor("a bouncer rebounds from a join as from a face", 0, function(t, body)
+  for _, spot in ipairs { vec(1, 0, 1), vec(1, 0, 0.5), vec(0.5, 0, 0.5) } do
+    for _, velocity in ipairs { vec(0, -10, 0), vec(1, -10, -2) } do
+      local fields = { movement = "bounce", velocity = velocity, acceleration = { 0, 0, 0 } }
+      local bouncer = place(body, spot - velocity / 8, fields)
+      t:near(t:expect(bouncer, "hit").normal, { 0, 1, 0 })
+      t:wait(0.1)
+      t:near(bouncer.velocity, velocity:with { y = 10 })
+      t:equal(#t:events(bouncer, "hit"), 1)
+      bouncer:destroy()
+    end
+  end
+end)
+
+on_each_floor("what spawns in a join comes out on top, with one hit", 0, function(t, body)
+  local depth = body.shape.bounds.size.y > 0.5 and 0.2 or 0
+  local slider = place(body, vec(0, -depth, 0), { velocity = { 5, 0, 0 } })
+  t:wait(0.5)
+  local hits = t:events(slider, "hit")
+  t:equal(#hits, depth > 0 and 1 or 0)
+  if depth > 0 then t:near(hits[1].depth, depth) end
+  t:near(slider.bounds.min.y, 0.00005, 0.00005)
+  t:near(slider.position.x, 2.5)
+end)
+
+for label, body in pairs(bodies) do
+  carom.test(("an edge of 0.2 mm is no seam (%s)"):format(label), function(t)
+    world:spawn { shape = shape.box { min = { -9, -1, -9 }, max = { 9, 0, 9 } } }
+    local lip = world:spawn { shape = shape.box { min = { 2, -1, -9 }, max = { 9, 0.0002, 9 } } }
+    local slider = place(body, vec(0, 0, 0), { velocity = { 5, 0, 0 } })
+    t:wait(1)
+    -- A round body rides over it, as over any slight slope.
+    if body.shape.bounds.size.y < 1 then
+      t:equal(t:events(slider, "hit")[1].other, lip)
+    else
+      t:ok(slider.position.x < 5 - 1e-6)
+    end
+  end)
+end
