@@ -30,18 +30,44 @@ static double measure_piece(void *context, const carom_convex *other, double lim
     return carom_least(limit, search_limit(self));
 }
 
-/// A piece under a heightfield is as deep as it is behind the plane of the triangle over it.
+/// The shortest way so far from a point under a heightfield to its surface or walls.
+typedef struct {
+    carom_convex point;
+    carom_vec way;
+    double length;
+    uint32_t triangle;
+} way_out;
+
+static double shorten(void *context, const carom_convex *face, double limit) {
+    way_out *out = context;
+    carom_gap gap = carom_convex_gap(&out->point, face);
+    if (gap.distance < out->length ||
+        (gap.distance == out->length && face->triangle < out->triangle))
+        *out = (way_out){out->point, carom_negate(gap.normal), gap.distance, face->triangle};
+    return carom_least(limit, out->length + CAROM_PRECISION);
+}
+
+/// A piece under a heightfield is as deep as it lies along the shortest way out for its middle.
 static void measure_burial(nearest *self, const carom_placed *leaf, uint32_t part) {
     const carom_convex *piece = &self->piece;
     carom_vec middle = carom_convex_middle(piece);
     carom_roof roof;
     if (!carom_terrain_covers(leaf, middle, 0, &roof)) return;
-    carom_vec lowest =
-        carom_add(piece->center, carom_core_support(piece, carom_negate(roof.normal)));
-    lowest = carom_add_scaled(lowest, roof.normal, -piece->radius);
-    double distance = carom_dot(carom_sub(lowest, carom_add(middle, roof.rise)), roof.normal);
-    carom_vec above = carom_add_scaled(lowest, roof.normal, -distance);
-    offer(self, (carom_gap){distance, roof.normal, lowest, above}, part, CAROM_NO_INDEX);
+    way_out out = {{.core = CAROM_CORE_POINT, .center = middle}, .length = INFINITY};
+    double most = carom_length(roof.rise) + CAROM_OVERLAP_DEPTH;
+    carom_search_leaf(leaf, part,
+                      &(carom_search){{middle, middle}, CAROM_VEC_ZERO, most, true, NULL}, shorten,
+                      &out);
+    // So near the surface, the side that the middle is on is lost in rounding.
+    if (out.length < CAROM_OVERLAP_DEPTH || out.length == INFINITY) {
+        out.way = roof.normal;
+        out.length = carom_dot(roof.rise, roof.normal);
+    }
+    carom_vec lowest = carom_add(piece->center, carom_core_support(piece, carom_negate(out.way)));
+    lowest = carom_add_scaled(lowest, out.way, -piece->radius);
+    double distance = carom_dot(carom_sub(lowest, middle), out.way) - out.length;
+    carom_vec above = carom_add_scaled(lowest, out.way, -distance);
+    offer(self, (carom_gap){distance, out.way, lowest, above}, part, CAROM_NO_INDEX);
 }
 
 static double measure_leaf(void *context, const carom_placed *leaf, uint32_t part, double limit) {

@@ -13,6 +13,26 @@ case("distance gives the gap and the nearest points, or else the depth", functio
   t:near(world:distance(wall, ball), -0.2)
 end)
 
+carom.test("under a heightfield, the depth is that of the shortest way out", function(t)
+  -- A mesa, 5 high and 1 wide on top, whose sides rise 5 in 1.
+  local row = { 0, 0, 5, 5, 0, 0 }
+  local mesa =
+    world:spawn { shape = shape.heightfield { heights = { row, row }, size = { 5, 1, 20 } } }
+  local depths = {
+    { { 0.1, 4.9, 0 }, 0.1 }, -- By the top.
+    { { 0.1, 2, 0 }, 5 / math.sqrt(26) }, -- By a side, which is not overhead.
+    { { 0.6, -0.5, 0 }, math.sqrt(0.9 ^ 2 + 0.5 ^ 2) }, -- By the foot of the side overhead.
+    { { 0, -9, 9.5 }, 0.5 }, -- By a wall.
+  }
+  for _, depth in ipairs(depths) do
+    local ball = support.ball { shape = shape.sphere(0), position = depth[1] }
+    local gap, on_ball, on_mesa = world:distance(ball, mesa)
+    t:near(gap, -depth[2], 1e-9)
+    t:near(on_ball:distance(on_mesa), depth[2], 1e-9)
+  end
+  t:near(world:distance(mesa, support.ball { position = { 0, -9, 9.5 } }), -1, 1e-9)
+end)
+
 local function expect(t, a, b, reason, text)
   local why = world:why(a, b)
   t:equal({ why.reason, why.text }, { reason, text })

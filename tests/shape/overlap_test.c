@@ -129,8 +129,10 @@ TEST(a_heightfield_is_solid_all_the_way_down) {
     assert_true(carom_placed_reach(&ramp).min.y < -2 * CAROM_MAX_COORDINATE);
     assert_vec_near(carom_placed_rise(&ramp, VEC(2, -5, 1)), 0, 8, 0, 1e-12);
     assert_vec_near(carom_placed_rise(&ramp, VEC(2, 3.5, 1)), 0, 0, 0, 0);
-    ball.position = VEC(0, -3, 0);
-    assert_near(carom_pair_gap(&ball, &ramp).distance, -5 * 2 / sqrt(5) - 0.5, 1e-12);
+    ball.position = VEC(0, -2, 0);
+    assert_near(carom_pair_gap(&ball, &ramp).distance, -4 * 2 / sqrt(5) - 0.5, 1e-12);
+    ball.position = VEC(0, -3, 0); // From here a wall is nearer than the slope.
+    assert_near(carom_pair_gap(&ball, &ramp).distance, -4 - 0.5, 1e-12);
     ball.position = VEC(-8, -1000, 0);
     assert_near(carom_pair_gap(&ball, &ramp).distance, 3.5, 1e-9);
     assert_one_visit(walk(ball, VEC(1, 0, 0), 16, ramp), 3.5, 12.5);
