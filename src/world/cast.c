@@ -9,7 +9,8 @@ static const double HEADROOM = 1;
 typedef struct {
     carom_world *world;
     const carom_cast *cast;
-    carom_shot *shot; ///< NULL for a height.
+    carom_shot *shot;        ///< NULL for a height.
+    const carom_placed *own; ///< The shape that is swept; NULL for a ray.
     bool out_of_memory;
 } caster;
 
@@ -52,13 +53,56 @@ static bool passes_one_way(const carom_world *world, uint32_t slot, const carom_
            carom_dot(impact->normal, front) <= CAROM_ONE_WAY_LEAN;
 }
 
+/// Casts what is left after the fraction `start`. The impact's fraction is of the whole cast.
+static bool cast_rest(const carom_shot *shot, const carom_placed *placed, double start,
+                      carom_impact *impact) {
+    carom_shot rest = *shot;
+    rest.from = carom_add_scaled(shot->from, shot->delta, start);
+    rest.delta = carom_scale(shot->delta, 1 - start);
+    if (start >= 1 || !carom_shot_cast(&rest, placed, 1, impact)) return false;
+    impact->fraction = start + impact->fraction * (1 - start);
+    return true;
+}
+
+/// The stretches over which the cast is inside the actor, or crosses its surface.
+static bool find_spans(const caster *c, const carom_placed *placed, carom_spans *spans) {
+    const carom_allocator *allocator = &c->world->allocator;
+    if (c->own) return carom_pair_spans(allocator, c->own, c->shot->delta, placed, spans);
+    carom_shape *point = NULL;
+    if (carom_shape_sphere(allocator, 0, &point, NULL) != CAROM_OK) return false;
+    carom_placed own = {point, c->cast->from, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    bool found = carom_pair_spans(allocator, &own, c->shot->delta, placed, spans);
+    carom_shape_release(point);
+    return found;
+}
+
+/// A cast that has passed into a one-way actor may come out, and arrive at another of its pieces.
+/// Replaces `impact` with the first that stops it, or returns false.
+static __attribute__((noinline)) bool cast_on(caster *c, uint32_t slot, const carom_placed *placed,
+                                              carom_impact *impact) {
+    double length = carom_length(c->shot->delta);
+    if (carom_shape_describe(placed->shape)->convex || length < CAROM_SEAM) return false;
+    carom_spans spans = {0};
+    bool stopped = false;
+    if (!find_spans(c, placed, &spans)) c->out_of_memory = true;
+    for (size_t i = 0; i < spans.count && !stopped && !c->out_of_memory; i++) {
+        double clear = spans.items[i].leave + CAROM_SKIN / length;
+        if (clear < impact->fraction) continue;
+        if (!cast_rest(c->shot, placed, clear, impact)) break;
+        stopped = !passes_one_way(c->world, slot, placed, impact, c->shot->delta);
+    }
+    CAROM_RELEASE(&c->world->allocator, &spans);
+    return stopped;
+}
+
 static double cast_at(void *context, uint32_t slot, double limit) {
     caster *c = context;
     if (!carom_filter_sees(c->world, &c->cast->filter, slot)) return limit;
     carom_placed placed = carom_placed_at(c->world, slot);
     carom_impact impact;
     if (!carom_shot_cast(c->shot, &placed, limit, &impact) ||
-        passes_one_way(c->world, slot, &placed, &impact, c->shot->delta))
+        (passes_one_way(c->world, slot, &placed, &impact, c->shot->delta) &&
+         !cast_on(c, slot, &placed, &impact)))
         return limit;
     keep_hit(c, slot, &impact, carom_length(c->shot->delta));
     return c->cast->all ? limit : carom_least(limit, impact.fraction);
@@ -96,13 +140,13 @@ static void cast_at_all(caster *c) {
         limit = cast_at_index(c, c->world->indexes[i], limit);
 }
 
-static carom_status load_shape(const carom_cast *cast, carom_shot *shot, carom_error *error) {
+static carom_status load_shape(const carom_cast *cast, carom_placed *placed, carom_shot *shot,
+                               carom_error *error) {
     if (!carom_shape_describe(cast->shape)->convex)
         return CAROM_FAIL(error, CAROM_INVALID,
                           "a sweep needs a convex shape: a box, sphere, capsule or hull");
-    carom_placed placed;
-    CAROM_TRY(carom_query_place(cast->shape, cast->from, cast->rotation, &placed, error));
-    carom_shot_of_shape(shot, &placed, carom_sub(cast->to, cast->from));
+    CAROM_TRY(carom_query_place(cast->shape, cast->from, cast->rotation, placed, error));
+    carom_shot_of_shape(shot, placed, carom_sub(cast->to, cast->from));
     return CAROM_OK;
 }
 
@@ -112,11 +156,12 @@ carom_status carom_world_cast(carom_world *world, const carom_cast *cast, carom_
     CAROM_TRY(carom_check_vec(cast->to, CAROM_MAX_COORDINATE, "to", error));
     CAROM_TRY(carom_query_begin(world, &cast->filter, error));
     carom_shot shot;
+    carom_placed own;
     if (cast->shape)
-        CAROM_TRY(load_shape(cast, &shot, error));
+        CAROM_TRY(load_shape(cast, &own, &shot, error));
     else
         carom_shot_of_ray(&shot, cast->from, carom_sub(cast->to, cast->from));
-    caster c = {world, cast, &shot, false};
+    caster c = {world, cast, &shot, cast->shape ? &own : NULL, false};
     do cast_at_all(&c);
     while (world->found_hits.count > 0 && carom_shot_lift(&shot));
     return lend_hits(&c, hits, error);

@@ -191,6 +191,43 @@ carom.test("one_way turns with its actor, and blocks only what is wholly clear",
   )
 end)
 
+local ledge = carom.bounds({ -2, -0.2, -2 }, { 2, 0, 2 })
+local storeys = {
+  compound = shape.compound {
+    { shape = shape.box(ledge) },
+    { shape = shape.box(ledge), position = { 0, 3, 0 } },
+  },
+  mesh = shape.mesh {
+    vertices = {
+      { -9, 0, -9 },
+      { 9, 0, -9 },
+      { 0, 0, 9 },
+      { -2, 2, -9 },
+      { -2, 2, 9 },
+      { -2, 9, 0 },
+    },
+    triangles = { { 1, 2, 3 }, { 4, 5, 6 } },
+  },
+}
+for kind, from in pairs { compound = vec(-1, 2.9, 0), mesh = vec(-3, 4, 0) } do
+  carom.test(
+    ("what has passed one piece of a one_way %s is stopped by the next"):format(kind),
+    function(t)
+      local tower = world:spawn { shape = storeys[kind], one_way = { 0, 1, 0 } }
+      local ray = world:raycast(from, -from)
+      t:equal({ ray.actor, ray.inside }, { tower, false })
+      t:near(ray.point, { 0, 0, 0 })
+      t:near(ray.distance, from:length())
+      local swept = from:lerp(-from, world:sweep(shape.sphere(0.5), from, -from).fraction)
+      t:near(swept, from * 0.5 / from.y)
+      local ball = support.ball { position = from, velocity = -from, movement = "stop" }
+      t:wait(2)
+      t:near(ball.position, swept)
+      t:equal(world:raycast(-from, from, { ignore = ball }), nil)
+    end
+  )
+end
+
 carom.test("a child's velocity, acceleration and spin are in its parent's frame", function(t)
   local parent = world:spawn { type = "dynamic", rotation = { 0, 0, 90 }, velocity = { 0, 0, 1 } }
   local child = support.ball { parent = parent, velocity = { 2, 0, 0 }, spin = { 0, 90, 0 } }
