@@ -57,6 +57,8 @@ static void lay_out(const carom_outline *copies, layout *l) {
     for (size_t i = 0; i < sample.count; i++) {
         uint32_t member = l->block.items[carom_sample_pick(&sample, i, count)];
         sample.outlines[i] = &copies[member & CAROM_MEMBER_BITS];
+        __builtin_prefetch(sample.outlines[i]);
+        __builtin_prefetch(&sample.outlines[i]->item);
     }
     carom_sample_weigh(&sample);
     l->origin = sample.origin;

@@ -58,9 +58,11 @@ static void cut_slabs(carom_join *join) {
     size_t count = join->copies.count;
     carom_sample sample;
     sample.count = (size_t)carom_least((double)count / ITEMS_PER_SAMPLE, CAROM_MOST_SAMPLES);
-    for (size_t i = 0; i < sample.count; i++)
+    for (size_t i = 0; i < sample.count; i++) {
         sample.outlines[i] =
             &join->outlines[join->items[carom_sample_pick(&sample, i, count)]].outline;
+        __builtin_prefetch(sample.outlines[i]);
+    }
     carom_sample_weigh(&sample);
     float most = (float)count / SMALLEST_SLAB;
     float possible = 2 / (THINNEST * sample.crowding[sample.axes[0]]);
@@ -84,10 +86,12 @@ static void sort_run(const carom_join *join, size_t run) {
     const carom_outline_line *outlines = join->outlines;
     size_t count = join->copies.count - run * RUN < RUN ? join->copies.count - run * RUN : RUN;
     const carom_cuts cuts = join->cuts;
+    carom_outline *copies = join->copies.items + run * RUN;
     uint16_t groups[RUN];
     uint32_t next[LONG_GROUP + 1] = {0};
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count) __builtin_prefetch(&outlines[items[i + AHEAD]]);
+        __builtin_prefetch(&copies[i], 1);
         slab_range slabs = slabs_of(&cuts, &outlines[items[i]].outline);
         uint32_t group = slabs.last - slabs.first > 1 ? LONG_GROUP : slabs.first + slabs.last;
         groups[i] = (uint16_t)group;
@@ -99,7 +103,6 @@ static void sort_run(const carom_join *join, size_t run) {
         starts[group + 1] = (uint16_t)(starts[group] + next[group]);
         next[group] = starts[group];
     }
-    carom_outline *copies = join->copies.items + run * RUN;
     for (size_t i = 0; i < count; i++) copies[next[groups[i]]++] = outlines[items[i]].outline;
 }
 
