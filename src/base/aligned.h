@@ -17,3 +17,11 @@ static inline void carom_fetch(const void *start, size_t size) {
         __builtin_prefetch((const char *)start + line);
     __asm__ volatile(""); // Or gcc drops a call to any function that only does this.
 }
+
+/// The same, for a loop that streams through more than a cache holds. The memory is brought only to
+/// the second level, which can wait on many more lines at once.
+static inline void carom_fetch_far(const void *start, size_t size) {
+    for (size_t line = 0; line < size; line += CAROM_CACHE_LINE)
+        __builtin_prefetch((const char *)start + line, 0, 2);
+    __asm__ volatile("");
+}

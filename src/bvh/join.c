@@ -1,4 +1,5 @@
 #include "bvh/join.h"
+#include "base/aligned.h"
 #include "bvh/slab.h"
 
 enum {
@@ -90,8 +91,8 @@ static void sort_run(const carom_join *join, size_t run) {
     uint16_t groups[RUN];
     uint32_t next[LONG_GROUP + 1] = {0};
     for (size_t i = 0; i < count; i++) {
-        if (i + AHEAD < count) __builtin_prefetch(&outlines[items[i + AHEAD]]);
-        __builtin_prefetch(&copies[i], 1);
+        if (i + AHEAD < count) carom_fetch_far(&outlines[items[i + AHEAD]], 1);
+        carom_fetch_far(&copies[i], 1);
         slab_range slabs = slabs_of(&cuts, &outlines[items[i]].outline);
         uint32_t group = slabs.last - slabs.first > 1 ? LONG_GROUP : slabs.first + slabs.last;
         groups[i] = (uint16_t)group;

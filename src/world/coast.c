@@ -178,8 +178,8 @@ static void commit_run(landing *l, const uint32_t *slots, size_t count, size_t l
     uint32_t woken[ACTORS_PER_SHARE], *next = woken;
     const uint32_t *ahead = slots + (count + AHEAD <= listed ? AHEAD : 0);
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(&bodies[ahead[i]]);
-        __builtin_prefetch(&outlines[ahead[i]]);
+        carom_fetch_far(&bodies[ahead[i]], 1);
+        carom_fetch_far(&outlines[ahead[i]], 1);
         uint32_t slot = slots[i];
         if (--courses[slot] == CAROM_COURSE_OVER) {
             *next++ = land(world, slot);
