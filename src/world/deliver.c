@@ -34,8 +34,9 @@ static bool admit(carom_world *world, carom_raised *raised) {
 /// Asks for what the events after the next will need, in two steps.
 static void fetch_ahead(const carom_world *world) {
     const carom_queue *queue = &world->queue;
-    if (queue->read + 2 * (size_t)AHEAD >= queue->ready.count) return;
+    if (queue->read + 3 * (size_t)AHEAD >= queue->ready.count) return;
     const carom_raised *near = &queue->ready.items[queue->read + AHEAD], *far = near + AHEAD;
+    carom_fetch(far + AHEAD, sizeof *far);
     if (far->event.kind <= CAROM_EVENT_OVERLAP_BEGIN)
         carom_fetch(&world->couples.items[far->couple], 1);
     bool judged = (far->order < CAROM_ORDER_MOVEMENT) | (queue->first_sure == SIZE_MAX);

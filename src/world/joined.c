@@ -37,8 +37,8 @@ static void turn_ring(const carom_world *world, carom_scratch *scratch, carom_it
     size_t turn = scratch->joined_count++;
     carom_joined *due = &scratch->joined[turn % CAROM_JOINED_RING];
     carom_joined *near = &scratch->joined[(turn + CAROM_JOINED_RING / 2) % CAROM_JOINED_RING];
-    carom_fetch(carom_body_at(world, pair.a), sizeof(carom_body));
-    carom_fetch(carom_body_at(world, pair.b), sizeof(carom_body));
+    carom_fetch_far(carom_body_at(world, pair.a), sizeof(carom_body));
+    carom_fetch_far(carom_body_at(world, pair.b), sizeof(carom_body));
     if (near->pair.a != near->pair.b) {
         near->couple = carom_couple_between(world, near->pair.a, near->pair.b);
         if (near->couple != CAROM_NO_COUPLE) carom_fetch(&world->couples.items[near->couple], 1);
