@@ -1,4 +1,5 @@
 #include "bvh/columns.h"
+#include "base/aligned.h"
 
 #define FROM_EARLIER_COLUMN (CAROM_MEMBER_BITS + 1)
 
@@ -8,6 +9,7 @@ enum {
     MOST_SAMPLES = 64,
     MEMBERS_PER_SAMPLE = 36,
     AHEAD = 32,
+    MOST_CACHED = 4096, ///< With more places, their outlines leave the cache before they are compared.
 };
 
 /// Columns are cut until a box has about this many to be compared with,
@@ -223,7 +225,11 @@ static void compare(const carom_columns *room, const carom_join_job *job, uint32
     const carom_column_place *places = room->places.items;
     const uint32_t *ends = room->bin_ends.items;
     window windows[BATCH], *next = windows;
-    for (uint32_t own = 0, total = (uint32_t)room->places.count; own < total; own++) {
+    uint32_t total = (uint32_t)room->places.count;
+    uint32_t fetching = total > MOST_CACHED ? total - AHEAD : 0;
+    for (uint32_t own = 0; own < total; own++) {
+        if (own < fetching)
+            carom_fetch_far(&job->copies[places[own + AHEAD].member & CAROM_MEMBER_BITS], CAROM_CACHE_LINE + 1);
         carom_int4 halves = (carom_int4)carom_float4_at(sections + own, 0);
         short8 limits = ~(short8)__builtin_shufflevector(halves, halves, 1, 0, 1, 0);
         uint32_t first = own + 1, left = ends[places[own].last_key] - first;
