@@ -9,7 +9,8 @@ enum {
     MOST_SAMPLES = 64,
     MEMBERS_PER_SAMPLE = 36,
     AHEAD = 32,
-    MOST_CACHED = 4096, ///< With more places, their outlines leave the cache before they are compared.
+    MOST_CACHED =
+        4096, ///< With more places, their outlines leave the cache before they are compared.
 };
 
 /// Columns are cut until a box has about this many to be compared with,
@@ -229,7 +230,8 @@ static void compare(const carom_columns *room, const carom_join_job *job, uint32
     uint32_t fetching = total > MOST_CACHED ? total - AHEAD : 0;
     for (uint32_t own = 0; own < total; own++) {
         if (own < fetching)
-            carom_fetch_far(&job->copies[places[own + AHEAD].member & CAROM_MEMBER_BITS], CAROM_CACHE_LINE + 1);
+            carom_fetch_far(&job->copies[places[own + AHEAD].member & CAROM_MEMBER_BITS],
+                            CAROM_CACHE_LINE + 1);
         carom_int4 halves = (carom_int4)carom_float4_at(sections + own, 0);
         short8 limits = ~(short8)__builtin_shufflevector(halves, halves, 1, 0, 1, 0);
         uint32_t first = own + 1, left = ends[places[own].last_key] - first;

@@ -2,8 +2,8 @@
 // follows the pair itself. While it is still, the roamer's course says when the two can next begin
 // or cease to overlap, and the chase is not looked at until then.
 //
-// So a chase must be renewed when the roamer's course is cut short, and when the other actor
-// changes or comes to rest.
+// So a chase must be renewed when the roamer's course is cut short or its path is abandoned, and
+// when the other actor changes or comes to rest.
 #pragma once
 #include "world/state.h"
 

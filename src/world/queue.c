@@ -123,12 +123,13 @@ void carom_queue_commit(carom_world *world) {
         const size_t ahead = 32;
         if (i + ahead < queue->tickets.count) {
             carom_fetch_far(queue->tickets.items[i + ahead].raised,
-                        sizeof(carom_raised) + CAROM_CACHE_LINE / 2);
+                            sizeof(carom_raised) + CAROM_CACHE_LINE / 2);
             carom_fetch_far(&target->items[target->count + ahead], sizeof(carom_raised));
         }
         if (i + ahead / 2 < queue->tickets.count) {
             const carom_raised *near = queue->tickets.items[i + ahead / 2].raised;
-            if (near->event.kind <= CAROM_EVENT_OVERLAP_BEGIN) carom_fetch(&world->couples.items[near->couple], 1);
+            if (near->event.kind <= CAROM_EVENT_OVERLAP_BEGIN)
+                carom_fetch(&world->couples.items[near->couple], 1);
         }
         carom_raised *raised = &target->items[target->count++];
         *raised = *queue->tickets.items[i].raised;

@@ -135,8 +135,10 @@ static void unsettle_roamers(carom_world *world, const carom_slots *slots) {
 }
 
 static void abandon_paths(carom_world *world) {
-    for (size_t i = 0; i < world->moving.count; i++)
+    for (size_t i = 0; i < world->moving.count; i++) {
         carom_leave_pass(carom_body_at(world, world->moving.items[i]));
+        carom_renew_chases(world, world->moving.items[i]);
+    }
     unsettle_roamers(world, &world->awake);
     unsettle_roamers(world, &world->coasting);
 }

@@ -210,6 +210,44 @@ TEST(a_child_given_to_a_steady_roamer_goes_with_it) {
     carom_shape_release(def.shape);
 }
 
+// A pusher roams with no course, so there is none to cut short.
+TEST(a_roamer_that_is_steered_after_a_failed_step_misses_nothing) {
+    carom_actor_def def = carom_actor_def_default();
+    assert_ok(carom_shape_aabb(NULL, (carom_bounds){{0, 0, 0}, {1, 1, 1}}, &def.shape, NULL));
+    def.collision = (carom_collision){.overlap = 1};
+    size_t refusals = 0;
+    for (bool refused = true; refused; refusals += refused) {
+        test_memory memory = {0};
+        carom_allocator allocator = test_allocator(&memory);
+        carom_world *world = NULL;
+        assert_ok(carom_world_create(&(carom_world_def){60, 1, &allocator}, &world, NULL));
+        carom_actor_def pusher = def;
+        pusher.type = CAROM_DYNAMIC;
+        pusher.movement = CAROM_PUSH;
+        pusher.position.x = -1.025;
+        pusher.velocity.x = 0.6;
+        carom_actor roamer;
+        assert_ok(carom_actor_spawn(world, &def, NULL, NULL));
+        assert_ok(carom_actor_spawn(world, &pusher, &roamer, NULL));
+        assert_ok(carom_world_step(world, NULL));
+        pusher.position.y = 100; // Their events need room, late in the next step.
+        for (int i = 0; i < 10; i++) assert_ok(carom_actor_spawn(world, &pusher, NULL, NULL));
+        memory.refuse = memory.requests + 1 + refusals;
+        refused = carom_world_step(world, NULL) != CAROM_OK;
+        memory.refuse = 0;
+        pusher.velocity.x = 30;
+        assert_ok(carom_actor_set(world, roamer, &pusher, CAROM_FIELD_VELOCITY, NULL));
+        assert_ok(carom_world_step(world, NULL));
+        int begins = 0;
+        for (carom_event e; carom_world_next_event(world, &e);)
+            begins += carom_actor_equal(e.b, roamer);
+        assert_int_equal(begins, 1);
+        carom_world_destroy(world);
+    }
+    assert_true(refusals > 0);
+    carom_shape_release(def.shape);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_join_and_links_give_the_same_events),
@@ -218,6 +256,7 @@ int main(void) {
         cmocka_unit_test(a_step_that_ran_out_of_memory_gives_the_same_events_when_tried_again),
         cmocka_unit_test(a_lone_roamer_finds_what_appears_in_its_way_at_any_tick),
         cmocka_unit_test(a_child_given_to_a_steady_roamer_goes_with_it),
+        cmocka_unit_test(a_roamer_that_is_steered_after_a_failed_step_misses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
