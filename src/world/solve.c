@@ -119,15 +119,32 @@ static double loss_of(const attempt *a) {
     return carom_distance(a->solved ? a->set.nearest : CAROM_VEC_ZERO, a->set.wanted);
 }
 
+/// Whether `velocity` takes the mover off the `face` of `touch` only to put it, within a seam, on a
+/// flush piece that does not hold it yet.
+static bool lands_beside(const carom_scratch *scratch, const carom_touch *touch, carom_vec face,
+                         carom_vec velocity) {
+    if (carom_dot(velocity, face) >= 0 || carom_touch_clearance(touch, face) <= 0) return false;
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_touch *next = &scratch->touches.items[i];
+        if (!carom_touch_holds(next) && !next->passable && next->gap.distance < CAROM_SEAM &&
+            !carom_obstacle_at(scratch, next)->mover && carom_dot(velocity, next->gap.normal) < 0 &&
+            fabs(carom_touch_clearance(next, face)) < CAROM_SEAM)
+            return true;
+    }
+    return false;
+}
+
 /// Starts again from the face of a piece that `taken` would have passed by a face of the mover's.
-/// Replaces `best` if that loses no more.
+/// Replaces `best` if that loses no more, or if `best` only puts the loss off.
 static bool try_side(const problem *p, const demand *taken, attempt *best) {
     carom_touch *touch = taken->touch;
-    if (touch->sides == 0) return false;
+    if (touch->sides == 0 || touch->sides == touch->face_count || touch->held) return false;
     carom_touch flat = *touch;
     flat.face_count = touch->sides;
     flat.faces[0] = flat.gap.normal = carom_touch_plane_toward(&flat, taken->normal);
-    if (carom_dot(flat.faces[0], taken->normal) > CAROM_PARALLEL) return false;
+    if (carom_equal(flat.faces[0], taken->normal)) return false;
+    bool lands = lands_beside(p->scratch, touch, flat.faces[0], best->set.nearest);
+    if (!lands && best->count == 1) return false;
     flat.face_count = 1;
     flat.held = 1; // So that it is not grazed past instead.
     demand first = demand_of(p, &flat, best->set.wanted);
@@ -138,8 +155,8 @@ static bool try_side(const problem *p, const demand *taken, attempt *best) {
     start(&other, best->set.wanted);
     take(&other, &first);
     take_the_rest(p, &other);
-    if (!other.solved || loss_of(&other) > loss_of(best) + carom_speed_rounding(other.set.wanted))
-        return false;
+    bool dearer = loss_of(&other) > loss_of(best) + carom_speed_rounding(other.set.wanted);
+    if (!other.solved || (dearer && !lands)) return false;
     *best = other;
     return true;
 }
@@ -151,7 +168,7 @@ static bool solve(const problem *p, carom_vec *velocity) {
     if (a.count == 0) return true;
     // A tip that lands on a join could slip past either tile alone, by one of its own faces. What
     // stops it is not the wedge of those faces, but the tiles' top.
-    for (size_t i = 0; a.count > 1 && i < a.count; i++)
+    for (size_t i = 0; i < a.count; i++)
         if (try_side(p, &a.taken[i], &a)) break;
 
     bool still = !a.solved || carom_length(a.set.nearest) < CAROM_STILL / 2;

@@ -117,6 +117,29 @@ on_each_floor("a bouncer rebounds from a join as from a face", 0, function(t, bo
   end
 end)
 
+for floor, lay in pairs(floors) do
+  carom.test(
+    ("any corner that skims into a join rebounds as from a face (%s)"):format(floor),
+    function(t)
+      for _, fields in ipairs(lay(0)) do
+        world:spawn(fields)
+      end
+      for _ = 1, 300 do
+        local turn = { math.random() * 360, math.random() * 360, math.random() * 360 }
+        local brick = support.ball { shape = shape.box { 0.3, 0.6, 0.9 }, rotation = turn }
+        local corners, velocity = brick.corners, vec(2, -1, math.random(-1, 1))
+        table.sort(corners, function(a, b) return a.y < b.y end)
+        brick.position, brick.velocity = -corners[1] - velocity / 100, velocity
+        brick.movement = "bounce"
+        t:step(2)
+        t:near(brick.velocity, velocity:with { y = 1 })
+        t:equal(#t:events(brick, "hit"), 1)
+        brick:destroy()
+      end
+    end
+  )
+end
+
 on_each_floor("what spawns in a join comes out on top, with one hit", 0, function(t, body)
   local depth = body.shape.bounds.size.y > 0.5 and 0.2 or 0
   local slider = place(body, vec(0, -depth, 0), { velocity = { 5, 0, 0 } })
