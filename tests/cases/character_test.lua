@@ -70,6 +70,109 @@ case("a walker falls from a ledge of 0.5, which then stops it", function(t, s)
   t:near(hero.bounds.min.y, 0)
 end)
 
+case("a walker that is dropped on a slope of 60 slides off", function(t, s)
+  local hero, ground = s.spawn(walker(s, 3, 7), floor(s), slope(s, 60))
+  t:wait(3)
+  t:equal(hero.ground, ground)
+  t:near(hero.bounds.min.y, 0.00005, 0.00005)
+end)
+
+for _, step in ipairs { { rise = 0.35, room = 9 }, { rise = 0.25, room = 0.1 } } do
+  local name = "a step of %g stops a walker with %g m over its head"
+  case(name:format(step.rise, step.room), function(t, s)
+    if s.pointed then s.body = shape.box(1) end -- Its own side is a slope that it can climb.
+    local roof = s.body.bounds.size.y + step.room
+    s.spawn(floor(s), block(s, 0, 0, 9, step.rise), block(s, -9, roof, 9, roof + 1))
+    for _, velocity in ipairs { s.at(0.5), s.at(4), s.at(10), s.at(4, 0, 4) } do
+      local hero = s.spawn(walker(s, -1))
+      local low = t:always("on the floor", function() return hero.bounds.min.y < 0.0001 end)
+      t:equal(walk(t, hero, velocity, 2), 0)
+      t:ok(hero.position.x * s.side < 0)
+      low:cancel()
+      hero:destroy()
+    end
+  end)
+end
+
+case("a jump peaks at 2.5 m, and under a ceiling is one hit and a fall", function(t, s)
+  local roof = s.body.bounds.size.y + 1
+  local hero, _, ceiling = s.spawn(walker(s, -5), floor(s), block(s, 0, roof, 9, roof + 1))
+  hero.velocity = { 0, 10, 0 }
+  t:wait(0.5)
+  t:near(hero.bounds.min.y, 2.5)
+  t:near(hero.velocity.y, 0)
+  t:wait(1)
+  walk(t, hero, s.at(10), 1)
+  hero.velocity = { 0, 10, 0 }
+  local due = carom.world.time + (10 - math.sqrt(60)) / 20
+  t:near(t:expect(hero, "hit", { other = ceiling }).time, due, 0.0001)
+  t:ok(hero.velocity.y < 0)
+  t:wait(1)
+  t:equal(#t:events(ceiling, "hit"), 1)
+end)
+
+for _, lean in ipairs { 50, 80 } do
+  case(("a walker wedged at a slant of %d is still, and can jump"):format(lean), function(t, s)
+    local slant = { shape = shape.box { min = { -40, -1, -9 }, max = { 40, 0, 9 } } }
+    slant.rotation = carom.quat({ 0, 1, 0 }, 12 * s.side) * carom.quat({ 1, 0, 0 }, -lean)
+    local wall = { shape = shape.box { min = { -30, 0, -1 }, max = { 30, 9, 0 } } }
+    local hero = s.spawn(walker(s, -9), floor(s), wall, slant)
+    hero.position = hero.position:with { z = 0.55 }
+    t:equal(walk(t, hero, s.at(4), 3), 0)
+    local wedged = hero.position
+    local still = t:always("still", function() return hero.position == wedged end)
+    t:equal(walk(t, hero, s.at(4), 1), 0)
+    still:cancel()
+    hero.velocity = { 0, 10, 0 }
+    walk(t, hero, s.at(4), 0.2)
+    t:ok(hero.position.y > wedged.y + 1)
+  end)
+end
+
+case("a walker passes one_way ledges from the side and from below, and lands on top", function(t, s)
+  local up = { one_way = { 0, 1, 0 } }
+  local hero, _, low, high =
+    s.spawn(walker(s, -4), floor(s), block(s, -2, 0.5, 2, 0.6, up), block(s, -6, 2, -3, 2.2, up))
+  for _, leg in ipairs { { speed = 4, to = 0 }, { speed = -4, to = -4 } } do
+    t:equal(walk(t, hero, s.at(leg.speed), 1), 0)
+    t:near(hero.position, s.at(leg.to, -s.body.bounds.min.y))
+  end
+  hero.velocity = { 0, 10, 0 }
+  t:wait(1.5)
+  t:equal({ hero.ground, t:events(low) }, { high, {} })
+  t:near(hero.bounds.min.y, 2.2)
+end)
+
+for _, growth in ipairs { 1.3, 4 } do
+  case(("a walker that grows %g times stays under a thin ceiling"):format(growth), function(t, s)
+    local roof = s.body.bounds.size.y * 1.2
+    local hero =
+      s.spawn(walker(s, 0), block(s, -30, -0.01, 30, 0), block(s, -30, roof, 30, roof + 0.01))
+    t:step(5)
+    hero.scale = growth
+    t:always("between them", function() return hero.position.y > 0 and hero.position.y < roof end)
+    walk(t, hero, s.at(2), 2)
+  end)
+end
+
+case("a walker runs down a corridor of its own height", function(t, s)
+  local roof = s.body.bounds.size.y
+  local hero = s.spawn(walker(s, 0), floor(s), block(s, -30, roof, 30, roof + 1))
+  t:equal(walk(t, hero, s.at(5), 2), 0)
+  t:near(hero.position.x, 10 * s.side)
+  t:equal(t:events(), {})
+end)
+
+case("a turntable brings a walker back to its start", function(t, s)
+  local turns = { type = "dynamic", movement = "push", spin = { 0, 90 * s.side, 0 } }
+  local hero = s.spawn(walker(s, 3), floor(s, turns))
+  local start = hero.position
+  t:wait(1)
+  t:near(hero.position, start:with { x = 0, z = -3 }, 0.01)
+  t:wait(3)
+  t:near(hero.position, start, 0.01)
+end)
+
 case("a snap down a step raises the overlaps on its way", function(t, s)
   -- The sheet is under the walker only once it is past the step, and above it once it is down.
   local thin = { shape = shape.box { 1, 0.02, 1 }, position = s.at(-1, 0.26) }

@@ -111,6 +111,14 @@ for _, movement in ipairs { "stop", "slide" } do
   end)
 end
 
+case("a bouncer at 600 m/s between two walls hits 67 times in a second", function(t, s)
+  local ball = s.spawn(s.ball(0, 600, { movement = "bounce" }), s.wall(5.5, 1), s.wall(-5.5, 1))
+  t:wait(1)
+  t:equal(#t:events(ball, "hit"), 67)
+  t:near(ball.position, s.at(3), 0.02)
+  t:near(ball.velocity, s.at(-600))
+end)
+
 case("a bullet that lodges inside a trigger gets its end when it is destroyed", function(t, s)
   local bullet, trigger = s.spawn(s.ball(-15, 1000, stops), s.trigger(0, 10), s.wall(0, 1))
   local log, trigger_log = support.log(bullet), support.log(trigger)

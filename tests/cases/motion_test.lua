@@ -24,6 +24,23 @@ carom.test("each movement has its own answer to a wall", function(t)
   end
 end)
 
+carom.test("a bouncer never rises above its start", function(t)
+  floor()
+  local starts = {}
+  for i = 1, 100 do
+    local start = vec(i % 10 * 2, 0.5 + i * i / 1000, math.floor(i / 10) * 2)
+    local ball = support.ball { position = start, acceleration = { 0, -20, 0 } }
+    ball.movement, starts[ball] = "bounce", start.y - 0.5
+  end
+  t:always("within 1% of its drop", function()
+    for ball, drop in pairs(starts) do
+      if ball.position.y - 0.5 > drop * 1.01 then return false end
+    end
+    return true
+  end)
+  t:wait(30)
+end)
+
 carom.test("friction takes its share of the change in normal speed", function(t)
   floor()
   local ball = support.ball { position = { 0, 1, 0 }, velocity = { 3, -4, 0 }, friction = 0.25 }
