@@ -9,6 +9,9 @@ typedef struct {
     bool in_terrain; ///< The pieces being searched are of a heightfield.
 } sweep;
 
+/// A piece with a smaller inradius than this is too thin to brush past the highest seams.
+static const double THIN = 4 * CAROM_SEAM;
+
 /// Whether a move of under `seam` would let `a` pass `b` on all of its way from the fraction
 /// `first` to `last`. `*aside` is a guess at the direction of that move, which this puts right.
 static bool clears_by(double seam, const carom_convex *a, carom_vec delta, const carom_convex *b,
@@ -56,13 +59,44 @@ static bool start_thinly(const sweep *self, const carom_convex *other, bool hit,
     double width = carom_convex_width(&shot->piece, normal);
     bool sideless = width + carom_convex_width(other, normal) <= CAROM_NOISE;
     if (sideless && !self->in_terrain) normal = carom_top_side(normal);
-    if (width >= 4 * CAROM_SEAM || carom_is_zero(normal)) return hit;
+    if (width >= 2 * THIN || carom_is_zero(normal)) return hit;
     bool enters = carom_heads_into(shot->delta, normal);
     if (!enters && !carom_heads_into(carom_negate(shot->delta), normal))
         carom_shot_runs_along(shot, normal);
     if (!sideless) return hit;
     *found = (carom_impact){0, gap.point_b, normal, other->part, other->triangle, false};
     return enters;
+}
+
+/// Whether a plane with this normal parts the pieces, once `a` has moved by `offset`.
+static bool parts(const carom_convex *a, carom_vec offset, const carom_convex *b,
+                  carom_vec normal) {
+    return carom_convex_extent(a, carom_negate(normal)) + carom_convex_extent(b, normal) <=
+           carom_dot(offset, normal) + CAROM_NOISE;
+}
+
+/// A tip that comes down on an edge has many normals. So that it does not show where two tiles
+/// join, this takes a face of `b` if one is among them, and else the one that opposes the cast.
+static carom_vec plainest_normal(const carom_convex *a, carom_vec delta, const carom_convex *b,
+                                 const carom_impact *found) {
+    enum { MOST_FACES = 64 };
+    size_t count = carom_convex_face_count(b);
+    if (a->radius + b->radius > 0 || count > MOST_FACES) return found->normal;
+    carom_vec offset = carom_scale(delta, found->fraction);
+    carom_vec best = CAROM_VEC_ZERO;
+    double nearest = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        carom_vec face = carom_convex_face_normal(b, i);
+        double agreement = carom_dot(face, found->normal);
+        if (agreement > 1 - CAROM_SAME_SLOPE) return found->normal;
+        if (agreement <= nearest || !carom_heads_into(delta, face) || !parts(a, offset, b, face))
+            continue;
+        nearest = agreement;
+        best = face;
+    }
+    if (!carom_is_zero(best)) return best;
+    carom_vec back = carom_normalized(carom_sub(CAROM_VEC_ZERO, delta));
+    return b->core == CAROM_CORE_TRIANGLE && parts(a, offset, b, back) ? back : found->normal;
 }
 
 static double sweep_piece(void *context, const carom_convex *other, double limit) {
@@ -73,10 +107,11 @@ static double sweep_piece(void *context, const carom_convex *other, double limit
     carom_impact found = carom_no_impact();
     bool hit = carom_impact_find(piece, delta, other, limit, &approach, &found) &&
                (found.inside || !brushes_past(piece, delta, other, approach, found.normal));
+    if (hit && !found.inside) found.normal = plainest_normal(piece, delta, other, &found);
     if (approach.start <= CAROM_ABUTTING) {
         if (!self->any_touched || other->part < self->touched) self->touched = other->part;
         self->any_touched = true;
-        if (fabs(approach.start) <= CAROM_NOISE && carom_convex_inradius(piece) < 2 * CAROM_SEAM)
+        if (fabs(approach.start) <= CAROM_NOISE && carom_convex_inradius(piece) < THIN)
             hit = start_thinly(self, other, hit, &found);
     }
     return hit ? carom_impact_offer(&self->best, found, limit) : limit;

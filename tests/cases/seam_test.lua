@@ -58,6 +58,7 @@ local bodies = {
   ["crate on its edge"] = { shape = shape.box(0.8), rotation = { 0, 0, 45 } },
   spike = { shape = shape.hull(spike) },
   point = { shape = shape.sphere(0) },
+  grain = { shape = shape.sphere(0.0003) },
   speck = { shape = shape.sphere(0.0001) },
   sheet = { shape = shape.box { 0.5, 0, 0.5 } },
 }
@@ -139,6 +140,22 @@ for floor, lay in pairs(floors) do
     end
   )
 end
+
+on_each_floor("a sweep meets a join as a face", 0, function(t, body)
+  local options = { rotation = body.rotation }
+  for _, spot in ipairs { vec(1, 0, 1), vec(1, 0, 0.5), vec(0.5, 0, 0.5) } do
+    local hit = world:sweep(body.shape, spot + { 0, 3, 0 }, spot - { 0, 3, 0 }, options)
+    t:near(hit.normal, { 0, 1, 0 })
+  end
+end)
+
+on_each_floor("no seam catches a sweep", 0.00009, function(t, body)
+  local actor = place(body, vec(0.5, 0, 0.5), { collision = "ignore" })
+  for _, heading in ipairs(headings) do
+    local from, options = actor.position, { rotation = body.rotation }
+    t:equal(world:sweep(body.shape, from, from + heading, options), nil)
+  end
+end)
 
 on_each_floor("what spawns in a join comes out on top, with one hit", 0, function(t, body)
   local depth = body.shape.bounds.size.y > 0.5 and 0.2 or 0
