@@ -142,6 +142,22 @@ static carom_raised event_at(const carom_scratch *scratch, const carom_mover *mo
     return raised;
 }
 
+/// How fast travel alone brings the two together, the mover's own `velocity` or else a shove.
+static double closing_speed(const carom_mover *mover, const carom_obstacle *obstacle,
+                            carom_vec velocity, carom_vec normal) {
+    double own = carom_dot(carom_sub(obstacle->motion.now, velocity), normal);
+    if (carom_is_zero(mover->plan.shove)) return own;
+    return carom_most(own, carom_dot(carom_sub(obstacle->motion.now, mover->plan.shove), normal));
+}
+
+/// The velocity that an actor's spin about `center` gives a point of it, in this pass.
+static carom_vec swing_at(const carom_scratch *scratch, uint32_t slot, carom_vec point,
+                          carom_vec center) {
+    const carom_mover *turner = carom_mover_of(scratch->world, slot);
+    if (!turner || turner->turns == 0) return CAROM_VEC_ZERO;
+    return carom_scale(carom_cross(turner->traits->spin, carom_sub(point, center)), CAROM_PI / 180);
+}
+
 void carom_holds_note(carom_scratch *scratch, carom_mover *mover, const carom_touch *touch,
                       carom_vec normal, carom_vec velocity, double depth) {
     const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
@@ -156,14 +172,14 @@ void carom_holds_note(carom_scratch *scratch, carom_mover *mover, const carom_to
     if (!hold) (void)CAROM_KEEP(scratch, &mover->holds, noted);
 
     carom_raised hit = event_at(scratch, mover, CAROM_EVENT_HIT, touch, &contact, depth);
-    hit.event.speed = carom_most(0, carom_dot(carom_sub(obstacle->motion.now, velocity), normal));
-    if (!carom_is_zero(mover->plan.shove)) {
-        carom_vec shoved = carom_sub(obstacle->motion.now, mover->plan.shove);
-        hit.event.speed = carom_most(hit.event.speed, carom_dot(shoved, normal));
-    }
+    double closing = closing_speed(mover, obstacle, velocity, normal);
+    carom_vec swing = carom_sub(
+        swing_at(scratch, obstacle->slot, contact.point, obstacle->placed.position),
+        swing_at(scratch, mover->slot, contact.point, carom_mover_position(mover, scratch->now)));
+    hit.event.speed = carom_most(0, closing + carom_dot(swing, normal));
     if (join_hit(mover, &hit) || join_hit(obstacle->mover, &hit)) return;
     // What starts the pass flush and at rest, and then is pressed on, has closed no gap.
-    bool resting = scratch->now == 0 && hit.event.speed <= CAROM_STILL && depth == 0;
+    bool resting = scratch->now == 0 && closing <= CAROM_STILL && depth == 0;
     if (touch->bounced || (!known && !resting)) carom_mover_raise(scratch, mover, hit);
 }
 

@@ -176,6 +176,15 @@ carom.test("a pusher passes through statics and pushers, and its shoves raise ov
   t:near(ball.position, { 13, 0, 0 })
 end)
 
+for _, movement in ipairs { "push", "slide" } do
+  carom.test(("spin counts in the speed of a hit (%s)"):format(movement), function(t)
+    local swings = { type = "dynamic", movement = movement, spin = { 0, 30, 0 } }
+    slab("door", { 0, -1, 0 }, { 3, 1, 0.1 }, swings)
+    local ball = support.ball { position = carom.quat({ 0, 1, 0 }, 20) * vec(2, 0, -0.5) }
+    t:near(t:expect(ball, "hit").speed, 2 * math.rad(30), 0.01)
+  end)
+end
+
 carom.test("a crush comes again only after the actor has been free", function(t)
   floor()
   local ball = support.ball { position = { 0, 0.5, 0 } }
