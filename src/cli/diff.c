@@ -27,6 +27,15 @@ static int print_lengths(const side sides[2], uint64_t tick) {
     return CAROM_EXIT_FAILED;
 }
 
+/// They were the same in the tick before, if there was one.
+static bool sides_differ(const side sides[2], carom_frame_difference *found) {
+    carom_frame_ids changed[2];
+    if (carom_cursor_changed(sides[0].cursor, &changed[0]) &&
+        carom_cursor_changed(sides[1].cursor, &changed[1]))
+        return carom_frames_differ_since(sides[0].frame, sides[1].frame, changed, found);
+    return carom_frames_differ(sides[0].frame, sides[1].frame, found);
+}
+
 static int compare(side sides[2]) {
     carom_history_summary a = sides[0].held, b = sides[1].held;
     if (a.first != b.first) return print_lengths(sides, a.first < b.first ? a.first : b.first);
@@ -43,7 +52,7 @@ static int compare(side sides[2]) {
             has_cause = carom_frames_differ_in_causes(sides[0].frame, sides[1].frame, &cause);
             cause_tick = tick;
         }
-        if (!carom_frames_differ(sides[0].frame, sides[1].frame, &found)) continue;
+        if (!sides_differ(sides, &found)) continue;
         print_difference(sides, "", tick, &found);
         if (has_cause) print_difference(sides, "a likely cause: ", cause_tick, &cause);
         if (a.info.seed != b.info.seed)

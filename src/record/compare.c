@@ -172,17 +172,23 @@ static uint64_t id_at(const carom_frame *frame, size_t place) {
     return place < frame->actors.count ? frame->actors.items[place].motion.id : UINT64_MAX;
 }
 
+static bool actor_differs(const carom_frame *a, const carom_frame *b,
+                          const carom_frame_actor *first, const carom_frame_actor *second,
+                          carom_frame_difference *found) {
+    const char *layer_a = carom_frame_layer_name(a, first->layer);
+    const char *layer_b = carom_frame_layer_name(b, second->layer);
+    return (strcmp(layer_a, layer_b) != 0 && report(found, "layer", layer_a, layer_b)) ||
+           structs_differ(&carom_actor_schema, first, second, found) ||
+           structs_differ(&carom_pose_schema, &first->motion, &second->motion, found) ||
+           structs_differ(&carom_touch_schema, &first->motion, &second->motion, found);
+}
+
 static bool actors_differ(const carom_frame *a, const carom_frame *b,
                           carom_frame_difference *found) {
     size_t i = 0;
     for (; i < a->actors.count && i < b->actors.count && id_at(a, i) == id_at(b, i); i++) {
-        const carom_frame_actor *first = &a->actors.items[i], *second = &b->actors.items[i];
-        const char *layer_a = carom_frame_layer_name(a, first->layer);
-        const char *layer_b = carom_frame_layer_name(b, second->layer);
-        if ((strcmp(layer_a, layer_b) != 0 && report(found, "layer", layer_a, layer_b)) ||
-            structs_differ(&carom_actor_schema, first, second, found) ||
-            structs_differ(&carom_pose_schema, &first->motion, &second->motion, found) ||
-            structs_differ(&carom_touch_schema, &first->motion, &second->motion, found))
+        const carom_frame_actor *first = &a->actors.items[i];
+        if (actor_differs(a, b, first, &b->actors.items[i], found))
             return blame(found, "actor", first->name, first->motion.id);
     }
     if (i == a->actors.count && i == b->actors.count) return false;
@@ -229,6 +235,22 @@ bool carom_frames_differ(const carom_frame *a, const carom_frame *b,
            carom_number_exact(b->tick_rate).text);
     add(found->subject, sizeof found->subject, "the world");
     return true;
+}
+
+bool carom_frames_differ_since(const carom_frame *a, const carom_frame *b,
+                               const carom_frame_ids changed[2], carom_frame_difference *found) {
+    bool same = a->tick_rate == b->tick_rate;
+    for (int side = 0; side < 2; side++) {
+        for (size_t i = 0; same && i < changed[side].count; i++) {
+            uint64_t id = changed[side].items[i];
+            if (side == 1 && i < changed[0].count && changed[0].items[i] == id) continue;
+            const carom_frame_actor *first = carom_frame_find(a, id),
+                                    *second = carom_frame_find(b, id);
+            same = first && second ? !actor_differs(a, b, first, second, found) : first == second;
+        }
+    }
+    // The lists are in no order, so which difference comes first is settled the slow way.
+    return same ? events_differ(a, b, found) : carom_frames_differ(a, b, found);
 }
 
 bool carom_frames_differ_in_causes(const carom_frame *a, const carom_frame *b,

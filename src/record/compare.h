@@ -11,6 +11,10 @@ typedef struct {
 /// Looks at the actors by id, and then at the events in order. The lines of script that spawned an
 /// actor or handled an event do not count. Returns false if there is no difference.
 bool carom_frames_differ(const carom_frame *a, const carom_frame *b, carom_frame_difference *found);
+/// As `carom_frames_differ`, but quicker, for frames that were the same until the actors in these
+/// two lists changed.
+bool carom_frames_differ_since(const carom_frame *a, const carom_frame *b,
+                               const carom_frame_ids changed[2], carom_frame_difference *found);
 /// As `carom_frames_differ`, for what the two runs were given: their params and input.
 bool carom_frames_differ_in_causes(const carom_frame *a, const carom_frame *b,
                                    carom_frame_difference *found);

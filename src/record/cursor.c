@@ -93,6 +93,8 @@ static carom_status fetch(carom_cursor *cursor, const carom_chunk *chunk) {
 
 static carom_status reach(carom_cursor *cursor, const carom_chunk *chunk, uint64_t tick) {
     carom_decoder *decoder = &cursor->decoder;
+    decoder->noting = true;
+    decoder->changed.count = 0;
     if (!cursor->placed || cursor->chunk != chunk->block.first || decoder->frame.tick > tick)
         CAROM_TRY(restart(cursor, chunk));
     CAROM_TRY(carom_decode(decoder, &cursor->unread, tick));
@@ -122,4 +124,9 @@ carom_status carom_cursor_seek(carom_cursor *cursor, uint64_t tick, const carom_
             carom_frame_text(cursor->history->path), chunk->block.first, chunk->block.last);
     *frame = carom_decoder_frame(&cursor->decoder);
     return CAROM_OK;
+}
+
+bool carom_cursor_changed(const carom_cursor *cursor, carom_frame_ids *ids) {
+    *ids = (carom_frame_ids){cursor->decoder.changed.items, cursor->decoder.changed.count};
+    return cursor->placed && cursor->decoder.noting;
 }

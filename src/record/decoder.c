@@ -17,6 +17,13 @@ static bool get(carom_decoder *decoder, carom_reader body, const carom_schema *s
     (have_memory(decoder, CAROM_RESERVE(NULL, array, (array)->count + 1)) &&                       \
      get(decoder, body, schema, &(array)->items[(array)->count++]))
 
+static void note_change(carom_decoder *decoder, uint64_t id) {
+    if (!decoder->noting) return;
+    // A longer list would save its reader nothing.
+    decoder->noting = decoder->changed.count < decoder->actors.ids.count &&
+                      CAROM_APPEND(NULL, &decoder->changed, id);
+}
+
 static void clear_happenings(carom_decoder *decoder) {
     decoder->events.count = decoder->queries.count = decoder->notes.count = 0;
     decoder->plots.count = decoder->phases.count = decoder->bent.count = 0;
@@ -26,6 +33,7 @@ static void begin_tick(carom_decoder *decoder) {
     for (size_t i = 0; i < decoder->bent.count; i++) {
         carom_frame_actor *actor = carom_roster_find(&decoder->actors, decoder->bent.items[i]);
         if (actor) actor->motion.bends.count = 0;
+        note_change(decoder, decoder->bent.items[i]);
     }
     size_t kept = 0;
     for (size_t i = 0; i < decoder->draws.count; i++)
@@ -61,6 +69,7 @@ fetch_ahead(const carom_decoder *decoder, const carom_frame_actor *actor, size_t
 
 static bool get_actor(carom_decoder *decoder, carom_reader body) {
     uint64_t id = peek_first(body);
+    note_change(decoder, id);
     carom_frame_actor *actor = carom_roster_find(&decoder->actors, id);
     if (!actor) {
         actor = carom_roster_add(&decoder->actors, id);
@@ -75,6 +84,7 @@ static bool get_actor(carom_decoder *decoder, carom_reader body) {
 static bool get_touch(carom_decoder *decoder, carom_reader body) {
     carom_frame_actor *actor = carom_roster_find(&decoder->actors, peek_first(body));
     if (!actor || !get(decoder, body, &carom_touch_schema, &actor->motion)) return false;
+    note_change(decoder, actor->motion.id);
     return actor->motion.bends.count == 0 ||
            have_memory(decoder, CAROM_APPEND(NULL, &decoder->bent, actor->motion.id));
 }
@@ -87,7 +97,15 @@ static bool get_moves(carom_decoder *decoder, carom_reader body) {
         if (!actor) return false;
         fetch_ahead(decoder, actor, sizeof(carom_pose));
         carom_get_move(&body, &moves, strays, &actor->motion);
+        note_change(decoder, moves.id);
     }
+    return !body.failed;
+}
+
+static bool get_removal(carom_decoder *decoder, carom_reader body) {
+    uint64_t id = carom_get_varint(&body);
+    note_change(decoder, id);
+    carom_roster_remove(&decoder->actors, id);
     return !body.failed;
 }
 
@@ -121,9 +139,7 @@ static bool apply_to_actors(carom_decoder *decoder, uint64_t tag, carom_reader b
     case CAROM_RECORD_ACTOR: return get_actor(decoder, body);
     case CAROM_RECORD_TOUCH: return get_touch(decoder, body);
     case CAROM_RECORD_MOVES: return get_moves(decoder, body);
-    case CAROM_RECORD_REMOVE:
-        carom_roster_remove(&decoder->actors, carom_get_varint(&body));
-        return !body.failed;
+    case CAROM_RECORD_REMOVE: return get_removal(decoder, body);
     case CAROM_RECORD_OVERLAP:
         return get(decoder, body, &carom_pair_schema, &pair) && open_overlap(decoder, pair);
     default: return true; // A later release's.
@@ -133,7 +149,9 @@ static bool apply_to_actors(carom_decoder *decoder, uint64_t tag, carom_reader b
 static bool apply(carom_decoder *decoder, uint64_t tag, carom_reader body) {
     switch (tag) {
     case CAROM_RECORD_TICK: return get_tick(decoder, body);
-    case CAROM_RECORD_SETUP: return get(decoder, body, &carom_setup_schema, &decoder->frame);
+    case CAROM_RECORD_SETUP:
+        decoder->noting = false; // It may rename any actor's layer.
+        return get(decoder, body, &carom_setup_schema, &decoder->frame);
     case CAROM_RECORD_VIEW: return get(decoder, body, &carom_view_schema, &decoder->frame);
     case CAROM_RECORD_INPUT: return get(decoder, body, &carom_input_schema, &decoder->frame);
     case CAROM_RECORD_EVENT: return get_event(decoder, body);
@@ -201,13 +219,14 @@ void carom_decoder_reset(carom_decoder *decoder) {
     clear_happenings(decoder);
     decoder->overlaps.count = decoder->draws.count = 0;
     decoder->frame = (carom_frame){0};
-    decoder->ticked = decoder->out_of_memory = false;
+    decoder->ticked = decoder->noting = decoder->out_of_memory = false;
 }
 
 void carom_decoder_release(carom_decoder *decoder) {
     carom_decoder_reset(decoder);
     carom_roster_release(&decoder->actors);
     CAROM_RELEASE(NULL, &decoder->bent);
+    CAROM_RELEASE(NULL, &decoder->changed);
     CAROM_RELEASE(NULL, &decoder->overlaps);
     CAROM_RELEASE(NULL, &decoder->draws);
     CAROM_RELEASE(NULL, &decoder->events);

@@ -12,6 +12,8 @@ typedef struct {
     carom_arena arena;
     carom_roster actors;
     CAROM_ARRAY(uint64_t) bent; ///< The actors that have bends, which the next tick clears.
+    bool noting; ///< While this stays set, `changed` gains each actor that changes or goes.
+    CAROM_ARRAY(uint64_t) changed;
     CAROM_ARRAY(carom_frame_pair) overlaps;
     carom_map overlap_places; ///< From 1.
     CAROM_ARRAY(carom_frame_draw) draws;

@@ -77,3 +77,6 @@ void carom_cursor_destroy(carom_cursor *cursor);
 /// or the history changes. The tick after the last one sought is the cheapest.
 carom_status carom_cursor_seek(carom_cursor *cursor, uint64_t tick, const carom_frame **frame,
                                carom_error *error);
+/// Lists at least the actors that the last seek changed, added or removed, in no order. False if it
+/// may have been any of them.
+bool carom_cursor_changed(const carom_cursor *cursor, carom_frame_ids *ids);

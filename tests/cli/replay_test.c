@@ -47,6 +47,21 @@ TEST(diff_names_the_first_tick_actor_and_field) {
     assert_complains("carom diff a.carom a.lua", 2, "a.lua is not a carom recording");
 }
 
+TEST(diff_finds_a_change_that_only_one_side_made_in_a_still_crowd) {
+    save("a.lua", PRELUDE "local all = {} for i = 1, 50 do all[i] = world:spawn {} end "
+                          "local deed = carom.param('deed', 0) world:after(1, function() "
+                          "if deed == 1 then all[30]:destroy() all[20].color = 'red' end "
+                          "if deed == 2 then world:spawn {} end end)");
+    assert_status(
+        shell(
+            "for n in 0 1 2; do carom run --headless a.lua --set deed=$n --record $n.carom; done"),
+        0);
+    assert_has(shell("carom diff 0.carom 1.carom")->out,
+               "tick 61, actor actor20 (id 20), field color");
+    assert_has(shell("carom diff 2.carom 0.carom")->out,
+               "tick 61, actor actor51 (id 51), field alive");
+}
+
 TEST(a_cut_off_recording_plays_and_says_so_and_a_corrupt_one_is_an_error) {
     save("a.lua", SCENE);
     assert_status(shell("carom run --headless a.lua --ticks 700 --record a.carom && head -c -100 "
@@ -84,13 +99,28 @@ TEST(ctrl_c_ends_a_replay_after_a_whole_line) {
     assert_in_range(count_of(replay->out, "\n"), 1, 9000);
 }
 
+TEST(ctrl_c_ends_a_diff_with_no_verdict) {
+    save("a.lua",
+         PRELUDE "for _ = 1, 1000 do world:spawn { type = 'dynamic', velocity = { 1, 0, 0 } } end");
+    assert_status(shell("carom a.lua --headless --ticks 6000 --record a.carom && head -c -9 "
+                        "a.carom > cut.carom"),
+                  0);
+    process *diff = start("carom diff a.carom cut.carom");
+    await_err(diff, "cut off"); // It says so as it starts.
+    stop(diff, SIGINT);
+    assert_status(diff, 128 + SIGINT);
+    assert_string_equal(diff->out, "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_replay_gives_the_events_of_its_run_without_the_script_or_its_model),
         IN_SCRATCH(diff_names_the_first_tick_actor_and_field),
+        IN_SCRATCH(diff_finds_a_change_that_only_one_side_made_in_a_still_crowd),
         IN_SCRATCH(a_cut_off_recording_plays_and_says_so_and_a_corrupt_one_is_an_error),
         IN_SCRATCH(a_disk_that_fills_is_reported_and_leaves_the_whole_chunks),
         IN_SCRATCH(ctrl_c_ends_a_replay_after_a_whole_line),
+        IN_SCRATCH(ctrl_c_ends_a_diff_with_no_verdict),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

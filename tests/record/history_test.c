@@ -39,6 +39,41 @@ TEST(every_tick_reads_back_as_it_was_given_in_any_order) {
     }
 }
 
+static uint64_t digest_actor(const carom_frame *frame, uint64_t id) {
+    const carom_frame_actor *actor = carom_frame_find(frame, id);
+    return digest_frame(&(carom_frame){.actors = {actor, actor != NULL}, .layers = frame->layers});
+}
+
+TEST(a_cursor_lists_every_actor_that_its_last_step_changed) {
+    story tale;
+    story_begin(&tale, 3, 12);
+    carom_history *history = new_history(0);
+    for (uint64_t tick = 0; tick < 700; tick++) story_tell(&tale, history, 0.1);
+    carom_cursor *ahead = carom_cursor_create(history), *behind = carom_cursor_create(history);
+    size_t told = 0;
+    for (uint64_t tick = 1; tick < 700; tick++) {
+        const carom_frame *frames[] = {frame_at(behind, tick - 1), frame_at(ahead, tick)};
+        carom_frame_ids ids;
+        if (!carom_cursor_changed(ahead, &ids)) continue;
+        told++;
+        for (int side = 0; side < 2; side++) {
+            for (size_t i = 0; i < frames[side]->actors.count; i++) {
+                uint64_t id = frames[side]->actors.items[i].motion.id;
+                size_t place = 0;
+                while (place < ids.count && ids.items[place] != id) place++;
+                if (place == ids.count &&
+                    digest_actor(frames[0], id) != digest_actor(frames[1], id))
+                    fail_msg("tick %d: actor %d changed unlisted", (int)tick, (int)id);
+            }
+        }
+    }
+    assert_in_range(told, 350, 697);
+    carom_cursor_destroy(ahead);
+    carom_cursor_destroy(behind);
+    carom_history_destroy(history);
+    story_end(&tale);
+}
+
 TEST(past_its_limit_a_history_forgets_the_oldest_ticks_and_keeps_the_rest) {
     enum { LONG = 9000, LIMIT = 3 << 19 };
     static uint64_t digests[LONG];
@@ -187,6 +222,7 @@ TEST(a_difference_is_named_by_its_first_actor_and_field) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tick_reads_back_as_it_was_given_in_any_order),
+        cmocka_unit_test(a_cursor_lists_every_actor_that_its_last_step_changed),
         cmocka_unit_test(past_its_limit_a_history_forgets_the_oldest_ticks_and_keeps_the_rest),
         cmocka_unit_test(a_shape_goes_with_the_last_tick_that_used_it_and_not_before),
         cmocka_unit_test(a_tick_given_again_is_added_to_and_no_other_may_come_out_of_turn),
