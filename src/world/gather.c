@@ -62,6 +62,21 @@ static bool one_ways_block(const approach *a, carom_touch *touch, carom_vec offs
            carom_pair_gap(&self, &obstacle->placed).distance >= -obstacle->seam;
 }
 
+/// A triangle borrows the faces of the mover's contacts. As the mover lands it has none yet, so one
+/// that may be the side of a tile borrows the face that it is landing on.
+static void borrow_landings(carom_touch *touch, const carom_mover *mover,
+                            const carom_obstacle *obstacle) {
+    const double upright = 0.1;
+    if (mover->landing_count == 0 || touch->piece.core != CAROM_CORE_TRIANGLE ||
+        !carom_touch_holds(touch) || carom_touch_is_deep(touch) || obstacle->mover ||
+        obstacle->one_way)
+        return;
+    carom_vec normal = carom_convex_face_normal(&touch->piece, 0);
+    for (size_t i = 0; i < mover->landing_count; i++)
+        if (fabs(carom_dot(normal, mover->landings[i])) < upright)
+            carom_touch_borrow(touch, mover->landings[i]);
+}
+
 /// Fills in a touch that has its `own`, which is the mover's piece moved by `offset`, and its
 /// `gap`. False if it blocks nothing, because of a one-way rule.
 static bool describe(const approach *a, const carom_convex *piece, carom_vec offset,
@@ -120,30 +135,25 @@ static bool touch_precedes(const void *context, const void *first, const void *s
     return a->piece.triangle < b->piece.triangle;
 }
 
-/// Whether the touch is of a triangle that may be the side of a tile, where `face` is a top.
-static bool stands_under(const carom_scratch *scratch, const carom_touch *touch, carom_vec face) {
-    const double upright = 0.1;
-    const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
-    return touch->piece.core == CAROM_CORE_TRIANGLE && carom_touch_holds(touch) &&
-           !carom_touch_is_deep(touch) && !obstacle->mover && !obstacle->one_way &&
-           fabs(carom_dot(carom_convex_face_normal(&touch->piece, 0), face)) < upright;
+static void note_landing(carom_mover *mover, carom_vec face) {
+    for (size_t i = 0; i < mover->landing_count; i++)
+        if (carom_dot(mover->landings[i], face) > CAROM_PARALLEL) return;
+    if (mover->landing_count < CAROM_MOST_LANDINGS) mover->landings[mover->landing_count++] = face;
 }
 
-/// A triangle borrows the faces of the mover's contacts. As the mover lands it has none yet, so the
-/// faces that it is landing on are lent instead.
-static void lend_faces(carom_scratch *scratch) {
+/// Finds the faces that the mover touches and has no contact with yet, and lends them.
+static void find_landings(carom_scratch *scratch, carom_mover *mover) {
     carom_touch *touches = scratch->touches.items;
-    for (size_t i = 0; i < scratch->touches.count; i++) {
-        if (touches[i].sides == 0 || touches[i].held) continue;
-        for (size_t k = 0; k < scratch->touches.count; k++)
-            if (stands_under(scratch, &touches[k], touches[i].faces[0]))
-                carom_touch_borrow(&touches[k], touches[i].faces[0]);
-    }
+    for (size_t i = 0; i < scratch->touches.count; i++)
+        if (touches[i].sides > 0 && !touches[i].held) note_landing(mover, touches[i].faces[0]);
+    for (size_t i = 0; i < scratch->touches.count; i++)
+        borrow_landings(&touches[i], mover, carom_obstacle_at(scratch, &touches[i]));
 }
 
 void carom_gather(carom_scratch *scratch, carom_mover *mover, carom_vec position) {
     carom_bounds region = carom_mover_sweep(mover, position, CAROM_VEC_ZERO);
     scratch->obstacles.count = scratch->touches.count = 0;
+    mover->landing_count = 0;
     carom_obstacle obstacle;
     approach a = {.scratch = scratch,
                   .mover = mover,
@@ -162,7 +172,7 @@ void carom_gather(carom_scratch *scratch, carom_mover *mover, carom_vec position
     if (scratch->touches.count < 2) return;
     carom_sort(scratch->touches.items, scratch->touches.count, sizeof(carom_touch), touch_precedes,
                scratch->obstacles.items);
-    lend_faces(scratch);
+    find_landings(scratch, mover);
 }
 
 static double meet_piece(void *context, const carom_convex *piece, double limit) {
@@ -178,6 +188,8 @@ static double meet_piece(void *context, const carom_convex *piece, double limit)
     if (touch.gap.distance > CAROM_CONTACT_RELEASE || !describe(a, piece, offset, &touch) ||
         touch.passable)
         return limit;
+    // Looking ahead must allow all that looking round did, or the mover would be stopped for ever.
+    borrow_landings(&touch, a->mover, a->obstacle);
 
     carom_terms terms = carom_terms_of(&a->mover->plan);
     if (a->obstacle->frozen) terms.shove = CAROM_VEC_ZERO;

@@ -7,6 +7,7 @@
 #define CAROM_STILL 1e-7
 /// A contact whose normal has less Y than this is a wall, whatever face it is on.
 #define CAROM_LEAST_SUPPORT 0.02
+#define CAROM_MOST_LANDINGS 3
 #define CAROM_UP ((carom_vec){0, 1, 0})
 
 /// Motion from some moment to the end of the pass.
@@ -63,6 +64,10 @@ struct carom_mover {
     bool replanned;           ///< It has a `next` plan.
     bool due_impact;          ///< It is next looked at for an impact, not for its schedule.
     double due;               ///< When that is.
+
+    /// The faces that it touched, with no contact yet, when it last looked round.
+    carom_vec landings[CAROM_MOST_LANDINGS];
+    size_t landing_count;
 
     size_t finished_at; ///< How many waypoints it and its ground had when it was finished.
 

@@ -141,6 +141,19 @@ for floor, lay in pairs(floors) do
   )
 end
 
+carom.test("a crate that starts just short of the top of a mesh ramp goes on over it", function(t)
+  -- The ramp rises along X to the rim of a closed mesh, whose top is not quite level.
+  local ramp =
+    { vertices = { { -2, -1, 0 }, { 0, 0, -2 }, { 0, 0, 2 } }, triangles = { { 1, 2, 3 } } }
+  world:spawn { shape = shape.mesh(ramp) }
+  local top = shape.mesh(support.box_mesh({ 0, -1, -5 }, { 9, 0, 5 }))
+  world:spawn { shape = top, rotation = { 0.005, 0, 0 } }
+  local start = vec(-0.400005, 0.400003, 0)
+  local crate = support.ball { shape = shape.box(0.8), position = start, velocity = { 4, 2, 0 } }
+  t:step(2)
+  t:near(crate.position, start + vec(4, 2, 0) / 30)
+end)
+
 on_each_floor("a sweep meets a join as a face", 0, function(t, body)
   local options = { rotation = body.rotation }
   for _, spot in ipairs { vec(1, 0, 1), vec(1, 0, 0.5), vec(0.5, 0, 0.5) } do
