@@ -46,7 +46,9 @@ static bool aim(carom_world *world, uint32_t slot) {
     else if (slot == world->pass.slot)
         body->delta = world->pass.delta;
     bool leaves = out_of_range(carom_add(body->position, body->delta));
-    if (leaves) body->delta = carom_scale(body->delta, carom_room_for(body->position, body->delta));
+    if (leaves)
+        body->delta =
+            carom_scale(body->delta, carom_least(carom_room_for(body->position, body->delta), 1));
     carom_bounds reach =
         carom_bounds_swept(carom_bounds_moved(body->box, body->position), body->delta);
     if (carom_is(body, CAROM_IS_SOLID)) reach = likely_reach(world, slot, reach);

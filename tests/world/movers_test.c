@@ -302,6 +302,20 @@ TEST(an_actor_that_leaves_the_world_stops_at_its_edge_and_is_reported_once) {
     scene_close(&s);
 }
 
+TEST(an_actor_whose_way_out_of_a_blocker_leads_past_the_edge_stops_there) {
+    for (int heading = -1; heading <= 1; heading++) {
+        scene s = scene_open(60, CAROM_VEC_ZERO);
+        spawn(&s, fixed(box(&s, 2, 2, 2), V(1e7 - 1, 0, 0)));
+        carom_actor actor =
+            spawn(&s, moving(box(&s, 2, 2, 2), V(1e7 - 0.5, 0, 0), V(heading, 0, 0), CAROM_SLIDE));
+        run(&s, 0.1);
+        assert_vec_near(position_of(&s, actor), 1e7, 0, 0, 1e-6);
+        assert_false(def_of(&s, actor).enabled);
+        assert_int_equal(count_events(&s, CAROM_EVENT_OUT_OF_RANGE, actor, ANYONE), 1);
+        scene_close(&s);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_steered_into_a_wide_corner_comes_to_rest_there),
@@ -323,6 +337,7 @@ int main(void) {
         cmocka_unit_test(a_spinning_bar_turns_no_farther_than_its_room),
         cmocka_unit_test(a_manual_move_is_swept_and_its_events_wait_for_the_next_delivery),
         cmocka_unit_test(an_actor_that_leaves_the_world_stops_at_its_edge_and_is_reported_once),
+        cmocka_unit_test(an_actor_whose_way_out_of_a_blocker_leads_past_the_edge_stops_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
