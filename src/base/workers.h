@@ -14,7 +14,15 @@ carom_workers *carom_workers_create(const carom_allocator *allocator, uint32_t t
 /// Accepts NULL.
 void carom_workers_destroy(carom_workers *pool);
 
-/// Does `count` jobs, `batch` at a time, and returns when all are done. A batch should outweigh
-/// waking a thread: a few batches are done on the calling thread alone.
-void carom_workers_run(carom_workers *pool, size_t count, size_t batch, carom_work work,
-                       void *context);
+/// Sets about `count` jobs, `batch` at a time. The caller may do other work until it finishes them.
+/// A batch should outweigh waking a thread: a few batches are done at once, on the calling thread.
+void carom_workers_begin(carom_workers *pool, size_t count, size_t batch, carom_work work,
+                         void *context);
+/// Helps with the jobs that were begun, and returns when all are done.
+void carom_workers_finish(carom_workers *pool);
+
+static inline void carom_workers_run(carom_workers *pool, size_t count, size_t batch,
+                                     carom_work work, void *context) {
+    carom_workers_begin(pool, count, batch, work, context);
+    carom_workers_finish(pool);
+}

@@ -8,7 +8,6 @@ enum {
     /// group is of those that reach farther.
     LONG_GROUP = 2 * CAROM_MOST_STRIPS,
     SMALLEST_SLAB = 1024,
-    ITEMS_PER_SAMPLE = 128,
     AHEAD = 48,
 };
 
@@ -58,7 +57,8 @@ void carom_join_destroy(carom_join *join) {
 static void cut_slabs(carom_join *join) {
     size_t count = join->copies.count;
     carom_sample sample;
-    sample.count = (size_t)carom_least((double)count / ITEMS_PER_SAMPLE, CAROM_MOST_SAMPLES);
+    // Weighing a sample takes the square of its size.
+    sample.count = (size_t)carom_least(0.75 * sqrt((double)count), CAROM_MOST_SAMPLES);
     for (size_t i = 0; i < sample.count; i++) {
         sample.outlines[i] =
             &join->outlines[join->items[carom_sample_pick(&sample, i, count)]].outline;
@@ -110,8 +110,7 @@ static void sort_run(const carom_join *join, size_t run) {
 static void sort_runs(void *context, uint32_t worker, size_t begin, size_t end) {
     const carom_join *join = context;
     (void)worker;
-    // The last outlines were made last, and may still be in a cache.
-    for (size_t run = begin; run < end; run++) sort_run(join, join->runs.count - 1 - run);
+    for (size_t run = begin; run < end; run++) sort_run(join, run);
 }
 
 /// Lists those of a run that reach the slab.

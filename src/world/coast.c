@@ -203,12 +203,14 @@ static void commit_share(void *context, uint32_t worker, size_t begin, size_t en
                    coasting->count - begin);
 }
 
-void carom_coast_commit(carom_world *world) {
+void carom_coast_commit(carom_world *world, void (*meanwhile)(carom_world *)) {
     uint32_t *awake = world->awake.items;
     for (size_t i = 0; i < world->awake.count; i++)
         carom_set_flag(carom_body_at(world, awake[i]), CAROM_IS_AWAKE, false);
     landing l = {world, 0};
-    carom_workers_run(world->workers, world->coasting.count, ACTORS_PER_SHARE, commit_share, &l);
+    carom_workers_begin(world->workers, world->coasting.count, ACTORS_PER_SHARE, commit_share, &l);
+    meanwhile(world);
+    carom_workers_finish(world->workers);
     world->awake.count = l.woken;
     for (size_t i = 0; i < world->awake.count; i++) {
         if (awake[i] & NEWLY_ALTERED)

@@ -25,5 +25,6 @@ static inline void carom_fly(const carom_world *world, uint32_t slot) {
 /// Sets off each awake actor that can coast, covers its travel with its fat box, and takes it out
 /// of `awake`. If the pass is abandoned, they stay set off for the next. False when out of memory.
 bool carom_coast_begin(carom_world *world);
-/// Takes them to the ends of their paths, and wakes those that must be set off again.
-void carom_coast_commit(carom_world *world);
+/// Takes them to the ends of their paths, and wakes those that must be set off again. Other
+/// threads do that while this one does `meanwhile`, which must touch no body.
+void carom_coast_commit(carom_world *world, void (*meanwhile)(carom_world *));

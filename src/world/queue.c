@@ -32,6 +32,10 @@ static const carom_raised_list *source(const carom_world *world, size_t index) {
     return &world->movers.items[index].raised;
 }
 
+static size_t source_count(const carom_world *world) {
+    return 1 + world->threads + world->movers.count;
+}
+
 enum { TICKS_BETWEEN_SHEDS = 16 };
 
 static bool sheds(const carom_world *world) {
@@ -51,8 +55,8 @@ static void shed(carom_world *world, size_t count) {
 bool carom_queue_prepare(carom_world *world) {
     carom_queue *queue = &world->queue;
     const carom_allocator *memory = &world->allocator;
-    size_t count = 0, sources = 1 + world->threads + world->movers.count;
-    for (size_t i = 0; i < sources; i++) count += source(world, i)->count;
+    size_t count = 0;
+    for (size_t i = 0; i < source_count(world); i++) count += source(world, i)->count;
     carom_raised_list *target = world->pass.manual ? &queue->held : &queue->ready;
     if (sheds(world)) shed(world, count);
     if (!CAROM_RESERVE(memory, &queue->tickets, 2 * count) ||
@@ -61,9 +65,15 @@ bool carom_queue_prepare(carom_world *world) {
         return false;
 
     queue->tickets.count = count;
-    if (count == 0) return true;
+    return true;
+}
+
+static void sort_tickets(carom_world *world) {
+    carom_queue *queue = &world->queue;
+    size_t count = queue->tickets.count;
+    if (count == 0) return;
     carom_ticket *ticket = queue->tickets.items + count;
-    for (size_t i = 0; i < sources; i++) {
+    for (size_t i = 0; i < source_count(world); i++) {
         const carom_raised_list *list = source(world, i);
         for (size_t k = 0; k < list->count; k++)
             *ticket++ = (carom_ticket){i == 0 ? pass_start(world) : list->items[k].event.time,
@@ -71,7 +81,6 @@ bool carom_queue_prepare(carom_world *world) {
     }
     carom_tickets_sort(queue->tickets.items, count, queue->buckets.items, pass_start(world),
                        world->pass.duration);
-    return true;
 }
 
 /// The shape that an event's part belongs to, kept in case the actor takes another.
@@ -96,8 +105,11 @@ static void accept(carom_world *world, carom_raised *raised) {
     world->queue.hash = carom_hash_number(carom_hash_word(hash, raised->id_b), event->time);
 }
 
-static void release_held(carom_world *world) {
+void carom_queue_open(carom_world *world) {
     carom_queue *queue = &world->queue;
+    queue->ready.count = queue->read = 0;
+    queue->delivering = true;
+    queue->moved_by_hand = false;
     for (size_t i = 0; i < queue->held.count; i++) {
         const carom_raised *raised = &queue->held.items[i];
         carom_set_flag(carom_body_at(world, raised->event.a.index), CAROM_IS_HELD, false);
@@ -106,19 +118,13 @@ static void release_held(carom_world *world) {
         queue->ready.items[queue->ready.count++] = *raised;
     }
     queue->held.count = 0;
+    queue->first_sure = queue->ready.count;
 }
 
 void carom_queue_commit(carom_world *world) {
     carom_queue *queue = &world->queue;
-    carom_raised_list *target = &queue->held;
-    if (!world->pass.manual) {
-        target = &queue->ready;
-        queue->ready.count = queue->read = 0;
-        queue->delivering = true;
-        queue->moved_by_hand = false;
-        release_held(world);
-        queue->first_sure = queue->ready.count;
-    }
+    carom_raised_list *target = world->pass.manual ? &queue->held : &queue->ready;
+    sort_tickets(world);
     for (size_t i = 0; i < queue->tickets.count; i++) {
         const size_t ahead = 32;
         if (i + ahead < queue->tickets.count) {

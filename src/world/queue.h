@@ -41,9 +41,12 @@ static inline carom_raised carom_raise(const carom_world *world, carom_event_kin
 /// Swaps the two sides if need be, so that `a` has the lower id.
 void carom_raised_orient(carom_raised *raised);
 
-/// Puts the events of this pass in order, and makes room for them. False when out of memory.
+/// Makes room for the events of this pass. False when out of memory.
 bool carom_queue_prepare(carom_world *world);
-/// Queues what was prepared: for delivery now, or after a manual move for the next delivery.
+/// Begins a tick's delivery, with the events that were held for it.
+void carom_queue_open(carom_world *world);
+/// Queues this pass's events in order: for the delivery just opened, in which case it touches no
+/// body; or after a manual move for the next.
 void carom_queue_commit(carom_world *world);
 /// Lets go of the shapes that unread events hold, and frees the queue.
 void carom_queue_free(carom_world *world);

@@ -105,9 +105,17 @@ static bool commit_straight(carom_world *world, uint32_t slot) {
     return !carom_is(body, CAROM_IS_ACCELERATED) && carom_is_zero(body->velocity);
 }
 
+static void commit_events_and_courses(carom_world *world) {
+    if (world->pass.manual) {
+        carom_queue_commit(world);
+        return;
+    }
+    carom_queue_open(world);
+    carom_coast_commit(world, carom_queue_commit);
+}
+
 static void commit_paths(carom_world *world) {
     bool manual = world->pass.manual;
-    if (!manual) carom_coast_commit(world);
     for (size_t i = 0; i < world->moving.count; i++) {
         uint32_t slot = world->moving.items[i];
         carom_body *body = carom_body_at(world, slot);
@@ -150,7 +158,7 @@ static bool run_pass(carom_world *world) {
     if (whole && world->pass.manual)
         whole = CAROM_RESERVE(&world->allocator, &world->found_events, world->queue.tickets.count);
     if (whole) {
-        carom_queue_commit(world);
+        commit_events_and_courses(world);
         commit_paths(world);
     } else {
         abandon_paths(world);

@@ -255,6 +255,8 @@ static void race_swarm_threads(const char *scene, uint32_t moving, double floor)
 BENCH(threads, "one thread against two by the wall clock, so it needs an idle machine") {
     const double no_slower = 0.9; // Allowing for noise.
     race_swarm_threads("a swarm of 100", 100, no_slower);
+    race_swarm_threads("a swarm of 3,000", 3000, no_slower);
+    race_swarm_threads("a swarm of 10,000", 10000, no_slower);
     race_swarm_threads("a swarm of 100,000", 100000, 1.5);
     terrain ground = hills_create();
     hills_walk walks[2];
