@@ -82,6 +82,7 @@ static const char *check_actor(const carom_world *world, uint32_t slot) {
 }
 
 static const char *check_chase(const carom_world *world, const carom_chase *chase) {
+    if (!carom_is(carom_body_at(world, chase->roamer), CAROM_IS_ALIVE)) return NULL;
     int32_t wait = (int32_t)(chase->due - (uint32_t)world->tick);
     return wait > 0 && wait > world->courses[chase->roamer] - CAROM_COURSE_OVER
                ? "a chase is put off past its roamer's course"
