@@ -45,7 +45,8 @@ struct carom_encoder {
     carom_roster actors;           ///< Of `known_actor`.
     CAROM_ARRAY(uint64_t) changed; ///< Ids changed or removed since the base.
     CAROM_ARRAY(coaster) coasters;
-    carom_map overlaps;
+    carom_map overlaps;                  ///< As of the last key.
+    CAROM_ARRAY(carom_map_slot) toggles; ///< Since then, in order; the value of an end is 0.
     CAROM_ARRAY(lasting_draw) draws;
     saved_record *standing[CAROM_COUNT_OF(standing)];
     uint64_t tick;
@@ -239,10 +240,10 @@ static void put_actors(carom_encoder *encoder, const carom_changes *changes, car
 
 static void put_event(carom_encoder *encoder, const carom_frame_event *event, carom_bytes *out) {
     carom_put_record(out, CAROM_RECORD_EVENT, &carom_event_schema, event, NULL);
-    if (event->kind == CAROM_EVENT_OVERLAP_BEGIN)
-        out->failed |= !carom_map_put(&encoder->overlaps, event->a, event->b, 1);
-    if (event->kind == CAROM_EVENT_OVERLAP_END)
-        carom_map_remove(&encoder->overlaps, event->a, event->b);
+    bool begins = event->kind == CAROM_EVENT_OVERLAP_BEGIN;
+    if (begins || event->kind == CAROM_EVENT_OVERLAP_END)
+        out->failed |=
+            !CAROM_APPEND(NULL, &encoder->toggles, (carom_map_slot){event->a, event->b, begins});
 }
 
 static void put_draw(carom_encoder *encoder, const carom_frame_draw *draw, carom_bytes *out) {
@@ -283,8 +284,6 @@ void carom_encode_tick(carom_encoder *encoder, const carom_changes *changes, car
         carom_put_record(out, standing[i].tag, standing[i].schema, frame, NULL);
         save_if_new(&encoder->standing[i], out, start);
     }
-    for (size_t i = 0; i < frame->events.count; i++)
-        carom_map_fetch(&encoder->overlaps, frame->events.items[i].a, frame->events.items[i].b);
     put_actors(encoder, changes, out);
     encoder->tick = frame->tick;
     put_happenings(encoder, frame, out);
@@ -332,6 +331,28 @@ static void repeat_draws(carom_encoder *encoder, carom_bytes *out) {
     encoder->draws.count = kept;
 }
 
+/// The map is brought up to date only here, which keeps it out of the cache between keys.
+static void repeat_overlaps(carom_encoder *encoder, carom_bytes *out) {
+    const size_t ahead = 16;
+    carom_map *overlaps = &encoder->overlaps;
+    const carom_map_slot *toggles = encoder->toggles.items;
+    for (size_t i = 0; i < encoder->toggles.count; i++) {
+        if (i + ahead < encoder->toggles.count)
+            carom_map_fetch(overlaps, toggles[i + ahead].a, toggles[i + ahead].b);
+        if (toggles[i].value)
+            out->failed |= !carom_map_put(overlaps, toggles[i].a, toggles[i].b, 1);
+        else
+            carom_map_remove(overlaps, toggles[i].a, toggles[i].b);
+    }
+    encoder->toggles.count = 0;
+    for (size_t i = 0; i < overlaps->capacity; i++) {
+        const carom_map_slot *slot = &overlaps->slots[i];
+        if (slot->value)
+            carom_put_record(out, CAROM_RECORD_OVERLAP, &carom_pair_schema,
+                             &(carom_frame_pair){slot->a, slot->b}, NULL);
+    }
+}
+
 void carom_encode_key(carom_encoder *encoder, carom_bytes *out) {
     begin_moves(encoder, 0);
     for (size_t i = 0; i < encoder->changed.count; i++) {
@@ -341,12 +362,7 @@ void carom_encode_key(carom_encoder *encoder, carom_bytes *out) {
         if (actor) repeat_actor(encoder, actor, id, out);
     }
     end_moves(encoder, out);
-    for (size_t i = 0; i < encoder->overlaps.capacity; i++) {
-        const carom_map_slot *slot = &encoder->overlaps.slots[i];
-        if (slot->value)
-            carom_put_record(out, CAROM_RECORD_OVERLAP, &carom_pair_schema,
-                             &(carom_frame_pair){slot->a, slot->b}, NULL);
-    }
+    repeat_overlaps(encoder, out);
     for (size_t i = 0; i < CAROM_COUNT_OF(standing); i++) put_saved(out, encoder->standing[i]);
     repeat_draws(encoder, out);
 }
@@ -373,6 +389,7 @@ void carom_encoder_destroy(carom_encoder *encoder) {
     for (size_t i = 0; i < CAROM_COUNT_OF(standing); i++) free(encoder->standing[i]);
     carom_roster_release(&encoder->actors);
     carom_map_clear(&encoder->overlaps);
+    CAROM_RELEASE(NULL, &encoder->toggles);
     CAROM_RELEASE(NULL, &encoder->changed);
     CAROM_RELEASE(NULL, &encoder->coasters);
     CAROM_RELEASE(NULL, &encoder->draws);
