@@ -2,9 +2,8 @@
 #include "record/store.h"
 #include <inttypes.h>
 
-/// A chunk closes once its ticks take this share of the limit: 1.25 MiB by default, which keeps a
-/// seek to some milliseconds.
-#define CHUNKS_IN_MEMORY 96
+/// A chunk closes once its ticks take this many bytes, which keeps a seek to some milliseconds.
+#define CHUNK_BYTES ((size_t)1280 << 10)
 /// An epoch closes at this share of the limit, since its base and assets go only when it all has.
 #define EPOCHS_IN_MEMORY 8
 /// A closed chunk is packed, and on disk, by this many ticks later.
@@ -121,7 +120,7 @@ static bool begin_chunk(carom_history *history, uint64_t tick) {
 static bool chunk_is_full(const carom_history *history) {
     size_t ticks_size = history->records.count - history->key_size + history->assets.cost;
     return history->open.block.last - history->open.block.first + 1 >= CAROM_CHUNK_TICKS ||
-           (ticks_size >= history->limit / CHUNKS_IN_MEMORY && ticks_size >= history->key_size);
+           (ticks_size >= CHUNK_BYTES && ticks_size >= history->key_size);
 }
 
 static size_t memory_of(const carom_history *history) {
