@@ -53,7 +53,8 @@ static void draw_rulers(layout *l, const carom_sample *sample) {
     }
 }
 
-static void lay_out(const carom_outline *copies, layout *l) {
+/// False if it is `picky`, and the sample already shows that the block is lumpy.
+static bool lay_out(const carom_outline *copies, layout *l, bool picky) {
     size_t count = l->block.count;
     carom_sample sample;
     sample.count = (size_t)carom_clamp((double)count / MEMBERS_PER_SAMPLE, 2, MOST_SAMPLES);
@@ -66,11 +67,13 @@ static void lay_out(const carom_outline *copies, layout *l) {
     carom_sample_weigh(&sample);
     l->origin = sample.origin;
     l->along = sample.axes[0];
+    if (picky && carom_sample_is_clumped(&sample, l->along)) return false;
     float needed = (float)count * sample.crowding[l->along] / (2 * FOLLOWERS);
     float possible = 2 / (NARROWEST * sample.crowding[sample.axes[1]]);
     carom_cuts_choose(&l->columns, &sample, sample.axes[1], needed < possible ? needed : possible);
     l->bins = (uint32_t)(2 * count / l->columns.strips) + 1;
     draw_rulers(l, &sample);
+    return true;
 }
 
 static inline carom_section section_of(carom_int4 faces) {
@@ -269,7 +272,7 @@ carom_columns_result carom_columns_join(carom_columns *room, const carom_join_jo
     if (!carom_columns_reserve(room, job->allocator, block.count)) return CAROM_NO_ROOM;
     layout l;
     l.block = block;
-    lay_out(job->copies, &l);
+    if (!lay_out(job->copies, &l, picky)) return CAROM_TOO_LUMPY;
     size_t places = enter(room, job->copies, &l);
     float squares = accumulate(room->bin_ends.items, (size_t)l.bins * l.columns.strips);
     if (picky && squares > MOST_IN_A_BIN * (float)places) return CAROM_TOO_LUMPY;

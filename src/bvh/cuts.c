@@ -41,6 +41,19 @@ carom_box carom_sample_extent(const carom_sample *sample) {
     return box;
 }
 
+bool carom_sample_is_clumped(const carom_sample *sample, int axis) {
+    const float times_denser = 40;
+    const carom_box *boxes = sample->boxes;
+    uint16_t order[CAROM_MOST_SAMPLES] = {0};
+    for (size_t i = 0; i < sample->count; i++) order[sample->ranks[i][axis]] = (uint16_t)i;
+    size_t strays = sample->count / 16, last = sample->count - 1 - strays, near = 0;
+    float span = boxes[order[last]].min[axis] - boxes[order[strays]].min[axis];
+    float most = span / (float)sample->count / times_denser;
+    for (size_t i = strays; i < last; i++)
+        near += boxes[order[i + 1]].max[axis] - boxes[order[i]].min[axis] < most;
+    return 2 * near > sample->count;
+}
+
 carom_plane_cut carom_sample_halve(const carom_sample *sample) {
     carom_plane_cut best = {0};
     int32_t least = INT32_MAX;

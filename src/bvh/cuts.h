@@ -62,6 +62,8 @@ static inline carom_double2 carom_faces_on(const carom_outline *outline, int axi
 void carom_sample_weigh(carom_sample *sample);
 /// The box round the low corners of all but the outermost, which may be strays far from the rest.
 carom_box carom_sample_extent(const carom_sample *sample);
+/// Whether most of its span on an axis is empty, with the boxes in clumps far apart.
+bool carom_sample_is_clumped(const carom_sample *sample, int axis);
 /// The one cut that best halves the sample: the boxes that begin below it, and those that reach it.
 carom_plane_cut carom_sample_halve(const carom_sample *sample);
 /// Cuts the axis into about `strips` that hold as many boxes as each other.

@@ -1,4 +1,5 @@
 #include "bvh/slab.h"
+#include "base/aligned.h"
 
 enum { FEWEST_TO_HALVE = 64, SAMPLES = 24, AHEAD = 32 };
 
@@ -24,7 +25,8 @@ static void halve(const carom_outline *copies, carom_members block, uint32_t *ha
     size_t below = 0, above = 0;
     for (size_t i = 0; i < block.count; i++) {
         if (i + AHEAD < block.count)
-            __builtin_prefetch(&copies[block.items[i + AHEAD] & CAROM_MEMBER_BITS]);
+            carom_fetch_far(&copies[block.items[i + AHEAD] & CAROM_MEMBER_BITS],
+                            CAROM_CACHE_LINE + 1);
         uint32_t member = block.items[i];
         carom_double2 faces = carom_faces_on(&copies[member & CAROM_MEMBER_BITS], cut.axis, 0);
         uint32_t earlier = faces[0] < cut.at;
