@@ -110,6 +110,7 @@ static inline uint32_t carom_outlines_stay_for(const carom_outline *a, const car
     float leave = -carom_greatest_of_three((-ahead - outer) * rate);
     float emerge = -carom_greatest_of_three((-ahead - inner) * rate);
     bool inside = carom_on_every_axis(carom_float4_abs(ahead) < inner);
-    float doubt = inside ? emerge : (enter > leave) | (leave < 0) ? INFINITY : enter;
+    bool never = (enter > leave) | (leave < 0);
+    float doubt = inside ? emerge : never ? INFINITY : enter;
     return (uint32_t)(carom_clamp(doubt, -1, most - 1.0) + 1) & -(uint32_t)(doubt > 0);
 }
