@@ -4,7 +4,9 @@
 #include "world/planes.h"
 #include "world/scratch.h"
 
-enum { MOST_DIRECTIONS = 24, MOST_LAYERS = 16 };
+enum { MOST_DIRECTIONS = 24, MOST_LAYERS = 64 };
+/// With no short way out, a mover looks this many times its own diagonal farther.
+static const double LONG_WAY = 32;
 
 typedef struct {
     carom_scratch *scratch;
@@ -13,7 +15,9 @@ typedef struct {
     carom_vec center; ///< A point well inside the mover, relative to its position.
     carom_vec directions[MOST_DIRECTIONS];
     size_t direction_count;
-    double limit; ///< No longer way will do.
+    double limit;     ///< No longer way will do.
+    double short_way; ///< A way that is longer than this is a long one.
+    bool cut_off;     ///< A way was given up for its length.
     carom_vec exit;
     bool found;
 } search;
@@ -74,6 +78,12 @@ static double cross_piece(void *context, const carom_convex *piece, double limit
     return carom_convex_cast(&line->center, line->delta, piece, 0, 1) <= 1 ? -1 : limit;
 }
 
+static bool line_crosses(const carom_obstacle *obstacle, carom_vec position, center_line line) {
+    carom_bounds start = {line.center.center, line.center.center};
+    return carom_placed_pieces_along(&obstacle->placed, position, start, line.delta, 1, cross_piece,
+                                     &line) < 0;
+}
+
 /// The mover's whole shape must keep out of the actors that it is not in yet. Of those that it is
 /// in, its centre must not go through a piece: that keeps it on its own side of a thin ceiling.
 static bool crosses(const search *s, carom_vec delta, uint32_t terrain) {
@@ -85,10 +95,7 @@ static bool crosses(const search *s, carom_vec delta, uint32_t terrain) {
     for (size_t at = 0; carom_next_obstacle(scratch, s->mover, region, false, &at, &obstacle);) {
         if (obstacle.slot == terrain) continue;
         if (carom_was_entered(scratch, obstacle.slot)) {
-            if (carom_placed_pieces_along(&obstacle.placed, s->position,
-                                          (carom_bounds){s->center, s->center}, delta, 1,
-                                          cross_piece, &line) < 0)
-                return true;
+            if (line_crosses(&obstacle, s->position, line)) return true;
         } else if (carom_time_to(scratch, s->mover, s->position, delta, 1, &obstacle, 0) * length <
                    length - CAROM_SEAM) {
             return true;
@@ -97,9 +104,35 @@ static bool crosses(const search *s, carom_vec delta, uint32_t terrain) {
     return false;
 }
 
+/// Whether there is a surface between the mover's centre and its feet.
+static bool has_floor(const search *s, carom_vec position) {
+    carom_bounds region = carom_mover_sweep(s->mover, position, CAROM_VEC_ZERO);
+    center_line line = {{.core = CAROM_CORE_POINT, .center = s->center},
+                        carom_upward(s->mover->box.min.y - s->center.y - CAROM_CONTACT_RELEASE)};
+    carom_obstacle obstacle;
+    for (size_t at = 0; carom_next_obstacle(s->scratch, s->mover, region, false, &at, &obstacle);)
+        if (line_crosses(&obstacle, position, line)) return true;
+    return false;
+}
+
+/// Every floor has an edge, but a mover that would fall from there has not been helped out.
+static bool drops_off(const search *s, carom_vec delta) {
+    const carom_mover *mover = s->mover;
+    return (mover->movement == CAROM_WALK || mover->traits->acceleration.y < 0) &&
+           delta.y < mover->ground_limit * carom_length(delta) && has_floor(s, s->position) &&
+           !has_floor(s, carom_add(s->position, delta));
+}
+
+static bool is_too_long(search *s, double length) {
+    s->cut_off |= length > s->limit;
+    return length > s->limit;
+}
+
 static void offer(search *s, carom_vec delta, uint32_t terrain) {
     double length = carom_length(delta);
-    if (length > s->limit || (length > CAROM_SKIN && crosses(s, delta, terrain))) return;
+    if (is_too_long(s, length) || (length > CAROM_SKIN && crosses(s, delta, terrain)) ||
+        (length > s->short_way && drops_off(s, delta)))
+        return;
     s->exit = delta;
     s->found = true;
     // A later way must be clearly shorter, so that ties go to the earlier.
@@ -116,7 +149,7 @@ static void follow_surfaces(search *s, double gap) {
         if (!deepest) break;
         carom_vec normal = deepest->gap.normal;
         carom_plane plane = {normal, carom_dot(set.nearest, normal) + gap - deepest->gap.distance};
-        if (!carom_planes_add(&set, plane) || carom_length(set.nearest) > s->limit) return;
+        if (!carom_planes_add(&set, plane) || is_too_long(s, carom_length(set.nearest))) return;
     }
     offer(s, set.nearest, CAROM_NO_SLOT);
 }
@@ -139,7 +172,9 @@ static double distance_out(const carom_scratch *scratch, carom_vec direction) {
 }
 
 static void go_straight(search *s, carom_vec direction, double distance, uint32_t terrain) {
-    for (int layer = 0; layer < MOST_LAYERS && distance <= s->limit; layer++) {
+    for (int layer = 0; layer < MOST_LAYERS && !is_too_long(s, distance); layer++) {
+        if (distance > s->short_way && crosses(s, carom_scale(direction, distance), terrain))
+            return;
         carom_gather(s->scratch, s->mover, carom_add_scaled(s->position, direction, distance));
         double farther = distance_out(s->scratch, direction);
         if (farther == 0) {
@@ -157,8 +192,8 @@ static void add_direction(search *s, carom_vec direction) {
     s->directions[s->direction_count++] = direction;
 }
 
-/// Notes the directions worth trying, and how far the mover may go: by its own size, and beyond
-/// that only as far as it takes to leave a solid that holds its centre.
+/// Notes the directions worth trying, and how far a short way goes: by the mover's own size, and
+/// beyond that only as far as it takes to leave a solid that holds its centre.
 static void survey(search *s) {
     carom_scratch *scratch = s->scratch;
     const carom_convex center = {.core = CAROM_CORE_POINT, .center = s->center};
@@ -173,7 +208,15 @@ static void survey(search *s) {
             extra = carom_most(extra,
                                carom_length(carom_bounds_size(carom_convex_bounds(&touch->piece))));
     }
-    s->limit = carom_length(carom_bounds_size(s->mover->box)) + extra;
+    s->limit = s->short_way = carom_length(carom_bounds_size(s->mover->box)) + extra;
+}
+
+/// This comes last because all that a mover looks at joins its island.
+static void go_far(search *s) {
+    s->limit = s->short_way + LONG_WAY * carom_length(carom_bounds_size(s->mover->box));
+    follow_surfaces(s, CAROM_SKIN);
+    for (size_t i = 0; i < s->direction_count; i++)
+        go_straight(s, s->directions[i], 0, CAROM_NO_SLOT);
 }
 
 bool carom_find_exit(carom_scratch *scratch, carom_mover *mover, carom_vec position, bool searching,
@@ -195,7 +238,7 @@ bool carom_find_exit(carom_scratch *scratch, carom_mover *mover, carom_vec posit
     carom_vec rise = carom_buried_depth(scratch, mover, position, &terrain);
     if (terrain != CAROM_NO_SLOT) {
         (void)CAROM_KEEP(scratch, &scratch->entered, terrain);
-        s.limit = INFINITY;
+        s.limit = s.short_way = INFINITY;
         go_straight(&s, carom_normalized(rise), carom_length(rise), terrain);
     } else {
         // Up goes first, so it wins when a mover is centred on a floor.
@@ -204,11 +247,13 @@ bool carom_find_exit(carom_scratch *scratch, carom_mover *mover, carom_vec posit
         if (searching) go_straight(&s, CAROM_UP, 0, terrain);
         bool upward = s.found;
         if (!upward) s.limit = limit;
+        s.cut_off = false;
         follow_surfaces(&s, CAROM_SKIN);
         // With no room for a skin, flush will do.
         if (!s.found) follow_surfaces(&s, 0);
         for (size_t i = upward; searching && i < s.direction_count; i++)
             go_straight(&s, s.directions[i], 0, terrain);
+        if (searching && !s.found && s.cut_off && scratch->now == 0) go_far(&s);
     }
     scratch->escaping = false;
     *exit = s.exit;

@@ -261,3 +261,37 @@ carom.test("with no way out of a blocker, an actor stays", function(t)
   t:step(10)
   t:equal({ ball.position, #t:events(ball, "hit") }, { vec(0, 0, 0), 2 })
 end)
+
+case("from between two walls, the way out may be many times an actor's size", function(t, s)
+  for _, height in ipairs { 3, 20 } do
+    for _, kind in ipairs { "box", "mesh" } do
+      local min, max = vec(-0.3, -height - 1, -30), vec(0.3, height, 30)
+      local wall =
+        shape[kind](kind == "box" and carom.bounds(min, max) or support.box_mesh(min, max))
+      local all = {
+        s.spawn(s.ball(0), s.wall(-0.7, 1, { shape = wall }), s.wall(0.7, 1, { shape = wall })),
+      }
+      t:step()
+      local ball = all[1]
+      t:near(ball.position:with { y = 0 }, { 0, 0, 0 })
+      t:ok(ball.position.y > height)
+      for i = 2, 3 do
+        t:near(carom.world:distance(ball, all[i]), 0.00005, 0.00005)
+      end
+      for _, actor in ipairs(all) do
+        actor:destroy()
+      end
+    end
+  end
+end)
+
+carom.test("a long way out crosses no other blocker, and keeps a walker on its floor", function(t)
+  slab("floor", { -9, -1, -5 }, { 9, 0, 20 })
+  slab("left", { -1, 0, -5 }, { -0.4, 4, 8 })
+  slab("right", { 0.4, 0, -5 }, { 1, 4, 8 })
+  slab("lid", { -1, 4, -5 }, { 1, 4.01, 8 })
+  local hero = support.ball { position = { 0, 0.5, 0 }, movement = "walk" }
+  hero.acceleration = { 0, -20, 0 }
+  t:step(10)
+  t:near(hero.position, { 0, 0.5, 8.3 })
+end)
