@@ -26,6 +26,7 @@ typedef struct {
     carom_convex own;
     carom_vec delta; ///< Of a cast: the mover's, as the obstacle sees it.
     double gap, fraction;
+    bool roofed;
 } approach;
 
 static bool holds_contact(const carom_mover *mover, uint32_t slot) {
@@ -173,6 +174,28 @@ void carom_gather(carom_scratch *scratch, carom_mover *mover, carom_vec position
     carom_sort(scratch->touches.items, scratch->touches.count, sizeof(carom_touch), touch_precedes,
                scratch->obstacles.items);
     find_landings(scratch, mover);
+}
+
+static void note_roof(void *context, const carom_convex *piece, const carom_gap *gap) {
+    // The edges of the next stairs may lean over a round walker too, but less, or lower down.
+    const double overhead = -0.5;
+    approach *a = context;
+    a->roofed |= gap->distance < -CAROM_TOUCHING - a->obstacle->pad && gap->normal.y < overhead &&
+                 gap->point_b.y > a->mover->box.min.y + a->mover->traits->step_height;
+    (void)piece;
+}
+
+bool carom_is_in_ceiling(carom_scratch *scratch, carom_mover *mover, carom_vec position) {
+    carom_bounds region = carom_mover_sweep(mover, position, CAROM_VEC_ZERO);
+    carom_obstacle obstacle;
+    approach a = {.mover = mover, .obstacle = &obstacle, .position = position};
+    for (size_t at = 0; carom_next_obstacle(scratch, mover, region, false, &at, &obstacle);) {
+        for (size_t i = 0; !obstacle.one_way && i < mover->pieces.count; i++) {
+            carom_vicinity vicinity = take_own(&a, i, 0);
+            carom_nearby_gaps(scratch, mover, &vicinity, note_roof, &a);
+        }
+    }
+    return a.roofed;
 }
 
 static double meet_piece(void *context, const carom_convex *piece, double limit) {

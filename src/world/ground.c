@@ -1,4 +1,6 @@
 #include "world/ground.h"
+#include "shape/core.h"
+#include "world/gather.h"
 #include "world/holds.h"
 #include "world/scratch.h"
 
@@ -92,6 +94,42 @@ carom_ground carom_find_ground(carom_scratch *scratch, const carom_mover *mover,
     }
     if (best.on_slope && scratch->touches.count > 1) share_crest(scratch, mover, best.touch);
     return best;
+}
+
+bool carom_has_headroom(carom_scratch *scratch, carom_mover *mover, carom_vec position,
+                        const carom_ground *ground) {
+    if (ground->rise <= CAROM_SEAM) return true;
+    // The front of its sole has this far to go to be over the edge.
+    const carom_touch *touch = ground->touch;
+    carom_vec ahead = carom_normalized(carom_level(carom_negate(ground->slope)));
+    carom_vec lowest = carom_add_scaled(carom_negate(CAROM_UP), ahead, 1e-6);
+    carom_vec sole = carom_add(touch->own.center, carom_core_support(&touch->own, lowest));
+    double way = carom_most(0, carom_dot(carom_sub(touch->gap.point_b, sole), ahead));
+    position.y += ground->rise;
+    return !carom_is_in_ceiling(scratch, mover, carom_add_scaled(position, ahead, way));
+}
+
+/// Whether the walker has something lower than the touch to stand on.
+static bool stands_below(const carom_scratch *scratch, const carom_mover *mover,
+                         const carom_touch *touch) {
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_gap *gap = &scratch->touches.items[i].gap;
+        if (gap->normal.y >= mover->ground_limit &&
+            gap->point_b.y < touch->gap.point_b.y - CAROM_SEAM)
+            return true;
+    }
+    return false;
+}
+
+void carom_refuse_cramped_steps(carom_scratch *scratch, carom_mover *mover, carom_vec velocity) {
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        carom_touch *touch = &scratch->touches.items[i];
+        carom_ground ground;
+        if (touch->underfoot && carom_dot(velocity, touch->gap.normal) < 0 &&
+            stands_below(scratch, mover, touch) && judge(mover, touch, &ground))
+            touch->underfoot = carom_has_headroom(
+                scratch, mover, carom_mover_position(mover, scratch->now), &ground);
+    }
 }
 
 void carom_stand_on(carom_scratch *scratch, carom_mover *mover, const carom_ground *ground,

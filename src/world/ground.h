@@ -14,6 +14,12 @@ typedef struct {
 
 /// The best ground within `gap`. Marks the touches that are `underfoot`.
 carom_ground carom_find_ground(carom_scratch *scratch, const carom_mover *mover, double gap);
+/// Whether a walker at `position`, which may hang below the edge of `ground`, can stand on top.
+bool carom_has_headroom(carom_scratch *scratch, carom_mover *mover, carom_vec position,
+                        const carom_ground *ground);
+/// A round foot rides up a low edge as up a slope. This makes walls of the edges that `velocity`
+/// heads into and that have no headroom: they are no longer `underfoot`.
+void carom_refuse_cramped_steps(carom_scratch *scratch, carom_mover *mover, carom_vec velocity);
 /// Makes it the walker's ground. `velocity` is the walker's as it arrives.
 void carom_stand_on(carom_scratch *scratch, carom_mover *mover, const carom_ground *ground,
                     carom_vec velocity);

@@ -60,22 +60,22 @@ static double try_stride(carom_scratch *scratch, carom_mover *mover, double up, 
     carom_vec over = carom_add(raised, ahead);
     double down = up * carom_probe(scratch, mover, over, carom_upward(-up));
     if (down == up) return up; // It clears the obstacle altogether.
-    carom_gather(scratch, mover, carom_add(over, carom_upward(-down)));
+    carom_vec landed = carom_add(over, carom_upward(-down));
+    carom_gather(scratch, mover, landed);
     carom_ground ground = carom_find_ground(scratch, mover, CAROM_TOUCHING);
     if (!ground.touch) return 0;
     // On a bevel the face's plane is near the feet, but the contact itself is not.
     double contact = ground.touch->gap.point_b.y - mover->box.min.y;
     double height = up - down + carom_most(contact, ground.rise);
-    if (height > up + CAROM_SEAM) return 0;
+    if (height > up + CAROM_SEAM || !carom_has_headroom(scratch, mover, landed, &ground)) return 0;
     // Clearing only the top that it lands on would catch it again on anything higher on the way.
     return mover->steps > 0 ? up : carom_least(height + CAROM_TOUCHING, up);
 }
 
-/// How far the walker must rise to get farther than it does with `blocked`, or 0 if it cannot.
-static double step_height_for(carom_scratch *scratch, carom_mover *mover, carom_vec wanted,
-                              carom_vec blocked) {
-    double most = mover->sunk + mover->traits->step_height + CAROM_TOUCHING;
-    double up = most * carom_probe(scratch, mover, mover->position, carom_upward(most));
+/// How far the walker must rise, looking from `up` above it, to get farther than it does with
+/// `blocked`; or 0 if it cannot.
+static double try_step(carom_scratch *scratch, carom_mover *mover, double up, carom_vec wanted,
+                       carom_vec blocked) {
     carom_gather(scratch, mover, carom_add(mover->position, carom_upward(up)));
     carom_vec velocity = wanted;
     carom_solve_level(scratch, CAROM_AT_TRAVEL, CAROM_UP, mover->footing.carry, &velocity);
@@ -90,6 +90,26 @@ static double step_height_for(carom_scratch *scratch, carom_mover *mover, carom_
     if (time_left(scratch) > brief)
         height = try_stride(scratch, mover, up, carom_scale(velocity, time_left(scratch)));
     return height > 0 ? height : try_stride(scratch, mover, up, carom_scale(velocity, brief));
+}
+
+/// How far the walker must rise to be over the lowest of the pieces that hold it back.
+static double lowest_top(const carom_scratch *scratch, const carom_mover *mover) {
+    double top = INFINITY;
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_touch *touch = &scratch->touches.items[i];
+        if (touch->blocking) top = carom_least(top, carom_convex_extent(&touch->piece, CAROM_UP));
+    }
+    return top - mover->box.min.y + CAROM_TOUCHING;
+}
+
+static double step_height_for(carom_scratch *scratch, carom_mover *mover, carom_vec wanted,
+                              carom_vec blocked) {
+    double least = lowest_top(scratch, mover);
+    double most = mover->sunk + mover->traits->step_height + CAROM_TOUCHING;
+    double up = most * carom_probe(scratch, mover, mover->position, carom_upward(most));
+    double height = try_step(scratch, mover, up, wanted, blocked);
+    // A whole step up may put its head against a lintel that it fits under.
+    return height == 0 && least < up ? try_step(scratch, mover, least, wanted, blocked) : height;
 }
 
 /// Whether anything that holds the walker back touches it low enough to be a step.
@@ -113,7 +133,10 @@ static bool step_up(carom_scratch *scratch, carom_mover *mover, carom_vec wanted
     mover->steps += mover->lifted > 0;
     carom_mover_jump(scratch, mover, carom_upward(mover->lifted));
     carom_gather(scratch, mover, mover->position);
-    if (mover->lifted == 0) carom_find_ground(scratch, mover, CAROM_TOUCHING);
+    if (mover->lifted == 0) {
+        carom_find_ground(scratch, mover, CAROM_TOUCHING);
+        carom_refuse_cramped_steps(scratch, mover, wanted);
+    }
     return !late || height == 0;
 }
 
@@ -123,6 +146,7 @@ static void walk_on(carom_scratch *scratch, carom_mover *mover, const carom_grou
     carom_motion *motion = &mover->next.motion;
     carom_motion wanted = carom_flight(carom_level(carom_wish(scratch, mover, true)),
                                        carom_level(mover->acceleration), time_left(scratch));
+    carom_refuse_cramped_steps(scratch, mover, wanted.travel);
     carom_vec travel = stride(scratch, mover, CAROM_AT_TRAVEL, wanted.travel);
     bool goes_on = true;
     if (mover->steps < MOST_STEPS && is_held_low(scratch, mover)) {

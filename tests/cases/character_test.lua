@@ -94,6 +94,32 @@ for _, step in ipairs { { rise = 0.35, room = 9 }, { rise = 0.25, room = 0.1 } }
   end)
 end
 
+-- The ceiling is over all of the floor, or starts at the step.
+for _, rise in ipairs { 0.02, 0.1, 0.15, 0.25 } do
+  for _, eaves in ipairs { -9, 0 } do
+    local name = "a step of %g is climbed only with room under a ceiling from %g"
+    case(name:format(rise, eaves), function(t, s)
+      local height = s.body.bounds.size.y
+      s.spawn(floor(s), block(s, 0, 0, 30, rise))
+      for _, room in ipairs { rise / 2, rise - 0.001, rise + 0.001 } do
+        local ceiling = s.spawn(block(s, eaves, height + room, 30, height + 1))
+        for _, velocity in ipairs { s.at(0.5), s.at(4), s.at(10), s.at(4, 0, 4) } do
+          local hero = s.spawn(walker(s, -0.7))
+          local low = t:always(
+            "on the floor",
+            function() return room > rise or hero.bounds.min.y < 0.0001 end
+          )
+          t:equal(walk(t, hero, velocity, 2), 0)
+          t:equal(hero.position.x * s.side > 0, room > rise)
+          low:cancel()
+          hero:destroy()
+        end
+        ceiling:destroy()
+      end
+    end)
+  end
+end
+
 case("a jump peaks at 2.5 m, and under a ceiling is one hit and a fall", function(t, s)
   local roof = s.body.bounds.size.y + 1
   local hero, _, ceiling = s.spawn(walker(s, -5), floor(s), block(s, 0, roof, 9, roof + 1))
