@@ -16,9 +16,11 @@ static carom_vec way_over(const carom_scratch *scratch, const carom_mover *mover
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_touch *near = &scratch->touches.items[i];
         carom_vec surface = carom_convex_nearest_face(&near->piece, near->gap.normal);
-        if (carom_is_zero(surface) || carom_touch_clearance(near, surface) < -near->seam) continue;
+        if (carom_is_zero(surface)) continue;
+        double gap = carom_least(carom_touch_clearance(near, surface), CAROM_SKIN);
+        if (gap < -near->seam) continue;
         double clearance = carom_touch_clearance(touch, surface);
-        if (clearance < -touch->seam && CAROM_SKIN - clearance < CAROM_SEAM)
+        if (clearance < -touch->seam && gap - clearance < CAROM_SEAM)
             return carom_scale(surface, CAROM_SKIN - clearance);
     }
     return CAROM_VEC_ZERO;

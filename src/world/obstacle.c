@@ -2,8 +2,9 @@
 #include "world/scratch.h"
 
 /// A mover thinner than this is padded out to it. That keeps a point on its own side of a
-/// triangle, and out of the crack between two flush boxes.
-static const double LEAST_GIRTH = 4 * CAROM_SKIN;
+/// triangle, and out of the crack between two flush boxes. Less the depth that it may brush past,
+/// it is still too thick for the slit at a seam between two flat meshes.
+static const double LEAST_GIRTH = 0.65 * CAROM_SEAM;
 
 static const carom_waypoint *waypoint_at(const carom_mover *pusher, double time) {
     size_t index = 0;
@@ -39,16 +40,16 @@ void carom_obstacle_of(const carom_scratch *scratch, const carom_mover *mover, u
                        carom_obstacle *obstacle) {
     const carom_world *world = scratch->world;
     const carom_body *body = carom_body_at(world, slot);
-    double own = carom_detail_at(world, mover->slot)->girth;
-    double other = carom_detail_at(world, slot)->girth;
+    double girth = carom_least(carom_detail_at(world, mover->slot)->girth,
+                               carom_detail_at(world, slot)->girth);
     *obstacle = (carom_obstacle){
         .slot = slot,
         .body = body,
         .pusher = carom_is(body, CAROM_IS_PUSHER),
         .one_way = (body->flags | carom_body_at(world, mover->slot)->flags) & CAROM_IS_ONE_WAY,
         .until = INFINITY,
-        .pad = carom_most(0, LEAST_GIRTH - own) + carom_most(0, LEAST_GIRTH - other),
-        .seam = carom_clamp(carom_least(own, other) / 2, LEAST_GIRTH / 2, CAROM_SEAM)};
+        .pad = carom_most(0, LEAST_GIRTH - girth),
+        .seam = carom_clamp(girth / 2, LEAST_GIRTH / 2, CAROM_SEAM)};
     carom_mover *moving = carom_mover_of(world, slot);
     if (!moving)
         obstacle->placed = carom_placed_at(world, slot);

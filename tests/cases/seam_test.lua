@@ -59,6 +59,7 @@ local bodies = {
   spike = { shape = shape.hull(spike) },
   point = { shape = shape.sphere(0) },
   grain = { shape = shape.sphere(0.0003) },
+  mote = { shape = shape.sphere(0.00004) },
   speck = { shape = shape.sphere(0.0001) },
   sheet = { shape = shape.box { 0.5, 0, 0.5 } },
 }
@@ -70,8 +71,7 @@ local function place(body, feet, fields)
   return actor
 end
 
--- Declares a test for each floor and each body. `run` takes the test, the body's fields and the
--- floor's name.
+-- Declares a test for each floor and each body. `run` takes the test and the body's fields.
 local function on_each_floor(name, bump, run)
   for floor, lay in pairs(floors) do
     for label, body in pairs(bodies) do
@@ -79,7 +79,7 @@ local function on_each_floor(name, bump, run)
         for _, fields in ipairs(lay(bump)) do
           world:spawn(fields)
         end
-        run(t, body, floor)
+        run(t, body)
       end)
     end
   end
@@ -87,11 +87,9 @@ end
 
 local headings = { vec(5, 0, 0), vec(-5, 0, 0), vec(5, 0, 5), vec(-5, 0, 5), vec(3, 0, -4) }
 
-for _, bump in ipairs { 0, 0.00005, 0.00009 } do
+for _, bump in ipairs { 0, 0.00005, 0.00009, 0.000099 } do
   local name = ("a slider lands once, and tiles that differ by %g take no speed"):format(bump)
-  on_each_floor(name, bump, function(t, body, floor)
-    -- Between uneven quads there is a slit, which a point fits through.
-    if floor == "quads" and bump > 0 and body == bodies.point then body = bodies.speck end
+  on_each_floor(name, bump, function(t, body)
     for _, velocity in ipairs(headings) do
       -- It lands at a corner of four tiles.
       local slider = place(body, vec(0, 0.1, 0) - velocity / 10, { velocity = velocity })
