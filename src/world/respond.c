@@ -67,7 +67,8 @@ static carom_vec surface_velocity(const carom_scratch *scratch, const carom_move
     return CAROM_VEC_ZERO;
 }
 
-/// Takes friction's share from `velocity`, which a contact has just changed by `change`.
+/// Takes friction's share from `velocity`, which a contact has just changed by `change`, and holds
+/// what is left to the `terms`, if there are any.
 static carom_vec rub(carom_scratch *scratch, const carom_mover *mover, const carom_terms *terms,
                      carom_vec velocity, carom_vec change) {
     double loss = mover->traits->friction * carom_length(change);
@@ -77,7 +78,7 @@ static carom_vec rub(carom_scratch *scratch, const carom_mover *mover, const car
     carom_vec along = carom_add_scaled(relative, normal, -carom_dot(relative, normal));
     double speed = carom_length(along);
     velocity = carom_add_scaled(velocity, along, speed > loss ? -loss / speed : -1);
-    carom_solve(scratch, terms, &velocity);
+    if (terms) carom_solve(scratch, terms, &velocity);
     return carom_length(velocity) < CAROM_STILL / 2 ? CAROM_VEC_ZERO : velocity;
 }
 
@@ -119,7 +120,24 @@ static double shoved_speed(const carom_mover *mover, carom_vec velocity, carom_v
     return own > -CAROM_STILL ? carom_most(0, shove - own) : 0;
 }
 
-static carom_vec bounce(carom_scratch *scratch, carom_mover *mover, carom_vec incoming) {
+/// Whether a bouncer is in a gap that other movers, and no pusher, are opening or closing. In any
+/// other gap of its own size it would bounce to and fro for ever.
+static bool is_jostled(const carom_scratch *scratch, const carom_mover *mover) {
+    bool jostled = false;
+    for (size_t i = 0; i < scratch->touches.count; i++) {
+        const carom_touch *touch = &scratch->touches.items[i];
+        const carom_obstacle *obstacle = carom_obstacle_at(scratch, touch);
+        if (!carom_touch_holds(touch)) continue;
+        if (obstacle->pusher || (obstacle->mover && !carom_is_zero(obstacle->mover->plan.shove)))
+            return false;
+        jostled |= fabs(carom_dot(obstacle->motion.now, touch->gap.normal)) > CAROM_STILL;
+    }
+    return jostled && carom_is_zero(mover->plan.shove);
+}
+
+/// Sets `*again` if the rebound heads into another touch, which it bounces off in the next round.
+static carom_vec bounce(carom_scratch *scratch, carom_mover *mover, carom_vec incoming,
+                        bool *again) {
     carom_terms terms = {.moment = CAROM_AT_NOW, .forced = !mover->plan.jammed};
     carom_vec velocity = incoming;
     // Between a pusher and a wall there is nowhere to bounce to.
@@ -137,10 +155,15 @@ static carom_vec bounce(carom_scratch *scratch, carom_mover *mover, carom_vec in
     if (rebound <= carom_most(undone, CAROM_STILL)) return press_on(scratch, mover, incoming);
     for (size_t i = 0; i < scratch->touches.count; i++)
         scratch->touches.items[i].bounced = scratch->touches.items[i].blocking;
-    velocity = carom_add_scaled(velocity, normal, carom_least(rebound, CAROM_MAX_RATE));
+    carom_vec reflected = carom_add_scaled(velocity, normal, carom_least(rebound, CAROM_MAX_RATE));
+    velocity = reflected;
     carom_solve(scratch, &terms, &velocity);
     mover->denied = CAROM_VEC_ZERO;
-    return rub(scratch, mover, &terms, velocity, carom_sub(velocity, incoming));
+    *again = !carom_equal(velocity, reflected) && is_jostled(scratch, mover);
+    if (!*again) return rub(scratch, mover, &terms, velocity, carom_sub(velocity, incoming));
+    for (size_t i = 0; i < scratch->touches.count; i++)
+        scratch->touches.items[i].blocking = scratch->touches.items[i].bounced;
+    return rub(scratch, mover, NULL, reflected, carom_sub(reflected, incoming));
 }
 
 static bool any_blocking(const carom_scratch *scratch) {
@@ -152,10 +175,15 @@ static bool any_blocking(const carom_scratch *scratch) {
 void carom_respond(carom_scratch *scratch, carom_mover *mover) {
     carom_motion *motion = &mover->next.motion;
     carom_vec incoming = carom_mover_velocity(scratch, mover);
-    carom_vec velocity = mover->movement == CAROM_BOUNCE ? bounce(scratch, mover, incoming)
+    bool again = false;
+    carom_vec velocity = mover->movement == CAROM_BOUNCE ? bounce(scratch, mover, incoming, &again)
                                                          : press_on(scratch, mover, incoming);
     *motion =
         carom_flight(velocity, mover->acceleration, scratch->world->pass.duration - scratch->now);
+    if (again) {
+        carom_holds_note_blocking(scratch, mover, incoming);
+        return;
+    }
     motion->travel = slide(scratch, mover, CAROM_AT_TRAVEL, motion->travel);
     if (mover->movement == CAROM_STOP && any_blocking(scratch)) {
         *motion = (carom_motion){0};

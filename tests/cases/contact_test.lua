@@ -295,3 +295,38 @@ carom.test("a long way out crosses no other blocker, and keeps a walker on its f
   t:step(10)
   t:near(hero.position, { 0, 0.5, 8.3 })
 end)
+
+-- The rule for two movers, applied to a flush row with a wall ahead until none heads into another.
+local function rebounds(count, speed, bounciness)
+  local speeds = {}
+  for i = 1, count do
+    speeds[i] = speed
+  end
+  repeat
+    local before, changed = table.move(speeds, 1, count, 1, { [0] = 0 }), false
+    for i = 1, count do
+      local way = before[i] > 0 and 1 or -1
+      local wall = way * math.max(0, way * (before[i - way] or way * math.huge))
+      if (before[i] - wall) * way > 1e-9 then
+        speeds[i], changed = wall - bounciness * (before[i] - wall), true
+      end
+    end
+  until not changed
+  return speeds
+end
+
+for _, row in ipairs { { 2, 1 }, { 3, 1 }, { 10, 1 }, { 2, 0.8 }, { 3, 0.5 } } do
+  local count, bounciness = table.unpack(row)
+  case(("%d flush bouncers of %g all rebound from a wall"):format(count, bounciness), function(t, s)
+    if s.pointed then s.body = shape.box(1) end
+    local all = {}
+    for i = 1, count do
+      all[i] = s.ball(-i, 5, { movement = "bounce", bounciness = bounciness })
+    end
+    all = { s.spawn(s.wall(1.4, 1), table.unpack(all)) }
+    t:wait(1)
+    for i, speed in ipairs(rebounds(count, 5, bounciness)) do
+      t:near(all[i + 1].velocity, s.at(bounciness == 1 and -5 or speed))
+    end
+  end)
+end
