@@ -161,11 +161,35 @@ static bool try_side(const problem *p, const demand *taken, attempt *best) {
     return true;
 }
 
+/// A mover may head equally into two planes of a touch, and take the wrong one. If a later demand
+/// is for the other, this starts again from that, and replaces `best` if it loses less.
+static void undo_tie(const problem *p, attempt *best) {
+    const demand *first = &best->taken[0];
+    double rounding = carom_speed_rounding(best->set.wanted);
+    for (size_t i = 1; i < best->count; i++) {
+        const demand *later = &best->taken[i];
+        carom_vec shared = carom_touch_plane_toward(first->touch, later->normal);
+        if (carom_dot(shared, later->normal) < CAROM_PARALLEL ||
+            fabs(carom_dot(carom_sub(shared, first->normal), best->set.wanted)) > rounding)
+            continue;
+        attempt other;
+        start(&other, best->set.wanted);
+        demand again = demand_of(p, later->touch, best->set.wanted);
+        if (again.excess == 0) continue;
+        take(&other, &again);
+        take_the_rest(p, &other);
+        if (!other.solved || loss_of(&other) >= loss_of(best) - rounding) continue;
+        *best = other;
+        return;
+    }
+}
+
 static bool solve(const problem *p, carom_vec *velocity) {
     attempt a;
     start(&a, *velocity);
     take_the_rest(p, &a);
     if (a.count == 0) return true;
+    undo_tie(p, &a);
     // A tip that lands on a join could slip past either tile alone, by one of its own faces. What
     // stops it is not the wedge of those faces, but the tiles' top.
     for (size_t i = 0; i < a.count; i++)

@@ -139,6 +139,25 @@ for floor, lay in pairs(floors) do
   )
 end
 
+carom.test("a tip that heads as much into a tile's side as into its top slides on", function(t)
+  for _ = 1, 1500 do
+    local turned = carom.new_world()
+    local turn = carom.quat({ math.random(), math.random(), math.random() }, math.random() * 360)
+    for _, corner in ipairs { vec(0, 0, 0), vec(-1, 0, 0), vec(0, 0, -1), vec(-1, 0, -1) } do
+      turned:spawn { shape = shape.box(cube), rotation = turn, position = turn * corner }
+    end
+    local points = { { 0, 0, 0 } }
+    for i = 2, 5 do
+      points[i] = { math.random() - 0.5, 0.05 + math.random() / 4, math.random() - 0.5 }
+    end
+    local velocity = turn * vec(1, -1, 1)
+    local tip = turned:spawn { type = "dynamic", shape = shape.hull(points), rotation = turn }
+    tip.position, tip.velocity = -velocity / 100, velocity
+    turned:step(2)
+    t:near(tip.velocity, turn * vec(1, 0, 1))
+  end
+end)
+
 carom.test("a crate that starts just short of the top of a mesh ramp goes on over it", function(t)
   -- The ramp rises along X to the rim of a closed mesh, whose top is not quite level.
   local ramp =
