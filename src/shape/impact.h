@@ -55,6 +55,10 @@ static inline carom_vec carom_top_side(carom_vec normal) {
     return fabs(normal.y) > CAROM_SAME_SLOPE ? carom_times_sign(normal, normal.y) : CAROM_VEC_ZERO;
 }
 
+/// The normal of a mesh's triangle if that is the outside of a shell: straight behind its middle is
+/// the back of another. Else zero. A cast that runs along it is taken to be on that side.
+carom_vec carom_mesh_outside(const carom_placed *leaf, uint32_t triangle);
+
 /// Notes a surface that the shot starts on and runs along. The normal is rounded coarsely, so that
 /// the sum is exact in any order.
 static inline void carom_shot_runs_along(carom_shot *shot, carom_vec normal) {

@@ -10,8 +10,9 @@ typedef struct {
     carom_shot *shot;
     const carom_mat *inverse; ///< From the world's space to this one; NULL if they are the same.
     carom_vec from, delta;
-    double unit; ///< About a metre of the world.
-    bool solid;  ///< The back of each triangle is inside.
+    double unit;              ///< About a metre of the world.
+    bool solid;               ///< The back of each triangle is inside.
+    const carom_placed *mesh; ///< Unless it is solid.
 
     // Set by `aim`.
     double length;
@@ -52,24 +53,63 @@ static double flush(const sight *view) {
     return view->solid ? CAROM_OVERLAP_DEPTH : CAROM_NOISE;
 }
 
+carom_vec carom_mesh_outside(const carom_placed *leaf, uint32_t triangle) {
+    const carom_shape *shape = leaf->shape;
+    carom_mat corners = carom_mesh_corners(&shape->mesh, triangle);
+    carom_vec front = carom_normalized(carom_triangle_normal(&corners));
+    if (carom_is_zero(front)) return front;
+    carom_vec middle = carom_mat_apply(&corners, carom_splat(1.0 / 3));
+    carom_shot shot;
+    carom_shot_of_ray(&shot, carom_add_scaled(middle, front, -CAROM_OVERLAP_DEPTH),
+                      carom_scale(front, -carom_length(carom_bounds_size(shape->info.bounds))));
+    shot.lifted = true; // So that it does not ask the same in turn.
+    carom_placed unplaced = {shape, CAROM_VEC_ZERO, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    carom_impact behind;
+    if (!carom_ray_at_mesh(&shot, &unplaced, &shot.from, 1, &behind)) return CAROM_VEC_ZERO;
+    corners = carom_mesh_corners(&shape->mesh, behind.triangle);
+    if (carom_dot(carom_triangle_normal(&corners), front) >= 0) return CAROM_VEC_ZERO;
+    carom_mat inverse = carom_mat_inverse(&leaf->basis);
+    return carom_normalized(carom_mat_apply_transposed(&inverse, front));
+}
+
+/// How much of the plane round the origin a triangle that holds it fills: half for each edge that
+/// it is on. So the faces at a corner count alike, however they are cut into triangles.
+static double share_of(const carom_mat *corners, double within) {
+    const carom_vec points[] = {corners->x, corners->y, corners->z, corners->x};
+    double share = 1;
+    for (int i = 0; i < 3; i++)
+        if (carom_length(carom_cross(points[i], points[i + 1])) <=
+            within * carom_distance(points[i], points[i + 1]))
+            share /= 2;
+    return share;
+}
+
 /// Whether a ray that starts on a triangle's plane heads into it. `closing` is how much it gains on
 /// the front, and `metre` is a metre in that unit. A two-sided triangle has no inside, but a ray is
 /// taken to be on top of one that faces the sky.
 static __attribute__((noinline)) bool heads_in(const sight *view, const carom_mat *corners,
-                                               carom_vec normal, double closing, double metre) {
+                                               uint32_t index, carom_vec normal, double closing,
+                                               double metre) {
     if (view->inverse) normal = carom_mat_apply_transposed(view->inverse, normal);
     if (fabs(closing) > CAROM_NOISE * metre) return closing > 0 && (view->solid || normal.y > 0);
     carom_convex start = {.core = CAROM_CORE_POINT};
     carom_convex triangle = {CAROM_CORE_TRIANGLE, .axes = *corners};
     normal = carom_normalized(normal);
-    if (carom_convex_gap(&start, &triangle).distance <= flush(view) * view->unit)
-        carom_shot_runs_along(view->shot, view->solid ? normal : carom_top_side(normal));
+    double within = flush(view) * view->unit;
+    if (view->shot->lifted || carom_convex_gap(&start, &triangle).distance > within) return false;
+    if (!view->solid) {
+        if (normal.y <= CAROM_SAME_SLOPE && carom_is_zero(carom_mesh_outside(view->mesh, index)))
+            normal = carom_top_side(normal);
+        normal = carom_scale(normal, share_of(corners, within));
+    }
+    carom_shot_runs_along(view->shot, normal);
     return false;
 }
 
 /// The fraction at which the ray meets a triangle, or INFINITY. The corners are relative to its
 /// start.
-static inline double meet_triangle(const sight *view, const carom_mat *corners) {
+static inline double meet_triangle(const sight *view, const carom_mat *corners,
+                                   const uint32_t *triangle) {
     carom_vec xs = carom_mat_apply_transposed(corners, view->across[0]);
     carom_vec ys = carom_mat_apply_transposed(corners, view->across[1]);
     carom_vec sides = carom_sub(carom_mul(xs, rolled(ys)), carom_mul(ys, rolled(xs)));
@@ -83,7 +123,7 @@ static inline double meet_triangle(const sight *view, const carom_mat *corners) 
     double closing = -carom_dot(normal, view->delta);
     if (fabs(height) > flush(view) * metre) {
         if (height * closing <= 0 || (view->solid && height < 0)) return INFINITY;
-    } else if (!heads_in(view, corners, normal, closing, metre)) {
+    } else if (!heads_in(view, corners, *triangle, normal, closing, metre)) {
         return INFINITY;
     }
     double length = view->length;
@@ -109,7 +149,7 @@ typedef struct {
 
 static inline double offer(first_met *first, const sight *view, const carom_mat *corners,
                            const uint32_t *triangle, double limit) {
-    double fraction = meet_triangle(view, corners);
+    double fraction = meet_triangle(view, corners, triangle);
     if (fraction > limit || fraction == INFINITY) return limit;
     if (fraction == first->fraction && *triangle > first->triangle) return limit;
     *first = (first_met){fraction, *triangle, *corners};
@@ -166,6 +206,7 @@ bool carom_ray_at_mesh(carom_shot *shot, const carom_placed *leaf, const carom_v
     view->delta = shot->delta;
     view->unit = 1;
     view->solid = false;
+    view->mesh = leaf;
     carom_mat inverse;
     if (!carom_is_identity(&leaf->basis)) {
         inverse = carom_mat_inverse(&leaf->basis);

@@ -24,6 +24,10 @@ static __attribute__((noinline)) bool stands_out(const carom_shot *shot, const c
     if (length < sqrt(DBL_MIN)) return true;
     carom_vec lift =
         carom_scale(carom_normalized(carom_across(shot->away, shot->delta)), CAROM_SEAM);
+    // From the rim of a mesh, a ray down the side hits the top, which is the more level.
+    if (impact->fraction == 0 && impact->triangle != CAROM_NO_INDEX &&
+        impact->normal.y * CAROM_SEAM > fabs(lift.y))
+        return true;
     carom_shot twin = *shot;
     carom_impact met;
     twin.delta = lift;

@@ -6,7 +6,8 @@ typedef struct {
     carom_impact best;
     uint32_t touched; ///< The lowest part that it starts flush with, if `any_touched`.
     bool any_touched;
-    bool in_terrain; ///< The pieces being searched are of a heightfield.
+    bool in_terrain;          ///< The pieces being searched are of a heightfield.
+    const carom_placed *leaf; ///< That they are of.
 } sweep;
 
 /// A piece with a smaller inradius than this is too thin to brush past the highest seams.
@@ -58,11 +59,19 @@ static bool start_thinly(const sweep *self, const carom_convex *other, bool hit,
     carom_vec normal = self->in_terrain ? carom_convex_face_normal(other, 0) : gap.normal;
     double width = carom_convex_width(&shot->piece, normal);
     bool sideless = width + carom_convex_width(other, normal) <= CAROM_NOISE;
-    if (sideless && !self->in_terrain) normal = carom_top_side(normal);
+    bool along = !carom_heads_into(shot->delta, normal) &&
+                 !carom_heads_into(carom_negate(shot->delta), normal);
+    if (sideless && !self->in_terrain) {
+        // It must also be free to be lifted off the side that it runs along.
+        bool sided = (along || shot->lifted) && self->leaf->shape->info.kind == CAROM_SHAPE_MESH;
+        carom_vec outside =
+            sided ? carom_mesh_outside(self->leaf, other->triangle) : CAROM_VEC_ZERO;
+        bool faces = fabs(carom_dot(outside, normal)) > 1 - CAROM_SAME_SLOPE;
+        normal = faces ? outside : carom_top_side(normal);
+    }
     if (width >= 2 * THIN || carom_is_zero(normal)) return hit;
     bool enters = carom_heads_into(shot->delta, normal);
-    if (!enters && !carom_heads_into(carom_negate(shot->delta), normal))
-        carom_shot_runs_along(shot, normal);
+    if (along) carom_shot_runs_along(shot, normal);
     if (!sideless) return hit;
     *found = (carom_impact){0, gap.point_b, normal, other->part, other->triangle, false};
     return enters;
@@ -120,6 +129,7 @@ static double sweep_piece(void *context, const carom_convex *other, double limit
 static double sweep_leaf(void *context, const carom_placed *leaf, uint32_t part, double limit) {
     sweep *self = context;
     const carom_shot *shot = self->shot;
+    self->leaf = leaf;
     self->in_terrain = leaf->shape->info.kind == CAROM_SHAPE_HEIGHTFIELD;
     if (self->in_terrain) {
         carom_vec middle = carom_convex_middle(&shot->piece);

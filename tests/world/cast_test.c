@@ -51,6 +51,45 @@ SCENE_TEST(no_seam_catches_a_cast_with_no_thickness_but_a_step_does) {
     }
 }
 
+SCENE_TEST(no_seam_of_a_wall_or_a_ceiling_catches_a_cast_with_no_thickness) {
+    const carom_vec outwards[] = {{0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+    const double bumps[] = {0, 5e-5, 2e-4};
+    for (int i = 0; i < 9 * KINDS; i++) {
+        carom_vec out = outwards[i / 3 % 3];
+        scene_clear(s);
+        for (int k = 0; k < TILES; k++) {
+            carom_vec at = carom_add_scaled(V(k + 0.5, 0, 0), out, k % 2 * bumps[i % 3] - 0.5);
+            spawn(s, fixed(cube_of(s, i / 9), at));
+        }
+        const carom_shape *shapes[] = {NULL, box(s, 0.5, fabs(out.z) / 2, fabs(out.y) / 2)};
+        for (int j = 0; j < 2; j++) {
+            double distance = distance_of(s, shapes[j], V(0.5, 0, 0), V(9, 0, 0));
+            if (i % 3 < 2)
+                assert_true(distance == INFINITY);
+            else
+                assert_near(distance, j ? 0.25 : 0.5, 1e-8);
+        }
+    }
+}
+
+SCENE_TEST(a_ray_down_the_side_from_a_rim_hits_the_top) {
+    for (int kind = 0; kind < KINDS; kind++) {
+        lay_tiles(s, kind, 0);
+        assert_near(distance_of(s, NULL, V(0.3, 0, 0.5), V(0.3, -3, 0.5)), 0, 0);
+    }
+}
+
+SCENE_TEST(a_ray_along_an_open_mesh_is_on_top_however_that_is_wound) {
+    carom_actor_def floor = fixed(grid_mesh(s, 4, 4), V(0, 0, 2));
+    floor.rotation = carom_quat_from_axis(V(1, 0, 0), 180);
+    spawn(s, floor);
+    floor = fixed(floor.shape, V(0, 0, 5));
+    spawn(s, floor);
+    spawn(s, fixed(mesh_box(s, 1, 1, 20), V(3, 0.5, 0)));
+    for (int z = 0; z <= 7; z += 7)
+        assert_near(distance_of(s, NULL, V(0.5, 0, z), V(9, 0, z)), 2, 1e-8);
+}
+
 SCENE_TEST(a_ray_along_a_floor_meets_the_foot_of_a_wall_or_a_ramp) {
     for (int kind = 0; kind < KINDS; kind++) {
         lay_tiles(s, kind, 0);
@@ -92,7 +131,7 @@ SCENE_TEST(a_ray_that_starts_on_a_join_hits_only_heading_into_the_face) {
 }
 
 SCENE_TEST(a_ray_runs_down_the_corner_between_a_tiled_floor_and_a_tiled_wall) {
-    for (int layout = 0; layout < 2 * MESH_KIND; layout++) {
+    for (int layout = 0; layout < 2 * KINDS; layout++) {
         // The wall stands in the middle of the floor's tiles, or on a row of its own.
         double foot = layout % 2 ? 0.5 : 0.25;
         lay_tiles(s, layout / 2, 0);
@@ -124,6 +163,9 @@ SCENE_TEST(a_height_from_inside_one_part_is_that_of_the_part_under_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_seam_catches_a_cast_with_no_thickness_but_a_step_does),
+        cmocka_unit_test(no_seam_of_a_wall_or_a_ceiling_catches_a_cast_with_no_thickness),
+        cmocka_unit_test(a_ray_down_the_side_from_a_rim_hits_the_top),
+        cmocka_unit_test(a_ray_along_an_open_mesh_is_on_top_however_that_is_wound),
         cmocka_unit_test(a_ray_along_a_floor_meets_the_foot_of_a_wall_or_a_ramp),
         cmocka_unit_test(a_ray_that_starts_on_a_join_hits_only_heading_into_the_face),
         cmocka_unit_test(a_ray_runs_down_the_corner_between_a_tiled_floor_and_a_tiled_wall),
