@@ -185,10 +185,13 @@ static void note_roof(void *context, const carom_convex *piece, const carom_gap 
     (void)piece;
 }
 
-bool carom_is_in_ceiling(carom_scratch *scratch, carom_mover *mover, carom_vec position) {
+bool carom_is_in_ceiling(carom_scratch *scratch, carom_mover *mover, carom_vec position,
+                         carom_vec ahead) {
+    // To look ahead for more actors would take it out of its claim at every stair.
     carom_bounds region = carom_mover_sweep(mover, position, CAROM_VEC_ZERO);
+    region.min.y = carom_least(region.min.y + mover->traits->step_height, region.max.y);
     carom_obstacle obstacle;
-    approach a = {.mover = mover, .obstacle = &obstacle, .position = position};
+    approach a = {.mover = mover, .obstacle = &obstacle, .position = carom_add(position, ahead)};
     for (size_t at = 0; carom_next_obstacle(scratch, mover, region, false, &at, &obstacle);) {
         for (size_t i = 0; !obstacle.one_way && i < mover->pieces.count; i++) {
             carom_vicinity vicinity = take_own(&a, i, 0);

@@ -5,8 +5,10 @@
 /// Fills the scratch with the touches, to within CAROM_CONTACT_RELEASE, that the mover would have
 /// at `position`, in an order that depends on ids alone.
 void carom_gather(carom_scratch *scratch, carom_mover *mover, carom_vec position);
-/// Whether a walker at `position` would have its head in a blocker. It keeps the scratch's touches.
-bool carom_is_in_ceiling(carom_scratch *scratch, carom_mover *mover, carom_vec position);
+/// Whether a walker that is `ahead` of `position` would have its head in one of the blockers near
+/// `position`. It keeps the scratch's touches.
+bool carom_is_in_ceiling(carom_scratch *scratch, carom_mover *mover, carom_vec position,
+                         carom_vec ahead);
 
 /// The region in which the mover finds its touches, as it goes from `position` by `delta`.
 carom_bounds carom_mover_sweep(const carom_mover *mover, carom_vec position, carom_vec delta);

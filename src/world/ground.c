@@ -32,7 +32,8 @@ static bool find_face(const carom_touch *touch, double limit, carom_ground *grou
 }
 
 /// Whether the touch can be stood on.
-static bool judge(const carom_mover *mover, const carom_touch *touch, carom_ground *ground) {
+static inline __attribute__((always_inline)) bool
+judge(const carom_mover *mover, const carom_touch *touch, carom_ground *ground) {
     *ground = (carom_ground){.touch = touch, .slope = carom_touch_plane_toward(touch, CAROM_UP)};
     double limit = mover->ground_limit;
     if (touch->passable || ground->slope.y < CAROM_LEAST_SUPPORT) return false;
@@ -106,7 +107,7 @@ bool carom_has_headroom(carom_scratch *scratch, carom_mover *mover, carom_vec po
     carom_vec sole = carom_add(touch->own.center, carom_core_support(&touch->own, lowest));
     double way = carom_most(0, carom_dot(carom_sub(touch->gap.point_b, sole), ahead));
     position.y += ground->rise;
-    return !carom_is_in_ceiling(scratch, mover, carom_add_scaled(position, ahead, way));
+    return !carom_is_in_ceiling(scratch, mover, position, carom_scale(ahead, way));
 }
 
 /// Whether the walker has something lower than the touch to stand on.
@@ -115,7 +116,8 @@ static bool stands_below(const carom_scratch *scratch, const carom_mover *mover,
     for (size_t i = 0; i < scratch->touches.count; i++) {
         const carom_gap *gap = &scratch->touches.items[i].gap;
         if (gap->normal.y >= mover->ground_limit &&
-            gap->point_b.y < touch->gap.point_b.y - CAROM_SEAM)
+            gap->point_b.y < touch->gap.point_b.y - CAROM_SEAM &&
+            carom_dot(gap->normal, touch->gap.normal) < CAROM_PARALLEL)
             return true;
     }
     return false;
@@ -125,8 +127,9 @@ void carom_refuse_cramped_steps(carom_scratch *scratch, carom_mover *mover, caro
     for (size_t i = 0; i < scratch->touches.count; i++) {
         carom_touch *touch = &scratch->touches.items[i];
         carom_ground ground;
-        if (touch->underfoot && carom_dot(velocity, touch->gap.normal) < 0 &&
-            stands_below(scratch, mover, touch) && judge(mover, touch, &ground))
+        if (touch->underfoot && carom_touch_holds(touch) &&
+            carom_dot(velocity, touch->gap.normal) < 0 && stands_below(scratch, mover, touch) &&
+            judge(mover, touch, &ground))
             touch->underfoot = carom_has_headroom(
                 scratch, mover, carom_mover_position(mover, scratch->now), &ground);
     }
