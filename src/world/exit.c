@@ -5,8 +5,6 @@
 #include "world/scratch.h"
 
 enum { MOST_DIRECTIONS = 24, MOST_LAYERS = 64 };
-/// With no short way out, a mover looks this many times its own diagonal farther.
-static const double LONG_WAY = 32;
 
 typedef struct {
     carom_scratch *scratch;
@@ -213,7 +211,7 @@ static void survey(search *s) {
 
 /// This comes last because all that a mover looks at joins its island.
 static void go_far(search *s) {
-    s->limit = s->short_way + LONG_WAY * carom_length(carom_bounds_size(s->mover->box));
+    s->limit = 2 * CAROM_MAX_COORDINATE;
     follow_surfaces(s, CAROM_SKIN);
     for (size_t i = 0; i < s->direction_count; i++)
         go_straight(s, s->directions[i], 0, CAROM_NO_SLOT);

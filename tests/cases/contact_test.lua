@@ -257,15 +257,19 @@ end)
 carom.test("with no way out of a blocker, an actor stays", function(t)
   slab("left", { -99, -99, -99 }, { -0.4, 99, 99 })
   slab("right", { 0.4, -99, -99 }, { 99, 99, 99 })
+  carom.world:spawn {
+    name = "vault",
+    shape = shape.mesh(support.box_mesh(-vec(9, 9, 9), vec(9, 9, 9))),
+  }
   local ball = support.ball()
   t:step(10)
   t:equal({ ball.position, #t:events(ball, "hit") }, { vec(0, 0, 0), 2 })
 end)
 
 case("from between two walls, the way out may be many times an actor's size", function(t, s)
-  for _, height in ipairs { 3, 20 } do
+  for _, height in ipairs { 3, 20, 900 } do
     for _, kind in ipairs { "box", "mesh" } do
-      local min, max = vec(-0.3, -height - 1, -30), vec(0.3, height, 30)
+      local min, max = vec(-0.3, -height - 1, -1000), vec(0.3, height, 1000)
       local wall =
         shape[kind](kind == "box" and carom.bounds(min, max) or support.box_mesh(min, max))
       local all = {
