@@ -1,5 +1,6 @@
 #include "bvh/join.h"
 #include "base/aligned.h"
+#include "bvh/loners.h"
 #include "bvh/slab.h"
 
 enum {
@@ -24,6 +25,7 @@ struct carom_join {
     carom_workers *workers;
     CAROM_ARRAY(carom_outline) copies; ///< Run by run, and group by group within a run.
     CAROM_ARRAY(run_groups) runs;
+    carom_loners loners;
 
     // Of the call under way.
     const carom_outline_line *outlines;
@@ -49,6 +51,7 @@ void carom_join_destroy(carom_join *join) {
     if (!join) return;
     carom_allocator allocator = join->allocator;
     for (uint32_t i = 0; i < join->threads; i++) carom_slab_free(&join->slabs[i], &allocator);
+    carom_loners_free(&join->loners, &allocator);
     carom_free(&allocator, join->copies.items);
     carom_free(&allocator, join->runs.items);
     carom_free(&allocator, join);
@@ -148,18 +151,32 @@ static void join_slabs(void *context, uint32_t worker, size_t begin, size_t end)
     slab->out_of_memory |= !whole;
 }
 
-/// A small crowd is one slab.
-static bool join_whole(carom_join *join) {
-    carom_slab *slab = join->slabs;
-    size_t count = join->copies.count;
-    if (!carom_slab_reserve(slab, &join->allocator, count)) return false;
-    carom_outline *copies = join->copies.items;
-    const carom_outline_line *outlines = join->outlines;
-    const uint32_t *items = join->items;
-    for (size_t i = 0; i < count; i++) copies[i] = outlines[items[i]].outline;
+static bool join_first_copies(carom_slab *slab, const carom_join_job *job, size_t count) {
     for (uint32_t i = 0; i < count; i++) slab->members.items[i] = i;
     slab->members.count = count;
-    return carom_slab_join(slab, &join->job, 0);
+    return carom_slab_join(slab, job, 0);
+}
+
+/// A small crowd is one slab, less its loners.
+static bool join_whole(carom_join *join) {
+    carom_slab *slab = join->slabs;
+    carom_loners *loners = &join->loners;
+    carom_outline *copies = join->copies.items;
+    const carom_crowd crowd = {join->outlines, join->items, join->copies.count};
+    if (!carom_slab_reserve(slab, &join->allocator, crowd.count) ||
+        !carom_loners_reserve(loners, &join->allocator, crowd.count))
+        return false;
+    carom_loners_advice advice = carom_loners_review(loners, crowd, copies);
+    carom_join_job meetings = {&join->allocator, copies, carom_loners_meet, loners};
+    if (advice == CAROM_JOIN_RANGES && !join_first_copies(slab, &meetings, crowd.count)) {
+        carom_loners_forget(loners);
+        return false;
+    }
+    bool all = advice == CAROM_JOIN_ALL;
+    size_t count = all ? crowd.count : loners->company.count;
+    for (size_t i = 0; i < count; i++)
+        copies[i] = crowd.outlines[crowd.items[all ? i : loners->company.items[i]]].outline;
+    return join_first_copies(slab, &join->job, count);
 }
 
 bool carom_join_run(carom_join *join, const carom_outline_line *outlines, const uint32_t *items,

@@ -73,6 +73,15 @@ typedef struct {
     digest wanted;
 } crowd;
 
+static void compare_all(crowd *c) {
+    c->wanted = (digest){0};
+    for (uint32_t i = 0; i < c->count; i++)
+        for (uint32_t k = 0; k < i; k++)
+            if (!carom_outlines_stay(&c->outlines[c->items[i]].outline,
+                                     &c->outlines[c->items[k]].outline))
+                note(&c->wanted, c->items[i], c->items[k]);
+}
+
 static crowd crowd_of(uint32_t seed, layout kind, uint32_t count) {
     test_rng rng = test_rng_from(seed);
     crowd c = {aligned_alloc(64, (2 * (size_t)count + 1) * sizeof(carom_outline_line)),
@@ -84,10 +93,8 @@ static crowd crowd_of(uint32_t seed, layout kind, uint32_t count) {
         carom_outline *a = &c.outlines[c.items[i]].outline;
         *a = random_outline(&rng, kind, count);
         a->item = c.items[i];
-        for (uint32_t k = 0; k < i; k++)
-            if (!carom_outlines_stay(a, &c.outlines[c.items[k]].outline))
-                note(&c.wanted, c.items[i], c.items[k]);
     }
+    compare_all(&c);
     return c;
 }
 
@@ -125,6 +132,57 @@ TEST(a_join_matches_brute_force_in_every_layout) {
     assert_true(pairs > 100000);
 }
 
+/// Moves each on, and now and then turns one, puts it elsewhere or changes the list.
+static void stir(test_rng *rng, crowd *c, layout kind, uint32_t most, uint32_t room) {
+    for (uint32_t i = 0; i < most; i++) {
+        carom_outline *o = &c->outlines[c->items[i]].outline;
+        o->middle =
+            carom_add_scaled(o->middle, (carom_vec){o->drift[0], o->drift[1], o->drift[2]}, 2);
+    }
+    for (uint32_t left = test_below(rng, 40) ? test_below(rng, 3) : 30; left > 0; left--) {
+        uint32_t *item = &c->items[test_below(rng, most)],
+                 *other = &c->items[test_below(rng, most)];
+        carom_outline *o = &c->outlines[*item].outline, fresh = random_outline(rng, kind, room);
+        uint32_t choice = test_below(rng, 5);
+        if (choice == 0) fresh.middle = o->middle;
+        if (choice == 1)
+            fresh.middle = carom_add(c->outlines[*other].outline.middle, test_vec(rng, 2));
+        if (choice == 2) c->count = most - test_below(rng, 8);
+        *o = fresh;
+        o->item = *item;
+        if (choice != 3) continue;
+        *item = *other;
+        *other = o->item;
+    }
+}
+
+TEST(a_sparse_crowd_matches_brute_force_in_pass_after_pass) {
+    const uint32_t count = 150, room = 40 * count;
+    carom_workers *workers = carom_workers_create(NULL, 1);
+    uint64_t pairs = 0;
+    for (uint32_t seed = 0; seed < 2 * LAYOUTS; seed++) {
+        test_rng rng = test_rng_from(seed);
+        test_memory memory = {0};
+        carom_allocator allocator = test_allocator(&memory);
+        carom_join *join = carom_join_create(&allocator, workers, 1);
+        crowd c = crowd_of(seed, CUBE, count);
+        for (uint32_t i = 0; i < count; i++)
+            c.outlines[c.items[i]].outline.middle = place(&rng, seed % LAYOUTS, room);
+        memory.refuse = memory.requests + seed;
+        for (int pass = 0; pass < 260; pass++) {
+            stir(&rng, &c, seed % LAYOUTS, count, room);
+            compare_all(&c);
+            assert_true(check(join, &c, seed) || check(join, &c, seed));
+            pairs += c.wanted.count;
+        }
+        crowd_free(&c);
+        carom_join_destroy(join);
+        assert_int_equal(memory.live, 0);
+    }
+    assert_true(pairs > 10000);
+    carom_workers_destroy(workers);
+}
+
 TEST(a_join_that_ran_out_of_memory_can_be_run_again) {
     crowd c = crowd_of(1, MIXED, 3000);
     carom_workers *workers = carom_workers_create(NULL, 1);
@@ -147,6 +205,7 @@ TEST(a_join_that_ran_out_of_memory_can_be_run_again) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_join_matches_brute_force_in_every_layout),
+        cmocka_unit_test(a_sparse_crowd_matches_brute_force_in_pass_after_pass),
         cmocka_unit_test(a_join_that_ran_out_of_memory_can_be_run_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
