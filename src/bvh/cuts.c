@@ -31,8 +31,13 @@ void carom_sample_weigh(carom_sample *sample) {
     }
 }
 
+/// How many at each end of an axis are passed over.
+static size_t strays_of(const carom_sample *sample) {
+    return sample->count / 16;
+}
+
 carom_box carom_sample_extent(const carom_sample *sample) {
-    int32_t strays = (int32_t)(sample->count / 16), last = (int32_t)sample->count - 1 - strays;
+    int32_t strays = (int32_t)strays_of(sample), last = (int32_t)sample->count - 1 - strays;
     carom_box box = {0};
     for (size_t i = 0; i < sample->count; i++) {
         box.min = carom_float4_select(sample->ranks[i] == strays, sample->boxes[i].min, box.min);
@@ -46,7 +51,7 @@ bool carom_sample_is_clumped(const carom_sample *sample, int axis) {
     const carom_box *boxes = sample->boxes;
     uint16_t order[CAROM_MOST_SAMPLES] = {0};
     for (size_t i = 0; i < sample->count; i++) order[sample->ranks[i][axis]] = (uint16_t)i;
-    size_t strays = sample->count / 16, last = sample->count - 1 - strays, near = 0;
+    size_t strays = strays_of(sample), last = sample->count - 1 - strays, near = 0;
     float span = boxes[order[last]].min[axis] - boxes[order[strays]].min[axis];
     float most = span / (float)sample->count / times_denser;
     for (size_t i = strays; i < last; i++)

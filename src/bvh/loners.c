@@ -25,10 +25,7 @@ static carom_box range_of(const carom_loners *loners, const carom_outline *outli
 static void place_stray(carom_loners *loners, uint32_t place, const carom_outline *outline) {
     carom_box *ranges = loners->ranges.items, range = ranges[place] = range_of(loners, outline);
     for (uint32_t other = 0; other < loners->ranges.count; other++) {
-        if (!carom_on_every_axis((range.min <= ranges[other].max) &
-                                 (ranges[other].min <= range.max)) ||
-            other == place)
-            continue;
+        if (!carom_boxes_touch(range, ranges[other]) || other == place) continue;
         add_company(loners, place);
         add_company(loners, other);
     }
@@ -53,8 +50,7 @@ static bool place_strays(carom_loners *loners, carom_crowd crowd) {
 /// Those that have come get an empty range, and those that have gone leave the company.
 static void resize(carom_loners *loners, size_t count) {
     for (size_t place = loners->ranges.count; place < count; place++) {
-        loners->ranges.items[place] =
-            (carom_box){carom_float4_splat(INFINITY), carom_float4_splat(-INFINITY)};
+        loners->ranges.items[place] = carom_box_empty();
         loners->met.items[place] = false;
     }
     loners->ranges.count = count;

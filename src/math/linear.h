@@ -7,6 +7,8 @@ typedef struct {
     carom_vec x, y, z;
 } carom_mat;
 
+#define CAROM_MAT_IDENTITY ((carom_mat){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
+
 /// The rotation's matrix, with each column scaled. Quarter turns give exact zeros and ones.
 carom_mat carom_mat_from(carom_quat rotation, carom_vec scale);
 /// The rotation whose matrix is `axes`: three right-handed unit vectors at right angles.

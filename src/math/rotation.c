@@ -26,7 +26,7 @@ static carom_vec matrix_column(carom_vec column, double factor) {
 }
 
 static carom_mat matrix_of(carom_quat q) {
-    if (q.x == 0 && q.y == 0 && q.z == 0) return (carom_mat){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    if (q.x == 0 && q.y == 0 && q.z == 0) return CAROM_MAT_IDENTITY;
     double xx = q.x * q.x;
     double yy = q.y * q.y;
     double zz = q.z * q.z;

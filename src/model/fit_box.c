@@ -100,7 +100,7 @@ static carom_quat least_turn(const carom_mat *axes) {
 bool carom_fit_box(const carom_vec *points, size_t count, carom_fitted_box *fitted) {
     carom_envelope envelope;
     if (!carom_envelope_of(points, count, &envelope)) return false;
-    const carom_mat unturned = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const carom_mat unturned = CAROM_MAT_IDENTITY;
     const carom_vec hints[] = {unturned.y, unturned.x, unturned.z};
     carom_mat axes;
     (void)best_round(&envelope, carom_axis_search(&envelope, cost_of, hints, CAROM_COUNT_OF(hints)),

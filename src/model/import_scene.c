@@ -27,7 +27,7 @@ static affine composed(const affine *outer, const struct aiMatrix4x4 *m) {
 }
 
 static affine world_of(const struct aiNode *node) {
-    if (!node) return (affine){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
+    if (!node) return (affine){CAROM_MAT_IDENTITY, {0, 0, 0}};
     affine parent = world_of(node->mParent);
     return composed(&parent, &node->mTransformation);
 }

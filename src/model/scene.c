@@ -5,7 +5,7 @@
 #include <string.h>
 
 void carom_scene_place(carom_scene *scene, double metres_per_unit, const carom_mat *axes) {
-    carom_mat m = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    carom_mat m = CAROM_MAT_IDENTITY;
     if (scene->options.up == CAROM_UP_Z) m = (carom_mat){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
     if (scene->options.up == CAROM_UP_FILE && axes) m = *axes;
     carom_vec scale = carom_scale(scene->options.scale, metres_per_unit);

@@ -6,9 +6,12 @@ typedef struct {
     carom_impact best;
     uint32_t touched; ///< The lowest part that it starts flush with, if `any_touched`.
     bool any_touched;
-    bool in_terrain;          ///< The pieces being searched are of a heightfield.
-    const carom_placed *leaf; ///< That they are of.
+    const carom_placed *leaf; ///< Whose pieces are being searched.
 } sweep;
+
+static bool searches(const sweep *self, carom_shape_kind kind) {
+    return self->leaf->shape->info.kind == kind;
+}
 
 /// A piece with a smaller inradius than this is too thin to brush past the highest seams.
 static const double THIN = 4 * CAROM_SEAM;
@@ -56,14 +59,15 @@ static bool start_thinly(const sweep *self, const carom_convex *other, bool hit,
                          carom_impact *found) {
     carom_shot *shot = self->shot;
     carom_gap gap = carom_convex_gap(&shot->piece, other);
-    carom_vec normal = self->in_terrain ? carom_convex_face_normal(other, 0) : gap.normal;
+    bool in_terrain = searches(self, CAROM_SHAPE_HEIGHTFIELD);
+    carom_vec normal = in_terrain ? carom_convex_face_normal(other, 0) : gap.normal;
     double width = carom_convex_width(&shot->piece, normal);
     bool sideless = width + carom_convex_width(other, normal) <= CAROM_NOISE;
     bool along = !carom_heads_into(shot->delta, normal) &&
                  !carom_heads_into(carom_negate(shot->delta), normal);
-    if (sideless && !self->in_terrain) {
+    if (sideless && !in_terrain) {
         // It must also be free to be lifted off the side that it runs along.
-        bool sided = (along || shot->lifted) && self->leaf->shape->info.kind == CAROM_SHAPE_MESH;
+        bool sided = (along || shot->lifted) && searches(self, CAROM_SHAPE_MESH);
         carom_vec outside =
             sided ? carom_mesh_outside(self->leaf, other->triangle) : CAROM_VEC_ZERO;
         bool faces = fabs(carom_dot(outside, normal)) > 1 - CAROM_SAME_SLOPE;
@@ -130,8 +134,7 @@ static double sweep_leaf(void *context, const carom_placed *leaf, uint32_t part,
     sweep *self = context;
     const carom_shot *shot = self->shot;
     self->leaf = leaf;
-    self->in_terrain = leaf->shape->info.kind == CAROM_SHAPE_HEIGHTFIELD;
-    if (self->in_terrain) {
+    if (searches(self, CAROM_SHAPE_HEIGHTFIELD)) {
         carom_vec middle = carom_convex_middle(&shot->piece);
         if (carom_terrain_covers(leaf, middle, CAROM_OVERLAP_DEPTH, NULL))
             return carom_impact_offer(&self->best, carom_impact_inside(middle, part), limit);

@@ -70,7 +70,7 @@ static bool find_spans(const caster *c, const carom_placed *placed, carom_spans 
     if (c->own) return carom_pair_spans(allocator, c->own, c->shot->delta, placed, spans);
     carom_shape *point = NULL;
     if (carom_shape_sphere(allocator, 0, &point, NULL) != CAROM_OK) return false;
-    carom_placed own = {point, c->cast->from, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    carom_placed own = {point, c->cast->from, CAROM_MAT_IDENTITY};
     bool found = carom_pair_spans(allocator, &own, c->shot->delta, placed, spans);
     carom_shape_release(point);
     return found;

@@ -9,11 +9,6 @@
 
 static const double STRIDES_OF_SLOPE = 6;
 
-static bool out_of_range(carom_vec p) {
-    return (fabs(p.x) > CAROM_MAX_COORDINATE) | (fabs(p.y) > CAROM_MAX_COORDINATE) |
-           (fabs(p.z) > CAROM_MAX_COORDINATE);
-}
-
 /// A guess at where an actor that may be deflected will look. A wrong guess costs only time: the
 /// actor's island is moved again.
 static carom_bounds likely_reach(const carom_world *world, uint32_t slot, carom_bounds straight) {
@@ -45,7 +40,7 @@ static bool aim(carom_world *world, uint32_t slot) {
         body->delta = carom_free_travel(world, slot);
     else if (slot == world->pass.slot)
         body->delta = world->pass.delta;
-    bool leaves = out_of_range(carom_add(body->position, body->delta));
+    bool leaves = carom_is_past_edge(carom_add(body->position, body->delta));
     if (leaves)
         body->delta =
             carom_scale(body->delta, carom_least(carom_room_for(body->position, body->delta), 1));

@@ -20,9 +20,7 @@ double carom_room_for(carom_vec position, carom_vec delta) {
 
 static double edge_time(const carom_scratch *scratch, const carom_mover *mover) {
     // The way out of a blocker may have led past the edge.
-    carom_vec p = mover->position;
-    if (carom_most(fabs(p.x), carom_most(fabs(p.y), fabs(p.z))) > CAROM_MAX_COORDINATE)
-        return mover->since;
+    if (carom_is_past_edge(mover->position)) return mover->since;
     double time = mover->since + carom_room_for(mover->position, mover->plan.motion.travel);
     return time < scratch->world->pass.duration ? time : INFINITY;
 }

@@ -9,3 +9,8 @@ void carom_schedule_run(carom_scratch *scratch, carom_mover *mover);
 
 /// How many times `delta` can be added to `position` before it leaves the world; may be INFINITY.
 double carom_room_for(carom_vec position, carom_vec delta);
+
+static inline bool carom_is_past_edge(carom_vec p) {
+    return (fabs(p.x) > CAROM_MAX_COORDINATE) | (fabs(p.y) > CAROM_MAX_COORDINATE) |
+           (fabs(p.z) > CAROM_MAX_COORDINATE);
+}
