@@ -14,7 +14,7 @@ include(cmake/layers.cmake)
 
 # Lowest first: a layer includes only those before it.
 set(CAROM_CORE_LAYERS base math bvh shape world)
-set(CAROM_APP_LAYERS model record script host viewer cli)
+set(CAROM_APP_LAYERS platform model record script sandbox host testing viewer cli)
 include(cmake/install.cmake)
 
 add_subdirectory(src)

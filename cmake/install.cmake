@@ -6,7 +6,7 @@ option(CAROM_LUA_MODULE "Build the Lua module even without the program" OFF)
 option(CAROM_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 
 if(NOT CAROM_PROGRAM)
-  list(REMOVE_ITEM CAROM_APP_LAYERS record host viewer cli)
+  list(REMOVE_ITEM CAROM_APP_LAYERS record sandbox host testing viewer cli)
   if(NOT CAROM_LUA_MODULE)
     set(CAROM_APP_LAYERS "")
   endif()

@@ -12,9 +12,9 @@ carom_source_target(carom_no_viewer)
 target_link_libraries(carom_no_viewer PUBLIC carom_record)
 
 if(TARGET carom_viewer)
-  target_link_libraries(carom_cli PUBLIC carom_host carom_viewer)
+  target_link_libraries(carom_cli PUBLIC carom_testing carom_viewer)
 else()
-  target_link_libraries(carom_cli PUBLIC carom_host carom_no_viewer)
+  target_link_libraries(carom_cli PUBLIC carom_testing carom_no_viewer)
 endif()
 
 add_executable(carom main.c)

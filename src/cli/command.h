@@ -3,7 +3,7 @@
 // One declaration drives parsing, spelling hints, `--help`, the man page and shell completion. A
 // command's `run` is called only when every option is well formed and the operands are in number.
 #pragma once
-#include "host/interrupt.h"
+#include "platform/interrupt.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

@@ -12,15 +12,16 @@ enum {
 };
 
 /// Adds the letters and digits of `words`, with a dash for each run of anything else.
-static void add_slug(carom_text *path, const char *words, size_t length) {
+static void add_slug(carom_buffer *path, const char *words, size_t length) {
     for (size_t i = 0; i < length && i < MOST_NAME_BYTES; i++) {
         char c = words[i];
         if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_')
-            carom_text_add_bytes(path, &c, 1);
+            carom_buffer_add_bytes(path, &c, 1);
         else if (path->length > 0 && !strchr("-/", path->bytes[path->length - 1]))
-            carom_text_add(path, "-");
+            carom_buffer_add(path, "-");
     }
-    if (path->length > 0 && !strchr("-/", path->bytes[path->length - 1])) carom_text_add(path, "-");
+    if (path->length > 0 && !strchr("-/", path->bytes[path->length - 1]))
+        carom_buffer_add(path, "-");
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
@@ -29,17 +30,17 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 }
 
 /// The digest keeps apart the tests whose names come out alike.
-static const char *name_file(carom_text *path, const char *folder, const carom_test *test,
+static const char *name_file(carom_buffer *path, const char *folder, const carom_test *test,
                              const char *ending) {
     const char *slash = strrchr(test->file->path, '/');
     const char *file = slash ? slash + 1 : test->file->path;
-    carom_text_clear(path);
-    carom_text_format(path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    carom_buffer_clear(path);
+    carom_buffer_format(path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
     add_slug(path, file, strcspn(file, "."));
     add_slug(path, test->info.name, strlen(test->info.name));
     uint64_t digest = hash_text(hash_text(0, test->file->path), test->info.name);
-    carom_text_format(path, "%06x%s", (unsigned)(digest >> 40), ending);
-    return carom_text_string(path);
+    carom_buffer_format(path, "%06x%s", (unsigned)(digest >> 40), ending);
+    return carom_buffer_string(path);
 }
 
 static carom_status take_picture(const char *recording, const carom_test *test, const char *path,
@@ -54,10 +55,10 @@ static carom_status take_picture(const char *recording, const carom_test *test, 
 }
 
 static void remark(const carom_report *report, const char *label, const char *path) {
-    carom_text line = {0};
-    carom_text_format(&line, "%s %s", label, path);
-    carom_report_remark(report, carom_text_string(&line));
-    carom_text_free(&line);
+    carom_buffer line = {0};
+    carom_buffer_format(&line, "%s %s", label, path);
+    carom_report_remark(report, carom_buffer_string(&line));
+    carom_buffer_free(&line);
 }
 
 /// The default folder was not asked for, so it keeps itself out of version control.
@@ -73,18 +74,18 @@ static bool make_folder(const char *folder, bool asked) {
 
 static void remove_old_files(const carom_suite *suite, const char *folder) {
     if (access(folder, F_OK) != 0) return;
-    carom_text path = {0};
+    carom_buffer path = {0};
     for (size_t i = 0; i < suite->round.count; i++) {
         const carom_test *test = suite->round.items[i];
         if (test->outcome != CAROM_TEST_PASSED) continue;
         if (unlink(name_file(&path, folder, test, ".carom")) == 0)
             unlink(name_file(&path, folder, test, ".png"));
     }
-    carom_text_free(&path);
+    carom_buffer_free(&path);
 }
 
 void carom_keep_failures(const carom_arguments *arguments, carom_suite *suite,
-                         const carom_report *report, carom_text *first) {
+                         const carom_report *report, carom_buffer *first) {
     const char *asked = carom_option_text(arguments, "out");
     const char *folder = asked ? asked : CAROM_DEFAULT_OUT;
     if (strcmp(folder, "/dev/null") == 0) return;
@@ -92,8 +93,8 @@ void carom_keep_failures(const carom_arguments *arguments, carom_suite *suite,
     // Watching is for quick answers.
     if (!asked && carom_option_given(arguments, "watch") && !carom_option_given(arguments, "open"))
         return;
-    carom_text recording = {0};
-    carom_text picture = {0};
+    carom_buffer recording = {0};
+    carom_buffer picture = {0};
     bool can_draw = true;
     for (size_t i = 0, kept = 0; i < suite->round.count && !carom_interrupted(); i++) {
         const carom_test *test = suite->round.items[i];
@@ -107,7 +108,7 @@ void carom_keep_failures(const carom_arguments *arguments, carom_suite *suite,
             continue;
         }
         remark(report, "recording:", recording.bytes);
-        if (first->length == 0) carom_text_add(first, recording.bytes);
+        if (first->length == 0) carom_buffer_add(first, recording.bytes);
         if (!can_draw) continue;
         can_draw = take_picture(recording.bytes, test, name_file(&picture, folder, test, ".png"),
                                 &error) == CAROM_OK;
@@ -116,8 +117,8 @@ void carom_keep_failures(const carom_arguments *arguments, carom_suite *suite,
         else
             carom_complain(0, "no picture: %s", error.message);
     }
-    carom_text_free(&recording);
-    carom_text_free(&picture);
+    carom_buffer_free(&recording);
+    carom_buffer_free(&picture);
 }
 
 void carom_open_failure(const char *path) {

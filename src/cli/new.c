@@ -1,7 +1,7 @@
 // `carom new`.
+#include "base/buffer.h"
 #include "cli/command.h"
 #include "cli/folder.h"
-#include "host/text.h"
 #include "project_files.h"
 #include <errno.h>
 #include <stdio.h>
@@ -10,22 +10,22 @@
 #include <unistd.h>
 
 /// Sets `path` to where a built-in file goes. Those not named here are the editor's definitions.
-static void place(carom_text *path, const char *folder, const char *name) {
+static void place(carom_buffer *path, const char *folder, const char *name) {
     static const char *const places[][2] = {{"main.lua", "main.lua"},
                                             {"main_test.lua", "main_test.lua"},
                                             {"luarc.json", ".luarc.json"},
                                             {"test.yml", ".github/workflows/test.yml"}};
-    carom_text_clear(path);
-    carom_text_format(path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    carom_buffer_clear(path);
+    carom_buffer_format(path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
     for (size_t i = 0; i < CAROM_COUNT_OF(places); i++) {
         if (strcmp(places[i][0], name) != 0) continue;
-        carom_text_add(path, places[i][1]);
+        carom_buffer_add(path, places[i][1]);
         return;
     }
-    carom_text_format(path, ".carom-types/%s", name);
+    carom_buffer_format(path, ".carom-types/%s", name);
 }
 
-static bool write_with_folders(carom_text *path, const char *text) {
+static bool write_with_folders(carom_buffer *path, const char *text) {
     errno = ENOMEM;
     char *slash = path->failed ? NULL : strrchr(path->bytes, '/');
     if (!slash) return false;
@@ -36,21 +36,21 @@ static bool write_with_folders(carom_text *path, const char *text) {
 }
 
 /// Writes every file or none.
-static int write_project(const char *folder, carom_text *path) {
+static int write_project(const char *folder, carom_buffer *path) {
     for (size_t i = 0; i < CAROM_COUNT_OF(embedded_files); i++) {
         place(path, folder, embedded_files[i].name);
         struct stat status;
-        if (lstat(carom_text_string(path), &status) == 0)
+        if (lstat(carom_buffer_string(path), &status) == 0)
             return carom_complain(CAROM_EXIT_USAGE, "%s already exists, so nothing was written",
                                   path->bytes);
     }
     for (size_t i = 0; i < CAROM_COUNT_OF(embedded_files); i++) {
         place(path, folder, embedded_files[i].name);
         if (write_with_folders(path, embedded_files[i].text)) continue;
-        carom_complain(0, "cannot write %s: %s", carom_text_string(path), strerror(errno));
+        carom_complain(0, "cannot write %s: %s", carom_buffer_string(path), strerror(errno));
         while (i-- > 0) {
             place(path, folder, embedded_files[i].name);
-            unlink(carom_text_string(path));
+            unlink(carom_buffer_string(path));
         }
         return CAROM_EXIT_FAILED;
     }
@@ -62,14 +62,14 @@ static int start_project(const carom_arguments *arguments) {
     if (!carom_make_folders(folder))
         return carom_complain(CAROM_EXIT_USAGE, "cannot make the folder '%s': %s", folder,
                               strerror(errno));
-    carom_text text = {0};
+    carom_buffer text = {0};
     int status = write_project(folder, &text);
-    carom_text_clear(&text);
-    carom_text_add_quoted(&text, folder);
+    carom_buffer_clear(&text);
+    carom_buffer_add_quoted(&text, folder);
     if (status == CAROM_EXIT_OK)
         printf("Started a project in %s. Next:\n  cd %s\n  carom main.lua\n  carom test --watch\n",
-               folder, carom_text_string(&text));
-    carom_text_free(&text);
+               folder, carom_buffer_string(&text));
+    carom_buffer_free(&text);
     return status;
 }
 

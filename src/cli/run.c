@@ -48,10 +48,10 @@ static int run_in_window(const carom_arguments *arguments, carom_viewer *viewer,
                                   carom_complain(CAROM_EXIT_FAILED, "out of memory"));
     const carom_run *run = carom_session_run(session);
     carom_run_list_tests(&def, run);
-    carom_text stray = {0};
+    carom_buffer stray = {0};
     if (carom_run_state_of(run) != CAROM_RUN_FAILED && carom_run_find_stray_setting(run, &stray))
-        (void)fprintf(stderr, "warning: --set: %s\n", carom_text_string(&stray));
-    carom_text_free(&stray);
+        (void)fprintf(stderr, "warning: --set: %s\n", carom_buffer_string(&stray));
+    carom_buffer_free(&stray);
     // A script that fails still gets its window, where a save can mend it. A wrong call does not.
     bool wrong_call = carom_run_error(run) && carom_run_exit_code(run) == CAROM_EXIT_USAGE;
     status = wrong_call ? CAROM_EXIT_USAGE : show(arguments, viewer, session);

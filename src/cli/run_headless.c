@@ -1,8 +1,8 @@
 // `carom run --headless`, once or at each save.
 #include "cli/outputs.h"
 #include "cli/run.h"
-#include "host/clock.h"
 #include "model/model.h"
+#include "platform/clock.h"
 #include <inttypes.h>
 
 enum { DEFAULT_TICKS = 600 };
@@ -10,15 +10,15 @@ enum { DEFAULT_TICKS = 600 };
 typedef struct {
     const carom_arguments *arguments;
     carom_run_def def;
-    carom_text saved; ///< The file whose save started this play; empty for the first.
-    bool overtaken;   ///< Another save has come during it.
+    carom_buffer saved; ///< The file whose save started this play; empty for the first.
+    bool overtaken;     ///< Another save has come during it.
 } player;
 
 static bool notice_save(player *self) {
     const char *path = carom_watch_poll(self->def.watch);
     if (!path) return false;
-    carom_text_clear(&self->saved);
-    carom_text_add(&self->saved, path);
+    carom_buffer_clear(&self->saved);
+    carom_buffer_add(&self->saved, path);
     return true;
 }
 
@@ -59,10 +59,11 @@ static int write_files(const player *self, const carom_run *run, int status) {
 /// Says on stderr how the run went, and returns the exit status.
 static int conclude(const player *self, const carom_run *run, int status) {
     const char *error = carom_run_error(run);
-    carom_text stray = {0};
+    carom_buffer stray = {0};
     if (!error && !carom_interrupted() && carom_run_find_stray_setting(run, &stray))
-        status = carom_wrong_call(self->arguments->command, "--set: %s", carom_text_string(&stray));
-    carom_text_free(&stray);
+        status =
+            carom_wrong_call(self->arguments->command, "--set: %s", carom_buffer_string(&stray));
+    carom_buffer_free(&stray);
     (void)fflush(stdout); // Whoever waits for the line below may then read all the output.
     if (error)
         (void)fprintf(stderr, "%s%s\n", self->saved.length ? "reload failed: " : "", error);
@@ -121,6 +122,6 @@ int carom_run_headless(const carom_arguments *arguments, carom_run_def def) {
     }
     carom_model_cache_destroy(self.def.models);
     carom_watch_free(&watch);
-    carom_text_free(&self.saved);
+    carom_buffer_free(&self.saved);
     return status;
 }

@@ -2,7 +2,7 @@
 #include "cli/failures.h"
 #include "cli/outputs.h"
 #include "cli/script_options.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 #include "record/whole_file.h"
 #include <sched.h>
 #include <stdlib.h>
@@ -77,13 +77,13 @@ static int run_round(tester *self) {
     if (suite->overtaken_by) return CAROM_EXIT_FAILED;
     bool fine = write_junit(self);
     if (suite->found == 0 && !carom_interrupted()) fine = report_no_test(suite) == CAROM_EXIT_OK;
-    carom_text first = {0};
+    carom_buffer first = {0};
     carom_keep_failures(self->arguments, suite, &self->report, &first);
     carom_report_end(&self->report);
     (void)fflush(stdout);
     if (first.length > 0 && carom_option_given(self->arguments, "open"))
         carom_open_failure(first.bytes);
-    carom_text_free(&first);
+    carom_buffer_free(&first);
     fine = fine && carom_suite_tally(suite, NULL).count[CAROM_TEST_FAILED] == 0;
     return fine ? CAROM_EXIT_OK : CAROM_EXIT_FAILED;
 }

@@ -1,4 +1,4 @@
-carom_layer(host carom_script carom_record)
+carom_layer(host carom_sandbox carom_record)
 target_compile_definitions(carom_host PRIVATE _GNU_SOURCE)
 if(CAROM_SANITIZE)
   target_compile_definitions(carom_host PRIVATE CAROM_SANITIZED)

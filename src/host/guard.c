@@ -1,6 +1,6 @@
 #include "host/guard.h"
 #include "host/api/play.h"
-#include "host/interrupt.h"
+#include "platform/interrupt.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -34,11 +34,11 @@ int carom_run_step_world(lua_State *L) {
 }
 
 /// Adds a message and its traceback, less the frames that are carom's own.
-static void add_message(carom_text *text, const char *message) {
+static void add_message(carom_buffer *text, const char *message) {
     static const char *const hidden[] = {"\n\t[carom]", "\n\t[C]: in ?",
                                          "\n\t[C]: in function 'xpcall'", "\n\t(...tail calls...)"};
     const char *line = strstr(message, "\nstack traceback:");
-    carom_text_add_bytes(text, message, line ? (size_t)(line - message) : strlen(message));
+    carom_buffer_add_bytes(text, message, line ? (size_t)(line - message) : strlen(message));
     size_t before = text->length;
     int shown = 0;
     for (size_t length = 0; line && *line; line += length) {
@@ -46,7 +46,7 @@ static void add_message(carom_text *text, const char *message) {
         bool show = true;
         for (size_t i = 0; i < CAROM_COUNT_OF(hidden); i++)
             show = show && strncmp(line, hidden[i], strlen(hidden[i])) != 0;
-        if (show) carom_text_add_bytes(text, line, length);
+        if (show) carom_buffer_add_bytes(text, line, length);
         shown += show;
     }
     if (shown == 1 && !text->failed) text->bytes[text->length = before] = '\0';
@@ -55,7 +55,7 @@ static void add_message(carom_text *text, const char *message) {
 /// Sets the run's error, unless it has one.
 static void set_error(carom_run *run, const char *where, const char *message) {
     if (run->error.length > 0 || carom_memory_explain_refusal(run, message)) return;
-    carom_text_add(&run->error, where);
+    carom_buffer_add(&run->error, where);
     add_message(&run->error, *message ? message : "(an empty error message)");
 }
 
@@ -64,43 +64,43 @@ void carom_run_halt(lua_State *L, const char *message) {
     char where[CAROM_WHERE_SIZE];
     carom_watchdog_locate(&run->watchdog, where);
     set_error(run, where, message);
-    lua_pushstring(L, carom_text_string(&run->error));
+    lua_pushstring(L, carom_buffer_string(&run->error));
     lua_error(L);
     __builtin_unreachable();
 }
 
 static void explain_stop(carom_run *run) {
     const carom_watchdog *watchdog = &run->watchdog;
-    carom_text_clear(&run->error);
-    carom_text_add(&run->error, watchdog->where);
+    carom_buffer_clear(&run->error);
+    carom_buffer_add(&run->error, watchdog->where);
     if (carom_interrupted())
-        carom_text_add(&run->error, "interrupted");
+        carom_buffer_add(&run->error, "interrupted");
     else if (watchdog->reason)
-        carom_text_format(&run->error, "the script was still running when %s", watchdog->reason);
+        carom_buffer_format(&run->error, "the script was still running when %s", watchdog->reason);
     else if (watchdog->growth > watchdog->most_growth)
         carom_memory_explain_growth(run);
     else if (watchdog->apart > watchdog->engine_limit * 1000)
-        carom_text_format(&run->error,
-                          "the script kept the engine busy for %.14g s without a break; "
-                          "--time-limit SECONDS over %.14g allows more",
-                          watchdog->engine_limit,
-                          watchdog->engine_limit / CAROM_ENGINE_TIME_FACTOR);
+        carom_buffer_format(&run->error,
+                            "the script kept the engine busy for %.14g s without a break; "
+                            "--time-limit SECONDS over %.14g allows more",
+                            watchdog->engine_limit,
+                            watchdog->engine_limit / CAROM_ENGINE_TIME_FACTOR);
     else
-        carom_text_format(&run->error,
-                          "the script ran past its time limit of %.14g s without a "
-                          "break; --time-limit SECONDS changes that",
-                          run->def.time_limit);
+        carom_buffer_format(&run->error,
+                            "the script ran past its time limit of %.14g s without a "
+                            "break; --time-limit SECONDS changes that",
+                            run->def.time_limit);
 }
 
 static void fail(carom_run *run) {
     run->state = CAROM_RUN_FAILED;
     if (!run->script) return;
     if (carom_run_tick(run) > 0 || run->test.playing)
-        carom_text_format(&run->error, "\nat tick %" PRIu64 " (%.6g s)", carom_run_tick(run),
-                          carom_world_time(carom_run_world(run)));
+        carom_buffer_format(&run->error, "\nat tick %" PRIu64 " (%.6g s)", carom_run_tick(run),
+                            carom_world_time(carom_run_world(run)));
     if (run->test.playing) carom_play_describe_events(run, &run->error);
     if (!run->capture) return;
-    carom_capture_note(run->capture, CAROM_NOTE_FAILURE, carom_text_string(&run->error));
+    carom_capture_note(run->capture, CAROM_NOTE_FAILURE, carom_buffer_string(&run->error));
     carom_capture_commit(run, NULL);
 }
 

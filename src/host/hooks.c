@@ -1,6 +1,6 @@
 // What a run does as its world steps: it samples input, logs events and keeps the history.
 #include "host/api/play.h"
-#include "host/interrupt.h"
+#include "platform/interrupt.h"
 #include "record/event_json.h"
 #include <string.h>
 

@@ -60,25 +60,25 @@ void carom_memory_make_room(carom_run *run, lua_State *L) {
 bool carom_memory_explain_refusal(carom_run *run, const char *message) {
     const char *where = run->memory.where;
     if (run->heap.refused && strstr(message, "not enough memory")) {
-        carom_text_format(&run->error, "%s%sthe script ran past its memory limit of %zu MiB; %s",
-                          where[0] ? where : run->def.script, where[0] ? "" : ": ",
-                          run->def.memory_limit, advice);
+        carom_buffer_format(&run->error, "%s%sthe script ran past its memory limit of %zu MiB; %s",
+                            where[0] ? where : run->def.script, where[0] ? "" : ": ",
+                            run->def.memory_limit, advice);
         return true;
     }
     const char *cause = strstr(message, "out of memory");
     if (!cause || !carom_budget_refused(run->memory.budget)) return false;
-    carom_text_add_bytes(&run->error, message, (size_t)(cause - message));
-    if (cause == message) carom_text_format(&run->error, "%s: ", run->def.script);
-    carom_text_format(&run->error,
-                      "the script's worlds and shapes ran past their memory limit of %zu MiB, "
-                      "which is %d times the script's own; %s",
-                      engine_mebibytes(&run->def), CAROM_ENGINE_MEMORY_FACTOR, advice);
+    carom_buffer_add_bytes(&run->error, message, (size_t)(cause - message));
+    if (cause == message) carom_buffer_format(&run->error, "%s: ", run->def.script);
+    carom_buffer_format(&run->error,
+                        "the script's worlds and shapes ran past their memory limit of %zu MiB, "
+                        "which is %d times the script's own; %s",
+                        engine_mebibytes(&run->def), CAROM_ENGINE_MEMORY_FACTOR, advice);
     return true;
 }
 
 void carom_memory_explain_growth(carom_run *run) {
-    carom_text_format(&run->error,
-                      "the run ran past its memory limit of %zu MiB in all, with its models, "
-                      "output and history; %s",
-                      process_mebibytes(&run->def), advice);
+    carom_buffer_format(&run->error,
+                        "the run ran past its memory limit of %zu MiB in all, with its models, "
+                        "output and history; %s",
+                        process_mebibytes(&run->def), advice);
 }

@@ -1,8 +1,8 @@
 // A run's three limits on memory: Lua's own, the engine's, and the growth of the whole process.
 #pragma once
 #include "host/run.h"
-#include "host/sandbox/budget.h"
-#include "host/sandbox/watchdog.h"
+#include "sandbox/budget.h"
+#include "sandbox/watchdog.h"
 
 typedef struct {
     carom_budget *budget;

@@ -1,8 +1,8 @@
 #include "host/api/api.h"
 #include "host/api/play.h"
 #include "host/guard.h"
-#include "host/sandbox/sandbox.h"
 #include "host/suggest.h"
+#include "sandbox/sandbox.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +51,7 @@ static int commit(lua_State *L) {
 static void refuse(carom_run *run, bool wrong_call, const char *message) {
     run->state = CAROM_RUN_FAILED;
     run->wrong_call = wrong_call;
-    carom_text_add(&run->error, message);
+    carom_buffer_add(&run->error, message);
 }
 
 /// Keeps in the history what the script has done since the last tick.
@@ -117,7 +117,7 @@ static void scout(carom_run *run) {
         return;
     }
     refuse(run, true, run->def.script);
-    carom_text_format(&run->error, " has no test '%s'", run->def.test);
+    carom_buffer_format(&run->error, " has no test '%s'", run->def.test);
     _Static_assert(offsetof(carom_test_info, name) == 0, "the list is read as one of names");
     carom_suggest(&run->error, run->def.test, tests, count, sizeof *tests);
 }
@@ -141,11 +141,11 @@ static void destroy_alone(carom_run *run) {
         free((char *)run->params.items[i].text);
     }
     for (size_t i = 0; i < run->tests.count; i++) carom_test_info_free(&run->tests.items[i]);
-    CAROM_RELEASE(&carom_host_memory, &run->params);
-    CAROM_RELEASE(&carom_host_memory, &run->tests);
-    CAROM_RELEASE(&carom_host_memory, &run->controls.waiting);
-    carom_text_free(&run->error);
-    carom_text_free(&run->scratch);
+    CAROM_RELEASE(NULL, &run->params);
+    CAROM_RELEASE(NULL, &run->tests);
+    CAROM_RELEASE(NULL, &run->controls.waiting);
+    carom_buffer_free(&run->error);
+    carom_buffer_free(&run->scratch);
     free(run);
 }
 
@@ -160,7 +160,7 @@ void carom_run_redirect(carom_run *run, FILE *output, FILE *events) {
 }
 
 bool carom_run_input(carom_run *run, carom_input_change change) {
-    return CAROM_APPEND(&carom_host_memory, &run->controls.waiting, change);
+    return CAROM_APPEND(NULL, &run->controls.waiting, change);
 }
 
 static int resume_test(lua_State *L) {

@@ -3,8 +3,8 @@
 // A run is a function of its files, seed, params and input. Nothing patches a live run: to show an
 // edit, make a new one and give it the old input, as host/session.h does.
 #pragma once
+#include "base/buffer.h"
 #include "host/input.h"
-#include "host/text.h"
 #include "host/watch.h"
 #include "record/history.h"
 #include <stdio.h>
@@ -32,7 +32,7 @@ typedef struct {
     uint32_t seeds; ///< How many seeds it runs under: at least 1.
     bool has_seed;  ///< It starts from `seed`, whatever the run was given.
     int64_t seed;
-    carom_text params; ///< Each name and value, ended by a zero byte.
+    carom_buffer params; ///< Each name and value, ended by a zero byte.
 } carom_test_info;
 
 /// Start from `carom_run_def_default`. All that it points to must outlast the run.
@@ -109,7 +109,7 @@ const carom_test_info *carom_run_tests(const carom_run *run, size_t *count);
 /// Whether a limit on time or on the process's growth, `stalled` or Ctrl-C stopped it.
 bool carom_run_was_stopped(const carom_run *run);
 /// If a setting names no param that the script has declared so far, adds why to `text`.
-bool carom_run_find_stray_setting(const carom_run *run, carom_text *text);
+bool carom_run_find_stray_setting(const carom_run *run, carom_buffer *text);
 
 /// Frees the text of a test.
 void carom_test_info_free(carom_test_info *test);

@@ -1,7 +1,7 @@
 #include "host/session.h"
-#include "host/clock.h"
-#include "host/interrupt.h"
 #include "model/model.h"
+#include "platform/clock.h"
+#include "platform/interrupt.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,8 +24,8 @@ struct carom_session {
     take current, previous, next;
     carom_session_status status;
     carom_cause next_cause;
-    carom_text saved;   ///< The file whose save started the next take.
-    carom_text failure; ///< Why the last take failed to replace the current one.
+    carom_buffer saved;   ///< The file whose save started the next take.
+    carom_buffer failure; ///< Why the last take failed to replace the current one.
 
     bool stalled; ///< A take is in the midst of its script, so none may be stepped or dropped.
     /// A replay that was called for meanwhile, unless this is CAROM_CAUSE_START.
@@ -43,14 +43,13 @@ static void free_settings(setting_list *list) {
         free((char *)list->items[i].name);
         free((char *)list->items[i].text);
     }
-    CAROM_RELEASE(&carom_host_memory, list);
+    CAROM_RELEASE(NULL, list);
 }
 
 static bool add_setting(setting_list *list, const char *name, const char *text) {
     char *own_name = strdup(name);
     char *own_text = strdup(text);
-    if (own_name && own_text &&
-        CAROM_APPEND(&carom_host_memory, list, (carom_setting){own_name, own_text}))
+    if (own_name && own_text && CAROM_APPEND(NULL, list, (carom_setting){own_name, own_text}))
         return true;
     free(own_name);
     free(own_text);
@@ -118,9 +117,9 @@ void carom_session_destroy(carom_session *session) {
     carom_model_cache_destroy(session->models);
     carom_watch_free(&session->watch);
     free_settings(&session->settings);
-    carom_text_free(&session->saved);
-    carom_text_free(&session->failure);
-    CAROM_RELEASE(&carom_host_memory, &session->input);
+    carom_buffer_free(&session->saved);
+    carom_buffer_free(&session->failure);
+    CAROM_RELEASE(NULL, &session->input);
     free(session);
 }
 
@@ -135,8 +134,7 @@ static void step_take(const carom_session *session, take *playing) {
 static void log_input(carom_session *session, carom_input_change change) {
     if (session->def.run.test) return; // A test gives its own input.
     change.tick = carom_run_tick(session->current.run) + 1;
-    if (CAROM_APPEND(&carom_host_memory, &session->input, change) &&
-        change.kind != CAROM_INPUT_POINTER)
+    if (CAROM_APPEND(NULL, &session->input, change) && change.kind != CAROM_INPUT_POINTER)
         session->held[change.key] = change.kind == CAROM_INPUT_PRESS;
 }
 
@@ -169,17 +167,17 @@ static void take_over(carom_session *session) {
     if (carom_run_tick(run) >= carom_run_tick(session->previous.run))
         carom_watch_prune(&session->watch);
     carom_model_cache_trim(session->models);
-    carom_text_clear(&session->failure);
+    carom_buffer_clear(&session->failure);
     session->status.generation++;
     session->status.cause = session->next_cause;
     if (session->def.log && session->next_cause == CAROM_CAUSE_SAVE)
         (void)fprintf(session->def.log, "reloaded %s at tick %" PRIu64 "\n",
-                      carom_text_string(&session->saved), carom_run_tick(run));
+                      carom_buffer_string(&session->saved), carom_run_tick(run));
 }
 
 static void give_up(carom_session *session, const char *error) {
-    carom_text_clear(&session->failure);
-    carom_text_add(&session->failure, error);
+    carom_buffer_clear(&session->failure);
+    carom_buffer_add(&session->failure, error);
     log_error(session, "reload failed: ", error);
     drop(&session->next);
 }
@@ -218,8 +216,8 @@ static uint64_t present(const carom_session *session) {
 }
 
 static void reload_for(carom_session *session, const char *path) {
-    carom_text_clear(&session->saved);
-    carom_text_add(&session->saved, path);
+    carom_buffer_clear(&session->saved);
+    carom_buffer_add(&session->saved, path);
     bool over =
         !session->current.run || carom_run_state_of(session->current.run) != CAROM_RUN_PLAYING;
     bool restart = session->def.restart || (session->def.run.test && (over || session->stalled));

@@ -34,8 +34,8 @@ struct carom_run {
     carom_run *scout; ///< The run that learnt the test's options, if the def lacked them.
 
     carom_run_state state;
-    carom_text error; ///< Once this is set the run fails, whatever catches the Lua error.
-    bool set_up;      ///< The top level has finished.
+    carom_buffer error; ///< Once this is set the run fails, whatever catches the Lua error.
+    bool set_up;        ///< The top level has finished.
     bool quit, wrong_call;
     int exit_code;
 
@@ -44,7 +44,7 @@ struct carom_run {
     CAROM_ARRAY(carom_test_info) tests;
     carom_playing_test test;
     carom_capture *capture; ///< NULL unless the def asks for history.
-    carom_text scratch;     ///< For a binding's own use, so that a Lua error leaks nothing.
+    carom_buffer scratch;   ///< For a binding's own use, so that a Lua error leaks nothing.
 };
 
 static inline carom_run *carom_run_of(lua_State *L) {

@@ -1,7 +1,7 @@
 #include "host/watch.h"
+#include "base/buffer.h"
 #include "base/hash.h"
-#include "host/clock.h"
-#include "host/text.h"
+#include "platform/clock.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +12,7 @@ static const double patience_seconds = 0.75;
 
 void carom_watch_free(carom_watch *watch) {
     for (size_t i = 0; i < watch->files.count; i++) free(watch->files.items[i].path);
-    CAROM_RELEASE(&carom_host_memory, &watch->files);
+    CAROM_RELEASE(NULL, &watch->files);
     watch->changes = 0;
 }
 
@@ -29,7 +29,7 @@ bool carom_watch_note_stamp(carom_watch *watch, const char *path, carom_stamp st
         return true;
     }
     carom_watched_file file = {.path = strdup(path), .stamp = stamp, .used = true};
-    if (file.path && CAROM_APPEND(&carom_host_memory, &watch->files, file)) return true;
+    if (file.path && CAROM_APPEND(NULL, &watch->files, file)) return true;
     free(file.path);
     return false;
 }

@@ -1,6 +1,6 @@
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(ASSIMP REQUIRED assimp)
-carom_layer(model carom_core PkgConfig::STB ${CMAKE_DL_LIBS})
+carom_layer(model carom_platform PkgConfig::STB ${CMAKE_DL_LIBS})
 
 # Assimp is opened on first use, by the name that linking to it would have recorded.
 find_library(CAROM_ASSIMP_LIBRARY assimp HINTS ${ASSIMP_LIBRARY_DIRS} REQUIRED)

@@ -61,6 +61,9 @@ typedef struct {
 typedef struct {
     void (*visit)(void *context, const char *path);
     void *context;
+    /// May be NULL. Is asked before a file is opened, and returns NULL or why it may not be. That
+    /// text lasts until the next call, and fails the load.
+    const char *(*refuse)(void *context, const char *path);
 } carom_file_observer;
 
 /// Gives the caller one reference. `options` and `observer` may be NULL.

@@ -1,2 +1,2 @@
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
-carom_layer(record carom_core PkgConfig::ZSTD)
+carom_layer(record carom_platform PkgConfig::ZSTD)

@@ -91,6 +91,9 @@ typedef struct {
     /// A script reads or looks for this file, directly or through a model. It may be told twice,
     /// and while the engine is busy.
     void (*reading)(void *context, const char *path);
+    /// Why a script may not read this file, directly or through a model; or NULL if it may. The
+    /// text lasts until the next call.
+    const char *(*refuse_reading)(void *context, const char *path);
     /// One line, with no newline. Without this, warnings go to stderr.
     void (*warn)(void *context, const char *message);
 

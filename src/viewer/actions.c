@@ -1,5 +1,5 @@
 // What each key and button does.
-#include "host/clock.h"
+#include "platform/clock.h"
 #include "viewer/app.h"
 #include "viewer/test_writer.h"
 #include <SDL_keycode.h>

@@ -1,5 +1,5 @@
 #include "viewer/journal.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 #include <string.h>
 
 bool carom_filter_passes(const carom_event_filter *filter, const carom_frame_event *event) {

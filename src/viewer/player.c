@@ -1,5 +1,5 @@
 #include "viewer/player.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 
 #define MOST_OWED_SECONDS 0.25 ///< A machine that falls further behind than this plays slower.
 #define STEPPING_SECONDS 0.05  ///< The longest between two pictures, if ticks are slow.

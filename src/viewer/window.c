@@ -1,7 +1,7 @@
 // The window's loop: take events, play, and draw when something has changed.
 #include "base/error.h"
-#include "host/clock.h"
-#include "host/interrupt.h"
+#include "platform/clock.h"
+#include "platform/interrupt.h"
 #include "viewer/events.h"
 #include "viewer/screenshot.h"
 #include "viewer/surface.h"

@@ -1,8 +1,9 @@
 // From a save to its answer: the test runner and live reload, on real files.
 #include "bench.h"
-#include "host/clock.h"
 #include "host/session.h"
-#include "host/suite/suite.h"
+#include "platform/clock.h"
+#include "platform/file.h"
+#include "testing/suite.h"
 #include <fcntl.h>
 #include <malloc.h>
 #include <stdlib.h>
@@ -24,7 +25,7 @@ static const char scene[] =
 typedef struct {
     const char *ending;
     char path[32];
-    carom_text text;
+    carom_buffer text;
 } scratch_file;
 
 static void save(scratch_file *file) {
@@ -33,13 +34,13 @@ static void save(scratch_file *file) {
         close(mkstemps(file->path, (int)strlen(file->ending)));
     }
     FILE *out = fopen(file->path, "w");
-    if (!out || fputs(carom_text_string(&file->text), out) < 0 || fclose(out) != 0)
+    if (!out || fputs(carom_buffer_string(&file->text), out) < 0 || fclose(out) != 0)
         bench_fail("cannot write %s", file->path);
 }
 
 static void discard(scratch_file *file) {
     unlink(file->path);
-    carom_text_free(&file->text);
+    carom_buffer_free(&file->text);
 }
 
 static int by_size(const void *a, const void *b) {
@@ -52,7 +53,7 @@ static double median_milliseconds(double seconds[SAVES]) {
 }
 
 static void check_passed(void *count, const carom_test *test) {
-    if (test->outcome != CAROM_TEST_PASSED) bench_fail("%s", carom_text_string(&test->message));
+    if (test->outcome != CAROM_TEST_PASSED) bench_fail("%s", carom_buffer_string(&test->message));
     ++*(int *)count;
 }
 
@@ -71,8 +72,8 @@ static void run_round(carom_suite *suite, int tests) {
 /// Runs a file of tests, and then `saves` more times as `carom test --watch` would.
 static void time_tests(int tests, int saves, double *seconds) {
     scratch_file file = {".lua"};
-    carom_text_add(&file.text, scene);
-    for (int i = 0; i < tests; i++) carom_text_format(&file.text, test_format, i);
+    carom_buffer_add(&file.text, scene);
+    for (int i = 0; i < tests; i++) carom_buffer_format(&file.text, test_format, i);
     save(&file);
     const char *path = file.path;
     carom_suite suite = {.def = {&path, 1, .jobs = (uint32_t)sysconf(_SC_NPROCESSORS_ONLN),
@@ -82,7 +83,7 @@ static void time_tests(int tests, int saves, double *seconds) {
     run_round(&suite, tests);
     seconds[0] = carom_now() - began;
     for (int i = 0; i < saves; i++) {
-        carom_text_add(&file.text, "\n");
+        carom_buffer_add(&file.text, "\n");
         began = carom_now();
         save(&file);
         while (!carom_suite_poll(&suite)) carom_nap(CAROM_WATCH_PERIOD);
@@ -116,7 +117,7 @@ static carom_session *open_session(scratch_file *script) {
 
 static carom_session *play_platformer(scratch_file *file, int ticks) {
     int source = open("scripts/platformer.lua", O_RDONLY);
-    if (source < 0 || carom_text_add_file(&file->text, source, SIZE_MAX) != 0)
+    if (source < 0 || carom_buffer_add_file(&file->text, source, SIZE_MAX) != 0)
         bench_fail("cannot read scripts/platformer.lua");
     close(source);
     carom_session *session = open_session(file);
@@ -164,14 +165,14 @@ BENCH(reload_model, "a reload of a script with an unchanged OBJ of 180,000 trian
     enum { SIDE = 301 };
     scratch_file model = {".obj"};
     for (int i = 0; i < SIDE * SIDE; i++)
-        carom_text_format(&model.text, "v %d %d %d\n", i % SIDE, i % 7, i / SIDE);
+        carom_buffer_format(&model.text, "v %d %d %d\n", i % SIDE, i % 7, i / SIDE);
     for (int i = 1; i < SIDE * (SIDE - 1); i++)
         if (i % SIDE != 0)
-            carom_text_format(&model.text, "f %d %d %d %d\n", i, i + 1, i + SIDE + 1, i + SIDE);
+            carom_buffer_format(&model.text, "f %d %d %d %d\n", i, i + 1, i + SIDE + 1, i + SIDE);
     save(&model);
     scratch_file script = {".lua"};
-    carom_text_format(&script.text, "%sworld:spawn { model = carom.model '%s' }", scene,
-                      model.path);
+    carom_buffer_format(&script.text, "%sworld:spawn { model = carom.model '%s' }", scene,
+                        model.path);
     double began = bench_seconds();
     carom_session *session = open_session(&script);
     double loaded = bench_seconds();

@@ -1,7 +1,7 @@
 // What the Lua module adds: to an event, to a tick, and as a script grows.
 #include "bench.h"
 #include "box_world.h"
-#include "host/sandbox/heap.h"
+#include "sandbox/heap.h"
 #include "script/args.h"
 #include <lualib.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Live reload as the viewer drives it, with real files saved under a real session.
 #include "cli/program.h"
-#include "host/clock.h"
 #include "host/session.h"
+#include "platform/clock.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // The allocator of small blocks.
-#include "host/sandbox/slabs.h"
+#include "sandbox/slabs.h"
 #include "support/test.h"
 #include <string.h>
 

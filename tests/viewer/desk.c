@@ -1,5 +1,5 @@
 #include "desk.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 #include <arpa/inet.h>
 #include <signal.h>
 #include <stdio.h>

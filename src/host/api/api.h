@@ -20,4 +20,4 @@ void carom_load_script(lua_State *L);
 int carom_load_chunk(lua_State *L, const char *text, size_t length, const char *name);
 
 /// If the test's options set a param that the script has not declared, adds why to `text`.
-bool carom_find_stray_test_param(const carom_run *run, carom_text *text);
+bool carom_find_stray_test_param(const carom_run *run, carom_buffer *text);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct {
-    carom_text name, source, code;
+    carom_buffer name, source, code;
 } chunk;
 
 struct carom_chunk_cache {
@@ -17,17 +17,17 @@ carom_chunk_cache *carom_chunk_cache_create(void) {
 
 static chunk *find_or_add(carom_chunk_cache *cache, const char *name) {
     for (size_t i = 0; i < cache->chunks.count; i++)
-        if (strcmp(carom_text_string(&cache->chunks.items[i].name), name) == 0)
+        if (strcmp(carom_buffer_string(&cache->chunks.items[i].name), name) == 0)
             return &cache->chunks.items[i];
-    if (!CAROM_APPEND(&carom_host_memory, &cache->chunks, (chunk){0})) return NULL;
+    if (!CAROM_APPEND(NULL, &cache->chunks, (chunk){0})) return NULL;
     chunk *added = &cache->chunks.items[cache->chunks.count - 1];
-    carom_text_add(&added->name, name);
+    carom_buffer_add(&added->name, name);
     return added;
 }
 
 static int write_code(lua_State *L, const void *bytes, size_t length, void *code) {
     (void)L;
-    carom_text_add_bytes(code, bytes, length);
+    carom_buffer_add_bytes(code, bytes, length);
     return 0;
 }
 
@@ -39,9 +39,9 @@ int carom_load_chunk(lua_State *L, const char *text, size_t length, const char *
         return luaL_loadbufferx(L, kept->code.bytes, kept->code.length, name, "b");
     int status = luaL_loadbufferx(L, text, length, name, def->unsafe ? "bt" : "t");
     if (!kept || status != LUA_OK) return status;
-    carom_text_clear(&kept->source);
-    carom_text_clear(&kept->code);
-    carom_text_add_bytes(&kept->source, text, length);
+    carom_buffer_clear(&kept->source);
+    carom_buffer_clear(&kept->code);
+    carom_buffer_add_bytes(&kept->source, text, length);
     lua_dump(L, write_code, &kept->code, false);
     return LUA_OK;
 }

@@ -1,7 +1,7 @@
 // What a script shows: `print`, `warn`, and carom's `draw`, `hud`, `plot` and `camera`.
 // Arguments are checked alike with or without a picture, so a script fails alike in both.
 #include "host/api/api.h"
-#include "host/sandbox/sandbox.h"
+#include "sandbox/sandbox.h"
 #include <string.h>
 
 static int print(lua_State *L) {

@@ -1,6 +1,7 @@
 // The files that a script reads: itself, its modules and `carom.read`. Each one is watched, found
 // or not, so that creating a missing module reloads too.
 #include "host/api/api.h"
+#include "platform/file.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -9,12 +10,12 @@
 /// Reads a file into the run's scratch text. Returns 0 or an `errno`.
 static int read_file(carom_run *run, const char *path) {
     if (run->def.watch) carom_watch_note(run->def.watch, path);
-    carom_text_clear(&run->scratch);
+    carom_buffer_clear(&run->scratch);
     run->watchdog.paused++;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     int fault = descriptor < 0 ? errno : 0;
     if (descriptor >= 0) {
-        fault = carom_text_add_file(&run->scratch, descriptor, run->heap.limit);
+        fault = carom_buffer_add_file(&run->scratch, descriptor, run->heap.limit);
         close(descriptor);
     }
     run->watchdog.paused--;
@@ -27,8 +28,8 @@ static const char *explain(int fault) {
 
 /// Compiles the scratch text, less any byte-order mark and "#!" line, and pushes it.
 static void compile(lua_State *L, const char *path) {
-    const carom_text *source = &carom_run_of(L)->scratch;
-    const char *text = carom_text_string(source);
+    const carom_buffer *source = &carom_run_of(L)->scratch;
+    const char *text = carom_buffer_string(source);
     size_t skipped = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     if (text[skipped] == '#') skipped += strcspn(text + skipped, "\n");
     const char *name = lua_pushfstring(L, "@%s", path);
@@ -56,7 +57,7 @@ static int read_text(lua_State *L) {
     const char *path = carom_lua_push_path(L, 1, "path");
     int fault = read_file(run, path);
     if (fault) carom_lua_fail(L, "cannot read %s: %s", path, explain(fault));
-    lua_pushlstring(L, carom_text_string(&run->scratch), run->scratch.length);
+    lua_pushlstring(L, carom_buffer_string(&run->scratch), run->scratch.length);
     return 1;
 }
 

@@ -13,7 +13,7 @@ static const char *after(const char *text) {
 /// The name that follows `name`, or if that is NULL the first, among the params of the run's test.
 static const char *next_test_param(const carom_run *run, const char *name) {
     if (!run->def.declared) return NULL;
-    const carom_text *params = &run->def.declared->params;
+    const carom_buffer *params = &run->def.declared->params;
     name = name ? after(after(name)) : params->bytes;
     return name && name < params->bytes + params->length ? name : NULL;
 }
@@ -72,11 +72,11 @@ static const char *push_setting(lua_State *L, const carom_frame_param *param, co
     if (!lua_stringtonumber(L, text) || !isfinite(lua_tonumber(L, -1))) return "a finite number";
     double value = lua_tonumber(L, -1);
     if (value < param->min || value > param->max) {
-        carom_text *limit = &carom_run_of(L)->scratch;
-        carom_text_clear(limit);
-        carom_text_format(limit, "at %s %.14g", value < param->min ? "least" : "most",
-                          value < param->min ? param->min : param->max);
-        return carom_text_string(limit);
+        carom_buffer *limit = &carom_run_of(L)->scratch;
+        carom_buffer_clear(limit);
+        carom_buffer_format(limit, "at %s %.14g", value < param->min ? "least" : "most",
+                            value < param->min ? param->min : param->max);
+        return carom_buffer_string(limit);
     }
     int exact = 0;
     lua_Integer whole = lua_tointegerx(L, -1, &exact);
@@ -95,7 +95,7 @@ static void declare(lua_State *L, carom_run *run, carom_frame_param param) {
     char *text = strdup(param.kind == CAROM_PARAM_TEXT ? lua_tostring(L, VALUE) : "");
     param.name = name;
     param.text = text;
-    if (name && text && CAROM_APPEND(&carom_host_memory, &run->params, param)) return;
+    if (name && text && CAROM_APPEND(NULL, &run->params, param)) return;
     free(name);
     free(text);
     carom_lua_fail(L, "out of memory");
@@ -123,21 +123,21 @@ void carom_open_params(lua_State *L) {
     lua_setfield(L, -2, "param");
 }
 
-static bool is_stray(const carom_run *run, const char *name, carom_text *text) {
+static bool is_stray(const carom_run *run, const char *name, carom_buffer *text) {
     if (is_declared(run, name)) return false;
-    carom_text_format(text, "%s has no param '%s'", run->def.script, name);
+    carom_buffer_format(text, "%s has no param '%s'", run->def.script, name);
     _Static_assert(offsetof(carom_frame_param, name) == 0, "the list is read as one of names");
     carom_suggest(text, name, run->params.items, run->params.count, sizeof *run->params.items);
     return true;
 }
 
-bool carom_run_find_stray_setting(const carom_run *run, carom_text *text) {
+bool carom_run_find_stray_setting(const carom_run *run, carom_buffer *text) {
     for (size_t i = 0; i < run->def.setting_count; i++)
         if (is_stray(run, run->def.settings[i].name, text)) return true;
     return false;
 }
 
-bool carom_find_stray_test_param(const carom_run *run, carom_text *text) {
+bool carom_find_stray_test_param(const carom_run *run, carom_buffer *text) {
     for (const char *set = next_test_param(run, NULL); set; set = next_test_param(run, set))
         if (is_stray(run, set, text)) return true;
     return false;

@@ -134,12 +134,12 @@ bool carom_play_resume(lua_State *L) {
     lua_call(L, 0, 2);
     if (!lua_toboolean(L, -2)) return false;
     if (!lua_isnil(L, -1)) carom_run_halt(L, lua_tostring(L, -1));
-    carom_text_clear(&run->scratch);
+    carom_buffer_clear(&run->scratch);
     if (run->exit_code != 0)
-        carom_text_format(&run->scratch, "the script called carom.quit(%d)", run->exit_code);
+        carom_buffer_format(&run->scratch, "the script called carom.quit(%d)", run->exit_code);
     else
         carom_find_stray_test_param(run, &run->scratch);
-    if (run->scratch.length > 0) carom_run_halt(L, carom_text_string(&run->scratch));
+    if (run->scratch.length > 0) carom_run_halt(L, carom_buffer_string(&run->scratch));
     return true;
 }
 
@@ -150,12 +150,12 @@ void carom_play_before_tick(lua_State *L) {
     const carom_world *world = carom_run_world(run);
     double sliver = 1e-6 / carom_world_tick_rate(world);
     if (carom_world_time(world) - run->test.started > run->test.timeout - sliver) {
-        carom_text_clear(&run->scratch);
-        carom_text_format(&run->scratch,
-                          "the test passed its timeout of %.14g simulated seconds; "
-                          "the option { timeout = seconds } gives it longer",
-                          run->test.timeout);
-        carom_run_halt(L, carom_text_string(&run->scratch));
+        carom_buffer_clear(&run->scratch);
+        carom_buffer_format(&run->scratch,
+                            "the test passed its timeout of %.14g simulated seconds; "
+                            "the option { timeout = seconds } gives it longer",
+                            run->test.timeout);
+        carom_run_halt(L, carom_buffer_string(&run->scratch));
     }
     run->watchdog.spent = 0; // The timeout bounds the ticks, so each may have the time limit.
 }
@@ -194,15 +194,15 @@ void carom_play_after_tick(lua_State *L) {
     lua_call(L, 0, 0);
 }
 
-void carom_play_describe_events(const carom_run *run, carom_text *text) {
+void carom_play_describe_events(const carom_run *run, carom_buffer *text) {
     lua_Integer count = run->test.event_count;
     lua_Integer first = count > CAROM_RECENT_EVENTS ? count - CAROM_RECENT_EVENTS : 0;
-    if (count == 0) carom_text_add(text, ", with no event so far");
-    if (count > 0) carom_text_format(text, ", after %lld event%s", count, count == 1 ? "" : "s");
-    if (count > 0) carom_text_add(text, first > 0 ? "; the last were:" : ":");
+    if (count == 0) carom_buffer_add(text, ", with no event so far");
+    if (count > 0) carom_buffer_format(text, ", after %lld event%s", count, count == 1 ? "" : "s");
+    if (count > 0) carom_buffer_add(text, first > 0 ? "; the last were:" : ":");
     for (lua_Integer i = first; i < count; i++) {
         const carom_recent_event *event = &run->test.recent[i % CAROM_RECENT_EVENTS];
-        carom_text_format(text, "\n  tick %" PRIu64 "  %.4f s  %s  %s%s%s", event->tick,
-                          event->time, event->kind, event->a, event->b[0] ? ", " : "", event->b);
+        carom_buffer_format(text, "\n  tick %" PRIu64 "  %.4f s  %s  %s%s%s", event->tick,
+                            event->time, event->kind, event->a, event->b[0] ? ", " : "", event->b);
     }
 }

@@ -15,4 +15,4 @@ void carom_play_event(lua_State *L, const carom_delivery *delivery);
 void carom_play_after_tick(lua_State *L);
 
 /// Adds the last few events to the report of a failure.
-void carom_play_describe_events(const carom_run *run, carom_text *text);
+void carom_play_describe_events(const carom_run *run, carom_buffer *text);

@@ -14,37 +14,37 @@ static const lua_Integer most_seeds = 1000000;
 void carom_test_info_free(carom_test_info *test) {
     free(test->name);
     free(test->skip);
-    carom_text_free(&test->params);
+    carom_buffer_free(&test->params);
     *test = (carom_test_info){0};
 }
 
 /// Adds the names and values of the table on top of the stack to `params`.
-static void read_params(lua_State *L, carom_text *params) {
+static void read_params(lua_State *L, carom_buffer *params) {
     if (!lua_istable(L, -1)) carom_lua_fail_type(L, -1, "params", "a table of names and values");
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         if (lua_type(L, -2) != LUA_TSTRING)
             carom_lua_fail_type(L, -2, "a param's name", "a string");
         const char *name = carom_lua_check_text(L, -2, "a param's name");
-        carom_text_format(params, "%s%c", name, '\0');
+        carom_buffer_format(params, "%s%c", name, '\0');
         if (lua_isinteger(L, -1))
-            carom_text_format(params, LUA_INTEGER_FMT, lua_tointeger(L, -1));
+            carom_buffer_format(params, LUA_INTEGER_FMT, lua_tointeger(L, -1));
         else if (lua_type(L, -1) == LUA_TNUMBER)
-            carom_text_add(params, carom_number_exact(carom_lua_check_number(L, -1, name)).text);
+            carom_buffer_add(params, carom_number_exact(carom_lua_check_number(L, -1, name)).text);
         else if (lua_isboolean(L, -1))
-            carom_text_add(params, lua_toboolean(L, -1) ? "true" : "false");
+            carom_buffer_add(params, lua_toboolean(L, -1) ? "true" : "false");
         else if (lua_type(L, -1) == LUA_TSTRING)
-            carom_text_add(params, carom_lua_check_text(L, -1, name));
+            carom_buffer_add(params, carom_lua_check_text(L, -1, name));
         else
             carom_lua_fail_type(L, -1, name, "a number, a boolean or a string");
-        carom_text_add_bytes(params, "", 1);
+        carom_buffer_add_bytes(params, "", 1);
     }
 }
 
 /// Leaves the params in the run's scratch text. Returns the reason to skip the test, or NULL.
 static const char *read_options(lua_State *L, carom_test_info *test, double *timeout) {
     static const char *const names[] = {"seeds", "seed", "timeout", "params", "skip", NULL};
-    carom_text *params = &carom_run_of(L)->scratch;
-    carom_text_clear(params);
+    carom_buffer *params = &carom_run_of(L)->scratch;
+    carom_buffer_clear(params);
     if (!carom_lua_check_options(L, OPTIONS, "test", names)) return NULL;
     if (carom_lua_push_option(L, OPTIONS, "seeds"))
         test->seeds = (uint32_t)carom_lua_check_integer(L, -1, "seeds", 1, most_seeds);
@@ -62,9 +62,9 @@ static void list(lua_State *L, carom_test_info test, const char *name, const cha
     carom_run *run = carom_run_of(L);
     test.name = strdup(name);
     test.skip = skip ? strdup(skip) : NULL;
-    carom_text_add_bytes(&test.params, run->scratch.bytes, run->scratch.length);
+    carom_buffer_add_bytes(&test.params, run->scratch.bytes, run->scratch.length);
     if (test.name && (test.skip || !skip) && !test.params.failed && !run->scratch.failed &&
-        CAROM_APPEND(&carom_host_memory, &run->tests, test))
+        CAROM_APPEND(NULL, &run->tests, test))
         return;
     carom_test_info_free(&test);
     carom_lua_fail(L, "out of memory");

@@ -13,8 +13,7 @@ static const uint32_t motion_fields =
 
 static carom_captured_actor *known_of(carom_capture *capture, carom_actor actor, uint64_t id) {
     while (capture->known.count <= actor.index)
-        if (!CAROM_APPEND(&carom_host_memory, &capture->known, (carom_captured_actor){0}))
-            return NULL;
+        if (!CAROM_APPEND(NULL, &capture->known, (carom_captured_actor){0})) return NULL;
     carom_captured_actor *known = &capture->known.items[actor.index];
     if (known->id != id) {
         free(known->data);
@@ -29,7 +28,7 @@ static carom_captured_actor *touch(carom_capture *capture, carom_actor actor, ui
     carom_captured_actor *known = known_of(capture, actor, id);
     if (!known) return NULL;
     if (known->commit != capture->commits) {
-        if (!CAROM_APPEND(&carom_host_memory, &capture->touched, actor)) return NULL;
+        if (!CAROM_APPEND(NULL, &capture->touched, actor)) return NULL;
         known->whole = known->commit == 0;
         known->commit = capture->commits;
     }
@@ -42,10 +41,10 @@ static void refresh_data(carom_capture *capture, lua_State *L, carom_actor actor
     carom_script_push_data(L, actor);
     uint64_t digest = carom_data_digest(L);
     if (digest != known->digest) {
-        carom_text_clear(&capture->scratch);
+        carom_buffer_clear(&capture->scratch);
         carom_data_describe(L, &capture->scratch);
         known->digest = digest;
-        const char *text = carom_text_string(&capture->scratch);
+        const char *text = carom_buffer_string(&capture->scratch);
         if (strcmp(text, known->data ? known->data : "") != 0) {
             free(known->data);
             known->data = strdup(text);
@@ -59,7 +58,7 @@ static void note_name(carom_capture *capture, const carom_looks *looks) {
     size_t word = looks->actor.index / 64;
     uint64_t bit = (uint64_t)1 << looks->actor.index % 64;
     while (capture->unnamed.count <= word)
-        if (!CAROM_APPEND(&carom_host_memory, &capture->unnamed, 0)) return;
+        if (!CAROM_APPEND(NULL, &capture->unnamed, 0)) return;
     capture->unnamed.items[word] &= ~bit;
     if (!carom_frame_is_own_name(looks->name, looks->id)) capture->unnamed.items[word] |= bit;
 }
@@ -72,7 +71,7 @@ void carom_draft_script_changes(carom_run *run) {
         carom_captured_actor *known =
             touch(capture, looks->actor, looks->id, changes & ~motion_fields);
         if (known && looks->has_data && !known->keeps_data)
-            known->keeps_data = CAROM_APPEND(&carom_host_memory, &capture->keepers, looks->actor);
+            known->keeps_data = CAROM_APPEND(NULL, &capture->keepers, looks->actor);
     }
 }
 
@@ -107,8 +106,7 @@ static carom_look *look_of(carom_capture *capture, carom_model *model) {
     if (!model) return NULL;
     for (size_t i = 0; i < capture->models.count; i++)
         if (capture->models.items[i].model == model) return capture->models.items[i].look;
-    if (!CAROM_RESERVE(&carom_host_memory, &capture->models, capture->models.count + 1))
-        return NULL;
+    if (!CAROM_RESERVE(NULL, &capture->models, capture->models.count + 1)) return NULL;
     carom_look *look = NULL;
     (void)carom_look_of_model(carom_model_describe(model), &look, NULL);
     capture->models.items[capture->models.count++] =
@@ -171,7 +169,7 @@ static void add_whole(carom_run *run, carom_actor actor, const carom_actor_trave
     const carom_looks *looks = carom_script_looks(run->script, actor);
     carom_actor_def def;
     carom_actor_get(world, actor, &def);
-    carom_text_clear(&capture->scratch);
+    carom_buffer_clear(&capture->scratch);
     carom_draft_add_source(capture, looks->spawned);
     carom_frame_actor whole = {
         .scale = travel->transform.scale,
@@ -195,11 +193,11 @@ static void add_whole(carom_run *run, carom_actor actor, const carom_actor_trave
         .max_slope = def.max_slope,
         .expires = carom_world_time(world) + def.lifetime,
         .name = looks->name,
-        .source = carom_arena_text(&capture->arena, carom_text_string(&capture->scratch)),
+        .source = carom_arena_text(&capture->arena, carom_buffer_string(&capture->scratch)),
         .data = capture->known.items[actor.index].data,
     };
     fill_motion(run, travel, &whole.motion);
-    (void)CAROM_APPEND(&carom_host_memory, &capture->actors, whole);
+    (void)CAROM_APPEND(NULL, &capture->actors, whole);
 }
 
 static void add_actor(carom_run *run, carom_world *world, carom_actor actor) {
@@ -207,7 +205,7 @@ static void add_actor(carom_run *run, carom_world *world, carom_actor actor) {
     carom_actor_travel travel;
     if (carom_actor_get_travel(world, actor, &travel, NULL) != CAROM_OK) return;
     if (!travel.alive) {
-        (void)CAROM_APPEND(&carom_host_memory, &capture->removed, travel.id);
+        (void)CAROM_APPEND(NULL, &capture->removed, travel.id);
         return;
     }
     // The world can change these two on its own: through a parent, and by disabling a runaway.
@@ -215,10 +213,10 @@ static void add_actor(carom_run *run, carom_world *world, carom_actor actor) {
     if (known->whole || !travel.enabled || !carom_equal(known->scale, travel.transform.scale)) {
         add_whole(run, actor, &travel);
         known->scale = travel.transform.scale;
-    } else if (CAROM_RESERVE(&carom_host_memory, &capture->moved, capture->moved.count + 1)) {
+    } else if (CAROM_RESERVE(NULL, &capture->moved, capture->moved.count + 1)) {
         fill_motion(run, &travel, &capture->moved.items[capture->moved.count++]);
     }
-    if (travel.coasting) (void)CAROM_APPEND(&carom_host_memory, &capture->coasting, travel.id);
+    if (travel.coasting) (void)CAROM_APPEND(NULL, &capture->coasting, travel.id);
 }
 
 void carom_draft_actors(carom_run *run, lua_State *L) {

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "host/capture/draft.h"
-#include "host/clock.h"
+#include "platform/clock.h"
 #include "record/schema.h"
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +10,7 @@
 #define MOST_TEXT_BYTES 65536 ///< Of one note, label, plot's name or addition to the hud.
 
 /// Appends to one of the lists that a script can fill without end.
-#define ADD_CAPPED(list, item)                                                                     \
-    ((list)->count < MOST_OF_A_KIND && CAROM_APPEND(&carom_host_memory, list, item))
+#define ADD_CAPPED(list, item) ((list)->count < MOST_OF_A_KIND && CAROM_APPEND(NULL, list, item))
 
 /// How much of a script's text a frame keeps. It splits no character.
 static size_t kept_length(const char *text) {
@@ -37,8 +36,8 @@ void carom_draft_add_source(carom_capture *capture, carom_source source) {
     do *--first = (char)('0' + line % 10);
     while (line /= 10);
     *--first = ':';
-    carom_text_add(&capture->scratch, source.file);
-    carom_text_add_bytes(&capture->scratch, first, (size_t)(digits + sizeof digits - first));
+    carom_buffer_add(&capture->scratch, source.file);
+    carom_buffer_add_bytes(&capture->scratch, first, (size_t)(digits + sizeof digits - first));
 }
 
 /// Lets go of all that belonged to the frame just committed.
@@ -110,8 +109,7 @@ static carom_frame_event *add_event(carom_run *run, const carom_event *event) {
     carom_capture *capture = run->capture;
     const carom_world *world = carom_run_world(run);
     carom_draft_script_changes(run);
-    if (!CAROM_RESERVE(&carom_host_memory, &capture->events, capture->events.count + 1))
-        return NULL;
+    if (!CAROM_RESERVE(NULL, &capture->events, capture->events.count + 1)) return NULL;
     carom_frame_event *added = &capture->events.items[capture->events.count++];
     added->kind = event->kind;
     added->reason = event->reason;
@@ -140,12 +138,12 @@ void carom_capture_event(carom_run *run, const carom_delivery *delivery) {
     added->a_part = carom_arena_text(&capture->arena, delivery->part_a);
     added->b_part = carom_arena_text(&capture->arena, delivery->part_b);
     if (delivery->handler_count == 0) return;
-    carom_text_clear(&capture->scratch);
+    carom_buffer_clear(&capture->scratch);
     for (size_t i = 0; i < delivery->handler_count; i++) {
-        if (i > 0) carom_text_add(&capture->scratch, "\n");
+        if (i > 0) carom_buffer_add(&capture->scratch, "\n");
         carom_draft_add_source(capture, delivery->handlers[i]);
     }
-    added->handlers = carom_arena_text(&capture->arena, carom_text_string(&capture->scratch));
+    added->handlers = carom_arena_text(&capture->arena, carom_buffer_string(&capture->scratch));
 }
 
 static carom_query_kind query_kind(const char *method) {
@@ -176,13 +174,13 @@ void carom_capture_query(carom_capture *capture, const carom_world *world,
 }
 
 void carom_capture_gone(carom_capture *capture, const carom_looks *looks) {
-    (void)CAROM_APPEND(&carom_host_memory, &capture->removed, looks->id);
+    (void)CAROM_APPEND(NULL, &capture->removed, looks->id);
 }
 
 void carom_capture_note(carom_capture *capture, carom_note_kind kind, const char *text) {
     if (capture->notes.count >= MOST_OF_A_KIND && kind != CAROM_NOTE_FAILURE) return;
     carom_frame_note note = {kind, keep_text(capture, text)};
-    (void)CAROM_APPEND(&carom_host_memory, &capture->notes, note);
+    (void)CAROM_APPEND(NULL, &capture->notes, note);
 }
 
 void carom_capture_draw(carom_capture *capture, carom_frame_draw drawing) {
@@ -197,11 +195,11 @@ void carom_capture_plot(carom_capture *capture, const char *name, double value) 
 }
 
 void carom_capture_hud(carom_capture *capture, const char *text) {
-    if (!capture->hud_is_new || !text) carom_text_clear(&capture->hud);
+    if (!capture->hud_is_new || !text) carom_buffer_clear(&capture->hud);
     capture->hud_is_new = true;
     if (!text || capture->hud.length > MOST_HUD_BYTES) return;
-    if (capture->hud.length > 0) carom_text_add(&capture->hud, "\n");
-    carom_text_add_bytes(&capture->hud, text, kept_length(text));
+    if (capture->hud.length > 0) carom_buffer_add(&capture->hud, "\n");
+    carom_buffer_add_bytes(&capture->hud, text, kept_length(text));
 }
 
 void carom_capture_camera(carom_capture *capture, carom_frame_camera camera) {

@@ -42,45 +42,45 @@ uint64_t carom_data_digest(lua_State *L) {
     return lua_istable(L, -1) ? digest_table(L, 0) : 0;
 }
 
-static void describe_string(const char *string, bool quoted, carom_text *text) {
-    if (quoted) carom_text_add(text, "\"");
+static void describe_string(const char *string, bool quoted, carom_buffer *text) {
+    if (quoted) carom_buffer_add(text, "\"");
     size_t at = 0;
     while (string[at] && at < MOST_STRING_BYTES) {
         size_t length = carom_utf8_length(string + at);
         if (length == 0 || (unsigned char)string[at] < ' ')
-            carom_text_format(text, "\\%03d", (unsigned char)string[at]);
+            carom_buffer_format(text, "\\%03d", (unsigned char)string[at]);
         else
-            carom_text_add_bytes(text, string + at, length);
+            carom_buffer_add_bytes(text, string + at, length);
         at += length ? length : 1;
     }
-    if (string[at]) carom_text_add(text, "...");
-    if (quoted) carom_text_add(text, "\"");
+    if (string[at]) carom_buffer_add(text, "...");
+    if (quoted) carom_buffer_add(text, "\"");
 }
 
-static void describe_table(lua_State *L, int depth, carom_text *text);
+static void describe_table(lua_State *L, int depth, carom_buffer *text);
 
-static void describe_value(lua_State *L, int index, int depth, carom_text *text) {
+static void describe_value(lua_State *L, int index, int depth, carom_buffer *text) {
     const carom_looks *actor = carom_lua_to_actor(L, index);
     carom_vec vec;
     if (lua_isinteger(L, index)) {
-        carom_text_format(text, LUA_INTEGER_FMT, lua_tointeger(L, index));
+        carom_buffer_format(text, LUA_INTEGER_FMT, lua_tointeger(L, index));
     } else if (lua_type(L, index) == LUA_TNUMBER) {
         double number = lua_tonumber(L, index);
-        carom_text_format(text, "%.14g", isnan(number) ? (double)NAN : number);
+        carom_buffer_format(text, "%.14g", isnan(number) ? (double)NAN : number);
     } else if (lua_isboolean(L, index)) {
-        carom_text_add(text, lua_toboolean(L, index) ? "true" : "false");
+        carom_buffer_add(text, lua_toboolean(L, index) ? "true" : "false");
     } else if (lua_type(L, index) == LUA_TSTRING) {
         describe_string(lua_tostring(L, index), index == -1, text);
     } else if (actor) {
         describe_string(actor->name, false, text);
     } else if (lua_istable(L, index) && index == -1 && depth < MOST_DEPTH) {
-        carom_text_add(text, "{");
+        carom_buffer_add(text, "{");
         describe_table(L, depth, text);
-        carom_text_add(text, "}");
+        carom_buffer_add(text, "}");
     } else if (lua_isuserdata(L, index) && carom_lua_to_vec(L, index, &vec)) {
-        carom_text_format(text, "(%.9g, %.9g, %.9g)", vec.x, vec.y, vec.z);
+        carom_buffer_format(text, "(%.9g, %.9g, %.9g)", vec.x, vec.y, vec.z);
     } else {
-        carom_text_add(text, lua_istable(L, index) ? "{...}" : luaL_typename(L, index));
+        carom_buffer_add(text, lua_istable(L, index) ? "{...}" : luaL_typename(L, index));
     }
 }
 
@@ -89,8 +89,8 @@ static int compare_entries(const void *a, const void *b, void *entries) {
     return strverscmp((char *)entries + *(const size_t *)a, (char *)entries + *(const size_t *)b);
 }
 
-static void describe_table(lua_State *L, int depth, carom_text *text) {
-    carom_text entries = {0};
+static void describe_table(lua_State *L, int depth, carom_buffer *text) {
+    carom_buffer entries = {0};
     size_t starts[128];
     size_t count = 0;
     bool too_many = false;
@@ -102,22 +102,22 @@ static void describe_table(lua_State *L, int depth, carom_text *text) {
         }
         starts[count++] = entries.length;
         describe_value(L, -2, depth + 1, &entries);
-        carom_text_add(&entries, " = ");
+        carom_buffer_add(&entries, " = ");
         describe_value(L, -1, depth + 1, &entries);
-        carom_text_add_bytes(&entries, "", 1);
+        carom_buffer_add_bytes(&entries, "", 1);
     }
     if (too_many || entries.failed) {
-        carom_text_format(text, "over %d entries", most_entries[depth]);
+        carom_buffer_format(text, "over %d entries", most_entries[depth]);
         count = 0;
     }
     qsort_r(starts, count, sizeof *starts, compare_entries, entries.bytes);
     for (size_t i = 0; i < count; i++) {
-        if (i > 0) carom_text_add(text, depth == 0 ? "\n" : ", ");
-        carom_text_add(text, entries.bytes + starts[i]);
+        if (i > 0) carom_buffer_add(text, depth == 0 ? "\n" : ", ");
+        carom_buffer_add(text, entries.bytes + starts[i]);
     }
-    carom_text_free(&entries);
+    carom_buffer_free(&entries);
 }
 
-void carom_data_describe(lua_State *L, carom_text *text) {
+void carom_data_describe(lua_State *L, carom_buffer *text) {
     if (lua_istable(L, -1)) describe_table(L, 0, text);
 }

@@ -37,7 +37,7 @@ struct carom_capture {
     double tick_began, engine_began, engine_seconds;
     bool hud_is_new;
 
-    carom_text hud;
+    carom_buffer hud;
     carom_frame_camera camera;
     carom_frame_number phases[2];
     CAROM_ARRAY(carom_captured_actor) known; ///< By the index in an actor's handle.
@@ -46,7 +46,7 @@ struct carom_capture {
     /// A bit for each index, set if the name is "actor<id>". It spares an event two cache misses.
     CAROM_ARRAY(uint64_t) unnamed;
     CAROM_ARRAY(carom_captured_model) models;
-    carom_text scratch;
+    carom_buffer scratch;
 };
 
 /// Adds a line of script to the scratch text, as "door.lua:7".
@@ -60,4 +60,4 @@ void carom_draft_actors(carom_run *run, lua_State *L);
 /// A number that changes with the entries that `carom_data_describe` would write.
 uint64_t carom_data_digest(lua_State *L);
 /// Writes the table on top of the stack as one "key = value" a line, in order. No metamethod runs.
-void carom_data_describe(lua_State *L, carom_text *text);
+void carom_data_describe(lua_State *L, carom_buffer *text);

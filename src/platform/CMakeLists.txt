@@ -1,0 +1,2 @@
+carom_layer(platform carom_core)
+target_compile_definitions(carom_platform PRIVATE _GNU_SOURCE)

@@ -1,0 +1,41 @@
+// The memory of one Lua state: it holds the state to a limit, and numbers its objects.
+//
+// An object's address differs from run to run, but the order in which objects are made does not.
+// So each block starts with a serial number, and that is what orders objects as table keys.
+#pragma once
+#include "sandbox/slabs.h"
+#include <lua.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/// Zero it, then set `limit`.
+typedef struct {
+    size_t used, limit; ///< Bytes.
+    size_t ballast;     ///< Bytes that Lua counts and `used` does not.
+    /// Told when a request is over the limit, if the Lua stack is fit to be read at that moment.
+    void (*refusing)(void *context);
+    void *context;
+    bool refused; ///< A request has been over the limit.
+
+    volatile sig_atomic_t allocating; ///< A block is being taken or given back.
+    uint64_t serial;                  ///< Of the newest object.
+    const char *newest;               ///< Its block.
+    size_t newest_size;        ///< If it is a userdata that has been given no buffer; or else 0.
+    size_t buffer_holder_size; ///< Of the userdata that holds a `luaL_Buffer`'s memory.
+    /// From the start of a block to what `lua_topointer` gives for it.
+    ptrdiff_t thread_offset, userdata_offset[3];
+
+    carom_slabs slabs;
+} carom_heap;
+
+/// Makes a state with no libraries, whose memory comes from `heap`; or returns NULL.
+lua_State *carom_heap_new_state(carom_heap *heap);
+/// Closes that state, and frees all that the heap holds.
+void carom_heap_close_state(lua_State *L);
+/// The heap of a state that was made that way.
+carom_heap *carom_heap_of(lua_State *L);
+/// The serial of the table, closure, userdata or coroutine at `index`. Returns 0 for a light
+/// userdata or a C function with no upvalues, which are not objects.
+uint64_t carom_heap_serial(lua_State *L, int index);

@@ -1,0 +1,30 @@
+// Worker processes. Each takes one job at a time and lives on to take the next, keeping the models
+// and scripts that it has parsed. One that dies or hangs fails its job, and is replaced.
+#pragma once
+#include "testing/suite.h"
+#include "testing/wire.h"
+
+/// What came of a job. It lasts until the pool is next used.
+typedef struct {
+    void *job;            ///< As it was given.
+    carom_message *reply; ///< NULL if the worker was lost.
+    char fault[160];      ///< Then, what happened to it.
+    carom_buffer *output; ///< What the job wrote to stdout and stderr.
+    double seconds;
+} carom_job_result;
+
+/// Starts no process yet. `def` must outlast the pool. Returns NULL when out of memory.
+carom_pool *carom_pool_create(const carom_run_def *def, uint32_t workers);
+/// Ends every worker. Accepts NULL.
+void carom_pool_destroy(carom_pool *pool);
+
+bool carom_pool_has_room(const carom_pool *pool);
+/// Sends the request, which is emptied, to a free worker.
+carom_status carom_pool_start(carom_pool *pool, carom_message *request, void *job,
+                              carom_error *error);
+bool carom_pool_is_busy(const carom_pool *pool);
+/// Waits a moment for a job to end. False if none did.
+bool carom_pool_wait(carom_pool *pool, carom_job_result *result);
+
+/// A worker's whole life: it answers requests until the socket closes.
+void carom_worker_serve(const carom_run_def *def, int socket);
