@@ -1,7 +1,6 @@
 // Models kept by path and options, for as long as their files stay as they were.
 #include "base/error.h"
-#include "base/memory.h"
-#include "model/model.h"
+#include "model/contents.h"
 #include <string.h>
 
 typedef struct {
@@ -48,9 +47,12 @@ carom_status carom_model_cache_load(carom_model_cache *cache, const char *path,
         cache ? find(cache, path, options ? *options : CAROM_MODEL_OPTIONS_DEFAULT) : NULL;
     if (found) {
         // The observer looks first, so that it cannot take a later change for the state it has.
-        for (size_t i = 0; observer && carom_model_file(found->model, i); i++)
-            observer->visit(observer->context, carom_model_file(found->model, i));
-        if (carom_model_is_current(found->model)) {
+        // After a refusal the model is read afresh, since it may no longer name that file.
+        bool admitted = true;
+        for (size_t i = 0; admitted && carom_model_file(found->model, i); i++)
+            admitted =
+                carom_file_admit(observer, carom_model_file(found->model, i), NULL) == CAROM_OK;
+        if (admitted && carom_model_is_current(found->model)) {
             found->wanted = true;
             *model = carom_model_retain(found->model);
             return CAROM_OK;

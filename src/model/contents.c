@@ -25,6 +25,15 @@ void carom_error_at(carom_error *error, const char *path, size_t line, const cha
     carom_error_set(error, CAROM_INVALID, "%s%s%s: %s", cut ? "..." : "", path + cut, place, cause);
 }
 
+carom_status carom_file_admit(const carom_file_observer *observer, const char *path,
+                              carom_error *error) {
+    if (!observer) return CAROM_OK;
+    const char *refusal = observer->refuse ? observer->refuse(observer->context, path) : NULL;
+    if (refusal) return CAROM_FAIL_AT(error, path, 0, "%s", refusal);
+    if (observer->visit) observer->visit(observer->context, path);
+    return CAROM_OK;
+}
+
 /// Reads rather than maps, because an editor may shorten the file meanwhile.
 static carom_status read_open_file(int file, const char *path, carom_contents *bytes,
                                    carom_error *error) {

@@ -15,6 +15,10 @@ __attribute__((format(printf, 4, 5))) void carom_error_at(carom_error *error, co
 #define CAROM_FAIL_AT(error, path, line, ...)                                                      \
     (carom_error_at(error, path, line, __VA_ARGS__), (carom_status)CAROM_INVALID)
 
+/// Asks `observer`, which may be NULL, whether the file may be read, and if so tells it of the
+/// file.
+carom_status carom_file_admit(const carom_file_observer *observer, const char *path,
+                              carom_error *error);
 /// Fails for a file that is unreadable or empty, or that only stands for the real one: an archive
 /// or a Git LFS pointer. The caller frees `bytes->data`.
 carom_status carom_contents_read(const char *path, carom_contents *bytes, carom_error *error);

@@ -1,6 +1,7 @@
 // Images as heights. PGM is read here, because stb_image swaps the bytes of a 16-bit one, ignores
 // its maximum and fills a cut-off one with whatever was in memory.
 #include "base/error.h"
+#include "math/linear.h"
 #include "model/binary.h"
 #include "model/scanner.h"
 #include <limits.h>
@@ -56,6 +57,73 @@ static carom_status read_pgm(carom_scanner *text, carom_contents bytes, bool bin
     return CAROM_OK;
 }
 
+/// The mean difference between each `stride`th byte, from `first`, and the next such.
+static double roughness(carom_contents bytes, size_t first, size_t stride) {
+    const unsigned char *data = (const unsigned char *)bytes.data;
+    double sum = 0;
+    for (size_t i = first; i + stride < bytes.size; i += stride)
+        sum += abs(data[i + stride] - data[i]);
+    return sum * (double)stride / (double)bytes.size;
+}
+
+/// Fails if a layout that was only assumed makes noise of what another makes terrain.
+static carom_status check_assumed(carom_scanner *text, carom_contents bytes, size_t size,
+                                  const carom_raw_layout *stated) {
+    // Random bytes differ by 85, and a small map may be jagged on purpose.
+    const double noisy = 32, smoother = 4, least_bytes = 1024;
+    if ((double)bytes.size < least_bytes) return CAROM_OK;
+    double assumed = roughness(bytes, size - 1, size); // Of the most significant bytes.
+    if (assumed < noisy) return CAROM_OK;
+    double first_bytes = roughness(bytes, 0, size > 1 ? size : 2);
+    if (size > 1 && !stated->byte_order && first_bytes > 0 && first_bytes * smoother < assumed)
+        return CAROM_SCANNER_FAIL(text, "its heights seem to be big-endian (Mac byte order); give "
+                                        "byte_order = \"big\", or \"little\" if they are not");
+    double wider =
+        carom_least(first_bytes, carom_least(roughness(bytes, 1, 2), roughness(bytes, 3, 4)));
+    if (size == 1 && !stated->bits && wider * smoother < assumed)
+        return CAROM_SCANNER_FAIL(text,
+                                  "its length suits 8-bit heights, but its bytes do not; give "
+                                  "its 'bits', and its 'columns' if it is not square");
+    return CAROM_OK;
+}
+
+/// The rows of `count` samples, or 0 if they do not fill them. Without `columns` they are a square.
+static double rows_of(double count, size_t columns) {
+    double rows = columns ? count / (double)columns : sqrt(count);
+    return rows == floor(rows) ? rows : 0;
+}
+
+static carom_status read_raw(carom_scanner *text, carom_contents bytes, carom_raw_layout layout,
+                             carom_height_image *image) {
+    text->line = 0;
+    if (layout.bits != 0 && layout.bits != 8 && layout.bits != 16 && layout.bits != 32)
+        return CAROM_SCANNER_FAIL(text, "bits is %zu; it must be 8, 16 or 32", layout.bits);
+    // Twice a square number is never square, so a square's length tells 8 bits from 16.
+    double length = (double)bytes.size;
+    size_t size = layout.bits ? layout.bits / 8 : layout.columns || !rows_of(length, 0) ? 2 : 1;
+    double count = length / (double)size, rows = rows_of(count, layout.columns);
+    if (rows == 0)
+        return CAROM_SCANNER_FAIL(
+            text,
+            "its %zu bytes are not %s of %zu-bit heights; it is cut off, or needs the right "
+            "'columns' and 'bits'",
+            bytes.size, layout.columns ? "whole rows" : "a square", 8 * size);
+    CAROM_TRY(make_room(text, count / rows, rows, image));
+    CAROM_TRY(check_assumed(text, bytes, size, &layout));
+    bool big = layout.byte_order == CAROM_BIG_ENDIAN;
+    for (size_t i = 0; i < (size_t)count; i++) {
+        const char *at = bytes.data + i * size;
+        double height = size == 4 ? carom_binary_real(at, size, big)
+                                  : (double)carom_binary_whole(at, size, big) /
+                                        (size == 2 ? UINT16_MAX : UINT8_MAX);
+        if (!(height >= 0 && height <= 1))
+            return CAROM_SCANNER_FAIL(text, "row %zu has the height %g; floats must be from 0 to 1",
+                                      i / image->columns + 1, height);
+        image->heights[i] = height;
+    }
+    return CAROM_OK;
+}
+
 #define STB_BUFFER_SIZE 128
 
 /// A source for stb_image that notices a read past the end, which stb_image fills with zeros.
@@ -95,6 +163,12 @@ static carom_status read_with_stb(carom_scanner *text, carom_contents bytes,
     int rows = 0;
     int channels = 0;
     text->line = 0;
+    // stb_image would clip it to 1, bend it by a gamma and round it to 8 bits.
+    if (bytes.size <= INT_MAX &&
+        stbi_is_hdr_from_memory((const stbi_uc *)bytes.data, (int)bytes.size))
+        return CAROM_SCANNER_FAIL(text,
+                                  "a Radiance HDR image holds light, with no white to stand for "
+                                  "the full height; export a 16-bit PNG or .r16");
     if (bytes.data[0] == 'P' || bytes.size > INT_MAX ||
         !stbi_info_from_memory((const stbi_uc *)bytes.data, (int)bytes.size, &columns, &rows,
                                &channels))
@@ -117,16 +191,36 @@ static carom_status read_with_stb(carom_scanner *text, carom_contents bytes,
     return whole ? CAROM_OK : CAROM_SCANNER_FAIL(text, "the image is cut off or damaged");
 }
 
-carom_status carom_height_image_load(const char *path, carom_height_image *image,
+static carom_status read_image(carom_scanner *text, carom_contents bytes, carom_raw_layout layout,
+                               carom_height_image *image) {
+    static const struct {
+        const char *extension;
+        size_t bits;
+    } raw_formats[] = {{".raw", 0}, {".r8", 8}, {".r16", 16}, {".r32", 32}};
+    for (size_t i = 0; i < CAROM_COUNT_OF(raw_formats); i++) {
+        if (!carom_has_extension(text->path, raw_formats[i].extension)) continue;
+        if (layout.bits == 0) layout.bits = raw_formats[i].bits;
+        return read_raw(text, bytes, layout, image);
+    }
+    if (layout.columns || layout.bits || layout.byte_order)
+        return CAROM_FAIL_AT(text->error, text->path, 0,
+                             "'columns', 'bits' and 'byte_order' are only for a raw heightmap, "
+                             "whose name ends in .raw, .r8, .r16 or .r32");
+    carom_word magic = carom_scanner_word(text);
+    if (carom_word_is(magic, "p2") || carom_word_is(magic, "p5"))
+        return read_pgm(text, bytes, carom_word_is(magic, "p5"), image);
+    return read_with_stb(text, bytes, image);
+}
+
+carom_status carom_height_image_load(const char *path, const carom_raw_layout *layout,
+                                     const carom_file_observer *observer, carom_height_image *image,
                                      carom_error *error) {
+    CAROM_TRY(carom_file_admit(observer, path, error));
     carom_contents bytes;
     CAROM_TRY(carom_contents_read(path, &bytes, error));
     carom_height_image made = {0};
     carom_scanner text = carom_scanner_from(path, bytes, error);
-    carom_word magic = carom_scanner_word(&text);
-    carom_status status = carom_word_is(magic, "p2") || carom_word_is(magic, "p5")
-                              ? read_pgm(&text, bytes, carom_word_is(magic, "p5"), &made)
-                              : read_with_stb(&text, bytes, &made);
+    carom_status status = read_image(&text, bytes, layout ? *layout : (carom_raw_layout){0}, &made);
     free(bytes.data);
     if (status == CAROM_OK)
         *image = made;

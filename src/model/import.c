@@ -51,8 +51,7 @@ static carom_status take_text(receiver *r, carom_import_message kind) {
     if (kind == CAROM_IMPORT_FAILED) return CAROM_FAIL(r->scene->error, CAROM_INVALID, "%s", text);
     if (kind == CAROM_IMPORT_NODE)
         return carom_scene_begin(r->scene, (carom_word){text, length}, false);
-    if (!carom_stamped_files_add(&r->scene->sources, text, r->scene->observer))
-        return CAROM_NO_MEMORY;
+    CAROM_TRY(carom_scene_add_source(r->scene, text));
     return carom_channel_reply(r->channel) ? CAROM_OK : broken(r);
 }
 

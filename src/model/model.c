@@ -37,9 +37,8 @@ static const file_format *format_of(const char *path) {
         {".obj", "OBJ", carom_obj_read},  {".gltf", "glTF", carom_gltf_read},
         {".glb", "GLB", carom_gltf_read}, {".fbx", "FBX", carom_fbx_read},
         {".stl", "STL", carom_stl_read},  {".ply", "PLY", carom_ply_read}};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < CAROM_COUNT_OF(formats); i++)
-        if (carom_word_is((carom_word){dot, strlen(dot)}, formats[i].extension)) return &formats[i];
+    for (size_t i = 0; i < CAROM_COUNT_OF(formats); i++)
+        if (carom_has_extension(path, formats[i].extension)) return &formats[i];
     return NULL;
 }
 
@@ -55,8 +54,7 @@ static carom_status check_options(carom_scene *scene) {
 
 static carom_status read_scene(carom_scene *scene, const file_format *format) {
     CAROM_TRY(check_options(scene));
-    if (!carom_stamped_files_add(&scene->sources, scene->path, scene->observer))
-        return CAROM_NO_MEMORY;
+    CAROM_TRY(carom_scene_add_source(scene, scene->path));
     carom_contents bytes;
     CAROM_TRY(carom_contents_read(scene->path, &bytes, scene->error));
     carom_scene_place(scene, 1, NULL);

@@ -59,10 +59,10 @@ typedef struct {
 /// Is told the path of each file that a load reads or looks for, before it does, whether or not the
 /// load succeeds: a change to any of them may change the result. The path lasts for the call.
 typedef struct {
-    void (*visit)(void *context, const char *path);
+    void (*visit)(void *context, const char *path); ///< May be NULL.
     void *context;
-    /// May be NULL. Is asked before a file is opened, and returns NULL or why it may not be. That
-    /// text lasts until the next call, and fails the load.
+    /// May be NULL. Is asked first, and returns NULL or why the file may not be read. That text
+    /// lasts until the next call, and fails the load as `path: text`, with the file untouched.
     const char *(*refuse)(void *context, const char *path);
 } carom_file_observer;
 
@@ -113,8 +113,20 @@ typedef struct {
     size_t columns, rows;
 } carom_height_image;
 
-/// Reads an 8- or 16-bit PNG or PGM, or a JPEG, BMP or TGA. Colour counts by its brightness.
-carom_status carom_height_image_load(const char *path, carom_height_image *image,
+typedef enum { CAROM_ENDIAN_UNSTATED, CAROM_LITTLE_ENDIAN, CAROM_BIG_ENDIAN } carom_byte_order;
+
+/// What a raw heightmap has no header to say. All zero: a square, little-endian, whose name or
+/// length gives its bits.
+typedef struct {
+    size_t columns;
+    size_t bits; ///< 8 or 16 for whole numbers, or 32 for floats.
+    carom_byte_order byte_order;
+} carom_raw_layout;
+
+/// Reads an 8- or 16-bit PNG or PGM; a JPEG, BMP or TGA; or a raw .r8, .r16, .r32 or .raw. Colour
+/// counts by its brightness. `layout` and `observer` may be NULL.
+carom_status carom_height_image_load(const char *path, const carom_raw_layout *layout,
+                                     const carom_file_observer *observer, carom_height_image *image,
                                      carom_error *error);
 /// Leaves the image empty. All zero is empty.
 void carom_height_image_free(carom_height_image *image);

@@ -1,4 +1,5 @@
 #include "model/mtl.h"
+#include "base/error.h"
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,17 +34,19 @@ static bool add_materials(carom_materials *materials, carom_scanner text) {
     return true;
 }
 
-/// Returns CAROM_INVALID if there is no such library beside the model.
-static carom_status read_library(carom_materials *materials, carom_scene *scene, carom_word name) {
+/// A library that is missing or unreadable is no error, and leaves `found` false.
+static carom_status read_library(carom_materials *materials, carom_scene *scene, carom_word name,
+                                 bool *found) {
     if (name.length >= 2 && name.start[0] == '"' && name.start[name.length - 1] == '"')
         name = (carom_word){name.start + 1, name.length - 2};
     char path[PATH_MAX];
-    if (!carom_path_beside(scene->path, name, path, sizeof path)) return CAROM_INVALID;
+    if (!carom_path_beside(scene->path, name, path, sizeof path)) return CAROM_OK;
     size_t known = scene->sources.count;
-    if (!carom_stamped_files_add(&scene->sources, path, scene->observer)) return CAROM_NO_MEMORY;
-    if (scene->sources.count == known) return CAROM_OK;
+    CAROM_TRY(carom_scene_add_source(scene, path));
     carom_contents bytes;
-    if (carom_contents_read(path, &bytes, NULL) != CAROM_OK) return CAROM_INVALID;
+    if (scene->sources.count == known || carom_contents_read(path, &bytes, NULL) != CAROM_OK)
+        return CAROM_OK;
+    *found = true;
     if (!carom_contents_decode(&bytes) || !CAROM_APPEND(NULL, &materials->files, bytes.data)) {
         free(bytes.data);
         return CAROM_NO_MEMORY;
@@ -52,15 +55,17 @@ static carom_status read_library(carom_materials *materials, carom_scene *scene,
                                                                            : CAROM_NO_MEMORY;
 }
 
-bool carom_materials_read(carom_materials *materials, carom_scene *scene, carom_scanner *line) {
+carom_status carom_materials_read(carom_materials *materials, carom_scene *scene,
+                                  carom_scanner *line) {
     // The line holds one name, which may have spaces, or else several names.
     carom_scanner words = *line;
-    carom_status status = read_library(materials, scene, carom_scanner_rest(line));
-    if (status != CAROM_INVALID) return status == CAROM_OK;
+    size_t known = scene->sources.count;
+    bool found = false;
+    CAROM_TRY(read_library(materials, scene, carom_scanner_rest(line), &found));
+    if (found || scene->sources.count == known) return CAROM_OK;
     while (carom_scanner_more(&words))
-        if (read_library(materials, scene, carom_scanner_word(&words)) == CAROM_NO_MEMORY)
-            return false;
-    return true;
+        CAROM_TRY(read_library(materials, scene, carom_scanner_word(&words), &found));
+    return CAROM_OK;
 }
 
 carom_model_color carom_materials_find(const carom_materials *materials, carom_word name) {

@@ -14,8 +14,9 @@ typedef struct {
     CAROM_ARRAY(char *) files; ///< The texts that the names point into.
 } carom_materials;
 
-/// Reads the libraries that the rest of an `mtllib` line names. False when out of memory.
-bool carom_materials_read(carom_materials *materials, carom_scene *scene, carom_scanner *line);
+/// Reads the libraries that the rest of an `mtllib` line names. Fails for one that is refused.
+carom_status carom_materials_read(carom_materials *materials, carom_scene *scene,
+                                  carom_scanner *line);
 /// No colour if there is no such material.
 carom_model_color carom_materials_find(const carom_materials *materials, carom_word name);
 void carom_materials_free(carom_materials *materials);

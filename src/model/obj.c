@@ -142,7 +142,7 @@ static carom_status read_statement(reader *r) {
         return CAROM_OK;
     }
     if (carom_word_is(keyword, "mtllib"))
-        return carom_materials_read(&r->materials, r->scene, text) ? CAROM_OK : CAROM_NO_MEMORY;
+        return carom_materials_read(&r->materials, r->scene, text);
     return pass_over(text, keyword);
 }
 

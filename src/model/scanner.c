@@ -116,6 +116,11 @@ bool carom_word_is(carom_word word, const char *lower) {
     return lower[word.length] == '\0';
 }
 
+bool carom_has_extension(const char *path, const char *lower) {
+    const char *dot = strrchr(path, '.');
+    return dot && carom_word_is((carom_word){dot, strlen(dot)}, lower);
+}
+
 carom_shown_word carom_word_show(carom_word word) {
     carom_shown_word shown = {{0}};
     const size_t most = sizeof shown.text - sizeof "...";

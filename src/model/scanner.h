@@ -64,4 +64,6 @@ bool carom_path_beside(const char *path, carom_word name, char *beside, size_t c
 
 /// In any letter case. `lower` has no capital.
 bool carom_word_is(carom_word word, const char *lower);
+/// In any letter case. `lower` starts with its dot.
+bool carom_has_extension(const char *path, const char *lower);
 carom_shown_word carom_word_show(carom_word word);

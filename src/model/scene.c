@@ -4,6 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+carom_status carom_scene_add_source(carom_scene *scene, const char *path) {
+    CAROM_TRY(carom_file_admit(scene->observer, path, scene->error));
+    return carom_stamped_files_add(&scene->sources, path) ? CAROM_OK : CAROM_NO_MEMORY;
+}
+
 void carom_scene_place(carom_scene *scene, double metres_per_unit, const carom_mat *axes) {
     carom_mat m = CAROM_MAT_IDENTITY;
     if (scene->options.up == CAROM_UP_Z) m = (carom_mat){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};

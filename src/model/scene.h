@@ -45,6 +45,8 @@ typedef struct {
 #define CAROM_SCENE_FAIL(scene, ...)                                                               \
     CAROM_FAIL_AT((scene)->error, (scene)->path, (scene)->line, __VA_ARGS__)
 
+/// Call it before a file is opened. Fails if the observer refuses the file.
+carom_status carom_scene_add_source(carom_scene *scene, const char *path);
 /// Sets the file's units before any vertex, and the turn from its axes to carom's, or NULL.
 void carom_scene_place(carom_scene *scene, double metres_per_unit, const carom_mat *axes);
 /// Fails unless a count that a file declares is within `limit`.

@@ -16,11 +16,9 @@ carom_stamp carom_stamp_of(const char *path) {
     return (carom_stamp){digest | 1, (uint64_t)status.st_size};
 }
 
-bool carom_stamped_files_add(carom_stamped_files *files, const char *path,
-                             const carom_file_observer *observer) {
+bool carom_stamped_files_add(carom_stamped_files *files, const char *path) {
     for (size_t i = 0; i < files->count; i++)
         if (strcmp(files->items[i].path, path) == 0) return true;
-    if (observer) observer->visit(observer->context, path);
     if (!CAROM_RESERVE(NULL, files, files->count + 1)) return false;
     char *copy = strdup(path);
     if (copy) files->items[files->count++] = (carom_stamped_file){copy, carom_stamp_of(path)};

@@ -18,9 +18,8 @@ typedef CAROM_ARRAY(carom_stamped_file) carom_stamped_files;
 
 carom_stamp carom_stamp_of(const char *path);
 
-/// Lists and stamps a file that is about to be read, unless it is listed already. `observer` may be
-/// NULL. False when out of memory.
-bool carom_stamped_files_add(carom_stamped_files *files, const char *path,
-                             const carom_file_observer *observer);
+/// Lists and stamps a file that is about to be read, unless it is listed already. False when out of
+/// memory.
+bool carom_stamped_files_add(carom_stamped_files *files, const char *path);
 bool carom_stamped_files_unchanged(const carom_stamped_files *files);
 void carom_stamped_files_free(carom_stamped_files *files);

@@ -176,21 +176,45 @@ static carom_height_image push_heights(lua_State *L) {
     return grid;
 }
 
+static carom_raw_layout check_raw_layout(lua_State *L, int index) {
+    static const char *const byte_orders[] = {"little", "big", NULL};
+    carom_raw_layout layout = {0};
+    int top = lua_gettop(L);
+    if (carom_lua_push_option(L, index, "columns"))
+        layout.columns =
+            (size_t)carom_lua_check_integer(L, -1, "columns", 2, CAROM_MAX_HEIGHTFIELD_SIDE);
+    if (carom_lua_push_option(L, index, "bits"))
+        layout.bits = (size_t)carom_lua_check_integer(L, -1, "bits", 8, 32);
+    if (carom_lua_push_option(L, index, "byte_order"))
+        layout.byte_order = carom_lua_check_name(L, -1, "byte order", byte_orders)
+                                ? CAROM_BIG_ENDIAN
+                                : CAROM_LITTLE_ENDIAN;
+    lua_settop(L, top);
+    return layout;
+}
+
 static int heightfield(lua_State *L) {
-    static const char *const keys[] = {"heights", "image", "size", NULL};
+    static const char *const keys[] = {"heights", "image",      "size", "columns",
+                                       "bits",    "byte_order", NULL};
     lua_settop(L, 1);
     carom_lua_check_options(L, 1, "heightfield", keys);
     carom_lua_push_required(L, 1, "heightfield", "size");
     carom_vec size = carom_lua_check_vec(L, -1, "size");
+    carom_raw_layout layout = check_raw_layout(L, 1);
     bool from_image = carom_lua_push_option(L, 1, "image");
     if (carom_lua_push_option(L, 1, "heights") == from_image)
         carom_lua_fail(L, "heightfield needs either 'heights' or 'image', and not both");
+    if (!from_image && (layout.columns || layout.bits || layout.byte_order))
+        carom_lua_fail(L, "'columns', 'bits' and 'byte_order' go with 'image', not 'heights'");
     const char *path = from_image ? carom_lua_push_path(L, -1, "image") : NULL;
     carom_height_image grid = from_image ? (carom_height_image){0} : push_heights(L);
 
     build b;
     start(L, &b);
-    carom_status status = from_image ? carom_height_image_load(path, &grid, &b.error) : CAROM_OK;
+    const carom_script_hooks *hooks = &b.script->hooks;
+    carom_file_observer observer = {hooks->reading, hooks->context, hooks->refuse_reading};
+    carom_status status =
+        from_image ? carom_height_image_load(path, &layout, &observer, &grid, &b.error) : CAROM_OK;
     if (status == CAROM_OK)
         status = carom_shape_heightfield(b.allocator, grid.heights, grid.columns, grid.rows, size,
                                          b.shape, &b.error);

@@ -14,7 +14,8 @@ static const char deep_png[] =
 static void assert_heights(const char *path, const double want[6], double white) {
     carom_height_image image = {0};
     carom_error error;
-    if (carom_height_image_load(path, &image, &error) != CAROM_OK) fail_msg("%s", error.message);
+    if (carom_height_image_load(path, NULL, NULL, &image, &error) != CAROM_OK)
+        fail_msg("%s", error.message);
     assert_int_equal(image.columns, 3);
     assert_int_equal(image.rows, 2);
     for (size_t i = 0; i < 6; i++) assert_near(image.heights[i], want[i] / white, 0);
@@ -24,7 +25,7 @@ static void assert_heights(const char *path, const double want[6], double white)
 static void assert_image_rejected(const char *path, const char *cause) {
     carom_height_image image = {0};
     carom_error error;
-    assert_int_equal(carom_height_image_load(path, &image, &error), CAROM_INVALID);
+    assert_int_equal(carom_height_image_load(path, NULL, NULL, &image, &error), CAROM_INVALID);
     assert_null(image.heights);
     if (!strstr(error.message, path) || !strstr(error.message, cause))
         fail_msg("the error is '%s'", error.message);
@@ -73,7 +74,7 @@ TEST(a_cut_off_image_is_rejected_in_every_format) {
     for (size_t i = 0; i < CAROM_COUNT_OF(files); i++) {
         carom_height_image image = {0};
         assert_ok(carom_height_image_load(scratch_bytes("whole", files[i].data, files[i].size),
-                                          &image, NULL));
+                                          NULL, NULL, &image, NULL));
         carom_height_image_free(&image);
         for (size_t kept = 0; kept < files[i].size - 8; kept += 41)
             assert_image_rejected(scratch_bytes("cut", files[i].data, kept), ": ");
@@ -101,8 +102,68 @@ TEST(a_bmp_whose_height_is_negative_is_stored_from_the_top) {
     assert_image_rejected(scratch_bytes("a.bmp", file.data, file.size), "is 3 x 2147483648;");
 }
 
+/// A hill of 64 x 32 or 64 x 64 samples, as a raw file.
+static const char *raw_hill(const char *name, size_t rows, size_t bits, bool big, double *heights) {
+    static draft file;
+    file.size = 0;
+    for (size_t i = 0; i < 64 * rows; i++) {
+        size_t row = i / 64;
+        double height = 0.5 + 0.4 * sin((double)(i % 64) / 9) * cos((double)row / 7);
+        uint8_t byte = (uint8_t)(255 * height);
+        uint16_t word = (uint16_t)(65535 * height);
+        float real = (float)height;
+        heights[i] = bits == 8 ? byte / 255.0 : bits == 16 ? word / 65535.0 : real;
+        draft_put(&file,
+                  bits == 8    ? (void *)&byte
+                  : bits == 16 ? (void *)&word
+                               : &real,
+                  bits / 8, big);
+    }
+    return scratch_bytes(name, file.data, file.size);
+}
+
+TEST(a_raw_heightmap_is_read_by_its_name_and_length_or_as_stated) {
+    static const struct {
+        const char *name;
+        size_t rows, bits;
+        carom_raw_layout layout;
+    } cases[] = {
+        {"a.r16", 64, 16, {0}},    {"a.RAW", 64, 16, {0}},
+        {"a.raw", 64, 8, {0}},     {"a.r8", 64, 8, {0}},
+        {"a.r32", 64, 32, {0}},    {"a.raw", 32, 16, {.columns = 64}},
+        {"a.raw", 32, 8, {64, 8}}, {"a.r16", 64, 16, {.byte_order = CAROM_BIG_ENDIAN}},
+    };
+    static double want[64 * 64];
+    for (size_t i = 0; i < CAROM_COUNT_OF(cases); i++) {
+        const char *path = raw_hill(cases[i].name, cases[i].rows, cases[i].bits,
+                                    cases[i].layout.byte_order == CAROM_BIG_ENDIAN, want);
+        carom_height_image image = {0};
+        assert_ok(carom_height_image_load(path, &cases[i].layout, NULL, &image, NULL));
+        assert_int_equal(image.columns, 64);
+        assert_int_equal(image.rows, cases[i].rows);
+        assert_memory_equal(image.heights, want, 64 * image.rows * sizeof *want);
+        carom_height_image_free(&image);
+    }
+}
+
+TEST(heights_that_would_be_misread_are_rejected_with_the_fix) {
+    static double unused[64 * 64];
+    assert_image_rejected(raw_hill("a.raw", 64, 16, true, unused), "byte_order = \"big\"");
+    assert_image_rejected(raw_hill("a.raw", 32, 16, false, unused), "give its 'bits'");
+    assert_image_rejected(raw_hill("a.raw", 64, 32, false, unused), "give its 'bits'");
+    assert_image_rejected(raw_hill("a.r16", 32, 16, false, unused), "not a square of 16-bit");
+    assert_image_rejected(scratch_bytes("a.r32", (float[]){0, 1, 0, 250}, 16),
+                          "row 2 has the height 250");
+    assert_image_rejected(scratch_text("a.hdr",
+                                       "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 2\naaa\x80"
+                                       "bbb\x81xxx\x82yyy\x83"),
+                          "a Radiance HDR image");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_raw_heightmap_is_read_by_its_name_and_length_or_as_stated),
+        cmocka_unit_test(heights_that_would_be_misread_are_rejected_with_the_fix),
         cmocka_unit_test(sixteen_bits_are_all_kept),
         cmocka_unit_test(eight_bits_read_the_same_in_every_format),
         cmocka_unit_test(a_cut_off_image_is_rejected_in_every_format),

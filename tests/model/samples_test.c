@@ -87,7 +87,7 @@ TEST(a_scene_made_for_godot_has_its_four_collision_cubes) {
 
 TEST(a_grey_image_stored_as_colour_keeps_its_values) {
     carom_height_image image;
-    assert_ok(carom_height_image_load(sample_path("heightmap.png"), &image, NULL));
+    assert_ok(carom_height_image_load(sample_path("heightmap.png"), NULL, NULL, &image, NULL));
     assert_true(image.columns == 128 && image.rows == 128);
     const size_t known[][3] = {
         {0, 0, 5}, {64, 64, 196}, {32, 96, 135}, {96, 32, 124}, {127, 127, 0}};
