@@ -1,5 +1,5 @@
 list(TRANSFORM CAROM_CORE_LAYERS APPEND /*.c OUTPUT_VARIABLE core_patterns)
-file(GLOB core_sources CONFIGURE_DEPENDS ${core_patterns})
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_patterns})
 find_package(Threads REQUIRED)
 
 add_library(carom_core STATIC ${core_sources})

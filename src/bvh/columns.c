@@ -54,7 +54,7 @@ static void draw_rulers(layout *l, const carom_sample *sample) {
 }
 
 /// False if it is `picky`, and the sample already shows that the block is lumpy.
-static bool lay_out(const carom_outline *copies, layout *l, bool picky) {
+static bool lay_out(const carom_swept_box *copies, layout *l, bool picky) {
     size_t count = l->block.count;
     carom_sample sample;
     sample.count = (size_t)carom_clamp((double)count / MEMBERS_PER_SAMPLE, 2, MOST_SAMPLES);
@@ -89,7 +89,7 @@ static inline carom_section section_of(carom_int4 faces) {
 
 /// Makes the entries, and counts those in each bin. The axes are constants in each use.
 static inline __attribute__((always_inline)) void
-enter_on(carom_columns *room, const carom_outline *copies, const layout *l, int cut, int along) {
+enter_on(carom_columns *room, const carom_swept_box *copies, const layout *l, int cut, int along) {
     const uint32_t *members = l->block.items, bins = l->bins;
     const carom_ruler section = l->section, keys = l->keys;
     const carom_vec origin = l->origin;
@@ -99,7 +99,7 @@ enter_on(carom_columns *room, const carom_outline *copies, const layout *l, int 
     uint32_t *sizes = room->bin_ends.items;
     for (uint32_t i = 0, count = (uint32_t)l->block.count; i < count; i++) {
         if (i + AHEAD < count) __builtin_prefetch(&copies[members[i + AHEAD] & CAROM_MEMBER_BITS]);
-        carom_box box = carom_outline_box(&copies[members[i] & CAROM_MEMBER_BITS], &origin);
+        carom_box box = carom_swept_box_box(&copies[members[i] & CAROM_MEMBER_BITS], &origin);
         carom_int4 marks = carom_ruler_read(
             &keys, (carom_float4){box.min[cut], box.min[along], box.max[cut], box.max[along]});
         carom_int4 faces = carom_ruler_read(
@@ -117,7 +117,7 @@ enter_on(carom_columns *room, const carom_outline *copies, const layout *l, int 
 }
 
 /// Returns how many places the members need.
-static size_t enter(carom_columns *room, const carom_outline *copies, const layout *l) {
+static size_t enter(carom_columns *room, const carom_swept_box *copies, const layout *l) {
     uint32_t *sizes = room->bin_ends.items;
     memset(sizes, 0, ((size_t)l->bins * l->columns.strips + 3) * sizeof *sizes);
     switch (3 * l->columns.axis + l->along) {
@@ -190,7 +190,7 @@ typedef struct {
 static void report(const carom_columns *room, const carom_join_job *job, uint32_t worker,
                    window *windows, size_t count) {
     const carom_column_place *places = room->places.items;
-    const carom_outline *copies = job->copies;
+    const carom_swept_box *copies = job->copies;
     carom_item_pair pairs[BATCH * WINDOW];
     size_t found = 0;
     // Each round takes one lane of every window, so that no branch depends on how many it has.
@@ -199,10 +199,10 @@ static void report(const carom_columns *room, const carom_join_job *job, uint32_
             window w = windows[i];
             uint32_t a = w.member;
             uint32_t b = places[w.first + (uint32_t)__builtin_ctz(w.lanes)].member;
-            const carom_outline *first = &copies[a & CAROM_MEMBER_BITS];
-            const carom_outline *second = &copies[b & CAROM_MEMBER_BITS];
+            const carom_swept_box *first = &copies[a & CAROM_MEMBER_BITS];
+            const carom_swept_box *second = &copies[b & CAROM_MEMBER_BITS];
             pairs[found] = (carom_item_pair){first->item, second->item};
-            found += !(a & b & ~CAROM_MEMBER_BITS) & !carom_outlines_stay(first, second);
+            found += !(a & b & ~CAROM_MEMBER_BITS) & !carom_swept_boxes_stay(first, second);
             w.lanes &= w.lanes - 1;
             windows[left] = w;
             left += w.lanes != 0;

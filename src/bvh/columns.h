@@ -4,7 +4,7 @@
 #pragma once
 #include "base/memory.h"
 #include "bvh/cuts.h"
-#include "bvh/join.h"
+#include "bvh/sweep_prune.h"
 
 /// A member is an index into a job's copies. This marks one that begins before the block on an
 /// axis.
@@ -45,8 +45,8 @@ typedef struct {
 
 typedef struct {
     const carom_allocator *allocator;
-    const carom_outline *copies;
-    carom_visit_joined visit;
+    const carom_swept_box *copies;
+    carom_visit_sap_pairs visit;
     void *context;
 } carom_join_job;
 

@@ -10,7 +10,8 @@ void carom_sample_weigh(carom_sample *sample) {
         carom_vec_most(carom_vec_least(a, b), carom_vec_least(carom_vec_most(a, b), c));
     carom_int4 meetings = {0};
     for (size_t i = 0; i < sample->count; i++) {
-        carom_box box = sample->boxes[i] = carom_outline_box(sample->outlines[i], &sample->origin);
+        carom_box box = sample->boxes[i] =
+            carom_swept_box_box(sample->outlines[i], &sample->origin);
         carom_int4 rank = {0};
         for (size_t k = 0; k < i; k++) {
             const carom_box *other = &sample->boxes[k];

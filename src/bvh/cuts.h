@@ -1,6 +1,6 @@
 // Where to cut a crowd of boxes into strips, judged from a sample of it. Only speed depends on it.
 #pragma once
-#include "bvh/outline.h"
+#include "bvh/swept_box.h"
 
 enum { CAROM_MOST_STRIPS = 64, CAROM_MOST_SAMPLES = 512, CAROM_CUT_CELLS = 512 };
 
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    const carom_outline *outlines[CAROM_MOST_SAMPLES];
+    const carom_swept_box *outlines[CAROM_MOST_SAMPLES];
 
     // What `carom_sample_weigh` works out.
     carom_vec origin; ///< Somewhere among them.
@@ -54,7 +54,8 @@ static inline double carom_along(const carom_vec *v, int axis) {
 
 /// The outline's low and high faces on an axis, from `origin`. That is taken off last, so that cuts
 /// with different origins agree on the order of two faces.
-static inline carom_double2 carom_faces_on(const carom_outline *outline, int axis, double origin) {
+static inline carom_double2 carom_faces_on(const carom_swept_box *outline, int axis,
+                                           double origin) {
     double reach = outline->half[axis] + fabsf(outline->drift[axis]);
     return (carom_along(&outline->middle, axis) + (carom_double2){-reach, reach}) - origin;
 }

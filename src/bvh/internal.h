@@ -1,7 +1,7 @@
 // What trees and indexes hold. Only this folder and its tests look inside.
 #pragma once
 #include "base/memory.h"
-#include "bvh/index.h"
+#include "bvh/dynamic_tree.h"
 #include "bvh/nodes.h"
 #include "bvh/tree.h"
 
@@ -10,7 +10,7 @@ struct carom_tree {
     size_t count;
 };
 
-struct carom_index {
+struct carom_dynamic_tree {
     carom_nodes nodes;
     size_t filed;          ///< Items in the nodes.
     size_t place_capacity; ///< Of `nodes.places`.

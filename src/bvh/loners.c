@@ -13,8 +13,8 @@ static void add_company(carom_loners *loners, uint32_t place) {
     loners->met.items[place] = true;
 }
 
-static carom_box range_of(const carom_loners *loners, const carom_outline *outline) {
-    carom_box box = carom_outline_box(outline, &loners->origin);
+static carom_box range_of(const carom_loners *loners, const carom_swept_box *outline) {
+    carom_box box = carom_swept_box_box(outline, &loners->origin);
     carom_float4 travel = CAROM_OUTLINE(outline, drift) * (2 * (float)loners->passes_left);
     carom_float4 none = {0}, spare = (box.max - box.min) * 0x1p-6F;
     return (carom_box){box.min + carom_float4_least(travel, none) - spare,
@@ -22,7 +22,7 @@ static carom_box range_of(const carom_loners *loners, const carom_outline *outli
 }
 
 /// Gives a new range to one that has left its own.
-static void place_stray(carom_loners *loners, uint32_t place, const carom_outline *outline) {
+static void place_stray(carom_loners *loners, uint32_t place, const carom_swept_box *outline) {
     carom_box *ranges = loners->ranges.items, range = ranges[place] = range_of(loners, outline);
     for (uint32_t other = 0; other < loners->ranges.count; other++) {
         if (!carom_boxes_touch(range, ranges[other]) || other == place) continue;
@@ -37,8 +37,8 @@ static bool place_strays(carom_loners *loners, carom_crowd crowd) {
     const carom_box *ranges = loners->ranges.items;
     size_t strays = 0;
     for (uint32_t place = 0; place < crowd.count; place++) {
-        const carom_outline *outline = &crowd.outlines[crowd.items[place]].outline;
-        carom_box box = carom_outline_box(outline, &origin);
+        const carom_swept_box *outline = &crowd.outlines[crowd.items[place]].outline;
+        carom_box box = carom_swept_box_box(outline, &origin);
         if (carom_on_every_axis((ranges[place].min <= box.min) & (box.max <= ranges[place].max)))
             continue;
         if (++strays > MOST_STRAYS) return false;
@@ -61,7 +61,7 @@ static void resize(carom_loners *loners, size_t count) {
     loners->company.count = kept;
 }
 
-static void draw_ranges(carom_loners *loners, carom_crowd crowd, carom_outline *outlines) {
+static void draw_ranges(carom_loners *loners, carom_crowd crowd, carom_swept_box *outlines) {
     loners->origin = crowd.outlines[crowd.items[crowd.count / 2]].outline.middle;
     loners->passes_left = PASSES_A_RANGE;
     loners->company.count = 0;
@@ -69,7 +69,7 @@ static void draw_ranges(carom_loners *loners, carom_crowd crowd, carom_outline *
     for (uint32_t place = 0; place < crowd.count; place++) {
         carom_box range = range_of(loners, &crowd.outlines[crowd.items[place]].outline);
         carom_bounds bounds = carom_box_bounds(loners->ranges.items[place] = range);
-        carom_outline_set(&outlines[place], &CAROM_VEC_ZERO, &bounds, &CAROM_VEC_ZERO, false);
+        carom_swept_box_set(&outlines[place], &CAROM_VEC_ZERO, &bounds, &CAROM_VEC_ZERO, false);
         outlines[place].item = place;
     }
 }
@@ -81,7 +81,7 @@ bool carom_loners_reserve(carom_loners *loners, const carom_allocator *allocator
 }
 
 carom_loners_advice carom_loners_review(carom_loners *loners, carom_crowd crowd,
-                                        carom_outline *ranges) {
+                                        carom_swept_box *ranges) {
     loners->passes_off -= loners->passes_off > 0;
     if (loners->passes_off > 0 || crowd.count < FEWEST) return CAROM_JOIN_ALL;
     resize(loners, crowd.count);

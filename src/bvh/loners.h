@@ -3,7 +3,7 @@
 // other. That is checked afresh in every pass, so no change to the crowd need be announced.
 #pragma once
 #include "base/memory.h"
-#include "bvh/join.h"
+#include "bvh/sweep_prune.h"
 
 /// All zero is empty. A box is known by its place in the list of items.
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 } carom_loners;
 
 typedef struct {
-    const carom_outline_line *outlines;
+    const carom_swept_box_line *outlines;
     const uint32_t *items;
     size_t count;
 } carom_crowd;
@@ -31,8 +31,8 @@ typedef enum {
 bool carom_loners_reserve(carom_loners *loners, const carom_allocator *allocator, size_t count);
 /// Begins a pass. Both `loners` and `ranges` have room for the whole crowd.
 carom_loners_advice carom_loners_review(carom_loners *loners, carom_crowd crowd,
-                                        carom_outline *ranges);
-/// A `carom_visit_joined`, for one thread.
+                                        carom_swept_box *ranges);
+/// A `carom_visit_sap_pairs`, for one thread.
 void carom_loners_meet(void *loners, uint32_t worker, const carom_item_pair *pairs, size_t count);
 /// Drops the ranges, as is needed if their join did not finish.
 void carom_loners_forget(carom_loners *loners);

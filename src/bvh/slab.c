@@ -6,7 +6,7 @@ enum { FEWEST_TO_HALVE = 64, SAMPLES = 24, AHEAD = 32 };
 /// Halving is kept if the squares of the halves come to under this share of the whole's.
 static const double WORTHWHILE = 0.9;
 
-static __attribute__((noinline)) carom_plane_cut choose_cut(const carom_outline *copies,
+static __attribute__((noinline)) carom_plane_cut choose_cut(const carom_swept_box *copies,
                                                             carom_members block) {
     carom_sample sample;
     sample.count = SAMPLES;
@@ -19,7 +19,7 @@ static __attribute__((noinline)) carom_plane_cut choose_cut(const carom_outline 
 
 /// Writes the members that begin below the cut from `halves` on, and those that reach it from
 /// `block.count` further on. Leaves in `counts` how many each has.
-static void halve(const carom_outline *copies, carom_members block, uint32_t *halves,
+static void halve(const carom_swept_box *copies, carom_members block, uint32_t *halves,
                   size_t counts[2]) {
     carom_plane_cut cut = choose_cut(copies, block);
     size_t below = 0, above = 0;

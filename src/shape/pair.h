@@ -3,7 +3,7 @@
 // the lowest triangle.
 #pragma once
 #include "base/memory.h"
-#include "shape/placed.h"
+#include "shape/kinds/placed.h"
 
 /// A stretch of a path over which two shapes overlap.
 typedef struct {
@@ -12,9 +12,9 @@ typedef struct {
     bool open_at_end;        ///< They overlap after moving; `leave` is then 1.
     carom_vec point;         ///< Where they meet at `enter`, with `b` still.
     uint32_t part_a, part_b; ///< The parts that meet there, or CAROM_NO_INDEX.
-} carom_span;
+} carom_interval;
 
-typedef CAROM_ARRAY(carom_span) carom_spans;
+typedef CAROM_ARRAY(carom_interval) carom_intervals;
 
 /// Where a ray or a swept shape first meets another.
 typedef struct {
@@ -31,8 +31,8 @@ bool carom_pair_overlaps(const carom_placed *a, const carom_placed *b);
 /// overlaps `b` as it moves by `delta`, which may be zero. Passing from one piece to a flush one
 /// is one stretch. Passing through a surface is a stretch even for a point, exactly once even if
 /// one path ends on the surface and the next starts there. False when out of memory.
-bool carom_pair_spans(const carom_allocator *allocator, const carom_placed *a, carom_vec delta,
-                      const carom_placed *b, carom_spans *spans);
+bool carom_pair_intervals(const carom_allocator *allocator, const carom_placed *a, carom_vec delta,
+                          const carom_placed *b, carom_intervals *spans);
 
 /// The gap between the nearest two pieces, or the deepest two.
 carom_gap carom_pair_gap(const carom_placed *a, const carom_placed *b);

@@ -8,49 +8,16 @@
 #include "world/slots.h"
 #include <string.h>
 
-enum {
-    ALL_FIELDS = (CAROM_FIELD_USER << 1) - 1,
-    TRANSFORM_FIELDS = CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_SCALE,
-    /// Those that can change what it overlaps, or what blocks it.
-    PAIR_FIELDS = TRANSFORM_FIELDS | CAROM_FIELD_TYPE | CAROM_FIELD_SHAPE | CAROM_FIELD_LAYER |
-                  CAROM_FIELD_COLLISION | CAROM_FIELD_IGNORE | CAROM_FIELD_MOVEMENT |
-                  CAROM_FIELD_ONE_WAY | CAROM_FIELD_PARENT | CAROM_FIELD_ENABLED,
-};
-
-/// Where each field is in a def, in the order of the bits of `carom_field`.
-#define MEMBER(name)                                                                               \
-    { offsetof(carom_actor_def, name), offsetof(carom_actor_def, name) + SIZE_OF(name) }
-#define SIZE_OF(name) sizeof(__typeof__(((carom_actor_def *)NULL)->name))
-static const struct {
-    size_t begin, end;
-} members[] = {
-    MEMBER(type),       MEMBER(shape),     MEMBER(position),     MEMBER(rotation),
-    MEMBER(scale),      MEMBER(velocity),  MEMBER(acceleration), MEMBER(spin),
-    MEMBER(layer),      MEMBER(collision), MEMBER(ignore),       MEMBER(movement),
-    MEMBER(bounciness), MEMBER(friction),  MEMBER(step_height),  MEMBER(max_slope),
-    MEMBER(one_way),    MEMBER(parent),    MEMBER(lifetime),     MEMBER(enabled),
-    MEMBER(user),
-};
+enum { TRANSFORM_FIELDS = CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_SCALE };
 
 /// A change on its way to an actor.
 typedef struct {
-    uint32_t slot, fields;
+    uint32_t slot;
+    uint64_t fields;
     carom_actor_def def;    ///< Whole: the fields that do not change are there too.
     carom_transform placed; ///< In world space.
     carom_actor *ignore;    ///< The world's copy of a new list.
 } change;
-
-carom_actor_def carom_actor_def_default(void) {
-    return (carom_actor_def){.rotation = CAROM_QUAT_IDENTITY,
-                             .scale = {1, 1, 1},
-                             .collision = {.block = UINT64_MAX},
-                             .movement = CAROM_SLIDE,
-                             .bounciness = 1,
-                             .step_height = 0.3,
-                             .max_slope = 45,
-                             .lifetime = INFINITY,
-                             .enabled = true};
-}
 
 bool carom_actor_get(const carom_world *world, carom_actor actor, carom_actor_def *def) {
     const carom_body *body = carom_body_of(world, actor);
@@ -91,10 +58,7 @@ static carom_transform local_transform(const carom_actor_def *def) {
 
 /// Lays the named fields of `def` over the change, and works out its world transform.
 static void overlay(const carom_world *world, change *c, const carom_actor_def *def) {
-    for (size_t i = 0; i < CAROM_COUNT_OF(members); i++)
-        if (c->fields >> i & 1)
-            memcpy((char *)&c->def + members[i].begin, (const char *)def + members[i].begin,
-                   members[i].end - members[i].begin);
+    carom_fields_copy(&c->def, def, c->fields);
     c->def.rotation = carom_quat_normalized(c->def.rotation);
     c->placed = local_transform(&c->def);
     if (!carom_body_of(world, c->def.parent)) return;
@@ -130,7 +94,7 @@ static bool refile(carom_world *world, const change *c, bool filed) {
                  !carom_is_zero(def->velocity);
     int home = roams ? CAROM_INDEX_ROAMING : dynamic ? CAROM_INDEX_DYNAMIC : CAROM_INDEX_STATIC;
     carom_bounds here = {c->placed.position, c->placed.position};
-    if (filed && !carom_index_insert(world->indexes[home], c->slot, here)) return false;
+    if (filed && !carom_dynamic_tree_insert(world->indexes[home], c->slot, here)) return false;
     carom_broad_unfile(world, c->slot);
     carom_set_flag(body, CAROM_IS_FILED, filed);
     carom_set_flag(body, CAROM_IS_ROAMING, filed && roams);
@@ -249,7 +213,7 @@ static void write(carom_world *world, const change *c) {
     carom_wake(world, c->slot);
     carom_roam_review(world, c->slot);
     carom_note_altered(world, c->slot);
-    if (c->fields & PAIR_FIELDS) announce(world, c->slot, teleported);
+    if (c->fields & CAROM_PAIR_FIELDS) announce(world, c->slot, teleported);
     if (teleported || (c->fields & CAROM_FIELD_PARENT))
         update_descendants(world, c->slot, teleported);
 }
@@ -259,9 +223,9 @@ carom_status carom_actor_spawn(carom_world *world, const carom_actor_def *def, c
     if (world->alive >= CAROM_MAX_ACTORS)
         return CAROM_FAIL(error, CAROM_INVALID, "the world has %zu actors; the limit is %d",
                           world->alive, CAROM_MAX_ACTORS);
-    CAROM_TRY(carom_check_fields(world, def, ALL_FIELDS, error));
+    CAROM_TRY(carom_check_fields(world, def, CAROM_ALL_FIELDS, error));
     if (!carom_slot_reserve(world)) return CAROM_FAIL_MEMORY(error);
-    change c = {.slot = world->first_free, .fields = ALL_FIELDS};
+    change c = {.slot = world->first_free, .fields = CAROM_ALL_FIELDS};
     overlay(world, &c, def);
     CAROM_TRY(carom_check_actor(world, c.slot, &c.def, &c.placed, error));
     if (!reserve(world, &c, true)) return CAROM_FAIL_MEMORY(error);
@@ -303,7 +267,7 @@ static carom_status steer(carom_world *world, uint32_t slot, carom_vec velocity,
 }
 
 carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_actor_def *def,
-                             uint32_t fields, carom_error *error) {
+                             uint64_t fields, carom_error *error) {
     CAROM_TRY(carom_check_handle(world, actor, error));
     const carom_body *body = carom_body_at(world, actor.index);
     if (fields == CAROM_FIELD_VELOCITY && carom_is(body, CAROM_IS_DYNAMIC))

@@ -1,6 +1,6 @@
 #include "world/broad.h"
 #include "base/hash.h"
-#include "shape/core.h"
+#include "shape/convex/core.h"
 #include "world/couples.h"
 #include "world/links.h"
 
@@ -45,8 +45,8 @@ void carom_broad_fatten(const carom_world *world, uint32_t slot, carom_bounds re
 
 void carom_broad_refit(carom_world *world, uint32_t slot, carom_bounds reach, carom_vec delta) {
     carom_broad_fatten(world, slot, reach, delta);
-    carom_index_move(carom_home_of(world, carom_body_at(world, slot)), slot,
-                     carom_broad_fat(world, slot));
+    carom_dynamic_tree_move(carom_home_of(world, carom_body_at(world, slot)), slot,
+                            carom_broad_fat(world, slot));
     carom_enlist(world, &world->unlinked, CAROM_IS_UNLINKED, slot);
 }
 
@@ -74,7 +74,7 @@ void carom_broad_unfile(carom_world *world, uint32_t slot) {
     carom_body *body = carom_body_at(world, slot);
     if (!carom_is(body, CAROM_IS_FILED)) return;
     carom_end_course(world, slot);
-    carom_index_remove(carom_home_of(world, body), slot);
+    carom_dynamic_tree_remove(carom_home_of(world, body), slot);
     body->flags &= ~(uint32_t)(CAROM_IS_FILED | CAROM_IS_ROAMING);
 }
 

@@ -8,7 +8,7 @@
 #define CAROM_REACH_MARGIN (2 * CAROM_CONTACT_RELEASE)
 
 /// The index that a filed actor is in.
-static inline carom_index *carom_home_of(const carom_world *world, const carom_body *body) {
+static inline carom_dynamic_tree *carom_home_of(const carom_world *world, const carom_body *body) {
     if (carom_is(body, CAROM_IS_ROAMING)) return world->indexes[CAROM_INDEX_ROAMING];
     return world
         ->indexes[carom_is(body, CAROM_IS_DYNAMIC) ? CAROM_INDEX_DYNAMIC : CAROM_INDEX_STATIC];
@@ -29,8 +29,8 @@ static inline carom_bounds carom_broad_fat(const carom_world *world, uint32_t sl
 /// Outlines the actor on its straight path.
 static inline void carom_broad_outline(const carom_world *world, uint32_t slot) {
     const carom_body *body = carom_body_at(world, slot);
-    carom_outline_set(&world->outlines[slot].outline, &body->position, &body->box, &body->delta,
-                      carom_fills_outline(body));
+    carom_swept_box_set(&world->outlines[slot].outline, &body->position, &body->box, &body->delta,
+                        carom_fills_outline(body));
 }
 
 /// Gives the actor a new fat box, which holds `reach` and goes on by `delta` each tick.

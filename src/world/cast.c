@@ -1,6 +1,6 @@
 // Rays, sweeps and heights.
 #include "base/sort.h"
-#include "shape/shot.h"
+#include "shape/query/caster.h"
 #include "world/filter.h"
 
 /// A height is found by a ray from this far above an actor, so that it starts well clear.
@@ -9,7 +9,7 @@ static const double HEADROOM = 1;
 typedef struct {
     carom_world *world;
     const carom_cast *cast;
-    carom_shot *shot;        ///< NULL for a height.
+    carom_caster *shot;      ///< NULL for a height.
     const carom_placed *own; ///< The shape that is swept; NULL for a ray.
     bool out_of_memory;
 } caster;
@@ -54,24 +54,24 @@ static bool passes_one_way(const carom_world *world, uint32_t slot, const carom_
 }
 
 /// Casts what is left after the fraction `start`. The impact's fraction is of the whole cast.
-static bool cast_rest(const carom_shot *shot, const carom_placed *placed, double start,
+static bool cast_rest(const carom_caster *shot, const carom_placed *placed, double start,
                       carom_impact *impact) {
-    carom_shot rest = *shot;
+    carom_caster rest = *shot;
     rest.from = carom_add_scaled(shot->from, shot->delta, start);
     rest.delta = carom_scale(shot->delta, 1 - start);
-    if (start >= 1 || !carom_shot_cast(&rest, placed, 1, impact)) return false;
+    if (start >= 1 || !carom_caster_cast(&rest, placed, 1, impact)) return false;
     impact->fraction = start + impact->fraction * (1 - start);
     return true;
 }
 
 /// The stretches over which the cast is inside the actor, or crosses its surface.
-static bool find_spans(const caster *c, const carom_placed *placed, carom_spans *spans) {
+static bool find_spans(const caster *c, const carom_placed *placed, carom_intervals *spans) {
     const carom_allocator *allocator = &c->world->allocator;
-    if (c->own) return carom_pair_spans(allocator, c->own, c->shot->delta, placed, spans);
+    if (c->own) return carom_pair_intervals(allocator, c->own, c->shot->delta, placed, spans);
     carom_shape *point = NULL;
     if (carom_shape_sphere(allocator, 0, &point, NULL) != CAROM_OK) return false;
     carom_placed own = {point, c->cast->from, CAROM_MAT_IDENTITY};
-    bool found = carom_pair_spans(allocator, &own, c->shot->delta, placed, spans);
+    bool found = carom_pair_intervals(allocator, &own, c->shot->delta, placed, spans);
     carom_shape_release(point);
     return found;
 }
@@ -82,7 +82,7 @@ static __attribute__((noinline)) bool cast_on(caster *c, uint32_t slot, const ca
                                               carom_impact *impact) {
     double length = carom_length(c->shot->delta);
     if (carom_shape_describe(placed->shape)->convex || length < CAROM_SEAM) return false;
-    carom_spans spans = {0};
+    carom_intervals spans = {0};
     bool stopped = false;
     if (!find_spans(c, placed, &spans)) c->out_of_memory = true;
     for (size_t i = 0; i < spans.count && !stopped && !c->out_of_memory; i++) {
@@ -100,7 +100,7 @@ static double cast_at(void *context, uint32_t slot, double limit) {
     if (!carom_filter_sees(c->world, &c->cast->filter, slot)) return limit;
     carom_placed placed = carom_placed_at(c->world, slot);
     carom_impact impact;
-    if (!carom_shot_cast(c->shot, &placed, limit, &impact) ||
+    if (!carom_caster_cast(c->shot, &placed, limit, &impact) ||
         (passes_one_way(c->world, slot, &placed, &impact, c->shot->delta) &&
          !cast_on(c, slot, &placed, &impact)))
         return limit;
@@ -118,19 +118,19 @@ static carom_status lend_hits(const caster *c, carom_hit_list *hits, carom_error
     return CAROM_OK;
 }
 
-static double cast_at_index(caster *c, const carom_index *index, double limit) {
-    size_t count = carom_index_count(index);
+static double cast_at_index(caster *c, const carom_dynamic_tree *index, double limit) {
+    size_t count = carom_dynamic_tree_count(index);
     if (count == 0) return limit;
     // A level is often one mesh, whose own tree does all that a search for it would.
-    uint32_t slot = count == 1 ? carom_index_only_item(index) : CAROM_NO_SLOT;
+    uint32_t slot = count == 1 ? carom_dynamic_tree_only_item(index) : CAROM_NO_SLOT;
     if (slot != CAROM_NO_SLOT &&
         carom_shape_describe(carom_detail_at(c->world, slot)->shape)->kind == CAROM_SHAPE_MESH)
         return cast_at(c, slot, limit);
-    const carom_shot *shot = c->shot;
+    const carom_caster *shot = c->shot;
     carom_bounds box = {shot->from, shot->from};
     if (!shot->ray) box = carom_bounds_moved(shot->box, shot->from);
     box = carom_bounds_grown(box, CAROM_OVERLAP_DEPTH);
-    return carom_index_cast(index, box, shot->delta, limit, cast_at, c);
+    return carom_dynamic_tree_cast(index, box, shot->delta, limit, cast_at, c);
 }
 
 static void cast_at_all(caster *c) {
@@ -140,13 +140,13 @@ static void cast_at_all(caster *c) {
         limit = cast_at_index(c, c->world->indexes[i], limit);
 }
 
-static carom_status load_shape(const carom_cast *cast, carom_placed *placed, carom_shot *shot,
+static carom_status load_shape(const carom_cast *cast, carom_placed *placed, carom_caster *shot,
                                carom_error *error) {
     if (!carom_shape_describe(cast->shape)->convex)
         return CAROM_FAIL(error, CAROM_INVALID,
                           "a sweep needs a convex shape: a box, sphere, capsule or hull");
     CAROM_TRY(carom_query_place(cast->shape, cast->from, cast->rotation, placed, error));
-    carom_shot_of_shape(shot, placed, carom_sub(cast->to, cast->from));
+    carom_caster_of_shape(shot, placed, carom_sub(cast->to, cast->from));
     return CAROM_OK;
 }
 
@@ -155,15 +155,15 @@ carom_status carom_world_cast(carom_world *world, const carom_cast *cast, carom_
     CAROM_TRY(carom_check_vec(cast->from, CAROM_MAX_COORDINATE, "from", error));
     CAROM_TRY(carom_check_vec(cast->to, CAROM_MAX_COORDINATE, "to", error));
     CAROM_TRY(carom_query_begin(world, &cast->filter, error));
-    carom_shot shot;
+    carom_caster shot;
     carom_placed own;
     if (cast->shape)
         CAROM_TRY(load_shape(cast, &own, &shot, error));
     else
-        carom_shot_of_ray(&shot, cast->from, carom_sub(cast->to, cast->from));
+        carom_caster_of_ray(&shot, cast->from, carom_sub(cast->to, cast->from));
     caster c = {world, cast, &shot, cast->shape ? &own : NULL, false};
     do cast_at_all(&c);
-    while (world->found_hits.count > 0 && carom_shot_lift(&shot));
+    while (world->found_hits.count > 0 && carom_caster_lift(&shot));
     return lend_hits(&c, hits, error);
 }
 
@@ -181,11 +181,11 @@ static bool drop_on(void *context, uint32_t slot) {
     from.y =
         carom_least(from.y + CAROM_OVERLAP_DEPTH, body->position.y + body->box.max.y + HEADROOM);
     carom_vec delta = {0, bottom - from.y, 0};
-    carom_shot shot;
-    carom_shot_of_ray(&shot, from, delta);
+    carom_caster shot;
+    carom_caster_of_ray(&shot, from, delta);
     shot.outside = true;
     carom_impact impact;
-    if (delta.y >= 0 || !carom_shot_cast_alone(&shot, &placed, 1, &impact) ||
+    if (delta.y >= 0 || !carom_caster_cast_alone(&shot, &placed, 1, &impact) ||
         passes_one_way(c->world, slot, &placed, &impact, delta))
         return true;
     impact.fraction = -impact.point.y; // It orders the hits until they are lent out.
@@ -207,7 +207,7 @@ carom_status carom_world_height_at(carom_world *world, carom_vec top, bool all,
     carom_bounds column = {{top.x, -INFINITY, top.z}, {top.x, top.y + CAROM_OVERLAP_DEPTH, top.z}};
     world->found_hits.count = 0;
     for (int i = 0; i < carom_filter_indexes(filter); i++)
-        carom_index_query(world->indexes[i], column, drop_on, &c);
+        carom_dynamic_tree_query(world->indexes[i], column, drop_on, &c);
     CAROM_TRY(lend_hits(&c, hits, error));
     for (size_t i = 0; i < hits->count; i++) {
         carom_hit *hit = &world->found_hits.items[i];

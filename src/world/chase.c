@@ -19,7 +19,7 @@ static size_t list_due(const carom_world *world, size_t begin, size_t end, uint3
 /// Puts off each that its outlines allow, and keeps the rest in the list.
 static size_t put_off(const carom_world *world, uint32_t *listed, size_t count) {
     const size_t ahead = 12;
-    const carom_outline_line *outlines = world->outlines;
+    const carom_swept_box_line *outlines = world->outlines;
     size_t kept = 0;
     for (size_t i = 0; i < count && i < ahead; i++)
         __builtin_prefetch(&outlines[world->chases.items[listed[i]].other]);
@@ -29,7 +29,7 @@ static size_t put_off(const carom_world *world, uint32_t *listed, size_t count) 
         __builtin_prefetch(&outlines[later->other]);
         carom_chase *chase = &world->chases.items[listed[i]];
         uint32_t course = world->courses[chase->roamer];
-        uint32_t ticks = carom_outlines_stay_for(
+        uint32_t ticks = carom_swept_boxes_stay_for(
             &outlines[chase->roamer].outline, &outlines[chase->other].outline,
             course > CAROM_COURSE_OVER ? course - CAROM_COURSE_OVER : 1);
         chase->due = (uint32_t)world->tick + ticks;

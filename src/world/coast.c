@@ -1,6 +1,6 @@
 #include "world/coast.h"
 #include "base/aligned.h"
-#include "shape/core.h"
+#include "shape/convex/core.h"
 #include "world/broad.h"
 #include "world/roam.h"
 #include "world/scratch.h"
@@ -132,8 +132,8 @@ static void refile(carom_world *world, const carom_slots *escaped) {
             boxes[i] = carom_broad_fat(world, slot);
             world->unlinked.items[world->unlinked.count++] = slot;
         }
-        carom_index_move_many(world->indexes[CAROM_INDEX_ROAMING], escaped->items + first, boxes,
-                              few);
+        carom_dynamic_tree_move_many(world->indexes[CAROM_INDEX_ROAMING], escaped->items + first,
+                                     boxes, few);
     }
     world->unlinked_roamers += escaped->count;
     carom_roam_note_moves(world, escaped->count);
@@ -141,7 +141,7 @@ static void refile(carom_world *world, const carom_slots *escaped) {
 
 bool carom_coast_begin(carom_world *world) {
     CAROM_ASSERT(world->unlinked.count == 0);
-    if (world->coasting.count + carom_index_count(world->indexes[CAROM_INDEX_ROAMING]) == 0)
+    if (world->coasting.count + carom_dynamic_tree_count(world->indexes[CAROM_INDEX_ROAMING]) == 0)
         return true;
     carom_workers_run(world->workers, world->awake.count, SET_OFFS_PER_SHARE, begin_share, world);
     sort_lists(world);
@@ -173,7 +173,7 @@ static uint32_t land(const carom_world *world, uint32_t slot) {
 static void commit_run(landing *l, const uint32_t *slots, size_t count, size_t listed) {
     const carom_world *world = l->world;
     carom_body *bodies = world->bodies.items;
-    carom_outline_line *outlines = world->outlines;
+    carom_swept_box_line *outlines = world->outlines;
     uint8_t *courses = world->courses;
     uint32_t woken[ACTORS_PER_SHARE], *next = woken;
     const uint32_t *ahead = slots + (count + AHEAD <= listed ? AHEAD : 0);

@@ -1,5 +1,5 @@
 #include "world/exit.h"
-#include "shape/core.h"
+#include "shape/convex/core.h"
 #include "world/gather.h"
 #include "world/planes.h"
 #include "world/scratch.h"

@@ -6,8 +6,8 @@
 carom_status carom_query_begin(carom_world *world, const carom_filter *filter, carom_error *error) {
     if (filter && filter->as >= CAROM_MAX_LAYERS)
         CAROM_TRY(carom_check_number(filter->as, 0, CAROM_MAX_LAYERS - 1, "as", error));
-    carom_index_tidy(world->indexes[CAROM_INDEX_STATIC]);
-    carom_index_tidy(world->indexes[CAROM_INDEX_DYNAMIC]);
+    carom_dynamic_tree_tidy(world->indexes[CAROM_INDEX_STATIC]);
+    carom_dynamic_tree_tidy(world->indexes[CAROM_INDEX_DYNAMIC]);
     if (carom_filter_indexes(filter) > CAROM_INDEX_ROAMING) carom_roam_expect(world, 1);
     return CAROM_OK;
 }

@@ -1,6 +1,6 @@
 #include "world/gather.h"
 #include "base/sort.h"
-#include "shape/core.h"
+#include "shape/convex/core.h"
 #include "world/nearby.h"
 #include "world/scratch.h"
 

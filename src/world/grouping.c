@@ -85,7 +85,7 @@ static void fetch_ahead(const carom_world *world, size_t index, size_t end) {
         fetch_block(mover->traits, sizeof(carom_extras));
         carom_fetch(carom_body_at(world, mover->slot), sizeof(carom_body));
         fetch_block(carom_detail_at(world, mover->slot), sizeof(carom_detail));
-        carom_fetch(&world->outlines[mover->slot], sizeof(carom_outline));
+        carom_fetch(&world->outlines[mover->slot], sizeof(carom_swept_box));
     }
     if (index + 2 < end) {
         const carom_mover *mover = &movers[members[index + 2]];

@@ -88,11 +88,11 @@ bool carom_join_roamers(carom_world *world) {
     // Those that do not coast borrow the room after those that do.
     uint32_t *roamers = world->coasting.items;
     size_t count = world->coasting.count;
-    size_t all = carom_index_count(world->indexes[CAROM_INDEX_ROAMING]);
+    size_t all = carom_dynamic_tree_count(world->indexes[CAROM_INDEX_ROAMING]);
     for (size_t i = 0; count < all && i < world->moving.count; i++)
         if (carom_is(carom_body_at(world, world->moving.items[i]), CAROM_IS_ROAMING))
             roamers[count++] = world->moving.items[i];
-    bool whole = carom_join_run(world->join, world->outlines, roamers, count, follow_joined, world);
+    bool whole = carom_sap_run(world->join, world->outlines, roamers, count, follow_joined, world);
     for (carom_scratch *s = world->scratch; s < world->scratch + world->threads; s++) {
         for (int k = 0; s->joined_count > 0 && k < CAROM_JOINED_RING; k++)
             turn_ring(world, s, (carom_item_pair){0});

@@ -19,13 +19,13 @@ typedef struct {
 /// Follows those of the links that the outlines leave in doubt. A manual move outlines nothing.
 static void sift_links(const carom_world *world, carom_scratch *scratch, own_link *links,
                        size_t count) {
-    const carom_outline_line *outlines = world->outlines;
+    const carom_swept_box_line *outlines = world->outlines;
     size_t doubts = 0;
     uint32_t in_doubt[BATCH], manual = world->pass.manual;
     for (size_t i = 0; i < count; i++) __builtin_prefetch(&outlines[links[i].link.other]);
     for (size_t i = 0; i < count; i++)
-        in_doubt[i] = manual | !carom_outlines_stay(&outlines[links[i].slot].outline,
-                                                    &outlines[links[i].link.other].outline);
+        in_doubt[i] = manual | !carom_swept_boxes_stay(&outlines[links[i].slot].outline,
+                                                       &outlines[links[i].link.other].outline);
     for (size_t i = 0; i < count; i++) {
         links[doubts] = links[i];
         doubts += in_doubt[i];
@@ -74,8 +74,8 @@ static void outline_paths(const carom_world *world) {
         uint32_t slot = world->moving.items[i];
         const carom_mover *mover = carom_mover_of(world, slot);
         if (mover)
-            carom_outline_set(&world->outlines[slot].outline, &CAROM_VEC_ZERO, &mover->covered,
-                              &CAROM_VEC_ZERO, false);
+            carom_swept_box_set(&world->outlines[slot].outline, &CAROM_VEC_ZERO, &mover->covered,
+                                &CAROM_VEC_ZERO, false);
         else
             carom_broad_outline(world, slot);
     }

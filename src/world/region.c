@@ -28,7 +28,7 @@ static carom_status search(region *r, carom_bounds box, carom_actor_list *actors
     CAROM_TRY(carom_query_begin(world, r->filter, error));
     world->found_actors.count = 0;
     for (int i = 0; i < carom_filter_indexes(r->filter); i++)
-        carom_index_query(world->indexes[i], box, consider, r);
+        carom_dynamic_tree_query(world->indexes[i], box, consider, r);
     if (r->out_of_memory) return CAROM_FAIL_MEMORY(error);
     *actors = carom_lend_actors(world);
     return CAROM_OK;

@@ -1,67 +1,12 @@
 #include "world/rules.h"
-#include "shape/core.h"
+#include "shape/convex/core.h"
 #include "world/family.h"
 #include "world/slots.h"
 #include <stddef.h>
 
 static const double LEAST_SCALE = 1e-9;
-static const double MOST_BOUNCINESS = 100;
 /// How far the components of a scale may differ, as a ratio, and still count as uniform.
 static const double SCALE_ROUNDING = 1e-9;
-
-typedef struct {
-    uint32_t field;
-    const char *name;
-    size_t offset;
-    double most;
-} range;
-
-static const range vectors[] = {
-    {CAROM_FIELD_POSITION, "position", offsetof(carom_actor_def, position), CAROM_MAX_COORDINATE},
-    {CAROM_FIELD_SCALE, "scale", offsetof(carom_actor_def, scale), 1 / LEAST_SCALE},
-    {CAROM_FIELD_VELOCITY, "velocity", offsetof(carom_actor_def, velocity), CAROM_MAX_RATE},
-    {CAROM_FIELD_ACCELERATION, "acceleration", offsetof(carom_actor_def, acceleration),
-     CAROM_MAX_RATE},
-    {CAROM_FIELD_SPIN, "spin", offsetof(carom_actor_def, spin), CAROM_MAX_RATE},
-    {CAROM_FIELD_ONE_WAY, "one_way", offsetof(carom_actor_def, one_way), CAROM_MAX_RATE},
-};
-
-static const range numbers[] = {
-    {CAROM_FIELD_BOUNCINESS, "bounciness", offsetof(carom_actor_def, bounciness), MOST_BOUNCINESS},
-    {CAROM_FIELD_FRICTION, "friction", offsetof(carom_actor_def, friction), CAROM_MAX_RATE},
-    {CAROM_FIELD_STEP_HEIGHT, "step_height", offsetof(carom_actor_def, step_height),
-     CAROM_MAX_COORDINATE},
-    {CAROM_FIELD_MAX_SLOPE, "max_slope", offsetof(carom_actor_def, max_slope), 90},
-};
-
-static const void *member(const carom_actor_def *def, const range *r) {
-    return (const char *)def + r->offset;
-}
-
-static carom_status check_ranges(const carom_actor_def *def, uint32_t fields, carom_error *error) {
-    for (const range *r = vectors; r < vectors + CAROM_COUNT_OF(vectors); r++)
-        if (fields & r->field)
-            CAROM_TRY(carom_check_vec(*(const carom_vec *)member(def, r), r->most, r->name, error));
-    for (const range *r = numbers; r < numbers + CAROM_COUNT_OF(numbers); r++)
-        if (fields & r->field)
-            CAROM_TRY(
-                carom_check_number(*(const double *)member(def, r), 0, r->most, r->name, error));
-    if (fields & CAROM_FIELD_TYPE)
-        CAROM_TRY(carom_check_number(def->type, 0, CAROM_DYNAMIC, "type", error));
-    if (fields & CAROM_FIELD_MOVEMENT)
-        CAROM_TRY(carom_check_number(def->movement, 0, CAROM_PUSH, "movement", error));
-    if (fields & CAROM_FIELD_LAYER)
-        CAROM_TRY(carom_check_number(def->layer, 0, CAROM_MAX_LAYERS - 1, "layer", error));
-    if ((fields & CAROM_FIELD_LIFETIME) && def->lifetime != INFINITY)
-        CAROM_TRY(carom_check_number(def->lifetime, 0, INFINITY, "lifetime", error));
-    return CAROM_OK;
-}
-
-carom_status carom_check_rotation(carom_quat rotation, carom_error *error) {
-    carom_quat q = rotation;
-    CAROM_TRY(carom_check_vec((carom_vec){q.x, q.y, q.z}, CAROM_MAX_RATE, "rotation", error));
-    return carom_check_number(q.w, -CAROM_MAX_RATE, CAROM_MAX_RATE, "rotation.w", error);
-}
 
 static carom_status check_scale(carom_vec scale, carom_error *error) {
     if (carom_smallest_part(carom_vec_abs(scale)) >= LEAST_SCALE) return CAROM_OK;
@@ -71,9 +16,8 @@ static carom_status check_scale(carom_vec scale, carom_error *error) {
 }
 
 carom_status carom_check_fields(const carom_world *world, const carom_actor_def *def,
-                                uint32_t fields, carom_error *error) {
-    CAROM_TRY(check_ranges(def, fields, error));
-    if (fields & CAROM_FIELD_ROTATION) CAROM_TRY(carom_check_rotation(def->rotation, error));
+                                uint64_t fields, carom_error *error) {
+    CAROM_TRY(carom_fields_check(def, fields, error));
     if (fields & CAROM_FIELD_SCALE) CAROM_TRY(check_scale(def->scale, error));
     if ((fields & CAROM_FIELD_PARENT) && !carom_actor_is_null(def->parent) &&
         !carom_actor_alive(world, def->parent))
@@ -116,7 +60,7 @@ static carom_status check_static(const carom_world *world, uint32_t slot,
 static carom_status check_scaled(const carom_shape *shape, carom_vec scale, const char *whose,
                                  carom_error *error) {
     CAROM_TRY(check_scale(scale, error));
-    CAROM_TRY(carom_check_vec(scale, 1 / LEAST_SCALE, "scale", error));
+    CAROM_TRY(carom_check_vec(scale, CAROM_MAX_SCALE, "scale", error));
     if (!shape) return CAROM_OK;
     const carom_shape_info *info = carom_shape_describe(shape);
     carom_vec factor = carom_vec_abs(scale);

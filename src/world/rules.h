@@ -1,13 +1,11 @@
 // What an actor's fields may hold, alone and together.
 #pragma once
+#include "world/actors/fields.h"
 #include "world/state.h"
-
-/// For velocities, accelerations and spins: past any use, yet far from overflow when squared.
-#define CAROM_MAX_RATE 1e12
 
 /// Checks each named field on its own.
 carom_status carom_check_fields(const carom_world *world, const carom_actor_def *def,
-                                uint32_t fields, carom_error *error);
+                                uint64_t fields, carom_error *error);
 /// Checks that the actor in `slot`, which may be the first free one, can become `def`, at `placed`
 /// in the world.
 carom_status carom_check_actor(const carom_world *world, uint32_t slot, const carom_actor_def *def,
@@ -15,5 +13,3 @@ carom_status carom_check_actor(const carom_world *world, uint32_t slot, const ca
 /// Fails, showing the fix, if the actor is stale or static. `deed` is what it was asked to do.
 carom_status carom_check_movable(const carom_world *world, carom_actor actor, const char *deed,
                                  carom_error *error);
-/// Fails unless the rotation is finite.
-carom_status carom_check_rotation(carom_quat rotation, carom_error *error);

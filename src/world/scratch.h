@@ -42,7 +42,7 @@ struct carom_scratch {
     carom_joined joined[CAROM_JOINED_RING]; ///< The latest pairs from the join,
     size_t joined_count;                    ///< of this many in the pass.
 
-    carom_spans spans;
+    carom_intervals spans;
     carom_raised_list raised;
     size_t pairs_tested;
 

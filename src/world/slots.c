@@ -1,7 +1,7 @@
 #include "world/slots.h"
 #include "base/aligned.h"
 #include "base/sort.h"
-#include "shape/core.h"
+#include "shape/convex/core.h"
 
 enum { LIST_FLAGS = CAROM_IS_AWAKE | CAROM_IS_CHANGED | CAROM_IS_UNLINKED | CAROM_IS_ALTERED };
 
@@ -42,7 +42,7 @@ bool carom_slot_reserve(carom_world *world) {
     if (world->bodies.count == world->bodies.capacity && !grow_slots(world)) return false;
     world->first_free = (uint32_t)world->bodies.count++;
     *carom_detail_at(world, world->first_free) = (carom_detail){.next = CAROM_NO_SLOT};
-    world->outlines[world->first_free].outline = (carom_outline){.item = world->first_free};
+    world->outlines[world->first_free].outline = (carom_swept_box){.item = world->first_free};
     world->fat_boxes[world->first_free] = (carom_fat_box){0};
     world->courses[world->first_free] = CAROM_NO_COURSE;
     carom_body *body = carom_body_at(world, world->first_free);

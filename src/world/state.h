@@ -3,8 +3,8 @@
 #pragma once
 #include "base/error.h"
 #include "base/workers.h"
-#include "bvh/index.h"
-#include "bvh/join.h"
+#include "bvh/dynamic_tree.h"
+#include "bvh/sweep_prune.h"
 #include "math/tolerance.h"
 #include "shape/pair.h"
 #include "world/raised.h"
@@ -34,15 +34,15 @@ struct carom_world {
 
     CAROM_ARRAY(carom_body) bodies;
     carom_detail *details; ///< These four have the count and capacity of `bodies`.
-    carom_outline_line *outlines;
+    carom_swept_box_line *outlines;
     carom_fat_box *fat_boxes;
     uint8_t *courses;
     carom_extras default_extras;
     uint32_t first_free;
-    carom_index *indexes[CAROM_INDEXES];
+    carom_dynamic_tree *indexes[CAROM_INDEXES];
 
     size_t unlinked_roamers; ///< At least this many of `unlinked` roam.
-    carom_join *join;
+    carom_sap *join;
     bool roamers_in_tree; ///< Their index is kept tidy,
     double tree_saving;   ///< which has saved this much lately, or would have.
 

@@ -48,7 +48,7 @@ static bool searches(const carom_body *body, int index) {
 
 static bool search(batch *b) {
     for (int index = 0; index < CAROM_INDEXES; index++) {
-        if (carom_index_count(b->world->indexes[index]) == 0) continue;
+        if (carom_dynamic_tree_count(b->world->indexes[index]) == 0) continue;
         carom_bounds boxes[BATCH];
         size_t count = 0;
         for (uint32_t i = 0; i < b->count; i++) {
@@ -57,7 +57,7 @@ static bool search(batch *b) {
             boxes[count++] = carom_broad_fat(b->world, b->slots[i]);
         }
         if (count > 0 &&
-            !carom_index_query_many(b->world->indexes[index], boxes, count, note_met, b))
+            !carom_dynamic_tree_query_many(b->world->indexes[index], boxes, count, note_met, b))
             return false;
     }
     return true;
@@ -181,8 +181,8 @@ static bool add_links(carom_world *world, const carom_meetings *meetings) {
 
 bool carom_survey(carom_world *world) {
     if (world->unlinked.count == 0) return true;
-    carom_index_tidy(world->indexes[CAROM_INDEX_STATIC]);
-    carom_index_tidy(world->indexes[CAROM_INDEX_DYNAMIC]);
+    carom_dynamic_tree_tidy(world->indexes[CAROM_INDEX_STATIC]);
+    carom_dynamic_tree_tidy(world->indexes[CAROM_INDEX_DYNAMIC]);
     carom_roam_expect(world, world->unlinked.count - world->unlinked_roamers);
     world->unlinked_roamers = 0;
     carom_workers_run(world->workers, world->unlinked.count, SEARCHES_PER_SHARE, survey_share,

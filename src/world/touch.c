@@ -1,5 +1,5 @@
 #include "world/touch.h"
-#include "shape/core.h"
+#include "shape/convex/core.h"
 
 /// A face that leans farther than this from the true normal is tried only on simple pieces.
 static const double FACE_LEAN = 0.99;

@@ -75,8 +75,8 @@ static const char *check_actor(const carom_world *world, uint32_t slot) {
         return "an actor is outside its fat box";
     audit a = {world, slot, false};
     for (int i = 0; i < CAROM_INDEXES; i++)
-        if (!carom_index_query(world->indexes[i], carom_broad_fat(world, slot), has_link_if_needed,
-                               &a))
+        if (!carom_dynamic_tree_query(world->indexes[i], carom_broad_fat(world, slot),
+                                      has_link_if_needed, &a))
             return "a pair lacks its link";
     return a.filed ? NULL : "an actor is missing from its tree";
 }
@@ -92,7 +92,7 @@ static const char *check_chase(const carom_world *world, const carom_chase *chas
 const char *carom_world_validate(const carom_world *world) {
     const char *fault = NULL;
     for (int i = 0; !fault && i < CAROM_INDEXES; i++)
-        fault = carom_index_validate(world->indexes[i]);
+        fault = carom_dynamic_tree_validate(world->indexes[i]);
     for (size_t i = 0; !fault && i < world->chases.count; i++)
         fault = check_chase(world, &world->chases.items[i]);
     size_t alive = 0;

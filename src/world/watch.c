@@ -2,7 +2,7 @@
 #include "world/path.h"
 
 /// Raises a begin from `span`, or an end if it is NULL.
-static void toggle(carom_watch *w, double time, const carom_span *span) {
+static void toggle(carom_watch *w, double time, const carom_interval *span) {
     if (!CAROM_RESERVE(&w->world->allocator, w->raised, w->raised->count + 1)) {
         w->scratch->out_of_memory = true;
         return;
@@ -23,11 +23,11 @@ static void toggle(carom_watch *w, double time, const carom_span *span) {
 }
 
 /// Raises what the spans of one straight leg, from `from` to `to` seconds, call for.
-static void report(carom_watch *w, carom_span *spans, size_t count, double from, double to,
+static void report(carom_watch *w, carom_interval *spans, size_t count, double from, double to,
                    carom_vec delta_b) {
     if (w->open && (count == 0 || !spans[0].open_at_start)) toggle(w, from, NULL);
     for (size_t i = 0; i < count; i++) {
-        carom_span *span = &spans[i];
+        carom_interval *span = &spans[i];
         span->point = carom_add_scaled(span->point, delta_b, span->enter);
         if (!w->open) toggle(w, carom_least(from + (to - from) * span->enter, to), span);
         if (!span->open_at_end) toggle(w, carom_least(from + (to - from) * span->leave, to), NULL);
@@ -50,7 +50,7 @@ static void follow_leg(carom_watch *w, const carom_leg *leg) {
     carom_vec delta = carom_sub(leg->delta_a, leg->delta_b);
     scratch->pairs_tested++;
     if (w->open && stays_open(a, delta, &b)) return;
-    if (carom_pair_spans(&w->world->allocator, &a, delta, &b, &scratch->spans))
+    if (carom_pair_intervals(&w->world->allocator, &a, delta, &b, &scratch->spans))
         report(w, scratch->spans.items, scratch->spans.count, leg->from, leg->to, leg->delta_b);
     else
         scratch->out_of_memory = true;
@@ -68,7 +68,7 @@ static void follow_paths(carom_watch *w) {
 
 /// Narrows `span` to where an offset that starts at 0 and grows by `delta` is strictly between
 /// `low` and `high`.
-static void clip(carom_span *span, double low, double high, double delta) {
+static void clip(carom_interval *span, double low, double high, double delta) {
     span->open_at_start &= (low < 0) & (0 < high);
     span->open_at_end &= (low < delta) & (delta < high);
     if (delta == 0) return;
@@ -98,7 +98,7 @@ static void follow_boxes(carom_watch *w) {
     const carom_body *b = carom_body_at(w->world, w->b);
     carom_bounds inside = meeting_offsets(a, b, CAROM_OVERLAP_DEPTH);
     carom_vec delta = carom_sub(a->delta, b->delta);
-    carom_span span = {0, 1, true, true, .part_a = CAROM_NO_INDEX, .part_b = CAROM_NO_INDEX};
+    carom_interval span = {0, 1, true, true, .part_a = CAROM_NO_INDEX, .part_b = CAROM_NO_INDEX};
     clip(&span, inside.min.x, inside.max.x, delta.x);
     clip(&span, inside.min.y, inside.max.y, delta.y);
     clip(&span, inside.min.z, inside.max.z, delta.z);
@@ -155,9 +155,9 @@ void carom_watch_still(carom_watch *w) {
         carom_watch_close(w);
     } else if (boxes) {
         w->scratch->pairs_tested++;
-        carom_span span = {.point = shared_point(a, b, CAROM_VEC_ZERO),
-                           .part_a = CAROM_NO_INDEX,
-                           .part_b = CAROM_NO_INDEX};
+        carom_interval span = {.point = shared_point(a, b, CAROM_VEC_ZERO),
+                               .part_a = CAROM_NO_INDEX,
+                               .part_b = CAROM_NO_INDEX};
         if (!w->open) toggle(w, 0, &span);
     } else {
         carom_leg still = {

@@ -48,10 +48,10 @@ carom_status carom_world_create(const carom_world_def *def, carom_world **world,
         .workers = carom_workers_create(chosen.allocator, chosen.threads),
         .scratch = carom_allocate(chosen.allocator, chosen.threads, sizeof(carom_scratch)),
     };
-    made->join = carom_join_create(chosen.allocator, made->workers, made->threads);
+    made->join = carom_sap_create(chosen.allocator, made->workers, made->threads);
     bool whole = made->workers && made->scratch && made->join;
     for (int i = 0; whole && i < CAROM_INDEXES; i++) {
-        made->indexes[i] = carom_index_create(chosen.allocator);
+        made->indexes[i] = carom_dynamic_tree_create(chosen.allocator);
         whole = made->indexes[i];
     }
     if (!whole) {
@@ -80,8 +80,8 @@ void carom_world_destroy(carom_world *world) {
     carom_aligned_free(&memory, world->outlines);
     carom_aligned_free(&memory, world->fat_boxes);
     carom_aligned_free(&memory, world->courses);
-    for (int i = 0; i < CAROM_INDEXES; i++) carom_index_destroy(world->indexes[i]);
-    carom_join_destroy(world->join);
+    for (int i = 0; i < CAROM_INDEXES; i++) carom_dynamic_tree_destroy(world->indexes[i]);
+    carom_sap_destroy(world->join);
     void *blocks[] = {
         world->awake.items,        world->changed.items,      world->unlinked.items,
         world->moving.items,       world->altered.items,      world->mortals.items,
@@ -167,7 +167,7 @@ void carom_world_walk_tree(const carom_world *world, carom_tree_kind tree,
                            void *context) {
     for (int i = 0; i < CAROM_INDEXES; i++) {
         if ((i == CAROM_INDEX_STATIC) == (tree == CAROM_TREE_DYNAMIC)) continue;
-        carom_index_tidy(world->indexes[i]);
-        carom_index_walk(world->indexes[i], visit, context);
+        carom_dynamic_tree_tidy(world->indexes[i]);
+        carom_dynamic_tree_walk(world->indexes[i], visit, context);
     }
 }

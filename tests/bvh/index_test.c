@@ -1,23 +1,23 @@
 #include "oracle.h"
 #include <stdlib.h>
 
-static void change_one(scene *s, carom_index *index, uint32_t removals_in_ten) {
+static void change_one(scene *s, carom_dynamic_tree *index, uint32_t removals_in_ten) {
     uint32_t item = test_below(&s->rng, s->count);
     carom_bounds box = scene_random_box(s);
     if (!s->present[item]) {
-        if (removals_in_ten < 10) s->present[item] = carom_index_insert(index, item, box);
+        if (removals_in_ten < 10) s->present[item] = carom_dynamic_tree_insert(index, item, box);
     } else if (test_below(&s->rng, 10) < removals_in_ten) {
-        carom_index_remove(index, item);
+        carom_dynamic_tree_remove(index, item);
         s->present[item] = false;
     } else {
         if (test_below(&s->rng, 2))
             box = carom_bounds_moved(s->boxes[item], test_vec(&s->rng, 0.5));
-        carom_index_move(index, item, box);
+        carom_dynamic_tree_move(index, item, box);
     }
     s->boxes[item] = box;
 }
 
-static void move_many(scene *s, carom_index *index) {
+static void move_many(scene *s, carom_dynamic_tree *index) {
     uint32_t items[40];
     carom_bounds boxes[CAROM_COUNT_OF(items)];
     size_t count = 0;
@@ -25,11 +25,11 @@ static void move_many(scene *s, carom_index *index) {
         uint32_t item = items[count] = test_below(&s->rng, s->count);
         if (s->present[item]) boxes[count++] = s->boxes[item] = scene_random_box(s);
     }
-    carom_index_move_many(index, items, boxes, count);
+    carom_dynamic_tree_move_many(index, items, boxes, count);
 }
 
-static void check(scene *s, carom_index *index) {
-    const char *fault = carom_index_validate(index);
+static void check(scene *s, carom_dynamic_tree *index) {
+    const char *fault = carom_dynamic_tree_validate(index);
     if (fault) fail_msg("seed %d: %s", (int)s->rng.seed, fault);
     s->index = index;
     for (unsigned turn = 0; turn < 2; turn++) {
@@ -42,7 +42,7 @@ static void check(scene *s, carom_index *index) {
 
 /// Grows, churns and empties an index, in batches of every size.
 static void churn(uint32_t seed, uint32_t count, const carom_allocator *allocator) {
-    carom_index *index = carom_index_create(allocator);
+    carom_dynamic_tree *index = carom_dynamic_tree_create(allocator);
     if (!index) return;
     scene *s = scene_create(seed, count);
     for (unsigned round = 0; round < 40; round++) {
@@ -50,11 +50,11 @@ static void churn(uint32_t seed, uint32_t count, const carom_allocator *allocato
         for (uint32_t i = 0; i < changes; i++) change_one(s, index, round % 20 < 14 ? 2 : 10);
         move_many(s, index);
         check(s, index);
-        if (test_below(&s->rng, 4)) carom_index_tidy(index);
-        if (test_below(&s->rng, 8) == 0) carom_index_loosen(index);
+        if (test_below(&s->rng, 4)) carom_dynamic_tree_tidy(index);
+        if (test_below(&s->rng, 8) == 0) carom_dynamic_tree_loosen(index);
     }
     check(s, index);
-    carom_index_destroy(index);
+    carom_dynamic_tree_destroy(index);
     free(s);
 }
 
@@ -79,18 +79,19 @@ static void *resize_up_to(void *context, void *block, size_t size) {
 TEST(items_move_with_no_room_for_another_node) {
     for (uint32_t seed = 0; seed < 16; seed++) {
         size_t most = SIZE_MAX;
-        carom_index *index = carom_index_create(&(carom_allocator){resize_up_to, &most});
+        carom_dynamic_tree *index =
+            carom_dynamic_tree_create(&(carom_allocator){resize_up_to, &most});
         scene *s = scene_create(seed, 500);
         for (int i = 0; i < 2000; i++) change_one(s, index, 0);
-        carom_index_tidy(index);
+        carom_dynamic_tree_tidy(index);
         carom_nodes_trim(&index->nodes);
         most = 0;
         for (int round = 0; round < 20; round++) {
             for (int i = 0; i < 200; i++) change_one(s, index, 0);
-            carom_index_tidy(index);
+            carom_dynamic_tree_tidy(index);
             check(s, index);
         }
-        carom_index_destroy(index);
+        carom_dynamic_tree_destroy(index);
         free(s);
     }
 }
@@ -101,24 +102,24 @@ static carom_bounds cube_at(carom_vec center) {
 
 TEST(items_inserted_in_order_make_a_shallow_tree) {
     for (int spacing = 0; spacing < 3; spacing++) {
-        carom_index *index = carom_index_create(NULL);
+        carom_dynamic_tree *index = carom_dynamic_tree_create(NULL);
         for (uint32_t item = 0; item < 20000; item++) {
             assert_true(
-                carom_index_insert(index, item, cube_at((carom_vec){item * spacing, 0, 0})));
-            carom_index_tidy(index);
+                carom_dynamic_tree_insert(index, item, cube_at((carom_vec){item * spacing, 0, 0})));
+            carom_dynamic_tree_tidy(index);
         }
         survey seen = {0};
-        carom_index_walk(index, survey_node, &seen);
+        carom_dynamic_tree_walk(index, survey_node, &seen);
         assert_in_range(seen.depth, 4, 9); // At least three to a node, and 3^9 is about 20,000.
-        carom_index_destroy(index);
+        carom_dynamic_tree_destroy(index);
     }
 }
 
-static size_t nodes_entered(const carom_index *index, const carom_vec *points) {
+static size_t nodes_entered(const carom_dynamic_tree *index, const carom_vec *points) {
     survey seen = {0};
     for (int i = 0; i < 200; i++) {
         seen.point = points[i];
-        carom_index_walk(index, survey_node, &seen);
+        carom_dynamic_tree_walk(index, survey_node, &seen);
     }
     return seen.entered;
 }
@@ -127,25 +128,25 @@ TEST(a_moving_crowd_allocates_nothing_and_stays_quick_to_search) {
     enum { COUNT = 2000 };
     test_memory memory = {0};
     carom_allocator allocator = test_allocator(&memory);
-    carom_index *index = carom_index_create(&allocator);
+    carom_dynamic_tree *index = carom_dynamic_tree_create(&allocator);
     test_rng rng = test_rng_from(1);
     carom_vec at[COUNT];
     for (uint32_t item = 0; item < COUNT; item++) {
         at[item] = test_vec(&rng, 12);
-        assert_true(carom_index_insert(index, item, cube_at(at[item])));
+        assert_true(carom_dynamic_tree_insert(index, item, cube_at(at[item])));
     }
-    carom_index_tidy(index);
+    carom_dynamic_tree_tidy(index);
     size_t requests = memory.requests, when_built = nodes_entered(index, at);
     for (uint32_t step = 0; step < 100 * COUNT; step++) {
         uint32_t item = step % COUNT;
         carom_vec next = carom_add(at[item], test_vec(&rng, 1));
         at[item] = carom_vec_least(carom_vec_most(next, carom_splat(-12)), carom_splat(12));
-        carom_index_move(index, item, cube_at(at[item]));
-        if (step % (COUNT / 10) == 0) carom_index_tidy(index);
+        carom_dynamic_tree_move(index, item, cube_at(at[item]));
+        if (step % (COUNT / 10) == 0) carom_dynamic_tree_tidy(index);
     }
     assert_int_equal(memory.requests, requests);
     assert_in_range(nodes_entered(index, at), 1, 2 * when_built);
-    carom_index_destroy(index);
+    carom_dynamic_tree_destroy(index);
 }
 
 int main(void) {

@@ -1,6 +1,6 @@
 // A join reports exactly the pairs that comparing every outline with every other leaves in doubt.
 #include "base/hash.h"
-#include "bvh/join.h"
+#include "bvh/sweep_prune.h"
 #include "support/test.h"
 #include <stdlib.h>
 
@@ -53,21 +53,21 @@ static carom_vec place(test_rng *rng, layout kind, uint32_t count) {
     }
 }
 
-static carom_outline random_outline(test_rng *rng, layout kind, uint32_t count) {
+static carom_swept_box random_outline(test_rng *rng, layout kind, uint32_t count) {
     carom_vec at = place(rng, kind, count), delta = test_vec(rng, 0.1);
     carom_vec half = carom_add(test_vec(rng, 0.25), carom_splat(0.5));
     if (kind == LATTICE) half = carom_splat(0.5);
     if (kind == MIXED) half = carom_scale(half, pow(10, test_between(rng, -2, 0.5)));
     if (kind == MIXED && test_below(rng, 200) == 0) half = carom_splat(500);
     if (kind == RODS) delta = test_vec(rng, test_below(rng, 4) ? 0 : 30);
-    carom_outline outline = {0};
-    carom_outline_set(&outline, &at, &(carom_bounds){carom_negate(half), half}, &delta,
-                      test_below(rng, 4));
+    carom_swept_box outline = {0};
+    carom_swept_box_set(&outline, &at, &(carom_bounds){carom_negate(half), half}, &delta,
+                        test_below(rng, 4));
     return outline;
 }
 
 typedef struct {
-    carom_outline_line *outlines;
+    carom_swept_box_line *outlines;
     uint32_t *items; ///< Every second outline, from the last.
     uint32_t count;
     digest wanted;
@@ -77,20 +77,20 @@ static void compare_all(crowd *c) {
     c->wanted = (digest){0};
     for (uint32_t i = 0; i < c->count; i++)
         for (uint32_t k = 0; k < i; k++)
-            if (!carom_outlines_stay(&c->outlines[c->items[i]].outline,
-                                     &c->outlines[c->items[k]].outline))
+            if (!carom_swept_boxes_stay(&c->outlines[c->items[i]].outline,
+                                        &c->outlines[c->items[k]].outline))
                 note(&c->wanted, c->items[i], c->items[k]);
 }
 
 static crowd crowd_of(uint32_t seed, layout kind, uint32_t count) {
     test_rng rng = test_rng_from(seed);
-    crowd c = {aligned_alloc(64, (2 * (size_t)count + 1) * sizeof(carom_outline_line)),
+    crowd c = {aligned_alloc(64, (2 * (size_t)count + 1) * sizeof(carom_swept_box_line)),
                calloc(count + 1, sizeof(uint32_t)),
                count,
                {0}};
     for (uint32_t i = 0; i < count; i++) {
         c.items[i] = 2 * (count - i);
-        carom_outline *a = &c.outlines[c.items[i]].outline;
+        carom_swept_box *a = &c.outlines[c.items[i]].outline;
         *a = random_outline(&rng, kind, count);
         a->item = c.items[i];
     }
@@ -104,9 +104,9 @@ static void crowd_free(crowd *c) {
 }
 
 /// False if it ran out of memory.
-static bool check(carom_join *join, const crowd *c, uint32_t seed) {
+static bool check(carom_sap *join, const crowd *c, uint32_t seed) {
     digest found[MOST_THREADS] = {0};
-    if (!carom_join_run(join, c->outlines, c->items, c->count, note_pairs, found)) return false;
+    if (!carom_sap_run(join, c->outlines, c->items, c->count, note_pairs, found)) return false;
     for (int i = 1; i < MOST_THREADS; i++) {
         found->count += found[i].count;
         found->sum += found[i].sum;
@@ -121,12 +121,12 @@ TEST(a_join_matches_brute_force_in_every_layout) {
     uint64_t pairs = 0;
     for (uint32_t threads = 1, seed = 0; seed < LAYOUTS * 8; seed++, threads = threads % 3 + 1) {
         carom_workers *workers = carom_workers_create(NULL, threads);
-        carom_join *join = carom_join_create(NULL, workers, threads);
+        carom_sap *join = carom_sap_create(NULL, workers, threads);
         crowd c = crowd_of(seed, seed % LAYOUTS, counts[seed / LAYOUTS]);
         assert_true(check(join, &c, seed));
         pairs += c.wanted.count;
         crowd_free(&c);
-        carom_join_destroy(join);
+        carom_sap_destroy(join);
         carom_workers_destroy(workers);
     }
     assert_true(pairs > 100000);
@@ -135,14 +135,14 @@ TEST(a_join_matches_brute_force_in_every_layout) {
 /// Moves each on, and now and then turns one, puts it elsewhere or changes the list.
 static void stir(test_rng *rng, crowd *c, layout kind, uint32_t most, uint32_t room) {
     for (uint32_t i = 0; i < most; i++) {
-        carom_outline *o = &c->outlines[c->items[i]].outline;
+        carom_swept_box *o = &c->outlines[c->items[i]].outline;
         o->middle =
             carom_add_scaled(o->middle, (carom_vec){o->drift[0], o->drift[1], o->drift[2]}, 2);
     }
     for (uint32_t left = test_below(rng, 40) ? test_below(rng, 3) : 30; left > 0; left--) {
         uint32_t *item = &c->items[test_below(rng, most)],
                  *other = &c->items[test_below(rng, most)];
-        carom_outline *o = &c->outlines[*item].outline, fresh = random_outline(rng, kind, room);
+        carom_swept_box *o = &c->outlines[*item].outline, fresh = random_outline(rng, kind, room);
         uint32_t choice = test_below(rng, 5);
         if (choice == 0) fresh.middle = o->middle;
         if (choice == 1)
@@ -164,7 +164,7 @@ TEST(a_sparse_crowd_matches_brute_force_in_pass_after_pass) {
         test_rng rng = test_rng_from(seed);
         test_memory memory = {0};
         carom_allocator allocator = test_allocator(&memory);
-        carom_join *join = carom_join_create(&allocator, workers, 1);
+        carom_sap *join = carom_sap_create(&allocator, workers, 1);
         crowd c = crowd_of(seed, CUBE, count);
         for (uint32_t i = 0; i < count; i++)
             c.outlines[c.items[i]].outline.middle = place(&rng, seed % LAYOUTS, room);
@@ -176,7 +176,7 @@ TEST(a_sparse_crowd_matches_brute_force_in_pass_after_pass) {
             pairs += c.wanted.count;
         }
         crowd_free(&c);
-        carom_join_destroy(join);
+        carom_sap_destroy(join);
         assert_int_equal(memory.live, 0);
     }
     assert_true(pairs > 10000);
@@ -190,11 +190,11 @@ TEST(a_join_that_ran_out_of_memory_can_be_run_again) {
     for (bool refused = true; refused; refuse++) {
         test_memory memory = {.refuse = refuse};
         carom_allocator allocator = test_allocator(&memory);
-        carom_join *join = carom_join_create(&allocator, workers, 1);
+        carom_sap *join = carom_sap_create(&allocator, workers, 1);
         refused = !check(join, &c, 1);
         assert_int_equal(refused, memory.requests >= refuse);
         assert_true(check(join, &c, 1));
-        carom_join_destroy(join);
+        carom_sap_destroy(join);
         assert_int_equal(memory.live, 0);
     }
     assert_true(refuse > 8);

@@ -123,7 +123,7 @@ void check_query(scene *s) {
     if (test_below(&s->rng, 20) == 0)
         f.box = (carom_bounds){carom_splat(-INFINITY), carom_splat(INFINITY)};
     assert_true(s->tree ? carom_tree_query(s->tree, f.box, note_touch, &f)
-                        : carom_index_query(s->index, f.box, note_touch, &f));
+                        : carom_dynamic_tree_query(s->index, f.box, note_touch, &f));
     check_none_missed(&f, 0);
 }
 
@@ -141,7 +141,7 @@ void check_query_many(scene *s) {
         boxes[i] = random_probe(s);
         searches[i] = (search){.scene = s, .kind = QUERY, .box = boxes[i]};
     }
-    assert_true(carom_index_query_many(s->index, boxes, count, note_pairs, searches));
+    assert_true(carom_dynamic_tree_query_many(s->index, boxes, count, note_pairs, searches));
     for (uint32_t i = 0; i < count; i++) check_none_missed(&searches[i], 0);
     free(searches);
 }
@@ -166,7 +166,7 @@ void check_cast(scene *s) {
     double limit = fmin(limits[test_below(rng, CAROM_COUNT_OF(limits))] / scale, 1e300);
     f.delta = carom_scale(f.delta, scale);
     double last = s->tree ? carom_tree_cast(s->tree, &f.box, &f.delta, limit, note, &f)
-                          : carom_index_cast(s->index, f.box, f.delta, limit, note, &f);
+                          : carom_dynamic_tree_cast(s->index, f.box, f.delta, limit, note, &f);
     assert_true(f.closest ? last <= limit : last == limit);
     check_none_missed(&f, last);
 }

@@ -25,7 +25,7 @@ typedef struct {
     carom_bounds boxes[SCENE_ROOM];
     bool present[SCENE_ROOM];
     const carom_tree *tree; ///< What is searched: this, or else the index.
-    const carom_index *index;
+    const carom_dynamic_tree *index;
 } scene;
 
 /// An empty scene whose layout follows from the seed. Release it with `free`.

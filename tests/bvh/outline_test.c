@@ -1,11 +1,11 @@
 // The float sieve may only skip work.
-#include "bvh/outline.h"
+#include "bvh/swept_box.h"
 #include "support/test.h"
 
 typedef struct {
     carom_vec position, delta;
     carom_bounds box;
-    carom_outline outline;
+    carom_swept_box outline;
 } flier;
 
 static flier random_flier(test_rng *rng, carom_vec near) {
@@ -40,13 +40,13 @@ TEST(outlines_never_pass_over_a_pair_that_nears_touching) {
         double hair = test_between(&rng, -1, 1) * pow(10, test_between(&rng, -7, -2));
         if (seed / 8 % 2) b.position.x = a.position.x + a.box.max.x - b.box.min.x + hair;
         if (seed % 3 == 0) b.delta = a.delta;
-        carom_outline_set(&a.outline, &a.position, &a.box, &a.delta, true);
-        carom_outline_set(&b.outline, &b.position, &b.box, &b.delta, true);
+        carom_swept_box_set(&a.outline, &a.position, &a.box, &a.delta, true);
+        carom_swept_box_set(&b.outline, &b.position, &b.box, &b.delta, true);
         for (int i = 0; seed % 3 == 0 && i < CAROM_MOST_ADVANCES; i++) {
             advance(&a);
             advance(&b);
         }
-        if (!carom_outlines_stay(&a.outline, &b.outline)) continue;
+        if (!carom_swept_boxes_stay(&a.outline, &b.outline)) continue;
         skipped++;
         bool inside = depth_at(&a, &b, 0) > 0;
         for (int step = 0; step <= 8; step++) {
@@ -70,9 +70,9 @@ TEST(a_pair_is_put_off_only_for_passes_in_which_it_stays_apart_or_inside) {
         // Half come flush just as some pass ends.
         double gap = a.delta.x * test_below(&rng, CAROM_MOST_ADVANCES);
         if (seed / 8 % 2) b.position.x = a.position.x + a.box.max.x - b.box.min.x + gap;
-        carom_outline_set(&a.outline, &a.position, &a.box, &a.delta, true);
-        carom_outline_set(&b.outline, &b.position, &b.box, &b.delta, true);
-        uint32_t passes = carom_outlines_stay_for(&a.outline, &b.outline, CAROM_MOST_ADVANCES);
+        carom_swept_box_set(&a.outline, &a.position, &a.box, &a.delta, true);
+        carom_swept_box_set(&b.outline, &b.position, &b.box, &b.delta, true);
+        uint32_t passes = carom_swept_boxes_stay_for(&a.outline, &b.outline, CAROM_MOST_ADVANCES);
         assert_in_range(passes, 0, CAROM_MOST_ADVANCES);
         put_off += passes > 1;
         cut_short += passes > 1 && passes < CAROM_MOST_ADVANCES;

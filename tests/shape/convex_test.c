@@ -1,6 +1,6 @@
 // The gap and the cast between convex pieces, against brute force.
 #include "oracle.h"
-#include "shape/core.h"
+#include "shape/convex/core.h"
 #include "trial.h"
 
 enum { PAIRS = 100000, HULL_POINTS = 5 };

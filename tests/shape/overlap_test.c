@@ -143,11 +143,11 @@ TEST(a_span_names_the_parts_first_entered_and_where) {
     carom_placed pair =
         at(compound_of((carom_part[]){{cube, {1, 0, 0}}, {cube, {0, 0, 0}}}, 2), VEC(0, 0, 0));
     carom_placed ball = at(ball_of(0.5), VEC(-4, 0.25, 0));
-    carom_spans spans = {0};
-    assert_true(carom_pair_spans(NULL, &ball, VEC(8, 0, 0), &pair, &spans));
+    carom_intervals spans = {0};
+    assert_true(carom_pair_intervals(NULL, &ball, VEC(8, 0, 0), &pair, &spans));
     assert_true(spans.items[0].part_a == CAROM_NO_INDEX && spans.items[0].part_b == 1);
     assert_vec_near(spans.items[0].point, -0.5, 0.25, 0, 1e-5);
-    assert_true(carom_pair_spans(NULL, &pair, VEC(-8, 0, 0), &ball, &spans));
+    assert_true(carom_pair_intervals(NULL, &pair, VEC(-8, 0, 0), &ball, &spans));
     assert_true(spans.items[0].part_a == 1 && spans.items[0].part_b == CAROM_NO_INDEX);
     assert_vec_near(spans.items[0].point, -3.5, 0.25, 0, 1e-5);
     CAROM_RELEASE(NULL, &spans);
@@ -160,8 +160,8 @@ TEST(spans_report_every_refused_allocation) {
     for (size_t refuse = 1; !done; refuse++) {
         test_memory memory = {.refuse = refuse};
         carom_allocator allocator = test_allocator(&memory);
-        carom_spans spans = {0};
-        done = carom_pair_spans(&allocator, &point, VEC(12, 0, 0), &floor, &spans);
+        carom_intervals spans = {0};
+        done = carom_pair_intervals(&allocator, &point, VEC(12, 0, 0), &floor, &spans);
         assert_int_equal(done, memory.requests < refuse);
         if (done) assert_int_equal(spans.count, FLOOR_SIDE / 2);
         CAROM_RELEASE(&allocator, &spans);

@@ -63,10 +63,10 @@ TEST(gap_and_overlap_match_the_oracle) {
     }
 }
 
-static void check_spans(unsigned seed, scene *s, const carom_spans *spans) {
+static void check_spans(unsigned seed, scene *s, const carom_intervals *spans) {
     double last = -1;
     for (size_t i = 0; i < spans->count; i++) {
-        carom_span span = spans->items[i];
+        carom_interval span = spans->items[i];
         assert_holds(span.enter > last && span.enter >= 0 && span.leave >= span.enter &&
                      span.leave <= 1);
         last = span.leave;
@@ -94,12 +94,12 @@ static void check_spans(unsigned seed, scene *s, const carom_spans *spans) {
 
 TEST(spans_cover_just_the_overlap_and_agree_with_the_still_test_at_each_end) {
     static scene s;
-    carom_spans spans = {0};
+    carom_intervals spans = {0};
     size_t found = 0;
     FOR_SEEDS(6000) {
         set_up(seed, SPECIMEN_KINDS, &s);
         back_up(&s);
-        assert_true(carom_pair_spans(NULL, &s.a.placed, s.delta, &s.b.placed, &spans));
+        assert_true(carom_pair_intervals(NULL, &s.a.placed, s.delta, &s.b.placed, &spans));
         check_spans(seed, &s, &spans);
         bool at_start = spans.count > 0 && spans.items[0].open_at_start;
         bool at_end = spans.count > 0 && spans.items[spans.count - 1].open_at_end;

@@ -93,13 +93,13 @@ carom_placed posed(const carom_shape *shape, carom_vec position, carom_vec degre
 
 tally walk(carom_placed a, carom_vec delta, int steps, carom_placed b) {
     tally count = {0};
-    carom_spans spans = {0};
+    carom_intervals spans = {0};
     bool open = carom_pair_overlaps(&a, &b);
     for (int step = 0; step < steps; step++) {
-        assert_true(carom_pair_spans(NULL, &a, delta, &b, &spans));
+        assert_true(carom_pair_intervals(NULL, &a, delta, &b, &spans));
         assert_int_equal(spans.count > 0 && spans.items[0].open_at_start, open);
         for (size_t i = 0; i < spans.count; i++) {
-            carom_span span = spans.items[i];
+            carom_interval span = spans.items[i];
             if (!span.open_at_start && count.begins++ == 0) count.first_begin = step + span.enter;
             if (!span.open_at_end) count.ends++, count.last_end = step + span.leave;
             open = span.open_at_end;

@@ -155,13 +155,13 @@ TEST(a_point_is_under_rough_terrain_just_within_its_spans) {
     carom_shape *shapes[3];
     make_shapes(shapes);
     carom_shape *dot = ball_of(0);
-    carom_spans spans = {0};
+    carom_intervals spans = {0};
     FOR_SEEDS(200) {
         test_rng rng = test_rng_from(seed);
         carom_placed ground = posed(shapes[0], VEC(0, 0, 0), test_vec(&rng, 5), VEC(1, 2, -1));
         carom_placed point = at(dot, carom_mul(test_vec(&rng, 12), VEC(1, 0.2, 1)));
         carom_vec delta = carom_mul(test_vec(&rng, 24), VEC(1, 0.1, 1));
-        assert_true(carom_pair_spans(NULL, &point, delta, &ground, &spans));
+        assert_true(carom_pair_intervals(NULL, &point, delta, &ground, &spans));
         for (int sample = 0; sample < 50; sample++) {
             double fraction = test_between(&rng, 0, 1);
             bool within = false;

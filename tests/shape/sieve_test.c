@@ -1,7 +1,7 @@
 // The sieves that pick triangles out of a patch, against each triangle taken in turn.
 #include "scene.h"
-#include "shape/patch.h"
-#include "shape/search.h"
+#include "shape/kinds/patch.h"
+#include "shape/kinds/search.h"
 #include "trial.h"
 
 /// On a coarse grid, so that floats are exact and vertices often lie on the sides of a region.

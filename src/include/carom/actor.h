@@ -145,7 +145,7 @@ bool carom_actor_get(const carom_world *world, carom_actor actor, carom_actor_de
 /// the world transform. Making an actor static clears its motion. A destroyed actor takes the
 /// values, to no effect.
 carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_actor_def *def,
-                             uint32_t fields, carom_error *error);
+                             uint64_t fields, carom_error *error);
 /// Returns false, and leaves `state` alone, if the handle is stale.
 bool carom_actor_get_state(const carom_world *world, carom_actor actor, carom_actor_state *state);
 /// The id, or 0 if the handle is stale.

@@ -6,6 +6,7 @@
 #include "carom/actor.h"
 #include "carom/base.h"
 #include "carom/event.h"
+#include "carom/field.h"
 #include "carom/math.h"
 #include "carom/query.h"
 #include "carom/shape.h"

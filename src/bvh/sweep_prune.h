@@ -1,0 +1,29 @@
+// Finds the pairs among many boxes that all move, afresh each time and with no tree. It reads and
+// writes memory in order, so a box costs about the same in a crowd of any size.
+//
+// The crowd is cut into slabs that each fit in a processor's own cache, and those are shared
+// between threads. slab.h and columns.h describe the rest.
+#pragma once
+#include "base/workers.h"
+#include "bvh/swept_box.h"
+
+typedef struct carom_sap carom_sap;
+
+typedef struct {
+    uint32_t a, b;
+} carom_item_pair;
+
+/// Some of the pairs, on one of the threads.
+typedef void (*carom_visit_sap_pairs)(void *context, uint32_t worker, const carom_item_pair *pairs,
+                                      size_t count);
+
+/// `workers` has `threads`, and must outlive it. NULL when out of memory.
+carom_sap *carom_sap_create(const carom_allocator *allocator, carom_workers *workers,
+                            uint32_t threads);
+/// Accepts NULL.
+void carom_sap_destroy(carom_sap *join);
+
+/// Reports once, in no order, each pair of `items` whose outlines may begin or cease to overlap.
+/// False when out of memory, with some pairs left out.
+bool carom_sap_run(carom_sap *join, const carom_swept_box_line *outlines, const uint32_t *items,
+                   size_t count, carom_visit_sap_pairs visit, void *context);

@@ -1,0 +1,118 @@
+// An outline is an actor's box and its straight travel through a pass, on one cache line. It
+// settles most questions that a tick asks about a pair without reading either body. It only ever
+// skips work: when rounding leaves any doubt, the bodies decide.
+//
+// An actor that does not move keeps the outline it was last given, which holds it and has no drift.
+#pragma once
+#include "bvh/box.h"
+#include "math/tolerance.h"
+#include <string.h>
+
+/// How many times an outline may be moved on by its travel, before rounding calls for a new one.
+enum { CAROM_MOST_ADVANCES = 120 };
+
+/// Floats are read and written four at a time, so the order of the members matters.
+typedef struct {
+    carom_vec middle; ///< Its centre, halfway.
+    float half[3];    ///< Half its size, with room for rounding.
+    float drift[3];   ///< Half its travel.
+    float shell;      ///< Taken from `half`, this leaves a box that is wholly inside the shape.
+    uint32_t item;    ///< Whose it is.
+} carom_swept_box;
+
+typedef struct {
+    _Alignas(64) carom_swept_box outline;
+} carom_swept_box_line;
+
+static inline carom_float4 carom_float4_at(const void *base, size_t offset) {
+    carom_float4 v;
+    memcpy(&v, (const char *)base + offset, sizeof v);
+    return v;
+}
+
+/// The fourth component is whatever comes next.
+#define CAROM_OUTLINE(outline, member) carom_float4_at(outline, offsetof(carom_swept_box, member))
+
+/// `a` less `b`.
+static inline carom_float4 carom_float4_between(const carom_vec *a, const carom_vec *b) {
+#ifdef __SSE2__
+    __m128d xy = _mm_sub_pd(_mm_set_pd(a->y, a->x), _mm_set_pd(b->y, b->x));
+    return _mm_movelh_ps(_mm_cvtpd_ps(xy),
+                         _mm_cvtpd_ps(_mm_sub_sd(_mm_load_sd(&a->z), _mm_load_sd(&b->z))));
+#else
+    return (carom_float4){(float)(a->x - b->x), (float)(a->y - b->y), (float)(a->z - b->z), 0};
+#endif
+}
+
+static inline carom_float4 carom_float4_abs(carom_float4 v) {
+    return (carom_float4)((carom_int4)v & INT32_MAX);
+}
+
+static inline bool carom_on_every_axis(carom_int4 holds) {
+    return (carom_int4_signs(holds) & 7) == 7;
+}
+
+/// Outlines `box`, which is relative to `position`, as it moves by `delta`. It is `solid` if the
+/// shape fills it.
+static inline void carom_swept_box_set(carom_swept_box *outline, const carom_vec *position,
+                                       const carom_bounds *box, const carom_vec *delta,
+                                       bool solid) {
+    const float rounding = 0x1p-20F; // Covers the dozen roundings between here and a verdict.
+    carom_float4 half = carom_float4_between(&box->max, &box->min) * 0.5F;
+    carom_float4 drift = carom_float4_between(delta, &CAROM_VEC_ZERO) * 0.5F;
+    carom_float4 doubt = (half + carom_float4_abs(drift)) * rounding + (float)CAROM_OVERLAP_DEPTH;
+    half += doubt;
+    outline->middle =
+        carom_add_scaled(*position, carom_add(carom_add(box->min, box->max), *delta), 0.5);
+    memcpy((char *)outline + offsetof(carom_swept_box, half), &half, sizeof half);
+    memcpy((char *)outline + offsetof(carom_swept_box, drift), &drift, sizeof drift);
+    outline->shell = solid ? 2 * (doubt[0] + doubt[1] + doubt[2]) : INFINITY;
+}
+
+/// A box round all of the travel, relative to `origin`. Its fourth components mean nothing.
+static inline carom_box carom_swept_box_box(const carom_swept_box *outline,
+                                            const carom_vec *origin) {
+    carom_float4 middle = carom_float4_between(&outline->middle, origin);
+    carom_float4 reach = CAROM_OUTLINE(outline, half) +
+                         carom_float4_abs(CAROM_OUTLINE(outline, drift)) +
+                         carom_float4_abs(middle) * 0x1p-22F;
+    return (carom_box){middle - reach, middle + reach};
+}
+
+/// True if the two are surely apart all through the pass, or surely overlap all through it.
+static inline bool carom_swept_boxes_stay(const carom_swept_box *a, const carom_swept_box *b) {
+    carom_float4 apart = carom_float4_abs(carom_float4_between(&a->middle, &b->middle));
+    carom_float4 drift = carom_float4_abs(CAROM_OUTLINE(a, drift) - CAROM_OUTLINE(b, drift));
+    carom_float4 depth = CAROM_OUTLINE(a, half) + CAROM_OUTLINE(b, half) - apart;
+    bool meet = carom_on_every_axis(depth + drift >= 0);
+    bool inside = carom_on_every_axis(depth - drift > a->shell + b->shell);
+    return meet == inside;
+}
+
+static inline float carom_greatest_of_three(carom_float4 v) {
+    v = carom_float4_most(v, __builtin_shufflevector(v, v, 1, 2, 0, 3));
+    return carom_float4_most(v, __builtin_shufflevector(v, v, 1, 2, 0, 3))[0];
+}
+
+/// For how many passes in a row `carom_swept_boxes_stay` is sure to be true of `a`, which keeps its
+/// travel, and `b`, which is still. That counts this pass, and is at most `most`.
+static inline uint32_t carom_swept_boxes_stay_for(const carom_swept_box *a,
+                                                  const carom_swept_box *b, uint32_t most) {
+    const float spare = 1 + 0x1p-5F; // Covers the rounding in CAROM_MOST_ADVANCES of travel.
+    carom_float4 drift = CAROM_OUTLINE(a, drift), size = carom_float4_abs(drift);
+    carom_int4 backward = (carom_int4)drift & INT32_MIN;
+    carom_float4 ahead =
+        (carom_float4)((carom_int4)carom_float4_between(&b->middle, &a->middle) ^ backward);
+    carom_float4 half = CAROM_OUTLINE(a, half) + CAROM_OUTLINE(b, half);
+    carom_float4 outer = half + size * spare, inner = half - size * spare - (a->shell + b->shell);
+    carom_float4 rate = 0.5F / carom_float4_most(size, carom_float4_splat(1e-30F));
+
+    // In passes from now: when they may first and last touch, and when they may cease to be inside.
+    float enter = carom_greatest_of_three((ahead - outer) * rate);
+    float leave = -carom_greatest_of_three((-ahead - outer) * rate);
+    float emerge = -carom_greatest_of_three((-ahead - inner) * rate);
+    bool inside = carom_on_every_axis(carom_float4_abs(ahead) < inner);
+    bool never = (enter > leave) | (leave < 0);
+    float doubt = inside ? emerge : never ? INFINITY : enter;
+    return (uint32_t)(carom_clamp(doubt, -1, most - 1.0) + 1) & -(uint32_t)(doubt > 0);
+}
