@@ -5,10 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-carom_status carom_fail_to_write(const char *path, int fault, carom_error *error) {
-    return CAROM_FAIL(error, CAROM_INVALID, "cannot write %s: %s", path, strerror(fault));
-}
-
 carom_status carom_whole_file_open(carom_whole_file *whole, const char *path, carom_error *error) {
     *whole = (carom_whole_file){.path = path};
     struct stat old;

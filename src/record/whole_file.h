@@ -1,6 +1,6 @@
 // Writing a file so that it is either whole or as it was: under another name, and then renamed.
 #pragma once
-#include "carom/base.h"
+#include "platform/file.h"
 #include <limits.h>
 #include <stdio.h>
 
@@ -14,6 +14,3 @@ typedef struct {
 carom_status carom_whole_file_open(carom_whole_file *whole, const char *path, carom_error *error);
 /// Puts the file in its place, unless a write failed or `fault`, an `errno`, is not 0.
 carom_status carom_whole_file_close(carom_whole_file *whole, int fault, carom_error *error);
-
-/// Says that `path` cannot be written, with the meaning of the `errno` given.
-carom_status carom_fail_to_write(const char *path, int fault, carom_error *error);

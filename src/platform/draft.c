@@ -1,0 +1,131 @@
+#include "platform/draft.h"
+#include "platform/folder.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_TRIES = 1000 };
+
+/// The descriptor of stdout or stderr, if that is the file; or -1.
+static int standard_descriptor(carom_file_info info) {
+    if (carom_file_same(info, carom_stream_examine(stdout))) return STDOUT_FILENO;
+    return carom_file_same(info, carom_stream_examine(stderr)) ? STDERR_FILENO : -1;
+}
+
+/// Sets `real`, or empties it if the path is written in place.
+static int find_place(const char *path, carom_buffer *real) {
+    carom_file_info old = carom_file_examine(path);
+    bool exists = old.kind != CAROM_FILE_MISSING;
+    if (!exists && old.fault != ENOENT) return old.fault;
+    if (old.kind == CAROM_FILE_FOLDER || !*carom_path_name(path)) return EISDIR;
+    if (standard_descriptor(old) >= 0) return 0;
+    if (exists && access(path, W_OK) != 0) return errno;
+    if (exists && old.kind != CAROM_FILE_REGULAR) return 0;
+    int fault = carom_path_resolve(path, real);
+    if (fault || carom_path_same(path, real->bytes)) return fault;
+    // Either /dev/fd/3 is a file that has no name, or "missing/../a" has led to another.
+    carom_buffer_clear(real);
+    return exists ? 0 : ENOENT;
+}
+
+int carom_draft_check(const char *path) {
+    carom_buffer real = {0};
+    int fault = find_place(path, &real);
+    if (!fault && carom_path_go_up(&real) && access(real.bytes, W_OK | X_OK) != 0) fault = errno;
+    carom_buffer_free(&real);
+    return fault;
+}
+
+/// Makes a file beside `real`, such as ".run.carom.1.new", and sets `name` to its path.
+static int create_beside(const char *real, const char *ending, carom_buffer *name, FILE **file) {
+    const char *own = carom_path_name(real);
+    int fault = EEXIST;
+    for (int number = 1; fault == EEXIST && number <= MOST_TRIES; number++) {
+        carom_buffer_clear(name);
+        carom_buffer_format(name, "%.*s.%.200s.%d.%s", (int)(own - real), real, own, number,
+                            ending);
+        fault = name->failed ? ENOMEM : carom_file_create(name->bytes, file);
+    }
+    if (fault) carom_buffer_clear(name);
+    return fault;
+}
+
+static int open_in_place(carom_draft *draft) {
+    int standard = standard_descriptor(carom_file_examine(draft->path));
+    draft->file = standard < 0 ? fopen(draft->path, "wbe")
+                               : fdopen(fcntl(standard, F_DUPFD_CLOEXEC, 0), "wb");
+    return draft->file ? 0 : errno;
+}
+
+static int open_hidden(carom_draft *draft) {
+    int fault = create_beside(draft->real.bytes, "new", &draft->hidden, &draft->file);
+    struct stat old;
+    if (!fault && stat(draft->path, &old) == 0)
+        (void)fchmod(fileno(draft->file), old.st_mode & 0777);
+    return fault;
+}
+
+carom_status carom_draft_open(carom_draft *draft, const char *path, carom_error *error) {
+    *draft = (carom_draft){.path = path};
+    int fault = find_place(path, &draft->real);
+    if (!fault) fault = draft->real.length > 0 ? open_hidden(draft) : open_in_place(draft);
+    if (!fault) return CAROM_OK;
+    carom_draft_discard(draft);
+    return carom_fail_to_write(path, fault, error);
+}
+
+static int set_aside(carom_draft *draft) {
+    FILE *holder = NULL; // Reserves a name, as `rename` would replace a file that had it.
+    int fault = create_beside(draft->real.bytes, "old", &draft->aside, &holder);
+    if (fault) return fault;
+    (void)fclose(holder);
+    if (rename(draft->real.bytes, draft->aside.bytes) == 0) return 0;
+    fault = errno;
+    (void)remove(draft->aside.bytes);
+    carom_buffer_clear(&draft->aside);
+    return fault;
+}
+
+int carom_draft_publish(carom_draft *draft) {
+    if (draft->hidden.length == 0) return 0;
+    int fault = carom_path_taken(draft->real.bytes) ? set_aside(draft) : 0;
+    if (!fault && rename(draft->hidden.bytes, draft->real.bytes) != 0) fault = errno;
+    draft->published = !fault;
+    if (draft->published) carom_buffer_clear(&draft->hidden);
+    return fault;
+}
+
+const char *carom_draft_location(const carom_draft *draft) {
+    return draft->hidden.length > 0 ? draft->hidden.bytes : draft->path;
+}
+
+carom_status carom_draft_close(carom_draft *draft, int fault, carom_error *error) {
+    if (!fault) fault = carom_stream_flush(draft->file);
+    if (fclose(draft->file) != 0 && !fault) fault = errno;
+    draft->file = NULL;
+    if (!fault && draft->hidden.length > 0 && rename(draft->hidden.bytes, draft->real.bytes) != 0)
+        fault = errno;
+    if (!fault || draft->published) {
+        if (draft->aside.length > 0) (void)remove(draft->aside.bytes);
+        carom_buffer_clear(&draft->aside);
+        carom_buffer_clear(&draft->hidden);
+        draft->published = false;
+    }
+    const char *path = draft->path;
+    carom_draft_discard(draft);
+    return fault ? carom_fail_to_write(path, fault, error) : CAROM_OK;
+}
+
+void carom_draft_discard(carom_draft *draft) {
+    if (draft->file) (void)fclose(draft->file);
+    if (draft->hidden.length > 0) (void)remove(draft->hidden.bytes);
+    if (draft->aside.length > 0)
+        (void)rename(draft->aside.bytes, draft->real.bytes);
+    else if (draft->published)
+        (void)remove(draft->real.bytes);
+    carom_buffer_free(&draft->real);
+    carom_buffer_free(&draft->hidden);
+    carom_buffer_free(&draft->aside);
+    *draft = (carom_draft){0};
+}
