@@ -27,6 +27,33 @@ void carom_dynamic_tree_destroy(carom_dynamic_tree *index) {
     carom_free(allocator, index);
 }
 
+static bool reserve_places(carom_dynamic_tree *index, size_t count) {
+    carom_nodes *nodes = &index->nodes;
+    return count <= index->place_capacity ||
+           carom_grow(&nodes->allocator, &nodes->places, &index->place_capacity, count,
+                      sizeof *nodes->places);
+}
+
+bool carom_dynamic_tree_reserve_copy(carom_dynamic_tree *to, const carom_dynamic_tree *from) {
+    return carom_nodes_reserve(&to->nodes, from->nodes.touched) &&
+           reserve_places(to, from->place_count) &&
+           CAROM_RESERVE(&to->nodes.allocator, &to->loose, from->loose.count);
+}
+
+void carom_dynamic_tree_copy(carom_dynamic_tree *to, const carom_dynamic_tree *from) {
+    to->nodes.count = from->nodes.count;
+    to->nodes.touched = from->nodes.touched;
+    to->nodes.first_free = from->nodes.first_free;
+    to->filed = from->filed;
+    to->place_count = from->place_count;
+    to->loose.count = from->loose.count;
+    memcpy(to->nodes.at, from->nodes.at, from->nodes.touched * sizeof(carom_node));
+    if (from->place_count > 0)
+        memcpy(to->nodes.places, from->nodes.places, from->place_count * sizeof(uint32_t));
+    if (from->loose.count > 0)
+        memcpy(to->loose.items, from->loose.items, from->loose.count * sizeof(carom_entry));
+}
+
 static carom_entry entry_of(uint32_t item, carom_bounds box) {
     return carom_entry_of(carom_box_around(box), item | CAROM_ITEM_BIT);
 }
@@ -37,12 +64,10 @@ static void set_loose(carom_dynamic_tree *index, size_t position, carom_entry en
 }
 
 bool carom_dynamic_tree_insert(carom_dynamic_tree *index, uint32_t item, carom_bounds box) {
-    carom_nodes *nodes = &index->nodes;
-    if (item >= index->place_capacity &&
-        !carom_grow(&nodes->allocator, &nodes->places, &index->place_capacity, (size_t)item + 1,
-                    sizeof *nodes->places))
+    if (!reserve_places(index, (size_t)item + 1) ||
+        !CAROM_RESERVE(&index->nodes.allocator, &index->loose, index->loose.count + 1))
         return false;
-    if (!CAROM_RESERVE(&nodes->allocator, &index->loose, index->loose.count + 1)) return false;
+    if (item >= index->place_count) index->place_count = (size_t)item + 1;
     set_loose(index, index->loose.count++, entry_of(item, box));
     return true;
 }

@@ -11,6 +11,12 @@ carom_dynamic_tree *carom_dynamic_tree_create(const carom_allocator *allocator);
 /// Accepts NULL.
 void carom_dynamic_tree_destroy(carom_dynamic_tree *index);
 
+/// Makes room in `to` for a copy of `from`. False when out of memory. Either way `to` keeps what it
+/// holds.
+bool carom_dynamic_tree_reserve_copy(carom_dynamic_tree *to, const carom_dynamic_tree *from);
+/// Makes `to` the same as `from`, which is another tree. There must be room.
+void carom_dynamic_tree_copy(carom_dynamic_tree *to, const carom_dynamic_tree *from);
+
 /// Files an item that is not in the index. False, with nothing changed, when out of memory.
 bool carom_dynamic_tree_insert(carom_dynamic_tree *index, uint32_t item, carom_bounds box);
 /// Gives an item a new box, near its old one or far away. Cannot fail.

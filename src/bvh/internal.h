@@ -13,6 +13,7 @@ struct carom_tree {
 struct carom_dynamic_tree {
     carom_nodes nodes;
     size_t filed;          ///< Items in the nodes.
+    size_t place_count;    ///< One more than the greatest item that it has held.
     size_t place_capacity; ///< Of `nodes.places`.
     /// Items inserted since the last tidy. The place of one is its position, with CAROM_ITEM_BIT.
     CAROM_ARRAY(carom_entry) loose;

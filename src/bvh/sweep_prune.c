@@ -1,6 +1,5 @@
 #include "bvh/sweep_prune.h"
 #include "base/aligned.h"
-#include "bvh/loners.h"
 #include "bvh/slab.h"
 
 enum {
@@ -25,7 +24,6 @@ struct carom_sap {
     carom_workers *workers;
     CAROM_ARRAY(carom_swept_box) copies; ///< Run by run, and group by group within a run.
     CAROM_ARRAY(run_groups) runs;
-    carom_loners loners;
 
     // Of the call under way.
     const carom_swept_box_line *outlines;
@@ -51,7 +49,6 @@ void carom_sap_destroy(carom_sap *join) {
     if (!join) return;
     carom_allocator allocator = join->allocator;
     for (uint32_t i = 0; i < join->threads; i++) carom_slab_free(&join->slabs[i], &allocator);
-    carom_loners_free(&join->loners, &allocator);
     carom_free(&allocator, join->copies.items);
     carom_free(&allocator, join->runs.items);
     carom_free(&allocator, join);
@@ -151,32 +148,16 @@ static void join_slabs(void *context, uint32_t worker, size_t begin, size_t end)
     slab->out_of_memory |= !whole;
 }
 
-static bool join_first_copies(carom_slab *slab, const carom_join_job *job, size_t count) {
-    for (uint32_t i = 0; i < count; i++) slab->members.items[i] = i;
-    slab->members.count = count;
-    return carom_slab_join(slab, job, 0);
-}
-
-/// A small crowd is one slab, less its loners.
+/// A small crowd is one slab.
 static bool join_whole(carom_sap *join) {
     carom_slab *slab = join->slabs;
-    carom_loners *loners = &join->loners;
-    carom_swept_box *copies = join->copies.items;
-    const carom_crowd crowd = {join->outlines, join->items, join->copies.count};
-    if (!carom_slab_reserve(slab, &join->allocator, crowd.count) ||
-        !carom_loners_reserve(loners, &join->allocator, crowd.count))
-        return false;
-    carom_loners_advice advice = carom_loners_review(loners, crowd, copies);
-    carom_join_job meetings = {&join->allocator, copies, carom_loners_meet, loners};
-    if (advice == CAROM_JOIN_RANGES && !join_first_copies(slab, &meetings, crowd.count)) {
-        carom_loners_forget(loners);
-        return false;
+    if (!carom_slab_reserve(slab, &join->allocator, join->copies.count)) return false;
+    for (uint32_t i = 0; i < join->copies.count; i++) {
+        join->copies.items[i] = join->outlines[join->items[i]].outline;
+        slab->members.items[i] = i;
     }
-    bool all = advice == CAROM_JOIN_ALL;
-    size_t count = all ? crowd.count : loners->company.count;
-    for (size_t i = 0; i < count; i++)
-        copies[i] = crowd.outlines[crowd.items[all ? i : loners->company.items[i]]].outline;
-    return join_first_copies(slab, &join->job, count);
+    slab->members.count = join->copies.count;
+    return carom_slab_join(slab, &join->job, 0);
 }
 
 bool carom_sap_run(carom_sap *join, const carom_swept_box_line *outlines, const uint32_t *items,

@@ -71,6 +71,37 @@ TEST(one_refused_allocation_loses_and_leaks_nothing) {
     }
 }
 
+TEST(a_copy_finds_the_same_and_changes_alone) {
+    for (uint32_t seed = 0; seed < 40; seed++) {
+        test_memory memory = {0};
+        carom_allocator allocator = test_allocator(&memory);
+        carom_dynamic_tree *trees[] = {carom_dynamic_tree_create(&allocator),
+                                       carom_dynamic_tree_create(&allocator)};
+        scene *s = scene_create(seed, 1 + 20 * seed), *before = scene_create(seed, s->count);
+        for (int round = 0; round < 12; round++) {
+            carom_dynamic_tree *from = trees[round % 2], *to = trees[1 - round % 2];
+            for (uint32_t i = test_below(&s->rng, 2 * s->count); i > 0; i--) change_one(s, from, 3);
+            if (test_below(&s->rng, 3)) carom_dynamic_tree_tidy(from);
+            memory.refuse = memory.requests + 1 + test_below(&s->rng, 3);
+            bool reserved = carom_dynamic_tree_reserve_copy(to, from);
+            memory.refuse = 0;
+            check(before, to);
+            assert_true(reserved || carom_dynamic_tree_reserve_copy(to, from));
+            size_t requests = memory.requests;
+            carom_dynamic_tree_copy(to, from);
+            assert_true(carom_dynamic_tree_reserve_copy(from, to));
+            assert_int_equal(memory.requests, requests);
+            check(s, to);
+            *before = *s;
+        }
+        carom_dynamic_tree_destroy(trees[0]);
+        carom_dynamic_tree_destroy(trees[1]);
+        assert_int_equal(memory.live, 0);
+        free(s);
+        free(before);
+    }
+}
+
 static void *resize_up_to(void *context, void *block, size_t size) {
     if (size > *(size_t *)context) return NULL;
     return carom_allocator_or_default(NULL).resize(NULL, block, size);
@@ -153,6 +184,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(searches_match_brute_force_under_random_changes),
         cmocka_unit_test(one_refused_allocation_loses_and_leaks_nothing),
+        cmocka_unit_test(a_copy_finds_the_same_and_changes_alone),
         cmocka_unit_test(items_move_with_no_room_for_another_node),
         cmocka_unit_test(items_inserted_in_order_make_a_shallow_tree),
         cmocka_unit_test(a_moving_crowd_allocates_nothing_and_stays_quick_to_search),
