@@ -1,15 +1,9 @@
-// Wall time, for pacing and reports. No result of a run may depend on it.
+// Clocks, for pacing and reports. No result of a run may depend on them.
 #pragma once
-#include <time.h>
 
 /// Seconds since some fixed moment.
-static inline double carom_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
+double carom_now(void);
+/// Seconds of processor time that this thread has used.
+double carom_processor_seconds(void);
 /// Sleeps for under a second, or until a signal comes.
-static inline void carom_nap(double seconds) {
-    nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
-}
+void carom_nap(double seconds);

@@ -26,6 +26,11 @@ void carom_interrupt_catch(void) {
     sigaction(SIGTERM, &action, NULL);
 }
 
+void carom_interrupt_release(void) {
+    (void)signal(SIGINT, SIG_DFL);
+    (void)signal(SIGTERM, SIG_DFL);
+}
+
 bool carom_interrupted(void) {
     return caught != 0;
 }

@@ -5,6 +5,8 @@
 /// Catches Ctrl-C and requests to terminate. If the program is still there two seconds after one,
 /// it is ended.
 void carom_interrupt_catch(void);
+/// From now on one ends the program at once, for work that has nothing to save.
+void carom_interrupt_release(void);
 /// Whether one has come. Anything that runs for long polls this, finishes its files and returns.
 bool carom_interrupted(void);
 /// If one has come, ends the program by that signal, as a shell expects.

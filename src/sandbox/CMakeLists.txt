@@ -1,5 +1,4 @@
 carom_layer(sandbox carom_script)
-target_compile_definitions(carom_sandbox PRIVATE _GNU_SOURCE)
 if(CAROM_SANITIZE)
   target_compile_definitions(carom_sandbox PRIVATE CAROM_SANITIZED)
 endif()

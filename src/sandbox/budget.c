@@ -1,5 +1,5 @@
 #include "sandbox/budget.h"
-#include <malloc.h>
+#include "platform/system.h"
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ static void give_back(carom_budget *budget, size_t bytes) {
 
 static void *resize(void *context, void *block, size_t size) {
     carom_budget *budget = context;
-    size_t held = malloc_usable_size(block);
+    size_t held = carom_allocation_size(block);
     if (size == 0) {
         free(block);
         give_back(budget, held);
@@ -27,7 +27,7 @@ static void *resize(void *context, void *block, size_t size) {
         return NULL;
     }
     void *moved = realloc(block, size);
-    if (moved) budget->used += malloc_usable_size(moved) - held;
+    if (moved) budget->used += carom_allocation_size(moved) - held;
     return moved;
 }
 

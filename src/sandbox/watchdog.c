@@ -1,24 +1,17 @@
 #include "sandbox/watchdog.h"
 #include "platform/interrupt.h"
-#include "sandbox/usage.h"
+#include "platform/timer.h"
 #include "script/args.h"
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
-    PERIOD_NANOSECONDS = 10000000,
     STUCK_PERIODS = 100,          ///< How long a C function has to return, once the time is up.
     LAST_TICK_MILLISECONDS = 100, ///< After Ctrl-C, a call this young may finish the engine's work.
     STALL_MILLISECONDS = 1000,    ///< A call this old is no ordinary tick.
 };
 
-// A signal handler has nowhere else to look.
-static carom_watchdog *volatile on_duty;
-static volatile size_t resident; ///< Bytes, at the end of the last period.
-static pid_t timer_owner;        ///< A forked child inherits no timer, and must start its own.
+static carom_watchdog *volatile on_duty; // A signal handler has nowhere else to look.
 
 void carom_watchdog_locate(const carom_watchdog *watchdog, char where[CAROM_WHERE_SIZE]) {
     where[0] = '\0';
@@ -65,20 +58,7 @@ static void look_up(lua_State *L, lua_Debug *event) {
     if (on_duty) carom_watchdog_check(on_duty);
 }
 
-/// Since the last call.
-static int take_milliseconds(void) {
-    static long taken;
-    long before = taken;
-    taken = carom_usage_milliseconds();
-    if (taken < 0) return PERIOD_NANOSECONDS / 1000000;
-    return taken > before ? (int)(taken - before) : 0;
-}
-
-/// Gives the watchdog, which may be NULL, the change in the process's size since the last call.
-static void charge_growth(carom_watchdog *watchdog) {
-    size_t before = resident;
-    resident = carom_usage_resident();
-    if (!watchdog) return;
+static void charge_growth(carom_watchdog *watchdog, size_t before, size_t resident) {
     size_t sum = watchdog->growth + resident;
     size_t growth = sum > before ? sum - before : 0;
     // What is freed between its calls is not seen, but it cannot hold more than there is.
@@ -93,13 +73,10 @@ static bool is_past_a_limit(const carom_watchdog *watchdog) {
 }
 
 /// Charges the whole period to whoever is running at its end, which is fair over many periods.
-static void on_timer(int number) {
-    (void)number;
+static void on_timer(int milliseconds, size_t before, size_t resident) {
     carom_watchdog *watchdog = on_duty;
-    int saved_errno = errno, milliseconds = take_milliseconds();
-    charge_growth(watchdog);
-    errno = saved_errno;
     if (!watchdog) return;
+    charge_growth(watchdog, before, resident);
     if (watchdog->age < INT_MAX - milliseconds) watchdog->age += watchdog->age ? milliseconds : 1;
     // The first period may have begun before the call did, so it counts for next to nothing.
     if (watchdog->spent == 0 && watchdog->apart == 0) milliseconds = 1;
@@ -110,7 +87,7 @@ static void on_timer(int number) {
         arm(watchdog->running);
         if (!watchdog->paused || !watchdog->overdue) watchdog->overdue++;
         if (watchdog->overdue > STUCK_PERIODS && !watchdog->paused && !watchdog->heap->allocating)
-            siglongjmp(watchdog->escape, 1);
+            carom_timer_abandon();
     } else if (watchdog->stalled && watchdog->age > STALL_MILLISECONDS) {
         watchdog->asking = true;
         // A hook of the script's own is left alone.
@@ -119,32 +96,28 @@ static void on_timer(int number) {
     }
 }
 
-static void start_timer(void) {
-    timer_owner = getpid();
-    carom_usage_open();
-    charge_growth(NULL);
-    struct sigaction action = {.sa_handler = on_timer, .sa_flags = SA_RESTART | SA_NODEFER};
-    sigaction(SIGVTALRM, &action, NULL);
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM};
-    event._sigev_un._tid = gettid(); // The C library gives this member no better name.
-    timer_t timer = NULL;
-    struct timespec period = {.tv_nsec = PERIOD_NANOSECONDS};
-    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0 ||
-        timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL) != 0)
-        perror("carom: scripts will have no time limit");
+typedef struct {
+    carom_watchdog *watchdog;
+    void (*work)(void *context);
+    void *context;
+} shift;
+
+/// It is on duty only while there is a call for the timer to abandon.
+static void work_on_duty(void *context) {
+    const shift *call = context;
+    on_duty = call->watchdog;
+    call->work(call->context);
+    on_duty = NULL;
 }
 
 bool carom_watchdog_call(carom_watchdog *watchdog, void (*work)(void *context), void *context) {
-    if (!watchdog->timed && timer_owner != getpid()) start_timer();
+    if (!watchdog->timed && !carom_timer_start(on_timer))
+        perror("carom: scripts will have no time limit");
     watchdog->timed = true;
     watchdog->age = watchdog->spent = watchdog->apart = 0;
     watchdog->asking = watchdog->paused = watchdog->overdue = 0;
     watchdog->stack_start = (intptr_t)__builtin_frame_address(0);
-    if (sigsetjmp(watchdog->escape, 0) == 0) {
-        on_duty = watchdog;
-        work(context);
-        on_duty = NULL;
-    } else {
+    if (!carom_timer_call(work_on_duty, &(shift){watchdog, work, context})) {
         on_duty = NULL;
         if (!watchdog->where[0]) carom_watchdog_locate(watchdog, watchdog->where);
     }

@@ -4,7 +4,6 @@
 // is up. The timer follows this thread's processor time: a busy machine does not shorten the limit.
 #pragma once
 #include "sandbox/heap.h"
-#include <setjmp.h>
 #include <stdatomic.h>
 
 #define CAROM_WHERE_SIZE 320
@@ -32,7 +31,6 @@ typedef struct {
     char where[CAROM_WHERE_SIZE];  ///< Where it was stopped, as "file:line: ", or "".
     bool timed;                    ///< The timer is known to be running.
     intptr_t stack_start;          ///< Where the C stack stood when the call began.
-    sigjmp_buf escape;
 } carom_watchdog;
 
 /// Calls `work`, which runs Lua in protected mode. Once a limit is passed every instruction raises

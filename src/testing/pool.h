@@ -1,6 +1,7 @@
 // Worker processes. Each takes one job at a time and lives on to take the next, keeping the models
 // and scripts that it has parsed. One that dies or hangs fails its job, and is replaced.
 #pragma once
+#include "platform/process.h"
 #include "testing/suite.h"
 #include "testing/wire.h"
 
@@ -10,10 +11,12 @@ typedef struct {
     carom_message *reply; ///< NULL if the worker was lost.
     char fault[160];      ///< Then, what happened to it.
     carom_buffer *output; ///< What the job wrote to stdout and stderr.
+    uint64_t left_out;    ///< The bytes that it wrote before those, if it wrote too many.
     double seconds;
 } carom_job_result;
 
-/// Starts no process yet. `def` must outlast the pool. Returns NULL when out of memory.
+/// Starts no process yet. What `def` points to must outlast the pool. Returns NULL when out of
+/// memory.
 carom_pool *carom_pool_create(const carom_run_def *def, uint32_t workers);
 /// Ends every worker. Accepts NULL.
 void carom_pool_destroy(carom_pool *pool);
@@ -26,5 +29,5 @@ bool carom_pool_is_busy(const carom_pool *pool);
 /// Waits a moment for a job to end. False if none did.
 bool carom_pool_wait(carom_pool *pool, carom_job_result *result);
 
-/// A worker's whole life: it answers requests until the socket closes.
-void carom_worker_serve(const carom_run_def *def, int socket);
+/// A worker's whole life: it answers requests under a `carom_run_def` until it is ended.
+void carom_worker_serve(carom_process *parent, void *def);

@@ -102,6 +102,8 @@ static bool next_result(carom_suite *suite, bool heeds_saves, carom_job_result *
 static void set_result(carom_test *test, const carom_job_result *result, const char *error) {
     test->outcome = result->reply && !error ? CAROM_TEST_PASSED : CAROM_TEST_FAILED;
     test->seconds = result->seconds;
+    if (result->left_out)
+        carom_buffer_format(&test->output, "(%" PRIu64 " bytes left out)\n", result->left_out);
     carom_buffer_add_bytes(&test->output, result->output->bytes, result->output->length);
     if (error)
         carom_buffer_add(&test->message, error);

@@ -4,6 +4,8 @@
 #pragma once
 #include "host/run.h"
 
+#define CAROM_MOST_JOBS 256
+
 typedef enum {
     CAROM_TEST_WAITING,
     CAROM_TEST_PASSED,
@@ -42,9 +44,9 @@ typedef struct {
     size_t path_count;
     const char *filter;     ///< Text that a test's name must hold, or NULL.
     uint32_t shard, shards; ///< From 1; or both 0.
-    uint32_t jobs;
-    bool watching;     ///< A save ends a round that is waiting for a slow script.
-    carom_run_def run; ///< The seed, settings and limits.
+    uint32_t jobs;          ///< No more than CAROM_MOST_JOBS are used.
+    bool watching;          ///< A save ends a round that is waiting for a slow script.
+    carom_run_def run;      ///< The seed, settings and limits.
 } carom_suite_def;
 
 typedef CAROM_ARRAY(carom_test *) carom_test_list;

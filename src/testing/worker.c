@@ -91,17 +91,18 @@ static void answer(worker *self) {
     carom_test_info_free(&test);
 }
 
-void carom_worker_serve(const carom_run_def *def, int socket) {
-    worker self = {.def = *def};
+void carom_worker_serve(carom_process *parent, void *def) {
+    worker self = {.def = *(const carom_run_def *)def};
+    self.def.engine_marks = carom_process_counter(parent);
     self.def.output = stdout;
     self.def.watch = &self.watch;
     self.def.models = carom_model_cache_create();
     self.def.chunks = carom_chunk_cache_create();
-    while (carom_message_receive(&self.request, socket)) {
+    while (carom_process_receive(parent, &self.request)) {
         answer(&self);
         carom_watch_free(&self.watch);
         (void)fflush(stdout);
-        if (!carom_message_send(&self.reply, socket)) break;
+        if (!carom_process_send(parent, &self.reply)) break;
     }
     // The process ends next, and takes the caches with it.
 }

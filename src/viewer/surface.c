@@ -1,6 +1,6 @@
 #include "viewer/surface.h"
 #include "base/error.h"
-#include "viewer/leaks.h"
+#include "platform/leaks.h"
 #include "viewer/ui.h"
 #include <SDL.h>
 #include <glad/gl.h>

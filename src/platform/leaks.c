@@ -1,5 +1,4 @@
-#define _GNU_SOURCE
-#include "viewer/leaks.h"
+#include "platform/leaks.h"
 
 #ifdef __linux__
 #include <dlfcn.h>

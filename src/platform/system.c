@@ -1,0 +1,25 @@
+#include "platform/system.h"
+#include <malloc.h>
+#include <sched.h>
+#include <sys/mman.h>
+
+uint32_t carom_processor_count(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
+}
+
+size_t carom_allocation_size(void *block) {
+    return malloc_usable_size(block);
+}
+
+void carom_prefault(void *block, size_t size) {
+#ifdef MADV_POPULATE_WRITE
+    // Huge pages are quicker on the whole, but now and then they stall for longer than they save.
+    const size_t pages = (size_t)64 << 10; // A whole number of them, whatever their size.
+    size_t skip = (0 - (uintptr_t)block) % pages;
+    if (size >= skip + pages)
+        (void)madvise((char *)block + skip, (size - skip) / pages * pages, MADV_POPULATE_WRITE);
+#else
+    (void)block, (void)size;
+#endif
+}
