@@ -2,7 +2,7 @@
 #include "platform/clock.h"
 #include "viewer/app.h"
 #include "viewer/test_writer.h"
-#include <SDL_keycode.h>
+#include <SDL_keyboard.h>
 #include <string.h>
 
 #define NOTICE_SECONDS 3
@@ -10,33 +10,32 @@
 #define FASTEST 8.0
 
 const carom_binding carom_bindings[] = {
-    {SDLK_F5, "F5", {CAROM_DO_PLAY, 0}, "Play or pause", false},
-    {SDLK_PERIOD, ".", {CAROM_DO_STEP, 0}, "Next tick", true},
-    {SDLK_COMMA, ",", {CAROM_DO_STEP_BACK, 0}, "Previous tick", true},
-    {SDLK_RIGHTBRACKET, "]", {CAROM_DO_NEXT_EVENT, 0}, "Next event", true},
-    {SDLK_LEFTBRACKET, "[", {CAROM_DO_PREVIOUS_EVENT, 0}, "Previous event", true},
-    {SDLK_HOME, "Home", {CAROM_DO_FIRST, 0}, "First tick", false},
-    {SDLK_END, "End", {CAROM_DO_LAST, 0}, "Last tick", false},
-    {SDLK_MINUS, "-", {CAROM_DO_SLOWER, 0}, "Slower", false},
-    {SDLK_EQUALS, "=", {CAROM_DO_FASTER, 0}, "Faster", false},
-    {SDLK_F9, "F9", {CAROM_DO_CARRY_ON, 0}, "Carry on from here, with new input", false},
-    {SDLK_F12, "F12", {CAROM_DO_SAVE_TEST, 0}, "Save the play so far as a test", false},
-    {SDLK_SLASH, "/", {CAROM_DO_FIT, 0}, "Frame the selection, or everything", false},
-    {SDLK_BACKSLASH, "\\", {CAROM_DO_FOLLOW, 0}, "Follow the selected actor", false},
-    {SDLK_SEMICOLON, ";", {CAROM_DO_NEXT_AXIS, 0}, "Front, side and top views", false},
-    {SDLK_QUOTE, "'", {CAROM_DO_FLY, 0}, "Fly or orbit", false},
-    {SDLK_BACKQUOTE, "`", {CAROM_DO_RESET_CAMERA, 0}, "Give the camera back to the script", false},
-    {SDLK_F2, "F2", {CAROM_DO_TOGGLE, CAROM_SHOW_SPHERES}, "Spheres", false},
-    {SDLK_F3, "F3", {CAROM_DO_TOGGLE, CAROM_SHOW_ORIENTED_BOXES}, "Oriented boxes", false},
-    {SDLK_F4, "F4", {CAROM_DO_TOGGLE, CAROM_SHOW_WORLD_BOXES}, "World boxes", false},
-    {SDLK_F6, "F6", {CAROM_DO_TOGGLE, CAROM_SHOW_STATIC_TREE}, "Static tree", false},
-    {SDLK_F7, "F7", {CAROM_DO_TOGGLE, CAROM_SHOW_DYNAMIC_TREE}, "Dynamic tree", false},
-    {SDLK_F8, "F8", {CAROM_DO_TOGGLE, CAROM_SHOW_SHAPES}, "True shapes", false},
-    {SDLK_F10, "F10", {CAROM_DO_TOGGLE, CAROM_SHOW_QUERIES}, "Queries", false},
-    {SDLK_F11, "F11", {CAROM_DO_PANELS, 0}, "Show or hide the panels", false},
-    {SDLK_F1, "F1", {CAROM_DO_HELP, 0}, "This list", false},
-    {SDLK_ESCAPE,
-     "Esc",
+    {SDL_SCANCODE_F5, {CAROM_DO_PLAY, 0}, "Play or pause", false},
+    {SDL_SCANCODE_PERIOD, {CAROM_DO_STEP, 0}, "Next tick", true},
+    {SDL_SCANCODE_COMMA, {CAROM_DO_STEP_BACK, 0}, "Previous tick", true},
+    {SDL_SCANCODE_RIGHTBRACKET, {CAROM_DO_NEXT_EVENT, 0}, "Next event", true},
+    {SDL_SCANCODE_LEFTBRACKET, {CAROM_DO_PREVIOUS_EVENT, 0}, "Previous event", true},
+    {SDL_SCANCODE_HOME, {CAROM_DO_FIRST, 0}, "First tick", false},
+    {SDL_SCANCODE_END, {CAROM_DO_LAST, 0}, "Last tick", false},
+    {SDL_SCANCODE_MINUS, {CAROM_DO_SLOWER, 0}, "Slower", false},
+    {SDL_SCANCODE_EQUALS, {CAROM_DO_FASTER, 0}, "Faster", false},
+    {SDL_SCANCODE_F9, {CAROM_DO_CARRY_ON, 0}, "Carry on from here, with new input", false},
+    {SDL_SCANCODE_F12, {CAROM_DO_SAVE_TEST, 0}, "Save the play so far as a test", false},
+    {SDL_SCANCODE_SLASH, {CAROM_DO_FIT, 0}, "Frame the selection, or everything", false},
+    {SDL_SCANCODE_BACKSLASH, {CAROM_DO_FOLLOW, 0}, "Follow the selected actor", false},
+    {SDL_SCANCODE_SEMICOLON, {CAROM_DO_NEXT_AXIS, 0}, "Front, side and top views", false},
+    {SDL_SCANCODE_APOSTROPHE, {CAROM_DO_FLY, 0}, "Fly or orbit", false},
+    {SDL_SCANCODE_GRAVE, {CAROM_DO_RESET_CAMERA, 0}, "Give the camera back to the script", false},
+    {SDL_SCANCODE_F2, {CAROM_DO_TOGGLE, CAROM_SHOW_SPHERES}, "Spheres", false},
+    {SDL_SCANCODE_F3, {CAROM_DO_TOGGLE, CAROM_SHOW_ORIENTED_BOXES}, "Oriented boxes", false},
+    {SDL_SCANCODE_F4, {CAROM_DO_TOGGLE, CAROM_SHOW_WORLD_BOXES}, "World boxes", false},
+    {SDL_SCANCODE_F6, {CAROM_DO_TOGGLE, CAROM_SHOW_STATIC_TREE}, "Static tree", false},
+    {SDL_SCANCODE_F7, {CAROM_DO_TOGGLE, CAROM_SHOW_DYNAMIC_TREE}, "Dynamic tree", false},
+    {SDL_SCANCODE_F8, {CAROM_DO_TOGGLE, CAROM_SHOW_SHAPES}, "True shapes", false},
+    {SDL_SCANCODE_F10, {CAROM_DO_TOGGLE, CAROM_SHOW_QUERIES}, "Queries", false},
+    {SDL_SCANCODE_F11, {CAROM_DO_PANELS, 0}, "Show or hide the panels", false},
+    {SDL_SCANCODE_F1, {CAROM_DO_HELP, 0}, "This list", false},
+    {SDL_SCANCODE_ESCAPE,
      {CAROM_DO_DISMISS, 0},
      "Close this, stop a script or replay, deselect",
      false},
@@ -50,6 +49,28 @@ const carom_binding *carom_binding_for(carom_request request) {
         if (binding->request.action == request.action && binding->request.number == request.number)
             return binding;
     return NULL;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): along one row of keys.
+carom_line carom_key_label(int32_t key) {
+    if (key == SDL_SCANCODE_ESCAPE) return carom_format("Esc");
+    const char *label = SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)key));
+    if (*label) return carom_format("%s", label);
+    // SDL has no name for a dead key, such as the ^ of AZERTY, so it goes by the key on its left.
+    static const int32_t before[SDL_SCANCODE_SLASH + 1] = {
+        [SDL_SCANCODE_MINUS] = SDL_SCANCODE_0,
+        [SDL_SCANCODE_EQUALS] = SDL_SCANCODE_MINUS,
+        [SDL_SCANCODE_LEFTBRACKET] = SDL_SCANCODE_P,
+        [SDL_SCANCODE_RIGHTBRACKET] = SDL_SCANCODE_LEFTBRACKET,
+        [SDL_SCANCODE_SEMICOLON] = SDL_SCANCODE_L,
+        [SDL_SCANCODE_APOSTROPHE] = SDL_SCANCODE_SEMICOLON,
+        [SDL_SCANCODE_BACKSLASH] = SDL_SCANCODE_APOSTROPHE,
+        [SDL_SCANCODE_COMMA] = SDL_SCANCODE_M,
+        [SDL_SCANCODE_PERIOD] = SDL_SCANCODE_COMMA,
+        [SDL_SCANCODE_SLASH] = SDL_SCANCODE_PERIOD};
+    if (key == SDL_SCANCODE_GRAVE) return carom_format("Above Tab");
+    if (key > SDL_SCANCODE_SLASH || !before[key]) return carom_format("?");
+    return carom_format("After %s", carom_key_label(before[key]).text);
 }
 
 void carom_app_ask(carom_app *app, carom_action action, uint64_t number) {

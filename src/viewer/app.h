@@ -42,8 +42,7 @@ typedef struct {
 
 /// A key of the viewer's. Those that a game would want are left to the script.
 typedef struct {
-    int32_t key; ///< An SDL_Keycode.
-    const char *name;
+    int32_t key; ///< An SDL_Scancode: a place on the keyboard, whatever the layout.
     carom_request request;
     const char *help;
     bool repeats; ///< While it is held.
@@ -100,6 +99,8 @@ extern const char *const carom_axis_names[CAROM_AXIS_COUNT];
 
 /// NULL if no key makes that request.
 const carom_binding *carom_binding_for(carom_request request);
+/// What is printed on that key in the layout in use.
+carom_line carom_key_label(int32_t key);
 void carom_app_ask(carom_app *app, carom_action action, uint64_t number);
 /// Does what was asked, and returns whether there was anything.
 bool carom_app_answer(carom_app *app);

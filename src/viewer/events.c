@@ -2,23 +2,22 @@
 
 static void give_key_to_script(carom_app *app, const SDL_KeyboardEvent *event) {
     if (!app->player.session || event->repeat) return;
-    carom_line name = carom_format("%s", SDL_GetKeyName(event->keysym.sym));
-    SDL_strlwr(name.text);
-    // A keyboard with another alphabet still steers by where its keys are.
-    if (carom_key_find(name.text) == CAROM_NO_KEY)
-        name = carom_format("%s", SDL_GetScancodeName(event->keysym.scancode));
+    // A US keyboard lacks the key beside the left shift of most others.
+    SDL_Scancode key = event->keysym.scancode;
+    carom_line name =
+        carom_format("%s", key == SDL_SCANCODE_NONUSBACKSLASH ? "#" : SDL_GetScancodeName(key));
     carom_session_key(app->player.session, SDL_strlwr(name.text), event->type == SDL_KEYDOWN);
 }
 
 static void take_key(carom_app *app, const SDL_KeyboardEvent *event) {
     bool down = event->type == SDL_KEYDOWN;
-    SDL_Keycode key = event->keysym.sym;
-    if (down && carom_ui_typing() && (key < SDLK_F1 || key > SDLK_F12)) return;
+    int32_t key = event->keysym.scancode;
+    if (down && carom_ui_typing() && (key < SDL_SCANCODE_F1 || key > SDL_SCANCODE_F12)) return;
     const carom_binding *binding = carom_bindings;
     while (binding->key && binding->key != key) binding++;
     if (binding->key && down && (binding->repeats || !event->repeat))
         carom_app_ask(app, binding->request.action, binding->request.number);
-    bool shared = key == SDLK_ESCAPE && !(down && app->stall.active);
+    bool shared = key == SDL_SCANCODE_ESCAPE && !(down && app->stall.active);
     if (!binding->key || shared) give_key_to_script(app, event);
     // At once, so that a key for the script that follows a step comes after that step.
     carom_app_answer(app);

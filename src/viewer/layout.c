@@ -11,7 +11,9 @@ void carom_app_button(carom_app *app, const char *label, float width, carom_requ
     if (carom_ui_button(label, width * app->scale, lit, enabled))
         carom_app_ask(app, request.action, request.number);
     const carom_binding *binding = carom_binding_for(request);
-    if (binding) carom_ui_tip(carom_format("%s    %s", binding->help, binding->name).text);
+    if (binding)
+        carom_ui_tip(
+            carom_format("%s    %s", binding->help, carom_key_label(binding->key).text).text);
 }
 
 /// Shows an edge that can be dragged, and returns how far it was, in the layout's units.

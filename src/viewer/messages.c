@@ -1,5 +1,6 @@
 // What floats over the scene: errors, a busy script, a reload's progress, notices and the keys.
 #include "viewer/app.h"
+#include <SDL_scancode.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -188,11 +189,18 @@ static void show_keys(carom_app *app) {
     carom_ui_panel_begin("keys", centered(app, 780, top), CAROM_PANEL_FLOATING);
     carom_rect sheet = carom_ui_space(0, height);
     for (size_t i = 0; i < keys; i++)
-        paint_key(app, sheet, i, rows, carom_bindings[i].name, carom_bindings[i].help);
+        paint_key(app, sheet, i, rows, carom_key_label(carom_bindings[i].key).text,
+                  carom_bindings[i].help);
     for (size_t i = 0; i < CAROM_COUNT_OF(mouse); i++)
         paint_key(app, sheet, keys + i, rows, mouse[i][0], mouse[i][1]);
+    carom_line steering = carom_format(
+        "%s %s %s %s", carom_key_label(SDL_SCANCODE_W).text, carom_key_label(SDL_SCANCODE_A).text,
+        carom_key_label(SDL_SCANCODE_S).text, carom_key_label(SDL_SCANCODE_D).text);
     carom_ui_text(CAROM_INK_DIM,
-                  "Letters, digits, space, arrows and every other key go to the script.");
+                  carom_format("Every other key goes to the script, which names it by its place on "
+                               "a US keyboard: its w a s d are your %s.",
+                               steering.text)
+                      .text);
     carom_ui_panel_end();
 }
 

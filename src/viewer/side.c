@@ -61,7 +61,9 @@ static void show_toggle(carom_app *app, carom_overlay overlay, const char *label
     carom_ui_checkbox(label, &app->view.shows[overlay]);
     const carom_binding *binding = carom_binding_for((carom_request){CAROM_DO_TOGGLE, overlay});
     float right = line.x + line.width - 30 * scale;
-    if (binding) carom_paint_text((carom_xy){right, line.y + scale}, CAROM_INK_DIM, binding->name);
+    if (binding)
+        carom_paint_text((carom_xy){right, line.y + scale}, CAROM_INK_DIM,
+                         carom_key_label(binding->key).text);
     carom_paint_rect((carom_rect){right - 34 * scale, line.y + 8 * scale, 22 * scale, 2 * scale},
                      ink, 0);
 }

@@ -112,6 +112,12 @@ void map_keys(ImGuiIO &io) {
     };
 }
 
+/// In a text field, shortcuts such as Ctrl-A go by the letter on the key and not by its place.
+int editing_key(const SDL_Keysym &key) {
+    return key.sym >= SDLK_a && key.sym <= SDLK_z ? SDL_SCANCODE_A + key.sym - SDLK_a
+                                                  : key.scancode;
+}
+
 int button_of(Uint8 button) {
     if (button == SDL_BUTTON_LEFT) return ImGuiMouseButton_Left;
     return button == SDL_BUTTON_RIGHT ? ImGuiMouseButton_Right : ImGuiMouseButton_Middle;
@@ -155,7 +161,7 @@ void carom_ui_take_event(const SDL_Event *event, float pixel_ratio) {
         break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-        io.KeysDown[event->key.keysym.scancode] = event->type == SDL_KEYDOWN;
+        io.KeysDown[editing_key(event->key.keysym)] = event->type == SDL_KEYDOWN;
         io.KeyShift = event->key.keysym.mod & KMOD_SHIFT;
         io.KeyCtrl = event->key.keysym.mod & KMOD_CTRL;
         break;

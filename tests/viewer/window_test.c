@@ -72,6 +72,29 @@ TEST(keys_and_clicks_steer_the_script_and_the_play_saves_as_a_test_that_passes) 
     assert_prints("carom replay play.carom --headless --events - | cmp - run.jsonl", "");
 }
 
+TEST(keys_go_by_their_place_in_any_layout) {
+    need("command -v setxkbmap");
+    save("a.lua", PRELUDE "world:on('tick', function() "
+                          "for key in ('wazqy1'):gmatch '.' do "
+                          "if carom.input.pressed(key) then print(key) end end end)");
+    save("scene.lua", SCENE);
+    assert_status(shell("carom scene.lua --headless --ticks 40 --record scene.carom"), 0);
+    const char *const layouts[] = {"fr", "de", "ru"};
+    for (int i = 0; i < 3; i++) {
+        assert_status(shell("DISPLAY=:%ld setxkbmap %s", open_display(), layouts[i]), 0);
+        process *carom = open_window("a.lua");
+        act("key 34 21 49 25 38 52 24 10 60"); // X's codes for the places of [ = ` w a z q 1 .
+        await_title("a.lua - paused at tick *");
+        close_window(carom);
+        assert_string_equal(carom->out, "w\na\nz\nq\n1\n");
+        // The place of [ is a dead key in French, and must not swallow the key that follows it.
+        carom = open_window("replay scene.carom --tick 30");
+        act("key 34 34 60");
+        await_title("* tick 17");
+        close_window(carom);
+    }
+}
+
 TEST(a_recording_is_scrubbed_searched_and_inspected) {
     save("scene.lua", SCENE CAMERA);
     assert_status(shell("carom scene.lua --headless --ticks 100 --record a.carom; rm scene.lua"),
@@ -255,6 +278,7 @@ TEST(with_a_display_but_no_opengl_driver_a_run_says_so_and_goes_on_headless) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         AT_DESK(keys_and_clicks_steer_the_script_and_the_play_saves_as_a_test_that_passes),
+        AT_DESK(keys_go_by_their_place_in_any_layout),
         AT_DESK(a_recording_is_scrubbed_searched_and_inspected),
         AT_DESK(a_slider_a_save_and_carrying_on_each_replay_to_the_same_place),
         AT_DESK(a_long_replay_shows_its_progress_and_can_be_cut_short),
