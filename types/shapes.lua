@@ -13,6 +13,9 @@
 ---@class carom.HeightfieldFields
 ---@field heights? number[][] A row runs along +X, and rows advance along +Z.
 ---@field image? string A greyscale image's path, in place of `heights`.
+---@field columns? integer Of a raw map that is not square.
+---@field bits? 8|16|32 Of each sample of a raw map.
+---@field byte_order? "little"|"big" Of a raw map.
 ---@field size carom.Vector Heights are multiplied by `size.y`.
 
 ---@class carom.Part

@@ -119,6 +119,7 @@ static int cancel(lua_State *L) {
     carom_lua_handle *handle = carom_lua_check_self(L, &handle_class);
     lua_getiuservalue(L, 1, CAROM_HANDLE_WORLD);
     carom_lua_finish(L, lua_gettop(L), handle);
+    if (handle->role == CAROM_HANDLE_TASK) carom_lua_close_task(L, 1);
     return 0;
 }
 

@@ -52,6 +52,8 @@ int carom_lua_after(lua_State *L);
 int carom_lua_every(lua_State *L);
 int carom_lua_task(lua_State *L);
 int carom_lua_wait(lua_State *L);
+/// Closes the `<close>` variables of the task whose handle is at that index, if it is waiting.
+void carom_lua_close_task(lua_State *L, int handle);
 /// Takes the first timer or task that is due off the agenda, or returns NULL.
 carom_lua_handle *carom_lua_next_due(carom_lua_world *world);
 /// Runs what `carom_lua_next_due` returned. Its error leaves the world whole.

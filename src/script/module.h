@@ -10,6 +10,7 @@ struct carom_script {
     carom_ring holdings;
     carom_lua_world *world; ///< `carom.world`.
     lua_State *task;        ///< The coroutine of the task that is running, or NULL.
+    int closing_depth;      ///< How many tasks are being closed, one within another.
     const char *last_file;  ///< The file name that was last asked for.
     bool has_trace;         ///< The two user values that hold a traceback are set.
 };

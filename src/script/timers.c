@@ -4,7 +4,8 @@
 // rounding makes one slip a tick: 3 * 0.1 is not 0.3 in doubles, but both are the start of a tick.
 #include "script/handle.h"
 
-#define SHORTEST_PERIOD 1e-6 ///< Seconds. A timer fires once for each period that a tick spans.
+#define SHORTEST_PERIOD 1e-6  ///< Seconds. A timer fires once for each period that a tick spans.
+#define MOST_CLOSING_DEPTH 16 ///< Of tasks that are cancelled by the `__close` of another.
 
 static double nanoseconds(double seconds) {
     return floor(seconds * 1e9 + 0.5);
@@ -81,6 +82,29 @@ static void switch_to(const carom_script *script, lua_State *running) {
     if (script->hooks.switched) script->hooks.switched(script->hooks.context, running);
 }
 
+/// Closes the to-be-closed variables of a task that is suspended or has failed. Returns false, with
+/// the error on `L`'s stack, if it had failed or a `__close` does.
+static bool close_task(lua_State *L, lua_State *thread) {
+    carom_script *script = carom_script_of(L);
+    // Lua 5.4.4 forgets how deep the C stack is when it closes a coroutine.
+    if (script->closing_depth == MOST_CLOSING_DEPTH)
+        carom_lua_fail(L, "tasks cancel one another as they close; the limit is %d deep",
+                       MOST_CLOSING_DEPTH);
+    script->closing_depth++;
+    switch_to(script, thread);
+    int status = lua_resetthread(thread);
+    switch_to(script, L);
+    script->closing_depth--;
+    if (status != LUA_OK) lua_xmove(thread, L, 1);
+    return status == LUA_OK;
+}
+
+void carom_lua_close_task(lua_State *L, int handle) {
+    lua_getiuservalue(L, handle, CAROM_HANDLE_FUNCTION);
+    lua_State *thread = lua_tothread(L, -1);
+    if (lua_status(thread) == LUA_YIELD && !close_task(L, thread)) lua_error(L);
+}
+
 /// The coroutine is on top of the stack.
 static void resume(lua_State *L, int world, carom_lua_handle *handle) {
     carom_lua_world *owner = lua_touserdata(L, world);
@@ -97,13 +121,17 @@ static void resume(lua_State *L, int world, carom_lua_handle *handle) {
         // A bare `coroutine.yield()` waits for the next tick.
         double seconds = results == 1 ? fmax(lua_tonumber(thread, -1), 0) : 0;
         lua_pop(thread, results);
-        if (handle->reference != LUA_NOREF) start(owner, handle, seconds);
+        if (handle->reference != LUA_NOREF)
+            start(owner, handle, seconds);
+        else if (!close_task(L, thread)) // It was cancelled while it ran.
+            lua_error(L);
         return;
     }
     carom_lua_finish(L, world, handle);
     if (status == LUA_OK) return;
     lua_xmove(thread, L, 1);
     carom_lua_keep_trace(L, thread, 0);
+    close_task(L, thread); // As in any Lua, an error in a `__close` replaces the first.
     lua_error(L);
 }
 

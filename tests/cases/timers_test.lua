@@ -172,6 +172,57 @@ carom.test("a task's error ends that task alone", function(t)
   t:equal(ticks, { 6, 12 })
 end)
 
+-- Through `load`, since the formatter cannot parse `<close>`.
+local guarded = load [[
+  local on_close, body = ...
+  local guard <close> = setmetatable({}, { __close = function(_, err) on_close(err or "closed") end })
+  body()
+]]
+
+carom.test("a task closes its variables when it is cancelled, by anyone, or fails", function(t)
+  local log = {}
+  local function note(why) log[#log + 1] = why end
+  local function task(body)
+    return world:task(function() guarded(note, body) end)
+  end
+  local waiting = task(function() carom.wait(9) end)
+  t:step(1)
+  waiting:cancel()
+  t:equal(log, { "closed" })
+  waiting:cancel()
+  task(error):cancel() -- It never started.
+
+  local own
+  own = task(function()
+    own:cancel()
+    note "still running"
+    carom.wait()
+    note "never"
+  end)
+  t:step(3)
+  t:equal(log, { "closed", "still running", "closed" })
+
+  task(function() error("broken", 0) end)
+  t:fails(function() world:step() end, "broken")
+  t:equal(log[4], "broken")
+end)
+
+carom.test("an error in closing a task comes out of cancel", function(t)
+  local task = world:task(function() guarded(error, carom.wait) end)
+  t:step(1)
+  t:fails(function() task:cancel() end, "closed")
+  t:step(2)
+
+  local chain = {}
+  for i = 1, 1000 do
+    chain[i] = world:task(function()
+      guarded(function() chain[i + 1]:cancel() end, function() carom.wait(9) end)
+    end)
+  end
+  t:step(1)
+  t:fails(function() chain[1]:cancel() end, "the limit is 16 deep")
+end)
+
 carom.test("wait works only in a task's own coroutine", function(t)
   t:fails(function() carom.wait(1) end, "carom.wait works only in a task")
   world:after(0, function() carom.wait(1) end)
