@@ -5,38 +5,40 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool make_room(carom_buffer *buffer, size_t more) {
+uint8_t *carom_buffer_grow(carom_buffer *buffer, size_t more) {
+    const size_t least = 128;
     size_t wanted = buffer->length + more + 1;
-    if (wanted <= buffer->capacity) return true;
-    if (carom_grow(NULL, (void *)&buffer->bytes, &buffer->capacity, wanted, 1)) {
-        buffer->bytes[buffer->length] = '\0';
-        return true;
+    if (!carom_grow(NULL, (void *)&buffer->bytes, &buffer->capacity,
+                    wanted < least ? least : wanted, 1)) {
+        buffer->failed = true;
+        return NULL;
     }
-    buffer->failed = true;
-    return false;
-}
-
-void carom_buffer_add_bytes(carom_buffer *buffer, const void *bytes, size_t length) {
-    if (length == 0 || !make_room(buffer, length)) return;
-    memcpy(buffer->bytes + buffer->length, bytes, length);
-    buffer->length += length;
     buffer->bytes[buffer->length] = '\0';
+    return (uint8_t *)buffer->bytes + buffer->length;
 }
 
-void carom_buffer_add(carom_buffer *buffer, const char *string) {
-    carom_buffer_add_bytes(buffer, string, strlen(string));
+void carom_buffer_add_integer(carom_buffer *buffer, int64_t integer) {
+    char digits[24], *first = digits + sizeof digits;
+    uint64_t size = integer < 0 ? 0 - (uint64_t)integer : (uint64_t)integer;
+    do *--first = (char)('0' + size % 10);
+    while (size /= 10);
+    if (integer < 0) *--first = '-';
+    carom_buffer_add_bytes(buffer, first, (size_t)(digits + sizeof digits - first));
 }
 
 void carom_buffer_format(carom_buffer *buffer, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    if (length <= 0 || !make_room(buffer, (size_t)length)) return;
-    va_start(arguments, format);
-    (void)vsnprintf(buffer->bytes + buffer->length, (size_t)length + 1, format, arguments);
-    va_end(arguments);
-    buffer->length += (size_t)length;
+    // Most texts fit in the room that there is, and so are formatted only once.
+    for (size_t length = 0; carom_buffer_room(buffer, length);) {
+        size_t room = buffer->capacity - buffer->length;
+        va_list arguments;
+        va_start(arguments, format);
+        int needed = vsnprintf(buffer->bytes + buffer->length, room, format, arguments);
+        va_end(arguments);
+        length = needed > 0 ? (size_t)needed : 0;
+        if (length < room) buffer->length += length;
+        buffer->bytes[buffer->length] = '\0';
+        if (length < room) return;
+    }
 }
 
 void carom_buffer_add_quoted(carom_buffer *buffer, const char *word) {

@@ -28,15 +28,18 @@ static int print_lengths(const side sides[2], uint64_t tick) {
 }
 
 /// They were the same in the tick before, if there was one.
-static bool sides_differ(const side sides[2], carom_frame_difference *found) {
+static bool sides_differ(const side sides[2], carom_map *lagging, carom_frame_difference *found) {
+    const carom_frame *a = sides[0].frame, *b = sides[1].frame;
     carom_frame_ids changed[2];
-    if (carom_cursor_changed(sides[0].cursor, &changed[0]) &&
-        carom_cursor_changed(sides[1].cursor, &changed[1]))
-        return carom_frames_differ_since(sides[0].frame, sides[1].frame, changed, found);
-    return carom_frames_differ(sides[0].frame, sides[1].frame, found);
+    bool listed = carom_cursor_changed(sides[0].cursor, &changed[0]) &&
+                  carom_cursor_changed(sides[1].cursor, &changed[1]);
+    if (listed ? carom_frames_differ_since(a, b, changed, found) : carom_frames_differ(a, b, found))
+        return true;
+    return a->has_data_detail != b->has_data_detail &&
+           carom_frames_differ_in_summaries(a, b, lagging, found);
 }
 
-static int compare(side sides[2]) {
+static int compare(side sides[2], carom_map *lagging) {
     carom_history_summary a = sides[0].held, b = sides[1].held;
     if (a.first != b.first) return print_lengths(sides, a.first < b.first ? a.first : b.first);
     uint64_t last = a.last < b.last ? a.last : b.last, cause_tick = 0;
@@ -52,7 +55,7 @@ static int compare(side sides[2]) {
             has_cause = carom_frames_differ_in_causes(sides[0].frame, sides[1].frame, &cause);
             cause_tick = tick;
         }
-        if (!sides_differ(sides, &found)) continue;
+        if (!sides_differ(sides, lagging, &found)) continue;
         print_difference(sides, "", tick, &found);
         if (has_cause) print_difference(sides, "a likely cause: ", cause_tick, &cause);
         if (a.info.seed != b.info.seed)
@@ -62,6 +65,10 @@ static int compare(side sides[2]) {
     }
     if (a.last != b.last) return print_lengths(sides, last + 1);
     printf("the same actors and events in ticks %" PRIu64 " to %" PRIu64 "\n", a.first, last);
+    for (int i = 0; i < 2; i++)
+        if (!sides[i].frame->has_data_detail)
+            carom_complain(0, "%s is from an older carom, and holds only a summary of `data`",
+                           sides[i].path);
     return CAROM_EXIT_OK;
 }
 
@@ -78,7 +85,9 @@ static int run(const carom_arguments *arguments) {
         sides[i].cursor = carom_cursor_create(sides[i].history);
         if (!sides[i].cursor) status = carom_complain(CAROM_EXIT_FAILED, "out of memory");
     }
-    if (status == CAROM_EXIT_OK) status = compare(sides);
+    carom_map lagging = {0};
+    if (status == CAROM_EXIT_OK) status = compare(sides, &lagging);
+    carom_map_clear(&lagging);
     for (int i = 0; i < 2; i++) {
         carom_cursor_destroy(sides[i].cursor);
         carom_history_destroy(sides[i].history);

@@ -40,6 +40,7 @@ static int run_in_window(const carom_arguments *arguments, carom_viewer *viewer,
     carom_session_def wanted = {def, .restart = reload && strcmp(reload, "restart") == 0,
                                 .log = stderr};
     wanted.run.history = true;
+    wanted.run.brief_data = !carom_option_text(arguments, "record");
     wanted.run.stalled = carom_viewer_wait;
     wanted.run.stalled_context = viewer;
     carom_session *session = carom_session_create(&wanted);

@@ -61,6 +61,7 @@ typedef struct {
     FILE *output;       ///< Takes what the script prints. NULL drops it.
     FILE *events;       ///< Takes each event as a line of JSON. May be NULL.
     bool history;       ///< Keep a frame of each tick. Without this none is built.
+    bool brief_data;    ///< The history is only to be looked at, so a summary of `data` will do.
     const char *record; ///< With `history`: a recording to write as the run goes. May be NULL.
     carom_watch *watch; ///< Is told of each file that the run reads or looks for. May be NULL.
     /// If not NULL, counts each start and each end of the engine's work: it is odd meanwhile.

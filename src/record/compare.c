@@ -95,7 +95,7 @@ static void add_quoted(char *text, const char *value) {
     add(text, VALUE_SIZE, "\"");
 }
 
-static void add_field(char *text, const carom_schema_field *field, const void *owner);
+static void add_field(char *text, const carom_schema_field *field, const void *owner, size_t from);
 
 // NOLINTNEXTLINE(misc-no-recursion)
 static void add_value(char *text, const carom_schema_field *field, const void *value) {
@@ -121,7 +121,7 @@ static void add_value(char *text, const carom_schema_field *field, const void *v
     case CAROM_TYPE_STRUCT:
         for (size_t i = 0; i < field->item->count; i++) {
             add(text, VALUE_SIZE, "%s%s ", i ? ", " : "", field->item->fields[i].name);
-            add_field(text, &field->item->fields[i], value);
+            add_field(text, &field->item->fields[i], value, 0);
         }
         break;
     default:
@@ -132,11 +132,11 @@ static void add_value(char *text, const carom_schema_field *field, const void *v
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-static void add_field(char *text, const carom_schema_field *field, const void *owner) {
+static void add_field(char *text, const carom_schema_field *field, const void *owner, size_t from) {
     carom_any_span span = values_of(field, owner);
-    if (span.count == 0) add(text, VALUE_SIZE, "none");
-    for (size_t i = 0; i < span.count && i < VALUE_SIZE; i++) {
-        if (i > 0) add(text, VALUE_SIZE, "; ");
+    if (span.count == from) add(text, VALUE_SIZE, "%s", from ? "no more" : "none");
+    for (size_t i = from; i < span.count && i - from < VALUE_SIZE; i++) {
+        if (i > from) add(text, VALUE_SIZE, "; ");
         add_value(text, field, item_of(field, span, i));
     }
 }
@@ -154,8 +154,15 @@ static bool structs_differ(const carom_schema *schema, const void *a, const void
     const carom_schema_field *field = first_difference(schema, a, b);
     if (!field) return false;
     report(found, field->name, "", "");
-    add_field(found->values[0], field, a);
-    add_field(found->values[1], field, b);
+    // A list is shown from its first difference, so that the room does not run out before that.
+    carom_any_span first = values_of(field, a), second = values_of(field, b);
+    size_t from = 0;
+    while (from < first.count && from < second.count &&
+           same_value(field, item_of(field, first, from), item_of(field, second, from)))
+        from++;
+    if (from > 0) add(found->field, sizeof found->field, ", from item %zu", from + 1);
+    add_field(found->values[0], field, a, from);
+    add_field(found->values[1], field, b, from);
     return true;
 }
 
@@ -172,13 +179,66 @@ static uint64_t id_at(const carom_frame *frame, size_t place) {
     return place < frame->actors.count ? frame->actors.items[place].motion.id : UINT64_MAX;
 }
 
+/// Gives the value on the line that starts with these `length` bytes. "nil" if there is none.
+static void find_value(const char *text, const char *start, size_t length, char *value) {
+    for (const char *line = text; *line; line += strspn(line, "\n")) {
+        size_t size = strcspn(line, "\n");
+        if (size >= length && strncmp(line, start, length) == 0) {
+            add(value, VALUE_SIZE, "%.*s", (int)(size - length), line + length);
+            return;
+        }
+        line += size;
+    }
+    add(value, VALUE_SIZE, "nil");
+}
+
+/// Names the first entry that differs in two texts, which are both details or both summaries.
+static bool data_differs(const char *a, const char *b, bool detail, carom_frame_difference *found) {
+    const char *texts[2] = {carom_frame_text(a), carom_frame_text(b)};
+    if (strcmp(texts[0], texts[1]) == 0) return false;
+    const char *joint = detail ? "\t" : " = ";
+    for (int side = 0; side < 2; side++) {
+        for (const char *line = texts[side]; *line; line += strspn(line, "\n")) {
+            const char *end = strstr(line, joint), *next = line + strcspn(line, "\n");
+            if (!end || end > next) break;
+            *found = (carom_frame_difference){0};
+            add(found->field, sizeof found->field, "%s%.*s", detail ? "" : "data.",
+                (int)(end - line), line);
+            for (int i = 0; i < 2; i++)
+                find_value(texts[i], line, (size_t)(end - line) + strlen(joint), found->values[i]);
+            if (strcmp(found->values[0], found->values[1]) != 0) return true;
+            line = next;
+        }
+    }
+    return report(found, "data", texts[0], texts[1]);
+}
+
+/// The same bits may stand for other layers in each frame.
+static bool named_layers_differ(const carom_frame *a, const carom_frame *b,
+                                carom_collision collision, carom_frame_difference *found) {
+    const int last = CAROM_MAX_LAYERS - 1;
+    uint64_t named = (collision.block ^ (0 - (collision.block >> last))) |
+                     (collision.overlap ^ (0 - (collision.overlap >> last)));
+    for (; named; named &= named - 1) {
+        const char *first = carom_frame_layer_name(a, (uint32_t)__builtin_ctzll(named));
+        const char *second = carom_frame_layer_name(b, (uint32_t)__builtin_ctzll(named));
+        if (strcmp(first, second) != 0) return report(found, "collision's layer", first, second);
+    }
+    return false;
+}
+
 static bool actor_differs(const carom_frame *a, const carom_frame *b,
                           const carom_frame_actor *first, const carom_frame_actor *second,
                           carom_frame_difference *found) {
     const char *layer_a = carom_frame_layer_name(a, first->layer);
     const char *layer_b = carom_frame_layer_name(b, second->layer);
+    bool detail = a->has_data_detail && b->has_data_detail;
+    bool summary = !a->has_data_detail && !b->has_data_detail;
     return (strcmp(layer_a, layer_b) != 0 && report(found, "layer", layer_a, layer_b)) ||
            structs_differ(&carom_actor_schema, first, second, found) ||
+           named_layers_differ(a, b, first->collision, found) ||
+           (detail && data_differs(first->data_detail, second->data_detail, true, found)) ||
+           (summary && data_differs(first->data, second->data, false, found)) ||
            structs_differ(&carom_pose_schema, &first->motion, &second->motion, found) ||
            structs_differ(&carom_touch_schema, &first->motion, &second->motion, found);
 }
@@ -251,6 +311,24 @@ bool carom_frames_differ_since(const carom_frame *a, const carom_frame *b,
     }
     // The lists are in no order, so which difference comes first is settled the slow way.
     return same ? events_differ(a, b, found) : carom_frames_differ(a, b, found);
+}
+
+bool carom_frames_differ_in_summaries(const carom_frame *a, const carom_frame *b, carom_map *since,
+                                      carom_frame_difference *found) {
+    // A recorder that wrote no detail summarised 32 actors a tick, and could pass one over once.
+    uint64_t lag = a->actors.count <= 32 ? 0 : 2 * (a->actors.count / 32 + 1);
+    for (size_t i = 0; i < a->actors.count; i++) {
+        const carom_frame_actor *actor = &a->actors.items[i];
+        uint64_t id = actor->motion.id, began = carom_map_get(since, id, 0);
+        if (strcmp(carom_frame_text(actor->data), carom_frame_text(b->actors.items[i].data)) == 0)
+            carom_map_remove(since, id, 0);
+        else if (began ? a->tick + 1 - began >= lag : lag == 0)
+            return data_differs(actor->data, b->actors.items[i].data, false, found) &&
+                   blame(found, "actor", actor->name, id);
+        else if (!began)
+            carom_map_put(since, id, 0, a->tick + 1);
+    }
+    return false;
 }
 
 bool carom_frames_differ_in_causes(const carom_frame *a, const carom_frame *b,

@@ -1,10 +1,11 @@
 // Finding where two frames differ. Numbers are compared exactly.
 #pragma once
 #include "record/frame.h"
+#include "record/map.h"
 
 typedef struct {
     char subject[200];   ///< Such as "actor ball (id 3)".
-    char field[64];      ///< Such as "position".
+    char field[256];     ///< Such as "position".
     char values[2][256]; ///< In each frame.
 } carom_frame_difference;
 
@@ -15,6 +16,11 @@ bool carom_frames_differ(const carom_frame *a, const carom_frame *b, carom_frame
 /// two lists changed.
 bool carom_frames_differ_since(const carom_frame *a, const carom_frame *b,
                                const carom_frame_ids changed[2], carom_frame_difference *found);
+/// Those two pass over `data` if only one frame has its detail. This compares the summaries, of
+/// frames that are otherwise the same, and allows for the lag of one. Call it for each tick in
+/// turn, with a map that starts empty.
+bool carom_frames_differ_in_summaries(const carom_frame *a, const carom_frame *b, carom_map *since,
+                                      carom_frame_difference *found);
 /// As `carom_frames_differ`, for what the two runs were given: their params and input.
 bool carom_frames_differ_in_causes(const carom_frame *a, const carom_frame *b,
                                    carom_frame_difference *found);

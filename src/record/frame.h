@@ -54,7 +54,10 @@ typedef struct {
     double expires;     ///< The world time at which its lifetime ends, or INFINITY.
     const char *name;   ///< Empty: "actor<id>".
     const char *source; ///< The line that spawned it, as "door.lua:7".
-    const char *data;   ///< Its `data` table, one "key = value" a line.
+    const char *data;   ///< A summary of its `data` table, one "key = value" a line.
+    /// All of that table, as lines of a path, a tab and a value. What is not spelt out has a
+    /// digest.
+    const char *data_detail;
 } carom_frame_actor;
 
 /// An open overlap, with `a` the lower id.
@@ -163,6 +166,7 @@ typedef struct {
 typedef struct {
     uint64_t tick; ///< Ticks done. Frame 0 is the scene as the script's top level left it.
     double time, tick_rate;
+    bool has_data_detail; ///< If not, an actor's `data` may be some ticks old, too.
 
     // The state at the end of the tick.
     CAROM_SPAN(carom_frame_actor) actors;  ///< By id.

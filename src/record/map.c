@@ -61,6 +61,11 @@ uint64_t carom_map_remove(carom_map *map, uint64_t a, uint64_t b) {
     return value;
 }
 
+void carom_map_empty(carom_map *map) {
+    if (map->count > 0) memset(map->slots, 0, map->capacity * sizeof *map->slots);
+    map->count = 0;
+}
+
 void carom_map_clear(carom_map *map) {
     carom_free(NULL, map->slots);
     *map = (carom_map){0};

@@ -21,5 +21,7 @@ uint64_t carom_map_get(const carom_map *map, uint64_t a, uint64_t b);
 bool carom_map_put(carom_map *map, uint64_t a, uint64_t b, uint64_t value);
 /// Returns the value that the key had, or 0.
 uint64_t carom_map_remove(carom_map *map, uint64_t a, uint64_t b);
+/// Removes every key, and keeps the memory.
+void carom_map_empty(carom_map *map);
 /// Frees the slots and leaves the map empty.
 void carom_map_clear(carom_map *map);

@@ -55,6 +55,7 @@ static const carom_schema_field setup_fields[] = {
     PLAIN(tick_rate, NUMBER),
     FIELD(layers, TEXT, .list = true),
     STRUCTS(params, carom_param_schema),
+    PLAIN(has_data_detail, FLAG),
 };
 CAROM_QUICK_SCHEMA(carom_setup_schema, OWNER, setup_fields, NULL);
 
@@ -134,7 +135,7 @@ static const carom_schema_field actor_fields[] = {
     PLAIN(acceleration, VEC),
     PLAIN(scale, VEC),
     NAMED(look, "model", LOOK),
-    PLAIN(data, TEXT),
+    FIELD(data, TEXT, .incidental = true),
     PLAIN(visible, FLAG),
     PLAIN(enabled, FLAG),
     FIELD(ignore, U64, .list = true),
@@ -146,6 +147,7 @@ static const carom_schema_field actor_fields[] = {
     PLAIN(step_height, NUMBER),
     PLAIN(max_slope, NUMBER),
     PLAIN(expires, NUMBER),
+    FIELD(data_detail, TEXT, .incidental = true),
 };
 CAROM_QUICK_SCHEMA(carom_actor_schema, OWNER, actor_fields, &actor_defaults);
 #undef OWNER

@@ -49,7 +49,7 @@ typedef struct {
     size_t offset;
     carom_field_type type;
     bool list;                ///< The member is a CAROM_SPAN of that type.
-    bool incidental;          ///< Two runs that differ only in this count as the same.
+    bool incidental;          ///< Comparing two structs passes over it.
     const carom_schema *item; ///< For a struct.
     const char *const *words; ///< For an enum: the name of each value, then NULL.
 } carom_schema_field;

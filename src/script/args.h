@@ -63,6 +63,16 @@ carom_color carom_lua_check_color(lua_State *L, int index, const char *what);
 /// Borrowed from the Lua value: retain it to keep it.
 carom_shape *carom_lua_check_shape(lua_State *L, int index, const char *what);
 
+/// What a value is made of, for a host that compares values. All of it is borrowed.
+typedef struct {
+    const char *kind;  ///< Its class's name, such as "quat", or else its Lua type's.
+    const void *bytes; ///< Of a value that is only numbers: a vec, quat, bounds, sphere or event.
+    size_t size;
+    const carom_shape *shape; ///< If it is one.
+    const carom_model *model;
+} carom_lua_contents;
+carom_lua_contents carom_lua_contents_of(lua_State *L, int index);
+
 /// An actor of any world, destroyed or not. The result lasts as long as the Lua value.
 const carom_looks *carom_lua_check_actor(lua_State *L, int index, const char *what);
 /// The same, or NULL for any other value.

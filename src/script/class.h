@@ -27,6 +27,7 @@ typedef struct {
     const carom_lua_field *fields; ///< Each list may be NULL, and ends with a NULL name.
     const luaL_Reg *methods, *metamethods;
     bool numbered; ///< The fields can also be read as [1], [2] and so on.
+    bool plain;    ///< An instance never changes, and its bytes are its value.
     /// Writes the value at stack index 3. Without this, `set` is given the instance.
     void (*write)(lua_State *L, void *self, const carom_lua_field *field);
     const char *advice; ///< Added to the error for a write that is refused. May be NULL.

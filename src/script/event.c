@@ -138,6 +138,7 @@ static const carom_lua_field fields[] = {
 const carom_lua_class carom_lua_event_class = {
     .name = "event",
     .noun = "an event",
+    .plain = true,
     .fields = fields,
     .metamethods = (const luaL_Reg[]){{"__tostring", to_text}, {0}},
 };

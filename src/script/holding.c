@@ -45,6 +45,25 @@ int carom_lua_collect_holder(lua_State *L) {
     return 0;
 }
 
+carom_lua_contents carom_lua_contents_of(lua_State *L, int index) {
+    carom_lua_contents contents = {.kind = luaL_typename(L, index)};
+    if (lua_type(L, index) != LUA_TUSERDATA || luaL_getmetafield(L, index, "noun") == LUA_TNIL)
+        return contents;
+    lua_pop(L, 1);
+    const carom_lua_holder *instance = lua_touserdata(L, index);
+    const carom_lua_class *class = instance->class;
+    contents.kind = class->name;
+    if (class->plain) {
+        contents.bytes = &instance->held;
+        contents.size = lua_rawlen(L, index) - offsetof(carom_lua_holder, held);
+    } else if (class->metamethods && class->metamethods->func == carom_lua_collect_holder &&
+               instance->held) {
+        contents.shape = instance->held->shape;
+        contents.model = instance->held->model;
+    }
+    return contents;
+}
+
 /// Finalizers run newest first, so this comes after those of all the module's values.
 static int release_the_rest(lua_State *L) {
     carom_ring *head = &((carom_script *)lua_touserdata(L, 1))->holdings;

@@ -24,7 +24,7 @@ carom_lua_holding *carom_lua_new_holder(lua_State *L, const carom_lua_class *cla
 /// The holding of the holder at `index`. `wanted` is as for `carom_lua_fail_type`.
 carom_lua_holding *carom_lua_check_holder(lua_State *L, int index, const carom_lua_class *class,
                                           const char *what, const char *wanted);
-/// A holder's `__gc`.
+/// A holder's `__gc`, which comes first among its metamethods.
 int carom_lua_collect_holder(lua_State *L);
 
 /// An empty holding. Make the value whose `__gc` lets go of it first, and the resource last.

@@ -50,7 +50,7 @@ carom_transform carom_lua_check_transform(lua_State *L, int index, const char *w
     lua_settop(L, top);
     const double most = CAROM_MAX_COORDINATE;
     carom_lua_limit_vec(L, transform.position, "position", -most, most);
-    carom_lua_limit_vec(L, transform.scale, "scale", -most, most);
+    carom_lua_limit_vec(L, transform.scale, "scale", -1e9, 1e9);
     return transform;
 }
 
@@ -130,6 +130,7 @@ static const luaL_Reg metamethods[] = {
 static const carom_lua_class quat_class = {
     .name = "quat",
     .noun = "a quat",
+    .plain = true,
     .fields = fields,
     .methods = methods,
     .metamethods = metamethods,

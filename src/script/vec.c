@@ -255,6 +255,7 @@ static const luaL_Reg metamethods[] = {
 const carom_lua_class carom_lua_vec_class = {
     .name = "vec",
     .noun = "a vec",
+    .plain = true,
     .fields = fields,
     .methods = methods,
     .metamethods = metamethods,

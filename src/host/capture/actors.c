@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Nothing says when a script writes to a `data` table. So each tick looks at this many in turn,
-// and at those of the actors that changed in some other way.
-enum { KEEPERS_A_TICK = 32 };
+/// Where only the inspector reads `data`, a tick summarises about this many actors', in turn.
+enum { SUMMARIES_A_TICK = 256 };
 
 static const uint32_t motion_fields =
     CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_VELOCITY;
@@ -36,24 +35,6 @@ static carom_captured_actor *touch(carom_capture *capture, carom_actor actor, ui
     return known;
 }
 
-static void refresh_data(carom_capture *capture, lua_State *L, carom_actor actor) {
-    carom_captured_actor *known = &capture->known.items[actor.index];
-    carom_script_push_data(L, actor);
-    uint64_t digest = carom_data_digest(L);
-    if (digest != known->digest) {
-        carom_buffer_clear(&capture->scratch);
-        carom_data_describe(L, &capture->scratch);
-        known->digest = digest;
-        const char *text = carom_buffer_string(&capture->scratch);
-        if (strcmp(text, known->data ? known->data : "") != 0) {
-            free(known->data);
-            known->data = strdup(text);
-            touch(capture, actor, known->id, true);
-        }
-    }
-    lua_pop(L, 1);
-}
-
 static void note_name(carom_capture *capture, const carom_looks *looks) {
     size_t word = looks->actor.index / 64;
     uint64_t bit = (uint64_t)1 << looks->actor.index % 64;
@@ -70,35 +51,59 @@ void carom_draft_script_changes(carom_run *run) {
         if (changes & (CAROM_CHANGED_SPAWNED | CAROM_CHANGED_NAME)) note_name(capture, looks);
         carom_captured_actor *known =
             touch(capture, looks->actor, looks->id, changes & ~motion_fields);
-        if (known && looks->has_data && !known->keeps_data)
-            known->keeps_data = CAROM_APPEND(NULL, &capture->keepers, looks->actor);
+        if (!known || !looks->has_data || known->keeps_data) continue;
+        size_t count = capture->keepers.count;
+        capture->keepers_unsorted |= count > 0 && capture->keepers.items[count - 1].id > looks->id;
+        known->keeps_data =
+            CAROM_APPEND(NULL, &capture->keepers, (carom_keeper){looks->id, looks->actor});
     }
 }
 
-static void refresh_changed_data(carom_run *run, lua_State *L) {
+/// The table is on top of the stack.
+static void refresh_data(carom_run *run, lua_State *L, carom_keeper keeper) {
     carom_capture *capture = run->capture;
-    for (size_t i = 0; i < capture->touched.count; i++) {
-        carom_actor actor = capture->touched.items[i];
-        const carom_captured_actor *known = &capture->known.items[actor.index];
-        if (known->whole && known->keeps_data && carom_actor_alive(carom_run_world(run), actor))
-            refresh_data(capture, L, actor);
-    }
+    carom_captured_actor *known = &capture->known.items[keeper.actor.index];
+    carom_buffer *text = &capture->scratch;
+    int table = lua_gettop(L);
+    bool detailed = !run->def.brief_data;
+    uint64_t digest = detailed ? carom_data_search_actor(&capture->search, L, keeper.id) : 0;
+    if (detailed && digest == known->digest) return;
+    carom_buffer_clear(text);
+    carom_data_write_summary(L, table, text);
+    carom_buffer_add_bytes(text, "", 1);
+    if (detailed) carom_data_write_detail(&capture->search, L, text);
+    if (text->failed || (!detailed && known->data && strcmp(text->bytes, known->data) == 0)) return;
+    char *copy = realloc(known->data, text->length + 1);
+    if (!copy) return;
+    known->data = memcpy(copy, text->bytes, text->length + 1);
+    known->digest = digest;
+    touch(capture, keeper.actor, keeper.id, true);
 }
 
-static void visit_keepers(carom_run *run, lua_State *L) {
+static int by_id(const void *a, const void *b) {
+    uint64_t first = ((const carom_keeper *)a)->id, second = ((const carom_keeper *)b)->id;
+    return (first > second) - (first < second);
+}
+
+static void follow_data(carom_run *run, lua_State *L) {
     carom_capture *capture = run->capture;
-    size_t visits =
-        capture->keepers.count < KEEPERS_A_TICK ? capture->keepers.count : KEEPERS_A_TICK;
-    while (visits > 0 && capture->keepers.count > 0) {
-        if (capture->next_keeper >= capture->keepers.count) capture->next_keeper = 0;
-        carom_actor *keeper = &capture->keepers.items[capture->next_keeper];
-        if (!carom_actor_alive(carom_run_world(run), *keeper)) {
-            *keeper = capture->keepers.items[--capture->keepers.count];
+    carom_keeper *keepers = capture->keepers.items;
+    size_t count = capture->keepers.count, kept = 0;
+    if (capture->keepers_unsorted) qsort(keepers, count, sizeof *keepers, by_id);
+    capture->keepers_unsorted = false;
+    for (size_t i = 0; i < count; i++)
+        if (carom_actor_alive(carom_run_world(run), keepers[i].actor)) keepers[kept++] = keepers[i];
+    capture->keepers.count = kept;
+
+    carom_data_begin_tick(&capture->search);
+    size_t turns = run->def.brief_data ? kept / SUMMARIES_A_TICK + 1 : 1;
+    for (size_t i = 0, top = (size_t)lua_gettop(L); i < kept; i++) {
+        if (turns > 1 && (i + capture->commits) % turns != 0 &&
+            capture->known.items[keepers[i].actor.index].data)
             continue;
-        }
-        refresh_data(capture, L, *keeper);
-        capture->next_keeper++;
-        visits--;
+        carom_script_push_data(L, keepers[i].actor);
+        if (lua_istable(L, -1)) refresh_data(run, L, keepers[i]);
+        lua_settop(L, (int)top);
     }
 }
 
@@ -171,6 +176,7 @@ static void add_whole(carom_run *run, carom_actor actor, const carom_actor_trave
     carom_actor_get(world, actor, &def);
     carom_buffer_clear(&capture->scratch);
     carom_draft_add_source(capture, looks->spawned);
+    const char *data = capture->known.items[actor.index].data;
     carom_frame_actor whole = {
         .scale = travel->transform.scale,
         .shape = def.shape,
@@ -194,7 +200,8 @@ static void add_whole(carom_run *run, carom_actor actor, const carom_actor_trave
         .expires = carom_world_time(world) + def.lifetime,
         .name = looks->name,
         .source = carom_arena_text(&capture->arena, carom_buffer_string(&capture->scratch)),
-        .data = capture->known.items[actor.index].data,
+        .data = data,
+        .data_detail = data ? data + strlen(data) + 1 : NULL,
     };
     fill_motion(run, travel, &whole.motion);
     (void)CAROM_APPEND(NULL, &capture->actors, whole);
@@ -223,8 +230,7 @@ void carom_draft_actors(carom_run *run, lua_State *L) {
     carom_capture *capture = run->capture;
     carom_world *world = carom_run_world(run);
     carom_draft_script_changes(run);
-    if (L) refresh_changed_data(run, L);
-    if (L) visit_keepers(run, L);
+    if (L) follow_data(run, L);
     run->watchdog.paused++;
     carom_actor_list changed = {0};
     carom_world_changed(world, &changed, NULL);

@@ -14,7 +14,8 @@
 
 /// How much of a script's text a frame keeps. It splits no character.
 static size_t kept_length(const char *text) {
-    size_t length = strnlen(text, MOST_TEXT_BYTES);
+    size_t length = 0;
+    while (length < MOST_TEXT_BYTES && text[length]) length++;
     while (length > 0 && (text[length] & 0xc0) == 0x80) length--;
     return length;
 }
@@ -30,14 +31,9 @@ static const char *keep_text(carom_capture *capture, const char *text) {
 
 void carom_draft_add_source(carom_capture *capture, carom_source source) {
     if (!source.file) return;
-    char digits[16];
-    char *first = digits + sizeof digits;
-    unsigned line = source.line > 0 ? (unsigned)source.line : 0;
-    do *--first = (char)('0' + line % 10);
-    while (line /= 10);
-    *--first = ':';
     carom_buffer_add(&capture->scratch, source.file);
-    carom_buffer_add_bytes(&capture->scratch, first, (size_t)(digits + sizeof digits - first));
+    carom_buffer_add(&capture->scratch, ":");
+    carom_buffer_add_integer(&capture->scratch, source.line > 0 ? source.line : 0);
 }
 
 /// Lets go of all that belonged to the frame just committed.
@@ -86,6 +82,7 @@ void carom_capture_destroy(carom_capture *capture) {
                       capture->hud.bytes,     capture->scratch.bytes, capture->coasting.items,
                       capture->unnamed.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) free(blocks[i]);
+    carom_data_search_release(&capture->search);
     carom_arena_clear(&capture->arena);
     free(capture);
 }
@@ -257,6 +254,7 @@ static void append_frame(carom_run *run) {
                 .tick = carom_world_tick(world),
                 .time = carom_world_time(world),
                 .tick_rate = carom_world_tick_rate(world),
+                .has_data_detail = !run->def.brief_data,
                 .actors = SPAN_OF(capture->actors),
                 .draws = SPAN_OF(capture->draws),
                 .params = SPAN_OF(run->params),

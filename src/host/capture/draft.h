@@ -1,5 +1,6 @@
 // The inside of a capture: the frame that is being put together.
 #pragma once
+#include "host/capture/data.h"
 #include "host/state.h"
 #include "record/arena.h"
 
@@ -10,9 +11,14 @@ typedef struct {
     bool whole;      ///< That commit is to list all of it, not only its motion.
     bool keeps_data; ///< It is among the `keepers`.
     uint64_t digest; ///< Of its `data` table, when `data` was written.
-    char *data;
+    char *data;      ///< The summary, and after its end the detail. May be NULL.
     carom_vec scale;
 } carom_captured_actor;
+
+typedef struct {
+    uint64_t id;
+    carom_actor actor;
+} carom_keeper;
 
 typedef struct {
     carom_model *model; ///< Retained, so that no other takes its address.
@@ -41,8 +47,9 @@ struct carom_capture {
     carom_frame_camera camera;
     carom_frame_number phases[2];
     CAROM_ARRAY(carom_captured_actor) known; ///< By the index in an actor's handle.
-    CAROM_ARRAY(carom_actor) keepers;        ///< The actors that have a `data` table.
-    size_t next_keeper;
+    CAROM_ARRAY(carom_keeper) keepers;       ///< The actors that have a `data` table.
+    bool keepers_unsorted;
+    carom_data_search search;
     /// A bit for each index, set if the name is "actor<id>". It spares an event two cache misses.
     CAROM_ARRAY(uint64_t) unnamed;
     CAROM_ARRAY(carom_captured_model) models;
@@ -56,8 +63,3 @@ void carom_draft_add_source(carom_capture *capture, carom_source source);
 void carom_draft_script_changes(carom_run *run);
 /// Fills `actors`, `moved`, `coasting` and `removed`. `L` may be NULL.
 void carom_draft_actors(carom_run *run, lua_State *L);
-
-/// A number that changes with the entries that `carom_data_describe` would write.
-uint64_t carom_data_digest(lua_State *L);
-/// Writes the table on top of the stack as one "key = value" a line, in order. No metamethod runs.
-void carom_data_describe(lua_State *L, carom_buffer *text);
