@@ -23,9 +23,15 @@ static void commit(lua_State *L, int index, const carom_lua_draft *draft) {
     carom_lua_actor *actor = lua_touserdata(L, index);
     actor->looks = draft->looks;
     actor->collision = draft->collision;
-    actor->world->layer_count = draft->layer_count;
     if (draft->changes & CAROM_CHANGED_NAME) actor->named = draft->looks.name != NULL;
     if (!actor->named) actor->looks.name = actor->default_name;
+    carom_lua_world *world = actor->world;
+    for (; world->layer_count < draft->layer_count; world->layer_count++)
+        carom_script_named(world->script, CAROM_LISTED_LAYER, world->layers[world->layer_count]);
+    if (draft->changes & CAROM_FIELD_LAYER)
+        carom_script_named(world->script, CAROM_GIVEN_LAYER, world->layers[draft->def.layer]);
+    if (draft->changes & (CAROM_CHANGED_SPAWNED | CAROM_CHANGED_NAME))
+        carom_script_named(world->script, CAROM_GIVEN_NAME, actor->looks.name);
     for (int slot = 1; slot < CAROM_SLOT_END; slot++) {
         if (!draft->values[slot]) continue;
         lua_pushvalue(L, draft->values[slot]);

@@ -87,6 +87,7 @@ int carom_lua_find(lua_State *L) {
         if (carom_actor_alive(world->core, actor->looks.actor)) return 1;
         carom_lua_unlist_name(L, 1, lua_gettop(L));
     }
+    carom_script_named(world->script, CAROM_SOUGHT_NAME, text);
     lua_pushnil(L);
     return 1;
 }

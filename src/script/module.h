@@ -41,6 +41,10 @@ void carom_script_engine(const carom_script *script, bool busy);
     } while (0)
 /// Whether the host says that the run is over.
 bool carom_script_must_stop(const carom_script *script);
+static inline void carom_script_named(const carom_script *script, carom_naming how,
+                                      const char *name) {
+    if (script->hooks.named) script->hooks.named(script->hooks.context, how, name);
+}
 void carom_script_warn(const carom_script *script, const char *message);
 /// Makes the collector count memory that a value holds outside Lua.
 void carom_lua_weigh(lua_State *L, size_t bytes);

@@ -39,7 +39,10 @@ static uint64_t check_layers(lua_State *L, const carom_lua_world *world) {
             lua_rawgeti(L, -1, (lua_Integer)i + 1);
         const char *name = carom_lua_check_text(L, -1, "each of layers");
         uint32_t layer = carom_lua_find_layer(world, name, world->layer_count);
-        if (layer < world->layer_count) layers |= UINT64_C(1) << layer;
+        if (layer < world->layer_count)
+            layers |= UINT64_C(1) << layer;
+        else
+            carom_script_named(world->script, CAROM_SOUGHT_LAYER, name);
         lua_pop(L, 1);
     }
     return layers;
@@ -55,6 +58,8 @@ static void read_options(lua_State *L, query *q, int index, const char *const *n
         // An unused layer answers as the next new one would, and is not added.
         uint32_t count = q->world->layer_count;
         q->filter.as = carom_lua_check_layer(L, 1, -1, "as", &count);
+        if (count > q->world->layer_count)
+            carom_script_named(q->world->script, CAROM_SOUGHT_LAYER, lua_tostring(L, -1));
     }
     if (carom_lua_push_option(L, index, "triggers"))
         q->filter.triggers = carom_lua_check_boolean(L, -1, "triggers");

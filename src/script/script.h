@@ -68,6 +68,15 @@ typedef struct {
     carom_actor_list actors; ///< What a `query_` call returned.
 } carom_query;
 
+/// How a script has used a name, in any world.
+typedef enum {
+    CAROM_GIVEN_NAME,   ///< An actor has been spawned with it, or renamed.
+    CAROM_GIVEN_LAYER,  ///< An actor has been put on that layer.
+    CAROM_LISTED_LAYER, ///< It is new to its world, as an actor's layer or a key of `collision`.
+    CAROM_SOUGHT_NAME,  ///< No living actor has it.
+    CAROM_SOUGHT_LAYER, ///< A query has named it, and its world has no such layer.
+} carom_naming;
+
 /// How a host joins in. Any function may be NULL. Those given a `lua_State` (the running thread)
 /// may use its stack, if they leave it as it was, and may raise errors.
 typedef struct {
@@ -94,6 +103,8 @@ typedef struct {
     /// Why a script may not read this file, directly or through a model; or NULL if it may. The
     /// text lasts until the next call.
     const char *(*refuse_reading)(void *context, const char *path);
+    /// For a host that looks for misspelt names. The name lasts until the hook returns.
+    void (*named)(void *context, carom_naming how, const char *name);
     /// One line, with no newline. Without this, warnings go to stderr.
     void (*warn)(void *context, const char *message);
 
