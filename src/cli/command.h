@@ -58,6 +58,7 @@ struct carom_command {
     int (*run)(const carom_arguments *arguments); ///< Returns the exit status.
 };
 
+bool carom_option_declared(const carom_command *command, const char *name);
 /// Whether the option was given. Here and below, the command must have declared `name`.
 bool carom_option_given(const carom_arguments *arguments, const char *name);
 /// The value given last, or NULL.

@@ -1,10 +1,8 @@
 #include "cli/failures.h"
 #include "base/hash.h"
-#include "cli/folder.h"
+#include "platform/folder.h"
 #include "viewer/viewer.h"
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     MOST_UNASKED = 5, ///< Each costs a second play of the test, and a picture.
@@ -32,8 +30,7 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 /// The digest keeps apart the tests whose names come out alike.
 static const char *name_file(carom_buffer *path, const char *folder, const carom_test *test,
                              const char *ending) {
-    const char *slash = strrchr(test->file->path, '/');
-    const char *file = slash ? slash + 1 : test->file->path;
+    const char *file = carom_path_name(test->file->path);
     carom_buffer_clear(path);
     carom_buffer_format(path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
     add_slug(path, file, strcspn(file, "."));
@@ -63,23 +60,42 @@ static void remark(const carom_report *report, const char *label, const char *pa
 
 /// The default folder was not asked for, so it keeps itself out of version control.
 static bool make_folder(const char *folder, bool asked) {
-    bool is_new = access(folder, F_OK) != 0;
-    if (!carom_make_folders(folder)) {
-        carom_complain(0, "cannot make the folder %s: %s", folder, strerror(errno));
-        return false;
-    }
-    if (is_new && !asked) carom_write_new_file(CAROM_DEFAULT_OUT "/.gitignore", "*\n");
-    return true;
+    bool is_new = !carom_path_taken(folder);
+    int fault = carom_folder_make(folder);
+    if (fault) carom_complain(0, "cannot make the folder %s: %s", folder, strerror(fault));
+    if (!fault && is_new && !asked) carom_file_write_new(CAROM_DEFAULT_OUT "/.gitignore", "*\n");
+    return !fault;
+}
+
+/// Whether the file is the JUnit report, or one that a test has read.
+static bool is_in_use(const carom_suite *suite, const char *path) {
+    const char *junit = suite->def.run.outputs->paths[CAROM_OUTPUT_JUNIT];
+    bool used = junit && carom_path_same(path, junit);
+    carom_file_info file = carom_file_examine(path);
+    for (size_t i = 0; i < suite->watch.files.count && file.kind != CAROM_FILE_MISSING && !used;
+         i++)
+        used = carom_file_same(file, carom_file_examine(suite->watch.files.items[i].path));
+    return used;
+}
+
+static bool may_write(const carom_suite *suite, const char *path) {
+    if (!is_in_use(suite, path)) return true;
+    carom_complain(0, "%s is left as it is, since the tests read it or --junit names it", path);
+    return false;
+}
+
+static bool remove_unused(const carom_suite *suite, const char *path) {
+    return carom_path_taken(path) && !is_in_use(suite, path) && remove(path) == 0;
 }
 
 static void remove_old_files(const carom_suite *suite, const char *folder) {
-    if (access(folder, F_OK) != 0) return;
+    if (!carom_path_taken(folder)) return;
     carom_buffer path = {0};
     for (size_t i = 0; i < suite->round.count; i++) {
         const carom_test *test = suite->round.items[i];
-        if (test->outcome != CAROM_TEST_PASSED) continue;
-        if (unlink(name_file(&path, folder, test, ".carom")) == 0)
-            unlink(name_file(&path, folder, test, ".png"));
+        if (test->outcome == CAROM_TEST_PASSED &&
+            remove_unused(suite, name_file(&path, folder, test, ".carom")))
+            remove_unused(suite, name_file(&path, folder, test, ".png"));
     }
     carom_buffer_free(&path);
 }
@@ -101,17 +117,16 @@ void carom_keep_failures(const carom_arguments *arguments, carom_suite *suite,
         if (test->outcome != CAROM_TEST_FAILED || !test->repeatable) continue;
         if ((!asked && kept == MOST_UNASKED) || !make_folder(folder, asked)) break;
         if (kept++ == 0 && !report->tap) carom_report_remark(report, "");
+        if (!may_write(suite, name_file(&recording, folder, test, ".carom"))) continue;
         carom_error error;
-        if (carom_suite_record(suite, test, name_file(&recording, folder, test, ".carom"),
-                               &error) != CAROM_OK) {
+        if (carom_suite_record(suite, test, recording.bytes, &error) != CAROM_OK) {
             carom_complain(0, "no recording of '%s': %s", test->info.name, error.message);
             continue;
         }
         remark(report, "recording:", recording.bytes);
         if (first->length == 0) carom_buffer_add(first, recording.bytes);
-        if (!can_draw) continue;
-        can_draw = take_picture(recording.bytes, test, name_file(&picture, folder, test, ".png"),
-                                &error) == CAROM_OK;
+        if (!can_draw || !may_write(suite, name_file(&picture, folder, test, ".png"))) continue;
+        can_draw = take_picture(recording.bytes, test, picture.bytes, &error) == CAROM_OK;
         if (can_draw)
             remark(report, "picture:  ", picture.bytes);
         else

@@ -26,7 +26,7 @@ static int report(const carom_arguments *arguments, carom_model *model) {
 }
 
 static int inspect(const carom_arguments *arguments) {
-    int status = carom_check_outputs(arguments, (const char *[]){"screenshot", NULL}, "model");
+    int status = carom_check_outputs(arguments, "model");
     if (status != CAROM_EXIT_OK) return status;
     // A large model takes seconds, and there is no work to save, so a signal ends that at once.
     (void)signal(SIGINT, SIG_DFL);
@@ -41,7 +41,9 @@ static int inspect(const carom_arguments *arguments) {
     if (loaded != CAROM_OK)
         return carom_complain(loaded == CAROM_INVALID ? CAROM_EXIT_USAGE : CAROM_EXIT_FAILED, "%s",
                               error.message);
-    status = report(arguments, model);
+    for (size_t i = 0; status == CAROM_EXIT_OK && carom_model_file(model, i); i++)
+        status = carom_check_input(arguments, carom_model_file(model, i));
+    if (status == CAROM_EXIT_OK) status = report(arguments, model);
     carom_model_release(model);
     return status;
 }

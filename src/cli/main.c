@@ -1,9 +1,8 @@
 // Picks the command, and makes sure that its output was written.
 #include "cli/options.h"
+#include "platform/file.h"
 #include "script/args.h"
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_COMMANDS = 16 };
 
@@ -46,18 +45,20 @@ static int dispatch(int count, char **words) {
     }
     const carom_command *command = find_command(first);
     if (command) return carom_command_call(command, count - 1, words + 1);
-    if (first[0] != '-' && !strpbrk(first, "./") && access(first, F_OK) != 0)
+    if (first[0] != '-' && !strpbrk(first, "./") && !carom_path_taken(first))
         return reject_command(first);
     return carom_command_call(find_command("run"), count, words);
 }
 
 int main(int argc, char **argv) {
     carom_interrupt_catch();
+    carom_survive_file_limit();
+    uint64_t start = carom_stream_examine(stdout).stamp.size;
     int status = dispatch(argc - 1, argv + 1);
-    errno = 0;
-    if (fflush(stdout) != 0 || ferror(stdout))
-        status = carom_complain(status ? status : CAROM_EXIT_FAILED, "cannot write to stdout%s%s",
-                                errno ? ": " : "", errno ? strerror(errno) : "");
+    int fault = carom_stream_flush_lines(stdout, start);
+    if (fault)
+        status = carom_complain(status ? status : CAROM_EXIT_FAILED, "cannot write to stdout: %s",
+                                strerror(fault));
     carom_interrupt_finish();
     return status;
 }

@@ -1,13 +1,9 @@
 // `carom new`.
-#include "base/buffer.h"
 #include "cli/command.h"
-#include "cli/folder.h"
+#include "platform/folder.h"
 #include "project_files.h"
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /// Sets `path` to where a built-in file goes. Those not named here are the editor's definitions.
 static void place(carom_buffer *path, const char *folder, const char *name) {
@@ -25,32 +21,32 @@ static void place(carom_buffer *path, const char *folder, const char *name) {
     carom_buffer_format(path, ".carom-types/%s", name);
 }
 
-static bool write_with_folders(carom_buffer *path, const char *text) {
-    errno = ENOMEM;
+/// Returns 0 or an `errno`.
+static int write_with_folders(carom_buffer *path, const char *text) {
     char *slash = path->failed ? NULL : strrchr(path->bytes, '/');
-    if (!slash) return false;
+    if (!slash) return ENOMEM;
     *slash = '\0';
-    bool made = slash == path->bytes || carom_make_folders(path->bytes);
+    int fault = slash == path->bytes ? 0 : carom_folder_make(path->bytes);
     *slash = '/';
-    return made && carom_write_new_file(path->bytes, text);
+    return fault ? fault : carom_file_write_new(path->bytes, text);
 }
 
 /// Writes every file or none.
 static int write_project(const char *folder, carom_buffer *path) {
     for (size_t i = 0; i < CAROM_COUNT_OF(embedded_files); i++) {
         place(path, folder, embedded_files[i].name);
-        struct stat status;
-        if (lstat(carom_buffer_string(path), &status) == 0)
+        if (carom_path_taken(carom_buffer_string(path)))
             return carom_complain(CAROM_EXIT_USAGE, "%s already exists, so nothing was written",
                                   path->bytes);
     }
     for (size_t i = 0; i < CAROM_COUNT_OF(embedded_files); i++) {
         place(path, folder, embedded_files[i].name);
-        if (write_with_folders(path, embedded_files[i].text)) continue;
-        carom_complain(0, "cannot write %s: %s", carom_buffer_string(path), strerror(errno));
+        int fault = write_with_folders(path, embedded_files[i].text);
+        if (!fault) continue;
+        carom_complain(0, "cannot write %s: %s", carom_buffer_string(path), strerror(fault));
         while (i-- > 0) {
             place(path, folder, embedded_files[i].name);
-            unlink(carom_buffer_string(path));
+            (void)remove(carom_buffer_string(path));
         }
         return CAROM_EXIT_FAILED;
     }
@@ -59,9 +55,10 @@ static int write_project(const char *folder, carom_buffer *path) {
 
 static int start_project(const carom_arguments *arguments) {
     const char *folder = arguments->operands[0];
-    if (!carom_make_folders(folder))
+    int fault = carom_folder_make(folder);
+    if (fault)
         return carom_complain(CAROM_EXIT_USAGE, "cannot make the folder '%s': %s", folder,
-                              strerror(errno));
+                              strerror(fault));
     carom_buffer text = {0};
     int status = write_project(folder, &text);
     carom_buffer_clear(&text);

@@ -39,6 +39,10 @@ static const carom_option *find_option(const carom_command *command, const char 
     return NULL;
 }
 
+bool carom_option_declared(const carom_command *command, const char *name) {
+    return find_option(command, name, strlen(name)) != NULL;
+}
+
 static const carom_given_option *last_given(const carom_arguments *arguments, const char *name) {
     const carom_option *option = find_option(arguments->command, name, strlen(name));
     CAROM_ASSERT(option);

@@ -1,23 +1,27 @@
 // Where a command sends its results: the files that it is asked to write, and the window.
 #pragma once
 #include "cli/command.h"
+#include "host/files/outputs.h"
 #include "viewer/viewer.h"
-#include <stdio.h>
 
-/// Refuses each of the options `names`, a list that ends with NULL, whose file cannot be made or
-/// would replace an operand, a Lua file or another of them. `operand` is what to call an operand,
-/// such as "script". Call it before any work. Returns the exit status.
-int carom_check_outputs(const carom_arguments *arguments, const char *const *names,
-                        const char *operand);
+// Each `int` result here is an exit status.
 
-/// Opens the file of --events, or leaves `events` alone if that was not given. Returns an exit
-/// status.
-int carom_open_events(const carom_arguments *arguments, FILE **events);
-/// Accepts NULL. Returns `status`, or a failure in its place if a write failed.
-int carom_close_events(const carom_arguments *arguments, FILE *events, int status);
-/// Returns NULL if --headless was given, or, having said why, if there can be no window.
-carom_viewer *carom_open_window(const carom_arguments *arguments,
-                                const carom_viewer_options *options);
+/// The files that the options name. `--events -` is none.
+carom_outputs carom_outputs_named(const carom_arguments *arguments);
+/// Refuses an output that cannot be made, or that would replace an operand, a Lua file or another
+/// output. `operand` is what to call an operand, such as "script". Call it before any work.
+int carom_check_outputs(const carom_arguments *arguments, const char *operand);
+/// Refuses an output that would replace `input`, a file that the command has read.
+int carom_check_input(const carom_arguments *arguments, const char *input);
+
+/// Also sets `events` to the stream of --events, or to NULL.
+int carom_open_outputs(const carom_arguments *arguments, carom_outputs *outputs, FILE **events);
+/// Returns `status`, or a failure in its place if a write failed.
+int carom_close_outputs(carom_outputs *outputs, bool keep, int status);
 /// Reports the error of a write that failed, and returns the exit status that follows from
 /// `status`.
 int carom_note_fault(carom_status result, const carom_error *error, int status);
+
+/// Returns NULL if --headless was given, or, having said why, if there can be no window.
+carom_viewer *carom_open_window(const carom_arguments *arguments,
+                                const carom_viewer_options *options);

@@ -38,7 +38,7 @@ static int play_through(carom_history *history, FILE *events) {
             status = carom_complain(CAROM_EXIT_USAGE, "%s", error.message);
             break;
         }
-        for (size_t i = 0; events && i < frame->events.count; i++)
+        for (size_t i = 0; events && !ferror(events) && i < frame->events.count; i++)
             carom_event_write_json(events, &frame->events.items[i]);
         tell_failures(frame);
     }
@@ -48,9 +48,11 @@ static int play_through(carom_history *history, FILE *events) {
 
 static int write_events(const carom_arguments *arguments, carom_history *history) {
     FILE *events = NULL;
-    int status = carom_open_events(arguments, &events);
+    carom_outputs outputs = carom_outputs_named(arguments);
+    int status = carom_open_outputs(arguments, &outputs, &events);
     if (status != CAROM_EXIT_OK) return status;
-    return carom_close_events(arguments, events, play_through(history, events));
+    carom_outputs_start(&outputs, NULL);
+    return carom_close_outputs(&outputs, true, play_through(history, events));
 }
 
 static int replay(const carom_arguments *arguments, carom_history *history) {
@@ -86,8 +88,7 @@ static int replay(const carom_arguments *arguments, carom_history *history) {
 }
 
 static int run(const carom_arguments *arguments) {
-    int status =
-        carom_check_outputs(arguments, (const char *[]){"events", "screenshot", NULL}, "recording");
+    int status = carom_check_outputs(arguments, "recording");
     if (status != CAROM_EXIT_OK) return status;
     carom_history *history = carom_open_recording(arguments->operands[0]);
     status = history ? replay(arguments, history) : CAROM_EXIT_USAGE;

@@ -3,11 +3,8 @@
 #include "cli/outputs.h"
 #include "cli/script_options.h"
 #include "host/session.h"
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 void carom_run_list_tests(const carom_run_def *def, const carom_run *run) {
     size_t count = 0;
@@ -34,7 +31,7 @@ static int show(const carom_arguments *arguments, carom_viewer *viewer, carom_se
 
 static int run_in_window(const carom_arguments *arguments, carom_viewer *viewer,
                          carom_run_def def) {
-    int status = carom_open_events(arguments, &def.events);
+    int status = carom_open_outputs(arguments, def.outputs, &def.events);
     if (status != CAROM_EXIT_OK) return status;
     const char *reload = carom_option_text(arguments, "reload");
     carom_session_def wanted = {def, .restart = reload && strcmp(reload, "restart") == 0,
@@ -45,8 +42,8 @@ static int run_in_window(const carom_arguments *arguments, carom_viewer *viewer,
     wanted.run.stalled_context = viewer;
     carom_session *session = carom_session_create(&wanted);
     if (!session)
-        return carom_close_events(arguments, def.events,
-                                  carom_complain(CAROM_EXIT_FAILED, "out of memory"));
+        return carom_close_outputs(def.outputs, false,
+                                   carom_complain(CAROM_EXIT_FAILED, "out of memory"));
     const carom_run *run = carom_session_run(session);
     carom_run_list_tests(&def, run);
     carom_buffer stray = {0};
@@ -56,20 +53,27 @@ static int run_in_window(const carom_arguments *arguments, carom_viewer *viewer,
     // A script that fails still gets its window, where a save can mend it. A wrong call does not.
     bool wrong_call = carom_run_error(run) && carom_run_exit_code(run) == CAROM_EXIT_USAGE;
     status = wrong_call ? CAROM_EXIT_USAGE : show(arguments, viewer, session);
+    if (!wrong_call && def.outputs->clash.status)
+        status =
+            carom_complain(CAROM_EXIT_USAGE, "nothing was written: %s", def.outputs->clash.message);
+    status =
+        carom_close_outputs(def.outputs, carom_run_may_write(carom_session_run(session)), status);
     carom_session_destroy(session);
-    return carom_close_events(arguments, def.events, status);
+    return status;
 }
 
 static int check_paths(const carom_arguments *arguments) {
-    static const char *const outputs[] = {"events", "record", "screenshot", NULL};
     const char *script = arguments->operands[0];
-    struct stat source;
-    if (stat(script, &source) != 0 || access(script, R_OK) != 0)
-        return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: %s", script, strerror(errno));
-    if (S_ISDIR(source.st_mode))
+    carom_file_info source = carom_file_examine(script);
+    if (source.kind == CAROM_FILE_FOLDER)
         return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: it is a folder, not a script",
                               script);
-    return carom_check_outputs(arguments, outputs, "script");
+    FILE *file = NULL;
+    int fault = source.kind == CAROM_FILE_REGULAR ? carom_file_open(script, &file) : source.fault;
+    if (file) (void)fclose(file);
+    if (fault)
+        return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: %s", script, strerror(fault));
+    return carom_check_outputs(arguments, "script");
 }
 
 static int run(const carom_arguments *arguments) {
@@ -77,13 +81,14 @@ static int run(const carom_arguments *arguments) {
     int status = check_paths(arguments);
     if (status == CAROM_EXIT_OK) status = carom_script_options_read(arguments, &def);
     if (status != CAROM_EXIT_OK) return status;
+    carom_outputs outputs = carom_outputs_named(arguments);
+    def.outputs = &outputs;
     def.script = arguments->operands[0];
     def.test = carom_option_text(arguments, "test");
     carom_viewer_options shown = {.script = def.script,
                                   .limited = carom_option_given(arguments, "ticks"),
                                   .ticks = (uint64_t)carom_option_whole(arguments, "ticks", 0),
-                                  .screenshot = carom_option_text(arguments, "screenshot"),
-                                  .record = carom_option_text(arguments, "record")};
+                                  .screenshot = outputs.paths[CAROM_OUTPUT_PICTURE]};
     carom_viewer *viewer = carom_open_window(arguments, &shown);
     status = viewer ? run_in_window(arguments, viewer, def) : carom_run_headless(arguments, def);
     if (viewer) carom_viewer_close(viewer);

@@ -44,13 +44,13 @@ static void step_to_the_end(player *self, carom_run *run) {
 }
 
 static int write_files(const player *self, const carom_run *run, int status) {
+    status = carom_close_outputs(self->def.outputs, carom_run_may_write(run), status);
+    const char *picture = self->def.outputs->paths[CAROM_OUTPUT_PICTURE];
     carom_history *history = carom_run_history(run);
-    if (!history) return status;
+    if (!picture || !history || !carom_run_may_write(run) || self->overtaken ||
+        carom_history_summarize(history).empty)
+        return status;
     carom_error error;
-    if (self->def.record)
-        status = carom_note_fault(carom_history_finish(history, &error), &error, status);
-    const char *picture = carom_option_text(self->arguments, "screenshot");
-    if (!picture || self->overtaken || carom_history_summarize(history).empty) return status;
     carom_status taken =
         carom_viewer_screenshot_tick(history, CAROM_LAST_TICK, NULL, picture, &error);
     return carom_note_fault(taken, &error, status);
@@ -79,17 +79,16 @@ static int conclude(const player *self, const carom_run *run, int status) {
 }
 
 static int play(player *self) {
-    int status = carom_open_events(self->arguments, &self->def.events);
+    int status = carom_open_outputs(self->arguments, self->def.outputs, &self->def.events);
     if (status != CAROM_EXIT_OK) return status;
     self->overtaken = false;
     carom_run *run = carom_run_create(&self->def);
     if (!run)
-        return carom_close_events(self->arguments, self->def.events,
-                                  carom_complain(CAROM_EXIT_FAILED, "out of memory"));
+        return carom_close_outputs(self->def.outputs, false,
+                                   carom_complain(CAROM_EXIT_FAILED, "out of memory"));
     if (self->saved.length == 0) carom_run_list_tests(&self->def, run);
     step_to_the_end(self, run);
-    status = carom_close_events(self->arguments, self->def.events, carom_run_exit_code(run));
-    status = write_files(self, run, status);
+    status = write_files(self, run, carom_run_exit_code(run));
     if (!self->overtaken) {
         if (!carom_interrupted()) carom_run_print_hash(self->arguments, run);
         if (self->def.watch && !carom_run_error(run)) carom_watch_prune(self->def.watch);
@@ -100,8 +99,8 @@ static int play(player *self) {
 }
 
 int carom_run_headless(const carom_arguments *arguments, carom_run_def def) {
-    def.record = carom_option_text(arguments, "record");
-    def.history = def.record || carom_option_given(arguments, "screenshot");
+    def.history =
+        carom_option_given(arguments, "record") || carom_option_given(arguments, "screenshot");
     player self = {arguments, def, .overtaken = false};
     if (!carom_option_given(arguments, "watch")) return play(&self);
 
@@ -111,8 +110,8 @@ int carom_run_headless(const carom_arguments *arguments, carom_run_def def) {
     self.def.stalled_context = &self;
     self.def.models = carom_model_cache_create();
     int status = play(&self);
-    // With no file read, the call itself was at fault and no save could mend it.
-    while (!carom_interrupted() && watch.files.count > 0) {
+    // With no file read, or with an output among them, the call itself is at fault.
+    while (!carom_interrupted() && watch.files.count > 0 && !def.outputs->clash.status) {
         if (self.overtaken || notice_save(&self)) {
             status = play(&self);
             if (status == CAROM_EXIT_OK) carom_model_cache_trim(self.def.models);

@@ -5,6 +5,7 @@
 void carom_script_options_free(carom_run_def *def) {
     for (size_t i = 0; i < def->setting_count; i++) free((char *)def->settings[i].name);
     free((carom_setting *)def->settings);
+    free((void *)def->allowed);
 }
 
 static int read_settings(const carom_arguments *arguments, carom_run_def *def) {
@@ -24,6 +25,21 @@ static int read_settings(const carom_arguments *arguments, carom_run_def *def) {
     return CAROM_EXIT_OK;
 }
 
+static int read_allowed(const carom_arguments *arguments, carom_run_def *def) {
+    const char **allowed = (const char **)calloc(arguments->option_count + 1, sizeof *allowed);
+    def->allowed = allowed;
+    if (!allowed) return carom_complain(CAROM_EXIT_FAILED, "out of memory");
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        if (strcmp(arguments->options[i].option->name, "allow") != 0) continue;
+        const char *path = allowed[def->allowed_count++] = arguments->options[i].text;
+        carom_file_info folder = carom_file_examine(path);
+        if (folder.kind != CAROM_FILE_FOLDER)
+            return carom_wrong_call(arguments->command, "--allow %s: %s", path,
+                                    folder.fault ? strerror(folder.fault) : "it is not a folder");
+    }
+    return CAROM_EXIT_OK;
+}
+
 int carom_script_options_read(const carom_arguments *arguments, carom_run_def *def) {
     *def = carom_run_def_default();
     def->seed = carom_option_whole(arguments, "seed", def->seed);
@@ -33,6 +49,7 @@ int carom_script_options_read(const carom_arguments *arguments, carom_run_def *d
         (size_t)carom_option_whole(arguments, "memory-limit", CAROM_DEFAULT_MEMORY_LIMIT);
     def->unsafe = carom_option_given(arguments, "unsafe");
     int status = read_settings(arguments, def);
+    if (status == CAROM_EXIT_OK) status = read_allowed(arguments, def);
     if (status != CAROM_EXIT_OK) carom_script_options_free(def);
     return status;
 }

@@ -16,8 +16,10 @@
     {"memory-limit", CAROM_OPTION_WHOLE, "MIB",                                                    \
      "Refuse Lua more memory than this, and worlds and shapes more than 3 times as much. "         \
      "The default is 2048.", 1, 1 << 24},                                                          \
+    {"allow", CAROM_OPTION_PATH, "DIR",                                                            \
+     "Let scripts read this folder as well as their project. Give it once for each.", 0, 0},       \
     {"unsafe", CAROM_OPTION_FLAG, NULL,                                                            \
-     "Lift the sandbox: allow io, os, debug, C modules and bytecode.", 0, 0}
+     "Lift the sandbox: allow any file, io, os, debug, C modules and bytecode.", 0, 0}
 // clang-format on
 
 /// Reads those options into a def. Returns an exit status; on success, free the def when done.

@@ -3,11 +3,10 @@
 #include "cli/outputs.h"
 #include "cli/script_options.h"
 #include "platform/clock.h"
-#include "record/whole_file.h"
-#include <sched.h>
+#include "platform/folder.h"
+#include "platform/system.h"
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const double search_period = 0.25; ///< Seconds between looks for new test files.
 
@@ -37,17 +36,22 @@ static void on_progress(void *context, size_t done, size_t count) {
     self->progress_showing = true;
 }
 
-static bool write_junit(const tester *self) {
+/// Returns the exit status.
+static int write_junit(const tester *self) {
     const char *path = carom_option_text(self->arguments, "junit");
-    if (!path) return true;
-    carom_whole_file whole;
+    if (!path) return CAROM_EXIT_OK;
+    const carom_watch *read = &self->suite.watch;
+    for (size_t i = 0; i < read->files.count; i++)
+        if (carom_check_input(self->arguments, read->files.items[i].path) != CAROM_EXIT_OK)
+            return CAROM_EXIT_USAGE;
+    carom_draft draft;
     carom_error error;
-    if (carom_whole_file_open(&whole, path, &error) == CAROM_OK) {
-        carom_write_junit(whole.file, &self->suite);
-        if (carom_whole_file_close(&whole, 0, &error) == CAROM_OK) return true;
+    carom_status status = carom_draft_open(&draft, path, &error);
+    if (status == CAROM_OK) {
+        carom_write_junit(draft.file, &self->suite);
+        status = carom_draft_close(&draft, 0, &error);
     }
-    carom_complain(0, "%s", error.message);
-    return false;
+    return carom_note_fault(status, &error, CAROM_EXIT_OK);
 }
 
 static int report_no_test(const carom_suite *suite) {
@@ -75,7 +79,8 @@ static int run_round(tester *self) {
     clear_progress(self);
     if (status != CAROM_OK) return carom_complain(CAROM_EXIT_FAILED, "%s", error.message);
     if (suite->overtaken_by) return CAROM_EXIT_FAILED;
-    bool fine = write_junit(self);
+    int written = write_junit(self);
+    bool fine = true;
     if (suite->found == 0 && !carom_interrupted()) fine = report_no_test(suite) == CAROM_EXIT_OK;
     carom_buffer first = {0};
     carom_keep_failures(self->arguments, suite, &self->report, &first);
@@ -84,6 +89,7 @@ static int run_round(tester *self) {
     if (first.length > 0 && carom_option_given(self->arguments, "open"))
         carom_open_failure(first.bytes);
     carom_buffer_free(&first);
+    if (written != CAROM_EXIT_OK) return written;
     fine = fine && carom_suite_tally(suite, NULL).count[CAROM_TEST_FAILED] == 0;
     return fine ? CAROM_EXIT_OK : CAROM_EXIT_FAILED;
 }
@@ -105,7 +111,7 @@ static int watch(tester *self, int status) {
         // In the midst of a save a file may be missing, and a search would drop it.
         if (!saved && (self->suite.watch.changes || carom_now() < next_search)) continue;
         double began = carom_now();
-        const char *stale = saved && access(saved, F_OK) == 0 ? saved : find_new_file(&self->suite);
+        const char *stale = saved && carom_path_taken(saved) ? saved : find_new_file(&self->suite);
         next_search = carom_now() + search_period + 20 * (carom_now() - began);
         self->suite.overtaken_by = NULL;
         if (!stale) continue;
@@ -113,11 +119,6 @@ static int watch(tester *self, int status) {
         status = run_round(self);
     }
     return status;
-}
-
-static uint32_t count_processors(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
 }
 
 static bool read_shard(const char *text, carom_suite_def *def) {
@@ -130,32 +131,39 @@ static bool read_shard(const char *text, carom_suite_def *def) {
     return end && !*end && shard >= 1 && shard <= shards && shards <= INT32_MAX;
 }
 
-static bool is_terminal(int descriptor) {
+static bool is_terminal(FILE *stream) {
     const char *terminal = getenv("TERM");
-    return isatty(descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);
+    return carom_stream_is_terminal(stream) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 static int test(const carom_arguments *arguments) {
     static const char *const here[] = {"."};
-    tester self = {arguments, .shows_progress = is_terminal(STDERR_FILENO)};
+    tester self = {arguments, .shows_progress = is_terminal(stderr)};
     carom_suite_def *def = &self.suite.def;
     def->paths = arguments->operand_count ? arguments->operands : here;
     def->path_count = arguments->operand_count ? arguments->operand_count : 1;
     def->filter = carom_option_text(arguments, "filter");
-    def->jobs = (uint32_t)carom_option_whole(arguments, "jobs", count_processors());
+    def->jobs = (uint32_t)carom_option_whole(arguments, "jobs", carom_processor_count());
     def->watching = carom_option_given(arguments, "watch");
     const char *shard = carom_option_text(arguments, "shard");
     if (shard && !read_shard(shard, def))
         return carom_wrong_call(arguments->command,
                                 "--shard takes I/N with I from 1 to N, such as 2/4, not '%s'",
                                 shard);
-    int status = carom_check_outputs(arguments, (const char *[]){"junit", NULL}, "script");
+    const char *junit = carom_option_text(arguments, "junit"),
+               *out = carom_option_text(arguments, "out");
+    if (junit && out && carom_path_same(junit, out) &&
+        carom_file_examine(out).kind != CAROM_FILE_DEVICE)
+        return carom_wrong_call(arguments->command, "--junit and --out would both write %s", out);
+    int status = carom_check_outputs(arguments, "script");
     if (status == CAROM_EXIT_OK) status = carom_script_options_read(arguments, &def->run);
     if (status != CAROM_EXIT_OK) return status;
+    carom_outputs outputs = carom_outputs_named(arguments);
+    def->run.outputs = &outputs;
 
     const char *no_color = getenv("NO_COLOR");
     self.report = (carom_report){&self.suite, stdout, .tap = carom_option_given(arguments, "tap")};
-    self.report.color = is_terminal(STDOUT_FILENO) && !self.report.tap && !(no_color && *no_color);
+    self.report.color = is_terminal(stdout) && !self.report.tap && !(no_color && *no_color);
     carom_error error;
     if (carom_suite_find(&self.suite, &error) != CAROM_OK) {
         status = carom_complain(CAROM_EXIT_USAGE, "%s", error.message);

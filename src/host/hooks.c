@@ -1,4 +1,5 @@
 // What a run does as its world steps: it samples input, logs events and keeps the history.
+#include "host/api/api.h"
 #include "host/api/play.h"
 #include "platform/interrupt.h"
 #include "record/event_json.h"
@@ -16,10 +17,18 @@ void carom_run_note(carom_run *run, carom_note_kind kind, const char *text, size
     run->watchdog.paused--;
 }
 
+void carom_run_start_outputs(carom_run *run) {
+    if (!run->def.outputs || run->def.on_trial) return;
+    run->watchdog.paused++;
+    carom_outputs_start(run->def.outputs, carom_run_history(run));
+    run->watchdog.paused--;
+}
+
 static void before_tick(void *context, lua_State *L) {
     carom_run *run = context;
     if (carom_interrupted() && (!run->set_up || run->test.playing))
         carom_run_halt(L, "interrupted");
+    if (!run->set_up) carom_run_start_outputs(run);
     if (run->def.test) carom_play_before_tick(L);
     if (run->capture) carom_capture_before_tick(run, L);
     carom_controls_sample(&run->controls);
@@ -48,7 +57,7 @@ static carom_frame_event frame_event(const carom_delivery *delivery) {
 static void delivered(void *context, lua_State *L, const carom_delivery *delivery) {
     carom_run *run = context;
     run->watchdog.paused++;
-    if (run->def.events) {
+    if (run->def.events && !ferror(run->def.events)) {
         carom_frame_event event = frame_event(delivery);
         carom_event_write_json(run->def.events, &event);
     }
@@ -80,8 +89,8 @@ static void gone(void *context, const carom_looks *looks) {
     carom_capture_gone(((carom_run *)context)->capture, looks);
 }
 
-static void reading(void *context, const char *path) {
-    carom_watch_note(((carom_run *)context)->def.watch, path);
+static const char *refuse_reading(void *context, const char *path) {
+    return carom_refuse_reading(context, path, false);
 }
 
 static void warn(void *context, const char *message) {
@@ -122,7 +131,7 @@ carom_script_hooks carom_run_hooks(carom_run *run) {
         .after_tick = after_tick,
         .queried = run->capture ? queried : NULL,
         .gone = run->capture ? gone : NULL,
-        .reading = run->def.watch ? reading : NULL,
+        .refuse_reading = refuse_reading,
         .warn = warn,
         .making = making,
         .engine = engine,

@@ -27,6 +27,7 @@ static int open_libraries(lua_State *L) {
     carom_open_display(L);
     carom_open_params(L);
     carom_open_files(L);
+    carom_open_modules(L);
     carom_open_tests(L);
     lua_pushcfunction(L, carom_run_quit);
     lua_setfield(L, -2, "quit");
@@ -68,6 +69,7 @@ static carom_run *prepare(const carom_run_def *def) {
     carom_run *run = calloc(1, sizeof *run);
     if (!run) return NULL;
     run->def = *def;
+    run->project = (carom_project){def->script, def->allowed, def->allowed_count, .found = false};
     run->watchdog.limit = def->time_limit;
     run->watchdog.engine_limit =
         fmax(CAROM_ENGINE_TIME_FACTOR * def->time_limit, def->least_engine_limit);
@@ -84,7 +86,7 @@ static carom_run *prepare(const carom_run_def *def) {
 static void start(carom_run *run) {
     carom_error error;
     if (run->def.history && carom_capture_create(&run->def, &run->capture, &error) != CAROM_OK) {
-        refuse(run, error.status != CAROM_NO_MEMORY, error.message);
+        refuse(run, false, error.message);
         return;
     }
     carom_run_guard(run, open_libraries);
@@ -104,6 +106,7 @@ static void scout(carom_run *run) {
     def.test = NULL;
     def.output = def.events = NULL;
     def.history = false;
+    def.on_trial = true;
     run->scout = prepare(&def);
     if (!run->scout) return;
     start(run->scout);
@@ -127,6 +130,7 @@ carom_run *carom_run_create(const carom_run_def *def) {
     if (!run) return NULL;
     if (def->test && !def->declared) scout(run);
     start(run);
+    if (run->state != CAROM_RUN_FAILED) carom_run_start_outputs(run);
     return run;
 }
 
@@ -144,6 +148,7 @@ static void destroy_alone(carom_run *run) {
     CAROM_RELEASE(NULL, &run->params);
     CAROM_RELEASE(NULL, &run->tests);
     CAROM_RELEASE(NULL, &run->controls.waiting);
+    carom_project_free(&run->project);
     carom_buffer_free(&run->error);
     carom_buffer_free(&run->scratch);
     free(run);
@@ -154,9 +159,16 @@ void carom_run_destroy(carom_run *run) {
     destroy_alone(run);
 }
 
-void carom_run_redirect(carom_run *run, FILE *output, FILE *events) {
+void carom_run_adopt(carom_run *run, FILE *output, FILE *events) {
     run->def.output = output;
     run->def.events = events;
+    run->def.on_trial = false;
+    carom_run_start_outputs(run);
+}
+
+bool carom_run_may_write(const carom_run *run) {
+    if (run->def.outputs && run->def.outputs->clash.status) return false;
+    return run->state != CAROM_RUN_FAILED || carom_run_tick(run) > 0;
 }
 
 bool carom_run_input(carom_run *run, carom_input_change change) {

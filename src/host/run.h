@@ -4,8 +4,9 @@
 // edit, make a new one and give it the old input, as host/session.h does.
 #pragma once
 #include "base/buffer.h"
+#include "host/files/outputs.h"
+#include "host/files/watch.h"
 #include "host/input.h"
-#include "host/watch.h"
 #include "record/history.h"
 #include <stdio.h>
 
@@ -47,7 +48,9 @@ typedef struct {
     size_t setting_count;
 
     uint32_t threads;
-    bool unsafe;               ///< Lifts the sandbox.
+    bool unsafe;                ///< Lifts the sandbox.
+    const char *const *allowed; ///< Folders that it may read besides its project.
+    size_t allowed_count;
     double time_limit;         ///< Seconds of uninterrupted script.
     double least_engine_limit; ///< Seconds that the engine gets however low `time_limit` is.
     size_t memory_limit;       ///< MiB of Lua's own.
@@ -58,11 +61,14 @@ typedef struct {
     const char *(*stalled)(void *context, const char *where, int seconds);
     void *stalled_context;
 
-    FILE *output;       ///< Takes what the script prints. NULL drops it.
-    FILE *events;       ///< Takes each event as a line of JSON. May be NULL.
-    bool history;       ///< Keep a frame of each tick. Without this none is built.
-    bool brief_data;    ///< The history is only to be looked at, so a summary of `data` will do.
-    const char *record; ///< With `history`: a recording to write as the run goes. May be NULL.
+    FILE *output;    ///< Takes what the script prints. NULL drops it.
+    FILE *events;    ///< Takes each event as a line of JSON. May be NULL.
+    bool history;    ///< Keep a frame of each tick. Without this none is built.
+    bool brief_data; ///< The history is only to be looked at, so a summary of `data` will do.
+    /// The run fails if it reads one of these. It starts them, with its history, once its top level
+    /// has succeeded or steps the world. Close them before it is destroyed. May be NULL.
+    carom_outputs *outputs;
+    bool on_trial;      ///< It starts no outputs until `carom_run_adopt`.
     carom_watch *watch; ///< Is told of each file that the run reads or looks for. May be NULL.
     /// If not NULL, counts each start and each end of the engine's work: it is odd meanwhile.
     volatile uint32_t *engine_marks;
@@ -86,9 +92,11 @@ carom_run *carom_run_create(const carom_run_def *def);
 /// Accepts NULL.
 void carom_run_destroy(carom_run *run);
 
-/// Sends what it prints, and its events, elsewhere from now on. A run that was made with neither
-/// `events` nor `history` hears of no event.
-void carom_run_redirect(carom_run *run, FILE *output, FILE *events);
+/// Ends a run's trial: from now on it prints and sends its events here, and is the one recorded. A
+/// run that was made with neither `events` nor `history` hears of no event.
+void carom_run_adopt(carom_run *run, FILE *output, FILE *events);
+/// False if old outputs must stay as they are: it failed before its first tick, or one was read.
+bool carom_run_may_write(const carom_run *run);
 
 /// Gives the next tick a change of input, whatever `change.tick` says. False when out of memory.
 bool carom_run_input(carom_run *run, carom_input_change change);

@@ -78,7 +78,7 @@ static bool make_take(carom_session *session, take *made, bool silent) {
     made->def = session->def.run;
     made->def.watch = &session->watch;
     made->def.models = session->models;
-    made->def.record = NULL;
+    made->def.on_trial = made != &session->current;
     made->def.stalled = stalled;
     made->def.stalled_context = session;
     if (!copy_settings(&made->settings, session->settings.items, session->settings.count, NULL))
@@ -161,7 +161,7 @@ static void take_over(carom_session *session) {
     session->current = session->next;
     session->next = (take){0};
     carom_run *run = session->current.run;
-    carom_run_redirect(run, session->def.run.output, session->def.run.events);
+    carom_run_adopt(run, session->def.run.output, session->def.run.events);
     if (carom_run_tick(run) != carom_run_tick(session->previous.run)) cut_input(session);
     // A run that stopped short may yet read the rest of the files.
     if (carom_run_tick(run) >= carom_run_tick(session->previous.run))
@@ -318,7 +318,14 @@ carom_session_status carom_session_status_of(const carom_session *session) {
     status.replayed = status.replaying ? carom_run_tick(session->next.run) : 0;
     status.error = session->failure.length > 0 ? session->failure.bytes
                                                : carom_run_error(session->current.run);
+    const carom_outputs *outputs = session->def.run.outputs;
+    if (outputs && outputs->fault.status) status.unwritten = outputs->fault.message;
+    if (outputs && outputs->clash.status) status.unwritten = outputs->clash.message;
     return status;
+}
+
+bool carom_session_has_read(const carom_session *session, const char *path) {
+    return carom_watch_find(&session->watch, path) != NULL;
 }
 
 const carom_run *carom_session_run(const carom_session *session) {

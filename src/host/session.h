@@ -35,6 +35,7 @@ typedef struct {
     /// Why the last reload failed, or else why the current run did; or NULL. Borrowed until the
     /// next call that changes the session.
     const char *error;
+    const char *unwritten; ///< Why the outputs are not being written, or NULL. Borrowed likewise.
 } carom_session_status;
 
 /// Starts the first run, which may have failed. Returns NULL only when out of memory.
@@ -62,6 +63,8 @@ void carom_session_reload(carom_session *session);
 void carom_session_cut_short(carom_session *session);
 
 carom_session_status carom_session_status_of(const carom_session *session);
+/// Whether a run has been let read the file, under this very path.
+bool carom_session_has_read(const carom_session *session, const char *path);
 /// The current run; never NULL. Read it, but step it only through the session.
 const carom_run *carom_session_run(const carom_session *session);
 /// The def of the current run, with the params set since the start.

@@ -2,6 +2,7 @@
 #pragma once
 #include "host/api/controls.h"
 #include "host/capture/capture.h"
+#include "host/files/project.h"
 #include "host/memory.h"
 #include "script/args.h"
 
@@ -39,6 +40,7 @@ struct carom_run {
     bool quit, wrong_call;
     int exit_code;
 
+    carom_project project;
     carom_controls controls;
     CAROM_ARRAY(carom_frame_param) params; ///< It owns their text.
     CAROM_ARRAY(carom_test_info) tests;
@@ -57,6 +59,8 @@ static inline carom_world *carom_run_world(const carom_run *run) {
 
 /// The hooks through which the Lua module reports to the run.
 carom_script_hooks carom_run_hooks(carom_run *run);
+/// Starts the def's outputs, if the run is the one that writes them.
+void carom_run_start_outputs(carom_run *run);
 /// Steps the world once. `carom.quit` in a handler does not make that an error.
 int carom_run_step_world(lua_State *L);
 /// The message handler of a run: it adds a traceback to all but the error of `carom.quit`.

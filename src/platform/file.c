@@ -66,6 +66,10 @@ int carom_file_open(const char *path, FILE **file) {
     return *file ? 0 : errno;
 }
 
+int carom_stream_seek(FILE *stream, uint64_t offset) {
+    return fseeko(stream, (off_t)offset, SEEK_SET) == 0 ? 0 : errno;
+}
+
 int carom_stream_read(FILE *stream, size_t limit, carom_buffer *buffer) {
     uint64_t size = carom_stream_examine(stream).stamp.size;
     if (size > limit) return EFBIG;
@@ -109,6 +113,16 @@ int carom_file_create(const char *path, FILE **file) {
     return *file ? 0 : errno;
 }
 
+int carom_file_write_new(const char *path, const char *text) {
+    FILE *file = NULL;
+    int fault = carom_file_create(path, &file);
+    if (!file) return fault;
+    if (fputs(text, file) < 0) fault = errno;
+    if (fclose(file) != 0 && !fault) fault = errno;
+    if (fault) (void)remove(path);
+    return fault;
+}
+
 int carom_stream_flush(FILE *stream) {
     if (fflush(stream) != 0) return errno;
     if (!ferror(stream)) return 0;
@@ -117,17 +131,20 @@ int carom_stream_flush(FILE *stream) {
     return write(fileno(stream), " ", 1) < 0 ? errno : EIO;
 }
 
-void carom_stream_end_at_line(FILE *stream) {
+int carom_stream_flush_lines(FILE *stream, uint64_t start) {
+    int fault = carom_stream_flush(stream);
     carom_file_info info = carom_stream_examine(stream);
-    if (info.kind != CAROM_FILE_REGULAR) return;
+    if (!fault || info.kind != CAROM_FILE_REGULAR) return fault;
     char name[32]; // The stream may be open for writing alone.
     (void)snprintf(name, sizeof name, "/dev/fd/%d", fileno(stream));
     int reader = open(name, O_RDONLY | O_CLOEXEC);
-    if (reader < 0) return;
+    if (reader < 0) return fault;
     off_t end = (off_t)info.stamp.size;
-    for (char last = 0; end > 0 && pread(reader, &last, 1, end - 1) == 1 && last != '\n';) end--;
+    char last = 0;
+    while (end > (off_t)start && pread(reader, &last, 1, end - 1) == 1 && last != '\n') end--;
     (void)close(reader);
     if (ftruncate(fileno(stream), end) == 0) (void)fseeko(stream, end, SEEK_SET);
+    return fault;
 }
 
 void carom_survive_file_limit(void) {
@@ -140,5 +157,5 @@ const char *carom_file_explain(int fault) {
 }
 
 carom_status carom_fail_to_write(const char *path, int fault, carom_error *error) {
-    return CAROM_FAIL(error, CAROM_INVALID, "cannot write %s: %s", path, carom_file_explain(fault));
+    return CAROM_FAIL(error, CAROM_INVALID, "cannot write %s: %s", path, strerror(fault));
 }

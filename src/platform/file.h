@@ -37,6 +37,8 @@ bool carom_stream_is_terminal(FILE *stream);
 
 /// Opens a regular file to read its bytes. Anything else is refused, with no wait for a pipe.
 int carom_file_open(const char *path, FILE **file);
+/// Moves to a byte, counted from the start.
+int carom_stream_seek(FILE *stream, uint64_t offset);
 /// Adds the whole of a regular file. The fault is EFBIG if it has more than `limit` bytes.
 int carom_file_read(const char *path, size_t limit, carom_buffer *buffer);
 /// As `carom_file_read`, for all that is left of a stream.
@@ -47,10 +49,13 @@ int carom_buffer_add_file(carom_buffer *buffer, int descriptor, size_t limit);
 
 /// Makes a file to write, and fails with EEXIST if the name is taken.
 int carom_file_create(const char *path, FILE **file);
+/// The same, and writes all of `text` to it. A fault leaves no file.
+int carom_file_write_new(const char *path, const char *text);
 /// Flushes a stream, and gives the fault of any write to it that has failed.
 int carom_stream_flush(FILE *stream);
-/// After a failed write to a regular file, cuts off the part of a line that it ends in.
-void carom_stream_end_at_line(FILE *stream);
+/// The same; and after a fault, a regular file loses the part of a line that it ends in, though
+/// none of its first `start` bytes.
+int carom_stream_flush_lines(FILE *stream, uint64_t start);
 /// From now on a write past the limit on a file's size fails, rather than ending the program.
 void carom_survive_file_limit(void);
 

@@ -3,9 +3,6 @@
 #include "record/bytes.h"
 #include <stdio.h>
 
-#define CAROM_RECORDING_MAGIC                                                                      \
-    "\x89"                                                                                         \
-    "carom\r\n"
 /// Rises only with a change that an older reader could not pass over.
 #define CAROM_RECORDING_VERSION 1
 #define CAROM_FILE_HEADER_SIZE 16  ///< The magic and the version.

@@ -28,7 +28,7 @@ carom_status carom_history_create(const carom_history_def *def, carom_history **
     if (!made->encoder || made->texts.failed)
         status = CAROM_FAIL_MEMORY(error);
     else if (def->path)
-        status = carom_history_record(made, def->path, error);
+        status = carom_history_record(made, def->path, def->path, error);
     if (status == CAROM_OK)
         *history = made;
     else

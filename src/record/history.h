@@ -9,6 +9,8 @@
 typedef struct carom_history carom_history;
 typedef struct carom_cursor carom_cursor;
 
+/// What a recording starts with.
+#define CAROM_RECORDING_MAGIC "\211carom\r\n"
 /// The default limit, in bytes. A run and the one that it replaced stay under 256 MiB together.
 #define CAROM_HISTORY_MEMORY ((size_t)120 << 20)
 
@@ -60,7 +62,9 @@ void carom_history_destroy(carom_history *history);
 carom_status carom_history_append(carom_history *history, const carom_changes *changes,
                                   carom_error *error);
 /// Starts a recording, as `def->path` does: writes the ticks that it holds, and then each to come.
-carom_status carom_history_record(carom_history *history, const char *path, carom_error *error);
+/// Errors call the file `name`.
+carom_status carom_history_record(carom_history *history, const char *path, const char *name,
+                                  carom_error *error);
 /// Waits for the other thread, completes the recording if there is one, and reports a failed write.
 carom_status carom_history_finish(carom_history *history, carom_error *error);
 /// Writes the ticks that it holds as a recording. A failure leaves any old file as it was.

@@ -1,8 +1,8 @@
 // Writing a history to a recording. Each chunk is flushed whole, so a killed run leaves one too.
 #include "base/error.h"
+#include "platform/draft.h"
 #include "record/codec.h"
 #include "record/store.h"
-#include "record/whole_file.h"
 #include <errno.h>
 
 static void note_fault(carom_recorder *recorder, bool succeeded) {
@@ -80,12 +80,13 @@ static carom_status check_from_run(const carom_history *history, carom_error *er
     return CAROM_FAIL(error, CAROM_INVALID, "%s is a recording already", history->path);
 }
 
-carom_status carom_history_record(carom_history *history, const char *path, carom_error *error) {
+carom_status carom_history_record(carom_history *history, const char *path, const char *name,
+                                  carom_error *error) {
     CAROM_TRY(check_from_run(history, error));
     CAROM_TRY(carom_history_finish(history, error));
-    carom_recorder recorder = {.path = carom_arena_text(&history->texts, path)};
+    carom_recorder recorder = {.path = carom_arena_text(&history->texts, name)};
     recorder.file = fopen(path, "wbe");
-    if (!recorder.file) return carom_fail_to_write(path, errno, error);
+    if (!recorder.file) return carom_fail_to_write(name, errno, error);
     begin(&recorder, history);
     if (recorder.fault)
         (void)fclose(recorder.file);
@@ -107,10 +108,10 @@ carom_status carom_history_finish(carom_history *history, carom_error *error) {
 carom_status carom_history_save(carom_history *history, const char *path, carom_error *error) {
     CAROM_TRY(check_from_run(history, error));
     carom_packing_finish(history);
-    carom_whole_file whole;
-    CAROM_TRY(carom_whole_file_open(&whole, path, error));
-    carom_recorder recorder = {.file = whole.file, .path = path};
+    carom_draft draft;
+    CAROM_TRY(carom_draft_open(&draft, path, error));
+    carom_recorder recorder = {.file = draft.file, .path = path};
     begin(&recorder, history);
     end(&recorder, history);
-    return carom_whole_file_close(&whole, recorder.fault, error);
+    return carom_draft_close(&draft, recorder.fault, error);
 }

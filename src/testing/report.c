@@ -37,6 +37,10 @@ void carom_suite_add_repeat(const carom_suite *suite, const carom_test *test, ca
         carom_buffer_add(text, "=");
         carom_buffer_add_quoted(text, def->settings[i].text);
     }
+    for (size_t i = 0; i < def->allowed_count; i++) {
+        carom_buffer_add(text, def->allowed[i][0] == '-' ? " --allow=" : " --allow ");
+        carom_buffer_add_quoted(text, def->allowed[i]);
+    }
     if (def->unsafe) carom_buffer_add(text, " --unsafe");
     if (def->time_limit != CAROM_DEFAULT_TIME_LIMIT)
         carom_buffer_format(text, " --time-limit %.14g", def->time_limit);

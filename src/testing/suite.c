@@ -43,7 +43,7 @@ static const char *read_files_and_error(carom_suite *suite, carom_test_file *fil
     for (uint64_t count = carom_get_number(reply); count > 0; count--) {
         const char *path = carom_get_text(reply);
         if (!path) break;
-        carom_stamp stamp = {.digest = carom_get_number(reply)};
+        carom_file_stamp stamp = {.digest = carom_get_number(reply)};
         stamp.size = carom_get_number(reply);
         carom_watch_note_stamp(&suite->watch, path, stamp);
         note_read(suite, file, path);

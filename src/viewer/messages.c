@@ -148,8 +148,8 @@ static void show_any_notice(carom_app *app) {
         show_progress(app, status);
     else if (*app->notice.text)
         show_notice(app, CAROM_INK_TEXT, app->notice.text);
-    else if (player->unwritten.status != CAROM_OK)
-        show_notice(app, CAROM_INK_FAILURE, player->unwritten.message);
+    else if (carom_player_status(player).unwritten)
+        show_notice(app, CAROM_INK_FAILURE, carom_player_status(player).unwritten);
     else if (app->journal.trouble.status != CAROM_OK)
         show_notice(app, CAROM_INK_FAILURE, app->journal.trouble.message);
     else if (ended && player->at_head)

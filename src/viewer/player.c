@@ -26,9 +26,6 @@ bool carom_player_adopt(carom_player *player) {
     carom_cursor_destroy(player->cursor);
     player->cursor = NULL;
     if (player->at_head) player->tick = UINT64_MAX;
-    if (player->record && player->ghost) carom_history_finish(player->ghost, &player->unwritten);
-    if (player->record && player->history)
-        carom_history_record(player->history, player->record, &player->unwritten);
     carom_player_settle(player);
     return true;
 }
@@ -84,8 +81,6 @@ void carom_player_play(carom_player *player, double seconds, const carom_event_f
 }
 
 void carom_player_release(carom_player *player) {
-    if (player->record && player->history)
-        carom_history_finish(player->history, &player->unwritten);
     carom_cursor_destroy(player->cursor);
     player->cursor = NULL;
 }

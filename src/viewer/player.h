@@ -8,7 +8,6 @@
 typedef struct {
     carom_session *session;
     carom_history *history; ///< A recording, or that of the session's run. It may be NULL.
-    const char *record;     ///< Where each of the session's runs is recorded, or NULL.
     uint64_t stop_at;       ///< The session is never stepped past this tick.
     bool paused;
     double speed;
@@ -21,7 +20,6 @@ typedef struct {
     carom_cursor *cursor;
     const carom_frame *frame; ///< Never NULL once settled. It lasts until the player next changes.
     carom_error trouble;      ///< Why the tick cannot be shown, if its status is not CAROM_OK.
-    carom_error unwritten;    ///< Why the recording failed, likewise.
 } carom_player;
 
 /// Takes up the session's run if it has been replaced, and returns whether it had.
@@ -33,7 +31,6 @@ bool carom_player_step(carom_player *player);
 /// Plays the ticks that `seconds` of real time call for, unless it is paused. It pauses at an event
 /// that passes `watch`, which may be NULL.
 void carom_player_play(carom_player *player, double seconds, const carom_event_filter *watch);
-/// Completes any recording.
 void carom_player_release(carom_player *player);
 
 /// Empty if there is no history.

@@ -1,6 +1,6 @@
 // Writing the renderer's picture to a file.
 #include "base/error.h"
-#include "record/whole_file.h"
+#include "platform/draft.h"
 #include "viewer/renderer.h"
 #include <errno.h>
 #include <glad/gl.h>
@@ -14,13 +14,13 @@ static void write_bytes(void *file, void *data, int size) {
 
 static carom_status write_png(const carom_canvas *canvas, const uint8_t *pixels, const char *path,
                               carom_error *error) {
-    carom_whole_file whole;
-    CAROM_TRY(carom_whole_file_open(&whole, path, error));
+    carom_draft draft;
+    CAROM_TRY(carom_draft_open(&draft, path, error));
     stbi_flip_vertically_on_write(true); // OpenGL's first row is the lowest.
-    bool made = stbi_write_png_to_func(write_bytes, whole.file, canvas->width, canvas->height,
+    bool made = stbi_write_png_to_func(write_bytes, draft.file, canvas->width, canvas->height,
                                        CHANNELS, pixels, canvas->width * CHANNELS);
     stbi_flip_vertically_on_write(false);
-    return carom_whole_file_close(&whole, made ? 0 : ENOMEM, error);
+    return carom_draft_close(&draft, made ? 0 : ENOMEM, error);
 }
 
 carom_status carom_renderer_save(const carom_renderer *renderer, const char *path,

@@ -1,8 +1,8 @@
 #include "viewer/test_writer.h"
 #include "base/error.h"
+#include "platform/file.h"
 #include "record/number.h"
 #include "record/utf8.h"
-#include "record/whole_file.h"
 #include "viewer/line.h"
 #include <errno.h>
 #include <string.h>

@@ -17,7 +17,6 @@ typedef struct {
     bool limited;       ///< The window closes once a session has failed, or has run for `ticks`.
     uint64_t ticks;
     const char *screenshot; ///< If set, a PNG of the last tick shown is written here on closing.
-    const char *record;     ///< If set, a session's current run is recorded here as it plays.
 } carom_viewer_options;
 
 /// All zero is the default: 1280 by 720, as the frame's camera asks or else with all in view.

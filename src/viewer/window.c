@@ -187,15 +187,13 @@ static carom_status show(carom_viewer *self, carom_player player, carom_error *e
     player.paused = app->player.paused;
     player.tick = self->options.tick;
     player.stop_at = self->options.limited ? self->options.ticks : UINT64_MAX;
-    player.record = player.session ? self->options.record : NULL;
     app->player = player;
     loop(self);
-    carom_status status = self->options.screenshot ? take_screenshot(self, error) : CAROM_OK;
+    bool may_write = !player.session || carom_run_may_write(carom_session_run(player.session));
+    carom_status status =
+        self->options.screenshot && may_write ? take_screenshot(self, error) : CAROM_OK;
     carom_player_release(&app->player);
-    const carom_error *unwritten = &app->player.unwritten;
-    return unwritten->status == CAROM_OK
-               ? status
-               : CAROM_FAIL(error, unwritten->status, "%s", unwritten->message);
+    return status;
 }
 
 carom_status carom_viewer_run(carom_viewer *viewer, carom_session *session, carom_error *error) {

@@ -52,10 +52,10 @@ static carom_run *start_run(const char *script, const char *record) {
     def.script = script;
     def.output = NULL;
     def.history = record != NULL;
-    def.record = record;
     carom_run *run = carom_run_create(&def);
     if (!run || carom_run_error(run))
         bench_fail("%s", run ? carom_run_error(run) : "out of memory");
+    if (record) BENCH_OK(carom_history_record(carom_run_history(run), record, record, &error));
     return run;
 }
 

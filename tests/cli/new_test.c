@@ -10,6 +10,13 @@ TEST(a_new_project_runs_and_passes_its_test) {
     assert_has(shell("cat deep/*/.github/workflows/test.yml")->out, "carom test --shard");
 }
 
+TEST(the_workflow_says_what_to_set_when_it_lacks_its_url) {
+    assert_status(shell("carom new ."), 0);
+    process *step = shell("sed -n '/run: |/,/^ *fi$/p' .github/workflows/test.yml | sed 1d | "
+                          "CAROM_GIT_URL= sh -e");
+    assert_has(assert_status(step, 1)->out, "::error::Set the repository variable CAROM_GIT_URL");
+}
+
 TEST(it_writes_beside_other_files_but_over_none) {
     save("game/notes.txt", "mine");
     assert_status(shell("carom new game/"), 0);
@@ -31,6 +38,7 @@ TEST(a_failure_leaves_no_file) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_new_project_runs_and_passes_its_test),
+        IN_SCRATCH(the_workflow_says_what_to_set_when_it_lacks_its_url),
         IN_SCRATCH(it_writes_beside_other_files_but_over_none),
         IN_SCRATCH(a_failure_leaves_no_file),
     };

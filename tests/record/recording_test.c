@@ -282,7 +282,8 @@ TEST(a_failed_write_is_reported) {
     if (access("/dev/full", W_OK) != 0) skip();
     assert_ok(carom_history_create(&(carom_history_def){0}, &history, NULL));
     assert_ok(carom_history_append(history, &(carom_changes){0}, NULL));
-    assert_int_equal(carom_history_record(history, "/dev/full", &error), CAROM_INVALID);
+    assert_int_equal(carom_history_record(history, "/dev/full", "/dev/full", &error),
+                     CAROM_INVALID);
     assert_string_equal(error.message, "cannot write /dev/full: No space left on device");
     assert_int_equal(carom_history_save(history, "/dev/full", &error), CAROM_INVALID);
     assert_string_equal(error.message, "cannot write /dev/full: No space left on device");

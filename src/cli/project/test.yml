@@ -13,10 +13,18 @@ jobs:
       - uses: actions/checkout@v4
       - name: Build carom without its viewer
         working-directory: ${{ runner.temp }}
+        env:
+          CAROM_GIT_URL: ${{ vars.CAROM_GIT_URL }}
         run: |
+          if [ -z "$CAROM_GIT_URL" ]; then
+            echo "::error::Set the repository variable CAROM_GIT_URL to the Git URL of carom's" \
+              "source, under Settings > Secrets and variables > Actions > Variables."
+            exit 1
+          fi
           sudo apt-get update
-          sudo apt-get install -y cmake pkg-config liblua5.4-dev libassimp-dev libstb-dev libzstd-dev
-          git clone --depth 1 "${{ vars.CAROM_GIT_URL }}" carom
+          sudo apt-get install -y cmake g++ pkg-config liblua5.4-dev libassimp-dev libstb-dev \
+            libzstd-dev libjansson-dev libdraco-dev libmeshoptimizer-dev
+          git clone --depth 1 "$CAROM_GIT_URL" carom
           cmake -S carom -B carom/build -DCAROM_VIEWER=OFF -DCAROM_TESTS=OFF
           cmake --build carom/build --parallel 4
           sudo cmake --install carom/build

@@ -9,11 +9,17 @@ void carom_open_input(lua_State *L);
 void carom_open_display(lua_State *L);
 /// `carom.param`.
 void carom_open_params(lua_State *L);
-/// `carom.read`, and `require`'s search for modules.
+/// `carom.read`.
 void carom_open_files(lua_State *L);
+/// `require` and `package.searchpath`.
+void carom_open_modules(lua_State *L);
 /// `carom.test`.
 void carom_open_tests(lua_State *L);
 
+/// Why the script may not read a file; or else NULL, and the file is watched.
+const char *carom_refuse_reading(carom_run *run, const char *path, bool as_module);
+/// Compiles a module that is not refused, and pushes it.
+void carom_load_module(lua_State *L, const char *path);
 /// Compiles the run's script and pushes it.
 void carom_load_script(lua_State *L);
 /// As `luaL_loadbufferx`, through the def's chunk cache.

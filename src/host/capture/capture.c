@@ -54,7 +54,7 @@ static void start_afresh(carom_capture *capture) {
 
 carom_status carom_capture_create(const carom_run_def *def, carom_capture **capture,
                                   carom_error *error) {
-    carom_history_def wanted = {{def->script, def->test, (uint64_t)def->seed}, .path = def->record};
+    carom_history_def wanted = {{def->script, def->test, (uint64_t)def->seed}, .path = NULL};
     carom_history *history = NULL;
     CAROM_TRY(carom_history_create(&wanted, &history, error));
     *capture = calloc(1, sizeof **capture);

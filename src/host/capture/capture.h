@@ -8,7 +8,6 @@
 
 typedef struct carom_capture carom_capture;
 
-/// Fails if the def names a recording that cannot be written.
 carom_status carom_capture_create(const carom_run_def *def, carom_capture **capture,
                                   carom_error *error);
 /// Accepts NULL.

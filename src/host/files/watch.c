@@ -1,4 +1,4 @@
-#include "host/watch.h"
+#include "host/files/watch.h"
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "platform/clock.h"
@@ -22,7 +22,7 @@ carom_watched_file *carom_watch_find(const carom_watch *watch, const char *path)
     return NULL;
 }
 
-bool carom_watch_note_stamp(carom_watch *watch, const char *path, carom_stamp stamp) {
+bool carom_watch_note_stamp(carom_watch *watch, const char *path, carom_file_stamp stamp) {
     carom_watched_file *known = carom_watch_find(watch, path);
     if (known) {
         known->used = true;
@@ -36,7 +36,8 @@ bool carom_watch_note_stamp(carom_watch *watch, const char *path, carom_stamp st
 
 bool carom_watch_note(carom_watch *watch, const char *path) {
     const carom_watched_file *known = carom_watch_find(watch, path);
-    return carom_watch_note_stamp(watch, path, known ? known->stamp : carom_stamp_of(path));
+    return carom_watch_note_stamp(watch, path,
+                                  known ? known->stamp : carom_file_examine(path).stamp);
 }
 
 void carom_watch_prune(carom_watch *watch) {
@@ -55,7 +56,7 @@ static const char *accept_save(carom_watch *watch) {
     const char *first = NULL;
     for (size_t i = 0; i < watch->files.count; i++) {
         carom_watched_file *file = &watch->files.items[i];
-        carom_stamp stamp = carom_stamp_of(file->path);
+        carom_file_stamp stamp = carom_file_examine(file->path).stamp;
         file->saved = stamp.digest != file->stamp.digest;
         file->stamp = stamp;
         if (file->saved && !first) first = file->path;
@@ -69,7 +70,7 @@ const char *carom_watch_poll(carom_watch *watch) {
     uint64_t changes = 0;
     bool half_saved = false;
     for (size_t i = 0; i < watch->files.count; i++) {
-        carom_stamp stamp = carom_stamp_of(watch->files.items[i].path);
+        carom_file_stamp stamp = carom_file_examine(watch->files.items[i].path).stamp;
         if (stamp.digest == watch->files.items[i].stamp.digest) continue;
         changes = carom_hash_word(changes + i, stamp.digest) | 1;
         half_saved |= stamp.size == 0;
