@@ -1,13 +1,13 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/(main|manual|no_viewer)\\.c$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/(main|manual|no_viewer/viewer)\\.c$")
 add_library(carom_cli STATIC ${sources})
 carom_source_target(carom_cli)
-target_compile_definitions(carom_cli PUBLIC _GNU_SOURCE CAROM_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(carom_cli PUBLIC CAROM_VERSION="${PROJECT_VERSION}")
 
-file(GLOB project_files CONFIGURE_DEPENDS project/* ${PROJECT_SOURCE_DIR}/types/*.lua)
+file(GLOB project_files CONFIGURE_DEPENDS commands/project/* ${PROJECT_SOURCE_DIR}/types/*.lua)
 carom_embed(carom_cli project_files.h ${project_files})
 
-add_library(carom_no_viewer STATIC no_viewer.c)
+add_library(carom_no_viewer STATIC no_viewer/viewer.c)
 carom_source_target(carom_no_viewer)
 target_link_libraries(carom_no_viewer PUBLIC carom_record)
 

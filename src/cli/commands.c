@@ -1,5 +1,4 @@
-// The table of commands, in the order that help lists them.
-#include "cli/options.h"
+#include "cli/commands.h"
 
 extern const carom_command carom_run_command;
 extern const carom_command carom_test_command;

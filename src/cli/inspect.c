@@ -1,7 +1,7 @@
 // `carom inspect`: its options, and the order of its work.
 #include "cli/inspect.h"
 #include "base/error.h"
-#include "cli/outputs.h"
+#include "cli/options/outputs.h"
 #include "math/linear.h"
 #include <signal.h>
 #include <string.h>

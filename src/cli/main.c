@@ -1,5 +1,5 @@
 // Picks the command, and makes sure that its output was written.
-#include "cli/options.h"
+#include "cli/commands.h"
 #include "platform/file.h"
 #include "script/args.h"
 #include <string.h>
@@ -27,13 +27,13 @@ static int help(const char *topic) {
     if (command)
         carom_write_help(stdout, command);
     else
-        carom_write_overview(stdout);
+        carom_write_overview(stdout, carom_commands);
     return CAROM_EXIT_OK;
 }
 
 static int dispatch(int count, char **words) {
     if (count == 0) {
-        carom_write_overview(stderr);
+        carom_write_overview(stderr, carom_commands);
         return CAROM_EXIT_USAGE;
     }
     const char *first = words[0];

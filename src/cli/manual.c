@@ -1,5 +1,5 @@
 // A tool of the build: writes the man page or the bash completion from the table of commands.
-#include "cli/options.h"
+#include "cli/commands.h"
 
 /// A newline becomes `line_break`.
 static void write_roff(const char *text, const char *line_break) {

@@ -304,10 +304,6 @@ void carom_session_set_param(carom_session *session, const char *name, const cha
     start_replay(session, CAROM_CAUSE_PARAM, present(session));
 }
 
-void carom_session_reload(carom_session *session) {
-    reload_for(session, session->def.run.script);
-}
-
 void carom_session_cut_short(carom_session *session) {
     if (session->next.run && !session->stalled) take_over(session);
 }

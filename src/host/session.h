@@ -57,8 +57,6 @@ void carom_session_pointer(carom_session *session, carom_vec from, carom_vec to)
 void carom_session_rewind(carom_session *session, uint64_t tick);
 /// Overrides a param, as `--set` does, and replays to the current tick. NULL restores the default.
 void carom_session_set_param(carom_session *session, const char *name, const char *text);
-/// Reloads as if the script had been saved.
-void carom_session_reload(carom_session *session);
 /// Cuts a replay short: the new run takes over at the tick that it has reached.
 void carom_session_cut_short(carom_session *session);
 

@@ -97,17 +97,6 @@ int carom_file_read(const char *path, size_t limit, carom_buffer *buffer) {
     return fault;
 }
 
-int carom_buffer_add_file(carom_buffer *buffer, int descriptor, size_t limit) {
-    char block[BLOCK_SIZE];
-    while (!buffer->failed) {
-        ssize_t got = read(descriptor, block, sizeof block);
-        if (got <= 0) return got == 0 ? 0 : errno;
-        carom_buffer_add_bytes(buffer, block, (size_t)got);
-        if (buffer->length > limit) return EFBIG;
-    }
-    return ENOMEM;
-}
-
 int carom_file_create(const char *path, FILE **file) {
     *file = fopen(path, "wbxe");
     return *file ? 0 : errno;

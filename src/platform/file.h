@@ -43,9 +43,6 @@ int carom_stream_seek(FILE *stream, uint64_t offset);
 int carom_file_read(const char *path, size_t limit, carom_buffer *buffer);
 /// As `carom_file_read`, for all that is left of a stream.
 int carom_stream_read(FILE *stream, size_t limit, carom_buffer *buffer);
-/// Adds all that is left to read from a descriptor. The fault is EFBIG once the buffer is longer
-/// than `limit`.
-int carom_buffer_add_file(carom_buffer *buffer, int descriptor, size_t limit);
 
 /// Makes a file to write, and fails with EEXIST if the name is taken.
 int carom_file_create(const char *path, FILE **file);

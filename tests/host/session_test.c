@@ -204,8 +204,8 @@ TEST(a_key_pressed_during_a_slow_tick_comes_in_the_next_and_replays_there) {
     open_limited_session(false, 30);
     step(5);
     uint64_t played = hash();
-    carom_session_reload(session);
-    finish_replay();
+    assert_status(shell("echo >> a.lua"), 0);
+    await_reload();
     assert_string_equal(output(), "reloaded a.lua at tick 5\n");
     assert_int_equal(hash(), played);
     carom_session_rewind(session, 0);
@@ -257,8 +257,11 @@ TEST(a_replay_shows_progress_starts_again_at_a_save_and_can_be_cut_short) {
     assert_int_equal(status.replayed, 2);
     assert_int_equal(status.target, 300);
     assert_false(carom_session_step(session));
-    carom_session_reload(session);
-    carom_session_update(session, 0);
+    save("a.lua", GAME, "-- and two");
+    while (carom_session_status_of(session).replayed > 1) {
+        carom_nap(CAROM_WATCH_PERIOD);
+        carom_session_update(session, 0);
+    }
     assert_int_equal(carom_session_status_of(session).target, 300);
     carom_session_cut_short(session);
     assert_int_equal(tick(), 1);
@@ -277,8 +280,8 @@ TEST(carrying_on_from_an_earlier_tick_replaces_the_input_after_it) {
     play_at_random(100, 6);
     uint64_t second_time = hash();
     assert_int_not_equal(second_time, carom_run_hash(carom_session_previous_run(session)));
-    carom_session_reload(session);
-    finish_replay();
+    assert_status(shell("echo >> a.lua"), 0);
+    await_reload();
     assert_int_equal(hash(), second_time);
 }
 

@@ -1,6 +1,6 @@
 // `carom replay`: a recording in the window, or its events and a picture without one.
-#include "cli/replay.h"
-#include "cli/outputs.h"
+#include "cli/commands/replay.h"
+#include "cli/options/outputs.h"
 #include "record/event_json.h"
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "cli/failures.h"
+#include "cli/commands/failures.h"
 #include "base/hash.h"
 #include "platform/folder.h"
 #include "viewer/viewer.h"

@@ -1,7 +1,7 @@
 // `carom test`.
-#include "cli/failures.h"
-#include "cli/outputs.h"
-#include "cli/script_options.h"
+#include "cli/commands/failures.h"
+#include "cli/options/outputs.h"
+#include "cli/options/script_options.h"
 #include "platform/clock.h"
 #include "platform/folder.h"
 #include "platform/system.h"

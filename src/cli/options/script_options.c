@@ -1,4 +1,4 @@
-#include "cli/script_options.h"
+#include "cli/options/script_options.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -68,8 +68,8 @@ TEST(a_response_to_another_layer_differs_though_its_bits_are_the_same) {
 
 TEST(a_recording_with_only_late_summaries_of_data_is_compared_by_those) {
     const char *record = "carom a.lua --headless --ticks 40 --record new.carom";
-    assert_status(shell("cp $ROOT/tests/cli/summarized.carom old.carom && "
-                        "cp $ROOT/tests/cli/summarized.lua a.lua && %s",
+    assert_status(shell("cp $ROOT/tests/cli/commands/summarized.carom old.carom && "
+                        "cp $ROOT/tests/cli/commands/summarized.lua a.lua && %s",
                         record),
                   0);
     assert_complains("carom diff old.carom new.carom && carom diff new.carom old.carom", 0,

@@ -1,6 +1,6 @@
 // What takes the viewer's place in a build with -DCAROM_VIEWER=OFF: each call says why it cannot.
-#include "base/error.h"
 #include "viewer/viewer.h"
+#include "base/error.h"
 
 static carom_status refuse(carom_error *error) {
     return CAROM_FAIL(error, CAROM_INVALID,

@@ -1,5 +1,5 @@
 // `carom new`.
-#include "cli/command.h"
+#include "cli/arguments/command.h"
 #include "platform/folder.h"
 #include "project_files.h"
 #include <errno.h>

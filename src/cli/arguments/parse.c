@@ -1,5 +1,6 @@
-#include "cli/options.h"
+// Reading a command line against a command's declaration.
 #include "base/error.h"
+#include "cli/arguments/command.h"
 #include "script/args.h"
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Where a command sends its results: the files that it is asked to write, and the window.
 #pragma once
-#include "cli/command.h"
+#include "cli/arguments/command.h"
 #include "host/files/outputs.h"
 #include "viewer/viewer.h"
 

@@ -1,4 +1,4 @@
-#include "cli/outputs.h"
+#include "cli/options/outputs.h"
 #include "platform/folder.h"
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // The options that `run` and `test` share: all that shapes a run but its script.
 #pragma once
-#include "cli/command.h"
+#include "cli/arguments/command.h"
 #include "host/run.h"
 
 // clang-format off

@@ -1,4 +1,5 @@
-#include "cli/options.h"
+// `--help`, written from the commands' declarations.
+#include "cli/arguments/command.h"
 #include <string.h>
 
 enum { WIDTH = 80, HELP_COLUMN = 26 };
@@ -39,14 +40,14 @@ void carom_write_help(FILE *file, const carom_command *command) {
     }
 }
 
-void carom_write_overview(FILE *file) {
+void carom_write_overview(FILE *file, const carom_command *const *commands) {
     (void)fputs("carom is a collision sandbox that you script in Lua: what touches what, when,\n"
                 "and where it stops.\n\n"
                 "Usage: carom COMMAND [ARGUMENTS]\n"
                 "       carom SCRIPT [OPTIONS]     the same as 'carom run'\n"
                 "       carom --version\n\nCommands:\n",
                 file);
-    for (const carom_command *const *command = carom_commands; *command; command++) {
+    for (const carom_command *const *command = commands; *command; command++) {
         int at = fprintf(file, "  %s %s", (*command)->name, (*command)->operands);
         write_wrapped(file, (*command)->summary, at, HELP_COLUMN - 6);
     }

@@ -1,6 +1,6 @@
 // The two halves of `carom run`: in a window, and headless.
 #pragma once
-#include "cli/command.h"
+#include "cli/arguments/command.h"
 #include "host/run.h"
 
 /// Plays the script to its end; with --watch, again at each save. Returns the exit status.

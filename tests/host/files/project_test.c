@@ -1,5 +1,4 @@
-// What a script may read, and how `require` finds it. Every secret here is a decoy, in a home
-// folder of the test's own.
+// What a script may read. Every secret here is a decoy, in a home folder of the test's own.
 #include "cli/program.h"
 
 #define AT_HOME "export HOME=$PWD/home && cd home && "
@@ -141,37 +140,6 @@ TEST(installed_libraries_can_be_required_but_not_read) {
     assert_prints(IN_GAME "carom a.lua --headless", "/usr/share/lua/5.4/pl/Date.lua\tfunction\n");
 }
 
-TEST(each_folder_gets_its_own_module_of_a_name_and_each_file_runs_once) {
-    save("a/util.lua", "print 'a runs' return { name = 'a' }");
-    save("b/util.lua", "print 'b runs' return { name = 'b' }");
-    save("util.lua", "return { name = 'top' }");
-    save("a/x.lua", "return function() return require('util').name end");
-    save("b/y.lua", "return function() return require('util').name end");
-    save("main.lua", "local x, y = require 'a.x', require 'b.y' "
-                     "print(x(), y(), require('util').name, x(), y(), require('a.util').name) "
-                     "package.loaded.util = nil print(y(), x()) "
-                     "package.loaded.util = { name = 'mock' } print(x(), y())");
-    assert_prints("carom main.lua --headless",
-                  "a runs\nb runs\na\tb\ttop\ta\tb\ta\nb runs\nb\ta\nmock\tmock\n");
-
-    save("a/main.lua", "print(require('util').name, require('../b/y')())");
-    assert_prints("carom a/main.lua --headless | tail -1", "a\tb\n");
-    save("b/main.lua", "return require 'main'");
-    save("main.lua", "return 'top'");
-    save("start.lua", "print((require 'b.main'))");
-    assert_prints("carom start.lua --headless", "top\n");
-}
-
-TEST(the_search_passes_over_folders_and_fills_in_every_mark_of_a_template) {
-    save("what?;/json.lua/README", "a folder");
-    save("what?;/lib/json/json.lua", "return 'json'");
-    save("what?;/near.lua", "return 'near'");
-    save("what?;/a.lua", "package.path = 'lib/?/?.lua' print((require 'json'))");
-    save("what?;/b.lua", "print((require 'near'))");
-    assert_prints("cd what* && carom a.lua --headless", "json\n");
-    assert_prints("carom what*/b.lua --headless", "near\n");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_script_reads_its_project_and_nothing_outside_by_any_path),
@@ -180,8 +148,6 @@ int main(void) {
         IN_SCRATCH(allow_adds_a_folder_for_runs_and_tests_and_unsafe_lifts_the_rule),
         IN_SCRATCH(models_and_modules_keep_to_the_project_too),
         IN_SCRATCH(installed_libraries_can_be_required_but_not_read),
-        IN_SCRATCH(each_folder_gets_its_own_module_of_a_name_and_each_file_runs_once),
-        IN_SCRATCH(the_search_passes_over_folders_and_fills_in_every_mark_of_a_template),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 // `carom run --headless`, once or at each save.
-#include "cli/outputs.h"
-#include "cli/run.h"
+#include "cli/commands/run.h"
+#include "cli/options/outputs.h"
 #include "model/model.h"
 #include "platform/clock.h"
 #include <inttypes.h>

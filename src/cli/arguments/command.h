@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 typedef enum {
     CAROM_EXIT_OK = 0,
@@ -57,6 +58,12 @@ struct carom_command {
     const carom_option *options; ///< Ends with an entry of zeros. May be NULL.
     int (*run)(const carom_arguments *arguments); ///< Returns the exit status.
 };
+
+/// Parses `words`, which follow the command's name, and runs it. Returns the exit status.
+int carom_command_call(const carom_command *command, int count, char **words);
+void carom_write_help(FILE *file, const carom_command *command);
+/// `commands` ends with NULL.
+void carom_write_overview(FILE *file, const carom_command *const *commands);
 
 bool carom_option_declared(const carom_command *command, const char *name);
 /// Whether the option was given. Here and below, the command must have declared `name`.

@@ -1,7 +1,7 @@
 // `carom run`: its options, and the window.
-#include "cli/run.h"
-#include "cli/outputs.h"
-#include "cli/script_options.h"
+#include "cli/commands/run.h"
+#include "cli/options/outputs.h"
+#include "cli/options/script_options.h"
 #include "host/session.h"
 #include <inttypes.h>
 #include <string.h>

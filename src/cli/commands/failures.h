@@ -1,6 +1,6 @@
 // What a failed test leaves behind: a recording, and a picture of the failing tick.
 #pragma once
-#include "cli/command.h"
+#include "cli/arguments/command.h"
 #include "testing/report.h"
 
 #define CAROM_DEFAULT_OUT "carom-failures"

@@ -1,6 +1,6 @@
 // `carom diff`: the first tick, actor and field at which two recordings differ.
-#include "cli/command.h"
-#include "cli/replay.h"
+#include "cli/arguments/command.h"
+#include "cli/commands/replay.h"
 #include "record/compare.h"
 #include <inttypes.h>
 #include <stdio.h>
