@@ -44,8 +44,8 @@ bool carom_lua_check_boolean(lua_State *L, int index, const char *what);
 const char *carom_lua_check_text(lua_State *L, int index, const char *what);
 void carom_lua_check_function(lua_State *L, int index, const char *what);
 
-/// Checks a path, makes it relative to the script that is running, tells the `reading` hook, and
-/// pushes and returns the result. A script's own path is its chunk name, less the "@".
+/// Checks a path, makes it relative to the script that is running, and pushes and returns the
+/// result. A script's own path is its chunk name, less the "@".
 const char *carom_lua_push_path(lua_State *L, int index, const char *what);
 
 /// A vec, `{1, 2, 3}` or `{x = 1, y = 2, z = 3}`.

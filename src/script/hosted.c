@@ -1,6 +1,7 @@
 // What a host asks of `carom.world`, the world that it steps and shows.
-#include "script/actor.h"
-#include "script/event.h"
+#include "script/tick/tick.h"
+#include "script/world/actor.h"
+#include "script/world/event.h"
 
 carom_world *carom_script_world(const carom_script *script) {
     return script->world->core;
@@ -21,7 +22,7 @@ const carom_looks *carom_script_looks(const carom_script *script, carom_actor ac
     return found ? &found->looks : NULL;
 }
 
-const carom_looks *carom_script_next_change(carom_script *script, uint32_t *changes) {
+const carom_looks *carom_script_next_change(carom_script *script, uint64_t *changes) {
     const carom_ring *list = &script->world->changed;
     if (carom_ring_alone(list)) return NULL;
     carom_lua_actor *actor = CAROM_OWNER(list->next, carom_lua_actor, changed);

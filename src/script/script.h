@@ -38,12 +38,10 @@ typedef struct {
 
 /// What has happened to an actor, as the bits of a set that also holds each `carom_field` written.
 /// CAROM_FIELD_POSITION covers `actor:move`, and CAROM_FIELD_VELOCITY covers `actor:move_to`.
-typedef enum {
-    CAROM_CHANGED_SPAWNED = 1 << 24,
-    CAROM_CHANGED_NAME = 1 << 25,
-    CAROM_CHANGED_LOOKS = 1 << 26, ///< `model`, `color` or `visible`.
-    CAROM_CHANGED_DATA = 1 << 27,  ///< `has_data` became true, or the table was replaced.
-} carom_change;
+#define CAROM_CHANGED_SPAWNED (UINT64_C(1) << 56)
+#define CAROM_CHANGED_NAME (UINT64_C(1) << 57)
+#define CAROM_CHANGED_LOOKS (UINT64_C(1) << 58) ///< `model`, `color` or `visible`.
+#define CAROM_CHANGED_DATA (UINT64_C(1) << 59)  ///< `has_data` became true, or the table is new.
 
 /// An event that has been to all its handlers. It lasts until the hook returns.
 typedef struct {
@@ -145,9 +143,9 @@ int carom_script_traceback(lua_State *L);
 /// An actor of `carom.world`, or NULL if the handle is stale.
 const carom_looks *carom_script_looks(const carom_script *script, carom_actor actor);
 /// Takes the next actor of `carom.world` that a script has spawned or written to since it was last
-/// taken, with a union of `carom_change` and `carom_field`; or returns NULL. Actors come in the
+/// taken, with the set of what has happened to it; or returns NULL. Actors come in the
 /// order of their first change. One that is gone is not reported.
-const carom_looks *carom_script_next_change(carom_script *script, uint32_t *changes);
+const carom_looks *carom_script_next_change(carom_script *script, uint64_t *changes);
 /// The name of a layer of `carom.world`, or NULL. Layers count up from 0 and keep their names.
 const char *carom_script_layer_name(const carom_script *script, uint32_t layer);
 

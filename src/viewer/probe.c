@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "math/linear.h"
 #include "record/rebuild.h"
-#include "script/why_text.h"
+#include "script/query/why_text.h"
 #include "viewer/line.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 carom_c_tests(carom_script)
 
 if(TARGET carom)
-  add_test(NAME script/delivery COMMAND carom test --out ${CMAKE_CURRENT_BINARY_DIR}/failures
-                                        tests/script/delivery_test.lua
+  add_test(NAME script/tick/delivery COMMAND carom test --out ${CMAKE_CURRENT_BINARY_DIR}/failures
+                                        tests/script/tick/delivery_test.lua
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   add_test(NAME script/types COMMAND carom test --out ${CMAKE_CURRENT_BINARY_DIR}/failures --unsafe
                                      tests/script/types_test.lua

@@ -127,7 +127,7 @@ TEST(each_changed_actor_is_reported_once_with_its_looks) {
     host h;
     open_host(&h, (carom_script_hooks){0});
     run(&h, "a = world:spawn {}\nb = world:spawn { color = '#ff0033', layer = 'foe' }");
-    uint32_t changes = 0;
+    uint64_t changes = 0;
     assert_string_equal(carom_script_next_change(h.script, &changes)->name, "actor1");
     const carom_looks *b = carom_script_next_change(h.script, &changes);
     assert_true(changes & CAROM_CHANGED_SPAWNED);

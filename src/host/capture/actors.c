@@ -7,7 +7,7 @@
 /// Where only the inspector reads `data`, a tick summarises about this many actors', in turn.
 enum { SUMMARIES_A_TICK = 256 };
 
-static const uint32_t motion_fields =
+static const uint64_t motion_fields =
     CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_VELOCITY;
 
 static carom_captured_actor *known_of(carom_capture *capture, carom_actor actor, uint64_t id) {
@@ -46,7 +46,7 @@ static void note_name(carom_capture *capture, const carom_looks *looks) {
 
 void carom_draft_script_changes(carom_run *run) {
     carom_capture *capture = run->capture;
-    uint32_t changes = 0;
+    uint64_t changes = 0;
     for (const carom_looks *looks; (looks = carom_script_next_change(run->script, &changes));) {
         if (changes & (CAROM_CHANGED_SPAWNED | CAROM_CHANGED_NAME)) note_name(capture, looks);
         carom_captured_actor *known =

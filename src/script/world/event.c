@@ -1,0 +1,144 @@
+// The event class. It is a userdata, since a table of the same fields costs several times as much.
+#include "script/world/event.h"
+
+enum { SELF = 1, OTHER, PART, OTHER_PART }; // Its user values: the parts only if there are any.
+
+/// It is cut short after the last member that its kind has: the less garbage, the fewer
+/// collections.
+typedef struct {
+    const carom_lua_class *class;
+    uint64_t kind : 4, reason : 4, tick : 56;
+    double time;
+    carom_vec point;
+    carom_vec normal;
+    double depth, speed;
+} event_value;
+
+static const size_t sizes[] = {
+    [CAROM_EVENT_OVERLAP_END] = offsetof(event_value, point),
+    [CAROM_EVENT_OVERLAP_BEGIN] = offsetof(event_value, normal),
+    [CAROM_EVENT_HIT] = sizeof(event_value),
+    [CAROM_EVENT_CRUSH] = sizeof(event_value),
+    [CAROM_EVENT_ARRIVE] = offsetof(event_value, point),
+};
+
+const char *const carom_lua_end_reasons[] = {[CAROM_END_MOVED] = "moved",
+                                             [CAROM_END_DESTROYED] = "destroyed",
+                                             [CAROM_END_CHANGED] = "changed"};
+
+void carom_lua_push_event(lua_State *L, const carom_event *event, bool as_b, int metatable) {
+    bool parts = event->part_a != CAROM_NO_INDEX || event->part_b != CAROM_NO_INDEX;
+    size_t size = sizes[event->kind];
+    event_value *made = lua_newuserdatauv(L, size, parts ? OTHER_PART : OTHER);
+    made->class = &carom_lua_event_class;
+    made->kind = event->kind & 0xf;
+    made->reason = event->reason & 0xf;
+    made->tick = event->tick & UINT64_MAX >> 8;
+    made->time = event->time;
+    if (size > offsetof(event_value, point)) made->point = event->point;
+    if (size > offsetof(event_value, normal)) {
+        made->normal = as_b ? carom_negate(event->normal) : event->normal;
+        made->depth = event->depth;
+        made->speed = event->speed;
+    }
+    lua_pushvalue(L, metatable);
+    lua_setmetatable(L, -2);
+    lua_pushvalue(L, -3);
+    lua_setiuservalue(L, -2, SELF);
+    lua_pushvalue(L, -2);
+    lua_setiuservalue(L, -2, OTHER);
+    if (!parts) return;
+    lua_pushstring(L, carom_lua_part_name(event->shape_a, event->part_a));
+    lua_setiuservalue(L, -2, as_b ? OTHER_PART : PART);
+    lua_pushstring(L, carom_lua_part_name(event->shape_b, event->part_b));
+    lua_setiuservalue(L, -2, as_b ? PART : OTHER_PART);
+}
+
+enum {
+    BEGIN = 1 << CAROM_EVENT_OVERLAP_BEGIN,
+    END = 1 << CAROM_EVENT_OVERLAP_END,
+    HIT = 1 << CAROM_EVENT_HIT,
+    CRUSH = 1 << CAROM_EVENT_CRUSH,
+};
+
+/// Pushes nil, and returns true, unless the event is one of `kinds`.
+static bool lacks(lua_State *L, const event_value *event, int kinds) {
+    if (kinds >> event->kind & 1) return false;
+    lua_pushnil(L);
+    return true;
+}
+
+CAROM_LUA_GETTER(get_kind) {
+    lua_pushstring(L, carom_lua_event_kinds[((const event_value *)self)->kind]);
+}
+
+CAROM_LUA_GETTER(get_tick) {
+    lua_pushinteger(L, (lua_Integer)((const event_value *)self)->tick);
+}
+
+CAROM_LUA_GETTER(get_held) {
+    lua_getiuservalue(L, 1, (int)field->offset);
+}
+
+CAROM_LUA_GETTER(get_point) {
+    const event_value *event = self;
+    if (!lacks(L, event, BEGIN | HIT | CRUSH)) carom_lua_give_vec(L, event->point);
+}
+
+CAROM_LUA_GETTER(get_normal) {
+    const event_value *event = self;
+    if (!lacks(L, event, HIT | CRUSH)) carom_lua_give_vec(L, event->normal);
+}
+
+CAROM_LUA_GETTER(get_speed) {
+    const event_value *event = self;
+    if (!lacks(L, event, HIT)) lua_pushnumber(L, event->speed);
+}
+
+CAROM_LUA_GETTER(get_depth) {
+    const event_value *event = self;
+    if (!lacks(L, event, HIT | CRUSH)) lua_pushnumber(L, event->depth);
+}
+
+CAROM_LUA_GETTER(get_reason) {
+    const event_value *event = self;
+    if (!lacks(L, event, END)) lua_pushstring(L, carom_lua_end_reasons[event->reason]);
+}
+
+static const char *push_name(lua_State *L, int which) {
+    lua_getiuservalue(L, 1, which);
+    const carom_looks *looks = carom_lua_to_actor(L, -1);
+    return looks ? looks->name : NULL;
+}
+
+static int to_text(lua_State *L) {
+    const event_value *event = carom_lua_check_self(L, &carom_lua_event_class);
+    const char *self = push_name(L, SELF), *other = push_name(L, OTHER);
+    lua_pushfstring(L, "%s of %s%s%s in tick %I", carom_lua_event_kinds[event->kind], self,
+                    other ? " with " : "", other ? other : "", (lua_Integer)event->tick);
+    return 1;
+}
+
+static const carom_lua_field fields[] = {
+    {"kind", .get = get_kind},
+    {"tick", .get = get_tick},
+    {"time", carom_lua_get_number, .offset = offsetof(event_value, time)},
+    {"self", get_held, .offset = SELF},
+    {"other", get_held, .offset = OTHER},
+    {"point", .get = get_point},
+    {"normal", .get = get_normal},
+    {"speed", .get = get_speed},
+    {"depth", .get = get_depth},
+    {"part", get_held, .offset = PART},
+    {"other_part", get_held, .offset = OTHER_PART},
+    {"reason", .get = get_reason},
+    {0},
+};
+
+const carom_lua_class carom_lua_event_class = {
+    .name = "event",
+    .noun = "an event",
+    .plain = true,
+    .members.fields = fields,
+    .metamethods = (const luaL_Reg[]){{"__tostring", to_text}, {0}},
+};
