@@ -95,11 +95,13 @@ static void explain_stop(carom_run *run) {
 static void fail(carom_run *run) {
     run->state = CAROM_RUN_FAILED;
     if (!run->script) return;
+    while (carom_names_report(&run->names, "\n", &run->error)) continue;
     if (carom_run_tick(run) > 0 || run->test.playing)
         carom_buffer_format(&run->error, "\nat tick %" PRIu64 " (%.6g s)", carom_run_tick(run),
                             carom_world_time(carom_run_world(run)));
     if (run->test.playing) carom_play_describe_events(run, &run->error);
     if (!run->capture) return;
+    carom_run_end_line(run);
     carom_capture_note(run->capture, CAROM_NOTE_FAILURE, carom_buffer_string(&run->error));
     carom_capture_commit(run, NULL);
 }

@@ -5,8 +5,30 @@
 #include "record/event_json.h"
 #include <string.h>
 
+void carom_run_end_line(carom_run *run) {
+    carom_buffer *line = &run->line;
+    if (line->length == 0) return;
+    if (line->bytes[line->length - 1] == '\n') line->bytes[line->length - 1] = '\0';
+    carom_capture_note(run->capture, CAROM_NOTE_PRINT, line->bytes);
+    carom_buffer_clear(line);
+}
+
+void carom_run_write(lua_State *L, bool to_stderr, const char *text, size_t length) {
+    carom_run *run = carom_run_of(L);
+    bool ends_line = length > 0 && text[length - 1] == '\n';
+    run->watchdog.paused++;
+    if (run->capture) carom_buffer_add_bytes(&run->line, text, length);
+    if (ends_line) carom_run_end_line(run);
+    if (run->def.output) {
+        (void)fwrite(text, 1, length, to_stderr ? stderr : run->def.output);
+        (void)fflush(run->def.output);
+    }
+    run->watchdog.paused--;
+}
+
 void carom_run_note(carom_run *run, carom_note_kind kind, const char *text, size_t length) {
     run->watchdog.paused++; // A full pipe is no fault of the script's.
+    carom_run_end_line(run);
     if (run->capture) carom_capture_note(run->capture, kind, text);
     if (run->def.output && kind == CAROM_NOTE_PRINT) {
         (void)fwrite(text, 1, length, run->def.output);
@@ -76,6 +98,7 @@ static bool unheard(void *context, const carom_event *event) {
 
 static void after_tick(void *context, lua_State *L) {
     carom_run *run = context;
+    carom_run_end_line(run);
     if (run->capture) carom_capture_commit(run, L);
     if (run->test.playing) carom_play_after_tick(L);
 }
@@ -91,6 +114,13 @@ static void gone(void *context, const carom_looks *looks) {
 
 static const char *refuse_reading(void *context, const char *path) {
     return carom_refuse_reading(context, path, false);
+}
+
+static void named(void *context, carom_naming how, const char *name) {
+    carom_run *run = context;
+    run->watchdog.paused++;
+    carom_names_note(&run->names, how, name, &run->watchdog);
+    run->watchdog.paused--;
 }
 
 static void warn(void *context, const char *message) {
@@ -132,6 +162,7 @@ carom_script_hooks carom_run_hooks(carom_run *run) {
         .queried = run->capture ? queried : NULL,
         .gone = run->capture ? gone : NULL,
         .refuse_reading = refuse_reading,
+        .named = named,
         .warn = warn,
         .making = making,
         .engine = engine,

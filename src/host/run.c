@@ -19,7 +19,7 @@ carom_run_def carom_run_def_default(void) {
 
 static int open_libraries(lua_State *L) {
     carom_run *run = carom_run_of(L);
-    carom_sandbox_open(L, run->def.seed, run->def.unsafe);
+    carom_sandbox_open(L, run->def.seed, run->def.unsafe, carom_run_write);
     carom_watchdog_follow_coroutines(&run->watchdog, L);
     carom_script_hooks hooks = carom_run_hooks(run);
     run->script = carom_script_open(L, &hooks);
@@ -45,6 +45,7 @@ static int run_top_level(lua_State *L) {
 }
 
 static int commit(lua_State *L) {
+    carom_run_end_line(carom_run_of(L));
     carom_capture_commit(carom_run_of(L), L);
     return 0;
 }
@@ -70,6 +71,7 @@ static carom_run *prepare(const carom_run_def *def) {
     if (!run) return NULL;
     run->def = *def;
     run->project = (carom_project){def->script, def->allowed, def->allowed_count, .found = false};
+    run->names.bounded = !def->test;
     run->watchdog.limit = def->time_limit;
     run->watchdog.engine_limit =
         fmax(CAROM_ENGINE_TIME_FACTOR * def->time_limit, def->least_engine_limit);
@@ -149,6 +151,8 @@ static void destroy_alone(carom_run *run) {
     CAROM_RELEASE(NULL, &run->tests);
     CAROM_RELEASE(NULL, &run->controls.waiting);
     carom_project_free(&run->project);
+    carom_names_free(&run->names);
+    carom_buffer_free(&run->line);
     carom_buffer_free(&run->error);
     carom_buffer_free(&run->scratch);
     free(run);
@@ -187,6 +191,13 @@ carom_run_state carom_run_step(carom_run *run) {
     return run->state;
 }
 
+void carom_run_warn_of_misspelling(carom_run *run) {
+    carom_buffer text = {0};
+    for (; !run->def.test && carom_names_report(&run->names, "", &text); carom_buffer_clear(&text))
+        carom_run_note(run, CAROM_NOTE_WARNING, carom_buffer_string(&text), text.length);
+    carom_buffer_free(&text);
+}
+
 carom_run_state carom_run_state_of(const carom_run *run) {
     return run->state;
 }
@@ -220,4 +231,9 @@ carom_history *carom_run_history(const carom_run *run) {
 const carom_test_info *carom_run_tests(const carom_run *run, size_t *count) {
     *count = run->tests.count;
     return run->tests.items;
+}
+
+const carom_frame_param *carom_run_params(const carom_run *run, size_t *count) {
+    *count = run->params.count;
+    return run->params.items;
 }

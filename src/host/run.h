@@ -102,6 +102,9 @@ bool carom_run_may_write(const carom_run *run);
 bool carom_run_input(carom_run *run, carom_input_change change);
 /// Plays one tick, if the run is playing. A test that steps the world itself may play several.
 carom_run_state carom_run_step(carom_run *run);
+/// Warns once of each name that, on the evidence so far, is a misspelt actor or layer. A test
+/// needs no such call: it fails at its end.
+void carom_run_warn_of_misspelling(carom_run *run);
 
 carom_run_state carom_run_state_of(const carom_run *run);
 /// Ticks done.
@@ -115,6 +118,8 @@ int carom_run_exit_code(const carom_run *run);
 /// The frames from tick 0 on, or NULL if the def asked for none. The run owns it.
 carom_history *carom_run_history(const carom_run *run);
 const carom_test_info *carom_run_tests(const carom_run *run, size_t *count);
+/// Those declared so far.
+const carom_frame_param *carom_run_params(const carom_run *run, size_t *count);
 /// Whether a limit on time or on the process's growth, `stalled` or Ctrl-C stopped it.
 bool carom_run_was_stopped(const carom_run *run);
 /// If a setting names no param that the script has declared so far, adds why to `text`.

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { TICKS_BETWEEN_SPELLING_CHECKS = 60 };
+
 typedef CAROM_ARRAY(carom_setting) setting_list; ///< It owns their text.
 
 /// A run, and what it borrows.
@@ -111,6 +113,7 @@ carom_session *carom_session_create(const carom_session_def *def) {
 
 void carom_session_destroy(carom_session *session) {
     if (!session) return;
+    if (session->current.run) carom_run_warn_of_misspelling(session->current.run);
     drop(&session->next);
     drop(&session->current);
     drop(&session->previous);
@@ -270,6 +273,9 @@ bool carom_session_step(carom_session *session) {
     // What came while the tick was stalled was too late for it, and a replay must find it so.
     for (; logged < session->input.count; logged++)
         session->input.items[logged].tick = carom_run_tick(run) + 1;
+    // A session has no end to wait for, so it looks now and then.
+    if (carom_run_tick(run) % TICKS_BETWEEN_SPELLING_CHECKS == 0)
+        carom_run_warn_of_misspelling(run);
     log_error(session, "", carom_run_error(run));
     return true;
 }

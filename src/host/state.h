@@ -4,6 +4,7 @@
 #include "host/capture/capture.h"
 #include "host/files/project.h"
 #include "host/memory.h"
+#include "host/state/names.h"
 #include "script/args.h"
 
 #define CAROM_RECENT_EVENTS 6
@@ -45,6 +46,8 @@ struct carom_run {
     CAROM_ARRAY(carom_frame_param) params; ///< It owns their text.
     CAROM_ARRAY(carom_test_info) tests;
     carom_playing_test test;
+    carom_names names;
+    carom_buffer line;      ///< What `io.write` has written that the history does not yet have.
     carom_capture *capture; ///< NULL unless the def asks for history.
     carom_buffer scratch;   ///< For a binding's own use, so that a Lua error leaks nothing.
 };
@@ -69,3 +72,7 @@ int carom_run_traceback(lua_State *L);
 _Noreturn void carom_run_halt(lua_State *L, const char *message);
 /// Shows a piece of the script's output, and keeps it in the history.
 void carom_run_note(carom_run *run, carom_note_kind kind, const char *text, size_t length);
+/// The run's `carom_sandbox_writer`.
+void carom_run_write(lua_State *L, bool to_stderr, const char *text, size_t length);
+/// Keeps in the history a line that the script has begun to write.
+void carom_run_end_line(carom_run *run);

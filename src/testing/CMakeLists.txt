@@ -1,2 +1,1 @@
 carom_layer(testing carom_host)
-target_compile_definitions(carom_testing PRIVATE _GNU_SOURCE)

@@ -1,37 +1,27 @@
 // Finding the test files under the paths named.
 #include "base/error.h"
+#include "platform/folder.h"
 #include "testing/suite.h"
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-typedef struct {
-    dev_t device;
-    ino_t inode;
-} identity;
 
 typedef struct {
     carom_suite *suite;
     CAROM_ARRAY(carom_test_file *) found;
-    CAROM_ARRAY(identity) seen; ///< So that no link leads in a circle, or to a file twice.
+    CAROM_ARRAY(carom_file_info) seen; ///< So that no link leads in a circle, or to a file twice.
     carom_buffer path;
     carom_error *error;
 } search;
 
-static carom_status fail_to_read(const search *state) {
+static carom_status fail_to_read(const search *state, int fault) {
     return CAROM_FAIL(state->error, CAROM_INVALID, "cannot read %.400s: %s",
-                      carom_buffer_string(&state->path), strerror(errno));
+                      carom_buffer_string(&state->path), strerror(fault));
 }
 
-static bool seen_before(search *state, const struct stat *status) {
+static bool seen_before(search *state, carom_file_info info) {
     for (size_t i = 0; i < state->seen.count; i++)
-        if (state->seen.items[i].inode == status->st_ino &&
-            state->seen.items[i].device == status->st_dev)
-            return true;
-    (void)CAROM_APPEND(NULL, &state->seen, (identity){status->st_dev, status->st_ino});
+        if (carom_file_same(state->seen.items[i], info)) return true;
+    (void)CAROM_APPEND(NULL, &state->seen, info);
     return false;
 }
 
@@ -65,14 +55,6 @@ static bool is_test_name(const char *name) {
     return length >= strlen(ending) && strcmp(name + length - strlen(ending), ending) == 0;
 }
 
-static int may_hold_tests(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && (entry->d_type != DT_REG || is_test_name(entry->d_name));
-}
-
-static int by_bytes(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
 static carom_status search_folder(search *state);
 
 static carom_status search_entry(search *state, const char *name) {
@@ -80,38 +62,38 @@ static carom_status search_entry(search *state, const char *name) {
     if (path->length > 0 && path->bytes[path->length - 1] != '/') carom_buffer_add(path, "/");
     carom_buffer_add(path, name);
     if (path->failed) return CAROM_FAIL_MEMORY(state->error);
-    struct stat status;
-    if (stat(path->bytes, &status) != 0) return CAROM_OK; // A broken link, or it has just gone.
-    bool folder = S_ISDIR(status.st_mode);
-    if (!folder && !(S_ISREG(status.st_mode) && is_test_name(name))) return CAROM_OK;
-    if (seen_before(state, &status)) return CAROM_OK;
+    carom_file_info info = carom_file_examine(path->bytes);
+    bool folder = info.kind == CAROM_FILE_FOLDER;
+    if (!folder && !(info.kind == CAROM_FILE_REGULAR && is_test_name(name))) return CAROM_OK;
+    if (seen_before(state, info)) return CAROM_OK;
     return folder ? search_folder(state) : add_file(state);
 }
 
 /// The working folder is the empty path, so that its files are shown with no "./".
 static carom_status search_folder(search *state) {
     size_t length = state->path.length;
-    struct dirent **entries = NULL;
-    int count = scandir(length ? state->path.bytes : ".", &entries, may_hold_tests, by_bytes);
-    if (count < 0) return fail_to_read(state);
-    carom_status status = CAROM_OK;
-    for (int i = 0; i < count; i++) {
-        if (status == CAROM_OK) status = search_entry(state, entries[i]->d_name);
+    carom_folder_names names = {0};
+    int fault = carom_folder_list(length ? state->path.bytes : ".", &names);
+    carom_status status = fault ? fail_to_read(state, fault) : CAROM_OK;
+    for (size_t i = 0; i < names.count && status == CAROM_OK; i++) {
+        if (names.items[i][0] != '.') status = search_entry(state, names.items[i]);
         if (state->path.bytes) state->path.bytes[state->path.length = length] = '\0';
-        free(entries[i]);
     }
-    free((void *)entries);
+    carom_folder_names_free(&names);
     return status;
 }
 
 static carom_status search_named(search *state, const char *path) {
     carom_buffer_clear(&state->path);
     carom_buffer_add(&state->path, path);
-    struct stat status;
-    if (stat(path, &status) != 0 || access(path, R_OK) != 0) return fail_to_read(state);
-    if (seen_before(state, &status)) return CAROM_OK;
+    carom_file_info info = carom_file_examine(path);
+    FILE *file = NULL;
+    int fault = info.kind == CAROM_FILE_REGULAR ? carom_file_open(path, &file) : info.fault;
+    if (file) (void)fclose(file);
+    if (fault) return fail_to_read(state, fault);
+    if (seen_before(state, info)) return CAROM_OK;
     if (strcmp(path, ".") == 0) carom_buffer_clear(&state->path);
-    return S_ISDIR(status.st_mode) ? search_folder(state) : add_file(state);
+    return info.kind == CAROM_FILE_FOLDER ? search_folder(state) : add_file(state);
 }
 
 carom_status carom_suite_find(carom_suite *suite, carom_error *error) {

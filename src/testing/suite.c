@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "host/suggest.h"
 #include "platform/interrupt.h"
 #include "testing/pool.h"
 #include <inttypes.h>
@@ -12,6 +13,8 @@ static void free_tests(carom_test_file *file) {
         carom_buffer_free(&file->tests.items[i].output);
     }
     CAROM_RELEASE(NULL, &file->tests);
+    for (size_t i = 0; i < file->params.count; i++) free(file->params.items[i]);
+    CAROM_RELEASE(NULL, &file->params);
 }
 
 void carom_test_file_destroy(carom_test_file *file) {
@@ -37,9 +40,20 @@ static void note_read(carom_suite *suite, carom_test_file *file, const char *pat
     (void)CAROM_APPEND(NULL, &file->reads, watched->path);
 }
 
-/// Reads the start of a reply. Returns the job's error, or NULL.
-static const char *read_files_and_error(carom_suite *suite, carom_test_file *file,
-                                        carom_message *reply) {
+static bool declares(const carom_test_file *file, const char *param) {
+    for (size_t i = 0; i < file->params.count; i++)
+        if (strcmp(file->params.items[i], param) == 0) return true;
+    return false;
+}
+
+static void note_param(carom_test_file *file, const char *param) {
+    char *copy = param && !declares(file, param) ? strdup(param) : NULL;
+    if (copy && !CAROM_APPEND(NULL, &file->params, copy)) free(copy);
+}
+
+/// Returns the job's error, or NULL.
+static const char *read_reply_start(carom_suite *suite, carom_test_file *file,
+                                    carom_message *reply) {
     for (uint64_t count = carom_get_number(reply); count > 0; count--) {
         const char *path = carom_get_text(reply);
         if (!path) break;
@@ -48,6 +62,8 @@ static const char *read_files_and_error(carom_suite *suite, carom_test_file *fil
         carom_watch_note_stamp(&suite->watch, path, stamp);
         note_read(suite, file, path);
     }
+    for (uint64_t count = carom_get_number(reply); count > 0; count--)
+        note_param(file, carom_get_text(reply));
     return carom_get_text(reply);
 }
 
@@ -129,10 +145,11 @@ static carom_status take_listing(carom_suite *suite, const carom_job_result *res
     carom_test_file *file = result->job;
     carom_test_file old = *file;
     memset(&file->tests, 0, sizeof file->tests);
+    memset(&file->params, 0, sizeof file->params);
     // Until now the files that it read last time stood in, so that saving one could end a hang.
     if (result->reply) file->reads.count = 0;
     note_read(suite, file, file->path);
-    const char *fault = result->reply ? read_files_and_error(suite, file, result->reply) : NULL;
+    const char *fault = result->reply ? read_reply_start(suite, file, result->reply) : NULL;
     bool loaded = result->reply && !fault;
     bool whole = true;
     for (uint64_t count = loaded ? carom_get_number(result->reply) : 1; count > 0 && whole;
@@ -211,7 +228,7 @@ carom_status carom_suite_plan(carom_suite *suite, carom_error *error) {
 static void take_result(carom_suite *suite, const carom_job_result *result) {
     carom_test *test = result->job;
     carom_message *reply = result->reply;
-    set_result(test, result, reply ? read_files_and_error(suite, test->file, reply) : NULL);
+    set_result(test, result, reply ? read_reply_start(suite, test->file, reply) : NULL);
     if (!reply) return;
     test->seed = (int64_t)carom_get_number(reply);
     test->tick = carom_get_number(reply);
@@ -262,6 +279,61 @@ carom_status carom_suite_record(carom_suite *suite, const carom_test *test, cons
     carom_job_result result;
     if (!next_result(suite, false, &result)) return CAROM_FAIL(error, CAROM_INVALID, "interrupted");
     if (!result.reply) return CAROM_FAIL(error, CAROM_INVALID, "the test %s", result.fault);
-    const char *fault = read_files_and_error(suite, test->file, result.reply);
+    const char *fault = read_reply_start(suite, test->file, result.reply);
     return fault ? CAROM_FAIL(error, CAROM_INVALID, "%.500s", fault) : CAROM_OK;
+}
+
+/// The name of a setting that no file is known to declare, or NULL.
+static const char *stray_setting(const carom_suite *suite) {
+    for (size_t i = 0; i < suite->def.run.setting_count; i++) {
+        const char *name = suite->def.run.settings[i].name;
+        size_t at = 0;
+        while (at < suite->files.count && !declares(suite->files.items[at], name)) at++;
+        if (at == suite->files.count) return name;
+    }
+    return NULL;
+}
+
+/// Waits for a test that is played only to learn its params. False if none is running.
+static bool learn_params(carom_suite *suite) {
+    carom_job_result result;
+    if (!next_result(suite, false, &result)) return false;
+    if (result.reply) read_reply_start(suite, result.job, result.reply);
+    return true;
+}
+
+/// A param may be declared inside a test that the filter or the shard has left out. So those are
+/// played, unreported, until every setting has its param.
+static void play_for_params(carom_suite *suite) {
+    for (size_t i = 0; i < suite->files.count; i++) {
+        carom_test_file *file = suite->files.items[i];
+        for (size_t at = 0; at < file->tests.count && stray_setting(suite); at++) {
+            const carom_test *test = &file->tests.items[at];
+            if (test->outcome != CAROM_TEST_WAITING) continue;
+            if (!has_room(suite) && !learn_params(suite)) return;
+            carom_message request = {0};
+            put_job(&request, CAROM_JOB_TEST, file, test);
+            (void)start_job(suite, &request, file, NULL);
+        }
+    }
+    while (learn_params(suite)) continue;
+}
+
+bool carom_suite_find_stray_setting(carom_suite *suite, carom_buffer *text) {
+    for (size_t i = 0; i < suite->files.count; i++) {
+        const carom_test_file *file = suite->files.items[i];
+        if (file->tests.count > 0 && file->tests.items[0].is_load) return false;
+    }
+    // Outside the sandbox, a test may have been left out for what it would do.
+    if (!suite->def.run.unsafe) play_for_params(suite);
+    const char *name = carom_interrupted() ? NULL : stray_setting(suite);
+    if (!name) return false;
+    CAROM_ARRAY(char *) all = {0};
+    for (size_t i = 0; i < suite->files.count; i++)
+        for (size_t at = 0; at < suite->files.items[i]->params.count; at++)
+            (void)CAROM_APPEND(NULL, &all, suite->files.items[i]->params.items[at]);
+    carom_buffer_format(text, "no test file has a param '%s'", name);
+    carom_suggest(text, name, (const void *)all.items, all.count, sizeof *all.items);
+    CAROM_RELEASE(NULL, &all);
+    return true;
 }

@@ -36,7 +36,8 @@ struct carom_test_file {
     char *path;
     bool stale; ///< It is new, or something that it read has been saved, since it last ran.
     CAROM_ARRAY(carom_test) tests;
-    CAROM_ARRAY(char *) reads; ///< The paths that its runs read, borrowed from the suite's watch.
+    CAROM_ARRAY(char *) params; ///< The names of those that its runs have declared.
+    CAROM_ARRAY(char *) reads;  ///< The paths that its runs read, borrowed from the suite's watch.
 };
 
 typedef struct {
@@ -84,6 +85,9 @@ carom_status carom_suite_plan(carom_suite *suite, carom_error *error);
 /// Runs the round. Ctrl-C ends it early, and leaves the rest waiting.
 carom_status carom_suite_run(carom_suite *suite, const carom_suite_listener *listener,
                              carom_error *error);
+/// After a round: if a setting names a param that no file declares, adds why to `text`. False if a
+/// file did not load, since that may declare any.
+bool carom_suite_find_stray_setting(carom_suite *suite, carom_buffer *text);
 /// Plays a failed test again and saves it as a recording.
 carom_status carom_suite_record(carom_suite *suite, const carom_test *test, const char *path,
                                 carom_error *error);

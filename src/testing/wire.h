@@ -8,7 +8,8 @@ typedef enum {
     CAROM_JOB_TEST,   ///< The path and the test. Reply: the error, seed, tick and whether stopped.
     CAROM_JOB_RECORD, ///< The path, test, seed and the recording's path. Reply: the error.
 } carom_job_kind;
-// Every reply starts with the files that were read: their count, then each path and stamp.
+// Every reply starts with the files that were read: their count, then each path and stamp. Then
+// come the params that were declared: their count, and each name.
 
 void carom_put_test(carom_message *message, const carom_test_info *test);
 /// The caller frees it. Its name is NULL when out of memory.

@@ -13,8 +13,8 @@ static const char *error_of(const carom_run *run) {
     return run ? carom_run_error(run) : "out of memory";
 }
 
-/// Starts the reply.
-static void put_files_and_error(worker *self, const char *error) {
+/// `run` may be NULL.
+static void start_reply(worker *self, const carom_run *run, const char *error) {
     carom_put_number(&self->reply, self->watch.files.count);
     for (size_t i = 0; i < self->watch.files.count; i++) {
         const carom_watched_file *file = &self->watch.files.items[i];
@@ -22,14 +22,18 @@ static void put_files_and_error(worker *self, const char *error) {
         carom_put_number(&self->reply, file->stamp.digest);
         carom_put_number(&self->reply, file->stamp.size);
     }
+    size_t count = 0;
+    const carom_frame_param *params = run ? carom_run_params(run, &count) : NULL;
+    carom_put_number(&self->reply, count);
+    for (size_t i = 0; i < count; i++) carom_put_text(&self->reply, params[i].name);
     carom_put_text(&self->reply, error);
 }
 
 static void list_tests(worker *self, carom_run_def def) {
     carom_run *run = carom_run_create(&def);
     bool quit = run && carom_run_state_of(run) == CAROM_RUN_ENDED;
-    put_files_and_error(self, quit ? "the script called carom.quit before its tests could run"
-                                   : error_of(run));
+    start_reply(self, run,
+                quit ? "the script called carom.quit before its tests could run" : error_of(run));
     size_t count = 0;
     const carom_test_info *tests = run ? carom_run_tests(run, &count) : NULL;
     carom_put_number(&self->reply, count);
@@ -51,7 +55,7 @@ static void run_test(worker *self, carom_run_def def) {
         def.seed++;
         run = play(&def);
     }
-    put_files_and_error(self, error_of(run));
+    start_reply(self, run, error_of(run));
     carom_put_number(&self->reply, (uint64_t)def.seed);
     carom_put_number(&self->reply, run ? carom_run_tick(run) : 0);
     carom_put_number(&self->reply, !run || carom_run_was_stopped(run));
@@ -67,7 +71,7 @@ static void record_test(worker *self, carom_run_def def) {
     carom_history *history = run ? carom_run_history(run) : NULL;
     bool saved =
         history && carom_history_save(history, carom_get_text(&self->request), &error) == CAROM_OK;
-    put_files_and_error(self, saved ? NULL : error.message);
+    start_reply(self, run, saved ? NULL : error.message);
     carom_run_destroy(run);
 }
 
@@ -83,7 +87,7 @@ static void answer(worker *self) {
     def.test = test.name;
     def.declared = &test;
     if (!test.name)
-        put_files_and_error(self, "out of memory");
+        start_reply(self, NULL, "out of memory");
     else if (kind == CAROM_JOB_TEST)
         run_test(self, def);
     else

@@ -88,6 +88,7 @@ static int play(player *self) {
                                    carom_complain(CAROM_EXIT_FAILED, "out of memory"));
     if (self->saved.length == 0) carom_run_list_tests(&self->def, run);
     step_to_the_end(self, run);
+    if (!self->overtaken) carom_run_warn_of_misspelling(run);
     status = write_files(self, run, carom_run_exit_code(run));
     if (!self->overtaken) {
         if (!carom_interrupted()) carom_run_print_hash(self->arguments, run);

@@ -91,7 +91,13 @@ static int run_round(tester *self) {
     carom_buffer_free(&first);
     if (written != CAROM_EXIT_OK) return written;
     fine = fine && carom_suite_tally(suite, NULL).count[CAROM_TEST_FAILED] == 0;
-    return fine ? CAROM_EXIT_OK : CAROM_EXIT_FAILED;
+    int exit_status = fine ? CAROM_EXIT_OK : CAROM_EXIT_FAILED;
+    carom_buffer stray = {0};
+    if (suite->found > 0 && carom_suite_find_stray_setting(suite, &stray))
+        exit_status =
+            carom_wrong_call(self->arguments->command, "--set: %s", carom_buffer_string(&stray));
+    carom_buffer_free(&stray);
+    return exit_status;
 }
 
 static const char *find_new_file(carom_suite *suite) {

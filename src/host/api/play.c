@@ -43,6 +43,15 @@ static int host_is_actor(lua_State *L) {
     return 2;
 }
 
+static int host_seek(lua_State *L) {
+    carom_run *run = carom_run_of(L);
+    const char *name = carom_lua_check_text(L, 1, "an actor's name");
+    run->watchdog.paused++;
+    carom_names_note(&run->names, CAROM_SOUGHT_NAME, name, &run->watchdog);
+    run->watchdog.paused--;
+    return 0;
+}
+
 static int host_to_vec(lua_State *L) {
     carom_vec vec;
     if (!carom_lua_to_vec(L, 1, &vec)) return 0;
@@ -83,6 +92,7 @@ void carom_play_open(lua_State *L) {
         {"pointer", host_pointer},
         {"callers", host_callers},
         {"is_actor", host_is_actor},
+        {"seek", host_seek},
         {"to_vec", host_to_vec},
         {"check_kind", host_check_kind},
         {"check_options", host_check_options},
@@ -137,8 +147,8 @@ bool carom_play_resume(lua_State *L) {
     carom_buffer_clear(&run->scratch);
     if (run->exit_code != 0)
         carom_buffer_format(&run->scratch, "the script called carom.quit(%d)", run->exit_code);
-    else
-        carom_find_stray_test_param(run, &run->scratch);
+    else if (!carom_find_stray_test_param(run, &run->scratch))
+        carom_names_report(&run->names, "", &run->scratch);
     if (run->scratch.length > 0) carom_run_halt(L, carom_buffer_string(&run->scratch));
     return true;
 }

@@ -17,7 +17,7 @@ local events = { as_a = {}, as_b = {} }
 ---@param value any
 ---@param what string
 local function check_actor(value, what)
-  if type(value) == "string" then return end
+  if type(value) == "string" then return host.seek(value) end
   local is_actor, is_ours = host.is_actor(value)
   if not is_actor then misuse("%s must be an actor or a name, not %s", what, show(value)) end
   if not is_ours then misuse("%s is in another world; a test sees only carom.world", what) end

@@ -1,4 +1,4 @@
-#include "sandbox/order.h"
+#include "sandbox/library/order.h"
 #include "sandbox/heap.h"
 #include <lauxlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // `tostring` and `string.format`, with no addresses. Objects are numbered as they are first shown.
-#include "sandbox/sandbox.h"
+#include "sandbox/library/library.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // A stable `table.sort`. Lua's own picks pivots by the clock, so equal items land anywhere.
 //
 // It merge-sorts a copy, so an error in the comparison leaves the list as it was.
-#include "sandbox/sandbox.h"
+#include "sandbox/library/library.h"
 #include <limits.h>
 
 enum { LIST = 1, COMPARE, SOURCE, TARGET, LEFT, RIGHT }; // Places on the stack.

@@ -22,6 +22,7 @@ TEST(no_endless_loop_outlasts_the_time_limit) {
         "local c = coroutine.create(guarded) coroutine.resume(c) coroutine.close(c)",
         "world:task(function() carom.wait(0.1) spin() end)",
         "for i = 1, 99 do ball:on('hit', spin) end",
+        "while true do debug.sethook() pcall(spin) end",
         "table.sort({ 1, 2 }, spin)",
         "error(setmetatable({}, { __tostring = spin }))",
         "while true do world:step() end",
@@ -99,7 +100,7 @@ TEST(unsafe_lifts_the_sandbox_and_keeps_the_stable_library) {
     save("make.lua", "local file = io.open('code.lua', 'wb') file:write(string.dump(load "
                      "'print(os.time ~= nil, {})')) "
                      "setmetatable({}, { __gc = function() file:close() end })");
-    assert_complains("carom make.lua --headless", 1, "global 'io'");
+    assert_complains("carom make.lua --headless", 1, "io.open is not allowed in the sandbox");
     assert_prints("carom make.lua --headless --unsafe", "");
     assert_complains("carom code.lua --headless", 1, "code.lua: bytecode is not allowed");
     assert_prints("carom code.lua --headless --unsafe", "true\ttable: #1\n");

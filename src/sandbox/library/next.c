@@ -8,8 +8,8 @@
 // set does. So when many walks of a big table start and none finishes, the roster turns lazy: it is
 // checked only when a walk reaches its end, and the keys found then follow the older ones. That
 // order still depends on nothing but what the script has done.
-#include "sandbox/order.h"
-#include "sandbox/sandbox.h"
+#include "sandbox/library/library.h"
+#include "sandbox/library/order.h"
 #include <limits.h>
 #include <stdlib.h>
 

@@ -1,0 +1,47 @@
+// What a script and the libraries that it requires find in the sandbox, beside a plain Lua.
+#include "cli/program.h"
+#include "host/run.h"
+
+TEST(every_name_in_a_plain_luas_library_is_there) {
+    need("lua5.4 -v");
+    save("list.lua", "for library, members in pairs(package.loaded) do for name in pairs(members) "
+                     "do if name ~= 'arg' then print(('assert(require %%q[%%q] ~= nil, %%q)')"
+                     ":format(library, name, name)) end end end");
+    assert_prints("lua5.4 list.lua > a.lua && grep -q getinfo a.lua && carom a.lua --headless", "");
+}
+
+TEST(penlight_loads_and_gives_what_it_gives_a_plain_lua) {
+    need("lua5.4 -l pl.path -e ''");
+    const char *script = "\"$ROOT/tests/sandbox/library/penlight.lua\"";
+    const char *plain = assert_status(shell("TZ=UTC lua5.4 %s", script), 0)->out;
+    assert_has(plain, "Tom\ttrue\nfalse\n");
+    assert_string_equal(assert_status(shell("TZ=JST-9 carom %s --headless", script), 0)->out,
+                        plain);
+    save("a.lua", "require 'pl' print(List { 1 }) file.write('x', 'y')");
+    assert_complains("carom a.lua --headless", 1, "io.open is not allowed in the sandbox");
+}
+
+TEST(what_is_written_goes_where_print_goes) {
+    save("a.lua", "io.write('a', 1, ' ', 2.0, ' ', 0.5):write 'b' print 'c' "
+                  "io.stderr:write 'd\\n' io.output(io.stderr) io.write 'e'");
+    process *run = assert_status(shell("carom a.lua --headless --record a.rec"), 0);
+    assert_string_equal(run->out, "a1 2 0.5bc\n");
+    assert_string_equal(run->err, "d\ne");
+
+    carom_run_def def = carom_run_def_default();
+    def.script = "a.lua";
+    def.output = tmpfile();
+    save("a.lua", "io.stdout:write 'mine'");
+    carom_run_destroy(carom_run_create(&def));
+    assert_int_equal(ftell(def.output), 4);
+    fclose(def.output);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(every_name_in_a_plain_luas_library_is_there),
+        IN_SCRATCH(penlight_loads_and_gives_what_it_gives_a_plain_lua),
+        IN_SCRATCH(what_is_written_goes_where_print_goes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

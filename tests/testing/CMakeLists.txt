@@ -1,0 +1,1 @@
+carom_c_tests(cli_test_support)
