@@ -1,5 +1,5 @@
--- Run `luarocks --lua-version 5.4 make` in this folder. It needs CMake, pkg-config, and the
--- development files of Lua 5.4, stb and Assimp.
+-- Run `luarocks --lua-version 5.4 make` in this folder. It needs CMake, pkg-config, a C++ compiler,
+-- and the development files of Lua 5.4, stb, Jansson, Draco, meshoptimizer and Assimp.
 rockspec_format = "3.0"
 package = "carom"
 version = "dev-1"
@@ -13,7 +13,7 @@ build = {
   type = "command",
   build_command = [[
     cmake -B build-rock -DCAROM_PROGRAM=OFF -DCAROM_LUA_MODULE=ON \
-      -DCMAKE_C_FLAGS_RELEASE="$(CFLAGS) -DNDEBUG" &&
+      -DCMAKE_C_FLAGS_RELEASE="$(CFLAGS) -DNDEBUG" -DCMAKE_CXX_FLAGS_RELEASE="$(CFLAGS) -DNDEBUG" &&
     cmake --build build-rock --target carom_lua_module --parallel 4
   ]],
   install = { lib = { carom = "build-rock/carom.so" } },

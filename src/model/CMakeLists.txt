@@ -1,6 +1,12 @@
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(MODEL REQUIRED IMPORTED_TARGET stb jansson)
 pkg_check_modules(ASSIMP REQUIRED assimp)
-carom_layer(model carom_platform PkgConfig::STB ${CMAKE_DL_LIBS})
+pkg_check_modules(DRACO REQUIRED draco)
+find_package(meshoptimizer CONFIG REQUIRED)
+# The archive gives just the decoder, where the shared library adds 0.4 ms to every start.
+find_library(CAROM_DRACO_LIBRARY NAMES libdraco.a draco HINTS ${DRACO_LIBRARY_DIRS} REQUIRED)
+carom_layer(model carom_platform PkgConfig::MODEL meshoptimizer::meshoptimizer
+            ${CAROM_DRACO_LIBRARY})
+target_include_directories(carom_model SYSTEM PRIVATE ${DRACO_INCLUDE_DIRS})
 
 # Assimp is opened on first use, by the name that linking to it would have recorded.
 find_library(CAROM_ASSIMP_LIBRARY assimp HINTS ${ASSIMP_LIBRARY_DIRS} REQUIRED)
@@ -11,8 +17,4 @@ get_filename_component(assimp_folder ${assimp_file} DIRECTORY)
 target_include_directories(carom_model SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
 target_compile_definitions(carom_model PRIVATE CAROM_ASSIMP_NAME="${assimp_name}"
                                                CAROM_ASSIMP_FOLDER="${assimp_folder}")
-
-# AddressSanitizer looks for the C++ runtime only at start-up, and Assimp throws exceptions.
-if(CAROM_SANITIZE)
-  target_link_libraries(carom_model PUBLIC -Wl,--push-state,--no-as-needed,-lstdc++,--pop-state)
-endif()
+set_target_properties(carom_model PROPERTIES CAROM_ASSIMP_NAME ${assimp_name}) # For the package.

@@ -1,6 +1,6 @@
 // Models kept by path and options, for as long as their files stay as they were.
-#include "base/error.h"
-#include "model/contents.h"
+#include "model/input/input.h"
+#include "model/model.h"
 #include <string.h>
 
 typedef struct {

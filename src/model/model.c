@@ -1,9 +1,8 @@
 // A model: picks the reader for a file, keeps what it read, and builds shapes from that on demand.
 #include "model/model.h"
-#include "base/error.h"
-#include "model/geometry.h"
-#include "model/scene.h"
-#include <stdlib.h>
+#include "model/fit/geometry.h"
+#include "model/formats/formats.h"
+#include "model/formats/gltf/gltf.h"
 #include <string.h>
 
 const char *const carom_volume_names[CAROM_VOLUME_COUNT + 1] = {
@@ -18,9 +17,10 @@ typedef struct {
 struct carom_model {
     carom_model_info info;
     size_t references;
-    carom_stamped_files sources;
+    carom_input input;     ///< Only its `files` are kept.
     carom_geometry fitted; ///< What is drawn or, if nothing is, all of the collision.
     carom_model_color *colors;
+    carom_model_mesh *meshes;
     authored_part *parts;
     carom_shape *shapes[CAROM_VOLUME_COUNT];
     carom_sphere sphere;
@@ -29,7 +29,7 @@ struct carom_model {
 
 typedef struct {
     const char *extension, *name;
-    carom_status (*read)(carom_scene *scene, carom_contents *bytes);
+    carom_status (*read)(carom_scene *scene, carom_buffer *file);
 } file_format;
 
 static const file_format *format_of(const char *path) {
@@ -54,21 +54,22 @@ static carom_status check_options(carom_scene *scene) {
 
 static carom_status read_scene(carom_scene *scene, const file_format *format) {
     CAROM_TRY(check_options(scene));
-    CAROM_TRY(carom_scene_add_source(scene, scene->path));
-    carom_contents bytes;
-    CAROM_TRY(carom_contents_read(scene->path, &bytes, scene->error));
+    CAROM_TRY(carom_input_add(&scene->input, scene->input.path));
     carom_scene_place(scene, 1, NULL);
+    CAROM_TRY(carom_scene_begin(scene, carom_role_of(CAROM_NO_NAME, CAROM_NO_NAME), false));
+    carom_buffer file = {0};
+    CAROM_TRY(carom_file_load(scene->input.path, &file, scene->input.error));
     carom_status status =
         format
-            ? format->read(scene, &bytes)
-            : CAROM_SCENE_FAIL(
-                  scene,
-                  "unknown format; a model's name ends in .obj, .gltf, .glb, .fbx, .stl or .ply");
-    free(bytes.data);
-    scene->line = 0;
+            ? format->read(scene, &file)
+            : CAROM_SCENE_FAIL(scene, "unknown format; a model's name ends in .obj, .gltf, .glb, "
+                                      ".fbx, .stl or .ply");
+    carom_buffer_free(&file);
+    scene->input.line = 0;
     if (status != CAROM_OK || scene->triangle_count > 0) return status;
     return CAROM_SCENE_FAIL(scene,
-                            "it has no triangles; it is cut off, or holds only points or lines");
+                            "it has no triangles; it is cut off, or holds only points, lines, "
+                            "curves or meshes tagged noimp or navmesh");
 }
 
 static bool gather(const carom_scene *scene, carom_indices *triangles, uint32_t *spare,
@@ -80,25 +81,26 @@ static bool gather(const carom_scene *scene, carom_indices *triangles, uint32_t 
 }
 
 /// Stands the collision in for the looks of a model that has none.
-static bool merge_pieces(carom_scene *scene) {
+static bool merge_parts(carom_scene *scene) {
     if (!CAROM_RESERVE(NULL, &scene->triangles, 3 * scene->triangle_count)) return false;
-    for (size_t i = 0; i < scene->pieces.count; i++) {
-        const carom_indices *piece = &scene->pieces.items[i].triangles;
-        for (size_t k = 0; k < piece->count; k++)
-            scene->triangles.items[scene->triangles.count++] = piece->items[k];
+    for (size_t i = 0; i < scene->parts.count; i++) {
+        const carom_indices *read = &scene->parts.items[i].triangles;
+        for (size_t k = 0; k < read->count; k++)
+            scene->triangles.items[scene->triangles.count++] = read->items[k];
     }
     return true;
 }
 
 static bool take_parts(carom_model *model, carom_scene *scene, uint32_t *spare) {
-    model->parts = carom_allocate(NULL, scene->pieces.count, sizeof *model->parts);
-    for (size_t i = 0; model->parts && i < scene->pieces.count; i++) {
-        carom_piece *piece = &scene->pieces.items[i];
-        if (piece->triangles.count == 0) continue;
+    model->parts = carom_allocate(NULL, scene->parts.count, sizeof *model->parts);
+    for (size_t i = 0; model->parts && i < scene->parts.count; i++) {
+        carom_scene_part *read = &scene->parts.items[i];
+        if (read->triangles.count == 0) continue;
         authored_part *part = &model->parts[model->info.authored_count++];
-        part->name = carom_part_name(piece->node, piece->role);
-        part->volume = piece->role.volume;
-        if (!part->name || !gather(scene, &piece->triangles, spare, &part->geometry)) return false;
+        part->name = read->name;
+        read->name = NULL;
+        part->volume = read->volume;
+        if (!gather(scene, &read->triangles, spare, &part->geometry)) return false;
     }
     return model->parts != NULL;
 }
@@ -106,7 +108,7 @@ static bool take_parts(carom_model *model, carom_scene *scene, uint32_t *spare) 
 static bool take_scene(carom_model *model, carom_scene *scene) {
     bool drawn = scene->triangles.count > 0;
     uint32_t *spare = carom_allocate(NULL, scene->vertices.count, sizeof *spare);
-    bool taken = spare && (drawn || merge_pieces(scene)) &&
+    bool taken = spare && (drawn || merge_parts(scene)) &&
                  gather(scene, &scene->triangles, spare, &model->fitted) &&
                  take_parts(model, scene, spare);
     carom_free(NULL, spare);
@@ -117,11 +119,11 @@ static bool take_scene(carom_model *model, carom_scene *scene) {
         if (!model->colors) return false;
         memcpy(model->colors, scene->colors.items, scene->colors.count * sizeof *model->colors);
     }
-    model->sources = scene->sources;
-    scene->sources = (carom_stamped_files){0};
-
     carom_model_info *info = &model->info;
-    info->path = model->sources.items[0].path;
+    model->input.files = scene->input.files;
+    scene->input = (carom_input){0};
+    info->meshes = model->meshes = carom_scene_take_meshes(scene, &info->mesh_count);
+    info->path = model->input.files.items[0].path;
     info->options = scene->options;
     info->vertices = fitted->vertices;
     info->triangles = fitted->triangles;
@@ -135,11 +137,8 @@ static bool take_scene(carom_model *model, carom_scene *scene) {
 carom_status carom_model_load(const char *path, const carom_model_options *options,
                               const carom_file_observer *observer, carom_model **model,
                               carom_error *error) {
-    carom_scene scene = {.path = path,
-                         .options = options ? *options : CAROM_MODEL_OPTIONS_DEFAULT,
-                         .observer = observer,
-                         .error = error,
-                         .piece = CAROM_NO_INDEX};
+    carom_scene scene = {.input = {.path = path, .observer = observer, .error = error},
+                         .options = options ? *options : CAROM_MODEL_OPTIONS_DEFAULT};
     const file_format *format = format_of(path);
     carom_status status = read_scene(&scene, format);
     carom_model *made =
@@ -168,7 +167,9 @@ void carom_model_release(carom_model *model) {
         carom_free(NULL, model->parts[i].name);
         carom_geometry_free(&model->parts[i].geometry);
     }
-    carom_stamped_files_free(&model->sources);
+    for (size_t i = 0; i < model->info.mesh_count; i++) carom_free(NULL, model->meshes[i].name);
+    carom_input_free(&model->input);
+    carom_free(NULL, model->meshes);
     carom_geometry_free(&model->fitted);
     carom_free(NULL, model->parts);
     carom_free(NULL, model->colors);
@@ -187,11 +188,15 @@ carom_sphere carom_model_sphere(carom_model *model) {
 }
 
 const char *carom_model_file(const carom_model *model, size_t index) {
-    return index < model->sources.count ? model->sources.items[index].path : NULL;
+    return index < model->input.files.count ? model->input.files.items[index].path : NULL;
 }
 
 bool carom_model_is_current(const carom_model *model) {
-    return carom_stamped_files_unchanged(&model->sources);
+    for (size_t i = 0; i < model->input.files.count; i++) {
+        const carom_input_file *file = &model->input.files.items[i];
+        if (carom_file_examine(file->path).stamp.digest != file->stamp.digest) return false;
+    }
+    return true;
 }
 
 bool carom_model_is_shared(const carom_model *model) {

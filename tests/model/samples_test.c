@@ -1,5 +1,5 @@
 // Files made by other people and tools, which lie outside the repository. The figures are those of
-// Assimp and trimesh, less any triangles that are only for collision.
+// Assimp and trimesh, less any meshes whose tags say that they are not drawn.
 #include "scratch.h"
 #include "shape/pair.h"
 #include <unistd.h>
@@ -28,7 +28,11 @@ static const struct {
     {"blender_282_suzanne_7400_binary.fbx",
      968,
      {{-1.3672, -0.9844, -0.8516}, {1.3672, 0.9844, 0.8516}}},
-    {GODOT_SCENE, 2016 - 2 * 12, {{-11.0000, -5.0000, -13.0000}, {3.0000, 11.0000, 19.0000}}},
+    {GODOT_SCENE, 2016 - 4 * 12, {{-11.0000, -3.0000, -13.0000}, {1.0000, 11.0000, 19.0000}}},
+    {"../levels/zdm2.glb", 58772, {{-33.8795, -11.9683, -29.2903}, {43.3205, 23.9838, 30.3097}}},
+    {"../levels/BoxMeshopt.glb", 12, {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}}},
+    {"../faults/files/lod_group.fbx", 12, {{-1, -1, -1}, {1, 1, 1}}},
+    {"../faults/files/z_up.fbx", 24, {{-5, -1, -5}, {5, 2, 5}}},
 };
 
 static const char *sample_path(const char *name) {

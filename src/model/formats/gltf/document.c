@@ -1,0 +1,187 @@
+#include "model/formats/gltf/document.h"
+#include "model/input/binary.h"
+#include "model/input/scanner.h"
+#include "platform/text.h"
+
+#define GLB_HEADER_SIZE 20 ///< With that of the first chunk, which is the JSON.
+#define CHUNK_HEADER_SIZE 8
+
+const json_t *carom_gltf_member(const json_t *object, const char *key) {
+    const json_t *member = json_object_get(object, key);
+    return json_is_null(member) ? NULL : member;
+}
+
+const json_t *carom_gltf_extension(const json_t *object, const char *name) {
+    return carom_gltf_member(json_object_get(object, "extensions"), name);
+}
+
+const char *carom_gltf_text(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+size_t carom_gltf_count(const carom_gltf *gltf, const char *list) {
+    return json_array_size(json_object_get(gltf->root, list));
+}
+
+static bool is_whole(const json_t *value) {
+    double number = json_number_value(value);
+    return json_is_number(value) && number >= 0 && number <= UINT32_MAX && number == floor(number);
+}
+
+carom_status carom_gltf_item(const carom_gltf *gltf, const char *list, const json_t *reference,
+                             const json_t **item, size_t *index) {
+    if (json_is_string(reference))
+        reference = json_object_get(json_object_get(gltf->ids, list), json_string_value(reference));
+    size_t found = is_whole(reference) ? (size_t)json_number_value(reference) : SIZE_MAX;
+    *item = json_array_get(json_object_get(gltf->root, list), found);
+    if (index) *index = found;
+    if (json_is_object(*item)) return CAROM_OK;
+    return CAROM_GLTF_DAMAGED(gltf, "it refers to one of its %s that is not there", list);
+}
+
+carom_status carom_gltf_whole(const carom_gltf *gltf, const json_t *object, const char *key,
+                              size_t *value) {
+    const json_t *member = carom_gltf_member(object, key);
+    if (!member) return CAROM_OK;
+    if (!is_whole(member))
+        return CAROM_GLTF_DAMAGED(gltf, "a '%s' is not a whole number from 0 to %u", key,
+                                  UINT32_MAX);
+    *value = (size_t)json_number_value(member);
+    return CAROM_OK;
+}
+
+carom_status carom_gltf_reals(const carom_gltf *gltf, const json_t *object, const char *key,
+                              double *values, size_t count) {
+    const json_t *member = carom_gltf_member(object, key);
+    for (size_t i = 0; member && i < count; i++) {
+        if (json_array_size(member) != count || !json_is_number(json_array_get(member, i)))
+            return CAROM_GLTF_DAMAGED(gltf, "a '%s' is not a list of %zu numbers", key, count);
+        values[i] = json_number_value(json_array_get(member, i));
+    }
+    return CAROM_OK;
+}
+
+carom_status carom_gltf_list(const carom_gltf *gltf, const json_t *object, const char *key,
+                             const json_t **list) {
+    const json_t *member = carom_gltf_member(object, key);
+    if (member && !json_is_array(member))
+        return CAROM_GLTF_DAMAGED(gltf, "a '%s' is not a list", key);
+    if (member) *list = member;
+    return CAROM_OK;
+}
+
+/// Narrows `text` from a whole GLB to its JSON, and finds the binary data after that.
+static carom_status split_glb(carom_gltf *gltf, carom_word *text) {
+    const char *file = text->start;
+    if (text->length < GLB_HEADER_SIZE)
+        return CAROM_INPUT_FAIL(gltf->input, "it is cut off inside its header");
+    uint64_t end = GLB_HEADER_SIZE + carom_binary_whole(file + 12, 4, false);
+    uint64_t declared = carom_binary_whole(file + 8, 4, false);
+    if (declared < end) declared = end;
+    if (text->length < declared)
+        return CAROM_INPUT_FAIL(gltf->input, "it is cut off after %zu of its %llu bytes",
+                                text->length, (unsigned long long)declared);
+    bool chunked = carom_binary_whole(file + 4, 4, false) > 1;
+    uint64_t start = (end + 3) / 4 * 4 + (chunked ? CHUNK_HEADER_SIZE : 0);
+    if (start < text->length) gltf->binary = (carom_word){file + start, text->length - start};
+    *text = (carom_word){file + GLB_HEADER_SIZE, end - GLB_HEADER_SIZE};
+    return CAROM_OK;
+}
+
+static carom_status parse(carom_gltf *gltf, carom_word text, bool has_lines) {
+    while (text.length > 0 && strchr(" \t\r\n\x1a", text.start[text.length - 1])) text.length--;
+    if (text.length == 0 || text.start[strspn(text.start, " \t\r\n")] != '{')
+        return CAROM_INPUT_FAIL(gltf->input, "this is not a glTF or GLB file");
+    carom_buffer valid = {0};
+    carom_buffer_add_bytes(&valid, text.start, text.length);
+    bool decoded = !valid.failed && carom_text_decode(&valid, CAROM_UTF8);
+    json_error_t fault;
+    if (decoded)
+        gltf->root =
+            json_loadb(valid.bytes, valid.length, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
+    size_t length = valid.length;
+    carom_buffer_free(&valid);
+    if (!decoded) return CAROM_NO_MEMORY;
+    if (gltf->root) return CAROM_OK;
+    if (has_lines && fault.line > 0) gltf->input->line = (size_t)fault.line;
+    if (json_error_code(&fault) == json_error_premature_end_of_input ||
+        ((size_t)fault.position == length && text.start[text.length - 1] != '}'))
+        return CAROM_INPUT_FAIL(gltf->input, "the file is cut off inside its JSON");
+    for (char *at = fault.text; *at; at++)
+        if ((unsigned char)*at < ' ') *at = ' ';
+    return CAROM_INPUT_FAIL(gltf->input, "the JSON is broken: %s", fault.text);
+}
+
+static carom_status check_extension(const carom_gltf *gltf, const char *name) {
+    static const char *const known[] = {"KHR_draco_mesh_compression", "EXT_meshopt_compression",
+                                        "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
+                                        "KHR_binary_glTF"};
+    static const char *const only_looks[] = {"_texture", "_material", "_lights", "_technique"};
+    for (size_t i = 0; i < CAROM_COUNT_OF(known); i++)
+        if (strcmp(name, known[i]) == 0) return CAROM_OK;
+    for (size_t i = 0; i < CAROM_COUNT_OF(only_looks); i++)
+        if (strstr(name, only_looks[i])) return CAROM_OK;
+    return CAROM_INPUT_FAIL(gltf->input, "the %s %s is not supported; export without it",
+                            strstr(name, "compression") ? "compression" : "extension",
+                            carom_word_show(carom_word_of(name)).text);
+}
+
+/// Turns a dictionary of version 1 into an array, and notes the index of each id.
+static bool number_items(carom_gltf *gltf, const char *list) {
+    json_t *dictionary = json_object_get(gltf->root, list), *item = NULL;
+    if (!json_is_object(dictionary)) return true;
+    json_t *items = json_array(), *ids = json_object();
+    const char *id = NULL;
+    int failures = 0;
+    json_object_foreach(dictionary, id, item) {
+        failures += json_object_set_new(ids, id, json_real((double)json_array_size(items)));
+        failures += json_array_append(items, item);
+    }
+    failures += json_object_set_new(gltf->ids, list, ids);
+    return json_object_set_new(gltf->root, list, items) == 0 && failures == 0;
+}
+
+carom_status carom_gltf_open(carom_gltf *gltf, carom_input *input, carom_buffer *file) {
+    static const char *const lists[] = {"scenes",    "nodes",       "meshes",  "materials",
+                                        "accessors", "bufferViews", "buffers", "skins"};
+    *gltf = (carom_gltf){.input = input, .ids = json_object()};
+    CAROM_TRY(carom_input_decode(file));
+    size_t mark = carom_mark_length(file->bytes);
+    carom_word text = {file->bytes + mark, file->length - mark};
+    bool binary = strncmp(text.start, "glTF", 4) == 0;
+    if (binary) CAROM_TRY(split_glb(gltf, &text));
+    CAROM_TRY(parse(gltf, text, !binary));
+    const json_t *asset = carom_gltf_member(gltf->root, "asset");
+    if (!asset) return CAROM_INPUT_FAIL(input, "this JSON is not a glTF: it has no 'asset'");
+    const char *version = carom_gltf_text(asset, "version");
+    if (version[0] > '2')
+        return CAROM_INPUT_FAIL(input, "glTF version %s is not supported; export version 2",
+                                carom_word_show(carom_word_of(version)).text);
+    const json_t *required = json_object_get(gltf->root, "extensionsRequired");
+    for (size_t i = 0; i < json_array_size(required); i++)
+        if (json_is_string(json_array_get(required, i)))
+            CAROM_TRY(check_extension(gltf, json_string_value(json_array_get(required, i))));
+    for (size_t i = 0; i < CAROM_COUNT_OF(lists); i++)
+        if (!number_items(gltf, lists[i])) return CAROM_NO_MEMORY;
+    gltf->buffers = carom_allocate(NULL, carom_gltf_count(gltf, "buffers"), sizeof *gltf->buffers);
+    gltf->sparse = carom_allocate(NULL, carom_gltf_count(gltf, "accessors"), sizeof *gltf->sparse);
+    gltf->views = carom_allocate(NULL, carom_gltf_count(gltf, "bufferViews"), sizeof *gltf->views);
+    return gltf->buffers && gltf->sparse && gltf->views ? CAROM_OK : CAROM_NO_MEMORY;
+}
+
+void carom_gltf_close(carom_gltf *gltf) {
+    for (size_t i = 0; gltf->buffers && i < carom_gltf_count(gltf, "buffers"); i++)
+        carom_buffer_free(&gltf->buffers[i]);
+    for (size_t i = 0; gltf->sparse && i < carom_gltf_count(gltf, "accessors"); i++)
+        carom_buffer_free(&gltf->sparse[i]);
+    for (size_t i = 0; gltf->views && i < carom_gltf_count(gltf, "bufferViews"); i++) {
+        carom_buffer_free(&gltf->views[i].meshopt);
+        carom_buffer_free(&gltf->views[i].draco);
+    }
+    carom_free(NULL, gltf->buffers);
+    carom_free(NULL, gltf->sparse);
+    carom_free(NULL, gltf->views);
+    json_decref(gltf->root);
+    json_decref(gltf->ids);
+}

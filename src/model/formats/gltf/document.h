@@ -1,0 +1,47 @@
+// A glTF's JSON, and checked ways to read it. Every number in it is a real, since the format lets
+// 48.0 stand for 48. The dictionaries of version 1 are made arrays, as in version 2.
+#pragma once
+#include "model/input/input.h"
+#include <jansson.h>
+
+/// What one of `bufferViews` unpacks to. Each is empty until it is needed.
+typedef struct {
+    carom_buffer meshopt, draco;
+} carom_gltf_unpacked;
+
+typedef struct {
+    carom_input *input;
+    json_t *root;
+    json_t *ids;                ///< For version 1: by list and then by id, the item's index.
+    carom_word binary;          ///< What a GLB holds after its JSON.
+    carom_buffer *buffers;      ///< One for each of `buffers`; empty until it is needed.
+    carom_buffer *sparse;       ///< One for each of `accessors`, likewise.
+    carom_gltf_unpacked *views; ///< One for each of `bufferViews`.
+} carom_gltf;
+
+#define CAROM_GLTF_DAMAGED(gltf, ...) CAROM_INPUT_FAIL((gltf)->input, "it is damaged: " __VA_ARGS__)
+
+/// Borrows `input` and `file`, and may replace the file with a decoded copy. Close the document
+/// even after a failure.
+carom_status carom_gltf_open(carom_gltf *gltf, carom_input *input, carom_buffer *file);
+void carom_gltf_close(carom_gltf *gltf);
+
+/// NULL if it is absent or null, or if `object` is no object.
+const json_t *carom_gltf_member(const json_t *object, const char *key);
+const json_t *carom_gltf_extension(const json_t *object, const char *name);
+/// A member's text, or "" if it has none.
+const char *carom_gltf_text(const json_t *object, const char *key);
+/// The length of a top-level list, such as "nodes".
+size_t carom_gltf_count(const carom_gltf *gltf, const char *list);
+/// Follows a reference into a top-level list. `index` may be NULL.
+carom_status carom_gltf_item(const carom_gltf *gltf, const char *list, const json_t *reference,
+                             const json_t **item, size_t *index);
+
+// Each of these leaves its result alone if the member is absent, and fails if it is of another
+// type.
+carom_status carom_gltf_whole(const carom_gltf *gltf, const json_t *object, const char *key,
+                              size_t *value);
+carom_status carom_gltf_reals(const carom_gltf *gltf, const json_t *object, const char *key,
+                              double *values, size_t count);
+carom_status carom_gltf_list(const carom_gltf *gltf, const json_t *object, const char *key,
+                             const json_t **list);

@@ -1,0 +1,36 @@
+// glTF and GLB, versions 1 and 2: a document's JSON, its tree of nodes, and its meshes.
+//
+// Only what is used is checked, so a fault in a texture or an animation is no error. Buffers are
+// read, and unpacked, when a mesh first needs them.
+#pragma once
+#include "model/formats/gltf/document.h"
+#include "model/scene/affine.h"
+#include "model/scene/scene.h"
+
+/// A node of the default scene. One that the file gives two parents comes twice.
+typedef struct {
+    const json_t *json; ///< With its `extras` and `extensions`.
+    const char *name;   ///< Empty if it has none.
+    uint32_t parent;    ///< An earlier node, or CAROM_NO_INDEX.
+    carom_affine world; ///< From its own space to the file's.
+} carom_gltf_node;
+
+/// It points into its document.
+typedef struct {
+    CAROM_ARRAY(carom_gltf_node) nodes; ///< In the file's order, each before all that is below it.
+    uint32_t *by_index; ///< For each of the file's `nodes`: its place here, or CAROM_NO_INDEX.
+} carom_gltf_tree;
+
+/// Fills a tree that is all zero. Free it even after a failure.
+carom_status carom_gltf_tree_read(carom_gltf *gltf, carom_gltf_tree *tree);
+void carom_gltf_tree_free(carom_gltf_tree *tree);
+
+/// Adds to `triangles` those that `carom_gltf_add_mesh` would add.
+carom_status carom_gltf_count_mesh(carom_gltf *gltf, const json_t *mesh, double *triangles);
+/// Adds the faces of one of `meshes` to the scene's current node. It is placed by `world`, or, if
+/// `skin` is not NULL, by that skin's joints.
+carom_status carom_gltf_add_mesh(carom_gltf *gltf, const carom_gltf_tree *tree, const json_t *mesh,
+                                 const json_t *skin, const carom_affine *world, carom_scene *scene);
+
+/// Reads the whole default scene as one model. It may replace `file` with a decoded copy.
+carom_status carom_gltf_read(carom_scene *scene, carom_buffer *file);

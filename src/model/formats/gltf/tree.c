@@ -1,0 +1,90 @@
+// The nodes of a glTF's default scene. The walk keeps its own stack, since a chain may be long.
+#include "model/formats/gltf/gltf.h"
+
+/// Nodes that share their children can describe a tree of any size in a few lines.
+#define MAX_REPEATED_NODES 1000000
+
+typedef struct {
+    size_t index, depth;
+    uint32_t parent;
+} visit;
+
+typedef CAROM_ARRAY(visit) visit_stack;
+
+static carom_status read_transform(const carom_gltf *gltf, const json_t *node,
+                                   carom_affine *local) {
+    if (carom_gltf_member(node, "matrix")) {
+        double m[16] = {0};
+        CAROM_TRY(carom_gltf_reals(gltf, node, "matrix", m, 16));
+        *local = (carom_affine){{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}},
+                                {m[12], m[13], m[14]}};
+        return CAROM_OK;
+    }
+    double move[3] = {0}, turn[4] = {0, 0, 0, 1}, size[3] = {1, 1, 1};
+    CAROM_TRY(carom_gltf_reals(gltf, node, "translation", move, 3));
+    CAROM_TRY(carom_gltf_reals(gltf, node, "rotation", turn, 4));
+    CAROM_TRY(carom_gltf_reals(gltf, node, "scale", size, 3));
+    *local = carom_affine_from((carom_vec){move[0], move[1], move[2]},
+                               (carom_quat){turn[0], turn[1], turn[2], turn[3]},
+                               (carom_vec){size[0], size[1], size[2]});
+    return CAROM_OK;
+}
+
+/// Pushes the nodes that `owner` lists, so that the first is on top.
+static carom_status push_list(const carom_gltf *gltf, const json_t *owner, const char *key,
+                              visit next, visit_stack *stack) {
+    const json_t *list = NULL, *node = NULL;
+    CAROM_TRY(carom_gltf_list(gltf, owner, key, &list));
+    for (size_t i = json_array_size(list); i-- > 0;) {
+        CAROM_TRY(carom_gltf_item(gltf, "nodes", json_array_get(list, i), &node, &next.index));
+        if (!CAROM_APPEND(NULL, stack, next)) return CAROM_NO_MEMORY;
+    }
+    return CAROM_OK;
+}
+
+static carom_status walk(const carom_gltf *gltf, visit_stack *stack, carom_gltf_tree *tree) {
+    const json_t *nodes = json_object_get(gltf->root, "nodes");
+    size_t count = json_array_size(nodes);
+    while (stack->count > 0) {
+        visit next = stack->items[--stack->count];
+        if (next.depth >= count) return CAROM_GLTF_DAMAGED(gltf, "a node is below itself");
+        if (tree->nodes.count + stack->count > count + MAX_REPEATED_NODES)
+            return CAROM_INPUT_FAIL(gltf->input,
+                                    "its nodes are repeated more than the limit of %d times",
+                                    MAX_REPEATED_NODES);
+        const json_t *json = json_array_get(nodes, next.index);
+        carom_gltf_node node = {json, carom_gltf_text(json, "name"), next.parent,
+                                CAROM_AFFINE_IDENTITY};
+        CAROM_TRY(read_transform(gltf, json, &node.world));
+        if (next.parent != CAROM_NO_INDEX)
+            node.world = carom_affine_compose(&tree->nodes.items[next.parent].world, &node.world);
+        uint32_t place = (uint32_t)tree->nodes.count;
+        if (!CAROM_APPEND(NULL, &tree->nodes, node)) return CAROM_NO_MEMORY;
+        if (tree->by_index[next.index] == CAROM_NO_INDEX) tree->by_index[next.index] = place;
+        CAROM_TRY(push_list(gltf, json, "children", (visit){0, next.depth + 1, place}, stack));
+    }
+    return CAROM_OK;
+}
+
+carom_status carom_gltf_tree_read(carom_gltf *gltf, carom_gltf_tree *tree) {
+    size_t count = carom_gltf_count(gltf, "nodes");
+    tree->by_index = carom_allocate(NULL, count, sizeof *tree->by_index);
+    if (!tree->by_index) return CAROM_NO_MEMORY;
+    for (size_t i = 0; i < count; i++) tree->by_index[i] = CAROM_NO_INDEX;
+    const json_t *chosen = carom_gltf_member(gltf->root, "scene");
+    const json_t *scene = json_array_get(json_object_get(gltf->root, "scenes"), 0);
+    if (chosen) CAROM_TRY(carom_gltf_item(gltf, "scenes", chosen, &scene, NULL));
+    if (!scene)
+        return CAROM_INPUT_FAIL(gltf->input, "it has no scene, so nothing places its meshes");
+    visit_stack stack = {0};
+    carom_status status =
+        push_list(gltf, scene, "nodes", (visit){.parent = CAROM_NO_INDEX}, &stack);
+    if (status == CAROM_OK) status = walk(gltf, &stack, tree);
+    CAROM_RELEASE(NULL, &stack);
+    return status;
+}
+
+void carom_gltf_tree_free(carom_gltf_tree *tree) {
+    CAROM_RELEASE(NULL, &tree->nodes);
+    carom_free(NULL, tree->by_index);
+}

@@ -1,0 +1,22 @@
+// The base colours of an OBJ's material libraries. Colours are a courtesy: a library that is
+// missing or broken gives fewer of them, and no error.
+#pragma once
+#include "model/scene/scene.h"
+
+typedef struct {
+    carom_word name;
+    carom_model_color color;
+} carom_material;
+
+/// All zero is empty.
+typedef struct {
+    CAROM_ARRAY(carom_material) materials;
+    CAROM_ARRAY(carom_buffer) files; ///< The texts that the names point into.
+} carom_materials;
+
+/// Reads the libraries that the rest of an `mtllib` line names. Fails for one that is refused.
+carom_status carom_materials_read(carom_materials *materials, carom_input *input,
+                                  carom_scanner *line);
+/// No colour if there is no such material.
+carom_model_color carom_materials_find(const carom_materials *materials, carom_word name);
+void carom_materials_free(carom_materials *materials);

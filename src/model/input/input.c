@@ -1,0 +1,102 @@
+#include "model/input/input.h"
+#include "platform/folder.h"
+#include "platform/text.h"
+#include <stdarg.h>
+#include <string.h>
+
+/// A longer path is shown by its end, so that the cause still fits in the message.
+#define MAX_SHOWN_PATH 240
+
+void carom_error_at(carom_error *error, const char *path, size_t line, const char *format, ...) {
+    char cause[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    char place[32] = "";
+    if (line > 0) (void)snprintf(place, sizeof place, ":%zu", line);
+    size_t length = strlen(path);
+    size_t cut = length > MAX_SHOWN_PATH ? length - MAX_SHOWN_PATH : 0;
+    carom_error_set(error, CAROM_INVALID, "%s%s%s: %s", cut ? "..." : "", path + cut, place, cause);
+}
+
+carom_status carom_file_admit(const carom_file_observer *observer, const char *path,
+                              carom_error *error) {
+    if (!observer) return CAROM_OK;
+    const char *refusal = observer->refuse ? observer->refuse(observer->context, path) : NULL;
+    if (refusal) return CAROM_FAIL_AT(error, path, 0, "%s", refusal);
+    if (observer->visit) observer->visit(observer->context, path);
+    return CAROM_OK;
+}
+
+static carom_status check_contents(const carom_buffer *file, const char *path, carom_error *error) {
+    static const struct {
+        const char *start, *cause;
+    } stand_ins[] = {
+        {"version https://git-lfs",
+         "this is a Git LFS pointer, not the file itself; run 'git lfs pull'"},
+        {"\x1f\x8b\x08", "gzip compression is not supported; unpack the file first"},
+        {"PK\x03\x04", "zip compression is not supported; unpack the file first"},
+        {"\x28\xb5\x2f\xfd", "zstd compression is not supported; unpack the file first"},
+        {"\xfd\x37zXZ", "xz compression is not supported; unpack the file first"},
+        {"BZh9", "bzip2 compression is not supported; unpack the file first"},
+        {"7z\xbc\xaf", "7-Zip compression is not supported; unpack the file first"},
+        {"<!DOCTYPE html", "this is a web page; download the raw file instead"},
+    };
+    if (file->length == 0) return CAROM_FAIL_AT(error, path, 0, "the file is empty");
+    const char *text = file->bytes + strspn(file->bytes, "\r\n");
+    for (size_t i = 0; i < CAROM_COUNT_OF(stand_ins); i++)
+        if (strncmp(text, stand_ins[i].start, strlen(stand_ins[i].start)) == 0)
+            return CAROM_FAIL_AT(error, path, 0, "%s", stand_ins[i].cause);
+    return CAROM_OK;
+}
+
+carom_status carom_file_load(const char *path, carom_buffer *file, carom_error *error) {
+    int fault = carom_file_read(path, SIZE_MAX, file);
+    carom_status status = fault ? CAROM_FAIL_AT(error, path, 0, "%s", carom_file_explain(fault))
+                                : check_contents(file, path, error);
+    if (status != CAROM_OK) carom_buffer_free(file);
+    return status;
+}
+
+static const char *listed(const carom_input *input, const char *path) {
+    for (size_t i = 0; i < input->files.count; i++)
+        if (strcmp(input->files.items[i].path, path) == 0) return input->files.items[i].path;
+    return NULL;
+}
+
+carom_status carom_input_add(carom_input *input, const char *path) {
+    if (listed(input, path)) return CAROM_OK;
+    CAROM_TRY(carom_file_admit(input->observer, path, input->error));
+    carom_input_file file = {strdup(path), carom_file_examine(path).stamp};
+    if (file.path && CAROM_APPEND(NULL, &input->files, file)) return CAROM_OK;
+    carom_free(NULL, file.path);
+    return CAROM_NO_MEMORY;
+}
+
+carom_status carom_input_add_beside(carom_input *input, carom_word name, const char **path) {
+    carom_buffer joined = {0};
+    if (name.length == 0 || name.start[0] != '/')
+        carom_buffer_add_bytes(&joined, input->path,
+                               (size_t)(carom_path_name(input->path) - input->path));
+    for (size_t i = 0; i < name.length; i++)
+        carom_buffer_add_bytes(&joined, name.start[i] == '\\' ? "/" : &name.start[i], 1);
+    const char *text = carom_buffer_string(&joined);
+    carom_status status = joined.failed ? CAROM_NO_MEMORY : carom_input_add(input, text);
+    *path = listed(input, text);
+    carom_buffer_free(&joined);
+    return status;
+}
+
+void carom_input_free(carom_input *input) {
+    for (size_t i = 0; i < input->files.count; i++) carom_free(NULL, input->files.items[i].path);
+    CAROM_RELEASE(NULL, &input->files);
+}
+
+carom_status carom_input_decode(carom_buffer *file) {
+    bool wide =
+        strncmp(file->bytes, "\xff\xfe", 2) == 0 || strncmp(file->bytes, "\xfe\xff", 2) == 0;
+    // A mark alone is kept, so that no reader meets a buffer without bytes.
+    return !wide || file->length == 2 || carom_text_decode(file, CAROM_UTF16) ? CAROM_OK
+                                                                              : CAROM_NO_MEMORY;
+}

@@ -1,0 +1,53 @@
+// The files of one load: which may be read, their bytes, and errors that name a place in them.
+#pragma once
+#include "base/error.h"
+#include "model/input/observer.h"
+#include "platform/file.h"
+
+/// Some bytes of a file, with no zero after them.
+typedef struct {
+    const char *start;
+    size_t length;
+} carom_word;
+
+typedef struct {
+    char *path;
+    carom_file_stamp stamp; ///< From just before it was read.
+} carom_input_file;
+
+typedef struct {
+    const char *path;                    ///< Of the main file.
+    const carom_file_observer *observer; ///< May be NULL.
+    carom_error *error;                  ///< May be NULL.
+    size_t line;                         ///< Where a text reader is, for errors; or 0.
+    CAROM_ARRAY(carom_input_file) files; ///< Each that was read or looked for, in order.
+} carom_input;
+
+/// Fills `error` with `path:line: cause`, or `path: cause` if `line` is 0.
+__attribute__((format(printf, 4, 5))) void carom_error_at(carom_error *error, const char *path,
+                                                          size_t line, const char *format, ...);
+#define CAROM_FAIL_AT(error, path, line, ...)                                                      \
+    (carom_error_at(error, path, line, __VA_ARGS__), (carom_status)CAROM_INVALID)
+#define CAROM_INPUT_FAIL(input, ...)                                                               \
+    CAROM_FAIL_AT((input)->error, (input)->path, (input)->line, __VA_ARGS__)
+
+/// Asks `observer`, which may be NULL, whether a file may be read, and if so tells it of the file.
+carom_status carom_file_admit(const carom_file_observer *observer, const char *path,
+                              carom_error *error);
+/// Reads an admitted file into an empty buffer. Fails for one that is unreadable or empty, or that
+/// only stands for the real one: an archive or a Git LFS pointer.
+carom_status carom_file_load(const char *path, carom_buffer *file, carom_error *error);
+
+/// Admits a file and adds it to `files`, unless it is there already.
+carom_status carom_input_add(carom_input *input, const char *path);
+/// The same for the file that the main one calls `name`. Its path is borrowed from `files`.
+carom_status carom_input_add_beside(carom_input *input, carom_word name, const char **path);
+void carom_input_free(carom_input *input);
+
+/// Turns UTF-16, which a byte-order mark announces, into UTF-8.
+carom_status carom_input_decode(carom_buffer *file);
+
+/// The length of the UTF-8 byte-order mark that `at` starts with, or 0.
+static inline size_t carom_mark_length(const char *at) {
+    return at[0] == '\xef' && at[1] == '\xbb' && at[2] == '\xbf' ? 3 : 0;
+}

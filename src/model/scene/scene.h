@@ -1,0 +1,64 @@
+// What every reader fills: vertices and triangles, each drawn, or part of the authored collision,
+// or both. The checks that all formats share are made here, as the data arrives.
+#pragma once
+#include "carom/shape.h"
+#include "math/linear.h"
+#include "model/scene/polygon.h"
+#include "model/scene/role.h"
+#include "model/scene/types.h"
+
+#define CAROM_MAX_VERTICES (3 * (size_t)CAROM_MAX_TRIANGLES)
+#define CAROM_NO_COLOR ((carom_model_color){0})
+
+typedef CAROM_ARRAY(uint32_t) carom_indices;
+
+/// One part of the authored collision.
+typedef struct {
+    char *node, *name; ///< Its name in the file, and without its tag.
+    carom_volume volume;
+    carom_indices triangles;
+} carom_scene_part;
+
+typedef struct {
+    carom_input input;
+    carom_model_options options;
+
+    CAROM_ARRAY(carom_vec) vertices;       ///< In carom's units and axes.
+    carom_indices triangles;               ///< Those that are drawn.
+    CAROM_ARRAY(carom_model_color) colors; ///< Of those; it stops at the last that has a colour.
+    CAROM_ARRAY(carom_model_mesh) meshes;  ///< Of those. Only the last may be empty.
+    CAROM_ARRAY(carom_scene_part) parts;
+    size_t triangle_count; ///< Drawn or not.
+
+    carom_mat placement;     ///< From the file's units and axes to carom's.
+    bool mirrored;           ///< By `placement`.
+    bool drawn;              ///< The next faces are.
+    uint32_t part;           ///< Takes the next faces, or is CAROM_NO_INDEX.
+    carom_model_color color; ///< Of the next faces; their vertices' colours tint it.
+    CAROM_ARRAY(carom_model_color) vertex_colors; ///< It stops as `colors` does.
+    carom_indices face;                           ///< The corners of the next face.
+    carom_polygon polygon;
+} carom_scene;
+
+#define CAROM_SCENE_FAIL(scene, ...) CAROM_INPUT_FAIL(&(scene)->input, __VA_ARGS__)
+
+/// Sets the file's units before any vertex, and the turn from its axes to carom's, or NULL.
+void carom_scene_place(carom_scene *scene, double metres_per_unit, const carom_mat *axes);
+/// Fails unless a count that a file declares is within `limit`.
+carom_status carom_scene_check_count(carom_scene *scene, double count, size_t limit,
+                                     const char *things);
+carom_status carom_scene_add_vertex(carom_scene *scene, carom_vec position,
+                                    carom_model_color color);
+/// Starts a node: its role says what the next faces are for. With `rejoin`, a name that has been
+/// seen before goes on with the same part.
+carom_status carom_scene_begin(carom_scene *scene, carom_role role, bool rejoin);
+/// Adds a corner to the next face. The caller has checked that there is such a vertex.
+carom_status carom_scene_add_corner(carom_scene *scene, size_t vertex);
+/// Ends the face. One of fewer than three corners is a point or a line, and is left out.
+carom_status carom_scene_end_face(carom_scene *scene);
+/// Hands over the meshes that have triangles, and their names.
+carom_model_mesh *carom_scene_take_meshes(carom_scene *scene, size_t *count);
+void carom_scene_free(carom_scene *scene);
+
+/// From red, green, blue and alpha of 0 to 1 in sRGB.
+carom_model_color carom_color_from(carom_vec rgb, double alpha);
