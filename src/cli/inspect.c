@@ -1,26 +1,26 @@
 // `carom inspect`: its options, and the order of its work.
+#include "base/memory.h"
 #include "cli/inspect.h"
-#include "base/error.h"
 #include "cli/options/outputs.h"
 #include "math/linear.h"
-#include <signal.h>
 #include <string.h>
 
-static int report(const carom_arguments *arguments, carom_model *model) {
-    carom_inspection inspection = {.model = carom_model_describe(model),
-                                   .sphere = carom_model_sphere(model)};
+static int report(const carom_arguments *arguments, carom_model *model,
+                  carom_inspection *inspection) {
+    *inspection = (carom_inspection){.model = carom_model_describe(model),
+                                     .sphere = carom_model_sphere(model)};
     carom_error error;
-    if (!carom_inspect_faults(inspection.model, &inspection.faults))
-        return carom_complain(CAROM_EXIT_FAILED, "%s: out of memory", inspection.model->path);
-    if (carom_inspect_fits(model, &inspection, &error) != CAROM_OK)
+    if (!carom_inspect_faults(inspection->model, &inspection->faults))
+        return carom_complain(CAROM_EXIT_FAILED, "%s: out of memory", inspection->model->path);
+    if (carom_inspect_fits(model, inspection, &error) != CAROM_OK)
         return carom_complain(CAROM_EXIT_FAILED, "%s", error.message);
     carom_interrupt_catch(); // From here on there are files to finish.
     if (carom_option_given(arguments, "json"))
-        carom_inspect_print_json(&inspection);
+        carom_inspect_print_json(inspection);
     else
-        carom_inspect_print(&inspection);
+        carom_inspect_print(inspection);
     const char *picture = carom_option_text(arguments, "screenshot");
-    if (picture && carom_inspect_picture(&inspection, picture, &error) != CAROM_OK)
+    if (picture && carom_inspect_picture(inspection, picture, &error) != CAROM_OK)
         return carom_complain(CAROM_EXIT_FAILED, "%s", error.message);
     return CAROM_EXIT_OK;
 }
@@ -29,8 +29,7 @@ static int inspect(const carom_arguments *arguments) {
     int status = carom_check_outputs(arguments, "model");
     if (status != CAROM_EXIT_OK) return status;
     // A large model takes seconds, and there is no work to save, so a signal ends that at once.
-    (void)signal(SIGINT, SIG_DFL);
-    (void)signal(SIGTERM, SIG_DFL);
+    carom_interrupt_release();
     carom_model_options chosen = {carom_splat(carom_option_number(arguments, "scale", 1)),
                                   CAROM_UP_FILE};
     const char *up = carom_option_text(arguments, "up");
@@ -43,7 +42,9 @@ static int inspect(const carom_arguments *arguments) {
                               error.message);
     for (size_t i = 0; status == CAROM_EXIT_OK && carom_model_file(model, i); i++)
         status = carom_check_input(arguments, carom_model_file(model, i));
-    if (status == CAROM_EXIT_OK) status = report(arguments, model);
+    carom_inspection inspection = {0};
+    if (status == CAROM_EXIT_OK) status = report(arguments, model, &inspection);
+    carom_free(NULL, inspection.uncovered);
     carom_model_release(model);
     return status;
 }
@@ -65,7 +66,8 @@ const carom_command carom_inspect_command = {
     .summary = "Report a model's bounds, faults, and how well each volume fits",
     .description =
         "Loads an OBJ, glTF, GLB, FBX, STL or PLY file as carom.model does. Reports its triangles, "
-        "collision parts, bounds and faults, compares the volumes that model:shape can fit to it, "
+        "collision parts, meshes without collision, bounds and faults, compares the volumes that "
+        "model:shape can fit to it, "
         "and recommends one.\n"
         "False hits are the share of lines through a volume that miss the model. Misses are the "
         "share of lines through the model that miss the volume. Cost is the time to sweep a small "

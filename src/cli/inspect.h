@@ -25,15 +25,24 @@ typedef struct {
     carom_sphere sphere;
     carom_model_faults faults;
     carom_volume_fit fits[CAROM_VOLUME_COUNT];
+    bool has_room;       ///< A good part of its hull is air that an actor could be in.
+    bool room_is_filled; ///< By solid parts of the authored collision.
+    /// The drawn meshes that the authored collision leaves out, one for each name, sorted.
+    carom_model_mesh *uncovered;
+    size_t uncovered_count;
     carom_volume recommended;
-    const char *reason;
+    char reason[200];
 } carom_inspection;
 
 /// False when out of memory.
 bool carom_inspect_faults(const carom_model_info *model, carom_model_faults *faults);
-/// Fills `fits`, `recommended` and `reason`, given `model` and `sphere`.
+/// Fills all from `fits` on, given `model` and `sphere`. The caller frees `uncovered`.
 carom_status carom_inspect_fits(carom_model *model, carom_inspection *inspection,
                                 carom_error *error);
+/// The part of that which fills `has_room` to `uncovered_count`, given the shapes in `fits`. `hull`
+/// is the hull's surface as a mesh, or NULL if it has no area.
+carom_status carom_inspect_space(carom_inspection *inspection, const carom_shape *hull,
+                                 carom_error *error);
 
 void carom_inspect_print(const carom_inspection *inspection);
 void carom_inspect_print_json(const carom_inspection *inspection);

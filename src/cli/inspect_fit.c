@@ -1,10 +1,10 @@
 // How well each volume fits a model, and what it costs. Fit is judged by lines and not by volume,
 // because lines work for open meshes too, and are what a shot or a glance is.
 #include "base/error.h"
-#include "base/hash.h"
 #include "cli/inspect.h"
-#include "shape/pair.h"
-#include <time.h>
+#include "cli/inspect_lines.h"
+#include "platform/clock.h"
+#include <stdio.h>
 
 /// Lines are drawn until this many have hit the model, which fixes each share to about 1%.
 #define WANTED_HITS 4000
@@ -15,6 +15,8 @@
 #define BALL_SHARE 0.05    ///< The swept ball's radius, over the model's.
 #define GOOD_FIT 0.15      ///< The most false hits that a simple shape is recommended with,
 #define FAIR_FIT 0.35      ///< and any, when its only rival cannot move.
+#define MOST_MISSES 0.35   ///< With more than either of these, authored collision does not
+#define LOOSEST_FIT 0.8    ///< stand for the model.
 #define HEAVY_HULL 1000    ///< Vertices. A hull's cost grows with them.
 #define LEVEL_LENGTH 20    ///< In metres. Something longer is walked on or in.
 
@@ -22,24 +24,10 @@ typedef struct {
     carom_vec from, delta;
 } line;
 
-/// From -1 to 1, the same on every run.
-static double draw(uint64_t *drawn) {
-    uint64_t bits = carom_hash_word(carom_hash_word(carom_hash_word(0, ++*drawn), 0), 0);
-    return (double)(bits >> 11) * 0x1p-52 - 1;
-}
-
-static carom_vec draw_on_sphere(uint64_t *drawn) {
-    double y = draw(drawn);
-    double sine = 0;
-    double cosine = 0;
-    carom_sin_cos_degrees(180 * draw(drawn), &sine, &cosine);
-    return (carom_vec){cosine * sqrt(1 - y * y), y, sine * sqrt(1 - y * y)};
-}
-
 /// Chords between random points of a sphere fill it evenly, in every place and direction.
 static line draw_line(carom_sphere round, uint64_t *drawn) {
-    carom_vec from = carom_scale(draw_on_sphere(drawn), round.radius);
-    carom_vec to = carom_scale(draw_on_sphere(drawn), round.radius);
+    carom_vec from = carom_scale(carom_draw_direction(drawn), round.radius);
+    carom_vec to = carom_scale(carom_draw_direction(drawn), round.radius);
     return (line){carom_add(round.center, from), carom_sub(to, from)};
 }
 
@@ -56,10 +44,7 @@ static carom_sphere sphere_round_all(const carom_inspection *inspection) {
 }
 
 static bool crosses(const carom_shape *shape, line path) {
-    if (!shape) return false;
-    carom_placed placed = carom_place(shape, &CAROM_TRANSFORM_IDENTITY);
-    carom_impact impact;
-    return carom_placed_raycast(&placed, path.from, path.delta, 1, &impact);
+    return carom_line_hits(shape, path.from, path.delta, &(carom_impact){0});
 }
 
 static double share(size_t part, size_t whole) {
@@ -76,13 +61,13 @@ static carom_shape *surface_of(const carom_shape *hull) {
 }
 
 /// Also fills `timed` with lines, as many as there are that hit the model.
-static void measure_fits(carom_inspection *inspection, line timed[TIMED_LINES]) {
+static void measure_fits(carom_inspection *inspection, const carom_shape *surface,
+                         line timed[TIMED_LINES]) {
     carom_volume_fit *fits = inspection->fits;
     carom_sphere round = sphere_round_all(inspection);
     size_t hits[CAROM_VOLUME_COUNT] = {0};
     size_t true_hits[CAROM_VOLUME_COUNT] = {0};
     size_t *model_hits = &hits[CAROM_VOLUME_MESH];
-    carom_shape *surface = surface_of(fits[CAROM_VOLUME_HULL].shape);
     uint64_t drawn = 0;
     for (size_t lines = 0; lines < MOST_LINES && *model_hits < WANTED_HITS; lines++) {
         line path = draw_line(round, &drawn);
@@ -96,17 +81,10 @@ static void measure_fits(carom_inspection *inspection, line timed[TIMED_LINES]) 
             true_hits[i] += hit && truly;
         }
     }
-    carom_shape_release(surface);
     for (size_t i = 0; i < CAROM_VOLUME_COUNT; i++) {
         fits[i].false_hits = share(hits[i] - true_hits[i], hits[i]);
         fits[i].misses = share(*model_hits - true_hits[i], *model_hits);
     }
-}
-
-static double processor_seconds(void) {
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 /// The best of several rounds, because other programs only ever add time.
@@ -115,7 +93,7 @@ static double sweep_seconds(const carom_shape *ball, const carom_shape *shape, c
     carom_placed still = carom_place(shape, &CAROM_TRANSFORM_IDENTITY);
     double best = INFINITY;
     for (int round = 0; round < TIMED_ROUNDS; round++) {
-        double start = processor_seconds();
+        double start = carom_processor_seconds();
         double seconds = 0;
         size_t done = 0;
         while (done < TIMED_LINES && seconds < ROUND_SECONDS) {
@@ -125,7 +103,7 @@ static double sweep_seconds(const carom_shape *ball, const carom_shape *shape, c
                 mover.position = timed[done].from;
                 (void)carom_pair_sweep(&mover, timed[done].delta, &still, 1, &impact);
             }
-            seconds = processor_seconds() - start;
+            seconds = carom_processor_seconds() - start;
         }
         best = carom_least(best, seconds / (double)done);
     }
@@ -158,15 +136,15 @@ static double volume_of(const carom_shape *shape) {
 }
 
 /// Leaves measured time out of it, so that the advice is the same on every run.
-static carom_volume recommend(const carom_inspection *inspection, const char **reason) {
+static carom_volume best_fitted(const carom_inspection *inspection, const char **reason) {
     const carom_volume_fit *fits = inspection->fits;
-    *reason = "it is the collision that the artist made";
-    if (fits[CAROM_VOLUME_AUTHORED].shape) return CAROM_VOLUME_AUTHORED;
     *reason = "its triangles have no area, so they make no mesh";
     if (!fits[CAROM_VOLUME_MESH].shape) return CAROM_VOLUME_HULL;
     *reason = "at this size it is a level, whose floors and rooms any convex volume would fill";
     if (carom_largest(carom_bounds_size(inspection->model->bounds)) > LEVEL_LENGTH)
         return CAROM_VOLUME_MESH;
+    *reason = "it has room inside, which any convex volume would fill";
+    if (inspection->has_room) return CAROM_VOLUME_MESH;
 
     carom_volume best = CAROM_VOLUME_SPHERE;
     const carom_volume others[] = {CAROM_VOLUME_BOX, CAROM_VOLUME_CAPSULE};
@@ -183,6 +161,26 @@ static carom_volume recommend(const carom_inspection *inspection, const char **r
     return CAROM_VOLUME_MESH;
 }
 
+/// Why the authored collision does not stand for the model, or NULL if it does.
+static const char *objection_to_authored(const carom_inspection *inspection) {
+    const carom_volume_fit *fit = &inspection->fits[CAROM_VOLUME_AUTHORED];
+    if (inspection->model->triangle_count == 0 || !inspection->fits[CAROM_VOLUME_MESH].shape)
+        return NULL;
+    if (fit->misses > MOST_MISSES) return "misses too much of the model";
+    if (inspection->room_is_filled) return "fills the room inside";
+    return fit->false_hits > LOOSEST_FIT ? "is mostly where the model is not" : NULL;
+}
+
+static void recommend(carom_inspection *inspection) {
+    bool has_authored = inspection->model->authored_count > 0;
+    const char *objection = has_authored ? objection_to_authored(inspection) : NULL;
+    const char *reason = "it is the collision that the artist made";
+    inspection->recommended =
+        has_authored && !objection ? CAROM_VOLUME_AUTHORED : best_fitted(inspection, &reason);
+    (void)snprintf(inspection->reason, sizeof inspection->reason, "%s%s%s", reason,
+                   objection ? ". The authored collision " : "", objection ? objection : "");
+}
+
 carom_status carom_inspect_fits(carom_model *model, carom_inspection *inspection,
                                 carom_error *error) {
     carom_volume_fit *fits = inspection->fits;
@@ -195,7 +193,11 @@ carom_status carom_inspect_fits(carom_model *model, carom_inspection *inspection
             return status;
     }
     line timed[TIMED_LINES];
-    measure_fits(inspection, timed);
+    carom_shape *surface = surface_of(fits[CAROM_VOLUME_HULL].shape);
+    measure_fits(inspection, surface, timed);
+    carom_status probed = carom_inspect_space(inspection, surface, error);
+    carom_shape_release(surface);
+    CAROM_TRY(probed);
 
     carom_shape *ball = NULL;
     CAROM_TRY(carom_shape_sphere(NULL, BALL_SHARE * inspection->sphere.radius, &ball, error));
@@ -207,6 +209,6 @@ carom_status carom_inspect_fits(carom_model *model, carom_inspection *inspection
     carom_shape_release(ball);
     double unit = fits[CAROM_VOLUME_SPHERE].cost;
     for (carom_volume i = 0; i < count; i++) fits[i].cost /= unit;
-    inspection->recommended = recommend(inspection, &inspection->reason);
+    recommend(inspection);
     return CAROM_OK;
 }

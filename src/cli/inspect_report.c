@@ -33,6 +33,15 @@ static void print_parts(const carom_inspection *inspection) {
     if (count > MOST_LISTED_PARTS) printf("  %-10s and %zu more\n", "", count - MOST_LISTED_PARTS);
 }
 
+static void print_uncovered(const carom_inspection *inspection) {
+    size_t count = inspection->uncovered_count;
+    if (count > 0) puts("\nDrawn, with no collision");
+    for (size_t i = 0; i < count && i < MOST_LISTED_PARTS; i++)
+        printf("  %s\n",
+               inspection->uncovered[i].name[0] ? inspection->uncovered[i].name : "(no name)");
+    if (count > MOST_LISTED_PARTS) printf("  and %zu more\n", count - MOST_LISTED_PARTS);
+}
+
 static void print_count(size_t count, const char *thing, const char *note) {
     if (count > 0) printf("  %zu %s%s: %s\n", count, thing, count == 1 ? "" : "s", note);
 }
@@ -75,6 +84,7 @@ void carom_inspect_print(const carom_inspection *inspection) {
     print_point("\n  sphere     centre ", inspection->sphere.center);
     printf(", radius %.5g\n", inspection->sphere.radius);
     print_parts(inspection);
+    print_uncovered(inspection);
     print_faults(&inspection->faults);
     print_fits(inspection);
 }
@@ -112,6 +122,12 @@ void carom_inspect_print_json(const carom_inspection *inspection) {
         printf("%s{\"kind\":\"%s\"", i > 0 ? "," : "",
                kind_name(authored_part(inspection, i)->shape));
         carom_json_text(stdout, "name", carom_frame_text(authored_part(inspection, i)->name));
+        putchar('}');
+    }
+    printf("],\"without_collision\":[");
+    for (size_t i = 0; i < inspection->uncovered_count; i++) {
+        printf("%s{\"triangles\":%zu", i > 0 ? "," : "", inspection->uncovered[i].triangle_count);
+        carom_json_text(stdout, "name", inspection->uncovered[i].name);
         putchar('}');
     }
     printf(

@@ -1,4 +1,5 @@
 #include "program.h"
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,6 +58,68 @@ TEST(scale_and_up_apply_and_a_strange_size_is_noted) {
     assert_has(shell("carom inspect a*.obj --scale 0.01")->out, "under 5 cm across");
 }
 
+typedef struct {
+    const char *name; ///< NULL ends a list.
+    double min[3], max[3];
+    const char *faces; ///< NULL for all six, facing out.
+} box;
+
+#define OUTWARD_SIDES "f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n"
+#define OUTWARD_FLOOR "f -8 -7 -3 -4\n"
+#define OUTWARD_TOP "f -6 -2 -1 -5\n"
+#define INWARD "f -7 -5 -6 -8\nf -2 -1 -3 -4\nf -6 -2 -4 -8\nf -3 -1 -5 -7\nf -4 -3 -7 -8\nf -5 -1 -2 -6\n"
+
+static const char *inspect_boxes(const box *boxes, const char *command) {
+    char text[8192] = "", *at = text;
+    for (const box *one = boxes; one->name; one++) {
+        at += sprintf(at, "o %s\n", one->name);
+        for (int i = 0; i < 8; i++)
+            at += sprintf(at, "v %g %g %g\n", (i & 1 ? one->max : one->min)[0],
+                          (i & 2 ? one->max : one->min)[1], (i & 4 ? one->max : one->min)[2]);
+        at += sprintf(at, "%s", one->faces ? one->faces : OUTWARD_SIDES OUTWARD_FLOOR OUTWARD_TOP);
+    }
+    save("boxes.obj", text);
+    return assert_status(shell("carom inspect boxes.obj %s", command), 0)->out;
+}
+
+TEST(nothing_solid_is_recommended_for_a_room_however_it_is_built) {
+    static const box rooms[][7] = {
+        {{"inward", {0, 0, 0}, {6, 3, 6}, INWARD}},
+        {{"outer", {0, 0, 0}, {6, 3, 6}}, {"inner", {0.2, 0.2, 0.2}, {5.8, 2.8, 5.8}, INWARD}},
+        {{"roofless", {0, 0, 0}, {10, 2, 10}, OUTWARD_SIDES OUTWARD_FLOOR}},
+        {{"outward", {0, 0, 0}, {6, 3, 6}}, {"table", {2, 0, 2}, {4, 1, 3}}},
+        {{"floor", {0, 0, 0}, {4, 0.2, 4}}, {"roof", {0, 2.8, 0}, {4, 3, 4}}, {"a", {0, 0, 0}, {0.2, 3, 4}},
+         {"b", {3.8, 0, 0}, {4, 3, 4}}, {"c", {0, 0, 0}, {4, 3, 0.2}}, {"d", {0, 0, 3.8}, {4, 3, 4}}},
+        {{"inward", {0, 0, 0}, {6, 3, 6}, INWARD}, {"UBX_inward", {0, 0, 0}, {6, 3, 6}}},
+    };
+    for (size_t i = 0; i < sizeof rooms / sizeof *rooms; i++)
+        assert_has(inspect_boxes(rooms[i], ""), "shape(\"mesh\"), because it has room inside");
+    static const box solids[][3] = {
+        {{"block", {0, 0, 0}, {6, 3, 6}}},
+        {{"no underside", {0, 0, 0}, {6, 3, 6}, OUTWARD_SIDES OUTWARD_TOP}},
+        {{"tin", {0, 0, 0}, {0.3, 0.3, 0.3}, OUTWARD_SIDES OUTWARD_FLOOR}},
+    };
+    for (size_t i = 0; i < sizeof solids / sizeof *solids; i++)
+        assert_has(inspect_boxes(solids[i], ""), "shape(\"box\")");
+}
+
+TEST(meshes_with_no_collision_are_listed_and_collision_that_misses_them_is_not_recommended) {
+    static const box yard[] = {{"Floor", {-15, -1, -15}, {15, 0, 15}},
+                               {"Crate", {0, 0, 0}, {1, 1, 1}},
+                               {"UCX_other_name", {0, 0, 0}, {1, 1, 1}},
+                               {"Tree", {5, 0, 5}, {8, 6, 8}},
+                               {"UCP_Tree_01", {6.4, 0, 6.4}, {6.6, 2, 6.6}},
+                               {"Step-col", {-5, 0, 0}, {-4, 1, 1}},
+                               {0}};
+    const char *json = inspect_boxes(yard, "--json");
+    assert_has(json, "\"without_collision\":[{\"triangles\":12,\"name\":\"Floor\"}]");
+    assert_has(json, "\"recommended\":\"mesh\"");
+    assert_has(json, "The authored collision misses too much");
+    assert_has(inspect_boxes(yard, ""), "\nDrawn, with no collision\n  Floor\n\n");
+    static const box loose[] = {{"gem", {0, 0, 0}, {1, 1, 1}}, {"UBX_gem", {-5, -5, -5}, {5, 5, 5}}, {0}};
+    assert_has(inspect_boxes(loose, ""), "shape(\"box\")");
+}
+
 TEST(a_model_with_no_area_is_still_reported) {
     save("line.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
     assert_has(assert_status(shell("carom inspect line.obj"), 0)->out, "1 degenerate triangle:");
@@ -84,6 +147,8 @@ int main(void) {
         IN_SCRATCH(fits_agree_with_closed_forms),
         IN_SCRATCH(faults_are_counted_with_equal_vertices_merged),
         IN_SCRATCH(scale_and_up_apply_and_a_strange_size_is_noted),
+        IN_SCRATCH(nothing_solid_is_recommended_for_a_room_however_it_is_built),
+        IN_SCRATCH(meshes_with_no_collision_are_listed_and_collision_that_misses_them_is_not_recommended),
         IN_SCRATCH(a_model_with_no_area_is_still_reported),
         IN_SCRATCH(an_unreadable_model_exits_with_2),
         IN_SCRATCH(a_screenshot_is_written_or_its_failure_is_reported),
