@@ -1,8 +1,8 @@
-// Finds the pairs among many boxes that all move, afresh each time and with no tree. It reads and
-// writes memory in order, so a box costs about the same in a crowd of any size.
+// Sweep and prune: finds the pairs among many boxes that all move, afresh each time and with no
+// tree. It reads and writes memory in order, so a box costs about the same in a set of any size.
 //
-// The crowd is cut into slabs that each fit in a processor's own cache, and those are shared
-// between threads. slab.h and columns.h describe the rest.
+// Space is cut into slabs whose boxes fit in a processor's own cache, and those are shared between
+// threads. Each slab is cut into columns, and each column is sorted and swept along its length.
 #pragma once
 #include "base/workers.h"
 #include "bvh/swept_box.h"
@@ -21,9 +21,9 @@ typedef void (*carom_visit_sap_pairs)(void *context, uint32_t worker, const caro
 carom_sap *carom_sap_create(const carom_allocator *allocator, carom_workers *workers,
                             uint32_t threads);
 /// Accepts NULL.
-void carom_sap_destroy(carom_sap *join);
+void carom_sap_destroy(carom_sap *sap);
 
-/// Reports once, in no order, each pair of `items` whose outlines may begin or cease to overlap.
+/// Reports once, in no order, each pair of `items` whose swept boxes may begin or cease to overlap.
 /// False when out of memory, with some pairs left out.
-bool carom_sap_run(carom_sap *join, const carom_swept_box_line *outlines, const uint32_t *items,
+bool carom_sap_run(carom_sap *sap, const carom_swept_box_line *swept, const uint32_t *items,
                    size_t count, carom_visit_sap_pairs visit, void *context);

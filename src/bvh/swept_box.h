@@ -1,19 +1,17 @@
-// An outline is an actor's box and its straight travel through a pass, on one cache line. It
-// settles most questions that a tick asks about a pair without reading either body. It only ever
-// skips work: when rounding leaves any doubt, the bodies decide.
-//
-// An actor that does not move keeps the outline it was last given, which holds it and has no drift.
+// A box and its straight travel through one step, on one cache line. Two swept boxes often prove
+// that a pair stays apart, or stays overlapping, without a look at either shape. They only ever
+// skip work: when rounding leaves any doubt, the shapes decide.
 #pragma once
 #include "bvh/box.h"
 #include "math/tolerance.h"
 #include <string.h>
 
-/// How many times an outline may be moved on by its travel, before rounding calls for a new one.
+/// How many times `middle` may be advanced by the travel before rounding calls for a new swept box.
 enum { CAROM_MOST_ADVANCES = 120 };
 
 /// Floats are read and written four at a time, so the order of the members matters.
 typedef struct {
-    carom_vec middle; ///< Its centre, halfway.
+    carom_vec middle; ///< Its centre, halfway through the step.
     float half[3];    ///< Half its size, with room for rounding.
     float drift[3];   ///< Half its travel.
     float shell;      ///< Taken from `half`, this leaves a box that is wholly inside the shape.
@@ -21,7 +19,10 @@ typedef struct {
 } carom_swept_box;
 
 typedef struct {
-    _Alignas(64) carom_swept_box outline;
+    union {
+        _Alignas(64) carom_swept_box box;
+        carom_swept_box outline;
+    };
 } carom_swept_box_line;
 
 static inline carom_float4 carom_float4_at(const void *base, size_t offset) {
@@ -30,8 +31,8 @@ static inline carom_float4 carom_float4_at(const void *base, size_t offset) {
     return v;
 }
 
-/// The fourth component is whatever comes next.
-#define CAROM_OUTLINE(outline, member) carom_float4_at(outline, offsetof(carom_swept_box, member))
+/// Loads a member of three floats. The fourth component is whatever follows it.
+#define CAROM_FLOAT4_OF(swept, member) carom_float4_at(swept, offsetof(carom_swept_box, member))
 
 /// `a` less `b`.
 static inline carom_float4 carom_float4_between(const carom_vec *a, const carom_vec *b) {
@@ -52,9 +53,9 @@ static inline bool carom_on_every_axis(carom_int4 holds) {
     return (carom_int4_signs(holds) & 7) == 7;
 }
 
-/// Outlines `box`, which is relative to `position`, as it moves by `delta`. It is `solid` if the
+/// Sets it to `box`, which is relative to `position`, as it moves by `delta`. It is `solid` if the
 /// shape fills it.
-static inline void carom_swept_box_set(carom_swept_box *outline, const carom_vec *position,
+static inline void carom_swept_box_set(carom_swept_box *swept, const carom_vec *position,
                                        const carom_bounds *box, const carom_vec *delta,
                                        bool solid) {
     const float rounding = 0x1p-20F; // Covers the dozen roundings between here and a verdict.
@@ -62,28 +63,28 @@ static inline void carom_swept_box_set(carom_swept_box *outline, const carom_vec
     carom_float4 drift = carom_float4_between(delta, &CAROM_VEC_ZERO) * 0.5F;
     carom_float4 doubt = (half + carom_float4_abs(drift)) * rounding + (float)CAROM_OVERLAP_DEPTH;
     half += doubt;
-    outline->middle =
+    swept->middle =
         carom_add_scaled(*position, carom_add(carom_add(box->min, box->max), *delta), 0.5);
-    memcpy((char *)outline + offsetof(carom_swept_box, half), &half, sizeof half);
-    memcpy((char *)outline + offsetof(carom_swept_box, drift), &drift, sizeof drift);
-    outline->shell = solid ? 2 * (doubt[0] + doubt[1] + doubt[2]) : INFINITY;
+    memcpy((char *)swept + offsetof(carom_swept_box, half), &half, sizeof half);
+    memcpy((char *)swept + offsetof(carom_swept_box, drift), &drift, sizeof drift);
+    swept->shell = solid ? 2 * (doubt[0] + doubt[1] + doubt[2]) : INFINITY;
 }
 
 /// A box round all of the travel, relative to `origin`. Its fourth components mean nothing.
-static inline carom_box carom_swept_box_box(const carom_swept_box *outline,
-                                            const carom_vec *origin) {
-    carom_float4 middle = carom_float4_between(&outline->middle, origin);
-    carom_float4 reach = CAROM_OUTLINE(outline, half) +
-                         carom_float4_abs(CAROM_OUTLINE(outline, drift)) +
+static inline carom_box carom_swept_box_box(const carom_swept_box *swept, const carom_vec *origin) {
+    carom_float4 middle = carom_float4_between(&swept->middle, origin);
+    carom_float4 reach = CAROM_FLOAT4_OF(swept, half) +
+                         carom_float4_abs(CAROM_FLOAT4_OF(swept, drift)) +
                          carom_float4_abs(middle) * 0x1p-22F;
     return (carom_box){middle - reach, middle + reach};
 }
 
-/// True if the two are surely apart all through the pass, or surely overlap all through it.
+/// True if the boxes prove that their shapes are apart for the whole step, or overlap for all of
+/// it.
 static inline bool carom_swept_boxes_stay(const carom_swept_box *a, const carom_swept_box *b) {
     carom_float4 apart = carom_float4_abs(carom_float4_between(&a->middle, &b->middle));
-    carom_float4 drift = carom_float4_abs(CAROM_OUTLINE(a, drift) - CAROM_OUTLINE(b, drift));
-    carom_float4 depth = CAROM_OUTLINE(a, half) + CAROM_OUTLINE(b, half) - apart;
+    carom_float4 drift = carom_float4_abs(CAROM_FLOAT4_OF(a, drift) - CAROM_FLOAT4_OF(b, drift));
+    carom_float4 depth = CAROM_FLOAT4_OF(a, half) + CAROM_FLOAT4_OF(b, half) - apart;
     bool meet = carom_on_every_axis(depth + drift >= 0);
     bool inside = carom_on_every_axis(depth - drift > a->shell + b->shell);
     return meet == inside;
@@ -99,11 +100,11 @@ static inline float carom_greatest_of_three(carom_float4 v) {
 static inline uint32_t carom_swept_boxes_stay_for(const carom_swept_box *a,
                                                   const carom_swept_box *b, uint32_t most) {
     const float spare = 1 + 0x1p-5F; // Covers the rounding in CAROM_MOST_ADVANCES of travel.
-    carom_float4 drift = CAROM_OUTLINE(a, drift), size = carom_float4_abs(drift);
+    carom_float4 drift = CAROM_FLOAT4_OF(a, drift), size = carom_float4_abs(drift);
     carom_int4 backward = (carom_int4)drift & INT32_MIN;
     carom_float4 ahead =
         (carom_float4)((carom_int4)carom_float4_between(&b->middle, &a->middle) ^ backward);
-    carom_float4 half = CAROM_OUTLINE(a, half) + CAROM_OUTLINE(b, half);
+    carom_float4 half = CAROM_FLOAT4_OF(a, half) + CAROM_FLOAT4_OF(b, half);
     carom_float4 outer = half + size * spare, inner = half - size * spare - (a->shell + b->shell);
     carom_float4 rate = 0.5F / carom_float4_most(size, carom_float4_splat(1e-30F));
 

@@ -3,16 +3,8 @@
 // the lowest triangle.
 #pragma once
 #include "base/memory.h"
+#include "shape/convex/interval.h"
 #include "shape/kinds/placed.h"
-
-/// A stretch of a path over which two shapes overlap.
-typedef struct {
-    double enter, leave;     ///< Fractions of the path. Equal where a surface is only crossed.
-    bool open_at_start;      ///< They overlap before moving; `enter` is then 0.
-    bool open_at_end;        ///< They overlap after moving; `leave` is then 1.
-    carom_vec point;         ///< Where they meet at `enter`, with `b` still.
-    uint32_t part_a, part_b; ///< The parts that meet there, or CAROM_NO_INDEX.
-} carom_interval;
 
 typedef CAROM_ARRAY(carom_interval) carom_intervals;
 
@@ -27,15 +19,19 @@ typedef struct {
 /// Whether they are deeper in each other than CAROM_OVERLAP_DEPTH.
 bool carom_pair_overlaps(const carom_placed *a, const carom_placed *b);
 
-/// Replaces `spans` with the stretches, in order and apart from each other, over which `a`
+/// Replaces `intervals` with those, in order and apart from each other, over which `a`
 /// overlaps `b` as it moves by `delta`, which may be zero. Passing from one piece to a flush one
-/// is one stretch. Passing through a surface is a stretch even for a point, exactly once even if
+/// is one interval. Passing through a surface is an interval even for a point, exactly once even if
 /// one path ends on the surface and the next starts there. False when out of memory.
 bool carom_pair_intervals(const carom_allocator *allocator, const carom_placed *a, carom_vec delta,
-                          const carom_placed *b, carom_intervals *spans);
+                          const carom_placed *b, carom_intervals *intervals);
 
 /// The gap between the nearest two pieces, or the deepest two.
 carom_gap carom_pair_gap(const carom_placed *a, const carom_placed *b);
+
+/// Whether a solid part of the shape holds the world-space point strictly. The seam between two
+/// flush parts is inside.
+bool carom_placed_holds(const carom_placed *placed, carom_vec point);
 
 /// Sweeps the convex `a` by up to `limit` times `delta`. One that starts touching hits only if it
 /// heads in, and sliding along flush faces, or past an edge that stands out by under CAROM_SEAM,

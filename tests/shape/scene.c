@@ -93,20 +93,21 @@ carom_placed posed(const carom_shape *shape, carom_vec position, carom_vec degre
 
 tally walk(carom_placed a, carom_vec delta, int steps, carom_placed b) {
     tally count = {0};
-    carom_intervals spans = {0};
+    carom_intervals intervals = {0};
     bool open = carom_pair_overlaps(&a, &b);
     for (int step = 0; step < steps; step++) {
-        assert_true(carom_pair_intervals(NULL, &a, delta, &b, &spans));
-        assert_int_equal(spans.count > 0 && spans.items[0].open_at_start, open);
-        for (size_t i = 0; i < spans.count; i++) {
-            carom_interval span = spans.items[i];
-            if (!span.open_at_start && count.begins++ == 0) count.first_begin = step + span.enter;
-            if (!span.open_at_end) count.ends++, count.last_end = step + span.leave;
-            open = span.open_at_end;
+        assert_true(carom_pair_intervals(NULL, &a, delta, &b, &intervals));
+        assert_int_equal(intervals.count > 0 && intervals.items[0].open_at_start, open);
+        for (size_t i = 0; i < intervals.count; i++) {
+            carom_interval interval = intervals.items[i];
+            if (!interval.open_at_start && count.begins++ == 0)
+                count.first_begin = step + interval.enter;
+            if (!interval.open_at_end) count.ends++, count.last_end = step + interval.leave;
+            open = interval.open_at_end;
         }
         a.position = carom_add(a.position, delta);
         assert_int_equal(carom_pair_overlaps(&a, &b), open);
     }
-    CAROM_RELEASE(NULL, &spans);
+    CAROM_RELEASE(NULL, &intervals);
     return count;
 }

@@ -2,17 +2,17 @@
 
 enum { MOST_STEPS = 64 };
 
-static inline bool narrow(double start, double rate, double room, carom_interval *span) {
+static inline bool narrow(double start, double rate, double room, carom_interval *interval) {
     if (fabs(start) < room && fabs(start + rate) < room) return true;
     if (rate == 0) return false;
     double ahead = copysign(1, rate) * room;
-    span->enter = carom_most(span->enter, (-ahead - start) / rate);
-    span->leave = carom_least(span->leave, (ahead - start) / rate);
-    return span->enter < span->leave;
+    interval->enter = carom_most(interval->enter, (-ahead - start) / rate);
+    interval->leave = carom_least(interval->leave, (ahead - start) / rate);
+    return interval->enter < interval->leave;
 }
 
 static bool narrow_to_sphere(carom_vec offset, carom_vec delta, double radius,
-                             carom_interval *span) {
+                             carom_interval *interval) {
     double speed = carom_square(delta);
     if (speed < DBL_MIN) return carom_square(offset) < radius * radius;
     // Measured from the nearest approach, so that a small, distant sphere keeps its radius.
@@ -20,9 +20,9 @@ static bool narrow_to_sphere(carom_vec offset, carom_vec delta, double radius,
     double inside = radius * radius - carom_square(carom_add_scaled(offset, delta, nearest));
     if (inside <= 0) return false;
     double half = sqrt(inside / speed);
-    span->enter = carom_most(nearest - half, 0);
-    span->leave = carom_least(nearest + half, 1);
-    return span->enter < span->leave;
+    interval->enter = carom_most(nearest - half, 0);
+    interval->leave = carom_least(nearest + half, 1);
+    return interval->enter < interval->leave;
 }
 
 static carom_vec clamped(carom_vec v, carom_vec half) {
@@ -51,12 +51,13 @@ static double reach_rounded(carom_vec offset, carom_vec delta, carom_vec half, d
 }
 
 static bool narrow_to_rounded(carom_vec offset, carom_vec delta, carom_vec half, double radius,
-                              carom_interval *span) {
-    span->enter = reach_rounded(offset, delta, half, radius, span->enter, span->leave);
-    if (span->enter == span->leave) return false;
-    span->leave = reach_rounded(offset, delta, half, radius, span->leave, span->enter);
-    carom_vec middle = carom_add_scaled(offset, delta, (span->enter + span->leave) / 2);
-    return span->enter < span->leave && carom_square(outside(middle, half)) < radius * radius;
+                              carom_interval *interval) {
+    interval->enter = reach_rounded(offset, delta, half, radius, interval->enter, interval->leave);
+    if (interval->enter == interval->leave) return false;
+    interval->leave = reach_rounded(offset, delta, half, radius, interval->leave, interval->enter);
+    carom_vec middle = carom_add_scaled(offset, delta, (interval->enter + interval->leave) / 2);
+    return interval->enter < interval->leave &&
+           carom_square(outside(middle, half)) < radius * radius;
 }
 
 /// The middle of what they share, relative to the centre of `b`.
@@ -69,21 +70,22 @@ static carom_vec meeting_point(const carom_aligned *a, carom_vec offset, const c
     return carom_add_scaled(on_b, to_a, b->radius / (a->radius + b->radius));
 }
 
-bool carom_aligned_stretch(const carom_aligned *a, carom_vec shift, carom_vec delta,
-                           const carom_aligned *b, double level, carom_interval *span) {
+bool carom_aligned_interval(const carom_aligned *a, carom_vec shift, carom_vec delta,
+                            const carom_aligned *b, double level, carom_interval *interval) {
     carom_vec offset = carom_add(shift, carom_sub(a->center, b->center));
     carom_vec half = carom_add(a->half, b->half);
     double radius = a->radius + b->radius + level;
-    span->enter = 0;
-    span->leave = 1;
-    if (!narrow(offset.x, delta.x, half.x + radius, span) ||
-        !narrow(offset.y, delta.y, half.y + radius, span) ||
-        !narrow(offset.z, delta.z, half.z + radius, span))
+    interval->enter = 0;
+    interval->leave = 1;
+    if (!narrow(offset.x, delta.x, half.x + radius, interval) ||
+        !narrow(offset.y, delta.y, half.y + radius, interval) ||
+        !narrow(offset.z, delta.z, half.z + radius, interval))
         return false;
-    if (radius > 0 && !(carom_is_zero(half) ? narrow_to_sphere(offset, delta, radius, span)
-                                            : narrow_to_rounded(offset, delta, half, radius, span)))
+    if (radius > 0 &&
+        !(carom_is_zero(half) ? narrow_to_sphere(offset, delta, radius, interval)
+                              : narrow_to_rounded(offset, delta, half, radius, interval)))
         return false;
-    span->point =
-        carom_add(b->center, meeting_point(a, carom_add_scaled(offset, delta, span->enter), b));
+    interval->point =
+        carom_add(b->center, meeting_point(a, carom_add_scaled(offset, delta, interval->enter), b));
     return true;
 }

@@ -1,4 +1,4 @@
-// Advancing one convex piece toward another.
+// Conservative advancement of one convex piece toward another, in a straight line.
 //
 // The gap is a convex function of the distance travelled, and its normal gives its slope. So
 // Newton's method never oversteps, lands on a flat side in one step, and can prove a miss.

@@ -12,7 +12,7 @@
 /// Where an advance stops: far finer than is promised, so that of two flush pieces the one that is
 /// met squarely comes first.
 #define CAROM_ARRIVED (CAROM_PRECISION / 1000)
-/// Pieces this near touch, as far as the rules for joins and for the start of a cast go.
+/// Pieces this near touch, as far as the rules for seams and for the start of a cast go.
 #define CAROM_ABUTTING (2 * CAROM_OVERLAP_DEPTH)
 /// The error of a few operations, as a share of the largest number in them.
 #define CAROM_ROUNDING (4 * DBL_EPSILON)
@@ -84,13 +84,13 @@ carom_vec carom_perpendicular(carom_vec v);
 
 /// The gap between cores, neither a hull, by separating axes. False if no face or pair of edges
 /// proves to be nearest.
-bool carom_core_gap_by_axes(const carom_convex *a, const carom_convex *b, carom_gap *gap);
+bool carom_core_gap_by_sat(const carom_convex *a, const carom_convex *b, carom_gap *gap);
 /// Whether the gap between two pieces is under `level`, which needs no points to be found.
 bool carom_convex_nearer(const carom_convex *a, const carom_convex *b, double level);
 /// The gap between any two cores, by GJK and EPA.
-carom_gap carom_core_gap_by_search(const carom_convex *a, const carom_convex *b);
+carom_gap carom_core_gap_by_gjk(const carom_convex *a, const carom_convex *b);
 /// The same for all that the core of `a` covers as it moves by `path`.
 double carom_core_swept_gap(const carom_convex *a, carom_vec path, const carom_convex *b,
                             carom_vec *normal);
 /// Whether the gap between cores is under `level`, by as little of the search as will tell.
-bool carom_core_nearer_by_search(const carom_convex *a, const carom_convex *b, double level);
+bool carom_core_nearer_by_gjk(const carom_convex *a, const carom_convex *b, double level);

@@ -165,7 +165,7 @@ static inline bool triangle_gap(const carom_convex *a, const carom_convex *b, ca
 
 /// The core of `a` is no later in `carom_core` than that of `b`.
 static carom_gap core_gap(const carom_convex *a, const carom_convex *b) {
-    if (b->core == CAROM_CORE_HULL) return carom_core_gap_by_search(a, b);
+    if (b->core == CAROM_CORE_HULL) return carom_core_gap_by_gjk(a, b);
     carom_vec half_a;
     carom_vec half_b;
     carom_gap gap;
@@ -179,7 +179,7 @@ static carom_gap core_gap(const carom_convex *a, const carom_convex *b) {
         if (a->core == CAROM_CORE_POINT && point_gap(a, CAROM_VEC_ZERO, b, &gap)) return gap;
         if (a->core == CAROM_CORE_SEGMENT && segment_gap(a, b, &gap)) return gap;
     }
-    return carom_core_gap_by_axes(a, b, &gap) ? gap : carom_core_gap_by_search(a, b);
+    return carom_core_gap_by_sat(a, b, &gap) ? gap : carom_core_gap_by_gjk(a, b);
 }
 
 /// Grows the gap between two cores by their radii.

@@ -8,16 +8,16 @@
 #include "math/linear.h"
 #include <stdatomic.h>
 
-typedef struct carom_patch carom_patch;
-typedef struct carom_sieve carom_sieve;
+typedef struct carom_cluster carom_cluster;
+typedef struct carom_cull carom_cull;
 
 typedef struct {
     carom_vec *vertices;
     uint32_t *triangles;
-    carom_patch *patches;     ///< An aligned block.
-    const carom_sieve *sieve; ///< The fastest that this machine has.
-    double largest;           ///< Of any coordinate.
-    double rounding;          ///< The most that a patch's copy of a coordinate is out by.
+    carom_cluster *clusters; ///< An aligned block.
+    const carom_cull *cull;  ///< The fastest that this machine has.
+    double largest;          ///< Of any coordinate.
+    double rounding;         ///< The most that a cluster's copy of a coordinate is out by.
 } carom_mesh;
 
 typedef struct {
@@ -31,13 +31,14 @@ typedef struct {
     char *names;
     uint32_t *terrains; ///< The parts that are heightfields, which no box holds.
     size_t terrain_count;
-    double aabb_radius; ///< Of the largest `aabb` part, which outgrows its box when turned.
+    double aabb_radius; ///< Of the largest `aabb` part, which swells past its box as the compound
+                        ///< turns.
 } carom_compound;
 
 /// Owns every pointer in it. Those for other kinds are NULL.
 struct carom_shape {
     carom_shape_info info;
-    carom_tree *tree; ///< Of a mesh's patches, a heightfield's blocks or a compound's parts.
+    carom_tree *tree; ///< Of a mesh's clusters, a heightfield's blocks or a compound's parts.
     carom_mesh mesh;
     carom_hull hull;
     carom_heightfield field;

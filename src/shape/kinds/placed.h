@@ -37,9 +37,6 @@ double carom_placed_pieces_along(const carom_placed *placed, carom_vec origin, c
                                  carom_vec delta, double limit, carom_visit_piece_along visit,
                                  void *context);
 
-/// Whether a solid part of the shape holds the world-space point strictly. The join between two
-/// flush parts is inside.
-bool carom_placed_holds(const carom_placed *placed, carom_vec point);
 /// The move, along the terrain's own up, that brings a world-space point from under a heightfield
 /// of the shape to its surface. Zero if it is under none.
 carom_vec carom_placed_rise(const carom_placed *placed, carom_vec point);

@@ -123,7 +123,7 @@ typedef struct {
     void *context;
 } plain_visitor;
 
-static double visit_plainly(void *context, const carom_convex *piece, double limit) {
+static double visit_without_limit(void *context, const carom_convex *piece, double limit) {
     const plain_visitor *visitor = context;
     return visitor->visit(visitor->context, piece) ? limit : -1;
 }
@@ -131,6 +131,6 @@ static double visit_plainly(void *context, const carom_convex *piece, double lim
 bool carom_placed_pieces(const carom_placed *placed, carom_vec origin, carom_bounds box,
                          carom_visit_piece visit, void *context) {
     plain_visitor visitor = {visit, context};
-    return carom_placed_pieces_along(placed, origin, box, CAROM_VEC_ZERO, 1, visit_plainly,
+    return carom_placed_pieces_along(placed, origin, box, CAROM_VEC_ZERO, 1, visit_without_limit,
                                      &visitor) >= 0;
 }

@@ -39,7 +39,7 @@ static void destroy(carom_shape *shape) {
     carom_allocator allocator = shape->allocator;
     carom_tree_destroy(shape->tree);
     carom_hull_free(&allocator, &shape->hull);
-    carom_aligned_free(&allocator, shape->mesh.patches);
+    carom_aligned_free(&allocator, shape->mesh.clusters);
     void *blocks[] = {shape->mesh.vertices,     shape->mesh.triangles,
                       shape->field.heights,     shape->field.xs,
                       shape->field.zs,          shape->compound.parts,

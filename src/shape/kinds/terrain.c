@@ -15,7 +15,7 @@ struct scan {
     visit_cell visit;
     uint32_t part;
     carom_visit_piece_along visit_piece;
-    carom_visit_stretch visit_stretch;
+    carom_visit_interval visit_interval;
     void *context;
     carom_vec buried;    ///< The start of a point's path, raised by the depth asked of it.
     double enter, leave; ///< The part of that path within the walls.
@@ -193,7 +193,7 @@ static carom_vec local_depths(const carom_placed *leaf, double depth) {
 }
 
 bool carom_terrain_covers(const carom_placed *leaf, carom_vec point, double depth,
-                          carom_roof *roof) {
+                          carom_overhead *overhead) {
     const carom_shape *field = leaf->shape;
     if (field->info.kind != CAROM_SHAPE_HEIGHTFIELD) return false;
     carom_mat inverse = carom_mat_inverse(&leaf->basis);
@@ -208,13 +208,13 @@ bool carom_terrain_covers(const carom_placed *leaf, carom_vec point, double dept
     carom_vec slope = slope_of(&corners);
     double under = carom_dot(carom_sub(corners.x, local), slope);
     if (under <= depths.y) return false;
-    if (roof)
-        *roof = (carom_roof){carom_scale(leaf->basis.y, under),
-                             carom_normalized(carom_mat_apply_transposed(&inverse, slope))};
+    if (overhead)
+        *overhead = (carom_overhead){carom_scale(leaf->basis.y, under),
+                                     carom_normalized(carom_mat_apply_transposed(&inverse, slope))};
     return true;
 }
 
-static void report_stretches(scan *self, uint32_t column, uint32_t row) {
+static void report_intervals(scan *self, uint32_t column, uint32_t row) {
     const carom_shape *field = self->leaf->shape;
     carom_vec point = self->buried;
     carom_vec delta = self->local.delta;
@@ -232,14 +232,14 @@ static void report_stretches(scan *self, uint32_t column, uint32_t row) {
         carom_keep_below(side * carom_dot(carom_sub(point, first.y), across),
                          side * carom_dot(delta, across), &enter, &leave);
         carom_keep_below(carom_dot(offset, slope), carom_dot(delta, slope), &enter, &leave);
-        if (enter < leave && !self->visit_stretch(self->context, enter, leave))
+        if (enter < leave && !self->visit_interval(self->context, enter, leave))
             self->local.limit = -1;
     }
 }
 
-void carom_terrain_stretches(const carom_placed *leaf, carom_vec point, carom_vec delta,
-                             double depth, carom_visit_stretch visit, void *context) {
-    scan self = {leaf, .visit = report_stretches, .visit_stretch = visit, .context = context,
+void carom_terrain_intervals(const carom_placed *leaf, carom_vec point, carom_vec delta,
+                             double depth, carom_visit_interval visit, void *context) {
+    scan self = {leaf, .visit = report_intervals, .visit_interval = visit, .context = context,
                  .leave = 1};
     self.local = carom_search_within(leaf, &(carom_search){{point, point}, delta, 1, false, NULL},
                                      &self.stretch);
@@ -256,4 +256,19 @@ void carom_terrain_stretches(const carom_placed *leaf, carom_vec point, carom_ve
     // Raised to the sky, the box meets every triangle that is over the point.
     self.local.box.max.y = carom_most(self.local.box.max.y, half.y + depths.y + fabs(rate.y) + 1);
     if (self.enter < self.leave) scan_surface(&self);
+}
+
+carom_vec carom_placed_rise(const carom_placed *placed, carom_vec point) {
+    const carom_shape *shape = placed->shape;
+    bool alone = shape->info.kind == CAROM_SHAPE_HEIGHTFIELD;
+    carom_vec highest = CAROM_VEC_ZERO;
+    for (size_t i = 0; i < (alone ? 1 : shape->compound.terrain_count); i++) {
+        carom_placed near = carom_placed_from(placed, point);
+        carom_placed leaf = alone ? near : carom_leaf_at(&near, shape->compound.terrains[i]);
+        carom_overhead overhead;
+        if (carom_terrain_covers(&leaf, CAROM_VEC_ZERO, 0, &overhead) &&
+            carom_square(overhead.rise) > carom_square(highest))
+            highest = overhead.rise;
+    }
+    return highest;
 }

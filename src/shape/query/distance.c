@@ -51,17 +51,17 @@ static double shorten(void *context, const carom_convex *face, double limit) {
 static void measure_burial(nearest *self, const carom_placed *leaf, uint32_t part) {
     const carom_convex *piece = &self->piece;
     carom_vec middle = carom_convex_middle(piece);
-    carom_roof roof;
-    if (!carom_terrain_covers(leaf, middle, 0, &roof)) return;
+    carom_overhead overhead;
+    if (!carom_terrain_covers(leaf, middle, 0, &overhead)) return;
     way_out out = {{.core = CAROM_CORE_POINT, .center = middle}, .length = INFINITY};
-    double most = carom_length(roof.rise) + CAROM_OVERLAP_DEPTH;
+    double most = carom_length(overhead.rise) + CAROM_OVERLAP_DEPTH;
     carom_search_leaf(leaf, part,
                       &(carom_search){{middle, middle}, CAROM_VEC_ZERO, most, true, NULL}, shorten,
                       &out);
     // So near the surface, the side that the middle is on is lost in rounding.
     if (out.length < CAROM_OVERLAP_DEPTH || out.length == INFINITY) {
-        out.way = roof.normal;
-        out.length = carom_dot(roof.rise, roof.normal);
+        out.way = overhead.normal;
+        out.length = carom_dot(overhead.rise, overhead.normal);
     }
     carom_vec lowest = carom_add(piece->center, carom_core_support(piece, carom_negate(out.way)));
     lowest = carom_add_scaled(lowest, out.way, -piece->radius);

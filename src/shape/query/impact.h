@@ -1,11 +1,11 @@
-// Keeping the first of the impacts that a ray or a sweep finds, whatever order they come in.
+// Keeping the first of the impacts that a ray or a shape cast finds, whatever order they come in.
 #pragma once
 #include "shape/convex/cast.h"
 #include "shape/kinds/heightfield.h"
 #include "shape/query/caster.h"
 #include "shape/query/overlap.h"
 
-/// How far past the ends of a cast, in metres, it looks to tell a seam from a slope.
+/// How far past the ends of a cast, in metres, it looks to tell an internal edge from a slope.
 #define CAROM_LOOK_AHEAD 1.0
 /// Normals whose Y differs by less than this are equally level.
 #define CAROM_SAME_SLOPE 1e-9
@@ -59,11 +59,11 @@ static inline carom_vec carom_top_side(carom_vec normal) {
 /// the back of another. Else zero. A cast that runs along it is taken to be on that side.
 carom_vec carom_mesh_outside(const carom_placed *leaf, uint32_t triangle);
 
-/// Notes a surface that the shot starts on and runs along. The normal is rounded coarsely, so that
+/// Notes a surface that the cast starts on and runs along. The normal is rounded coarsely, so that
 /// the sum is exact in any order.
-static inline void carom_caster_runs_along(carom_caster *shot, carom_vec normal) {
+static inline void carom_caster_runs_along(carom_caster *caster, carom_vec normal) {
     const carom_vec coarse = carom_splat(0x1.8p22);
-    shot->away = carom_add(shot->away, carom_sub(carom_add(normal, coarse), coarse));
+    caster->away = carom_add(caster->away, carom_sub(carom_add(normal, coarse), coarse));
 }
 
 /// Takes `a` to where it first touches `b`. False if that is past `limit`, or if it is not heading
@@ -88,15 +88,15 @@ static inline bool carom_impact_find(const carom_convex *a, carom_vec delta, con
     return a->radius + b->radius <= CAROM_NOISE && carom_heads_into(delta, impact->normal);
 }
 
-// The first cast of a shot of each kind, as `carom_caster_cast`.
-bool carom_ray_cast(carom_caster *shot, const carom_placed *target, double limit,
-                    carom_impact *impact);
-bool carom_sweep_cast(carom_caster *shot, const carom_placed *target, double limit,
-                      carom_impact *impact);
+// As `carom_caster_cast`, with no regard to internal edges.
+bool carom_caster_cast_ray(carom_caster *caster, const carom_placed *target, double limit,
+                           carom_impact *impact);
+bool carom_caster_cast_shape(carom_caster *caster, const carom_placed *target, double limit,
+                             carom_impact *impact);
 
 // A ray of some length against the triangles of a leaf. In the space that the leaf is placed in,
 // and the impact given in, the ray starts at `start`, or else at the origin.
-bool carom_ray_at_mesh(carom_caster *shot, const carom_placed *leaf, const carom_vec *start,
+bool carom_ray_at_mesh(carom_caster *caster, const carom_placed *leaf, const carom_vec *start,
                        double limit, carom_impact *impact);
-bool carom_ray_at_terrain(carom_caster *shot, const carom_placed *leaf, double limit,
+bool carom_ray_at_terrain(carom_caster *caster, const carom_placed *leaf, double limit,
                           carom_impact *impact);

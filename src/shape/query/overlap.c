@@ -1,13 +1,12 @@
 // Whether still shapes overlap, and whether one holds a point.
 #include "shape/query/overlap.h"
-#include "shape/convex/aligned.h"
 
 /// A search for anything in a shape whose gap to `piece` is under `level`.
 typedef struct {
     const carom_convex *piece;
     double level;
     carom_search search;
-    const carom_placed *whole; ///< The compound that `piece` is of, whose joins count; or NULL.
+    const carom_placed *whole; ///< The compound that `piece` is of, whose seams count; or NULL.
     bool touched;              ///< Some piece is at least flush with it.
 } probe;
 
@@ -17,7 +16,7 @@ static double probe_piece(void *context, const carom_convex *other, double limit
     if (distance < self->level) return -1;
     if (distance > CAROM_ABUTTING) return limit;
     self->touched = true;
-    return self->whole && carom_convex_in_join(other, self->whole) ? -1 : limit;
+    return self->whole && carom_convex_in_seam(other, self->whole) ? -1 : limit;
 }
 
 static double probe_leaf(void *context, const carom_placed *leaf, uint32_t part,
@@ -34,7 +33,7 @@ static bool finds(probe *self, const carom_placed *shape) {
     return carom_search_leaves(shape, &self->search, probe_leaf, self) < 0;
 }
 
-bool carom_convex_in_join(const carom_convex *piece, const carom_placed *shape) {
+bool carom_convex_in_seam(const carom_convex *piece, const carom_placed *shape) {
     if (carom_is_piece(shape->shape) || !carom_convex_is_thin(piece)) return false;
     for (int corner = 0; corner < CAROM_NUDGES; corner++) {
         carom_convex nudged = carom_convex_moved(piece, carom_nudge(corner), 1);
@@ -59,7 +58,7 @@ bool carom_pair_overlaps(const carom_placed *a, const carom_placed *b) {
         }
         probe self = {&piece, -CAROM_OVERLAP_DEPTH, .whole = simple ? NULL : &pair.outer};
         if (finds(&self, &pair.inner)) return true;
-        if (self.touched && carom_convex_in_join(&piece, &pair.inner)) return true;
+        if (self.touched && carom_convex_in_seam(&piece, &pair.inner)) return true;
     }
     return false;
 }
@@ -70,20 +69,5 @@ bool carom_placed_holds(const carom_placed *placed, carom_vec point) {
     carom_placed near = carom_placed_from(placed, point);
     carom_convex piece = {.core = CAROM_CORE_POINT};
     probe self = {.piece = &piece, .level = -on_the_face};
-    return finds(&self, &near) || (self.touched && carom_convex_in_join(&piece, &near));
-}
-
-carom_vec carom_placed_rise(const carom_placed *placed, carom_vec point) {
-    const carom_shape *shape = placed->shape;
-    bool alone = shape->info.kind == CAROM_SHAPE_HEIGHTFIELD;
-    carom_vec highest = CAROM_VEC_ZERO;
-    for (size_t i = 0; i < (alone ? 1 : shape->compound.terrain_count); i++) {
-        carom_placed near = carom_placed_from(placed, point);
-        carom_placed leaf = alone ? near : carom_leaf_at(&near, shape->compound.terrains[i]);
-        carom_roof roof;
-        if (carom_terrain_covers(&leaf, CAROM_VEC_ZERO, 0, &roof) &&
-            carom_square(roof.rise) > carom_square(highest))
-            highest = roof.rise;
-    }
-    return highest;
+    return finds(&self, &near) || (self.touched && carom_convex_in_seam(&piece, &near));
 }

@@ -1,9 +1,8 @@
 // A ray against the leaves of a shape.
-#include "shape/convex/aligned.h"
 #include "shape/query/impact.h"
 
 typedef struct {
-    carom_caster *shot;
+    carom_caster *caster;
     carom_impact best;
     uint32_t touched; ///< The lowest convex part that it starts flush with, or CAROM_NO_INDEX.
 } ray;
@@ -17,8 +16,8 @@ static bool meets_bounds(carom_vec delta, const carom_placed *leaf) {
                            carom_add_scaled(carom_splat(CAROM_SEAM), carom_bounds_size(box), 0.5),
                            0};
     const carom_aligned start = {CAROM_VEC_ZERO, CAROM_VEC_ZERO, 0};
-    carom_interval span;
-    return carom_aligned_stretch(&start, CAROM_VEC_ZERO, delta, &round, 0, &span);
+    carom_interval interval;
+    return carom_aligned_interval(&start, CAROM_VEC_ZERO, delta, &round, 0, &interval);
 }
 
 /// The faces of a piece that a ray starts on: more than one at an edge or a corner.
@@ -28,15 +27,15 @@ typedef struct {
     bool flat;
     carom_vec entered; ///< The most level of those that it heads into, or zero.
     bool leaves;       ///< It heads out through one.
-} rim;
+} start_faces;
 
-static bool starts_on(const rim *start, size_t face, carom_vec *normal) {
+static bool starts_on(const start_faces *start, size_t face, carom_vec *normal) {
     *normal = carom_convex_face_normal(start->piece, face);
     return !carom_is_zero(*normal) &&
            carom_convex_extent(start->piece, *normal) <= start->depth + CAROM_NOISE;
 }
 
-static bool beats_entered(const rim *start, carom_vec normal) {
+static bool beats_entered(const start_faces *start, carom_vec normal) {
     return carom_is_zero(start->entered) ||
            fabs(normal.y) > fabs(start->entered.y) + CAROM_SAME_SLOPE;
 }
@@ -44,14 +43,15 @@ static bool beats_entered(const rim *start, carom_vec normal) {
 /// Also notes the faces that the ray runs along, unless it heads into one that is at least as
 /// level. So from the rim of a box, a ray down the side hits the top, and one across the top hits
 /// nothing.
-static rim rim_of(carom_caster *shot, const carom_convex *piece, double gap) {
-    rim start = {piece, carom_most(-gap, 0), carom_convex_is_thin(piece), CAROM_VEC_ZERO, false};
-    carom_vec normal, back = carom_negate(shot->delta), along = CAROM_VEC_ZERO;
+static start_faces start_faces_of(carom_caster *caster, const carom_convex *piece, double gap) {
+    start_faces start = {piece, carom_most(-gap, 0), carom_convex_is_thin(piece), CAROM_VEC_ZERO,
+                         false};
+    carom_vec normal, back = carom_negate(caster->delta), along = CAROM_VEC_ZERO;
     size_t faces = carom_convex_face_count(piece), count = 0;
     for (size_t face = 0; face < faces; face++) {
         if (!starts_on(&start, face, &normal)) continue;
         start.leaves |= carom_heads_into(back, normal);
-        if (carom_heads_into(shot->delta, normal) && beats_entered(&start, normal))
+        if (carom_heads_into(caster->delta, normal) && beats_entered(&start, normal))
             start.entered = normal;
     }
     for (size_t face = 0; face < faces; face++) {
@@ -62,17 +62,17 @@ static rim rim_of(carom_caster *shot, const carom_convex *piece, double gap) {
         count++;
     }
     // Along an edge, a piece fills half as much of the space round the ray as along a face.
-    if (count > 0) carom_caster_runs_along(shot, carom_scale(along, 1 / (double)count));
+    if (count > 0) carom_caster_runs_along(caster, carom_scale(along, 1 / (double)count));
     return start;
 }
 
 static double start_inside(ray *self, uint32_t part, double limit) {
-    if (self->shot->outside) return limit;
+    if (self->caster->outside) return limit;
     return carom_impact_offer(&self->best, carom_impact_inside(CAROM_VEC_ZERO, part), limit);
 }
 
 static double cast_at_convex(ray *self, const carom_placed *leaf, uint32_t part, double limit) {
-    carom_vec delta = self->shot->delta;
+    carom_vec delta = self->caster->delta;
     if (leaf->shape->info.kind == CAROM_SHAPE_HULL && limit <= 1 && !meets_bounds(delta, leaf))
         return limit;
     carom_convex piece = carom_leaf_piece(leaf, part);
@@ -83,7 +83,7 @@ static double cast_at_convex(ray *self, const carom_placed *leaf, uint32_t part,
     if (hit && found.inside) return start_inside(self, part, limit);
     if (approach.start <= CAROM_NOISE && carom_square(delta) >= DBL_MIN) {
         // At an edge, the gap's normal is only one of several.
-        rim start = rim_of(self->shot, &piece, approach.start);
+        start_faces start = start_faces_of(self->caster, &piece, approach.start);
         if (!start.flat && (start.leaves || !carom_is_zero(start.entered))) {
             carom_vec at = carom_scale(start.entered, carom_convex_extent(&piece, start.entered));
             found = (carom_impact){0, at, start.entered, part, CAROM_NO_INDEX, false};
@@ -98,33 +98,34 @@ static double cast_at_leaf(void *context, const carom_placed *leaf, uint32_t par
     if (carom_is_piece(leaf->shape)) return cast_at_convex(self, leaf, part, limit);
     if (carom_terrain_covers(leaf, CAROM_VEC_ZERO, CAROM_OVERLAP_DEPTH, NULL))
         return start_inside(self, part, limit);
-    if (carom_square(self->shot->delta) < DBL_MIN) return limit;
+    if (carom_square(self->caster->delta) < DBL_MIN) return limit;
     carom_impact found;
     bool hit = leaf->shape->info.kind == CAROM_SHAPE_MESH
-                   ? carom_ray_at_mesh(self->shot, leaf, &CAROM_VEC_ZERO, limit, &found)
-                   : carom_ray_at_terrain(self->shot, leaf, limit, &found);
+                   ? carom_ray_at_mesh(self->caster, leaf, &CAROM_VEC_ZERO, limit, &found)
+                   : carom_ray_at_terrain(self->caster, leaf, limit, &found);
     found.part = part;
     return hit ? carom_impact_offer(&self->best, found, limit) : limit;
 }
 
-static __attribute__((noinline)) bool cast_at_leaves(carom_caster *shot, const carom_placed *target,
-                                                     double limit, carom_impact *impact) {
-    carom_placed near = carom_placed_from(target, shot->from);
-    ray self = {shot, carom_no_impact(), CAROM_NO_INDEX};
+static __attribute__((noinline)) bool cast_at_leaves(carom_caster *caster,
+                                                     const carom_placed *target, double limit,
+                                                     carom_impact *impact) {
+    carom_placed near = carom_placed_from(target, caster->from);
+    ray self = {caster, carom_no_impact(), CAROM_NO_INDEX};
     carom_bounds start = {carom_splat(-CAROM_ABUTTING), carom_splat(CAROM_ABUTTING)};
-    carom_search_leaves(&near, &(carom_search){start, shot->delta, limit, false, NULL},
+    carom_search_leaves(&near, &(carom_search){start, caster->delta, limit, false, NULL},
                         cast_at_leaf, &self);
-    if (self.touched != CAROM_NO_INDEX && !self.best.inside && !shot->outside &&
-        carom_convex_in_join(&point, &near))
+    if (self.touched != CAROM_NO_INDEX && !self.best.inside && !caster->outside &&
+        carom_convex_in_seam(&point, &near))
         self.best = carom_impact_inside(CAROM_VEC_ZERO, self.touched);
-    return carom_impact_finish(self.best, target->shape, shot->from, shot->delta, impact);
+    return carom_impact_finish(self.best, target->shape, caster->from, caster->delta, impact);
 }
 
-bool carom_ray_cast(carom_caster *shot, const carom_placed *target, double limit,
-                    carom_impact *impact) {
+bool carom_caster_cast_ray(carom_caster *caster, const carom_placed *target, double limit,
+                           carom_impact *impact) {
     if (target->shape->info.kind != CAROM_SHAPE_MESH)
-        return cast_at_leaves(shot, target, limit, impact);
+        return cast_at_leaves(caster, target, limit, impact);
     // A lone mesh has no inside and no parts to choose between.
-    return carom_square(shot->delta) >= DBL_MIN &&
-           carom_ray_at_mesh(shot, target, &shot->from, limit, impact);
+    return carom_square(caster->delta) >= DBL_MIN &&
+           carom_ray_at_mesh(caster, target, &caster->from, limit, impact);
 }

@@ -2,12 +2,12 @@
 //
 // Triangles are tested as seen down the ray. Two that share a vertex see it at the same place, and
 // work out the side of a shared edge from the same two products, so they cannot both refuse.
-#include "shape/kinds/patch.h"
+#include "shape/kinds/cluster.h"
 #include "shape/query/impact.h"
 
 /// A ray in the space of the triangles that it is tested against.
 typedef struct {
-    carom_caster *shot;
+    carom_caster *caster;
     const carom_mat *inverse; ///< From the world's space to this one; NULL if they are the same.
     carom_vec from, delta;
     double unit;              ///< About a metre of the world.
@@ -18,9 +18,9 @@ typedef struct {
     double length;
     carom_vec across[2];
     double slack; ///< It hits what it misses by less than this.
-} sight;
+} ray_space;
 
-static inline void aim(sight *view) {
+static inline void aim(ray_space *view) {
     view->length = carom_length(view->delta);
     carom_axes_across(view->delta, view->length, view->across);
     // A long ray's own direction is only so exact.
@@ -32,7 +32,7 @@ static carom_vec rolled(carom_vec v) {
 }
 
 /// The least of `depths` at which an edge passes within the slack of the ray, or INFINITY.
-static double graze_edges(const sight *view, carom_vec xs, carom_vec ys, carom_vec depths) {
+static double graze_edges(const ray_space *view, carom_vec xs, carom_vec ys, carom_vec depths) {
     double least = INFINITY;
     for (int i = 0; i < 3; i++) {
         carom_vec start = {xs.x, ys.x, 0};
@@ -49,7 +49,7 @@ static double graze_edges(const sight *view, carom_vec xs, carom_vec ys, carom_v
 }
 
 /// A ray that starts this near a triangle starts on it.
-static double flush(const sight *view) {
+static double flush(const ray_space *view) {
     return view->solid ? CAROM_OVERLAP_DEPTH : CAROM_NOISE;
 }
 
@@ -59,13 +59,13 @@ carom_vec carom_mesh_outside(const carom_placed *leaf, uint32_t triangle) {
     carom_vec front = carom_normalized(carom_triangle_normal(&corners));
     if (carom_is_zero(front)) return front;
     carom_vec middle = carom_mat_apply(&corners, carom_splat(1.0 / 3));
-    carom_caster shot;
-    carom_caster_of_ray(&shot, carom_add_scaled(middle, front, -CAROM_OVERLAP_DEPTH),
+    carom_caster caster;
+    carom_caster_of_ray(&caster, carom_add_scaled(middle, front, -CAROM_OVERLAP_DEPTH),
                         carom_scale(front, -carom_length(carom_bounds_size(shape->info.bounds))));
-    shot.lifted = true; // So that it does not ask the same in turn.
+    caster.lifted = true; // So that it does not ask the same in turn.
     carom_placed unplaced = {shape, CAROM_VEC_ZERO, CAROM_MAT_IDENTITY};
     carom_impact behind;
-    if (!carom_ray_at_mesh(&shot, &unplaced, &shot.from, 1, &behind)) return CAROM_VEC_ZERO;
+    if (!carom_ray_at_mesh(&caster, &unplaced, &caster.from, 1, &behind)) return CAROM_VEC_ZERO;
     corners = carom_mesh_corners(&shape->mesh, behind.triangle);
     if (carom_dot(carom_triangle_normal(&corners), front) >= 0) return CAROM_VEC_ZERO;
     carom_mat inverse = carom_mat_inverse(&leaf->basis);
@@ -87,7 +87,7 @@ static double share_of(const carom_mat *corners, double within) {
 /// Whether a ray that starts on a triangle's plane heads into it. `closing` is how much it gains on
 /// the front, and `metre` is a metre in that unit. A two-sided triangle has no inside, but a ray is
 /// taken to be on top of one that faces the sky.
-static __attribute__((noinline)) bool heads_in(const sight *view, const carom_mat *corners,
+static __attribute__((noinline)) bool heads_in(const ray_space *view, const carom_mat *corners,
                                                uint32_t index, carom_vec normal, double closing,
                                                double metre) {
     if (view->inverse) normal = carom_mat_apply_transposed(view->inverse, normal);
@@ -96,19 +96,19 @@ static __attribute__((noinline)) bool heads_in(const sight *view, const carom_ma
     carom_convex triangle = {CAROM_CORE_TRIANGLE, .axes = *corners};
     normal = carom_normalized(normal);
     double within = flush(view) * view->unit;
-    if (view->shot->lifted || carom_convex_gap(&start, &triangle).distance > within) return false;
+    if (view->caster->lifted || carom_convex_gap(&start, &triangle).distance > within) return false;
     if (!view->solid) {
         if (normal.y <= CAROM_SAME_SLOPE && carom_is_zero(carom_mesh_outside(view->mesh, index)))
             normal = carom_top_side(normal);
         normal = carom_scale(normal, share_of(corners, within));
     }
-    carom_caster_runs_along(view->shot, normal);
+    carom_caster_runs_along(view->caster, normal);
     return false;
 }
 
 /// The fraction at which the ray meets a triangle, or INFINITY. The corners are relative to its
 /// start.
-static inline double meet_triangle(const sight *view, const carom_mat *corners,
+static inline double meet_triangle(const ray_space *view, const carom_mat *corners,
                                    const uint32_t *triangle) {
     carom_vec xs = carom_mat_apply_transposed(corners, view->across[0]);
     carom_vec ys = carom_mat_apply_transposed(corners, view->across[1]);
@@ -147,7 +147,7 @@ typedef struct {
     carom_mat corners; ///< Relative to its start.
 } first_met;
 
-static inline double offer(first_met *first, const sight *view, const carom_mat *corners,
+static inline double offer(first_met *first, const ray_space *view, const carom_mat *corners,
                            const uint32_t *triangle, double limit) {
     double fraction = meet_triangle(view, corners, triangle);
     if (fraction > limit || fraction == INFINITY) return limit;
@@ -167,43 +167,44 @@ static inline void describe(const first_met *first, carom_vec start, carom_vec d
 }
 
 typedef struct {
-    sight view;
+    ray_space view;
     first_met first;
     const carom_mesh *mesh;
     bool aimed; ///< `view` is whole, and `corridor` is set.
     carom_corridor corridor;
 } mesh_ray;
 
-static double cast_at_patch(void *context, uint32_t item, double limit) {
+static double cast_at_cluster(void *context, uint32_t item, double limit) {
     mesh_ray *self = context;
     const carom_mesh *mesh = self->mesh;
-    const carom_patch *patch = &mesh->patches[item];
-    sight *view = &self->view;
-    carom_patch_prefetch(patch);
-    // Many rays meet no patch, and the others have time for this while they wait for their first.
+    const carom_cluster *cluster = &mesh->clusters[item];
+    ray_space *view = &self->view;
+    carom_cluster_prefetch(cluster);
+    // Many rays meet no cluster, and the others have time for this while they wait for their first.
     if (!self->aimed) {
         aim(view);
         self->corridor =
             carom_corridor_of(mesh, view->from, carom_splat(view->slack), view->across);
         self->aimed = true;
     }
-    for (uint64_t left = mesh->sieve->in_corridor(patch, &self->corridor); left; left &= left - 1) {
+    for (uint64_t left = mesh->cull->in_corridor(cluster, &self->corridor); left;
+         left &= left - 1) {
         int i = __builtin_ctzll(left);
-        carom_mat corners = carom_patch_corners(mesh, patch, i);
+        carom_mat corners = carom_cluster_corners(mesh, cluster, i);
         corners = carom_corners_moved(&corners, carom_negate(view->from));
-        limit = offer(&self->first, view, &corners, &patch->triangles[i], limit);
+        limit = offer(&self->first, view, &corners, &cluster->triangles[i], limit);
     }
     return limit;
 }
 
-bool carom_ray_at_mesh(carom_caster *shot, const carom_placed *leaf, const carom_vec *start,
+bool carom_ray_at_mesh(carom_caster *caster, const carom_placed *leaf, const carom_vec *start,
                        double limit, carom_impact *impact) {
     mesh_ray self;
-    sight *view = &self.view;
-    view->shot = shot;
+    ray_space *view = &self.view;
+    view->caster = caster;
     view->inverse = NULL;
     view->from = carom_sub(*start, leaf->position);
-    view->delta = shot->delta;
+    view->delta = caster->delta;
     view->unit = 1;
     view->solid = false;
     view->mesh = leaf;
@@ -220,7 +221,7 @@ bool carom_ray_at_mesh(carom_caster *shot, const carom_placed *leaf, const carom
     self.first.fraction = INFINITY;
     carom_bounds box =
         carom_bounds_grown((carom_bounds){view->from, view->from}, CAROM_NOISE * view->unit);
-    carom_tree_cast(leaf->shape->tree, &box, &view->delta, limit, cast_at_patch, &self);
+    carom_tree_cast(leaf->shape->tree, &box, &view->delta, limit, cast_at_cluster, &self);
     if (self.first.fraction == INFINITY) return false;
     if (view->inverse) {
         // From the mesh's own corners again, so that a level floor stays exactly level.
@@ -228,12 +229,12 @@ bool carom_ray_at_mesh(carom_caster *shot, const carom_placed *leaf, const carom
         carom_placed near = carom_placed_from(leaf, *start);
         self.first.corners = carom_placed_corners(&near, &corners);
     }
-    describe(&self.first, *start, shot->delta, impact);
+    describe(&self.first, *start, caster->delta, impact);
     return true;
 }
 
 typedef struct {
-    sight view;
+    ray_space view;
     first_met first;
 } terrain_ray;
 
@@ -242,16 +243,16 @@ static double cast_at_piece(void *context, const carom_convex *piece, double lim
     return offer(&self->first, &self->view, &piece->axes, &piece->triangle, limit);
 }
 
-bool carom_ray_at_terrain(carom_caster *shot, const carom_placed *leaf, double limit,
+bool carom_ray_at_terrain(carom_caster *caster, const carom_placed *leaf, double limit,
                           carom_impact *impact) {
-    terrain_ray self = {{shot, .delta = shot->delta, .unit = 1, .solid = true},
+    terrain_ray self = {{caster, .delta = caster->delta, .unit = 1, .solid = true},
                         {.fraction = INFINITY}};
     aim(&self.view);
     carom_bounds start = {carom_splat(-CAROM_OVERLAP_DEPTH), carom_splat(CAROM_OVERLAP_DEPTH)};
     carom_terrain_pieces(leaf, CAROM_NO_INDEX,
-                         &(carom_search){start, shot->delta, limit, false, NULL}, cast_at_piece,
+                         &(carom_search){start, caster->delta, limit, false, NULL}, cast_at_piece,
                          &self);
     if (self.first.fraction == INFINITY) return false;
-    describe(&self.first, CAROM_VEC_ZERO, shot->delta, impact);
+    describe(&self.first, CAROM_VEC_ZERO, caster->delta, impact);
     return true;
 }
