@@ -21,9 +21,6 @@ void carom_dynamic_tree_copy(carom_dynamic_tree *to, const carom_dynamic_tree *f
 bool carom_dynamic_tree_insert(carom_dynamic_tree *tree, uint32_t item, carom_bounds box);
 /// Gives an item a new box, near its old one or far away. Cannot fail.
 void carom_dynamic_tree_move(carom_dynamic_tree *tree, uint32_t item, carom_bounds box);
-/// Gives `items[i]` the box `boxes[i]`, in order. In a large tree it is faster than one by one.
-void carom_dynamic_tree_move_many(carom_dynamic_tree *tree, const uint32_t *items,
-                                  const carom_bounds *boxes, size_t count);
 /// Cannot fail.
 void carom_dynamic_tree_remove(carom_dynamic_tree *tree, uint32_t item);
 /// New items wait in a list that every search scans. This moves them into the tree, so call it
@@ -31,8 +28,6 @@ void carom_dynamic_tree_remove(carom_dynamic_tree *tree, uint32_t item);
 void carom_dynamic_tree_commit(carom_dynamic_tree *tree);
 /// Moves every item back to that list, where a change costs almost nothing, until the next commit.
 void carom_dynamic_tree_flatten(carom_dynamic_tree *tree);
-#define carom_dynamic_tree_tidy carom_dynamic_tree_commit
-#define carom_dynamic_tree_loosen carom_dynamic_tree_flatten
 
 size_t carom_dynamic_tree_count(const carom_dynamic_tree *tree);
 /// The item of a tree whose count is 1.
@@ -50,3 +45,10 @@ double carom_dynamic_tree_cast(const carom_dynamic_tree *tree, carom_bounds box,
                                double limit, carom_visit_nearer visit, void *context);
 void carom_dynamic_tree_walk(const carom_dynamic_tree *tree, carom_visit_node visit, void *context);
 const char *carom_dynamic_tree_validate(const carom_dynamic_tree *tree);
+
+#define carom_dynamic_tree_tidy carom_dynamic_tree_commit
+#define carom_dynamic_tree_loosen carom_dynamic_tree_flatten
+static inline void carom_dynamic_tree_move_many(carom_dynamic_tree *tree, const uint32_t *items,
+                                                const carom_bounds *boxes, size_t count) {
+    for (size_t i = 0; i < count; i++) carom_dynamic_tree_move(tree, items[i], boxes[i]);
+}

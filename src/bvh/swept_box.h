@@ -79,8 +79,7 @@ static inline carom_box carom_swept_box_box(const carom_swept_box *swept, const 
     return (carom_box){middle - reach, middle + reach};
 }
 
-/// True if the boxes prove that their shapes are apart for the whole step, or overlap for all of
-/// it.
+/// True if the boxes prove that their shapes stay apart, or stay overlapping, for the whole step.
 static inline bool carom_swept_boxes_stay(const carom_swept_box *a, const carom_swept_box *b) {
     carom_float4 apart = carom_float4_abs(carom_float4_between(&a->middle, &b->middle));
     carom_float4 drift = carom_float4_abs(CAROM_FLOAT4_OF(a, drift) - CAROM_FLOAT4_OF(b, drift));

@@ -5,10 +5,10 @@
 
 enum {
     WINDOW = 8, ///< How many boxes one is compared with at once.
-    BATCH = 48,
+    BATCH = 48, ///< Windows that are reported together.
     MOST_SAMPLES = 64,
     MEMBERS_PER_SAMPLE = 36,
-    AHEAD = 32,
+    AHEAD = 32,         ///< How many boxes ahead it prefetches.
     MOST_CACHED = 4096, ///< With more slots, their boxes leave the cache before they are compared.
 };
 
@@ -60,8 +60,6 @@ static bool lay_out(const carom_swept_box *copies, layout *l, bool may_decline) 
     for (size_t i = 0; i < sample.count; i++) {
         uint32_t member = l->block.items[carom_sample_pick(&sample, i, count)];
         sample.swept[i] = &copies[member & CAROM_MEMBER_BITS];
-        __builtin_prefetch(sample.swept[i]);
-        __builtin_prefetch(&sample.swept[i]->item);
     }
     carom_sample_measure(&sample);
     l->origin = sample.origin;

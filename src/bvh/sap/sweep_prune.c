@@ -9,7 +9,7 @@ enum {
     /// group is of those that reach farther.
     LONG_GROUP = 2 * CAROM_MOST_STRIPS,
     SMALLEST_SLAB = 1024,
-    AHEAD = 48,
+    AHEAD = 48, ///< How many boxes ahead it prefetches.
 };
 
 /// A slab is no thinner than this many boxes, or too many would be in two.
@@ -62,7 +62,6 @@ static void cut_slabs(carom_sap *sap) {
     sample.count = (size_t)carom_least(0.75 * sqrt((double)count), CAROM_MOST_SAMPLES);
     for (size_t i = 0; i < sample.count; i++) {
         sample.swept[i] = &sap->swept[sap->items[carom_sample_pick(&sample, i, count)]].box;
-        __builtin_prefetch(sample.swept[i]);
     }
     carom_sample_measure(&sample);
     float most = (float)count / SMALLEST_SLAB;

@@ -89,32 +89,6 @@ void carom_dynamic_tree_move(carom_dynamic_tree *tree, uint32_t item, carom_boun
     }
 }
 
-/// The node at a slot, or a root if the slot is nowhere or pending.
-static const carom_node *node_at(const carom_nodes *nodes, uint32_t slot) {
-    return &nodes->at[slot & CAROM_ITEM_BIT ? 0 : slot / CAROM_LANES];
-}
-
-void carom_dynamic_tree_move_many(carom_dynamic_tree *tree, const uint32_t *items,
-                                  const carom_bounds *boxes, size_t count) {
-    // Each address is in the memory before it, so each step has a pass of its own over a few items.
-    enum { FEW = 16, STEPS_UP = 3 };
-    const carom_nodes *nodes = &tree->nodes;
-    for (size_t first = 0; first < count; first += FEW) {
-        size_t few = count - first < FEW ? count - first : FEW;
-        uint32_t slots[FEW];
-        for (size_t i = 0; i < few; i++) slots[i] = nodes->slots[items[first + i]];
-        for (int step = 0; step < STEPS_UP; step++) {
-            for (size_t i = 0; i < few; i++) {
-                const carom_node *node = node_at(nodes, slots[i]);
-                carom_fetch(node, sizeof *node);
-                slots[i] = node->slot;
-            }
-        }
-        for (size_t i = first; i < first + few; i++)
-            carom_dynamic_tree_move(tree, items[i], boxes[i]);
-    }
-}
-
 void carom_dynamic_tree_remove(carom_dynamic_tree *tree, uint32_t item) {
     uint32_t slot = tree->nodes.slots[item];
     if (slot & CAROM_ITEM_BIT) {

@@ -246,7 +246,6 @@ KERNEL_INLINE double nearest_first(const search *s, const carom_node *node, doub
             limit = resume(s, &s->nodes[child], limit, casting);
         } else {
             node = &s->nodes[child];
-            __builtin_prefetch(node->children); // Or it is not asked for until the test is done.
             continue;
         }
         if (limit < 0) return limit;

@@ -1,5 +1,4 @@
-// Making a mesh: its vertices and triangles as they were given, and the clusters that searches
-// read.
+// Making a mesh: its vertices and triangles as given, and the clusters that searches read.
 #include "base/hash.h"
 #include "shape/kinds/cluster.h"
 #include <stdio.h>

@@ -4,8 +4,7 @@
 #include "shape/query/overlap.h"
 #include <string.h>
 
-/// The intervals from `first` to the end of the array, in order and apart. Those before are not
-/// its.
+/// The tail of an array from `first` on, whose intervals are in order and apart.
 typedef struct {
     const carom_allocator *allocator;
     carom_intervals *intervals;

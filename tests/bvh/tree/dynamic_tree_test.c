@@ -17,17 +17,6 @@ static void change_one(scene *s, carom_dynamic_tree *tree, uint32_t removals_in_
     s->boxes[item] = box;
 }
 
-static void move_many(scene *s, carom_dynamic_tree *tree) {
-    uint32_t items[40];
-    carom_bounds boxes[CAROM_COUNT_OF(items)];
-    size_t count = 0;
-    for (size_t i = 0; i < CAROM_COUNT_OF(items); i++) {
-        uint32_t item = items[count] = test_below(&s->rng, s->count);
-        if (s->present[item]) boxes[count++] = s->boxes[item] = scene_random_box(s);
-    }
-    carom_dynamic_tree_move_many(tree, items, boxes, count);
-}
-
 static void check(scene *s, carom_dynamic_tree *tree) {
     const char *fault = carom_dynamic_tree_validate(tree);
     if (fault) fail_msg("seed %d: %s", (int)s->rng.seed, fault);
@@ -48,7 +37,6 @@ static void churn(uint32_t seed, uint32_t count, const carom_allocator *allocato
     for (unsigned round = 0; round < 40; round++) {
         uint32_t changes = 1 + test_below(&s->rng, test_below(&s->rng, 2) ? 2 * count : 10);
         for (uint32_t i = 0; i < changes; i++) change_one(s, tree, round % 20 < 14 ? 2 : 10);
-        move_many(s, tree);
         check(s, tree);
         if (test_below(&s->rng, 4)) carom_dynamic_tree_commit(tree);
         if (test_below(&s->rng, 8) == 0) carom_dynamic_tree_flatten(tree);
