@@ -1,46 +1,13 @@
 // What a run does as its world steps: it samples input, logs events and keeps the history.
 #include "host/api/api.h"
-#include "host/api/play.h"
+#include "host/internal.h"
+#include "host/play/play.h"
 #include "platform/interrupt.h"
 #include "record/event_json.h"
 #include <string.h>
 
-void carom_run_end_line(carom_run *run) {
-    carom_buffer *line = &run->line;
-    if (line->length == 0) return;
-    if (line->bytes[line->length - 1] == '\n') line->bytes[line->length - 1] = '\0';
-    carom_capture_note(run->capture, CAROM_NOTE_PRINT, line->bytes);
-    carom_buffer_clear(line);
-}
-
-void carom_run_write(lua_State *L, bool to_stderr, const char *text, size_t length) {
-    carom_run *run = carom_run_of(L);
-    bool ends_line = length > 0 && text[length - 1] == '\n';
-    run->watchdog.paused++;
-    if (run->capture) carom_buffer_add_bytes(&run->line, text, length);
-    if (ends_line) carom_run_end_line(run);
-    if (run->def.output) {
-        (void)fwrite(text, 1, length, to_stderr ? stderr : run->def.output);
-        (void)fflush(run->def.output);
-    }
-    run->watchdog.paused--;
-}
-
-void carom_run_note(carom_run *run, carom_note_kind kind, const char *text, size_t length) {
-    run->watchdog.paused++; // A full pipe is no fault of the script's.
-    carom_run_end_line(run);
-    if (run->capture) carom_capture_note(run->capture, kind, text);
-    if (run->def.output && kind == CAROM_NOTE_PRINT) {
-        (void)fwrite(text, 1, length, run->def.output);
-        (void)fputc('\n', run->def.output);
-        (void)fflush(run->def.output);
-    }
-    if (run->def.output && kind == CAROM_NOTE_WARNING) (void)fprintf(stderr, "warning: %s\n", text);
-    run->watchdog.paused--;
-}
-
 void carom_run_start_outputs(carom_run *run) {
-    if (!run->def.outputs || run->def.on_trial) return;
+    if (!run->def.outputs || run->def.provisional) return;
     run->watchdog.paused++;
     carom_outputs_start(run->def.outputs, carom_run_history(run));
     run->watchdog.paused--;

@@ -1,21 +1,11 @@
 #include "host/api/api.h"
-#include "host/api/play.h"
-#include "host/guard.h"
-#include "host/suggest.h"
+#include "host/internal.h"
+#include "host/play/play.h"
+#include "host/state/suggest.h"
 #include "sandbox/sandbox.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-carom_run_def carom_run_def_default(void) {
-    return (carom_run_def){.threads = 1,
-                           .time_limit = CAROM_DEFAULT_TIME_LIMIT,
-                           .least_engine_limit =
-                               CAROM_ENGINE_TIME_FACTOR * CAROM_DEFAULT_TIME_LIMIT,
-                           .memory_limit = CAROM_DEFAULT_MEMORY_LIMIT,
-                           .other_memory = 256,
-                           .output = stdout};
-}
 
 static int open_libraries(lua_State *L) {
     carom_run *run = carom_run_of(L);
@@ -25,6 +15,7 @@ static int open_libraries(lua_State *L) {
     run->script = carom_script_open(L, &hooks);
     carom_open_input(L);
     carom_open_display(L);
+    carom_open_console(L);
     carom_open_params(L);
     carom_open_files(L);
     carom_open_modules(L);
@@ -50,14 +41,14 @@ static int commit(lua_State *L) {
     return 0;
 }
 
-static void refuse(carom_run *run, bool wrong_call, const char *message) {
+static void fail_to_start(carom_run *run, bool wrong_call, const char *message) {
     run->state = CAROM_RUN_FAILED;
     run->wrong_call = wrong_call;
     carom_buffer_add(&run->error, message);
 }
 
 /// Keeps in the history what the script has done since the last tick.
-static void capture_the_rest(carom_run *run) {
+static void commit_pending(carom_run *run) {
     if (!run->capture || run->state == CAROM_RUN_FAILED) return;
     carom_run_state state = run->state;
     run->state = CAROM_RUN_PLAYING;
@@ -88,40 +79,41 @@ static carom_run *prepare(const carom_run_def *def) {
 static void start(carom_run *run) {
     carom_error error;
     if (run->def.history && carom_capture_create(&run->def, &run->capture, &error) != CAROM_OK) {
-        refuse(run, false, error.message);
+        fail_to_start(run, false, error.message);
         return;
     }
     carom_run_guard(run, open_libraries);
     carom_run_guard(run, run_top_level);
     run->set_up = true;
-    capture_the_rest(run);
+    commit_pending(run);
     if (!run->def.test || run->state == CAROM_RUN_FAILED) return;
     if (run->quit)
-        refuse(run, false, "the script called carom.quit before the test began");
+        fail_to_start(run, false, "the script called carom.quit before the test began");
     else if (!run->test.found)
-        refuse(run, false, "the script did not declare the test under this seed and these params");
+        fail_to_start(run, false,
+                      "the script did not declare the test under this seed and these params");
 }
 
 /// Runs the top level on its own, to learn the options of the test that the def names.
-static void scout(carom_run *run) {
+static void look_up_test(carom_run *run) {
     carom_run_def def = run->def;
     def.test = NULL;
     def.output = def.events = NULL;
     def.history = false;
-    def.on_trial = true;
-    run->scout = prepare(&def);
-    if (!run->scout) return;
-    start(run->scout);
-    if (run->scout->state == CAROM_RUN_FAILED) return; // The run itself will say why.
+    def.provisional = true;
+    run->listing = prepare(&def);
+    if (!run->listing) return;
+    start(run->listing);
+    if (run->listing->state == CAROM_RUN_FAILED) return; // The run itself will say why.
     size_t count = 0;
-    const carom_test_info *tests = carom_run_tests(run->scout, &count);
+    const carom_test_info *tests = carom_run_tests(run->listing, &count);
     for (size_t i = 0; i < count; i++) {
         if (strcmp(tests[i].name, run->def.test) != 0) continue;
         run->def.declared = &tests[i];
         if (tests[i].has_seed) run->def.seed = tests[i].seed;
         return;
     }
-    refuse(run, true, run->def.script);
+    fail_to_start(run, true, run->def.script);
     carom_buffer_format(&run->error, " has no test '%s'", run->def.test);
     _Static_assert(offsetof(carom_test_info, name) == 0, "the list is read as one of names");
     carom_suggest(&run->error, run->def.test, tests, count, sizeof *tests);
@@ -130,7 +122,7 @@ static void scout(carom_run *run) {
 carom_run *carom_run_create(const carom_run_def *def) {
     carom_run *run = prepare(def);
     if (!run) return NULL;
-    if (def->test && !def->declared) scout(run);
+    if (def->test && !def->declared) look_up_test(run);
     start(run);
     if (run->state != CAROM_RUN_FAILED) carom_run_start_outputs(run);
     return run;
@@ -142,12 +134,8 @@ static void destroy_alone(carom_run *run) {
     carom_heap_close_state(run->L);
     carom_capture_destroy(run->capture);
     carom_budget_release(run->memory.budget);
-    for (size_t i = 0; i < run->params.count; i++) {
-        free((char *)run->params.items[i].name);
-        free((char *)run->params.items[i].text);
-    }
+    carom_params_free(run);
     for (size_t i = 0; i < run->tests.count; i++) carom_test_info_free(&run->tests.items[i]);
-    CAROM_RELEASE(NULL, &run->params);
     CAROM_RELEASE(NULL, &run->tests);
     CAROM_RELEASE(NULL, &run->controls.waiting);
     carom_project_free(&run->project);
@@ -159,14 +147,14 @@ static void destroy_alone(carom_run *run) {
 }
 
 void carom_run_destroy(carom_run *run) {
-    if (run) destroy_alone(run->scout);
+    if (run) destroy_alone(run->listing);
     destroy_alone(run);
 }
 
 void carom_run_adopt(carom_run *run, FILE *output, FILE *events) {
     run->def.output = output;
     run->def.events = events;
-    run->def.on_trial = false;
+    run->def.provisional = false;
     carom_run_start_outputs(run);
 }
 
@@ -187,7 +175,7 @@ static int resume_test(lua_State *L) {
 carom_run_state carom_run_step(carom_run *run) {
     if (run->state != CAROM_RUN_PLAYING) return run->state;
     carom_run_guard(run, run->def.test ? resume_test : carom_run_step_world);
-    if (run->state == CAROM_RUN_ENDED && run->def.test) capture_the_rest(run);
+    if (run->state == CAROM_RUN_ENDED && run->def.test) commit_pending(run);
     return run->state;
 }
 
@@ -236,4 +224,10 @@ const carom_test_info *carom_run_tests(const carom_run *run, size_t *count) {
 const carom_frame_param *carom_run_params(const carom_run *run, size_t *count) {
     *count = run->params.count;
     return run->params.items;
+}
+
+bool carom_run_find_stray_setting(const carom_run *run, carom_buffer *text) {
+    for (size_t i = 0; i < run->def.setting_count; i++)
+        if (carom_param_is_stray(run, run->def.settings[i].name, text)) return true;
+    return false;
 }

@@ -16,23 +16,23 @@ typedef struct {
     carom_run_def def;
     setting_list settings;
     size_t fed; ///< How much of the input log it has been given.
-} take;
+} owned_run;
 
 struct carom_session {
     carom_session_def def; ///< As it was given.
     carom_watch watch;
     carom_model_cache *models;
-    setting_list settings; ///< For the next take.
-    take current, previous, next;
+    setting_list settings; ///< For the next run.
+    owned_run current, previous, next;
     carom_session_status status;
     carom_cause next_cause;
-    carom_buffer saved;   ///< The file whose save started the next take.
-    carom_buffer failure; ///< Why the last take failed to replace the current one.
+    carom_buffer saved;   ///< The file whose save started the next run.
+    carom_buffer failure; ///< Why the last run failed to replace the current one.
 
-    bool stalled; ///< A take is in the midst of its script, so none may be stepped or dropped.
+    bool stalled; ///< A run is in the midst of its script, so none may be stepped or dropped.
     /// A replay that was called for meanwhile, unless this is CAROM_CAUSE_START.
-    carom_cause owed_cause;
-    uint64_t owed_target;
+    carom_cause deferred_cause;
+    uint64_t deferred_target;
 
     carom_input_log input;
     bool held[CAROM_MAX_KEYS];  ///< As the end of the log leaves them.
@@ -68,19 +68,19 @@ static bool copy_settings(setting_list *to, const carom_setting *from, size_t co
     return true;
 }
 
-static void drop(take *old) {
+static void drop(owned_run *old) {
     carom_run_destroy(old->run);
     free_settings(&old->settings);
-    *old = (take){0};
+    *old = (owned_run){0};
 }
 
 static const char *stalled(void *context, const char *where, int seconds);
 
-static bool make_take(carom_session *session, take *made, bool silent) {
+static bool make_run(carom_session *session, owned_run *made, bool silent) {
     made->def = session->def.run;
     made->def.watch = &session->watch;
     made->def.models = session->models;
-    made->def.on_trial = made != &session->current;
+    made->def.provisional = made != &session->current;
     made->def.stalled = stalled;
     made->def.stalled_context = session;
     if (!copy_settings(&made->settings, session->settings.items, session->settings.count, NULL))
@@ -103,7 +103,7 @@ carom_session *carom_session_create(const carom_session_def *def) {
     session->def = *def;
     session->models = carom_model_cache_create();
     if (copy_settings(&session->settings, def->run.settings, def->run.setting_count, NULL) &&
-        make_take(session, &session->current, false)) {
+        make_run(session, &session->current, false)) {
         log_error(session, "", carom_run_error(session->current.run));
         return session;
     }
@@ -127,7 +127,7 @@ void carom_session_destroy(carom_session *session) {
 }
 
 /// Plays one tick, with its part of the log.
-static void step_take(const carom_session *session, take *playing) {
+static void step_run(const carom_session *session, owned_run *playing) {
     uint64_t tick = carom_run_tick(playing->run) + 1;
     while (playing->fed < session->input.count && session->input.items[playing->fed].tick <= tick)
         carom_run_input(playing->run, session->input.items[playing->fed++]);
@@ -162,7 +162,7 @@ static void take_over(carom_session *session) {
     drop(&session->previous);
     session->previous = session->current;
     session->current = session->next;
-    session->next = (take){0};
+    session->next = (owned_run){0};
     carom_run *run = session->current.run;
     carom_run_adopt(run, session->def.run.output, session->def.run.events);
     if (carom_run_tick(run) != carom_run_tick(session->previous.run)) cut_input(session);
@@ -186,7 +186,7 @@ static void give_up(carom_session *session, const char *error) {
 }
 
 /// Ends the replay, if it has caught up or can go no further.
-static void settle(carom_session *session) {
+static void end_replay_if_done(carom_session *session) {
     carom_run *run = session->next.run;
     carom_run_state state = carom_run_state_of(run);
     if (state == CAROM_RUN_FAILED)
@@ -197,23 +197,23 @@ static void settle(carom_session *session) {
 
 static void start_replay(carom_session *session, carom_cause cause, uint64_t target) {
     if (session->stalled) {
-        if (session->owed_cause != CAROM_CAUSE_SAVE) session->owed_cause = cause;
-        session->owed_target = target;
+        if (session->deferred_cause != CAROM_CAUSE_SAVE) session->deferred_cause = cause;
+        session->deferred_target = target;
         return;
     }
-    // A save is still owed its line on the log when a slider restarts its replay.
+    // If a slider restarts the replay of a save, the log must still report the save.
     if (!session->next.run || session->next_cause != CAROM_CAUSE_SAVE) session->next_cause = cause;
     drop(&session->next);
     session->status.target = target;
-    if (make_take(session, &session->next, target > 0 || cause != CAROM_CAUSE_SAVE))
-        settle(session);
+    if (make_run(session, &session->next, target > 0 || cause != CAROM_CAUSE_SAVE))
+        end_replay_if_done(session);
     else
         give_up(session, "out of memory");
 }
 
 /// The tick at which the play is to go on.
-static uint64_t present(const carom_session *session) {
-    if (session->owed_cause != CAROM_CAUSE_START) return session->owed_target;
+static uint64_t resume_tick(const carom_session *session) {
+    if (session->deferred_cause != CAROM_CAUSE_START) return session->deferred_target;
     if (session->next.run) return session->status.target;
     return session->current.run ? carom_run_tick(session->current.run) : 0;
 }
@@ -224,7 +224,7 @@ static void reload_for(carom_session *session, const char *path) {
     bool over =
         !session->current.run || carom_run_state_of(session->current.run) != CAROM_RUN_PLAYING;
     bool restart = session->def.restart || (session->def.run.test && (over || session->stalled));
-    start_replay(session, CAROM_CAUSE_SAVE, restart ? 0 : present(session));
+    start_replay(session, CAROM_CAUSE_SAVE, restart ? 0 : resume_tick(session));
 }
 
 static void look_for_a_save(carom_session *session) {
@@ -243,20 +243,20 @@ static const char *stalled(void *context, const char *where, int seconds) {
         given->stalled ? given->stalled(given->stalled_context, where, seconds) : NULL;
     look_for_a_save(session);
     session->stalled = false;
-    return reason ? reason : reasons[session->owed_cause];
+    return reason ? reason : reasons[session->deferred_cause];
 }
 
 void carom_session_update(carom_session *session, double seconds) {
     double deadline = carom_now() + seconds;
-    carom_cause owed = session->owed_cause;
-    session->owed_cause = CAROM_CAUSE_START;
-    if (owed != CAROM_CAUSE_START)
-        start_replay(session, owed, session->owed_target);
+    carom_cause deferred = session->deferred_cause;
+    session->deferred_cause = CAROM_CAUSE_START;
+    if (deferred != CAROM_CAUSE_START)
+        start_replay(session, deferred, session->deferred_target);
     else
         look_for_a_save(session);
     while (session->next.run && !carom_interrupted()) {
-        step_take(session, &session->next);
-        settle(session);
+        step_run(session, &session->next);
+        end_replay_if_done(session);
         if (carom_now() >= deadline) break;
     }
 }
@@ -264,12 +264,12 @@ void carom_session_update(carom_session *session, double seconds) {
 bool carom_session_step(carom_session *session) {
     carom_run *run = session->current.run;
     bool waiting =
-        session->stalled || session->next.run || session->owed_cause != CAROM_CAUSE_START;
+        session->stalled || session->next.run || session->deferred_cause != CAROM_CAUSE_START;
     if (waiting || carom_run_state_of(run) != CAROM_RUN_PLAYING) return false;
     if (session->pointer_moved) log_input(session, session->pointer);
     session->pointer_moved = false;
     size_t logged = session->input.count;
-    step_take(session, &session->current);
+    step_run(session, &session->current);
     // What came while the tick was stalled was too late for it, and a replay must find it so.
     for (; logged < session->input.count; logged++)
         session->input.items[logged].tick = carom_run_tick(run) + 1;
@@ -294,7 +294,7 @@ void carom_session_pointer(carom_session *session, carom_vec from, carom_vec to)
 }
 
 void carom_session_rewind(carom_session *session, uint64_t tick) {
-    if (tick < present(session)) start_replay(session, CAROM_CAUSE_REWIND, tick);
+    if (tick < resume_tick(session)) start_replay(session, CAROM_CAUSE_REWIND, tick);
 }
 
 void carom_session_set_param(carom_session *session, const char *name, const char *text) {
@@ -307,7 +307,7 @@ void carom_session_set_param(carom_session *session, const char *name, const cha
     }
     free_settings(&session->settings);
     session->settings = changed;
-    start_replay(session, CAROM_CAUSE_PARAM, present(session));
+    start_replay(session, CAROM_CAUSE_PARAM, resume_tick(session));
 }
 
 void carom_session_cut_short(carom_session *session) {

@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "host/suggest.h"
+#include "host/state/suggest.h"
 #include "platform/interrupt.h"
 #include "testing/pool.h"
 #include <inttypes.h>

@@ -2,25 +2,6 @@
 #include "host/api/api.h"
 #include <string.h>
 
-void carom_controls_sample(carom_controls *controls) {
-    memset(controls->pressed, 0, sizeof controls->pressed);
-    memset(controls->released, 0, sizeof controls->released);
-    controls->ray_read = false;
-    for (size_t i = 0; i < controls->waiting.count; i++) {
-        const carom_input_change *change = &controls->waiting.items[i];
-        bool down = change->kind == CAROM_INPUT_PRESS;
-        if (change->kind == CAROM_INPUT_POINTER) {
-            controls->has_ray = true;
-            controls->from = change->from;
-            controls->to = change->to;
-        } else if (controls->down[change->key] != down) {
-            controls->down[change->key] = down;
-            (down ? controls->pressed : controls->released)[change->key] = true;
-        }
-    }
-    controls->waiting.count = 0;
-}
-
 uint32_t carom_controls_check_key(lua_State *L, int index) {
     const char *name = carom_lua_check_text(L, index, "key");
     uint32_t key = carom_key_find(name);

@@ -1,38 +1,7 @@
-// What a script shows: `print`, `warn`, and carom's `draw`, `hud`, `plot` and `camera`.
+// What a script shows: `carom.draw`, `hud`, `plot` and `camera`.
 // Arguments are checked alike with or without a picture, so a script fails alike in both.
 #include "host/api/api.h"
 #include "sandbox/sandbox.h"
-#include <string.h>
-
-static int print(lua_State *L) {
-    int count = lua_gettop(L);
-    luaL_Buffer line;
-    luaL_buffinit(L, &line);
-    for (int i = 1; i <= count; i++) {
-        if (i > 1) luaL_addchar(&line, '\t');
-        carom_sandbox_to_text(L, i, NULL);
-        luaL_addvalue(&line);
-    }
-    luaL_pushresult(&line);
-    carom_run_note(carom_run_of(L), CAROM_NOTE_PRINT, lua_tostring(L, -1), lua_rawlen(L, -1));
-    return 0;
-}
-
-/// As Lua's own, it is silent until `warn "@on"`. Its upvalue says whether it is on.
-static int warn(lua_State *L) {
-    int count = lua_gettop(L);
-    const char *first = luaL_checkstring(L, 1);
-    for (int i = 2; i <= count; i++) luaL_checkstring(L, i);
-    if (count == 1 && first[0] == '@') {
-        bool on = strcmp(first, "@on") == 0;
-        lua_pushboolean(L, on);
-        if (on || strcmp(first, "@off") == 0) lua_replace(L, lua_upvalueindex(1));
-    } else if (lua_toboolean(L, lua_upvalueindex(1))) {
-        lua_concat(L, count);
-        carom_run_note(carom_run_of(L), CAROM_NOTE_WARNING, lua_tostring(L, 1), lua_rawlen(L, 1));
-    }
-    return 0;
-}
 
 /// Reads the options at `index`, and files the drawing.
 static int draw(lua_State *L, int index, carom_frame_draw drawing) {
@@ -139,8 +108,4 @@ void carom_open_display(lua_State *L) {
     luaL_newlib(L, drawings);
     carom_lua_hint_missing_keys(L, -1, "carom.draw function");
     lua_setfield(L, -2, "draw");
-    lua_register(L, "print", print);
-    lua_pushboolean(L, false);
-    lua_pushcclosure(L, warn, 1);
-    lua_setglobal(L, "warn");
 }

@@ -18,10 +18,12 @@ typedef struct {
     const char *module; ///< Its name, as a path.
     int tried;          ///< The index of the text that lists where it was not.
     const char *caller; ///< A file to pass over, or NULL.
+    bool absolute;      ///< Relative paths are passed over too.
 } search;
 
 static bool is_found(lua_State *L, const search *wanted, const char *path) {
     if (wanted->caller && strcmp(path, wanted->caller) == 0) return false;
+    if (wanted->absolute && !carom_path_is_absolute(path)) return false;
     const char *reason = carom_refuse_reading(carom_run_of(L), path, true);
     if (!reason && carom_file_examine(path).kind == CAROM_FILE_REGULAR) return true;
     const char *line =
@@ -62,11 +64,14 @@ static bool find(lua_State *L) {
     luaL_gsub(L, name + upward, ".", "/");
     lua_concat(L, 2);
     lua_pushliteral(L, "");
-    search wanted = {lua_tostring(L, -2), lua_gettop(L), caller};
+    search wanted = {lua_tostring(L, -2), lua_gettop(L), caller, false};
     if (caller && look(L, &wanted, caller, usual)) return true;
     wanted.caller = NULL;
-    return look(L, &wanted, carom_run_of(L)->def.script, usual) || look(L, &wanted, "", usual) ||
-           look(L, &wanted, "", more ? more : "") || look(L, &wanted, "", LUA_PATH_DEFAULT);
+    if (look(L, &wanted, carom_run_of(L)->def.script, usual) || look(L, &wanted, "", usual) ||
+        look(L, &wanted, "", more ? more : ""))
+        return true;
+    wanted.absolute = true;
+    return upward == 0 && look(L, &wanted, "", LUA_PATH_DEFAULT);
 }
 
 /// One of `package.searchers`.
@@ -154,7 +159,7 @@ static int search_path(lua_State *L) {
     if (*separator) name = luaL_gsub(L, name, separator, replacement);
     lua_pushnil(L);
     lua_pushliteral(L, "");
-    return look(L, &(search){name, lua_gettop(L), NULL}, "", templates) ? 1 : 2;
+    return look(L, &(search){name, lua_gettop(L), NULL, false}, "", templates) ? 1 : 2;
 }
 
 void carom_open_modules(lua_State *L) {

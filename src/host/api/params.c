@@ -1,6 +1,6 @@
 // `carom.param`: a value that a setting, a slider or a test's options may override.
 #include "host/api/api.h"
-#include "host/suggest.h"
+#include "host/state/suggest.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,7 +123,7 @@ void carom_open_params(lua_State *L) {
     lua_setfield(L, -2, "param");
 }
 
-static bool is_stray(const carom_run *run, const char *name, carom_buffer *text) {
+bool carom_param_is_stray(const carom_run *run, const char *name, carom_buffer *text) {
     if (is_declared(run, name)) return false;
     carom_buffer_format(text, "%s has no param '%s'", run->def.script, name);
     _Static_assert(offsetof(carom_frame_param, name) == 0, "the list is read as one of names");
@@ -131,14 +131,16 @@ static bool is_stray(const carom_run *run, const char *name, carom_buffer *text)
     return true;
 }
 
-bool carom_run_find_stray_setting(const carom_run *run, carom_buffer *text) {
-    for (size_t i = 0; i < run->def.setting_count; i++)
-        if (is_stray(run, run->def.settings[i].name, text)) return true;
+bool carom_find_stray_test_param(const carom_run *run, carom_buffer *text) {
+    for (const char *set = next_test_param(run, NULL); set; set = next_test_param(run, set))
+        if (carom_param_is_stray(run, set, text)) return true;
     return false;
 }
 
-bool carom_find_stray_test_param(const carom_run *run, carom_buffer *text) {
-    for (const char *set = next_test_param(run, NULL); set; set = next_test_param(run, set))
-        if (is_stray(run, set, text)) return true;
-    return false;
+void carom_params_free(carom_run *run) {
+    for (size_t i = 0; i < run->params.count; i++) {
+        free((char *)run->params.items[i].name);
+        free((char *)run->params.items[i].text);
+    }
+    CAROM_RELEASE(NULL, &run->params);
 }

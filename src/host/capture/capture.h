@@ -3,7 +3,7 @@
 // It only reads the run, and calls no script, so a run plays alike with or without it. Its cost
 // follows what changed. If memory runs out, things are missing from the picture and that is all.
 #pragma once
-#include "host/run.h"
+#include "host/state/def.h"
 #include "script/script.h"
 
 typedef struct carom_capture carom_capture;

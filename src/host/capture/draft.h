@@ -1,7 +1,8 @@
 // The inside of a capture: the frame that is being put together.
 #pragma once
+#include "host/capture/capture.h"
 #include "host/capture/data.h"
-#include "host/state.h"
+#include "host/state/state.h"
 #include "record/arena.h"
 
 /// What is known of the actor that has one index in the world.

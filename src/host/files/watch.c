@@ -6,9 +6,9 @@
 #include <string.h>
 
 // Longer than a tick of the clock that dates files, so that a write after a read has a new date.
-static const double settle_seconds = 0.015;
+static const double debounce_seconds = 0.015;
 // An editor that truncates or renames first has this long to write the new text.
-static const double patience_seconds = 0.75;
+static const double rewrite_seconds = 0.75;
 
 void carom_watch_free(carom_watch *watch) {
     for (size_t i = 0; i < watch->files.count; i++) free(watch->files.items[i].path);
@@ -79,6 +79,6 @@ const char *carom_watch_poll(carom_watch *watch) {
         watch->changes = changes;
         watch->since = carom_now();
     }
-    double wait = half_saved ? patience_seconds : settle_seconds;
+    double wait = half_saved ? rewrite_seconds : debounce_seconds;
     return changes && carom_now() - watch->since >= wait ? accept_save(watch) : NULL;
 }

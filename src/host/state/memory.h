@@ -1,13 +1,14 @@
 // A run's three limits on memory: Lua's own, the engine's, and the growth of the whole process.
 #pragma once
-#include "host/run.h"
+#include "host/state/def.h"
 #include "sandbox/budget.h"
 #include "sandbox/watchdog.h"
 
 typedef struct {
     carom_budget *budget;
-    size_t heap_mark, budget_mark; ///< Past either, garbage is collected before more is made.
-    char where[CAROM_WHERE_SIZE];  ///< Where Lua was last refused memory.
+    size_t heap_threshold,
+        budget_threshold;         ///< Past either, garbage is collected before more is made.
+    char where[CAROM_WHERE_SIZE]; ///< Where Lua was last refused memory.
 } carom_run_memory;
 
 /// Sets the limits from the run's def, before its Lua state is made. False when out of memory.
@@ -16,5 +17,5 @@ bool carom_memory_limit(carom_run *run);
 void carom_memory_make_room(carom_run *run, lua_State *L);
 /// If the error `message` came of a limit, sets the run's error and returns true.
 bool carom_memory_explain_refusal(carom_run *run, const char *message);
-/// Adds to the run's error why the watchdog found the process bloated.
+/// Adds to the run's error why the watchdog found that the process had grown too much.
 void carom_memory_explain_growth(carom_run *run);

@@ -1,4 +1,4 @@
-#include "host/state.h"
+#include "host/state/state.h"
 #include <string.h>
 
 enum { LEAST_ENGINE_GARBAGE = 32 << 20 }; ///< Bytes that are worth a collection.
@@ -23,19 +23,19 @@ static void locate_refusal(void *context) {
 }
 
 /// Halfway to the limit, but not so near that a run which lives there collects for every shape.
-static size_t next_mark(size_t used, size_t limit) {
+static size_t next_threshold(size_t used, size_t limit) {
     size_t half = used < limit ? (limit - used) / 2 : 0;
     return used + (half > limit / 64 ? half : limit / 64);
 }
 
-static void set_marks(carom_run *run) {
+static void set_thresholds(carom_run *run) {
     carom_run_memory *memory = &run->memory;
-    memory->heap_mark = next_mark(run->heap.used, run->heap.limit);
+    memory->heap_threshold = next_threshold(run->heap.used, run->heap.limit);
     // Lua cannot see how much a shape or a world holds, so it is also made to collect whenever
     // their memory has about doubled.
     size_t used = carom_budget_used(memory->budget), doubled = 2 * used + LEAST_ENGINE_GARBAGE;
-    size_t mark = next_mark(used, engine_mebibytes(&run->def) << 20);
-    memory->budget_mark = mark < doubled ? mark : doubled;
+    size_t halfway = next_threshold(used, engine_mebibytes(&run->def) << 20);
+    memory->budget_threshold = halfway < doubled ? halfway : doubled;
 }
 
 bool carom_memory_limit(carom_run *run) {
@@ -43,18 +43,18 @@ bool carom_memory_limit(carom_run *run) {
         .limit = run->def.memory_limit << 20, .refusing = locate_refusal, .context = run};
     run->watchdog.most_growth = process_mebibytes(&run->def) << 20;
     run->memory.budget = carom_budget_create(engine_mebibytes(&run->def) << 20);
-    if (run->memory.budget) set_marks(run);
+    if (run->memory.budget) set_thresholds(run);
     return run->memory.budget != NULL;
 }
 
 void carom_memory_make_room(carom_run *run, lua_State *L) {
     const carom_run_memory *memory = &run->memory;
-    if (run->heap.used <= memory->heap_mark &&
-        carom_budget_used(memory->budget) <= memory->budget_mark)
+    if (run->heap.used <= memory->heap_threshold &&
+        carom_budget_used(memory->budget) <= memory->budget_threshold)
         return;
     // The first runs the finalizers, and the second frees what they kept alive.
     for (int turn = 0; turn < 2; turn++) lua_gc(L, LUA_GCCOLLECT);
-    set_marks(run);
+    set_thresholds(run);
 }
 
 bool carom_memory_explain_refusal(carom_run *run, const char *message) {

@@ -1,8 +1,10 @@
-// Playing one test. Its `t` is written in Lua, in host/lua; this is the half that needs C.
+// Playing one test. Its `t` is written in Lua, in lua/; this is the half that needs C.
 // Call all that take a `lua_State` in protected mode, and only in a run whose def names a test.
 #pragma once
-#include "host/state.h"
+#include "host/state/state.h"
 
+/// Adds `carom.test` to the module, which is on the stack. Every run has this, test or none.
+void carom_open_tests(lua_State *L);
 /// Loads the test library, before the script can change a global. The module is on the stack.
 void carom_play_open(lua_State *L);
 /// Takes the function at `index` as the test to play. `timeout` is in simulated seconds.

@@ -1,6 +1,6 @@
 // `carom.test`. A run only lists the tests declared, but for the one that it is to play.
 #include "host/api/api.h"
-#include "host/api/play.h"
+#include "host/play/play.h"
 #include "record/number.h"
 #include <stdlib.h>
 #include <string.h>
@@ -10,13 +10,6 @@ enum { NAME = 1, OPTIONS, BODY }; // Places on the stack.
 
 static const double default_timeout = 60;
 static const lua_Integer most_seeds = 1000000;
-
-void carom_test_info_free(carom_test_info *test) {
-    free(test->name);
-    free(test->skip);
-    carom_buffer_free(&test->params);
-    *test = (carom_test_info){0};
-}
 
 /// Adds the names and values of the table on top of the stack to `params`.
 static void read_params(lua_State *L, carom_buffer *params) {

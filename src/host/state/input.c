@@ -1,4 +1,4 @@
-#include "host/input.h"
+#include "host/state/input.h"
 #include <string.h>
 
 // The keys of a full keyboard. Listed here, so that a build without SDL knows them too.
@@ -28,4 +28,23 @@ uint32_t carom_key_find(const char *name) {
 
 const char *const *carom_key_names(void) {
     return names;
+}
+
+void carom_controls_sample(carom_controls *controls) {
+    memset(controls->pressed, 0, sizeof controls->pressed);
+    memset(controls->released, 0, sizeof controls->released);
+    controls->ray_read = false;
+    for (size_t i = 0; i < controls->waiting.count; i++) {
+        const carom_input_change *change = &controls->waiting.items[i];
+        bool down = change->kind == CAROM_INPUT_PRESS;
+        if (change->kind == CAROM_INPUT_POINTER) {
+            controls->has_ray = true;
+            controls->from = change->from;
+            controls->to = change->to;
+        } else if (controls->down[change->key] != down) {
+            controls->down[change->key] = down;
+            (down ? controls->pressed : controls->released)[change->key] = true;
+        }
+    }
+    controls->waiting.count = 0;
 }

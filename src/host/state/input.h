@@ -23,3 +23,15 @@ typedef CAROM_ARRAY(carom_input_change) carom_input_log;
 uint32_t carom_key_find(const char *name);
 /// Every key's name, by key, and then NULL.
 const char *const *carom_key_names(void);
+
+/// The keys and the pointer, as one tick sees them. All zero: nothing is held or pointed at.
+typedef struct {
+    carom_input_log waiting; ///< Changes for the next tick.
+    bool down[CAROM_MAX_KEYS], pressed[CAROM_MAX_KEYS], released[CAROM_MAX_KEYS];
+    bool has_ray;
+    bool ray_read; ///< The script asked for the ray in this tick.
+    carom_vec from, to;
+} carom_controls;
+
+/// Starts a tick: applies the changes that are waiting.
+void carom_controls_sample(carom_controls *controls);

@@ -1,4 +1,4 @@
-#include "host/suggest.h"
+#include "host/state/suggest.h"
 #include "script/args.h"
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "host/api/play.h"
+#include "host/play/play.h"
 #include "host/api/api.h"
 #include "test_library.h"
 #include <inttypes.h>
@@ -7,7 +7,8 @@
 static const char player_key; ///< In the registry: what lua/player.lua returned.
 
 static int queue(lua_State *L, carom_input_change change) {
-    if (!carom_run_input(carom_run_of(L), change)) carom_lua_fail(L, "out of memory");
+    if (!CAROM_APPEND(NULL, &carom_run_of(L)->controls.waiting, change))
+        carom_lua_fail(L, "out of memory");
     return 0;
 }
 

@@ -1,0 +1,12 @@
+// What run.c, guard.c and hooks.c share.
+#pragma once
+#include "host/run.h"
+#include "host/state/state.h"
+
+/// Calls `function` in protected mode, under the limits, if the run is playing. Afterwards the run
+/// has failed, has ended by `carom.quit`, or plays on.
+void carom_run_guard(carom_run *run, lua_CFunction function);
+/// The hooks through which the Lua module reports to the run.
+carom_script_hooks carom_run_hooks(carom_run *run);
+/// Starts the def's outputs, unless the run is provisional.
+void carom_run_start_outputs(carom_run *run);
