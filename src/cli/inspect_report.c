@@ -1,9 +1,9 @@
 // An inspection as text for people, and as JSON.
 #include "cli/inspect.h"
 #include "math/linear.h"
+#include "record/frame.h"
 #include "record/json.h"
 #include "record/number.h"
-#include "record/schema.h"
 #include <stdio.h>
 
 #define MOST_LISTED_PARTS 20

@@ -39,7 +39,7 @@ static void fail(carom_run *run) {
     if (!run->capture) return;
     carom_run_end_line(run);
     carom_capture_note(run->capture, CAROM_NOTE_FAILURE, carom_buffer_string(&run->error));
-    carom_capture_commit(run, NULL);
+    carom_capture_commit(run->capture, NULL);
 }
 
 typedef struct {

@@ -19,7 +19,7 @@ static void before_tick(void *context, lua_State *L) {
         carom_run_halt(L, "interrupted");
     if (!run->set_up) carom_run_start_outputs(run);
     if (run->def.test) carom_play_before_tick(L);
-    if (run->capture) carom_capture_before_tick(run, L);
+    if (run->capture) carom_capture_before_tick(run->capture, L);
     carom_controls_sample(&run->controls);
 }
 
@@ -50,7 +50,7 @@ static void delivered(void *context, lua_State *L, const carom_delivery *deliver
         carom_frame_event event = frame_event(delivery);
         carom_event_write_json(run->def.events, &event);
     }
-    if (run->capture) carom_capture_event(run, delivery);
+    if (run->capture) carom_capture_event(run->capture, delivery);
     run->watchdog.paused--;
     if (run->def.test) carom_play_event(L, delivery);
 }
@@ -58,7 +58,7 @@ static void delivered(void *context, lua_State *L, const carom_delivery *deliver
 static bool unheard(void *context, const carom_event *event) {
     carom_run *run = context;
     run->watchdog.paused++;
-    bool taken = carom_capture_unheard(run, event);
+    bool taken = carom_capture_unheard(run->capture, event);
     run->watchdog.paused--;
     return taken;
 }
@@ -66,13 +66,13 @@ static bool unheard(void *context, const carom_event *event) {
 static void after_tick(void *context, lua_State *L) {
     carom_run *run = context;
     carom_run_end_line(run);
-    if (run->capture) carom_capture_commit(run, L);
+    if (run->capture) carom_capture_commit(run->capture, L);
     if (run->test.playing) carom_play_after_tick(L);
 }
 
 static void queried(void *context, const carom_query *query) {
     carom_run *run = context;
-    carom_capture_query(run->capture, carom_run_world(run), query);
+    carom_capture_query(run->capture, query);
 }
 
 static void gone(void *context, const carom_looks *looks) {

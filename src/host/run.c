@@ -13,6 +13,10 @@ static int open_libraries(lua_State *L) {
     carom_watchdog_follow_coroutines(&run->watchdog, L);
     carom_script_hooks hooks = carom_run_hooks(run);
     run->script = carom_script_open(L, &hooks);
+    if (run->capture)
+        carom_capture_attach(run->capture,
+                             (carom_capture_sources){run->script, &run->controls, &run->params,
+                                                     &run->watchdog.paused});
     carom_open_input(L);
     carom_open_display(L);
     carom_open_console(L);
@@ -37,7 +41,7 @@ static int run_top_level(lua_State *L) {
 
 static int commit(lua_State *L) {
     carom_run_end_line(carom_run_of(L));
-    carom_capture_commit(carom_run_of(L), L);
+    carom_capture_commit(carom_run_of(L)->capture, L);
     return 0;
 }
 
@@ -78,7 +82,9 @@ static carom_run *prepare(const carom_run_def *def) {
 
 static void start(carom_run *run) {
     carom_error error;
-    if (run->def.history && carom_capture_create(&run->def, &run->capture, &error) != CAROM_OK) {
+    carom_history_info info = {run->def.script, run->def.test, (uint64_t)run->def.seed};
+    if (run->def.history &&
+        carom_capture_create(info, run->def.brief_data, &run->capture, &error) != CAROM_OK) {
         fail_to_start(run, false, error.message);
         return;
     }

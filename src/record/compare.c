@@ -1,7 +1,7 @@
 #include "record/compare.h"
-#include "record/assets.h"
+#include "record/format/assets.h"
+#include "record/format/schema.h"
 #include "record/number.h"
-#include "record/schema.h"
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -227,6 +227,33 @@ static bool named_layers_differ(const carom_frame *a, const carom_frame *b,
     return false;
 }
 
+static const carom_frame_field *find_field(carom_frame_fields fields, const char *name) {
+    for (size_t i = 0; i < fields.count; i++)
+        if (strcmp(carom_frame_text(fields.items[i].name), name) == 0) return &fields.items[i];
+    return NULL;
+}
+
+static bool other_fields_differ(carom_frame_fields a, carom_frame_fields b,
+                                carom_frame_difference *found) {
+    for (size_t i = 0; i < a.count + b.count; i++) {
+        const char *name = carom_frame_text((i < a.count ? a.items[i] : b.items[i - a.count]).name);
+        const carom_frame_field *pair[2] = {find_field(a, name), find_field(b, name)};
+        if (pair[0] && pair[1] && !first_difference(&carom_field_schema, pair[0], pair[1]))
+            continue;
+        report(found, name, pair[0] ? "" : "its default", pair[1] ? "" : "its default");
+        for (int side = 0; side < 2; side++) {
+            const carom_frame_field *field = pair[side];
+            add(found->values[side], VALUE_SIZE, "%s", field ? carom_frame_text(field->word) : "");
+            for (size_t k = 0; field && !*carom_frame_text(field->word) && k < field->numbers.count;
+                 k++)
+                add(found->values[side], VALUE_SIZE, "%s%s", k ? ", " : "",
+                    carom_number_exact(field->numbers.items[k]).text);
+        }
+        return true;
+    }
+    return false;
+}
+
 static bool actor_differs(const carom_frame *a, const carom_frame *b,
                           const carom_frame_actor *first, const carom_frame_actor *second,
                           carom_frame_difference *found) {
@@ -237,6 +264,7 @@ static bool actor_differs(const carom_frame *a, const carom_frame *b,
     return (strcmp(layer_a, layer_b) != 0 && report(found, "layer", layer_a, layer_b)) ||
            structs_differ(&carom_actor_schema, first, second, found) ||
            named_layers_differ(a, b, first->collision, found) ||
+           other_fields_differ(first->other_fields, second->other_fields, found) ||
            (detail && data_differs(first->data_detail, second->data_detail, true, found)) ||
            (summary && data_differs(first->data, second->data, false, found)) ||
            structs_differ(&carom_pose_schema, &first->motion, &second->motion, found) ||

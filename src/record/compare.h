@@ -1,7 +1,7 @@
 // Finding where two frames differ. Numbers are compared exactly.
 #pragma once
+#include "record/containers/map.h"
 #include "record/frame.h"
-#include "record/map.h"
 
 typedef struct {
     char subject[200];   ///< Such as "actor ball (id 3)".

@@ -35,6 +35,18 @@ typedef struct {
     CAROM_SPAN(carom_vec) bends;
 } carom_frame_motion;
 
+/// A field of the core's, described by value, so that any release can show and compare it.
+typedef struct {
+    const char *name;
+    const char *word;           ///< Of a flag or choice.
+    CAROM_SPAN(double) numbers; ///< Its parts. An actor is its id.
+} carom_frame_field;
+
+typedef CAROM_SPAN(carom_frame_field) carom_frame_fields;
+
+/// The core's fields that a frame actor has members for. It needs no more: see `other_fields`.
+#define CAROM_FRAME_MEMBERS ((uint64_t)CAROM_FIELD_USER * 2 - 1)
+
 /// Start from `carom_frame_actor_default`. Members mean what they do in `carom_actor_def`.
 typedef struct {
     carom_frame_motion motion;
@@ -58,7 +70,16 @@ typedef struct {
     /// All of that table, as lines of a path, a tab and a value. What is not spelt out has a
     /// digest.
     const char *data_detail;
+    carom_frame_fields other_fields; ///< Each of the core's others that is not at its default.
 } carom_frame_actor;
+
+/// They are part of the file format, and so cannot follow the core's.
+#define CAROM_FRAME_ACTOR_DEFAULTS                                                                 \
+    {                                                                                              \
+        .motion.rotation.w = 1, .scale = {1, 1, 1}, .visible = true, .enabled = true,              \
+        .movement = CAROM_SLIDE, .collision.block = UINT64_MAX, .bounciness = 1,                   \
+        .step_height = 0.3, .max_slope = 45, .expires = (double)INFINITY,                          \
+    }
 
 /// An open overlap, with `a` the lower id.
 typedef struct {
@@ -186,6 +207,14 @@ typedef struct {
     carom_frame_input input;
     carom_stats stats;
 } carom_frame;
+
+// The names of the values of each enum that a recording holds, and then NULL.
+extern const char *const carom_type_words[];
+extern const char *const carom_movement_words[];
+extern const char *const carom_reason_words[];
+extern const char *const carom_event_words[];
+extern const char *const carom_query_words[];
+extern const char *const carom_shape_words[];
 
 /// Room for "actor<id>".
 typedef struct {

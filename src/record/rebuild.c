@@ -1,6 +1,7 @@
 #include "record/rebuild.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "record/frame/fields.h"
 
 static carom_status spawn(carom_world *world, const carom_frame_actor *actor, carom_actor *handle,
                           carom_error *error) {
@@ -18,6 +19,7 @@ static carom_status spawn(carom_world *world, const carom_frame_actor *actor, ca
     def.one_way = actor->one_way;
     def.enabled = actor->enabled;
     def.user = (void *)actor;
+    carom_frame_fields_apply(actor->other_fields, &def);
     if (actor->type == CAROM_DYNAMIC && !actor->parent) def.velocity = actor->motion.velocity;
     return carom_actor_spawn(world, &def, handle, error);
 }
@@ -34,7 +36,7 @@ static carom_status link_up(const carom_rebuilt *rebuilt, const carom_frame_acto
         carom_actor other = carom_rebuilt_handle(rebuilt, actor->ignore.items[i]);
         if (!carom_actor_is_null(other)) ignored[def.ignore.count++] = other;
     }
-    uint32_t fields =
+    uint64_t fields =
         CAROM_FIELD_IGNORE | (carom_actor_is_null(def.parent) ? 0 : CAROM_FIELD_PARENT);
     carom_status status = carom_actor_set(rebuilt->world, handle, &def, fields, error);
     carom_free(NULL, ignored);

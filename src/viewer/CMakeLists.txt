@@ -19,7 +19,7 @@ set(font_folders /usr/share/fonts /usr/local/share/fonts)
 set(font_suffixes truetype/dejavu dejavu dejavu-sans-fonts TTF truetype)
 find_file(CAROM_FONT DejaVuSans.ttf PATHS ${font_folders} PATH_SUFFIXES ${font_suffixes}
           DOC "The TrueType font that is built into the viewer")
-file(GLOB embedded CONFIGURE_DEPENDS shaders/*)
+file(GLOB embedded CONFIGURE_DEPENDS render/shaders/*)
 if(CAROM_FONT)
   set(font ${CAROM_FONT})
 else()

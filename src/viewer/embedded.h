@@ -1,4 +1,4 @@
-// The files that the build puts into the program: those in shaders/, and a font.
+// The files that the build puts into the program: those in render/shaders/, and a font.
 #pragma once
 
 extern const char carom_common_glsl[], carom_lighting_glsl[], carom_instance_vert[],

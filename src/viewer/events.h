@@ -1,6 +1,6 @@
 // The window's events: which go to the viewer's keys, which to the panels, and which to the script.
 #pragma once
-#include "viewer/app.h"
+#include "viewer/panels/app.h"
 #include <SDL_events.h>
 
 /// All zero is empty.

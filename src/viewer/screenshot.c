@@ -1,6 +1,6 @@
 #include "viewer/screenshot.h"
 #include "base/error.h"
-#include "viewer/surface.h"
+#include "viewer/render/surface.h"
 #include "viewer/viewer.h"
 
 #define USUAL_WIDTH 1280

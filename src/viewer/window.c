@@ -3,8 +3,8 @@
 #include "platform/clock.h"
 #include "platform/interrupt.h"
 #include "viewer/events.h"
+#include "viewer/render/surface.h"
 #include "viewer/screenshot.h"
-#include "viewer/surface.h"
 #include "viewer/viewer.h"
 #include <SDL.h>
 

@@ -2,9 +2,9 @@
 #include "bench.h"
 #include "host/run.h"
 #include "support/test.h"
-#include "viewer/renderer.h"
-#include "viewer/surface.h"
-#include "viewer/view.h"
+#include "viewer/render/renderer.h"
+#include "viewer/render/surface.h"
+#include "viewer/scene/view.h"
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>

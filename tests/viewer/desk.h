@@ -4,7 +4,7 @@
 // The window takes events in order, so a test may send several and wait only for the last's effect.
 #pragma once
 #include "cli/program.h"
-#include "viewer/theme.h"
+#include "viewer/ui/theme.h"
 
 /// The middle of the scene, in a window of 1280 by 800.
 #define STAGE_MIDDLE "490 282"

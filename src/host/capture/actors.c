@@ -1,6 +1,7 @@
 // The actors of a frame: all of each one that a script has changed, and the motion of the rest.
 #include "host/capture/draft.h"
 #include "host/capture/model_look.h"
+#include "record/frame/fields.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,29 +45,29 @@ static void note_name(carom_capture *capture, const carom_looks *looks) {
     if (!carom_frame_is_own_name(looks->name, looks->id)) capture->unnamed.items[word] |= bit;
 }
 
-void carom_draft_script_changes(carom_run *run) {
-    carom_capture *capture = run->capture;
+void carom_draft_script_changes(carom_capture *capture) {
     uint64_t changes = 0;
-    for (const carom_looks *looks; (looks = carom_script_next_change(run->script, &changes));) {
+    for (const carom_looks *looks;
+         (looks = carom_script_next_change(capture->sources.script, &changes));) {
         if (changes & (CAROM_CHANGED_SPAWNED | CAROM_CHANGED_NAME)) note_name(capture, looks);
         carom_captured_actor *known =
             touch(capture, looks->actor, looks->id, changes & ~motion_fields);
-        if (!known || !looks->has_data || known->keeps_data) continue;
-        size_t count = capture->keepers.count;
-        capture->keepers_unsorted |= count > 0 && capture->keepers.items[count - 1].id > looks->id;
-        known->keeps_data =
-            CAROM_APPEND(NULL, &capture->keepers, (carom_keeper){looks->id, looks->actor});
+        if (!known || !looks->has_data || known->has_data) continue;
+        size_t count = capture->data_owners.count;
+        capture->data_owners_unsorted |=
+            count > 0 && capture->data_owners.items[count - 1].id > looks->id;
+        known->has_data =
+            CAROM_APPEND(NULL, &capture->data_owners, (carom_data_owner){looks->id, looks->actor});
     }
 }
 
 /// The table is on top of the stack.
-static void refresh_data(carom_run *run, lua_State *L, carom_keeper keeper) {
-    carom_capture *capture = run->capture;
-    carom_captured_actor *known = &capture->known.items[keeper.actor.index];
+static void refresh_data(carom_capture *capture, lua_State *L, carom_data_owner data_owner) {
+    carom_captured_actor *known = &capture->known.items[data_owner.actor.index];
     carom_buffer *text = &capture->scratch;
     int table = lua_gettop(L);
-    bool detailed = !run->def.brief_data;
-    uint64_t digest = detailed ? carom_data_search_actor(&capture->search, L, keeper.id) : 0;
+    bool detailed = !capture->brief_data;
+    uint64_t digest = detailed ? carom_data_search_actor(&capture->search, L, data_owner.id) : 0;
     if (detailed && digest == known->digest) return;
     carom_buffer_clear(text);
     carom_data_write_summary(L, table, text);
@@ -77,32 +78,32 @@ static void refresh_data(carom_run *run, lua_State *L, carom_keeper keeper) {
     if (!copy) return;
     known->data = memcpy(copy, text->bytes, text->length + 1);
     known->digest = digest;
-    touch(capture, keeper.actor, keeper.id, true);
+    touch(capture, data_owner.actor, data_owner.id, true);
 }
 
 static int by_id(const void *a, const void *b) {
-    uint64_t first = ((const carom_keeper *)a)->id, second = ((const carom_keeper *)b)->id;
+    uint64_t first = ((const carom_data_owner *)a)->id, second = ((const carom_data_owner *)b)->id;
     return (first > second) - (first < second);
 }
 
-static void follow_data(carom_run *run, lua_State *L) {
-    carom_capture *capture = run->capture;
-    carom_keeper *keepers = capture->keepers.items;
-    size_t count = capture->keepers.count, kept = 0;
-    if (capture->keepers_unsorted) qsort(keepers, count, sizeof *keepers, by_id);
-    capture->keepers_unsorted = false;
+static void follow_data(carom_capture *capture, lua_State *L) {
+    carom_data_owner *data_owners = capture->data_owners.items;
+    size_t count = capture->data_owners.count, kept = 0;
+    if (capture->data_owners_unsorted) qsort(data_owners, count, sizeof *data_owners, by_id);
+    capture->data_owners_unsorted = false;
     for (size_t i = 0; i < count; i++)
-        if (carom_actor_alive(carom_run_world(run), keepers[i].actor)) keepers[kept++] = keepers[i];
-    capture->keepers.count = kept;
+        if (carom_actor_alive(capture->world, data_owners[i].actor))
+            data_owners[kept++] = data_owners[i];
+    capture->data_owners.count = kept;
 
     carom_data_begin_tick(&capture->search);
-    size_t turns = run->def.brief_data ? kept / SUMMARIES_A_TICK + 1 : 1;
+    size_t turns = capture->brief_data ? kept / SUMMARIES_A_TICK + 1 : 1;
     for (size_t i = 0, top = (size_t)lua_gettop(L); i < kept; i++) {
         if (turns > 1 && (i + capture->commits) % turns != 0 &&
-            capture->known.items[keepers[i].actor.index].data)
+            capture->known.items[data_owners[i].actor.index].data)
             continue;
-        carom_script_push_data(L, keepers[i].actor);
-        if (lua_istable(L, -1)) refresh_data(run, L, keepers[i]);
+        carom_script_push_data(L, data_owners[i].actor);
+        if (lua_istable(L, -1)) refresh_data(capture, L, data_owners[i]);
         lua_settop(L, (int)top);
     }
 }
@@ -119,13 +120,13 @@ static carom_look *look_of(carom_capture *capture, carom_model *model) {
     return look;
 }
 
-static void add_contacts(carom_run *run, carom_contact_list list, carom_frame_motion *motion) {
-    carom_frame_contact *contacts =
-        carom_arena_take(&run->capture->arena, list.count, sizeof *contacts);
+static void add_contacts(carom_capture *capture, carom_contact_list list,
+                         carom_frame_motion *motion) {
+    carom_frame_contact *contacts = carom_arena_take(&capture->arena, list.count, sizeof *contacts);
     if (!contacts) return;
     for (size_t i = 0; i < list.count; i++) {
         const carom_contact *contact = &list.items[i];
-        contacts[i] = (carom_frame_contact){carom_actor_id(carom_run_world(run), contact->other),
+        contacts[i] = (carom_frame_contact){carom_actor_id(capture->world, contact->other),
                                             contact->point, contact->normal};
     }
     motion->contacts.items = contacts;
@@ -141,39 +142,36 @@ static void add_bends(carom_capture *capture, const carom_actor_travel *travel,
     motion->bends.count = travel->corner_count;
 }
 
-static void fill_motion(carom_run *run, const carom_actor_travel *travel,
+static void fill_motion(carom_capture *capture, const carom_actor_travel *travel,
                         carom_frame_motion *motion) {
     motion->id = travel->id;
     motion->position = travel->transform.position;
     motion->rotation = travel->transform.rotation;
     motion->velocity = travel->velocity;
-    motion->ground = carom_actor_is_null(travel->ground)
-                         ? 0
-                         : carom_actor_id(carom_run_world(run), travel->ground);
+    motion->ground =
+        carom_actor_is_null(travel->ground) ? 0 : carom_actor_id(capture->world, travel->ground);
     motion->ground_normal = travel->ground_normal;
     motion->contacts.items = NULL;
     motion->bends.items = NULL;
     motion->contacts.count = motion->bends.count = 0;
-    if (travel->contacts.count > 0) add_contacts(run, travel->contacts, motion);
-    if (travel->corner_count > 0) add_bends(run->capture, travel, motion);
+    if (travel->contacts.count > 0) add_contacts(capture, travel->contacts, motion);
+    if (travel->corner_count > 0) add_bends(capture, travel, motion);
 }
 
-static carom_frame_ids ids_of(carom_run *run, carom_actor_list list) {
-    uint64_t *ids = carom_arena_take(&run->capture->arena, list.count, sizeof *ids);
+static carom_frame_ids ids_of(carom_capture *capture, carom_actor_list list) {
+    uint64_t *ids = carom_arena_take(&capture->arena, list.count, sizeof *ids);
     size_t count = 0;
     for (size_t i = 0; ids && i < list.count; i++) {
-        ids[count] = carom_actor_id(carom_run_world(run), list.items[i]);
+        ids[count] = carom_actor_id(capture->world, list.items[i]);
         count += ids[count] != 0;
     }
     return (carom_frame_ids){ids, count};
 }
 
-static void add_whole(carom_run *run, carom_actor actor, const carom_actor_travel *travel) {
-    carom_capture *capture = run->capture;
-    const carom_world *world = carom_run_world(run);
-    const carom_looks *looks = carom_script_looks(run->script, actor);
+static void add_whole(carom_capture *capture, carom_actor actor, const carom_actor_travel *travel) {
+    const carom_looks *looks = carom_script_looks(capture->sources.script, actor);
     carom_actor_def def;
-    carom_actor_get(world, actor, &def);
+    carom_actor_get(capture->world, actor, &def);
     carom_buffer_clear(&capture->scratch);
     carom_draft_add_source(capture, looks->spawned);
     const char *data = capture->known.items[actor.index].data;
@@ -188,8 +186,8 @@ static void add_whole(carom_run *run, carom_actor actor, const carom_actor_trave
         .movement = def.movement,
         .layer = def.layer,
         .collision = def.collision,
-        .ignore = ids_of(run, def.ignore),
-        .parent = carom_actor_id(world, def.parent),
+        .ignore = ids_of(capture, def.ignore),
+        .parent = carom_actor_id(capture->world, def.parent),
         .acceleration = def.acceleration,
         .spin = def.spin,
         .one_way = def.one_way,
@@ -197,20 +195,21 @@ static void add_whole(carom_run *run, carom_actor actor, const carom_actor_trave
         .friction = def.friction,
         .step_height = def.step_height,
         .max_slope = def.max_slope,
-        .expires = carom_world_time(world) + def.lifetime,
+        .expires = carom_world_time(capture->world) + def.lifetime,
         .name = looks->name,
         .source = carom_arena_text(&capture->arena, carom_buffer_string(&capture->scratch)),
         .data = data,
         .data_detail = data ? data + strlen(data) + 1 : NULL,
+        .other_fields =
+            carom_frame_fields_from(capture->world, &def, ~CAROM_FRAME_MEMBERS, &capture->arena),
     };
-    fill_motion(run, travel, &whole.motion);
+    fill_motion(capture, travel, &whole.motion);
     (void)CAROM_APPEND(NULL, &capture->actors, whole);
 }
 
-static void add_actor(carom_run *run, carom_world *world, carom_actor actor) {
-    carom_capture *capture = run->capture;
+static void add_actor(carom_capture *capture, carom_actor actor) {
     carom_actor_travel travel;
-    if (carom_actor_get_travel(world, actor, &travel, NULL) != CAROM_OK) return;
+    if (carom_actor_get_travel(capture->world, actor, &travel, NULL) != CAROM_OK) return;
     if (!travel.alive) {
         (void)CAROM_APPEND(NULL, &capture->removed, travel.id);
         return;
@@ -218,25 +217,23 @@ static void add_actor(carom_run *run, carom_world *world, carom_actor actor) {
     // The world can change these two on its own: through a parent, and by disabling a runaway.
     carom_captured_actor *known = &capture->known.items[actor.index];
     if (known->whole || !travel.enabled || !carom_equal(known->scale, travel.transform.scale)) {
-        add_whole(run, actor, &travel);
+        add_whole(capture, actor, &travel);
         known->scale = travel.transform.scale;
     } else if (CAROM_RESERVE(NULL, &capture->moved, capture->moved.count + 1)) {
-        fill_motion(run, &travel, &capture->moved.items[capture->moved.count++]);
+        fill_motion(capture, &travel, &capture->moved.items[capture->moved.count++]);
     }
     if (travel.coasting) (void)CAROM_APPEND(NULL, &capture->coasting, travel.id);
 }
 
-void carom_draft_actors(carom_run *run, lua_State *L) {
-    carom_capture *capture = run->capture;
-    carom_world *world = carom_run_world(run);
-    carom_draft_script_changes(run);
-    if (L) follow_data(run, L);
-    run->watchdog.paused++;
+void carom_draft_actors(carom_capture *capture, lua_State *L) {
+    carom_draft_script_changes(capture);
+    if (L) follow_data(capture, L);
+    ++*capture->sources.paused;
     carom_actor_list changed = {0};
-    carom_world_changed(world, &changed, NULL);
+    carom_world_changed(capture->world, &changed, NULL);
     for (size_t i = 0; i < changed.count; i++)
-        touch(capture, changed.items[i], carom_actor_id(world, changed.items[i]), false);
+        touch(capture, changed.items[i], carom_actor_id(capture->world, changed.items[i]), false);
     for (size_t i = 0; i < capture->touched.count; i++)
-        add_actor(run, world, capture->touched.items[i]);
-    run->watchdog.paused--;
+        add_actor(capture, capture->touched.items[i]);
+    --*capture->sources.paused;
 }

@@ -1,7 +1,6 @@
 #include "base/error.h"
 #include "host/capture/draft.h"
 #include "platform/clock.h"
-#include "record/schema.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,9 +51,9 @@ static void start_afresh(carom_capture *capture) {
     carom_arena_rewind(&capture->arena);
 }
 
-carom_status carom_capture_create(const carom_run_def *def, carom_capture **capture,
+carom_status carom_capture_create(carom_history_info info, bool brief_data, carom_capture **capture,
                                   carom_error *error) {
-    carom_history_def wanted = {{def->script, def->test, (uint64_t)def->seed}, .path = NULL};
+    carom_history_def wanted = {.info = info};
     carom_history *history = NULL;
     CAROM_TRY(carom_history_create(&wanted, &history, error));
     *capture = calloc(1, sizeof **capture);
@@ -62,8 +61,14 @@ carom_status carom_capture_create(const carom_run_def *def, carom_capture **capt
         carom_history_destroy(history);
         return CAROM_FAIL_MEMORY(error);
     }
-    **capture = (carom_capture){history, .commits = 1, .phases = {{"engine", 0}, {"script", 0}}};
+    **capture = (carom_capture){history, .brief_data = brief_data, .commits = 1,
+                                .phases = {{"engine", 0}, {"script", 0}}};
     return CAROM_OK;
+}
+
+void carom_capture_attach(carom_capture *capture, carom_capture_sources sources) {
+    capture->sources = sources;
+    capture->world = carom_script_world(sources.script);
 }
 
 void carom_capture_destroy(carom_capture *capture) {
@@ -75,11 +80,11 @@ void carom_capture_destroy(carom_capture *capture) {
         carom_model_release(capture->models.items[i].model);
         carom_look_release(capture->models.items[i].look);
     }
-    void *blocks[] = {capture->touched.items, capture->actors.items,  capture->moved.items,
-                      capture->removed.items, capture->events.items,  capture->queries.items,
-                      capture->draws.items,   capture->notes.items,   capture->plots.items,
-                      capture->known.items,   capture->keepers.items, capture->models.items,
-                      capture->hud.bytes,     capture->scratch.bytes, capture->coasting.items,
+    void *blocks[] = {capture->touched.items, capture->actors.items,      capture->moved.items,
+                      capture->removed.items, capture->events.items,      capture->queries.items,
+                      capture->draws.items,   capture->notes.items,       capture->plots.items,
+                      capture->known.items,   capture->data_owners.items, capture->models.items,
+                      capture->hud.bytes,     capture->scratch.bytes,     capture->coasting.items,
                       capture->unnamed.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) free(blocks[i]);
     carom_data_search_release(&capture->search);
@@ -92,30 +97,27 @@ carom_history *carom_capture_history(const carom_capture *capture) {
 }
 
 /// NULL for "actor<id>", which a frame need not spell out.
-static const char *name_of(carom_run *run, carom_actor actor) {
-    carom_capture *capture = run->capture;
+static const char *name_of(carom_capture *capture, carom_actor actor) {
     size_t word = actor.index / 64;
     if (word < capture->unnamed.count && capture->unnamed.items[word] >> actor.index % 64 & 1)
         return NULL;
-    const carom_looks *looks = carom_script_looks(run->script, actor);
+    const carom_looks *looks = carom_script_looks(capture->sources.script, actor);
     return looks ? carom_arena_text(&capture->arena, looks->name) : NULL;
 }
 
 /// Adds all of an event but its parts and handlers. Returns NULL when out of memory.
-static carom_frame_event *add_event(carom_run *run, const carom_event *event) {
-    carom_capture *capture = run->capture;
-    const carom_world *world = carom_run_world(run);
-    carom_draft_script_changes(run);
+static carom_frame_event *add_event(carom_capture *capture, const carom_event *event) {
+    carom_draft_script_changes(capture);
     if (!CAROM_RESERVE(NULL, &capture->events, capture->events.count + 1)) return NULL;
     carom_frame_event *added = &capture->events.items[capture->events.count++];
     added->kind = event->kind;
     added->reason = event->reason;
     added->tick = event->tick;
     added->time = event->time;
-    added->a = carom_actor_id(world, event->a);
-    added->b = carom_actor_id(world, event->b);
-    added->a_name = name_of(run, event->a);
-    added->b_name = added->b ? name_of(run, event->b) : NULL;
+    added->a = carom_actor_id(capture->world, event->a);
+    added->b = carom_actor_id(capture->world, event->b);
+    added->a_name = name_of(capture, event->a);
+    added->b_name = added->b ? name_of(capture, event->b) : NULL;
     added->a_part = added->b_part = added->handlers = NULL;
     added->point = event->point;
     added->normal = event->normal;
@@ -124,13 +126,12 @@ static carom_frame_event *add_event(carom_run *run, const carom_event *event) {
     return added;
 }
 
-bool carom_capture_unheard(carom_run *run, const carom_event *event) {
-    return !event->shape_a && !event->shape_b && add_event(run, event);
+bool carom_capture_unheard(carom_capture *capture, const carom_event *event) {
+    return !event->shape_a && !event->shape_b && add_event(capture, event);
 }
 
-void carom_capture_event(carom_run *run, const carom_delivery *delivery) {
-    carom_capture *capture = run->capture;
-    carom_frame_event *added = add_event(run, delivery->event);
+void carom_capture_event(carom_capture *capture, const carom_delivery *delivery) {
+    carom_frame_event *added = add_event(capture, delivery->event);
     if (!added) return;
     added->a_part = carom_arena_text(&capture->arena, delivery->part_a);
     added->b_part = carom_arena_text(&capture->arena, delivery->part_b);
@@ -149,8 +150,7 @@ static carom_query_kind query_kind(const char *method) {
     return CAROM_QUERY_RAY; // As "raycast_all" is.
 }
 
-void carom_capture_query(carom_capture *capture, const carom_world *world,
-                         const carom_query *query) {
+void carom_capture_query(carom_capture *capture, const carom_query *query) {
     if (capture->queries.count == MOST_OF_A_KIND) return;
     carom_frame_query kept = {query_kind(query->kind), query->from,  query->to, query->shape,
                               query->rotation,         .fraction = 1};
@@ -160,11 +160,12 @@ void carom_capture_query(carom_capture *capture, const carom_world *world,
     for (size_t i = 0; i < query->hits.count; i++) {
         const carom_hit *hit = &query->hits.items[i];
         if (i == 0) kept.fraction = hit->fraction;
-        hits[i] = (carom_frame_hit){carom_actor_id(world, hit->actor), hit->point, hit->normal};
+        hits[i] =
+            (carom_frame_hit){carom_actor_id(capture->world, hit->actor), hit->point, hit->normal};
     }
     for (size_t i = 0; i < query->actors.count; i++)
         hits[query->hits.count + i] =
-            (carom_frame_hit){.actor = carom_actor_id(world, query->actors.items[i])};
+            (carom_frame_hit){.actor = carom_actor_id(capture->world, query->actors.items[i])};
     kept.hits.items = hits;
     kept.hits.count = count;
     if (ADD_CAPPED(&capture->queries, kept)) carom_shape_retain(kept.shape);
@@ -220,11 +221,11 @@ carom_rgba carom_capture_color(carom_color color) {
     return bytes;
 }
 
-void carom_capture_before_tick(carom_run *run, lua_State *L) {
+void carom_capture_before_tick(carom_capture *capture, lua_State *L) {
     // A top level that steps the world has not yet given it a frame 0.
-    if (run->capture->commits == 1) carom_capture_commit(run, L);
-    run->capture->engine_seconds = 0;
-    run->capture->tick_began = carom_now();
+    if (capture->commits == 1) carom_capture_commit(capture, L);
+    capture->engine_seconds = 0;
+    capture->tick_began = carom_now();
 }
 
 static carom_frame_texts list_keys(const bool *keys, const char **names) {
@@ -238,26 +239,24 @@ static carom_frame_texts list_keys(const bool *keys, const char **names) {
 #define SPAN_OF(array)                                                                             \
     { (array).items, (array).count }
 
-static void append_frame(carom_run *run) {
-    carom_capture *capture = run->capture;
-    const carom_world *world = carom_run_world(run);
+static void append_frame(carom_capture *capture) {
     const char *layers[CAROM_MAX_LAYERS];
     uint32_t layer_count = 0;
     while (layer_count < CAROM_MAX_LAYERS &&
-           (layers[layer_count] = carom_script_layer_name(run->script, layer_count)))
+           (layers[layer_count] = carom_script_layer_name(capture->sources.script, layer_count)))
         layer_count++;
     const char *keys[3][CAROM_MAX_KEYS];
-    const carom_controls *controls = &run->controls;
+    const carom_controls *controls = capture->sources.controls;
     carom_changes changes = {
         .frame =
             {
-                .tick = carom_world_tick(world),
-                .time = carom_world_time(world),
-                .tick_rate = carom_world_tick_rate(world),
-                .has_data_detail = !run->def.brief_data,
+                .tick = carom_world_tick(capture->world),
+                .time = carom_world_time(capture->world),
+                .tick_rate = carom_world_tick_rate(capture->world),
+                .has_data_detail = !capture->brief_data,
                 .actors = SPAN_OF(capture->actors),
                 .draws = SPAN_OF(capture->draws),
-                .params = SPAN_OF(run->params),
+                .params = SPAN_OF(*capture->sources.params),
                 .layers = {layers, layer_count},
                 .camera = capture->camera,
                 .hud = capture->hud.bytes,
@@ -269,7 +268,7 @@ static void append_frame(carom_run *run) {
                 .input = {.down = list_keys(controls->down, keys[0]),
                           .pressed = list_keys(controls->pressed, keys[1]),
                           .released = list_keys(controls->released, keys[2])},
-                .stats = carom_world_stats(world),
+                .stats = carom_world_stats(capture->world),
             },
         .moved = SPAN_OF(capture->moved),
         .removed = SPAN_OF(capture->removed),
@@ -282,15 +281,14 @@ static void append_frame(carom_run *run) {
     carom_history_append(capture->history, &changes, NULL); // It keeps a failure, for its reader.
 }
 
-void carom_capture_commit(carom_run *run, lua_State *L) {
-    carom_capture *capture = run->capture;
+void carom_capture_commit(carom_capture *capture, lua_State *L) {
     if (capture->tick_began > 0) {
         capture->phases[0].value = capture->engine_seconds;
         capture->phases[1].value = carom_now() - capture->tick_began - capture->engine_seconds;
     }
-    carom_draft_actors(run, L && lua_checkstack(L, LUA_MINSTACK) ? L : NULL);
-    run->watchdog.paused++;
-    append_frame(run);
+    carom_draft_actors(capture, L && lua_checkstack(L, LUA_MINSTACK) ? L : NULL);
+    ++*capture->sources.paused;
+    append_frame(capture);
     start_afresh(capture);
-    run->watchdog.paused--;
+    --*capture->sources.paused;
 }

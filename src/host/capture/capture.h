@@ -1,30 +1,43 @@
 // Turns a run into a history: it gathers what happens during a tick, and commits it as a frame.
 //
 // It only reads the run, and calls no script, so a run plays alike with or without it. Its cost
-// follows what changed. If memory runs out, things are missing from the picture and that is all.
+// follows what changed, and the size of `data`. If memory runs out, things are missing from
+// the picture and that is all.
 #pragma once
 #include "host/state/def.h"
+#include "host/state/input.h"
+#include "record/history.h"
 #include "script/script.h"
 
 typedef struct carom_capture carom_capture;
 
-carom_status carom_capture_create(const carom_run_def *def, carom_capture **capture,
+/// What a capture reads of its run. All of it is borrowed.
+typedef struct {
+    carom_script *script;
+    const carom_controls *controls;
+    const carom_param_list *params;
+    volatile sig_atomic_t *paused; ///< It is raised while the time is not the script's.
+} carom_capture_sources;
+
+/// `brief_data` is as in `carom_run_def`.
+carom_status carom_capture_create(carom_history_info info, bool brief_data, carom_capture **capture,
                                   carom_error *error);
+/// Call it once, before any of the calls that add to a frame.
+void carom_capture_attach(carom_capture *capture, carom_capture_sources sources);
 /// Accepts NULL.
 void carom_capture_destroy(carom_capture *capture);
 carom_history *carom_capture_history(const carom_capture *capture);
 
-void carom_capture_before_tick(carom_run *run, lua_State *L);
+void carom_capture_before_tick(carom_capture *capture, lua_State *L);
 /// Adds all that has changed to the frame of the world's tick. `L` is the running thread, in
 /// protected mode; or NULL, which leaves each actor's `data` as it was last seen.
-void carom_capture_commit(carom_run *run, lua_State *L);
+void carom_capture_commit(carom_capture *capture, lua_State *L);
 
 // Each of these copies what it is given.
-void carom_capture_event(carom_run *run, const carom_delivery *delivery);
+void carom_capture_event(carom_capture *capture, const carom_delivery *delivery);
 /// Takes an event straight from the core. False if it must come as a delivery, to name its parts.
-bool carom_capture_unheard(carom_run *run, const carom_event *event);
-void carom_capture_query(carom_capture *capture, const carom_world *world,
-                         const carom_query *query);
+bool carom_capture_unheard(carom_capture *capture, const carom_event *event);
+void carom_capture_query(carom_capture *capture, const carom_query *query);
 void carom_capture_gone(carom_capture *capture, const carom_looks *looks);
 void carom_capture_note(carom_capture *capture, carom_note_kind kind, const char *text);
 void carom_capture_draw(carom_capture *capture, carom_frame_draw drawing);

@@ -4,7 +4,7 @@
 // and no Lua object is made. No result depends on an address or on the order of a hash table.
 #pragma once
 #include "base/buffer.h"
-#include "record/map.h"
+#include "record/containers/map.h"
 #include <lua.h>
 
 /// A table that this tick's search has reached. It belongs to the first entry that leads to it, so

@@ -1,7 +1,7 @@
 // Digesting all that can be reached from an actor's `data`.
 #include "base/hash.h"
 #include "host/capture/data.h"
-#include "record/assets.h"
+#include "record/format/assets.h"
 #include "sandbox/heap.h"
 #include "script/args.h"
 #include <stdlib.h>

@@ -2,15 +2,14 @@
 #pragma once
 #include "host/capture/capture.h"
 #include "host/capture/data.h"
-#include "host/state/state.h"
-#include "record/arena.h"
+#include "record/containers/arena.h"
 
 /// What is known of the actor that has one index in the world.
 typedef struct {
     uint64_t id;
     uint64_t commit; ///< The last one that listed it.
     bool whole;      ///< That commit is to list all of it, not only its motion.
-    bool keeps_data; ///< It is among the `keepers`.
+    bool has_data;   ///< It is among the `data_owners`.
     uint64_t digest; ///< Of its `data` table, when `data` was written.
     char *data;      ///< The summary, and after its end the detail. May be NULL.
     carom_vec scale;
@@ -19,7 +18,7 @@ typedef struct {
 typedef struct {
     uint64_t id;
     carom_actor actor;
-} carom_keeper;
+} carom_data_owner;
 
 typedef struct {
     carom_model *model; ///< Retained, so that no other takes its address.
@@ -28,6 +27,9 @@ typedef struct {
 
 struct carom_capture {
     carom_history *history;
+    carom_capture_sources sources;
+    carom_world *world; ///< The script's.
+    bool brief_data;
     uint64_t commits;
 
     // Emptied by each commit.
@@ -47,9 +49,9 @@ struct carom_capture {
     carom_buffer hud;
     carom_frame_camera camera;
     carom_frame_number phases[2];
-    CAROM_ARRAY(carom_captured_actor) known; ///< By the index in an actor's handle.
-    CAROM_ARRAY(carom_keeper) keepers;       ///< The actors that have a `data` table.
-    bool keepers_unsorted;
+    CAROM_ARRAY(carom_captured_actor) known;   ///< By the index in an actor's handle.
+    CAROM_ARRAY(carom_data_owner) data_owners; ///< The actors that have a `data` table.
+    bool data_owners_unsorted;
     carom_data_search search;
     /// A bit for each index, set if the name is "actor<id>". It spares an event two cache misses.
     CAROM_ARRAY(uint64_t) unnamed;
@@ -60,7 +62,7 @@ struct carom_capture {
 /// Adds a line of script to the scratch text, as "door.lua:7".
 void carom_draft_add_source(carom_capture *capture, carom_source source);
 
-/// Brings `touched`, `keepers` and `unnamed` up to date with what the script has written.
-void carom_draft_script_changes(carom_run *run);
+/// Brings `touched`, `data_owners` and `unnamed` up to date with what the script has written.
+void carom_draft_script_changes(carom_capture *capture);
 /// Fills `actors`, `moved`, `coasting` and `removed`. `L` may be NULL.
-void carom_draft_actors(carom_run *run, lua_State *L);
+void carom_draft_actors(carom_capture *capture, lua_State *L);

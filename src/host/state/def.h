@@ -2,6 +2,7 @@
 #pragma once
 #include "host/files/outputs.h"
 #include "host/files/watch.h"
+#include "record/frame.h"
 
 typedef struct carom_run carom_run;
 typedef struct carom_model_cache carom_model_cache;
@@ -12,6 +13,8 @@ typedef struct carom_chunk_cache carom_chunk_cache;
 #define CAROM_DEFAULT_MEMORY_LIMIT 2048    ///< MiB.
 #define CAROM_ENGINE_MEMORY_FACTOR 3       ///< Worlds and shapes get this many memory limits.
 #define CAROM_ENGINE_TIME_FACTOR 6         ///< The engine gets this many time limits in one run.
+
+typedef CAROM_ARRAY(carom_frame_param) carom_param_list;
 
 /// Overrides a `carom.param`. The text is read as the type of the param's default.
 typedef struct {

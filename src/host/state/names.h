@@ -5,7 +5,7 @@
 // run goes, and compared when asked.
 #pragma once
 #include "base/buffer.h"
-#include "record/map.h"
+#include "record/containers/map.h"
 #include "sandbox/watchdog.h"
 #include "script/script.h"
 

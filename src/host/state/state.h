@@ -44,7 +44,7 @@ struct carom_run {
 
     carom_project project;
     carom_controls controls;
-    CAROM_ARRAY(carom_frame_param) params; ///< It owns their text.
+    carom_param_list params; ///< It owns their text.
     CAROM_ARRAY(carom_test_info) tests;
     carom_playing_test test;
     carom_names names;

@@ -1,0 +1,208 @@
+// Shapes and looks as records. Like record/schema.c, the tables here are the file format.
+#include "base/error.h"
+#include "record/format/codec.h"
+
+typedef struct stored_shape stored_shape;
+typedef CAROM_SPAN(carom_vec) vertex_span;
+typedef CAROM_SPAN(uint32_t) index_span;
+
+/// A shape, or a part of a compound.
+struct stored_shape {
+    uint64_t number;
+    carom_shape_kind kind;
+    carom_bounds box;
+    double radius, height;
+    vertex_span vertices;
+    index_span triangles;
+    CAROM_SPAN(double) heights;
+    size_t columns;
+    carom_vec size;
+    const char *name;
+    carom_vec position;
+    carom_quat rotation;
+    CAROM_SPAN(stored_shape) parts;
+};
+
+typedef struct {
+    uint64_t number;
+    vertex_span vertices;
+    index_span triangles;
+    CAROM_SPAN(carom_rgba) colors;
+} stored_look;
+
+static const carom_schema part_schema;
+static const carom_schema_field shape_fields[] = {
+    CAROM_MEMBER(stored_shape, number, "number", U64, .list = false),
+    CAROM_MEMBER(stored_shape, kind, "kind", U32, .words = carom_shape_words),
+    CAROM_MEMBER(stored_shape, box.min, "min", VEC, .list = false),
+    CAROM_MEMBER(stored_shape, box.max, "max", VEC, .list = false),
+    CAROM_MEMBER(stored_shape, radius, "radius", NUMBER, .list = false),
+    CAROM_MEMBER(stored_shape, height, "height", NUMBER, .list = false),
+    CAROM_MEMBER(stored_shape, vertices, "vertices", VEC, .list = true),
+    CAROM_MEMBER(stored_shape, triangles, "triangles", U32, .list = true),
+    CAROM_MEMBER(stored_shape, heights, "heights", NUMBER, .list = true),
+    CAROM_MEMBER(stored_shape, columns, "columns", SIZE, .list = false),
+    CAROM_MEMBER(stored_shape, size, "size", VEC, .list = false),
+    CAROM_MEMBER(stored_shape, name, "name", TEXT, .list = false),
+    CAROM_MEMBER(stored_shape, position, "position", VEC, .list = false),
+    CAROM_MEMBER(stored_shape, rotation, "rotation", QUAT, .list = false),
+    CAROM_MEMBER(stored_shape, parts, "parts", STRUCT, .list = true, .item = &part_schema),
+};
+static const carom_schema shape_schema = CAROM_SCHEMA(stored_shape, shape_fields, NULL);
+/// A part has no parts, so a file cannot nest them without end.
+static const carom_schema part_schema = {shape_fields, CAROM_COUNT_OF(shape_fields) - 1,
+                                         sizeof(stored_shape), NULL, NULL};
+
+static const carom_schema_field look_fields[] = {
+    CAROM_MEMBER(stored_look, number, "number", U64, .list = false),
+    CAROM_MEMBER(stored_look, vertices, "vertices", VEC, .list = true),
+    CAROM_MEMBER(stored_look, triangles, "triangles", U32, .list = true),
+    CAROM_MEMBER(stored_look, colors, "colors", COLOR, .list = true),
+};
+static const carom_schema look_schema = CAROM_SCHEMA(stored_look, look_fields, NULL);
+
+static stored_shape store_piece(const carom_shape *shape) {
+    const carom_shape_info *info = carom_shape_describe(shape);
+    stored_shape stored = {.kind = info->kind};
+    switch (info->kind) {
+    case CAROM_SHAPE_BOX:
+    case CAROM_SHAPE_AABB: stored.box = info->bounds; break;
+    case CAROM_SHAPE_SPHERE:
+    case CAROM_SHAPE_CAPSULE:
+        stored.radius = info->radius;
+        stored.height = info->height;
+        break;
+    case CAROM_SHAPE_HULL:
+    case CAROM_SHAPE_MESH:
+        stored.vertices = (vertex_span){info->vertices, info->vertex_count};
+        stored.triangles = (index_span){info->triangles, info->triangle_count * 3};
+        break;
+    case CAROM_SHAPE_HEIGHTFIELD:
+        stored.heights.items = info->heights;
+        stored.heights.count = info->rows * info->columns;
+        stored.columns = info->columns;
+        stored.size = info->size;
+        break;
+    case CAROM_SHAPE_COMPOUND: break;
+    }
+    return stored;
+}
+
+static void write_shape(carom_buffer *out, uint64_t number, const carom_shape *shape) {
+    const carom_shape_info *info = carom_shape_describe(shape);
+    stored_shape stored = store_piece(shape), *parts = NULL;
+    if (info->part_count > 0) {
+        parts = carom_allocate(NULL, info->part_count, sizeof *parts);
+        out->failed |= !parts;
+    }
+    for (size_t i = 0; parts && i < info->part_count; i++) {
+        parts[i] = store_piece(info->parts[i].shape);
+        parts[i].name = info->parts[i].name;
+        parts[i].position = info->parts[i].position;
+        parts[i].rotation = info->parts[i].rotation;
+        stored.parts.count++;
+    }
+    stored.number = number;
+    stored.parts.items = parts;
+    carom_put_record(out, CAROM_RECORD_SHAPE, &shape_schema, &stored, NULL);
+    carom_free(NULL, parts);
+}
+
+static void write_look(carom_buffer *out, uint64_t number, const carom_look *look) {
+    stored_look stored = {number,
+                          {look->vertices, look->vertex_count},
+                          {look->triangles, look->triangle_count * 3},
+                          {look->colors, look->colors ? look->triangle_count : 0}};
+    carom_put_record(out, CAROM_RECORD_LOOK, &look_schema, &stored, NULL);
+}
+
+void carom_assets_write(const carom_assets *assets, uint64_t after, carom_buffer *out) {
+    const carom_roster *roster = &assets->roster;
+    for (size_t place = carom_roster_place(roster, after + 1); place < roster->ids.count; place++) {
+        const carom_asset *asset = carom_roster_at(roster, place);
+        if (asset && asset->shape) write_shape(out, roster->ids.items[place], asset->shape);
+        if (asset && asset->look) write_look(out, roster->ids.items[place], asset->look);
+    }
+}
+
+static carom_status make_piece(const stored_shape *from, carom_shape **shape, carom_error *error) {
+    carom_points points = carom_points_from(from->vertices.items, from->vertices.count);
+    switch (from->kind) {
+    case CAROM_SHAPE_BOX: return carom_shape_box(NULL, from->box, shape, error);
+    case CAROM_SHAPE_AABB: return carom_shape_aabb(NULL, from->box, shape, error);
+    case CAROM_SHAPE_SPHERE: return carom_shape_sphere(NULL, from->radius, shape, error);
+    case CAROM_SHAPE_CAPSULE:
+        return carom_shape_capsule(NULL, from->radius, from->height, shape, error);
+    case CAROM_SHAPE_HULL: return carom_shape_hull(NULL, points, shape, error);
+    case CAROM_SHAPE_MESH:
+        return carom_shape_mesh(NULL, points, from->triangles.items, from->triangles.count / 3,
+                                shape, error);
+    case CAROM_SHAPE_HEIGHTFIELD:
+        return carom_shape_heightfield(NULL, from->heights.items, from->columns,
+                                       from->columns ? from->heights.count / from->columns : 0,
+                                       from->size, shape, error);
+    case CAROM_SHAPE_COMPOUND: break;
+    }
+    return CAROM_FAIL(error, CAROM_INVALID, "a compound is a part of another");
+}
+
+static carom_status make_shape(const stored_shape *from, carom_shape **shape, carom_error *error) {
+    if (from->kind != CAROM_SHAPE_COMPOUND) return make_piece(from, shape, error);
+    size_t count = from->parts.count;
+    carom_part *parts = carom_allocate(NULL, count, sizeof *parts);
+    if (!parts) return CAROM_FAIL_MEMORY(error);
+    carom_status status = CAROM_OK;
+    for (size_t i = 0; i < count && status == CAROM_OK; i++) {
+        const stored_shape *part = &from->parts.items[i];
+        parts[i] = (carom_part){NULL, part->position, part->rotation, part->name};
+        status = make_piece(part, &parts[i].shape, error);
+    }
+    if (status == CAROM_OK) status = carom_shape_compound(NULL, parts, count, shape, error);
+    for (size_t i = 0; i < count; i++) carom_shape_release(parts[i].shape);
+    carom_free(NULL, parts);
+    return status;
+}
+
+static carom_status make_look(const stored_look *from, carom_look **look, carom_error *error) {
+    size_t count = from->triangles.count / 3;
+    if (from->colors.count != 0 && from->colors.count != count)
+        return CAROM_FAIL(error, CAROM_INVALID, "a model has the wrong number of colours");
+    return carom_look_create(carom_points_from(from->vertices.items, from->vertices.count),
+                             from->triangles.items, from->colors.count ? from->colors.items : NULL,
+                             count, look, error);
+}
+
+static carom_status read_asset(carom_assets *assets, bool is_shape, carom_reader body,
+                               carom_arena *arena, carom_error *error) {
+    carom_decoding decoding = {assets, arena};
+    stored_shape shape = {0};
+    stored_look look = {0};
+    bool read = is_shape ? carom_get_fields(body, &shape_schema, &shape, &decoding)
+                         : carom_get_fields(body, &look_schema, &look, &decoding);
+    uint64_t number = is_shape ? shape.number : look.number;
+    if (arena->failed) return CAROM_FAIL_MEMORY(error);
+    if (!read || number <= assets->last)
+        return CAROM_FAIL(error, CAROM_INVALID, "a shape or model makes no sense");
+
+    carom_asset *asset = carom_roster_add(&assets->roster, number);
+    if (!asset) return CAROM_FAIL_MEMORY(error);
+    *asset = (carom_asset){0};
+    assets->last = number;
+    carom_status status =
+        is_shape ? make_shape(&shape, &asset->shape, error) : make_look(&look, &asset->look, error);
+    if (status != CAROM_OK) carom_roster_remove(&assets->roster, number);
+    return status;
+}
+
+carom_status carom_assets_read(carom_assets *assets, carom_reader records, carom_error *error) {
+    while (carom_reader_left(&records) > 0) {
+        uint64_t tag = carom_get_varint(&records);
+        carom_reader body = carom_get_sized(&records);
+        if (tag != CAROM_RECORD_SHAPE && tag != CAROM_RECORD_LOOK) continue;
+        carom_arena arena = {0};
+        carom_status status = read_asset(assets, tag == CAROM_RECORD_SHAPE, body, &arena, error);
+        carom_arena_clear(&arena);
+        CAROM_TRY(status);
+    }
+    return records.failed ? CAROM_FAIL(error, CAROM_INVALID, "a record is cut short") : CAROM_OK;
+}

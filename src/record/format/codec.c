@@ -1,0 +1,80 @@
+#include "record/format/unrolled.h"
+
+// NOLINTBEGIN(misc-no-recursion): no deeper than the schemas nest.
+void carom_put_list(carom_buffer *out, const carom_schema_field *field, const void *member,
+                    carom_assets *assets) {
+    carom_any_span values = carom_span_at(member);
+    carom_put_varint(out, values.count);
+    for (size_t i = 0; i < values.count; i++) {
+        const uint8_t *item = (const uint8_t *)values.items + i * carom_field_size(field);
+        if (field->type == CAROM_TYPE_STRUCT)
+            carom_put_struct(out, field->item, item, assets);
+        else
+            carom_put_value(out, field, item, assets);
+    }
+}
+
+void carom_put_struct(carom_buffer *out, const carom_schema *schema, const void *value,
+                      carom_assets *assets) {
+    if (schema->quick)
+        schema->quick->put(out, value, assets);
+    else
+        carom_put_fields(out, schema, value, assets);
+}
+
+void carom_get_list(carom_reader *in, const carom_schema_field *field, void *member,
+                    const carom_decoding *decoding) {
+    size_t count = carom_get_count(in), size = carom_field_size(field);
+    uint8_t *items = carom_arena_take(decoding->arena, count, size);
+    if (!items) carom_reader_fail(in);
+    for (size_t i = 0; items && i < count && !in->failed; i++) {
+        if (field->type != CAROM_TYPE_STRUCT)
+            carom_get_value(in, field, items + i * size, decoding);
+        else if (!carom_get_fields(carom_get_sized(in), field->item, items + i * size, decoding))
+            carom_reader_fail(in);
+    }
+    memcpy(member, &(carom_any_span){items, in->failed ? 0 : count}, sizeof(carom_any_span));
+}
+
+bool carom_get_fields(carom_reader body, const carom_schema *schema, void *value,
+                      const carom_decoding *decoding) {
+    return schema->quick ? schema->quick->get(body, value, decoding)
+                         : carom_take_fields(body, schema, value, decoding);
+}
+// NOLINTEND(misc-no-recursion)
+
+void carom_put_record(carom_buffer *out, carom_record_tag tag, const carom_schema *schema,
+                      const void *value, carom_assets *assets) {
+    carom_put_varint(out, tag);
+    carom_put_struct(out, schema, value, assets);
+}
+
+const char *carom_read_text(carom_reader *in) {
+    const uint8_t *text = in->at;
+    const uint8_t *end = text == in->end ? NULL : memchr(text, '\0', carom_reader_left(in));
+    if (!end) {
+        carom_reader_fail(in);
+        return "";
+    }
+    in->at = end + 1;
+    return (const char *)text;
+}
+
+uint32_t carom_get_u32(carom_reader *in, const char *const *words) {
+    uint64_t value = carom_get_varint(in);
+    bool known = value <= UINT32_MAX;
+    for (size_t i = 0; words && known && i <= value; i++) known = words[i] != NULL;
+    if (!known) carom_reader_fail(in);
+    return known ? (uint32_t)value : 0;
+}
+
+void carom_get_asset(carom_reader *in, carom_field_type type, void *value,
+                     const carom_assets *assets) {
+    const carom_asset *asset = carom_assets_find(assets, carom_get_varint(in));
+    if (asset && type == CAROM_TYPE_SHAPE && asset->shape)
+        *(carom_shape **)value = asset->shape;
+    else if (asset && type == CAROM_TYPE_LOOK && asset->look)
+        *(carom_look **)value = asset->look;
+    else
+        carom_reader_fail(in);
+}

@@ -1,0 +1,66 @@
+#include "record/frame.h"
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *const carom_type_words[] = {"static", "dynamic", NULL};
+const char *const carom_movement_words[] = {"stop", "slide", "bounce", "walk", "push", NULL};
+const char *const carom_reason_words[] = {"moved", "destroyed", "changed", NULL};
+const char *const carom_event_words[] = {"overlap_end", "overlap_begin", "hit",  "crush",
+                                         "arrive",      "out_of_range",  "gone", NULL};
+const char *const carom_query_words[] = {"raycast",     "sweep",     "query_shape", "query_point",
+                                         "query_floor", "height_at", NULL};
+const char *const carom_shape_words[] = {"box",  "aabb",        "sphere",   "capsule", "hull",
+                                         "mesh", "heightfield", "compound", NULL};
+
+carom_frame_actor carom_frame_actor_default(uint64_t id) {
+    carom_frame_actor actor = CAROM_FRAME_ACTOR_DEFAULTS;
+    actor.motion.id = id;
+    return actor;
+}
+
+const carom_frame_actor *carom_frame_find(const carom_frame *frame, uint64_t id) {
+    size_t low = 0, high = frame->actors.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        const carom_frame_actor *actor = &frame->actors.items[middle];
+        if (actor->motion.id == id) return actor;
+        if (actor->motion.id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+carom_transform carom_frame_transform(const carom_frame_actor *actor) {
+    return (carom_transform){actor->motion.position, actor->motion.rotation, actor->scale};
+}
+
+const char *carom_frame_name(const char *name, uint64_t id, carom_spare_name *spare) {
+    if (name && *name) return name;
+    (void)snprintf(spare->text, sizeof spare->text, "actor%" PRIu64, id);
+    return spare->text;
+}
+
+bool carom_frame_is_own_name(const char *name, uint64_t id) {
+    static const char stem[] = "actor";
+    if (!name || !*name) return false;
+    if (strncmp(name, stem, sizeof stem - 1) != 0) return true;
+    const char *digit = name + strlen(name);
+    for (; id > 0; id /= 10)
+        if (*--digit != (char)('0' + id % 10)) return true;
+    return digit != name + sizeof stem - 1;
+}
+
+const char *carom_frame_layer_name(const carom_frame *frame, uint32_t layer) {
+    return layer < frame->layers.count ? carom_frame_text(frame->layers.items[layer]) : "default";
+}
+
+const char *carom_frame_event_name(carom_event_kind kind) {
+    return carom_event_words[kind];
+}
+
+const char *carom_frame_reason_name(carom_end_reason reason) {
+    return carom_reason_words[reason];
+}

@@ -1,0 +1,62 @@
+// Compressing and writing, off the thread that runs the ticks.
+#include "record/history/store.h"
+#include <signal.h>
+
+static void *pack(void *context) {
+    carom_packing *job = context;
+    if (job->has_chunk) {
+        carom_block_pack(&job->chunk.block, &job->chunk_records);
+        if (job->recorder.file)
+            carom_recorder_add(&job->recorder, &job->assets, &job->chunk_base, &job->chunk);
+    }
+    if (job->has_base) carom_block_pack(&job->base, &job->base_records);
+    return NULL;
+}
+
+void carom_packing_start(carom_history *history) {
+    carom_packing *job = &history->packing;
+    job->recorder = history->recorder;
+    if (job->has_base) job->base = history->bases.items[history->bases.count - 1];
+    if (job->has_chunk) {
+        job->chunk = history->chunks.items[history->chunks.count - 1];
+        job->chunk_base = *carom_history_base(history, job->chunk.epoch);
+        if (job->recorder.file)
+            job->assets = carom_recorder_take_assets(&job->recorder, &history->assets);
+    }
+    // The thread inherits the mask, and so leaves every signal to the one that expects it.
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    job->threaded = pthread_create(&job->thread, NULL, pack, job) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (!job->threaded) pack(job);
+    job->busy = true;
+}
+
+static void take_chunk(carom_history *history, const carom_block *block) {
+    carom_chunk *chunk = &history->chunks.items[history->chunks.count - 1];
+    history->broken |= !block->packed;
+    chunk->block = *block;
+    chunk->cost += block->packed_size;
+    history->memory += block->packed_size;
+    if (chunk->epoch == history->open.epoch) history->epoch_cost += chunk->cost;
+}
+
+static void take_base(carom_history *history, const carom_block *block) {
+    history->broken |= !block->packed;
+    history->bases.items[history->bases.count - 1] = *block;
+    history->memory += block->packed_size;
+}
+
+void carom_packing_finish(carom_history *history) {
+    carom_packing *job = &history->packing;
+    if (!job->busy) return;
+    if (job->threaded) pthread_join(job->thread, NULL);
+    history->recorder = job->recorder;
+    if (job->has_chunk) take_chunk(history, &job->chunk.block);
+    if (job->has_base) take_base(history, &job->base);
+    job->busy = job->has_chunk = job->has_base = false;
+    if (history->broken) return; // A block may still borrow its records.
+    job->chunk_records.length = 0;
+    carom_buffer_free(&job->base_records);
+}

@@ -1,0 +1,129 @@
+// The state of the window, and the parts that show and change it.
+//
+// Panels only read the frame. What would move the player or replace the run is asked for with
+// `carom_app_ask`, and done before the next picture, so the frame never changes under a panel.
+#pragma once
+#include "viewer/playback/player.h"
+#include "viewer/scene/view.h"
+
+typedef enum {
+    CAROM_DO_NOTHING,
+    CAROM_DO_PLAY,
+    CAROM_DO_STEP,
+    CAROM_DO_STEP_BACK,
+    CAROM_DO_NEXT_EVENT,
+    CAROM_DO_PREVIOUS_EVENT,
+    CAROM_DO_FIRST,
+    CAROM_DO_LAST,
+    CAROM_DO_SLOWER,
+    CAROM_DO_FASTER,
+    CAROM_DO_CARRY_ON,
+    CAROM_DO_SAVE_TEST,
+    CAROM_DO_FIT,
+    CAROM_DO_FOLLOW,
+    CAROM_DO_NEXT_AXIS,
+    CAROM_DO_FLY,
+    CAROM_DO_RESET_CAMERA,
+    CAROM_DO_HELP,
+    CAROM_DO_PANELS,
+    CAROM_DO_DISMISS,
+    CAROM_DO_CUT_SHORT,
+    CAROM_DO_STOP_SCRIPT,
+    CAROM_DO_TOGGLE,    ///< The overlay `number`.
+    CAROM_DO_AXIS,      ///< The view `number`, of `carom_axis_names`.
+    CAROM_DO_SEEK,      ///< The tick `number`.
+    CAROM_DO_SET_PARAM, ///< `app->tuned`.
+} carom_action;
+
+typedef struct {
+    carom_action action;
+    uint64_t number;
+} carom_request;
+
+/// A key of the viewer's. Those that a game would want are left to the script.
+typedef struct {
+    int32_t key; ///< An SDL_Scancode: a place on the keyboard, whatever the layout.
+    carom_request request;
+    const char *help;
+    bool repeats; ///< While it is held.
+} carom_binding;
+
+/// The param that is being edited.
+typedef struct {
+    carom_line name, text;
+    double value;
+    bool held;    ///< By the mouse or the keyboard, so the control shows this and not the frame's.
+    bool restore; ///< To the script's default.
+} carom_tuning;
+
+/// A script that has run for a second or more without a break.
+typedef struct {
+    bool active;  ///< The picture is being drawn from inside it.
+    bool stopped; ///< The user has asked for its end.
+    int seconds;
+    carom_line where; ///< As "file:line: ", or empty.
+} carom_stall;
+
+typedef struct {
+    carom_player player;
+    carom_stall stall;
+    carom_view view;
+    carom_journal journal;
+    float scale;       ///< Pixels in one of the layout's units.
+    carom_rect stage;  ///< Where the scene is drawn.
+    size_t draw_calls; ///< Of the last picture.
+    CAROM_ARRAY(carom_request) requests;
+
+    bool hide_panels, help, flying;
+    int axis;                        ///< Of the last axis view.
+    float side_width, bottom_height; ///< In the layout's units.
+    unsigned buttons;                ///< The mouse's, as the script was last told.
+    carom_xy pointer;
+
+    char search[64];
+    CAROM_ARRAY(size_t) listed; ///< The places in the frame of the actors that match it.
+    uint64_t revealed_actor;    ///< What each list last scrolled to.
+    uint64_t revealed_event, revealed_line;
+    carom_event_filter filter;
+    bool only_selected, pause_on_match;
+    carom_tuning tuned;
+
+    carom_line notice;                    ///< A passing word, such as "Reloaded".
+    double notice_until;                  ///< By `carom_now`.
+    carom_line quoted_place, quoted_line; ///< The line of script that the error names.
+} carom_app;
+
+extern const carom_binding carom_bindings[]; ///< Ends with a `key` of 0.
+#define CAROM_AXIS_COUNT 3
+extern const char *const carom_axis_names[CAROM_AXIS_COUNT];
+
+/// NULL if no key makes that request.
+const carom_binding *carom_binding_for(carom_request request);
+/// What is printed on that key in the layout in use.
+carom_line carom_key_label(int32_t key);
+void carom_app_ask(carom_app *app, carom_action action, uint64_t number);
+/// Does what was asked, and returns whether there was anything.
+bool carom_app_answer(carom_app *app);
+/// Brings the frame, and all that was gathered from the history, into line with the player.
+void carom_app_sync(carom_app *app);
+/// With `second`, as the other of a pair. An id of 0 selects nothing.
+void carom_app_select(carom_app *app, uint64_t id, bool second);
+
+/// Lays out the window, fills the sketch and shows every panel.
+void carom_app_show(carom_app *app, float width, float height);
+/// A button that asks for an action, and whose tip names its key.
+void carom_app_button(carom_app *app, const char *label, float width, carom_request request,
+                      bool lit, bool enabled);
+
+// The parts of `carom_app_show`. All but the first two go in a panel that is open.
+void carom_show_stage(carom_app *app);
+void carom_show_messages(carom_app *app);
+void carom_show_timeline(carom_app *app);
+void carom_show_actors(carom_app *app);
+void carom_show_view_options(carom_app *app);
+void carom_show_params(carom_app *app);
+void carom_show_inspector(carom_app *app);
+void carom_show_events(carom_app *app);
+void carom_show_output(carom_app *app);
+void carom_show_plots(carom_app *app);
+void carom_show_stats(carom_app *app);

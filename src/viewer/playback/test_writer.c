@@ -1,0 +1,247 @@
+#include "viewer/playback/test_writer.h"
+#include "base/error.h"
+#include "platform/file.h"
+#include "record/number.h"
+#include "record/utf8.h"
+#include "viewer/ui/line.h"
+#include <errno.h>
+#include <string.h>
+
+#define MOST_EVENTS 1000 ///< Later ones are not expected, so that the test can still be read.
+#define MOST_ENDINGS 8   ///< Actors whose last position is checked.
+#define MOST_FILES 1000
+
+typedef struct {
+    FILE *file;
+    uint64_t tick; ///< That the test has reached, at the line being written.
+    size_t events;
+    carom_vec from, to; ///< The pointer's ray.
+} draft;
+
+static void put_text(FILE *file, const char *text) {
+    (void)fputc('"', file);
+    while (*text) {
+        size_t length = carom_utf8_length(text);
+        unsigned char first = (unsigned char)*text;
+        if (first == '"' || first == '\\')
+            (void)fprintf(file, "\\%c", first);
+        else if (length == 0 || first < ' ' || first == 0x7f)
+            (void)fprintf(file, "\\%03u", first);
+        else
+            (void)fwrite(text, 1, length, file);
+        text += length > 0 ? length : 1;
+    }
+    (void)fputc('"', file);
+}
+
+static void put_vec(FILE *file, carom_vec v) {
+    (void)fprintf(file, "{ %s, %s, %s }", carom_number_exact(v.x).text,
+                  carom_number_exact(v.y).text, carom_number_exact(v.z).text);
+}
+
+static void put_name(FILE *file, const char *name, uint64_t id) {
+    carom_spare_name spare;
+    put_text(file, carom_frame_name(name, id, &spare));
+}
+
+static void put_params(FILE *file, const carom_frame *frame) {
+    bool any = false;
+    for (size_t i = 0; i < frame->params.count; i++) {
+        const carom_frame_param *param = &frame->params.items[i];
+        if (param->kind != CAROM_PARAM_TEXT && param->value == param->initial) continue;
+        (void)fputs(any ? ", [" : "  params = { [", file);
+        put_text(file, carom_frame_text(param->name));
+        (void)fputs("] = ", file);
+        if (param->kind == CAROM_PARAM_TEXT) put_text(file, carom_frame_text(param->text));
+        if (param->kind == CAROM_PARAM_BOOLEAN)
+            (void)fputs(param->value != 0 ? "true" : "false", file);
+        if (param->kind == CAROM_PARAM_NUMBER)
+            (void)fputs(carom_number_exact(param->value).text, file);
+        any = true;
+    }
+    if (any) (void)fputs(" },\n", file);
+}
+
+static void put_head(FILE *file, carom_history_info info, const char *module,
+                     const carom_frame *last) {
+    (void)fputs(
+        "-- A play, saved from the viewer: the same input must raise the same events, in order.\n"
+        "local carom = require \"carom\"\n"
+        "local world = carom.world\n"
+        "require ",
+        file);
+    put_text(file, module);
+    (void)fprintf(file, "\n\nlocal options = {\n  seed = %" PRId64 ",\n  timeout = %.0f,\n",
+                  (int64_t)info.seed, ceil(last->time) + 10);
+    put_params(file, last);
+    (void)fputs("}\n\ncarom.test(", file);
+    put_text(file,
+             carom_format("%" PRIu64 " ticks of %s play as they did", last->tick, module).text);
+    (void)fputs(", options, function(t)\n"
+                "  local function reach(tick)\n"
+                "    if world.tick < tick then t:step(tick - world.tick) end\n"
+                "  end\n\n",
+                file);
+}
+
+static void reach(draft *test, uint64_t tick) {
+    if (test->tick < tick) (void)fprintf(test->file, "  reach(%" PRIu64 ")\n", tick);
+    test->tick = tick;
+}
+
+static bool has_key(carom_frame_texts keys, const char *key) {
+    for (size_t i = 0; i < keys.count; i++)
+        if (strcmp(keys.items[i], key) == 0) return true;
+    return false;
+}
+
+static void put_key(draft *test, uint64_t tick, const char *verb, const char *key) {
+    reach(test, tick - 1);
+    (void)fprintf(test->file, "  t:%s(", verb);
+    put_text(test->file, key);
+    (void)fputs(")\n", test->file);
+}
+
+static void put_input(draft *test, const carom_frame *frame) {
+    const carom_frame_input *input = &frame->input;
+    bool has_ray = !carom_is_zero(input->ray_from) || !carom_is_zero(input->ray_to);
+    if (has_ray &&
+        !(carom_equal(input->ray_from, test->from) && carom_equal(input->ray_to, test->to))) {
+        reach(test, frame->tick - 1);
+        (void)fputs("  t:pointer(", test->file);
+        put_vec(test->file, test->from = input->ray_from);
+        (void)fputs(", ", test->file);
+        put_vec(test->file, test->to = input->ray_to);
+        (void)fputs(")\n", test->file);
+    }
+    // A key that went both ways in one tick must end as it did. Pressing one that is down does
+    // nothing, so the first press is right whichever way it began.
+    for (size_t i = 0; i < input->pressed.count; i++)
+        put_key(test, frame->tick, "press", input->pressed.items[i]);
+    for (size_t i = 0; i < input->released.count; i++) {
+        const char *key = input->released.items[i];
+        put_key(test, frame->tick, "release", key);
+        if (!has_key(input->pressed, key)) continue;
+        put_key(test, frame->tick, "press", key);
+        if (!has_key(input->down, key)) put_key(test, frame->tick, "release", key);
+    }
+}
+
+/// A test looks an actor up by the name that it has when the tick is over.
+static void put_party(FILE *file, const carom_frame *frame, const char *name, uint64_t id) {
+    const carom_frame_actor *actor = carom_frame_find(frame, id);
+    put_name(file, actor ? actor->name : name, id);
+}
+
+static void put_event(draft *test, const carom_frame *frame, const carom_frame_event *event) {
+    FILE *file = test->file;
+    if (event->kind > CAROM_EVENT_ARRIVE || ++test->events > MOST_EVENTS) return;
+    double wait = (double)(frame->tick - test->tick) / frame->tick_rate;
+    // A hit may have gone to its survivor alone, so it is expected of one that still lives.
+    bool turned = !carom_frame_find(frame, event->a) && carom_frame_find(frame, event->b);
+    (void)fputs("  t:expect(", file);
+    put_party(file, frame, turned ? event->b_name : event->a_name, turned ? event->b : event->a);
+    (void)fprintf(file, ", \"%s\", { ", carom_frame_event_name(event->kind));
+    if (event->b) {
+        (void)fputs("other = ", file);
+        put_party(file, frame, turned ? event->a_name : event->b_name,
+                  turned ? event->a : event->b);
+        (void)fputs(", ", file);
+    }
+    (void)fprintf(file, "within = %s }) -- tick %" PRIu64 "\n",
+                  carom_number_exact(ceil(wait * 10 + 1) / 10).text, frame->tick);
+    test->tick = frame->tick;
+    if (test->events == MOST_EVENTS) (void)fputs("  -- Later events are not listed.\n", file);
+}
+
+static bool is_first_of_its_name(const carom_frame *frame, size_t place) {
+    const char *name = carom_frame_text(frame->actors.items[place].name);
+    for (size_t i = 0; *name && i < place; i++)
+        if (strcmp(name, carom_frame_text(frame->actors.items[i].name)) == 0) return false;
+    return true;
+}
+
+static void put_ending(draft *test, const carom_frame *last) {
+    reach(test, last->tick);
+    (void)fprintf(test->file, "  t:equal(#world:actors(), %zu)\n", last->actors.count);
+    size_t tried = 0;
+    for (size_t i = 0; i < last->actors.count && tried < MOST_ENDINGS; i++) {
+        const carom_frame_actor *actor = &last->actors.items[i];
+        if (actor->type != CAROM_DYNAMIC) continue;
+        tried++;
+        if (!is_first_of_its_name(last, i)) continue;
+        (void)fputs("  t:near(world:find(", test->file);
+        put_name(test->file, actor->name, actor->motion.id);
+        (void)fprintf(test->file, ").world_position, { %s })\n",
+                      carom_format_vec(actor->motion.position).text);
+    }
+    (void)fputs("end)\n", test->file);
+}
+
+static carom_status put_test(FILE *file, carom_cursor *cursor, carom_history_summary held,
+                             const char *module, carom_error *error) {
+    const carom_frame *frame = NULL;
+    CAROM_TRY(carom_cursor_seek(cursor, held.last, &frame, error));
+    put_head(file, held.info, module, frame);
+    draft test = {.file = file};
+    for (uint64_t tick = 1; tick <= held.last; tick++) {
+        CAROM_TRY(carom_cursor_seek(cursor, tick, &frame, error));
+        put_input(&test, frame);
+        for (size_t i = 0; i < frame->events.count; i++)
+            put_event(&test, frame, &frame->events.items[i]);
+    }
+    put_ending(&test, frame);
+    return CAROM_OK;
+}
+
+/// Makes "door_play_test.lua", or "door_play2_test.lua" if that is taken, and so on.
+static int create(const char *stem, int length, carom_test_path *path, FILE **file) {
+    int fault = EEXIST;
+    for (int number = 1; fault == EEXIST && number <= MOST_FILES; number++) {
+        (void)snprintf(path->text, sizeof path->text, "%.*s_play%.0d_test.lua", length, stem,
+                       number > 1 ? number : 0);
+        fault = carom_file_create(path->text, file);
+    }
+    return fault;
+}
+
+static carom_status check_savable(carom_history_summary held, const char *name,
+                                  carom_error *error) {
+    const char *dot = strchr(name, '.');
+    if (*carom_frame_text(held.info.test))
+        return CAROM_FAIL(error, CAROM_INVALID, "this is a test already");
+    if (held.empty || held.first > 1)
+        return CAROM_FAIL(error, CAROM_INVALID,
+                          "no test was saved: the start of the play is not in its history");
+    if (!dot || strcmp(dot, ".lua") != 0)
+        return CAROM_FAIL(
+            error, CAROM_INVALID,
+            "no test was saved: require cannot load '%s'; name it NAME.lua, with no other dot",
+            name);
+    return CAROM_OK;
+}
+
+carom_status carom_write_play_as_test(carom_history *history, uint64_t last, carom_test_path *saved,
+                                      carom_error *error) {
+    carom_history_summary held = carom_history_summarize(history);
+    const char *script = carom_frame_text(held.info.script), *name = carom_file_name(script);
+    CAROM_TRY(check_savable(held, name, error));
+    held.last = last;
+    FILE *file = NULL;
+    int fault = create(script, (int)(strlen(script) - strlen(".lua")), saved, &file);
+    if (fault) return carom_fail_to_write(saved->text, fault, error);
+
+    carom_cursor *cursor = carom_cursor_create(history);
+    carom_line module = carom_format("%.*s", (int)strcspn(name, "."), name);
+    carom_status status = CAROM_NO_MEMORY;
+    if (cursor)
+        status = put_test(file, cursor, held, module.text, error);
+    else
+        carom_error_set(error, status, "out of memory");
+    carom_cursor_destroy(cursor);
+    bool failed = ferror(file);
+    if ((fclose(file) != 0 || failed) && status == CAROM_OK)
+        status = carom_fail_to_write(saved->text, errno, error);
+    if (status != CAROM_OK) (void)remove(saved->text);
+    return status;
+}

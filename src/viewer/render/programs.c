@@ -1,0 +1,47 @@
+#include "viewer/render/programs.h"
+#include "base/error.h"
+#include "viewer/embedded.h"
+#include <glad/gl.h>
+
+static carom_status attach(GLuint program, GLenum stage, const char *source, carom_error *error) {
+    if (!source) return CAROM_OK;
+    const char *parts[] = {carom_common_glsl,
+                           stage == GL_FRAGMENT_SHADER ? carom_lighting_glsl : "", source};
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, CAROM_COUNT_OF(parts), parts, NULL);
+    glCompileShader(shader);
+    GLint compiled = 0;
+    char log[400] = "";
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return compiled ? CAROM_OK
+                    : CAROM_FAIL(error, CAROM_INVALID, "OpenGL refused a shader: %s", log);
+}
+
+static carom_status build(GLuint *program, const char *vertex, const char *geometry,
+                          const char *fragment, carom_error *error) {
+    *program = glCreateProgram();
+    CAROM_TRY(attach(*program, GL_VERTEX_SHADER, vertex, error));
+    CAROM_TRY(attach(*program, GL_GEOMETRY_SHADER, geometry, error));
+    CAROM_TRY(attach(*program, GL_FRAGMENT_SHADER, fragment, error));
+    glLinkProgram(*program);
+    GLint linked = 0;
+    char log[400] = "";
+    glGetProgramiv(*program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(*program, sizeof log, NULL, log);
+    return linked ? CAROM_OK
+                  : CAROM_FAIL(error, CAROM_INVALID, "OpenGL refused a program: %s", log);
+}
+
+carom_status carom_programs_build(carom_renderer *renderer, carom_error *error) {
+    const char *instance = carom_instance_vert;
+    CAROM_TRY(build(&renderer->shadow_program, instance, NULL, carom_shadow_frag, error));
+    CAROM_TRY(build(&renderer->solid_program, instance, NULL, carom_solid_frag, error));
+    CAROM_TRY(build(&renderer->wire_program, instance, carom_wire_geom, carom_wire_frag, error));
+    CAROM_TRY(build(&renderer->ground_program, carom_ground_vert, NULL, carom_ground_frag, error));
+    glUseProgram(renderer->shadow_program);
+    glUniform1i(glGetUniformLocation(renderer->shadow_program, "casting"), 1);
+    return CAROM_OK;
+}

@@ -1,0 +1,209 @@
+#include "viewer/render/sketch.h"
+#include "math/linear.h"
+#include <string.h>
+
+#define IDLE_PICTURES 120 ///< A mesh is kept for this long after its last use.
+#define SMALL_BALL 7      ///< The radius, in pixels, under which a ball needs few triangles.
+#define POINT_RADIUS 2.5  ///< The least that a ball is drawn at, in the layout's units.
+
+/// Any mix of scale, rotation and position, which a transform is not once a part is turned in it.
+typedef struct {
+    carom_vec x, y, z, origin;
+} basis;
+
+static basis basis_of(const carom_transform *transform) {
+    if (!transform) return (basis){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, CAROM_VEC_ZERO};
+    carom_vec scale = transform->scale;
+    basis made = {{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}, transform->position};
+    carom_quat turn = transform->rotation;
+    if (turn.x == 0 && turn.y == 0 && turn.z == 0) return made;
+    return (basis){carom_quat_rotate(turn, made.x), carom_quat_rotate(turn, made.y),
+                   carom_quat_rotate(turn, made.z), made.origin};
+}
+
+static carom_vec direction_in(const basis *frame, carom_vec v) {
+    return carom_add_scaled(carom_add_scaled(carom_scale(frame->x, v.x), frame->y, v.y), frame->z,
+                            v.z);
+}
+
+static carom_vec point_in(const basis *frame, carom_vec point) {
+    return carom_add(frame->origin, direction_in(frame, point));
+}
+
+static basis scaled(const basis *frame, carom_vec by, carom_vec center) {
+    return (basis){carom_scale(frame->x, by.x), carom_scale(frame->y, by.y),
+                   carom_scale(frame->z, by.z), point_in(frame, center)};
+}
+
+static uint64_t key_of(const carom_drawn_mesh *mesh) {
+    return (uintptr_t)mesh->shape | (uintptr_t)mesh->look;
+}
+
+static carom_batch *batch_of(carom_sketch *sketch, carom_drawn_mesh mesh) {
+    uint64_t place = carom_map_get(&sketch->places, key_of(&mesh), mesh.kind);
+    if (place) return &sketch->batches.items[place - 1];
+    size_t count = sketch->batches.count;
+    if (!CAROM_RESERVE(NULL, &sketch->batches, count + 1) ||
+        !carom_map_put(&sketch->places, key_of(&mesh), mesh.kind, count + 1))
+        return NULL;
+    carom_shape_retain(mesh.shape);
+    carom_look_retain(mesh.look);
+    sketch->batches.items[count] = (carom_batch){.mesh = mesh, .center = carom_mesh_center(&mesh)};
+    return &sketch->batches.items[sketch->batches.count++];
+}
+
+static void add(carom_sketch *sketch, carom_drawn_mesh mesh, const basis *at, double stretch,
+                carom_brush brush) {
+    carom_batch *batch = batch_of(sketch, mesh);
+    if (!batch) return;
+    carom_vec origin = carom_sub(point_in(at, batch->center), sketch->lens.eye);
+    carom_instance instance = {
+        .rows = {{(float)at->x.x, (float)at->y.x, (float)at->z.x, (float)origin.x},
+                 {(float)at->x.y, (float)at->y.y, (float)at->z.y, (float)origin.y},
+                 {(float)at->x.z, (float)at->y.z, (float)at->z.z, (float)origin.z}},
+        .ink = brush.ink,
+        .stretch = (float)stretch,
+        .style = (float)brush.style,
+        .width = brush.width,
+        .own_color = brush.own_color,
+    };
+    batch->idle = 0;
+    (void)CAROM_APPEND(NULL, &batch->instances[brush.pass], instance);
+}
+
+static void release_batch(carom_batch *batch) {
+    carom_shape_release(batch->mesh.shape);
+    carom_look_release(batch->mesh.look);
+    for (int pass = 0; pass < CAROM_PASS_COUNT; pass++)
+        CAROM_RELEASE(NULL, &batch->instances[pass]);
+}
+
+static void drop_batch(carom_sketch *sketch, size_t place) {
+    carom_batch *batch = &sketch->batches.items[place];
+    (void)CAROM_APPEND(NULL, &sketch->unused, batch->faces.buffer);
+    (void)CAROM_APPEND(NULL, &sketch->unused, batch->edges.buffer);
+    carom_map_remove(&sketch->places, key_of(&batch->mesh), batch->mesh.kind);
+    release_batch(batch);
+    if (place == --sketch->batches.count) return;
+    *batch = sketch->batches.items[sketch->batches.count];
+    carom_map_put(&sketch->places, key_of(&batch->mesh), batch->mesh.kind, place + 1);
+}
+
+void carom_sketch_begin(carom_sketch *sketch, carom_lens lens) {
+    sketch->lens = lens;
+    for (size_t place = sketch->batches.count; place-- > 0;) {
+        carom_batch *batch = &sketch->batches.items[place];
+        for (int pass = 0; pass < CAROM_PASS_COUNT; pass++) batch->instances[pass].count = 0;
+        if (++batch->idle > IDLE_PICTURES) drop_batch(sketch, place);
+    }
+}
+
+void carom_sketch_release(carom_sketch *sketch) {
+    for (size_t i = 0; i < sketch->batches.count; i++) release_batch(&sketch->batches.items[i]);
+    CAROM_RELEASE(NULL, &sketch->batches);
+    CAROM_RELEASE(NULL, &sketch->unused);
+    carom_map_clear(&sketch->places);
+}
+
+void carom_sketch_line(carom_sketch *sketch, carom_vec from, carom_vec to, carom_brush brush) {
+    basis at = {.x = carom_sub(to, from), .origin = from};
+    add(sketch, (carom_drawn_mesh){.kind = CAROM_MESH_LINE}, &at, 0, brush);
+}
+
+/// The width of one of the layout's units at a point, in metres.
+static double unit_at(const carom_sketch *sketch, carom_vec point) {
+    return fabs(carom_lens_pixel(&sketch->lens, point)) * sketch->scale;
+}
+
+void carom_sketch_arrow(carom_sketch *sketch, carom_vec from, carom_vec to, carom_brush brush) {
+    carom_vec along = carom_normalized(carom_sub(to, from));
+    carom_vec aside = carom_normalized(carom_cross(along, sketch->lens.forward));
+    double head = fmin(10 * unit_at(sketch, to), carom_distance(from, to) / 2);
+    carom_vec neck = carom_add_scaled(to, along, -head);
+    carom_sketch_line(sketch, from, to, brush);
+    carom_sketch_line(sketch, to, carom_add_scaled(neck, aside, head * 0.4), brush);
+    carom_sketch_line(sketch, to, carom_add_scaled(neck, aside, head * -0.4), brush);
+}
+
+void carom_sketch_cross(carom_sketch *sketch, carom_vec at, carom_brush brush) {
+    double arm = 6 * unit_at(sketch, at);
+    const carom_vec arms[] = {{arm, 0, 0}, {0, arm, 0}, {0, 0, arm}};
+    for (size_t i = 0; i < CAROM_COUNT_OF(arms); i++)
+        carom_sketch_line(sketch, carom_sub(at, arms[i]), carom_add(at, arms[i]), brush);
+}
+
+static void add_box(carom_sketch *sketch, carom_bounds box, const basis *frame, carom_brush brush) {
+    basis at = scaled(frame, carom_scale(carom_bounds_size(box), 0.5), carom_bounds_center(box));
+    add(sketch, (carom_drawn_mesh){.kind = CAROM_MESH_BOX}, &at, 0, brush);
+}
+
+static void add_aabb(carom_sketch *sketch, carom_bounds box, const basis *frame,
+                     carom_brush brush) {
+    basis spread = {carom_vec_abs(frame->x), carom_vec_abs(frame->y), carom_vec_abs(frame->z),
+                    CAROM_VEC_ZERO};
+    carom_vec half = direction_in(&spread, carom_scale(carom_bounds_size(box), 0.5));
+    carom_vec center = point_in(frame, carom_bounds_center(box));
+    carom_sketch_box(sketch, (carom_bounds){carom_sub(center, half), carom_add(center, half)}, NULL,
+                     brush);
+}
+
+/// `half_length` is from the middle to the centre of a cap.
+static void add_ball(carom_sketch *sketch, double radius, double half_length, const basis *frame,
+                     carom_brush brush) {
+    double pixel = fabs(carom_lens_pixel(&sketch->lens, frame->origin)) / carom_length(frame->x);
+    radius = fmax(radius, POINT_RADIUS * sketch->scale * pixel);
+    basis at = scaled(frame, (carom_vec){radius, radius, radius}, CAROM_VEC_ZERO);
+    carom_mesh_kind kind = radius < SMALL_BALL * pixel ? CAROM_MESH_SMALL_BALL : CAROM_MESH_BALL;
+    add(sketch, (carom_drawn_mesh){.kind = kind}, &at, half_length / radius, brush);
+}
+
+void carom_sketch_box(carom_sketch *sketch, carom_bounds box, const carom_transform *transform,
+                      carom_brush brush) {
+    basis frame = basis_of(transform);
+    add_box(sketch, box, &frame, brush);
+}
+
+void carom_sketch_sphere(carom_sketch *sketch, carom_sphere sphere, carom_brush brush) {
+    basis frame = basis_of(NULL);
+    frame.origin = sphere.center;
+    add_ball(sketch, sphere.radius, 0, &frame, brush);
+}
+
+static void add_piece(carom_sketch *sketch, carom_shape *shape, const basis *frame,
+                      carom_brush brush) {
+    const carom_shape_info *info = carom_shape_describe(shape);
+    switch (info->kind) {
+    case CAROM_SHAPE_BOX: add_box(sketch, info->bounds, frame, brush); break;
+    case CAROM_SHAPE_AABB: add_aabb(sketch, info->bounds, frame, brush); break;
+    case CAROM_SHAPE_SPHERE: add_ball(sketch, info->radius, 0, frame, brush); break;
+    case CAROM_SHAPE_CAPSULE:
+        add_ball(sketch, info->radius, info->height / 2 - info->radius, frame, brush);
+        break;
+    case CAROM_SHAPE_COMPOUND: break;
+    default:
+        add(sketch,
+            (carom_drawn_mesh){brush.creases ? CAROM_MESH_CREASES : CAROM_MESH_SHAPE, shape, NULL},
+            frame, 0, brush);
+    }
+}
+
+void carom_sketch_shape(carom_sketch *sketch, carom_shape *shape, const carom_transform *transform,
+                        carom_brush brush) {
+    if (!shape) return;
+    const carom_shape_info *info = carom_shape_describe(shape);
+    basis frame = basis_of(transform);
+    add_piece(sketch, shape, &frame, brush);
+    for (size_t i = 0; i < info->part_count; i++) {
+        const carom_part *part = &info->parts[i];
+        basis local = basis_of(&(carom_transform){part->position, part->rotation, {1, 1, 1}});
+        basis placed = {direction_in(&frame, local.x), direction_in(&frame, local.y),
+                        direction_in(&frame, local.z), point_in(&frame, local.origin)};
+        add_piece(sketch, part->shape, &placed, brush);
+    }
+}
+
+void carom_sketch_look(carom_sketch *sketch, carom_look *look, const carom_transform *transform,
+                       carom_brush brush) {
+    basis frame = basis_of(transform);
+    add(sketch, (carom_drawn_mesh){CAROM_MESH_LOOK, NULL, look}, &frame, 0, brush);
+}

@@ -1,0 +1,193 @@
+// What is painted flat over the scene: names, flashes, the script's text and its hud.
+#include "math/linear.h"
+#include "viewer/scene/view.h"
+#include "viewer/ui/line.h"
+#include <string.h>
+
+#define MOST_LABELS 48
+#define MOST_NAMED 300   ///< With more actors than this, only the selected are named.
+#define MOST_NAMESAKES 3 ///< A name that more actors share tells none of them apart.
+
+/// The labels so far. A later one that would cover one of them is left out.
+typedef struct {
+    const carom_view *view;
+    carom_rect taken[MOST_LABELS];
+    size_t count;
+} labels;
+
+carom_ink carom_event_ink(carom_event_kind kind) {
+    switch (kind) {
+    case CAROM_EVENT_HIT: return CAROM_INK(0xffc24bU);
+    case CAROM_EVENT_OVERLAP_BEGIN: return CAROM_INK(0x5fd9f0U);
+    case CAROM_EVENT_OVERLAP_END: return CAROM_INK(0xb79cffU);
+    case CAROM_EVENT_CRUSH: return CAROM_INK(0xff7ab8U);
+    default: return CAROM_INK_TEXT;
+    }
+}
+
+void carom_paint_event(carom_xy center, float radius, carom_event_kind kind, double strength) {
+    int sides = kind == CAROM_EVENT_HIT ? 4 : 0;
+    if (kind == CAROM_EVENT_CRUSH || kind == CAROM_EVENT_ARRIVE) sides = 3;
+    bool hollow = kind == CAROM_EVENT_OVERLAP_END || kind == CAROM_EVENT_ARRIVE;
+    carom_paint_ring(center, sides ? radius * 1.25F : radius, sides,
+                     carom_ink_fade(carom_event_ink(kind), strength), hollow ? radius / 2.5F : 0);
+}
+
+void carom_paint_style(carom_xy center, float radius, carom_style style, carom_ink ink) {
+    carom_rect square = {center.x - radius, center.y - radius, 2 * radius, 2 * radius};
+    ink |= CAROM_INK_BLACK;
+    if (style == CAROM_STYLE_DYNAMIC) {
+        carom_paint_ring(center, radius, 0, ink, 0);
+        return;
+    }
+    carom_paint_rect(square, style == CAROM_STYLE_TRIGGER ? carom_ink_fade(ink, 0.25) : ink, 1);
+    for (int stripe = -1; style == CAROM_STYLE_TRIGGER && stripe <= 1; stripe++) {
+        float shift = (float)stripe * radius / 2, half = radius - fabsf(shift) - 0.5F;
+        carom_xy middle = {center.x + shift - 0.5F, center.y - shift - 0.5F};
+        carom_paint_line((carom_xy){middle.x - half, middle.y - half},
+                         (carom_xy){middle.x + half, middle.y + half}, ink, radius / 4);
+    }
+}
+
+static bool rects_meet(carom_rect a, carom_rect b) {
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
+           b.y < a.y + a.height;
+}
+
+static carom_rect plate_for(const char *text, float scale) {
+    carom_xy size = carom_ui_measure(text);
+    return (carom_rect){0, 0, size.x + 10 * scale, size.y + 4 * scale};
+}
+
+static void paint_plate(carom_rect plate, float scale, carom_ink ink, const char *text) {
+    carom_paint_rect(plate, carom_ink_fade(CAROM_INK_WELL, 0.72), 4 * scale);
+    carom_paint_text((carom_xy){plate.x + 5 * scale, plate.y + 2 * scale}, ink, text);
+}
+
+/// Above the point. One that `insists` is moved up until it is clear.
+static void label(labels *placed, carom_vec point, carom_ink ink, const char *text, bool insists) {
+    const carom_sketch *sketch = &placed->view->sketch;
+    carom_xy at;
+    if (!*text || !carom_lens_project(&sketch->lens, point, &at)) return;
+    carom_rect plate = plate_for(text, sketch->scale);
+    plate.x = floorf(at.x - plate.width / 2);
+    plate.y = floorf(at.y - plate.height - 6 * sketch->scale);
+    if (!rects_meet(plate, sketch->lens.view)) return;
+    for (size_t i = 0; i < placed->count; i++) {
+        if (!rects_meet(plate, placed->taken[i])) continue;
+        if (!insists) return;
+        plate.y = placed->taken[i].y - plate.height - sketch->scale;
+    }
+    if (placed->count < MOST_LABELS)
+        placed->taken[placed->count++] = plate;
+    else if (!insists)
+        return;
+    paint_plate(plate, sketch->scale, ink, text);
+}
+
+/// Toward the far edge of its top, so that a name sits above the actor and not across it.
+static carom_vec top_of(const carom_view *view, const carom_frame_actor *actor) {
+    carom_bounds bounds = carom_actor_extent(actor);
+    carom_vec top = carom_bounds_center(bounds), up = view->sketch.lens.up;
+    double half = fmin(bounds.max.x - bounds.min.x, bounds.max.z - bounds.min.z) / 2;
+    // Boxes and cylinders fill their tops; most else narrows toward it.
+    carom_shape_kind kind =
+        actor->shape ? carom_shape_describe(actor->shape)->kind : CAROM_SHAPE_SPHERE;
+    bool round = actor->look ||
+                 (kind != CAROM_SHAPE_BOX && kind != CAROM_SHAPE_AABB && kind != CAROM_SHAPE_HULL);
+    top.y = bounds.max.y;
+    return carom_add_scaled(top, carom_normalized((carom_vec){up.x, 0, up.z}),
+                            round ? half * (1 - up.y) : half);
+}
+
+static bool is_worth_naming(const carom_view *view, const carom_frame_actor *actor) {
+    const carom_frame *frame = view->frame;
+    const char *name = carom_frame_text(actor->name);
+    if (!actor->visible || !actor->enabled || !carom_frame_is_named(actor) ||
+        carom_view_selects(view, actor->motion.id))
+        return false;
+    if (view->all_names) return true;
+    size_t namesakes = 0;
+    for (size_t i = 0; i < frame->actors.count; i++)
+        namesakes += strcmp(name, carom_frame_text(frame->actors.items[i].name)) == 0;
+    // The name of a floor or a level would hang over whatever stands in its middle.
+    carom_bounds extent = carom_actor_extent(actor);
+    double across = fmin(extent.max.x - extent.min.x, extent.max.z - extent.min.z);
+    return namesakes <= MOST_NAMESAKES && across < view->sketch.lens.reach * 0.3;
+}
+
+static void name_actors(labels *placed, carom_actor_type type) {
+    const carom_view *view = placed->view;
+    const carom_frame *frame = view->frame;
+    if (frame->actors.count > MOST_NAMED && !view->all_names) return;
+    for (size_t i = 0; i < frame->actors.count; i++) {
+        const carom_frame_actor *actor = &frame->actors.items[i];
+        if (actor->type == type && is_worth_naming(view, actor))
+            label(placed, top_of(view, actor), CAROM_INK_TEXT, actor->name, false);
+    }
+}
+
+static void paint_flashes(const carom_view *view) {
+    float scale = view->sketch.scale;
+    for (size_t i = 0; i < view->recent.flashes.count; i++) {
+        const carom_flash *flash = &view->recent.flashes.items[i];
+        double age = fmin(fmax((view->frame->time - flash->time) / CAROM_FLASH_SECONDS, 0), 1);
+        carom_xy at;
+        if (!carom_lens_project(&view->sketch.lens, flash->point, &at)) continue;
+        carom_ink ink = carom_ink_fade(carom_event_ink(flash->kind), 1 - age);
+        float radius = (float)(11 + 22 * sqrt(age)) * scale;
+        carom_paint_ring(at, radius, 0, carom_ink_fade(ink, 0.18), 0);
+        carom_paint_ring(at, radius, 0, ink, 2 * scale);
+        carom_paint_event(at, 4 * scale, flash->kind, 1 - age);
+    }
+}
+
+static void paint_gap(labels *placed) {
+    const carom_view *view = placed->view;
+    const carom_separation *gap = &view->verdict.separation;
+    carom_xy a, b;
+    if (!view->verdict.measured || !carom_lens_project(&view->sketch.lens, gap->point_a, &a) ||
+        !carom_lens_project(&view->sketch.lens, gap->point_b, &b))
+        return;
+    carom_paint_line(a, b, CAROM_INK_WHITE, 2 * view->sketch.scale);
+    carom_paint_ring(a, 4 * view->sketch.scale, 0, CAROM_INK_WHITE, 0);
+    carom_paint_ring(b, 4 * view->sketch.scale, 0, CAROM_INK_WHITE, 0);
+    carom_line length = carom_format("%s m%s", carom_format_number(fabs(gap->distance)).text,
+                                     gap->distance < -5e-4 ? " deep" : "");
+    label(placed, carom_lerp(gap->point_a, gap->point_b, 0.5), CAROM_INK_WHITE, length.text, true);
+}
+
+static void paint_hud(labels *placed) {
+    const carom_sketch *sketch = &placed->view->sketch;
+    const char *hud = carom_frame_text(placed->view->frame->hud);
+    if (!*hud) return;
+    carom_rect plate = plate_for(hud, sketch->scale);
+    plate.x = sketch->lens.view.x + 12 * sketch->scale;
+    plate.y = sketch->lens.view.y + 12 * sketch->scale;
+    paint_plate(plate, sketch->scale, CAROM_INK_TEXT, hud);
+    placed->taken[placed->count++] = plate;
+}
+
+void carom_view_annotate(const carom_view *view) {
+    const carom_frame *frame = view->frame;
+    labels placed = {.view = view};
+    if (view->shows[CAROM_SHOW_FLASHES]) paint_flashes(view);
+    paint_hud(&placed);
+    paint_gap(&placed);
+    for (size_t i = 0; view->shows[CAROM_SHOW_DRAWS] && i < frame->draws.count; i++) {
+        const carom_frame_draw *draw = &frame->draws.items[i];
+        carom_ink ink =
+            carom_rgba_word(draw->color) ? carom_rgba_word(draw->color) : CAROM_INK_TEXT;
+        if (draw->kind == CAROM_DRAW_TEXT)
+            label(&placed, draw->at.position, ink, carom_frame_text(draw->text), true);
+    }
+    for (int i = 0; i < 2; i++) {
+        const carom_frame_actor *actor = carom_frame_find(frame, view->selected[i]);
+        if (actor)
+            label(&placed, top_of(view, actor), CAROM_INK_SELECTED,
+                  carom_name_of(frame, actor->motion.id).text, true);
+    }
+    if (!view->shows[CAROM_SHOW_NAMES]) return;
+    name_actors(&placed, CAROM_DYNAMIC);
+    name_actors(&placed, CAROM_STATIC);
+}

@@ -1,0 +1,49 @@
+#include "viewer/ui/line.h"
+#include "record/utf8.h"
+#include <ctype.h>
+#include <stdarg.h>
+#include <string.h>
+
+carom_line carom_format(const char *format, ...) {
+    carom_line line;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(line.text, sizeof line.text, format, arguments);
+    va_end(arguments);
+    if (length < (int)sizeof line.text) return line;
+    size_t last = sizeof line.text - 2;
+    while (last > 0 && ((unsigned char)line.text[last] & 0xc0) == 0x80) last--;
+    if (carom_utf8_length(line.text + last) == 0) line.text[last] = '\0';
+    return line;
+}
+
+carom_line carom_format_number(double number) {
+    if (!(fabs(number) < 1e12)) return carom_format("%g", number);
+    return carom_format("%.15g", round(number * 1000) / 1000 + 0.0);
+}
+
+carom_line carom_format_vec(carom_vec v) {
+    return carom_format("%s, %s, %s", carom_format_number(v.x).text, carom_format_number(v.y).text,
+                        carom_format_number(v.z).text);
+}
+
+carom_line carom_name_of(const carom_frame *frame, uint64_t id) {
+    const carom_frame_actor *actor = carom_frame_find(frame, id);
+    carom_spare_name spare;
+    return carom_format("%s", carom_frame_name(actor ? actor->name : NULL, id, &spare));
+}
+
+bool carom_search_finds(const char *text, const char *part) {
+    do {
+        size_t at = 0;
+        while (part[at] && tolower((unsigned char)text[at]) == tolower((unsigned char)part[at]))
+            at++;
+        if (!part[at]) return true;
+    } while (*text++);
+    return false;
+}
+
+const char *carom_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
