@@ -37,17 +37,21 @@ int carom_draft_check(const char *path) {
     return fault;
 }
 
-/// Makes a file beside `real`, such as ".run.carom.1.new", and sets `name` to its path.
-static int create_beside(const char *real, const char *ending, carom_buffer *name, FILE **file) {
-    const char *own = carom_path_name(real);
+/// Makes the draft's own file, such as ".run.carom.1.new".
+static int create_hidden(carom_draft *draft) {
+    const char *real = draft->real.bytes, *name = carom_path_name(real);
+    carom_buffer *hidden = &draft->hidden;
     int fault = EEXIST;
     for (int number = 1; fault == EEXIST && number <= MOST_TRIES; number++) {
-        carom_buffer_clear(name);
-        carom_buffer_format(name, "%.*s.%.200s.%d.%s", (int)(own - real), real, own, number,
-                            ending);
-        fault = name->failed ? ENOMEM : carom_file_create(name->bytes, file);
+        carom_buffer_clear(hidden);
+        carom_buffer_format(hidden, "%.*s.%.200s.%d.new", (int)(name - real), real, name, number);
+        fault = hidden->failed ? ENOMEM : carom_file_create(hidden->bytes, &draft->file);
     }
-    if (fault) carom_buffer_clear(name);
+    struct stat old;
+    if (fault)
+        carom_buffer_clear(hidden);
+    else if (stat(real, &old) == 0)
+        (void)fchmod(fileno(draft->file), old.st_mode & 0777);
     return fault;
 }
 
@@ -58,33 +62,23 @@ static int open_in_place(carom_draft *draft) {
     return draft->file ? 0 : errno;
 }
 
-static int open_hidden(carom_draft *draft) {
-    int fault = create_beside(draft->real.bytes, "new", &draft->hidden, &draft->file);
-    struct stat old;
-    if (!fault && stat(draft->path, &old) == 0)
-        (void)fchmod(fileno(draft->file), old.st_mode & 0777);
-    return fault;
-}
-
 carom_status carom_draft_open(carom_draft *draft, const char *path, carom_error *error) {
     *draft = (carom_draft){.path = path};
     int fault = find_place(path, &draft->real);
-    if (!fault) fault = draft->real.length > 0 ? open_hidden(draft) : open_in_place(draft);
+    if (!fault) fault = draft->real.length > 0 ? create_hidden(draft) : open_in_place(draft);
     if (!fault) return CAROM_OK;
     carom_draft_discard(draft);
     return carom_fail_to_write(path, fault, error);
 }
 
+/// The name is always the same, so that the next run clears away what a kill has left.
 static int set_aside(carom_draft *draft) {
-    FILE *holder = NULL; // Reserves a name, as `rename` would replace a file that had it.
-    int fault = create_beside(draft->real.bytes, "old", &draft->aside, &holder);
-    if (fault) return fault;
-    (void)fclose(holder);
-    if (rename(draft->real.bytes, draft->aside.bytes) == 0) return 0;
-    fault = errno;
-    (void)remove(draft->aside.bytes);
+    const char *real = draft->real.bytes, *name = carom_path_name(real);
+    carom_buffer_format(&draft->aside, "%.*s.%s.carom-old", (int)(name - real), real, name);
+    if (draft->aside.failed) return ENOMEM;
+    if (rename(real, draft->aside.bytes) == 0) return 0;
     carom_buffer_clear(&draft->aside);
-    return fault;
+    return errno;
 }
 
 int carom_draft_publish(carom_draft *draft) {

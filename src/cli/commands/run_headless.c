@@ -35,7 +35,8 @@ static void step_to_the_end(player *self, carom_run *run) {
     double next_poll = 0;
     while (carom_run_tick(run) < ticks && !carom_interrupted() &&
            carom_run_step(run) == CAROM_RUN_PLAYING) {
-        if (self->def.events && ferror(self->def.events)) return;
+        if ((self->def.events && ferror(self->def.events)) || self->def.outputs->fault.status)
+            return;
         if (!self->def.watch || carom_now() < next_poll) continue;
         next_poll = carom_now() + CAROM_WATCH_PERIOD;
         self->overtaken = notice_save(self);

@@ -121,6 +121,7 @@ TEST(a_killed_run_leaves_a_recording_and_spares_any_other_file) {
         assert_complains("carom replay r --headless --tick 1100", 0, "is cut off");
         assert_prints("cat level", "not read yet");
     }
+    assert_prints("carom a.lua --headless --ticks 1 --record r && find . -name '.r*'", "");
 }
 
 TEST(past_the_limit_on_a_files_size_it_says_so_and_leaves_whole_lines) {

@@ -170,9 +170,9 @@ carom.test("a path is relative to the file that names it, not to its caller", fu
   local code = "local carom = ... return carom.model 'wedge.obj', carom.read 'wedge.obj', "
     .. "carom.shape.heightfield { image = 'slope.pgm', size = { 1, 1, 1 } }"
   local here = debug.traceback():match "([^%s]*)api_test%.lua"
-  local model, text, hill = assert(load(code, "@" .. here .. "../cases/models/m.lua"))(carom)
+  local model, text, hill = assert(load(code, "@" .. here .. "../../cases/models/m.lua"))(carom)
   t:equal({ model.triangle_count, hill.kind }, { 8, "heightfield" })
-  t:equal(text, carom.read "../cases/models/wedge.obj")
+  t:equal(text, carom.read "../../cases/models/wedge.obj")
 end)
 
 carom.test("a test may use all of its timeout", { timeout = 0.5 }, function(t)
