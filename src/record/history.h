@@ -23,8 +23,7 @@ typedef struct {
 
 typedef struct {
     carom_history_info info;
-    size_t memory;    ///< Past this many bytes the oldest ticks are forgotten. 0: the default.
-    const char *path; ///< If set, every tick is also written to this recording as the run goes.
+    size_t memory; ///< Past this many bytes the oldest ticks are forgotten. 0: the default.
 } carom_history_def;
 
 /// One tick, told by how it differs from the last. Its cost follows the length of these lists.
@@ -48,7 +47,6 @@ typedef struct {
     bool cut_off;         ///< It was opened from a recording whose end is missing.
 } carom_history_summary;
 
-/// Fails if `def->path` cannot be written.
 carom_status carom_history_create(const carom_history_def *def, carom_history **history,
                                   carom_error *error);
 /// Opens a recording, for reading only. The error names the file.
@@ -61,7 +59,7 @@ void carom_history_destroy(carom_history *history);
 /// and draws follow those already there. After a failure it takes no more, but can still be read.
 carom_status carom_history_append(carom_history *history, const carom_changes *changes,
                                   carom_error *error);
-/// Starts a recording, as `def->path` does: writes the ticks that it holds, and then each to come.
+/// Starts a recording: writes the ticks that it holds, and then each to come.
 /// Errors call the file `name`.
 carom_status carom_history_record(carom_history *history, const char *path, const char *name,
                                   carom_error *error);

@@ -95,11 +95,8 @@ typedef struct {
     /// A destroyed actor has had its last event. Its handle can still be read.
     void (*gone)(void *context, const carom_looks *looks);
 
-    /// A script reads or looks for this file, directly or through a model. It may be told twice,
-    /// and while the engine is busy.
-    void (*reading)(void *context, const char *path);
     /// Why a script may not read this file, directly or through a model; or NULL if it may. The
-    /// text lasts until the next call.
+    /// text lasts until the next call. It may be asked twice, and while the engine is busy.
     const char *(*refuse_reading)(void *context, const char *path);
     /// For a host that looks for misspelt names. The name lasts until the hook returns.
     void (*named)(void *context, carom_naming how, const char *name);

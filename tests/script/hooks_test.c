@@ -106,9 +106,14 @@ TEST(a_host_hears_of_each_part_of_its_own_worlds_tick) {
     lua_close(h.L);
 }
 
+static const char *allow(void *context, const char *path) {
+    say(context, path);
+    return NULL;
+}
+
 TEST(a_host_hears_of_queries_files_and_warnings) {
     host h;
-    open_host(&h, (carom_script_hooks){.queried = queried, .reading = say, .warn = say});
+    open_host(&h, (carom_script_hooks){.queried = queried, .refuse_reading = allow, .warn = say});
     run(&h, "world:spawn { shape = box }\n"
             "world:raycast({ -2, 0, 0 }, { 2, 0, 0 })\n"
             "world:query_point({ 0, 0, 0 }, { filter = function() return false end })\n"

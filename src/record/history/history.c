@@ -24,16 +24,12 @@ carom_status carom_history_create(const carom_history_def *def, carom_history **
                              carom_arena_text(&made->texts, def->info.test), def->info.seed};
     made->limit = def->memory ? def->memory : CAROM_HISTORY_MEMORY;
     made->encoder = carom_encoder_create(&made->assets);
-    carom_status status = CAROM_OK;
-    if (!made->encoder || made->texts.failed)
-        status = CAROM_FAIL_MEMORY(error);
-    else if (def->path)
-        status = carom_history_record(made, def->path, def->path, error);
-    if (status == CAROM_OK)
-        *history = made;
-    else
+    if (!made->encoder || made->texts.failed) {
         carom_history_destroy(made);
-    return status;
+        return CAROM_FAIL_MEMORY(error);
+    }
+    *history = made;
+    return CAROM_OK;
 }
 
 void carom_history_destroy(carom_history *history) {

@@ -28,8 +28,8 @@ void carom_lua_push_model(lua_State *L, int path, int options) {
     const char *file = carom_lua_push_path(L, path, "the model's path");
     carom_model **model = &carom_lua_new_holder(L, &model_class, CAROM_VOLUME_COUNT)->model;
 
-    carom_file_observer observer = {script->hooks.reading, script->hooks.context,
-                                    script->hooks.refuse_reading};
+    carom_file_observer observer = {.context = script->hooks.context,
+                                    .refuse = script->hooks.refuse_reading};
     carom_error error;
     carom_script_engine(script, true);
     carom_status status =

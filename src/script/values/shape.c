@@ -212,7 +212,7 @@ static int heightfield(lua_State *L) {
     build b;
     start(L, &b);
     const carom_script_hooks *hooks = &b.script->hooks;
-    carom_file_observer observer = {hooks->reading, hooks->context, hooks->refuse_reading};
+    carom_file_observer observer = {.context = hooks->context, .refuse = hooks->refuse_reading};
     carom_status status =
         from_image ? carom_height_image_load(path, &layout, &observer, &grid, &b.error) : CAROM_OK;
     if (status == CAROM_OK)

@@ -98,8 +98,8 @@ TEST(a_recording_holds_every_tick_even_those_that_memory_forgot) {
     story tale;
     story_begin(&tale, 2, 20);
     carom_history *history = NULL;
-    assert_ok(
-        carom_history_create(&(carom_history_def){{"a.lua", NULL, 9}, 1, path}, &history, NULL));
+    assert_ok(carom_history_create(&(carom_history_def){{"a.lua", NULL, 9}, 1}, &history, NULL));
+    assert_ok(carom_history_record(history, path, path, NULL));
     for (uint64_t tick = 0; tick < TICKS; tick++) {
         digests[tick] = story_tell(&tale, history, 0.3);
         if (tick == 700) check_file(digests, 0, 599); // As a kill would leave it.
@@ -274,12 +274,11 @@ TEST(nonsense_under_good_checksums_is_read_or_refused_but_never_a_crash) {
 TEST(a_failed_write_is_reported) {
     carom_history *history = NULL;
     carom_error error;
-    assert_int_equal(
-        carom_history_create(&(carom_history_def){.path = "no/such.carom"}, &history, &error),
-        CAROM_INVALID);
+    assert_ok(carom_history_create(&(carom_history_def){0}, &history, NULL));
+    assert_int_equal(carom_history_record(history, "no/such.carom", "no/such.carom", &error),
+                     CAROM_INVALID);
     assert_string_equal(error.message, "cannot write no/such.carom: No such file or directory");
     if (access("/dev/full", W_OK) != 0) skip();
-    assert_ok(carom_history_create(&(carom_history_def){0}, &history, NULL));
     assert_ok(carom_history_append(history, &(carom_changes){0}, NULL));
     assert_int_equal(carom_history_record(history, "/dev/full", "/dev/full", &error),
                      CAROM_INVALID);

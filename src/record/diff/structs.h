@@ -1,0 +1,16 @@
+// Comparing two structs by their schema, and putting a difference into words.
+#pragma once
+#include "record/compare.h"
+#include "record/format/schema.h"
+
+#define CAROM_VALUE_ROOM sizeof((carom_frame_difference *)NULL)->values[0]
+
+/// Adds to a text of `size` bytes, as far as there is room.
+__attribute__((format(printf, 3, 4))) void carom_text_add(char *text, size_t size,
+                                                          const char *format, ...);
+/// Fills in all of a difference but its subject, and returns true.
+bool carom_report_difference(carom_frame_difference *found, const char *field, const char *a,
+                             const char *b);
+/// Reports the first field that differs and is not incidental.
+bool carom_structs_differ(const carom_schema *schema, const void *a, const void *b,
+                          carom_frame_difference *found);
