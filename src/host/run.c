@@ -72,8 +72,9 @@ static carom_run *prepare(const carom_run_def *def) {
         fmax(CAROM_ENGINE_TIME_FACTOR * def->time_limit, def->least_engine_limit);
     run->watchdog.stalled = def->stalled;
     run->watchdog.context = def->stalled_context;
-    run->watchdog.heap = &run->heap;
-    if (carom_memory_limit(run)) run->watchdog.running = run->L = carom_heap_new_state(&run->heap);
+    run->watchdog.lua_memory = &run->lua_memory;
+    if (carom_memory_limit(run))
+        run->watchdog.running = run->L = carom_lua_memory_new_state(&run->lua_memory);
     if (run->L) return run;
     carom_budget_release(run->memory.budget);
     free(run);
@@ -137,7 +138,7 @@ carom_run *carom_run_create(const carom_run_def *def) {
 static void destroy_alone(carom_run *run) {
     if (!run) return;
     // A stopped script is still hooked, so no `__close` of its own can run on.
-    carom_heap_close_state(run->L);
+    carom_lua_memory_close_state(run->L);
     carom_capture_destroy(run->capture);
     carom_budget_release(run->memory.budget);
     carom_params_free(run);

@@ -1,5 +1,5 @@
 #include "sandbox/sandbox.h"
-#include "sandbox/heap.h"
+#include "sandbox/limits/lua_memory.h"
 #include <lualib.h>
 #include <string.h>
 
@@ -12,7 +12,7 @@ static int count_without_ballast(lua_State *L) {
     bool counting = strcmp(luaL_optstring(L, 1, ""), "count") == 0;
     int results = carom_sandbox_original(L);
     if (counting && lua_isnumber(L, -1))
-        lua_pushnumber(L, lua_tonumber(L, -1) - (double)carom_heap_of(L)->ballast / 1024);
+        lua_pushnumber(L, lua_tonumber(L, -1) - (double)carom_lua_memory_of(L)->ballast / 1024);
     return results;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 #include "sandbox/library/library.h"
 
-/// Opens the libraries in a state from `carom_heap_new_state`, in protected mode. `unsafe` keeps
-/// Lua's own `io`, `os`, `debug`, C modules, bytecode and `__gc`. `print` is left to the caller,
-/// and so is the search for Lua modules, which is the second of `package.searchers`.
+/// Opens the libraries in a state from `carom_lua_memory_new_state`, in protected mode. `unsafe`
+/// keeps Lua's own `io`, `os`, `debug`, C modules, bytecode and `__gc`. `print` is left to the
+/// caller, and so is the search for Lua modules, which is the second of `package.searchers`.
 void carom_sandbox_open(lua_State *L, int64_t seed, bool unsafe, carom_sandbox_writer *write);

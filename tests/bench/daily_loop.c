@@ -3,7 +3,7 @@
 #include "host/session.h"
 #include "platform/clock.h"
 #include "platform/file.h"
-#include "testing/suite.h"
+#include "testing/suite/suite.h"
 #include <fcntl.h>
 #include <malloc.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // What the Lua module adds: to an event, to a tick, and as a script grows.
 #include "bench.h"
 #include "box_world.h"
-#include "sandbox/heap.h"
+#include "sandbox/limits/lua_memory.h"
 #include "script/args.h"
 #include <lualib.h>
 #include <stdio.h>
@@ -11,7 +11,7 @@ typedef struct {
     carom_script *script;
     double engine_seconds; ///< Spent in the core's step.
     boxes *scene;
-    carom_heap heap;
+    carom_lua_memory heap;
 } lua_side;
 
 static void time_engine(void *context, bool busy) {
@@ -28,10 +28,10 @@ static void run(lua_State *L, const char *code) {
     call(L, 0, 1);
 }
 
-/// The state gets its memory as the program's do. Close it with `carom_heap_close_state`.
+/// The state gets its memory as the program's do. Close it with `carom_lua_memory_close_state`.
 static void open_side(lua_side *side) {
     *side = (lua_side){.heap.limit = SIZE_MAX};
-    side->L = carom_heap_new_state(&side->heap);
+    side->L = carom_lua_memory_new_state(&side->heap);
     if (!side->L) bench_fail("out of memory");
     luaL_openlibs(side->L);
     side->script = carom_script_open(side->L, &(carom_script_hooks){side, .engine = time_engine});
@@ -113,7 +113,7 @@ BENCH(lua_events, "an event delivered to a Lua handler, against a bare call") {
     double bare = sides[BARE].seconds, queue = sides[UNHEARD].seconds;
     bench_at_most("two numbers read, in bare calls", (sides[NUMBERS].seconds - queue) / bare, 6);
     bench_at_most("two vectors read, in bare calls", (sides[VECTORS].seconds - queue) / bare, 6);
-    for (int i = 0; i < SIDES; i++) carom_heap_close_state(states[i].L);
+    for (int i = 0; i < SIDES; i++) carom_lua_memory_close_state(states[i].L);
 }
 
 /// Leaves the list of actors on top of the stack.
@@ -171,7 +171,7 @@ BENCH(lua_swarm, "the swarm of 10,000 spawned from Lua, against the same from C"
     if (carom_world_hash(in_c->world) != carom_world_hash(carom_script_world(in_lua.script)))
         bench_fail("the two swarms ended with different hashes");
     bench_at_most("a tick from Lua, in ticks from C", sides[0].seconds / sides[1].seconds, 1.1);
-    carom_heap_close_state(in_lua.L);
+    carom_lua_memory_close_state(in_lua.L);
     boxes_destroy(in_lua.scene);
     box_world_destroy(in_c);
 }
@@ -193,7 +193,7 @@ static double time_script(void *state) {
         double start = bench_seconds();
         run(side.L, script->code);
         seconds += bench_seconds() - start;
-        carom_heap_close_state(side.L);
+        carom_lua_memory_close_state(side.L);
     }
     return seconds / script->repeats;
 }

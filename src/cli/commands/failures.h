@@ -1,7 +1,7 @@
 // What a failed test leaves behind: a recording, and a picture of the failing tick.
 #pragma once
 #include "cli/arguments/command.h"
-#include "testing/report.h"
+#include "testing/report/report.h"
 
 #define CAROM_DEFAULT_OUT "carom-failures"
 

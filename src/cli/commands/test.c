@@ -150,6 +150,7 @@ static int test(const carom_arguments *arguments) {
     def->path_count = arguments->operand_count ? arguments->operand_count : 1;
     def->filter = carom_option_text(arguments, "filter");
     def->jobs = (uint32_t)carom_option_whole(arguments, "jobs", carom_processor_count());
+    if (def->jobs > CAROM_MOST_WORKERS) def->jobs = CAROM_MOST_WORKERS;
     def->watching = carom_option_given(arguments, "watch");
     const char *shard = carom_option_text(arguments, "shard");
     if (shard && !read_shard(shard, def))
@@ -187,7 +188,7 @@ static const carom_option options[] = {
     {"watch", CAROM_OPTION_FLAG, NULL,
      "Stay, and at each save rerun the tests that read the file, failed ones first.", 0, 0},
     {"jobs", CAROM_OPTION_WHOLE, "N", "Run N tests at once. The default is one for each processor.",
-     1, 256},
+     1, CAROM_MOST_WORKERS},
     {"shard", CAROM_OPTION_TEXT, "I/N", "Run the Ith of N equal shares of the tests.", 0, 0},
     {"junit", CAROM_OPTION_PATH, "FILE", "Also write the results as JUnit XML.", 0, 0},
     {"tap", CAROM_OPTION_FLAG, NULL, "Report in the Test Anything Protocol.", 0, 0},

@@ -31,7 +31,7 @@ static const char *read_file(carom_run *run, const char *path, bool any_kind) {
     int fault = any_kind && !(file = fopen(path, "rb")) ? errno : 0;
     if (!any_kind) fault = carom_file_open(path, &file);
     if (file) {
-        fault = carom_stream_read(file, run->heap.limit, &run->scratch);
+        fault = carom_stream_read(file, run->lua_memory.limit, &run->scratch);
         (void)fclose(file);
     }
     run->watchdog.paused--;

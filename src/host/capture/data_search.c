@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "host/capture/data.h"
 #include "record/format/assets.h"
-#include "sandbox/heap.h"
+#include "sandbox/limits/lua_memory.h"
 #include "script/args.h"
 #include <stdlib.h>
 
@@ -51,7 +51,7 @@ static uint64_t digest_object(carom_data_search *search, lua_State *L, int index
     carom_lua_contents contents = carom_lua_contents_of(L, index);
     uint64_t digest = digest_bytes(LUA_TUSERDATA, contents.kind, strlen(contents.kind));
     if (contents.size > 0) return digest_bytes(digest, contents.bytes, contents.size);
-    uint64_t serial = carom_heap_serial(L, index);
+    uint64_t serial = carom_lua_memory_serial(L, index);
     uint64_t cached = carom_map_get(&search->digests, serial, 0);
     if (!cached) {
         cached = digest_immutable(L, index, &contents);
@@ -141,7 +141,7 @@ static void read_table(carom_data_search *search, lua_State *L, size_t number) {
         if (top - search->tables.items[search->root].index > 2 * MOST_LINKS)
             carom_lua_fail(L, "an actor's data holds over %d tables, the limit for a recording",
                            MOST_LINKS);
-        carom_data_link link = {key, key_type > LUA_TSTRING ? carom_heap_serial(L, -2) : 0,
+        carom_data_link link = {key, key_type > LUA_TSTRING ? carom_lua_memory_serial(L, -2) : 0,
                                 top - 1};
         have_memory(L, lua_checkstack(L, LUA_MINSTACK) && CAROM_APPEND(NULL, &search->links, link));
         lua_pushvalue(L, -2);

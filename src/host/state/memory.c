@@ -30,7 +30,7 @@ static size_t next_threshold(size_t used, size_t limit) {
 
 static void set_thresholds(carom_run *run) {
     carom_run_memory *memory = &run->memory;
-    memory->heap_threshold = next_threshold(run->heap.used, run->heap.limit);
+    memory->lua_threshold = next_threshold(run->lua_memory.used, run->lua_memory.limit);
     // Lua cannot see how much a shape or a world holds, so it is also made to collect whenever
     // their memory has about doubled.
     size_t used = carom_budget_used(memory->budget), doubled = 2 * used + LEAST_ENGINE_GARBAGE;
@@ -39,7 +39,7 @@ static void set_thresholds(carom_run *run) {
 }
 
 bool carom_memory_limit(carom_run *run) {
-    run->heap = (carom_heap){
+    run->lua_memory = (carom_lua_memory){
         .limit = run->def.memory_limit << 20, .refusing = locate_refusal, .context = run};
     run->watchdog.most_growth = process_mebibytes(&run->def) << 20;
     run->memory.budget = carom_budget_create(engine_mebibytes(&run->def) << 20);
@@ -49,7 +49,7 @@ bool carom_memory_limit(carom_run *run) {
 
 void carom_memory_make_room(carom_run *run, lua_State *L) {
     const carom_run_memory *memory = &run->memory;
-    if (run->heap.used <= memory->heap_threshold &&
+    if (run->lua_memory.used <= memory->lua_threshold &&
         carom_budget_used(memory->budget) <= memory->budget_threshold)
         return;
     // The first runs the finalizers, and the second frees what they kept alive.
@@ -59,7 +59,7 @@ void carom_memory_make_room(carom_run *run, lua_State *L) {
 
 bool carom_memory_explain_refusal(carom_run *run, const char *message) {
     const char *where = run->memory.where;
-    if (run->heap.refused && strstr(message, "not enough memory")) {
+    if (run->lua_memory.refused && strstr(message, "not enough memory")) {
         carom_buffer_format(&run->error, "%s%sthe script ran past its memory limit of %zu MiB; %s",
                             where[0] ? where : run->def.script, where[0] ? "" : ": ",
                             run->def.memory_limit, advice);

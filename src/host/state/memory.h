@@ -1,12 +1,12 @@
 // A run's three limits on memory: Lua's own, the engine's, and the growth of the whole process.
 #pragma once
 #include "host/state/def.h"
-#include "sandbox/budget.h"
-#include "sandbox/watchdog.h"
+#include "sandbox/limits/budget.h"
+#include "sandbox/limits/watchdog.h"
 
 typedef struct {
     carom_budget *budget;
-    size_t heap_threshold,
+    size_t lua_threshold,
         budget_threshold;         ///< Past either, garbage is collected before more is made.
     char where[CAROM_WHERE_SIZE]; ///< Where Lua was last refused memory.
 } carom_run_memory;

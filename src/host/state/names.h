@@ -6,7 +6,7 @@
 #pragma once
 #include "base/buffer.h"
 #include "record/containers/map.h"
-#include "sandbox/watchdog.h"
+#include "sandbox/limits/watchdog.h"
 #include "script/script.h"
 
 typedef struct {

@@ -28,7 +28,7 @@ typedef struct {
 } carom_playing_test;
 
 struct carom_run {
-    carom_heap heap; ///< First, so that the heap of a Lua state leads to its run.
+    carom_lua_memory lua_memory; ///< First, so that the memory of a Lua state leads to its run.
     carom_run_memory memory;
     carom_watchdog watchdog;
     lua_State *L;
@@ -54,7 +54,7 @@ struct carom_run {
 };
 
 static inline carom_run *carom_run_of(lua_State *L) {
-    return (carom_run *)carom_heap_of(L);
+    return (carom_run *)carom_lua_memory_of(L);
 }
 
 static inline carom_world *carom_run_world(const carom_run *run) {

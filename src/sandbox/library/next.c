@@ -1,11 +1,11 @@
 // `next` and `pairs`, in the order of order.h.
 //
-// A small table is searched at each step. A larger one gets a roster: its keys in order, kept for
+// A small table is searched at each step. A larger one gets a cache of its keys in order, kept for
 // as long as the table lives. Lua cannot say whether a table has gained a key, so each walk starts
-// by checking the roster against the table.
+// by checking the cache against the table.
 //
 // That check would make a loop quadratic if it only ever took the first key, as one that drains a
-// set does. So when many walks of a big table start and none finishes, the roster turns lazy: it is
+// set does. So when many walks of a big table start and none finishes, the cache turns lazy: it is
 // checked only when a walk reaches its end, and the keys found then follow the older ones. That
 // order still depends on nothing but what the script has done.
 #include "sandbox/library/library.h"
@@ -14,32 +14,32 @@
 #include <stdlib.h>
 
 enum {
-    SMALL_TABLE = 6,  ///< Up to this many keys, searching beats keeping a roster.
-    BIG_TABLE = 256,  ///< From this many keys, a roster may turn lazy...
+    SMALL_TABLE = 6,  ///< Up to this many keys, searching beats keeping a cache.
+    BIG_TABLE = 256,  ///< From this many keys, a cache may turn lazy...
     MANY_STARTS = 16, ///< ...after this many unfinished walks.
 };
 
-// Places on the stack. LIST and PLACES are the roster's user values, and are weak.
-enum { TABLE = 1, KEY, ROSTER, LIST, PLACES };
-#define ROSTERS lua_upvalueindex(1) ///< Weak, from table to roster.
+// Places on the stack. LIST and PLACES are the cache's user values, and are weak.
+enum { TABLE = 1, KEY, CACHE, LIST, PLACES };
+#define CACHES lua_upvalueindex(1) ///< Weak, from table to cache.
 
 /// Places count from 1. The first `span` hold the keys 1 to `span`, and LIST holds the rest. PLACES
 /// gives each listed key its place, and a key that the last rebuild dropped minus the place that
 /// it would follow, for a walk that stands on it.
 typedef struct {
     lua_Integer span, count;
-    lua_Integer passed; ///< A lazy roster has given up this many places, whose keys had gone.
+    lua_Integer passed; ///< A lazy cache has given up this many places, whose keys had gone.
     int starts;
     bool lazy;
     bool appended; ///< It is no longer in order, and so stays lazy.
-} roster;
+} key_cache;
 
 static bool is_in_span(lua_State *L, int key, lua_Integer span) {
     return lua_isinteger(L, key) && lua_tointeger(L, key) > 0 && lua_tointeger(L, key) <= span;
 }
 
 /// The place that PLACES gives the key at `key`, or 0.
-static lua_Integer place_of(lua_State *L, const roster *keys, int key) {
+static lua_Integer place_of(lua_State *L, const key_cache *keys, int key) {
     if (is_in_span(L, key, keys->span) && lua_tointeger(L, key) > keys->passed)
         return lua_tointeger(L, key);
     if (lua_isnil(L, PLACES)) return 0;
@@ -51,7 +51,7 @@ static lua_Integer place_of(lua_State *L, const roster *keys, int key) {
 }
 
 /// Pushes the key at a place and its value, and says whether the table still has it.
-static bool push_entry(lua_State *L, const roster *keys, lua_Integer place) {
+static bool push_entry(lua_State *L, const key_cache *keys, lua_Integer place) {
     if (place <= keys->span)
         lua_pushinteger(L, place);
     else
@@ -60,8 +60,8 @@ static bool push_entry(lua_State *L, const roster *keys, lua_Integer place) {
     return lua_rawget(L, TABLE) != LUA_TNIL;
 }
 
-/// Counts the keys that the roster lacks. If `list` is not 0, also puts them in the table there.
-static int find_new_keys(lua_State *L, const roster *keys, int list) {
+/// Counts the keys that the cache lacks. If `list` is not 0, also puts them in the table there.
+static int find_new_keys(lua_State *L, const key_cache *keys, int list) {
     int count = 0;
     for (lua_pushnil(L); lua_next(L, TABLE);) {
         lua_pop(L, 1);
@@ -75,7 +75,7 @@ static int find_new_keys(lua_State *L, const roster *keys, int list) {
 }
 
 /// Pops a key into the next place of the new LIST and PLACES, which lie below it.
-static void enrol(lua_State *L, roster *keys) {
+static void append_key(lua_State *L, key_cache *keys) {
     keys->count++;
     lua_pushvalue(L, -1);
     lua_rawseti(L, -4, keys->count - keys->span);
@@ -83,13 +83,13 @@ static void enrol(lua_State *L, roster *keys) {
     lua_rawset(L, -3);
 }
 
-/// Carries the keys that the table still has from the roster to `fresh`, in their old order.
-static void carry_over(lua_State *L, const roster *keys, roster *fresh) {
+/// Carries the keys that the table still has from the cache to `fresh`, in their old order.
+static void carry_over(lua_State *L, const key_cache *keys, key_cache *fresh) {
     for (lua_Integer place = keys->passed + 1; place <= keys->count; place++) {
         bool live = push_entry(L, keys, place);
         lua_pop(L, 1);
         if (live) {
-            enrol(L, fresh);
+            append_key(L, fresh);
         } else if (lua_isnil(L, -1)) {
             lua_pop(L, 1);
         } else {
@@ -99,9 +99,9 @@ static void carry_over(lua_State *L, const roster *keys, roster *fresh) {
     }
 }
 
-/// Makes the roster anew: its live keys, then in order the `count` that it lacks. Returns the last
-/// place of the former. Running out of memory leaves the roster as it was.
-static lua_Integer rebuild(lua_State *L, roster *keys, int count) {
+/// Makes the cache anew: its live keys, then in order the `count` that it lacks. Returns the last
+/// place of the former. Running out of memory leaves the cache as it was.
+static lua_Integer rebuild(lua_State *L, key_cache *keys, int count) {
     lua_createtable(L, count, 0);
     int found = lua_gettop(L);
     carom_rank *ranks = lua_newuserdatauv(L, (size_t)count * sizeof *ranks, 0);
@@ -114,7 +114,7 @@ static lua_Integer rebuild(lua_State *L, roster *keys, int count) {
     }
     qsort(ranks, (size_t)count, sizeof *ranks, carom_rank_compare);
 
-    roster fresh = {.starts = keys->starts, .lazy = keys->lazy};
+    key_cache fresh = {.starts = keys->starts, .lazy = keys->lazy};
     if (!keys->lazy) fresh.span = fresh.count = keys->span;
     carom_sandbox_push_weak_table(L, "v", count, 0);
     carom_sandbox_push_weak_table(L, "k", 0, count);
@@ -123,19 +123,19 @@ static lua_Integer rebuild(lua_State *L, roster *keys, int count) {
     fresh.appended = keys->lazy && old > 0;
     for (int i = 0; i < count; i++) {
         lua_rawgeti(L, found, ranks[i].tag);
-        enrol(L, &fresh);
+        append_key(L, &fresh);
     }
     lua_copy(L, -2, LIST);
     lua_copy(L, -1, PLACES);
-    lua_setiuservalue(L, ROSTER, 2);
-    lua_setiuservalue(L, ROSTER, 1);
+    lua_setiuservalue(L, CACHE, 2);
+    lua_setiuservalue(L, CACHE, 1);
     lua_settop(L, PLACES);
     *keys = fresh;
     return old;
 }
 
-/// Puts a roster that is not lazy in order, if it lacks any key.
-static void refresh(lua_State *L, roster *keys) {
+/// Puts a cache that is not lazy in order, if it lacks any key.
+static void refresh(lua_State *L, key_cache *keys) {
     lua_Integer total = 0;
     bool complete = true;
     for (lua_pushnil(L); lua_next(L, TABLE); total++) {
@@ -148,18 +148,18 @@ static void refresh(lua_State *L, roster *keys) {
         lua_pop(L, 1);
         span++;
     }
-    lua_settop(L, ROSTER);
+    lua_settop(L, CACHE);
     lua_settop(L, PLACES);
     for (int value = 1; value <= 2; value++) {
         lua_pushnil(L);
-        lua_setiuservalue(L, ROSTER, value);
+        lua_setiuservalue(L, CACHE, value);
     }
-    *keys = (roster){.span = span, .count = span, .starts = keys->starts};
+    *keys = (key_cache){.span = span, .count = span, .starts = keys->starts};
     if (total > span) rebuild(L, keys, (int)(total - span));
 }
 
-/// For a key that a roster in order does not have: the place that it would follow.
-static lua_Integer search(lua_State *L, const roster *keys) {
+/// For a key that a cache in order does not have: the place that it would follow.
+static lua_Integer search(lua_State *L, const key_cache *keys) {
     carom_rank rank = carom_rank_of(L, KEY);
     for (lua_Integer place = 1; place <= keys->count; place++) {
         bool after = push_entry(L, keys, place);
@@ -174,7 +174,7 @@ static lua_Integer search(lua_State *L, const roster *keys) {
 }
 
 /// The place after which the walk goes on.
-static lua_Integer resume(lua_State *L, roster *keys) {
+static lua_Integer resume(lua_State *L, key_cache *keys) {
     if (lua_isnil(L, KEY)) {
         if (!keys->lazy) refresh(L, keys);
         if (keys->count >= BIG_TABLE && !keys->lazy) keys->lazy = ++keys->starts > MANY_STARTS;
@@ -186,7 +186,7 @@ static lua_Integer resume(lua_State *L, roster *keys) {
     return place > keys->passed ? place : keys->passed;
 }
 
-static int next_on_roster(lua_State *L, roster *keys) {
+static int next_in_cache(lua_State *L, key_cache *keys) {
     lua_Integer place = resume(L, keys);
     for (;;) {
         while (++place <= keys->count) {
@@ -198,7 +198,7 @@ static int next_on_roster(lua_State *L, roster *keys) {
         if (lacking == 0) break;
         place = rebuild(L, keys, lacking);
     }
-    if (!keys->appended) *keys = (roster){.span = keys->span, .count = keys->count};
+    if (!keys->appended) *keys = (key_cache){.span = keys->span, .count = keys->count};
     lua_pushnil(L);
     return 1;
 }
@@ -227,22 +227,22 @@ static int stable_next(lua_State *L) {
     luaL_checktype(L, TABLE, LUA_TTABLE);
     lua_settop(L, KEY);
     lua_pushvalue(L, TABLE);
-    if (lua_rawget(L, ROSTERS) != LUA_TNIL) {
-        lua_getiuservalue(L, ROSTER, 1);
-        lua_getiuservalue(L, ROSTER, 2);
-        return next_on_roster(L, lua_touserdata(L, ROSTER));
+    if (lua_rawget(L, CACHES) != LUA_TNIL) {
+        lua_getiuservalue(L, CACHE, 1);
+        lua_getiuservalue(L, CACHE, 2);
+        return next_in_cache(L, lua_touserdata(L, CACHE));
     }
     int results = next_by_search(L);
     if (results > 0) return results;
     lua_settop(L, KEY);
-    roster *keys = lua_newuserdatauv(L, sizeof *keys, 2);
-    *keys = (roster){0};
+    key_cache *keys = lua_newuserdatauv(L, sizeof *keys, 2);
+    *keys = (key_cache){0};
     lua_settop(L, PLACES);
     if (!lua_isnil(L, KEY)) refresh(L, keys);
     lua_pushvalue(L, TABLE);
-    lua_pushvalue(L, ROSTER);
-    lua_rawset(L, ROSTERS);
-    return next_on_roster(L, keys);
+    lua_pushvalue(L, CACHE);
+    lua_rawset(L, CACHES);
+    return next_in_cache(L, keys);
 }
 
 static int finish_pairs(lua_State *L, int status, lua_KContext context) {

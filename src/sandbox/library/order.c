@@ -1,5 +1,5 @@
 #include "sandbox/library/order.h"
-#include "sandbox/heap.h"
+#include "sandbox/limits/lua_memory.h"
 #include <lauxlib.h>
 #include <string.h>
 
@@ -61,7 +61,7 @@ carom_rank carom_rank_of(lua_State *L, int index) {
     case LUA_TBOOLEAN: return (carom_rank){BOOLEAN, .number = (uint64_t)lua_toboolean(L, index)};
     default: break;
     }
-    rank = (carom_rank){OBJECT, .number = carom_heap_serial(L, index)};
+    rank = (carom_rank){OBJECT, .number = carom_lua_memory_serial(L, index)};
     if (rank.number != 0) return rank;
     // Of those with no name, only the distance between addresses is left, which one build keeps.
     rank = (carom_rank){LIBRARY_FUNCTION, .number = (uintptr_t)lua_topointer(L, index)};

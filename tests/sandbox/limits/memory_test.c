@@ -16,8 +16,8 @@ TEST(runaway_memory_ends_in_an_error_that_names_the_line_and_the_limit) {
         assert_complains("carom a.lua --headless --memory-limit 20", 1,
                          "a.lua:2: the script ran past its memory limit of 20 MiB");
     }
-    save("a.lua", PRELUDE "carom.read '/dev/zero'");
-    assert_complains("carom a.lua --headless --memory-limit 20", 1,
+    save("a.lua", PRELUDE "carom.read 'big'");
+    assert_complains("truncate -s 21M big && carom a.lua --headless --memory-limit 20", 1,
                      "larger than the script's memory limit");
 }
 

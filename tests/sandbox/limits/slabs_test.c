@@ -1,5 +1,5 @@
 // The allocator of small blocks.
-#include "sandbox/slabs.h"
+#include "sandbox/limits/slabs.h"
 #include "support/test.h"
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // The `coroutine` library, made to tell the watchdog which coroutine runs.
-#include "sandbox/watchdog.h"
+#include "sandbox/limits/watchdog.h"
 #include <lauxlib.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "testing/report.h"
+#include "testing/report/report.h"
 #include "record/utf8.h"
 #include <inttypes.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "testing/wire.h"
+#include "testing/workers/protocol.h"
 #include <string.h>
 
 void carom_put_test(carom_message *message, const carom_test_info *test) {

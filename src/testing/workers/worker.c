@@ -1,6 +1,6 @@
 // The jobs of a worker process. Each makes fresh runs; only parsed files carry over between them.
 #include "model/model.h"
-#include "testing/pool.h"
+#include "testing/workers/pool.h"
 #include <stdio.h>
 
 typedef struct {

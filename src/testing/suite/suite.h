@@ -2,9 +2,7 @@
 //
 // The process that holds a suite runs no script itself, so no test can crash it or hang it.
 #pragma once
-#include "host/run.h"
-
-#define CAROM_MOST_JOBS 256
+#include "testing/workers/pool.h"
 
 typedef enum {
     CAROM_TEST_WAITING,
@@ -45,13 +43,12 @@ typedef struct {
     size_t path_count;
     const char *filter;     ///< Text that a test's name must hold, or NULL.
     uint32_t shard, shards; ///< From 1; or both 0.
-    uint32_t jobs;          ///< No more than CAROM_MOST_JOBS are used.
+    uint32_t jobs;          ///< From 1 to CAROM_MOST_WORKERS.
     bool watching;          ///< A save ends a round that is waiting for a slow script.
     carom_run_def run;      ///< The seed, settings and limits.
 } carom_suite_def;
 
 typedef CAROM_ARRAY(carom_test *) carom_test_list;
-typedef struct carom_pool carom_pool;
 
 /// Zero it, and set `def`.
 typedef struct {
@@ -91,6 +88,3 @@ bool carom_suite_find_stray_setting(carom_suite *suite, carom_buffer *text);
 /// Plays a failed test again and saves it as a recording.
 carom_status carom_suite_record(carom_suite *suite, const carom_test *test, const char *path,
                                 carom_error *error);
-
-/// Frees a file and its tests.
-void carom_test_file_destroy(carom_test_file *file);

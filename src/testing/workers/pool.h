@@ -2,8 +2,11 @@
 // and scripts that it has parsed. One that dies or hangs fails its job, and is replaced.
 #pragma once
 #include "platform/process.h"
-#include "testing/suite.h"
-#include "testing/wire.h"
+#include "testing/workers/protocol.h"
+
+#define CAROM_MOST_WORKERS 256
+
+typedef struct carom_pool carom_pool;
 
 /// What came of a job. It lasts until the pool is next used.
 typedef struct {

@@ -1,6 +1,6 @@
 // JUnit XML, as continuous-integration services read it: a suite for each file.
 #include "record/utf8.h"
-#include "testing/report.h"
+#include "testing/report/report.h"
 #include <string.h>
 
 /// XML has no way to hold most control characters, or bytes that are not UTF-8. Those are shown as

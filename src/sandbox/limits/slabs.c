@@ -1,13 +1,13 @@
-#include "sandbox/slabs.h"
+#include "sandbox/limits/slabs.h"
+#include "platform/system.h"
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdlib.h>
 
 enum {
     ALIGNMENT = 16384,           ///< Of a slab, so that a block's address gives it.
     SLAB_BYTES = ALIGNMENT - 32, ///< The gap is for the C library's own header.
     MOST_SPARE = 512,
-    AHEAD = 1024, ///< How many bytes ahead memory is asked for.
+    AHEAD = 1024, ///< The distance of a prefetch, in bytes.
 };
 
 struct carom_slab {
@@ -35,14 +35,12 @@ static void close_slab(carom_slab *slab) {
 }
 
 static carom_slab *add_slab(carom_slabs *slabs, size_t size) {
-    void *memory = slabs->spare;
-    if (memory) {
-        slabs->spare = slabs->spare->next;
+    carom_slab *slab = slabs->spare ? slabs->spare : carom_allocate_aligned(ALIGNMENT, SLAB_BYTES);
+    if (!slab) return NULL;
+    if (slabs->spare) {
+        slabs->spare = slab->next;
         slabs->spare_count--;
-    } else if (posix_memalign(&memory, ALIGNMENT, SLAB_BYTES) != 0) {
-        return NULL;
     }
-    carom_slab *slab = memory;
     size_t grains = (size + CAROM_SLAB_GRAIN - 1) / CAROM_SLAB_GRAIN;
     *slab = (carom_slab){.size = (uint32_t)grains * CAROM_SLAB_GRAIN, .fresh = sizeof *slab};
     open_slab(slabs, slab);
@@ -69,7 +67,7 @@ void *carom_slabs_take(carom_slabs *slabs, size_t size) {
 static void retire_slab(carom_slabs *slabs, carom_slab *slab) {
     close_slab(slab);
     if (slabs->spare_count == MOST_SPARE) {
-        free(slab);
+        carom_free_aligned(slab);
         return;
     }
     slab->next = slabs->spare;
@@ -92,7 +90,7 @@ void carom_slabs_free(carom_slabs *slabs) {
     while (slabs->spare) {
         carom_slab *slab = slabs->spare;
         slabs->spare = slab->next;
-        free(slab);
+        carom_free_aligned(slab);
     }
     slabs->spare_count = 0;
 }

@@ -3,7 +3,7 @@
 // A standing hook would slow every loop, so a timer counts the time and sets the hook only once it
 // is up. The timer follows this thread's processor time: a busy machine does not shorten the limit.
 #pragma once
-#include "sandbox/heap.h"
+#include "sandbox/limits/lua_memory.h"
 #include <stdatomic.h>
 
 #define CAROM_WHERE_SIZE 320
@@ -17,7 +17,7 @@ typedef struct {
     /// returning why in a string that lasts. Its own time counts toward no limit. May be NULL.
     const char *(*stalled)(void *context, const char *where, int seconds);
     void *context;
-    const carom_heap *heap;
+    const carom_lua_memory *lua_memory;
     lua_State *volatile running; ///< The coroutine that is running.
 
     volatile sig_atomic_t paused;  ///< Above 0 while the time is not the script's.

@@ -1,4 +1,4 @@
-#include "testing/pool.h"
+#include "testing/workers/pool.h"
 #include "base/error.h"
 #include "platform/clock.h"
 #include <errno.h>
@@ -32,7 +32,7 @@ struct carom_pool {
 };
 
 carom_pool *carom_pool_create(const carom_run_def *def, uint32_t workers) {
-    if (workers > CAROM_MOST_JOBS) workers = CAROM_MOST_JOBS;
+    CAROM_ASSERT(workers <= CAROM_MOST_WORKERS);
     carom_pool *pool = calloc(1, sizeof *pool + workers * sizeof(worker));
     if (pool) *pool = (carom_pool){*def, .count = workers};
     return pool;
@@ -112,7 +112,7 @@ static void finish(carom_pool *pool, worker *done, bool hung, carom_job_result *
 bool carom_pool_wait(carom_pool *pool, carom_job_result *result) {
     // The first place goes round, so that a quick worker cannot keep the others waiting.
     pool->turn = (pool->turn + 1) % pool->count;
-    carom_process *busy[CAROM_MOST_JOBS];
+    carom_process *busy[CAROM_MOST_WORKERS];
     for (uint32_t i = 0; i < pool->count; i++) {
         const worker *each = &pool->workers[(pool->turn + i) % pool->count];
         busy[i] = each->job ? each->process : NULL;

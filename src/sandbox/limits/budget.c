@@ -1,4 +1,4 @@
-#include "sandbox/budget.h"
+#include "sandbox/limits/budget.h"
 #include "platform/system.h"
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 // An object's address differs from run to run, but the order in which objects are made does not.
 // So each block starts with a serial number, and that is what orders objects as table keys.
 #pragma once
-#include "sandbox/slabs.h"
+#include "sandbox/limits/slabs.h"
 #include <lua.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -28,14 +28,14 @@ typedef struct {
     ptrdiff_t thread_offset, userdata_offset[3];
 
     carom_slabs slabs;
-} carom_heap;
+} carom_lua_memory;
 
-/// Makes a state with no libraries, whose memory comes from `heap`; or returns NULL.
-lua_State *carom_heap_new_state(carom_heap *heap);
-/// Closes that state, and frees all that the heap holds.
-void carom_heap_close_state(lua_State *L);
-/// The heap of a state that was made that way.
-carom_heap *carom_heap_of(lua_State *L);
+/// Makes a state with no libraries, which allocates from `memory`; or returns NULL.
+lua_State *carom_lua_memory_new_state(carom_lua_memory *memory);
+/// Closes that state, and frees all its memory.
+void carom_lua_memory_close_state(lua_State *L);
+/// That of a state that was made that way.
+carom_lua_memory *carom_lua_memory_of(lua_State *L);
 /// The serial of the table, closure, userdata or coroutine at `index`. Returns 0 for a light
 /// userdata or a C function with no upvalues, which are not objects.
-uint64_t carom_heap_serial(lua_State *L, int index);
+uint64_t carom_lua_memory_serial(lua_State *L, int index);

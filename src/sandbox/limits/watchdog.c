@@ -1,4 +1,4 @@
-#include "sandbox/watchdog.h"
+#include "sandbox/limits/watchdog.h"
 #include "platform/interrupt.h"
 #include "platform/timer.h"
 #include "script/args.h"
@@ -11,7 +11,7 @@ enum {
     STALL_MILLISECONDS = 1000,    ///< A call this old is no ordinary tick.
 };
 
-static carom_watchdog *volatile on_duty; // A signal handler has nowhere else to look.
+static carom_watchdog *volatile active; // A signal handler has nowhere else to look.
 
 void carom_watchdog_locate(const carom_watchdog *watchdog, char where[CAROM_WHERE_SIZE]) {
     where[0] = '\0';
@@ -23,7 +23,7 @@ void carom_watchdog_locate(const carom_watchdog *watchdog, char where[CAROM_WHER
 
 static void stop_script(lua_State *L, lua_Debug *event) {
     (void)event;
-    if (on_duty && !on_duty->where[0]) carom_watchdog_locate(on_duty, on_duty->where);
+    if (active && !active->where[0]) carom_watchdog_locate(active, active->where);
     // Lua takes this text for a memory error, the one kind that skips `xpcall`'s handler. That
     // handler would run inside this hook, where no other hook could stop it.
     lua_pushliteral(L, "not enough memory");
@@ -34,28 +34,28 @@ static void arm(lua_State *L) {
     lua_sethook(L, stop_script, LUA_MASKCOUNT, 1); // Lua allows this in a signal handler.
 }
 
-static void ask(carom_watchdog *watchdog) {
+static void ask_whether_to_stop(carom_watchdog *watchdog) {
     char where[CAROM_WHERE_SIZE];
-    carom_watchdog *was_on_duty = on_duty;
-    on_duty = NULL;
+    carom_watchdog *was_active = active;
+    active = NULL;
     carom_watchdog_locate(watchdog, where);
     watchdog->reason = watchdog->stalled(watchdog->context, where, watchdog->age / 1000);
     watchdog->asking = false;
     if (watchdog->reason) watchdog->overdue = 1;
-    on_duty = was_on_duty;
+    active = was_active;
 }
 
 bool carom_watchdog_check(carom_watchdog *watchdog) {
-    if (watchdog->asking && !watchdog->overdue) ask(watchdog);
+    if (watchdog->asking && !watchdog->overdue) ask_whether_to_stop(watchdog);
     if (watchdog->overdue) arm(watchdog->running);
     return watchdog->overdue;
 }
 
 /// A hook that runs once, to do what a signal handler may not.
-static void look_up(lua_State *L, lua_Debug *event) {
+static void check_once(lua_State *L, lua_Debug *event) {
     (void)event;
     lua_sethook(L, NULL, 0, 0);
-    if (on_duty) carom_watchdog_check(on_duty);
+    if (active) carom_watchdog_check(active);
 }
 
 static void charge_growth(carom_watchdog *watchdog, size_t before, size_t resident) {
@@ -74,7 +74,7 @@ static bool is_past_a_limit(const carom_watchdog *watchdog) {
 
 /// Charges the whole period to whoever is running at its end, which is fair over many periods.
 static void on_timer(int milliseconds, size_t before, size_t resident) {
-    carom_watchdog *watchdog = on_duty;
+    carom_watchdog *watchdog = active;
     if (!watchdog) return;
     charge_growth(watchdog, before, resident);
     if (watchdog->age < INT_MAX - milliseconds) watchdog->age += watchdog->age ? milliseconds : 1;
@@ -86,13 +86,14 @@ static void on_timer(int milliseconds, size_t before, size_t resident) {
     if (watchdog->overdue || is_past_a_limit(watchdog)) {
         arm(watchdog->running);
         if (!watchdog->paused || !watchdog->overdue) watchdog->overdue++;
-        if (watchdog->overdue > STUCK_PERIODS && !watchdog->paused && !watchdog->heap->allocating)
+        if (watchdog->overdue > STUCK_PERIODS && !watchdog->paused &&
+            !watchdog->lua_memory->allocating)
             carom_timer_abandon();
     } else if (watchdog->stalled && watchdog->age > STALL_MILLISECONDS) {
         watchdog->asking = true;
         // A hook of the script's own is left alone.
         if (!lua_gethookmask(watchdog->running))
-            lua_sethook(watchdog->running, look_up, LUA_MASKCOUNT, 1);
+            lua_sethook(watchdog->running, check_once, LUA_MASKCOUNT, 1);
     }
 }
 
@@ -100,14 +101,14 @@ typedef struct {
     carom_watchdog *watchdog;
     void (*work)(void *context);
     void *context;
-} shift;
+} watched_call;
 
-/// It is on duty only while there is a call for the timer to abandon.
-static void work_on_duty(void *context) {
-    const shift *call = context;
-    on_duty = call->watchdog;
+/// The watchdog is active only while there is a call for the timer to abandon.
+static void call_while_active(void *context) {
+    const watched_call *call = context;
+    active = call->watchdog;
     call->work(call->context);
-    on_duty = NULL;
+    active = NULL;
 }
 
 bool carom_watchdog_call(carom_watchdog *watchdog, void (*work)(void *context), void *context) {
@@ -117,8 +118,8 @@ bool carom_watchdog_call(carom_watchdog *watchdog, void (*work)(void *context), 
     watchdog->age = watchdog->spent = watchdog->apart = 0;
     watchdog->asking = watchdog->paused = watchdog->overdue = 0;
     watchdog->stack_start = (intptr_t)__builtin_frame_address(0);
-    if (!carom_timer_call(work_on_duty, &(shift){watchdog, work, context})) {
-        on_duty = NULL;
+    if (!carom_timer_call(call_while_active, &(watched_call){watchdog, work, context})) {
+        active = NULL;
         if (!watchdog->where[0]) carom_watchdog_locate(watchdog, watchdog->where);
     }
     return !watchdog->overdue;

@@ -1,7 +1,6 @@
 #include "base/error.h"
-#include "host/state/suggest.h"
 #include "platform/interrupt.h"
-#include "testing/pool.h"
+#include "testing/suite/jobs.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,41 +31,6 @@ void carom_suite_free(carom_suite *suite) {
     carom_watch_free(&suite->watch);
 }
 
-static void note_read(carom_suite *suite, carom_test_file *file, const char *path) {
-    const carom_watched_file *watched = carom_watch_find(&suite->watch, path);
-    if (!watched) return;
-    for (size_t i = 0; i < file->reads.count; i++)
-        if (file->reads.items[i] == watched->path) return;
-    (void)CAROM_APPEND(NULL, &file->reads, watched->path);
-}
-
-static bool declares(const carom_test_file *file, const char *param) {
-    for (size_t i = 0; i < file->params.count; i++)
-        if (strcmp(file->params.items[i], param) == 0) return true;
-    return false;
-}
-
-static void note_param(carom_test_file *file, const char *param) {
-    char *copy = param && !declares(file, param) ? strdup(param) : NULL;
-    if (copy && !CAROM_APPEND(NULL, &file->params, copy)) free(copy);
-}
-
-/// Returns the job's error, or NULL.
-static const char *read_reply_start(carom_suite *suite, carom_test_file *file,
-                                    carom_message *reply) {
-    for (uint64_t count = carom_get_number(reply); count > 0; count--) {
-        const char *path = carom_get_text(reply);
-        if (!path) break;
-        carom_file_stamp stamp = {.digest = carom_get_number(reply)};
-        stamp.size = carom_get_number(reply);
-        carom_watch_note_stamp(&suite->watch, path, stamp);
-        note_read(suite, file, path);
-    }
-    for (uint64_t count = carom_get_number(reply); count > 0; count--)
-        note_param(file, carom_get_text(reply));
-    return carom_get_text(reply);
-}
-
 const char *carom_suite_poll(carom_suite *suite) {
     if (!carom_watch_poll(&suite->watch)) return NULL;
     const char *saved = NULL;
@@ -79,40 +43,6 @@ const char *carom_suite_poll(carom_suite *suite) {
         }
     }
     return saved;
-}
-
-/// `test` is NULL for a listing.
-static void put_job(carom_message *request, carom_job_kind kind, const carom_test_file *file,
-                    const carom_test *test) {
-    carom_put_number(request, kind);
-    carom_put_text(request, file->path);
-    if (test) carom_put_test(request, &test->info);
-}
-
-static carom_status start_job(carom_suite *suite, carom_message *request, void *job,
-                              carom_error *error) {
-    if (!suite->pool) suite->pool = carom_pool_create(&suite->def.run, suite->def.jobs);
-    carom_status status = CAROM_FAIL_MEMORY(error);
-    if (suite->pool) status = carom_pool_start(suite->pool, request, job, error);
-    carom_buffer_free(&request->bytes);
-    return status;
-}
-
-static bool has_room(const carom_suite *suite) {
-    return !suite->pool || carom_pool_has_room(suite->pool);
-}
-
-/// Waits for a job to end. False if none is running, on Ctrl-C, or if a save has ended them all.
-static bool next_result(carom_suite *suite, bool heeds_saves, carom_job_result *result) {
-    while (suite->pool && carom_pool_is_busy(suite->pool) && !carom_interrupted()) {
-        if (carom_pool_wait(suite->pool, result)) return true;
-        if (!heeds_saves) continue;
-        suite->overtaken_by = carom_suite_poll(suite);
-        if (!suite->overtaken_by) continue;
-        carom_pool_destroy(suite->pool);
-        suite->pool = NULL;
-    }
-    return false;
 }
 
 static void set_result(carom_test *test, const carom_job_result *result, const char *error) {
@@ -148,8 +78,8 @@ static carom_status take_listing(carom_suite *suite, const carom_job_result *res
     memset(&file->params, 0, sizeof file->params);
     // Until now the files that it read last time stood in, so that saving one could end a hang.
     if (result->reply) file->reads.count = 0;
-    note_read(suite, file, file->path);
-    const char *fault = result->reply ? read_reply_start(suite, file, result->reply) : NULL;
+    carom_suite_note_read(suite, file, file->path);
+    const char *fault = result->reply ? carom_suite_read_reply(suite, file, result->reply) : NULL;
     bool loaded = result->reply && !fault;
     bool whole = true;
     for (uint64_t count = loaded ? carom_get_number(result->reply) : 1; count > 0 && whole;
@@ -170,16 +100,15 @@ static carom_status take_listing(carom_suite *suite, const carom_job_result *res
 static carom_status list_stale_files(carom_suite *suite, carom_error *error) {
     carom_job_result result;
     for (size_t next = 0;;) {
-        for (; next < suite->files.count && has_room(suite); next++) {
+        for (; next < suite->files.count && carom_suite_has_room(suite); next++) {
             carom_test_file *file = suite->files.items[next];
             if (!file->stale) continue;
             carom_watch_note(&suite->watch, file->path); // Even if it crashes its worker.
-            note_read(suite, file, file->path);
-            carom_message request = {0};
-            put_job(&request, CAROM_JOB_LIST, file, NULL);
-            CAROM_TRY(start_job(suite, &request, file, error));
+            carom_suite_note_read(suite, file, file->path);
+            CAROM_TRY(
+                carom_suite_start_job(suite, (carom_job){CAROM_JOB_LIST, .file = file}, error));
         }
-        if (!next_result(suite, suite->def.watching, &result)) return CAROM_OK;
+        if (!carom_suite_next_result(suite, suite->def.watching, &result)) return CAROM_OK;
         CAROM_TRY(take_listing(suite, &result, error));
     }
 }
@@ -228,7 +157,7 @@ carom_status carom_suite_plan(carom_suite *suite, carom_error *error) {
 static void take_result(carom_suite *suite, const carom_job_result *result) {
     carom_test *test = result->job;
     carom_message *reply = result->reply;
-    set_result(test, result, reply ? read_reply_start(suite, test->file, reply) : NULL);
+    set_result(test, result, reply ? carom_suite_read_reply(suite, test->file, reply) : NULL);
     if (!reply) return;
     test->seed = (int64_t)carom_get_number(reply);
     test->tick = carom_get_number(reply);
@@ -247,17 +176,16 @@ carom_status carom_suite_run(carom_suite *suite, const carom_suite_listener *lis
     size_t reported = 0;
     carom_job_result result;
     for (size_t done = 0;; done++) {
-        for (; next < count && has_room(suite) && !carom_interrupted(); next++) {
+        for (; next < count && carom_suite_has_room(suite) && !carom_interrupted(); next++) {
             done += tests[next]->outcome != CAROM_TEST_WAITING;
             if (tests[next]->outcome != CAROM_TEST_WAITING) continue;
-            carom_message request = {0};
-            put_job(&request, CAROM_JOB_TEST, tests[next]->file, tests[next]);
-            CAROM_TRY(start_job(suite, &request, tests[next], error));
+            carom_job job = {CAROM_JOB_TEST, tests[next]->file, .test = tests[next]};
+            CAROM_TRY(carom_suite_start_job(suite, job, error));
         }
         for (; reported < count && tests[reported]->outcome != CAROM_TEST_WAITING; reported++)
             listener->report(listener->context, tests[reported]);
         listener->progress(listener->context, done, count);
-        if (!next_result(suite, suite->def.watching, &result)) break;
+        if (!carom_suite_next_result(suite, suite->def.watching, &result)) break;
         take_result(suite, &result);
     }
     for (; reported < count; reported++) {
@@ -271,69 +199,12 @@ carom_status carom_suite_run(carom_suite *suite, const carom_suite_listener *lis
 
 carom_status carom_suite_record(carom_suite *suite, const carom_test *test, const char *path,
                                 carom_error *error) {
-    carom_message request = {0};
-    put_job(&request, CAROM_JOB_RECORD, test->file, test);
-    carom_put_number(&request, (uint64_t)test->seed);
-    carom_put_text(&request, path);
-    CAROM_TRY(start_job(suite, &request, test->file, error));
+    CAROM_TRY(
+        carom_suite_start_job(suite, (carom_job){CAROM_JOB_RECORD, test->file, test, path}, error));
     carom_job_result result;
-    if (!next_result(suite, false, &result)) return CAROM_FAIL(error, CAROM_INVALID, "interrupted");
+    if (!carom_suite_next_result(suite, false, &result))
+        return CAROM_FAIL(error, CAROM_INVALID, "interrupted");
     if (!result.reply) return CAROM_FAIL(error, CAROM_INVALID, "the test %s", result.fault);
-    const char *fault = read_reply_start(suite, test->file, result.reply);
+    const char *fault = carom_suite_read_reply(suite, test->file, result.reply);
     return fault ? CAROM_FAIL(error, CAROM_INVALID, "%.500s", fault) : CAROM_OK;
-}
-
-/// The name of a setting that no file is known to declare, or NULL.
-static const char *stray_setting(const carom_suite *suite) {
-    for (size_t i = 0; i < suite->def.run.setting_count; i++) {
-        const char *name = suite->def.run.settings[i].name;
-        size_t at = 0;
-        while (at < suite->files.count && !declares(suite->files.items[at], name)) at++;
-        if (at == suite->files.count) return name;
-    }
-    return NULL;
-}
-
-/// Waits for a test that is played only to learn its params. False if none is running.
-static bool learn_params(carom_suite *suite) {
-    carom_job_result result;
-    if (!next_result(suite, false, &result)) return false;
-    if (result.reply) read_reply_start(suite, result.job, result.reply);
-    return true;
-}
-
-/// A param may be declared inside a test that the filter or the shard has left out. So those are
-/// played, unreported, until every setting has its param.
-static void play_for_params(carom_suite *suite) {
-    for (size_t i = 0; i < suite->files.count; i++) {
-        carom_test_file *file = suite->files.items[i];
-        for (size_t at = 0; at < file->tests.count && stray_setting(suite); at++) {
-            const carom_test *test = &file->tests.items[at];
-            if (test->outcome != CAROM_TEST_WAITING) continue;
-            if (!has_room(suite) && !learn_params(suite)) return;
-            carom_message request = {0};
-            put_job(&request, CAROM_JOB_TEST, file, test);
-            (void)start_job(suite, &request, file, NULL);
-        }
-    }
-    while (learn_params(suite)) continue;
-}
-
-bool carom_suite_find_stray_setting(carom_suite *suite, carom_buffer *text) {
-    for (size_t i = 0; i < suite->files.count; i++) {
-        const carom_test_file *file = suite->files.items[i];
-        if (file->tests.count > 0 && file->tests.items[0].is_load) return false;
-    }
-    // Outside the sandbox, a test may have been left out for what it would do.
-    if (!suite->def.run.unsafe) play_for_params(suite);
-    const char *name = carom_interrupted() ? NULL : stray_setting(suite);
-    if (!name) return false;
-    CAROM_ARRAY(char *) all = {0};
-    for (size_t i = 0; i < suite->files.count; i++)
-        for (size_t at = 0; at < suite->files.items[i]->params.count; at++)
-            (void)CAROM_APPEND(NULL, &all, suite->files.items[i]->params.items[at]);
-    carom_buffer_format(text, "no test file has a param '%s'", name);
-    carom_suggest(text, name, (const void *)all.items, all.count, sizeof *all.items);
-    CAROM_RELEASE(NULL, &all);
-    return true;
 }

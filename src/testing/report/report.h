@@ -1,6 +1,6 @@
 // Writing test results: for people, as TAP, and as JUnit XML. Check `ferror` for a failed write.
 #pragma once
-#include "testing/suite.h"
+#include "testing/suite/suite.h"
 
 /// The chosen tests of a suite, by their latest outcome.
 typedef struct {

@@ -1,7 +1,7 @@
 // Finding the test files under the paths named.
 #include "base/error.h"
 #include "platform/folder.h"
-#include "testing/suite.h"
+#include "testing/suite/jobs.h"
 #include <stdlib.h>
 #include <string.h>
 
