@@ -30,9 +30,6 @@ static void note_given(carom_names *names, carom_naming how, const char *name, d
     size_t most = sum.digits ? MOST_GIVEN_BYTES : 2 * MOST_GIVEN_BYTES;
     if (names->bounded && names->given.length > most) *lost = true;
     if (*lost) return;
-    // A million numbered names are quicker to list than to index.
-    if (!sum.digits || names->noted.count < MOST_INDEXED)
-        (void)carom_map_put(&names->noted, sum.whole, how, 1);
     carom_buffer_add_bytes(&names->given, &(char){(char)how}, 1);
     carom_buffer_add_bytes(&names->given, name, sum.length + 1);
 }
@@ -47,13 +44,17 @@ static void note_sought(carom_names *names, carom_naming how, const char *name, 
     carom_buffer_format(&names->sought_text, "%s%c%s%c", name, '\0', where, '\0');
     if (names->sought_text.failed || !CAROM_APPEND(NULL, &names->sought, sought)) return;
     (void)carom_map_put(&names->by_digits, sum.digits, 0, names->sought.count);
-    (void)carom_map_put(&names->noted, sum.whole, how, 1);
 }
 
 void carom_names_note(carom_names *names, carom_naming how, const char *name,
                       const carom_watchdog *watchdog) {
     digest sum = digest_of(name);
-    if (carom_map_get(&names->noted, sum.whole, how)) return;
+    // A million numbered names are quicker to list than to index.
+    if (how != CAROM_GIVEN_NAME || !sum.digits || names->noted.count < MOST_INDEXED) {
+        if (carom_map_get(&names->noted, sum.whole, how)) return;
+        if (!names->bounded || names->noted.count < 4 * (size_t)MOST_INDEXED)
+            (void)carom_map_put(&names->noted, sum.whole, how, 1);
+    }
     if (how != CAROM_SOUGHT_NAME && how != CAROM_SOUGHT_LAYER) note_given(names, how, name, sum);
     if (how != CAROM_GIVEN_NAME && how != CAROM_GIVEN_LAYER)
         note_sought(names, how, name, sum, watchdog);

@@ -3,10 +3,12 @@
 #include "host/run.h"
 #include "platform/message.h"
 
+/// A request is its kind and the file's path; then, but for a listing, the test, the seed under
+/// which it last ran, and the path of any recording.
 typedef enum {
-    CAROM_JOB_LIST,   ///< The path. Reply: the error, or the count of tests and each test.
-    CAROM_JOB_TEST,   ///< The path and the test. Reply: the error, seed, tick and whether stopped.
-    CAROM_JOB_RECORD, ///< The path, test, seed and the recording's path. Reply: the error.
+    CAROM_JOB_LIST,   ///< Reply: the error, or the count of tests and each test.
+    CAROM_JOB_TEST,   ///< Reply: the error, the seed, the tick and whether it was stopped.
+    CAROM_JOB_RECORD, ///< Reply: the error.
 } carom_job_kind;
 // Every reply starts with the files that were read: their count, then each path and stamp. Then
 // come the params that were declared: their count, and each name.
