@@ -1,6 +1,7 @@
 // The frames that a run gives the viewer, held against the script that made them.
 #include "base/hash.h"
 #include "cli/program.h"
+#include "host/run.h"
 #include "host/state/state.h"
 #include <string.h>
 
