@@ -39,7 +39,10 @@ carom.test("dates are in UTC, and os.time undoes os.date", function(t)
   local date = { year = 2023, month = 14, day = 30, hour = -1 }
   os.time(date)
   t:equal({ date.year, date.month, date.day, date.hour, date.yday }, { 2024, 2, 29, 23, 60 })
-  t:equal(os.time { year = 2001, month = -11, day = 1 }, os.time { year = 2000, month = 1, day = 1 })
+  t:equal(
+    os.time { year = 2001, month = -11, day = 1 },
+    os.time { year = 2000, month = 1, day = 1 }
+  )
   t:fails(function() os.time { year = 2000 } end, "field 'month' missing")
 end)
 
@@ -70,7 +73,9 @@ carom.test("and into nothing of carom's", function(t)
   for _, fn in ipairs { load, coroutine.resume, carom.test, t.ok } do
     t:equal({ debug.getupvalue(fn, 1) }, {})
     t:fails(function() debug.setupvalue(fn, 1, 0) end, "sandbox")
-    t:fails(function() debug.upvaluejoin(function() return t end, 1, fn, 1) end, "sandbox")
+    t:fails(function()
+      debug.upvaluejoin(function() return t end, 1, fn, 1)
+    end, "sandbox")
   end
   local outer = coroutine.running()
   coroutine.wrap(function()
@@ -78,7 +83,10 @@ carom.test("and into nothing of carom's", function(t)
       local info = debug.getinfo(outer, level)
       if not info then break end
       if not info.source:find "^@" then
-        t:equal({ info.func, debug.getlocal(outer, level, 1), debug.setlocal(outer, level, 1, 0) }, {})
+        t:equal(
+          { info.func, debug.getlocal(outer, level, 1), debug.setlocal(outer, level, 1, 0) },
+          {}
+        )
       end
     end
   end)()
@@ -87,6 +95,7 @@ carom.test("and into nothing of carom's", function(t)
 end)
 
 carom.test("the functions of older versions are there", function(t)
+  -- luacheck: ignore 143
   t:equal({ math.atan2(1, -1), math.log10(1000), math.pow(3, 4) }, { 0.75 * math.pi, 3, 81 })
   t:equal({ math.frexp(-48) }, { -0.75, 6 })
   t:equal({ math.ldexp(3, 4), math.ldexp(1, math.maxinteger) }, { 48, math.huge })
