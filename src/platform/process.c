@@ -32,7 +32,7 @@ static void release(carom_process *process) {
     errno = cause;
 }
 
-static void set_limit(__typeof__(RLIMIT_CPU) resource, rlim_t most) {
+static void set_limit(unsigned resource, rlim_t most) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0) return;
     limit.rlim_cur = most < limit.rlim_max ? most : limit.rlim_max;
