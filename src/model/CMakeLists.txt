@@ -15,6 +15,10 @@ get_filename_component(assimp_name ${assimp_file} NAME)
 string(REGEX REPLACE "(\\.[0-9]+)\\.[0-9]+\\.[0-9]+" "\\1" assimp_name ${assimp_name})
 get_filename_component(assimp_folder ${assimp_file} DIRECTORY)
 target_include_directories(carom_model SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
+# An Assimp from outside the system may need the newer C++ runtime that lies beside it.
+if(NOT assimp_folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+  target_link_options(carom_model PUBLIC LINKER:-rpath,${assimp_folder})
+endif()
 target_compile_definitions(carom_model PRIVATE CAROM_ASSIMP_NAME="${assimp_name}"
                                                CAROM_ASSIMP_FOLDER="${assimp_folder}")
 set_target_properties(carom_model PROPERTIES CAROM_ASSIMP_NAME ${assimp_name}) # For the package.

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "math/linear.h"
 #include "model/model.h"
+#include "platform/file.h"
 #include "support/test.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,6 +43,28 @@ static void damage(sample *file, const sample *whole, test_rng *rng) {
     }
 }
 
+/// Changes one value of a glTF and leaves it valid JSON, so that the reader gets past its parser.
+static void damage_json(sample *file, const sample *whole, test_rng *rng) {
+    static const char *const values[] = {
+        "0",    "1",          "2",    "3",    "4",    "6",    "12",   "-1", "0.5", "255",
+        "1e30", "4294967295", "5120", "5123", "5125", "5126", "null", "[]", "{}",  "\"a\""};
+    if (test_below(rng, 8) == 0 || file->size == 0) {
+        damage(file, whole, rng);
+        return;
+    }
+    size_t at = test_below(rng, file->size), length = 0;
+    if (test_below(rng, 3) == 0) { // Most often this falls in a key, or in base64.
+        splice(file, at, 1, &(char){(char)('A' + test_below(rng, 26))}, 1);
+        return;
+    }
+    while (at + 1 < file->size &&
+           !(strchr(" [", file->data[at]) && strchr("-0123456789", file->data[at + 1])))
+        at++;
+    for (at++; at + length < file->size && !strchr(",]}", file->data[at + length]);) length++;
+    const char *value = values[test_below(rng, CAROM_COUNT_OF(values))];
+    splice(file, at, length, value, strlen(value));
+}
+
 static const char *fault_of(carom_model *model, carom_volume volume) {
     const carom_model_info *info = carom_model_describe(model);
     if (info->triangle_count == 0 && info->authored_count == 0) return "it is empty";
@@ -61,7 +84,8 @@ static const char *fault_of(carom_model *model, carom_volume volume) {
     return error.message;
 }
 
-static void fuzz(const char *extension, const char *data, size_t size) {
+/// A file that needs a child process is given only one in `sparing` of the rounds.
+static void fuzz(const char *extension, const char *data, size_t size, unsigned sparing) {
     char path[64];
     (void)snprintf(path, sizeof path, "/tmp/carom-fuzz-XXXXXX%s", extension);
     int file = mkstemps(path, (int)strlen(extension));
@@ -69,12 +93,13 @@ static void fuzz(const char *extension, const char *data, size_t size) {
     sample whole = {.size = size};
     memcpy(whole.data, data, size);
     const char *asked = getenv("CAROM_FUZZ_ROUNDS");
-    unsigned long rounds = asked ? strtoul(asked, NULL, 10) : 4000;
+    unsigned long rounds = (asked ? strtoul(asked, NULL, 10) : 4000) / sparing;
     size_t loaded = 0;
     for (unsigned long seed = 0; seed < rounds; seed++) {
         test_rng rng = test_rng_from(seed);
         sample damaged = whole;
-        for (unsigned long i = 0; i <= seed % 3; i++) damage(&damaged, &whole, &rng);
+        for (unsigned long i = 0; i <= seed % 3; i++)
+            (strcmp(extension, ".gltf") == 0 ? damage_json : damage)(&damaged, &whole, &rng);
         assert_true(pwrite(file, damaged.data, damaged.size, 0) >= 0 &&
                     ftruncate(file, (off_t)damaged.size) == 0);
         carom_model *model = NULL;
@@ -91,7 +116,7 @@ static void fuzz(const char *extension, const char *data, size_t size) {
     assert_in_range(loaded, 1, rounds - 1);
 }
 
-#define FUZZ(extension, literal) fuzz(extension, literal, sizeof(literal) - 1)
+#define FUZZ(extension, literal) fuzz(extension, literal, sizeof(literal) - 1, 1)
 
 TEST(a_damaged_obj_loads_soundly_or_is_rejected) {
     FUZZ(
@@ -103,7 +128,7 @@ TEST(a_damaged_obj_loads_soundly_or_is_rejected) {
 TEST(a_damaged_stl_loads_soundly_or_is_rejected) {
     FUZZ(".stl", "solid USP_a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex "
                  "0 1 0\nendloop\nendfacet\nendsolid a\n");
-    fuzz(".stl", (char[134]){[80] = 1, [111] = 0x40, [127] = 0x40}, 134);
+    fuzz(".stl", (char[134]){[80] = 1, [111] = 0x40, [127] = 0x40}, 134, 1);
 }
 
 #define PLY_HEADER(format)                                                                         \
@@ -115,8 +140,28 @@ TEST(a_damaged_ply_loads_soundly_or_is_rejected) {
     FUZZ(".ply", PLY_HEADER("binary_big_endian") "\0\0\0\1\0\0\1\1\0\0\1\1\4\0\1\2\3");
 }
 
+static void fuzz_seed(const char *path, unsigned sparing) {
+    carom_buffer seed = {0};
+    assert_int_equal(carom_file_read(path, MAX_SIZE, &seed), 0);
+    fuzz(".gltf", seed.bytes, seed.length, sparing);
+    carom_buffer_free(&seed);
+}
+
+TEST(a_damaged_gltf_loads_soundly_or_is_rejected) {
+    fuzz_seed("tests/fuzz/seeds/features.gltf", 1);
+    fuzz_seed("tests/fuzz/seeds/meshopt.gltf", 1);
+    fuzz_seed("tests/fuzz/seeds/draco.gltf", 10);
+    FUZZ(".glb", "glTF\2\0\0\0\0\0\0\0\xf8\0\0\0JSON"
+                 "{\"asset\":{},\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0}],\"meshes\":[{"
+                 "\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],\"accessors\":[{"
+                 "\"bufferView\":0,\"componentType\":5120,\"count\":3,\"type\":\"VEC3\"}],"
+                 "\"bufferViews\":[{\"buffer\":0}],\"buffers\":[{}]}            "
+                 "\x09\0\0\0BIN\0\0\0\0\1\0\0\0\1\0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_damaged_gltf_loads_soundly_or_is_rejected),
         cmocka_unit_test(a_damaged_obj_loads_soundly_or_is_rejected),
         cmocka_unit_test(a_damaged_stl_loads_soundly_or_is_rejected),
         cmocka_unit_test(a_damaged_ply_loads_soundly_or_is_rejected),

@@ -99,8 +99,9 @@ static carom_status run_assimp(carom_input *input, void *context, carom_message 
 /// Linking to Assimp would add 3 ms to the start of every process, so it is opened on first use.
 /// The copy that the build saw comes first, since several versions share one name.
 static bool open_assimp(import *job) {
-    carom_library *library = carom_library_open(CAROM_ASSIMP_FOLDER "/" CAROM_ASSIMP_NAME);
-    if (!library) library = carom_library_open(CAROM_ASSIMP_NAME);
+    const char *built = CAROM_ASSIMP_FOLDER "/" CAROM_ASSIMP_NAME;
+    bool there = carom_file_examine(built).kind == CAROM_FILE_REGULAR;
+    carom_library *library = carom_library_open(there ? built : CAROM_ASSIMP_NAME);
     return library && carom_library_find(library, "aiImportFileEx", (void *)&job->import_file) &&
            carom_library_find(library, "aiGetErrorString", (void *)&job->last_error) &&
            carom_library_find(library, "aiAttachLogStream", (void *)&job->attach_log);

@@ -1,7 +1,7 @@
 // What lines from outside do not show: the rooms in a model, and meshes that its collision misses.
 #include "base/error.h"
-#include "cli/inspect.h"
-#include "cli/inspect_lines.h"
+#include "cli/inspect/inspect.h"
+#include "cli/inspect/lines.h"
 #include <stdlib.h>
 #include <string.h>
 

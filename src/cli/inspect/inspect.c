@@ -1,6 +1,6 @@
 // `carom inspect`: its options, and the order of its work.
+#include "cli/inspect/inspect.h"
 #include "base/memory.h"
-#include "cli/inspect.h"
 #include "cli/options/outputs.h"
 #include "math/linear.h"
 #include <string.h>

@@ -1,8 +1,8 @@
 // How well each volume fits a model, and what it costs. Fit is judged by lines and not by volume,
 // because lines work for open meshes too, and are what a shot or a glance is.
 #include "base/error.h"
-#include "cli/inspect.h"
-#include "cli/inspect_lines.h"
+#include "cli/inspect/inspect.h"
+#include "cli/inspect/lines.h"
 #include "platform/clock.h"
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // An inspection as text for people, and as JSON.
-#include "cli/inspect.h"
+#include "cli/inspect/inspect.h"
 #include "math/linear.h"
 #include "record/frame.h"
 #include "record/json.h"

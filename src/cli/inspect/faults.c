@@ -1,6 +1,6 @@
 // The faults of a model's drawn triangles. Each is found by sorting, so that equals are neighbours.
 #include "base/memory.h"
-#include "cli/inspect.h"
+#include "cli/inspect/inspect.h"
 #include "math/linear.h"
 #include <stdlib.h>
 #include <string.h>
