@@ -6,7 +6,7 @@
 #pragma once
 #include "carom/shape.h"
 #include "model/fit/volume.h"
-#include "model/formats/height_image.h"
+#include "model/formats/heights/height_image.h"
 #include "model/scene/types.h"
 
 typedef struct carom_model carom_model;

@@ -67,7 +67,8 @@ typedef struct {
 #define OUTWARD_SIDES "f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n"
 #define OUTWARD_FLOOR "f -8 -7 -3 -4\n"
 #define OUTWARD_TOP "f -6 -2 -1 -5\n"
-#define INWARD "f -7 -5 -6 -8\nf -2 -1 -3 -4\nf -6 -2 -4 -8\nf -3 -1 -5 -7\nf -4 -3 -7 -8\nf -5 -1 -2 -6\n"
+#define INWARD                                                                                     \
+    "f -7 -5 -6 -8\nf -2 -1 -3 -4\nf -6 -2 -4 -8\nf -3 -1 -5 -7\nf -4 -3 -7 -8\nf -5 -1 -2 -6\n"
 
 static const char *inspect_boxes(const box *boxes, const char *command) {
     char text[8192] = "", *at = text;
@@ -88,8 +89,12 @@ TEST(nothing_solid_is_recommended_for_a_room_however_it_is_built) {
         {{"outer", {0, 0, 0}, {6, 3, 6}}, {"inner", {0.2, 0.2, 0.2}, {5.8, 2.8, 5.8}, INWARD}},
         {{"roofless", {0, 0, 0}, {10, 2, 10}, OUTWARD_SIDES OUTWARD_FLOOR}},
         {{"outward", {0, 0, 0}, {6, 3, 6}}, {"table", {2, 0, 2}, {4, 1, 3}}},
-        {{"floor", {0, 0, 0}, {4, 0.2, 4}}, {"roof", {0, 2.8, 0}, {4, 3, 4}}, {"a", {0, 0, 0}, {0.2, 3, 4}},
-         {"b", {3.8, 0, 0}, {4, 3, 4}}, {"c", {0, 0, 0}, {4, 3, 0.2}}, {"d", {0, 0, 3.8}, {4, 3, 4}}},
+        {{"floor", {0, 0, 0}, {4, 0.2, 4}},
+         {"roof", {0, 2.8, 0}, {4, 3, 4}},
+         {"a", {0, 0, 0}, {0.2, 3, 4}},
+         {"b", {3.8, 0, 0}, {4, 3, 4}},
+         {"c", {0, 0, 0}, {4, 3, 0.2}},
+         {"d", {0, 0, 3.8}, {4, 3, 4}}},
         {{"inward", {0, 0, 0}, {6, 3, 6}, INWARD}, {"UBX_inward", {0, 0, 0}, {6, 3, 6}}},
     };
     for (size_t i = 0; i < sizeof rooms / sizeof *rooms; i++)
@@ -116,7 +121,8 @@ TEST(meshes_with_no_collision_are_listed_and_collision_that_misses_them_is_not_r
     assert_has(json, "\"recommended\":\"mesh\"");
     assert_has(json, "The authored collision misses too much");
     assert_has(inspect_boxes(yard, ""), "\nDrawn, with no collision\n  Floor\n\n");
-    static const box loose[] = {{"gem", {0, 0, 0}, {1, 1, 1}}, {"UBX_gem", {-5, -5, -5}, {5, 5, 5}}, {0}};
+    static const box loose[] = {
+        {"gem", {0, 0, 0}, {1, 1, 1}}, {"UBX_gem", {-5, -5, -5}, {5, 5, 5}}, {0}};
     assert_has(inspect_boxes(loose, ""), "shape(\"box\")");
 }
 
@@ -148,7 +154,8 @@ int main(void) {
         IN_SCRATCH(faults_are_counted_with_equal_vertices_merged),
         IN_SCRATCH(scale_and_up_apply_and_a_strange_size_is_noted),
         IN_SCRATCH(nothing_solid_is_recommended_for_a_room_however_it_is_built),
-        IN_SCRATCH(meshes_with_no_collision_are_listed_and_collision_that_misses_them_is_not_recommended),
+        IN_SCRATCH(
+            meshes_with_no_collision_are_listed_and_collision_that_misses_them_is_not_recommended),
         IN_SCRATCH(a_model_with_no_area_is_still_reported),
         IN_SCRATCH(an_unreadable_model_exits_with_2),
         IN_SCRATCH(a_screenshot_is_written_or_its_failure_is_reported),

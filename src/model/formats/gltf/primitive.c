@@ -112,7 +112,7 @@ static carom_status read_indices(carom_gltf *gltf, carom_gltf_primitive *primiti
     CAROM_TRY(carom_gltf_view_of(gltf, draco, &view));
     const carom_buffer *mesh = &gltf->views[view.index].draco;
     if (!mesh->bytes) CAROM_TRY(decode_all(gltf));
-    primitive->draco = (carom_word){mesh->bytes, mesh->length};
+    primitive->draco = (carom_word){carom_buffer_string(mesh), mesh->length};
     primitive->mode = CAROM_GLTF_TRIANGLES; // Draco gives a strip as triangles too.
     return find_decoded(gltf, primitive->draco, CAROM_DRACO_INDICES, 1, &primitive->indices);
 }
