@@ -82,10 +82,40 @@ static void find_folders(carom_project *project) {
     carom_buffer_free(&rocks);
 }
 
+/// Whether any name in a relative path starts with a dot.
+static bool is_hidden(const char *rest) {
+    return rest[0] == '.' || strstr(rest, "/.");
+}
+
+/// Whether a place is in one of the folders, or on the way down to one.
+static bool is_near(const carom_project *project, const char *real) {
+    for (size_t i = 0; i < project->folders.count; i++) {
+        const char *folder = project->folders.items[i].real.bytes;
+        const char *rest = carom_path_below(real, folder);
+        if (carom_path_below(folder, real)) return true;
+        if (rest && !project->folders.items[i].shallow && !is_hidden(rest)) return true;
+    }
+    return false;
+}
+
+/// Whether the path goes elsewhere and comes back by "..", which works only if that place exists.
+/// What it shares with the script's own path is the user's doing.
+static bool makes_a_detour(const carom_project *project, const char *path) {
+    bool detour = false;
+    for (const char *up = path; !detour && (up = strstr(up, "/..")); up++) {
+        size_t length = (size_t)(up - path) + 1;
+        if ((up[3] && up[3] != '/') || strncmp(path, project->script, length) == 0) continue;
+        carom_buffer place = resolve_start(path, length);
+        detour = place.length == 0 || !is_near(project, place.bytes);
+        carom_buffer_free(&place);
+    }
+    return detour;
+}
+
 const char *carom_project_refuse(carom_project *project, const char *path, bool as_module) {
     if (!project->found) find_folders(project);
     const char *reason = "it is outside the project; --allow DIR lets scripts read a folder";
-    if (carom_path_resolve(path, &project->real)) return reason;
+    if (makes_a_detour(project, path) || carom_path_resolve(path, &project->real)) return reason;
     const char *real = project->real.bytes, *dot = strrchr(real, '.');
     as_module = as_module && dot && strcmp(dot, ".lua") == 0;
     for (size_t i = 0; i < project->folders.count; i++) {
@@ -93,7 +123,7 @@ const char *carom_project_refuse(carom_project *project, const char *path, bool 
         const char *rest = carom_path_below(real, folder->real.bytes);
         if (!rest || (folder->library && !as_module) || (folder->shallow && strchr(rest, '/')))
             continue;
-        if (rest[0] == '.' || strstr(rest, "/.")) {
+        if (is_hidden(rest)) {
             reason = "names that start with a dot are outside the project; --allow DIR lets "
                      "scripts read such a folder, and --unsafe any file";
             continue;

@@ -56,6 +56,10 @@ TEST(a_refusal_tells_neither_whether_a_file_is_there_nor_where_a_link_leads) {
     furnish();
     const char *there = shell(IN_GAME "carom read.lua --headless --set f=out")->err;
     assert_lacks(there, "secret");
+    assert_refused(shell(IN_GAME "carom read.lua --set f=../other/../game/in"));
+    assert_refused(shell(IN_GAME "carom read.lua --set f=../none/../game/in"));
+    assert_prints(IN_GAME "carom ../other/../game/read.lua --headless --set f=../game/in",
+                  "level\n");
     assert_string_equal(
         shell(IN_GAME "rm ../secret.txt && carom read.lua --headless --set f=out")->err, there);
 }
