@@ -71,6 +71,7 @@ typedef struct {
     const carom_shape *shape; ///< If it is one.
     const carom_model *model;
 } carom_lua_contents;
+/// It makes no Lua value, so the collector cannot run.
 carom_lua_contents carom_lua_contents_of(lua_State *L, int index);
 
 /// An actor of any world, destroyed or not. The result lasts as long as the Lua value.

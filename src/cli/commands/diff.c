@@ -66,7 +66,7 @@ static int compare(side sides[2], carom_map *lagging) {
     if (a.last != b.last) return print_lengths(sides, last + 1);
     printf("the same actors and events in ticks %" PRIu64 " to %" PRIu64 "\n", a.first, last);
     for (int i = 0; i < 2; i++)
-        if (!sides[i].frame->has_data_detail)
+        if (sides[i].frame && !sides[i].frame->has_data_detail)
             carom_complain(0, "%s is from an older carom, and holds only a summary of `data`",
                            sides[i].path);
     return CAROM_EXIT_OK;

@@ -31,7 +31,25 @@ static int digest_code(lua_State *L, const void *bytes, size_t size, void *diges
     return 0;
 }
 
-/// A function counts by its compiled code, and a shape or model by its geometry.
+/// Of the names under which the loaded modules hold the function on top of the stack, the one with
+/// the greatest digest. A C function's address differs between runs.
+static uint64_t digest_name(lua_State *L) {
+    int function = lua_gettop(L);
+    uint64_t greatest = 0;
+    lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    for (lua_pushnil(L); lua_next(L, function + 1); lua_pop(L, 1)) {
+        if (!lua_istable(L, -1)) continue;
+        for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+            if (lua_type(L, -2) != LUA_TSTRING || !lua_rawequal(L, -1, function)) continue;
+            uint64_t digest = digest_bytes(0, lua_tostring(L, -2), lua_rawlen(L, -2));
+            if (digest > greatest) greatest = digest;
+        }
+    }
+    lua_pop(L, 1);
+    return greatest;
+}
+
+/// A function counts by its compiled code or its name, and a shape or model by its geometry.
 static uint64_t digest_immutable(lua_State *L, int index, const carom_lua_contents *contents) {
     uint64_t digest = contents->shape ? carom_shape_digest(contents->shape) : 0;
     if (contents->model) {
@@ -40,6 +58,7 @@ static uint64_t digest_immutable(lua_State *L, int index, const carom_lua_conten
             digest = carom_hash_vec(digest, model->vertices[model->triangles[i]]);
     }
     lua_pushvalue(L, index);
+    if (lua_iscfunction(L, -1)) digest = digest_name(L);
     (void)lua_dump(L, digest_code, &digest, true);
     lua_pop(L, 1);
     return digest | 1;
@@ -51,11 +70,12 @@ static uint64_t digest_object(carom_data_search *search, lua_State *L, int index
     carom_lua_contents contents = carom_lua_contents_of(L, index);
     uint64_t digest = digest_bytes(LUA_TUSERDATA, contents.kind, strlen(contents.kind));
     if (contents.size > 0) return digest_bytes(digest, contents.bytes, contents.size);
-    uint64_t serial = carom_lua_memory_serial(L, index);
-    uint64_t cached = carom_map_get(&search->digests, serial, 0);
+    uint64_t serial = carom_lua_memory_serial(L, index),
+             address = (uintptr_t)lua_topointer(L, index);
+    uint64_t cached = carom_map_get(&search->digests, serial, address);
     if (!cached) {
         cached = digest_immutable(L, index, &contents);
-        carom_map_put(&search->digests, serial, 0, cached);
+        carom_map_put(&search->digests, serial, address, cached);
     }
     return carom_hash_word(digest, cached);
 }

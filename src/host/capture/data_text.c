@@ -177,6 +177,7 @@ static void list_entries(carom_data_search *search, lua_State *L, size_t number,
                          carom_buffer *text) {
     const carom_data_table *table = &search->tables.items[number];
     carom_buffer lines = {0}, *places = &search->places;
+    size_t count = 0;
     for (lua_pushnil(L); carom_data_next(L, table->index) && !places->failed; lua_pop(L, 1)) {
         int key = lua_gettop(L) - 1;
         size_t start = lines.length;
@@ -200,9 +201,10 @@ static void list_entries(carom_data_search *search, lua_State *L, size_t number,
             carom_buffer_add_bytes(places, "", 1);
         }
         carom_buffer_add_bytes(&lines, "\n", 2);
+        count++;
     }
     lines.failed |= places->failed;
-    add_sorted(&lines, table->entry_count, "", text);
+    add_sorted(&lines, count, "", text);
 }
 
 void carom_data_write_detail(carom_data_search *search, lua_State *L, carom_buffer *text) {

@@ -47,11 +47,14 @@ int carom_lua_collect_holder(lua_State *L) {
 
 carom_lua_contents carom_lua_contents_of(lua_State *L, int index) {
     carom_lua_contents contents = {.kind = luaL_typename(L, index)};
-    if (lua_type(L, index) != LUA_TUSERDATA || luaL_getmetafield(L, index, "noun") == LUA_TNIL)
-        return contents;
-    lua_pop(L, 1);
     const carom_lua_holder *instance = lua_touserdata(L, index);
+    if (!instance || lua_rawlen(L, index) < sizeof(void *) || !lua_getmetatable(L, index))
+        return contents;
     const carom_lua_class *class = instance->class;
+    carom_lua_push_metatable(L, class);
+    bool ours = lua_rawequal(L, -1, -2);
+    lua_pop(L, 2);
+    if (!ours) return contents;
     contents.kind = class->name;
     if (class->plain) {
         contents.bytes = &instance->held;

@@ -38,6 +38,7 @@ TEST(any_difference_in_data_is_found_and_named) {
         {"setmetatable(d, { __index = { hp = x } })", "data.(metatable).__index.hp\n"},
         {"d.v = carom.vec(1 + x * 1e-13, 0, 0)", "data.v\n"},
         {"d.q = carom.quat({ 0, 1, 0 }, x)", "data.q\n  1.carom: a quat"},
+        {"d.ease = ({ math.sin, math.cos })[x]", "data.ease\n"},
         {"d.s = shape.sphere(x)", "data.s\n  1.carom: a shape"},
         {"d.foe = ({ world:spawn { name = 'e' }, world:spawn { name = 'e' } })[x]", "data.foe\n"},
         {"d.state = ({ function() return 'a' end, function() return 'b' end })[x]", "data.state\n"},
