@@ -11,7 +11,7 @@ static void give_key_to_script(carom_app *app, const SDL_KeyboardEvent *event) {
 
 static void take_key(carom_app *app, const SDL_KeyboardEvent *event) {
     bool down = event->type == SDL_KEYDOWN;
-    int32_t key = event->keysym.scancode;
+    int32_t key = (int32_t)event->keysym.scancode;
     if (down && carom_ui_typing() && (key < SDL_SCANCODE_F1 || key > SDL_SCANCODE_F12)) return;
     const carom_binding *binding = carom_bindings;
     while (binding->key && binding->key != key) binding++;

@@ -175,7 +175,8 @@ end)
 -- Through `load`, since the formatter cannot parse `<close>`.
 local guarded = load [[
   local on_close, body = ...
-  local guard <close> = setmetatable({}, { __close = function(_, err) on_close(err or "closed") end })
+  local function close(_, err) on_close(err or "closed") end
+  local guard <close> = setmetatable({}, { __close = close })
   body()
 ]]
 

@@ -95,6 +95,17 @@ TEST(keys_go_by_their_place_in_any_layout) {
     }
 }
 
+TEST(an_error_quotes_a_line_only_from_a_file_that_the_script_could_read) {
+    save(".secret", "The password is WWWWWWWWWWWWWWWW");
+    save("a.lua", "error('a.lua:1: mine', 0)");
+    process *carom = open_window("a.lua");
+    await_ink(CAROM_INK_WARNING, true);
+    save("a.lua", "error('.secret:1: not mine', 0)");
+    await_ink(CAROM_INK_WARNING, false);
+    await_ink(CAROM_INK_FAILURE, true);
+    stop(carom, SIGINT);
+}
+
 TEST(a_recording_is_scrubbed_searched_and_inspected) {
     save("scene.lua", SCENE CAMERA);
     assert_status(shell("carom scene.lua --headless --ticks 100 --record a.carom; rm scene.lua"),
@@ -279,6 +290,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         AT_DESK(keys_and_clicks_steer_the_script_and_the_play_saves_as_a_test_that_passes),
         AT_DESK(keys_go_by_their_place_in_any_layout),
+        AT_DESK(an_error_quotes_a_line_only_from_a_file_that_the_script_could_read),
         AT_DESK(a_recording_is_scrubbed_searched_and_inspected),
         AT_DESK(a_slider_a_save_and_carrying_on_each_replay_to_the_same_place),
         AT_DESK(a_long_replay_shows_its_progress_and_can_be_cut_short),
