@@ -1,7 +1,9 @@
 // Files made by other people and tools, which lie outside the repository. The figures are those of
 // Assimp and trimesh, less any meshes whose tags say that they are not drawn.
+#include "model/formats/gltf/gltf.h"
 #include "scratch.h"
 #include "shape/pair.h"
+#include <string.h>
 #include <unistd.h>
 
 #define GODOT_SCENE "32678-respect-import-hints-with-empty.gltf"
@@ -89,6 +91,34 @@ TEST(a_scene_made_for_godot_has_its_four_collision_cubes) {
     carom_model_release(model);
 }
 
+TEST(a_town_has_its_triangles_and_its_nodes_in_their_places) {
+    carom_input input = {.path = sample_path("../levels/town_model.gltf")};
+    carom_model *model = load(input.path, NULL);
+    assert_int_equal(carom_model_describe(model)->triangle_count, 30477);
+    carom_model_release(model);
+    carom_buffer file = {0};
+    carom_gltf gltf;
+    carom_gltf_tree tree = {0};
+    assert_ok(carom_file_load(input.path, &file, NULL));
+    assert_ok(carom_gltf_open(&gltf, &input, &file));
+    assert_ok(carom_gltf_tree_read(&gltf, &tree));
+    carom_vec marker = CAROM_VEC_ZERO, house = CAROM_VEC_ZERO;
+    size_t bodies = 0;
+    for (size_t i = 0; i < tree.nodes.count; i++) {
+        const carom_gltf_node *node = &tree.nodes.items[i];
+        if (strcmp(node->name, "InstancePos") == 0) marker = node->world.offset;
+        if (strcmp(node->name, "House04") == 0) house = node->world.offset;
+        bodies += carom_gltf_member(carom_gltf_extension(node->json, "OMI_physics_body"),
+                                    "motion") != NULL;
+    }
+    assert_vec_near(marker, 35.48, 8.724, 14.335, 1e-3);
+    assert_vec_near(house, 42.165, 8.751, 14.287, 1e-3);
+    assert_int_equal(bodies, 18);
+    carom_gltf_tree_free(&tree);
+    carom_gltf_close(&gltf);
+    carom_buffer_free(&file);
+}
+
 TEST(a_grey_image_stored_as_colour_keeps_its_values) {
     carom_height_image image;
     assert_ok(carom_height_image_load(sample_path("heightmap.png"), NULL, NULL, &image, NULL));
@@ -105,6 +135,7 @@ int main(void) {
         cmocka_unit_test(every_sample_has_its_triangles_and_bounds),
         cmocka_unit_test(every_fitted_volume_holds_every_vertex),
         cmocka_unit_test(a_scene_made_for_godot_has_its_four_collision_cubes),
+        cmocka_unit_test(a_town_has_its_triangles_and_its_nodes_in_their_places),
         cmocka_unit_test(a_grey_image_stored_as_colour_keeps_its_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
