@@ -25,13 +25,6 @@ static bool grow(carom_map *map) {
     return true;
 }
 
-void carom_map_fetch(const carom_map *map, uint64_t a, uint64_t b) {
-    if (map->count == 0) return;
-    const char *home = (const char *)&map->slots[home_of(map, a, b)];
-    __builtin_prefetch(home);
-    __builtin_prefetch(home + sizeof *map->slots);
-}
-
 uint64_t carom_map_get(const carom_map *map, uint64_t a, uint64_t b) {
     return map->count > 0 ? probe(map, a, b)->value : 0;
 }

@@ -13,8 +13,6 @@ typedef struct {
     size_t count, capacity;
 } carom_map;
 
-/// Asks for the memory that a look-up of the key will read.
-void carom_map_fetch(const carom_map *map, uint64_t a, uint64_t b);
 /// 0 if the key is absent.
 uint64_t carom_map_get(const carom_map *map, uint64_t a, uint64_t b);
 /// False, with nothing changed, when out of memory. Replacing a value never fails.

@@ -1,6 +1,14 @@
 #include "record/format/unrolled.h"
 
 // NOLINTBEGIN(misc-no-recursion): no deeper than the schemas nest.
+static void put_struct(carom_buffer *out, const carom_schema *schema, const void *value,
+                      carom_assets *assets) {
+    if (schema->quick)
+        schema->quick->put(out, value, assets);
+    else
+        carom_put_fields(out, schema, value, assets);
+}
+
 void carom_put_list(carom_buffer *out, const carom_schema_field *field, const void *member,
                     carom_assets *assets) {
     carom_any_span values = carom_span_at(member);
@@ -8,18 +16,10 @@ void carom_put_list(carom_buffer *out, const carom_schema_field *field, const vo
     for (size_t i = 0; i < values.count; i++) {
         const uint8_t *item = (const uint8_t *)values.items + i * carom_field_size(field);
         if (field->type == CAROM_TYPE_STRUCT)
-            carom_put_struct(out, field->item, item, assets);
+            put_struct(out, field->item, item, assets);
         else
             carom_put_value(out, field, item, assets);
     }
-}
-
-void carom_put_struct(carom_buffer *out, const carom_schema *schema, const void *value,
-                      carom_assets *assets) {
-    if (schema->quick)
-        schema->quick->put(out, value, assets);
-    else
-        carom_put_fields(out, schema, value, assets);
 }
 
 void carom_get_list(carom_reader *in, const carom_schema_field *field, void *member,
@@ -46,7 +46,7 @@ bool carom_get_fields(carom_reader body, const carom_schema *schema, void *value
 void carom_put_record(carom_buffer *out, carom_record_tag tag, const carom_schema *schema,
                       const void *value, carom_assets *assets) {
     carom_put_varint(out, tag);
-    carom_put_struct(out, schema, value, assets);
+    put_struct(out, schema, value, assets);
 }
 
 const char *carom_read_text(carom_reader *in) {

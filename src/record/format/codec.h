@@ -13,10 +13,8 @@ typedef struct {
     carom_arena *arena; ///< Takes the items of lists. Text is left where it lies, in the bytes.
 } carom_decoding;
 
-/// Shapes and looks are added to `assets`, and written as their numbers there.
-void carom_put_struct(carom_buffer *out, const carom_schema *schema, const void *value,
-                      carom_assets *assets);
-/// A tag, then a struct.
+/// Writes a tag, then a struct. Shapes and looks are added to `assets`, and written as their numbers
+/// there.
 void carom_put_record(carom_buffer *out, carom_record_tag tag, const carom_schema *schema,
                       const void *value, carom_assets *assets);
 

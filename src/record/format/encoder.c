@@ -333,12 +333,9 @@ static void repeat_draws(carom_encoder *encoder, carom_buffer *out) {
 
 /// The map is brought up to date only here, which keeps it out of the cache between keys.
 static void repeat_overlaps(carom_encoder *encoder, carom_buffer *out) {
-    const size_t ahead = 16;
     carom_map *overlaps = &encoder->overlaps;
     const carom_map_slot *toggles = encoder->toggles.items;
     for (size_t i = 0; i < encoder->toggles.count; i++) {
-        if (i + ahead < encoder->toggles.count)
-            carom_map_fetch(overlaps, toggles[i + ahead].a, toggles[i + ahead].b);
         if (toggles[i].value)
             out->failed |= !carom_map_put(overlaps, toggles[i].a, toggles[i].b, 1);
         else
