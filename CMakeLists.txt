@@ -13,6 +13,7 @@ endif()
 include(cmake/layers.cmake)
 
 # Lowest first: a layer includes only those before it.
+# The core takes its threads from `platform`, which comes just above `base`.
 set(CAROM_CORE_LAYERS base math bvh shape world)
 set(CAROM_APP_LAYERS platform model record script sandbox host testing viewer cli)
 include(cmake/install.cmake)

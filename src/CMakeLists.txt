@@ -2,7 +2,7 @@ list(TRANSFORM CAROM_CORE_LAYERS APPEND /*.c OUTPUT_VARIABLE core_patterns)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_patterns})
 find_package(Threads REQUIRED)
 
-add_library(carom_core STATIC ${core_sources})
+add_library(carom_core STATIC ${core_sources} platform/workers.c)
 add_library(carom::carom ALIAS carom_core)
 set_target_properties(carom_core PROPERTIES OUTPUT_NAME carom)
 carom_source_target(carom_core)

@@ -41,3 +41,5 @@ foreach(folder IN LISTS folders)
   get_filename_component(folder ${folder} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+
+add_test(NAME layers/calls COMMAND bash ${PROJECT_SOURCE_DIR}/tools/check_calls.sh ${PROJECT_BINARY_DIR})

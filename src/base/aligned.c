@@ -24,3 +24,14 @@ void *carom_aligned_resize(const carom_allocator *allocator, void *block, size_t
 void carom_aligned_free(const carom_allocator *allocator, void *block) {
     if (block) carom_free(allocator, (char *)block - offset_of(block));
 }
+
+bool carom_aligned_grow(const carom_allocator *allocator, void *items, size_t kept, size_t size) {
+    // The pointer is copied as bytes, because its real type is not `char *`.
+    char *block = NULL;
+    memcpy(&block, items, sizeof block);
+    block = carom_aligned_resize(allocator, block, kept, size);
+    if (!block) return false;
+    memset(block + kept, 0, size - kept);
+    memcpy(items, &block, sizeof block);
+    return true;
+}

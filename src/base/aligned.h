@@ -10,6 +10,12 @@ void *carom_aligned_resize(const carom_allocator *allocator, void *block, size_t
 /// Accepts NULL.
 void carom_aligned_free(const carom_allocator *allocator, void *block);
 
+/// Grows such a block from `count` items to `wanted`, and zeroes the new ones. False, with nothing
+/// changed, when out of memory.
+#define CAROM_ALIGNED_GROW(allocator, items, count, wanted)                                        \
+    carom_aligned_grow(allocator, &(items), (count) * sizeof *(items), (wanted) * sizeof *(items))
+bool carom_aligned_grow(const carom_allocator *allocator, void *items, size_t kept, size_t size);
+
 /// Asks for some memory ahead of its use.
 static inline void carom_fetch(const void *start, size_t size) {
     __builtin_prefetch(start); // It may be NULL, to which not even 0 may be added.

@@ -44,3 +44,13 @@ bool carom_grow(const carom_allocator *allocator, void *items, size_t *capacity,
     *capacity = grown;
     return true;
 }
+
+bool carom_grow_zeroed(const carom_allocator *allocator, void *items, size_t *capacity,
+                       size_t wanted, size_t size) {
+    size_t old = *capacity;
+    if (!carom_grow(allocator, items, capacity, wanted, size)) return false;
+    char *block = NULL;
+    memcpy(&block, items, sizeof block);
+    memset(block + old * size, 0, (*capacity - old) * size);
+    return true;
+}

@@ -1,6 +1,7 @@
 // Allocation through a `carom_allocator`, and growing arrays.
 #pragma once
 #include "carom/base.h"
+#include <string.h>
 
 /// A copy of `allocator`, or the C library's if it is NULL.
 carom_allocator carom_allocator_or_default(const carom_allocator *allocator);
@@ -21,6 +22,19 @@ void carom_free(const carom_allocator *allocator, void *block);
 #define CAROM_RESERVE(allocator, array, wanted)                                                    \
     ((wanted) <= (array)->capacity ||                                                              \
      carom_grow(allocator, &(array)->items, &(array)->capacity, wanted, sizeof *(array)->items))
+
+/// The same, and the new room is zeroed. So items past `count` may own memory, kept for reuse.
+#define CAROM_RESERVE_ZEROED(allocator, array, wanted)                                             \
+    ((wanted) <= (array)->capacity ||                                                              \
+     carom_grow_zeroed(allocator, &(array)->items, &(array)->capacity, wanted,                     \
+                       sizeof *(array)->items))
+
+/// Gives one array the items of another. It must have room for them.
+#define CAROM_COPY(to, from)                                                                       \
+    ((to)->count = (from)->count, CAROM_COPY_ITEMS((to)->items, (from)->items, (from)->count))
+/// Either pointer may be NULL if `count` is 0.
+#define CAROM_COPY_ITEMS(to, from, count)                                                          \
+    ((count) > 0 ? (void)memmove(to, from, (count) * sizeof *(to)) : (void)0)
 
 /// Appends an item. False, with nothing changed, when out of memory.
 #define CAROM_APPEND(allocator, array, ...)                                                        \
@@ -43,3 +57,5 @@ void carom_free(const carom_allocator *allocator, void *block);
 /// The slow half of CAROM_RESERVE. `items` is the address of the array's pointer.
 bool carom_grow(const carom_allocator *allocator, void *items, size_t *capacity, size_t wanted,
                 size_t size);
+bool carom_grow_zeroed(const carom_allocator *allocator, void *items, size_t *capacity,
+                       size_t wanted, size_t size);

@@ -45,10 +45,3 @@ double carom_dynamic_tree_cast(const carom_dynamic_tree *tree, carom_bounds box,
                                double limit, carom_visit_nearer visit, void *context);
 void carom_dynamic_tree_walk(const carom_dynamic_tree *tree, carom_visit_node visit, void *context);
 const char *carom_dynamic_tree_validate(const carom_dynamic_tree *tree);
-
-#define carom_dynamic_tree_tidy carom_dynamic_tree_commit
-#define carom_dynamic_tree_loosen carom_dynamic_tree_flatten
-static inline void carom_dynamic_tree_move_many(carom_dynamic_tree *tree, const uint32_t *items,
-                                                const carom_bounds *boxes, size_t count) {
-    for (size_t i = 0; i < count; i++) carom_dynamic_tree_move(tree, items[i], boxes[i]);
-}

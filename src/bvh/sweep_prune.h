@@ -4,8 +4,8 @@
 // Space is cut into slabs whose boxes fit in a processor's own cache, and those are shared between
 // threads. Each slab is cut into columns, and each column is sorted and swept along its length.
 #pragma once
-#include "base/workers.h"
 #include "bvh/swept_box.h"
+#include "platform/workers.h"
 
 typedef struct carom_sap carom_sap;
 

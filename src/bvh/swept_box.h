@@ -19,10 +19,7 @@ typedef struct {
 } carom_swept_box;
 
 typedef struct {
-    union {
-        _Alignas(64) carom_swept_box box;
-        carom_swept_box outline;
-    };
+    _Alignas(64) carom_swept_box box;
 } carom_swept_box_line;
 
 static inline carom_float4 carom_float4_at(const void *base, size_t offset) {
@@ -87,32 +84,4 @@ static inline bool carom_swept_boxes_stay(const carom_swept_box *a, const carom_
     bool meet = carom_on_every_axis(depth + drift >= 0);
     bool inside = carom_on_every_axis(depth - drift > a->shell + b->shell);
     return meet == inside;
-}
-
-static inline float carom_greatest_of_three(carom_float4 v) {
-    v = carom_float4_most(v, __builtin_shufflevector(v, v, 1, 2, 0, 3));
-    return carom_float4_most(v, __builtin_shufflevector(v, v, 1, 2, 0, 3))[0];
-}
-
-/// For how many passes in a row `carom_swept_boxes_stay` is sure to be true of `a`, which keeps its
-/// travel, and `b`, which is still. That counts this pass, and is at most `most`.
-static inline uint32_t carom_swept_boxes_stay_for(const carom_swept_box *a,
-                                                  const carom_swept_box *b, uint32_t most) {
-    const float spare = 1 + 0x1p-5F; // Covers the rounding in CAROM_MOST_ADVANCES of travel.
-    carom_float4 drift = CAROM_FLOAT4_OF(a, drift), size = carom_float4_abs(drift);
-    carom_int4 backward = (carom_int4)drift & INT32_MIN;
-    carom_float4 ahead =
-        (carom_float4)((carom_int4)carom_float4_between(&b->middle, &a->middle) ^ backward);
-    carom_float4 half = CAROM_FLOAT4_OF(a, half) + CAROM_FLOAT4_OF(b, half);
-    carom_float4 outer = half + size * spare, inner = half - size * spare - (a->shell + b->shell);
-    carom_float4 rate = 0.5F / carom_float4_most(size, carom_float4_splat(1e-30F));
-
-    // In passes from now: when they may first and last touch, and when they may cease to be inside.
-    float enter = carom_greatest_of_three((ahead - outer) * rate);
-    float leave = -carom_greatest_of_three((-ahead - outer) * rate);
-    float emerge = -carom_greatest_of_three((-ahead - inner) * rate);
-    bool inside = carom_on_every_axis(carom_float4_abs(ahead) < inner);
-    bool never = (enter > leave) | (leave < 0);
-    float doubt = inside ? emerge : never ? INFINITY : enter;
-    return (uint32_t)(carom_clamp(doubt, -1, most - 1.0) + 1) & -(uint32_t)(doubt > 0);
 }

@@ -1,12 +1,9 @@
-// Spawning, reading and changing actors. A change is checked, then memory is reserved for it, and
-// only then is it made. Queries see it at once; its events wait for the next step.
-#include "world/broad.h"
-#include "world/death.h"
-#include "world/family.h"
-#include "world/roam.h"
-#include "world/rules.h"
-#include "world/slots.h"
-#include <string.h>
+// Spawning, changing and destroying actors. A change is checked, then memory is reserved for it,
+// and only then is it made. Queries see it at once; its events wait for the next step.
+#include "world/actors/family.h"
+#include "world/actors/lifetime.h"
+#include "world/actors/rules.h"
+#include "world/world.h"
 
 enum { TRANSFORM_FIELDS = CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_SCALE };
 
@@ -16,39 +13,11 @@ typedef struct {
     uint64_t fields;
     carom_actor_def def;    ///< Whole: the fields that do not change are there too.
     carom_transform placed; ///< In world space.
-    carom_actor *ignore;    ///< The world's copy of a new list.
 } change;
 
 bool carom_actor_get(const carom_world *world, carom_actor actor, carom_actor_def *def) {
-    const carom_body *body = carom_body_of(world, actor);
-    if (!body) return false;
-    const carom_detail *detail = carom_detail_at(world, actor.index);
-    const carom_extras *extras = carom_extras_at(world, actor.index);
-    carom_transform local =
-        carom_is(body, CAROM_IS_CHILD) ? extras->local : carom_transform_at(world, actor.index);
-    *def = (carom_actor_def){
-        .type = carom_is(body, CAROM_IS_DYNAMIC) ? CAROM_DYNAMIC : CAROM_STATIC,
-        .shape = detail->shape,
-        .position = local.position,
-        .rotation = local.rotation,
-        .scale = local.scale,
-        .velocity = body->velocity,
-        .acceleration = extras->acceleration,
-        .spin = extras->spin,
-        .layer = body->layer,
-        .collision = body->collision,
-        .ignore = {extras->ignore, extras->ignore_count},
-        .movement = detail->movement,
-        .bounciness = extras->bounciness,
-        .friction = extras->friction,
-        .step_height = extras->step_height,
-        .max_slope = extras->max_slope,
-        .one_way = extras->one_way,
-        .parent = extras->parent,
-        .lifetime = carom_lifetime_of(world, actor.index),
-        .enabled = carom_is(body, CAROM_IS_ENABLED),
-        .user = detail->user,
-    };
+    if (!carom_body_of(&world->actors, actor)) return false;
+    *def = carom_slot_def(&world->actors, world->clock, actor.index);
     return true;
 }
 
@@ -56,163 +25,131 @@ static carom_transform local_transform(const carom_actor_def *def) {
     return (carom_transform){def->position, def->rotation, def->scale};
 }
 
-/// Lays the named fields of `def` over the change, and works out its world transform.
-static void overlay(const carom_world *world, change *c, const carom_actor_def *def) {
-    carom_fields_copy(&c->def, def, c->fields);
+/// Works out the world transform of a change whose def is whole.
+static void place(const carom_actors *actors, change *c) {
     c->def.rotation = carom_quat_normalized(c->def.rotation);
     c->placed = local_transform(&c->def);
-    if (!carom_body_of(world, c->def.parent)) return;
+    if (!carom_body_of(actors, c->def.parent)) return;
     if (c->fields & CAROM_FIELD_PARENT) c->def.type = CAROM_DYNAMIC;
-    carom_transform parent = carom_transform_at(world, c->def.parent.index);
+    carom_transform parent = carom_transform_at(actors, c->def.parent.index);
     c->placed = carom_transform_under(&parent, &c->placed);
 }
 
-static bool needs_extras(const carom_world *world, const carom_actor_def *def) {
-    const carom_extras *usual = &world->default_extras;
-    return !carom_is_zero(def->acceleration) || !carom_is_zero(def->spin) ||
-           !carom_is_zero(def->one_way) || def->bounciness != usual->bounciness ||
-           def->friction != usual->friction || def->step_height != usual->step_height ||
-           def->max_slope != usual->max_slope || def->lifetime != INFINITY ||
+static bool needs_extras(const carom_actor_def *def) {
+    return !carom_fields_are_default(def, CAROM_TRAIT_FIELDS) || def->lifetime != INFINITY ||
            def->ignore.count > 0 || !carom_actor_is_null(def->parent);
 }
 
-static bool is_filed(const carom_actor_def *def) {
-    return def->enabled && def->shape;
+/// The tree that the actor's proxy is to be in.
+static carom_proxy_tree tree_for(carom_proxy_tree old, const carom_actor_def *def) {
+    if (!def->enabled || !def->shape) return CAROM_NO_TREE;
+    if (def->type == CAROM_STATIC) return CAROM_STATICS;
+    // A cast that sees only blockers does not search the moving sensors, so a blocker leaves them
+    // at once. Other changes between the two trees wait for the next pass, but for a new proxy's.
+    if (def->collision.block) return CAROM_DYNAMICS;
+    if (old == CAROM_DYNAMICS || old == CAROM_MOVING_SENSORS) return old;
+    return carom_actor_is_null(def->parent) && !carom_is_zero(def->velocity) ? CAROM_MOVING_SENSORS
+                                                                             : CAROM_DYNAMICS;
 }
 
-/// Puts the actor in the index that it now belongs in, or in none. False when out of memory.
-static bool refile(carom_world *world, const change *c, bool filed) {
+/// Does all that can fail. The last step moves the proxy, and so commits the actor to the change.
+static bool reserve(carom_world *world, const change *c, bool alive) {
+    carom_actors *actors = &world->actors;
     const carom_actor_def *def = &c->def;
-    carom_body *body = carom_body_at(world, c->slot);
-    bool dynamic = def->type == CAROM_DYNAMIC;
-    // A cast that sees only blockers does not search the roamers.
-    bool leaves = carom_is(body, CAROM_IS_DYNAMIC) != dynamic ||
-                  (carom_is(body, CAROM_IS_ROAMING) && def->collision.block);
-    if (filed && carom_is(body, CAROM_IS_FILED) && !leaves) return true;
-    // The next pass would move a roamer to its own index, so that is spared.
-    bool roams = dynamic && !def->collision.block && carom_actor_is_null(def->parent) &&
-                 !carom_is_zero(def->velocity);
-    int home = roams ? CAROM_INDEX_ROAMING : dynamic ? CAROM_INDEX_DYNAMIC : CAROM_INDEX_STATIC;
-    carom_bounds here = {c->placed.position, c->placed.position};
-    if (filed && !carom_dynamic_tree_insert(world->indexes[home], c->slot, here)) return false;
-    carom_broad_unfile(world, c->slot);
-    carom_set_flag(body, CAROM_IS_FILED, filed);
-    carom_set_flag(body, CAROM_IS_ROAMING, filed && roams);
-    return true;
-}
-
-/// Does all that can fail. The last step files the actor, and so commits it to the change.
-static bool reserve(carom_world *world, change *c, bool alive) {
-    const carom_actor_def *def = &c->def;
-    if (needs_extras(world, def) && !carom_slot_extras(world, c->slot)) return false;
-    if (carom_body_of(world, def->parent) && !carom_slot_extras(world, def->parent.index))
+    if ((needs_extras(def) && !carom_slot_add_extras(actors, c->slot)) ||
+        (carom_body_of(actors, def->parent) && !carom_slot_add_extras(actors, def->parent.index)) ||
+        (def->lifetime != INFINITY &&
+         !CAROM_RESERVE(actors->allocator, &actors->mortals, actors->mortals.count + 1)) ||
+        (def->ignore.count > 0 &&
+         !CAROM_RESERVE(actors->allocator, &carom_edit_extras(actors, c->slot)->ignore,
+                        def->ignore.count)))
         return false;
-    if (def->lifetime != INFINITY &&
-        !CAROM_RESERVE(&world->allocator, &world->mortals, world->mortals.count + 1))
-        return false;
-    if ((c->fields & CAROM_FIELD_IGNORE) && def->ignore.count > 0) {
-        c->ignore = carom_allocate(&world->allocator, def->ignore.count, sizeof *c->ignore);
-        if (!c->ignore) return false;
-        memcpy(c->ignore, def->ignore.items, def->ignore.count * sizeof *c->ignore);
-    }
-    if (refile(world, c, alive && is_filed(def))) return true;
-    carom_free(&world->allocator, c->ignore);
-    return false;
-}
-
-static void write_lifetime(carom_world *world, const change *c, carom_extras *extras) {
-    carom_body *body = carom_body_at(world, c->slot);
-    extras->expiry = c->def.lifetime;
-    if (!carom_is(body, CAROM_IS_ALIVE)) return;
-    extras->expiry += carom_world_time(world);
-    world->next_expiry = carom_least(world->next_expiry, extras->expiry);
-    if (c->def.lifetime == INFINITY || carom_is(body, CAROM_IS_MORTAL)) return;
-    body->flags |= CAROM_IS_MORTAL;
-    world->mortals.items[world->mortals.count++] = carom_handle_at(world, c->slot);
+    carom_proxy_tree old = world->broad.proxies[c->slot].tree;
+    carom_proxy_tree tree = alive ? tree_for(old, def) : CAROM_NO_TREE;
+    return tree == old ||
+           carom_proxy_set_tree(&world->broad, c->slot, tree,
+                                (carom_bounds){c->placed.position, c->placed.position});
 }
 
 static void write_extras(carom_world *world, const change *c, carom_extras *extras) {
+    carom_actors *actors = &world->actors;
     const carom_actor_def *def = &c->def;
-    const carom_body *body = carom_body_at(world, c->slot);
-    extras->acceleration = def->acceleration;
-    extras->spin = def->spin;
-    extras->one_way = def->one_way;
-    extras->bounciness = def->bounciness;
-    extras->friction = def->friction;
-    extras->step_height = def->step_height;
-    extras->max_slope = def->max_slope;
+    const carom_body *body = carom_body_at(actors, c->slot);
+    extras->traits = carom_traits_of(def);
     extras->local = local_transform(def);
-    if (c->fields & CAROM_FIELD_LIFETIME) write_lifetime(world, c, extras);
-    if (c->fields & CAROM_FIELD_IGNORE) {
-        carom_free(&world->allocator, extras->ignore);
-        extras->ignore = c->ignore;
-        extras->ignore_count = def->ignore.count;
-    }
+    if (c->fields & CAROM_FIELD_LIFETIME)
+        carom_lifetime_set(actors, world->clock, c->slot, def->lifetime);
+    if (c->fields & CAROM_FIELD_IGNORE) CAROM_COPY(&extras->ignore, &def->ignore);
     if ((c->fields & CAROM_FIELD_PARENT) && carom_is(body, CAROM_IS_ALIVE)) {
-        if (carom_is(body, CAROM_IS_CHILD)) carom_family_leave(world, c->slot);
-        if (!carom_actor_is_null(def->parent)) carom_family_join(world, c->slot, def->parent.index);
+        if (carom_is(body, CAROM_IS_CHILD)) carom_family_detach(actors, c->slot);
+        if (!carom_actor_is_null(def->parent)) {
+            carom_sensors_note_change(&world->sensors, actors, def->parent.index);
+            carom_family_attach(actors, c->slot, def->parent.index);
+        }
     }
     extras->parent = def->parent;
-
-    if (c->fields & (CAROM_FIELD_VELOCITY | CAROM_FIELD_PARENT)) extras->footing.seeking = false;
-    if (c->fields & CAROM_FIELD_POSITION) extras->footing.carry = CAROM_VEC_ZERO;
-    if (def->type == CAROM_STATIC || !def->enabled) {
-        bool seeking = extras->footing.seeking && def->type == CAROM_DYNAMIC;
-        extras->footing = (carom_footing){.seeking = seeking};
-        extras->holds.count = 0;
-    }
+    if ((c->fields & (CAROM_FIELD_VELOCITY | CAROM_FIELD_PARENT)) || def->type == CAROM_STATIC)
+        extras->seeking = false;
 }
 
-static void write_transform(carom_world *world, uint32_t slot, const carom_transform *placed) {
-    carom_body_at(world, slot)->position = placed->position;
-    carom_detail_at(world, slot)->rotation = placed->rotation;
-    carom_detail_at(world, slot)->scale = placed->scale;
+static void write_transform(carom_actors *actors, uint32_t slot, const carom_transform *placed) {
+    carom_edit_body(actors, slot)->position = placed->position;
+    carom_edit_detail(actors, slot)->rotation = placed->rotation;
+    carom_edit_detail(actors, slot)->scale = placed->scale;
 }
 
-/// Refiles a changed actor, and has its pairs looked at before the next movement.
+/// Moves a changed actor's proxy, and has its pairs looked at before the next movement.
 static void announce(carom_world *world, uint32_t slot, bool teleported) {
-    carom_body *body = carom_body_at(world, slot);
-    carom_slot_measure(world, slot);
-    carom_broad_place(world, slot);
-    body->flags |= CAROM_IS_FRESH | (teleported ? CAROM_IS_TELEPORTED : 0);
-    carom_enlist(world, &world->changed, CAROM_IS_CHANGED, slot);
-    carom_note_altered(world, slot);
+    carom_actors *actors = &world->actors;
+    carom_slot_measure(actors, slot);
+    carom_proxy_reset(&world->broad, actors, world->clock, slot);
+    carom_edit_body(actors, slot)->flags |= CAROM_IS_FRESH | (teleported ? CAROM_IS_TELEPORTED : 0);
+    carom_enlist(actors, &actors->changed, CAROM_IS_CHANGED, slot);
+    carom_note_unreported(actors, slot);
 }
 
 static void update_descendants(carom_world *world, uint32_t top, bool teleported) {
-    for (uint32_t slot = carom_next_descendant(world, top, top); slot != CAROM_NO_SLOT;
-         slot = carom_next_descendant(world, top, slot)) {
-        const carom_extras *extras = carom_extras_at(world, slot);
-        carom_transform parent = carom_transform_at(world, extras->parent.index);
+    carom_actors *actors = &world->actors;
+    for (uint32_t slot = carom_next_descendant(actors, top, top); slot != CAROM_NO_SLOT;
+         slot = carom_next_descendant(actors, top, slot)) {
+        const carom_extras *extras = carom_extras_at(actors, slot);
+        carom_transform parent = carom_transform_at(actors, extras->parent.index);
         carom_transform placed = carom_transform_under(&parent, &extras->local);
-        write_transform(world, slot, &placed);
+        write_transform(actors, slot, &placed);
         announce(world, slot, teleported);
     }
 }
 
 static void write(carom_world *world, const change *c) {
-    carom_body *body = carom_body_at(world, c->slot);
-    carom_detail *detail = carom_detail_at(world, c->slot);
+    carom_actors *actors = &world->actors;
+    carom_body *body = carom_edit_body(actors, c->slot);
+    carom_detail *detail = carom_edit_detail(actors, c->slot);
     const carom_actor_def *def = &c->def;
+    carom_sensors_note_change(&world->sensors, actors, c->slot);
     carom_shape_retain(def->shape);
     carom_shape_release(detail->shape);
     detail->shape = def->shape;
     detail->movement = def->movement;
     detail->user = def->user;
-    body->velocity = def->velocity;
-    body->layer = (uint16_t)def->layer;
+    detail->velocity = def->velocity;
+    body->layer = (uint8_t)def->layer;
     body->collision = def->collision;
     carom_set_flag(body, CAROM_IS_DYNAMIC, def->type == CAROM_DYNAMIC);
     carom_set_flag(body, CAROM_IS_ENABLED, def->enabled);
-    if (detail->extras) write_extras(world, c, detail->extras);
+    if (detail->extras) write_extras(world, c, carom_edit_extras(actors, c->slot));
+    if (c->fields & CAROM_FIELD_POSITION) carom_memory_teleport(&world->movers, c->slot);
+    if (def->type == CAROM_STATIC || !def->enabled) {
+        carom_memory_clear(&world->movers, c->slot);
+        carom_set_flag(body, CAROM_IS_IN_CONTACT, false);
+    }
     bool teleported = c->fields & TRANSFORM_FIELDS;
-    if (teleported) write_transform(world, c->slot, &c->placed);
-    carom_slot_classify(world, c->slot);
+    if (teleported) write_transform(actors, c->slot, &c->placed);
+    carom_slot_classify(actors, c->slot);
     if (!carom_is(body, CAROM_IS_ALIVE)) return;
 
-    carom_wake(world, c->slot);
-    carom_roam_review(world, c->slot);
-    carom_note_altered(world, c->slot);
+    carom_wake(actors, c->slot);
+    carom_proxy_review(&world->broad, actors, c->slot);
+    carom_note_unreported(actors, c->slot);
     if (c->fields & CAROM_PAIR_FIELDS) announce(world, c->slot, teleported);
     if (teleported || (c->fields & CAROM_FIELD_PARENT))
         update_descendants(world, c->slot, teleported);
@@ -220,29 +157,34 @@ static void write(carom_world *world, const change *c) {
 
 carom_status carom_actor_spawn(carom_world *world, const carom_actor_def *def, carom_actor *actor,
                                carom_error *error) {
-    if (world->alive >= CAROM_MAX_ACTORS)
+    carom_actors *actors = &world->actors;
+    if (actors->alive >= CAROM_MAX_ACTORS)
         return CAROM_FAIL(error, CAROM_INVALID, "the world has %zu actors; the limit is %d",
-                          world->alive, CAROM_MAX_ACTORS);
-    CAROM_TRY(carom_check_fields(world, def, CAROM_ALL_FIELDS, error));
-    if (!carom_slot_reserve(world)) return CAROM_FAIL_MEMORY(error);
-    change c = {.slot = world->first_free, .fields = CAROM_ALL_FIELDS};
-    overlay(world, &c, def);
-    CAROM_TRY(carom_check_actor(world, c.slot, &c.def, &c.placed, error));
+                          actors->alive, CAROM_MAX_ACTORS);
+    CAROM_TRY(carom_check_fields(actors, def, CAROM_ALL_FIELDS, error));
+    // The arrays that go by slot are most of a world's memory, so they grow by a little at a time.
+    size_t slots = actors->bodies.count;
+    if (actors->first_free == CAROM_NO_SLOT && slots == actors->bodies.capacity &&
+        !carom_world_grow(world, slots + slots / 16 + 16))
+        return CAROM_FAIL_MEMORY(error);
+    change c = {.slot = carom_slot_next(actors), .fields = CAROM_ALL_FIELDS, .def = *def};
+    place(actors, &c);
+    CAROM_TRY(carom_check_actor(actors, c.slot, &c.def, &c.placed, error));
     if (!reserve(world, &c, true)) return CAROM_FAIL_MEMORY(error);
-    carom_slot_take(world);
+    carom_slot_take(actors);
     write(world, &c);
-    if (actor) *actor = carom_handle_at(world, c.slot);
+    if (actor) *actor = carom_handle_at(actors, c.slot);
     return CAROM_OK;
 }
 
 /// Makes the changes that a new type or parent brings with it, before the named fields are laid on.
-static void imply(const carom_world *world, change *c, const carom_actor_def *def) {
+static void imply(const carom_actors *actors, change *c, const carom_actor_def *def) {
     if ((c->fields & CAROM_FIELD_TYPE) && def->type == CAROM_STATIC)
         c->def.velocity = c->def.acceleration = c->def.spin = CAROM_VEC_ZERO;
     if (!(c->fields & CAROM_FIELD_PARENT)) return;
-    carom_transform local = carom_transform_at(world, c->slot);
+    carom_transform local = carom_transform_at(actors, c->slot);
     if (!carom_actor_is_null(def->parent)) {
-        carom_transform parent = carom_transform_at(world, def->parent.index);
+        carom_transform parent = carom_transform_at(actors, def->parent.index);
         local = carom_transform_within(&parent, &local);
     }
     c->def.position = local.position;
@@ -254,31 +196,36 @@ static void imply(const carom_world *world, change *c, const carom_actor_def *de
 static carom_status steer(carom_world *world, uint32_t slot, carom_vec velocity,
                           carom_error *error) {
     CAROM_TRY(carom_check_vec(velocity, CAROM_MAX_RATE, "velocity", error));
-    carom_body *body = carom_body_at(world, slot);
-    if (carom_is(body, CAROM_IS_INTRICATE) && carom_extras_at(world, slot)->footing.seeking) {
-        carom_detail_at(world, slot)->extras->footing.seeking = false;
-        carom_slot_classify(world, slot);
+    carom_actors *actors = &world->actors;
+    carom_detail *detail = carom_edit_detail(actors, slot);
+    carom_sensors_note_change(&world->sensors, actors, slot);
+    if (carom_extras_at(actors, slot)->seeking) {
+        carom_edit_extras(actors, slot)->seeking = false;
+        carom_slot_classify(actors, slot);
     }
-    if (!carom_equal(body->velocity, velocity)) carom_wake(world, slot);
-    body->velocity = velocity;
-    carom_roam_review(world, slot);
-    carom_note_altered(world, slot);
+    if (!carom_equal(detail->velocity, velocity)) carom_wake(actors, slot);
+    detail->velocity = velocity;
+    carom_proxy_review(&world->broad, actors, slot);
+    carom_note_unreported(actors, slot);
     return CAROM_OK;
 }
 
 carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_actor_def *def,
                              uint64_t fields, carom_error *error) {
-    CAROM_TRY(carom_check_handle(world, actor, error));
-    const carom_body *body = carom_body_at(world, actor.index);
+    const carom_actors *actors = &world->actors;
+    CAROM_TRY(carom_check_handle(actors, actor, error));
+    const carom_body *body = carom_body_at(actors, actor.index);
     if (fields == CAROM_FIELD_VELOCITY && carom_is(body, CAROM_IS_DYNAMIC))
         return steer(world, actor.index, def->velocity, error);
 
-    CAROM_TRY(carom_check_fields(world, def, fields, error));
-    change c = {.slot = actor.index, .fields = fields};
-    carom_actor_get(world, actor, &c.def);
-    imply(world, &c, def);
-    overlay(world, &c, def);
-    CAROM_TRY(carom_check_actor(world, c.slot, &c.def, &c.placed, error));
+    CAROM_TRY(carom_check_fields(actors, def, fields, error));
+    change c = {.slot = actor.index,
+                .fields = fields,
+                .def = carom_slot_def(actors, world->clock, actor.index)};
+    imply(actors, &c, def);
+    carom_fields_copy(&c.def, def, fields);
+    place(actors, &c);
+    CAROM_TRY(carom_check_actor(actors, c.slot, &c.def, &c.placed, error));
     if (!reserve(world, &c, carom_is(body, CAROM_IS_ALIVE))) return CAROM_FAIL_MEMORY(error);
     write(world, &c);
     return CAROM_OK;
@@ -286,16 +233,65 @@ carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_
 
 carom_status carom_actor_move_to(carom_world *world, carom_actor actor, carom_vec position,
                                  double speed, carom_error *error) {
-    CAROM_TRY(carom_check_movable(world, actor, "move", error));
+    carom_actors *actors = &world->actors;
+    CAROM_TRY(carom_check_movable(actors, actor, "move", error));
     CAROM_TRY(carom_check_vec(position, CAROM_MAX_COORDINATE, "position", error));
     CAROM_TRY(carom_check_number(speed, 0, CAROM_MAX_RATE, "speed", error));
     if (speed == 0) return CAROM_FAIL(error, CAROM_INVALID, "speed is 0; it must be above 0");
-    carom_extras *extras = carom_slot_extras(world, actor.index);
-    if (!extras) return CAROM_FAIL_MEMORY(error);
+    if (!carom_slot_add_extras(actors, actor.index)) return CAROM_FAIL_MEMORY(error);
+    carom_extras *extras = carom_edit_extras(actors, actor.index);
     extras->goal = position;
     extras->goal_speed = speed;
-    extras->footing.seeking = true;
-    carom_slot_classify(world, actor.index);
-    carom_wake(world, actor.index);
+    extras->seeking = true;
+    carom_sensors_note_change(&world->sensors, actors, actor.index);
+    carom_slot_classify(actors, actor.index);
+    carom_wake(actors, actor.index);
+    return CAROM_OK;
+}
+
+/// Takes the actor out of play. Its slot and pairs stay until its last events have been read.
+static void retire(carom_world *world, uint32_t slot) {
+    carom_actors *actors = &world->actors;
+    // Pairs that only overlap can be left as they are, since no pass tests the dead.
+    bool may_block = !carom_is_moving_sensor(&world->broad, slot) ||
+                     carom_is(carom_body_at(actors, slot), CAROM_IS_CHANGED);
+    if (may_block) carom_wake_blocked(actors, &world->broad, slot);
+    carom_sensors_note_change(&world->sensors, actors, slot);
+    carom_proxy_set_tree(&world->broad, slot, CAROM_NO_TREE, (carom_bounds){0});
+    carom_dead_add(actors, world->clock, slot);
+    if (may_block) carom_pairs_refilter(&world->broad.cache, actors, slot);
+    world->delivery.first_safe = SIZE_MAX;
+}
+
+void carom_actor_destroy(carom_world *world, carom_actor actor) {
+    carom_actors *actors = &world->actors;
+    if (!carom_is_alive(actors, actor)) return;
+    uint32_t top = actor.index;
+    if (carom_is(carom_body_at(actors, top), CAROM_IS_CHILD)) carom_family_detach(actors, top);
+    for (uint32_t slot = top; slot != CAROM_NO_SLOT;
+         slot = carom_next_descendant(actors, top, slot))
+        retire(world, slot);
+    // The dead are freed one by one, so none may lead to another.
+    for (uint32_t slot = top; slot != CAROM_NO_SLOT; slot = carom_detail_at(actors, slot)->next) {
+        carom_extras *extras = carom_edit_extras(actors, slot);
+        if (extras) extras->first_child = CAROM_NO_SLOT;
+    }
+}
+
+carom_status carom_world_changed(carom_world *world, carom_actor_list *changed,
+                                 carom_error *error) {
+    carom_actors *actors = &world->actors;
+    carom_queries *queries = &world->queries;
+    if (!CAROM_RESERVE(actors->allocator, &queries->found_actors, actors->unreported.count))
+        return CAROM_FAIL_MEMORY(error);
+    size_t count = 0;
+    for (size_t i = 0; i < actors->unreported.count; i++) {
+        uint32_t slot = actors->unreported.items[i];
+        carom_set_flag(carom_edit_body(actors, slot), CAROM_IS_UNREPORTED, false);
+        if (carom_is(carom_body_at(actors, slot), CAROM_IS_ALIVE))
+            queries->found_actors.items[count++] = carom_handle_at(actors, slot);
+    }
+    actors->unreported.count = 0;
+    *changed = (carom_actor_list){queries->found_actors.items, count};
     return CAROM_OK;
 }

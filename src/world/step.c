@@ -1,216 +1,248 @@
-// The two passes: a tick, and one actor's manual move. Each settles changes, plans every path,
-// finds the overlaps along them and makes room for the events. Only then, when nothing can fail,
-// does it move any actor.
-#include "world/broad.h"
-#include "world/coast.h"
-#include "world/death.h"
-#include "world/family.h"
-#include "world/links.h"
-#include "world/nearby.h"
-#include "world/overlaps.h"
-#include "world/plan.h"
-#include "world/queue.h"
-#include "world/roam.h"
-#include "world/rules.h"
-#include "world/scratch.h"
-#include "world/slots.h"
-#include "world/survey.h"
+// The two passes: a tick, and one actor's manual move. Each tests what has changed, plans every
+// path, finds the overlaps along them and makes room for the events. Only then, when nothing can
+// fail, does it move any actor.
+#include "world/actors/family.h"
+#include "world/actors/rules.h"
+#include "world/world.h"
 
-/// Brings links and overlaps up to date with the changes since the last tick.
-static bool settle_changes(carom_world *world) {
-    const carom_slots *changed = &world->changed;
-    if (!carom_roam_sort_out(world)) return false;
+typedef struct {
+    carom_world *world;
+    carom_actors *actors;
+    const carom_pass *pass;
+    carom_sensor_pass sensors;
+} step;
+
+static step step_of(carom_world *world, const carom_pass *pass) {
+    return (step){world,
+                  &world->actors,
+                  pass,
+                  {&world->sensors,
+                   {&world->actors, &world->movers.tracks, pass},
+                   &world->broad,
+                   &world->queue,
+                   &world->threads}};
+}
+
+static bool update_pairs(const step *s) {
+    return carom_broadphase_update_pairs(&s->world->broad, s->actors, s->pass, &s->world->threads);
+}
+
+/// Brings pairs and overlaps up to date with the changes since the last tick.
+static bool apply_changes(const step *s) {
+    carom_actors *actors = s->actors;
+    carom_broadphase *broad = &s->world->broad;
+    carom_slots *changed = &actors->changed;
+    if (!carom_broadphase_sort_proxies(broad, actors, s->pass)) return false;
     for (size_t i = 0; i < changed->count; i++) {
-        carom_links_wake(world, changed->items[i]);
-        carom_broad_review(world, changed->items[i]);
+        carom_wake_blocked(actors, broad, changed->items[i]);
+        carom_pairs_refilter(&broad->cache, actors, changed->items[i]);
     }
-    if (!carom_survey(world)) return false;
+    if (!update_pairs(s)) return false;
     for (size_t i = 0; i < changed->count; i++) {
-        carom_links_wake(world, changed->items[i]);
-        if (!carom_overlaps_settle(world, changed->items[i])) return false;
+        carom_wake_blocked(actors, broad, changed->items[i]);
+        if (!carom_sensors_test_changed(&s->sensors, changed->items[i])) return false;
     }
-    for (uint32_t slot = world->queue.first_dead, fetched = 0; slot != CAROM_NO_SLOT;
-         slot = carom_detail_at(world, slot)->next, fetched--) {
-        if (fetched == 0) fetched = carom_dead_fetch(world, slot);
-        if (!carom_overlaps_settle(world, slot)) return false;
-    }
-    for (size_t i = 0; i < changed->count; i++)
-        carom_set_flag(carom_body_at(world, changed->items[i]),
+    for (uint32_t slot = actors->first_dead; slot != CAROM_NO_SLOT;
+         slot = carom_detail_at(actors, slot)->next)
+        if (!carom_sensors_test_changed(&s->sensors, slot)) return false;
+    while (changed->count > 0)
+        carom_set_flag(carom_edit_body(actors, changed->items[--changed->count]),
                        CAROM_IS_CHANGED | CAROM_IS_TELEPORTED, false);
-    world->changed.count = 0;
     return true;
 }
 
 /// The same for one actor and its children alone. Other changes may yet be undone before the tick.
-static bool settle_family(carom_world *world, uint32_t top) {
-    if (!carom_roam_sort_out(world) || !carom_survey(world)) return false;
-    carom_links_wake(world, top);
+static bool apply_family_changes(const step *s, uint32_t top) {
+    carom_broadphase *broad = &s->world->broad;
+    if (!carom_broadphase_sort_proxies(broad, s->actors, s->pass) || !update_pairs(s)) return false;
+    carom_wake_blocked(s->actors, broad, top);
     for (uint32_t slot = top; slot != CAROM_NO_SLOT;
-         slot = carom_next_descendant(world, top, slot)) {
-        carom_broad_review(world, slot);
-        if (!carom_overlaps_settle(world, slot)) return false;
+         slot = carom_next_descendant(s->actors, top, slot)) {
+        carom_pairs_refilter(&broad->cache, s->actors, slot);
+        if (!carom_sensors_test_changed(&s->sensors, slot)) return false;
     }
     return true;
 }
 
-static void strand(carom_world *world, uint32_t slot) {
-    carom_body *body = carom_body_at(world, slot);
-    carom_broad_unfile(world, slot);
-    carom_set_flag(body, CAROM_IS_ENABLED, false);
-    body->velocity = CAROM_VEC_ZERO;
-    carom_enlist(world, &world->changed, CAROM_IS_CHANGED, slot);
-}
-
-static void keep_footing(const carom_world *world, carom_mover *mover, carom_extras *extras) {
-    carom_footing old = extras->footing;
-    carom_holds spare = extras->holds;
-    extras->holds = mover->holds;
-    mover->holds = spare;
-    extras->footing = mover->footing;
-    carom_nearby_commit(mover, extras);
-    extras->last_mover = (uint32_t)(mover - world->movers.items);
-    if (!world->pass.manual) return;
-    extras->footing.seeking = old.seeking;
-    extras->footing.carry = old.carry;
+static void disable(const step *s, uint32_t slot) {
+    carom_proxy_set_tree(&s->world->broad, slot, CAROM_NO_TREE, (carom_bounds){0});
+    carom_set_flag(carom_edit_body(s->actors, slot), CAROM_IS_ENABLED | CAROM_IS_COLLIDABLE, false);
+    carom_edit_detail(s->actors, slot)->velocity = CAROM_VEC_ZERO;
+    carom_enlist(s->actors, &s->actors->changed, CAROM_IS_CHANGED, slot);
 }
 
 /// Takes the actor to the end of its mover's path. Returns whether it was at rest throughout.
-static bool commit_mover(carom_world *world, carom_mover *mover) {
+static bool commit_mover(const step *s, carom_mover *mover) {
     uint32_t slot = mover->slot;
-    carom_body *body = carom_body_at(world, slot);
-    carom_detail *detail = carom_detail_at(world, slot);
-    const carom_waypoint *end = &mover->path.items[mover->path.count - 1];
+    carom_body *body = carom_edit_body(s->actors, slot);
+    carom_detail *detail = carom_edit_detail(s->actors, slot);
+    carom_extras *extras = carom_edit_extras(s->actors, slot);
+    const carom_waypoint *end = &mover->track->points.items[mover->track->points.count - 1];
     bool turned = !carom_quat_identical(detail->rotation, end->rotation);
     bool moved = turned || !carom_equal(body->position, end->position);
-    bool was_still = carom_is_zero(body->velocity);
-    world->stats.moved += moved && !world->pass.manual;
+    bool was_still = carom_is_zero(detail->velocity);
     body->position = end->position;
     detail->rotation = end->rotation;
-    detail->extras->local.position = mover->position;
-    detail->extras->local.rotation = mover->rotation;
-    if (!world->pass.manual && carom_is(body, CAROM_IS_ENABLED))
-        body->velocity = mover->plan.motion.end;
-    keep_footing(world, mover, detail->extras);
-    carom_slot_classify(world, slot);
-    if (turned) carom_slot_measure(world, slot);
-    if (mover->stranded) strand(world, slot);
-    return !moved && was_still && carom_is_zero(body->velocity) && mover->turns == 0 &&
-           !mover->footing.seeking && !mover->waiting;
-}
-
-static bool commit_straight(carom_world *world, uint32_t slot) {
-    const carom_body *body = carom_body_at(world, slot);
-    carom_fly(world, slot);
-    world->stats.moved += !carom_is_zero(body->delta);
-    return !carom_is(body, CAROM_IS_ACCELERATED) && carom_is_zero(body->velocity);
-}
-
-static void commit_events_and_courses(carom_world *world) {
-    if (world->pass.manual) {
-        carom_queue_commit(world);
-        return;
+    if (extras) {
+        extras->local.position = mover->position;
+        extras->local.rotation = mover->rotation;
     }
-    carom_queue_open(world);
-    carom_coast_commit(world, carom_queue_commit);
-}
-
-static void commit_paths(carom_world *world) {
-    bool manual = world->pass.manual;
-    for (size_t i = 0; i < world->moving.count; i++) {
-        uint32_t slot = world->moving.items[i];
-        carom_body *body = carom_body_at(world, slot);
-        carom_mover *mover = carom_mover_of(world, slot);
-        bool resting = mover ? commit_mover(world, mover) : commit_straight(world, slot);
-        carom_leave_pass(body);
-        carom_set_flag(body, CAROM_IS_FRESH, false);
-        carom_note_altered(world, slot);
-        carom_roam_review(world, slot);
-        if (resting && !manual && !carom_should_roam(body)) {
-            carom_broad_shrink(world, slot);
-            carom_renew_chases(world, slot);
-        } else {
-            carom_wake(world, slot);
-        }
+    if (carom_pass_is_tick(s->pass)) {
+        s->world->stats.moved += moved;
+        if (carom_is(body, CAROM_IS_ENABLED)) detail->velocity = mover->plan.motion.end;
+        if (extras) extras->seeking = mover->seeking;
     }
-    world->last_movers = world->movers.count;
+    carom_set_flag(body, CAROM_IS_IN_CONTACT, mover->collider.contacts.count > 0);
+    carom_mover_commit(mover, s->pass);
+    carom_slot_classify(s->actors, slot);
+    if (turned) carom_slot_measure(s->actors, slot);
+    if (mover->out_of_range) disable(s, slot);
+    return !moved && was_still && carom_is_zero(detail->velocity) && mover->turns == 0 &&
+           !mover->seeking && !mover->waiting;
 }
 
-/// The join has not settled these, and they may not roam in the next pass.
-static void unsettle_roamers(carom_world *world, const carom_slots *slots) {
+static bool commit_straight(const step *s, uint32_t slot) {
+    const carom_body *body = carom_body_at(s->actors, slot);
+    carom_integrate(s->actors, slot, s->pass->duration);
+    s->world->stats.moved += !carom_is_zero(body->delta);
+    return !carom_is(body, CAROM_IS_ACCELERATED) &&
+           carom_is_zero(carom_detail_at(s->actors, slot)->velocity);
+}
+
+static void commit_paths(const step *s) {
+    carom_actors *actors = s->actors;
+    for (size_t i = 0; i < actors->moving.count; i++) {
+        uint32_t slot = actors->moving.items[i];
+        carom_mover *mover = carom_mover_of(&s->world->movers, actors, slot);
+        bool resting = mover ? commit_mover(s, mover) : commit_straight(s, slot);
+        carom_leave_pass(carom_edit_body(actors, slot));
+        carom_set_flag(carom_edit_body(actors, slot), CAROM_IS_FRESH, false);
+        carom_note_unreported(actors, slot);
+        carom_proxy_review(&s->world->broad, actors, slot);
+        if (resting && carom_pass_is_tick(s->pass) && !carom_moves_as_sensor(actors, slot))
+            carom_proxy_shrink(&s->world->broad, actors, s->pass->clock, slot);
+        else
+            carom_wake(actors, slot);
+    }
+}
+
+static void commit_events(const carom_sensor_pass *pass) {
+    carom_sensors_commit_pairs(pass);
+    carom_queue_commit(pass->queue, pass->paths.actors, pass->paths.pass);
+}
+
+/// An actor's slot and pairs are kept while a deferred event, from `first` on, names it.
+static void pin_deferred(const step *s, size_t first, bool pinned) {
+    const carom_raised_list *deferred = &s->world->queue.deferred;
+    for (size_t i = first; i < deferred->count; i++) {
+        const carom_event *event = &deferred->items[i].event;
+        carom_set_flag(carom_edit_body(s->actors, event->a.index), CAROM_IS_PINNED, pinned);
+        if (!carom_actor_is_null(event->b))
+            carom_set_flag(carom_edit_body(s->actors, event->b.index), CAROM_IS_PINNED, pinned);
+    }
+}
+
+/// Moving sensors that have changed meet each other only in the sweep and prune, and they may be
+/// moving sensors no longer by the next pass.
+static void keep_changed(const step *s, const carom_slots *slots) {
     for (size_t i = 0; i < slots->count; i++)
-        if (carom_is(carom_body_at(world, slots->items[i]), CAROM_IS_ROAMING | CAROM_IS_FRESH))
-            carom_enlist(world, &world->changed, CAROM_IS_CHANGED, slots->items[i]);
+        if (carom_is(carom_body_at(s->actors, slots->items[i]), CAROM_IS_FRESH) &&
+            carom_is_moving_sensor(&s->world->broad, slots->items[i]))
+            carom_enlist(s->actors, &s->actors->changed, CAROM_IS_CHANGED, slots->items[i]);
 }
 
-static void abandon_paths(carom_world *world) {
-    for (size_t i = 0; i < world->moving.count; i++) {
-        carom_leave_pass(carom_body_at(world, world->moving.items[i]));
-        carom_renew_chases(world, world->moving.items[i]);
+/// Plans every path and raises every event. False when out of memory.
+static bool plan(const step *s) {
+    carom_world *world = s->world;
+    world->movers.tracks.count = 0;
+    if (!carom_plan_paths(&(carom_planner){&world->islands, s->actors, &world->broad,
+                                           &world->movers, &world->threads, s->pass}) ||
+        !carom_sensors_find_overlaps(&s->sensors))
+        return false;
+    for (size_t i = 0; i < world->movers.count; i++) {
+        const carom_raised_list *raised = &world->movers.items[i].raised;
+        for (size_t k = 0; k < raised->count; k++)
+            if (!CAROM_APPEND(&world->allocator, &world->queue.outboxes[0].list, raised->items[k]))
+                return false;
     }
-    unsettle_roamers(world, &world->awake);
-    unsettle_roamers(world, &world->coasting);
+    return carom_queue_prepare(&world->queue, s->pass);
 }
 
-static bool run_pass(carom_world *world) {
-    world->last_movers = 0;
-    bool whole =
-        carom_plan_paths(world) && carom_overlaps_follow(world) && carom_queue_prepare(world);
-    if (whole && world->pass.manual)
-        whole = CAROM_RESERVE(&world->allocator, &world->found_events, world->queue.tickets.count);
+/// Moves the actors if the pass is `whole`, and else abandons it.
+static carom_status end_pass(const step *s, bool whole, carom_error *error) {
+    carom_world *world = s->world;
     if (whole) {
-        commit_events_and_courses(world);
-        commit_paths(world);
+        commit_paths(s);
     } else {
-        abandon_paths(world);
+        for (size_t i = 0; i < s->actors->moving.count; i++)
+            carom_leave_pass(carom_edit_body(s->actors, s->actors->moving.items[i]));
+        keep_changed(s, &s->actors->awake);
+        keep_changed(s, &world->sensors.coasting);
+        world->movers.tracks.count = 0;
     }
-    world->moving.count = world->movers.count = 0;
-    for (uint32_t i = 0; i < world->threads; i++) world->scratch[i].raised.count = 0;
-    return whole;
+    s->actors->moving.count = world->movers.count = 0;
+    carom_queue_end_pass(&world->queue);
+    return whole ? CAROM_OK : CAROM_FAIL_MEMORY(error);
 }
 
 carom_status carom_world_step(carom_world *world, carom_error *error) {
     for (carom_event unread; world->queue.delivering;) carom_world_next_event(world, &unread);
-    world->pass = (carom_pass){.duration = 1 / world->tick_rate};
+    const carom_pass pass = carom_tick_pass(world->clock);
+    const step s = step_of(world, &pass);
     world->stats = (carom_stats){0};
-    for (uint32_t i = 0; i < world->threads; i++) world->scratch[i].pairs_tested = 0;
-    if (!settle_changes(world) || !run_pass(world)) return CAROM_FAIL_MEMORY(error);
+    for (uint32_t i = 0; i < world->threads.count; i++) world->threads.workers[i].pairs_tested = 0;
+    if (!apply_changes(&s)) return CAROM_FAIL_MEMORY(error);
+    if (!carom_coast_begin(&s.sensors, s.actors) || !plan(&s)) return end_pass(&s, false, error);
 
-    world->tick++;
-    world->stats.actors = world->alive;
+    pin_deferred(&s, 0, false);
+    world->delivery.first_safe = world->queue.deferred.count;
+    world->delivery.moved_manually = false;
+    carom_coast_commit(&s.sensors, s.actors, commit_events);
+    world->stats.moved = world->sensors.coasting.count;
+    world->stats.actors = world->actors.alive;
     world->stats.events = world->queue.ready.count;
-    for (uint32_t i = 0; i < world->threads; i++)
-        world->stats.pairs_tested += world->scratch[i].pairs_tested;
-    return CAROM_OK;
+    for (uint32_t i = 0; i < world->threads.count; i++)
+        world->stats.pairs_tested += world->threads.workers[i].pairs_tested;
+    world->clock.tick++;
+    return end_pass(&s, true, error);
 }
 
-/// Lends out one actor's hits among the held events from `first` on. The pass has made room for
-/// them.
+/// Lends out one actor's hits among the deferred events from `first` on. There is room for them.
 static carom_event_list list_hits(carom_world *world, size_t first, uint64_t id) {
-    const carom_raised_list *held = &world->queue.held;
+    const carom_raised_list *deferred = &world->queue.deferred;
     size_t count = 0;
-    for (size_t i = first; i < held->count; i++)
-        if (held->items[i].event.kind == CAROM_EVENT_HIT &&
-            (held->items[i].id_a == id || held->items[i].id_b == id))
-            world->found_events.items[count++] = held->items[i].event;
-    return (carom_event_list){world->found_events.items, count};
+    for (size_t i = first; i < deferred->count; i++)
+        if (deferred->items[i].event.kind == CAROM_EVENT_HIT &&
+            (deferred->items[i].id_a == id || deferred->items[i].id_b == id))
+            world->queries.found_events.items[count++] = deferred->items[i].event;
+    return (carom_event_list){world->queries.found_events.items, count};
+}
+
+static carom_status move_manually(carom_world *world, uint32_t slot, carom_vec delta,
+                                  carom_error *error) {
+    const carom_pass pass = carom_manual_pass(world->clock, slot, delta);
+    const step s = step_of(world, &pass);
+    size_t first = world->queue.deferred.count;
+    world->delivery.moved_manually = true;
+    carom_sensors_note_change(&world->sensors, s.actors, slot);
+    if (!apply_family_changes(&s, slot)) return CAROM_FAIL_MEMORY(error);
+    bool whole = plan(&s) && CAROM_RESERVE(&world->allocator, &world->queries.found_events,
+                                           world->queue.keys.count);
+    if (whole) commit_events(&s.sensors);
+    pin_deferred(&s, first, true);
+    return end_pass(&s, whole, error);
 }
 
 carom_status carom_actor_move(carom_world *world, carom_actor actor, carom_vec delta,
                               carom_event_list *hits, carom_error *error) {
-    CAROM_TRY(carom_check_movable(world, actor, "move", error));
+    CAROM_TRY(carom_check_movable(&world->actors, actor, "move", error));
     CAROM_TRY(carom_check_vec(delta, 2 * CAROM_MAX_COORDINATE, "delta", error));
-    const carom_body *body = carom_body_at(world, actor.index);
+    const carom_body *body = carom_body_at(&world->actors, actor.index);
     CAROM_TRY(carom_check_vec(carom_add(body->position, delta), CAROM_MAX_COORDINATE,
                               "the position after the move: position", error));
-    size_t first = world->queue.held.count;
-    bool whole = true;
-    if (carom_is(body, CAROM_IS_ALIVE | CAROM_IS_ENABLED)) {
-        world->pass = (carom_pass){1, true, actor.index, delta};
-        world->queue.moved_by_hand = true;
-        whole = settle_family(world, actor.index) && run_pass(world);
-        world->pass.manual = false;
-    }
-    if (!whole) return CAROM_FAIL_MEMORY(error);
+    size_t first = world->queue.deferred.count;
+    if (carom_is(body, CAROM_IS_ALIVE | CAROM_IS_ENABLED))
+        CAROM_TRY(move_manually(world, actor.index, delta, error));
     if (hits) *hits = list_hits(world, first, body->id);
     return CAROM_OK;
 }

@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(carom_bench_workloads OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(carom_bench_workloads PUBLIC carom_test_support)
-foreach(layer model record script host viewer)
+foreach(layer model record script host testing viewer)
   if(TARGET carom_${layer})
     target_link_libraries(carom_bench_workloads PUBLIC carom_${layer})
   endif()

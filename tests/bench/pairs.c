@@ -149,5 +149,5 @@ BENCH(swarm_large, "100,000 moving boxes") {
 }
 
 BENCH(level, "1,000 moving boxes among 9,000 resting and 100,000 static") {
-    race((boxes_def){.moving = 1000, .resting = 9000, .fixed = 100000, .dimensions = 3}, 6, 6);
+    race((boxes_def){.moving = 1000, .resting = 9000, .fixed = 100000, .dimensions = 3}, 6, 5);
 }

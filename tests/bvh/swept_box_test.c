@@ -58,41 +58,9 @@ TEST(swept_boxes_never_pass_over_a_pair_that_nears_touching) {
     assert_in_range(skipped, 15000, 39000);
 }
 
-TEST(a_pair_is_put_off_only_for_passes_in_which_it_stays_apart_or_inside) {
-    uint32_t put_off = 0, cut_short = 0;
-    for (uint32_t seed = 0; seed < 20000; seed++) {
-        test_rng rng = test_rng_from(seed);
-        carom_vec near = test_vec(&rng, pow(10, seed % 8));
-        flier a = random_flier(&rng, near), b = random_flier(&rng, near);
-        a.delta = test_vec(&rng, pow(10, test_between(&rng, -7, 0)));
-        b.delta = CAROM_VEC_ZERO;
-        if (seed % 5 == 0) a.delta.y = 0;
-        // Half come flush just as some pass ends.
-        double gap = a.delta.x * test_below(&rng, CAROM_MOST_ADVANCES);
-        if (seed / 8 % 2) b.position.x = a.position.x + a.box.max.x - b.box.min.x + gap;
-        carom_swept_box_set(&a.swept, &a.position, &a.box, &a.delta, true);
-        carom_swept_box_set(&b.swept, &b.position, &b.box, &b.delta, true);
-        uint32_t passes = carom_swept_boxes_stay_for(&a.swept, &b.swept, CAROM_MOST_ADVANCES);
-        assert_in_range(passes, 0, CAROM_MOST_ADVANCES);
-        put_off += passes > 1;
-        cut_short += passes > 1 && passes < CAROM_MOST_ADVANCES;
-        bool inside = depth_at(&a, &b, 0) > 0;
-        for (uint32_t pass = 0; pass < passes; pass++, advance(&a)) {
-            for (int step = 0; step <= 4; step++) {
-                double depth = depth_at(&a, &b, step / 4.0);
-                if (inside ? depth <= CAROM_OVERLAP_DEPTH : depth >= -CAROM_NOISE)
-                    fail_msg("seed %u: pass %u is skipped at a depth of %g", seed, pass, depth);
-            }
-        }
-    }
-    assert_in_range(put_off, 10000, 20000);
-    assert_in_range(cut_short, 1000, 10000);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(swept_boxes_never_pass_over_a_pair_that_nears_touching),
-        cmocka_unit_test(a_pair_is_put_off_only_for_passes_in_which_it_stays_apart_or_inside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 // The module as a host sees it.
 #include "script/args.h"
 #include "support/test.h"
-#include "world/state.h"
+#include "world/world.h"
 #include <lualib.h>
 #include <stdio.h>
 #include <string.h>
@@ -196,7 +196,7 @@ TEST(a_spawn_past_the_limit_names_it_and_changes_nothing) {
     host h;
     open_host(&h, (carom_script_hooks){0});
     carom_world *world = carom_script_world(h.script);
-    world->alive += CAROM_MAX_ACTORS - 1; // So many real ones would take gigabytes.
+    world->actors.alive += CAROM_MAX_ACTORS - 1; // So many real ones would take gigabytes.
     run(&h, "last = world:spawn {}");
     assert_holds(attempt(&h, "world:spawn { name = 'extra' }"),
                  "game.lua:1: extra: the world has 4000000 actors; the limit is 4000000");

@@ -1,5 +1,7 @@
 // Random sequences of every call, in a crowded room: whatever happens, begin and end alternate, the
-// world stays whole, and neither threads nor a refused allocation change a bit of the result.
+// world stays whole, and neither threads, copies nor a refused allocation change a bit of the
+// result.
+#include "base/hash.h"
 #include "scene.h"
 
 enum { SHAPES = 9, SPARE_ACTORS = 100 };
@@ -14,6 +16,10 @@ typedef struct {
     uint32_t count, most;
     bool *open; ///< For each pair.
     size_t events, open_count;
+    uint64_t digest; ///< Of all that events and the actors that they name have shown.
+
+    carom_world *spare; ///< If not NULL, play keeps moving to a copy here.
+    test_rng copy_rng;
 } chaos;
 
 /// Makes a call again if it ran out of memory, which must have changed nothing.
@@ -75,7 +81,30 @@ static void add_actor(chaos *c) {
     c->count += status == CAROM_OK;
 }
 
+/// Now and then, carries on in a copy. The world that is left goes its own way, so that the next
+/// copy has a different one to overwrite.
+static void maybe_switch_to_copy(chaos *c) {
+    if (!c->spare || test_below(&c->copy_rng, 12)) return;
+    uint64_t source = carom_world_hash(c->world), target = carom_world_hash(c->spare);
+    while (carom_world_copy(c->spare, c->world, NULL) == CAROM_NO_MEMORY) {
+        assert_int_equal(carom_world_hash(c->spare), target);
+        assert_null(carom_world_validate(c->spare));
+    }
+    assert_int_equal(carom_world_hash(c->world), source);
+    carom_world *left = c->world;
+    c->world = c->spare;
+    c->spare = left;
+    for (uint32_t calls = test_below(&c->copy_rng, 6); calls > 0; calls--) {
+        carom_actor_def def =
+            falling(moving(c->shapes[1], test_vec(&c->copy_rng, c->room), V(1, 0, 0), CAROM_WALK));
+        PERSIST(carom_actor_spawn(left, &def, NULL, NULL));
+        carom_actor_destroy(left, c->actors[test_below(&c->copy_rng, c->count)]);
+        if (calls % 2) PERSIST(carom_world_step(left, NULL));
+    }
+}
+
 static void meddle(chaos *c) {
+    maybe_switch_to_copy(c);
     carom_actor actor = anyone(c);
     carom_actor ignored;
     carom_actor_def def = any_def(c, &ignored);
@@ -95,8 +124,27 @@ static void meddle(chaos *c) {
     }
 }
 
+static void digest_event(chaos *c, const carom_event *event) {
+    uint64_t digest = carom_hash_word(c->digest, carom_actor_id(c->world, event->b) << 8 |
+                                                     event->kind << 4 | event->reason);
+    digest = carom_hash_vec(carom_hash_vec(digest, event->point), event->normal);
+    digest = carom_hash_vec(digest, V(event->time, event->speed, event->depth));
+    if (event->shape_a)
+        digest =
+            carom_hash_word(digest, carom_shape_describe(event->shape_a)->hash + event->part_a);
+    carom_actor_travel travel;
+    PERSIST(carom_actor_get_travel(c->world, event->a, &travel, NULL));
+    digest = carom_hash_vec(carom_hash_word(digest, travel.id), travel.ground_normal);
+    for (size_t i = 0; i < travel.contacts.count; i++)
+        digest = carom_hash_vec(digest, travel.contacts.items[i].point);
+    for (size_t i = 0; i < travel.corner_count; i++)
+        digest = carom_hash_vec(digest, travel.corners[i]);
+    c->digest = digest;
+}
+
 static void check_event(chaos *c, const carom_event *event) {
     c->events++;
+    digest_event(c, event);
     if (!isfinite(event->time + event->speed + event->depth +
                   carom_dot(event->point, event->normal)))
         fail_msg("seed %u: an event is not finite", c->seed);
@@ -170,7 +218,7 @@ typedef struct {
     uint32_t actors, ticks, threads;
     double more_room;
     const carom_allocator *allocator;
-    bool audited;
+    bool audited, copied;
 } recipe;
 
 static uint64_t play(recipe r) {
@@ -187,6 +235,9 @@ static uint64_t play(recipe r) {
     c->open = carom_allocate(NULL, (size_t)c->most * c->most, sizeof *c->open);
     carom_world_def def = {.tick_rate = 60, .threads = r.threads, .allocator = r.allocator};
     PERSIST(carom_world_create(&def, &c->world, NULL));
+    def.tick_rate = 1;
+    if (r.copied) PERSIST(carom_world_create(&def, &c->spare, NULL));
+    c->copy_rng = test_rng_from(~r.seed);
     while (c->count < r.actors) add_actor(c);
     for (uint32_t i = 0; i < r.ticks; i++) {
         for (int k = 0; k < 4; k++) meddle(c);
@@ -197,12 +248,13 @@ static uint64_t play(recipe r) {
         const char *fault = r.audited ? carom_world_validate(c->world) : NULL;
         if (fault) fail_msg("seed %u: %s", r.seed, fault);
     }
-    uint64_t hash = carom_world_hash(c->world);
+    uint64_t hash = carom_hash_word(carom_world_hash(c->world), c->digest);
     for (uint32_t i = 0; i < c->count; i++) carom_actor_destroy(c->world, c->actors[i]);
     play_tick(c, false);
     assert_int_equal(c->open_count, 0);
     assert_true(c->events > r.actors);
     carom_world_destroy(c->world);
+    carom_world_destroy(c->spare);
     carom_free(NULL, c->actors);
     carom_free(NULL, c->open);
     carom_free(NULL, c);
@@ -238,11 +290,68 @@ TEST(refusing_each_allocation_in_turn_changes_no_bit_and_leaks_nothing) {
     }
 }
 
+TEST(a_copy_made_at_any_moment_gives_the_same_events_and_bits_ever_after) {
+    for (unsigned seed = 0; seed < 60; seed++) {
+        recipe r = {.seed = seed, .actors = 30, .ticks = 24, .threads = 1, .more_room = seed % 4};
+        uint64_t hash = play(r);
+        r.copied = true;
+        if (play(r) != hash) fail_msg("seed %u: a copy went another way", seed);
+    }
+}
+
+TEST(a_copy_that_runs_out_of_memory_leaves_both_worlds_whole) {
+    test_memory memory = {0};
+    carom_allocator allocator = test_allocator(&memory);
+    recipe r = {.seed = 2, .actors = 10, .ticks = 5, .threads = 1, .allocator = &allocator};
+    uint64_t hash = play(r);
+    size_t without_copies = memory.requests;
+    r.copied = true;
+    memory = (test_memory){0};
+    assert_int_equal(play(r), hash);
+    assert_true(memory.requests > without_copies);
+    for (size_t refuse = memory.requests; refuse > 0; refuse--) {
+        memory = (test_memory){.refuse = refuse};
+        if (play(r) != hash) fail_msg("refusing request %zu changed it", refuse);
+        assert_int_equal(memory.live, 0);
+    }
+}
+
+// Rounding depends on where a walker's triangles were cached, which chaos seldom keeps for long.
+SCENE_TEST(a_rollback_of_walkers_on_a_mesh_repeats_its_bits_and_needs_no_memory) {
+    carom_actor_def hill = fixed(grid_mesh(s, 30, 30), V(-15, 0, -15));
+    hill.rotation = carom_quat_from_axis(V(1, 0, 2), 10);
+    spawn(s, hill);
+    for (int i = 0; i < 8; i++) {
+        carom_actor_def def = walker(capsule(s, 0.3, 1.5), V(i - 4, 5, 0.37 * i));
+        def.velocity = V(0.7, 0, 0.31 * i - 1);
+        spawn(s, def);
+    }
+    run(s, 1);
+    test_memory memory = {0};
+    carom_allocator allocator = test_allocator(&memory);
+    carom_world *saved = NULL;
+    assert_ok(carom_world_create(&(carom_world_def){60, 1, &allocator}, &saved, NULL));
+    assert_ok(carom_world_copy(saved, s->world, NULL));
+    run(s, 1);
+    uint64_t hash = carom_world_hash(s->world);
+    assert_ok(carom_world_copy(s->world, saved, NULL));
+    size_t requests = memory.requests;
+    assert_ok(carom_world_copy(saved, s->world, NULL));
+    assert_int_equal(memory.requests, requests);
+    assert_int_not_equal(carom_world_hash(s->world), hash);
+    run(s, 1);
+    assert_int_equal(carom_world_hash(s->world), hash);
+    carom_world_destroy(saved);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_sequence_of_calls_leaves_the_world_whole),
         cmocka_unit_test(the_number_of_threads_changes_no_bit),
         cmocka_unit_test(refusing_each_allocation_in_turn_changes_no_bit_and_leaks_nothing),
+        cmocka_unit_test(a_copy_made_at_any_moment_gives_the_same_events_and_bits_ever_after),
+        cmocka_unit_test(a_copy_that_runs_out_of_memory_leaves_both_worlds_whole),
+        cmocka_unit_test(a_rollback_of_walkers_on_a_mesh_repeats_its_bits_and_needs_no_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,6 +29,12 @@ carom_status carom_world_create(const carom_world_def *def, carom_world **world,
 /// Accepts NULL.
 void carom_world_destroy(carom_world *world);
 
+/// Makes `to` the same as `from`, with the same handles and unread events, so that both give the
+/// same bits and events from then on. `to` keeps its own allocator and threads, and reuses its
+/// memory: this is for rollback. The two share their shapes, and each actor's `user` is copied as
+/// it is. What was borrowed from `to` is void afterwards, even if the call fails.
+carom_status carom_world_copy(carom_world *to, const carom_world *from, carom_error *error);
+
 /// Applies the changes made since the last tick, moves every dynamic actor and queues the events.
 /// Events of the last tick that were left unread are dropped first. If memory runs out, no actor
 /// has moved, no time has passed, and the call may be made again.

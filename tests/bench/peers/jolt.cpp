@@ -16,6 +16,7 @@
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/StateRecorder.h>
 #include <Jolt/RegisterTypes.h>
 #include <vector>
 
@@ -64,6 +65,27 @@ Vec3 vector_of(float_vec v) {
     return {v.x, v.y, v.z};
 }
 
+/// Faster than Jolt's own recorder, which writes to a string stream.
+struct Snapshot final : StateRecorder {
+    void WriteBytes(const void *data, size_t size) override {
+        if (at + size > bytes.size()) bytes.resize(2 * (at + size));
+        memcpy(bytes.data() + at, data, size);
+        at += size;
+    }
+    void ReadBytes(void *data, size_t size) override {
+        memcpy(data, bytes.data() + at, size);
+        at += size;
+    }
+    bool IsEOF() const override {
+        return false;
+    }
+    bool IsFailed() const override {
+        return false;
+    }
+    std::vector<char> bytes;
+    size_t at = 0;
+};
+
 struct Pairs : World, BodyPairCollector {
     explicit Pairs(const boxes *from) : World(from->count), scene(from) {
     }
@@ -75,6 +97,7 @@ struct Pairs : World, BodyPairCollector {
     std::vector<BodyID> ids;
     pair_list *found = nullptr;
     int tick = 0;
+    Snapshot snapshot;
 };
 
 void *create_pairs(const boxes *scene) {
@@ -210,6 +233,23 @@ float_vec walker_center(void *state, size_t walker) {
 }
 
 } // namespace
+
+void jolt_save(void *state) {
+    auto *p = static_cast<Pairs *>(state);
+    p->snapshot.at = 0;
+    p->system.SaveState(p->snapshot);
+}
+
+void jolt_restore(void *state) {
+    auto *p = static_cast<Pairs *>(state);
+    p->snapshot.at = 0;
+    p->system.RestoreState(p->snapshot);
+}
+
+carom_vec jolt_position(void *state, uint32_t mover) {
+    Vec3 at = static_cast<Pairs *>(state)->movers[mover]->GetPosition();
+    return {at.GetX(), at.GetY(), at.GetZ()};
+}
 
 const pair_finder pairs_jolt = {"Jolt", create_pairs, destroy_pairs, find_pairs};
 const terrain_library terrain_jolt = {"Jolt", create_mesh, destroy_mesh, rays,

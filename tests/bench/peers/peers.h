@@ -39,6 +39,11 @@ typedef struct {
 
 extern const pair_finder pairs_embree, pairs_jolt, pairs_bullet, pairs_fcl;
 
+// For a state of `pairs_jolt`: its SaveState and RestoreState, with a buffer that is reused.
+void jolt_save(void *state);
+void jolt_restore(void *state);
+carom_vec jolt_position(void *state, uint32_t mover);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,100 @@
+// How an actor is stored: in a slot, split by how often a tick reads each part.
+#pragma once
+#include "math/tolerance.h"
+#include "world/actors/fields.h"
+#include "world/actors/pass.h"
+
+/// Metres. Two lengths this near are the same to a user: results are promised to this accuracy.
+#define CAROM_SLOP 1e-4
+
+typedef CAROM_ARRAY(uint32_t) carom_slots;
+
+enum {
+    CAROM_IS_USED = 1 << 0, ///< The slot holds an actor, alive or not yet gone.
+    CAROM_IS_ALIVE = 1 << 1,
+    CAROM_IS_ENABLED = 1 << 2,
+    CAROM_IS_DYNAMIC = 1 << 3,
+
+    // These follow from its fields.
+    CAROM_IS_COLLIDABLE = 1 << 4,     ///< Alive, enabled and with a shape.
+    CAROM_IS_ALIGNED_BOX = 1 << 5,    ///< Its `box` is its exact shape, and is not flat.
+    CAROM_IS_SOLID = 1 << 6,          ///< It blocks some layer.
+    CAROM_IS_PUSHER = 1 << 7,         ///< Dynamic, with no parent, and nothing stops it.
+    CAROM_NEEDS_FULL_FILTER = 1 << 8, ///< Layers and types are not enough to give its responses.
+    CAROM_NEEDS_MOVER = 1 << 9,       ///< Even with nothing in its way, its path is not plain.
+    CAROM_IS_ACCELERATED = 1 << 10,
+    CAROM_IS_CHILD = 1 << 11,
+    CAROM_IS_PARENT = 1 << 12,
+    CAROM_IS_ONE_WAY = 1 << 13,
+
+    CAROM_IS_TELEPORTED = 1 << 14, ///< Since its overlaps were last tested.
+    CAROM_IS_FRESH = 1 << 15,      ///< Spawned or changed since it last travelled.
+    CAROM_IS_STEADY = 1 << 16,     ///< Since then, it has only coasted at one velocity.
+    CAROM_IS_IN_CONTACT = 1 << 17, ///< Its last pass left it with blocking contacts.
+    CAROM_IS_PINNED = 1 << 18,     ///< An event that waits for the next delivery names it.
+    CAROM_IS_MORTAL = 1 << 19,     ///< In `mortals`.
+    CAROM_IS_MOVING = 1 << 20,     ///< In `moving`, or coasting.
+    CAROM_HAS_MOVER = 1 << 21,     ///< In this pass. Its path is then the mover's, not `delta`.
+    CAROM_IS_MARKED = 1 << 22,     ///< For one graph search at a time.
+
+    // These three outlive the actor, because its slot stays in the list.
+    CAROM_IS_AWAKE = 1 << 23,      ///< In `awake`.
+    CAROM_IS_CHANGED = 1 << 24,    ///< In `changed`.
+    CAROM_IS_UNREPORTED = 1 << 25, ///< In `unreported`.
+};
+
+/// All that filtering a pair and comparing its boxes reads: two cache lines.
+typedef struct {
+    _Alignas(64) carom_vec position; ///< In world space.
+    carom_vec delta;                 ///< Its unblocked travel in this pass; zero unless it moves.
+    uint64_t id : 56;
+    uint64_t layer : 8;
+    uint32_t flags, generation;
+    carom_bounds box; ///< Relative to `position`.
+    carom_collision collision;
+} carom_body;
+
+/// The rest of what every actor has.
+typedef struct {
+    _Alignas(64) carom_shape *shape;
+    carom_quat rotation; ///< In world space, as `scale` is.
+    carom_vec scale;
+    carom_vec velocity;
+    void *user;
+    double inradius; ///< Of its thinnest piece, if it can be blocked; else INFINITY.
+    carom_movement movement;
+    uint32_t extras; ///< An index into `extras`. Entry 0, the defaults, is shared.
+    uint32_t mover;  ///< The index of its mover and its path, in the last pass in which it had one.
+    uint32_t next;   ///< In the list of free slots, or of the destroyed.
+} carom_detail;
+
+/// What most actors leave at the defaults.
+typedef struct {
+    carom_traits traits;
+    double expiry; ///< The world's time at which it is destroyed; after that, what it had left.
+    bool seeking;  ///< On its way to `goal`.
+    carom_vec goal;
+    double goal_speed;
+    carom_actor parent;
+    carom_transform local; ///< Only with a parent.
+    uint32_t first_child, next_sibling, previous_sibling;
+    CAROM_ARRAY(carom_actor) ignore;
+} carom_extras;
+
+/// Whether it has all of the flags.
+static inline bool carom_is(const carom_body *body, uint32_t flags) {
+    return (body->flags & flags) == flags;
+}
+
+static inline void carom_set_flag(carom_body *body, uint32_t flag, bool on) {
+    body->flags = on ? body->flags | flag : body->flags & ~flag;
+}
+
+static inline bool carom_can_be_blocked(const carom_body *body) {
+    return (body->flags & (CAROM_IS_DYNAMIC | CAROM_IS_PUSHER)) == CAROM_IS_DYNAMIC;
+}
+
+static inline void carom_leave_pass(carom_body *body) {
+    carom_set_flag(body, CAROM_IS_MOVING | CAROM_HAS_MOVER, false);
+    body->delta = CAROM_VEC_ZERO;
+}

@@ -1,0 +1,63 @@
+#include "world/actors/family.h"
+
+uint32_t carom_root_of(const carom_actors *actors, uint32_t slot) {
+    while (carom_parent_of(actors, slot) != CAROM_NO_SLOT) slot = carom_parent_of(actors, slot);
+    return slot;
+}
+
+uint32_t carom_next_descendant(const carom_actors *actors, uint32_t top, uint32_t slot) {
+    uint32_t child = carom_extras_at(actors, slot)->first_child;
+    if (child != CAROM_NO_SLOT) return child;
+    for (; slot != top; slot = carom_extras_at(actors, slot)->parent.index) {
+        uint32_t sibling = carom_extras_at(actors, slot)->next_sibling;
+        if (sibling != CAROM_NO_SLOT) return sibling;
+    }
+    return CAROM_NO_SLOT;
+}
+
+void carom_family_attach(carom_actors *actors, uint32_t child, uint32_t parent) {
+    uint32_t next = carom_edit_extras(actors, parent)->first_child;
+    carom_edit_extras(actors, child)->parent = carom_handle_at(actors, parent);
+    carom_edit_extras(actors, child)->next_sibling = next;
+    carom_edit_extras(actors, child)->previous_sibling = CAROM_NO_SLOT;
+    if (next != CAROM_NO_SLOT) carom_edit_extras(actors, next)->previous_sibling = child;
+    carom_edit_extras(actors, parent)->first_child = child;
+    carom_edit_body(actors, parent)->flags |= CAROM_IS_PARENT;
+}
+
+void carom_family_detach(carom_actors *actors, uint32_t child) {
+    uint32_t parent = carom_edit_extras(actors, child)->parent.index;
+    uint32_t next = carom_edit_extras(actors, child)->next_sibling;
+    uint32_t previous = carom_edit_extras(actors, child)->previous_sibling;
+    if (next != CAROM_NO_SLOT) carom_edit_extras(actors, next)->previous_sibling = previous;
+    if (previous != CAROM_NO_SLOT)
+        carom_edit_extras(actors, previous)->next_sibling = next;
+    else
+        carom_edit_extras(actors, parent)->first_child = next;
+    carom_set_flag(carom_edit_body(actors, parent), CAROM_IS_PARENT,
+                   carom_edit_extras(actors, parent)->first_child != CAROM_NO_SLOT);
+}
+
+/// The rotation as it looks in the mirrors of a negative scale.
+static carom_quat mirrored(carom_quat q, carom_vec scale) {
+    double x = scale.x < 0 ? -1 : 1;
+    double y = scale.y < 0 ? -1 : 1;
+    double z = scale.z < 0 ? -1 : 1;
+    return (carom_quat){q.x * y * z, q.y * x * z, q.z * x * y, q.w};
+}
+
+carom_transform carom_transform_under(const carom_transform *parent, const carom_transform *local) {
+    return (carom_transform){
+        carom_transform_point(parent, local->position),
+        carom_quat_multiply(parent->rotation, mirrored(local->rotation, parent->scale)),
+        carom_mul(parent->scale, local->scale)};
+}
+
+carom_transform carom_transform_within(const carom_transform *parent,
+                                       const carom_transform *placed) {
+    carom_quat turn = carom_quat_multiply(carom_quat_inverse(parent->rotation), placed->rotation);
+    return (carom_transform){carom_transform_to_local(parent, placed->position),
+                             mirrored(turn, parent->scale),
+                             {placed->scale.x / parent->scale.x, placed->scale.y / parent->scale.y,
+                              placed->scale.z / parent->scale.z}};
+}

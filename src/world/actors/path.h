@@ -1,0 +1,90 @@
+// The path that an actor takes through a pass, and two paths side by side.
+#pragma once
+#include "world/actors/actors.h"
+
+/// An actor goes in a straight line from one waypoint to the next, in no time if the two share a
+/// time. Its rotation changes only in a leap, which has no path.
+typedef struct {
+    carom_vec position;
+    carom_quat rotation;
+    double time;
+    carom_vec velocity; ///< From here on.
+    bool leap;          ///< It got here by one.
+} carom_waypoint;
+
+typedef CAROM_ARRAY(carom_waypoint) carom_waypoints;
+
+/// What a mover leaves behind it: its path through a pass.
+typedef struct {
+    uint64_t id; ///< Whose it is.
+    carom_waypoints points;
+    carom_bounds covered; ///< By its shape on the way.
+} carom_track;
+
+/// The tracks of the pass under way or, between passes, of the last. Those past `count` keep their
+/// memory for reuse.
+typedef CAROM_ARRAY(carom_track) carom_tracks;
+
+void carom_tracks_free(carom_tracks *tracks, const carom_allocator *allocator);
+bool carom_tracks_reserve_copy(carom_tracks *to, const carom_allocator *allocator,
+                               const carom_tracks *from);
+void carom_tracks_copy(carom_tracks *to, const carom_tracks *from);
+
+/// Where every actor goes in a pass.
+typedef struct {
+    const carom_actors *actors;
+    const carom_tracks *tracks;
+    const carom_pass *pass;
+} carom_paths;
+
+/// How far an actor that is not blocked goes in so many seconds.
+static inline carom_vec carom_free_travel(const carom_actors *actors, uint32_t slot,
+                                          double seconds) {
+    carom_vec velocity = carom_detail_at(actors, slot)->velocity;
+    if (carom_is(carom_body_at(actors, slot), CAROM_IS_ACCELERATED))
+        velocity =
+            carom_add_scaled(velocity, carom_traits_at(actors, slot)->acceleration, seconds / 2);
+    return carom_scale(velocity, seconds);
+}
+
+/// Takes an actor with no mover to the end of its path.
+static inline void carom_integrate(carom_actors *actors, uint32_t slot, double seconds) {
+    carom_body *body = carom_edit_body(actors, slot);
+    body->position = carom_add(body->position, body->delta);
+    if (!carom_is(body, CAROM_IS_ACCELERATED)) return;
+    carom_vec *velocity = &carom_edit_detail(actors, slot)->velocity;
+    *velocity = carom_add_scaled(*velocity, carom_traits_at(actors, slot)->acceleration, seconds);
+}
+
+/// At least two waypoints, from time 0 to the end of the pass. Never copy one.
+typedef struct {
+    const carom_waypoint *points;
+    size_t count;
+    carom_waypoint straight[2];
+} carom_path;
+
+/// An interval over which both of two actors go straight.
+typedef struct {
+    carom_waypoint a, b; ///< Where each starts.
+    carom_vec delta_a, delta_b;
+    double from, to;
+    bool leap; ///< One has just leapt to its start, and neither moves.
+} carom_leg;
+
+typedef struct {
+    const carom_waypoint *next, *end;
+    carom_waypoint at;
+} carom_path_cursor;
+
+typedef struct {
+    carom_path_cursor a, b;
+} carom_legs;
+
+/// Any actor's path, moving or not. It lasts until a mover is added or changed.
+void carom_path_of(const carom_paths *paths, uint32_t slot, carom_path *path);
+/// A box round all that the actor covers on its path.
+carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot);
+
+carom_legs carom_legs_of(const carom_path *a, const carom_path *b);
+/// Gives the next leg, or returns false after the last.
+bool carom_legs_next(carom_legs *legs, carom_leg *leg);

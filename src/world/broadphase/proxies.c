@@ -1,0 +1,146 @@
+// Sizing fat boxes, and keeping each proxy in its tree. Only speed depends on either.
+#include "base/hash.h"
+#include "bvh/box.h"
+#include "world/broadphase/broadphase.h"
+
+/// More ticks mean fewer searches but more pairs to test in each tick.
+static const double TICKS_AHEAD = 12;
+/// A fast actor looks ahead no farther than this many times its own size.
+static const double SIZES_AHEAD = 2;
+/// How many times as far a moving sensor looks, by its `solitude`. Its pairs are the cheapest to
+/// test, so it always looks a little farther.
+static const double SENSOR_LOOKAHEAD[] = {1.4, 1.4, 3, 6};
+/// Moving a box in a tree takes as long as searching a list of this many.
+static const double TREE_MOVE_COST = 100;
+
+static void buffer_move(carom_broadphase *broad, uint32_t slot) {
+    if (broad->proxies[slot].moved) return;
+    broad->proxies[slot].moved = true;
+    broad->move_buffer.items[broad->move_buffer.count++] = slot;
+}
+
+bool carom_proxy_set_tree(carom_broadphase *broad, uint32_t slot, carom_proxy_tree tree,
+                          carom_bounds box) {
+    carom_proxy *proxy = &broad->proxies[slot];
+    if (tree != CAROM_NO_TREE && !carom_dynamic_tree_insert(broad->trees[tree], slot, box))
+        return false;
+    if (proxy->tree != CAROM_NO_TREE) carom_dynamic_tree_remove(broad->trees[proxy->tree], slot);
+    proxy->tree = (uint8_t)tree;
+    if (tree == CAROM_NO_TREE) return true;
+    carom_edges edges = carom_edges_of(&broad->cache, slot);
+    broad->has_tree_pairs[slot] = edges.count > 0;
+    for (size_t i = 0; i < edges.count; i++) broad->has_tree_pairs[edges.items[i].other] = true;
+    return true;
+}
+
+static double lookahead(carom_broadphase *broad, const carom_body *body, uint32_t slot) {
+    carom_proxy *proxy = &broad->proxies[slot];
+    if (proxy->tree != CAROM_MOVING_SENSORS) return 1;
+    // Larger boxes would slow the searches of the sensors' tree, if it is in use.
+    if (!carom_is(body, CAROM_IS_MOVING) || broad->sensors_in_tree || broad->has_tree_pairs[slot])
+        proxy->solitude = 0;
+    else if (proxy->solitude + 1U < CAROM_COUNT_OF(SENSOR_LOOKAHEAD))
+        proxy->solitude++;
+    return SENSOR_LOOKAHEAD[proxy->solitude];
+}
+
+void carom_proxy_fatten(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
+                        uint32_t slot, carom_bounds reach, carom_vec delta) {
+    const carom_body *body = carom_body_at(actors, slot);
+    double stride = carom_largest(delta);
+    double farthest = SIZES_AHEAD * carom_largest(carom_bounds_size(body->box));
+    double ticks = stride * TICKS_AHEAD > farthest ? farthest / stride : TICKS_AHEAD;
+    ticks *= lookahead(broad, body, slot);
+    // Actors that set off together must not all search in the same ticks.
+    double chance = (double)(carom_hash_word(carom_hash_word(0, slot), clock.tick) >> 48) * 0x1p-16;
+    ticks *= carom_is(body, CAROM_IS_MOVING) ? 0.75 + chance / 2 : 1.25 * chance;
+    carom_box fat = carom_box_around(carom_bounds_swept(
+        carom_bounds_grown(reach, CAROM_REACH_MARGIN), carom_scale(delta, ticks)));
+    carom_proxy *proxy = &broad->proxies[slot];
+    memcpy(proxy->min, &fat.min, sizeof proxy->min);
+    memcpy(proxy->max, &fat.max, sizeof proxy->max);
+}
+
+void carom_proxy_move(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
+                      uint32_t slot, carom_bounds reach, carom_vec delta) {
+    carom_proxy_fatten(broad, actors, clock, slot, reach, delta);
+    carom_dynamic_tree_move(broad->trees[broad->proxies[slot].tree], slot,
+                            carom_fat_box(broad, slot));
+    buffer_move(broad, slot);
+}
+
+static carom_bounds standing_reach(const carom_actors *actors, uint32_t slot) {
+    return carom_bounds_grown(carom_body_bounds(carom_body_at(actors, slot)), CAROM_REACH_MARGIN);
+}
+
+void carom_proxy_reset(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
+                       uint32_t slot) {
+    if (broad->proxies[slot].tree == CAROM_NO_TREE) return;
+    carom_proxy_move(broad, actors, clock, slot, standing_reach(actors, slot),
+                     carom_scale(carom_detail_at(actors, slot)->velocity, 1 / clock.rate));
+}
+
+void carom_proxy_shrink(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
+                        uint32_t slot) {
+    double needed = carom_largest(carom_bounds_size(standing_reach(actors, slot)));
+    if (carom_largest(carom_bounds_size(carom_fat_box(broad, slot))) >
+        (2 + 2 * SIZES_AHEAD) * needed)
+        carom_proxy_reset(broad, actors, clock, slot);
+}
+
+void carom_proxy_review(carom_broadphase *broad, const carom_actors *actors, uint32_t slot) {
+    if (carom_moves_as_sensor(actors, slot) != carom_is_moving_sensor(broad, slot))
+        buffer_move(broad, slot);
+}
+
+bool carom_broadphase_sort_proxies(carom_broadphase *broad, const carom_actors *actors,
+                                   const carom_pass *pass) {
+    if (!carom_pass_is_tick(pass) && carom_is_moving_sensor(broad, pass->slot))
+        buffer_move(broad, pass->slot);
+    broad->moved_sensors = 0;
+    for (size_t i = 0; i < broad->move_buffer.count; i++) {
+        uint32_t slot = broad->move_buffer.items[i];
+        bool sensor = carom_moves_as_sensor(actors, slot) && slot != pass->slot;
+        if (sensor != carom_is_moving_sensor(broad, slot) &&
+            !carom_proxy_set_tree(broad, slot, sensor ? CAROM_MOVING_SENSORS : CAROM_DYNAMICS,
+                                  carom_fat_box(broad, slot)))
+            return false;
+        broad->moved_sensors += sensor;
+    }
+    return true;
+}
+
+/// Adds to the work that a tree of the moving sensors has saved lately, or would have. The list
+/// changes form only when that has grown to the cost of a change, so no pattern of use costs over a
+/// few times the best choice.
+static void weigh_sensor_tree(carom_broadphase *broad, double saving) {
+    carom_dynamic_tree *tree = broad->trees[CAROM_MOVING_SENSORS];
+    double most = TREE_MOVE_COST * (double)carom_dynamic_tree_count(tree);
+    broad->tree_saving = carom_clamp(broad->tree_saving + saving, 0, most);
+    if (broad->tree_saving == most) {
+        broad->sensors_in_tree = true;
+    } else if (broad->tree_saving == 0 && broad->sensors_in_tree) {
+        broad->sensors_in_tree = false;
+        carom_dynamic_tree_flatten(tree);
+    }
+}
+
+void carom_proxies_move_fattened(carom_broadphase *broad, const carom_slots *slots) {
+    for (size_t i = 0; i < slots->count; i++) {
+        carom_dynamic_tree_move(broad->trees[CAROM_MOVING_SENSORS], slots->items[i],
+                                carom_fat_box(broad, slots->items[i]));
+        buffer_move(broad, slots->items[i]);
+    }
+    broad->moved_sensors += slots->count;
+    if (slots->count > 0) weigh_sensor_tree(broad, -TREE_MOVE_COST * (double)slots->count);
+}
+
+void carom_broadphase_prepare(carom_broadphase *broad, size_t sensor_searches) {
+    carom_dynamic_tree_commit(broad->trees[CAROM_STATICS]);
+    carom_dynamic_tree_commit(broad->trees[CAROM_DYNAMICS]);
+    if (sensor_searches == 0) return;
+    size_t count = carom_dynamic_tree_count(broad->trees[CAROM_MOVING_SENSORS]);
+    if (count == 0) return;
+    weigh_sensor_tree(broad, (double)sensor_searches * (double)count);
+    if (broad->sensors_in_tree) carom_dynamic_tree_commit(broad->trees[CAROM_MOVING_SENSORS]);
+}

@@ -1,0 +1,26 @@
+// Characters. On the ground a walker feels no gravity: it keeps its level speed and follows the
+// slope, steps up what is low enough, and is put back on the ground when that falls away. Up is +Y.
+#pragma once
+#include "world/movement/mover.h"
+
+/// What a walker keeps through one pass, besides its mover. It starts all zero.
+typedef struct {
+    int steps;     ///< How often it has stepped up.
+    double sunk;   ///< How far one that stands on an edge is below the face of that edge.
+    double lifted; ///< How far it is above the ground, in the middle of a step.
+} carom_character;
+
+/// A walker at the island's `now`.
+typedef struct {
+    carom_island *island;
+    carom_mover *mover;
+    carom_character *character;
+    carom_contact_set *set; ///< Where it is. Whatever moves it fills this again.
+} carom_walker;
+
+/// Writes the walker's `next` plan. It may step up or down first.
+void carom_walk(const carom_walker *w);
+/// At the end of a pass, puts the walker back on the ground that it had, or lets that go.
+void carom_walk_finish(const carom_walker *w);
+/// At the end of a pass, gives a mover that is not walking the ground that its contacts show.
+void carom_name_ground(carom_mover *mover);

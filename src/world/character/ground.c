@@ -1,0 +1,202 @@
+#include "world/character/ground.h"
+#include "world/movement/hits.h"
+#include "world/movement/obstacles.h"
+
+/// A round walker hangs below the stair that it is on, so it meets the next more than a step above
+/// its feet. It may keep to an edge that is this many steps above them.
+static const double STAIR_SLACK = 1.5;
+
+/// Of the walkable faces that hold the contact point, the one nearest the contact's normal.
+static bool find_face(const carom_candidate *candidate, double limit, carom_ground *ground) {
+    size_t count = carom_convex_face_count(&candidate->piece);
+    ground->face = ground->slope;
+    // A round surface has no faces, and on any peak the walker's own flat sole will do.
+    if (count == 0 || ground->slope.y > CAROM_PARALLEL) return ground->slope.y >= limit;
+    double best = 0;
+    for (size_t i = 0; i < count; i++) {
+        carom_vec face = carom_convex_face_normal(&candidate->piece, i);
+        double agreement = carom_dot(face, ground->slope);
+        if (face.y < limit ||
+            carom_convex_extent(&candidate->piece, face) - carom_dot(candidate->gap.point_b, face) >
+                CAROM_SLOP)
+            continue;
+        // Where the contact is flatter than a face that leans its way, it is rounding a crest.
+        ground->on_slope |= face.y <= ground->slope.y && agreement > face.y * ground->slope.y;
+        if (agreement <= best) continue;
+        best = agreement;
+        ground->face = face;
+    }
+    return best > 0;
+}
+
+/// Whether the candidate can be stood on.
+static inline __attribute__((always_inline)) bool
+judge(const carom_mover *mover, const carom_candidate *candidate, carom_ground *ground) {
+    *ground =
+        (carom_ground){.candidate = candidate, .slope = carom_plane_toward(candidate, CAROM_UP)};
+    double limit = mover->ground_limit;
+    if (candidate->passable || ground->slope.y < CAROM_LEAST_SUPPORT) return false;
+    if (ground->slope.y >= limit && carom_is_on_face(candidate, ground->slope)) {
+        // It is square on a face, as it nearly always is.
+        ground->face = ground->slope;
+        ground->gentle = true;
+        ground->on_slope = ground->slope.y < 1;
+        return true;
+    }
+    double feet = -carom_convex_extent(&candidate->own, carom_negate(CAROM_UP));
+    if (find_face(candidate, limit, ground)) {
+        // A round walker touches a slope above its feet, and a flat sole on a ridge reaches under
+        // the plane of the face. Neither is a step.
+        double under = carom_dot(candidate->gap.point_b, ground->face) +
+                       carom_convex_extent(&candidate->own, carom_negate(ground->face));
+        if (!ground->on_slope)
+            ground->rise = carom_least(under / ground->face.y, candidate->gap.point_b.y - feet);
+    } else {
+        // A solid that is low as a whole, such as a log, is a step however steep its sides are.
+        if (candidate->piece.core == CAROM_CORE_TRIANGLE) return false;
+        ground->face = CAROM_UP;
+        ground->rise = carom_convex_extent(&candidate->piece, CAROM_UP) - feet;
+    }
+    double step = mover->extras->traits.step_height + CAROM_SLOP;
+    bool walkable = ground->slope.y >= limit;
+    ground->gentle = walkable && ground->rise <= step;
+    return walkable || ground->rise <= step * (carom_mover_walks(mover) ? STAIR_SLACK : 1);
+}
+
+/// In a mesh, the far side of a crest is another triangle, whose edge looks like that of a step.
+static void share_crest(carom_contact_set *set, const carom_mover *mover,
+                        const carom_candidate *crest) {
+    for (size_t i = 0; i < set->count; i++) {
+        carom_candidate *candidate = &set->items[i];
+        candidate->underfoot |=
+            carom_distance(candidate->gap.point_b, crest->gap.point_b) <= CAROM_SLOP &&
+            carom_plane_toward(candidate, CAROM_UP).y >= mover->ground_limit;
+    }
+}
+
+carom_ground carom_find_ground(const carom_mover *mover, carom_contact_set *set, double gap) {
+    carom_ground best = {0};
+    double best_score = -INFINITY;
+    for (size_t i = 0; i < set->count; i++) {
+        carom_candidate *candidate = &set->items[i];
+        carom_ground ground;
+        if (candidate->gap.distance > gap || !judge(mover, candidate, &ground)) continue;
+        candidate->underfoot = ground.gentle;
+        // What it really touches comes first, then the ground that it had, then the flattest, and
+        // of two that are as flat the near side of a crest.
+        bool same =
+            carom_actor_equal(mover->ground.actor, carom_obstacle_at(set, candidate)->actor);
+        double score = 4 * carom_is_touching(candidate) + 2 * same + ground.slope.y +
+                       (ground.on_slope ? 1 - CAROM_PARALLEL : 0);
+        if (score <= best_score) continue;
+        best_score = score;
+        best = ground;
+    }
+    if (best.on_slope && set->count > 1) share_crest(set, mover, best.candidate);
+    return best;
+}
+
+typedef struct {
+    double step_top; ///< The height of a step, from the walker's position.
+    bool found;
+} ceiling_search;
+
+static void note_ceiling(void *context, const carom_piece_query *query, const carom_convex *piece,
+                         const carom_gap *gap) {
+    // The edges of the next stairs may lean over a round walker too, but less, or lower down.
+    const double overhead = -0.5;
+    ceiling_search *search = context;
+    search->found |= gap->distance < -CAROM_TOUCHING - carom_seam_padding(query->obstacle) &&
+                     gap->normal.y < overhead && gap->point_b.y > search->step_top;
+    (void)piece;
+}
+
+/// Whether a walker that is `ahead` of `position` would have its head in one of the blockers near
+/// `position`. To look for more blockers would take it out of its claim at every stair.
+static bool is_in_ceiling(carom_island *island, carom_mover *mover, carom_vec position,
+                          carom_vec ahead) {
+    double step = mover->extras->traits.step_height;
+    carom_obstacles near =
+        carom_obstacles_along(island, mover, position, CAROM_VEC_ZERO, CAROM_AS_STILL);
+    near.region.min.y = carom_least(near.region.min.y + step, near.region.max.y);
+    carom_probe probe =
+        carom_probe_of(island, mover, carom_add(position, ahead), CAROM_VEC_ZERO, 0);
+    ceiling_search search = {mover->collider.box.min.y + step, false};
+    for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);)
+        if (!obstacle.one_way) carom_find_gaps(&probe, &obstacle, 0, note_ceiling, &search);
+    return search.found;
+}
+
+bool carom_has_headroom(const carom_walker *w, carom_vec position, const carom_ground *ground) {
+    if (ground->rise <= CAROM_SLOP) return true;
+    // The front of its sole has this far to go to be over the edge.
+    const carom_candidate *candidate = ground->candidate;
+    carom_vec ahead = carom_normalized(carom_level(carom_negate(ground->slope)));
+    carom_vec lowest = carom_add_scaled(carom_negate(CAROM_UP), ahead, 1e-6);
+    carom_vec sole = carom_add(candidate->own.center, carom_core_support(&candidate->own, lowest));
+    double way = carom_most(0, carom_dot(carom_sub(candidate->gap.point_b, sole), ahead));
+    position.y += ground->rise;
+    return !is_in_ceiling(w->island, w->mover, position, carom_scale(ahead, way));
+}
+
+/// Whether the walker has something lower than the candidate to stand on.
+static bool stands_below(const carom_contact_set *set, const carom_mover *mover,
+                         const carom_candidate *candidate) {
+    for (size_t i = 0; i < set->count; i++) {
+        const carom_gap *gap = &set->items[i].gap;
+        if (gap->normal.y >= mover->ground_limit &&
+            gap->point_b.y < candidate->gap.point_b.y - CAROM_SLOP &&
+            carom_dot(gap->normal, candidate->gap.normal) < CAROM_PARALLEL)
+            return true;
+    }
+    return false;
+}
+
+void carom_refuse_cramped_steps(const carom_walker *w, carom_vec velocity) {
+    for (size_t i = 0; i < w->set->count; i++) {
+        carom_candidate *candidate = &w->set->items[i];
+        carom_ground ground;
+        if (candidate->underfoot && carom_is_touching(candidate) &&
+            carom_dot(velocity, candidate->gap.normal) < 0 &&
+            stands_below(w->set, w->mover, candidate) && judge(w->mover, candidate, &ground))
+            candidate->underfoot =
+                carom_has_headroom(w, carom_mover_position(w->island, w->mover), &ground);
+    }
+}
+
+void carom_stand_on(const carom_walker *w, const carom_ground *ground, carom_vec velocity) {
+    carom_mover *mover = w->mover;
+    const carom_obstacle *obstacle = carom_obstacle_at(w->set, ground->candidate);
+    carom_note_hit(w->island, mover, w->set, ground->candidate, ground->face, velocity, 0);
+    mover->ground.actor = obstacle->actor;
+    mover->ground.normal = ground->face;
+    mover->ground.carry = carom_obstacle_carry(w->island, mover, obstacle);
+    w->character->lifted = 0;
+    mover->strayed = CAROM_VEC_ZERO;
+    w->character->sunk = ground->rise;
+    carom_contacts_mark_ground(mover);
+}
+
+/// Makes the flattest contact the ground, if its normal has more Y than `least`.
+static void name_flattest(carom_mover *mover, double least) {
+    mover->ground.actor = (carom_actor){0};
+    for (size_t i = 0; i < mover->collider.contacts.count; i++) {
+        const carom_contact *contact = &mover->collider.contacts.items[i].contact;
+        if (contact->normal.y <= least || mover->collider.contacts.items[i].parted) continue;
+        least = contact->normal.y;
+        mover->ground.actor = contact->other;
+        mover->ground.normal = contact->normal;
+    }
+}
+
+void carom_name_ground(carom_mover *mover) {
+    const carom_motion *motion = &mover->plan.motion;
+    if (mover->movement != CAROM_WALK) {
+        name_flattest(mover, mover->ground_limit);
+    } else if (!carom_mover_walks(mover) && mover->acceleration.y < 0 &&
+               fabs(motion->travel.y) + fabs(motion->end.y) <= CAROM_STILL) {
+        // It hangs in a groove between steep slopes, and must stand there to be able to jump out.
+        name_flattest(mover, CAROM_LEAST_SUPPORT);
+        mover->ground.normal = CAROM_UP;
+    }
+}

@@ -1,0 +1,100 @@
+#include "world/character/snap.h"
+#include "world/movement/obstacles.h"
+
+enum { MOST_LEGS = 3, MOST_HALVINGS = 10 };
+
+/// A way down to the ground.
+typedef struct {
+    carom_vec legs[MOST_LEGS];
+    size_t count;
+    double drop;
+} descent;
+
+/// Looks for ground down to `most` below `position`, sliding down any steep slope in the way: at
+/// the foot of a bank, the floor is under the bank's edge and not under the walker.
+static carom_ground descend(const carom_walker *w, carom_vec position, double most, descent *way) {
+    *way = (descent){0};
+    carom_vec leg = carom_upward(-most);
+    for (;;) {
+        double share = carom_cast_mover(w->island, w->mover, position, leg);
+        leg = way->legs[way->count++] = carom_scale(leg, share);
+        position = carom_add(position, leg);
+        way->drop -= leg.y;
+        carom_collide_at(w->island, w->mover, position, 0, w->set);
+        carom_ground ground = carom_find_ground(w->mover, w->set, CAROM_TOUCHING);
+        if (ground.candidate || share == 1 || way->count == MOST_LEGS) return ground;
+        leg = carom_upward(way->drop - most);
+        carom_solve(w->set, &(carom_terms){.moment = CAROM_AT_TRAVEL}, &leg);
+        if (carom_is_zero(leg)) return ground;
+    }
+}
+
+/// The ground under one point of the way that the walker has come.
+typedef struct {
+    carom_vec offset; ///< Of the point, from the walker.
+    double height;    ///< Of the face, above the walker's feet. A round walker hangs below an edge.
+    carom_vec face;
+} sounding;
+
+/// A walker that is looking for ground.
+typedef struct {
+    const carom_walker *walker;
+    double step;     ///< The most that the ground may drop at one place.
+    double steepest; ///< The gradient of the steepest slope that it can stand on.
+    double depth;    ///< The most that both together can have taken the ground below it.
+    bool looked;     ///< The contact set has been filled at another place.
+} search;
+
+static sounding sounding_of(carom_vec offset, const descent *way, const carom_ground *ground) {
+    return (sounding){offset, offset.y - way->drop + ground->rise, ground->face};
+}
+
+/// Whether steps and walkable slopes lead from one place to the other. One fast stride may cover
+/// two stairs, a steep slope or a ledge with the same drop, and only the ground in between tells
+/// them apart.
+static bool leads_down(search *s, const sounding *from, const sounding *to, int halvings) {
+    carom_vec run = carom_level(carom_sub(to->offset, from->offset));
+    double excess = from->height - to->height - s->step;
+    double by_slope =
+        -carom_most(carom_along_slope(run, from->face).y, carom_along_slope(run, to->face).y);
+    if (excess > carom_length(run) * s->steepest) return false;
+    if (excess <= by_slope || halvings == MOST_HALVINGS) return true;
+
+    carom_vec offset = carom_lerp(from->offset, to->offset, 0.5);
+    descent way;
+    carom_ground ground =
+        descend(s->walker, carom_add(s->walker->mover->position, offset), s->depth, &way);
+    s->looked = true;
+    // It strode over a crack or a steep patch, which only the drop as a whole can be judged by.
+    if (!ground.candidate) return excess <= 0;
+    sounding middle = sounding_of(offset, &way, &ground);
+    return leads_down(s, from, &middle, halvings + 1) && leads_down(s, &middle, to, halvings + 1);
+}
+
+carom_ground carom_snap(const carom_walker *w) {
+    carom_mover *mover = w->mover;
+    carom_mover_advance(w->island, mover);
+    double limit = mover->ground_limit;
+    search s = {w, .step = mover->extras->traits.step_height + CAROM_CONTACT_RELEASE,
+                .steepest = carom_least(sqrt(1 - limit * limit) / limit, 10)};
+    carom_vec strayed = mover->strayed;
+    s.depth = w->character->lifted + s.step + carom_length(strayed) * s.steepest +
+              carom_most(0, strayed.y);
+    descent way;
+    carom_ground ground = descend(w, mover->position, s.depth, &way);
+    sounding from = {carom_negate(strayed), w->character->sunk - w->character->lifted - strayed.y,
+                     mover->ground.normal};
+    sounding to = sounding_of(CAROM_VEC_ZERO, &way, &ground);
+    if (ground.candidate && leads_down(&s, &from, &to, 0)) {
+        if (s.looked) ground = descend(w, mover->position, s.depth, &way);
+        for (size_t i = 0; i < way.count; i++) carom_mover_jump(w->island, mover, way.legs[i]);
+    } else {
+        // Without ground it keeps its height, but for a step up that came to nothing.
+        ground.candidate = NULL;
+        carom_mover_jump(w->island, mover,
+                         carom_upward(carom_most(way.legs[0].y, -w->character->lifted)));
+        carom_collide(w->island, mover, w->set);
+    }
+    w->character->lifted = 0;
+    return ground;
+}

@@ -1,0 +1,99 @@
+#include "world/character/step_up.h"
+#include "world/character/ground.h"
+#include "world/movement/obstacles.h"
+
+enum { MOST_STEPS = 16 }; ///< In one pass.
+/// A step is tried at least this far ahead, so that a slow walker finds more than a seam under it.
+static const double LEAST_STRIDE = 10 * CAROM_SLOP;
+
+/// Goes ahead from `up` above the walker, and down again. Returns how far it must rise to go that
+/// way, or 0 if it ends on something that it may not step onto, or has no room to stand on.
+static double try_stride(const carom_walker *w, double up, carom_vec ahead) {
+    carom_mover *mover = w->mover;
+    carom_vec raised = carom_add(mover->position, carom_upward(up));
+    ahead = carom_scale(ahead, carom_cast_mover(w->island, mover, raised, ahead));
+    if (carom_length(ahead) < CAROM_SLOP) return 0;
+    carom_vec over = carom_add(raised, ahead);
+    double down = up * carom_cast_mover(w->island, mover, over, carom_upward(-up));
+    if (down == up) return up; // It clears the obstacle altogether.
+    carom_vec landed = carom_add(over, carom_upward(-down));
+    carom_collide_at(w->island, mover, landed, 0, w->set);
+    carom_ground ground = carom_find_ground(mover, w->set, CAROM_TOUCHING);
+    if (!ground.candidate) return 0;
+    // On a bevel the face's plane is near the feet, but the contact itself is not.
+    double contact = ground.candidate->gap.point_b.y - mover->collider.box.min.y;
+    double height = up - down + carom_most(contact, ground.rise);
+    if (height > up + CAROM_SLOP || !carom_has_headroom(w, landed, &ground)) return 0;
+    // Clearing only the top that it lands on would catch it again on anything higher on the way.
+    return w->character->steps > 0 ? up : carom_least(height + CAROM_TOUCHING, up);
+}
+
+/// How far the walker must rise, looking from `up` above it, to get farther than it does with
+/// `blocked`; or 0 if it cannot.
+static double try_step(const carom_walker *w, double up, carom_vec wanted, carom_vec blocked) {
+    carom_collide_at(w->island, w->mover, carom_add(w->mover->position, carom_upward(up)), 0,
+                     w->set);
+    carom_vec velocity = wanted;
+    carom_solve_level(w->set, CAROM_AT_TRAVEL, CAROM_UP, w->mover->ground.carry, &velocity);
+    double speed = carom_length(velocity);
+    if (carom_dot(carom_sub(velocity, blocked), wanted) <= CAROM_STILL * speed || speed == 0)
+        return 0;
+
+    // A whole stride can clear what a short one lands on the side of; a short one can find the
+    // first stair where a whole one lands on the second.
+    double brief = LEAST_STRIDE / speed;
+    double height = 0;
+    if (carom_time_left(w->island) > brief)
+        height = try_stride(w, up, carom_scale(velocity, carom_time_left(w->island)));
+    return height > 0 ? height : try_stride(w, up, carom_scale(velocity, brief));
+}
+
+/// How far the walker must rise to be over the lowest of the pieces that hold it back.
+static double lowest_top(const carom_walker *w) {
+    double top = INFINITY;
+    for (size_t i = 0; i < w->set->count; i++) {
+        const carom_candidate *candidate = &w->set->items[i];
+        if (candidate->blocking)
+            top = carom_least(top, carom_convex_extent(&candidate->piece, CAROM_UP));
+    }
+    return top - w->mover->collider.box.min.y + CAROM_TOUCHING;
+}
+
+static double step_height_for(const carom_walker *w, carom_vec wanted, carom_vec blocked) {
+    double least = lowest_top(w);
+    double most = w->character->sunk + w->mover->extras->traits.step_height + CAROM_TOUCHING;
+    double up =
+        most * carom_cast_mover(w->island, w->mover, w->mover->position, carom_upward(most));
+    double height = try_step(w, up, wanted, blocked);
+    // A whole step up may put its head against a lintel that it fits under.
+    return height == 0 && least < up ? try_step(w, least, wanted, blocked) : height;
+}
+
+/// Whether anything that holds the walker back touches it low enough to be a step.
+static bool is_held_low(const carom_walker *w) {
+    double highest = w->mover->collider.box.min.y + w->character->sunk +
+                     w->mover->extras->traits.step_height + CAROM_SLOP;
+    for (size_t i = 0; i < w->set->count; i++) {
+        const carom_candidate *candidate = &w->set->items[i];
+        if (candidate->blocking && candidate->gap.point_b.y <= highest) return true;
+    }
+    return false;
+}
+
+carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_vec blocked) {
+    carom_mover *mover = w->mover;
+    if (w->character->steps >= MOST_STEPS || !is_held_low(w)) return CAROM_NO_STEP;
+    carom_mover_advance(w->island, mover);
+    double height = step_height_for(w, wanted, blocked);
+    bool late =
+        w->island->now > 0 && carom_length(wanted) * carom_time_left(w->island) < LEAST_STRIDE;
+    w->character->lifted = late ? 0 : height;
+    w->character->steps += w->character->lifted > 0;
+    carom_mover_jump(w->island, mover, carom_upward(w->character->lifted));
+    carom_collide(w->island, mover, w->set);
+    if (w->character->lifted == 0) {
+        carom_find_ground(mover, w->set, CAROM_TOUCHING);
+        carom_refuse_cramped_steps(w, wanted);
+    }
+    return late && height != 0 ? CAROM_STEP_PUT_OFF : CAROM_STEP_TRIED;
+}

@@ -1,0 +1,124 @@
+// A contact set: all that one mover touches, or nearly does, at one place and moment. The narrow
+// phase fills it and the velocity solver marks it. Nothing in this folder writes to an actor.
+#pragma once
+#include "shape/convex/core.h"
+#include "world/actors/actors.h"
+
+/// Pieces nearer than this hold a mover back.
+#define CAROM_TOUCHING (2 * CAROM_SKIN)
+/// Speeds below this, in metres a second, are rounding.
+#define CAROM_STILL 1e-7
+/// The cosine of 30 degrees: normals farther apart belong to different faces.
+#define CAROM_SAME_FACE 0.8660254037844386
+/// The cosine of about 2 degrees: planes nearer than this to parallel may be flush.
+#define CAROM_PARALLEL 0.9994
+#define CAROM_UP ((carom_vec){0, 1, 0})
+
+enum { CAROM_MOST_SEPARATORS = 6 };
+
+/// Motion from some moment to the end of the pass.
+typedef struct {
+    carom_vec now;    ///< The true velocity at that moment.
+    carom_vec travel; ///< The velocity that it goes at: in free flight, the parabola's chord.
+    carom_vec end;    ///< The true velocity at the end.
+} carom_motion;
+
+/// A blocker, as one mover finds it at one moment.
+typedef struct {
+    carom_actor actor;
+    uint64_t id;
+    bool dynamic, pusher;
+    bool mover;      ///< It is moving, and can be blocked in turn. If so:
+    bool jammed;     ///< it has no room to be shoved,
+    carom_vec shove; ///< or it is being shoved at this velocity.
+    bool frozen;     ///< It counts as still, and cannot be shoved.
+    bool one_way;    ///< It or the mover has a one-way rule.
+    carom_vec front; ///< Its own `one_way`.
+    carom_placed placed;
+    carom_motion motion;
+    double until;    ///< It keeps that motion until then, unless it is blocked.
+    double inradius; ///< Of the thinnest piece of either that can be blocked.
+} carom_obstacle;
+
+/// The planes that separate two pieces, besides that of their nearest points. Only
+/// internal_edges.c looks inside.
+typedef struct {
+    carom_vec normals[CAROM_MOST_SEPARATORS]; ///< Facing the mover.
+    size_t count;
+    size_t faces;  ///< How many of those, from the first, are faces of the obstacle's piece.
+    unsigned held; ///< A bit for each that is the plane of one of the mover's contacts.
+    double seam;   ///< How far a plane may fail to separate them.
+} carom_separators;
+
+/// A contact candidate: one piece of a mover, near one piece of an obstacle.
+typedef struct {
+    size_t obstacle;         ///< An index into the set's `obstacles`.
+    carom_convex own, piece; ///< Relative to the mover's position.
+    carom_gap gap;           ///< With the mover as `a`.
+    carom_separators separators;
+    bool passable; ///< It asks nothing: a crushed mover is too deep in the pusher to be held by it.
+    bool underfoot; ///< A walker goes over it.
+
+    // What the solver made of it.
+    bool blocking, bounced;
+    carom_vec normal; ///< Of the plane that blocked.
+} carom_candidate;
+
+typedef struct {
+    carom_candidate *items; ///< In an order that depends on ids alone.
+    size_t count, capacity;
+    CAROM_ARRAY(carom_obstacle) obstacles;
+} carom_contact_set;
+
+/// A blocking contact that lasts from pass to pass. The actor that was blocked keeps it.
+typedef struct {
+    carom_contact contact;
+    bool ground;   ///< It lasts for as long as the walker keeps its ground.
+    bool parted;   ///< It has opened only because the mover left a curve by the tangent.
+    uint8_t grace; ///< For how many more ends of a pass it may stay parted.
+    bool recent;   ///< It began at this very moment.
+} carom_persistent_contact;
+
+typedef CAROM_ARRAY(carom_persistent_contact) carom_persistent_contacts;
+
+static inline void carom_contact_set_free(carom_contact_set *set,
+                                          const carom_allocator *allocator) {
+    CAROM_RELEASE(allocator, &set->obstacles);
+    CAROM_RELEASE(allocator, set);
+}
+
+static inline const carom_obstacle *carom_obstacle_at(const carom_contact_set *set,
+                                                      const carom_candidate *candidate) {
+    return &set->obstacles.items[candidate->obstacle];
+}
+
+static inline bool carom_is_touching(const carom_candidate *candidate) {
+    return candidate->gap.distance <= CAROM_TOUCHING && !candidate->passable;
+}
+
+/// Whether the pieces are inside each other by more than rounding.
+static inline bool carom_is_penetrating(const carom_candidate *candidate) {
+    return candidate->gap.distance < -CAROM_NOISE;
+}
+
+/// The deepest of those that are, or NULL.
+static inline const carom_candidate *carom_deepest_candidate(const carom_contact_set *set) {
+    const carom_candidate *deepest = NULL;
+    for (size_t i = 0; i < set->count; i++)
+        if (carom_is_penetrating(&set->items[i]) &&
+            (!deepest || set->items[i].gap.distance < deepest->gap.distance))
+            deepest = &set->items[i];
+    return deepest;
+}
+
+static inline double carom_speed_rounding(carom_vec velocity) {
+    return CAROM_STILL + 1e-14 * (fabs(velocity.x) + fabs(velocity.y) + fabs(velocity.z));
+}
+
+static inline carom_vec carom_level(carom_vec v) {
+    return (carom_vec){v.x, 0, v.z};
+}
+
+static inline carom_vec carom_upward(double distance) {
+    return (carom_vec){0, distance, 0};
+}

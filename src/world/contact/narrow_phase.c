@@ -1,0 +1,197 @@
+#include "world/contact/narrow_phase.h"
+#include "base/sort.h"
+#include "world/actors/filter.h"
+
+typedef struct {
+    carom_worker *worker;
+    carom_collider *collider;
+} piece_taker;
+
+static bool take_piece(void *context, const carom_convex *piece) {
+    const piece_taker *taker = context;
+    return CAROM_KEEP(taker->worker, &taker->collider->pieces, *piece);
+}
+
+static bool has_lower_part(const void *context, const void *a, const void *b) {
+    (void)context;
+    return ((const carom_convex *)a)->part < ((const carom_convex *)b)->part;
+}
+
+void carom_collider_take_pieces(carom_collider *collider, carom_worker *worker) {
+    collider->pieces.count = 0;
+    carom_placed_pieces(&collider->shape, CAROM_VEC_ZERO,
+                        carom_bounds_grown(collider->box, CAROM_SLOP), take_piece,
+                        &(piece_taker){worker, collider});
+    if (collider->pieces.count > 1)
+        carom_sort(collider->pieces.items, collider->pieces.count, sizeof(carom_convex),
+                   has_lower_part, NULL);
+}
+
+/// A mover that is stuck deep in a thin piece may be nearest to leaving it by the side. It is held
+/// by the face that its centre is over instead, so that it cannot sink through.
+static void keep_side(carom_candidate *candidate, const carom_collider *collider,
+                      carom_vec offset) {
+    carom_convex center = {.core = CAROM_CORE_POINT,
+                           .center = carom_add(carom_bounds_center(collider->box), offset)};
+    carom_gap gap = carom_convex_gap(&center, &candidate->piece);
+    carom_vec face = carom_convex_nearest_face(&candidate->piece, gap.normal);
+    if (gap.distance > 0 && carom_dot(face, gap.normal) > CAROM_PARALLEL)
+        candidate->gap.normal = face;
+}
+
+static bool has_contact_with(const carom_collider *collider, const carom_obstacle *obstacle) {
+    for (size_t i = 0; i < collider->contacts.count; i++)
+        if (collider->contacts.items[i].contact.other.index == obstacle->actor.index) return true;
+    return false;
+}
+
+/// Whether the one-way rule of the actor at `placed`, if it has one, lets the candidate block.
+/// `side` is 1 for the obstacle's rule and -1 for the mover's own.
+static bool one_way_blocks(const carom_piece_query *query, carom_candidate *candidate,
+                           const carom_placed *placed, carom_vec one_way, double side) {
+    if (carom_is_zero(one_way)) return true;
+    carom_vec front = carom_scale(carom_normalized(carom_mat_apply(&placed->basis, one_way)), side);
+    carom_vec normal = carom_plane_toward(candidate, front);
+    double facing = carom_dot(normal, front);
+    bool arrives =
+        carom_dot(carom_sub(query->probe->velocity, query->obstacle->motion.travel), front) < 0;
+    carom_keep_only_plane(candidate, normal);
+    return facing > CAROM_PARALLEL ||
+           (facing > CAROM_ONE_WAY_LEAN &&
+            (arrives || has_contact_with(query->probe->collider, query->obstacle)));
+}
+
+static bool one_ways_block(const carom_piece_query *query, carom_candidate *candidate,
+                           carom_vec offset) {
+    const carom_obstacle *obstacle = query->obstacle;
+    carom_placed self = query->probe->collider->shape;
+    self.position = carom_add(query->probe->position, offset);
+    return !carom_is_embedded(candidate) &&
+           one_way_blocks(query, candidate, &obstacle->placed, obstacle->front, 1) &&
+           one_way_blocks(query, candidate, &self, query->probe->collider->front, -1) &&
+           carom_pair_gap(&self, &obstacle->placed).distance >= -carom_seam_depth(obstacle);
+}
+
+/// Fills in a candidate that has its `own`, which is the mover's piece moved by `offset`, and its
+/// `gap`. False if it blocks nothing, because of a one-way rule.
+static bool complete(const carom_piece_query *query, const carom_convex *piece, carom_vec offset,
+                     carom_candidate *candidate) {
+    const carom_obstacle *obstacle = query->obstacle;
+    const carom_collider *collider = query->probe->collider;
+    const carom_entrapment *caught = &collider->entrapment;
+    candidate->piece = *piece;
+    candidate->blocking = candidate->bounced = candidate->underfoot = false;
+    carom_find_separators(candidate, obstacle, collider->id, &collider->contacts);
+    bool inside = carom_is_embedded(candidate);
+    if (inside && caught->stuck && !query->probe->exact_depths && !obstacle->pusher)
+        keep_side(candidate, collider, offset);
+    candidate->passable = inside && obstacle->pusher &&
+                          carom_actor_equal(caught->crusher, obstacle->actor) &&
+                          carom_dot(caught->crush_normal, candidate->gap.normal) < CAROM_SAME_FACE;
+    return !obstacle->one_way || one_ways_block(query, candidate, offset);
+}
+
+/// Sets the query up for one of the mover's pieces.
+static void take_own(carom_piece_query *query, size_t index) {
+    const carom_collider *collider = query->probe->collider;
+    double padding = carom_seam_padding(query->obstacle);
+    query->own = collider->pieces.items[index];
+    query->own.radius += padding;
+    carom_bounds box =
+        collider->pieces.count == 1 ? collider->box : carom_convex_bounds(&query->own);
+    query->box = carom_bounds_grown(box, padding + carom_most(query->within, CAROM_TOUCHING));
+}
+
+void carom_find_gaps(const carom_probe *probe, const carom_obstacle *obstacle, double within,
+                     carom_visit_gap visit, void *context) {
+    carom_piece_query query;
+    query.probe = probe;
+    query.obstacle = obstacle;
+    query.within = within;
+    for (size_t i = 0; i < probe->collider->pieces.count; i++) {
+        take_own(&query, i);
+        carom_query_gaps(&query, visit, context);
+    }
+}
+
+static void add_candidate(void *context, const carom_piece_query *query, const carom_convex *piece,
+                          const carom_gap *gap) {
+    carom_contact_set *set = context;
+    if (!CAROM_MAKE_ROOM(query->probe->worker, set, set->count + 1)) return;
+    carom_candidate *candidate = &set->items[set->count];
+    candidate->obstacle = (size_t)(query->obstacle - set->obstacles.items);
+    candidate->own = query->own;
+    candidate->gap = *gap;
+    set->count += complete(query, piece, CAROM_VEC_ZERO, candidate);
+}
+
+static bool precedes(const void *context, const void *first, const void *second) {
+    const carom_obstacle *obstacles = context;
+    const carom_candidate *a = first, *b = second;
+    if (a->obstacle != b->obstacle) return obstacles[a->obstacle].id < obstacles[b->obstacle].id;
+    if (a->own.part != b->own.part) return a->own.part < b->own.part;
+    if (a->piece.part != b->piece.part) return a->piece.part < b->piece.part;
+    return a->piece.triangle < b->piece.triangle;
+}
+
+void carom_find_candidates(const carom_probe *probe, carom_contact_set *set) {
+    set->count = 0;
+    probe->worker->pairs_tested += set->obstacles.count;
+    for (size_t i = 0; i < set->obstacles.count; i++)
+        carom_find_gaps(probe, &set->obstacles.items[i], CAROM_CONTACT_RELEASE, add_candidate, set);
+    if (set->count > 1)
+        carom_sort(set->items, set->count, sizeof(carom_candidate), precedes, set->obstacles.items);
+    carom_find_landings(set, &probe->collider->landings);
+}
+
+typedef struct {
+    carom_piece_query query;
+    const carom_terms *terms;
+    carom_vec delta; ///< The mover's, as the obstacle sees it.
+    double fraction; ///< Of the first impact so far.
+} shape_cast;
+
+static double meet_piece(void *context, const carom_convex *piece, double limit) {
+    shape_cast *cast = context;
+    const carom_piece_query *query = &cast->query;
+    carom_collider *collider = query->probe->collider;
+    // The full path is cast whatever the limit, so that no bit depends on the order of pieces.
+    double fraction = carom_convex_cast(&query->own, cast->delta, piece, query->within, 1);
+    limit = carom_least(limit, cast->fraction);
+    if (fraction > limit) return limit;
+    carom_vec offset = carom_scale(cast->delta, fraction);
+    carom_candidate candidate;
+    candidate.own = carom_convex_moved(&query->own, offset, 1);
+    candidate.gap = carom_convex_gap(&candidate.own, piece);
+    if (candidate.gap.distance > CAROM_CONTACT_RELEASE ||
+        !complete(query, piece, offset, &candidate) || candidate.passable)
+        return limit;
+    // Looking ahead must allow all that looking round did, or the mover would be stopped for ever.
+    carom_lend_landings(&candidate, query->obstacle, &collider->landings);
+
+    carom_plane plane;
+    if (carom_violation(&candidate, query->obstacle, cast->terms, query->probe->velocity, &plane) ==
+        0) {
+        collider->grazed = true;
+        return limit;
+    }
+    return cast->fraction = fraction;
+}
+
+double carom_time_of_impact(const carom_probe *probe, const carom_obstacle *obstacle,
+                            carom_terms terms, double seconds, double gap) {
+    if (obstacle->frozen) terms.shove = CAROM_VEC_ZERO;
+    shape_cast cast;
+    cast.query.probe = probe;
+    cast.query.obstacle = obstacle;
+    cast.query.within = gap;
+    cast.terms = &terms;
+    cast.delta = carom_scale(carom_sub(probe->velocity, obstacle->motion.travel), seconds);
+    cast.fraction = INFINITY;
+    if (carom_is_zero(cast.delta)) return INFINITY;
+    for (size_t i = 0; i < probe->collider->pieces.count; i++) {
+        take_own(&cast.query, i);
+        carom_query_along(&cast.query, cast.delta, meet_piece, &cast);
+    }
+    return cast.fraction * seconds;
+}

@@ -1,0 +1,221 @@
+#include "world/contact/velocity_solver.h"
+#include "world/contact/internal_edges.h"
+
+double carom_violation(const carom_candidate *candidate, const carom_obstacle *obstacle,
+                       const carom_terms *terms, carom_vec velocity, carom_plane *plane) {
+    const carom_motion *motion = &obstacle->motion;
+    carom_vec theirs = terms->moment == CAROM_AT_NOW      ? motion->now
+                       : terms->moment == CAROM_AT_TRAVEL ? motion->travel
+                                                          : motion->end;
+    double rounding = carom_speed_rounding(velocity);
+    if (carom_closing_speed(candidate, carom_sub(velocity, theirs), &plane->normal) <= rounding)
+        return 0;
+
+    // A blocker that draws away is a wall at its speed, and one that comes on is a still wall.
+    double oncoming = carom_dot(theirs, plane->normal);
+    double insisted = obstacle->pusher ? oncoming : 0;
+    plane->least = carom_least(0, oncoming);
+    if (obstacle->mover) {
+        insisted = carom_least(oncoming, carom_dot(obstacle->shove, plane->normal));
+        if (!obstacle->jammed)
+            plane->least = terms->overbearing
+                               ? -INFINITY
+                               : carom_least(plane->least, carom_dot(terms->shove, plane->normal));
+    }
+    if (terms->forced && insisted > 0) plane->least = insisted;
+    double violation = plane->least - carom_dot(velocity, plane->normal);
+    return violation > rounding ? violation : 0;
+}
+
+bool carom_is_blocked(const carom_contact_set *set, const carom_terms *terms, carom_vec velocity) {
+    carom_plane plane;
+    for (size_t i = 0; i < set->count; i++)
+        if (carom_is_touching(&set->items[i]) &&
+            carom_violation(&set->items[i], carom_obstacle_at(set, &set->items[i]), terms, velocity,
+                            &plane) > 0)
+            return true;
+    return false;
+}
+
+typedef struct {
+    carom_contact_set *set;
+    const carom_terms *terms;
+    const carom_vec *ground; ///< NULL unless the velocity is a walker's level one.
+    carom_vec carry;
+    bool yields; ///< The level velocity must make up for what `carry` takes into a blocker.
+} problem;
+
+typedef struct {
+    carom_candidate *candidate;
+    carom_vec normal;  ///< The candidate's own.
+    carom_plane plane; ///< What it asks, in the problem's terms.
+    double violation;
+} constraint;
+
+/// Restates a plane for a level velocity that follows the ground.
+static bool level_plane(const problem *p, carom_plane *plane) {
+    carom_vec n = plane->normal;
+    carom_vec level = carom_level(carom_add_scaled(n, *p->ground, -n.y / p->ground->y));
+    double length = carom_length(level);
+    if (length < 1e-9) return false;
+    double least = plane->least - carom_dot(n, p->carry);
+    if (!p->yields) least = carom_least(0, least);
+    *plane = (carom_plane){carom_scale(level, 1 / length), least / length};
+    return true;
+}
+
+static constraint constraint_of(const problem *p, carom_candidate *candidate, carom_vec v) {
+    constraint c = {.candidate = candidate};
+    if (!carom_is_touching(candidate) || (p->ground && candidate->underfoot)) return c;
+    carom_vec velocity = p->ground ? carom_add(carom_along_slope(v, *p->ground), p->carry) : v;
+    c.violation = carom_violation(candidate, carom_obstacle_at(p->set, candidate), p->terms,
+                                  velocity, &c.plane);
+    c.normal = c.plane.normal;
+    if (c.violation == 0 || !p->ground) return c;
+    if (!level_plane(p, &c.plane) ||
+        carom_dot(v, c.plane.normal) >= c.plane.least - carom_speed_rounding(v))
+        c.violation = 0;
+    return c;
+}
+
+static void mark(const constraint *c) {
+    c->candidate->blocking = true;
+    c->candidate->normal = c->normal;
+}
+
+/// Of several actors that are met flush, one plane serves for all. The dynamic ones are marked all
+/// the same, because each is a thing that was hit, where flush statics are one surface.
+static void mark_flush_movers(const problem *p, const constraint *taken, carom_vec wanted) {
+    carom_contact_set *set = p->set;
+    for (size_t i = 0; set->obstacles.count > 1 && i < set->count; i++) {
+        carom_candidate *candidate = &set->items[i];
+        if (candidate->obstacle == taken->candidate->obstacle ||
+            !carom_obstacle_at(set, candidate)->dynamic)
+            continue;
+        constraint c = constraint_of(p, candidate, wanted);
+        if (c.violation > 0 && carom_dot(c.normal, taken->normal) > CAROM_PARALLEL) mark(&c);
+    }
+}
+
+/// Ties go by direction, so that they do not depend on which blocker was spawned first.
+static bool is_worse(const constraint *a, const constraint *b) {
+    if (a->violation > 0 && b->candidate &&
+        carom_may_be_hidden(a->candidate) != carom_may_be_hidden(b->candidate))
+        return carom_may_be_hidden(b->candidate);
+    if (a->violation != b->violation || a->violation == 0) return a->violation > b->violation;
+    if (a->normal.y != b->normal.y) return a->normal.y > b->normal.y;
+    return a->normal.x != b->normal.x ? a->normal.x > b->normal.x : a->normal.z > b->normal.z;
+}
+
+/// The constraints taken, in order, and the velocity that they leave.
+typedef struct {
+    carom_plane_solver solver;
+    constraint taken[CAROM_MOST_PLANES + 1];
+    size_t count;
+    bool solved;
+} solution;
+
+static void take(solution *s, const constraint *c) {
+    s->taken[s->count++] = *c;
+    s->solved = carom_plane_solver_add(&s->solver, c->plane);
+}
+
+/// `first` may be NULL.
+static void solve_from(const problem *p, carom_vec wanted, const constraint *first, solution *s) {
+    // Half the rounding that a candidate allows, so that no plane is ever asked for twice.
+    carom_plane_solver_start(&s->solver, wanted, carom_speed_rounding(CAROM_VEC_ZERO) / 2);
+    s->count = 0;
+    s->solved = true;
+    if (first) take(s, first);
+    while (s->solved) {
+        constraint worst = {0};
+        for (size_t i = 0; i < p->set->count; i++) {
+            constraint c = constraint_of(p, &p->set->items[i], s->solver.nearest);
+            if (is_worse(&c, &worst)) worst = c;
+        }
+        if (!worst.candidate) return;
+        take(s, &worst);
+    }
+}
+
+/// How much of the wanted velocity the solution gives up.
+static double loss_of(const solution *s) {
+    return carom_distance(s->solved ? s->solver.nearest : CAROM_VEC_ZERO, s->solver.wanted);
+}
+
+/// Starts again from a later plane that tied with the first, and keeps that if it loses less.
+static void retry_from_tie(const problem *p, solution *best) {
+    const constraint *first = &best->taken[0];
+    carom_vec wanted = best->solver.wanted;
+    for (size_t i = 1; i < best->count; i++) {
+        if (!carom_planes_tie(first->candidate, first->normal, best->taken[i].normal, wanted))
+            continue;
+        constraint again = constraint_of(p, best->taken[i].candidate, wanted);
+        if (again.violation == 0) continue;
+        solution other;
+        solve_from(p, wanted, &again, &other);
+        if (!other.solved || loss_of(&other) >= loss_of(best) - carom_speed_rounding(wanted))
+            continue;
+        *best = other;
+        return;
+    }
+}
+
+/// Starts again from the obstacle's face in place of the mover's own, and keeps that if it loses no
+/// more, or if `best` only puts the loss off.
+static bool retry_from_face(const problem *p, const constraint *taken, solution *best) {
+    carom_vec wanted = best->solver.wanted;
+    carom_candidate flat;
+    if (!carom_restrict_to_face(taken->candidate, taken->normal, &flat)) return false;
+    bool lands = carom_lands_across_seam(p->set, &flat, best->solver.nearest);
+    if (!lands && best->count == 1) return false;
+    constraint first = constraint_of(p, &flat, wanted);
+    if (first.violation == 0) return false;
+    first.candidate = taken->candidate;
+    solution other;
+    solve_from(p, wanted, &first, &other);
+    bool dearer = loss_of(&other) > loss_of(best) + carom_speed_rounding(wanted);
+    if (!other.solved || (dearer && !lands)) return false;
+    *best = other;
+    return true;
+}
+
+static bool solve(const problem *p, carom_vec *velocity) {
+    carom_vec wanted = *velocity;
+    solution s;
+    solve_from(p, wanted, NULL, &s);
+    if (s.count == 0) return true;
+    retry_from_tie(p, &s);
+    for (size_t i = 0; i < s.count; i++)
+        if (retry_from_face(p, &s.taken[i], &s)) break;
+
+    bool still = !s.solved || carom_length(s.solver.nearest) < CAROM_STILL / 2;
+    *velocity = still ? CAROM_VEC_ZERO : s.solver.nearest;
+    for (size_t i = 0; i < s.count; i++) {
+        const constraint *taken = &s.taken[i];
+        double slack = carom_dot(s.solver.nearest, taken->plane.normal) - taken->plane.least;
+        if (s.solved && slack > carom_speed_rounding(wanted)) continue;
+        mark(taken);
+        carom_hold_plane(p->set, taken->candidate, taken->normal);
+        mark_flush_movers(p, taken, wanted);
+    }
+    return s.solved;
+}
+
+bool carom_solve(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity) {
+    return solve(&(problem){.set = set, .terms = terms}, velocity);
+}
+
+void carom_solve_level(carom_contact_set *set, carom_moment moment, carom_vec ground,
+                       carom_vec carry, carom_vec *velocity) {
+    solve(&(problem){set, &(carom_terms){.moment = moment}, &ground, carry, false}, velocity);
+    velocity->y = 0;
+}
+
+bool carom_solve_aside(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity) {
+    carom_vec vertical = {0, velocity->y, 0};
+    *velocity = carom_level(*velocity);
+    bool solved = solve(&(problem){set, terms, &CAROM_UP, vertical, true}, velocity);
+    velocity->y = vertical.y;
+    return solved;
+}

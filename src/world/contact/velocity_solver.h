@@ -1,0 +1,42 @@
+// Fitting a velocity to a contact set. Each candidate asks for one plane, which depends on the
+// velocity. So they are taken one at a time, the worst failed first, and asked again after each:
+// the floor is dealt with before the side of the next tile is looked at, and by then that asks
+// nothing.
+#pragma once
+#include "world/contact/contact_set.h"
+#include "world/contact/plane_solver.h"
+
+/// Which of an obstacle's velocities a mover's is set against.
+typedef enum { CAROM_AT_NOW, CAROM_AT_TRAVEL, CAROM_AT_END } carom_moment;
+
+/// How moving obstacles constrain a velocity.
+typedef struct {
+    carom_moment moment;
+    bool forced;      ///< Pushers, and the movers that they shove, make it get out of their way.
+    carom_vec shove;  ///< To this extent, it need not mind movers that can be shoved in turn.
+    bool overbearing; ///< It need not mind those at all.
+} carom_terms;
+
+/// By how much `velocity` fails the candidate, or 0 if it does not. If it does, `plane` is what the
+/// candidate asks for.
+double carom_violation(const carom_candidate *candidate, const carom_obstacle *obstacle,
+                       const carom_terms *terms, carom_vec velocity, carom_plane *plane);
+/// Whether it fails any that is touching.
+bool carom_is_blocked(const carom_contact_set *set, const carom_terms *terms, carom_vec velocity);
+
+/// Changes `*velocity` to the nearest that suits every candidate, and marks those that hold it back
+/// as `blocking`. If none suits, it gives zero and returns false; unless the terms are `forced`,
+/// zero always suits.
+bool carom_solve(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity);
+/// The same for a walker's level velocity, as it follows a slope with the normal `ground` that
+/// itself moves at `carry`. Candidates marked `underfoot` are left out.
+void carom_solve_level(carom_contact_set *set, carom_moment moment, carom_vec ground,
+                       carom_vec carry, carom_vec *velocity);
+/// The same for a walker that keeps its vertical velocity, and is only turned aside.
+bool carom_solve_aside(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity);
+
+/// The level `velocity`, with the rise that keeps it on a slope with the normal `ground`.
+static inline carom_vec carom_along_slope(carom_vec velocity, carom_vec ground) {
+    velocity.y = -(velocity.x * ground.x + velocity.z * ground.z) / ground.y;
+    return velocity;
+}

@@ -1,0 +1,161 @@
+// Grouping movers into islands, and moving those in parallel: see islands.h.
+#include "base/sort.h"
+#include "world/islands/planning.h"
+
+enum { ISLANDS_PER_BATCH = 64 };
+
+bool carom_islands_init(carom_islands *islands, const carom_allocator *allocator,
+                        uint32_t threads) {
+    *islands =
+        (carom_islands){.allocator = allocator,
+                        .solvers = carom_allocate(allocator, threads, sizeof(carom_island_solver))};
+    islands->threads = islands->solvers ? threads : 0;
+    return islands->solvers;
+}
+
+void carom_islands_free(carom_islands *islands) {
+    const carom_allocator *memory = islands->allocator;
+    for (uint32_t i = 0; i < islands->threads; i++) {
+        carom_island_solver *s = &islands->solvers[i];
+        carom_contact_set_free(&s->set, memory);
+        carom_contact_set_free(&s->island.trial, memory);
+        void *blocks[] = {s->events.items,         s->round.items,
+                          s->waypoints.items,      s->island.disturbed.items,
+                          s->island.entered.items, s->island.shoved.items};
+        for (size_t k = 0; k < CAROM_COUNT_OF(blocks); k++) carom_free(memory, blocks[k]);
+    }
+    void *blocks[] = {islands->solvers, islands->members.items, islands->order.items,
+                      islands->ends.items, islands->marked.items};
+    for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(memory, blocks[i]);
+}
+
+carom_island_solver *carom_solver_for(const carom_planner *planner, uint32_t thread) {
+    carom_island_solver *solver = &planner->islands->solvers[thread];
+    solver->members = planner->islands->members.items;
+    solver->island.worker = &planner->threads->workers[thread];
+    solver->island.actors = planner->actors;
+    solver->island.pass = planner->pass;
+    solver->island.movers = planner->movers;
+    return solver;
+}
+
+static bool is_pusher(const carom_planner *p, const carom_mover *mover) {
+    return carom_is(carom_body_at(p->actors, mover->slot), CAROM_IS_PUSHER);
+}
+
+static void enrol(carom_islands *islands, size_t index) {
+    islands->members.items[index].grouped = true;
+    islands->order.items[islands->order.count++] = (uint32_t)index;
+}
+
+/// Lists a mover's blockers, and brings those that are movers onto its island.
+static bool list_blockers(const carom_planner *p, size_t index) {
+    carom_mover *mover = &p->movers->items[index];
+    const carom_member *members = p->islands->members.items;
+    carom_edges edges = carom_edges_of(&p->broad->cache, mover->slot);
+    carom_slots *blockers = &p->movers->blockers;
+    if (!CAROM_RESERVE(p->movers->allocator, blockers, blockers->count + edges.count)) return false;
+    mover->first_blocker = blockers->count;
+    for (size_t i = 0; i < edges.count; i++) {
+        if (edges.items[i].response != CAROM_BLOCK) continue;
+        uint32_t slot = edges.items[i].other;
+        const carom_body *body = carom_body_at(p->actors, slot);
+        const carom_mover *other = carom_mover_of(p->movers, p->actors, slot);
+        const carom_member *member =
+            other && !carom_is(body, CAROM_IS_PUSHER) ? &members[other - p->movers->items] : NULL;
+        carom_bounds theirs = member  ? member->claim
+                              : other ? other->track->covered
+                                      : carom_body_bounds(body);
+        if (!carom_bounds_overlap(members[index].claim, theirs)) continue;
+        blockers->items[blockers->count++] = slot;
+        if (member && !member->grouped) enrol(p->islands, (size_t)(member - members));
+    }
+    mover->blocker_count = blockers->count - mover->first_blocker;
+    return true;
+}
+
+static bool has_lower_id(const void *context, const void *a, const void *b) {
+    const carom_track *tracks = context;
+    return tracks[*(const uint32_t *)a].id < tracks[*(const uint32_t *)b].id;
+}
+
+/// Lists the island of a mover. A pusher is an island of its own, and on no other.
+static bool flood(const carom_planner *p, size_t first) {
+    carom_slots *order = &p->islands->order;
+    size_t begin = order->count;
+    enrol(p->islands, first);
+    for (size_t next = begin; next < order->count && !is_pusher(p, &p->movers->items[first]);
+         next++)
+        if (!list_blockers(p, order->items[next])) return false;
+    carom_sort(order->items + begin, order->count - begin, sizeof(uint32_t), has_lower_id,
+               p->movers->tracks.items);
+    p->islands->ends.items[p->islands->ends.count++] = (uint32_t)order->count;
+    return true;
+}
+
+/// Whether something that it did not know of could have blocked it.
+static bool may_be_wrong(const carom_planner *p, const carom_mover *mover) {
+    return carom_is(carom_body_at(p->actors, mover->slot), CAROM_IS_COLLIDABLE | CAROM_IS_SOLID) &&
+           !is_pusher(p, mover);
+}
+
+static void move_batch(void *context, uint32_t thread, size_t begin, size_t end) {
+    const carom_planner *p = context;
+    carom_island_solver *solver = carom_solver_for(p, thread);
+    const uint32_t *order = p->islands->order.items;
+    for (size_t i = begin; i < end; i++) {
+        size_t first = i == 0 ? 0 : p->islands->ends.items[i - 1], last = p->islands->ends.items[i];
+        carom_move_island(solver, order + first, last - first);
+        for (size_t k = first; k < last; k++) {
+            const carom_mover *mover = &p->movers->items[order[k]];
+            carom_member *member = &solver->members[order[k]];
+            member->grouped = false;
+            member->done =
+                !carom_proxy_misses(p->broad, mover->slot, mover->reach) &&
+                (!may_be_wrong(p, mover) || carom_bounds_enclose(member->claim, mover->reach));
+        }
+    }
+}
+
+/// Makes room for all that the mover has looked at, and to spare if it must move again, since what
+/// it finds there may send it anywhere.
+static void widen(const carom_planner *p, const carom_mover *mover, carom_member *member) {
+    member->done = !may_be_wrong(p, mover);
+    double stride = carom_length(carom_body_at(p->actors, mover->slot)->delta);
+    if (!member->done && !carom_bounds_enclose(member->claim, mover->reach))
+        member->claim = carom_bounds_union(member->claim, carom_bounds_grown(mover->reach, stride));
+    // What is carried or shoved goes on that way, which its own velocity does not show.
+    carom_vec borne = carom_add(mover->ground.carry, mover->plan.shove);
+    // With its whole claim in its fat box, a mover's blockers do not depend on how fat that is.
+    carom_bounds needed = member->done ? mover->reach : member->claim;
+    if (carom_proxy_misses(p->broad, mover->slot, needed))
+        carom_proxy_move(p->broad, p->actors, p->pass->clock, mover->slot, needed,
+                         carom_scale(borne, 1 / p->pass->clock.rate));
+}
+
+bool carom_move_islands(const carom_planner *planner, bool pushers) {
+    carom_planner p = *planner;
+    carom_islands *islands = p.islands;
+    size_t count = p.movers->count;
+    if (!CAROM_RESERVE(islands->allocator, &islands->order, count) ||
+        !CAROM_RESERVE(islands->allocator, &islands->ends, count))
+        return false;
+    for (bool again = true; again && p.broad->move_buffer.count == 0;) {
+        islands->order.count = islands->ends.count = p.movers->blockers.count = 0;
+        for (size_t i = 0; i < count; i++) {
+            const carom_member *member = &islands->members.items[i];
+            if (!member->done && !member->grouped &&
+                is_pusher(&p, &p.movers->items[i]) == pushers && !flood(&p, i))
+                return false;
+        }
+        carom_workers_run(p.threads->pool, islands->ends.count, ISLANDS_PER_BATCH, move_batch, &p);
+        if (!carom_threads_succeeded(p.threads)) return false;
+        again = false;
+        for (size_t i = 0; i < islands->order.count; i++) {
+            carom_member *member = &islands->members.items[islands->order.items[i]];
+            if (!member->done) widen(&p, &p.movers->items[islands->order.items[i]], member);
+            again |= !member->done;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,172 @@
+// Deciding who takes part in a pass: each awake actor, and the sleepers that it may affect.
+#include "world/islands/planning.h"
+#include "world/movement/schedule.h"
+
+/// A walker's `delta` is level, so a new fat box gets this many times that above and below, for the
+/// slopes ahead.
+static const double STRIDES_OF_SLOPE = 6;
+
+void carom_unmark_all(const carom_planner *planner) {
+    carom_slots *marked = &planner->islands->marked;
+    while (marked->count > 0)
+        carom_set_flag(carom_edit_body(planner->actors, marked->items[--marked->count]),
+                       CAROM_IS_MARKED, false);
+}
+
+void carom_wake_blocked(carom_actors *actors, const carom_broadphase *broad, uint32_t slot) {
+    carom_edges edges = carom_edges_of(&broad->cache, slot);
+    for (size_t i = 0; i < edges.count; i++)
+        if (edges.items[i].response == CAROM_BLOCK &&
+            carom_can_be_blocked(carom_body_at(actors, edges.items[i].other)))
+            carom_wake(actors, edges.items[i].other);
+}
+
+/// Where an actor that may be blocked is likely to look, carried and shoved as it last was.
+static carom_bounds predict_reach(const carom_planner *p, uint32_t slot) {
+    const carom_body *body = carom_body_at(p->actors, slot);
+    const carom_mover_memory *memory = carom_memory_of(p->movers, slot);
+    carom_vec delta = body->delta;
+    if (carom_pass_is_tick(p->pass))
+        delta = carom_add_scaled(delta, carom_add(memory->ground.carry, memory->shove),
+                                 p->pass->duration);
+    return carom_predict_reach(carom_body_bounds(body), delta,
+                               (carom_gait){carom_detail_at(p->actors, slot)->movement,
+                                            carom_traits_at(p->actors, slot)->step_height});
+}
+
+bool carom_add_member(const carom_planner *planner, uint32_t slot) {
+    carom_islands *islands = planner->islands;
+    size_t index = planner->movers->count;
+    if (!CAROM_RESERVE(islands->allocator, &islands->members, index + 1) ||
+        !carom_movers_add(planner->movers, planner->actors, slot))
+        return false;
+    carom_member *member = &islands->members.items[index];
+    member->claim = predict_reach(planner, slot);
+    member->grouped = member->done = false;
+    return true;
+}
+
+static void cover_with_fat_box(const carom_planner *p, uint32_t slot) {
+    const carom_body *body = carom_body_at(p->actors, slot);
+    bool solid = carom_is(body, CAROM_IS_SOLID);
+    carom_bounds reach =
+        solid ? predict_reach(p, slot) : carom_bounds_swept(carom_body_bounds(body), body->delta);
+    if (!carom_proxy_misses(p->broad, slot, reach)) return;
+    if (solid && carom_detail_at(p->actors, slot)->movement == CAROM_WALK) {
+        double slope = STRIDES_OF_SLOPE * carom_least(carom_length(body->delta),
+                                                      carom_length(carom_bounds_size(body->box)));
+        reach.min.y -= slope;
+        reach.max.y += slope;
+    }
+    carom_proxy_move(p->broad, p->actors, p->pass->clock, slot, reach, body->delta);
+}
+
+/// Gives an actor the straight path that it takes if nothing is in its way.
+static bool aim(const carom_planner *p, uint32_t slot) {
+    carom_body *body = carom_edit_body(p->actors, slot);
+    bool tick = carom_pass_is_tick(p->pass);
+    if (!carom_is(body, CAROM_IS_ALIVE | CAROM_IS_DYNAMIC | CAROM_IS_ENABLED)) return true;
+    carom_enlist(p->actors, &p->actors->moving, CAROM_IS_MOVING, slot);
+    if (carom_is(body, CAROM_IS_CHILD)) return true;
+
+    if (tick)
+        body->delta = carom_free_travel(p->actors, slot, p->pass->duration);
+    else if (slot == p->pass->slot)
+        body->delta = p->pass->delta;
+    bool leaves = carom_is_out_of_range(carom_add(body->position, body->delta));
+    if (leaves)
+        body->delta =
+            carom_scale(body->delta, carom_least(carom_room_for(body->position, body->delta), 1));
+    cover_with_fat_box(p, slot);
+    return (tick && !leaves && !carom_is(body, CAROM_NEEDS_MOVER)) || carom_add_member(p, slot);
+}
+
+/// Wakes all that a pusher could shove, through any number of others.
+static bool wake_shovable(const carom_planner *p, uint32_t pusher) {
+    carom_slots *found = &p->islands->marked;
+    size_t next = found->count;
+    if (!CAROM_APPEND(p->islands->allocator, found, pusher)) return false;
+    for (; next < found->count; next++) {
+        carom_edges edges = carom_edges_of(&p->broad->cache, found->items[next]);
+        for (size_t i = 0; i < edges.count; i++) {
+            uint32_t slot = edges.items[i].other;
+            carom_body *other = carom_edit_body(p->actors, slot);
+            if (edges.items[i].response != CAROM_BLOCK || !carom_can_be_blocked(other) ||
+                carom_is(other, CAROM_IS_MARKED))
+                continue;
+            if (!CAROM_APPEND(p->islands->allocator, found, slot)) return false;
+            other->flags |= CAROM_IS_MARKED;
+            carom_wake(p->actors, slot);
+            if (carom_pass_is_tick(p->pass) || carom_is(other, CAROM_IS_MOVING)) continue;
+            // It comes into a manual move with no motion of its own, and with pairs that may be out
+            // of date.
+            carom_pairs_refilter(&p->broad->cache, p->actors, slot);
+            if (!aim(p, slot)) return false;
+        }
+    }
+    return true;
+}
+
+static bool leans_on(const carom_mover_memory *sleeper, uint32_t slot) {
+    for (size_t i = 0; i < sleeper->contacts.count; i++)
+        if (sleeper->contacts.items[i].contact.other.index == slot) return true;
+    return sleeper->entrapment.stuck;
+}
+
+static void wake_leaners(const carom_planner *p, uint32_t slot, carom_edges edges) {
+    for (size_t i = 0; i < edges.count; i++) {
+        uint32_t other = edges.items[i].other;
+        if (edges.items[i].response == CAROM_BLOCK &&
+            (carom_body_at(p->actors, other)->flags & (CAROM_IS_DYNAMIC | CAROM_IS_AWAKE)) ==
+                CAROM_IS_DYNAMIC &&
+            leans_on(carom_memory_of(p->movers, other), slot))
+            carom_wake(p->actors, other);
+    }
+}
+
+static bool has_blocker(carom_edges edges) {
+    for (size_t i = 0; i < edges.count; i++)
+        if (edges.items[i].response == CAROM_BLOCK) return true;
+    return false;
+}
+
+/// Gives a mover to each moving actor that has a blocker, and wakes the sleepers that it may
+/// affect.
+static bool add_blockable(const carom_planner *p) {
+    bool whole = true;
+    for (size_t i = 0; whole && i < p->actors->moving.count; i++) {
+        uint32_t slot = p->actors->moving.items[i];
+        const carom_body *body = carom_body_at(p->actors, slot);
+        carom_edges edges = carom_edges_of(&p->broad->cache, slot);
+        if (!carom_is(body, CAROM_IS_SOLID) || !has_blocker(edges)) continue;
+        whole = carom_is(body, CAROM_HAS_MOVER) || carom_add_member(p, slot);
+        if (carom_is(body, CAROM_IS_PUSHER)) whole = whole && wake_shovable(p, slot);
+        if (carom_pass_is_tick(p->pass)) wake_leaners(p, slot, edges);
+    }
+    carom_unmark_all(p);
+    return whole;
+}
+
+static bool update_pairs(const carom_planner *p) {
+    return carom_broadphase_update_pairs(p->broad, p->actors, p->pass, p->threads);
+}
+
+bool carom_plan_paths(const carom_planner *planner) {
+    // In a manual move, those that are awake wait for the next tick.
+    static const carom_slots nobody;
+    bool tick = carom_pass_is_tick(planner->pass);
+    const carom_slots *awake = tick ? &planner->actors->awake : &nobody;
+    const carom_slots *moved = &planner->broad->move_buffer;
+    if (!tick && !aim(planner, planner->pass->slot)) return false;
+    // Waking an actor or growing a fat box can bring in more, so this goes round until neither
+    // does.
+    size_t aimed = 0;
+    do {
+        for (; aimed < awake->count; aimed++)
+            if (!aim(planner, awake->items[aimed])) return false;
+        if (!update_pairs(planner) || !add_blockable(planner)) return false;
+        if (aimed < awake->count) continue;
+        if (!carom_move_islands(planner, true) || !carom_move_islands(planner, false)) return false;
+    } while (moved->count > 0 || aimed < awake->count);
+    return carom_plan_children(planner) && update_pairs(planner);
+}

@@ -1,0 +1,218 @@
+// Moving one island through a pass, in time order.
+//
+// Each mover goes straight until its time-of-impact event: the first moment at which something
+// blocks it. All whose events fall together form a round, with the movers that they are closing on.
+// Every one of them decides from what the others were doing before the round, so the order of
+// spawning does not matter. A change of course then brings the neighbours' events forward as need
+// be.
+#include "base/heap.h"
+#include "world/islands/planning.h"
+#include "world/movement/depenetration.h"
+#include "world/movement/hits.h"
+#include "world/movement/obstacles.h"
+#include "world/movement/response.h"
+#include "world/movement/schedule.h"
+
+/// Events that come to nothing, because a neighbour has turned away since, are not responses. This
+/// only makes sure that a pass ends.
+enum { MOST_IMPACTS = 16 * CAROM_MAX_CONTACTS_PER_TICK };
+
+static bool is_sooner(const void *first, const void *second) {
+    const carom_toi_event *a = first, *b = second;
+    return a->time != b->time ? a->time < b->time : a->mover->collider.id < b->mover->collider.id;
+}
+
+static const carom_heap_order BY_TIME = {sizeof(carom_toi_event), is_sooner, NULL};
+
+static void set_event(carom_island_solver *solver, carom_mover *mover, double time, bool impact) {
+    const carom_island *island = &solver->island;
+    carom_member *member = carom_member_of(solver, mover);
+    member->due = carom_most(time, island->now);
+    member->due_impact = impact;
+    if (time <= island->pass->duration &&
+        CAROM_MAKE_ROOM(island->worker, &solver->events, solver->events.count + 1))
+        carom_heap_add(&BY_TIME, solver->events.items, &solver->events.count,
+                       &(carom_toi_event){member->due, mover});
+}
+
+/// When the obstacle first blocks the mover, if that is by `horizon`.
+static double impact_time(const carom_island *island, carom_mover *mover,
+                          const carom_obstacle *obstacle, double horizon) {
+    double seconds = carom_least(horizon, obstacle->until) - island->now;
+    carom_probe probe = carom_probe_of(island, mover, carom_mover_position(island, mover),
+                                       mover->plan.motion.travel, 0);
+    double wait =
+        carom_time_of_impact(&probe, obstacle, carom_terms_of(&mover->plan), seconds, CAROM_SKIN);
+    return wait == INFINITY ? INFINITY : carom_least(island->now + wait, horizon);
+}
+
+static void predict(carom_island_solver *solver, carom_mover *mover) {
+    const carom_island *island = &solver->island;
+    double planned = carom_schedule_next(island, mover);
+    double horizon = carom_clamp(planned, island->now, island->pass->duration);
+    double impact = INFINITY;
+    if (carom_mover_is_blockable(mover) && !mover->waiting) {
+        carom_obstacles near =
+            carom_obstacles_along(island, mover, carom_mover_position(island, mover),
+                                  carom_scale(mover->plan.motion.travel, horizon - island->now), 0);
+        for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);) {
+            impact = carom_least(impact, impact_time(island, mover, &obstacle, horizon));
+            planned = carom_least(planned, obstacle.until);
+        }
+    }
+    set_event(solver, mover, carom_least(planned, impact), impact < planned);
+}
+
+/// Brings the mover's event forward if the new path of `other` meets its own sooner.
+static void warn(carom_island_solver *solver, carom_mover *mover, const carom_mover *other) {
+    const carom_island *island = &solver->island;
+    if (!carom_bounds_overlap(carom_bounds_ahead(island, mover), carom_bounds_ahead(island, other)))
+        return;
+    // What is being shoved may be shoved no longer.
+    double time = island->now;
+    if (carom_is_zero(mover->plan.shove)) {
+        carom_obstacle obstacle;
+        double horizon =
+            carom_clamp(carom_schedule_next(island, mover), island->now, island->pass->duration);
+        carom_obstacle_of(island, mover, other->slot, &obstacle);
+        time = impact_time(island, mover, &obstacle, horizon);
+    }
+    if (time < carom_member_of(solver, mover)->due) set_event(solver, mover, time, true);
+}
+
+static void warn_neighbours(carom_island_solver *solver, const carom_mover *mover) {
+    for (size_t i = 0; i < mover->blocker_count; i++) {
+        carom_mover *other =
+            carom_island_mover(&solver->island, carom_blocker_at(&solver->island, mover, i));
+        if (other && carom_mover_is_blockable(other) && !other->waiting && !other->disturbed &&
+            !carom_member_of(solver, other)->in_round)
+            warn(solver, other, mover);
+    }
+}
+
+static void add_to_round(carom_island_solver *solver, carom_mover *mover) {
+    carom_member *member = carom_member_of(solver, mover);
+    if (!member->in_round)
+        member->in_round = CAROM_KEEP(solver->island.worker, &solver->round, mover);
+}
+
+/// Two movers work out the moment of their meeting apart, so their events may differ by rounding.
+static void add_partners(carom_island_solver *solver, const carom_mover *mover) {
+    const carom_contact_set *set = &solver->set;
+    for (size_t i = 0; i < set->count; i++) {
+        const carom_obstacle *obstacle = carom_obstacle_at(set, &set->items[i]);
+        carom_vec relative = carom_sub(mover->plan.motion.travel, obstacle->motion.travel);
+        carom_vec normal;
+        if (obstacle->mover && carom_is_touching(&set->items[i]) &&
+            carom_closing_speed(&set->items[i], relative, &normal) > CAROM_STILL)
+            add_to_round(solver, carom_island_mover(&solver->island, obstacle->actor.index));
+    }
+}
+
+static void look_round(carom_island *island, carom_mover *mover, carom_contact_set *set) {
+    carom_collide(island, mover, set);
+    carom_contacts_refresh(island, mover, set);
+    if (mover->last_depenetration < island->now && carom_needs_depenetration(island, mover, set))
+        carom_depenetrate(island, mover, set);
+}
+
+/// Moves it by `delta`, if that is not zero and the whole way is free.
+static void try_jump(carom_island *island, carom_mover *mover, carom_contact_set *set,
+                     carom_vec delta) {
+    if (carom_is_zero(delta) ||
+        carom_cast_mover(island, mover, carom_mover_position(island, mover), delta) < 1)
+        return;
+    carom_mover_jump(island, mover, delta);
+    carom_collide(island, mover, set);
+}
+
+/// Past the limit, a mover keeps its velocity and waits for the next pass.
+static void wait(const carom_island *island, carom_mover *mover) {
+    carom_vec velocity = carom_mover_velocity(island, mover);
+    mover->next = (carom_plan){.motion = {.now = velocity, .end = velocity}, .jammed = true};
+    mover->waiting = true;
+}
+
+/// Decides the mover's `next` plan, and sets `replanned` if there is one.
+static void visit(carom_island_solver *solver, carom_mover *mover) {
+    carom_island *island = &solver->island;
+    carom_contact_set *set = &solver->set;
+    carom_member *member = carom_member_of(solver, mover);
+    carom_schedule_run(island, mover, set);
+    if (!carom_mover_is_blockable(mover) || mover->waiting) return;
+    look_round(island, mover, set);
+    try_jump(island, mover, set, carom_way_over_seams(set, mover->plan.motion.travel));
+    add_partners(solver, mover);
+
+    bool blocked = carom_mover_is_blocked(mover, set);
+    member->responses += blocked;
+    member->impacts += member->due_impact;
+    bool starts_or_rides = carom_mover_walks(mover) || island->now == 0;
+    member->replanned = blocked || !carom_is_zero(mover->plan.shove) ||
+                        (mover->movement == CAROM_WALK && starts_or_rides && !member->due_impact) ||
+                        member->impacts > MOST_IMPACTS;
+    if (!member->replanned) return;
+    mover->next = mover->plan;
+    mover->next.motion.now = carom_mover_velocity(island, mover);
+    carom_walker walker = carom_walker_of(solver, mover);
+    if (member->responses > CAROM_MAX_CONTACTS_PER_TICK || member->impacts > MOST_IMPACTS)
+        wait(island, mover);
+    else if (mover->movement == CAROM_WALK)
+        carom_walk(&walker);
+    else
+        carom_respond(island, mover, set);
+}
+
+static void play_round(carom_island_solver *solver) {
+    carom_mover_list *round = &solver->round, *disturbed = &solver->island.disturbed;
+    for (size_t i = 0; i < round->count; i++) visit(solver, round->items[i]);
+    for (size_t i = 0; i < round->count; i++) {
+        carom_member *member = carom_member_of(solver, round->items[i]);
+        if (member->replanned)
+            carom_mover_follow(&solver->island, round->items[i], &round->items[i]->next);
+        member->replanned = false;
+    }
+    for (size_t i = 0; i < round->count; i++) predict(solver, round->items[i]);
+    for (size_t i = 0; i < disturbed->count; i++) {
+        if (!carom_member_of(solver, disturbed->items[i])->in_round)
+            predict(solver, disturbed->items[i]);
+        warn_neighbours(solver, disturbed->items[i]);
+    }
+    while (round->count > 0)
+        carom_member_of(solver, round->items[--round->count])->in_round = false;
+    while (disturbed->count > 0) disturbed->items[--disturbed->count]->disturbed = false;
+}
+
+/// Moves the clock to the next event, and puts all that fall then in the round.
+static bool call_round(carom_island_solver *solver) {
+    while (solver->events.count > 0 &&
+           (solver->round.count == 0 || solver->events.items[0].time == solver->island.now)) {
+        carom_toi_event event = solver->events.items[0];
+        carom_heap_remove(&BY_TIME, solver->events.items, &solver->events.count, 0);
+        if (event.time != carom_member_of(solver, event.mover)->due) continue;
+        solver->island.now = event.time;
+        add_to_round(solver, event.mover);
+    }
+    return solver->round.count > 0;
+}
+
+void carom_move_island(carom_island_solver *solver, const uint32_t *indices, size_t count) {
+    carom_island *island = &solver->island;
+    carom_mover *movers = island->movers->items;
+    island->now = 0;
+    for (size_t i = 0; i < count; i++) {
+        memset(&solver->members[indices[i]].character, 0,
+               sizeof(carom_member) - offsetof(carom_member, character));
+        carom_mover_start(island, &movers[indices[i]]);
+    }
+    // Of two movers inside each other, the newcomer is the one that moves.
+    for (size_t i = count; count > 1 && i-- > 0;) {
+        carom_mover *mover = &movers[indices[i]];
+        if (carom_is(carom_body_at(island->actors, mover->slot), CAROM_IS_FRESH))
+            look_round(island, mover, &solver->set);
+    }
+    for (size_t i = 0; i < count; i++) add_to_round(solver, &movers[indices[i]]);
+    do play_round(solver);
+    while (call_round(solver));
+    carom_finish_island(solver, indices, count);
+}

@@ -1,0 +1,14 @@
+// Moving a mover out of the blockers that it is inside, with the hits, shoves and crushes that
+// come of it. Each `set` is the mover's where it is, and is filled again where it ends up.
+#pragma once
+#include "world/movement/mover.h"
+
+/// Whether the mover is inside anything by more than passing a seam would put it.
+bool carom_needs_depenetration(const carom_island *island, const carom_mover *mover,
+                               const carom_contact_set *set);
+/// Frees the mover, if it has a way out.
+void carom_depenetrate(carom_island *island, carom_mover *mover, carom_contact_set *set);
+/// Takes the way out that was last found, and notes a contact with each surface that the mover has
+/// come out of.
+void carom_take_way_out(carom_island *island, carom_mover *mover, carom_contact_set *set,
+                        carom_vec way);

@@ -1,0 +1,188 @@
+// A mover: the working copy of an actor whose path in this pass may be more than one straight line.
+// The actor itself is not touched until the pass commits, so a mover can always start again.
+#pragma once
+#include "world/actors/path.h"
+#include "world/contact/narrow_phase.h"
+#include "world/events/raised.h"
+
+/// A contact whose normal has less Y than this is a wall, whatever face it is on.
+#define CAROM_LEAST_SUPPORT 0.02
+
+typedef struct {
+    carom_motion motion; ///< Only `travel` includes a shove, or the ground's velocity.
+    carom_vec shove;     ///< The least velocity that gets it out of the way of pushers.
+    bool jammed;         ///< It has no room to be shoved, for the rest of the pass.
+} carom_plan;
+
+typedef struct {
+    carom_actor actor; ///< What it stands on, or no actor.
+    carom_vec normal;
+    carom_vec carry; ///< The velocity of the ground that a walker last stood on.
+} carom_ground_state;
+
+/// What one pass's movement of an actor hands on to the next. All zero is a fresh start.
+typedef struct {
+    carom_ground_state ground;
+    carom_vec shove; ///< What pushers were moving it at.
+    carom_entrapment entrapment;
+    carom_persistent_contacts contacts;
+    carom_triangle_cache triangles;
+} carom_mover_memory;
+
+typedef struct {
+    uint32_t slot;
+    const carom_extras *extras;
+    carom_mover_memory *memory; ///< As the last pass left it.
+    carom_track *track;
+    size_t first_blocker, blocker_count; ///< In the `blockers` of all movers.
+    carom_collider collider;
+    carom_raised_list raised;
+
+    // Starting again clears all from here on.
+    carom_movement movement;
+    carom_vec acceleration;
+    double ground_limit; ///< The least Y of a normal that it can stand on.
+    bool seeking;        ///< On its way to its goal.
+
+    // A child's are in its parent's frame.
+    double since; ///< When it was at `position` and began `plan`.
+    carom_vec position;
+    carom_quat rotation;
+    carom_plan plan;
+    carom_plan next; ///< What it has decided on, and follows once its whole round has decided.
+
+    carom_ground_state ground;
+    carom_vec strayed; ///< How far a walker has gone over its ground since it last stood on it.
+    carom_vec denied;  ///< What it was steered into its contacts by, at the start of the pass.
+    carom_quat turn;   ///< One step of its spin.
+    int turns, turns_left;
+    double last_depenetration; ///< When it last tried to get out of a blocker, or -1.
+    bool waiting;              ///< It moves no more in this pass.
+    bool out_of_range;         ///< It has reached the limit of the world.
+    bool firm;                 ///< It is being shoved, or cannot be.
+    bool disturbed;            ///< It is in the island's `disturbed`.
+    carom_bounds reach;        ///< All that it has looked at.
+} carom_mover;
+
+typedef CAROM_ARRAY(carom_mover *) carom_mover_list;
+
+/// All the movers of a pass, and what their actors remember between passes.
+typedef struct {
+    const carom_allocator *allocator;
+    carom_mover *items; ///< Up to the capacity, each keeps its arrays for reuse.
+    size_t count, capacity;
+    carom_tracks tracks; ///< One for each.
+    carom_slots blockers;
+    CAROM_ARRAY(carom_mover_memory *) memories; ///< By slot, up to the capacity. May be NULL.
+} carom_movers;
+
+/// The movers that one thread is taking through the pass together, as each of them sees it.
+typedef struct {
+    carom_worker *worker;
+    const carom_actors *actors;
+    const carom_pass *pass;
+    carom_movers *movers;       ///< It writes only its own, and reads the paths of pushers.
+    double now;                 ///< Seconds into the pass.
+    carom_mover_list disturbed; ///< Those that have changed course, unknown to their neighbours.
+
+    // Working memory.
+    carom_contact_set trial; ///< For places that a mover only tries.
+    carom_slots entered;
+    carom_mover_list shoved;
+    double max_slope, ground_limit; ///< Of the last mover to start.
+} carom_island;
+
+void carom_movers_free(carom_movers *movers);
+bool carom_movers_reserve_copy(carom_movers *to, const carom_movers *from);
+void carom_movers_copy(carom_movers *to, const carom_movers *from);
+/// Gives an actor a mover, which may move every other mover in memory. False when out of memory.
+bool carom_movers_add(carom_movers *movers, carom_actors *actors, uint32_t slot);
+/// Has the actor remember the end of its mover's pass.
+void carom_mover_commit(carom_mover *mover, const carom_pass *pass);
+
+/// All zero if the actor has never had a mover.
+const carom_mover_memory *carom_memory_of(const carom_movers *movers, uint32_t slot);
+/// A teleport leaves behind the ground's velocity.
+void carom_memory_teleport(carom_movers *movers, uint32_t slot);
+/// Forgets the actor's ground and contacts.
+void carom_memory_clear(carom_movers *movers, uint32_t slot);
+void carom_memory_free(carom_movers *movers, uint32_t slot);
+
+/// NULL if the actor has none.
+static inline carom_mover *carom_mover_of(carom_movers *movers, const carom_actors *actors,
+                                          uint32_t slot) {
+    if (!carom_is(carom_body_at(actors, slot), CAROM_HAS_MOVER)) return NULL;
+    return &movers->items[carom_detail_at(actors, slot)->mover];
+}
+
+static inline carom_mover *carom_island_mover(const carom_island *island, uint32_t slot) {
+    return carom_mover_of(island->movers, island->actors, slot);
+}
+
+static inline uint32_t carom_blocker_at(const carom_island *island, const carom_mover *mover,
+                                        size_t index) {
+    return island->movers->blockers.items[mover->first_blocker + index];
+}
+
+static inline double carom_time_left(const carom_island *island) {
+    return island->pass->duration - island->now;
+}
+
+/// Whether something that blocks it is near.
+static inline bool carom_mover_is_blockable(const carom_mover *mover) {
+    return mover->blocker_count > 0;
+}
+
+/// Where it is at the island's `now`.
+static inline carom_vec carom_mover_position(const carom_island *island, const carom_mover *mover) {
+    return carom_add_scaled(mover->position, mover->plan.motion.travel, island->now - mover->since);
+}
+
+static inline bool carom_mover_walks(const carom_mover *mover) {
+    return mover->movement == CAROM_WALK && !carom_actor_is_null(mover->ground.actor);
+}
+
+static inline bool carom_mover_is_crushed(const carom_mover *mover) {
+    return !carom_actor_is_null(mover->collider.entrapment.crusher);
+}
+
+/// Whether gravity, and not its goal, decides its height.
+static inline bool carom_mover_falls(const carom_mover *mover) {
+    return mover->movement == CAROM_WALK && mover->acceleration.y != 0;
+}
+
+/// The terms that a plan's travel has been fitted to.
+static inline carom_terms carom_terms_of(const carom_plan *plan) {
+    return (carom_terms){.moment = CAROM_AT_TRAVEL, .forced = !plan->jammed, .shove = plan->shove};
+}
+
+/// Whether the mover's present travel fails any candidate.
+static inline bool carom_mover_is_blocked(const carom_mover *mover, const carom_contact_set *set) {
+    carom_terms terms = carom_terms_of(&mover->plan);
+    return carom_is_blocked(set, &terms, mover->plan.motion.travel);
+}
+
+/// Free flight from `velocity` for `seconds`.
+static inline carom_motion carom_flight(carom_vec velocity, carom_vec acceleration,
+                                        double seconds) {
+    return (carom_motion){velocity, carom_add_scaled(velocity, acceleration, seconds / 2),
+                          carom_add_scaled(velocity, acceleration, seconds)};
+}
+
+// The rest act at the island's `now`. Its worker notes if memory runs out.
+
+/// Puts the mover where its actor is at the start of the pass, in free flight.
+void carom_mover_start(carom_island *island, carom_mover *mover);
+/// Its own true velocity.
+carom_vec carom_mover_velocity(const carom_island *island, const carom_mover *mover);
+/// Ends the current leg of its path, and goes on by `plan`.
+void carom_mover_follow(carom_island *island, carom_mover *mover, const carom_plan *plan);
+/// Moves it by `delta` in no time, along a swept line.
+void carom_mover_jump(carom_island *island, carom_mover *mover, carom_vec delta);
+/// Gives it a rotation on trial. `carom_mover_leap` then puts that on its path.
+void carom_mover_orient(carom_island *island, carom_mover *mover, carom_quat rotation);
+void carom_mover_leap(carom_island *island, carom_mover *mover);
+/// Brings `position` and `since`, and its path, up to now.
+void carom_mover_advance(carom_island *island, carom_mover *mover);
+/// Adds an event to the mover's own list.
+void carom_mover_raise(carom_island *island, carom_mover *mover, carom_raised raised);

@@ -1,0 +1,55 @@
+// A mover's blockers at the island's `now`: where each is, how it moves, and what it touches.
+#pragma once
+#include "world/movement/mover.h"
+
+/// How a mover looks at its blockers: 0, or a union of these.
+typedef enum {
+    CAROM_AS_STILL = 1,      ///< They count as frozen where they are.
+    CAROM_PAST_SHOVABLE = 2, ///< Movers that are not `firm` are left out.
+    CAROM_EXACT_DEPTHS = 4,  ///< See `carom_probe`.
+} carom_sight;
+
+typedef struct {
+    const carom_island *island;
+    const carom_mover *mover;
+    carom_bounds region;
+    unsigned sight;
+    size_t next;
+} carom_obstacles;
+
+/// The blockers that are near the mover as it goes from `position` by `delta`: anywhere on the rest
+/// of their paths, unless they count as still. The mover's `reach` grows to hold that.
+carom_obstacles carom_obstacles_along(const carom_island *island, carom_mover *mover,
+                                      carom_vec position, carom_vec delta, unsigned sight);
+bool carom_next_obstacle(carom_obstacles *obstacles, carom_obstacle *obstacle);
+void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uint32_t slot,
+                       carom_obstacle *obstacle);
+
+static inline carom_probe carom_probe_of(const carom_island *island, carom_mover *mover,
+                                         carom_vec position, carom_vec velocity, unsigned sight) {
+    return (carom_probe){island->worker,
+                         &mover->collider,
+                         position,
+                         velocity,
+                         carom_scale(mover->plan.motion.travel, carom_time_left(island)),
+                         sight & CAROM_EXACT_DEPTHS};
+}
+
+/// Fills `set` with what the mover would touch at `position`.
+void carom_collide_at(const carom_island *island, carom_mover *mover, carom_vec position,
+                      unsigned sight, carom_contact_set *set);
+/// The same, where it is.
+static inline void carom_collide(const carom_island *island, carom_mover *mover,
+                                 carom_contact_set *set) {
+    carom_collide_at(island, mover, carom_mover_position(island, mover), 0, set);
+}
+/// The share of `delta`, from 0 to 1, that the mover can go from `position` with all else still.
+double carom_cast_mover(const carom_island *island, carom_mover *mover, carom_vec position,
+                        carom_vec delta);
+
+/// A box round where the mover goes from now on, if nothing stops it.
+carom_bounds carom_bounds_ahead(const carom_island *island, const carom_mover *mover);
+/// The velocity of a pusher under the mover's feet; zero for any other obstacle. Its turning is
+/// spread over the pass, so that what it carries ends the pass exactly on the same spot.
+carom_vec carom_obstacle_carry(const carom_island *island, const carom_mover *mover,
+                               const carom_obstacle *obstacle);

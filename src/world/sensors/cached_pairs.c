@@ -1,0 +1,157 @@
+// Testing the overlapping pairs that are in the pair cache.
+#include "base/aligned.h"
+#include "world/sensors/narrow_phase.h"
+
+enum {
+    ACTORS_PER_SHARE = 256,
+    BATCH = 512, ///< Pairs that are culled together, so that their cache misses overlap.
+};
+
+typedef struct {
+    const carom_sensor_pass *pass;
+    uint32_t thread;
+    size_t count;
+    struct {
+        uint32_t slot;
+        carom_contact_edge edge;
+    } items[BATCH];
+} batch;
+
+static carom_overlap_test test_of(const carom_sensor_pass *pass, uint32_t thread, uint32_t slot,
+                                  carom_contact_edge edge) {
+    return carom_overlap_test_of(pass, thread, edge.side ? edge.other : slot,
+                                 edge.side ? slot : edge.other, edge.pair);
+}
+
+/// When both actors move, only one may test their pair: the one that is no moving sensor, or else
+/// the lower id. A pair of two moving sensors is left to the sweep and prune.
+static bool is_tested_by_other(const carom_sensor_pass *pass, uint32_t slot,
+                               carom_contact_edge edge) {
+    if (!carom_is(carom_body_at(pass->paths.actors, edge.other), CAROM_IS_MOVING)) return false;
+    return carom_is_moving_sensor(pass->broad, slot) ||
+           (edge.side && !carom_is_moving_sensor(pass->broad, edge.other));
+}
+
+/// Tests the pairs that their swept boxes leave in doubt. A manual move makes no swept boxes.
+static void flush(batch *b) {
+    const carom_sensor_pass *pass = b->pass;
+    const carom_swept_box_line *boxes = pass->sensors->swept_boxes;
+    size_t doubts = 0;
+    uint32_t in_doubt[BATCH], manual = !carom_pass_is_tick(pass->paths.pass);
+    for (size_t i = 0; i < b->count; i++)
+        in_doubt[i] = manual | !carom_swept_boxes_stay(&boxes[b->items[i].slot].box,
+                                                       &boxes[b->items[i].edge.other].box);
+    for (size_t i = 0; i < b->count; i++) {
+        b->items[doubts] = b->items[i];
+        doubts += in_doubt[i];
+    }
+    for (size_t i = 0; i < doubts; i++) {
+        carom_fetch(&pass->broad->cache.pairs.items[b->items[i].edge.pair], 1);
+        carom_fetch(carom_body_at(pass->paths.actors, b->items[i].edge.other), sizeof(carom_body));
+    }
+    for (size_t i = 0; i < doubts; i++) {
+        if (is_tested_by_other(pass, b->items[i].slot, b->items[i].edge)) continue;
+        carom_overlap_test test = test_of(pass, b->thread, b->items[i].slot, b->items[i].edge);
+        carom_overlap_test_paths(&test);
+    }
+    b->count = 0;
+}
+
+static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const uint32_t *slots,
+                          size_t count) {
+    const carom_broadphase *broad = pass->broad;
+    batch b;
+    b.pass = pass;
+    b.thread = thread;
+    b.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!broad->has_tree_pairs[slots[i]]) continue;
+        carom_edges edges = carom_edges_of(&broad->cache, slots[i]);
+        for (size_t k = 0; k < edges.count; k++) {
+            b.items[b.count].slot = slots[i];
+            b.items[b.count].edge = edges.items[k];
+            carom_fetch(&pass->sensors->swept_boxes[edges.items[k].other], 1);
+            b.count += edges.items[k].response == CAROM_OVERLAP;
+            if (b.count == BATCH) flush(&b);
+        }
+    }
+    flush(&b);
+}
+
+static void test_moving(void *context, uint32_t thread, size_t begin, size_t end) {
+    const carom_sensor_pass *pass = context;
+    test_pairs_of(pass, thread, pass->paths.actors->moving.items + begin, end - begin);
+}
+
+static void test_coasting(void *context, uint32_t thread, size_t begin, size_t end) {
+    const carom_sensor_pass *pass = context;
+    test_pairs_of(pass, thread, pass->sensors->coasting.items + begin, end - begin);
+}
+
+static void sweep_boxes(const carom_sensor_pass *pass) {
+    const carom_actors *actors = pass->paths.actors;
+    for (size_t i = 0; i < actors->moving.count; i++) {
+        uint32_t slot = actors->moving.items[i];
+        if (!carom_is(carom_body_at(actors, slot), CAROM_HAS_MOVER)) {
+            carom_sensors_sweep_box(pass, slot);
+            continue;
+        }
+        carom_bounds covered = carom_path_bounds(&pass->paths, slot);
+        carom_swept_box_set(&pass->sensors->swept_boxes[slot].box, &CAROM_VEC_ZERO, &covered,
+                            &CAROM_VEC_ZERO, false);
+    }
+}
+
+bool carom_sensors_find_overlaps(const carom_sensor_pass *pass) {
+    carom_sensor_pass shared = *pass;
+    carom_workers *pool = pass->threads->pool;
+    if (carom_pass_is_tick(pass->paths.pass)) {
+        sweep_boxes(pass);
+        if (!carom_sensors_test_moving_pairs(pass)) return false;
+        carom_workers_run(pool, pass->sensors->coasting.count, 16 * ACTORS_PER_SHARE, test_coasting,
+                          &shared);
+    }
+    carom_workers_run(pool, pass->paths.actors->moving.count, ACTORS_PER_SHARE, test_moving,
+                      &shared);
+    return carom_threads_succeeded(pass->threads);
+}
+
+void carom_sensors_commit_pairs(const carom_sensor_pass *pass) {
+    for (uint32_t i = 0; i < pass->threads->count; i++) {
+        const carom_raised_list *list = &pass->queue->outboxes[i].list;
+        for (size_t k = 0; k < list->count; k++) {
+            carom_event_kind kind = list->items[k].event.kind;
+            if (kind <= CAROM_EVENT_OVERLAP_BEGIN)
+                pass->broad->cache.pairs.items[list->items[k].pair].overlapping =
+                    kind == CAROM_EVENT_OVERLAP_BEGIN;
+        }
+    }
+}
+
+static void test_changed_pair(const carom_sensor_pass *pass, uint32_t slot,
+                              carom_contact_edge edge) {
+    carom_overlap_test test = test_of(pass, 0, slot, edge);
+    const carom_body *a = carom_body_at(pass->paths.actors, test.a);
+    const carom_body *b = carom_body_at(pass->paths.actors, test.b);
+    bool overlaps = edge.response == CAROM_OVERLAP && (a->flags & b->flags & CAROM_IS_ALIVE);
+    test.raised = &pass->queue->staged;
+    test.order = (uint32_t)test.raised->count;
+    test.reason = overlaps && ((a->flags | b->flags) & CAROM_IS_TELEPORTED) ? CAROM_END_MOVED
+                                                                            : CAROM_END_CHANGED;
+    if (overlaps)
+        carom_overlap_test_still(&test);
+    else
+        carom_overlap_end(&test);
+    pass->broad->cache.pairs.items[edge.pair].overlapping = test.overlapping;
+}
+
+bool carom_sensors_test_changed(const carom_sensor_pass *pass, uint32_t slot) {
+    const carom_pair_cache *cache = &pass->broad->cache;
+    carom_edges edges = carom_edges_of(cache, slot);
+    carom_sensors_sweep_box(pass, slot);
+    for (size_t i = 0; i < edges.count; i++)
+        if (edges.items[i].response == CAROM_OVERLAP ||
+            cache->pairs.items[edges.items[i].pair].overlapping)
+            test_changed_pair(pass, slot, edges.items[i]);
+    return carom_threads_succeeded(pass->threads);
+}

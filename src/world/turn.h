@@ -1,6 +1,0 @@
-// Spin. A mover turns in steps, and is moved out of what a step turns it into.
-#pragma once
-#include "world/mover.h"
-
-/// Takes one step of the mover's spin, or as much of it as there is room for.
-void carom_turn(carom_scratch *scratch, carom_mover *mover);

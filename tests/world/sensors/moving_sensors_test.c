@@ -1,0 +1,263 @@
+// Triggers that block nothing find each other by sweep and prune; those that block some layer, by
+// their fat boxes. So
+// one story is played twice, once with each also blocking a layer that nobody is on. All that a
+// caller sees must have the same bits.
+#include "base/hash.h"
+#include "carom/carom.h"
+#include "support/test.h"
+#include <stdlib.h>
+
+enum { SHAPES = 3, EMPTY_LAYER = 9 };
+
+typedef struct {
+    uint32_t seed, count, ticks, threads;
+    bool blocking;
+    size_t refuse_every; ///< Of the allocations within a step; 0 refuses none.
+    bool calm;           ///< Most are slow or still, and changes are rare, so they coast for long.
+} telling;
+
+typedef struct {
+    telling how;
+    test_rng rng;
+    test_memory memory;
+    carom_world *world;
+    carom_shape *shapes[SHAPES];
+    carom_actor *actors;
+    uint64_t digest, events;
+} story;
+
+static void note(story *s, uint64_t word) {
+    s->digest = carom_hash_word(s->digest, word);
+}
+
+static carom_vec somewhere(story *s) {
+    return test_vec(&s->rng, 0.8 * cbrt(s->how.count));
+}
+
+static carom_actor_def random_def(story *s) {
+    test_rng *rng = &s->rng;
+    carom_actor_def def = carom_actor_def_default();
+    def.shape = s->shapes[test_below(rng, SHAPES)];
+    def.position = somewhere(s);
+    def.layer = test_below(rng, 2);
+    def.collision.overlap = test_below(rng, 5) ? 3 : 1;
+    def.collision.block = test_below(rng, 12) ? 0 : 3;
+    if (s->how.blocking) def.collision.block |= 1U << EMPTY_LAYER;
+    def.enabled = test_below(rng, 10);
+    def.type = test_below(rng, 8) ? CAROM_DYNAMIC : CAROM_STATIC;
+    if (def.type == CAROM_STATIC) return def;
+    // Some travel as one, so that only a test at rest can find their overlaps.
+    def.velocity = test_below(rng, 4) ? test_vec(rng, 12) : (carom_vec){test_below(rng, 2), 0, 0};
+    if (s->how.calm) {
+        def.velocity = carom_scale(def.velocity, 0.1 * test_below(rng, 2));
+        return def;
+    }
+    if (test_below(rng, 8) == 0) def.acceleration = test_vec(rng, 10);
+    if (test_below(rng, 16) == 0) def.spin = test_vec(rng, 200);
+    if (test_below(rng, 8) == 0) def.lifetime = test_between(rng, 0, 0.5);
+    return def;
+}
+
+static void ask(story *s) {
+    carom_cast cast = {somewhere(s), somewhere(s), .all = true};
+    cast.filter.triggers = test_below(&s->rng, 4);
+    carom_hit_list hits;
+    assert_ok(carom_world_cast(s->world, &cast, &hits, NULL));
+    for (size_t i = 0; i < hits.count; i++) note(s, carom_actor_id(s->world, hits.items[i].actor));
+    carom_actor_list found;
+    assert_ok(carom_world_query_point(s->world, cast.from, &cast.filter, &found, NULL));
+    for (size_t i = 0; i < found.count; i++) note(s, carom_actor_id(s->world, found.items[i]));
+}
+
+/// A call that the rules forbid is part of the story too.
+static void meddle(story *s) {
+    const uint32_t fields[] = {CAROM_FIELD_VELOCITY,     CAROM_FIELD_VELOCITY, CAROM_FIELD_POSITION,
+                               CAROM_FIELD_COLLISION,    CAROM_FIELD_ENABLED,  CAROM_FIELD_TYPE,
+                               CAROM_FIELD_ACCELERATION, CAROM_FIELD_PARENT,   CAROM_FIELD_SHAPE};
+    carom_actor *actor = &s->actors[test_below(&s->rng, s->how.count)];
+    carom_actor_def def = random_def(s);
+    if (test_below(&s->rng, 2)) def.parent = s->actors[test_below(&s->rng, s->how.count)];
+    uint32_t choice = test_below(&s->rng, 13);
+    carom_actor_list others = {0};
+    if (choice < 9) {
+        note(s, carom_actor_set(s->world, *actor, &def, fields[choice], NULL));
+    } else if (choice == 9) {
+        note(s, carom_actor_move(s->world, *actor, test_vec(&s->rng, 2), NULL, NULL));
+    } else if (choice == 10) {
+        note(s, carom_actor_overlapping(s->world, *actor, &others, NULL) + 16 * others.count);
+    } else {
+        carom_actor_destroy(s->world, *actor);
+        def.parent = (carom_actor){0};
+        assert_ok(carom_actor_spawn(s->world, &def, actor, NULL));
+    }
+}
+
+static void tick(story *s) {
+    if (s->how.refuse_every)
+        s->memory.refuse =
+            s->memory.requests + 1 + carom_world_tick(s->world) % s->how.refuse_every;
+    if (carom_world_step(s->world, NULL) != CAROM_OK) assert_ok(carom_world_step(s->world, NULL));
+    s->memory.refuse = 0;
+    for (carom_event e; carom_world_next_event(s->world, &e); s->events++) {
+        note(s, carom_actor_id(s->world, e.a) << 32 | carom_actor_id(s->world, e.b));
+        note(s, e.kind << 8 | e.reason);
+        s->digest = carom_hash_vec(carom_hash_number(s->digest, e.time), e.point);
+        if (test_below(&s->rng, 30) == 0) meddle(s);
+    }
+}
+
+static uint64_t tell(telling how) {
+    story s = {how, test_rng_from(how.seed), .actors = calloc(how.count, sizeof(carom_actor))};
+    carom_allocator allocator = test_allocator(&s.memory);
+    carom_world_def def = {60, how.threads, how.threads == 1 ? &allocator : NULL};
+    assert_ok(carom_world_create(&def, &s.world, NULL));
+    assert_ok(carom_shape_aabb(NULL, (carom_bounds){{0, 0, 0}, {1, 1, 1}}, &s.shapes[0], NULL));
+    assert_ok(carom_shape_aabb(NULL, (carom_bounds){{-1, 0, 0}, {1, 0.5, 2}}, &s.shapes[1], NULL));
+    assert_ok(carom_shape_sphere(NULL, 0.6, &s.shapes[2], NULL));
+    for (uint32_t i = 0; i < how.count; i++) {
+        carom_actor_def actor = random_def(&s);
+        assert_ok(carom_actor_spawn(s.world, &actor, &s.actors[i], NULL));
+    }
+    for (uint32_t done = 0; done < how.ticks; done++) {
+        for (uint32_t i = test_below(&s.rng, how.calm ? 2 : how.count / 8 + 2); i > 0; i--)
+            meddle(&s);
+        for (uint32_t i = done % 20 == 7 ? 150 : 1; i > 0; i--) ask(&s);
+        tick(&s);
+        const char *fault = carom_world_validate(s.world);
+        if (fault) fail_msg("seed %u, tick %u: %s", how.seed, done, fault);
+    }
+    assert_true(s.events > how.count);
+    carom_actor_list all;
+    assert_ok(carom_world_actors(s.world, &all, NULL));
+    for (size_t i = 0; i < all.count; i++) {
+        carom_actor_def end;
+        assert_true(carom_actor_get(s.world, all.items[i], &end));
+        s.digest = carom_hash_vec(carom_hash_vec(s.digest, end.position), end.velocity);
+    }
+    carom_world_destroy(s.world);
+    assert_int_equal(s.memory.live, 0);
+    for (int i = 0; i < SHAPES; i++) carom_shape_release(s.shapes[i]);
+    free(s.actors);
+    return s.digest;
+}
+
+static void compare(telling how) {
+    telling blocking = {how.seed, how.count, how.ticks, 1, .blocking = true, .calm = how.calm};
+    if (tell(how) != tell(blocking)) fail_msg("seed %u: the two tellings differ", how.seed);
+}
+
+TEST(sweep_and_prune_and_the_pair_cache_give_the_same_events) {
+    for (uint32_t seed = 0; seed < 60; seed++) compare((telling){seed, 10 + 2 * seed, 50, 1});
+}
+
+TEST(sensors_that_coast_long_among_still_actors_give_the_same_events) {
+    for (uint32_t seed = 0; seed < 40; seed++) compare((telling){seed, 40, 300, 1, .calm = true});
+}
+
+TEST(sweep_and_prune_on_several_threads_gives_the_same_events) {
+    compare((telling){1, 9000, 3, 3});
+}
+
+TEST(a_step_that_ran_out_of_memory_gives_the_same_events_when_tried_again) {
+    for (uint32_t seed = 0; seed < 60; seed++)
+        compare((telling){seed, 60, 20, 1, .refuse_every = 1 + seed % 5});
+}
+
+// Left alone, a sensor's fat box grows, and it goes many ticks without being looked at.
+TEST(a_lone_sensor_finds_what_appears_in_its_way_at_any_tick) {
+    carom_actor_def def = carom_actor_def_default();
+    assert_ok(carom_shape_aabb(NULL, (carom_bounds){{0, 0, 0}, {1, 1, 1}}, &def.shape, NULL));
+    def.collision = (carom_collision){.overlap = 1};
+    for (int appears = 0; appears < 300; appears += 7) {
+        carom_world *world = NULL;
+        assert_ok(carom_world_create(NULL, &world, NULL));
+        carom_actor_def sensor = def, gate = def;
+        sensor.type = CAROM_DYNAMIC;
+        sensor.velocity.x = -3;
+        gate.position.x = -16.01;
+        assert_ok(carom_actor_spawn(world, &sensor, NULL, NULL));
+        carom_event event = {0};
+        for (int tick = 0; tick < 400 && !carom_world_next_event(world, &event); tick++) {
+            if (tick == appears) assert_ok(carom_actor_spawn(world, &gate, NULL, NULL));
+            assert_ok(carom_world_step(world, NULL));
+        }
+        assert_int_equal(event.kind, CAROM_EVENT_OVERLAP_BEGIN);
+        assert_near(event.time, 15.01 / 3, 1e-6);
+        carom_world_destroy(world);
+    }
+    carom_shape_release(def.shape);
+}
+
+TEST(a_child_given_to_a_steady_sensor_goes_with_it) {
+    carom_actor_def def = carom_actor_def_default();
+    assert_ok(carom_shape_sphere(NULL, 1, &def.shape, NULL));
+    def.collision = (carom_collision){.overlap = 1};
+    def.type = CAROM_DYNAMIC;
+    carom_world *world = NULL;
+    assert_ok(carom_world_create(NULL, &world, NULL));
+    carom_actor_def parent = def;
+    parent.velocity.x = 0.06;
+    assert_ok(carom_actor_spawn(world, &parent, &def.parent, NULL));
+    for (int tick = 0; tick < 60; tick++) assert_ok(carom_world_step(world, NULL));
+    // Disabled, it never wakes by itself.
+    def.enabled = false;
+    carom_actor child;
+    assert_ok(carom_actor_spawn(world, &def, &child, NULL));
+    for (int tick = 0; tick < 3; tick++) assert_ok(carom_world_step(world, NULL));
+    carom_actor_state seen;
+    assert_true(carom_actor_get_state(world, child, &seen));
+    assert_near(seen.transform.position.x, 0.063, 1e-9);
+    carom_world_destroy(world);
+    carom_shape_release(def.shape);
+}
+
+// A pusher never coasts, even as a moving sensor.
+TEST(a_sensor_that_is_steered_after_a_failed_step_misses_nothing) {
+    carom_actor_def def = carom_actor_def_default();
+    assert_ok(carom_shape_aabb(NULL, (carom_bounds){{0, 0, 0}, {1, 1, 1}}, &def.shape, NULL));
+    def.collision = (carom_collision){.overlap = 1};
+    size_t refusals = 0;
+    for (bool refused = true; refused; refusals += refused) {
+        test_memory memory = {0};
+        carom_allocator allocator = test_allocator(&memory);
+        carom_world *world = NULL;
+        assert_ok(carom_world_create(&(carom_world_def){60, 1, &allocator}, &world, NULL));
+        carom_actor_def pusher = def;
+        pusher.type = CAROM_DYNAMIC;
+        pusher.movement = CAROM_PUSH;
+        pusher.position.x = -1.025;
+        pusher.velocity.x = 0.6;
+        carom_actor sensor;
+        assert_ok(carom_actor_spawn(world, &def, NULL, NULL));
+        assert_ok(carom_actor_spawn(world, &pusher, &sensor, NULL));
+        assert_ok(carom_world_step(world, NULL));
+        pusher.position.y = 100; // Their events need room, late in the next step.
+        for (int i = 0; i < 10; i++) assert_ok(carom_actor_spawn(world, &pusher, NULL, NULL));
+        memory.refuse = memory.requests + 1 + refusals;
+        refused = carom_world_step(world, NULL) != CAROM_OK;
+        memory.refuse = 0;
+        pusher.velocity.x = 30;
+        assert_ok(carom_actor_set(world, sensor, &pusher, CAROM_FIELD_VELOCITY, NULL));
+        assert_ok(carom_world_step(world, NULL));
+        int begins = 0;
+        for (carom_event e; carom_world_next_event(world, &e);)
+            begins += carom_actor_equal(e.b, sensor);
+        assert_int_equal(begins, 1);
+        carom_world_destroy(world);
+    }
+    assert_true(refusals > 0);
+    carom_shape_release(def.shape);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sweep_and_prune_and_the_pair_cache_give_the_same_events),
+        cmocka_unit_test(sensors_that_coast_long_among_still_actors_give_the_same_events),
+        cmocka_unit_test(sweep_and_prune_on_several_threads_gives_the_same_events),
+        cmocka_unit_test(a_step_that_ran_out_of_memory_gives_the_same_events_when_tried_again),
+        cmocka_unit_test(a_lone_sensor_finds_what_appears_in_its_way_at_any_tick),
+        cmocka_unit_test(a_child_given_to_a_steady_sensor_goes_with_it),
+        cmocka_unit_test(a_sensor_that_is_steered_after_a_failed_step_misses_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
