@@ -1,8 +1,7 @@
 // Compressing and writing, off the thread that runs the ticks.
 #include "record/history/store.h"
-#include <signal.h>
 
-static void *pack(void *context) {
+static void pack(void *context) {
     carom_packing *job = context;
     if (job->has_chunk) {
         carom_block_pack(&job->chunk.block, &job->chunk_records);
@@ -10,7 +9,6 @@ static void *pack(void *context) {
             carom_recorder_add(&job->recorder, &job->assets, &job->chunk_base, &job->chunk);
     }
     if (job->has_base) carom_block_pack(&job->base, &job->base_records);
-    return NULL;
 }
 
 void carom_packing_start(carom_history *history) {
@@ -23,13 +21,8 @@ void carom_packing_start(carom_history *history) {
         if (job->recorder.file)
             job->assets = carom_recorder_take_assets(&job->recorder, &history->assets);
     }
-    // The thread inherits the mask, and so leaves every signal to the one that expects it.
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    job->threaded = pthread_create(&job->thread, NULL, pack, job) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!job->threaded) pack(job);
+    job->thread = carom_thread_start(pack, job);
+    if (!job->thread) pack(job);
     job->busy = true;
 }
 
@@ -51,7 +44,7 @@ static void take_base(carom_history *history, const carom_block *block) {
 void carom_packing_finish(carom_history *history) {
     carom_packing *job = &history->packing;
     if (!job->busy) return;
-    if (job->threaded) pthread_join(job->thread, NULL);
+    carom_thread_join(job->thread);
     history->recorder = job->recorder;
     if (job->has_chunk) take_chunk(history, &job->chunk.block);
     if (job->has_base) take_base(history, &job->base);

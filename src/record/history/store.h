@@ -3,10 +3,10 @@
 // A base and the chunks that build on it are an epoch. Chunks are in order and leave out no tick.
 // The newest ticks are in the open chunk, which is not yet compressed.
 #pragma once
+#include "platform/thread.h"
 #include "record/containers/arena.h"
 #include "record/format/block.h"
 #include "record/format/encoder.h"
-#include <pthread.h>
 
 #define CAROM_CHUNK_TICKS 600 ///< The most in a chunk.
 
@@ -29,8 +29,8 @@ typedef struct {
 /// That thread touches only this, and the history waits for it at fixed ticks, so timing never
 /// decides what a history holds. Meanwhile the history's own blocks borrow the records here.
 typedef struct {
-    bool busy, threaded;
-    pthread_t thread;
+    bool busy;
+    carom_thread *thread;
     bool has_chunk, has_base; ///< Each is the last in its list.
     carom_chunk chunk;
     carom_block base;
