@@ -2,7 +2,7 @@
 
 // NOLINTBEGIN(misc-no-recursion): no deeper than the schemas nest.
 static void put_struct(carom_buffer *out, const carom_schema *schema, const void *value,
-                      carom_assets *assets) {
+                       carom_assets *assets) {
     if (schema->quick)
         schema->quick->put(out, value, assets);
     else

@@ -13,8 +13,7 @@ typedef struct {
     carom_arena *arena; ///< Takes the items of lists. Text is left where it lies, in the bytes.
 } carom_decoding;
 
-/// Writes a tag, then a struct. Shapes and looks are added to `assets`, and written as their numbers
-/// there.
+/// A tag, then a struct. Shapes and looks are added to `assets`, and written as their numbers.
 void carom_put_record(carom_buffer *out, carom_record_tag tag, const carom_schema *schema,
                       const void *value, carom_assets *assets);
 
