@@ -1,4 +1,4 @@
-// Shapes and looks as records. Like record/schema.c, the tables here are the file format.
+// Shapes and looks as records. Like schema.c, the tables here are the file format.
 #include "base/error.h"
 #include "record/format/codec.h"
 
