@@ -4,7 +4,8 @@
 
 enum {
     ACTORS_PER_SHARE = 256,
-    BATCH = 512, ///< Pairs that are culled together, so that their cache misses overlap.
+    AHEAD = 4,  ///< How many actors ahead the others' swept boxes are prefetched.
+    BATCH = 64, ///< Pairs that are tested together, so that their cache misses overlap.
 };
 
 typedef struct {
@@ -32,24 +33,13 @@ static bool is_tested_by_other(const carom_sensor_pass *pass, uint32_t slot,
            (edge.side && !carom_is_moving_sensor(pass->broad, edge.other));
 }
 
-/// Tests the pairs that their swept boxes leave in doubt. A manual move makes no swept boxes.
 static void flush(batch *b) {
     const carom_sensor_pass *pass = b->pass;
-    const carom_swept_box_line *boxes = pass->sensors->swept_boxes;
-    size_t doubts = 0;
-    uint32_t in_doubt[BATCH], manual = !carom_pass_is_tick(pass->paths.pass);
-    for (size_t i = 0; i < b->count; i++)
-        in_doubt[i] = manual | !carom_swept_boxes_stay(&boxes[b->items[i].slot].box,
-                                                       &boxes[b->items[i].edge.other].box);
     for (size_t i = 0; i < b->count; i++) {
-        b->items[doubts] = b->items[i];
-        doubts += in_doubt[i];
-    }
-    for (size_t i = 0; i < doubts; i++) {
         carom_fetch(&pass->broad->cache.pairs.items[b->items[i].edge.pair], 1);
         carom_fetch(carom_body_at(pass->paths.actors, b->items[i].edge.other), sizeof(carom_body));
     }
-    for (size_t i = 0; i < doubts; i++) {
+    for (size_t i = 0; i < b->count; i++) {
         if (is_tested_by_other(pass, b->items[i].slot, b->items[i].edge)) continue;
         carom_overlap_test test = test_of(pass, b->thread, b->items[i].slot, b->items[i].edge);
         carom_overlap_test_paths(&test);
@@ -57,21 +47,30 @@ static void flush(batch *b) {
     b->count = 0;
 }
 
+/// Tests the pairs that their swept boxes leave in doubt. A manual move makes no swept boxes.
 static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const uint32_t *slots,
                           size_t count) {
     const carom_broadphase *broad = pass->broad;
+    const carom_swept_box_line *boxes = pass->sensors->swept_boxes;
+    const bool manual = !carom_pass_is_tick(pass->paths.pass);
     batch b;
     b.pass = pass;
     b.thread = thread;
     b.count = 0;
     for (size_t i = 0; i < count; i++) {
         if (!broad->has_tree_pairs[slots[i]]) continue;
+        if (i + AHEAD < count) {
+            carom_edges later = carom_edges_of(&broad->cache, slots[i + AHEAD]);
+            for (size_t k = 0; k < later.count; k++) carom_fetch(&boxes[later.items[k].other], 1);
+        }
+        const carom_swept_box own = boxes[slots[i]].box;
         carom_edges edges = carom_edges_of(&broad->cache, slots[i]);
         for (size_t k = 0; k < edges.count; k++) {
+            carom_contact_edge edge = edges.items[k];
             b.items[b.count].slot = slots[i];
-            b.items[b.count].edge = edges.items[k];
-            carom_fetch(&pass->sensors->swept_boxes[edges.items[k].other], 1);
-            b.count += edges.items[k].response == CAROM_OVERLAP;
+            b.items[b.count].edge = edge;
+            b.count += (edge.response == CAROM_OVERLAP) &
+                       (manual | !carom_swept_boxes_stay(&own, &boxes[edge.other].box));
             if (b.count == BATCH) flush(&b);
         }
     }
