@@ -22,6 +22,12 @@ static inline carom_vec carom_mat_apply_transposed(const carom_mat *m, carom_vec
     return (carom_vec){carom_dot(m->x, v), carom_dot(m->y, v), carom_dot(m->z, v)};
 }
 
+/// The map `b`, then `a`.
+static inline carom_mat carom_mat_product(const carom_mat *a, const carom_mat *b) {
+    return (carom_mat){carom_mat_apply(a, b->x), carom_mat_apply(a, b->y),
+                       carom_mat_apply(a, b->z)};
+}
+
 // Unlike fmin and fmax, these compile to one instruction and treat the two zeros alike everywhere.
 static inline double carom_least(double a, double b) {
     return a < b ? a : b;

@@ -4,7 +4,7 @@
 #pragma once
 #include "base/memory.h"
 #include "shape/convex/interval.h"
-#include "shape/kinds/placed.h"
+#include "shape/kinds/swept.h"
 
 typedef CAROM_ARRAY(carom_interval) carom_intervals;
 

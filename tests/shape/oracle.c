@@ -43,6 +43,15 @@ body body_of_box(wide center, const wide axes[3]) {
     return shape;
 }
 
+body body_round_box(const body *box) {
+    wide half = {0, 0, 0};
+    for (const wide *axis = box->directions; axis < box->directions + 3; axis++)
+        half = wide_step(half, (wide){fabsl(axis->x), fabsl(axis->y), fabsl(axis->z)}, 1);
+    wide center =
+        wide_step(box->vertices[0], wide_step(box->vertices[7], box->vertices[0], -1), 0.5);
+    return body_of_box(center, (wide[]){{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}});
+}
+
 body body_moved(body shape, carom_vec delta, double fraction) {
     for (int i = 0; i < shape.vertex_count; i++)
         shape.vertices[i] = wide_step(shape.vertices[i], widen(delta), fraction);

@@ -25,6 +25,8 @@ wide wide_turn(carom_quat rotation, wide v);
 body body_of_points(const wide *points, int count);
 /// `center` plus or minus each of three axes.
 body body_of_box(wide center, const wide axes[3]);
+/// The axis-aligned box round a body from `body_of_box`.
+body body_round_box(const body *box);
 body body_moved(body shape, carom_vec delta, double fraction);
 /// All that a body of up to eight vertices covers on the way.
 body body_swept(body shape, carom_vec delta, double fraction);

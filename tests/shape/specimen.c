@@ -86,6 +86,7 @@ static body *add_body(const placing *how, const carom_vec *points, int count, ui
     specimen *made = how->made;
     wide placed[6];
     for (int i = 0; i < count; i++) placed[i] = place(how, points[i]);
+    made->aligned[made->count] = false;
     made->parts[made->count] = how->index;
     made->triangles[made->count] = triangle;
     made->bodies[made->count] = body_of_points(placed, count);
@@ -99,13 +100,12 @@ static void add_box(const placing *how, carom_bounds box, bool aligned) {
                                 {middle.x, middle.y, box.max.z}};
     wide center = place(how, middle);
     wide axes[3];
-    wide half = {0, 0, 0};
-    for (int i = 0; i < 3; i++) {
-        axes[i] = wide_step(place(how, faces[i]), center, -1);
-        half = wide_step(half, (wide){fabsl(axes[i].x), fabsl(axes[i].y), fabsl(axes[i].z)}, 1);
-    }
-    const wide upright[3] = {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}};
-    *add_body(how, NULL, 0, CAROM_NO_INDEX) = body_of_box(center, aligned ? upright : axes);
+    for (int i = 0; i < 3; i++) axes[i] = wide_step(place(how, faces[i]), center, -1);
+    int index = how->made->count;
+    body *added = add_body(how, NULL, 0, CAROM_NO_INDEX);
+    *added = how->made->unaligned[index] = body_of_box(center, axes);
+    if (aligned) *added = body_round_box(added);
+    how->made->aligned[index] = aligned;
 }
 
 /// A column under each triangle, deeper than any test goes.
@@ -183,7 +183,10 @@ void specimen_move(specimen *made, carom_vec delta) {
     carom_vec to = carom_add(made->placed.position, delta);
     delta = carom_sub(to, made->placed.position);
     made->transform.position = made->placed.position = to;
-    for (int i = 0; i < made->count; i++) made->bodies[i] = body_moved(made->bodies[i], delta, 1);
+    for (int i = 0; i < made->count; i++) {
+        made->bodies[i] = body_moved(made->bodies[i], delta, 1);
+        if (made->aligned[i]) made->unaligned[i] = body_moved(made->unaligned[i], delta, 1);
+    }
 }
 
 double specimen_body_gap(const body *shape, const specimen *b, double enough) {

@@ -11,6 +11,8 @@ typedef struct {
     carom_placed placed;
     body bodies[SPECIMEN_BODIES]; ///< Relative to the origin that it was made at.
     uint32_t parts[SPECIMEN_BODIES], triangles[SPECIMEN_BODIES];
+    bool aligned[SPECIMEN_BODIES];   ///< The body is of an `aabb`,
+    body unaligned[SPECIMEN_BODIES]; ///< and so is the box round this one.
     int count;
     bool terrain; ///< Some bodies are the columns of a heightfield.
 } specimen;

@@ -31,10 +31,8 @@ static inline bool passes_beside(const carom_convex *a, carom_vec from, carom_ve
     return clear * fabs(clear) > room * carom_square(outward);
 }
 
-/// The first fraction at which `a` is near enough to a triangle's plane, or INFINITY if it is
-/// never near enough to the triangle.
-static double reach_plane(const carom_convex *a, carom_vec delta, const carom_convex *b,
-                          double level, double limit, carom_vec *plane) {
+double carom_approach_triangle(const carom_convex *a, carom_vec delta, const carom_convex *b,
+                               double level, double limit, carom_vec *plane) {
     carom_vec front = carom_triangle_normal(&b->axes);
     carom_vec from = carom_sub(a->center, b->center);
     double height = carom_dot(carom_sub(from, b->axes.x), front);
@@ -70,7 +68,7 @@ bool carom_approach_begin(const carom_convex *a, carom_vec delta, const carom_co
     approach->plane = CAROM_VEC_ZERO;
     approach->start = INFINITY;
     if (b->core == CAROM_CORE_TRIANGLE)
-        fraction = reach_plane(a, delta, b, level, limit, &approach->plane);
+        fraction = carom_approach_triangle(a, delta, b, level, limit, &approach->plane);
     if (isinf(fraction)) return false;
     move_to(a, delta, b, fraction, approach);
     if (fraction == 0) approach->start = approach->gap.distance;

@@ -12,6 +12,11 @@ typedef struct {
     carom_vec plane; ///< The normal that the last step was taken against.
 } carom_approach;
 
+/// The first fraction at which `a` is within `level` of the plane of the triangle `b`, or INFINITY
+/// if it is surely never that near the triangle. Sets `plane` to the normal unless it starts there.
+double carom_approach_triangle(const carom_convex *a, carom_vec delta, const carom_convex *b,
+                               double level, double limit, carom_vec *plane);
+
 /// Begins at the first fraction at which the gap could be down to `level`, by a test much cheaper
 /// than a gap. False if that is past `limit`.
 bool carom_approach_begin(const carom_convex *a, carom_vec delta, const carom_convex *b,

@@ -49,6 +49,30 @@ static inline carom_gap carom_gap_reversed(carom_gap gap) {
     return (carom_gap){gap.distance, carom_negate(gap.normal), gap.point_b, gap.point_a};
 }
 
+static inline size_t carom_core_vertex_count(const carom_convex *piece) {
+    static const size_t counts[] = {[CAROM_CORE_POINT] = 1,
+                                    [CAROM_CORE_SEGMENT] = 2,
+                                    [CAROM_CORE_TRIANGLE] = 3,
+                                    [CAROM_CORE_BOX] = 8};
+    return piece->core == CAROM_CORE_HULL ? piece->hull->vertex_count : counts[piece->core];
+}
+
+/// The piece's `center` is included.
+static inline carom_vec carom_core_vertex(const carom_convex *piece, size_t index) {
+    carom_vec local = {index & 1 ? 1 : -1, index & 2 ? 1 : -1, index & 4 ? 1 : -1};
+    if (piece->core == CAROM_CORE_POINT) return piece->center;
+    if (piece->core == CAROM_CORE_SEGMENT) local = (carom_vec){0, local.x, 0};
+    if (piece->core == CAROM_CORE_TRIANGLE) local = (carom_vec){index == 0, index == 1, index == 2};
+    if (piece->core == CAROM_CORE_HULL) local = piece->hull->vertices[index];
+    return carom_add(piece->center, carom_mat_apply(&piece->axes, local));
+}
+
+/// The axes of the axis-aligned box round a box with these.
+static inline carom_mat carom_aligned_axes(const carom_mat *axes) {
+    carom_vec half = carom_half_size(axes);
+    return (carom_mat){{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}};
+}
+
 /// A vertex of the core that is furthest along `direction`, relative to the piece's `center`.
 carom_vec carom_core_support(const carom_convex *piece, carom_vec direction);
 

@@ -39,8 +39,7 @@ bool carom_convex_interval(const carom_convex *a, carom_vec delta, const carom_c
     return from_both_ends(a, delta, b, level, interval);
 }
 
-/// A face normal of either piece along which the two are too thin to overlap, or zero.
-static carom_vec flat_normal(const carom_convex *a, const carom_convex *b) {
+carom_vec carom_convex_flat_normal(const carom_convex *a, const carom_convex *b) {
     const double thin = 2 * (CAROM_OVERLAP_DEPTH + CAROM_NOISE);
     for (int owner = 0; owner < 2; owner++) {
         const carom_convex *piece = owner == 0 ? b : a;
@@ -56,7 +55,7 @@ static carom_vec flat_normal(const carom_convex *a, const carom_convex *b) {
 
 bool carom_convex_crossing(const carom_convex *a, carom_vec delta, const carom_convex *b,
                            carom_interval *interval) {
-    carom_vec normal = flat_normal(a, b);
+    carom_vec normal = carom_convex_flat_normal(a, b);
     normal = carom_times_sign(normal, -carom_dot(normal, delta));
     double closing = -carom_dot(normal, delta);
     double height = carom_core_separation(a, b, normal) - a->radius - b->radius;

@@ -16,6 +16,9 @@ typedef struct {
 bool carom_convex_interval(const carom_convex *a, carom_vec delta, const carom_convex *b,
                            double level, carom_interval *interval);
 
+/// A face normal of either piece along which the two are too thin to overlap, or zero.
+carom_vec carom_convex_flat_normal(const carom_convex *a, const carom_convex *b);
+
 /// The moment at which pieces too flat ever to overlap pass through each other. The path that
 /// arrives at the surface from clear of it has the crossing, and one that starts on it has none.
 bool carom_convex_crossing(const carom_convex *a, carom_vec delta, const carom_convex *b,

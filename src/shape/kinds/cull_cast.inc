@@ -53,7 +53,7 @@ CULL_INLINE vecs corner_of(const carom_cluster *cluster, int corner, const int t
 }
 
 /// Gives a bit for each triangle that is missed, and in `*faces` for each that is met on its face.
-/// The corners are relative to the start of the cast. It reasons as `reach_plane` in cast.c does.
+/// The corners are relative to the start of the cast. It reasons as `carom_approach_triangle` does.
 CULL_INLINE unsigned cull_four(const carom_cull_cast *cast, vecs path, const vecs corners[3],
                                unsigned *faces) {
     const vecs edges[3] = {sub(corners[1], corners[0]), sub(corners[2], corners[1]),

@@ -4,12 +4,8 @@
 carom_placed carom_leaf_at(const carom_placed *placed, size_t index) {
     if (placed->shape->info.kind != CAROM_SHAPE_COMPOUND) return *placed;
     const carom_part *part = &placed->shape->compound.parts[index];
-    const carom_mat *turn = &placed->shape->compound.bases[index];
-    const carom_mat *basis = &placed->basis;
-    return (carom_placed){part->shape,
-                          carom_placed_point(placed, part->position),
-                          {carom_mat_apply(basis, turn->x), carom_mat_apply(basis, turn->y),
-                           carom_mat_apply(basis, turn->z)}};
+    return (carom_placed){part->shape, carom_placed_point(placed, part->position),
+                          carom_mat_product(&placed->basis, &placed->shape->compound.bases[index])};
 }
 
 carom_convex carom_leaf_piece(const carom_placed *leaf, uint32_t part) {
@@ -29,15 +25,17 @@ carom_convex carom_leaf_piece(const carom_placed *leaf, uint32_t part) {
                               part,
                               CAROM_NO_INDEX};
     }
-    carom_vec half = carom_scale(carom_bounds_size(info->bounds), 0.5);
-    carom_mat axes = {carom_scale(basis->x, half.x), carom_scale(basis->y, half.y),
-                      carom_scale(basis->z, half.z)};
-    if (info->kind == CAROM_SHAPE_AABB) {
-        half = carom_half_size(&axes);
-        axes = (carom_mat){{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}};
-    }
-    carom_vec center = carom_placed_point(leaf, info->sphere.center);
-    return (carom_convex){CAROM_CORE_BOX, 0, center, axes, NULL, part, CAROM_NO_INDEX};
+    carom_convex box = carom_placed_box(leaf, info->bounds);
+    if (info->kind == CAROM_SHAPE_AABB) box.axes = carom_aligned_axes(&box.axes);
+    box.part = part;
+    return box;
+}
+
+carom_moving carom_leaf_moving(const carom_placed *leaf, uint32_t part, const carom_sweep *sweep) {
+    carom_moving moving = {carom_leaf_piece(leaf, part), *sweep, false};
+    moving.aabb = leaf->shape->info.kind == CAROM_SHAPE_AABB && !carom_is_zero(sweep->spin);
+    if (moving.aabb) moving.piece.axes = carom_placed_box(leaf, leaf->shape->info.bounds).axes;
+    return moving;
 }
 
 carom_convex carom_piece_at(const carom_placed *placed, size_t index) {

@@ -72,8 +72,7 @@ double carom_search_leaves(const carom_placed *placed, const carom_search *searc
         if (wider.limit < 0) return wider.limit;
     }
     if (shape->compound.aabb_radius > 0 && !carom_is_aligned(&placed->basis))
-        wider.box = carom_bounds_grown(wider.box, shape->compound.aabb_radius *
-                                                      carom_most_stretch(&placed->basis));
+        wider.box = carom_bounds_grown(wider.box, carom_placed_swell(placed));
     double stretch = 1;
     carom_search local = carom_search_within(placed, &wider, &stretch);
     part_visitor visitor = {placed, visit, context};

@@ -4,6 +4,7 @@
 // Every position here is relative to an origin that the caller picked, not to the world's.
 #pragma once
 #include "shape/convex/core.h"
+#include "shape/convex/moving.h"
 #include "shape/kinds/layout.h"
 #include "shape/kinds/placed.h"
 
@@ -34,6 +35,22 @@ static inline carom_placed carom_placed_from(const carom_placed *placed, carom_v
 
 static inline carom_vec carom_placed_point(const carom_placed *placed, carom_vec local) {
     return carom_add(placed->position, carom_mat_apply(&placed->basis, local));
+}
+
+/// A box in the shape's own space, as a piece.
+static inline carom_convex carom_placed_box(const carom_placed *placed, carom_bounds box) {
+    const carom_mat *basis = &placed->basis;
+    carom_vec half = carom_scale(carom_bounds_size(box), 0.5);
+    carom_mat axes = {carom_scale(basis->x, half.x), carom_scale(basis->y, half.y),
+                      carom_scale(basis->z, half.z)};
+    carom_vec center = carom_placed_point(placed, carom_bounds_center(box));
+    return (carom_convex){CAROM_CORE_BOX, 0, center, axes, NULL, CAROM_NO_INDEX, CAROM_NO_INDEX};
+}
+
+/// How far the `aabb` parts of a compound can reach past their boxes in its tree, once it turns.
+static inline double carom_placed_swell(const carom_placed *placed) {
+    double radius = placed->shape->compound.aabb_radius;
+    return radius > 0 ? radius * carom_most_stretch(&placed->basis) : 0;
 }
 
 /// Narrows the fractions from `*enter` to `*leave` to those at which `start + fraction * rate` is
@@ -71,6 +88,8 @@ static inline size_t carom_leaf_count(const carom_shape *shape) {
 carom_placed carom_leaf_at(const carom_placed *placed, size_t index);
 /// The one piece of a convex leaf.
 carom_convex carom_leaf_piece(const carom_placed *leaf, uint32_t part);
+/// The same on a sweep, whose pivot is in the space that the leaf is placed in.
+carom_moving carom_leaf_moving(const carom_placed *leaf, uint32_t part, const carom_sweep *sweep);
 /// The piece of a leaf numbered `index`, in a shape with no surface.
 carom_convex carom_piece_at(const carom_placed *placed, size_t index);
 /// For a heightfield, round its surface.

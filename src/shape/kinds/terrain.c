@@ -175,6 +175,15 @@ double carom_terrain_pieces(const carom_placed *leaf, uint32_t part, const carom
     return self.local.limit;
 }
 
+carom_convex carom_terrain_base(const carom_placed *leaf, uint32_t part) {
+    carom_bounds box = leaf->shape->info.bounds;
+    box.max.y = box.min.y;
+    box.min.y -= CAROM_TERRAIN_DEPTH / carom_length(leaf->basis.y);
+    carom_convex base = carom_placed_box(leaf, box);
+    base.part = part;
+    return base;
+}
+
 /// The normal of half of a cell, scaled so that its Y is 1.
 static carom_vec slope_of(const carom_mat *corners) {
     return (carom_vec){(corners->x.y - corners->z.y) / (corners->z.x - corners->x.x), 1,
