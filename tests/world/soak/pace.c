@@ -1,0 +1,114 @@
+#include "soak/pace.h"
+#include "soak/report.h"
+#include "soak/room.h"
+
+static bool stands_on(const mover *m, const mover *other) {
+    return carom_actor_equal(m->start.ground, other->actor) ||
+           carom_actor_equal(m->end.ground, other->actor);
+}
+
+static bool may_have_touched(const soak_round *k, const mover *m, const mover *other) {
+    if (m == other || !boxes_meet(&m->swept, &other->swept)) return false;
+    double closing = m->travel + other->travel + 0.01 + turn_of(k, m) * 2 * solid_reach(&m->shape) +
+                     turn_of(k, other) * 2 * solid_reach(&other->shape);
+    return solid_gap(&m->end.body, &other->end.body, closing) <= closing;
+}
+
+static void spread_drive(soak_round *k, const mover *from) {
+    for (mover *m = k->movers; m < k->movers + RUNNERS; m++) {
+        if (m->driven || !may_have_touched(k, m, from)) continue;
+        m->driven = true;
+        spread_drive(k, m);
+    }
+}
+
+void pace_find_driven(soak_round *k) {
+    for (mover *m = k->movers; m < k->movers + RUNNERS; m++) m->driven = false;
+    for (int i = 0; i < PUSHERS; i++) spread_drive(k, &k->movers[RUNNERS + i]);
+}
+
+/// How many runners and pushers it may have touched.
+static int neighbours_of(const soak_round *k, const mover *m) {
+    int count = 0;
+    for (int i = 0; i < RUNNERS + PUSHERS; i++) count += may_have_touched(k, m, &k->movers[i]);
+    return count;
+}
+
+static bool any_triangle(const soup_triangle *triangle, const void *context) {
+    (void)triangle, (void)context;
+    return true;
+}
+
+static carom_vec level_part(carom_vec v) {
+    return V(v.x, 0, v.z);
+}
+
+/// For a walker that has touched nothing but the top of the deck that it stands on.
+static void judge_rider(soak_round *k, mover *m, const mover *deck) {
+    if (!carom_actor_equal(m->start.ground, m->end.ground) || neighbours_of(k, m) > 1 ||
+        soup_search(&k->level->surface, box_grown(m->swept, deck->travel), any_triangle, NULL))
+        return;
+    carom_vec spot = carom_transform_to_local(&deck->start.transform, m->start.transform.position);
+    carom_vec carried = carom_transform_point(&deck->end.transform, spot);
+    double went = carom_length(level_part(carom_sub(m->end.transform.position, carried)));
+    double stride = carom_length(m->heading) / k->scene.rate;
+    // It is carried by its feet and stays upright, so its middle need not follow the deck exactly.
+    double reach = solid_reach(&m->shape) * m->end.transform.scale.x;
+    double excess = went - stride - turn_of(k, deck) * (reach + stride + m->travel);
+    if (excess > INSIDE) report_fault(k, m, FAULT_OUTRUNS_DECK, excess);
+}
+
+static bool is_sloping(const soup_triangle *triangle, const void *context) {
+    const carom_vec *t = triangle->corners;
+    double rise = carom_normalized(carom_cross(carom_sub(t[1], t[0]), carom_sub(t[2], t[0]))).y;
+    (void)context;
+    return fabs(rise) > 1e-6 && fabs(rise) < 1 - 1e-9;
+}
+
+/// How much of its descent neither a step, nor slopes, nor a tick of falling can account for.
+static double excess_snap(const soak_round *k, const mover *m) {
+    double dt = 1 / k->scene.rate, steepest = m->before.max_slope * CAROM_PI / 180;
+    double allowed = m->before.step_height - m->before.acceleration.y * dt * dt / 2;
+    if (m->snap <= allowed) return 0;
+    double slopes = carom_length(m->heading) * dt * tan(steepest);
+    // With no slope near, only a round foot that rolls over an edge descends smoothly.
+    if (!soup_search(&k->level->surface, m->swept, is_sloping, NULL) && neighbours_of(k, m) == 0)
+        slopes = lesser(slopes, m->end.body.radius * (1 - cos(steepest)));
+    double descent = m->start.transform.position.y - m->end.transform.position.y;
+    return lesser(m->snap, descent - slopes) - allowed;
+}
+
+static void judge_walker(soak_round *k, mover *m) {
+    for (const mover *other = k->movers; other < k->movers + RUNNERS + PUSHERS; other++) {
+        if (!stands_on(m, other)) continue;
+        if (other >= k->movers + RUNNERS) judge_rider(k, m, other);
+        return;
+    }
+    if (m->driven) return;
+    k->tally->paces++;
+    double dt = 1 / k->scene.rate;
+    carom_vec went = level_part(carom_sub(m->end.transform.position, m->start.transform.position));
+    double excess = carom_length(went) - carom_length(m->heading) * dt;
+    double back = -carom_dot(went, carom_normalized(m->heading));
+    double snap = excess_snap(k, m);
+    if (back > INSIDE) report_fault(k, m, FAULT_OPPOSES, back);
+    if (excess > INSIDE) report_fault(k, m, FAULT_OUTRUNS, excess);
+    if (snap > INSIDE) report_fault(k, m, FAULT_SNAPPED, snap);
+}
+
+/// Whether it could have gone a little way as it was steered.
+static bool has_free_way(const soak_round *k, const mover *m) {
+    solid ahead = solid_shifted(&m->end.body, carom_scale(carom_normalized(m->heading), 1e-3));
+    return neighbours_of(k, m) == 0 && room_for(k, m, &ahead, 0) &&
+           room_for(k, m, &m->end.body, -1e-7);
+}
+
+void pace_judge(soak_round *k, mover *m) {
+    if (m->resized || m->spent || is_crushed(m)) return;
+    if (m->travel == 0 && !carom_is_zero(m->heading) && carom_is_zero(m->before.spin) &&
+        has_free_way(k, m))
+        report_fault(k, m, FAULT_STUCK, 0);
+    if (m->before.movement == CAROM_WALK && m->before.velocity.y <= 0 &&
+        !carom_actor_is_null(m->start.ground) && !carom_actor_is_null(m->end.ground))
+        judge_walker(k, m);
+}
