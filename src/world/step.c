@@ -89,7 +89,7 @@ static bool commit_mover(const step *s, carom_mover *mover) {
     }
     if (carom_pass_is_tick(s->pass)) {
         s->world->stats.moved += moved;
-        if (carom_is(body, CAROM_IS_ENABLED)) detail->velocity = mover->plan.motion.end;
+        if (carom_is(body, CAROM_IS_ENABLED)) detail->velocity = mover->plan.own.end;
         if (extras) extras->seeking = mover->seeking;
     }
     carom_set_flag(body, CAROM_IS_IN_CONTACT, mover->collider.contacts.count > 0);
@@ -97,7 +97,7 @@ static bool commit_mover(const step *s, carom_mover *mover) {
     carom_slot_classify(s->actors, slot);
     if (turned) carom_slot_measure(s->actors, slot);
     if (mover->out_of_range) disable(s, slot);
-    return !moved && was_still && carom_is_zero(detail->velocity) && mover->turns == 0 &&
+    return !moved && was_still && carom_is_zero(detail->velocity) && carom_is_zero(mover->spin) &&
            !mover->seeking && !mover->waiting;
 }
 

@@ -152,15 +152,15 @@ static uint64_t hash_fields(uint64_t hash, const carom_actors *actors, const car
 static uint64_t hash_actor(const carom_world *world, uint32_t slot) {
     const carom_actors *actors = &world->actors;
     const carom_extras *extras = carom_extras_at(actors, slot);
-    const carom_ground_state *ground = &carom_memory_of(&world->movers, slot)->ground;
+    const carom_mover_memory *memory = carom_memory_of(&world->movers, slot);
     carom_actor_def def = carom_slot_def(actors, world->clock, slot);
     uint64_t hash =
         hash_fields(carom_hash_word(0, carom_body_at(actors, slot)->id), actors, &def, WORDS);
     hash = carom_hash_word(hash, carom_id_of(actors, def.parent));
     hash =
-        carom_hash_word(carom_hash_word(hash, carom_id_of(actors, ground->actor)), extras->seeking);
+        carom_hash_word(carom_hash_word(hash, carom_id_of(actors, memory->ground.actor)), extras->seeking);
     hash = hash_fields(hash_fields(hash, actors, &def, VECTORS), actors, &def, NUMBERS);
-    return hash_fields(carom_hash_vec(carom_hash_vec(hash, ground->carry), extras->goal), actors,
+    return hash_fields(carom_hash_vec(carom_hash_vec(hash, memory->carry), extras->goal), actors,
                        &def, LISTS);
 }
 

@@ -61,3 +61,8 @@ carom_transform carom_transform_within(const carom_transform *parent,
                              {placed->scale.x / parent->scale.x, placed->scale.y / parent->scale.y,
                               placed->scale.z / parent->scale.z}};
 }
+
+carom_vec carom_spin_under(const carom_transform *parent, carom_vec spin) {
+    carom_quat axis = mirrored((carom_quat){spin.x, spin.y, spin.z, 0}, parent->scale);
+    return carom_quat_rotate(parent->rotation, (carom_vec){axis.x, axis.y, axis.z});
+}

@@ -23,3 +23,5 @@ carom_transform carom_transform_under(const carom_transform *parent, const carom
 /// The inverse: the local transform that gives `placed` under `parent`.
 carom_transform carom_transform_within(const carom_transform *parent,
                                        const carom_transform *placed);
+/// A child's spin in world space.
+carom_vec carom_spin_under(const carom_transform *parent, carom_vec spin);

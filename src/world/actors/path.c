@@ -1,5 +1,28 @@
 #include "world/actors/path.h"
 
+carom_quat carom_turned(carom_quat rotation, carom_vec spin, double seconds) {
+    if (seconds == 0 || carom_is_zero(spin)) return rotation;
+    return carom_quat_normalized(carom_quat_multiply(carom_sweep_rotation(&(carom_sweep){.spin = spin}, seconds), rotation));
+}
+
+carom_waypoint carom_waypoint_at(const carom_waypoint *point, double time) {
+    double seconds = time - point->time;
+    if (seconds == 0) return *point;
+    const carom_sweep *sweep = &point->sweep;
+    carom_vec position = carom_is_zero(sweep->spin) || carom_equal(sweep->pivot, point->position) ? carom_add(point->position, carom_sweep_travel(sweep, seconds))
+                             : carom_sweep_point(sweep, point->position, seconds);
+    return (carom_waypoint){position, carom_turned(point->rotation, sweep->spin, seconds), time, carom_sweep_from(sweep, seconds)};
+}
+
+bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds, carom_bounds *box) {
+    const carom_sweep sweep = {.spin = carom_spin_of(actors, slot)};
+    if (carom_is_zero(sweep.spin) || !carom_detail_at(actors, slot)->shape) return false;
+    carom_placed placed = carom_posed(actors, slot, CAROM_VEC_ZERO, carom_detail_at(actors, slot)->rotation);
+    if (!carom_placed_turns(&placed, &sweep)) return false;
+    *box = carom_bounds_union(*box, carom_bounds_grown(carom_placed_swept_reach(&placed, &sweep, seconds), CAROM_NOISE));
+    return true;
+}
+
 void carom_tracks_free(carom_tracks *tracks, const carom_allocator *allocator) {
     for (size_t i = 0; i < tracks->capacity; i++)
         carom_free(allocator, tracks->items[i].points.items);
@@ -29,9 +52,9 @@ static const carom_track *track_of(const carom_paths *paths, uint32_t slot) {
     return &paths->tracks->items[carom_detail_at(paths->actors, slot)->mover];
 }
 
-/// A coasting actor keeps its `delta` between ticks, but stands still for a manual move.
-static carom_vec travel_of(const carom_paths *paths, const carom_body *body) {
-    return carom_pass_is_tick(paths->pass) ? body->delta : CAROM_VEC_ZERO;
+/// A coasting actor is moving between ticks too, but stands still for a manual move.
+static bool flies(const carom_paths *paths, const carom_body *body) {
+    return carom_pass_is_tick(paths->pass) && carom_is(body, CAROM_IS_MOVING);
 }
 
 void carom_path_of(const carom_paths *paths, uint32_t slot, carom_path *path) {
@@ -42,12 +65,16 @@ void carom_path_of(const carom_paths *paths, uint32_t slot, carom_path *path) {
         return;
     }
     const carom_body *body = carom_body_at(paths->actors, slot);
-    carom_quat rotation = carom_detail_at(paths->actors, slot)->rotation;
-    path->straight[0] = (carom_waypoint){.position = body->position, .rotation = rotation};
-    path->straight[1] =
-        (carom_waypoint){.position = carom_add(body->position, travel_of(paths, body)),
-                         .rotation = rotation,
-                         .time = paths->pass->duration};
+    const carom_detail *detail = carom_detail_at(paths->actors, slot);
+    carom_waypoint *ends = path->straight;
+    ends[0] = (carom_waypoint){body->position, detail->rotation, 0, {.pivot = body->position}};
+    ends[1] = ends[0];
+    ends[1].time = paths->pass->duration;
+    if (flies(paths, body)) {
+        ends[0].sweep.velocity = detail->velocity;
+        if (carom_is(body, CAROM_IS_ACCELERATED)) ends[0].sweep.acceleration = carom_traits_at(paths->actors, slot)->acceleration;
+        ends[1].position = carom_add(body->position, body->delta);
+    }
     path->points = path->straight;
     path->count = 2;
 }
@@ -55,8 +82,9 @@ void carom_path_of(const carom_paths *paths, uint32_t slot, carom_path *path) {
 carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot) {
     const carom_track *track = track_of(paths, slot);
     const carom_body *body = carom_body_at(paths->actors, slot);
-    return track ? track->covered
-                 : carom_bounds_swept(carom_body_bounds(body), travel_of(paths, body));
+    if (track || !flies(paths, body)) return track ? track->covered : carom_body_bounds(body);
+    carom_bounds box = carom_bounds_swept(carom_body_bounds(body), carom_sag(paths->actors, slot, paths->pass->duration));
+    return carom_bounds_swept(box, body->delta);
 }
 
 static carom_path_cursor cursor_on(const carom_path *path) {
@@ -67,23 +95,15 @@ carom_legs carom_legs_of(const carom_path *a, const carom_path *b) {
     return (carom_legs){cursor_on(a), cursor_on(b)};
 }
 
-/// Whether the next waypoint is reached in no time, by a leap or else by a straight line.
-static bool is_due(const carom_path_cursor *cursor, bool leap) {
-    return cursor->next < cursor->end && cursor->next->time <= cursor->at.time &&
-           cursor->next->leap == leap;
+/// Whether the next waypoint is reached in no time.
+static bool is_due(const carom_path_cursor *cursor) {
+    return cursor->next < cursor->end && cursor->next->time <= cursor->at.time;
 }
 
 /// Moves on to `time`, which is not past the next waypoint, and returns how far that was.
 static carom_vec advance(carom_path_cursor *cursor, double time) {
     carom_vec start = cursor->at.position;
-    if (cursor->next->time <= time) {
-        cursor->at = *cursor->next++;
-    } else {
-        const carom_waypoint *last = cursor->next - 1;
-        double fraction = (time - last->time) / (cursor->next->time - last->time);
-        cursor->at.position = carom_lerp(last->position, cursor->next->position, fraction);
-        cursor->at.time = time;
-    }
+    cursor->at = cursor->next->time <= time ? *cursor->next++ : carom_waypoint_at(cursor->next - 1, time);
     return carom_sub(cursor->at.position, start);
 }
 
@@ -92,15 +112,9 @@ bool carom_legs_next(carom_legs *legs, carom_leg *leg) {
     carom_path_cursor *b = &legs->b;
     double now = a->at.time;
     *leg = (carom_leg){.a = a->at, .b = b->at, .from = now, .to = now};
-    if (is_due(a, false) || is_due(b, false)) {
-        if (is_due(a, false)) leg->delta_a = advance(a, now);
-        if (is_due(b, false)) leg->delta_b = advance(b, now);
-    } else if (is_due(a, true) || is_due(b, true)) {
-        if (is_due(a, true)) advance(a, now);
-        if (is_due(b, true)) advance(b, now);
-        leg->a = a->at;
-        leg->b = b->at;
-        leg->leap = true;
+    if (is_due(a) || is_due(b)) {
+        if (is_due(a)) leg->delta_a = advance(a, now);
+        if (is_due(b)) leg->delta_b = advance(b, now);
     } else if (a->next < a->end && b->next < b->end) {
         leg->to = carom_least(a->next->time, b->next->time);
         leg->delta_a = advance(a, leg->to);

@@ -2,15 +2,23 @@
 #pragma once
 #include "world/actors/actors.h"
 
-/// An actor goes in a straight line from one waypoint to the next, in no time if the two share a
-/// time. Its rotation changes only in a leap, which has no path.
+/// An actor follows a waypoint's sweep to the next. If the two share a time, it goes there in a
+/// straight line, in no time.
 typedef struct {
     carom_vec position;
     carom_quat rotation;
     double time;
-    carom_vec velocity; ///< From here on.
-    bool leap;          ///< It got here by one.
+    carom_sweep sweep; ///< With its clock started here.
 } carom_waypoint;
+
+/// A rotation after so many seconds of `spin`, in radians a second.
+carom_quat carom_turned(carom_quat rotation, carom_vec spin, double seconds);
+/// Where a waypoint's sweep has led by `time`.
+carom_waypoint carom_waypoint_at(const carom_waypoint *point, double time);
+
+static inline carom_bounds carom_bounds_sum(carom_bounds a, carom_bounds b) {
+    return (carom_bounds){carom_add(a.min, b.min), carom_add(a.max, b.max)};
+}
 
 typedef CAROM_ARRAY(carom_waypoint) carom_waypoints;
 
@@ -47,6 +55,21 @@ static inline carom_vec carom_free_travel(const carom_actors *actors, uint32_t s
     return carom_scale(velocity, seconds);
 }
 
+/// How far it is from the chord of its parabola, half way; zero unless it is moving.
+static inline carom_vec carom_sag(const carom_actors *actors, uint32_t slot, double seconds) {
+    if (!carom_is(carom_body_at(actors, slot), CAROM_IS_ACCELERATED | CAROM_IS_MOVING)) return CAROM_VEC_ZERO;
+    return carom_scale(carom_traits_at(actors, slot)->acceleration, -seconds * seconds / 8);
+}
+
+/// In radians a second.
+static inline carom_vec carom_spin_of(const carom_actors *actors, uint32_t slot) {
+    return carom_scale(carom_traits_at(actors, slot)->spin, CAROM_PI / 180);
+}
+
+/// Whether its spin moves its surface. If so, `box` gets all that it covers in turning for so long,
+/// relative to its position. It has no parent.
+bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds, carom_bounds *box);
+
 /// Takes an actor with no mover to the end of its path.
 static inline void carom_integrate(carom_actors *actors, uint32_t slot, double seconds) {
     carom_body *body = carom_edit_body(actors, slot);
@@ -63,12 +86,11 @@ typedef struct {
     carom_waypoint straight[2];
 } carom_path;
 
-/// An interval over which both of two actors go straight.
+/// An interval over which each of two actors keeps to one sweep; or an instant in which either jumps.
 typedef struct {
     carom_waypoint a, b; ///< Where each starts.
     carom_vec delta_a, delta_b;
     double from, to;
-    bool leap; ///< One has just leapt to its start, and neither moves.
 } carom_leg;
 
 typedef struct {

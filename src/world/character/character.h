@@ -8,6 +8,8 @@ typedef struct {
     int steps;     ///< How often it has stepped up.
     double sunk;   ///< How far one that stands on an edge is below the face of that edge.
     double lifted; ///< How far it is above the ground, in the middle of a step.
+    carom_vec steering; ///< The level velocity that it began the pass with, if that is steady.
+    double shove_speed; ///< A measure of how hard it is being shoved.
 } carom_character;
 
 /// A walker at the island's `now`.
@@ -17,6 +19,11 @@ typedef struct {
     carom_character *character;
     carom_contact_set *set; ///< Where it is. Whatever moves it fills this again.
 } carom_walker;
+
+/// The terms of the walker's own velocity: those of the frame of its ground.
+static inline carom_terms carom_ground_terms(const carom_walker *w, carom_moment moment) {
+    return (carom_terms){.moment = moment, .frame = carom_motion_at(&w->mover->next.carry, moment)};
+}
 
 /// Writes the walker's `next` plan. It may step up or down first.
 void carom_walk(const carom_walker *w);

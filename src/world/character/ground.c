@@ -164,17 +164,33 @@ void carom_refuse_cramped_steps(const carom_walker *w, carom_vec velocity) {
     }
 }
 
-void carom_stand_on(const carom_walker *w, const carom_ground *ground, carom_vec velocity) {
+/// A walker goes with the point under its feet, but a deck that tilts touches it elsewhere. Making up
+/// the difference straight up or down keeps it on its spot.
+static carom_motion carry_on_turning(const carom_walker *w, const carom_ground *ground, carom_motion carry) {
+    double lift = -INFINITY;
+    for (size_t i = 0; i < w->set->count; i++) {
+        const carom_candidate *candidate = &w->set->items[i];
+        if (candidate->obstacle != ground->candidate->obstacle || !candidate->underfoot || !carom_is_touching(candidate)) continue;
+        carom_vec surface = carom_surface_velocity(candidate, carom_obstacle_at(w->set, candidate), CAROM_AT_NOW);
+        carom_vec normal = carom_plane_toward(candidate, CAROM_UP);
+        lift = carom_most(lift, carom_dot(carom_sub(surface, carry.now), normal) / normal.y);
+    }
+    return lift == -INFINITY ? carry : carom_motion_sum(carry, (carom_motion){carom_upward(lift), carom_upward(lift)});
+}
+
+carom_motion carom_stand_on(const carom_walker *w, const carom_ground *ground, carom_vec velocity) {
     carom_mover *mover = w->mover;
-    const carom_obstacle *obstacle = carom_obstacle_at(w->set, ground->candidate);
-    carom_note_hit(w->island, mover, w->set, ground->candidate, ground->face, velocity, 0);
-    mover->ground.actor = obstacle->actor;
-    mover->ground.normal = ground->face;
-    mover->ground.carry = carom_obstacle_carry(w->island, mover, obstacle);
-    w->character->lifted = 0;
+    carom_vec middle = carom_bounds_center(mover->collider.box), feet = {middle.x, mover->collider.box.min.y, middle.z};
+    const carom_candidate *nearest = carom_nearest_flush(w->set, ground->candidate, ground->face, middle, true);
+    const carom_obstacle *obstacle = carom_obstacle_at(w->set, nearest);
+    carom_note_hit(w->island, mover, w->set, nearest, ground->face, velocity, 0);
+    mover->ground = (carom_ground_state){obstacle->actor, ground->face};
     mover->strayed = CAROM_VEC_ZERO;
+    w->character->lifted = 0;
     w->character->sunk = ground->rise;
     carom_contacts_mark_ground(mover);
+    carom_motion carry = carom_carry_at(w->island, mover, obstacle, feet);
+    return obstacle->turns && obstacle->pusher ? carry_on_turning(w, ground, carry) : carry;
 }
 
 /// Makes the flattest contact the ground, if its normal has more Y than `least`.
@@ -190,11 +206,11 @@ static void name_flattest(carom_mover *mover, double least) {
 }
 
 void carom_name_ground(carom_mover *mover) {
-    const carom_motion *motion = &mover->plan.motion;
+    const carom_motion *motion = &mover->plan.own;
     if (mover->movement != CAROM_WALK) {
         name_flattest(mover, mover->ground_limit);
     } else if (!carom_mover_walks(mover) && mover->acceleration.y < 0 &&
-               fabs(motion->travel.y) + fabs(motion->end.y) <= CAROM_STILL) {
+               fabs(motion->end.y) <= CAROM_STILL) {
         // It hangs in a groove between steep slopes, and must stand there to be able to jump out.
         name_flattest(mover, CAROM_LEAST_SUPPORT);
         mover->ground.normal = CAROM_UP;

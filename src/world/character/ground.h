@@ -19,5 +19,6 @@ bool carom_has_headroom(const carom_walker *w, carom_vec position, const carom_g
 /// A round foot rides up a low edge as up a slope. This makes walls of the edges that `velocity`
 /// heads into and that have no headroom: they are no longer `underfoot`.
 void carom_refuse_cramped_steps(const carom_walker *w, carom_vec velocity);
-/// Makes it the walker's ground. `velocity` is the walker's as it arrives.
-void carom_stand_on(const carom_walker *w, const carom_ground *ground, carom_vec velocity);
+/// Makes it the walker's ground, and returns how that carries it. `velocity` is the walker's as it
+/// arrives.
+carom_motion carom_stand_on(const carom_walker *w, const carom_ground *ground, carom_vec velocity);

@@ -24,7 +24,7 @@ static carom_ground descend(const carom_walker *w, carom_vec position, double mo
         carom_ground ground = carom_find_ground(w->mover, w->set, CAROM_TOUCHING);
         if (ground.candidate || share == 1 || way->count == MOST_LEGS) return ground;
         leg = carom_upward(way->drop - most);
-        carom_solve(w->set, &(carom_terms){.moment = CAROM_AT_TRAVEL}, &leg);
+        carom_solve(w->set, &(carom_terms){.frozen = true}, &leg);
         if (carom_is_zero(leg)) return ground;
     }
 }
@@ -71,30 +71,43 @@ static bool leads_down(search *s, const sounding *from, const sounding *to, int 
     return leads_down(s, from, &middle, halvings + 1) && leads_down(s, &middle, to, halvings + 1);
 }
 
+const carom_candidate *carom_find_bank(const carom_walker *w) {
+    const carom_plan *plan = &w->mover->next;
+    carom_vec heading = carom_level(carom_sub(plan->path.now, plan->carry.now));
+    const carom_candidate *bank = NULL;
+    for (size_t i = 0; i < w->set->count; i++) {
+        const carom_candidate *candidate = &w->set->items[i];
+        if (carom_is_touching(candidate) && candidate->gap.normal.y > (bank ? bank->gap.normal.y : CAROM_LEAST_SUPPORT)) bank = candidate;
+    }
+    return bank && carom_dot(heading, bank->gap.normal) >= 0 && !carom_is_zero(heading) ? bank : NULL;
+}
+
 carom_ground carom_snap(const carom_walker *w) {
     carom_mover *mover = w->mover;
+    carom_character *character = w->character;
     carom_mover_advance(w->island, mover);
     double limit = mover->ground_limit;
-    search s = {w, .step = mover->extras->traits.step_height + CAROM_CONTACT_RELEASE,
-                .steepest = carom_least(sqrt(1 - limit * limit) / limit, 10)};
+    search s = {w, .step = mover->extras->traits.step_height + CAROM_CONTACT_RELEASE, .steepest = carom_least(sqrt(1 - limit * limit) / limit, 10)};
     carom_vec strayed = mover->strayed;
-    s.depth = w->character->lifted + s.step + carom_length(strayed) * s.steepest +
-              carom_most(0, strayed.y);
+    s.depth = character->lifted + s.step + carom_length(strayed) * s.steepest + carom_most(0, strayed.y);
     descent way;
     carom_ground ground = descend(w, mover->position, s.depth, &way);
-    sounding from = {carom_negate(strayed), w->character->sunk - w->character->lifted - strayed.y,
-                     mover->ground.normal};
+    sounding from = {carom_negate(strayed), character->sunk - character->lifted - strayed.y, mover->ground.normal};
     sounding to = sounding_of(CAROM_VEC_ZERO, &way, &ground);
-    if (ground.candidate && leads_down(&s, &from, &to, 0)) {
-        if (s.looked) ground = descend(w, mover->position, s.depth, &way);
-        for (size_t i = 0; i < way.count; i++) carom_mover_jump(w->island, mover, way.legs[i]);
-    } else {
-        // Without ground it keeps its height, but for a step up that came to nothing.
-        ground.candidate = NULL;
-        carom_mover_jump(w->island, mover,
-                         carom_upward(carom_most(way.legs[0].y, -w->character->lifted)));
-        carom_collide(w->island, mover, w->set);
+    bool found = ground.candidate && leads_down(&s, &from, &to, 0);
+    // It only ever goes straight down, so on a bank it stops above the ground that it found.
+    if (found && (s.looked || way.count > 1)) {
+        carom_collide_at(w->island, mover, carom_add(mover->position, way.legs[0]), 0, w->set);
+        if (way.count == 1)
+            ground = carom_find_ground(mover, w->set, CAROM_TOUCHING);
+        else
+            ground = (carom_ground){.candidate = carom_find_bank(w), .face = ground.face, .slope = ground.face};
+        found = ground.candidate;
     }
-    w->character->lifted = 0;
-    return ground;
+    // Without ground it keeps its height, but for a step up that came to nothing.
+    carom_mover_jump(w->island, mover, found ? way.legs[0] : carom_upward(carom_most(way.legs[0].y, -character->lifted)));
+    character->lifted = 0;
+    if (found) return ground;
+    carom_collide(w->island, mover, w->set);
+    return (carom_ground){0};
 }

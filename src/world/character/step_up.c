@@ -2,7 +2,7 @@
 #include "world/character/ground.h"
 #include "world/movement/obstacles.h"
 
-enum { MOST_STEPS = 16 }; ///< In one pass.
+enum { MOST_STEPS = 64 }; ///< In one pass.
 /// A step is tried at least this far ahead, so that a slow walker finds more than a seam under it.
 static const double LEAST_STRIDE = 10 * CAROM_SLOP;
 
@@ -34,7 +34,8 @@ static double try_step(const carom_walker *w, double up, carom_vec wanted, carom
     carom_collide_at(w->island, w->mover, carom_add(w->mover->position, carom_upward(up)), 0,
                      w->set);
     carom_vec velocity = wanted;
-    carom_solve_level(w->set, CAROM_AT_TRAVEL, CAROM_UP, w->mover->ground.carry, &velocity);
+    const carom_terms terms = carom_ground_terms(w, CAROM_MIDWAY);
+ carom_solve_level(w->set, &terms, CAROM_UP, &velocity);
     double speed = carom_length(velocity);
     if (carom_dot(carom_sub(velocity, blocked), wanted) <= CAROM_STILL * speed || speed == 0)
         return 0;
@@ -80,20 +81,27 @@ static bool is_held_low(const carom_walker *w) {
     return false;
 }
 
-carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_vec blocked) {
+carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_vec blocked, bool shoved) {
     carom_mover *mover = w->mover;
-    if (w->character->steps >= MOST_STEPS || !is_held_low(w)) return CAROM_NO_STEP;
+    if (w->character->steps >= MOST_STEPS || w->character->lifted > 0 || !is_held_low(w)) return CAROM_NO_STEP;
     carom_mover_advance(w->island, mover);
     double height = step_height_for(w, wanted, blocked);
     bool late =
-        w->island->now > 0 && carom_length(wanted) * carom_time_left(w->island) < LEAST_STRIDE;
-    w->character->lifted = late ? 0 : height;
-    w->character->steps += w->character->lifted > 0;
-    carom_mover_jump(w->island, mover, carom_upward(w->character->lifted));
+        !shoved && w->island->now > 0 && carom_length(wanted) * carom_time_left(w->island) < LEAST_STRIDE;
+    double rise = late ? 0 : height;
+    w->character->lifted += rise;
+    w->character->steps += rise > 0;
+    carom_mover_jump(w->island, mover, carom_upward(rise));
     carom_collide(w->island, mover, w->set);
-    if (w->character->lifted == 0) {
+    if (rise == 0) {
         carom_find_ground(mover, w->set, CAROM_TOUCHING);
         carom_refuse_cramped_steps(w, wanted);
     }
     return late && height != 0 ? CAROM_STEP_PUT_OFF : CAROM_STEP_TRIED;
+}
+
+bool carom_is_mid_step(const carom_walker *w) {
+    if (w->character->lifted == 0 || carom_time_left(w->island) == 0) return false;
+    carom_mover_advance(w->island, w->mover);
+    return carom_length(carom_level(w->mover->strayed)) < LEAST_STRIDE / 2 && !carom_is_still(w->mover->plan.shove);
 }

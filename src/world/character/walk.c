@@ -1,3 +1,5 @@
+// A walker's velocity is solved in the frame of its ground, which it keeps through a jump. So it
+// meets a moving deck, and all that moves with it, just as it would a still one.
 #include "world/character/snap.h"
 #include "world/character/step_up.h"
 #include "world/movement/response.h"
@@ -5,10 +7,6 @@
 enum { MOST_SLOPE_CHANGES = 3 };
 /// Being turned aside may multiply its speed by this at most.
 static const double MOST_FLING = 2;
-
-static carom_vec total_velocity(const carom_walker *w) {
-    return carom_add(carom_mover_velocity(w->island, w->mover), w->mover->ground.carry);
-}
 
 /// Of the slopes underfoot, the one that lifts the level `velocity` most.
 static carom_vec slope_for(const carom_contact_set *set, carom_vec velocity) {
@@ -26,99 +24,138 @@ static carom_vec slope_for(const carom_contact_set *set, carom_vec velocity) {
     return best;
 }
 
-/// What is left of the level velocity `wanted` after the walls, with the rise of the ground.
-static carom_vec stride(const carom_walker *w, carom_moment moment, carom_vec wanted) {
-    carom_vec slope = slope_for(w->set, wanted);
-    carom_vec velocity = wanted;
+/// Replaces a level velocity by what the walls leave of it, with the rise of the ground. False if
+/// the terms are forced and there is no room.
+static bool stride(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity) {
+    const carom_vec wanted = *velocity;
+    carom_vec slope = slope_for(set, wanted);
+    bool solved = true;
     for (int change = 0; change < MOST_SLOPE_CHANGES; change++) {
-        velocity = wanted;
-        carom_solve_level(w->set, moment, slope, w->mover->ground.carry, &velocity);
+        *velocity = wanted;
+        solved = carom_solve_level(set, terms, slope, velocity);
         carom_vec before = slope;
-        if (!carom_equal(velocity, wanted)) slope = slope_for(w->set, velocity);
+        if (!carom_equal(*velocity, wanted)) slope = slope_for(set, *velocity);
         if (carom_equal(slope, before)) break;
     }
-    return carom_along_slope(velocity, slope);
+    *velocity = carom_along_slope(*velocity, slope);
+    return solved;
 }
 
-/// Turns a walker on the ground aside from pushers, so that a low one shoves it along and does not
-/// scoop it up. It changes nothing if there is no room for that.
-static void dodge_pushers(carom_contact_set *set, carom_vec *velocity) {
-    const carom_terms terms = {.moment = CAROM_AT_TRAVEL, .forced = true};
-    bool scooped = false;
-    for (size_t i = 0; i < set->count; i++) {
-        const carom_candidate *candidate = &set->items[i];
-        scooped |= carom_obstacle_at(set, candidate)->pusher && !candidate->underfoot &&
-                   candidate->gap.normal.y > 0;
-    }
-    carom_vec turned = *velocity;
-    if (scooped && carom_solve_aside(set, &terms, &turned)) *velocity = turned;
+/// The walker's own velocity over the ground.
+static carom_vec own_stride(const carom_walker *w, carom_moment moment, carom_vec wanted) {
+    const carom_terms terms = carom_ground_terms(w, moment);
+    stride(w->set, &terms, &wanted);
+    // One wall after another may turn it right round, but it never walks against its steering.
+    bool opposed = carom_dot(carom_level(wanted), w->character->steering) < -CAROM_STILL * carom_length(w->character->steering);
+    return opposed ? CAROM_VEC_ZERO : wanted;
 }
 
+/// The level velocity that the walker must have to keep ahead of what shoves it. False if that asks
+/// nothing more than `*velocity`.
+static bool find_level_shove(const carom_walker *w, carom_vec *velocity) {
+    carom_terms terms = carom_ground_terms(w, CAROM_MIDWAY);
+    bool anything_moves = !carom_is_still(w->mover->next.carry);
+    for (size_t i = 0; i < w->set->obstacles.count; i++) anything_moves |= w->set->obstacles.items[i].dynamic;
+    if (!anything_moves || w->mover->plan.jammed) return false;
+    terms.forced = terms.overbearing = terms.only_pushes = true;
+    carom_vec shoved = *velocity;
+    if (!carom_solve_level(w->set, &terms, CAROM_UP, &shoved) || carom_equal(shoved, *velocity)) return false;
+    *velocity = shoved;
+    return true;
+}
+
+/// Writes the plan at one moment, from the walker's own velocity over the ground. A shove takes it
+/// along the ground if there is room, so that a low pusher does not scoop it up.
+static void plan_stride(const carom_walker *w, carom_moment moment, carom_vec own, bool shoved) {
+    carom_plan *plan = &w->mover->next;
+    carom_terms terms = carom_ground_terms(w, moment);
+    carom_vec over_ground = carom_level(own);
+    terms.forced = terms.overbearing = true;
+    if (!shoved || !stride(w->set, &terms, &over_ground) || carom_length(over_ground) > CAROM_MOST_LEVERAGE * w->character->shove_speed)
+        over_ground = own;
+    *carom_velocity_at(&plan->path, moment) = carom_add(over_ground, terms.frame);
+    *carom_velocity_at(&plan->borne, moment) = carom_add(carom_sub(over_ground, own), terms.frame);
+    *carom_velocity_at(&plan->own, moment) = carom_level(own);
+}
+
+/// `ground` is NULL in the middle of a step.
 static void walk_on(const carom_walker *w, const carom_ground *ground) {
     carom_mover *mover = w->mover;
-    carom_vec incoming = total_velocity(w);
-    carom_stand_on(w, ground, incoming);
-    carom_motion *motion = &mover->next.motion;
-    carom_motion wanted =
-        carom_flight(carom_level(carom_wish(w->island, mover, w->set, true)),
-                     carom_level(mover->acceleration), carom_time_left(w->island));
-    carom_refuse_cramped_steps(w, wanted.travel);
-    carom_vec travel = stride(w, CAROM_AT_TRAVEL, wanted.travel);
-    carom_step_result step = carom_step_up(w, wanted.travel, carom_level(travel));
-    bool goes_on = step != CAROM_STEP_PUT_OFF;
-    if (step != CAROM_NO_STEP)
-        travel = goes_on ? stride(w, CAROM_AT_TRAVEL, wanted.travel) : CAROM_VEC_ZERO;
-    motion->now = motion->end = carom_level(travel);
-    if (!goes_on) {
-        *motion = wanted;
-    } else if (!carom_equal(wanted.now, wanted.end)) {
-        motion->now = carom_level(stride(w, CAROM_AT_NOW, wanted.now));
-        motion->end = carom_level(stride(w, CAROM_AT_END, wanted.end));
+    carom_plan *plan = &mover->next;
+    carom_vec incoming = carom_add(plan->own.now, plan->carry.now);
+    if (ground) plan->carry = carom_stand_on(w, ground, incoming);
+    carom_motion wanted = carom_flight(carom_level(carom_wish(mover, w->set, true)), carom_level(mover->acceleration), carom_time_left(w->island));
+    if (w->island->now == 0 && carom_is_steady(wanted) && carom_is_zero(w->character->steering)) w->character->steering = wanted.now;
+    carom_vec goal = *carom_velocity_at(&wanted, CAROM_AT_NOW);
+    if (!carom_is_steady(wanted)) goal = carom_lerp(wanted.now, wanted.end, 0.5);
+    carom_refuse_cramped_steps(w, goal);
+    carom_vec own = own_stride(w, CAROM_MIDWAY, goal), reached = own, shove = carom_level(own);
+    bool shoved = find_level_shove(w, &shove);
+    if (shoved) {
+        carom_terms terms = carom_ground_terms(w, CAROM_MIDWAY);
+        w->character->shove_speed = 2 * carom_length(shove);
+        goal = reached = shove;
+        carom_refuse_cramped_steps(w, goal);
+        stride(w->set, &terms, &reached);
     }
-    carom_wish_granted(w->island, mover, w->set, wanted.now, motion->now);
-    motion->travel = carom_add(travel, mover->ground.carry);
-    dodge_pushers(w->set, &motion->travel);
+    carom_step_result step = carom_step_up(w, goal, carom_level(reached), shoved);
+    bool steady = carom_is_steady(wanted) && carom_is_steady(plan->carry) && carom_set_is_steady(w->set);
+    if (step == CAROM_STEP_PUT_OFF) {
+        plan->own = wanted;
+        plan->path = plan->borne = plan->carry;
+    } else if (steady) {
+        plan_stride(w, CAROM_AT_NOW, step == CAROM_NO_STEP ? own : own_stride(w, CAROM_AT_NOW, wanted.now), shoved);
+        plan->own.end = plan->own.now;
+        plan->path.end = plan->path.now;
+        plan->borne.end = plan->borne.now;
+    } else {
+        own = own_stride(w, CAROM_AT_NOW, wanted.now);
+        plan_stride(w, CAROM_AT_NOW, own, shoved);
+        carom_mark_leaving(w->set, plan->carry.now, own);
+        plan_stride(w, CAROM_AT_END, own_stride(w, CAROM_AT_END, wanted.end), shoved);
+    }
+    carom_wish_granted(w->island, mover, w->set, wanted.now, plan->own.now);
     carom_yield(w->island, mover, w->set, incoming);
 }
 
 /// Slides a velocity in the air. Steering into a slant must not drive a walker up it, nor slow its
 /// fall or its jump along one that it is on, so then the slant only turns it aside.
-static carom_vec glide(const carom_walker *w, carom_moment moment, carom_vec wanted) {
-    carom_contact_set *set = w->set;
-    carom_terms terms = {.moment = moment};
+static carom_vec glide(const carom_walker *w, const carom_terms *terms, carom_vec wanted) {
     carom_vec slid = wanted;
-    carom_solve(set, &terms, &slid);
+    carom_solve(w->set, terms, &slid);
     // Only a fall that has just met a slope loses speed to it.
-    bool steered = moment == CAROM_AT_NOW && (w->island->now == 0 || wanted.y > 0);
+    bool steered = terms->moment == CAROM_AT_NOW && (w->island->now == 0 || wanted.y > 0);
     bool climbs = slid.y > carom_most(wanted.y, 0) + CAROM_STILL;
     if (!climbs && !(steered && fabs(slid.y - wanted.y) > CAROM_STILL)) return slid;
     carom_vec turned = wanted;
-    carom_solve_aside(set, &terms, &turned);
+    carom_solve_aside(w->set, terms, &turned);
     // A groove that is nearly level would fling it out sideways.
     if (carom_length(turned) > MOST_FLING * carom_length(wanted)) turned.x = turned.z = 0;
-    carom_solve(set, &terms, &turned);
+    carom_solve(w->set, terms, &turned);
     return turned;
 }
 
 static void fly(const carom_walker *w) {
     carom_mover *mover = w->mover;
+    carom_plan *plan = &mover->next;
     // Floors and ceilings do not turn it aside, but an edge that it is rising past does.
     for (size_t i = 0; i < w->set->count; i++) {
         carom_candidate *candidate = &w->set->items[i];
         double height = candidate->gap.normal.y;
-        candidate->underfoot = height <= -mover->ground_limit ||
-                               (height >= mover->ground_limit && mover->plan.motion.travel.y <= 0);
+        candidate->underfoot = height <= -mover->ground_limit || (height >= mover->ground_limit && plan->own.now.y <= 0);
     }
-    carom_vec incoming = total_velocity(w);
-    carom_vec wish = carom_add(carom_wish(w->island, mover, w->set, false), mover->ground.carry);
-    carom_vec velocity = glide(w, CAROM_AT_NOW, wish);
-    carom_wish_granted(w->island, mover, w->set, wish, velocity);
-    carom_motion flight = carom_flight(velocity, mover->acceleration, carom_time_left(w->island));
-    carom_vec *carry = &mover->ground.carry;
-    if (!carom_is_zero(*carry)) *carry = glide(w, CAROM_AT_NOW, *carry);
-    mover->next.motion =
-        (carom_motion){carom_sub(velocity, *carry), glide(w, CAROM_AT_TRAVEL, flight.travel),
-                       carom_sub(glide(w, CAROM_AT_END, flight.end), *carry)};
+    carom_vec old_carry = plan->carry.now, incoming = carom_add(plan->own.now, old_carry);
+    carom_vec wish = carom_wish(mover, w->set, false);
+    // What it has from its last ground is lost to the things that did not move with that.
+    carom_vec carry = carom_is_zero(old_carry) ? old_carry : glide(w, &(carom_terms){.moment = CAROM_AT_NOW}, old_carry);
+    wish = carom_add(wish, carom_sub(old_carry, carry));
+    plan->carry = plan->borne = (carom_motion){carry, carry};
+    carom_terms now = carom_ground_terms(w, CAROM_AT_NOW), end = carom_ground_terms(w, CAROM_AT_END);
+    plan->own = carom_flight(glide(w, &now, wish), mover->acceleration, carom_time_left(w->island));
+    carom_wish_granted(w->island, mover, w->set, wish, plan->own.now);
+    carom_mark_leaving(w->set, carry, plan->own.now);
+    plan->own.end = glide(w, &end, plan->own.end);
+    plan->path = carom_motion_sum(plan->own, plan->carry);
     carom_yield(w->island, mover, w->set, incoming);
 }
 
@@ -127,37 +164,41 @@ static carom_ground landing(const carom_walker *w) {
     carom_ground ground = carom_find_ground(w->mover, w->set, CAROM_TOUCHING);
     if (!ground.candidate) return ground;
     const carom_obstacle *obstacle = carom_obstacle_at(w->set, ground.candidate);
-    carom_vec relative = carom_sub(w->mover->plan.motion.travel, obstacle->motion.travel);
+    const carom_motion *path = &w->mover->next.path;
+    carom_vec relative = carom_sub(path->now, carom_surface_velocity(ground.candidate, obstacle, CAROM_AT_NOW));
+    if (fabs(carom_dot(relative, ground.slope)) <= CAROM_STILL && carom_dot(w->mover->acceleration, ground.slope) > 0) return (carom_ground){0};
     bool meets = carom_dot(relative, ground.slope) <= CAROM_STILL;
     bool on_face = carom_dot(ground.slope, ground.face) > CAROM_PARALLEL;
-    return meets && (on_face || relative.y <= 0) ? ground : (carom_ground){0};
+    return meets && (on_face || relative.y <= CAROM_STILL) ? ground : (carom_ground){0};
 }
 
 /// The ground of a walker that had some. What has gone from under it between passes is not
 /// snapped to: it falls.
 static carom_ground keep_ground(const carom_walker *w) {
     bool starting = w->island->now == 0 && w->character->lifted == 0;
-    carom_ground ground =
-        carom_find_ground(w->mover, w->set, starting ? CAROM_CONTACT_RELEASE : CAROM_TOUCHING);
-    if (!ground.candidate && !starting) ground = carom_snap(w);
+    carom_ground ground = carom_find_ground(w->mover, w->set, starting ? CAROM_CONTACT_RELEASE : CAROM_TOUCHING);
+    if (!ground.candidate && (!starting || carom_find_bank(w))) ground = carom_snap(w);
     if (!ground.candidate) w->mover->ground.actor = (carom_actor){0};
     return ground;
 }
 
 void carom_walk(const carom_walker *w) {
     bool walked = carom_mover_walks(w->mover);
-    carom_ground ground = walked ? keep_ground(w) : landing(w);
-    if (ground.candidate) {
-        walk_on(w, &ground);
+    if (walked && carom_is_mid_step(w)) {
+        walk_on(w, NULL);
         return;
     }
-
-    if (walked || carom_mover_is_blocked(w->mover, w->set) || !carom_is_zero(w->mover->plan.shove))
+    carom_ground ground = walked ? keep_ground(w) : landing(w);
+    if (ground.candidate)
+        walk_on(w, &ground);
+    else if (walked || carom_plan_is_blocked(&w->mover->next, w->set) || !carom_is_still(w->mover->plan.shove))
         fly(w);
 }
 
 void carom_walk_finish(const carom_walker *w) {
+    carom_plan *plan = &w->mover->plan;
     if (!carom_mover_walks(w->mover)) return;
+    w->mover->next = *plan;
     carom_ground ground = keep_ground(w);
-    if (ground.candidate) carom_stand_on(w, &ground, total_velocity(w));
+    if (ground.candidate) plan->carry = carom_stand_on(w, &ground, carom_add(plan->own.end, plan->carry.end));
 }

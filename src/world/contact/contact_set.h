@@ -16,12 +16,13 @@
 
 enum { CAROM_MOST_SEPARATORS = 6 };
 
-/// Motion from some moment to the end of the pass.
+/// A velocity that changes steadily from some moment to the end of the pass. If it heads into a
+/// plane at neither end, it never does, so a whole parabola is solved by solving those two.
 typedef struct {
-    carom_vec now;    ///< The true velocity at that moment.
-    carom_vec travel; ///< The velocity that it goes at: in free flight, the parabola's chord.
-    carom_vec end;    ///< The true velocity at the end.
+    carom_vec now, end;
 } carom_motion;
+
+typedef enum { CAROM_AT_NOW, CAROM_MIDWAY, CAROM_AT_END } carom_moment;
 
 /// A blocker, as one mover finds it at one moment.
 typedef struct {
@@ -30,12 +31,14 @@ typedef struct {
     bool dynamic, pusher;
     bool mover;      ///< It is moving, and can be blocked in turn. If so:
     bool jammed;     ///< it has no room to be shoved,
-    carom_vec shove; ///< or it is being shoved at this velocity.
+    carom_motion shove; ///< or it is being shoved at this velocity.
     bool frozen;     ///< It counts as still, and cannot be shoved.
     bool one_way;    ///< It or the mover has a one-way rule.
     carom_vec front; ///< Its own `one_way`.
     carom_placed placed;
     carom_motion motion;
+    carom_sweep sweep; ///< The same, with its spin, about a pivot in world space.
+    bool turns;        ///< That spin moves its surface, which a sphere's does not.
     double until;    ///< It keeps that motion until then, unless it is blocked.
     double inradius; ///< Of the thinnest piece of either that can be blocked.
 } carom_obstacle;
@@ -56,6 +59,8 @@ typedef struct {
     carom_convex own, piece; ///< Relative to the mover's position.
     carom_gap gap;           ///< With the mover as `a`.
     carom_separators separators;
+    carom_vec swing; ///< The velocity that the obstacle's spin gives the point that touches.
+    bool leaving;    ///< They are moving apart, so it says nothing of later velocities.
     bool passable; ///< It asks nothing: a crushed mover is too deep in the pusher to be held by it.
     bool underfoot; ///< A walker goes over it.
 
@@ -121,4 +126,42 @@ static inline carom_vec carom_level(carom_vec v) {
 
 static inline carom_vec carom_upward(double distance) {
     return (carom_vec){0, distance, 0};
+}
+
+/// Whether it has a say in the velocity at that moment.
+static inline bool carom_constrains(const carom_candidate *candidate, carom_moment moment) {
+    return carom_is_touching(candidate) && !(moment == CAROM_AT_END && candidate->leaving);
+}
+
+/// `moment` is one of its two ends.
+static inline carom_vec *carom_velocity_at(carom_motion *motion, carom_moment moment) {
+    return moment == CAROM_AT_NOW ? &motion->now : &motion->end;
+}
+
+static inline carom_vec carom_motion_at(const carom_motion *motion, carom_moment moment) {
+    return moment == CAROM_AT_NOW ? motion->now : moment == CAROM_AT_END ? motion->end : carom_lerp(motion->now, motion->end, 0.5);
+}
+
+static inline carom_motion carom_motion_sum(carom_motion a, carom_motion b) {
+    return (carom_motion){carom_add(a.now, b.now), carom_add(a.end, b.end)};
+}
+
+static inline bool carom_is_steady(carom_motion motion) {
+    return carom_equal(motion.now, motion.end);
+}
+
+static inline bool carom_is_still(carom_motion motion) {
+    return carom_is_zero(motion.now) && carom_is_zero(motion.end);
+}
+
+/// Whether every obstacle keeps its velocity.
+static inline bool carom_set_is_steady(const carom_contact_set *set) {
+    for (size_t i = 0; i < set->obstacles.count; i++)
+        if (!carom_is_steady(set->obstacles.items[i].motion) || !carom_is_steady(set->obstacles.items[i].shove)) return false;
+    return true;
+}
+
+/// The velocity of the obstacle's point that touches.
+static inline carom_vec carom_surface_velocity(const carom_candidate *candidate, const carom_obstacle *obstacle, carom_moment moment) {
+    return carom_add(carom_motion_at(&obstacle->motion, moment), candidate->swing);
 }

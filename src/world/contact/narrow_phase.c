@@ -47,52 +47,40 @@ static bool has_contact_with(const carom_collider *collider, const carom_obstacl
 
 /// Whether the one-way rule of the actor at `placed`, if it has one, lets the candidate block.
 /// `side` is 1 for the obstacle's rule and -1 for the mover's own.
-static bool one_way_blocks(const carom_piece_query *query, carom_candidate *candidate,
-                           const carom_placed *placed, carom_vec one_way, double side) {
+static bool one_way_blocks(const carom_probe *probe, const carom_obstacle *obstacle, carom_candidate *candidate, const carom_placed *placed, carom_vec one_way, double side) {
     if (carom_is_zero(one_way)) return true;
     carom_vec front = carom_scale(carom_normalized(carom_mat_apply(&placed->basis, one_way)), side);
     carom_vec normal = carom_plane_toward(candidate, front);
     double facing = carom_dot(normal, front);
-    bool arrives =
-        carom_dot(carom_sub(query->probe->velocity, query->obstacle->motion.travel), front) < 0;
+    bool arrives = carom_dot(carom_sub(probe->velocity, carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW)), front) < 0;
     carom_keep_only_plane(candidate, normal);
-    return facing > CAROM_PARALLEL ||
-           (facing > CAROM_ONE_WAY_LEAN &&
-            (arrives || has_contact_with(query->probe->collider, query->obstacle)));
+    return facing > CAROM_PARALLEL || (facing > CAROM_ONE_WAY_LEAN && (arrives || has_contact_with(probe->collider, obstacle)));
 }
 
-static bool one_ways_block(const carom_piece_query *query, carom_candidate *candidate,
-                           carom_vec offset) {
-    const carom_obstacle *obstacle = query->obstacle;
-    carom_placed self = query->probe->collider->shape;
-    self.position = carom_add(query->probe->position, offset);
-    return !carom_is_embedded(candidate) &&
-           one_way_blocks(query, candidate, &obstacle->placed, obstacle->front, 1) &&
-           one_way_blocks(query, candidate, &self, query->probe->collider->front, -1) &&
+static bool one_ways_block(const carom_probe *probe, const carom_obstacle *obstacle, carom_candidate *candidate, carom_vec offset) {
+    carom_placed self = *probe->shape;
+    self.position = carom_add(probe->position, offset);
+    return !carom_is_embedded(candidate) && one_way_blocks(probe, obstacle, candidate, &obstacle->placed, obstacle->front, 1) &&
+           one_way_blocks(probe, obstacle, candidate, &self, probe->collider->front, -1) &&
            carom_pair_gap(&self, &obstacle->placed).distance >= -carom_seam_depth(obstacle);
 }
 
-/// Fills in a candidate that has its `own`, which is the mover's piece moved by `offset`, and its
-/// `gap`. False if it blocks nothing, because of a one-way rule.
-static bool complete(const carom_piece_query *query, const carom_convex *piece, carom_vec offset,
-                     carom_candidate *candidate) {
-    const carom_obstacle *obstacle = query->obstacle;
-    const carom_collider *collider = query->probe->collider;
+bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *obstacle, carom_vec offset, carom_candidate *candidate) {
+    const carom_collider *collider = probe->collider;
     const carom_entrapment *caught = &collider->entrapment;
-    candidate->piece = *piece;
-    candidate->blocking = candidate->bounced = candidate->underfoot = false;
+    candidate->blocking = candidate->bounced = candidate->underfoot = candidate->leaving = false;
+    candidate->swing = CAROM_VEC_ZERO;
+    if (!carom_is_zero(obstacle->sweep.spin))
+        candidate->swing = carom_cross(obstacle->sweep.spin, carom_sub(candidate->gap.point_b, carom_sub(obstacle->sweep.pivot, probe->position)));
     carom_find_separators(candidate, obstacle, collider->id, &collider->contacts);
     bool inside = carom_is_embedded(candidate);
-    if (inside && caught->stuck && !query->probe->exact_depths && !obstacle->pusher)
-        keep_side(candidate, collider, offset);
-    candidate->passable = inside && obstacle->pusher &&
-                          carom_actor_equal(caught->crusher, obstacle->actor) &&
-                          carom_dot(caught->crush_normal, candidate->gap.normal) < CAROM_SAME_FACE;
-    return !obstacle->one_way || one_ways_block(query, candidate, offset);
+    if (inside && caught->stuck && !probe->exact_depths && !obstacle->pusher) keep_side(candidate, collider, offset);
+    candidate->passable = inside && obstacle->pusher && carom_actor_equal(caught->crusher, obstacle->actor) &&
+        carom_dot(caught->crush_normal, candidate->gap.normal) < CAROM_SAME_FACE;
+    return !obstacle->one_way || one_ways_block(probe, obstacle, candidate, offset);
 }
 
-/// Sets the query up for one of the mover's pieces.
-static void take_own(carom_piece_query *query, size_t index) {
+void carom_query_own_piece(carom_piece_query *query, size_t index) {
     const carom_collider *collider = query->probe->collider;
     double padding = carom_seam_padding(query->obstacle);
     query->own = collider->pieces.items[index];
@@ -109,7 +97,7 @@ void carom_find_gaps(const carom_probe *probe, const carom_obstacle *obstacle, d
     query.obstacle = obstacle;
     query.within = within;
     for (size_t i = 0; i < probe->collider->pieces.count; i++) {
-        take_own(&query, i);
+        carom_query_own_piece(&query, i);
         carom_query_gaps(&query, visit, context);
     }
 }
@@ -122,7 +110,8 @@ static void add_candidate(void *context, const carom_piece_query *query, const c
     candidate->obstacle = (size_t)(query->obstacle - set->obstacles.items);
     candidate->own = query->own;
     candidate->gap = *gap;
-    set->count += complete(query, piece, CAROM_VEC_ZERO, candidate);
+    candidate->piece = *piece;
+ set->count += carom_complete_candidate(query->probe, query->obstacle, CAROM_VEC_ZERO, candidate);
 }
 
 static bool precedes(const void *context, const void *first, const void *second) {
@@ -144,54 +133,22 @@ void carom_find_candidates(const carom_probe *probe, carom_contact_set *set) {
     carom_find_landings(set, &probe->collider->landings);
 }
 
-typedef struct {
-    carom_piece_query query;
-    const carom_terms *terms;
-    carom_vec delta; ///< The mover's, as the obstacle sees it.
-    double fraction; ///< Of the first impact so far.
-} shape_cast;
-
-static double meet_piece(void *context, const carom_convex *piece, double limit) {
-    shape_cast *cast = context;
-    const carom_piece_query *query = &cast->query;
-    carom_collider *collider = query->probe->collider;
-    // The full path is cast whatever the limit, so that no bit depends on the order of pieces.
-    double fraction = carom_convex_cast(&query->own, cast->delta, piece, query->within, 1);
-    limit = carom_least(limit, cast->fraction);
-    if (fraction > limit) return limit;
-    carom_vec offset = carom_scale(cast->delta, fraction);
-    carom_candidate candidate;
-    candidate.own = carom_convex_moved(&query->own, offset, 1);
-    candidate.gap = carom_convex_gap(&candidate.own, piece);
-    if (candidate.gap.distance > CAROM_CONTACT_RELEASE ||
-        !complete(query, piece, offset, &candidate) || candidate.passable)
-        return limit;
-    // Looking ahead must allow all that looking round did, or the mover would be stopped for ever.
-    carom_lend_landings(&candidate, query->obstacle, &collider->landings);
-
-    carom_plane plane;
-    if (carom_violation(&candidate, query->obstacle, cast->terms, query->probe->velocity, &plane) ==
-        0) {
-        collider->grazed = true;
-        return limit;
+double carom_follow_turning(carom_contact_set *set, const carom_collider *collider, carom_vec position, carom_vec velocity) {
+    const double drift = 0.8 * CAROM_SKIN; // The most in one plan, so that they go on touching.
+    double size = carom_length(carom_bounds_size(collider->box)), soonest = INFINITY;
+    for (size_t i = 0; i < set->count; i++) {
+        carom_candidate *candidate = &set->items[i];
+        const carom_obstacle *obstacle = carom_obstacle_at(set, candidate);
+        if (!obstacle->turns || !carom_is_touching(candidate) || carom_is_embedded(candidate)) continue;
+        // The centripetal and Coriolis accelerations, along the normal.
+        const carom_sweep *sweep = &obstacle->sweep;
+        double arm = carom_distance(carom_add(position, candidate->gap.point_b), sweep->pivot) + size;
+        double slip = carom_distance(velocity, carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW));
+        double curve = carom_length(carom_cross(sweep->spin, candidate->gap.normal)) * (carom_length(sweep->spin) * arm + 2 * slip);
+        double seconds = sqrt(2 * drift / curve), gap = candidate->gap.distance;
+        soonest = carom_least(soonest, seconds);
+        if (gap < 0 || gap > CAROM_SKIN + CAROM_OVERLAP_DEPTH)
+            candidate->swing = carom_add_scaled(candidate->swing, candidate->gap.normal, (carom_clamp(gap, 0, CAROM_SKIN) - gap) / seconds);
     }
-    return cast->fraction = fraction;
-}
-
-double carom_time_of_impact(const carom_probe *probe, const carom_obstacle *obstacle,
-                            carom_terms terms, double seconds, double gap) {
-    if (obstacle->frozen) terms.shove = CAROM_VEC_ZERO;
-    shape_cast cast;
-    cast.query.probe = probe;
-    cast.query.obstacle = obstacle;
-    cast.query.within = gap;
-    cast.terms = &terms;
-    cast.delta = carom_scale(carom_sub(probe->velocity, obstacle->motion.travel), seconds);
-    cast.fraction = INFINITY;
-    if (carom_is_zero(cast.delta)) return INFINITY;
-    for (size_t i = 0; i < probe->collider->pieces.count; i++) {
-        take_own(&cast.query, i);
-        carom_query_along(&cast.query, cast.delta, meet_piece, &cast);
-    }
-    return cast.fraction * seconds;
+    return soonest;
 }

@@ -1,4 +1,4 @@
-// The narrow phase for blocking: what a mover touches where it is, and what it meets next.
+// The narrow phase for blocking: what a mover touches where it is.
 #pragma once
 #include "world/contact/triangle_cache.h"
 #include "world/contact/velocity_solver.h"
@@ -11,7 +11,14 @@ void carom_find_candidates(const carom_probe *probe, carom_contact_set *set);
 /// Reports each pair of pieces whose gap is at most `within`, in no fixed order.
 void carom_find_gaps(const carom_probe *probe, const carom_obstacle *obstacle, double within,
                      carom_visit_gap visit, void *context);
-/// How long the mover can go at the probe's velocity before the obstacle blocks it on these terms,
-/// or INFINITY if that is over `seconds`. It stops `gap` short.
-double carom_time_of_impact(const carom_probe *probe, const carom_obstacle *obstacle,
-                            carom_terms terms, double seconds, double gap);
+
+/// Sets a query up for one of the mover's pieces.
+void carom_query_own_piece(carom_piece_query *query, size_t index);
+/// Fills in a candidate that has its pieces and gap, with the mover `offset` from the probe. False
+/// if it blocks nothing, because of a one-way rule.
+bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *obstacle, carom_vec offset, carom_candidate *candidate);
+
+/// A mover goes on a parabola, and a turning surface does not, so they drift together or apart. This
+/// has each such candidate's `swing` make up for the drift so far, and returns for how long a plan
+/// that is fitted to them holds: INFINITY if none turns.
+double carom_follow_turning(carom_contact_set *set, const carom_collider *collider, carom_vec position, carom_vec velocity);

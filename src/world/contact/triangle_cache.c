@@ -212,18 +212,18 @@ typedef struct {
 } prospect;
 
 /// Lists the pieces that the path may meet, soonest first.
-static size_t find_prospects(const carom_triangle_cache *cache, carom_vec offset, carom_vec delta,
-                             double within, prospect *prospects) {
+static size_t find_prospects(const carom_triangle_cache *cache, carom_vec offset, carom_vec delta, carom_vec sag, double within, prospect *prospects) {
     size_t count = 0;
     for (size_t i = 0; i < cache->pieces.count; i++) {
         const carom_cached_plane *plane = &cache->planes.items[i];
-        double slack = slack_of(plane, offset, within);
+        double dip = carom_most(0, -carom_dot(plane->normal, sag));
+ double slack = slack_of(plane, offset, within) - dip;
         double closing = -carom_dot(plane->normal, delta);
         if (slack > carom_most(closing, 0)) continue;
         // Skipping a piece that is this near changes what is grazed, so it goes only by a plane
         // that was found just now, and not by one that happens to be remembered.
         if ((cache->key.touched >> i & 1) && slack_of(plane, offset, 0) > 0 &&
-            closing < CAROM_PRECISION / 1000)
+            closing + 4 * dip < CAROM_PRECISION / 1000)
             continue;
         prospect next = {slack > 0 ? slack / closing : 0, i};
         size_t at = count++;
@@ -234,17 +234,16 @@ static size_t find_prospects(const carom_triangle_cache *cache, carom_vec offset
     return count;
 }
 
-void carom_query_along(const carom_piece_query *query, carom_vec delta,
-                       carom_visit_piece_along visit, void *context) {
-    const carom_triangle_cache *cache = cache_for(query, carom_bounds_swept(query->box, delta));
+void carom_query_along(const carom_piece_query *query, carom_vec delta, carom_vec sag, carom_visit_piece_along visit, void *context) {
+ carom_bounds box = carom_bounds_swept(query->box, sag);
+    const carom_triangle_cache *cache = cache_for(query, carom_bounds_swept(box, delta));
     if (!cache) {
-        carom_placed_pieces_along(&query->obstacle->placed, query->probe->position, query->box,
-                                  delta, 1, visit, context);
+        carom_placed_pieces_along(&query->obstacle->placed, query->probe->position, box, delta, 1, visit, context);
         return;
     }
     carom_vec offset = carom_sub(query->probe->position, cache->key.origin);
     prospect prospects[MOST_PIECES];
-    size_t count = find_prospects(cache, offset, delta, query->within, prospects);
+    size_t count = find_prospects(cache, offset, delta, sag, query->within, prospects);
     double limit = 1;
     for (size_t i = 0; i < count && prospects[i].fraction <= limit; i++) {
         carom_convex piece = piece_at(cache, prospects[i].index, offset);

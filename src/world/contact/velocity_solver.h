@@ -6,32 +6,36 @@
 #include "world/contact/contact_set.h"
 #include "world/contact/plane_solver.h"
 
-/// Which of an obstacle's velocities a mover's is set against.
-typedef enum { CAROM_AT_NOW, CAROM_AT_TRAVEL, CAROM_AT_END } carom_moment;
-
 /// How moving obstacles constrain a velocity.
 typedef struct {
     carom_moment moment;
+    carom_vec frame;  ///< The velocity is relative to this one, and so are the rules.
+    bool frozen;      ///< Every obstacle counts as still.
     bool forced;      ///< Pushers, and the movers that they shove, make it get out of their way.
     carom_vec shove;  ///< To this extent, it need not mind movers that can be shoved in turn.
     bool overbearing; ///< It need not mind those at all.
+    bool only_pushes; ///< It minds only what makes it get out of the way.
 } carom_terms;
 
 /// By how much `velocity` fails the candidate, or 0 if it does not. If it does, `plane` is what the
 /// candidate asks for.
 double carom_violation(const carom_candidate *candidate, const carom_obstacle *obstacle,
                        const carom_terms *terms, carom_vec velocity, carom_plane *plane);
-/// Whether it fails any that is touching.
+/// Whether it fails any that constrains it.
 bool carom_is_blocked(const carom_contact_set *set, const carom_terms *terms, carom_vec velocity);
+/// Marks the candidates that the mover is `leaving` at this velocity, which is relative to `frame`.
+void carom_mark_leaving(carom_contact_set *set, carom_vec frame, carom_vec velocity);
+/// Whether turning at `spin` about `center` takes the mover into the candidate, faster than it is
+/// leaving by its `relative` velocity.
+bool carom_blocks_spin(const carom_candidate *candidate, carom_vec relative, carom_vec spin, carom_vec center);
 
 /// Changes `*velocity` to the nearest that suits every candidate, and marks those that hold it back
 /// as `blocking`. If none suits, it gives zero and returns false; unless the terms are `forced`,
 /// zero always suits.
 bool carom_solve(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity);
-/// The same for a walker's level velocity, as it follows a slope with the normal `ground` that
-/// itself moves at `carry`. Candidates marked `underfoot` are left out.
-void carom_solve_level(carom_contact_set *set, carom_moment moment, carom_vec ground,
-                       carom_vec carry, carom_vec *velocity);
+/// The same for a walker's level velocity, as it follows a slope with the normal `ground`.
+/// Candidates marked `underfoot` are left out.
+bool carom_solve_level(carom_contact_set *set, const carom_terms *terms, carom_vec ground, carom_vec *velocity);
 /// The same for a walker that keeps its vertical velocity, and is only turned aside.
 bool carom_solve_aside(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity);
 

@@ -36,6 +36,7 @@ static void finish(carom_island_solver *solver, carom_mover *mover) {
         carom_walker walker = carom_walker_of(solver, mover);
         if (mover->movement == CAROM_WALK) carom_walk_finish(&walker);
         carom_contacts_refresh(island, mover, set);
+        carom_contacts_add_flush(island, mover, set);
         inside = carom_deepest_candidate(set) != NULL;
         pinned = (inside || mover->plan.jammed) && touches_pusher(set);
     }

@@ -125,7 +125,7 @@ static void widen(const carom_planner *p, const carom_mover *mover, carom_member
     if (!member->done && !carom_bounds_enclose(member->claim, mover->reach))
         member->claim = carom_bounds_union(member->claim, carom_bounds_grown(mover->reach, stride));
     // What is carried or shoved goes on that way, which its own velocity does not show.
-    carom_vec borne = carom_add(mover->ground.carry, mover->plan.shove);
+    carom_vec borne = mover->plan.borne.end;
     // With its whole claim in its fat box, a mover's blockers do not depend on how fat that is.
     carom_bounds needed = member->done ? mover->reach : member->claim;
     if (carom_proxy_misses(p->broad, mover->slot, needed))

@@ -21,15 +21,24 @@ void carom_wake_blocked(carom_actors *actors, const carom_broadphase *broad, uin
             carom_wake(actors, edges.items[i].other);
 }
 
+/// The actor's bounds, grown so that they hold its turning and its parabola if they go straight.
+static carom_bounds curved_bounds(const carom_planner *p, uint32_t slot) {
+    const carom_body *body = carom_body_at(p->actors, slot);
+    if (!carom_pass_is_tick(p->pass) || carom_is(body, CAROM_IS_CHILD)) return carom_body_bounds(body);
+    carom_bounds box = body->box;
+    if (carom_is(body, CAROM_NEEDS_MOVER)) carom_turning_box(p->actors, slot, p->pass->duration, &box);
+    return carom_bounds_swept(carom_bounds_moved(box, body->position), carom_sag(p->actors, slot, p->pass->duration));
+}
+
 /// Where an actor that may be blocked is likely to look, carried and shoved as it last was.
 static carom_bounds predict_reach(const carom_planner *p, uint32_t slot) {
     const carom_body *body = carom_body_at(p->actors, slot);
     const carom_mover_memory *memory = carom_memory_of(p->movers, slot);
     carom_vec delta = body->delta;
     if (carom_pass_is_tick(p->pass))
-        delta = carom_add_scaled(delta, carom_add(memory->ground.carry, memory->shove),
+        delta = carom_add_scaled(delta, carom_add(memory->carry, memory->shove),
                                  p->pass->duration);
-    return carom_predict_reach(carom_body_bounds(body), delta,
+    return carom_predict_reach(curved_bounds(p, slot), delta,
                                (carom_gait){carom_detail_at(p->actors, slot)->movement,
                                             carom_traits_at(p->actors, slot)->step_height});
 }
@@ -50,7 +59,7 @@ static void cover_with_fat_box(const carom_planner *p, uint32_t slot) {
     const carom_body *body = carom_body_at(p->actors, slot);
     bool solid = carom_is(body, CAROM_IS_SOLID);
     carom_bounds reach =
-        solid ? predict_reach(p, slot) : carom_bounds_swept(carom_body_bounds(body), body->delta);
+        solid ? predict_reach(p, slot) : carom_bounds_swept(curved_bounds(p, slot), body->delta);
     if (!carom_proxy_misses(p->broad, slot, reach)) return;
     if (solid && carom_detail_at(p->actors, slot)->movement == CAROM_WALK) {
         double slope = STRIDES_OF_SLOPE * carom_least(carom_length(body->delta),
@@ -61,7 +70,7 @@ static void cover_with_fat_box(const carom_planner *p, uint32_t slot) {
     carom_proxy_move(p->broad, p->actors, p->pass->clock, slot, reach, body->delta);
 }
 
-/// Gives an actor the straight path that it takes if nothing is in its way.
+/// Gives an actor the path that it takes if nothing is in its way.
 static bool aim(const carom_planner *p, uint32_t slot) {
     carom_body *body = carom_edit_body(p->actors, slot);
     bool tick = carom_pass_is_tick(p->pass);

@@ -1,6 +1,6 @@
 // Moving one island through a pass, in time order.
 //
-// Each mover goes straight until its time-of-impact event: the first moment at which something
+// Each mover follows its plan until its time-of-impact event: the first moment at which something
 // blocks it. All whose events fall together form a round, with the movers that they are closing on.
 // Every one of them decides from what the others were doing before the round, so the order of
 // spawning does not matter. A change of course then brings the neighbours' events forward as need
@@ -12,6 +12,7 @@
 #include "world/movement/obstacles.h"
 #include "world/movement/response.h"
 #include "world/movement/schedule.h"
+#include "world/movement/spin.h"
 
 /// Events that come to nothing, because a neighbour has turned away since, are not responses. This
 /// only makes sure that a pass ends.
@@ -35,47 +36,42 @@ static void set_event(carom_island_solver *solver, carom_mover *mover, double ti
                        &(carom_toi_event){member->due, mover});
 }
 
-/// When the obstacle first blocks the mover, if that is by `horizon`.
-static double impact_time(const carom_island *island, carom_mover *mover,
-                          const carom_obstacle *obstacle, double horizon) {
-    double seconds = carom_least(horizon, obstacle->until) - island->now;
-    carom_probe probe = carom_probe_of(island, mover, carom_mover_position(island, mover),
-                                       mover->plan.motion.travel, 0);
-    double wait =
-        carom_time_of_impact(&probe, obstacle, carom_terms_of(&mover->plan), seconds, CAROM_SKIN);
-    return wait == INFINITY ? INFINITY : carom_least(island->now + wait, horizon);
+/// Whether a walker stands on a mover that is now carried or shoved in another way.
+static bool has_stale_carry(const carom_island *island, const carom_mover *mover) {
+    if (!carom_mover_walks(mover)) return false;
+    const carom_mover *under = carom_island_mover(island, mover->ground.actor.index);
+    if (!under || !carom_mover_is_blockable(under)) return false;
+    carom_motion borne = carom_motion_left(island, under, &under->plan.borne), carry = carom_motion_left(island, mover, &mover->plan.carry);
+    return carom_distance(borne.now, carry.now) + carom_distance(borne.end, carry.end) > CAROM_STILL;
 }
 
 static void predict(carom_island_solver *solver, carom_mover *mover) {
-    const carom_island *island = &solver->island;
+    carom_island *island = &solver->island;
     double planned = carom_schedule_next(island, mover);
     double horizon = carom_clamp(planned, island->now, island->pass->duration);
     double impact = INFINITY;
     if (carom_mover_is_blockable(mover) && !mover->waiting) {
-        carom_obstacles near =
-            carom_obstacles_along(island, mover, carom_mover_position(island, mover),
-                                  carom_scale(mover->plan.motion.travel, horizon - island->now), 0);
+        carom_obstacles near = carom_obstacles_ahead(island, mover, horizon);
         for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);) {
-            impact = carom_least(impact, impact_time(island, mover, &obstacle, horizon));
+            impact = carom_least(impact, carom_impact_time(island, mover, &obstacle, horizon));
             planned = carom_least(planned, obstacle.until);
         }
+        if (has_stale_carry(island, mover)) impact = island->now;
     }
     set_event(solver, mover, carom_least(planned, impact), impact < planned);
 }
 
 /// Brings the mover's event forward if the new path of `other` meets its own sooner.
 static void warn(carom_island_solver *solver, carom_mover *mover, const carom_mover *other) {
-    const carom_island *island = &solver->island;
-    if (!carom_bounds_overlap(carom_bounds_ahead(island, mover), carom_bounds_ahead(island, other)))
-        return;
+    carom_island *island = &solver->island;
+    if (!carom_bounds_overlap(carom_bounds_ahead(island, mover), carom_bounds_ahead(island, other))) return;
     // What is being shoved may be shoved no longer.
     double time = island->now;
-    if (carom_is_zero(mover->plan.shove)) {
+    if (carom_is_still(mover->plan.shove) && !has_stale_carry(island, mover)) {
         carom_obstacle obstacle;
-        double horizon =
-            carom_clamp(carom_schedule_next(island, mover), island->now, island->pass->duration);
+        double horizon = carom_clamp(carom_schedule_next(island, mover), island->now, island->pass->duration);
         carom_obstacle_of(island, mover, other->slot, &obstacle);
-        time = impact_time(island, mover, &obstacle, horizon);
+        time = carom_impact_time(island, mover, &obstacle, horizon);
     }
     if (time < carom_member_of(solver, mover)->due) set_event(solver, mover, time, true);
 }
@@ -101,7 +97,7 @@ static void add_partners(carom_island_solver *solver, const carom_mover *mover) 
     const carom_contact_set *set = &solver->set;
     for (size_t i = 0; i < set->count; i++) {
         const carom_obstacle *obstacle = carom_obstacle_at(set, &set->items[i]);
-        carom_vec relative = carom_sub(mover->plan.motion.travel, obstacle->motion.travel);
+        carom_vec relative = carom_sub(mover->next.path.now, carom_surface_velocity(&set->items[i], obstacle, CAROM_AT_NOW));
         carom_vec normal;
         if (obstacle->mover && carom_is_touching(&set->items[i]) &&
             carom_closing_speed(&set->items[i], relative, &normal) > CAROM_STILL)
@@ -110,6 +106,7 @@ static void add_partners(carom_island_solver *solver, const carom_mover *mover) 
 }
 
 static void look_round(carom_island *island, carom_mover *mover, carom_contact_set *set) {
+    if (mover->turns) carom_mover_advance(island, mover);
     carom_collide(island, mover, set);
     carom_contacts_refresh(island, mover, set);
     if (mover->last_depenetration < island->now && carom_needs_depenetration(island, mover, set))
@@ -126,11 +123,17 @@ static void try_jump(carom_island *island, carom_mover *mover, carom_contact_set
     carom_collide(island, mover, set);
 }
 
-/// Past the limit, a mover keeps its velocity and waits for the next pass.
-static void wait(const carom_island *island, carom_mover *mover) {
-    carom_vec velocity = carom_mover_velocity(island, mover);
-    mover->next = (carom_plan){.motion = {.now = velocity, .end = velocity}, .jammed = true};
-    mover->waiting = true;
+/// Past its limit of contacts, a mover keeps its velocity and goes only where it is taken. If even
+/// that will not settle, it waits for the next pass.
+static void give_up(carom_island *island, carom_mover *mover, carom_contact_set *set, bool waits) {
+    carom_plan *plan = &mover->next;
+    plan->own.end = plan->own.now;
+    plan->path = plan->borne = plan->carry;
+    if (waits)
+        *plan = (carom_plan){.own = plan->own, .until = INFINITY, .jammed = true};
+    else
+        carom_yield(island, mover, set, plan->own.now);
+    mover->waiting = waits;
 }
 
 /// Decides the mover's `next` plan, and sets `replanned` if there is one.
@@ -138,29 +141,33 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     carom_island *island = &solver->island;
     carom_contact_set *set = &solver->set;
     carom_member *member = carom_member_of(solver, mover);
-    carom_schedule_run(island, mover, set);
+    carom_schedule_run(island, mover);
     if (!carom_mover_is_blockable(mover) || mover->waiting) return;
     look_round(island, mover, set);
-    try_jump(island, mover, set, carom_way_over_seams(set, mover->plan.motion.travel));
+    carom_plan *plan = &mover->next;
+    *plan = carom_plan_left(island, mover);
+    try_jump(island, mover, set, carom_way_over_seams(set, plan->path.now));
     add_partners(solver, mover);
 
-    bool blocked = carom_mover_is_blocked(mover, set);
-    member->responses += blocked;
-    member->impacts += member->due_impact;
-    bool starts_or_rides = carom_mover_walks(mover) || island->now == 0;
-    member->replanned = blocked || !carom_is_zero(mover->plan.shove) ||
-                        (mover->movement == CAROM_WALK && starts_or_rides && !member->due_impact) ||
-                        member->impacts > MOST_IMPACTS;
-    if (!member->replanned) return;
-    mover->next = mover->plan;
-    mover->next.motion.now = carom_mover_velocity(island, mover);
-    carom_walker walker = carom_walker_of(solver, mover);
-    if (member->responses > CAROM_MAX_CONTACTS_PER_TICK || member->impacts > MOST_IMPACTS)
-        wait(island, mover);
-    else if (mover->movement == CAROM_WALK)
-        carom_walk(&walker);
-    else
-        carom_respond(island, mover, set);
+    double lasts = carom_follow_turning(set, &mover->collider, carom_mover_position(island, mover), plan->path.now);
+    bool blocked = carom_plan_is_blocked(plan, set);
+    member->responses += blocked && member->due_impact;
+    member->impacts++;
+    bool waits = member->impacts > MOST_IMPACTS;
+    bool strides = mover->movement == CAROM_WALK && !member->due_impact && (carom_mover_walks(mover) || island->now == 0);
+    bool responds = blocked || strides || waits || island->now >= plan->until || !carom_is_still(plan->shove) || has_stale_carry(island, mover);
+    member->replanned = responds || mover->turns;
+    if (responds) {
+        carom_walker walker = carom_walker_of(solver, mover);
+        plan->until = island->now + lasts;
+        if (waits || member->responses > CAROM_MAX_CONTACTS_PER_TICK)
+            give_up(island, mover, set, waits);
+        else if (mover->movement == CAROM_WALK)
+            carom_walk(&walker);
+        else
+            carom_respond(island, mover, set);
+    }
+    if (mover->turns && !waits) carom_plan_spin(island, mover, set);
 }
 
 static void play_round(carom_island_solver *solver) {

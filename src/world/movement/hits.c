@@ -17,14 +17,14 @@ static bool same_face(const carom_contact *a, const carom_contact *b) {
            carom_dot(a->normal, b->normal) >= CAROM_SAME_FACE;
 }
 
-/// A contact's point is from when it was last looked at, so a surface that moves along its normal
-/// may have left that point's plane by as much as it goes in a tick.
-static bool are_flush(const carom_island *island, const carom_contact *old,
-                      const carom_contact *found, const carom_obstacle *obstacle) {
+/// Whether two contacts lie in one plane. `old` was looked at `age` seconds ago, and may have moved
+/// on with the obstacle.
+static bool are_flush(const carom_contact *old, const carom_contact *found, const carom_obstacle *obstacle, const carom_candidate *candidate, double age) {
     if (carom_dot(old->normal, found->normal) < CAROM_PARALLEL) return false;
-    double drift = fabs(carom_dot(obstacle->motion.travel, found->normal)) * island->now;
-    return fabs(carom_dot(carom_sub(found->point, old->point), old->normal)) <=
-           CAROM_CONTACT_RELEASE + drift;
+    double moved = carom_dot(carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW), old->normal) * age;
+    double apart = carom_dot(carom_sub(found->point, old->point), old->normal);
+    // A mover may not have had its present velocity all that time.
+    return fabs(apart - moved) <= CAROM_CONTACT_RELEASE + (obstacle->mover ? fabs(moved) : 0);
 }
 
 /// Moves a contact to the nearest candidate on the same face or, failing that, on a flush
@@ -42,7 +42,7 @@ static bool carry_on(const carom_island *island, const carom_mover *mover,
                           ? candidate->gap.distance
                           : CAROM_SLOP * (1 - carom_dot(old.normal, found.normal));
         if (!same_face(&old, &found)) {
-            if (!are_flush(island, &old, &found, carom_obstacle_at(set, candidate))) continue;
+            if (!are_flush(&old, &found, carom_obstacle_at(set, candidate), candidate, island->now - mover->contacts_time)) continue;
             rank += TIE_BREAK;
         }
         if (rank >= best) continue;
@@ -63,7 +63,7 @@ static size_t find_face(const carom_persistent_contact *contacts, size_t count,
 /// Sliding round a curve, a mover leaves it by the tangent and is steered back in every pass.
 /// That is one contact, though its gap may grow past the release in between.
 static bool goes_along(const carom_mover *mover, const carom_contact *contact) {
-    carom_vec travel = mover->plan.motion.travel;
+    carom_vec travel = carom_sub(mover->plan.path.now, mover->plan.carry.now);
     return !carom_is_zero(travel) &&
            fabs(carom_dot(travel, contact->normal)) <= carom_speed_rounding(travel);
 }
@@ -92,6 +92,23 @@ void carom_contacts_refresh(const carom_island *island, carom_mover *mover,
             contacts->items[kept++] = c;
     }
     contacts->count = kept;
+    mover->contacts_time = island->now;
+}
+
+void carom_contacts_add_flush(const carom_island *island, carom_mover *mover, const carom_contact_set *set) {
+    carom_persistent_contacts *contacts = &mover->collider.contacts;
+    for (size_t i = 0; set->obstacles.count > 1 && i < set->count; i++) {
+        const carom_candidate *candidate = &set->items[i];
+        const carom_obstacle *obstacle = carom_obstacle_at(set, candidate);
+        if (!carom_is_touching(candidate) || carom_is_embedded(candidate) || obstacle->mover) continue;
+        for (size_t k = 0, count = contacts->count; k < count; k++) {
+            carom_persistent_contact old = contacts->items[k];
+            carom_contact found = contact_of(island, mover, set, candidate, carom_plane_toward(candidate, old.contact.normal));
+            if (old.parted || !are_flush(&old.contact, &found, obstacle, candidate, 0) || find_face(contacts->items, count, &found) < count) continue;
+            (void)CAROM_KEEP(island->worker, contacts, (carom_persistent_contact){.contact = found});
+            break;
+        }
+    }
 }
 
 void carom_contacts_mark_ground(carom_mover *mover) {
@@ -114,12 +131,12 @@ bool carom_contacts_press(const carom_island *island, const carom_mover *mover,
     return false;
 }
 
-static bool slid_from_neighbour(const carom_island *island, const carom_mover *mover,
+static bool slid_from_neighbour(const carom_mover *mover, const carom_candidate *candidate,
                                 const carom_contact *contact, const carom_obstacle *obstacle) {
     for (size_t i = 0; i < mover->collider.contacts.count; i++) {
         const carom_persistent_contact *old = &mover->collider.contacts.items[i];
         if (!(old->recent && obstacle->dynamic) &&
-            are_flush(island, &old->contact, contact, obstacle))
+            are_flush(&old->contact, contact, obstacle, candidate, 0))
             return true;
     }
     return false;
@@ -169,51 +186,40 @@ static carom_raised event_at(const carom_island *island, const carom_mover *move
     return raised;
 }
 
-/// How fast travel alone brings the two together, the mover's own `velocity` or else a shove.
-static double approach_speed(const carom_mover *mover, const carom_obstacle *obstacle,
-                             carom_vec velocity, carom_vec normal) {
-    double own = carom_dot(carom_sub(obstacle->motion.now, velocity), normal);
-    if (carom_is_zero(mover->plan.shove)) return own;
-    return carom_most(own, carom_dot(carom_sub(obstacle->motion.now, mover->plan.shove), normal));
+/// How fast the points that touch come together, by the mover's own `velocity` or else a shove.
+static double approach_speed(const carom_mover *mover, const carom_candidate *candidate, const carom_obstacle *obstacle, carom_vec velocity, carom_vec normal) {
+    carom_vec theirs = carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW);
+    if (mover->turns) theirs = carom_sub(theirs, carom_cross(mover->plan.spin, candidate->gap.point_a));
+    double own = carom_dot(carom_sub(theirs, velocity), normal);
+    if (carom_is_still(mover->plan.shove)) return own;
+    return carom_most(own, carom_dot(carom_sub(theirs, mover->plan.shove.now), normal));
 }
 
-/// The velocity that an actor's spin about `center` gives a point of it, in this pass.
-static carom_vec swing_at(const carom_island *island, uint32_t slot, carom_vec point,
-                          carom_vec center) {
-    const carom_mover *turner = carom_island_mover(island, slot);
-    if (!turner || turner->turns == 0) return CAROM_VEC_ZERO;
-    return carom_scale(carom_cross(turner->extras->traits.spin, carom_sub(point, center)),
-                       CAROM_PI / 180);
-}
-
-void carom_note_hit(carom_island *island, carom_mover *mover, const carom_contact_set *set,
-                    const carom_candidate *candidate, carom_vec normal, carom_vec velocity,
-                    double depth) {
+void carom_note_hit(carom_island *island, carom_mover *mover, const carom_contact_set *set, const carom_candidate *candidate, carom_vec normal, carom_vec velocity, double depth) {
+    bool bounced = candidate->bounced;
+    candidate = carom_nearest_flush(set, candidate, normal, carom_bounds_center(mover->collider.box), false);
     const carom_obstacle *obstacle = carom_obstacle_at(set, candidate);
     carom_persistent_contacts *contacts = &mover->collider.contacts;
     carom_contact contact = contact_of(island, mover, set, candidate, normal);
     size_t index = find_face(contacts->items, contacts->count, &contact);
     carom_persistent_contact *old = index < contacts->count ? &contacts->items[index] : NULL;
     carom_persistent_contact noted = {contact, .ground = old && old->ground,
-                                      .grace = candidate->bounced ? 0 : PASSES_OF_GRACE,
+                                      .grace = bounced ? 0 : PASSES_OF_GRACE,
                                       .recent = !old || old->recent};
     if (old) *old = noted;
-    if (old && !candidate->bounced) return;
+    if (old && !bounced) return;
     carom_mover *other = obstacle->mover ? carom_island_mover(island, obstacle->actor.index) : NULL;
-    bool known = slid_from_neighbour(island, mover, &contact, obstacle) ||
+    bool known = slid_from_neighbour(mover, candidate, &contact, obstacle) ||
                  known_to_other(island, mover, &contact, other);
     if (!old) (void)CAROM_KEEP(island->worker, contacts, noted);
 
     carom_raised hit = event_at(island, mover, CAROM_EVENT_HIT, candidate, &contact, depth);
-    double closing = approach_speed(mover, obstacle, velocity, normal);
-    carom_vec swing = carom_sub(
-        swing_at(island, obstacle->actor.index, contact.point, obstacle->placed.position),
-        swing_at(island, mover->slot, contact.point, carom_mover_position(island, mover)));
-    hit.event.speed = carom_most(0, closing + carom_dot(swing, normal));
+    double closing = approach_speed(mover, candidate, obstacle, velocity, normal);
+    hit.event.speed = carom_most(0, closing);
     if (merge_hit(mover, &hit) || merge_hit(other, &hit)) return;
     // What starts the pass flush and at rest, and then is pressed on, has closed no gap.
     bool resting = island->now == 0 && closing <= CAROM_STILL && depth == 0;
-    if (candidate->bounced || (!known && !resting)) carom_mover_raise(island, mover, hit);
+    if (bounced || (!known && !resting)) carom_mover_raise(island, mover, hit);
 }
 
 void carom_note_hits(carom_island *island, carom_mover *mover, const carom_contact_set *set,

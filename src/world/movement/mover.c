@@ -1,15 +1,18 @@
 #include "world/movement/mover.h"
 #include "world/actors/family.h"
 
-static const double DEGREES_PER_TURN = 5;
-static const double MOST_TURNS = 64;
+/// The sine of the least angle at which a velocity counts as steered into a contact, and not as left
+/// over from sliding along it.
+static const double STEERED = 0.02;
 
-static void add_waypoint(carom_island *island, carom_mover *mover, bool leap) {
+static carom_waypoint *last_waypoint(const carom_mover *mover) {
+    return &mover->track->points.items[mover->track->points.count - 1];
+}
+
+static void add_waypoint(carom_island *island, carom_mover *mover) {
     carom_track *track = mover->track;
-    carom_waypoint point = {mover->position, mover->rotation, mover->since,
-                            mover->plan.motion.travel, leap};
-    track->covered = carom_bounds_union(track->covered,
-                                        carom_bounds_moved(mover->collider.box, mover->position));
+    carom_waypoint point = {mover->position, mover->rotation, mover->since, carom_mover_sweep(island, mover)};
+    track->covered = carom_bounds_union(track->covered, carom_bounds_moved(mover->turning_box, mover->position));
     (void)CAROM_KEEP(island->worker, &track->points, point);
 }
 
@@ -23,14 +26,6 @@ static carom_vec seek(carom_mover *mover, carom_vec velocity) {
                             mover->extras->goal_speed);
 }
 
-static void plan_turns(carom_mover *mover, double duration) {
-    double degrees = carom_length(mover->extras->traits.spin) * duration;
-    if (degrees == 0) return;
-    mover->turns = mover->turns_left =
-        (int)carom_least(ceil(degrees / DEGREES_PER_TURN), MOST_TURNS);
-    mover->turn = carom_quat_from_axis(mover->extras->traits.spin, degrees / mover->turns);
-}
-
 /// A manual move is given in world space, but a child moves in its parent's frame.
 static carom_vec manual_velocity(const carom_island *island, uint32_t slot) {
     if (slot != island->pass->slot) return CAROM_VEC_ZERO;
@@ -41,25 +36,32 @@ static carom_vec manual_velocity(const carom_island *island, uint32_t slot) {
     return carom_transform_to_local(&frame, island->pass->delta);
 }
 
+static carom_vec acceleration_of(const carom_island *island, carom_motion motion) {
+    double left = carom_time_left(island);
+    return left > 0 && !carom_is_steady(motion) ? carom_scale(carom_sub(motion.end, motion.now), 1 / left) : CAROM_VEC_ZERO;
+}
+
 static void plan_flight(const carom_island *island, carom_mover *mover) {
-    carom_vec velocity = CAROM_VEC_ZERO;
+    carom_vec velocity = CAROM_VEC_ZERO, carry = CAROM_VEC_ZERO;
     if (!carom_pass_is_tick(island->pass)) {
         velocity = manual_velocity(island, mover->slot);
         mover->seeking = false;
-        mover->ground.carry = CAROM_VEC_ZERO;
     } else if (carom_is(carom_body_at(island->actors, mover->slot), CAROM_IS_ENABLED)) {
         mover->acceleration = mover->extras->traits.acceleration;
+        mover->spin = carom_spin_of(island->actors, mover->slot);
         velocity = carom_detail_at(island->actors, mover->slot)->velocity;
         if (mover->seeking) velocity = seek(mover, velocity);
-        plan_turns(mover, island->pass->duration);
+        if (mover->movement == CAROM_WALK) carry = mover->memory->carry;
     }
-    carom_motion *motion = &mover->plan.motion;
-    *motion = carom_flight(velocity, mover->acceleration, island->pass->duration);
-    if (mover->movement != CAROM_WALK) mover->ground.carry = CAROM_VEC_ZERO;
-    if (!carom_mover_is_blockable(mover) || motion->now.y > 0 || motion->travel.y > 0)
-        mover->ground.actor = (carom_actor){0};
-    if (carom_mover_walks(mover)) motion->travel.y = 0;
-    motion->travel = carom_add(motion->travel, mover->ground.carry);
+    carom_plan *plan = &mover->plan;
+    plan->own = plan->path = carom_flight(velocity, mover->acceleration, island->pass->duration);
+    plan->carry = plan->borne = (carom_motion){carry, carry};
+    plan->spin = mover->spin;
+    plan->until = INFINITY;
+    if (!carom_mover_is_blockable(mover) || plan->own.now.y > 0 || plan->own.now.y + plan->own.end.y > 0) mover->ground.actor = (carom_actor){0};
+    if (carom_mover_walks(mover)) plan->path.now.y = plan->path.end.y = 0;
+    plan->path = carom_motion_sum(plan->path, plan->carry);
+    mover->curve = carom_mover_walks(mover) ? carom_level(mover->acceleration) : mover->acceleration;
 }
 
 /// Most movers have the same `max_slope`, so the last answer is kept.
@@ -76,7 +78,7 @@ static double ground_limit(carom_island *island, double max_slope) {
 /// The still mesh or heightfield whose triangles are worth caching, or CAROM_NO_SLOT. It is the
 /// oldest, because the order of blockers is an accident.
 static uint32_t level_of(const carom_island *island, const carom_mover *mover) {
-    if (mover->collider.pieces.count != 1 || mover->turns > 0) return CAROM_NO_SLOT;
+    if (mover->collider.pieces.count != 1 || mover->turns) return CAROM_NO_SLOT;
     uint32_t level = CAROM_NO_SLOT;
     uint64_t oldest = UINT64_MAX;
     for (size_t i = 0; i < mover->blocker_count; i++) {
@@ -94,7 +96,9 @@ static uint32_t level_of(const carom_island *island, const carom_mover *mover) {
 static void start_collider(carom_island *island, carom_mover *mover) {
     const carom_body *body = carom_body_at(island->actors, mover->slot);
     carom_collider *collider = &mover->collider;
-    collider->box = body->box;
+    collider->box = mover->turning_box = body->box;
+    if (!carom_is_zero(mover->spin) && !carom_is(body, CAROM_IS_CHILD))
+        mover->turns = carom_turning_box(island->actors, mover->slot, island->pass->duration, &mover->turning_box);
     collider->entrapment = mover->memory->entrapment;
     collider->kept = &mover->memory->triangles;
     collider->cache_in_use = CAROM_CACHE_UNOPENED;
@@ -110,6 +114,7 @@ static void start_collider(carom_island *island, carom_mover *mover) {
     for (size_t i = 0; i < mover->memory->contacts.count; i++) {
         carom_persistent_contact contact = mover->memory->contacts.items[i];
         if (carom_is(body, CAROM_IS_FRESH)) contact.grace = 0;
+        mover->pressing |= !contact.ground && carom_dot(mover->plan.own.now, contact.contact.normal) < -STEERED * carom_length(mover->plan.own.now);
         (void)CAROM_KEEP(island->worker, &collider->contacts, contact);
     }
 }
@@ -130,60 +135,87 @@ void carom_mover_start(carom_island *island, carom_mover *mover) {
     mover->track->points.count = mover->raised.count = 0;
     plan_flight(island, mover);
     start_collider(island, mover);
-    add_waypoint(island, mover, false);
+    add_waypoint(island, mover);
 }
 
-carom_vec carom_mover_velocity(const carom_island *island, const carom_mover *mover) {
-    const carom_motion *motion = &mover->plan.motion;
-    if (island->now == mover->since) return motion->now;
+bool carom_plan_is_blocked(const carom_plan *plan, carom_contact_set *set) {
+    carom_terms terms = carom_terms_of(plan, CAROM_AT_NOW);
+    if (carom_is_blocked(set, &terms, plan->path.now)) return true;
+    if (carom_is_steady(plan->path) && carom_set_is_steady(set)) return false;
+    carom_mark_leaving(set, CAROM_VEC_ZERO, plan->path.now);
+    terms = carom_terms_of(plan, CAROM_AT_END);
+    return carom_is_blocked(set, &terms, plan->path.end);
+}
+
+carom_motion carom_motion_left(const carom_island *island, const carom_mover *mover, const carom_motion *motion) {
+    if (island->now == mover->since || carom_is_steady(*motion)) return *motion;
     double duration = island->pass->duration;
-    if (island->now == duration) return motion->end;
-    return carom_lerp(motion->now, motion->end,
-                      (island->now - mover->since) / (duration - mover->since));
+    if (island->now == duration) return (carom_motion){motion->end, motion->end};
+    return (carom_motion){carom_lerp(motion->now, motion->end, (island->now - mover->since) / (duration - mover->since)), motion->end};
+}
+
+carom_plan carom_plan_left(const carom_island *island, const carom_mover *mover) {
+    carom_plan plan = mover->plan;
+    if (island->now == mover->since) return plan;
+    carom_motion *motions[] = {&plan.own, &plan.path, &plan.carry, &plan.shove, &plan.borne};
+    for (size_t i = 0; i < CAROM_COUNT_OF(motions); i++) *motions[i] = carom_motion_left(island, mover, motions[i]);
+    return plan;
+}
+
+carom_sweep carom_mover_sweep(const carom_island *island, const carom_mover *mover) {
+    return (carom_sweep){carom_motion_left(island, mover, &mover->plan.path).now, mover->curve, mover->plan.spin, carom_mover_position(island, mover)};
+}
+
+carom_quat carom_mover_rotation(const carom_island *island, const carom_mover *mover) {
+    return carom_turned(mover->rotation, mover->plan.spin, island->now - mover->since);
 }
 
 void carom_mover_advance(carom_island *island, carom_mover *mover) {
     if (island->now == mover->since) return;
-    carom_vec over_ground = carom_sub(mover->plan.motion.travel, mover->ground.carry);
-    mover->strayed = carom_add_scaled(mover->strayed, over_ground, island->now - mover->since);
-    mover->plan.motion.now = carom_mover_velocity(island, mover);
+    double seconds = island->now - mover->since;
+    carom_vec start = mover->position, carry = mover->plan.carry.now, velocity = mover->plan.path.now;
+    if (!carom_is_zero(mover->curve)) {
+        carom_bounds travel = carom_sweep_travel_bounds(&last_waypoint(mover)->sweep, seconds);
+        mover->track->covered = carom_bounds_union(mover->track->covered, carom_bounds_sum(carom_bounds_moved(mover->turning_box, start), travel));
+    }
     mover->position = carom_mover_position(island, mover);
+    mover->rotation = carom_mover_rotation(island, mover);
+    mover->plan = carom_plan_left(island, mover);
     mover->since = island->now;
-    add_waypoint(island, mover, false);
+    carom_vec over_ground = carom_sub(carom_add(velocity, mover->plan.path.now), carom_add(carry, mover->plan.carry.now));
+    mover->strayed = carom_add_scaled(mover->strayed, over_ground, seconds / 2);
+    add_waypoint(island, mover);
+    if (!mover->turns || carom_is_zero(mover->plan.spin) || !carom_mover_is_blockable(mover)) return;
+    carom_collider *collider = &mover->collider;
+    collider->shape = carom_posed(island->actors, mover->slot, CAROM_VEC_ZERO, mover->rotation);
+    collider->box = carom_placed_reach(&collider->shape);
+    carom_collider_take_pieces(collider, island->worker);
 }
 
 static void disturb(carom_island *island, carom_mover *mover) {
     if (!mover->disturbed) mover->disturbed = CAROM_KEEP(island->worker, &island->disturbed, mover);
 }
 
+static bool same_motion(carom_motion a, carom_motion b) {
+    return carom_equal(a.now, b.now) && carom_equal(a.end, b.end);
+}
+
 void carom_mover_follow(carom_island *island, carom_mover *mover, const carom_plan *plan) {
     carom_mover_advance(island, mover);
-    if (!carom_equal(plan->motion.travel, mover->plan.motion.travel) ||
-        !carom_equal(plan->shove, mover->plan.shove) || plan->jammed != mover->plan.jammed)
+    const carom_plan *old = &mover->plan;
+    bool same_path = same_motion(plan->path, old->path);
+    if (!same_path || !same_motion(plan->shove, old->shove) || !same_motion(plan->borne, old->borne) || !carom_equal(plan->spin, old->spin) || plan->jammed != old->jammed)
         disturb(island, mover);
+    if (!same_path) mover->curve = acceleration_of(island, plan->path);
     mover->plan = *plan;
-    mover->track->points.items[mover->track->points.count - 1].velocity = plan->motion.travel;
+    last_waypoint(mover)->sweep = carom_mover_sweep(island, mover);
 }
 
 void carom_mover_jump(carom_island *island, carom_mover *mover, carom_vec delta) {
     if (carom_is_zero(delta)) return;
     carom_mover_advance(island, mover);
     mover->position = carom_add(mover->position, delta);
-    add_waypoint(island, mover, false);
-    disturb(island, mover);
-}
-
-void carom_mover_orient(carom_island *island, carom_mover *mover, carom_quat rotation) {
-    carom_collider *collider = &mover->collider;
-    carom_mover_advance(island, mover);
-    mover->rotation = rotation;
-    collider->shape = carom_posed(island->actors, mover->slot, CAROM_VEC_ZERO, rotation);
-    if (collider->shape.shape) collider->box = carom_placed_reach(&collider->shape);
-    if (carom_mover_is_blockable(mover)) carom_collider_take_pieces(collider, island->worker);
-}
-
-void carom_mover_leap(carom_island *island, carom_mover *mover) {
-    add_waypoint(island, mover, true);
+    add_waypoint(island, mover);
     disturb(island, mover);
 }
 

@@ -8,21 +8,31 @@
 /// A contact whose normal has less Y than this is a wall, whatever face it is on.
 #define CAROM_LEAST_SUPPORT 0.02
 
+/// A gap that closes like scissors shoots out what is in it. Past this many times the speed of
+/// the pusher, it crushes instead.
+#define CAROM_MOST_LEVERAGE 20
+
+/// How a mover goes on from some moment.
 typedef struct {
-    carom_motion motion; ///< Only `travel` includes a shove, or the ground's velocity.
-    carom_vec shove;     ///< The least velocity that gets it out of the way of pushers.
-    bool jammed;         ///< It has no room to be shoved, for the rest of the pass.
+    carom_motion own;   ///< Its `velocity`, as its actor will have it.
+    carom_motion path;  ///< How it really moves: up slopes, carried and shoved.
+    carom_motion carry; ///< The ground's, that a walker stands on or last stood on.
+    carom_motion shove; ///< The least that gets it out of the way of pushers.
+    carom_motion borne; ///< The part of `path` that is none of its doing, and that riders share.
+    carom_vec spin;     ///< Radians a second; zero while it has no room.
+    double until;       ///< It must be looked at again by then.
+    bool jammed;        ///< It has no room to be shoved, for the rest of the pass.
 } carom_plan;
 
 typedef struct {
     carom_actor actor; ///< What it stands on, or no actor.
     carom_vec normal;
-    carom_vec carry; ///< The velocity of the ground that a walker last stood on.
 } carom_ground_state;
 
 /// What one pass's movement of an actor hands on to the next. All zero is a fresh start.
 typedef struct {
     carom_ground_state ground;
+    carom_vec carry; ///< The velocity of the ground that a walker last stood on.
     carom_vec shove; ///< What pushers were moving it at.
     carom_entrapment entrapment;
     carom_persistent_contacts contacts;
@@ -41,6 +51,9 @@ typedef struct {
     // Starting again clears all from here on.
     carom_movement movement;
     carom_vec acceleration;
+    carom_vec spin;      ///< Radians a second.
+    bool turns;          ///< That moves its surface, which a sphere's does not.
+    carom_bounds turning_box; ///< Its box, grown to hold all of its turning in this pass.
     double ground_limit; ///< The least Y of a normal that it can stand on.
     bool seeking;        ///< On its way to its goal.
 
@@ -49,13 +62,15 @@ typedef struct {
     carom_vec position;
     carom_quat rotation;
     carom_plan plan;
+    carom_vec curve; ///< The acceleration of its path.
     carom_plan next; ///< What it has decided on, and follows once its whole round has decided.
 
     carom_ground_state ground;
     carom_vec strayed; ///< How far a walker has gone over its ground since it last stood on it.
     carom_vec denied;  ///< What it was steered into its contacts by, at the start of the pass.
-    carom_quat turn;   ///< One step of its spin.
-    int turns, turns_left;
+    bool pressing;     ///< It began the pass steered into one of its contacts.
+    bool dragged;      ///< By friction, on something that can carry it.
+    double contacts_time; ///< When its contacts were last refreshed.
     double last_depenetration; ///< When it last tried to get out of a blocker, or -1.
     bool waiting;              ///< It moves no more in this pass.
     bool out_of_range;         ///< It has reached the limit of the world.
@@ -135,7 +150,8 @@ static inline bool carom_mover_is_blockable(const carom_mover *mover) {
 
 /// Where it is at the island's `now`.
 static inline carom_vec carom_mover_position(const carom_island *island, const carom_mover *mover) {
-    return carom_add_scaled(mover->position, mover->plan.motion.travel, island->now - mover->since);
+    double seconds = island->now - mover->since;
+ return carom_add_scaled(mover->position, carom_add_scaled(mover->plan.path.now, mover->curve, seconds / 2), seconds);
 }
 
 static inline bool carom_mover_walks(const carom_mover *mover) {
@@ -151,38 +167,35 @@ static inline bool carom_mover_falls(const carom_mover *mover) {
     return mover->movement == CAROM_WALK && mover->acceleration.y != 0;
 }
 
-/// The terms that a plan's travel has been fitted to.
-static inline carom_terms carom_terms_of(const carom_plan *plan) {
-    return (carom_terms){.moment = CAROM_AT_TRAVEL, .forced = !plan->jammed, .shove = plan->shove};
+/// The terms that a plan's path has been fitted to.
+static inline carom_terms carom_terms_of(const carom_plan *plan, carom_moment moment) {
+    return (carom_terms){.moment = moment, .forced = !plan->jammed, .shove = carom_motion_at(&plan->shove, moment)};
 }
 
-/// Whether the mover's present travel fails any candidate.
-static inline bool carom_mover_is_blocked(const carom_mover *mover, const carom_contact_set *set) {
-    carom_terms terms = carom_terms_of(&mover->plan);
-    return carom_is_blocked(set, &terms, mover->plan.motion.travel);
-}
+/// Whether a plan that starts now fails any candidate. It marks those that the mover is leaving.
+bool carom_plan_is_blocked(const carom_plan *plan, carom_contact_set *set);
 
 /// Free flight from `velocity` for `seconds`.
-static inline carom_motion carom_flight(carom_vec velocity, carom_vec acceleration,
-                                        double seconds) {
-    return (carom_motion){velocity, carom_add_scaled(velocity, acceleration, seconds / 2),
-                          carom_add_scaled(velocity, acceleration, seconds)};
+static inline carom_motion carom_flight(carom_vec velocity, carom_vec acceleration, double seconds) {
+    return (carom_motion){velocity, carom_add_scaled(velocity, acceleration, seconds)};
 }
 
 // The rest act at the island's `now`. Its worker notes if memory runs out.
 
 /// Puts the mover where its actor is at the start of the pass, in free flight.
 void carom_mover_start(carom_island *island, carom_mover *mover);
-/// Its own true velocity.
-carom_vec carom_mover_velocity(const carom_island *island, const carom_mover *mover);
+/// What is left of one of the motions of its plan.
+carom_motion carom_motion_left(const carom_island *island, const carom_mover *mover, const carom_motion *motion);
+/// The same for the whole plan.
+carom_plan carom_plan_left(const carom_island *island, const carom_mover *mover);
+/// How it goes on, about its position.
+carom_sweep carom_mover_sweep(const carom_island *island, const carom_mover *mover);
+carom_quat carom_mover_rotation(const carom_island *island, const carom_mover *mover);
 /// Ends the current leg of its path, and goes on by `plan`.
 void carom_mover_follow(carom_island *island, carom_mover *mover, const carom_plan *plan);
 /// Moves it by `delta` in no time, along a swept line.
 void carom_mover_jump(carom_island *island, carom_mover *mover, carom_vec delta);
-/// Gives it a rotation on trial. `carom_mover_leap` then puts that on its path.
-void carom_mover_orient(carom_island *island, carom_mover *mover, carom_quat rotation);
-void carom_mover_leap(carom_island *island, carom_mover *mover);
-/// Brings `position` and `since`, and its path, up to now.
+/// Brings its position, rotation, collider, plan and path up to now.
 void carom_mover_advance(carom_island *island, carom_mover *mover);
 /// Adds an event to the mover's own list.
 void carom_mover_raise(carom_island *island, carom_mover *mover, carom_raised raised);

@@ -22,12 +22,13 @@ const carom_mover_memory *carom_memory_of(const carom_movers *movers, uint32_t s
 
 void carom_memory_teleport(carom_movers *movers, uint32_t slot) {
     carom_mover_memory *memory = memory_at(movers, slot);
-    if (memory) memory->ground.carry = CAROM_VEC_ZERO;
+    if (memory) memory->carry = CAROM_VEC_ZERO;
 }
 
 /// All but the triangle cache.
 static void assign(carom_mover_memory *to, const carom_mover_memory *from) {
     to->ground = from->ground;
+    to->carry = from->carry;
     to->shove = from->shove;
     to->entrapment = from->entrapment;
     CAROM_COPY(&to->contacts, &from->contacts);
@@ -116,9 +117,9 @@ void carom_mover_commit(carom_mover *mover, const carom_pass *pass) {
     carom_persistent_contacts spare = memory->contacts;
     memory->contacts = mover->collider.contacts;
     mover->collider.contacts = spare;
-    if (!carom_pass_is_tick(pass)) mover->ground.carry = memory->ground.carry;
+    if (carom_pass_is_tick(pass)) memory->carry = mover->plan.carry.end;
     memory->ground = mover->ground;
-    memory->shove = mover->plan.shove;
+    memory->shove = mover->plan.shove.end;
     memory->entrapment = mover->collider.entrapment;
     carom_triangle_cache_commit(&mover->collider);
 }

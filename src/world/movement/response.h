@@ -1,11 +1,11 @@
-// What a mover does about its contact set. These write its `next` plan, not its `plan`, so that
+// What a mover does about its contact set. These write its `next` plan, which starts as what is left of its `plan`. So
 // movers that meet at one moment all answer what the others were doing.
 #pragma once
 #include "world/movement/mover.h"
 
 /// For a mover that stops, slides or bounces.
 void carom_respond(carom_island *island, carom_mover *mover, carom_contact_set *set);
-/// Completes a plan whose `travel` is what the mover wants: adds what pushers make it do, and
+/// Completes a plan whose `path` is what the mover wants: adds what pushers make it do, and
 /// raises the hits and then the crush. `incoming` is its velocity before it was blocked.
 void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *set,
                  carom_vec incoming);
@@ -14,7 +14,7 @@ void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *se
 /// began. Sliding from one wall onto the next with only what is left of its velocity, it would
 /// swing to and fro in every corner that is wider than a right angle. `level` is for a walker on
 /// the ground.
-carom_vec carom_wish(const carom_island *island, carom_mover *mover, carom_contact_set *set,
+carom_vec carom_wish(carom_mover *mover, carom_contact_set *set,
                      bool level);
 /// Notes what was left of that wish.
 void carom_wish_granted(const carom_island *island, carom_mover *mover,

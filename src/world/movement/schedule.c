@@ -1,5 +1,4 @@
 #include "world/movement/schedule.h"
-#include "world/movement/spin.h"
 
 /// A path that passes this near to the goal reaches it.
 static const double GOAL_RADIUS = CAROM_OVERLAP_DEPTH;
@@ -16,17 +15,23 @@ double carom_room_for(carom_vec position, carom_vec delta) {
         carom_least(room_on_axis(position.y, delta.y), room_on_axis(position.z, delta.z)));
 }
 
+static bool leaves_range_within(const carom_mover *mover, double seconds) {
+    carom_sweep sweep = {.velocity = mover->plan.path.now, .acceleration = mover->curve};
+    carom_bounds covered = carom_bounds_moved(carom_sweep_travel_bounds(&sweep, seconds), mover->position);
+    return carom_is_out_of_range(covered.min) || carom_is_out_of_range(covered.max);
+}
+
 static double limit_time(const carom_island *island, const carom_mover *mover) {
     // The way out of a blocker may have led past the limit.
     if (carom_is_out_of_range(mover->position)) return mover->since;
-    double time = mover->since + carom_room_for(mover->position, mover->plan.motion.travel);
-    return time < island->pass->duration ? time : INFINITY;
-}
-
-/// Each turn falls in the middle of the time that it stands for.
-static double turn_time(const carom_island *island, const carom_mover *mover) {
-    if (mover->turns_left == 0) return INFINITY;
-    return island->pass->duration * (mover->turns - mover->turns_left + 0.5) / mover->turns;
+    double within = 0, beyond = island->pass->duration - mover->since;
+    double most = carom_most(carom_largest(mover->plan.path.now), carom_largest(mover->plan.path.end)) * beyond;
+    if (carom_largest(mover->position) + most < CAROM_MAX_COORDINATE || !leaves_range_within(mover, beyond)) return INFINITY;
+    for (int halvings = 0; halvings < DBL_MANT_DIG; halvings++) {
+        double middle = (within + beyond) / 2;
+        *(leaves_range_within(mover, middle) ? &beyond : &within) = middle;
+    }
+    return carom_least(mover->since + beyond, island->pass->duration);
 }
 
 /// The goal, but for a walker under gravity at the walker's own height.
@@ -39,7 +44,7 @@ static double arrival_time(const carom_island *island, const carom_mover *mover)
     if (!mover->seeking) return INFINITY;
     carom_vec way = way_to_goal(mover);
     if (carom_length(way) <= GOAL_RADIUS) return mover->since;
-    carom_vec velocity = mover->plan.motion.travel;
+    carom_vec velocity = mover->plan.path.now;
     if (carom_mover_falls(mover)) velocity.y = 0;
     if (carom_dot(way, velocity) <= 0) return INFINITY;
     double duration = island->pass->duration;
@@ -51,7 +56,7 @@ static double arrival_time(const carom_island *island, const carom_mover *mover)
 
 double carom_schedule_next(const carom_island *island, const carom_mover *mover) {
     if (mover->waiting) return INFINITY;
-    return carom_least(turn_time(island, mover),
+    return carom_least(mover->plan.until,
                        carom_least(arrival_time(island, mover), limit_time(island, mover)));
 }
 
@@ -59,8 +64,8 @@ double carom_schedule_next(const carom_island *island, const carom_mover *mover)
 static void halt(carom_island *island, carom_mover *mover, carom_vec position,
                  const carom_plan *plan, carom_event_kind kind) {
     carom_mover_follow(island, mover, plan);
-    mover->position = mover->track->points.items[mover->track->points.count - 1].position =
-        position;
+    carom_waypoint *here = &mover->track->points.items[mover->track->points.count - 1];
+ mover->position = here->position = here->sweep.pivot = position;
     carom_mover_raise(
         island, mover,
         carom_raise(island->actors, island->pass, kind, mover->slot, CAROM_NO_SLOT, island->now));
@@ -69,13 +74,11 @@ static void halt(carom_island *island, carom_mover *mover, carom_vec position,
 static void arrive(carom_island *island, carom_mover *mover) {
     carom_mover_advance(island, mover);
     carom_vec goal = mover->extras->goal;
-    carom_plan plan = {0};
+    carom_plan plan = {.spin = mover->plan.spin, .until = mover->plan.until};
     if (carom_mover_falls(mover)) {
-        const carom_motion *motion = &mover->plan.motion;
         goal.y = mover->position.y;
-        plan.motion.now.y = motion->now.y;
-        plan.motion.travel.y = carom_mover_walks(mover) ? 0 : motion->travel.y;
-        plan.motion.end.y = motion->end.y;
+        plan.own = (carom_motion){carom_upward(mover->plan.own.now.y), carom_upward(mover->plan.own.end.y)};
+        if (!carom_mover_walks(mover)) plan.path = plan.own;
     }
     mover->seeking = false;
     halt(island, mover, goal, &plan, CAROM_EVENT_ARRIVE);
@@ -89,15 +92,13 @@ static void stop_at_limit(carom_island *island, carom_mover *mover) {
     mover->ground = (carom_ground_state){0};
     mover->collider.entrapment = (carom_entrapment){0};
     halt(island, mover, carom_vec_least(carom_vec_most(position, carom_negate(limit)), limit),
-         &(carom_plan){.jammed = true}, CAROM_EVENT_OUT_OF_RANGE);
+         &(carom_plan){.until = INFINITY, .jammed = true}, CAROM_EVENT_OUT_OF_RANGE);
 }
 
-void carom_schedule_run(carom_island *island, carom_mover *mover, carom_contact_set *set) {
+void carom_schedule_run(carom_island *island, carom_mover *mover) {
     if (mover->waiting) return;
-    bool turns = turn_time(island, mover) <= island->now;
     if (arrival_time(island, mover) <= island->now)
         arrive(island, mover);
     else if (limit_time(island, mover) <= island->now)
         stop_at_limit(island, mover);
-    if (turns && !mover->waiting) carom_turn(island, mover, set);
 }

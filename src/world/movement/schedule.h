@@ -1,12 +1,12 @@
-// What a mover does at set times, whatever is round it: turn, arrive, or reach the limit of the
+// What a mover does at set times, whatever is round it: arrive, or reach the limit of the
 // world.
 #pragma once
 #include "world/movement/mover.h"
 
-/// When the next of those falls on its present path, or INFINITY.
+/// When the next of those falls on its present path, or its plan runs out; or INFINITY.
 double carom_schedule_next(const carom_island *island, const carom_mover *mover);
 /// Does those that are due now.
-void carom_schedule_run(carom_island *island, carom_mover *mover, carom_contact_set *set);
+void carom_schedule_run(carom_island *island, carom_mover *mover);
 
 /// How many times `delta` can be added to `position` before it leaves the world; may be INFINITY.
 double carom_room_for(carom_vec position, carom_vec delta);

@@ -1,43 +1,23 @@
 #include "world/movement/spin.h"
-#include "world/movement/depenetration.h"
 #include "world/movement/hits.h"
-#include "world/movement/way_out.h"
 
-/// Turns the mover by `turn`, unless that leaves it inside a blocker with no way out.
-static bool try_turn(carom_island *island, carom_mover *mover, carom_contact_set *set,
-                     carom_quat turn) {
-    carom_quat before = mover->rotation;
-    carom_vec way = CAROM_VEC_ZERO;
-    carom_mover_orient(island, mover, carom_quat_normalized(carom_quat_multiply(turn, before)));
-    if (carom_mover_is_blockable(mover)) carom_collide(island, mover, set);
-    bool inside = carom_mover_is_blockable(mover) && carom_deepest_candidate(set);
-    if (inside && !carom_find_way_out(island, mover, mover->position, 0, false, &way)) {
-        carom_mover_orient(island, mover, before);
-        return false;
-    }
-    carom_mover_leap(island, mover);
-    if (inside) carom_take_way_out(island, mover, set, way);
-    return true;
-}
+/// A mover that is leaving what stops its spin tries again once they are this far apart. That is
+/// still the same contact.
+static const double ROOM_TO_TRY = CAROM_CONTACT_RELEASE / 2;
 
-void carom_turn(carom_island *island, carom_mover *mover, carom_contact_set *set) {
-    mover->turns_left--;
-    if (try_turn(island, mover, set, mover->turn)) return;
-    // It is wedged, so it goes as far as it can, by halves, and rests on what stops it.
-    carom_vec spin = mover->extras->traits.spin;
-    double degrees = carom_length(spin) * island->pass->duration / mover->turns;
-    double least =
-        CAROM_TOUCHING / carom_length(carom_bounds_size(mover->collider.box)) * 180 / CAROM_PI;
-    bool room = try_turn(island, mover, set, carom_quat_from_axis(spin, 2 * least));
-    while (room && degrees > least) {
-        degrees /= 2;
-        try_turn(island, mover, set, carom_quat_from_axis(spin, degrees));
-    }
-    carom_collide(island, mover, set);
+void carom_plan_spin(carom_island *island, carom_mover *mover, const carom_contact_set *set) {
+    carom_plan *plan = &mover->next;
+    double wait = 0;
+    plan->spin = mover->spin;
     for (size_t i = 0; i < set->count; i++) {
         const carom_candidate *candidate = &set->items[i];
-        if (candidate->gap.distance < CAROM_SLOP)
-            carom_note_hit(island, mover, set, candidate, candidate->gap.normal,
-                           carom_mover_velocity(island, mover), 0);
+        carom_vec relative = carom_sub(plan->path.now, carom_surface_velocity(candidate, carom_obstacle_at(set, candidate), CAROM_AT_NOW));
+        if (!carom_is_touching(candidate) || !carom_blocks_spin(candidate, relative, mover->spin, CAROM_VEC_ZERO)) continue;
+        plan->spin = CAROM_VEC_ZERO;
+        carom_vec normal = carom_plane_toward(candidate, candidate->gap.normal);
+        carom_note_hit(island, mover, set, candidate, normal, plan->path.now, 0);
+        double leaving = carom_dot(relative, normal);
+        wait = carom_most(wait, leaving > CAROM_STILL ? ROOM_TO_TRY / leaving : INFINITY);
     }
+    if (wait > 0) plan->until = carom_least(plan->until, island->now + wait);
 }

@@ -1,6 +1,7 @@
-// Spin. A mover turns in steps, and is moved out of what a step turns it into.
+// A mover's own turning, which stops while it has no room and never moves it.
 #pragma once
 #include "world/movement/mover.h"
 
-/// Takes one step of the mover's spin, or as much of it as there is room for.
-void carom_turn(carom_island *island, carom_mover *mover, carom_contact_set *set);
+/// Gives the mover's `next` plan its spin, or none if that would turn it into something in its
+/// contact set. That is then a hit.
+void carom_plan_spin(carom_island *island, carom_mover *mover, const carom_contact_set *set);

@@ -43,13 +43,15 @@ static uint8_t start(const job *j, uint32_t thread, uint32_t slot) {
     // It takes a mover to stop at the limit of the world.
     double far = carom_largest(body->position) + (CAROM_MOST_ADVANCES + 2) * carom_largest(delta);
     if (carom_is_zero(delta) || far >= CAROM_MAX_COORDINATE) return 0;
-    carom_bounds reach = carom_bounds_swept(carom_body_bounds(body), delta);
-    bool outgrown = carom_proxy_misses(pass->broad, slot, reach);
-    if (outgrown && !CAROM_KEEP(&pass->threads->workers[thread],
-                                &pass->sensors->scratch[thread].fattened, slot))
-        return 0;
     body->delta = delta;
     body->flags |= CAROM_IS_MOVING;
+    carom_bounds reach = carom_bounds_swept(carom_body_bounds(body), delta);
+    if (carom_is(body, CAROM_IS_ACCELERATED)) reach = carom_bounds_swept(reach, carom_sag(j->actors, slot, pass->paths.pass->duration));
+    bool outgrown = carom_proxy_misses(pass->broad, slot, reach);
+    if (outgrown && !CAROM_KEEP(&pass->threads->workers[thread], &pass->sensors->scratch[thread].fattened, slot)) {
+        carom_leave_pass(body);
+        return 0;
+    }
     carom_sensors_sweep_box(pass, slot);
     if (outgrown)
         carom_proxy_fatten(pass->broad, j->actors, pass->paths.pass->clock, slot, reach, delta);

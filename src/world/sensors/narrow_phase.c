@@ -19,13 +19,11 @@ static void toggle(carom_overlap_test *test, double time, const carom_interval *
     raised->event.part_b = interval->part_b;
 }
 
-/// Raises what the intervals of one straight leg, from `from` to `to` seconds, call for.
-static void report(carom_overlap_test *test, carom_interval *intervals, size_t count, double from,
-                   double to, carom_vec delta_b) {
+/// Raises what the intervals of one leg, from `from` to `to` seconds, call for.
+static void report(carom_overlap_test *test, const carom_interval *intervals, size_t count, double from, double to) {
     if (test->overlapping && (count == 0 || !intervals[0].open_at_start)) toggle(test, from, NULL);
     for (size_t i = 0; i < count; i++) {
-        carom_interval *interval = &intervals[i];
-        interval->point = carom_add_scaled(interval->point, delta_b, interval->enter);
+        const carom_interval *interval = &intervals[i];
         if (!test->overlapping)
             toggle(test, carom_least(from + (to - from) * interval->enter, to), interval);
         if (!interval->open_at_end)
@@ -42,17 +40,38 @@ static bool stays_overlapping(carom_placed a, carom_vec delta, const carom_place
     return carom_pair_overlaps(&a, b);
 }
 
-static void test_leg(carom_overlap_test *test, const carom_leg *leg) {
+/// Whether the two sweeps, of actors at these places, are more than a straight line apart.
+static bool is_curved(const carom_leg *leg, const carom_placed *a, const carom_placed *b) {
+    double seconds = leg->to - leg->from;
+    const carom_sweep *first = &leg->a.sweep, *second = &leg->b.sweep;
+    if (seconds == 0) return false;
+    return carom_distance(first->acceleration, second->acceleration) * seconds * seconds > CAROM_PRECISION ||
+           (!carom_is_zero(first->spin) && carom_placed_turns(a, first)) || (!carom_is_zero(second->spin) && carom_placed_turns(b, second));
+}
+
+/// A leg with no motion in it is tested only if `even_if_still`.
+static void test_leg(carom_overlap_test *test, const carom_leg *leg, bool even_if_still) {
+    const carom_allocator *memory = test->worker->allocator;
+    carom_intervals *intervals = test->intervals;
     carom_placed a = carom_posed(test->paths->actors, test->a, leg->a.position, leg->a.rotation);
     carom_placed b = carom_posed(test->paths->actors, test->b, leg->b.position, leg->b.rotation);
     carom_vec delta = carom_sub(leg->delta_a, leg->delta_b);
+    double seconds = leg->to - leg->from;
+    bool curved = is_curved(leg, &a, &b);
+    if (!curved && !even_if_still && carom_is_zero(delta)) return;
     test->worker->pairs_tested++;
-    if (test->overlapping && stays_overlapping(a, delta, &b)) return;
-    if (carom_pair_intervals(test->worker->allocator, &a, delta, &b, test->intervals))
-        report(test, test->intervals->items, test->intervals->count, leg->from, leg->to,
-               leg->delta_b);
-    else
+    if (!curved && test->overlapping && stays_overlapping(a, delta, &b)) return;
+    if (curved ? !carom_pair_intervals_swept(memory, &a, &leg->a.sweep, &b, &leg->b.sweep, seconds, intervals) : !carom_pair_intervals(memory, &a, delta, &b, intervals)) {
         test->worker->out_of_memory = true;
+        return;
+    }
+    // A straight leg is tested with `b` still, so its points have yet to be moved with that.
+    for (size_t i = 0; !curved && i < intervals->count; i++) {
+        carom_interval *interval = &intervals->items[i];
+        carom_vec travel = seconds > 0 ? carom_sweep_travel(&leg->b.sweep, interval->enter * seconds) : carom_scale(leg->delta_b, interval->enter);
+        interval->point = carom_add(interval->point, travel);
+    }
+    report(test, intervals->items, intervals->count, leg->from, leg->to);
 }
 
 static void test_paths(carom_overlap_test *test) {
@@ -61,8 +80,7 @@ static void test_paths(carom_overlap_test *test) {
     carom_path_of(test->paths, test->a, &a);
     carom_path_of(test->paths, test->b, &b);
     carom_legs legs = carom_legs_of(&a, &b);
-    for (carom_leg leg; carom_legs_next(&legs, &leg);)
-        if (leg.leap || !carom_equal(leg.delta_a, leg.delta_b)) test_leg(test, &leg);
+    for (carom_leg leg; carom_legs_next(&legs, &leg);) test_leg(test, &leg, false);
 }
 
 /// Narrows `interval` to where an offset that starts at 0 and grows by `delta` is strictly between
@@ -105,29 +123,38 @@ static void test_boxes(carom_overlap_test *test) {
     bool meets = interval.open_at_start | interval.open_at_end | (interval.enter < interval.leave);
     interval.leave = carom_most(interval.leave, interval.enter);
 
-    interval.point = shared_point(a, b, carom_scale(delta, interval.enter));
-    report(test, &interval, meets, 0, test->paths->pass->duration, b->delta);
+    double seconds = test->paths->pass->duration, share = interval.enter;
+    interval.point = carom_add_scaled(shared_point(a, b, carom_scale(delta, share)), b->delta, share);
+    interval.point = carom_add_scaled(interval.point, carom_sag(test->paths->actors, test->b, seconds), 4 * share * (1 - share));
+    report(test, &interval, meets, 0, seconds);
 }
 
 static inline bool all_below(carom_vec a, carom_vec b) {
     return (a.x < b.x) & (a.y < b.y) & (a.z < b.z);
 }
 
-static void test_straight(carom_overlap_test *test) {
-    const carom_body *a = carom_body_at(test->paths->actors, test->a);
-    const carom_body *b = carom_body_at(test->paths->actors, test->b);
-    bool boxes = a->flags & b->flags & CAROM_IS_ALIGNED_BOX;
+/// Two actors in free flight.
+static void test_unblocked(carom_overlap_test *test) {
+    const carom_actors *actors = test->paths->actors;
+    const carom_body *a = carom_body_at(actors, test->a), *b = carom_body_at(actors, test->b);
+    bool boxes = a->flags & b->flags & CAROM_IS_ALIGNED_BOX, straight = true;
     carom_bounds inside = meeting_offsets(a, b, boxes ? CAROM_OVERLAP_DEPTH : -CAROM_NOISE);
     carom_vec delta = carom_sub(a->delta, b->delta);
-    carom_vec least = carom_vec_least(delta, CAROM_VEC_ZERO);
-    carom_vec most = carom_vec_most(delta, CAROM_VEC_ZERO);
-    bool meet = all_below(inside.min, most) && all_below(least, inside.max);
-    bool stay = boxes && all_below(inside.min, least) && all_below(most, inside.max);
-    if ((test->overlapping & stay) | !(test->overlapping | meet) || carom_is_zero(delta)) return;
-    test->worker->pairs_tested += meet & boxes;
+    carom_bounds travel = {carom_vec_least(delta, CAROM_VEC_ZERO), carom_vec_most(delta, CAROM_VEC_ZERO)};
+    if ((a->flags | b->flags) & CAROM_IS_ACCELERATED) {
+        double seconds = test->paths->pass->duration;
+        carom_vec sag = carom_sub(carom_sag(actors, test->a, seconds),
+                                  carom_sag(actors, test->b, seconds));
+        straight = carom_is_zero(sag);
+        travel = carom_bounds_swept(travel, sag);
+    }
+    bool meet = all_below(inside.min, travel.max) && all_below(travel.min, inside.max);
+    bool stay = boxes && all_below(inside.min, travel.min) && all_below(travel.max, inside.max);
+    if ((test->overlapping & stay) | !(test->overlapping | meet) || (straight && carom_is_zero(delta))) return;
+    test->worker->pairs_tested += meet & boxes & straight;
     if (!meet)
         toggle(test, 0, NULL);
-    else if (boxes)
+    else if (boxes && straight)
         test_boxes(test);
     else
         test_paths(test);
@@ -140,7 +167,7 @@ void carom_overlap_test_paths(carom_overlap_test *test) {
     if (!((a->flags | b->flags) & CAROM_IS_MOVING) || !(a->flags & b->flags & CAROM_IS_ALIVE))
         return;
     if (!((a->flags | b->flags) & CAROM_HAS_MOVER))
-        test_straight(test);
+        test_unblocked(test);
     else if (test->overlapping || carom_bounds_overlap(carom_path_bounds(test->paths, test->a),
                                                        carom_path_bounds(test->paths, test->b)))
         test_paths(test);
@@ -164,7 +191,7 @@ void carom_overlap_test_still(carom_overlap_test *test) {
             .a = {.position = a->position, carom_detail_at(test->paths->actors, test->a)->rotation},
             .b = {.position = b->position,
                   carom_detail_at(test->paths->actors, test->b)->rotation}};
-        test_leg(test, &still);
+        test_leg(test, &still, true);
     }
 }
 

@@ -36,7 +36,7 @@ void carom_overlap_test_still(carom_overlap_test *test);
 /// Ends the overlap, if there is one.
 void carom_overlap_end(carom_overlap_test *test);
 
-/// Gives the actor the swept box of its straight path.
+/// Gives the actor the swept box of its path, when that is free flight.
 static inline void carom_sensors_sweep_box(const carom_sensor_pass *pass, uint32_t slot) {
     const carom_body *body = carom_body_at(pass->paths.actors, slot);
     // Swept boxes alone can prove that two boxes overlap all tick, and the pair is then skipped.
@@ -45,7 +45,14 @@ static inline void carom_sensors_sweep_box(const carom_sensor_pass *pass, uint32
     bool exact = carom_is(body, CAROM_IS_ALIGNED_BOX) &&
                  !(carom_is(body, CAROM_IS_FRESH) && carom_is_moving_sensor(pass->broad, slot));
     carom_swept_box *box = &pass->sensors->swept_boxes[slot].box;
-    carom_swept_box_set(box, &body->position, &body->box, &body->delta, exact);
+    if (!carom_is(body, CAROM_IS_ACCELERATED)) {
+        carom_swept_box_set(box, &body->position, &body->box, &body->delta, exact);
+        return;
+    }
+    carom_vec sag = carom_sag(pass->paths.actors, slot, pass->paths.pass->duration);
+    carom_bounds grown = carom_bounds_swept(body->box, sag);
+    carom_swept_box_set(box, &body->position, &grown, &body->delta, exact);
+    box->shell += 2 * (float)carom_largest(sag);
 }
 
 /// Raises the begins and ends between moving sensors, and caches each pair that has one. They must
