@@ -22,5 +22,10 @@ double carom_tree_cast(const carom_tree *tree, const carom_bounds *box, const ca
 /// Reports the items within `limit`, which may be INFINITY, of `box`. Returns the last limit.
 double carom_tree_nearest(const carom_tree *tree, carom_bounds box, double limit,
                           carom_visit_nearer visit, void *context);
+/// Reports the items whose boxes, and all the boxes above them, rank within `limit`. Unlike that of
+/// other searches, the order is fixed: the same on every machine, with low ranks first in each
+/// node.
+double carom_tree_descend(const carom_tree *tree, double limit, carom_rank_box rank,
+                          carom_visit_nearer visit, void *context);
 /// Names the first broken invariant, or returns NULL.
 const char *carom_tree_validate(const carom_tree *tree);

@@ -15,4 +15,8 @@ typedef bool (*carom_visit_pairs)(void *context, const uint32_t *boxes, const ui
 /// are still reported. A negative limit ends the search.
 typedef double (*carom_visit_nearer)(void *context, uint32_t item, double limit);
 
+/// For a descent: from 0 to the least rank of any item in the box, which is passed over if that is
+/// above `limit`.
+typedef double (*carom_rank_box)(void *context, carom_bounds box, double limit);
+
 typedef void (*carom_visit_node)(void *context, carom_bounds box, int depth);

@@ -1,6 +1,6 @@
-// Questions about two whole shapes. At most one of the two may be a `surface`. Points are in world
-// space. No answer depends on the order in which a tree reports: ties go to the lowest part, then
-// the lowest triangle.
+// Questions about two whole shapes, of any kinds. Points are in world space. No answer depends on
+// the order in which a tree reports: ties go to the lowest part, then the lowest triangle, or
+// between two surfaces by a fixed order of their own.
 #pragma once
 #include "base/memory.h"
 #include "shape/convex/interval.h"
@@ -26,7 +26,17 @@ bool carom_pair_overlaps(const carom_placed *a, const carom_placed *b);
 bool carom_pair_intervals(const carom_allocator *allocator, const carom_placed *a, carom_vec delta,
                           const carom_placed *b, carom_intervals *intervals);
 
-/// The gap between the nearest two pieces, or the deepest two.
+/// The same for any two sweeps, in fractions of `seconds`, with each `point` where it is at its own
+/// moment. The ends agree with `carom_pair_overlaps` of the shapes as given and as
+/// `carom_placed_after` leaves them. Between the ends, an overlap or a parting that is never as
+/// much as CAROM_INTERVAL_TOLERANCE may be overlooked, but not a passage through anything.
+bool carom_pair_intervals_swept(const carom_allocator *allocator, const carom_placed *a,
+                                const carom_sweep *sweep_a, const carom_placed *b,
+                                const carom_sweep *sweep_b, double seconds,
+                                carom_intervals *intervals);
+
+/// The gap between the nearest two pieces, or the deepest two. A piece that is buried in a
+/// heightfield or a volume is as deep as it lies along the shortest way out for its middle.
 carom_gap carom_pair_gap(const carom_placed *a, const carom_placed *b);
 
 /// Whether a solid part of the shape holds the world-space point strictly. The seam between two

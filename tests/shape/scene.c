@@ -50,6 +50,15 @@ carom_shape *mesh_of(const carom_vec *vertices, size_t vertex_count, const uint3
                                  triangle_count, next(), NULL));
 }
 
+const uint32_t box_triangles[36] = {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                                    2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5};
+
+carom_shape *box_mesh_of(double x, double y, double z) {
+    carom_vec corners[8];
+    carom_bounds_corners(centred(x, y, z), NULL, corners);
+    return mesh_of(corners, 8, box_triangles, 12);
+}
+
 carom_shape *field_of(const double *heights, size_t columns, size_t rows, carom_vec size) {
     return made(carom_shape_heightfield(NULL, heights, columns, rows, size, next(), NULL));
 }

@@ -18,6 +18,10 @@ carom_shape *capsule_of(double radius, double height);
 carom_shape *hull_of(const carom_vec *points, size_t count);
 carom_shape *mesh_of(const carom_vec *vertices, size_t vertex_count, const uint32_t *triangles,
                      size_t triangle_count);
+/// Closed and centred.
+carom_shape *box_mesh_of(double x, double y, double z);
+/// Of the corners that `carom_bounds_corners` gives.
+extern const uint32_t box_triangles[36];
 carom_shape *field_of(const double *heights, size_t columns, size_t rows, carom_vec size);
 carom_shape *compound_of(const carom_part *parts, size_t count);
 

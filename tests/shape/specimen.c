@@ -179,6 +179,23 @@ void specimen_make(test_rng *rng, carom_shape_kind kind, bool surfaces, carom_ve
     }
 }
 
+void specimen_make_volume(test_rng *rng, specimen *made) {
+    const carom_shape_info *hull = carom_shape_describe(made->shape);
+    if (oracle_gap(&made->bodies[0], &made->bodies[0]) > -1e-5) return;
+    uint32_t triangles[6 * HULL_POINTS];
+    for (size_t i = 0; i < 3 * hull->triangle_count; i += 3) {
+        bool flipped = test_below(rng, 2);
+        for (size_t j = 0; j < 3; j++)
+            triangles[i + j] = hull->triangles[i + (flipped ? 2 - j : j)];
+    }
+    carom_shape *mesh = NULL;
+    assert_ok(carom_shape_mesh(NULL, carom_points_from(hull->vertices, hull->vertex_count),
+                               triangles, hull->triangle_count, &mesh, NULL));
+    carom_shape_release(made->shape);
+    made->placed.shape = made->shape = mesh;
+    made->placed.solid = true;
+}
+
 void specimen_move(specimen *made, carom_vec delta) {
     carom_vec to = carom_add(made->placed.position, delta);
     delta = carom_sub(to, made->placed.position);

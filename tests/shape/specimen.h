@@ -20,6 +20,8 @@ typedef struct {
 /// Within a few metres of `origin`. A compound has a mesh or heightfield only if `surfaces`.
 void specimen_make(test_rng *rng, carom_shape_kind kind, bool surfaces, carom_vec origin,
                    specimen *made);
+/// Puts a solid mesh of its triangles, wound at random, in place of a hull that is not flat.
+void specimen_make_volume(test_rng *rng, specimen *made);
 /// Moves it by as nearly `delta` as its position can hold.
 void specimen_move(specimen *made, carom_vec delta);
 /// The least gap between any two of their bodies, with `a` moved by `fraction` of `delta`.

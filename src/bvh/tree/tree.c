@@ -52,6 +52,34 @@ double carom_tree_nearest(const carom_tree *tree, carom_bounds box, double limit
     return nodes->kernels->nearest(nodes->at, nodes->at, &box, limit, visit, context);
 }
 
+static double descend(const carom_node *nodes, const carom_node *node, double limit,
+                      carom_rank_box rank, carom_visit_nearer visit, void *context) {
+    double ranks[CAROM_LANES];
+    uint32_t children[CAROM_LANES];
+    size_t count = 0;
+    for (unsigned rest = node->used; rest && limit >= 0; rest &= rest - 1) {
+        unsigned lane = carom_first_lane(rest);
+        double own = rank(context, carom_box_bounds(carom_lane_box(node, lane)), limit);
+        size_t at = count++;
+        for (; at > 0 && ranks[at - 1] > own; at--) {
+            ranks[at] = ranks[at - 1];
+            children[at] = children[at - 1];
+        }
+        ranks[at] = own;
+        children[at] = node->children[lane];
+    }
+    for (size_t i = 0; i < count && ranks[i] <= limit; i++)
+        limit = children[i] & CAROM_ITEM_BIT
+                    ? visit(context, children[i] & ~CAROM_ITEM_BIT, limit)
+                    : descend(nodes, &nodes[children[i]], limit, rank, visit, context);
+    return limit;
+}
+
+double carom_tree_descend(const carom_tree *tree, double limit, carom_rank_box rank,
+                          carom_visit_nearer visit, void *context) {
+    return descend(tree->nodes.at, tree->nodes.at, limit, rank, visit, context);
+}
+
 const char *carom_tree_validate(const carom_tree *tree) {
     return carom_nodes_validate(&tree->nodes, tree->count);
 }

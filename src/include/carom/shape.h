@@ -12,7 +12,7 @@ typedef enum {
     CAROM_SHAPE_SPHERE,
     CAROM_SHAPE_CAPSULE,
     CAROM_SHAPE_HULL,
-    CAROM_SHAPE_MESH,        ///< A two-sided surface with no inside.
+    CAROM_SHAPE_MESH,        ///< A two-sided surface, which has an inside only if it is `closed`.
     CAROM_SHAPE_HEIGHTFIELD, ///< Solid all the way down.
     CAROM_SHAPE_COMPOUND,
 } carom_shape_kind;
@@ -46,7 +46,10 @@ typedef struct {
     size_t part_count;
 
     bool convex;
-    bool surface;  ///< It is, or has a part that is, a mesh or heightfield.
+    bool surface; ///< It is, or has a part that is, a mesh or heightfield.
+    /// It is, or has a part that is, a mesh with no open edge, whatever its winding. Vertices
+    /// within about a millionth of its size count as one.
+    bool closed;
     bool round;    ///< It is, or has a part that is, a sphere or capsule: it scales uniformly only.
     uint64_t hash; ///< Of the geometry alone.
 } carom_shape_info;

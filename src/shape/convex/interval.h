@@ -8,7 +8,7 @@ typedef struct {
     double enter, leave;     ///< Fractions of the path. Equal where a surface is only crossed.
     bool open_at_start;      ///< They overlap before moving; `enter` is then 0.
     bool open_at_end;        ///< They overlap after moving; `leave` is then 1.
-    carom_vec point;         ///< Where they meet at `enter`, with `b` still.
+    carom_vec point;         ///< Where they meet at `enter`, with `b` still unless it has a sweep.
     uint32_t part_a, part_b; ///< The parts that meet there, or CAROM_NO_INDEX.
 } carom_interval;
 

@@ -45,6 +45,7 @@ static void add_part(carom_shape *made, carom_part part) {
     if (added->kind == CAROM_SHAPE_AABB)
         compound->aabb_radius = carom_most(compound->aabb_radius, added->sphere.radius);
     info->surface = info->surface || added->surface;
+    info->closed = info->closed || added->closed;
     info->round = info->round || added->round;
     const carom_mat *basis = &compound->bases[index];
     info->hash = carom_hash_vec(carom_hash_word(info->hash, added->hash), part.position);
@@ -69,7 +70,7 @@ static bool copy_names(carom_shape *made) {
 
 static carom_placed part_in_place(const carom_shape *made, size_t index) {
     const carom_part *part = &made->compound.parts[index];
-    return (carom_placed){part->shape, part->position, made->compound.bases[index]};
+    return (carom_placed){part->shape, part->position, made->compound.bases[index], false};
 }
 
 static carom_bounds part_bounds(const void *context, uint32_t index) {

@@ -20,6 +20,11 @@ static inline uint32_t carom_field_triangle_count(const carom_shape *field) {
     return (uint32_t)(2 * (field->info.columns - 1) * (field->info.rows - 1));
 }
 
+static inline uint32_t carom_field_first_triangle(const carom_shape *field, uint32_t column,
+                                                  uint32_t row) {
+    return 2 * (row * carom_field_cells(field).end_column + column);
+}
+
 static inline carom_vec carom_field_sample(const carom_shape *field, uint32_t column,
                                            uint32_t row) {
     double height = field->field.heights[row * field->info.columns + column];

@@ -11,6 +11,21 @@
 typedef struct carom_cluster carom_cluster;
 typedef struct carom_cull carom_cull;
 
+/// A connected part of a closed mesh.
+typedef struct {
+    carom_bounds bounds;
+    uint32_t extremes[6]; ///< A vertex on each side of `bounds`.
+    bool cavity;
+} carom_shell;
+
+/// The inside of a mesh: see volume.h. The pointers are NULL unless it is closed.
+typedef struct {
+    double weld; ///< Vertices about this near are one.
+    carom_shell *shells;
+    uint32_t *shell_of; ///< By triangle.
+    carom_tree *tree;   ///< Of the shells.
+} carom_volume;
+
 typedef struct {
     carom_vec *vertices;
     uint32_t *triangles;
@@ -18,6 +33,7 @@ typedef struct {
     const carom_cull *cull;  ///< The fastest that this machine has.
     double largest;          ///< Of any coordinate.
     double rounding;         ///< The most that a cluster's copy of a coordinate is out by.
+    carom_volume volume;
 } carom_mesh;
 
 typedef struct {
@@ -31,8 +47,7 @@ typedef struct {
     char *names;
     uint32_t *terrains; ///< The parts that are heightfields, which no box holds.
     size_t terrain_count;
-    double aabb_radius; ///< Of the largest `aabb` part, which swells past its box as the compound
-                        ///< turns.
+    double aabb_radius; ///< Of the largest `aabb` part, which swells as the compound turns.
 } carom_compound;
 
 /// Owns every pointer in it. Those for other kinds are NULL.

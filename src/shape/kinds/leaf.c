@@ -5,7 +5,8 @@ carom_placed carom_leaf_at(const carom_placed *placed, size_t index) {
     if (placed->shape->info.kind != CAROM_SHAPE_COMPOUND) return *placed;
     const carom_part *part = &placed->shape->compound.parts[index];
     return (carom_placed){part->shape, carom_placed_point(placed, part->position),
-                          carom_mat_product(&placed->basis, &placed->shape->compound.bases[index])};
+                          carom_mat_product(&placed->basis, &placed->shape->compound.bases[index]),
+                          placed->solid};
 }
 
 carom_convex carom_leaf_piece(const carom_placed *leaf, uint32_t part) {
@@ -65,7 +66,7 @@ static carom_bounds leaf_reach(const carom_placed *leaf) {
 /// Relative to the shape's position.
 static carom_bounds round_leaves(const carom_placed *placed,
                                  carom_bounds (*bounds_of)(const carom_placed *)) {
-    carom_placed centred = {placed->shape, CAROM_VEC_ZERO, placed->basis};
+    carom_placed centred = {placed->shape, CAROM_VEC_ZERO, placed->basis, false};
     if (placed->shape->info.kind != CAROM_SHAPE_COMPOUND) return bounds_of(&centred);
     carom_bounds box = {carom_splat(INFINITY), carom_splat(-INFINITY)};
     for (size_t i = 0; i < placed->shape->info.part_count; i++) {

@@ -1,6 +1,7 @@
 // Making a mesh: its vertices and triangles as given, and the clusters that searches read.
 #include "base/hash.h"
 #include "shape/kinds/cluster.h"
+#include "shape/kinds/volume.h"
 #include <stdio.h>
 
 static carom_status copy_vertices(carom_shape *made, carom_points vertices, carom_error *error) {
@@ -67,5 +68,6 @@ carom_status carom_shape_mesh(const carom_allocator *allocator, carom_points ver
     carom_status status = copy_vertices(made, vertices, error);
     if (status == CAROM_OK) status = copy_triangles(made, triangles, triangle_count, error);
     if (status == CAROM_OK) status = carom_clusters_build(made, error);
+    if (status == CAROM_OK) status = carom_volume_build(made, error);
     return carom_shape_finish(made, status, shape);
 }

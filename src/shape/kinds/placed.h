@@ -9,6 +9,7 @@ typedef struct {
     const carom_shape *shape;
     carom_vec position;
     carom_mat basis; ///< Rotation and scale. A `round` shape's scale is uniform but for its signs.
+    bool solid; ///< Its closed meshes are volumes, in overlaps and gaps. Casts meet their surfaces.
 } carom_placed;
 
 /// Returns false to end the search. The piece lasts only for the call.
@@ -18,7 +19,7 @@ typedef double (*carom_visit_piece_along)(void *context, const carom_convex *pie
 
 static inline carom_placed carom_place(const carom_shape *shape, const carom_transform *transform) {
     return (carom_placed){shape, transform->position,
-                          carom_mat_from(transform->rotation, transform->scale)};
+                          carom_mat_from(transform->rotation, transform->scale), false};
 }
 
 /// All that the shape could collide with, relative to its `position`. For a heightfield that goes

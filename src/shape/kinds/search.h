@@ -30,7 +30,8 @@ typedef double (*carom_visit_leaf)(void *context, const carom_placed *leaf, uint
                                    double limit);
 
 static inline carom_placed carom_placed_from(const carom_placed *placed, carom_vec origin) {
-    return (carom_placed){placed->shape, carom_sub(placed->position, origin), placed->basis};
+    return (carom_placed){placed->shape, carom_sub(placed->position, origin), placed->basis,
+                          placed->solid};
 }
 
 static inline carom_vec carom_placed_point(const carom_placed *placed, carom_vec local) {

@@ -38,13 +38,15 @@ static bool drop_last_reference(carom_shape *shape) {
 static void destroy(carom_shape *shape) {
     carom_allocator allocator = shape->allocator;
     carom_tree_destroy(shape->tree);
+    carom_tree_destroy(shape->mesh.volume.tree);
     carom_hull_free(&allocator, &shape->hull);
     carom_aligned_free(&allocator, shape->mesh.clusters);
-    void *blocks[] = {shape->mesh.vertices,     shape->mesh.triangles,
-                      shape->field.heights,     shape->field.xs,
-                      shape->field.zs,          shape->compound.parts,
-                      shape->compound.bases,    shape->compound.names,
-                      shape->compound.terrains, shape};
+    void *blocks[] = {shape->mesh.vertices,      shape->mesh.triangles,
+                      shape->mesh.volume.shells, shape->mesh.volume.shell_of,
+                      shape->field.heights,      shape->field.xs,
+                      shape->field.zs,           shape->compound.parts,
+                      shape->compound.bases,     shape->compound.names,
+                      shape->compound.terrains,  shape};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(&allocator, blocks[i]);
 }
 

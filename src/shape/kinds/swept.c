@@ -47,7 +47,7 @@ static carom_bounds turned_leaf_bounds(const carom_placed *leaf, const carom_arc
     }
     carom_convex box = carom_placed_box(leaf, info->bounds);
     if (info->kind == CAROM_SHAPE_HEIGHTFIELD) {
-        carom_convex base = carom_terrain_base(leaf, CAROM_NO_INDEX);
+        carom_convex base = carom_terrain_base(leaf, CAROM_TERRAIN_DEPTH);
         return carom_bounds_union(turned_piece_bounds(&box, arc), turned_piece_bounds(&base, arc));
     }
     // The box round the centre's path. Both an `aabb` and a mesh's sphere are centred there.

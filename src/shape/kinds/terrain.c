@@ -119,7 +119,7 @@ static void report(scan *self, carom_mat corners, uint32_t triangle) {
 
 static void report_cell(scan *self, uint32_t column, uint32_t row) {
     const carom_shape *field = self->leaf->shape;
-    uint32_t first = 2 * (row * carom_field_cells(field).end_column + column);
+    uint32_t first = carom_field_first_triangle(field, column, row);
     for (uint32_t half = 0; half < 2; half++)
         report(self, carom_field_corners(field, column, row, half), first + half);
 }
@@ -175,13 +175,11 @@ double carom_terrain_pieces(const carom_placed *leaf, uint32_t part, const carom
     return self.local.limit;
 }
 
-carom_convex carom_terrain_base(const carom_placed *leaf, uint32_t part) {
+carom_convex carom_terrain_base(const carom_placed *leaf, double depth) {
     carom_bounds box = leaf->shape->info.bounds;
     box.max.y = box.min.y;
-    box.min.y -= CAROM_TERRAIN_DEPTH / carom_length(leaf->basis.y);
-    carom_convex base = carom_placed_box(leaf, box);
-    base.part = part;
-    return base;
+    box.min.y -= depth / carom_length(leaf->basis.y);
+    return carom_placed_box(leaf, box);
 }
 
 /// The normal of half of a cell, scaled so that its Y is 1.

@@ -16,8 +16,8 @@ typedef bool (*carom_visit_interval)(void *context, double enter, double leave);
 double carom_terrain_pieces(const carom_placed *leaf, uint32_t part, const carom_search *search,
                             carom_visit_piece_along visit, void *context);
 
-/// The solid box under the lowest point of the surface, down past the bottom of the world.
-carom_convex carom_terrain_base(const carom_placed *leaf, uint32_t part);
+/// The solid box under the lowest point of the surface, for `depth` metres.
+carom_convex carom_terrain_base(const carom_placed *leaf, double depth);
 
 /// Whether the leaf is a heightfield, with the point more than `depth` under its surface and within
 /// its walls. `overhead` may be NULL.

@@ -4,7 +4,7 @@
 void carom_caster_of_shape(carom_caster *caster, const carom_placed *shape, carom_vec delta) {
     CAROM_ASSERT(shape->shape->info.convex);
     carom_caster_of_ray(caster, shape->position, delta);
-    carom_placed centred = {shape->shape, CAROM_VEC_ZERO, shape->basis};
+    carom_placed centred = {shape->shape, CAROM_VEC_ZERO, shape->basis, false};
     caster->piece = carom_piece_at(&centred, 0);
     caster->box = carom_convex_bounds(&caster->piece);
     caster->ray = caster->piece.radius == 0 && carom_is_zero(carom_bounds_size(caster->box));

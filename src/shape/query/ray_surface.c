@@ -63,7 +63,7 @@ carom_vec carom_mesh_outside(const carom_placed *leaf, uint32_t triangle) {
     carom_caster_of_ray(&caster, carom_add_scaled(middle, front, -CAROM_OVERLAP_DEPTH),
                         carom_scale(front, -carom_length(carom_bounds_size(shape->info.bounds))));
     caster.lifted = true; // So that it does not ask the same in turn.
-    carom_placed unplaced = {shape, CAROM_VEC_ZERO, CAROM_MAT_IDENTITY};
+    carom_placed unplaced = {shape, CAROM_VEC_ZERO, CAROM_MAT_IDENTITY, false};
     carom_impact behind;
     if (!carom_ray_at_mesh(&caster, &unplaced, &caster.from, 1, &behind)) return CAROM_VEC_ZERO;
     corners = carom_mesh_corners(&shape->mesh, behind.triangle);

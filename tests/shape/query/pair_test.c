@@ -18,11 +18,10 @@ static void set_up(unsigned seed, unsigned kinds, scene *s) {
     s->rng = test_rng_from(seed);
     s->origin = test_below(&s->rng, 3) ? CAROM_VEC_ZERO : (carom_vec){9e6, -9e6, 9e6};
     specimen_make(&s->rng, seed % kinds, test_below(&s->rng, 2), s->origin, &s->a);
-    bool surfaces = !carom_shape_describe(s->a.shape)->surface;
+    // Two heightfields may meet below the oracle's columns.
     carom_shape_kind kind = seed / kinds % SPECIMEN_KINDS;
-    if (!surfaces && (kind == CAROM_SHAPE_MESH || kind == CAROM_SHAPE_HEIGHTFIELD))
-        kind = test_below(&s->rng, CAROM_SHAPE_MESH);
-    specimen_make(&s->rng, kind, surfaces, s->origin, &s->b);
+    if (s->a.terrain && kind == CAROM_SHAPE_HEIGHTFIELD) kind = CAROM_SHAPE_MESH;
+    specimen_make(&s->rng, kind, !s->a.terrain, s->origin, &s->b);
     if (test_below(&s->rng, 2)) {
         carom_gap gap = carom_pair_gap(&s->a.placed, &s->b.placed);
         double wanted = PICK(&s->rng, 0, 0, 5e-6, -5e-5, -0.01);
