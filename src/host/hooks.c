@@ -1,46 +1,13 @@
 // What a run does as its world steps: it samples input, logs events and keeps the history.
 #include "host/api/api.h"
-#include "host/api/play.h"
+#include "host/internal.h"
+#include "host/play/play.h"
 #include "platform/interrupt.h"
 #include "record/event_json.h"
 #include <string.h>
 
-void carom_run_end_line(carom_run *run) {
-    carom_buffer *line = &run->line;
-    if (line->length == 0) return;
-    if (line->bytes[line->length - 1] == '\n') line->bytes[line->length - 1] = '\0';
-    carom_capture_note(run->capture, CAROM_NOTE_PRINT, line->bytes);
-    carom_buffer_clear(line);
-}
-
-void carom_run_write(lua_State *L, bool to_stderr, const char *text, size_t length) {
-    carom_run *run = carom_run_of(L);
-    bool ends_line = length > 0 && text[length - 1] == '\n';
-    run->watchdog.paused++;
-    if (run->capture) carom_buffer_add_bytes(&run->line, text, length);
-    if (ends_line) carom_run_end_line(run);
-    if (run->def.output) {
-        (void)fwrite(text, 1, length, to_stderr ? stderr : run->def.output);
-        (void)fflush(run->def.output);
-    }
-    run->watchdog.paused--;
-}
-
-void carom_run_note(carom_run *run, carom_note_kind kind, const char *text, size_t length) {
-    run->watchdog.paused++; // A full pipe is no fault of the script's.
-    carom_run_end_line(run);
-    if (run->capture) carom_capture_note(run->capture, kind, text);
-    if (run->def.output && kind == CAROM_NOTE_PRINT) {
-        (void)fwrite(text, 1, length, run->def.output);
-        (void)fputc('\n', run->def.output);
-        (void)fflush(run->def.output);
-    }
-    if (run->def.output && kind == CAROM_NOTE_WARNING) (void)fprintf(stderr, "warning: %s\n", text);
-    run->watchdog.paused--;
-}
-
 void carom_run_start_outputs(carom_run *run) {
-    if (!run->def.outputs || run->def.on_trial) return;
+    if (!run->def.outputs || run->def.provisional) return;
     run->watchdog.paused++;
     carom_outputs_start(run->def.outputs, carom_run_history(run));
     run->watchdog.paused--;
@@ -52,7 +19,7 @@ static void before_tick(void *context, lua_State *L) {
         carom_run_halt(L, "interrupted");
     if (!run->set_up) carom_run_start_outputs(run);
     if (run->def.test) carom_play_before_tick(L);
-    if (run->capture) carom_capture_before_tick(run, L);
+    if (run->capture) carom_capture_before_tick(run->capture, L);
     carom_controls_sample(&run->controls);
 }
 
@@ -83,7 +50,7 @@ static void delivered(void *context, lua_State *L, const carom_delivery *deliver
         carom_frame_event event = frame_event(delivery);
         carom_event_write_json(run->def.events, &event);
     }
-    if (run->capture) carom_capture_event(run, delivery);
+    if (run->capture) carom_capture_event(run->capture, delivery);
     run->watchdog.paused--;
     if (run->def.test) carom_play_event(L, delivery);
 }
@@ -91,7 +58,7 @@ static void delivered(void *context, lua_State *L, const carom_delivery *deliver
 static bool unheard(void *context, const carom_event *event) {
     carom_run *run = context;
     run->watchdog.paused++;
-    bool taken = carom_capture_unheard(run, event);
+    bool taken = carom_capture_unheard(run->capture, event);
     run->watchdog.paused--;
     return taken;
 }
@@ -99,13 +66,13 @@ static bool unheard(void *context, const carom_event *event) {
 static void after_tick(void *context, lua_State *L) {
     carom_run *run = context;
     carom_run_end_line(run);
-    if (run->capture) carom_capture_commit(run, L);
+    if (run->capture) carom_capture_commit(run->capture, L);
     if (run->test.playing) carom_play_after_tick(L);
 }
 
 static void queried(void *context, const carom_query *query) {
     carom_run *run = context;
-    carom_capture_query(run->capture, carom_run_world(run), query);
+    carom_capture_query(run->capture, query);
 }
 
 static void gone(void *context, const carom_looks *looks) {

@@ -5,8 +5,8 @@
 // run goes, and compared when asked.
 #pragma once
 #include "base/buffer.h"
-#include "record/map.h"
-#include "sandbox/watchdog.h"
+#include "record/containers/map.h"
+#include "sandbox/limits/watchdog.h"
 #include "script/script.h"
 
 typedef struct {
