@@ -157,8 +157,8 @@ static uint64_t hash_actor(const carom_world *world, uint32_t slot) {
     uint64_t hash =
         hash_fields(carom_hash_word(0, carom_body_at(actors, slot)->id), actors, &def, WORDS);
     hash = carom_hash_word(hash, carom_id_of(actors, def.parent));
-    hash =
-        carom_hash_word(carom_hash_word(hash, carom_id_of(actors, memory->ground.actor)), extras->seeking);
+    hash = carom_hash_word(carom_hash_word(hash, carom_id_of(actors, memory->ground.actor)),
+                           extras->seeking);
     hash = hash_fields(hash_fields(hash, actors, &def, VECTORS), actors, &def, NUMBERS);
     return hash_fields(carom_hash_vec(carom_hash_vec(hash, memory->carry), extras->goal), actors,
                        &def, LISTS);

@@ -2,24 +2,30 @@
 
 carom_quat carom_turned(carom_quat rotation, carom_vec spin, double seconds) {
     if (seconds == 0 || carom_is_zero(spin)) return rotation;
-    return carom_quat_normalized(carom_quat_multiply(carom_sweep_rotation(&(carom_sweep){.spin = spin}, seconds), rotation));
+    return carom_quat_normalized(
+        carom_quat_multiply(carom_sweep_rotation(&(carom_sweep){.spin = spin}, seconds), rotation));
 }
 
 carom_waypoint carom_waypoint_at(const carom_waypoint *point, double time) {
     double seconds = time - point->time;
     if (seconds == 0) return *point;
     const carom_sweep *sweep = &point->sweep;
-    carom_vec position = carom_is_zero(sweep->spin) || carom_equal(sweep->pivot, point->position) ? carom_add(point->position, carom_sweep_travel(sweep, seconds))
+    carom_vec position = carom_is_zero(sweep->spin) || carom_equal(sweep->pivot, point->position)
+                             ? carom_add(point->position, carom_sweep_travel(sweep, seconds))
                              : carom_sweep_point(sweep, point->position, seconds);
-    return (carom_waypoint){position, carom_turned(point->rotation, sweep->spin, seconds), time, carom_sweep_from(sweep, seconds)};
+    return (carom_waypoint){position, carom_turned(point->rotation, sweep->spin, seconds), time,
+                            carom_sweep_from(sweep, seconds)};
 }
 
-bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds, carom_bounds *box) {
+bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds,
+                       carom_bounds *box) {
     const carom_sweep sweep = {.spin = carom_spin_of(actors, slot)};
     if (carom_is_zero(sweep.spin) || !carom_detail_at(actors, slot)->shape) return false;
-    carom_placed placed = carom_posed(actors, slot, CAROM_VEC_ZERO, carom_detail_at(actors, slot)->rotation);
+    carom_placed placed =
+        carom_posed(actors, slot, CAROM_VEC_ZERO, carom_detail_at(actors, slot)->rotation);
     if (!carom_placed_turns(&placed, &sweep)) return false;
-    *box = carom_bounds_union(*box, carom_bounds_grown(carom_placed_swept_reach(&placed, &sweep, seconds), CAROM_NOISE));
+    *box = carom_bounds_union(
+        *box, carom_bounds_grown(carom_placed_swept_reach(&placed, &sweep, seconds), CAROM_NOISE));
     return true;
 }
 
@@ -72,7 +78,8 @@ void carom_path_of(const carom_paths *paths, uint32_t slot, carom_path *path) {
     ends[1].time = paths->pass->duration;
     if (flies(paths, body)) {
         ends[0].sweep.velocity = detail->velocity;
-        if (carom_is(body, CAROM_IS_ACCELERATED)) ends[0].sweep.acceleration = carom_traits_at(paths->actors, slot)->acceleration;
+        if (carom_is(body, CAROM_IS_ACCELERATED))
+            ends[0].sweep.acceleration = carom_traits_at(paths->actors, slot)->acceleration;
         ends[1].position = carom_add(body->position, body->delta);
     }
     path->points = path->straight;
@@ -83,7 +90,8 @@ carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot) {
     const carom_track *track = track_of(paths, slot);
     const carom_body *body = carom_body_at(paths->actors, slot);
     if (track || !flies(paths, body)) return track ? track->covered : carom_body_bounds(body);
-    carom_bounds box = carom_bounds_swept(carom_body_bounds(body), carom_sag(paths->actors, slot, paths->pass->duration));
+    carom_bounds box = carom_bounds_swept(carom_body_bounds(body),
+                                          carom_sag(paths->actors, slot, paths->pass->duration));
     return carom_bounds_swept(box, body->delta);
 }
 
@@ -103,7 +111,8 @@ static bool is_due(const carom_path_cursor *cursor) {
 /// Moves on to `time`, which is not past the next waypoint, and returns how far that was.
 static carom_vec advance(carom_path_cursor *cursor, double time) {
     carom_vec start = cursor->at.position;
-    cursor->at = cursor->next->time <= time ? *cursor->next++ : carom_waypoint_at(cursor->next - 1, time);
+    cursor->at =
+        cursor->next->time <= time ? *cursor->next++ : carom_waypoint_at(cursor->next - 1, time);
     return carom_sub(cursor->at.position, start);
 }
 

@@ -57,7 +57,8 @@ static inline carom_vec carom_free_travel(const carom_actors *actors, uint32_t s
 
 /// How far it is from the chord of its parabola, half way; zero unless it is moving.
 static inline carom_vec carom_sag(const carom_actors *actors, uint32_t slot, double seconds) {
-    if (!carom_is(carom_body_at(actors, slot), CAROM_IS_ACCELERATED | CAROM_IS_MOVING)) return CAROM_VEC_ZERO;
+    if (!carom_is(carom_body_at(actors, slot), CAROM_IS_ACCELERATED | CAROM_IS_MOVING))
+        return CAROM_VEC_ZERO;
     return carom_scale(carom_traits_at(actors, slot)->acceleration, -seconds * seconds / 8);
 }
 
@@ -68,7 +69,8 @@ static inline carom_vec carom_spin_of(const carom_actors *actors, uint32_t slot)
 
 /// Whether its spin moves its surface. If so, `box` gets all that it covers in turning for so long,
 /// relative to its position. It has no parent.
-bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds, carom_bounds *box);
+bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds,
+                       carom_bounds *box);
 
 /// Takes an actor with no mover to the end of its path.
 static inline void carom_integrate(carom_actors *actors, uint32_t slot, double seconds) {
@@ -86,7 +88,8 @@ typedef struct {
     carom_waypoint straight[2];
 } carom_path;
 
-/// An interval over which each of two actors keeps to one sweep; or an instant in which either jumps.
+/// An interval over which each of two actors keeps to one sweep; or an instant in which either
+/// jumps.
 typedef struct {
     carom_waypoint a, b; ///< Where each starts.
     carom_vec delta_a, delta_b;

@@ -5,9 +5,9 @@
 
 /// What a walker keeps through one pass, besides its mover. It starts all zero.
 typedef struct {
-    int steps;     ///< How often it has stepped up.
-    double sunk;   ///< How far one that stands on an edge is below the face of that edge.
-    double lifted; ///< How far it is above the ground, in the middle of a step.
+    int steps;          ///< How often it has stepped up.
+    double sunk;        ///< How far one that stands on an edge is below the face of that edge.
+    double lifted;      ///< How far it is above the ground, in the middle of a step.
     carom_vec steering; ///< The level velocity that it began the pass with, if that is steady.
     double shove_speed; ///< A measure of how hard it is being shoved.
 } carom_character;

@@ -164,24 +164,32 @@ void carom_refuse_cramped_steps(const carom_walker *w, carom_vec velocity) {
     }
 }
 
-/// A walker goes with the point under its feet, but a deck that tilts touches it elsewhere. Making up
-/// the difference straight up or down keeps it on its spot.
-static carom_motion carry_on_turning(const carom_walker *w, const carom_ground *ground, carom_motion carry) {
+/// A walker goes with the point under its feet, but a deck that tilts touches it elsewhere. Making
+/// up the difference straight up or down keeps it on its spot.
+static carom_motion carry_on_turning(const carom_walker *w, const carom_ground *ground,
+                                     carom_motion carry) {
     double lift = -INFINITY;
     for (size_t i = 0; i < w->set->count; i++) {
         const carom_candidate *candidate = &w->set->items[i];
-        if (candidate->obstacle != ground->candidate->obstacle || !candidate->underfoot || !carom_is_touching(candidate)) continue;
-        carom_vec surface = carom_surface_velocity(candidate, carom_obstacle_at(w->set, candidate), CAROM_AT_NOW);
+        if (candidate->obstacle != ground->candidate->obstacle || !candidate->underfoot ||
+            !carom_is_touching(candidate))
+            continue;
+        carom_vec surface =
+            carom_surface_velocity(candidate, carom_obstacle_at(w->set, candidate), CAROM_AT_NOW);
         carom_vec normal = carom_plane_toward(candidate, CAROM_UP);
         lift = carom_most(lift, carom_dot(carom_sub(surface, carry.now), normal) / normal.y);
     }
-    return lift == -INFINITY ? carry : carom_motion_sum(carry, (carom_motion){carom_upward(lift), carom_upward(lift)});
+    return lift == -INFINITY
+               ? carry
+               : carom_motion_sum(carry, (carom_motion){carom_upward(lift), carom_upward(lift)});
 }
 
 carom_motion carom_stand_on(const carom_walker *w, const carom_ground *ground, carom_vec velocity) {
     carom_mover *mover = w->mover;
-    carom_vec middle = carom_bounds_center(mover->collider.box), feet = {middle.x, mover->collider.box.min.y, middle.z};
-    const carom_candidate *nearest = carom_nearest_flush(w->set, ground->candidate, ground->face, middle, true);
+    carom_vec middle = carom_bounds_center(mover->collider.box),
+              feet = {middle.x, mover->collider.box.min.y, middle.z};
+    const carom_candidate *nearest =
+        carom_nearest_flush(w->set, ground->candidate, ground->face, middle, true);
     const carom_obstacle *obstacle = carom_obstacle_at(w->set, nearest);
     carom_note_hit(w->island, mover, w->set, nearest, ground->face, velocity, 0);
     mover->ground = (carom_ground_state){obstacle->actor, ground->face};

@@ -77,9 +77,12 @@ const carom_candidate *carom_find_bank(const carom_walker *w) {
     const carom_candidate *bank = NULL;
     for (size_t i = 0; i < w->set->count; i++) {
         const carom_candidate *candidate = &w->set->items[i];
-        if (carom_is_touching(candidate) && candidate->gap.normal.y > (bank ? bank->gap.normal.y : CAROM_LEAST_SUPPORT)) bank = candidate;
+        if (carom_is_touching(candidate) &&
+            candidate->gap.normal.y > (bank ? bank->gap.normal.y : CAROM_LEAST_SUPPORT))
+            bank = candidate;
     }
-    return bank && carom_dot(heading, bank->gap.normal) >= 0 && !carom_is_zero(heading) ? bank : NULL;
+    return bank && carom_dot(heading, bank->gap.normal) >= 0 && !carom_is_zero(heading) ? bank
+                                                                                        : NULL;
 }
 
 carom_ground carom_snap(const carom_walker *w) {
@@ -87,12 +90,15 @@ carom_ground carom_snap(const carom_walker *w) {
     carom_character *character = w->character;
     carom_mover_advance(w->island, mover);
     double limit = mover->ground_limit;
-    search s = {w, .step = mover->extras->traits.step_height + CAROM_CONTACT_RELEASE, .steepest = carom_least(sqrt(1 - limit * limit) / limit, 10)};
+    search s = {w, .step = mover->extras->traits.step_height + CAROM_CONTACT_RELEASE,
+                .steepest = carom_least(sqrt(1 - limit * limit) / limit, 10)};
     carom_vec strayed = mover->strayed;
-    s.depth = character->lifted + s.step + carom_length(strayed) * s.steepest + carom_most(0, strayed.y);
+    s.depth =
+        character->lifted + s.step + carom_length(strayed) * s.steepest + carom_most(0, strayed.y);
     descent way;
     carom_ground ground = descend(w, mover->position, s.depth, &way);
-    sounding from = {carom_negate(strayed), character->sunk - character->lifted - strayed.y, mover->ground.normal};
+    sounding from = {carom_negate(strayed), character->sunk - character->lifted - strayed.y,
+                     mover->ground.normal};
     sounding to = sounding_of(CAROM_VEC_ZERO, &way, &ground);
     bool found = ground.candidate && leads_down(&s, &from, &to, 0);
     // It only ever goes straight down, so on a bank it stops above the ground that it found.
@@ -101,11 +107,14 @@ carom_ground carom_snap(const carom_walker *w) {
         if (way.count == 1)
             ground = carom_find_ground(mover, w->set, CAROM_TOUCHING);
         else
-            ground = (carom_ground){.candidate = carom_find_bank(w), .face = ground.face, .slope = ground.face};
+            ground = (carom_ground){
+                .candidate = carom_find_bank(w), .face = ground.face, .slope = ground.face};
         found = ground.candidate;
     }
     // Without ground it keeps its height, but for a step up that came to nothing.
-    carom_mover_jump(w->island, mover, found ? way.legs[0] : carom_upward(carom_most(way.legs[0].y, -character->lifted)));
+    carom_mover_jump(w->island, mover,
+                     found ? way.legs[0]
+                           : carom_upward(carom_most(way.legs[0].y, -character->lifted)));
     character->lifted = 0;
     if (found) return ground;
     carom_collide(w->island, mover, w->set);

@@ -35,7 +35,7 @@ static double try_step(const carom_walker *w, double up, carom_vec wanted, carom
                      w->set);
     carom_vec velocity = wanted;
     const carom_terms terms = carom_ground_terms(w, CAROM_MIDWAY);
- carom_solve_level(w->set, &terms, CAROM_UP, &velocity);
+    carom_solve_level(w->set, &terms, CAROM_UP, &velocity);
     double speed = carom_length(velocity);
     if (carom_dot(carom_sub(velocity, blocked), wanted) <= CAROM_STILL * speed || speed == 0)
         return 0;
@@ -81,13 +81,15 @@ static bool is_held_low(const carom_walker *w) {
     return false;
 }
 
-carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_vec blocked, bool shoved) {
+carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_vec blocked,
+                                bool shoved) {
     carom_mover *mover = w->mover;
-    if (w->character->steps >= MOST_STEPS || w->character->lifted > 0 || !is_held_low(w)) return CAROM_NO_STEP;
+    if (w->character->steps >= MOST_STEPS || w->character->lifted > 0 || !is_held_low(w))
+        return CAROM_NO_STEP;
     carom_mover_advance(w->island, mover);
     double height = step_height_for(w, wanted, blocked);
-    bool late =
-        !shoved && w->island->now > 0 && carom_length(wanted) * carom_time_left(w->island) < LEAST_STRIDE;
+    bool late = !shoved && w->island->now > 0 &&
+                carom_length(wanted) * carom_time_left(w->island) < LEAST_STRIDE;
     double rise = late ? 0 : height;
     w->character->lifted += rise;
     w->character->steps += rise > 0;
@@ -103,5 +105,6 @@ carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_v
 bool carom_is_mid_step(const carom_walker *w) {
     if (w->character->lifted == 0 || carom_time_left(w->island) == 0) return false;
     carom_mover_advance(w->island, w->mover);
-    return carom_length(carom_level(w->mover->strayed)) < LEAST_STRIDE / 2 && !carom_is_still(w->mover->plan.shove);
+    return carom_length(carom_level(w->mover->strayed)) < LEAST_STRIDE / 2 &&
+           !carom_is_still(w->mover->plan.shove);
 }

@@ -10,6 +10,7 @@ typedef enum {
 
 /// Rises for a step, if a `blocking` candidate is one and that gets the walker farther toward
 /// `wanted` than the level velocity `blocked` does. One that is `shoved` cannot put it off.
-carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_vec blocked, bool shoved);
+carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_vec blocked,
+                                bool shoved);
 /// Whether it has risen for a step, and has not yet gone far enough to be over it.
 bool carom_is_mid_step(const carom_walker *w);

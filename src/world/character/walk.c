@@ -46,7 +46,8 @@ static carom_vec own_stride(const carom_walker *w, carom_moment moment, carom_ve
     const carom_terms terms = carom_ground_terms(w, moment);
     stride(w->set, &terms, &wanted);
     // One wall after another may turn it right round, but it never walks against its steering.
-    bool opposed = carom_dot(carom_level(wanted), w->character->steering) < -CAROM_STILL * carom_length(w->character->steering);
+    bool opposed = carom_dot(carom_level(wanted), w->character->steering) <
+                   -CAROM_STILL * carom_length(w->character->steering);
     return opposed ? CAROM_VEC_ZERO : wanted;
 }
 
@@ -55,11 +56,13 @@ static carom_vec own_stride(const carom_walker *w, carom_moment moment, carom_ve
 static bool find_level_shove(const carom_walker *w, carom_vec *velocity) {
     carom_terms terms = carom_ground_terms(w, CAROM_MIDWAY);
     bool anything_moves = !carom_is_still(w->mover->next.carry);
-    for (size_t i = 0; i < w->set->obstacles.count; i++) anything_moves |= w->set->obstacles.items[i].dynamic;
+    for (size_t i = 0; i < w->set->obstacles.count; i++)
+        anything_moves |= w->set->obstacles.items[i].dynamic;
     if (!anything_moves || w->mover->plan.jammed) return false;
     terms.forced = terms.overbearing = terms.only_pushes = true;
     carom_vec shoved = *velocity;
-    if (!carom_solve_level(w->set, &terms, CAROM_UP, &shoved) || carom_equal(shoved, *velocity)) return false;
+    if (!carom_solve_level(w->set, &terms, CAROM_UP, &shoved) || carom_equal(shoved, *velocity))
+        return false;
     *velocity = shoved;
     return true;
 }
@@ -71,7 +74,8 @@ static void plan_stride(const carom_walker *w, carom_moment moment, carom_vec ow
     carom_terms terms = carom_ground_terms(w, moment);
     carom_vec over_ground = carom_level(own);
     terms.forced = terms.overbearing = true;
-    if (!shoved || !stride(w->set, &terms, &over_ground) || carom_length(over_ground) > CAROM_MOST_LEVERAGE * w->character->shove_speed)
+    if (!shoved || !stride(w->set, &terms, &over_ground) ||
+        carom_length(over_ground) > CAROM_MOST_LEVERAGE * w->character->shove_speed)
         over_ground = own;
     *carom_velocity_at(&plan->path, moment) = carom_add(over_ground, terms.frame);
     *carom_velocity_at(&plan->borne, moment) = carom_add(carom_sub(over_ground, own), terms.frame);
@@ -84,8 +88,11 @@ static void walk_on(const carom_walker *w, const carom_ground *ground) {
     carom_plan *plan = &mover->next;
     carom_vec incoming = carom_add(plan->own.now, plan->carry.now);
     if (ground) plan->carry = carom_stand_on(w, ground, incoming);
-    carom_motion wanted = carom_flight(carom_level(carom_wish(mover, w->set, true)), carom_level(mover->acceleration), carom_time_left(w->island));
-    if (w->island->now == 0 && carom_is_steady(wanted) && carom_is_zero(w->character->steering)) w->character->steering = wanted.now;
+    carom_motion wanted =
+        carom_flight(carom_level(carom_wish(mover, w->set, true)), carom_level(mover->acceleration),
+                     carom_time_left(w->island));
+    if (w->island->now == 0 && carom_is_steady(wanted) && carom_is_zero(w->character->steering))
+        w->character->steering = wanted.now;
     carom_vec goal = *carom_velocity_at(&wanted, CAROM_AT_NOW);
     if (!carom_is_steady(wanted)) goal = carom_lerp(wanted.now, wanted.end, 0.5);
     carom_refuse_cramped_steps(w, goal);
@@ -99,12 +106,14 @@ static void walk_on(const carom_walker *w, const carom_ground *ground) {
         stride(w->set, &terms, &reached);
     }
     carom_step_result step = carom_step_up(w, goal, carom_level(reached), shoved);
-    bool steady = carom_is_steady(wanted) && carom_is_steady(plan->carry) && carom_set_is_steady(w->set);
+    bool steady =
+        carom_is_steady(wanted) && carom_is_steady(plan->carry) && carom_set_is_steady(w->set);
     if (step == CAROM_STEP_PUT_OFF) {
         plan->own = wanted;
         plan->path = plan->borne = plan->carry;
     } else if (steady) {
-        plan_stride(w, CAROM_AT_NOW, step == CAROM_NO_STEP ? own : own_stride(w, CAROM_AT_NOW, wanted.now), shoved);
+        plan_stride(w, CAROM_AT_NOW,
+                    step == CAROM_NO_STEP ? own : own_stride(w, CAROM_AT_NOW, wanted.now), shoved);
         plan->own.end = plan->own.now;
         plan->path.end = plan->path.now;
         plan->borne.end = plan->borne.now;
@@ -142,15 +151,19 @@ static void fly(const carom_walker *w) {
     for (size_t i = 0; i < w->set->count; i++) {
         carom_candidate *candidate = &w->set->items[i];
         double height = candidate->gap.normal.y;
-        candidate->underfoot = height <= -mover->ground_limit || (height >= mover->ground_limit && plan->own.now.y <= 0);
+        candidate->underfoot = height <= -mover->ground_limit ||
+                               (height >= mover->ground_limit && plan->own.now.y <= 0);
     }
     carom_vec old_carry = plan->carry.now, incoming = carom_add(plan->own.now, old_carry);
     carom_vec wish = carom_wish(mover, w->set, false);
     // What it has from its last ground is lost to the things that did not move with that.
-    carom_vec carry = carom_is_zero(old_carry) ? old_carry : glide(w, &(carom_terms){.moment = CAROM_AT_NOW}, old_carry);
+    carom_vec carry = carom_is_zero(old_carry)
+                          ? old_carry
+                          : glide(w, &(carom_terms){.moment = CAROM_AT_NOW}, old_carry);
     wish = carom_add(wish, carom_sub(old_carry, carry));
     plan->carry = plan->borne = (carom_motion){carry, carry};
-    carom_terms now = carom_ground_terms(w, CAROM_AT_NOW), end = carom_ground_terms(w, CAROM_AT_END);
+    carom_terms now = carom_ground_terms(w, CAROM_AT_NOW),
+                end = carom_ground_terms(w, CAROM_AT_END);
     plan->own = carom_flight(glide(w, &now, wish), mover->acceleration, carom_time_left(w->island));
     carom_wish_granted(w->island, mover, w->set, wish, plan->own.now);
     carom_mark_leaving(w->set, carry, plan->own.now);
@@ -165,8 +178,11 @@ static carom_ground landing(const carom_walker *w) {
     if (!ground.candidate) return ground;
     const carom_obstacle *obstacle = carom_obstacle_at(w->set, ground.candidate);
     const carom_motion *path = &w->mover->next.path;
-    carom_vec relative = carom_sub(path->now, carom_surface_velocity(ground.candidate, obstacle, CAROM_AT_NOW));
-    if (fabs(carom_dot(relative, ground.slope)) <= CAROM_STILL && carom_dot(w->mover->acceleration, ground.slope) > 0) return (carom_ground){0};
+    carom_vec relative =
+        carom_sub(path->now, carom_surface_velocity(ground.candidate, obstacle, CAROM_AT_NOW));
+    if (fabs(carom_dot(relative, ground.slope)) <= CAROM_STILL &&
+        carom_dot(w->mover->acceleration, ground.slope) > 0)
+        return (carom_ground){0};
     bool meets = carom_dot(relative, ground.slope) <= CAROM_STILL;
     bool on_face = carom_dot(ground.slope, ground.face) > CAROM_PARALLEL;
     return meets && (on_face || relative.y <= CAROM_STILL) ? ground : (carom_ground){0};
@@ -176,7 +192,8 @@ static carom_ground landing(const carom_walker *w) {
 /// snapped to: it falls.
 static carom_ground keep_ground(const carom_walker *w) {
     bool starting = w->island->now == 0 && w->character->lifted == 0;
-    carom_ground ground = carom_find_ground(w->mover, w->set, starting ? CAROM_CONTACT_RELEASE : CAROM_TOUCHING);
+    carom_ground ground =
+        carom_find_ground(w->mover, w->set, starting ? CAROM_CONTACT_RELEASE : CAROM_TOUCHING);
     if (!ground.candidate && (!starting || carom_find_bank(w))) ground = carom_snap(w);
     if (!ground.candidate) w->mover->ground.actor = (carom_actor){0};
     return ground;
@@ -191,7 +208,8 @@ void carom_walk(const carom_walker *w) {
     carom_ground ground = walked ? keep_ground(w) : landing(w);
     if (ground.candidate)
         walk_on(w, &ground);
-    else if (walked || carom_plan_is_blocked(&w->mover->next, w->set) || !carom_is_still(w->mover->plan.shove))
+    else if (walked || carom_plan_is_blocked(&w->mover->next, w->set) ||
+             !carom_is_still(w->mover->plan.shove))
         fly(w);
 }
 
@@ -200,5 +218,6 @@ void carom_walk_finish(const carom_walker *w) {
     if (!carom_mover_walks(w->mover)) return;
     w->mover->next = *plan;
     carom_ground ground = keep_ground(w);
-    if (ground.candidate) plan->carry = carom_stand_on(w, &ground, carom_add(plan->own.end, plan->carry.end));
+    if (ground.candidate)
+        plan->carry = carom_stand_on(w, &ground, carom_add(plan->own.end, plan->carry.end));
 }

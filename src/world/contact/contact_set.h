@@ -29,18 +29,18 @@ typedef struct {
     carom_actor actor;
     uint64_t id;
     bool dynamic, pusher;
-    bool mover;      ///< It is moving, and can be blocked in turn. If so:
-    bool jammed;     ///< it has no room to be shoved,
+    bool mover;         ///< It is moving, and can be blocked in turn. If so:
+    bool jammed;        ///< it has no room to be shoved,
     carom_motion shove; ///< or it is being shoved at this velocity.
-    bool frozen;     ///< It counts as still, and cannot be shoved.
-    bool one_way;    ///< It or the mover has a one-way rule.
-    carom_vec front; ///< Its own `one_way`.
+    bool frozen;        ///< It counts as still, and cannot be shoved.
+    bool one_way;       ///< It or the mover has a one-way rule.
+    carom_vec front;    ///< Its own `one_way`.
     carom_placed placed;
     carom_motion motion;
     carom_sweep sweep; ///< The same, with its spin, about a pivot in world space.
     bool turns;        ///< That spin moves its surface, which a sphere's does not.
-    double until;    ///< It keeps that motion until then, unless it is blocked.
-    double inradius; ///< Of the thinnest piece of either that can be blocked.
+    double until;      ///< It keeps that motion until then, unless it is blocked.
+    double inradius;   ///< Of the thinnest piece of either that can be blocked.
 } carom_obstacle;
 
 /// The planes that separate two pieces, besides that of their nearest points. Only
@@ -139,7 +139,9 @@ static inline carom_vec *carom_velocity_at(carom_motion *motion, carom_moment mo
 }
 
 static inline carom_vec carom_motion_at(const carom_motion *motion, carom_moment moment) {
-    return moment == CAROM_AT_NOW ? motion->now : moment == CAROM_AT_END ? motion->end : carom_lerp(motion->now, motion->end, 0.5);
+    return moment == CAROM_AT_NOW   ? motion->now
+           : moment == CAROM_AT_END ? motion->end
+                                    : carom_lerp(motion->now, motion->end, 0.5);
 }
 
 static inline carom_motion carom_motion_sum(carom_motion a, carom_motion b) {
@@ -157,11 +159,15 @@ static inline bool carom_is_still(carom_motion motion) {
 /// Whether every obstacle keeps its velocity.
 static inline bool carom_set_is_steady(const carom_contact_set *set) {
     for (size_t i = 0; i < set->obstacles.count; i++)
-        if (!carom_is_steady(set->obstacles.items[i].motion) || !carom_is_steady(set->obstacles.items[i].shove)) return false;
+        if (!carom_is_steady(set->obstacles.items[i].motion) ||
+            !carom_is_steady(set->obstacles.items[i].shove))
+            return false;
     return true;
 }
 
 /// The velocity of the obstacle's point that touches.
-static inline carom_vec carom_surface_velocity(const carom_candidate *candidate, const carom_obstacle *obstacle, carom_moment moment) {
+static inline carom_vec carom_surface_velocity(const carom_candidate *candidate,
+                                               const carom_obstacle *obstacle,
+                                               carom_moment moment) {
     return carom_add(carom_motion_at(&obstacle->motion, moment), candidate->swing);
 }

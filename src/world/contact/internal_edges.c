@@ -229,26 +229,40 @@ bool carom_lands_across_seam(const carom_contact_set *set, const carom_candidate
     return false;
 }
 
-bool carom_is_flush_with(const carom_candidate *candidate, const carom_candidate *other, carom_vec normal) {
-    if (!carom_is_touching(other) || carom_is_embedded(other) || carom_dot(carom_plane_toward(other, normal), normal) < CAROM_PARALLEL) return false;
-    return fabs(carom_convex_extent(&candidate->piece, normal) - carom_convex_extent(&other->piece, normal)) <= CAROM_SEAM;
+bool carom_is_flush_with(const carom_candidate *candidate, const carom_candidate *other,
+                         carom_vec normal) {
+    if (!carom_is_touching(other) || carom_is_embedded(other) ||
+        carom_dot(carom_plane_toward(other, normal), normal) < CAROM_PARALLEL)
+        return false;
+    return fabs(carom_convex_extent(&candidate->piece, normal) -
+                carom_convex_extent(&other->piece, normal)) <= CAROM_SEAM;
 }
 
 static double distance_to(const carom_candidate *candidate, carom_vec point) {
-    return carom_convex_gap(&(carom_convex){.core = CAROM_CORE_POINT, .center = point}, &candidate->piece).distance;
+    return carom_convex_gap(&(carom_convex){.core = CAROM_CORE_POINT, .center = point},
+                            &candidate->piece)
+        .distance;
 }
 
-const carom_candidate *carom_nearest_flush(const carom_contact_set *set, const carom_candidate *candidate, carom_vec normal, carom_vec middle, bool dynamic) {
+const carom_candidate *carom_nearest_flush(const carom_contact_set *set,
+                                           const carom_candidate *candidate, carom_vec normal,
+                                           carom_vec middle, bool dynamic) {
     const carom_candidate *nearest = candidate;
     double least = INFINITY;
     bool tied = false;
     for (size_t i = 0; i < set->count; i++) {
         const carom_candidate *other = &set->items[i];
-        tied |= (other->obstacle != candidate->obstacle || other->piece.part != candidate->piece.part) && carom_is_flush_with(candidate, other, normal);
+        tied |= (other->obstacle != candidate->obstacle ||
+                 other->piece.part != candidate->piece.part) &&
+                carom_is_flush_with(candidate, other, normal);
     }
     for (size_t i = 0; tied && i < set->count; i++) {
         const carom_candidate *other = &set->items[i];
-        if (other != candidate && ((!dynamic && other->obstacle != candidate->obstacle && (carom_obstacle_at(set, other)->dynamic || carom_obstacle_at(set, candidate)->dynamic)) || !carom_is_flush_with(candidate, other, normal))) continue;
+        if (other != candidate && ((!dynamic && other->obstacle != candidate->obstacle &&
+                                    (carom_obstacle_at(set, other)->dynamic ||
+                                     carom_obstacle_at(set, candidate)->dynamic)) ||
+                                   !carom_is_flush_with(candidate, other, normal)))
+            continue;
         // Along the surface, so that a tile that is higher by a seam is no nearer.
         double height = carom_dot(middle, normal) - carom_convex_extent(&other->piece, normal);
         double distance = distance_to(other, carom_add_scaled(middle, normal, -height));
@@ -267,7 +281,8 @@ static carom_vec way_over(const carom_contact_set *set, const carom_candidate *c
     if (candidate->separators.seam == CAROM_SEAM || obstacle->mover ||
         !carom_is_touching(candidate))
         return CAROM_VEC_ZERO;
-    carom_vec relative = carom_sub(velocity, carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW));
+    carom_vec relative =
+        carom_sub(velocity, carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW));
     carom_vec normal;
     if (carom_closing_speed(candidate, relative, &normal) <= carom_speed_rounding(relative))
         return CAROM_VEC_ZERO;

@@ -59,10 +59,13 @@ carom_vec carom_plane_left_by(const carom_candidate *candidate, carom_vec way);
 bool carom_is_on_face(const carom_candidate *candidate, carom_vec normal);
 
 /// Whether `other` touches the mover too, with a surface that carries on the candidate's.
-bool carom_is_flush_with(const carom_candidate *candidate, const carom_candidate *other, carom_vec normal);
-/// Of the candidate and those flush with it, the one nearest to the mover's `middle`; of two as near,
-/// the lower id. Other dynamic actors count only if `dynamic`.
-const carom_candidate *carom_nearest_flush(const carom_contact_set *set, const carom_candidate *candidate, carom_vec normal, carom_vec middle, bool dynamic);
+bool carom_is_flush_with(const carom_candidate *candidate, const carom_candidate *other,
+                         carom_vec normal);
+/// Of the candidate and those flush with it, the one nearest to the mover's `middle`; of two as
+/// near, the lower id. Other dynamic actors count only if `dynamic`.
+const carom_candidate *carom_nearest_flush(const carom_contact_set *set,
+                                           const carom_candidate *candidate, carom_vec normal,
+                                           carom_vec middle, bool dynamic);
 
 // The solver takes one plane at a time, and the first decides which edges the rest hide. These say
 // what to take first, and when another start is worth a try.

@@ -47,36 +47,48 @@ static bool has_contact_with(const carom_collider *collider, const carom_obstacl
 
 /// Whether the one-way rule of the actor at `placed`, if it has one, lets the candidate block.
 /// `side` is 1 for the obstacle's rule and -1 for the mover's own.
-static bool one_way_blocks(const carom_probe *probe, const carom_obstacle *obstacle, carom_candidate *candidate, const carom_placed *placed, carom_vec one_way, double side) {
+static bool one_way_blocks(const carom_probe *probe, const carom_obstacle *obstacle,
+                           carom_candidate *candidate, const carom_placed *placed,
+                           carom_vec one_way, double side) {
     if (carom_is_zero(one_way)) return true;
     carom_vec front = carom_scale(carom_normalized(carom_mat_apply(&placed->basis, one_way)), side);
     carom_vec normal = carom_plane_toward(candidate, front);
     double facing = carom_dot(normal, front);
-    bool arrives = carom_dot(carom_sub(probe->velocity, carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW)), front) < 0;
+    bool arrives = carom_dot(carom_sub(probe->velocity,
+                                       carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW)),
+                             front) < 0;
     carom_keep_only_plane(candidate, normal);
-    return facing > CAROM_PARALLEL || (facing > CAROM_ONE_WAY_LEAN && (arrives || has_contact_with(probe->collider, obstacle)));
+    return facing > CAROM_PARALLEL || (facing > CAROM_ONE_WAY_LEAN &&
+                                       (arrives || has_contact_with(probe->collider, obstacle)));
 }
 
-static bool one_ways_block(const carom_probe *probe, const carom_obstacle *obstacle, carom_candidate *candidate, carom_vec offset) {
+static bool one_ways_block(const carom_probe *probe, const carom_obstacle *obstacle,
+                           carom_candidate *candidate, carom_vec offset) {
     carom_placed self = *probe->shape;
     self.position = carom_add(probe->position, offset);
-    return !carom_is_embedded(candidate) && one_way_blocks(probe, obstacle, candidate, &obstacle->placed, obstacle->front, 1) &&
+    return !carom_is_embedded(candidate) &&
+           one_way_blocks(probe, obstacle, candidate, &obstacle->placed, obstacle->front, 1) &&
            one_way_blocks(probe, obstacle, candidate, &self, probe->collider->front, -1) &&
            carom_pair_gap(&self, &obstacle->placed).distance >= -carom_seam_depth(obstacle);
 }
 
-bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *obstacle, carom_vec offset, carom_candidate *candidate) {
+bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *obstacle,
+                              carom_vec offset, carom_candidate *candidate) {
     const carom_collider *collider = probe->collider;
     const carom_entrapment *caught = &collider->entrapment;
     candidate->blocking = candidate->bounced = candidate->underfoot = candidate->leaving = false;
     candidate->swing = CAROM_VEC_ZERO;
     if (!carom_is_zero(obstacle->sweep.spin))
-        candidate->swing = carom_cross(obstacle->sweep.spin, carom_sub(candidate->gap.point_b, carom_sub(obstacle->sweep.pivot, probe->position)));
+        candidate->swing = carom_cross(
+            obstacle->sweep.spin,
+            carom_sub(candidate->gap.point_b, carom_sub(obstacle->sweep.pivot, probe->position)));
     carom_find_separators(candidate, obstacle, collider->id, &collider->contacts);
     bool inside = carom_is_embedded(candidate);
-    if (inside && caught->stuck && !probe->exact_depths && !obstacle->pusher) keep_side(candidate, collider, offset);
-    candidate->passable = inside && obstacle->pusher && carom_actor_equal(caught->crusher, obstacle->actor) &&
-        carom_dot(caught->crush_normal, candidate->gap.normal) < CAROM_SAME_FACE;
+    if (inside && caught->stuck && !probe->exact_depths && !obstacle->pusher)
+        keep_side(candidate, collider, offset);
+    candidate->passable = inside && obstacle->pusher &&
+                          carom_actor_equal(caught->crusher, obstacle->actor) &&
+                          carom_dot(caught->crush_normal, candidate->gap.normal) < CAROM_SAME_FACE;
     return !obstacle->one_way || one_ways_block(probe, obstacle, candidate, offset);
 }
 
@@ -111,7 +123,8 @@ static void add_candidate(void *context, const carom_piece_query *query, const c
     candidate->own = query->own;
     candidate->gap = *gap;
     candidate->piece = *piece;
- set->count += carom_complete_candidate(query->probe, query->obstacle, CAROM_VEC_ZERO, candidate);
+    set->count +=
+        carom_complete_candidate(query->probe, query->obstacle, CAROM_VEC_ZERO, candidate);
 }
 
 static bool precedes(const void *context, const void *first, const void *second) {
@@ -133,22 +146,28 @@ void carom_find_candidates(const carom_probe *probe, carom_contact_set *set) {
     carom_find_landings(set, &probe->collider->landings);
 }
 
-double carom_follow_turning(carom_contact_set *set, const carom_collider *collider, carom_vec position, carom_vec velocity) {
+double carom_follow_turning(carom_contact_set *set, const carom_collider *collider,
+                            carom_vec position, carom_vec velocity) {
     const double drift = 0.8 * CAROM_SKIN; // The most in one plan, so that they go on touching.
     double size = carom_length(carom_bounds_size(collider->box)), soonest = INFINITY;
     for (size_t i = 0; i < set->count; i++) {
         carom_candidate *candidate = &set->items[i];
         const carom_obstacle *obstacle = carom_obstacle_at(set, candidate);
-        if (!obstacle->turns || !carom_is_touching(candidate) || carom_is_embedded(candidate)) continue;
+        if (!obstacle->turns || !carom_is_touching(candidate) || carom_is_embedded(candidate))
+            continue;
         // The centripetal and Coriolis accelerations, along the normal.
         const carom_sweep *sweep = &obstacle->sweep;
-        double arm = carom_distance(carom_add(position, candidate->gap.point_b), sweep->pivot) + size;
-        double slip = carom_distance(velocity, carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW));
-        double curve = carom_length(carom_cross(sweep->spin, candidate->gap.normal)) * (carom_length(sweep->spin) * arm + 2 * slip);
+        double arm =
+            carom_distance(carom_add(position, candidate->gap.point_b), sweep->pivot) + size;
+        double slip =
+            carom_distance(velocity, carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW));
+        double curve = carom_length(carom_cross(sweep->spin, candidate->gap.normal)) *
+                       (carom_length(sweep->spin) * arm + 2 * slip);
         double seconds = sqrt(2 * drift / curve), gap = candidate->gap.distance;
         soonest = carom_least(soonest, seconds);
         if (gap < 0 || gap > CAROM_SKIN + CAROM_OVERLAP_DEPTH)
-            candidate->swing = carom_add_scaled(candidate->swing, candidate->gap.normal, (carom_clamp(gap, 0, CAROM_SKIN) - gap) / seconds);
+            candidate->swing = carom_add_scaled(candidate->swing, candidate->gap.normal,
+                                                (carom_clamp(gap, 0, CAROM_SKIN) - gap) / seconds);
     }
     return soonest;
 }

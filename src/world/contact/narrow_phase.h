@@ -16,9 +16,11 @@ void carom_find_gaps(const carom_probe *probe, const carom_obstacle *obstacle, d
 void carom_query_own_piece(carom_piece_query *query, size_t index);
 /// Fills in a candidate that has its pieces and gap, with the mover `offset` from the probe. False
 /// if it blocks nothing, because of a one-way rule.
-bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *obstacle, carom_vec offset, carom_candidate *candidate);
+bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *obstacle,
+                              carom_vec offset, carom_candidate *candidate);
 
-/// A mover goes on a parabola, and a turning surface does not, so they drift together or apart. This
-/// has each such candidate's `swing` make up for the drift so far, and returns for how long a plan
-/// that is fitted to them holds: INFINITY if none turns.
-double carom_follow_turning(carom_contact_set *set, const carom_collider *collider, carom_vec position, carom_vec velocity);
+/// A mover goes on a parabola, and a turning surface does not, so they drift together or apart.
+/// This has each such candidate's `swing` make up for the drift so far, and returns for how long a
+/// plan that is fitted to them holds: INFINITY if none turns.
+double carom_follow_turning(carom_contact_set *set, const carom_collider *collider,
+                            carom_vec position, carom_vec velocity);

@@ -33,13 +33,16 @@ static double meet_straight(void *context, const carom_convex *piece, double lim
     candidate.own = carom_convex_moved(&query->own, offset, 1);
     candidate.piece = *piece;
     candidate.gap = carom_convex_gap(&candidate.own, piece);
-    if (candidate.gap.distance > CAROM_CONTACT_RELEASE || !carom_complete_candidate(query->probe, query->obstacle, offset, &candidate) || candidate.passable)
+    if (candidate.gap.distance > CAROM_CONTACT_RELEASE ||
+        !carom_complete_candidate(query->probe, query->obstacle, offset, &candidate) ||
+        candidate.passable)
         return limit;
     // Looking ahead must allow all that looking round did, or the mover would be stopped for ever.
     carom_lend_landings(&candidate, query->obstacle, &collider->landings);
 
     carom_plane plane;
-    if (carom_violation(&candidate, query->obstacle, &cast->trajectory->now, query->probe->velocity, &plane) == 0) {
+    if (carom_violation(&candidate, query->obstacle, &cast->trajectory->now, query->probe->velocity,
+                        &plane) == 0) {
         collider->grazed = true;
         return limit;
     }
@@ -61,7 +64,8 @@ static void look(const shape_cast *cast, const carom_moving *piece, double time,
     carom_probe probe = *cast->query.probe;
     carom_placed shape = *probe.shape;
     e->obstacle = *obstacle;
-    e->obstacle.motion.now = carom_add_scaled(obstacle->motion.now, obstacle->sweep.acceleration, time);
+    e->obstacle.motion.now =
+        carom_add_scaled(obstacle->motion.now, obstacle->sweep.acceleration, time);
     e->velocity = probe.velocity = carom_add_scaled(probe.velocity, way->acceleration, time);
     e->center = carom_sweep_travel(&cast->own.sweep, time);
     if (cast->turning) {
@@ -83,7 +87,8 @@ static void look(const shape_cast *cast, const carom_moving *piece, double time,
 static double time_unblocked(const shape_cast *cast, const encounter *e, double time) {
     const carom_trajectory *way = cast->trajectory;
     const carom_candidate *candidate = &e->candidate;
-    carom_vec relative = carom_sub(e->velocity, carom_surface_velocity(candidate, &e->obstacle, CAROM_AT_NOW));
+    carom_vec relative =
+        carom_sub(e->velocity, carom_surface_velocity(candidate, &e->obstacle, CAROM_AT_NOW));
     double rounding = carom_speed_rounding(relative);
     carom_vec normal, end_normal;
     double closing = carom_closing_speed(candidate, relative, &normal);
@@ -91,15 +96,20 @@ static double time_unblocked(const shape_cast *cast, const encounter *e, double 
     if (closing > rounding) return INFINITY; // It is for the other to give way.
 
     carom_vec velocity = carom_add_scaled(e->velocity, way->acceleration, way->seconds - time);
-    carom_vec at_end = carom_sub(velocity, carom_surface_velocity(candidate, &e->obstacle, CAROM_AT_END));
+    carom_vec at_end =
+        carom_sub(velocity, carom_surface_velocity(candidate, &e->obstacle, CAROM_AT_END));
     double end_closing = carom_closing_speed(candidate, at_end, &end_normal);
     carom_plane plane;
     bool leaving = closing < -rounding;
-    if (!leaving && end_closing > rounding) return carom_violation(candidate, &e->obstacle, &way->end, velocity, &plane) > 0 ? 0 : INFINITY;
+    if (!leaving && end_closing > rounding)
+        return carom_violation(candidate, &e->obstacle, &way->end, velocity, &plane) > 0 ? 0
+                                                                                         : INFINITY;
     if (cast->turning) return -1;
     // A velocity that heads into a plane at neither end of a parabola never does.
-    if (carom_most(closing, end_closing) <= rounding && ((carom_dot(at_end, normal) >= -rounding && carom_dot(relative, normal) >= -rounding) ||
-        (carom_dot(relative, end_normal) >= -rounding && carom_dot(at_end, end_normal) >= -rounding)))
+    if (carom_most(closing, end_closing) <= rounding &&
+        ((carom_dot(at_end, normal) >= -rounding && carom_dot(relative, normal) >= -rounding) ||
+         (carom_dot(relative, end_normal) >= -rounding &&
+          carom_dot(at_end, end_normal) >= -rounding)))
         return INFINITY;
     double pull = -carom_dot(cast->own.sweep.acceleration, normal);
     return leaving && pull > 0 ? -2 * closing / pull : -1;
@@ -108,13 +118,16 @@ static double time_unblocked(const shape_cast *cast, const encounter *e, double 
 /// A time that is too short for the mover to get out of a one-way piece and CREEP back into it.
 static double one_way_step(const shape_cast *cast, const encounter *e, const carom_moving *piece) {
     carom_vec spin = carom_add(cast->own.sweep.spin, piece->sweep.spin);
-    carom_vec relative = carom_sub(e->velocity, carom_surface_velocity(&e->candidate, &e->obstacle, CAROM_AT_NOW));
-    double curve = carom_distance(cast->own.sweep.acceleration, piece->sweep.acceleration) +
+    carom_vec relative =
+        carom_sub(e->velocity, carom_surface_velocity(&e->candidate, &e->obstacle, CAROM_AT_NOW));
+    double curve =
+        carom_distance(cast->own.sweep.acceleration, piece->sweep.acceleration) +
         carom_length(spin) * (carom_length(e->candidate.swing) + 2 * carom_length(relative));
     return carom_most(sqrt(2 * CREEP / curve), cast->seconds / FINEST_STEP);
 }
 
-static double first_block(const shape_cast *cast, const carom_moving *piece, double from, double to) {
+static double first_block(const shape_cast *cast, const carom_moving *piece, double from,
+                          double to) {
     double level = CAROM_SKIN;
     for (int looks = 0; from <= to; looks++) {
         double time = carom_convex_time_of_impact(&cast->own, piece, level, from, to);
@@ -129,7 +142,9 @@ static double first_block(const shape_cast *cast, const carom_moving *piece, dou
         }
         carom_plane plane;
         if (e.candidate.passable) return INFINITY;
-        if (carom_violation(&e.candidate, &e.obstacle, &cast->trajectory->now, e.velocity, &plane) > 0) return time;
+        if (carom_violation(&e.candidate, &e.obstacle, &cast->trajectory->now, e.velocity, &plane) >
+            0)
+            return time;
         double wait = time_unblocked(cast, &e, time);
         if (wait == 0) return time;
         cast->query.probe->collider->grazed = true;
@@ -137,14 +152,16 @@ static double first_block(const shape_cast *cast, const carom_moving *piece, dou
         if (wait > 0) continue;
         // What turns by itself is stopped before it is inside, since it would be moved out again.
         double gap = carom_least(e.candidate.gap.distance, CAROM_SKIN);
-        level = gap > CAROM_SKIN / 2 && !carom_is_zero(cast->trajectory->spin) ? CAROM_OVERLAP_DEPTH : gap - CREEP;
+        level = gap > CAROM_SKIN / 2 && !carom_is_zero(cast->trajectory->spin) ? CAROM_OVERLAP_DEPTH
+                                                                               : gap - CREEP;
     }
     return INFINITY;
 }
 
 static double meet_on_parabola(void *context, const carom_convex *piece, double limit) {
     shape_cast *cast = context;
-    cast->time = carom_least(cast->time, first_block(cast, &(carom_moving){.piece = *piece}, 0, cast->seconds));
+    cast->time = carom_least(cast->time,
+                             first_block(cast, &(carom_moving){.piece = *piece}, 0, cast->seconds));
     return carom_least(limit, cast->time / cast->seconds + CAROM_ROUNDING);
 }
 
@@ -156,17 +173,20 @@ static double meet_turning(void *context, const carom_moving *piece, double from
 static void cast_turning(shape_cast *cast, size_t index) {
     const carom_probe *probe = cast->query.probe;
     const carom_obstacle *obstacle = cast->query.obstacle;
-    const carom_sweep own = {probe->velocity, cast->trajectory->acceleration, cast->trajectory->spin, CAROM_VEC_ZERO};
+    const carom_sweep own = {probe->velocity, cast->trajectory->acceleration,
+                             cast->trajectory->spin, CAROM_VEC_ZERO};
     carom_sweep theirs = obstacle->sweep;
     if (!obstacle->turns) theirs.spin = CAROM_VEC_ZERO;
     cast->own = carom_placed_moving_piece(probe->shape, &own, CAROM_VEC_ZERO, index);
     cast->own.piece.radius += carom_seam_padding(obstacle);
     carom_moving padded = cast->own;
     padded.piece.radius += CAROM_TOUCHING;
-    carom_placed_pieces_swept(&obstacle->placed, &theirs, probe->position, &padded, 0, cast->seconds, meet_turning, cast);
+    carom_placed_pieces_swept(&obstacle->placed, &theirs, probe->position, &padded, 0,
+                              cast->seconds, meet_turning, cast);
 }
 
-double carom_time_of_impact(const carom_probe *probe, const carom_trajectory *trajectory, const carom_obstacle *obstacle, double seconds) {
+double carom_time_of_impact(const carom_probe *probe, const carom_trajectory *trajectory,
+                            const carom_obstacle *obstacle, double seconds) {
     shape_cast cast;
     cast.query.probe = probe;
     cast.query.obstacle = obstacle;
@@ -176,12 +196,14 @@ double carom_time_of_impact(const carom_probe *probe, const carom_trajectory *tr
     cast.time = INFINITY;
     cast.turning = obstacle->turns || !carom_is_zero(trajectory->spin);
     carom_sweep relative = {.velocity = carom_sub(probe->velocity, obstacle->sweep.velocity),
-                            .acceleration = carom_sub(trajectory->acceleration, obstacle->sweep.acceleration)};
+                            .acceleration =
+                                carom_sub(trajectory->acceleration, obstacle->sweep.acceleration)};
     cast.delta = carom_sweep_travel(&relative, seconds);
     // A change of velocity that is only rounding bends nothing.
     bool straight = carom_largest(relative.acceleration) * trajectory->seconds <= CAROM_STILL / 4;
     if (seconds <= 0 || (!cast.turning && straight && carom_is_zero(cast.delta))) return INFINITY;
-    carom_vec sag = straight ? CAROM_VEC_ZERO : carom_scale(relative.acceleration, -seconds * seconds / 8);
+    carom_vec sag =
+        straight ? CAROM_VEC_ZERO : carom_scale(relative.acceleration, -seconds * seconds / 8);
     for (size_t i = 0; i < probe->collider->pieces.count; i++) {
         if (cast.turning) {
             cast_turning(&cast, i);
@@ -189,7 +211,8 @@ double carom_time_of_impact(const carom_probe *probe, const carom_trajectory *tr
         }
         carom_query_own_piece(&cast.query, i);
         if (!straight) cast.own = (carom_moving){.piece = cast.query.own, .sweep = relative};
-        carom_query_along(&cast.query, cast.delta, sag, straight ? meet_straight : meet_on_parabola, &cast);
+        carom_query_along(&cast.query, cast.delta, sag, straight ? meet_straight : meet_on_parabola,
+                          &cast);
     }
     return cast.time;
 }

@@ -212,12 +212,13 @@ typedef struct {
 } prospect;
 
 /// Lists the pieces that the path may meet, soonest first.
-static size_t find_prospects(const carom_triangle_cache *cache, carom_vec offset, carom_vec delta, carom_vec sag, double within, prospect *prospects) {
+static size_t find_prospects(const carom_triangle_cache *cache, carom_vec offset, carom_vec delta,
+                             carom_vec sag, double within, prospect *prospects) {
     size_t count = 0;
     for (size_t i = 0; i < cache->pieces.count; i++) {
         const carom_cached_plane *plane = &cache->planes.items[i];
         double dip = carom_most(0, -carom_dot(plane->normal, sag));
- double slack = slack_of(plane, offset, within) - dip;
+        double slack = slack_of(plane, offset, within) - dip;
         double closing = -carom_dot(plane->normal, delta);
         if (slack > carom_most(closing, 0)) continue;
         // Skipping a piece that is this near changes what is grazed, so it goes only by a plane
@@ -234,11 +235,13 @@ static size_t find_prospects(const carom_triangle_cache *cache, carom_vec offset
     return count;
 }
 
-void carom_query_along(const carom_piece_query *query, carom_vec delta, carom_vec sag, carom_visit_piece_along visit, void *context) {
- carom_bounds box = carom_bounds_swept(query->box, sag);
+void carom_query_along(const carom_piece_query *query, carom_vec delta, carom_vec sag,
+                       carom_visit_piece_along visit, void *context) {
+    carom_bounds box = carom_bounds_swept(query->box, sag);
     const carom_triangle_cache *cache = cache_for(query, carom_bounds_swept(box, delta));
     if (!cache) {
-        carom_placed_pieces_along(&query->obstacle->placed, query->probe->position, box, delta, 1, visit, context);
+        carom_placed_pieces_along(&query->obstacle->placed, query->probe->position, box, delta, 1,
+                                  visit, context);
         return;
     }
     carom_vec offset = carom_sub(query->probe->position, cache->key.origin);

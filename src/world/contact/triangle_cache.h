@@ -32,6 +32,8 @@ typedef void (*carom_visit_gap)(void *context, const carom_piece_query *query,
 
 /// Reports each piece whose gap is at most `within`, in no fixed order.
 void carom_query_gaps(const carom_piece_query *query, carom_visit_gap visit, void *context);
-/// As `carom_placed_pieces_along`, for a parabola that is `sag` from its chord half way. It may leave
-/// out pieces that stay farther away than `within`, or that the mover is outside and gets no nearer to.
-void carom_query_along(const carom_piece_query *query, carom_vec delta, carom_vec sag, carom_visit_piece_along visit, void *context);
+/// As `carom_placed_pieces_along`, for a parabola that is `sag` from its chord half way. It may
+/// leave out pieces that stay farther away than `within`, or that the mover is outside and gets no
+/// nearer to.
+void carom_query_along(const carom_piece_query *query, carom_vec delta, carom_vec sag,
+                       carom_visit_piece_along visit, void *context);

@@ -2,23 +2,31 @@
 #include "world/contact/internal_edges.h"
 
 /// How much of its `oncoming` speed along `normal` the obstacle cannot give up.
-static double insistence(const carom_obstacle *obstacle, const carom_terms *terms, carom_vec normal, double oncoming) {
+static double insistence(const carom_obstacle *obstacle, const carom_terms *terms, carom_vec normal,
+                         double oncoming) {
     if (!obstacle->mover) return oncoming;
     double shove = carom_dot(carom_motion_at(&obstacle->shove, terms->moment), normal);
     return shove > 0 ? carom_least(oncoming, shove - carom_dot(terms->frame, normal)) : 0;
 }
 
-double carom_violation(const carom_candidate *candidate, const carom_obstacle *obstacle, const carom_terms *terms, carom_vec velocity, carom_plane *plane) {
-    carom_vec theirs = terms->frozen ? CAROM_VEC_ZERO : carom_sub(carom_surface_velocity(candidate, obstacle, terms->moment), terms->frame);
+double carom_violation(const carom_candidate *candidate, const carom_obstacle *obstacle,
+                       const carom_terms *terms, carom_vec velocity, carom_plane *plane) {
+    carom_vec theirs =
+        terms->frozen
+            ? CAROM_VEC_ZERO
+            : carom_sub(carom_surface_velocity(candidate, obstacle, terms->moment), terms->frame);
     double rounding = carom_speed_rounding(velocity);
-    if (carom_closing_speed(candidate, carom_sub(velocity, theirs), &plane->normal) <= rounding) return 0;
+    if (carom_closing_speed(candidate, carom_sub(velocity, theirs), &plane->normal) <= rounding)
+        return 0;
 
     // A blocker that draws away is a wall at its speed, and one that comes on is a still wall.
     double oncoming = carom_dot(theirs, plane->normal);
     double insisted = terms->forced ? insistence(obstacle, terms, plane->normal, oncoming) : 0;
     plane->least = carom_least(0, oncoming);
     if (obstacle->mover && !obstacle->jammed)
-        plane->least = terms->overbearing ? -INFINITY : carom_least(plane->least, carom_dot(terms->shove, plane->normal));
+        plane->least = terms->overbearing
+                           ? -INFINITY
+                           : carom_least(plane->least, carom_dot(terms->shove, plane->normal));
     if (insisted > 0)
         plane->least = insisted;
     else if (terms->only_pushes)
@@ -30,7 +38,9 @@ double carom_violation(const carom_candidate *candidate, const carom_obstacle *o
 bool carom_is_blocked(const carom_contact_set *set, const carom_terms *terms, carom_vec velocity) {
     carom_plane plane;
     for (size_t i = 0; i < set->count; i++)
-        if (carom_constrains(&set->items[i], terms->moment) && carom_violation(&set->items[i], carom_obstacle_at(set, &set->items[i]), terms, velocity, &plane) > 0)
+        if (carom_constrains(&set->items[i], terms->moment) &&
+            carom_violation(&set->items[i], carom_obstacle_at(set, &set->items[i]), terms, velocity,
+                            &plane) > 0)
             return true;
     return false;
 }
@@ -38,25 +48,31 @@ bool carom_is_blocked(const carom_contact_set *set, const carom_terms *terms, ca
 void carom_mark_leaving(carom_contact_set *set, carom_vec frame, carom_vec velocity) {
     for (size_t i = 0; i < set->count; i++) {
         carom_candidate *candidate = &set->items[i];
-        carom_vec theirs = carom_surface_velocity(candidate, carom_obstacle_at(set, candidate), CAROM_AT_NOW);
+        carom_vec theirs =
+            carom_surface_velocity(candidate, carom_obstacle_at(set, candidate), CAROM_AT_NOW);
         carom_vec relative = carom_sub(velocity, carom_sub(theirs, frame)), normal;
-        candidate->leaving = carom_is_touching(candidate) && carom_closing_speed(candidate, relative, &normal) < -carom_speed_rounding(relative);
+        candidate->leaving =
+            carom_is_touching(candidate) &&
+            carom_closing_speed(candidate, relative, &normal) < -carom_speed_rounding(relative);
     }
 }
 
-bool carom_blocks_spin(const carom_candidate *candidate, carom_vec relative, carom_vec spin, carom_vec center) {
+bool carom_blocks_spin(const carom_candidate *candidate, carom_vec relative, carom_vec spin,
+                       carom_vec center) {
     if (carom_is_zero(spin)) return false;
     carom_vec swing = carom_cross(spin, carom_sub(candidate->gap.point_a, center)), normal;
-    // A normal is only so exact, and a mover that turns flat on a floor must not be stopped by that.
+    // A normal is only so exact, and a mover that turns flat on a floor must not be stopped by
+    // that.
     double rounding = CAROM_STILL + 1e-7 * carom_length(swing);
-    return carom_closing_speed(candidate, carom_add(relative, swing), &normal) > rounding && -carom_dot(swing, normal) > rounding;
+    return carom_closing_speed(candidate, carom_add(relative, swing), &normal) > rounding &&
+           -carom_dot(swing, normal) > rounding;
 }
 
 typedef struct {
     carom_contact_set *set;
     const carom_terms *terms;
     const carom_vec *ground; ///< NULL unless the velocity is a walker's level one.
-    double rise; ///< A vertical velocity that it keeps, and must make up for.
+    double rise;             ///< A vertical velocity that it keeps, and must make up for.
 } problem;
 
 typedef struct {
@@ -78,8 +94,10 @@ static bool level_plane(const problem *p, carom_plane *plane) {
 
 static constraint constraint_of(const problem *p, carom_candidate *candidate, carom_vec v) {
     constraint c = {.candidate = candidate};
-    if (!carom_constrains(candidate, p->terms->moment) || (p->ground && candidate->underfoot)) return c;
-    carom_vec velocity = p->ground ? carom_add(carom_along_slope(v, *p->ground), carom_upward(p->rise)) : v;
+    if (!carom_constrains(candidate, p->terms->moment) || (p->ground && candidate->underfoot))
+        return c;
+    carom_vec velocity =
+        p->ground ? carom_add(carom_along_slope(v, *p->ground), carom_upward(p->rise)) : v;
     c.violation = carom_violation(candidate, carom_obstacle_at(p->set, candidate), p->terms,
                                   velocity, &c.plane);
     c.normal = c.plane.normal;
@@ -218,7 +236,8 @@ bool carom_solve(carom_contact_set *set, const carom_terms *terms, carom_vec *ve
     return solve(&(problem){.set = set, .terms = terms}, velocity);
 }
 
-bool carom_solve_level(carom_contact_set *set, const carom_terms *terms, carom_vec ground, carom_vec *velocity) {
+bool carom_solve_level(carom_contact_set *set, const carom_terms *terms, carom_vec ground,
+                       carom_vec *velocity) {
     bool solved = solve(&(problem){set, terms, &ground, 0}, velocity);
     velocity->y = 0;
     return solved;

@@ -27,7 +27,8 @@ bool carom_is_blocked(const carom_contact_set *set, const carom_terms *terms, ca
 void carom_mark_leaving(carom_contact_set *set, carom_vec frame, carom_vec velocity);
 /// Whether turning at `spin` about `center` takes the mover into the candidate, faster than it is
 /// leaving by its `relative` velocity.
-bool carom_blocks_spin(const carom_candidate *candidate, carom_vec relative, carom_vec spin, carom_vec center);
+bool carom_blocks_spin(const carom_candidate *candidate, carom_vec relative, carom_vec spin,
+                       carom_vec center);
 
 /// Changes `*velocity` to the nearest that suits every candidate, and marks those that hold it back
 /// as `blocking`. If none suits, it gives zero and returns false; unless the terms are `forced`,
@@ -35,7 +36,8 @@ bool carom_blocks_spin(const carom_candidate *candidate, carom_vec relative, car
 bool carom_solve(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity);
 /// The same for a walker's level velocity, as it follows a slope with the normal `ground`.
 /// Candidates marked `underfoot` are left out.
-bool carom_solve_level(carom_contact_set *set, const carom_terms *terms, carom_vec ground, carom_vec *velocity);
+bool carom_solve_level(carom_contact_set *set, const carom_terms *terms, carom_vec ground,
+                       carom_vec *velocity);
 /// The same for a walker that keeps its vertical velocity, and is only turned aside.
 bool carom_solve_aside(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity);
 

@@ -1,10 +1,11 @@
-// The paths of children, which follow from their parents' and block nothing. A child that only rides,
-// or whose parent does not turn, has a parabola and a steady turn as any actor does. Any other path
-// is cut into parts that are near enough to that.
+// The paths of children, which follow from their parents' and block nothing. A child that only
+// rides, or whose parent does not turn, has a parabola and a steady turn as any actor does. Any
+// other path is cut into parts that are near enough to that.
 #include "world/actors/family.h"
 #include "world/islands/planning.h"
 
-/// Metres by which a child's path may stray from its true one, at any point of it or its descendants.
+/// Metres by which a child's path may stray from its true one, at any point of it or its
+/// descendants.
 static const double PATH_TOLERANCE = CAROM_SLOP / 20;
 enum { MOST_PARTS = 16384 }; ///< Of one leg.
 
@@ -21,14 +22,18 @@ static carom_transform transform_of(const carom_waypoint *point, carom_vec scale
 }
 
 /// Where the child is, given where its parent is and where it is in its parent's frame.
-static carom_waypoint compose(const composer *c, const carom_waypoint *parent, const carom_waypoint *local) {
-    carom_transform frame = transform_of(parent, c->parent_scale), within = transform_of(local, c->mover->extras->local.scale);
+static carom_waypoint compose(const composer *c, const carom_waypoint *parent,
+                              const carom_waypoint *local) {
+    carom_transform frame = transform_of(parent, c->parent_scale),
+                    within = transform_of(local, c->mover->extras->local.scale);
     carom_transform placed = carom_transform_under(&frame, &within);
-    return (carom_waypoint){placed.position, placed.rotation, parent->time, {.pivot = placed.position}};
+    return (carom_waypoint){
+        placed.position, placed.rotation, parent->time, {.pivot = placed.position}};
 }
 
 static carom_waypoint compose_at(const composer *c, const carom_leg *leg, double time) {
-    carom_waypoint parent = carom_waypoint_at(&leg->a, time), local = carom_waypoint_at(&leg->b, time);
+    carom_waypoint parent = carom_waypoint_at(&leg->a, time),
+                   local = carom_waypoint_at(&leg->b, time);
     return compose(c, &parent, &local);
 }
 
@@ -38,36 +43,45 @@ static void append(const composer *c, carom_waypoint point) {
 
 static double family_radius(const carom_actors *actors, uint32_t top) {
     double radius = CAROM_SLOP;
-    for (uint32_t slot = top; slot != CAROM_NO_SLOT; slot = carom_next_descendant(actors, top, slot)) {
+    for (uint32_t slot = top; slot != CAROM_NO_SLOT;
+         slot = carom_next_descendant(actors, top, slot)) {
         const carom_body *body = carom_body_at(actors, slot);
         const carom_shape *shape = carom_detail_at(actors, slot)->shape;
-        const carom_sphere *sphere = shape ? &carom_shape_describe(shape)->sphere : &(carom_sphere){0};
-        double own = (carom_length(sphere->center) + sphere->radius) * carom_largest(carom_detail_at(actors, slot)->scale);
-        radius = carom_most(radius, own + carom_distance(body->position, carom_body_at(actors, top)->position));
+        const carom_sphere *sphere =
+            shape ? &carom_shape_describe(shape)->sphere : &(carom_sphere){0};
+        double own = (carom_length(sphere->center) + sphere->radius) *
+                     carom_largest(carom_detail_at(actors, slot)->scale);
+        radius = carom_most(
+            radius, own + carom_distance(body->position, carom_body_at(actors, top)->position));
     }
     return radius;
 }
 
-/// The steady turn, in radians a second, from one rotation to another that is less than half a turn on.
+/// The steady turn, in radians a second, from one rotation to another that is less than half a turn
+/// on.
 static carom_vec spin_between(carom_quat from, carom_quat to, double seconds) {
     carom_quat turn = carom_quat_multiply(to, carom_quat_inverse(from));
     carom_vec axis = carom_times_sign((carom_vec){turn.x, turn.y, turn.z}, turn.w);
-    return carom_scale(carom_normalized(axis), 2 * carom_atan2(carom_length(axis), fabs(turn.w)) / seconds);
+    return carom_scale(carom_normalized(axis),
+                       2 * carom_atan2(carom_length(axis), fabs(turn.w)) / seconds);
 }
 
 /// Into how many parts a leg must be cut, for a parabola and a steady turn to fit each.
 static int parts_needed(composer *c, const carom_leg *leg, const carom_sweep *local) {
     double seconds = leg->to - leg->from, rate = carom_length(leg->a.sweep.spin);
-    double acceleration = carom_length(local->acceleration), speed = carom_length(local->velocity) + acceleration * seconds;
+    double acceleration = carom_length(local->acceleration),
+           speed = carom_length(local->velocity) + acceleration * seconds;
     double arm = carom_distance(local->pivot, leg->a.sweep.pivot) + speed * seconds;
     // A parabola through three points is off by at most jerk * h^3 / 124.
     double jerk = rate * (rate * (rate * arm + 3 * speed) + 3 * acceleration);
     double parts = carom_exp(carom_log(jerk / (124 * PATH_TOLERANCE)) / 3);
     // Turning about a moving axis strays from a steady turn by at most its change * h^2 / 8.
     double wobble = carom_length(carom_cross(leg->a.sweep.spin, local->spin));
-    if (wobble > 0 && c->radius == 0) c->radius = family_radius(c->solver->island.actors, c->mover->slot);
+    if (wobble > 0 && c->radius == 0)
+        c->radius = family_radius(c->solver->island.actors, c->mover->slot);
     parts = carom_most(parts, sqrt(wobble * c->radius / (8 * PATH_TOLERANCE)));
-    return (int)carom_clamp(ceil(carom_most(parts, rate + carom_length(local->spin)) * seconds), 1, MOST_PARTS);
+    return (int)carom_clamp(ceil(carom_most(parts, rate + carom_length(local->spin)) * seconds), 1,
+                            MOST_PARTS);
 }
 
 /// Appends the waypoints from the start of a leg up to, but without, its end.
@@ -75,28 +89,38 @@ static void compose_leg(composer *c, const carom_leg *leg) {
     carom_waypoint start = compose(c, &leg->a, &leg->b);
     const carom_sweep *parent = &leg->a.sweep;
     carom_transform frame = {CAROM_VEC_ZERO, leg->a.rotation, c->parent_scale};
-    carom_sweep local = {carom_transform_point(&frame, leg->b.sweep.velocity), carom_transform_point(&frame, leg->b.sweep.acceleration),
+    carom_sweep local = {carom_transform_point(&frame, leg->b.sweep.velocity),
+                         carom_transform_point(&frame, leg->b.sweep.acceleration),
                          carom_spin_under(&frame, leg->b.sweep.spin), start.position};
-    bool rides = carom_is_zero(local.velocity) && carom_is_zero(local.acceleration) && carom_is_zero(local.spin);
+    bool rides = carom_is_zero(local.velocity) && carom_is_zero(local.acceleration) &&
+                 carom_is_zero(local.spin);
     if (rides || carom_is_zero(parent->spin) || leg->from == leg->to) {
-        start.sweep = rides ? *parent : (carom_sweep){carom_add(parent->velocity, local.velocity), carom_add(parent->acceleration, local.acceleration), local.spin, start.position};
+        start.sweep = rides ? *parent
+                            : (carom_sweep){carom_add(parent->velocity, local.velocity),
+                                            carom_add(parent->acceleration, local.acceleration),
+                                            local.spin, start.position};
         append(c, start);
         return;
     }
     for (int parts = parts_needed(c, leg, &local), i = 1; i <= parts; i++) {
         double time = leg->from + (leg->to - leg->from) * i / parts, seconds = time - start.time;
-        carom_waypoint middle = compose_at(c, leg, start.time + seconds / 2), end = compose_at(c, leg, time);
-        carom_vec half = carom_sub(middle.position, start.position), whole = carom_sub(end.position, start.position);
+        carom_waypoint middle = compose_at(c, leg, start.time + seconds / 2),
+                       end = compose_at(c, leg, time);
+        carom_vec half = carom_sub(middle.position, start.position),
+                  whole = carom_sub(end.position, start.position);
         if (seconds <= 0) continue;
-        start.sweep.velocity = carom_scale(carom_add_scaled(carom_negate(whole), half, 4), 1 / seconds);
-        start.sweep.acceleration = carom_scale(carom_add_scaled(whole, half, -2), 4 / (seconds * seconds));
+        start.sweep.velocity =
+            carom_scale(carom_add_scaled(carom_negate(whole), half, 4), 1 / seconds);
+        start.sweep.acceleration =
+            carom_scale(carom_add_scaled(whole, half, -2), 4 / (seconds * seconds));
         start.sweep.spin = spin_between(start.rotation, end.rotation, seconds);
         append(c, start);
         start = end;
     }
 }
 
-static carom_bounds bounds_of_path(const carom_actors *actors, uint32_t slot, const carom_waypoints *points) {
+static carom_bounds bounds_of_path(const carom_actors *actors, uint32_t slot,
+                                   const carom_waypoints *points) {
     const carom_body *body = carom_body_at(actors, slot);
     carom_bounds covered = carom_body_bounds(body);
     bool turned = false;
@@ -111,8 +135,10 @@ static carom_bounds bounds_of_path(const carom_actors *actors, uint32_t slot, co
         } else {
             box = carom_bounds_sum(box, carom_sweep_travel_bounds(&point->sweep, seconds));
         }
-        if (seconds == 0) box = carom_bounds_swept(box, carom_sub(point[1].position, point->position));
-        covered = carom_bounds_union(covered, carom_bounds_grown(carom_bounds_moved(box, point->position), CAROM_SLOP));
+        if (seconds == 0)
+            box = carom_bounds_swept(box, carom_sub(point[1].position, point->position));
+        covered = carom_bounds_union(
+            covered, carom_bounds_grown(carom_bounds_moved(box, point->position), CAROM_SLOP));
     }
     return covered;
 }
@@ -121,7 +147,8 @@ static carom_bounds bounds_of_path(const carom_actors *actors, uint32_t slot, co
 static void compose_path(carom_island_solver *solver, carom_mover *mover) {
     const carom_island *island = &solver->island;
     const carom_paths paths = {island->actors, &island->movers->tracks, island->pass};
-    composer c = {solver, mover, carom_detail_at(island->actors, mover->extras->parent.index)->scale, 0};
+    composer c = {solver, mover,
+                  carom_detail_at(island->actors, mover->extras->parent.index)->scale, 0};
     carom_path parent, local;
     carom_path_of(&paths, mover->extras->parent.index, &parent);
     carom_path_of(&paths, mover->slot, &local);

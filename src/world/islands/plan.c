@@ -24,10 +24,13 @@ void carom_wake_blocked(carom_actors *actors, const carom_broadphase *broad, uin
 /// The actor's bounds, grown so that they hold its turning and its parabola if they go straight.
 static carom_bounds curved_bounds(const carom_planner *p, uint32_t slot) {
     const carom_body *body = carom_body_at(p->actors, slot);
-    if (!carom_pass_is_tick(p->pass) || carom_is(body, CAROM_IS_CHILD)) return carom_body_bounds(body);
+    if (!carom_pass_is_tick(p->pass) || carom_is(body, CAROM_IS_CHILD))
+        return carom_body_bounds(body);
     carom_bounds box = body->box;
-    if (carom_is(body, CAROM_NEEDS_MOVER)) carom_turning_box(p->actors, slot, p->pass->duration, &box);
-    return carom_bounds_swept(carom_bounds_moved(box, body->position), carom_sag(p->actors, slot, p->pass->duration));
+    if (carom_is(body, CAROM_NEEDS_MOVER))
+        carom_turning_box(p->actors, slot, p->pass->duration, &box);
+    return carom_bounds_swept(carom_bounds_moved(box, body->position),
+                              carom_sag(p->actors, slot, p->pass->duration));
 }
 
 /// Where an actor that may be blocked is likely to look, carried and shoved as it last was.
@@ -36,8 +39,7 @@ static carom_bounds predict_reach(const carom_planner *p, uint32_t slot) {
     const carom_mover_memory *memory = carom_memory_of(p->movers, slot);
     carom_vec delta = body->delta;
     if (carom_pass_is_tick(p->pass))
-        delta = carom_add_scaled(delta, carom_add(memory->carry, memory->shove),
-                                 p->pass->duration);
+        delta = carom_add_scaled(delta, carom_add(memory->carry, memory->shove), p->pass->duration);
     return carom_predict_reach(curved_bounds(p, slot), delta,
                                (carom_gait){carom_detail_at(p->actors, slot)->movement,
                                             carom_traits_at(p->actors, slot)->step_height});

@@ -41,8 +41,10 @@ static bool has_stale_carry(const carom_island *island, const carom_mover *mover
     if (!carom_mover_walks(mover)) return false;
     const carom_mover *under = carom_island_mover(island, mover->ground.actor.index);
     if (!under || !carom_mover_is_blockable(under)) return false;
-    carom_motion borne = carom_motion_left(island, under, &under->plan.borne), carry = carom_motion_left(island, mover, &mover->plan.carry);
-    return carom_distance(borne.now, carry.now) + carom_distance(borne.end, carry.end) > CAROM_STILL;
+    carom_motion borne = carom_motion_left(island, under, &under->plan.borne),
+                 carry = carom_motion_left(island, mover, &mover->plan.carry);
+    return carom_distance(borne.now, carry.now) + carom_distance(borne.end, carry.end) >
+           CAROM_STILL;
 }
 
 static void predict(carom_island_solver *solver, carom_mover *mover) {
@@ -64,12 +66,14 @@ static void predict(carom_island_solver *solver, carom_mover *mover) {
 /// Brings the mover's event forward if the new path of `other` meets its own sooner.
 static void warn(carom_island_solver *solver, carom_mover *mover, const carom_mover *other) {
     carom_island *island = &solver->island;
-    if (!carom_bounds_overlap(carom_bounds_ahead(island, mover), carom_bounds_ahead(island, other))) return;
+    if (!carom_bounds_overlap(carom_bounds_ahead(island, mover), carom_bounds_ahead(island, other)))
+        return;
     // What is being shoved may be shoved no longer.
     double time = island->now;
     if (carom_is_still(mover->plan.shove) && !has_stale_carry(island, mover)) {
         carom_obstacle obstacle;
-        double horizon = carom_clamp(carom_schedule_next(island, mover), island->now, island->pass->duration);
+        double horizon =
+            carom_clamp(carom_schedule_next(island, mover), island->now, island->pass->duration);
         carom_obstacle_of(island, mover, other->slot, &obstacle);
         time = carom_impact_time(island, mover, &obstacle, horizon);
     }
@@ -97,7 +101,8 @@ static void add_partners(carom_island_solver *solver, const carom_mover *mover) 
     const carom_contact_set *set = &solver->set;
     for (size_t i = 0; i < set->count; i++) {
         const carom_obstacle *obstacle = carom_obstacle_at(set, &set->items[i]);
-        carom_vec relative = carom_sub(mover->next.path.now, carom_surface_velocity(&set->items[i], obstacle, CAROM_AT_NOW));
+        carom_vec relative = carom_sub(
+            mover->next.path.now, carom_surface_velocity(&set->items[i], obstacle, CAROM_AT_NOW));
         carom_vec normal;
         if (obstacle->mover && carom_is_touching(&set->items[i]) &&
             carom_closing_speed(&set->items[i], relative, &normal) > CAROM_STILL)
@@ -149,13 +154,16 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     try_jump(island, mover, set, carom_way_over_seams(set, plan->path.now));
     add_partners(solver, mover);
 
-    double lasts = carom_follow_turning(set, &mover->collider, carom_mover_position(island, mover), plan->path.now);
+    double lasts = carom_follow_turning(set, &mover->collider, carom_mover_position(island, mover),
+                                        plan->path.now);
     bool blocked = carom_plan_is_blocked(plan, set);
     member->responses += blocked && member->due_impact;
     member->impacts++;
     bool waits = member->impacts > MOST_IMPACTS;
-    bool strides = mover->movement == CAROM_WALK && !member->due_impact && (carom_mover_walks(mover) || island->now == 0);
-    bool responds = blocked || strides || waits || island->now >= plan->until || !carom_is_still(plan->shove) || has_stale_carry(island, mover);
+    bool strides = mover->movement == CAROM_WALK && !member->due_impact &&
+                   (carom_mover_walks(mover) || island->now == 0);
+    bool responds = blocked || strides || waits || island->now >= plan->until ||
+                    !carom_is_still(plan->shove) || has_stale_carry(island, mover);
     member->replanned = responds || mover->turns;
     if (responds) {
         carom_walker walker = carom_walker_of(solver, mover);

@@ -27,7 +27,8 @@ static void note_entry(carom_island *island, carom_mover *mover, const carom_con
                        const carom_candidate *candidate, carom_vec normal, double deep) {
     double depth = depth_of(set, candidate, deep);
     if (depth > 0)
-        carom_note_hit(island, mover, set, candidate, normal, carom_motion_left(island, mover, &mover->plan.own).now,
+        carom_note_hit(island, mover, set, candidate, normal,
+                       carom_motion_left(island, mover, &mover->plan.own).now,
                        island->now == 0 ? depth : 0);
 }
 

@@ -19,9 +19,12 @@ static bool same_face(const carom_contact *a, const carom_contact *b) {
 
 /// Whether two contacts lie in one plane. `old` was looked at `age` seconds ago, and may have moved
 /// on with the obstacle.
-static bool are_flush(const carom_contact *old, const carom_contact *found, const carom_obstacle *obstacle, const carom_candidate *candidate, double age) {
+static bool are_flush(const carom_contact *old, const carom_contact *found,
+                      const carom_obstacle *obstacle, const carom_candidate *candidate,
+                      double age) {
     if (carom_dot(old->normal, found->normal) < CAROM_PARALLEL) return false;
-    double moved = carom_dot(carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW), old->normal) * age;
+    double moved =
+        carom_dot(carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW), old->normal) * age;
     double apart = carom_dot(carom_sub(found->point, old->point), old->normal);
     // A mover may not have had its present velocity all that time.
     return fabs(apart - moved) <= CAROM_CONTACT_RELEASE + (obstacle->mover ? fabs(moved) : 0);
@@ -42,7 +45,9 @@ static bool carry_on(const carom_island *island, const carom_mover *mover,
                           ? candidate->gap.distance
                           : CAROM_SLOP * (1 - carom_dot(old.normal, found.normal));
         if (!same_face(&old, &found)) {
-            if (!are_flush(&old, &found, carom_obstacle_at(set, candidate), candidate, island->now - mover->contacts_time)) continue;
+            if (!are_flush(&old, &found, carom_obstacle_at(set, candidate), candidate,
+                           island->now - mover->contacts_time))
+                continue;
             rank += TIE_BREAK;
         }
         if (rank >= best) continue;
@@ -95,17 +100,23 @@ void carom_contacts_refresh(const carom_island *island, carom_mover *mover,
     mover->contacts_time = island->now;
 }
 
-void carom_contacts_add_flush(const carom_island *island, carom_mover *mover, const carom_contact_set *set) {
+void carom_contacts_add_flush(const carom_island *island, carom_mover *mover,
+                              const carom_contact_set *set) {
     carom_persistent_contacts *contacts = &mover->collider.contacts;
     for (size_t i = 0; set->obstacles.count > 1 && i < set->count; i++) {
         const carom_candidate *candidate = &set->items[i];
         const carom_obstacle *obstacle = carom_obstacle_at(set, candidate);
-        if (!carom_is_touching(candidate) || carom_is_embedded(candidate) || obstacle->mover) continue;
+        if (!carom_is_touching(candidate) || carom_is_embedded(candidate) || obstacle->mover)
+            continue;
         for (size_t k = 0, count = contacts->count; k < count; k++) {
             carom_persistent_contact old = contacts->items[k];
-            carom_contact found = contact_of(island, mover, set, candidate, carom_plane_toward(candidate, old.contact.normal));
-            if (old.parted || !are_flush(&old.contact, &found, obstacle, candidate, 0) || find_face(contacts->items, count, &found) < count) continue;
-            (void)CAROM_KEEP(island->worker, contacts, (carom_persistent_contact){.contact = found});
+            carom_contact found = contact_of(island, mover, set, candidate,
+                                             carom_plane_toward(candidate, old.contact.normal));
+            if (old.parted || !are_flush(&old.contact, &found, obstacle, candidate, 0) ||
+                find_face(contacts->items, count, &found) < count)
+                continue;
+            (void)CAROM_KEEP(island->worker, contacts,
+                             (carom_persistent_contact){.contact = found});
             break;
         }
     }
@@ -187,17 +198,22 @@ static carom_raised event_at(const carom_island *island, const carom_mover *move
 }
 
 /// How fast the points that touch come together, by the mover's own `velocity` or else a shove.
-static double approach_speed(const carom_mover *mover, const carom_candidate *candidate, const carom_obstacle *obstacle, carom_vec velocity, carom_vec normal) {
+static double approach_speed(const carom_mover *mover, const carom_candidate *candidate,
+                             const carom_obstacle *obstacle, carom_vec velocity, carom_vec normal) {
     carom_vec theirs = carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW);
-    if (mover->turns) theirs = carom_sub(theirs, carom_cross(mover->plan.spin, candidate->gap.point_a));
+    if (mover->turns)
+        theirs = carom_sub(theirs, carom_cross(mover->plan.spin, candidate->gap.point_a));
     double own = carom_dot(carom_sub(theirs, velocity), normal);
     if (carom_is_still(mover->plan.shove)) return own;
     return carom_most(own, carom_dot(carom_sub(theirs, mover->plan.shove.now), normal));
 }
 
-void carom_note_hit(carom_island *island, carom_mover *mover, const carom_contact_set *set, const carom_candidate *candidate, carom_vec normal, carom_vec velocity, double depth) {
+void carom_note_hit(carom_island *island, carom_mover *mover, const carom_contact_set *set,
+                    const carom_candidate *candidate, carom_vec normal, carom_vec velocity,
+                    double depth) {
     bool bounced = candidate->bounced;
-    candidate = carom_nearest_flush(set, candidate, normal, carom_bounds_center(mover->collider.box), false);
+    candidate = carom_nearest_flush(set, candidate, normal,
+                                    carom_bounds_center(mover->collider.box), false);
     const carom_obstacle *obstacle = carom_obstacle_at(set, candidate);
     carom_persistent_contacts *contacts = &mover->collider.contacts;
     carom_contact contact = contact_of(island, mover, set, candidate, normal);

@@ -7,7 +7,8 @@
 void carom_contacts_refresh(const carom_island *island, carom_mover *mover,
                             const carom_contact_set *set);
 /// Adds a contact, with no hit, for each actor that it touches flush with one of its contacts.
-void carom_contacts_add_flush(const carom_island *island, carom_mover *mover, const carom_contact_set *set);
+void carom_contacts_add_flush(const carom_island *island, carom_mover *mover,
+                              const carom_contact_set *set);
 /// Counts the end of a pass, before the last refresh in it.
 void carom_contacts_age(carom_mover *mover);
 /// Makes the contact with the mover's ground, and no other, last for as long as that does.

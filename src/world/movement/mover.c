@@ -1,8 +1,8 @@
 #include "world/movement/mover.h"
 #include "world/actors/family.h"
 
-/// The sine of the least angle at which a velocity counts as steered into a contact, and not as left
-/// over from sliding along it.
+/// The sine of the least angle at which a velocity counts as steered into a contact, and not as
+/// left over from sliding along it.
 static const double STEERED = 0.02;
 
 static carom_waypoint *last_waypoint(const carom_mover *mover) {
@@ -11,8 +11,10 @@ static carom_waypoint *last_waypoint(const carom_mover *mover) {
 
 static void add_waypoint(carom_island *island, carom_mover *mover) {
     carom_track *track = mover->track;
-    carom_waypoint point = {mover->position, mover->rotation, mover->since, carom_mover_sweep(island, mover)};
-    track->covered = carom_bounds_union(track->covered, carom_bounds_moved(mover->turning_box, mover->position));
+    carom_waypoint point = {mover->position, mover->rotation, mover->since,
+                            carom_mover_sweep(island, mover)};
+    track->covered =
+        carom_bounds_union(track->covered, carom_bounds_moved(mover->turning_box, mover->position));
     (void)CAROM_KEEP(island->worker, &track->points, point);
 }
 
@@ -38,7 +40,9 @@ static carom_vec manual_velocity(const carom_island *island, uint32_t slot) {
 
 static carom_vec acceleration_of(const carom_island *island, carom_motion motion) {
     double left = carom_time_left(island);
-    return left > 0 && !carom_is_steady(motion) ? carom_scale(carom_sub(motion.end, motion.now), 1 / left) : CAROM_VEC_ZERO;
+    return left > 0 && !carom_is_steady(motion)
+               ? carom_scale(carom_sub(motion.end, motion.now), 1 / left)
+               : CAROM_VEC_ZERO;
 }
 
 static void plan_flight(const carom_island *island, carom_mover *mover) {
@@ -58,10 +62,13 @@ static void plan_flight(const carom_island *island, carom_mover *mover) {
     plan->carry = plan->borne = (carom_motion){carry, carry};
     plan->spin = mover->spin;
     plan->until = INFINITY;
-    if (!carom_mover_is_blockable(mover) || plan->own.now.y > 0 || plan->own.now.y + plan->own.end.y > 0) mover->ground.actor = (carom_actor){0};
+    if (!carom_mover_is_blockable(mover) || plan->own.now.y > 0 ||
+        plan->own.now.y + plan->own.end.y > 0)
+        mover->ground.actor = (carom_actor){0};
     if (carom_mover_walks(mover)) plan->path.now.y = plan->path.end.y = 0;
     plan->path = carom_motion_sum(plan->path, plan->carry);
-    mover->curve = carom_mover_walks(mover) ? carom_level(mover->acceleration) : mover->acceleration;
+    mover->curve =
+        carom_mover_walks(mover) ? carom_level(mover->acceleration) : mover->acceleration;
 }
 
 /// Most movers have the same `max_slope`, so the last answer is kept.
@@ -98,7 +105,8 @@ static void start_collider(carom_island *island, carom_mover *mover) {
     carom_collider *collider = &mover->collider;
     collider->box = mover->turning_box = body->box;
     if (!carom_is_zero(mover->spin) && !carom_is(body, CAROM_IS_CHILD))
-        mover->turns = carom_turning_box(island->actors, mover->slot, island->pass->duration, &mover->turning_box);
+        mover->turns = carom_turning_box(island->actors, mover->slot, island->pass->duration,
+                                         &mover->turning_box);
     collider->entrapment = mover->memory->entrapment;
     collider->kept = &mover->memory->triangles;
     collider->cache_in_use = CAROM_CACHE_UNOPENED;
@@ -114,7 +122,9 @@ static void start_collider(carom_island *island, carom_mover *mover) {
     for (size_t i = 0; i < mover->memory->contacts.count; i++) {
         carom_persistent_contact contact = mover->memory->contacts.items[i];
         if (carom_is(body, CAROM_IS_FRESH)) contact.grace = 0;
-        mover->pressing |= !contact.ground && carom_dot(mover->plan.own.now, contact.contact.normal) < -STEERED * carom_length(mover->plan.own.now);
+        mover->pressing |=
+            !contact.ground && carom_dot(mover->plan.own.now, contact.contact.normal) <
+                                   -STEERED * carom_length(mover->plan.own.now);
         (void)CAROM_KEEP(island->worker, &collider->contacts, contact);
     }
 }
@@ -147,23 +157,28 @@ bool carom_plan_is_blocked(const carom_plan *plan, carom_contact_set *set) {
     return carom_is_blocked(set, &terms, plan->path.end);
 }
 
-carom_motion carom_motion_left(const carom_island *island, const carom_mover *mover, const carom_motion *motion) {
+carom_motion carom_motion_left(const carom_island *island, const carom_mover *mover,
+                               const carom_motion *motion) {
     if (island->now == mover->since || carom_is_steady(*motion)) return *motion;
     double duration = island->pass->duration;
     if (island->now == duration) return (carom_motion){motion->end, motion->end};
-    return (carom_motion){carom_lerp(motion->now, motion->end, (island->now - mover->since) / (duration - mover->since)), motion->end};
+    return (carom_motion){carom_lerp(motion->now, motion->end,
+                                     (island->now - mover->since) / (duration - mover->since)),
+                          motion->end};
 }
 
 carom_plan carom_plan_left(const carom_island *island, const carom_mover *mover) {
     carom_plan plan = mover->plan;
     if (island->now == mover->since) return plan;
     carom_motion *motions[] = {&plan.own, &plan.path, &plan.carry, &plan.shove, &plan.borne};
-    for (size_t i = 0; i < CAROM_COUNT_OF(motions); i++) *motions[i] = carom_motion_left(island, mover, motions[i]);
+    for (size_t i = 0; i < CAROM_COUNT_OF(motions); i++)
+        *motions[i] = carom_motion_left(island, mover, motions[i]);
     return plan;
 }
 
 carom_sweep carom_mover_sweep(const carom_island *island, const carom_mover *mover) {
-    return (carom_sweep){carom_motion_left(island, mover, &mover->plan.path).now, mover->curve, mover->plan.spin, carom_mover_position(island, mover)};
+    return (carom_sweep){carom_motion_left(island, mover, &mover->plan.path).now, mover->curve,
+                         mover->plan.spin, carom_mover_position(island, mover)};
 }
 
 carom_quat carom_mover_rotation(const carom_island *island, const carom_mover *mover) {
@@ -173,19 +188,24 @@ carom_quat carom_mover_rotation(const carom_island *island, const carom_mover *m
 void carom_mover_advance(carom_island *island, carom_mover *mover) {
     if (island->now == mover->since) return;
     double seconds = island->now - mover->since;
-    carom_vec start = mover->position, carry = mover->plan.carry.now, velocity = mover->plan.path.now;
+    carom_vec start = mover->position, carry = mover->plan.carry.now,
+              velocity = mover->plan.path.now;
     if (!carom_is_zero(mover->curve)) {
         carom_bounds travel = carom_sweep_travel_bounds(&last_waypoint(mover)->sweep, seconds);
-        mover->track->covered = carom_bounds_union(mover->track->covered, carom_bounds_sum(carom_bounds_moved(mover->turning_box, start), travel));
+        mover->track->covered = carom_bounds_union(
+            mover->track->covered,
+            carom_bounds_sum(carom_bounds_moved(mover->turning_box, start), travel));
     }
     mover->position = carom_mover_position(island, mover);
     mover->rotation = carom_mover_rotation(island, mover);
     mover->plan = carom_plan_left(island, mover);
     mover->since = island->now;
-    carom_vec over_ground = carom_sub(carom_add(velocity, mover->plan.path.now), carom_add(carry, mover->plan.carry.now));
+    carom_vec over_ground = carom_sub(carom_add(velocity, mover->plan.path.now),
+                                      carom_add(carry, mover->plan.carry.now));
     mover->strayed = carom_add_scaled(mover->strayed, over_ground, seconds / 2);
     add_waypoint(island, mover);
-    if (!mover->turns || carom_is_zero(mover->plan.spin) || !carom_mover_is_blockable(mover)) return;
+    if (!mover->turns || carom_is_zero(mover->plan.spin) || !carom_mover_is_blockable(mover))
+        return;
     carom_collider *collider = &mover->collider;
     collider->shape = carom_posed(island->actors, mover->slot, CAROM_VEC_ZERO, mover->rotation);
     collider->box = carom_placed_reach(&collider->shape);
@@ -204,7 +224,9 @@ void carom_mover_follow(carom_island *island, carom_mover *mover, const carom_pl
     carom_mover_advance(island, mover);
     const carom_plan *old = &mover->plan;
     bool same_path = same_motion(plan->path, old->path);
-    if (!same_path || !same_motion(plan->shove, old->shove) || !same_motion(plan->borne, old->borne) || !carom_equal(plan->spin, old->spin) || plan->jammed != old->jammed)
+    if (!same_path || !same_motion(plan->shove, old->shove) ||
+        !same_motion(plan->borne, old->borne) || !carom_equal(plan->spin, old->spin) ||
+        plan->jammed != old->jammed)
         disturb(island, mover);
     if (!same_path) mover->curve = acceleration_of(island, plan->path);
     mover->plan = *plan;

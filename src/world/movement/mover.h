@@ -51,11 +51,11 @@ typedef struct {
     // Starting again clears all from here on.
     carom_movement movement;
     carom_vec acceleration;
-    carom_vec spin;      ///< Radians a second.
-    bool turns;          ///< That moves its surface, which a sphere's does not.
+    carom_vec spin;           ///< Radians a second.
+    bool turns;               ///< That moves its surface, which a sphere's does not.
     carom_bounds turning_box; ///< Its box, grown to hold all of its turning in this pass.
-    double ground_limit; ///< The least Y of a normal that it can stand on.
-    bool seeking;        ///< On its way to its goal.
+    double ground_limit;      ///< The least Y of a normal that it can stand on.
+    bool seeking;             ///< On its way to its goal.
 
     // A child's are in its parent's frame.
     double since; ///< When it was at `position` and began `plan`.
@@ -66,10 +66,10 @@ typedef struct {
     carom_plan next; ///< What it has decided on, and follows once its whole round has decided.
 
     carom_ground_state ground;
-    carom_vec strayed; ///< How far a walker has gone over its ground since it last stood on it.
-    carom_vec denied;  ///< What it was steered into its contacts by, at the start of the pass.
-    bool pressing;     ///< It began the pass steered into one of its contacts.
-    bool dragged;      ///< By friction, on something that can carry it.
+    carom_vec strayed;    ///< How far a walker has gone over its ground since it last stood on it.
+    carom_vec denied;     ///< What it was steered into its contacts by, at the start of the pass.
+    bool pressing;        ///< It began the pass steered into one of its contacts.
+    bool dragged;         ///< By friction, on something that can carry it.
     double contacts_time; ///< When its contacts were last refreshed.
     double last_depenetration; ///< When it last tried to get out of a blocker, or -1.
     bool waiting;              ///< It moves no more in this pass.
@@ -151,7 +151,9 @@ static inline bool carom_mover_is_blockable(const carom_mover *mover) {
 /// Where it is at the island's `now`.
 static inline carom_vec carom_mover_position(const carom_island *island, const carom_mover *mover) {
     double seconds = island->now - mover->since;
- return carom_add_scaled(mover->position, carom_add_scaled(mover->plan.path.now, mover->curve, seconds / 2), seconds);
+    return carom_add_scaled(mover->position,
+                            carom_add_scaled(mover->plan.path.now, mover->curve, seconds / 2),
+                            seconds);
 }
 
 static inline bool carom_mover_walks(const carom_mover *mover) {
@@ -169,14 +171,16 @@ static inline bool carom_mover_falls(const carom_mover *mover) {
 
 /// The terms that a plan's path has been fitted to.
 static inline carom_terms carom_terms_of(const carom_plan *plan, carom_moment moment) {
-    return (carom_terms){.moment = moment, .forced = !plan->jammed, .shove = carom_motion_at(&plan->shove, moment)};
+    return (carom_terms){
+        .moment = moment, .forced = !plan->jammed, .shove = carom_motion_at(&plan->shove, moment)};
 }
 
 /// Whether a plan that starts now fails any candidate. It marks those that the mover is leaving.
 bool carom_plan_is_blocked(const carom_plan *plan, carom_contact_set *set);
 
 /// Free flight from `velocity` for `seconds`.
-static inline carom_motion carom_flight(carom_vec velocity, carom_vec acceleration, double seconds) {
+static inline carom_motion carom_flight(carom_vec velocity, carom_vec acceleration,
+                                        double seconds) {
     return (carom_motion){velocity, carom_add_scaled(velocity, acceleration, seconds)};
 }
 
@@ -185,7 +189,8 @@ static inline carom_motion carom_flight(carom_vec velocity, carom_vec accelerati
 /// Puts the mover where its actor is at the start of the pass, in free flight.
 void carom_mover_start(carom_island *island, carom_mover *mover);
 /// What is left of one of the motions of its plan.
-carom_motion carom_motion_left(const carom_island *island, const carom_mover *mover, const carom_motion *motion);
+carom_motion carom_motion_left(const carom_island *island, const carom_mover *mover,
+                               const carom_motion *motion);
 /// The same for the whole plan.
 carom_plan carom_plan_left(const carom_island *island, const carom_mover *mover);
 /// How it goes on, about its position.

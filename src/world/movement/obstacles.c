@@ -1,23 +1,27 @@
 #include "world/movement/obstacles.h"
 
-static void place_pusher(const carom_island *island, const carom_mover *pusher, carom_obstacle *obstacle) {
+static void place_pusher(const carom_island *island, const carom_mover *pusher,
+                         carom_obstacle *obstacle) {
     const carom_waypoint *point = pusher->track->points.items;
     const carom_waypoint *last = point + pusher->track->points.count - 1;
     while (point < last && point[1].time <= island->now) point++;
     carom_waypoint here = carom_waypoint_at(point, island->now);
     obstacle->placed = carom_posed(island->actors, pusher->slot, here.position, here.rotation);
     obstacle->sweep = here.sweep;
-    obstacle->motion = carom_flight(here.sweep.velocity, here.sweep.acceleration, carom_time_left(island));
+    obstacle->motion =
+        carom_flight(here.sweep.velocity, here.sweep.acceleration, carom_time_left(island));
     if (point < last && point[1].time < island->pass->duration) obstacle->until = point[1].time;
 }
 
-static void place_mover(const carom_island *island, const carom_mover *mover, carom_obstacle *obstacle) {
+static void place_mover(const carom_island *island, const carom_mover *mover,
+                        carom_obstacle *obstacle) {
     obstacle->mover = true;
     obstacle->jammed = mover->plan.jammed;
     obstacle->shove = carom_motion_left(island, mover, &mover->plan.shove);
     obstacle->sweep = carom_mover_sweep(island, mover);
     obstacle->motion = (carom_motion){obstacle->sweep.velocity, mover->plan.path.end};
-    obstacle->placed = carom_posed(island->actors, mover->slot, obstacle->sweep.pivot, carom_mover_rotation(island, mover));
+    obstacle->placed = carom_posed(island->actors, mover->slot, obstacle->sweep.pivot,
+                                   carom_mover_rotation(island, mover));
 }
 
 void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uint32_t slot,
@@ -45,10 +49,12 @@ void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uin
 }
 
 /// A box round where the mover goes in so many seconds from now.
-static carom_bounds bounds_within(const carom_island *island, const carom_mover *mover, double seconds) {
+static carom_bounds bounds_within(const carom_island *island, const carom_mover *mover,
+                                  double seconds) {
     carom_sweep sweep = carom_mover_sweep(island, mover);
     carom_bounds box = carom_bounds_moved(mover->turning_box, sweep.pivot);
-    if (carom_is_zero(sweep.acceleration)) return carom_bounds_swept(box, carom_scale(sweep.velocity, seconds));
+    if (carom_is_zero(sweep.acceleration))
+        return carom_bounds_swept(box, carom_scale(sweep.velocity, seconds));
     return carom_bounds_sum(box, carom_sweep_travel_bounds(&sweep, seconds));
 }
 
@@ -56,18 +62,23 @@ carom_bounds carom_bounds_ahead(const carom_island *island, const carom_mover *m
     return carom_bounds_grown(bounds_within(island, mover, carom_time_left(island)), CAROM_SLOP);
 }
 
-static carom_obstacles obstacles_near(const carom_island *island, carom_mover *mover, carom_bounds box, unsigned sight) {
+static carom_obstacles obstacles_near(const carom_island *island, carom_mover *mover,
+                                      carom_bounds box, unsigned sight) {
     // The distance at which contacts are kept, and room for a thin mover's padding.
     carom_bounds region = carom_bounds_grown(box, CAROM_CONTACT_RELEASE + CAROM_SLOP);
     mover->reach = carom_bounds_union(mover->reach, region);
     return (carom_obstacles){island, mover, region, sight, 0};
 }
 
-carom_obstacles carom_obstacles_along(const carom_island *island, carom_mover *mover, carom_vec position, carom_vec delta, unsigned sight) {
-    return obstacles_near(island, mover, carom_bounds_swept(carom_bounds_moved(mover->collider.box, position), delta), sight);
+carom_obstacles carom_obstacles_along(const carom_island *island, carom_mover *mover,
+                                      carom_vec position, carom_vec delta, unsigned sight) {
+    return obstacles_near(
+        island, mover, carom_bounds_swept(carom_bounds_moved(mover->collider.box, position), delta),
+        sight);
 }
 
-carom_obstacles carom_obstacles_ahead(const carom_island *island, carom_mover *mover, double horizon) {
+carom_obstacles carom_obstacles_ahead(const carom_island *island, carom_mover *mover,
+                                      double horizon) {
     return obstacles_near(island, mover, bounds_within(island, mover, horizon - island->now), 0);
 }
 
@@ -108,7 +119,8 @@ void carom_collide_at(const carom_island *island, carom_mover *mover, carom_vec 
     while (CAROM_MAKE_ROOM(island->worker, &set->obstacles, set->obstacles.count + 1) &&
            carom_next_obstacle(&near, &set->obstacles.items[set->obstacles.count]))
         set->obstacles.count++;
-    carom_probe probe = carom_probe_of(island, mover, position, carom_motion_left(island, mover, &mover->plan.path).now, sight);
+    carom_probe probe = carom_probe_of(
+        island, mover, position, carom_motion_left(island, mover, &mover->plan.path).now, sight);
     carom_find_candidates(&probe, set);
 }
 
@@ -119,23 +131,26 @@ double carom_cast_mover(const carom_island *island, carom_mover *mover, carom_ve
     const carom_trajectory straight = {.seconds = 1};
     double share = 1;
     for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);)
-        share =
-            carom_least(share, carom_time_of_impact(&probe, &straight, &obstacle, 1));
+        share = carom_least(share, carom_time_of_impact(&probe, &straight, &obstacle, 1));
     return share;
 }
 
-double carom_impact_time(carom_island *island, carom_mover *mover, const carom_obstacle *obstacle, double horizon) {
+double carom_impact_time(carom_island *island, carom_mover *mover, const carom_obstacle *obstacle,
+                         double horizon) {
     if (mover->turns) carom_mover_advance(island, mover);
     carom_sweep sweep = carom_mover_sweep(island, mover);
     carom_probe probe = carom_probe_of(island, mover, sweep.pivot, sweep.velocity, 0);
-    carom_trajectory trajectory = {sweep.acceleration, mover->turns ? sweep.spin : CAROM_VEC_ZERO, carom_time_left(island),
+    carom_trajectory trajectory = {
+        sweep.acceleration, mover->turns ? sweep.spin : CAROM_VEC_ZERO, carom_time_left(island),
         carom_terms_of(&mover->plan, CAROM_AT_NOW), carom_terms_of(&mover->plan, CAROM_AT_END)};
     trajectory.now.shove = carom_motion_left(island, mover, &mover->plan.shove).now;
-    double wait = carom_time_of_impact(&probe, &trajectory, obstacle, carom_least(horizon, obstacle->until) - island->now);
+    double wait = carom_time_of_impact(&probe, &trajectory, obstacle,
+                                       carom_least(horizon, obstacle->until) - island->now);
     return wait == INFINITY ? INFINITY : carom_least(island->now + wait, horizon);
 }
 
-carom_motion carom_carry_at(const carom_island *island, carom_mover *mover, const carom_obstacle *obstacle, carom_vec point) {
+carom_motion carom_carry_at(const carom_island *island, carom_mover *mover,
+                            const carom_obstacle *obstacle, carom_vec point) {
     // A parabola keeps to this many radians of a circle within a millionth of its radius.
     const double longest_arc = 0.03, shortest_arc = 1e-5;
     if (obstacle->mover) {
@@ -144,12 +159,14 @@ carom_motion carom_carry_at(const carom_island *island, carom_mover *mover, cons
     }
     double rate = carom_length(obstacle->sweep.spin), left = carom_time_left(island);
     if (rate == 0) return obstacle->motion;
-    carom_sweep sweep = carom_sweep_relative_to(&obstacle->sweep, carom_add(carom_mover_position(island, mover), point));
+    carom_sweep sweep = carom_sweep_relative_to(
+        &obstacle->sweep, carom_add(carom_mover_position(island, mover), point));
     carom_vec now = carom_sweep_velocity(&sweep, CAROM_VEC_ZERO, 0);
     double seconds = carom_least(left, longest_arc / rate);
     if (seconds * rate < shortest_arc) return carom_flight(now, sweep.acceleration, left);
     if (seconds < left) mover->next.until = carom_least(mover->next.until, island->now + seconds);
     // It sets off along the tangent, and ends exactly on the point.
-    carom_vec bend = carom_add_scaled(carom_sweep_point(&sweep, CAROM_VEC_ZERO, seconds), now, -seconds);
+    carom_vec bend =
+        carom_add_scaled(carom_sweep_point(&sweep, CAROM_VEC_ZERO, seconds), now, -seconds);
     return carom_flight(now, carom_scale(bend, 2 / (seconds * seconds)), left);
 }

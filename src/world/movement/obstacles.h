@@ -23,14 +23,22 @@ typedef struct {
 carom_obstacles carom_obstacles_along(const carom_island *island, carom_mover *mover,
                                       carom_vec position, carom_vec delta, unsigned sight);
 /// The same, for its present plan up to `horizon`.
-carom_obstacles carom_obstacles_ahead(const carom_island *island, carom_mover *mover, double horizon);
+carom_obstacles carom_obstacles_ahead(const carom_island *island, carom_mover *mover,
+                                      double horizon);
 bool carom_next_obstacle(carom_obstacles *obstacles, carom_obstacle *obstacle);
 void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uint32_t slot,
                        carom_obstacle *obstacle);
 
 static inline carom_probe carom_probe_of(const carom_island *island, carom_mover *mover,
                                          carom_vec position, carom_vec velocity, unsigned sight) {
-    return (carom_probe){island->worker, &mover->collider, &mover->collider.shape, position, velocity, carom_scale(carom_motion_at(&mover->plan.path, CAROM_MIDWAY), carom_time_left(island)), sight & CAROM_EXACT_DEPTHS};
+    return (carom_probe){
+        island->worker,
+        &mover->collider,
+        &mover->collider.shape,
+        position,
+        velocity,
+        carom_scale(carom_motion_at(&mover->plan.path, CAROM_MIDWAY), carom_time_left(island)),
+        sight & CAROM_EXACT_DEPTHS};
 }
 
 /// Fills `set` with what the mover would touch at `position`.
@@ -48,9 +56,11 @@ double carom_cast_mover(const carom_island *island, carom_mover *mover, carom_ve
 /// A box round where the mover goes from now on, if nothing stops it.
 carom_bounds carom_bounds_ahead(const carom_island *island, const carom_mover *mover);
 /// When the obstacle first blocks the mover's present plan, or INFINITY if not by `horizon`.
-double carom_impact_time(carom_island *island, carom_mover *mover, const carom_obstacle *obstacle, double horizon);
+double carom_impact_time(carom_island *island, carom_mover *mover, const carom_obstacle *obstacle,
+                         double horizon);
 
 /// How the obstacle carries what rests on it at `point`, from the mover's position: as that point
 /// moves if it is a pusher, and else as far as it is itself carried or shoved. A circle is followed
 /// by parabolas, so this may bring forward the `until` of the mover's next plan.
-carom_motion carom_carry_at(const carom_island *island, carom_mover *mover, const carom_obstacle *obstacle, carom_vec point);
+carom_motion carom_carry_at(const carom_island *island, carom_mover *mover,
+                            const carom_obstacle *obstacle, carom_vec point);

@@ -18,7 +18,8 @@ static push hardest_push(const carom_contact_set *set, carom_moment moment) {
     for (size_t i = 0; i < set->count; i++) {
         const carom_candidate *candidate = &set->items[i];
         const carom_obstacle *obstacle = carom_obstacle_at(set, candidate);
-        if (!carom_constrains(candidate, moment) || (!obstacle->pusher && !obstacle->mover)) continue;
+        if (!carom_constrains(candidate, moment) || (!obstacle->pusher && !obstacle->mover))
+            continue;
         carom_plane plane;
         double speed = carom_violation(candidate, obstacle, &terms, CAROM_VEC_ZERO, &plane);
         if (obstacle->pusher && speed > 0 && (!hardest.by_pusher || speed > hardest.speed)) {
@@ -34,11 +35,13 @@ static push hardest_push(const carom_contact_set *set, carom_moment moment) {
 /// the least velocity that gets out of the way, minding only what cannot be shoved in turn.
 static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment moment) {
     push hardest = hardest_push(set, moment);
-    carom_vec *shove = carom_velocity_at(&plan->shove, moment), *path = carom_velocity_at(&plan->path, moment);
+    carom_vec *shove = carom_velocity_at(&plan->shove, moment),
+              *path = carom_velocity_at(&plan->path, moment);
     *shove = CAROM_VEC_ZERO;
     if (hardest.speed > 0 && !plan->jammed) {
         const carom_terms terms = {.moment = moment, .forced = true, .overbearing = true};
-        plan->jammed = !carom_solve(set, &terms, shove) || carom_length(*shove) > CAROM_MOST_LEVERAGE * hardest.speed;
+        plan->jammed = !carom_solve(set, &terms, shove) ||
+                       carom_length(*shove) > CAROM_MOST_LEVERAGE * hardest.speed;
     }
     if (plan->jammed) plan->shove = (carom_motion){0};
     carom_terms terms = carom_terms_of(plan, moment);
@@ -48,9 +51,11 @@ static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment mome
     return hardest;
 }
 
-void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *set, carom_vec incoming) {
+void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *set,
+                 carom_vec incoming) {
     carom_plan *plan = &mover->next;
-    bool steady = carom_is_steady(plan->path) && carom_is_steady(plan->borne) && carom_set_is_steady(set);
+    bool steady =
+        carom_is_steady(plan->path) && carom_is_steady(plan->borne) && carom_set_is_steady(set);
     push now = give_way(set, plan, CAROM_AT_NOW), end = now;
     if (steady) {
         plan->path.end = plan->path.now;
@@ -64,11 +69,13 @@ void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *se
     const push *crush = now.by_pusher ? &now : &end;
     if (plan->jammed && crush->by_pusher)
         carom_note_crush(island, mover, set, crush->by_pusher, crush->normal,
-                         carom_most(0, (now.speed + end.speed) / 2 * carom_time_left(island) - crush->by_pusher->gap.distance));
+                         carom_most(0, (now.speed + end.speed) / 2 * carom_time_left(island) -
+                                           crush->by_pusher->gap.distance));
 }
 
 /// What the set leaves of a velocity. It marks no candidate.
-static carom_vec try_solve(const carom_mover *mover, carom_contact_set *set, bool level, carom_vec velocity) {
+static carom_vec try_solve(const carom_mover *mover, carom_contact_set *set, bool level,
+                           carom_vec velocity) {
     const carom_terms terms = {.moment = CAROM_AT_NOW, .frame = mover->next.carry.now};
     if (level)
         carom_solve_level(set, &terms, CAROM_UP, &velocity);
@@ -91,20 +98,26 @@ carom_vec carom_wish(carom_mover *mover, carom_contact_set *set, bool level) {
     return carom_add(velocity, mover->denied);
 }
 
-void carom_wish_granted(const carom_island *island, carom_mover *mover, const carom_contact_set *set, carom_vec wish, carom_vec left) {
-    if (island->now == 0 || !carom_is_zero(mover->denied) || (mover->pressing && carom_contacts_press(island, mover, set)))
+void carom_wish_granted(const carom_island *island, carom_mover *mover,
+                        const carom_contact_set *set, carom_vec wish, carom_vec left) {
+    if (island->now == 0 || !carom_is_zero(mover->denied) ||
+        (mover->pressing && carom_contacts_press(island, mover, set)))
         mover->denied = carom_sub(wish, left);
 }
 
 /// The motion of what the mover rubs against, where it does: zero unless that can carry it.
-static carom_motion rubbed_surface(const carom_island *island, carom_mover *mover, const carom_contact_set *set) {
+static carom_motion rubbed_surface(const carom_island *island, carom_mover *mover,
+                                   const carom_contact_set *set) {
     for (size_t i = 0; i < set->count; i++) {
         const carom_candidate *candidate = &set->items[i];
         if (!candidate->blocking) continue;
         // Of a flat contact, the point under the mover's middle stands for all.
         carom_vec middle = carom_bounds_center(mover->collider.box);
-        carom_vec point = carom_add_scaled(middle, candidate->normal, carom_dot(carom_sub(candidate->gap.point_b, middle), candidate->normal));
-        carom_motion carry = carom_carry_at(island, mover, carom_obstacle_at(set, candidate), point);
+        carom_vec point = carom_add_scaled(
+            middle, candidate->normal,
+            carom_dot(carom_sub(candidate->gap.point_b, middle), candidate->normal));
+        carom_motion carry =
+            carom_carry_at(island, mover, carom_obstacle_at(set, candidate), point);
         if (!carom_is_still(carry)) return carry;
     }
     return (carom_motion){0};
@@ -112,12 +125,14 @@ static carom_motion rubbed_surface(const carom_island *island, carom_mover *move
 
 /// Takes friction's share from `velocity`, which a contact has just changed by `change`, and holds
 /// what is left to the `terms`, if there are any.
-static carom_vec rub(carom_island *island, carom_mover *mover, carom_contact_set *set, const carom_terms *terms, carom_vec velocity, carom_vec change) {
+static carom_vec rub(carom_island *island, carom_mover *mover, carom_contact_set *set,
+                     const carom_terms *terms, carom_vec velocity, carom_vec change) {
     double loss = mover->extras->traits.friction * carom_length(change);
     if (loss == 0) return velocity;
     carom_motion surface = rubbed_surface(island, mover, set);
     carom_vec normal = carom_normalized(change);
-    carom_vec relative = carom_sub(velocity, *carom_velocity_at(&surface, terms ? terms->moment : CAROM_AT_NOW));
+    carom_vec relative =
+        carom_sub(velocity, *carom_velocity_at(&surface, terms ? terms->moment : CAROM_AT_NOW));
     carom_vec along = carom_add_scaled(relative, normal, -carom_dot(relative, normal));
     double speed = carom_length(along);
     velocity = carom_add_scaled(velocity, along, speed > loss ? -loss / speed : -1);
@@ -126,14 +141,16 @@ static carom_vec rub(carom_island *island, carom_mover *mover, carom_contact_set
     return carom_length(velocity) < CAROM_STILL / 2 ? CAROM_VEC_ZERO : velocity;
 }
 
-static carom_vec slide(carom_island *island, carom_mover *mover, carom_contact_set *set, carom_moment moment, carom_vec wanted) {
+static carom_vec slide(carom_island *island, carom_mover *mover, carom_contact_set *set,
+                       carom_moment moment, carom_vec wanted) {
     carom_terms terms = {.moment = moment};
     carom_vec velocity = wanted;
     carom_solve(set, &terms, &velocity);
     return rub(island, mover, set, &terms, velocity, carom_sub(velocity, wanted));
 }
 
-static carom_vec press_on(carom_island *island, carom_mover *mover, carom_contact_set *set, carom_vec incoming) {
+static carom_vec press_on(carom_island *island, carom_mover *mover, carom_contact_set *set,
+                          carom_vec incoming) {
     carom_terms terms = {.moment = CAROM_AT_NOW};
     carom_vec wish = carom_wish(mover, set, false);
     carom_vec velocity = wish;
@@ -144,7 +161,8 @@ static carom_vec press_on(carom_island *island, carom_mover *mover, carom_contac
 
 /// How much faster than `velocity` the mover is going along `normal`, because it is being shoved.
 static double shoved_speed(const carom_mover *mover, carom_vec velocity, carom_vec normal) {
-    double shove = carom_most(carom_dot(mover->memory->shove, normal), carom_dot(mover->next.shove.now, normal));
+    double shove = carom_most(carom_dot(mover->memory->shove, normal),
+                              carom_dot(mover->next.shove.now, normal));
     double own = carom_dot(velocity, normal);
     return own > -CAROM_STILL ? carom_most(0, shove - own) : 0;
 }
@@ -164,18 +182,21 @@ static bool is_jostled(const carom_contact_set *set, const carom_mover *mover) {
 }
 
 /// Sets `*again` if the rebound heads into another contact, which it bounces off in the next round.
-static carom_vec bounce(carom_island *island, carom_mover *mover, carom_contact_set *set, carom_vec incoming, bool *again) {
+static carom_vec bounce(carom_island *island, carom_mover *mover, carom_contact_set *set,
+                        carom_vec incoming, bool *again) {
     carom_terms terms = {.moment = CAROM_AT_NOW, .forced = !mover->plan.jammed};
     carom_vec velocity = incoming;
     // Between a pusher and a wall there is nowhere to bounce to.
-    if (!carom_solve(set, &terms, &velocity)) return slide(island, mover, set, CAROM_AT_NOW, incoming);
+    if (!carom_solve(set, &terms, &velocity))
+        return slide(island, mover, set, CAROM_AT_NOW, incoming);
     carom_vec lost = carom_sub(velocity, incoming);
     if (carom_is_zero(lost)) return incoming;
 
     carom_vec normal = carom_normalized(lost);
     double closing = carom_length(lost) - shoved_speed(mover, incoming, normal);
     double rebound = mover->extras->traits.bounciness * carom_most(0, closing);
-    double undone = -carom_dot(mover->acceleration, normal) * SETTLING_TICKS / island->pass->clock.rate;
+    double undone =
+        -carom_dot(mover->acceleration, normal) * SETTLING_TICKS / island->pass->clock.rate;
     if (rebound <= carom_most(undone, CAROM_STILL)) return press_on(island, mover, set, incoming);
     for (size_t i = 0; i < set->count; i++) set->items[i].bounced = set->items[i].blocking;
     carom_vec reflected = carom_add_scaled(velocity, normal, carom_least(rebound, CAROM_MAX_RATE));
@@ -199,7 +220,9 @@ void carom_respond(carom_island *island, carom_mover *mover, carom_contact_set *
     carom_vec incoming = plan->own.now;
     bool again = false;
     mover->dragged = false;
-    carom_vec velocity = mover->movement == CAROM_BOUNCE ? bounce(island, mover, set, incoming, &again) : press_on(island, mover, set, incoming);
+    carom_vec velocity = mover->movement == CAROM_BOUNCE
+                             ? bounce(island, mover, set, incoming, &again)
+                             : press_on(island, mover, set, incoming);
     plan->own = plan->path = carom_flight(velocity, mover->acceleration, carom_time_left(island));
     if (again) {
         carom_note_hits(island, mover, set, incoming);

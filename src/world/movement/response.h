@@ -1,5 +1,5 @@
-// What a mover does about its contact set. These write its `next` plan, which starts as what is left of its `plan`. So
-// movers that meet at one moment all answer what the others were doing.
+// What a mover does about its contact set. These write its `next` plan, which starts as what is
+// left of its `plan`. So movers that meet at one moment all answer what the others were doing.
 #pragma once
 #include "world/movement/mover.h"
 
@@ -14,8 +14,7 @@ void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *se
 /// began. Sliding from one wall onto the next with only what is left of its velocity, it would
 /// swing to and fro in every corner that is wider than a right angle. `level` is for a walker on
 /// the ground.
-carom_vec carom_wish(carom_mover *mover, carom_contact_set *set,
-                     bool level);
+carom_vec carom_wish(carom_mover *mover, carom_contact_set *set, bool level);
 /// Notes what was left of that wish.
 void carom_wish_granted(const carom_island *island, carom_mover *mover,
                         const carom_contact_set *set, carom_vec wish, carom_vec left);

@@ -17,7 +17,8 @@ double carom_room_for(carom_vec position, carom_vec delta) {
 
 static bool leaves_range_within(const carom_mover *mover, double seconds) {
     carom_sweep sweep = {.velocity = mover->plan.path.now, .acceleration = mover->curve};
-    carom_bounds covered = carom_bounds_moved(carom_sweep_travel_bounds(&sweep, seconds), mover->position);
+    carom_bounds covered =
+        carom_bounds_moved(carom_sweep_travel_bounds(&sweep, seconds), mover->position);
     return carom_is_out_of_range(covered.min) || carom_is_out_of_range(covered.max);
 }
 
@@ -25,8 +26,12 @@ static double limit_time(const carom_island *island, const carom_mover *mover) {
     // The way out of a blocker may have led past the limit.
     if (carom_is_out_of_range(mover->position)) return mover->since;
     double within = 0, beyond = island->pass->duration - mover->since;
-    double most = carom_most(carom_largest(mover->plan.path.now), carom_largest(mover->plan.path.end)) * beyond;
-    if (carom_largest(mover->position) + most < CAROM_MAX_COORDINATE || !leaves_range_within(mover, beyond)) return INFINITY;
+    double most =
+        carom_most(carom_largest(mover->plan.path.now), carom_largest(mover->plan.path.end)) *
+        beyond;
+    if (carom_largest(mover->position) + most < CAROM_MAX_COORDINATE ||
+        !leaves_range_within(mover, beyond))
+        return INFINITY;
     for (int halvings = 0; halvings < DBL_MANT_DIG; halvings++) {
         double middle = (within + beyond) / 2;
         *(leaves_range_within(mover, middle) ? &beyond : &within) = middle;
@@ -65,7 +70,7 @@ static void halt(carom_island *island, carom_mover *mover, carom_vec position,
                  const carom_plan *plan, carom_event_kind kind) {
     carom_mover_follow(island, mover, plan);
     carom_waypoint *here = &mover->track->points.items[mover->track->points.count - 1];
- mover->position = here->position = here->sweep.pivot = position;
+    mover->position = here->position = here->sweep.pivot = position;
     carom_mover_raise(
         island, mover,
         carom_raise(island->actors, island->pass, kind, mover->slot, CAROM_NO_SLOT, island->now));
@@ -77,7 +82,8 @@ static void arrive(carom_island *island, carom_mover *mover) {
     carom_plan plan = {.spin = mover->plan.spin, .until = mover->plan.until};
     if (carom_mover_falls(mover)) {
         goal.y = mover->position.y;
-        plan.own = (carom_motion){carom_upward(mover->plan.own.now.y), carom_upward(mover->plan.own.end.y)};
+        plan.own = (carom_motion){carom_upward(mover->plan.own.now.y),
+                                  carom_upward(mover->plan.own.end.y)};
         if (!carom_mover_walks(mover)) plan.path = plan.own;
     }
     mover->seeking = false;

@@ -11,8 +11,12 @@ void carom_plan_spin(carom_island *island, carom_mover *mover, const carom_conta
     plan->spin = mover->spin;
     for (size_t i = 0; i < set->count; i++) {
         const carom_candidate *candidate = &set->items[i];
-        carom_vec relative = carom_sub(plan->path.now, carom_surface_velocity(candidate, carom_obstacle_at(set, candidate), CAROM_AT_NOW));
-        if (!carom_is_touching(candidate) || !carom_blocks_spin(candidate, relative, mover->spin, CAROM_VEC_ZERO)) continue;
+        carom_vec relative = carom_sub(
+            plan->path.now,
+            carom_surface_velocity(candidate, carom_obstacle_at(set, candidate), CAROM_AT_NOW));
+        if (!carom_is_touching(candidate) ||
+            !carom_blocks_spin(candidate, relative, mover->spin, CAROM_VEC_ZERO))
+            continue;
         plan->spin = CAROM_VEC_ZERO;
         carom_vec normal = carom_plane_toward(candidate, candidate->gap.normal);
         carom_note_hit(island, mover, set, candidate, normal, plan->path.now, 0);

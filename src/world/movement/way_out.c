@@ -80,7 +80,7 @@ static bool crosses(const search *s, carom_vec delta, uint32_t terrain) {
         if (obstacle.actor.index == terrain) continue;
         if (carom_was_entered(s->island, obstacle.actor.index)
                 ? line_crosses(&obstacle, s->position, line)
-                : carom_time_of_impact(&probe, &obstacle, carom_terms_of(&s->mover->plan), 1, 0) *
+                : carom_time_of_impact(&probe, &(carom_trajectory){.seconds = 1}, &obstacle, 1) *
                           length <
                       length - CAROM_SLOP)
             return true;

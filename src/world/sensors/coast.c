@@ -46,9 +46,11 @@ static uint8_t start(const job *j, uint32_t thread, uint32_t slot) {
     body->delta = delta;
     body->flags |= CAROM_IS_MOVING;
     carom_bounds reach = carom_bounds_swept(carom_body_bounds(body), delta);
-    if (carom_is(body, CAROM_IS_ACCELERATED)) reach = carom_bounds_swept(reach, carom_sag(j->actors, slot, pass->paths.pass->duration));
+    if (carom_is(body, CAROM_IS_ACCELERATED))
+        reach = carom_bounds_swept(reach, carom_sag(j->actors, slot, pass->paths.pass->duration));
     bool outgrown = carom_proxy_misses(pass->broad, slot, reach);
-    if (outgrown && !CAROM_KEEP(&pass->threads->workers[thread], &pass->sensors->scratch[thread].fattened, slot)) {
+    if (outgrown && !CAROM_KEEP(&pass->threads->workers[thread],
+                                &pass->sensors->scratch[thread].fattened, slot)) {
         carom_leave_pass(body);
         return 0;
     }

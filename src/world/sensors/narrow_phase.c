@@ -20,7 +20,8 @@ static void toggle(carom_overlap_test *test, double time, const carom_interval *
 }
 
 /// Raises what the intervals of one leg, from `from` to `to` seconds, call for.
-static void report(carom_overlap_test *test, const carom_interval *intervals, size_t count, double from, double to) {
+static void report(carom_overlap_test *test, const carom_interval *intervals, size_t count,
+                   double from, double to) {
     if (test->overlapping && (count == 0 || !intervals[0].open_at_start)) toggle(test, from, NULL);
     for (size_t i = 0; i < count; i++) {
         const carom_interval *interval = &intervals[i];
@@ -45,8 +46,10 @@ static bool is_curved(const carom_leg *leg, const carom_placed *a, const carom_p
     double seconds = leg->to - leg->from;
     const carom_sweep *first = &leg->a.sweep, *second = &leg->b.sweep;
     if (seconds == 0) return false;
-    return carom_distance(first->acceleration, second->acceleration) * seconds * seconds > CAROM_PRECISION ||
-           (!carom_is_zero(first->spin) && carom_placed_turns(a, first)) || (!carom_is_zero(second->spin) && carom_placed_turns(b, second));
+    return carom_distance(first->acceleration, second->acceleration) * seconds * seconds >
+               CAROM_PRECISION ||
+           (!carom_is_zero(first->spin) && carom_placed_turns(a, first)) ||
+           (!carom_is_zero(second->spin) && carom_placed_turns(b, second));
 }
 
 /// A leg with no motion in it is tested only if `even_if_still`.
@@ -61,14 +64,18 @@ static void test_leg(carom_overlap_test *test, const carom_leg *leg, bool even_i
     if (!curved && !even_if_still && carom_is_zero(delta)) return;
     test->worker->pairs_tested++;
     if (!curved && test->overlapping && stays_overlapping(a, delta, &b)) return;
-    if (curved ? !carom_pair_intervals_swept(memory, &a, &leg->a.sweep, &b, &leg->b.sweep, seconds, intervals) : !carom_pair_intervals(memory, &a, delta, &b, intervals)) {
+    if (curved ? !carom_pair_intervals_swept(memory, &a, &leg->a.sweep, &b, &leg->b.sweep, seconds,
+                                             intervals)
+               : !carom_pair_intervals(memory, &a, delta, &b, intervals)) {
         test->worker->out_of_memory = true;
         return;
     }
     // A straight leg is tested with `b` still, so its points have yet to be moved with that.
     for (size_t i = 0; !curved && i < intervals->count; i++) {
         carom_interval *interval = &intervals->items[i];
-        carom_vec travel = seconds > 0 ? carom_sweep_travel(&leg->b.sweep, interval->enter * seconds) : carom_scale(leg->delta_b, interval->enter);
+        carom_vec travel = seconds > 0
+                               ? carom_sweep_travel(&leg->b.sweep, interval->enter * seconds)
+                               : carom_scale(leg->delta_b, interval->enter);
         interval->point = carom_add(interval->point, travel);
     }
     report(test, intervals->items, intervals->count, leg->from, leg->to);
@@ -124,8 +131,10 @@ static void test_boxes(carom_overlap_test *test) {
     interval.leave = carom_most(interval.leave, interval.enter);
 
     double seconds = test->paths->pass->duration, share = interval.enter;
-    interval.point = carom_add_scaled(shared_point(a, b, carom_scale(delta, share)), b->delta, share);
-    interval.point = carom_add_scaled(interval.point, carom_sag(test->paths->actors, test->b, seconds), 4 * share * (1 - share));
+    interval.point =
+        carom_add_scaled(shared_point(a, b, carom_scale(delta, share)), b->delta, share);
+    interval.point = carom_add_scaled(
+        interval.point, carom_sag(test->paths->actors, test->b, seconds), 4 * share * (1 - share));
     report(test, &interval, meets, 0, seconds);
 }
 
@@ -140,17 +149,20 @@ static void test_unblocked(carom_overlap_test *test) {
     bool boxes = a->flags & b->flags & CAROM_IS_ALIGNED_BOX, straight = true;
     carom_bounds inside = meeting_offsets(a, b, boxes ? CAROM_OVERLAP_DEPTH : -CAROM_NOISE);
     carom_vec delta = carom_sub(a->delta, b->delta);
-    carom_bounds travel = {carom_vec_least(delta, CAROM_VEC_ZERO), carom_vec_most(delta, CAROM_VEC_ZERO)};
+    carom_bounds travel = {carom_vec_least(delta, CAROM_VEC_ZERO),
+                           carom_vec_most(delta, CAROM_VEC_ZERO)};
     if ((a->flags | b->flags) & CAROM_IS_ACCELERATED) {
         double seconds = test->paths->pass->duration;
-        carom_vec sag = carom_sub(carom_sag(actors, test->a, seconds),
-                                  carom_sag(actors, test->b, seconds));
+        carom_vec sag =
+            carom_sub(carom_sag(actors, test->a, seconds), carom_sag(actors, test->b, seconds));
         straight = carom_is_zero(sag);
         travel = carom_bounds_swept(travel, sag);
     }
     bool meet = all_below(inside.min, travel.max) && all_below(travel.min, inside.max);
     bool stay = boxes && all_below(inside.min, travel.min) && all_below(travel.max, inside.max);
-    if ((test->overlapping & stay) | !(test->overlapping | meet) || (straight && carom_is_zero(delta))) return;
+    if ((test->overlapping & stay) | !(test->overlapping | meet) ||
+        (straight && carom_is_zero(delta)))
+        return;
     test->worker->pairs_tested += meet & boxes & straight;
     if (!meet)
         toggle(test, 0, NULL);
