@@ -3,8 +3,8 @@
 // the floor is dealt with before the side of the next tile is looked at, and by then that asks
 // nothing.
 #pragma once
+#include "math/plane_solver.h"
 #include "world/contact/contact_set.h"
-#include "world/contact/plane_solver.h"
 
 /// Which of an obstacle's velocities a mover's is set against.
 typedef enum { CAROM_AT_NOW, CAROM_AT_TRAVEL, CAROM_AT_END } carom_moment;

@@ -1,22 +1,6 @@
 #include "world/movement/way_out.h"
-
-enum { MOST_DIRECTIONS = 24, MOST_FACES = 6, MOST_LAYERS = 64 };
-
-typedef struct {
-    carom_island *island;
-    carom_mover *mover;
-    carom_contact_set *set;
-    unsigned sight;
-    carom_vec position;
-    carom_vec center; ///< A point well inside the mover, relative to its position.
-    carom_vec directions[MOST_DIRECTIONS];
-    size_t direction_count;
-    double limit;     ///< No longer way will do.
-    double short_way; ///< A way that is longer than this is a long one.
-    bool cut_off;     ///< A way was given up for its length.
-    carom_vec way;
-    bool found;
-} search;
+#include "shape/query/way_out.h"
+#include "world/actors/filter.h"
 
 carom_vec carom_buried_depth(const carom_contact_set *set, const carom_mover *mover,
                              carom_vec position, const carom_obstacle **terrain) {
@@ -51,202 +35,174 @@ bool carom_was_entered(const carom_island *island, uint32_t slot) {
     return false;
 }
 
+/// A mover's blockers, as the search for a way out sees them.
 typedef struct {
-    carom_convex center;
-    carom_vec delta;
-} center_line;
-
-static double cross_piece(void *context, const carom_convex *piece, double limit) {
-    const center_line *line = context;
-    if (carom_convex_gap(&line->center, piece).distance <= CAROM_OVERLAP_DEPTH) return limit;
-    return carom_convex_cast(&line->center, line->delta, piece, 0, 1) <= 1 ? -1 : limit;
-}
-
-static bool line_crosses(const carom_obstacle *obstacle, carom_vec position, center_line line) {
-    carom_bounds start = {line.center.center, line.center.center};
-    return carom_placed_pieces_along(&obstacle->placed, position, start, line.delta, 1, cross_piece,
-                                     &line) < 0;
-}
+    carom_island *island;
+    carom_mover *mover;
+    carom_vec position;
+    unsigned sight;
+    const carom_contact_set *set; ///< What it touches at `position`.
+    carom_vec middle;             ///< Relative to `position`.
+    double holder;    ///< The diagonal of the largest solid piece that holds the middle, or 0.
+    uint32_t terrain; ///< The one that it is under, or CAROM_NO_SLOT.
+} surroundings;
 
 /// The mover's whole shape must keep out of the actors that it is not in yet. Of those that it is
-/// in, its centre must not go through a piece: that keeps it on its own side of a thin ceiling.
-static bool crosses(const search *s, carom_vec delta, uint32_t terrain) {
-    double length = carom_length(delta);
-    carom_obstacles near =
-        carom_obstacles_along(s->island, s->mover, s->position, delta, s->sight | CAROM_AS_STILL);
-    carom_probe probe = carom_probe_of(s->island, s->mover, s->position, delta, s->sight);
-    center_line line = {{.core = CAROM_CORE_POINT, .center = s->center}, delta};
-    for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);) {
-        if (obstacle.actor.index == terrain) continue;
-        if (carom_was_entered(s->island, obstacle.actor.index)
-                ? line_crosses(&obstacle, s->position, line)
-                : carom_time_of_impact(&probe, &obstacle, carom_terms_of(&s->mover->plan), 1, 0) *
-                          length <
-                      length - CAROM_SLOP)
-            return true;
+/// in, its middle stays on its own side of each surface, and of each solid too, such as a thin
+/// ceiling, unless it is in one already.
+static carom_barrier barrier_of(const surroundings *self, const carom_obstacle *obstacle,
+                                bool surface) {
+    if (obstacle->actor.index == self->terrain) return CAROM_BARS_NOTHING;
+    if (!carom_was_entered(self->island, obstacle->actor.index)) return CAROM_BARS_ALL;
+    return surface || self->holder == 0 ? CAROM_BARS_MIDDLE : CAROM_BARS_NOTHING;
+}
+
+static bool faces(const carom_placed *placed, carom_vec one_way, carom_vec normal) {
+    return carom_is_zero(one_way) ||
+           carom_dot(carom_normalized(carom_mat_apply(&placed->basis, one_way)), normal) >
+               CAROM_ONE_WAY_LEAN;
+}
+
+/// Under a one-way rule, an actor is a blocker only if the mover starts on the side that blocks.
+static bool blocks(const surroundings *self, const carom_obstacle *obstacle) {
+    if (!obstacle->one_way) return true;
+    for (size_t i = 0; i < self->set->count; i++)
+        if (carom_obstacle_at(self->set, &self->set->items[i])->id == obstacle->id) return true;
+    carom_placed own = self->mover->collider.shape;
+    own.position = self->position;
+    carom_gap gap = carom_pair_gap(&own, &obstacle->placed);
+    return gap.distance > CAROM_CONTACT_RELEASE &&
+           faces(&obstacle->placed, obstacle->front, gap.normal) &&
+           faces(&own, self->mover->collider.front, carom_negate(gap.normal));
+}
+
+static carom_obstacles obstacles_along(const surroundings *self, carom_vec from, carom_vec delta) {
+    return carom_obstacles_along(self->island, self->mover, carom_add(self->position, from), delta,
+                                 self->sight | CAROM_AS_STILL);
+}
+
+typedef struct {
+    const carom_pair_request *request;
+    carom_bounds box; ///< Round the mover, at the start of the request.
+} seam_guard;
+
+/// A triangle would fit in the seam between two of a compound's parts, so one whose plane cuts the
+/// mover is given a thickness.
+static void thicken(void *context, const carom_piece_pair *pair) {
+    const seam_guard *guard = context;
+    carom_convex piece = *pair->piece;
+    if (piece.core == CAROM_CORE_TRIANGLE) {
+        carom_vec normal = carom_convex_face_normal(&piece, 0);
+        double height = carom_dot(carom_bounds_center(guard->box), normal) -
+                        carom_convex_extent(&piece, normal);
+        double width = carom_dot(carom_bounds_size(guard->box), carom_vec_abs(normal));
+        if (fabs(height) < width / 2 - CAROM_SEAM) piece.radius = CAROM_OVERLAP_DEPTH;
     }
-    return false;
+    guard->request->visit(guard->request->context,
+                          &(carom_piece_pair){pair->own, &piece, pair->barrier});
 }
 
-/// Whether there is a surface between the mover's centre and its feet.
-static bool has_floor(const search *s, carom_vec position) {
-    carom_obstacles near = carom_obstacles_along(s->island, s->mover, position, CAROM_VEC_ZERO,
-                                                 s->sight | CAROM_AS_STILL);
-    center_line line = {
-        {.core = CAROM_CORE_POINT, .center = s->center},
-        carom_upward(s->mover->collider.box.min.y - s->center.y - CAROM_CONTACT_RELEASE)};
-    for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);)
-        if (line_crosses(&obstacle, position, line)) return true;
-    return false;
-}
-
-/// Every floor has an edge, but a mover that would fall from there has not been helped out.
-static bool drops_off(const search *s, carom_vec delta) {
-    const carom_mover *mover = s->mover;
-    return (mover->movement == CAROM_WALK || mover->extras->traits.acceleration.y < 0) &&
-           delta.y < mover->ground_limit * carom_length(delta) && has_floor(s, s->position) &&
-           !has_floor(s, carom_add(s->position, delta));
-}
-
-static bool is_too_long(search *s, double length) {
-    s->cut_off |= length > s->limit;
-    return length > s->limit;
-}
-
-static void offer(search *s, carom_vec delta, uint32_t terrain) {
-    double length = carom_length(delta);
-    if (is_too_long(s, length) || (length > CAROM_SKIN && crosses(s, delta, terrain)) ||
-        (length > s->short_way && drops_off(s, delta)))
-        return;
-    s->way = delta;
-    s->found = true;
-    // A later way must be clearly shorter, so that ties go to the earlier.
-    s->limit = length - CAROM_TOUCHING;
-}
-
-/// Leaves the deepest piece by its own shortest way, looks again, and keeps all the planes so far.
-static void follow_surfaces(search *s, double gap) {
-    carom_plane_solver solver;
-    carom_plane_solver_start(&solver, CAROM_VEC_ZERO, CAROM_PRECISION);
-    for (;;) {
-        carom_collide_at(s->island, s->mover, carom_add(s->position, solver.nearest), s->sight,
-                         s->set);
-        const carom_candidate *deepest = carom_deepest_candidate(s->set);
-        if (!deepest) break;
-        carom_vec normal = deepest->gap.normal;
-        carom_plane plane = {normal,
-                             carom_dot(solver.nearest, normal) + gap - deepest->gap.distance};
-        if (!carom_plane_solver_add(&solver, plane) || is_too_long(s, carom_length(solver.nearest)))
-            return;
-    }
-    offer(s, solver.nearest, CAROM_NO_SLOT);
-}
-
-/// How much farther the mover must go along `direction` to leave the pieces that it is in now.
-static double distance_out(const carom_contact_set *set, carom_vec direction) {
-    double farthest = 0;
-    for (size_t i = 0; i < set->count; i++) {
-        const carom_candidate *candidate = &set->items[i];
-        if (!carom_is_penetrating(candidate)) continue;
-        // The way out is the way back in, from a place that is surely clear.
-        double clear = carom_convex_extent(&candidate->piece, direction) +
-                       carom_convex_extent(&candidate->own, carom_negate(direction)) + CAROM_SLOP;
-        carom_convex own = carom_convex_moved(&candidate->own, direction, clear);
-        double back = carom_convex_cast(&own, carom_scale(direction, -clear), &candidate->piece,
-                                        CAROM_SKIN, 1);
-        farthest = carom_most(farthest, clear * (1 - carom_least(back, 1)) + CAROM_PRECISION);
-    }
-    return farthest;
-}
-
-static void go_straight(search *s, carom_vec direction, double distance, uint32_t terrain) {
-    for (int layer = 0; layer < MOST_LAYERS && !is_too_long(s, distance); layer++) {
-        if (distance > s->short_way && crosses(s, carom_scale(direction, distance), terrain))
-            return;
-        carom_collide_at(s->island, s->mover, carom_add_scaled(s->position, direction, distance),
-                         s->sight, s->set);
-        double farther = distance_out(s->set, direction);
-        if (farther == 0) {
-            offer(s, carom_scale(direction, distance), terrain);
-            return;
+static void each_pair(void *context, const carom_pair_request *request) {
+    const surroundings *self = context;
+    // The contact set has every pair that so short a move can meet.
+    if (carom_length(request->from) + carom_length(request->delta) < CAROM_CONTACT_RELEASE) {
+        for (size_t i = 0; i < self->set->count; i++) {
+            const carom_candidate *candidate = &self->set->items[i];
+            carom_barrier barrier = barrier_of(self, carom_obstacle_at(self->set, candidate),
+                                               candidate->piece.core == CAROM_CORE_TRIANGLE);
+            request->visit(request->context,
+                           &(carom_piece_pair){&candidate->own, &candidate->piece, barrier});
         }
-        distance += farther;
+        return;
+    }
+    const carom_collider *collider = &self->mover->collider;
+    carom_obstacles near = obstacles_along(self, request->from, request->delta);
+    seam_guard guard = {request, carom_bounds_moved(collider->box, request->from)};
+    carom_pair_request guarded = {request->from, request->delta, thicken, &guard};
+    if (collider->pieces.count > 1) request = &guarded;
+    for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);) {
+        if (!blocks(self, &obstacle)) continue;
+        for (size_t i = 0; i < collider->pieces.count; i++) {
+            carom_convex own = collider->pieces.items[i];
+            own.radius += carom_seam_padding(&obstacle);
+            carom_report_pairs(request, &own, &obstacle.placed, self->position,
+                               barrier_of(self, &obstacle, false),
+                               barrier_of(self, &obstacle, true));
+        }
     }
 }
 
-static void add_direction(search *s, carom_vec direction) {
-    if (carom_is_zero(direction) || s->direction_count == MOST_DIRECTIONS) return;
-    for (size_t i = 0; i < s->direction_count; i++)
-        if (carom_dot(s->directions[i], direction) > 1 - 1e-9) return;
-    s->directions[s->direction_count++] = direction;
+/// Whether there is a surface between the mover's middle and its feet, after a move.
+static bool has_floor(const surroundings *self, carom_vec move) {
+    carom_vec middle = carom_add(carom_add(self->position, move), self->middle);
+    carom_vec down =
+        carom_upward(self->mover->collider.box.min.y - self->middle.y - CAROM_CONTACT_RELEASE);
+    carom_obstacles near = obstacles_along(self, move, CAROM_VEC_ZERO);
+    carom_impact impact;
+    for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);)
+        if (carom_placed_raycast(&obstacle.placed, middle, down, 1, &impact) && !impact.inside)
+            return true;
+    return false;
 }
 
-/// Notes the directions worth trying, and how far a short way goes: by the mover's own size, and
-/// beyond that only as far as it takes to leave a solid that holds its centre.
-static void list_directions(search *s) {
-    const carom_contact_set *set = s->set;
-    const carom_convex center = {.core = CAROM_CORE_POINT, .center = s->center};
-    double extra = CAROM_CONTACT_RELEASE;
+static double diagonal_of(const carom_mover *mover) {
+    return carom_length(carom_bounds_size(mover->collider.box)) + CAROM_CONTACT_RELEASE;
+}
+
+/// Every floor has an edge, but a mover that would fall from there has not been helped out. A way
+/// that is no longer than the mover, and the solid that holds its middle, is taken regardless.
+static bool keeps_floor(void *context, carom_vec way) {
+    const surroundings *self = context;
+    const carom_mover *mover = self->mover;
+    double length = carom_length(way);
+    return length <= diagonal_of(mover) + self->holder ||
+           (mover->movement != CAROM_WALK && mover->extras->traits.acceleration.y >= 0) ||
+           way.y >= mover->ground_limit * length || !has_floor(self, CAROM_VEC_ZERO) ||
+           has_floor(self, way);
+}
+
+static double holder_size(const carom_contact_set *set, carom_vec middle) {
+    const carom_convex point = {.core = CAROM_CORE_POINT, .center = middle};
+    double size = 0;
     for (size_t i = 0; i < set->count; i++) {
-        const carom_candidate *candidate = &set->items[i];
-        if (!carom_is_embedded(candidate)) continue;
-        add_direction(s, candidate->gap.normal);
-        for (size_t k = 0; k < carom_convex_face_count(&candidate->piece) && k < MOST_FACES; k++)
-            add_direction(s, carom_convex_face_normal(&candidate->piece, k));
-        if (carom_convex_gap(&center, &candidate->piece).distance < 0)
-            extra = carom_most(
-                extra, carom_length(carom_bounds_size(carom_convex_bounds(&candidate->piece))));
+        const carom_convex *piece = &set->items[i].piece;
+        if (carom_is_embedded(&set->items[i]) && piece->core != CAROM_CORE_TRIANGLE &&
+            carom_convex_gap(&point, piece).distance <= CAROM_OVERLAP_DEPTH)
+            size = carom_most(size, carom_length(carom_bounds_size(carom_convex_bounds(piece))));
     }
-    s->limit = s->short_way = carom_length(carom_bounds_size(s->mover->collider.box)) + extra;
-}
-
-/// This comes last because all that a mover looks at comes onto its island.
-static void go_far(search *s) {
-    s->limit = 2 * CAROM_MAX_COORDINATE;
-    follow_surfaces(s, CAROM_SKIN);
-    for (size_t i = 0; i < s->direction_count; i++)
-        go_straight(s, s->directions[i], 0, CAROM_NO_SLOT);
+    return size;
 }
 
 bool carom_find_way_out(carom_island *island, carom_mover *mover, carom_vec position,
                         unsigned sight, bool searching, carom_vec *way) {
     carom_contact_set *set = &island->trial;
-    search s = {.island = island,
-                .mover = mover,
-                .set = set,
-                .sight = sight | CAROM_EXACT_DEPTHS,
-                .position = position,
-                .center = carom_bounds_center(mover->collider.box),
-                .directions = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {0, -1, 0}},
-                .direction_count = 6};
-    carom_collide_at(island, mover, position, s.sight, set);
+    carom_collide_at(island, mover, position, sight, set);
     carom_note_entered(island, set);
-    list_directions(&s);
-    const carom_candidate *deepest = carom_deepest_candidate(set);
-    searching &= deepest && carom_is_embedded(deepest);
+    carom_vec middle = carom_bounds_center(mover->collider.box);
+    surroundings around = {
+        island, mover, position, sight, set, middle, holder_size(set, middle), CAROM_NO_SLOT};
+    carom_way_query query = {.each_pair = each_pair,
+                             .accepts = keeps_floor,
+                             .context = &around,
+                             .middle = middle,
+                             .gap = CAROM_SKIN,
+                             .near = diagonal_of(mover) + around.holder,
+                             .far = 2 * CAROM_MAX_COORDINATE,
+                             .doubtful = mover->collider.entrapment.stuck};
 
     const carom_obstacle *above = NULL;
     carom_vec rise = carom_buried_depth(set, mover, position, &above);
-    uint32_t terrain = above ? above->actor.index : CAROM_NO_SLOT;
-    if (terrain != CAROM_NO_SLOT) {
-        (void)CAROM_KEEP(island->worker, &island->entered, terrain);
-        s.limit = s.short_way = INFINITY;
-        go_straight(&s, carom_normalized(rise), carom_length(rise), terrain);
-    } else {
-        // Up goes first, so it wins when a mover is centred on a floor.
-        double limit = s.limit;
-        s.limit = deepest ? 2 * CAROM_SLOP - deepest->gap.distance : 0;
-        if (searching) go_straight(&s, CAROM_UP, 0, terrain);
-        bool upward = s.found;
-        if (!upward) s.limit = limit;
-        s.cut_off = false;
-        follow_surfaces(&s, CAROM_SKIN);
-        // With no room for a skin, flush will do.
-        if (!s.found) follow_surfaces(&s, 0);
-        for (size_t i = upward; searching && i < s.direction_count; i++)
-            go_straight(&s, s.directions[i], 0, terrain);
-        if (searching && !s.found && s.cut_off && island->now == 0) go_far(&s);
+    if (above) {
+        around.terrain = above->actor.index;
+        (void)CAROM_KEEP(island->worker, &island->entered, around.terrain);
+        query.accepts = NULL;
+        return carom_straight_way_out(&query, carom_normalized(rise), carom_length(rise), way);
     }
-    *way = s.way;
-    return s.found;
+    const carom_candidate *deepest = carom_deepest_candidate(set);
+    if (!searching || !deepest || !carom_is_embedded(deepest))
+        return carom_local_way_out(&query, way);
+    // All that a mover looks at comes onto its island, so it looks far only as a last resort.
+    if (island->now > 0) query.far = query.near;
+    query.near = carom_least(query.near, diagonal_of(mover) - 2 * deepest->gap.distance);
+    return carom_shortest_way_out(&query, way);
 }

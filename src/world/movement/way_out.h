@@ -8,8 +8,8 @@ carom_vec carom_buried_depth(const carom_contact_set *set, const carom_mover *mo
                              carom_vec position, const carom_obstacle **terrain);
 
 /// Finds a move from `position` that ends clear of every blocker and crosses none. It follows the
-/// surfaces that the mover is inside; if `searching`, it tries other directions too. It fills the
-/// island's `entered` with the actors that the mover is inside.
+/// surfaces that the mover is inside; if `searching`, it is the shortest in any direction. It fills
+/// the island's `entered` with the actors that the mover is inside.
 bool carom_find_way_out(carom_island *island, carom_mover *mover, carom_vec position,
                         unsigned sight, bool searching, carom_vec *way);
 /// Fills `entered` from a set.

@@ -1,4 +1,5 @@
 // Questions about one pair of actors.
+#include "shape/query/depth.h"
 #include "world/actors/filter.h"
 #include "world/query/queries.h"
 
@@ -21,7 +22,7 @@ static carom_status measure(const carom_actors *actors, carom_actor a, carom_act
         return CAROM_FAIL(error, CAROM_INVALID, "there is no distance %s",
                           first.shape && second.shape ? "between two meshes or heightfields"
                                                       : "to an actor that has no shape");
-    carom_gap gap = carom_pair_gap(&first, &second);
+    carom_gap gap = carom_pair_distance(&first, &second);
     *separation = (carom_separation){gap.distance, gap.point_a, gap.point_b};
     return CAROM_OK;
 }

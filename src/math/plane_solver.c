@@ -1,6 +1,6 @@
 // When the answer so far fails a new plane, the new answer lies on that plane. The same holds
 // within the plane, which gives a crease, and then within the crease, which gives a corner.
-#include "world/contact/plane_solver.h"
+#include "math/plane_solver.h"
 #include "math/linear.h"
 
 /// The sine of an angle that is only rounding.
