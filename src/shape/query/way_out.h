@@ -19,7 +19,8 @@ typedef struct {
     carom_barrier barrier;
 } carom_piece_pair;
 
-/// A request for at least the pairs that touch as the shape goes from `from` by `delta`.
+/// A request for at least the pairs that touch after the move `from`; or, if `delta` is not zero,
+/// for those that bar something and touch as the shape goes on by that.
 typedef struct {
     carom_vec from, delta;
     void (*visit)(void *context, const carom_piece_pair *pair);
@@ -38,11 +39,14 @@ typedef struct {
     bool doubtful; ///< There is probably no way, so little effort goes into finding a first.
 } carom_way_query;
 
-/// Serves a request with the pairs of `own` and a shape. A mesh's or heightfield's triangles bar
-/// `surface`, and other pieces `solid`.
+/// What each kind of a shape's leaves bars. A mesh that is a volume counts as solid.
+typedef struct {
+    carom_barrier solid, mesh, terrain;
+} carom_barriers;
+
+/// Serves a request with the pairs of `own` and a shape.
 void carom_report_pairs(const carom_pair_request *request, const carom_convex *own,
-                        const carom_placed *shape, carom_vec origin, carom_barrier solid,
-                        carom_barrier surface);
+                        const carom_placed *shape, carom_barriers barriers);
 
 /// The shortest way in any direction. Of equal ways, straight up comes first. If the search runs
 /// out of effort it gives the best so far, which is still a way out. False if it finds none.

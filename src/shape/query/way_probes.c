@@ -1,30 +1,8 @@
 #include "shape/query/way_probes.h"
+#include "shape/convex/core.h"
 #include "shape/convex/interval.h"
-#include "shape/kinds/search.h"
 
 enum { QUESTION_EFFORT = 2 }; ///< In overlapping pairs.
-
-typedef struct {
-    const carom_pair_request *request;
-    const carom_convex *own;
-    carom_barrier solid, surface;
-} reporter;
-
-static double report_piece(void *context, const carom_convex *piece, double limit) {
-    const reporter *self = context;
-    carom_barrier barrier = piece->core == CAROM_CORE_TRIANGLE ? self->surface : self->solid;
-    self->request->visit(self->request->context, &(carom_piece_pair){self->own, piece, barrier});
-    return limit;
-}
-
-void carom_report_pairs(const carom_pair_request *request, const carom_convex *own,
-                        const carom_placed *shape, carom_vec origin, carom_barrier solid,
-                        carom_barrier surface) {
-    carom_bounds box = carom_bounds_moved(carom_convex_bounds(own), request->from);
-    box = carom_bounds_grown(box, CAROM_SKIN);
-    carom_placed_pieces_along(shape, origin, box, request->delta, 1, report_piece,
-                              &(reporter){request, own, solid, surface});
-}
 
 static void ask(carom_way_probe *probe, carom_pair_request request) {
     probe->effort += QUESTION_EFFORT;

@@ -122,12 +122,13 @@ static void each_pair(void *context, const carom_pair_request *request) {
     if (collider->pieces.count > 1) request = &guarded;
     for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);) {
         if (!blocks(self, &obstacle)) continue;
+        carom_barrier surface = barrier_of(self, &obstacle, true);
+        carom_barriers barriers = {barrier_of(self, &obstacle, false), surface, surface};
+        obstacle.placed.position = carom_sub(obstacle.placed.position, self->position);
         for (size_t i = 0; i < collider->pieces.count; i++) {
             carom_convex own = collider->pieces.items[i];
             own.radius += carom_seam_padding(&obstacle);
-            carom_report_pairs(request, &own, &obstacle.placed, self->position,
-                               barrier_of(self, &obstacle, false),
-                               barrier_of(self, &obstacle, true));
+            carom_report_pairs(request, &own, &obstacle.placed, barriers);
         }
     }
 }

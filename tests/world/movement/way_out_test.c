@@ -10,16 +10,16 @@ static void assert_at(const scene *s, carom_actor actor, carom_vec wanted) {
 }
 
 SCENE_TEST(growing_in_a_corner_moves_a_walker_out_and_not_onto_the_walls) {
-    for (int variant = 0; variant < 12; variant++) {
+    for (int variant = 0; variant < 16; variant++) {
         carom_shape *(*solid)(scene *, double, double, double) = variant & 1 ? mesh_box : box;
         double side = variant & 2 ? 1 : -1;
         scene_clear(s);
-        carom_shape *shapes[] = {capsule(s, 0.4, 1.8), box(s, 0.8, 1.8, 0.8), capsule(s, 0.4, 1.8)};
-        bool corner = variant >= 4;
+        carom_shape *shape = variant & 4 ? box(s, 0.8, 1.8, 0.8) : capsule(s, 0.4, 1.8);
+        bool corner = variant & 8;
         spawn(s, fixed(solid(s, 20, 1, 20), V(0, -0.5, 0)));
         spawn(s, fixed(solid(s, 1, 20, 20), V(side, 0, 0)));
         if (corner) spawn(s, fixed(solid(s, 20, 20, 1), V(0, 0, 1.1)));
-        carom_actor hero = spawn(s, walker(shapes[variant / 4], V(0, 0, 0)));
+        carom_actor hero = spawn(s, walker(shape, V(0, 0, 0)));
         tick(s);
         SET(s, hero, SCALE, .scale = V(2, 2, 2));
         tick(s);
@@ -56,6 +56,19 @@ SCENE_TEST(of_equal_ways_up_is_taken) {
         tick(s);
         assert_at(s, actor, V(20 * i, i < 2 ? 1.5 : 0.5, 0));
     }
+}
+
+SCENE_TEST(no_part_of_a_compound_is_left_under_a_heightfield) {
+    carom_shape *terrain = NULL, *dumbbell = NULL;
+    assert_ok(carom_shape_heightfield(NULL, (double[4]){0}, 2, 2, V(50, 1, 50), &terrain, NULL));
+    carom_part parts[2] = {{ball(s, 0.1), .position = V(0, 1, 0), .rotation = CAROM_QUAT_IDENTITY},
+                           {ball(s, 0.1), .position = V(0, -1, 0), .rotation = CAROM_QUAT_IDENTITY}};
+    assert_ok(carom_shape_compound(NULL, parts, 2, &dumbbell, NULL));
+    spawn(s, fixed(scene_keep(s, terrain), V(0, 0, 0)));
+    spawn(s, fixed(box(s, 1, 1, 1), V(0, 2.3, 0)));
+    carom_actor actor = spawn_still(s, scene_keep(s, dumbbell), V(0.1, 0.95, 0));
+    tick(s);
+    assert_at(s, actor, V(0.6, 1.1, 0));
 }
 
 enum { BLOCKS = 6, DIRECTIONS = 2000, STEPS = 50 };
@@ -137,6 +150,7 @@ int main(void) {
         cmocka_unit_test(the_way_out_of_a_deep_groove_is_up_its_middle),
         cmocka_unit_test(a_middle_stays_on_its_side_of_a_mesh_though_the_other_is_nearer),
         cmocka_unit_test(of_equal_ways_up_is_taken),
+        cmocka_unit_test(no_part_of_a_compound_is_left_under_a_heightfield),
         cmocka_unit_test(no_direction_has_a_shorter_way_out_of_a_heap_of_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
