@@ -58,7 +58,7 @@ function Shapes.cylinder(radius, height, sides) end
 ---@return carom.Shape
 function Shapes.hull(points) end
 
----A two-sided surface with no inside, even if it is closed.
+---A two-sided surface. If it is closed, it is a volume to the layers that its actor overlaps.
 ---@param fields carom.MeshFields
 ---@return carom.Shape
 function Shapes.mesh(fields) end

@@ -38,7 +38,7 @@
 ---| "both_static"
 ---| "family" # They have the same root.
 ---| "ignored"
----| "unsupported" # One has no shape, or both are meshes or heightfields.
+---| "unsupported" # One has no shape.
 ---| "apart"
 ---| "touching"
 ---| "overlapping"

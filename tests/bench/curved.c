@@ -92,7 +92,8 @@ static void time_scene(const spin_scene *scene) {
         scene->spinner,
         &(carom_transform){scene->position, carom_quat_from_euler(scene->degrees), {1, 1, 1}});
     carom_placed other = carom_place(scene->other, &CAROM_TRANSFORM_IDENTITY);
-    carom_sweep spin = {.spin = carom_scale(scene->axis, TURNS * 2 * CAROM_PI / TICK), scene->position};
+    carom_sweep spin = {.spin = carom_scale(scene->axis, TURNS * 2 * CAROM_PI / TICK),
+                        scene->position};
     carom_intervals found = {0};
     double start = bench_seconds();
     for (int round = 0; round < ROUNDS; round++)
@@ -117,16 +118,16 @@ BENCH(spinning, "the cost of following an overlap for a turn, in gaps between th
     carom_shape *ground = grid_of(300, 1), *tile = grid_of(4, 0.25);
     const carom_vec y = {0, 1, 0}, z = {0, 0, 1}, upright = {90, 0, 0}, level = {0};
     const spin_scene scenes[] = {
-        {"a coin flush on a box", coin, floor, {0, 0.05, 0}, level, y, 0, 1e9},
-        {"a coin 0.5 mm in a box", coin, floor, {0, 0.0495, 0}, level, y, 1, 1e9},
-        {"a coin flush on a mesh", coin, ground, {0.3, 0.05, 0.1}, level, y, 0, 1e9},
-        {"a coin 0.5 mm in a mesh", coin, ground, {0.3, 0.0495, 0.1}, level, y, 1, 1e9},
-        {"a wheel that just clears a box", coin, floor, {0, 0.5, 0}, upright, z, 0, 1e9},
-        {"a wheel always 0.5 mm in a box", coin, floor, {0, 0.4952, 0}, upright, z, 1, 1e9},
-        {"a blade deep in a box", blade, floor, {0, -5, 0}, level, z, 1, 1e9},
-        {"a mesh flush on a mesh", tile, ground, {0.3, 0, 0.1}, level, y, 0, 1e9},
-        {"a large mesh just under a ball", ground, ball, {20, -0.501, 0}, level, y, 0, 1e9},
-        {"a large mesh 0.5 mm in a ball", ground, ball, {20, -0.4995, 0}, level, y, 1, 1e9},
+        {"a coin flush on a box", coin, floor, {0, 0.05, 0}, level, y, 0, 2},
+        {"a coin 0.5 mm in a box", coin, floor, {0, 0.0495, 0}, level, y, 1, 2},
+        {"a coin flush on a mesh", coin, ground, {0.3, 0.05, 0.1}, level, y, 0, 25},
+        {"a coin 0.5 mm in a mesh", coin, ground, {0.3, 0.0495, 0.1}, level, y, 1, 20},
+        {"a wheel that just clears a box", coin, floor, {0, 0.5, 0}, upright, z, 0, 100},
+        {"a wheel always 0.5 mm in a box", coin, floor, {0, 0.4952, 0}, upright, z, 1, 1500},
+        {"a blade deep in a box", blade, floor, {0, -5, 0}, level, z, 1, 10},
+        {"a mesh flush on a mesh", tile, ground, {0.3, 0, 0.1}, level, y, 0, 150},
+        {"a large mesh just under a ball", ground, ball, {20, -0.501, 0}, level, y, 0, 25},
+        {"a large mesh 0.5 mm in a ball", ground, ball, {20, -0.4995, 0}, level, y, 1, 12000},
     };
     for (size_t i = 0; i < CAROM_COUNT_OF(scenes); i++) time_scene(&scenes[i]);
     carom_shape *shapes[] = {coin, floor, blade, ball, ground, tile};

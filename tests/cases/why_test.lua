@@ -78,18 +78,6 @@ carom.test("why names what keeps a pair from being tested", function(t)
   t:equal(expect(t, ball, hat, "destroyed", "ball and hat are both destroyed").distance, nil)
 end)
 
-carom.test("two meshes never collide", function(t)
-  local mesh = shape.mesh(support.box_mesh({ 0, 0, 0 }, { 1, 1, 1 }))
-  local a = world:spawn { name = "a", shape = mesh, collision = "overlap" }
-  local b = world:spawn { name = "b", shape = mesh, type = "dynamic", movement = "push" }
-  b.velocity = { 1, 0.5, 0.5 }
-  local text = "a and b are both meshes or heightfields, and two of those never collide"
-  expect(t, a, b, "unsupported", text)
-  t:fails(function() world:distance(a, b) end, "a and b: ")
-  t:step(10)
-  t:equal(t:events(), {})
-end)
-
 carom.test("both take two actors of this world", function(t)
   local ball = support.ball()
   t:fails(function() world:why(ball, "crate") end, "b must be an actor, not the string 'crate'")

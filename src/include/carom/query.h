@@ -47,7 +47,7 @@ typedef enum {
     CAROM_WHY_BOTH_STATIC,
     CAROM_WHY_FAMILY,  ///< They have the same root.
     CAROM_WHY_IGNORED, ///< By layer, by `ignore`, or because one is a pusher that nothing stops.
-    CAROM_WHY_UNSUPPORTED, ///< One has no shape, or both are meshes or heightfields.
+    CAROM_WHY_UNSUPPORTED, ///< One has no shape.
     CAROM_WHY_APART,
     CAROM_WHY_TOUCHING,
     CAROM_WHY_OVERLAPPING,
@@ -84,7 +84,7 @@ carom_status carom_world_query_floor(carom_world *world, carom_vec point,
                                      const carom_filter *filter, carom_actor_list *actors,
                                      carom_error *error);
 
-/// Fails if either has no shape, or both are meshes or heightfields.
+/// Fails if either has no shape.
 carom_status carom_world_distance(const carom_world *world, carom_actor a, carom_actor b,
                                   carom_separation *separation, carom_error *error);
 /// A stale handle counts as destroyed.

@@ -79,12 +79,7 @@ static void explain(const sentence *s, const carom_why *why) {
         blame(s, true, true, "in one family, and actors with the same root never collide");
         break;
     case CAROM_WHY_IGNORED: explain_ignored(s); break;
-    case CAROM_WHY_UNSUPPORTED:
-        if (a->shape && b->shape)
-            blame(s, true, true, "meshes or heightfields, and two of those never collide");
-        else
-            blame(s, !a->shape, !b->shape, "without a shape");
-        break;
+    case CAROM_WHY_UNSUPPORTED: blame(s, !a->shape, !b->shape, "without a shape"); break;
     default: explain_gap(s, why);
     }
 }

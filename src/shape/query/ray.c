@@ -125,7 +125,7 @@ bool carom_caster_cast_ray(carom_caster *caster, const carom_placed *target, dou
                            carom_impact *impact) {
     if (target->shape->info.kind != CAROM_SHAPE_MESH)
         return cast_at_leaves(caster, target, limit, impact);
-    // A lone mesh has no inside and no parts to choose between.
+    // To a ray, a lone mesh has no inside and no parts to choose between.
     return carom_square(caster->delta) >= DBL_MIN &&
            carom_ray_at_mesh(caster, target, &caster->from, limit, impact);
 }

@@ -35,9 +35,6 @@ static carom_why_reason filter_pair(const carom_actors *actors, uint32_t a, uint
     if (!(either & CAROM_NEEDS_FULL_FILTER)) return CAROM_WHY_APART;
 
     if (carom_ignores(actors, a, b) || carom_ignores(actors, b, a)) return CAROM_WHY_IGNORED;
-    if (!carom_shapes_can_meet(carom_detail_at(actors, a)->shape,
-                               carom_detail_at(actors, b)->shape))
-        return CAROM_WHY_UNSUPPORTED;
     if (either & CAROM_IS_CHILD) *response = CAROM_OVERLAP;
     if (*response == CAROM_BLOCK && !carom_can_be_blocked(first) && !carom_can_be_blocked(second))
         return CAROM_WHY_IGNORED;

@@ -16,8 +16,17 @@ bool carom_list_covers(const carom_actors *actors, carom_actor_list list, uint32
 /// Whether the `ignore` list of `a` covers `b`.
 bool carom_ignores(const carom_actors *actors, uint32_t a, uint32_t b);
 
-static inline bool carom_shapes_can_meet(const carom_shape *a, const carom_shape *b) {
-    return a && b && !(carom_shape_describe(a)->surface && carom_shape_describe(b)->surface);
+/// Whether the actor's closed meshes are volumes to a layer, and not only surfaces. It is the
+/// `solid` of its placed shape.
+static inline bool carom_is_volume_to(const carom_actors *actors, uint32_t slot, uint32_t layer) {
+    return carom_response_to(carom_body_at(actors, slot)->collision, layer) == CAROM_OVERLAP;
+}
+
+/// Sets `solid` in the placed shapes of two actors, each for the other's layer.
+static inline void carom_mark_volumes(const carom_actors *actors, uint32_t a, uint32_t b,
+                                      carom_placed *first, carom_placed *second) {
+    first->solid = carom_is_volume_to(actors, a, carom_body_at(actors, b)->layer);
+    second->solid = carom_is_volume_to(actors, b, carom_body_at(actors, a)->layer);
 }
 
 /// A one-way actor blocks only where its normal has more than this along its direction.

@@ -34,10 +34,16 @@ static carom_status search(region *r, carom_bounds box, carom_actor_list *actors
     return CAROM_OK;
 }
 
-static bool overlaps_probe(const region *r, uint32_t slot) {
+/// The actor's shape as the query's layer sees it.
+static carom_placed placed_for(const region *r, uint32_t slot) {
     carom_placed placed = carom_placed_at(r->queries->actors, slot);
-    return carom_shapes_can_meet(r->probe.shape, placed.shape) &&
-           carom_pair_overlaps(&r->probe, &placed);
+    placed.solid = carom_is_volume_to(r->queries->actors, slot, r->filter ? r->filter->as : 0);
+    return placed;
+}
+
+static bool overlaps_probe(const region *r, uint32_t slot) {
+    carom_placed placed = placed_for(r, slot);
+    return carom_pair_overlaps(&r->probe, &placed);
 }
 
 carom_status carom_world_query_shape(carom_world *world, const carom_shape *shape,
@@ -51,7 +57,7 @@ carom_status carom_world_query_shape(carom_world *world, const carom_shape *shap
 }
 
 static bool holds_point(const region *r, uint32_t slot) {
-    carom_placed placed = carom_placed_at(r->queries->actors, slot);
+    carom_placed placed = placed_for(r, slot);
     return carom_placed_holds(&placed, r->probe.position);
 }
 

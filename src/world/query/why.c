@@ -2,13 +2,14 @@
 #include "world/actors/filter.h"
 #include "world/query/queries.h"
 
-/// False if the two cannot be measured against each other.
+/// False if either is gone or has no shape.
 static bool place_pair(const carom_actors *actors, carom_actor a, carom_actor b,
                        carom_placed *first, carom_placed *second) {
     if (!carom_body_of(actors, a) || !carom_body_of(actors, b)) return false;
     *first = carom_placed_at(actors, a.index);
     *second = carom_placed_at(actors, b.index);
-    return carom_shapes_can_meet(first->shape, second->shape);
+    carom_mark_volumes(actors, a.index, b.index, first, second);
+    return first->shape && second->shape;
 }
 
 static carom_status measure(const carom_actors *actors, carom_actor a, carom_actor b,
@@ -18,9 +19,8 @@ static carom_status measure(const carom_actors *actors, carom_actor a, carom_act
     carom_placed first = {0};
     carom_placed second = {0};
     if (!place_pair(actors, a, b, &first, &second))
-        return CAROM_FAIL(error, CAROM_INVALID, "there is no distance %s",
-                          first.shape && second.shape ? "between two meshes or heightfields"
-                                                      : "to an actor that has no shape");
+        return CAROM_FAIL(error, CAROM_INVALID,
+                          "there is no distance to an actor that has no shape");
     carom_gap gap = carom_pair_gap(&first, &second);
     *separation = (carom_separation){gap.distance, gap.point_a, gap.point_b};
     return CAROM_OK;

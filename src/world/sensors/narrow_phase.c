@@ -1,4 +1,5 @@
 #include "world/sensors/narrow_phase.h"
+#include "world/actors/filter.h"
 
 /// Raises a begin from `interval`, or an end if it is NULL.
 static void toggle(carom_overlap_test *test, double time, const carom_interval *interval) {
@@ -45,6 +46,7 @@ static bool stays_overlapping(carom_placed a, carom_vec delta, const carom_place
 static void test_leg(carom_overlap_test *test, const carom_leg *leg) {
     carom_placed a = carom_posed(test->paths->actors, test->a, leg->a.position, leg->a.rotation);
     carom_placed b = carom_posed(test->paths->actors, test->b, leg->b.position, leg->b.rotation);
+    carom_mark_volumes(test->paths->actors, test->a, test->b, &a, &b);
     carom_vec delta = carom_sub(leg->delta_a, leg->delta_b);
     test->worker->pairs_tested++;
     if (test->overlapping && stays_overlapping(a, delta, &b)) return;

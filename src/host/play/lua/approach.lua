@@ -171,7 +171,7 @@ local function measure(self, closest)
       for tick = self.first_tick, a.actor ~= b.actor and world.tick or -1 do
         if a.poses[tick] and b.poses[tick] then
           closest.a, closest.b = closest.a or a.actor, closest.b or b.actor
-          -- A pivot, or a pair of meshes, has no distance. `why` will say so.
+          -- A pivot has no distance. `why` will say so.
           local measured, gap = pcall(least_gap, stage, a, b, tick, closest.gap)
           if measured and gap < closest.gap - TOUCHING / 100 then
             closest.a, closest.b, closest.gap, closest.tick = a.actor, b.actor, gap, tick
