@@ -1,5 +1,6 @@
 // A placed shape as the convex pieces that a way out must end clear of.
 #include "shape/kinds/terrain.h"
+#include "shape/kinds/volume.h"
 #include "shape/query/way_out.h"
 
 typedef struct {
@@ -29,8 +30,10 @@ static double shrink_ball(void *context, const carom_convex *face, double limit)
 static void report_interior(reporter *self, const carom_placed *leaf, uint32_t part) {
     carom_vec middle = carom_add(carom_convex_middle(self->own), self->request->from);
     carom_overhead overhead;
-    if (!carom_terrain_covers(leaf, middle, 0, &overhead)) return;
-    carom_convex ball = {CAROM_CORE_POINT, carom_length(overhead.rise), .center = middle};
+    bool covered = carom_terrain_covers(leaf, middle, 0, &overhead);
+    if (!covered && !carom_volume_holds(leaf, middle)) return;
+    carom_convex ball = {CAROM_CORE_POINT, covered ? carom_length(overhead.rise) : INFINITY,
+                         .center = middle};
     carom_search_leaf(leaf, part,
                       &(carom_search){{middle, middle}, CAROM_VEC_ZERO, ball.radius, true, NULL},
                       shrink_ball, &ball);
@@ -42,10 +45,10 @@ static double report_leaf(void *context, const carom_placed *leaf, uint32_t part
     reporter *self = context;
     bool terrain = leaf->shape->info.kind == CAROM_SHAPE_HEIGHTFIELD;
     bool still = carom_is_zero(self->request->delta);
-    if (still && terrain) report_interior(self, leaf, part);
-    self->barrier = carom_is_piece(leaf->shape) ? self->barriers.solid
-                    : terrain                   ? self->barriers.terrain
-                                                : self->barriers.mesh;
+    bool volume = carom_has_volume(leaf);
+    if (still && (terrain || volume)) report_interior(self, leaf, part);
+    self->barrier = terrain ? self->barriers.terrain : self->barriers.mesh;
+    if (volume || carom_is_piece(leaf->shape)) self->barrier = self->barriers.solid;
     if (still || self->barrier != CAROM_BARS_NOTHING)
         carom_search_leaf(leaf, part, &self->search, report_piece, self);
     return limit;

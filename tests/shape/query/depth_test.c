@@ -103,11 +103,33 @@ TEST(the_way_between_round_parts_is_exact) {
                 -hypot(0.1, sqrt(1.5 * 1.5 - 0.6 * 0.6) - 0.2), 1e-5);
 }
 
+TEST(the_way_out_of_a_volume_leaves_its_inside) {
+    carom_placed room = at(box_mesh_of(10, 6, 8), CAROM_VEC_ZERO);
+    const carom_shape *shapes[] = {ball_of(0.5), box_of(1, 1, 1), box_mesh_of(1, 1, 1)};
+    for (size_t i = 0; i < CAROM_COUNT_OF(shapes); i++) {
+        carom_placed deep = at(shapes[i], VEC(1, 0.5, -2)), shallow = at(shapes[i], VEC(4.8, 0, 0));
+        room.solid = true;
+        assert_near(carom_pair_distance(&deep, &room).distance, -2.5, 1e-7);
+        assert_near(carom_pair_distance(&room, &deep).normal.z, 1, 1e-7);
+        assert_near(carom_pair_distance(&shallow, &room).distance, -0.7, 1e-7);
+        room.solid = false;
+        assert_near(carom_pair_distance(&shallow, &room).distance, -0.3, 1e-7);
+    }
+}
+
+TEST(a_mesh_comes_wholly_out_of_a_heightfield) {
+    carom_placed ground = at(floor_of(FLOOR_HEIGHTFIELD, 0), CAROM_VEC_ZERO);
+    carom_placed crate = at(box_mesh_of(1, 1, 1), VEC(0.3, -1, 0.2));
+    assert_near(carom_pair_distance(&ground, &crate).distance, -1.5, 1e-7);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_depth_is_a_way_out_and_no_direction_has_a_shorter),
         SCENE(a_seam_between_flush_parts_is_no_way_out),
         SCENE(a_pocket_that_only_just_fits_is_found),
+        SCENE(the_way_out_of_a_volume_leaves_its_inside),
+        SCENE(a_mesh_comes_wholly_out_of_a_heightfield),
         SCENE(the_way_between_round_parts_is_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
