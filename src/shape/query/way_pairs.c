@@ -57,7 +57,8 @@ static double report_leaf(void *context, const carom_placed *leaf, uint32_t part
 void carom_report_pairs(const carom_pair_request *request, const carom_convex *own,
                         const carom_placed *shape, carom_barriers barriers) {
     carom_bounds box = carom_bounds_moved(carom_convex_bounds(own), request->from);
-    reporter self = {request, own, barriers,
-                     .search = {carom_bounds_grown(box, CAROM_SKIN), request->delta, 1}};
+    reporter self = {
+        request, own, barriers,
+        .search = {carom_bounds_grown(box, CAROM_SKIN), request->delta, 1, false, NULL}};
     carom_search_leaves(shape, &self.search, report_leaf, &self);
 }

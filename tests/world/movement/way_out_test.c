@@ -61,8 +61,9 @@ SCENE_TEST(of_equal_ways_up_is_taken) {
 SCENE_TEST(no_part_of_a_compound_is_left_under_a_heightfield) {
     carom_shape *terrain = NULL, *dumbbell = NULL;
     assert_ok(carom_shape_heightfield(NULL, (double[4]){0}, 2, 2, V(50, 1, 50), &terrain, NULL));
-    carom_part parts[2] = {{ball(s, 0.1), .position = V(0, 1, 0), .rotation = CAROM_QUAT_IDENTITY},
-                           {ball(s, 0.1), .position = V(0, -1, 0), .rotation = CAROM_QUAT_IDENTITY}};
+    carom_part parts[2] = {
+        {ball(s, 0.1), .position = V(0, 1, 0), .rotation = CAROM_QUAT_IDENTITY},
+        {ball(s, 0.1), .position = V(0, -1, 0), .rotation = CAROM_QUAT_IDENTITY}};
     assert_ok(carom_shape_compound(NULL, parts, 2, &dumbbell, NULL));
     spawn(s, fixed(scene_keep(s, terrain), V(0, 0, 0)));
     spawn(s, fixed(box(s, 1, 1, 1), V(0, 2.3, 0)));
