@@ -3,8 +3,8 @@
 // the floor is dealt with before the side of the next tile is looked at, and by then that asks
 // nothing.
 #pragma once
+#include "math/plane_solver.h"
 #include "world/contact/contact_set.h"
-#include "world/contact/plane_solver.h"
 
 /// How moving obstacles constrain a velocity.
 typedef struct {
