@@ -162,6 +162,7 @@ carom_status carom_actor_spawn(carom_world *world, const carom_actor_def *def, c
         return CAROM_FAIL(error, CAROM_INVALID, "the world has %zu actors; the limit is %d",
                           actors->alive, CAROM_MAX_ACTORS);
     CAROM_TRY(carom_check_fields(actors, def, CAROM_ALL_FIELDS, error));
+    CAROM_TRY(carom_check_spin(def->spin, world->clock.rate, error));
     // The arrays that go by slot are most of a world's memory, so they grow by a little at a time.
     size_t slots = actors->bodies.count;
     if (actors->first_free == CAROM_NO_SLOT && slots == actors->bodies.capacity &&
@@ -219,6 +220,7 @@ carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_
         return steer(world, actor.index, def->velocity, error);
 
     CAROM_TRY(carom_check_fields(actors, def, fields, error));
+    if (fields & CAROM_FIELD_SPIN) CAROM_TRY(carom_check_spin(def->spin, world->clock.rate, error));
     change c = {.slot = actor.index,
                 .fields = fields,
                 .def = carom_slot_def(actors, world->clock, actor.index)};

@@ -180,6 +180,7 @@ static carom_status end_pass(const step *s, bool whole, carom_error *error) {
         keep_changed(s, &world->sensors.coasting);
         world->movers.tracks.count = 0;
     }
+    world->movers.flight_time = whole && carom_pass_is_tick(s->pass) ? s->pass->duration : 0;
     s->actors->moving.count = world->movers.count = 0;
     carom_queue_end_pass(&world->queue);
     return whole ? CAROM_OK : CAROM_FAIL_MEMORY(error);

@@ -1,6 +1,7 @@
 // Making and ending worlds, and reading them as a whole.
 #include "world/world.h"
 #include "base/hash.h"
+#include "world/actors/rules.h"
 
 static const double LEAST_TICK_RATE = 1e-3;
 static const double MOST_TICK_RATE = 1e6;
@@ -92,6 +93,10 @@ carom_status carom_world_set_tick_rate(carom_world *world, double tick_rate, car
     CAROM_TRY(check_tick_rate(tick_rate, error));
     if (world->clock.tick > 0)
         return CAROM_FAIL(error, CAROM_INVALID, "tick_rate can be set only before the first step");
+    for (uint32_t slot = 0; slot < world->actors.bodies.count; slot++)
+        if (carom_is(carom_body_at(&world->actors, slot), CAROM_IS_ALIVE))
+            CAROM_TRY(
+                carom_check_spin(carom_traits_at(&world->actors, slot)->spin, tick_rate, error));
     world->clock.rate = tick_rate;
     // A first step that failed may have left some coasting.
     for (size_t i = 0; i < world->sensors.coasting.count; i++)
@@ -100,51 +105,30 @@ carom_status carom_world_set_tick_rate(carom_world *world, double tick_rate, car
     return CAROM_OK;
 }
 
-/// Words go first, then vectors, then single numbers.
-enum { WORDS, VECTORS, NUMBERS, LISTS };
-
-static uint64_t hash_fields(uint64_t hash, const carom_actors *actors, const carom_actor_def *def,
-                            int group) {
-    size_t count = 0;
-    const carom_field_info *fields = carom_actor_fields(&count);
-    for (size_t i = 0; i < count; i++) {
-        const void *value = (const char *)def + fields[i].offset;
-        const double *numbers = value;
-        switch (fields[i].kind) {
-        case CAROM_VALUE_CHOICE:
-        case CAROM_VALUE_LAYER:
-            if (group == WORDS) hash = carom_hash_word(hash, *(const uint32_t *)value);
-            break;
-        case CAROM_VALUE_FLAG:
-            if (group == WORDS) hash = carom_hash_word(hash, *(const bool *)value);
-            break;
-        case CAROM_VALUE_SHAPE:
-            if (group == WORDS)
-                hash =
-                    carom_hash_word(hash, def->shape ? carom_shape_describe(def->shape)->hash : 0);
-            break;
-        case CAROM_VALUE_COLLISION:
-            if (group == WORDS)
-                hash = carom_hash_word(carom_hash_word(hash, def->collision.block),
-                                       def->collision.overlap);
-            break;
-        case CAROM_VALUE_ROTATION:
-            if (group == NUMBERS) hash = carom_hash_number(hash, numbers[3]);
-            // fall through
-        case CAROM_VALUE_VECTOR:
-            if (group == VECTORS)
-                hash = carom_hash_vec(hash, (carom_vec){numbers[0], numbers[1], numbers[2]});
-            break;
-        case CAROM_VALUE_NUMBER:
-            if (group == NUMBERS) hash = carom_hash_number(hash, *numbers);
-            break;
-        case CAROM_VALUE_ACTORS:
-            for (size_t k = 0; group == LISTS && k < def->ignore.count; k++)
-                hash = carom_hash_word(hash, carom_id_of(actors, def->ignore.items[k]));
-            break;
-        case CAROM_VALUE_ACTOR: // The parent goes in beside the ground.
-        case CAROM_VALUE_POINTER: break;
-        }
+static uint64_t hash_field(uint64_t hash, const carom_actors *actors, const carom_actor_def *def,
+                           const carom_field_info *field) {
+    const void *value = (const char *)def + field->offset;
+    const double *numbers = value;
+    switch (field->kind) {
+    case CAROM_VALUE_CHOICE:
+    case CAROM_VALUE_LAYER: return carom_hash_word(hash, *(const uint32_t *)value);
+    case CAROM_VALUE_FLAG: return carom_hash_word(hash, *(const bool *)value);
+    case CAROM_VALUE_NUMBER: return carom_hash_number(hash, *numbers);
+    case CAROM_VALUE_VECTOR: return carom_hash_vec(hash, *(const carom_vec *)value);
+    case CAROM_VALUE_ROTATION:
+        return carom_hash_number(
+            carom_hash_vec(hash, (carom_vec){numbers[0], numbers[1], numbers[2]}), numbers[3]);
+    case CAROM_VALUE_SHAPE:
+        return carom_hash_word(hash, def->shape ? carom_shape_describe(def->shape)->hash : 0);
+    case CAROM_VALUE_COLLISION:
+        return carom_hash_word(carom_hash_word(hash, def->collision.block), def->collision.overlap);
+    case CAROM_VALUE_ACTOR:
+        return carom_hash_word(hash, carom_id_of(actors, *(const carom_actor *)value));
+    case CAROM_VALUE_ACTORS:
+        for (size_t i = 0; i < def->ignore.count; i++)
+            hash = carom_hash_word(hash, carom_id_of(actors, def->ignore.items[i]));
+        break;
+    case CAROM_VALUE_POINTER: break;
     }
     return hash;
 }
@@ -154,14 +138,13 @@ static uint64_t hash_actor(const carom_world *world, uint32_t slot) {
     const carom_extras *extras = carom_extras_at(actors, slot);
     const carom_mover_memory *memory = carom_memory_of(&world->movers, slot);
     carom_actor_def def = carom_slot_def(actors, world->clock, slot);
-    uint64_t hash =
-        hash_fields(carom_hash_word(0, carom_body_at(actors, slot)->id), actors, &def, WORDS);
-    hash = carom_hash_word(hash, carom_id_of(actors, def.parent));
+    uint64_t hash = carom_hash_word(0, carom_body_at(actors, slot)->id);
+    size_t count = 0;
+    const carom_field_info *fields = carom_actor_fields(&count);
+    for (size_t i = 0; i < count; i++) hash = hash_field(hash, actors, &def, &fields[i]);
     hash = carom_hash_word(carom_hash_word(hash, carom_id_of(actors, memory->ground.actor)),
                            extras->seeking);
-    hash = hash_fields(hash_fields(hash, actors, &def, VECTORS), actors, &def, NUMBERS);
-    return hash_fields(carom_hash_vec(carom_hash_vec(hash, memory->carry), extras->goal), actors,
-                       &def, LISTS);
+    return carom_hash_vec(carom_hash_vec(hash, memory->carry), extras->goal);
 }
 
 uint64_t carom_world_hash(const carom_world *world) {

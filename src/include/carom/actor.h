@@ -168,7 +168,8 @@ carom_status carom_world_changed(carom_world *world, carom_actor_list *changed, 
 carom_status carom_actor_get_travel(carom_world *world, carom_actor actor,
                                     carom_actor_travel *travel, carom_error *error);
 /// The corners of the actor's path in the world's last step or move, without its two ends: none
-/// if it went straight. Borrowed, as a `carom_actor_list` is.
+/// if it went straight. A curve has enough to follow it within 1 mm. Borrowed, as a
+/// `carom_actor_list` is.
 carom_status carom_actor_path(carom_world *world, carom_actor actor, carom_points *corners,
                               carom_error *error);
 /// The actors, by id, for which a begin has been read from the queue and its end has not.

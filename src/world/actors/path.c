@@ -29,6 +29,15 @@ bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds
     return true;
 }
 
+void carom_track_cover_end(carom_track *track, const carom_actors *actors, uint32_t slot) {
+    const carom_waypoint *end = &track->points.items[track->points.count - 1];
+    const carom_detail *detail = carom_detail_at(actors, slot);
+    if (carom_quat_identical(end->rotation, detail->rotation) || !detail->shape) return;
+    carom_placed placed = carom_posed(actors, slot, end->position, end->rotation);
+    track->covered = carom_bounds_union(
+        track->covered, carom_bounds_moved(carom_placed_reach(&placed), end->position));
+}
+
 void carom_tracks_free(carom_tracks *tracks, const carom_allocator *allocator) {
     for (size_t i = 0; i < tracks->capacity; i++)
         carom_free(allocator, tracks->items[i].points.items);

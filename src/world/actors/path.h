@@ -33,6 +33,9 @@ typedef struct {
 /// memory for reuse.
 typedef CAROM_ARRAY(carom_track) carom_tracks;
 
+/// Has `covered` hold the box that the actor will have at the end, which is loose round some
+/// shapes that have turned.
+void carom_track_cover_end(carom_track *track, const carom_actors *actors, uint32_t slot);
 void carom_tracks_free(carom_tracks *tracks, const carom_allocator *allocator);
 bool carom_tracks_reserve_copy(carom_tracks *to, const carom_allocator *allocator,
                                const carom_tracks *from);

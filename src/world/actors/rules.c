@@ -96,6 +96,15 @@ static bool would_loop(const carom_actors *actors, uint32_t slot, carom_actor pa
     return false;
 }
 
+carom_status carom_check_spin(carom_vec spin, double tick_rate, carom_error *error) {
+    double most = 360.0 * CAROM_MAX_TURNS_PER_TICK * tick_rate;
+    if (carom_length(spin) <= most) return CAROM_OK;
+    return CAROM_FAIL(error, CAROM_INVALID,
+                      "spin is %g degrees a second, and at %g ticks a second the limit is %g "
+                      "(%d turns a tick); lower it, or raise tick_rate",
+                      carom_length(spin), tick_rate, most, CAROM_MAX_TURNS_PER_TICK);
+}
+
 carom_status carom_check_actor(const carom_actors *actors, uint32_t slot,
                                const carom_actor_def *def, const carom_transform *placed,
                                carom_error *error) {

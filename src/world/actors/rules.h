@@ -5,6 +5,7 @@
 /// Checks each named field on its own.
 carom_status carom_check_fields(const carom_actors *actors, const carom_actor_def *def,
                                 uint64_t fields, carom_error *error);
+carom_status carom_check_spin(carom_vec spin, double tick_rate, carom_error *error);
 /// Checks that the actor in `slot`, which may be the first free one, can become `def`, at `placed`
 /// in the world.
 carom_status carom_check_actor(const carom_actors *actors, uint32_t slot,

@@ -119,8 +119,7 @@ static bool is_in_ceiling(carom_island *island, carom_mover *mover, carom_vec po
     carom_obstacles near =
         carom_obstacles_along(island, mover, position, CAROM_VEC_ZERO, CAROM_AS_STILL);
     near.region.min.y = carom_least(near.region.min.y + step, near.region.max.y);
-    carom_probe probe =
-        carom_probe_of(island, mover, carom_add(position, ahead), CAROM_VEC_ZERO, 0);
+    carom_probe probe = carom_probe_of(island, mover, carom_add(position, ahead), CAROM_VEC_ZERO);
     ceiling_search search = {mover->collider.box.min.y + step, false};
     for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);)
         if (!obstacle.one_way) carom_find_gaps(&probe, &obstacle, 0, note_ceiling, &search);

@@ -16,6 +16,8 @@ static carom_vec slope_for(const carom_contact_set *set, carom_vec velocity) {
         const carom_candidate *candidate = &set->items[i];
         if (!candidate->underfoot || !carom_is_touching(candidate)) continue;
         carom_vec slope = carom_plane_toward(candidate, CAROM_UP);
+        // The tangent at an edge leads down through the air, however high the ledge.
+        if (carom_dot(velocity, slope) > 0 && carom_is_on_edge(candidate)) slope = CAROM_UP;
         double rise = carom_along_slope(velocity, slope).y;
         if (rise <= most) continue;
         most = rise;

@@ -60,6 +60,5 @@ typedef struct {
     carom_collider *collider;
     const carom_placed *shape; ///< The collider's, as it has turned by then.
     carom_vec position, velocity;
-    carom_vec travel;  ///< How far it means to go in the rest of the pass.
-    bool exact_depths; ///< Even for a mover that is stuck, normals give the shortest way out.
+    carom_vec travel; ///< How far it means to go in the rest of the pass.
 } carom_probe;

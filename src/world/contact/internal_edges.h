@@ -4,11 +4,9 @@
 //
 //              mover -->             The mover has just reached tile B. Their nearest points give a
 //            +-------+               normal that leans back, or is B's side, and would stop it. But
-//            |       |               B's top separates the two as well, to within CAROM_SEAM.
-//            Keeping
-//     =======+=======+=========      out of any one separating plane is enough, so the mover takes
-//        tile A      |  tile B       the one that it heads into least: here the top, which asks
-//                                    nothing.
+//            |       |               B's top separates the two as well, to within a seam.
+//     =======+=======+=========      Keeping out of any one separating plane is enough, so it
+//        tile A      |  tile B       takes the one that it heads into least: here the top.
 //
 // The separating planes are the faces of either piece that the other clears to within a seam. A
 // triangle has no face for the floor that its edge is flush with, so it borrows the planes of the
@@ -57,6 +55,11 @@ carom_vec carom_plane_toward(const carom_candidate *candidate, carom_vec directi
 carom_vec carom_plane_left_by(const carom_candidate *candidate, carom_vec way);
 /// Whether the mover lies square on a face of the piece with this normal.
 bool carom_is_on_face(const carom_candidate *candidate, carom_vec normal);
+
+/// Whether it is rounding an edge or a corner of the piece, which no face hides.
+static inline bool carom_is_on_edge(const carom_candidate *candidate) {
+    return candidate->separators.count == 0 && candidate->piece.core >= CAROM_CORE_TRIANGLE;
+}
 
 /// Whether `other` touches the mover too, with a surface that carries on the candidate's.
 bool carom_is_flush_with(const carom_candidate *candidate, const carom_candidate *other,

@@ -84,8 +84,7 @@ bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *ob
             carom_sub(candidate->gap.point_b, carom_sub(obstacle->sweep.pivot, probe->position)));
     carom_find_separators(candidate, obstacle, collider->id, &collider->contacts);
     bool inside = carom_is_embedded(candidate);
-    if (inside && caught->stuck && !probe->exact_depths && !obstacle->pusher)
-        keep_side(candidate, collider, offset);
+    if (inside && caught->stuck && !obstacle->pusher) keep_side(candidate, collider, offset);
     candidate->passable = inside && obstacle->pusher &&
                           carom_actor_equal(caught->crusher, obstacle->actor) &&
                           carom_dot(caught->crush_normal, candidate->gap.normal) < CAROM_SAME_FACE;

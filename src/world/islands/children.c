@@ -161,6 +161,7 @@ static void compose_path(carom_island_solver *solver, carom_mover *mover) {
     mover->track->points = solver->waypoints;
     solver->waypoints = spare;
     mover->track->covered = bounds_of_path(island->actors, mover->slot, &mover->track->points);
+    carom_track_cover_end(mover->track, island->actors, mover->slot);
 }
 
 static bool plan_child(const carom_planner *p, uint32_t slot) {

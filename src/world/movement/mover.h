@@ -87,6 +87,7 @@ typedef struct {
     carom_mover *items; ///< Up to the capacity, each keeps its arrays for reuse.
     size_t count, capacity;
     carom_tracks tracks; ///< One for each.
+    double flight_time;  ///< For how long actors with no track flew in the last pass.
     carom_slots blockers;
     CAROM_ARRAY(carom_mover_memory *) memories; ///< By slot, up to the capacity. May be NULL.
 } carom_movers;

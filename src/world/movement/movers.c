@@ -86,6 +86,7 @@ void carom_movers_copy(carom_movers *to, const carom_movers *from) {
         carom_triangle_cache_copy(&memory->triangles, &carom_memory_of(from, slot)->triangles);
     }
     carom_tracks_copy(&to->tracks, &from->tracks);
+    to->flight_time = from->flight_time;
 }
 
 bool carom_movers_add(carom_movers *movers, carom_actors *actors, uint32_t slot) {

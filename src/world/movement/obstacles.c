@@ -119,15 +119,15 @@ void carom_collide_at(const carom_island *island, carom_mover *mover, carom_vec 
     while (CAROM_MAKE_ROOM(island->worker, &set->obstacles, set->obstacles.count + 1) &&
            carom_next_obstacle(&near, &set->obstacles.items[set->obstacles.count]))
         set->obstacles.count++;
-    carom_probe probe = carom_probe_of(
-        island, mover, position, carom_motion_left(island, mover, &mover->plan.path).now, sight);
+    carom_probe probe = carom_probe_of(island, mover, position,
+                                       carom_motion_left(island, mover, &mover->plan.path).now);
     carom_find_candidates(&probe, set);
 }
 
 double carom_cast_mover(const carom_island *island, carom_mover *mover, carom_vec position,
                         carom_vec delta) {
     carom_obstacles near = carom_obstacles_along(island, mover, position, delta, CAROM_AS_STILL);
-    carom_probe probe = carom_probe_of(island, mover, position, delta, 0);
+    carom_probe probe = carom_probe_of(island, mover, position, delta);
     const carom_trajectory straight = {.seconds = 1};
     double share = 1;
     for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);)
@@ -139,7 +139,7 @@ double carom_impact_time(carom_island *island, carom_mover *mover, const carom_o
                          double horizon) {
     if (mover->turns) carom_mover_advance(island, mover);
     carom_sweep sweep = carom_mover_sweep(island, mover);
-    carom_probe probe = carom_probe_of(island, mover, sweep.pivot, sweep.velocity, 0);
+    carom_probe probe = carom_probe_of(island, mover, sweep.pivot, sweep.velocity);
     carom_trajectory trajectory = {
         sweep.acceleration, mover->turns ? sweep.spin : CAROM_VEC_ZERO, carom_time_left(island),
         carom_terms_of(&mover->plan, CAROM_AT_NOW), carom_terms_of(&mover->plan, CAROM_AT_END)};

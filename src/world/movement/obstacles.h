@@ -7,7 +7,6 @@
 typedef enum {
     CAROM_AS_STILL = 1,      ///< They count as frozen where they are.
     CAROM_PAST_SHOVABLE = 2, ///< Movers that are not `firm` are left out.
-    CAROM_EXACT_DEPTHS = 4,  ///< See `carom_probe`.
 } carom_sight;
 
 typedef struct {
@@ -30,15 +29,14 @@ void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uin
                        carom_obstacle *obstacle);
 
 static inline carom_probe carom_probe_of(const carom_island *island, carom_mover *mover,
-                                         carom_vec position, carom_vec velocity, unsigned sight) {
+                                         carom_vec position, carom_vec velocity) {
     return (carom_probe){
         island->worker,
         &mover->collider,
         &mover->collider.shape,
         position,
         velocity,
-        carom_scale(carom_motion_at(&mover->plan.path, CAROM_MIDWAY), carom_time_left(island)),
-        sight & CAROM_EXACT_DEPTHS};
+        carom_scale(carom_motion_at(&mover->plan.path, CAROM_MIDWAY), carom_time_left(island))};
 }
 
 /// Fills `set` with what the mover would touch at `position`.

@@ -61,6 +61,36 @@ carom_status carom_world_actors(carom_world *world, carom_actor_list *actors, ca
     return CAROM_OK;
 }
 
+/// Appends enough points from within a leg that straight lines between them keep to its curve.
+static bool add_curve(carom_queries *queries, const carom_waypoint *start, double seconds) {
+    const double tolerance = 1e-3, most_parts = 1024;
+    const carom_sweep *sweep = &start->sweep;
+    double bend =
+        carom_length(sweep->acceleration) +
+        carom_length(sweep->spin) *
+            carom_length(carom_cross(sweep->spin, carom_sub(start->position, sweep->pivot)));
+    int parts = (int)carom_least(ceil(seconds * sqrt(bend / (8 * tolerance))), most_parts);
+    for (int i = 1; i < parts; i++)
+        if (!CAROM_APPEND(queries->actors->allocator, &queries->found_points,
+                          carom_waypoint_at(start, start->time + seconds * i / parts).position))
+            return false;
+    return true;
+}
+
+/// An actor that fell freely has no track. Its flight is worked back from its end.
+static bool add_flight(carom_queries *queries, uint32_t slot) {
+    const carom_body *body = carom_body_at(queries->actors, slot);
+    if (!carom_is(body, CAROM_IS_ACCELERATED | CAROM_IS_AWAKE | CAROM_IS_ENABLED) ||
+        carom_is(body, CAROM_IS_FRESH))
+        return true;
+    carom_waypoint end = {body->position,
+                          .sweep = {carom_detail_at(queries->actors, slot)->velocity,
+                                    carom_traits_at(queries->actors, slot)->acceleration,
+                                    .pivot = body->position}};
+    carom_waypoint start = carom_waypoint_at(&end, -queries->movers->flight_time);
+    return add_curve(queries, &start, queries->movers->flight_time);
+}
+
 /// Fills `found_points`. False when out of memory.
 static bool find_corners(carom_queries *queries, uint32_t slot) {
     const carom_tracks *tracks = &queries->movers->tracks;
@@ -68,13 +98,15 @@ static bool find_corners(carom_queries *queries, uint32_t slot) {
     queries->found_points.count = 0;
     if (index >= tracks->count ||
         tracks->items[index].id != carom_body_at(queries->actors, slot)->id)
-        return true;
-    const carom_waypoints *points = &tracks->items[index].points;
-    for (size_t i = 1; i + 1 < points->count; i++)
-        if (!carom_equal(points->items[i].position, points->items[i - 1].position) &&
-            !CAROM_APPEND(queries->actors->allocator, &queries->found_points,
-                          points->items[i].position))
+        return add_flight(queries, slot);
+    const carom_waypoint *point = tracks->items[index].points.items,
+                         *last = point + tracks->items[index].points.count - 1;
+    for (; point < last; point++) {
+        if (!add_curve(queries, point, point[1].time - point->time)) return false;
+        if (point + 1 < last && !carom_equal(point[1].position, point->position) &&
+            !CAROM_APPEND(queries->actors->allocator, &queries->found_points, point[1].position))
             return false;
+    }
     return true;
 }
 

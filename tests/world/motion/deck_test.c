@@ -40,7 +40,8 @@ static case_result compare(const voyage *still, const voyage *under_way, test_rn
     for (int i = 0; i < ticks_in(still->scene, 2); i++) {
         bool turns = i % ticks_in(still->scene, 0.5) == 0;
         if (turns) heading = test_vec(rng, 6);
-        bool jumps = turns && heading.y > 4 && is_grounded(still->scene, still->walker);
+        // One that jumps just as the deck sets off is left behind.
+        bool jumps = turns && i > 0 && heading.y > 4 && is_grounded(still->scene, still->walker);
         carom_vec at[2];
         for (int k = 0; k < 2; k++) {
             scene *s = both[k]->scene;
