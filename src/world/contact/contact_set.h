@@ -101,6 +101,13 @@ static inline bool carom_is_touching(const carom_candidate *candidate) {
     return candidate->gap.distance <= CAROM_TOUCHING && !candidate->passable;
 }
 
+static inline bool carom_touches_mover(const carom_contact_set *set) {
+    for (size_t i = 0; i < set->count; i++)
+        if (carom_is_touching(&set->items[i]) && carom_obstacle_at(set, &set->items[i])->mover)
+            return true;
+    return false;
+}
+
 /// Whether the pieces are inside each other by more than rounding.
 static inline bool carom_is_penetrating(const carom_candidate *candidate) {
     return candidate->gap.distance < -CAROM_NOISE;

@@ -39,9 +39,9 @@ static void keep_side(carom_candidate *candidate, const carom_collider *collider
         candidate->gap.normal = face;
 }
 
-static bool has_contact_with(const carom_collider *collider, const carom_obstacle *obstacle) {
+bool carom_has_contact_with(const carom_collider *collider, uint32_t slot) {
     for (size_t i = 0; i < collider->contacts.count; i++)
-        if (collider->contacts.items[i].contact.other.index == obstacle->actor.index) return true;
+        if (collider->contacts.items[i].contact.other.index == slot) return true;
     return false;
 }
 
@@ -58,8 +58,9 @@ static bool one_way_blocks(const carom_probe *probe, const carom_obstacle *obsta
                                        carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW)),
                              front) < 0;
     carom_keep_only_plane(candidate, normal);
-    return facing > CAROM_PARALLEL || (facing > CAROM_ONE_WAY_LEAN &&
-                                       (arrives || has_contact_with(probe->collider, obstacle)));
+    return facing > CAROM_PARALLEL ||
+           (facing > CAROM_ONE_WAY_LEAN &&
+            (arrives || carom_has_contact_with(probe->collider, obstacle->actor.index)));
 }
 
 static bool one_ways_block(const carom_probe *probe, const carom_obstacle *obstacle,
@@ -147,7 +148,7 @@ void carom_find_candidates(const carom_probe *probe, carom_contact_set *set) {
 
 double carom_follow_turning(carom_contact_set *set, const carom_collider *collider,
                             carom_vec position, carom_vec velocity) {
-    const double drift = 0.8 * CAROM_SKIN; // The most in one plan, so that they go on touching.
+    const double drift = 0.3 * CAROM_SLOP; // The most in one plan.
     double size = carom_length(carom_bounds_size(collider->box)), soonest = INFINITY;
     for (size_t i = 0; i < set->count; i++) {
         carom_candidate *candidate = &set->items[i];

@@ -6,6 +6,9 @@
 /// Gives the collider its shape, with the pieces of that in order.
 void carom_collider_take_pieces(carom_collider *collider, carom_worker *worker);
 
+/// Whether one of its lasting contacts is with the actor in that slot.
+bool carom_has_contact_with(const carom_collider *collider, uint32_t slot);
+
 /// Fills a set that has only its obstacles with the candidates within CAROM_CONTACT_RELEASE.
 void carom_find_candidates(const carom_probe *probe, carom_contact_set *set);
 /// Reports each pair of pieces whose gap is at most `within`, in no fixed order.

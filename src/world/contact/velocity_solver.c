@@ -52,7 +52,7 @@ void carom_mark_leaving(carom_contact_set *set, carom_vec frame, carom_vec veloc
             carom_surface_velocity(candidate, carom_obstacle_at(set, candidate), CAROM_AT_NOW);
         carom_vec relative = carom_sub(velocity, carom_sub(theirs, frame)), normal;
         candidate->leaving =
-            carom_is_touching(candidate) &&
+            carom_is_touching(candidate) && (candidate->bounced || !candidate->blocking) &&
             carom_closing_speed(candidate, relative, &normal) < -carom_speed_rounding(relative);
     }
 }

@@ -19,6 +19,7 @@ void carom_islands_free(carom_islands *islands) {
         carom_island_solver *s = &islands->solvers[i];
         carom_contact_set_free(&s->set, memory);
         carom_contact_set_free(&s->island.trial, memory);
+        carom_huddle_free(&s->huddle, memory);
         void *blocks[] = {s->events.items,         s->round.items,
                           s->waypoints.items,      s->island.disturbed.items,
                           s->island.entered.items, s->island.shoved.items};

@@ -9,6 +9,7 @@
 #pragma once
 #include "world/broadphase/broadphase.h"
 #include "world/character/character.h"
+#include "world/movement/huddle.h"
 
 /// What the islands keep for each mover, at the same index.
 typedef struct {
@@ -20,6 +21,9 @@ typedef struct {
     carom_character character;
     int responses;      ///< How often it has been blocked in this pass.
     int impacts;        ///< How often it has expected to be.
+    int shoves; ///< How often its shove has changed while it touched another mover.
+    int repeats;        ///< How often it has been looked at again with no time gone by.
+    double seen;        ///< When it was last looked at.
     bool in_round;      ///< It is in the solver's `round`.
     bool replanned;     ///< It has a `next` plan.
     bool due_impact;    ///< It is next looked at for an impact, not for its schedule.
@@ -40,6 +44,7 @@ typedef struct {
     carom_contact_set set;               ///< Of the mover being looked at.
     CAROM_ARRAY(carom_toi_event) events; ///< A heap.
     carom_mover_list round;
+    carom_huddle huddle;
     carom_waypoints waypoints;
     char gap[64]; ///< Keeps two threads off one cache line.
 } carom_island_solver;

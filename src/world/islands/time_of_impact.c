@@ -17,6 +17,11 @@
 /// Events that come to nothing, because a neighbour has turned away since, are not responses. This
 /// only makes sure that a pass ends.
 enum { MOST_IMPACTS = 16 * CAROM_MAX_CONTACTS_PER_TICK };
+/// A mover that is looked at so often with no time gone by gives up its own motion. At twice that,
+/// it waits.
+enum { MOST_REPEATS = 64 };
+/// One whose shove among other movers changes so often has its huddle shoved as a whole.
+enum { SHOVES_ALONE = 8 };
 
 static bool is_sooner(const void *first, const void *second) {
     const carom_toi_event *a = first, *b = second;
@@ -70,7 +75,9 @@ static void warn(carom_island_solver *solver, carom_mover *mover, const carom_mo
         return;
     // What is being shoved may be shoved no longer.
     double time = island->now;
-    if (carom_is_still(mover->plan.shove) && !has_stale_carry(island, mover)) {
+    bool shoved = !carom_is_still(mover->plan.shove) && !mover->plan.huddled &&
+                  carom_has_contact_with(&mover->collider, other->slot);
+    if (!shoved && !has_stale_carry(island, mover)) {
         carom_obstacle obstacle;
         double horizon =
             carom_clamp(carom_schedule_next(island, mover), island->now, island->pass->duration);
@@ -156,10 +163,16 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
 
     double lasts = carom_follow_turning(set, &mover->collider, carom_mover_position(island, mover),
                                         plan->path.now);
+    member->repeats = member->seen == island->now ? member->repeats + 1 : 0;
+    member->seen = island->now;
+    mover->contested = plan->huddled ? member->repeats == 0
+                                     : member->repeats + member->shoves > SHOVES_ALONE && !mover->cornered &&
+                                           !carom_is_still(plan->shove) && carom_touches_mover(set);
+    if (mover->contested) return;
     bool blocked = carom_plan_is_blocked(plan, set);
     member->responses += blocked && member->due_impact;
-    member->impacts++;
-    bool waits = member->impacts > MOST_IMPACTS;
+    member->shoves += blocked && !carom_is_still(plan->shove) && carom_touches_mover(set);
+    bool waits = ++member->impacts > MOST_IMPACTS || member->repeats > 2 * MOST_REPEATS;
     bool strides = mover->movement == CAROM_WALK && !member->due_impact &&
                    (carom_mover_walks(mover) || island->now == 0);
     bool responds = blocked || strides || waits || island->now >= plan->until ||
@@ -168,7 +181,8 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     if (responds) {
         carom_walker walker = carom_walker_of(solver, mover);
         plan->until = island->now + lasts;
-        if (waits || member->responses > CAROM_MAX_CONTACTS_PER_TICK)
+        if (waits || member->responses > CAROM_MAX_CONTACTS_PER_TICK ||
+            member->repeats > MOST_REPEATS)
             give_up(island, mover, set, waits);
         else if (mover->movement == CAROM_WALK)
             carom_walk(&walker);
@@ -176,6 +190,29 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
             carom_respond(island, mover, set);
     }
     if (mover->turns && !waits) carom_plan_spin(island, mover, set);
+}
+
+/// Gives each mover of a huddle its shove, and has it looked at again at once. If they have no
+/// room, each is left to find its own.
+static void shove_huddle(carom_island_solver *solver, carom_mover *first) {
+    carom_island *island = &solver->island;
+    const carom_huddle *huddle = &solver->huddle;
+    bool solved = carom_huddle_solve(&solver->huddle, island, first, &solver->set);
+    for (size_t i = 0; i < huddle->movers.count; i++) {
+        carom_mover *mover = huddle->movers.items[i];
+        carom_member *member = carom_member_of(solver, mover);
+        carom_plan plan = carom_plan_left(island, mover);
+        if (solved) plan.path = plan.shove = huddle->shoves.items[i];
+        plan.jammed &= !solved;
+        plan.huddled = solved;
+        plan.until = island->now;
+        member->repeats = member->seen == island->now ? member->repeats : 0;
+        member->seen = island->now;
+        mover->contested = false;
+        mover->cornered |= !solved;
+        carom_mover_follow(island, mover, &plan);
+        add_to_round(solver, mover);
+    }
 }
 
 static void play_round(carom_island_solver *solver) {
@@ -187,6 +224,8 @@ static void play_round(carom_island_solver *solver) {
             carom_mover_follow(&solver->island, round->items[i], &round->items[i]->next);
         member->replanned = false;
     }
+    for (size_t i = 0; i < round->count; i++)
+        if (round->items[i]->contested) shove_huddle(solver, round->items[i]);
     for (size_t i = 0; i < round->count; i++) predict(solver, round->items[i]);
     for (size_t i = 0; i < disturbed->count; i++) {
         if (!carom_member_of(solver, disturbed->items[i])->in_round)

@@ -216,19 +216,21 @@ static void disturb(carom_island *island, carom_mover *mover) {
     if (!mover->disturbed) mover->disturbed = CAROM_KEEP(island->worker, &island->disturbed, mover);
 }
 
-static bool same_motion(carom_motion a, carom_motion b) {
-    return carom_equal(a.now, b.now) && carom_equal(a.end, b.end);
+/// Whether they differ by no more than rounding, which is not worth telling the neighbours of.
+static bool alike(carom_motion a, carom_motion b) {
+    return carom_largest(carom_sub(a.now, b.now)) + carom_largest(carom_sub(a.end, b.end)) <
+           CAROM_STILL / 8;
 }
 
 void carom_mover_follow(carom_island *island, carom_mover *mover, const carom_plan *plan) {
     carom_mover_advance(island, mover);
     const carom_plan *old = &mover->plan;
-    bool same_path = same_motion(plan->path, old->path);
-    if (!same_path || !same_motion(plan->shove, old->shove) ||
-        !same_motion(plan->borne, old->borne) || !carom_equal(plan->spin, old->spin) ||
+    if (!alike(plan->path, old->path) || !alike(plan->shove, old->shove) ||
+        !alike(plan->borne, old->borne) || !carom_equal(plan->spin, old->spin) ||
         plan->jammed != old->jammed)
         disturb(island, mover);
-    if (!same_path) mover->curve = acceleration_of(island, plan->path);
+    if (!carom_equal(plan->path.now, old->path.now) || !carom_equal(plan->path.end, old->path.end))
+        mover->curve = acceleration_of(island, plan->path);
     mover->plan = *plan;
     last_waypoint(mover)->sweep = carom_mover_sweep(island, mover);
 }

@@ -22,6 +22,7 @@ typedef struct {
     carom_vec spin;     ///< Radians a second; zero while it has no room.
     double until;       ///< It must be looked at again by then.
     bool jammed;        ///< It has no room to be shoved, for the rest of the pass.
+    bool huddled; ///< Its `shove` was found for its whole huddle, and is not its own to change.
 } carom_plan;
 
 typedef struct {
@@ -75,6 +76,8 @@ typedef struct {
     bool waiting;              ///< It moves no more in this pass.
     bool out_of_range;         ///< It has reached the limit of the world.
     bool firm;                 ///< It is being shoved, or cannot be.
+    bool contested;            ///< It asks for its huddle to be shoved as a whole.
+    bool cornered;             ///< That has found no room, and is not tried again in this pass.
     bool disturbed;            ///< It is in the island's `disturbed`.
     carom_bounds reach;        ///< All that it has looked at.
 } carom_mover;

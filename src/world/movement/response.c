@@ -37,8 +37,8 @@ static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment mome
     push hardest = hardest_push(set, moment);
     carom_vec *shove = carom_velocity_at(&plan->shove, moment),
               *path = carom_velocity_at(&plan->path, moment);
-    *shove = CAROM_VEC_ZERO;
-    if (hardest.speed > 0 && !plan->jammed) {
+    if (!plan->huddled) *shove = CAROM_VEC_ZERO;
+    if (hardest.speed > 0 && !plan->jammed && !plan->huddled) {
         const carom_terms terms = {.moment = moment, .forced = true, .overbearing = true};
         plan->jammed = !carom_solve(set, &terms, shove) ||
                        carom_length(*shove) > CAROM_MOST_LEVERAGE * hardest.speed;
@@ -54,8 +54,8 @@ static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment mome
 void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *set,
                  carom_vec incoming) {
     carom_plan *plan = &mover->next;
-    bool steady =
-        carom_is_steady(plan->path) && carom_is_steady(plan->borne) && carom_set_is_steady(set);
+    bool steady = carom_is_steady(plan->path) && carom_is_steady(plan->borne) &&
+                  carom_set_is_steady(set) && (!plan->huddled || carom_is_steady(plan->shove));
     push now = give_way(set, plan, CAROM_AT_NOW), end = now;
     if (steady) {
         plan->path.end = plan->path.now;
@@ -67,7 +67,9 @@ void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *se
     }
     carom_note_hits(island, mover, set, incoming);
     const push *crush = now.by_pusher ? &now : &end;
-    if (plan->jammed && crush->by_pusher)
+    if (!plan->jammed || !crush->by_pusher || carom_mover_is_crushed(mover)) return;
+    mover->contested = !mover->cornered && carom_touches_mover(set);
+    if (!mover->contested)
         carom_note_crush(island, mover, set, crush->by_pusher, crush->normal,
                          carom_most(0, (now.speed + end.speed) / 2 * carom_time_left(island) -
                                            crush->by_pusher->gap.distance));
