@@ -3,7 +3,9 @@ local carom = require "carom"
 local support = require "support"
 local world, shape = carom.world, carom.shape
 
-local function cube(half) return shape.mesh(support.box_mesh({ -half, -half, -half }, { half, half, half })) end
+local function cube(half)
+  return shape.mesh(support.box_mesh({ -half, -half, -half }, { half, half, half }))
+end
 
 local function ball(position, fields)
   local base = { type = "dynamic", shape = shape.sphere(0.25), position = position }
@@ -23,15 +25,19 @@ end
 
 for _, rate in ipairs { 30, 60, 240 } do
   for _, far in ipairs { 0, 9e6 } do
-    carom.test(("a closed trigger is entered once, at %d ticks, %g m out"):format(rate, far), function(t)
-      world.tick_rate = rate
-      local zone = world:spawn { shape = cube(2), position = { far, 0, 0 }, collision = "overlap" }
-      ball({ far - 4, 0, 0 }, { velocity = { 4, 0, 0 } })
-      t:near(t:expect(zone, "overlap_begin").time, 1.75 / 4, 1e-6)
-      t:near(t:expect(zone, "overlap_end", { within = 2 }).time, 6.25 / 4, 1e-6)
-      t:wait(0.5)
-      t:equal(#t:events(zone), 2)
-    end)
+    carom.test(
+      ("a closed trigger is entered once, at %d ticks, %g m out"):format(rate, far),
+      function(t)
+        world.tick_rate = rate
+        local zone =
+          world:spawn { shape = cube(2), position = { far, 0, 0 }, collision = "overlap" }
+        ball({ far - 4, 0, 0 }, { velocity = { 4, 0, 0 } })
+        t:near(t:expect(zone, "overlap_begin").time, 1.75 / 4, 1e-6)
+        t:near(t:expect(zone, "overlap_end", { within = 2 }).time, 6.25 / 4, 1e-6)
+        t:wait(0.5)
+        t:equal(#t:events(zone), 2)
+      end
+    )
   end
 end
 
@@ -95,7 +101,9 @@ carom.test("a mesh overlaps a mesh", function(t)
 end)
 
 carom.test("a mesh or a heightfield stays in a heightfield that it sinks into", function(t)
-  local function field(size) return shape.heightfield { heights = { { 0, 0 }, { 0, 0 } }, size = { size, 1, size } } end
+  local function field(size)
+    return shape.heightfield { heights = { { 0, 0 }, { 0, 0 } }, size = { size, 1, size } }
+  end
   local ground = world:spawn { shape = field(20) }
   local crate = pusher(cube(0.5), { -3, 2, 0 }, { 0, -3, 0 })
   local island = pusher(field(2), { 30, 5, 0 }, { -19, 0, 0 })

@@ -163,7 +163,7 @@ static void narrow(const carom_gap_curve *curve, sample bracket[2]) {
         double share = step % SECANTS_TO_A_BISECTION ? weights[0] / (weights[0] - weights[1]) : 0.5;
         share = carom_clamp(share, wanted / 2, 1 - wanted / 2);
         sample guess = carom_gap_curve_at(curve, bracket[0].time + width * share);
-        int side = is_under(curve, &guess) != is_under(curve, &bracket[0]);
+        int side = is_under(curve, &guess) == is_under(curve, &bracket[0]) ? 0 : 1;
         double excess = guess.gap.distance - curve->level;
         if (side == last)
             weights[1 - side] *=

@@ -71,9 +71,11 @@ static bool unite_neighbours(const builder *self) {
         uint32_t first, second; // Corners, from 1.
     } *edges = carom_allocate(&self->shape->allocator, corners, sizeof *edges);
     if (!edges) return false;
+    bool degenerate = false;
     for (uint32_t corner = 0; corner < corners; corner++) {
+        if (corner % 3 == 0) degenerate = boundary_hash(self, corner / 3) == 0;
+        if (degenerate) continue;
         uint64_t hash = edge_hash(self, corner);
-        if (boundary_hash(self, corner / 3) == 0) continue;
         size_t at = (hash >> 32) * corners >> 32;
         while (edges[at].first && edge_hash(self, edges[at].first - 1) != hash)
             at = at + 1 < corners ? at + 1 : 0;

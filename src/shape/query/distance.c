@@ -26,8 +26,14 @@ static void offer(nearest *self, carom_gap gap, uint32_t part, uint32_t triangle
     self->best_inner = inner;
 }
 
+static double distance_between(carom_bounds a, carom_bounds b) {
+    carom_vec apart = carom_vec_most(carom_sub(a.min, b.max), carom_sub(b.min, a.max));
+    return carom_length(carom_vec_most(apart, CAROM_VEC_ZERO));
+}
+
 static double measure_piece(void *context, const carom_convex *other, double limit) {
     nearest *self = context;
+    if (distance_between(self->search.box, carom_convex_bounds(other)) > limit) return limit;
     offer(self, carom_convex_gap(&self->piece, other), other->part, other->triangle);
     return carom_least(limit, search_limit(self));
 }
@@ -42,6 +48,8 @@ typedef struct {
 
 static double shorten(void *context, const carom_convex *face, double limit) {
     way_out *out = context;
+    carom_bounds start = {out->point.center, out->point.center};
+    if (distance_between(start, carom_convex_bounds(face)) > limit) return limit;
     carom_gap gap = carom_convex_gap(&out->point, face);
     if (gap.distance < out->length ||
         (gap.distance == out->length && face->triangle < out->triangle))
@@ -113,10 +121,8 @@ typedef struct {
 
 static double bound_piece(void *context, const carom_convex *piece, double limit) {
     lower_bound *self = context;
-    carom_bounds own = self->search.box, other = carom_convex_bounds(piece);
-    carom_vec apart = carom_vec_most(carom_sub(own.min, other.max), carom_sub(other.min, own.max));
     self->distance =
-        carom_least(self->distance, carom_length(carom_vec_most(apart, CAROM_VEC_ZERO)));
+        carom_least(self->distance, distance_between(self->search.box, carom_convex_bounds(piece)));
     return self->distance == 0 ? -1 : carom_least(limit, self->distance + CAROM_PRECISION);
 }
 
@@ -130,9 +136,14 @@ static double rank_branch(void *context, const carom_convex *box, double limit) 
     const nearest *self = context;
     lower_bound bound = {{carom_convex_bounds(box), CAROM_VEC_ZERO, limit, true, NULL}, INFINITY};
     carom_search_leaves(self->inner, &bound.search, bound_leaf, &bound);
-    return bound.distance > 0 && carom_placed_buries(self->inner, box->center, 0, NULL)
-               ? 0
-               : bound.distance;
+    if (bound.distance == 0 || !carom_placed_buries(self->inner, box->center, 0, NULL))
+        return bound.distance;
+    // It is wholly buried. Such boxes rank just above zero, with the deepest first.
+    uint32_t part = 0;
+    carom_convex center = {.core = CAROM_CORE_POINT, .center = box->center};
+    double depth = 1.5 * carom_length(carom_bounds_size(bound.search.box)) -
+                   carom_piece_gap(&center, self->inner, INFINITY, &part).distance;
+    return depth < -self->best.distance ? INFINITY : CAROM_PRECISION / (1 + depth);
 }
 
 /// Each in turn is the outer, since either may be buried in the other.

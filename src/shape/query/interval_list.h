@@ -35,14 +35,14 @@ static inline bool carom_intervals_cover_path(const carom_intervals *intervals) 
 static inline void carom_interval_list_open(const carom_interval_list *list, double end,
                                             carom_vec point) {
     carom_intervals *intervals = list->intervals;
-    carom_interval *interval =
-        intervals->count > 0 ? &intervals->items[end == 0 ? 0 : intervals->count - 1] : NULL;
-    if (!interval || (end == 0 ? interval->enter : 1 - interval->leave) > list->slack) {
+    size_t count = intervals->count;
+    if (count == 0 || (end == 0 ? intervals->items[0].enter
+                                : 1 - intervals->items[count - 1].leave) > list->slack) {
         carom_interval_list_add(
             list, (carom_interval){end, end, .point = point, CAROM_NO_INDEX, CAROM_NO_INDEX});
         if (*list->failed) return;
-        interval = &intervals->items[end == 0 ? 0 : intervals->count - 1];
     }
+    carom_interval *interval = &intervals->items[end == 0 ? 0 : intervals->count - 1];
     *(end == 0 ? &interval->enter : &interval->leave) = end;
     *(end == 0 ? &interval->open_at_start : &interval->open_at_end) = true;
 }

@@ -170,11 +170,13 @@ static void trace_rest(tracer *self) {
     double from = 0;
     for (size_t i = 0;; i++) {
         double end = i < self->marks.count ? self->marks.items[i].time : 1, to = end;
-        for (; first_uncovered(self->list.intervals, &from, &to); from = to, to = end) {
+        while (first_uncovered(self->list.intervals, &from, &to)) {
             if (touches > 0)
                 trace_contact(self, from, to);
             else if (has_interior)
                 trace_burial(self, from, to);
+            from = to;
+            to = end;
         }
         if (i == self->marks.count) return;
         touches += self->marks.items[i].starts ? 1 : -1;

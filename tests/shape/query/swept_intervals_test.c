@@ -34,7 +34,8 @@ static double point_gap(const encounter *e, const specimen *made, const carom_sw
 
 static void check_edges(unsigned seed, const encounter *e, const carom_intervals *found) {
     double last = -1;
-    for (const carom_interval *it = found->items; it < found->items + found->count; it++) {
+    for (size_t i = 0; i < found->count; i++) {
+        const carom_interval *it = &found->items[i];
         assert_holds(it->enter > last && it->enter >= 0 && it->leave >= it->enter &&
                      it->leave <= 1);
         check_moment(seed, e, found, (it->enter + it->leave) / 2);
@@ -122,7 +123,8 @@ static tally run(carom_placed a, carom_sweep sweep_a, carom_placed b, carom_swee
     double tick = seconds / ticks;
     for (int step = 0; step < ticks; step++) {
         assert_true(carom_pair_intervals_swept(NULL, &a, &sweep_a, &b, &sweep_b, tick, &found));
-        for (const carom_interval *it = found.items; it < found.items + found.count; it++) {
+        for (size_t i = 0; i < found.count; i++) {
+            const carom_interval *it = &found.items[i];
             if (!it->open_at_start && count.begins++ == 0)
                 count.first_begin = (step + it->enter) * tick;
             if (!it->open_at_end) count.ends++, count.last_end = (step + it->leave) * tick;
