@@ -21,12 +21,14 @@ scene("of flush tiles, the one under or over its middle is named", ALL, function
 end)
 
 scene("ground changes as its middle crosses the join", ALL, function(t, s)
-  local hero, left, right = s.spawn(s.walker { -0.51, 0, 0.5 }, tile(s, -1, -1, 0), tile(s, 0, -1, 0))
+  local hero, left, right =
+    s.spawn(s.walker { -0.51, 0, 0.5 }, tile(s, -1, -1, 0), tile(s, 0, -1, 0))
   s.steer(hero, { 1, 0, 0 })
   t:never(hero, "hit")
-  t:always("it names the tile under its middle", function()
-    t:equal(hero.ground, s.position(hero).x < 0 and left or right)
-  end)
+  t:always(
+    "it names the tile under its middle",
+    function() t:equal(hero.ground, s.position(hero).x < 0 and left or right) end
+  )
   t:wait(1)
 end)
 
@@ -50,7 +52,8 @@ end)
 
 scene("a ball's hit on a flush wall names the panel that it faces", ALL, function(t, s)
   local fields = { position = { -2, 0.5, 0.05 }, velocity = { 9, 0, 0 } }
-  local ball, _, faced = s.spawn(s.mover("bounce", s.body(0.25), fields), tile(s, 0, 0, -1), tile(s, 0, 0, 0))
+  local ball, _, faced =
+    s.spawn(s.mover("bounce", s.body(0.25), fields), tile(s, 0, 0, -1), tile(s, 0, 0, 0))
   t:wait(0.5)
   t:equal(#t:events(ball, "hit"), 1)
   t:equal(t:events(ball, "hit")[1].other, faced)

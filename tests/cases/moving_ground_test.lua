@@ -63,7 +63,8 @@ for _, velocity in ipairs { vec(-2.1, 0, 0), vec(40, 0, -9), vec(1, 4, 0), vec(0
   end
 
   for _, apart in ipairs { false, true } do
-    local name = apart and "a step that moves with the deck is climbed" or "a deck's step is climbed"
+    local name = apart and "a step that moves with the deck is climbed"
+      or "a deck's step is climbed"
     on_deck(name, function(t, s, board)
       local hero, feet = board(s.box({ 1, 0, -5 }, { 11, 0.2, 5 }), apart)
       s.steer(hero, { 2, 0, 0 })

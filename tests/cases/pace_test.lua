@@ -32,7 +32,8 @@ end
 
 -- A bank along Z with a broken, partly overhanging face, as a cave's wall has.
 local function rough_ledge(s)
-  local profile = { { -4, 0 }, { -0.6, 0 }, { -0.1, 0.25 }, { 0, 0.55 }, { 0.5, 0.7 }, { 0.6, 1.6 } }
+  local profile =
+    { { -4, 0 }, { -0.6, 0 }, { -0.1, 0.25 }, { 0, 0.55 }, { 0.5, 0.7 }, { 0.6, 1.6 } }
   local vertices, triangles, width = {}, {}, #profile
   for row = 0, 40 do
     for column, at in ipairs(profile) do

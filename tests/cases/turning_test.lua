@@ -43,13 +43,17 @@ local function cuts_posts(t, s, distance, spin, turns, spawn_blade)
   end
 end
 
-scene("a sword meets every thin post at its moment", ALL, function(t, s)
-  cuts_posts(t, s, 1.1, 720, 2, blade(s, 1.2, { spin = { 0, 720, 0 } }))
-end)
+scene(
+  "a sword meets every thin post at its moment",
+  ALL,
+  function(t, s) cuts_posts(t, s, 1.1, 720, 2, blade(s, 1.2, { spin = { 0, 720, 0 } })) end
+)
 
-scene("so does a long, slow blade", ALL, function(t, s)
-  cuts_posts(t, s, 4.9, 90, 1, blade(s, 5, { spin = { 0, 90, 0 } }))
-end)
+scene(
+  "so does a long, slow blade",
+  ALL,
+  function(t, s) cuts_posts(t, s, 4.9, 90, 1, blade(s, 5, { spin = { 0, 90, 0 } })) end
+)
 
 scene("so does a rotor, ten times in one tick", ALL, function(t, s)
   local spin = 3600 * world.tick_rate
@@ -162,7 +166,8 @@ end)
 for friction, gain in pairs { [0.1] = 1, [1] = math.pi } do
   scene("friction drags toward the speed of a turntable: " .. friction, ROUND, function(t, s)
     local form, half = s.body(0.1)
-    local fields = { position = { 2, half + 0.26, 0 }, velocity = { 0, -5, 0 }, friction = friction }
+    local fields =
+      { position = { 2, half + 0.26, 0 }, velocity = { 0, -5, 0 }, friction = friction }
     local ball = s.spawn(
       s.mover("bounce", form, fields),
       s.mover("push", s.box({ -4, -1, -4 }, { 4, 0, 4 }), { spin = { 0, 90, 0 } })

@@ -19,9 +19,13 @@ for _, form in ipairs { "box", "mesh_box" } do
     return s.feet(hero)
   end
 
-  scene("growing beside a wall moves it out, not up: " .. form, ALL, function(t, s)
-    t:near(grow(t, s, s.static(s[form]({ 0.5, -10, -10 }, { 1.5, 10, 10 }))), { -0.26, 0, 0 })
-  end)
+  scene(
+    "growing beside a wall moves it out, not up: " .. form,
+    ALL,
+    function(t, s)
+      t:near(grow(t, s, s.static(s[form]({ 0.5, -10, -10 }, { 1.5, 10, 10 }))), { -0.26, 0, 0 })
+    end
+  )
 
   scene("growing in a corner moves it from both walls: " .. form, ALL, function(t, s)
     local east = s.static(s[form]({ 0.5, -10, -10 }, { 1.5, 10, 10 }))
