@@ -19,6 +19,13 @@ void cases_run(case_function run_case, unsigned usual_count) {
         scene s = scene_open(rates[seed % 3], seed % 2 ? V(9e6, -9e6, 9e6) : CAROM_VEC_ZERO);
         test_rng rng = test_rng_from(seed);
         case_result result = run_case(&s, &rng);
+        const char *broken = carom_world_validate(s.world);
+        if (broken) {
+            // Closing the scene would end the run, and leave the other cases untried.
+            result = case_failed("%s", broken);
+            carom_world_destroy(s.world);
+            assert_ok(carom_world_create(NULL, &s.world, NULL));
+        }
         if (results[result]++ < MOST_SHOWN && result == CASE_FAILED)
             print_message("case %u: %s\n", seed, complaint);
         scene_close(&s);

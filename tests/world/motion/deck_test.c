@@ -67,7 +67,9 @@ static case_result deck_case(scene *s, test_rng *rng) {
     carom_vec velocity = carom_scale(direction, case_magnitude(rng, 0.1, 100));
     for (size_t i = 0; i < deck.pieces.count; i++)
         SET(&other, under_way.pieces[i], VELOCITY, .velocity = velocity);
-    // Only a walker that stands on the deck as it sets off has its velocity.
+    // Only a walker that has ridden the deck for a tick has its velocity.
+    tick(s);
+    tick(&other);
     case_result result =
         is_grounded(s, still.walker) ? compare(&still, &under_way, rng) : CASE_QUIET;
     scene_close(&other);

@@ -51,11 +51,12 @@ static double play(scene *s, test_rng rng, trial kind) {
     return thrown.bounciness;
 }
 
-/// The first hit after which gravity could undo the rebound within two of the scene's ticks.
+/// The last bounce before one whose rebound gravity would undo within two of the scene's ticks.
+/// That next landing need raise no hit, since the contact may have lasted.
 static double settling_time(const scene *s, double bounciness) {
     for (const carom_event *e = s->events.items; e < s->events.items + s->events.count; e++)
         if (e->kind == CAROM_EVENT_HIT && fabs(e->normal.y) > 0.5 &&
-            e->speed * bounciness < -GRAVITY.y * 2 / s->rate)
+            e->speed * bounciness * bounciness < -GRAVITY.y * 2 / s->rate)
             return e->time;
     return carom_world_time(s->world);
 }
