@@ -120,7 +120,8 @@ static inline carom_placed carom_posed(const carom_actors *actors, uint32_t slot
     carom_vec scale = detail->scale;
     carom_placed placed = {.shape = detail->shape,
                            .position = position,
-                           .basis = {{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}}};
+                           .basis = {{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}},
+                           .solid = false};
     if (rotation.x != 0 || rotation.y != 0 || rotation.z != 0)
         placed.basis = carom_mat_from(rotation, scale);
     return placed;

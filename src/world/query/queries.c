@@ -45,7 +45,8 @@ carom_status carom_query_place(const carom_shape *shape, carom_vec position, car
                                carom_placed *placed, carom_error *error) {
     CAROM_TRY(carom_check_vec(position, CAROM_MAX_COORDINATE, "position", error));
     if (!shape) return CAROM_FAIL(error, CAROM_INVALID, "the query has no shape");
-    *placed = (carom_placed){.shape = shape, .position = position, .basis = CAROM_MAT_IDENTITY};
+    *placed = (carom_placed){
+        .shape = shape, .position = position, .basis = CAROM_MAT_IDENTITY, .solid = false};
     if (fabs(rotation.x) + fabs(rotation.y) + fabs(rotation.z) == 0 && fabs(rotation.w) <= 1)
         return CAROM_OK;
     CAROM_TRY(carom_check_rotation(rotation, error));
