@@ -166,7 +166,8 @@ static case_result overlap_case(scene *s, test_rng *rng) {
     p.a.def = as_trigger(p.a.def);
     fly(s, &p, rng);
     double side = 1, since = 0;
-    for (const carom_event *e = s->events.items; e < s->events.items + s->events.count; e++) {
+    for (size_t i = 0; i < s->events.count; i++) {
+        const carom_event *e = &s->events.items[i];
         if (e->kind != (side > 0 ? CAROM_EVENT_OVERLAP_BEGIN : CAROM_EVENT_OVERLAP_END) ||
             e->time < since)
             return complain(&p, "an event out of turn", e->time);

@@ -54,25 +54,30 @@ static double play(scene *s, test_rng rng, trial kind) {
 /// The last bounce before one whose rebound gravity would undo within two of the scene's ticks.
 /// That next landing need raise no hit, since the contact may have lasted.
 static double settling_time(const scene *s, double bounciness) {
-    for (const carom_event *e = s->events.items; e < s->events.items + s->events.count; e++)
+    for (size_t i = 0; i < s->events.count; i++) {
+        const carom_event *e = &s->events.items[i];
         if (e->kind == CAROM_EVENT_HIT && fabs(e->normal.y) > 0.5 &&
             e->speed * bounciness * bounciness < -GRAVITY.y * 2 / s->rate)
             return e->time;
+    }
     return carom_world_time(s->world);
 }
 
 /// How many events in the scene are of this one's kind and pair, and come by that time.
 static int count_alike(const scene *s, const carom_event *like, double time) {
     int count = 0;
-    for (const carom_event *e = s->events.items; e < s->events.items + s->events.count; e++)
+    for (size_t i = 0; i < s->events.count; i++) {
+        const carom_event *e = &s->events.items[i];
         count += e->kind == like->kind && carom_actor_equal(e->b, like->b) && e->time <= time;
+    }
     return count;
 }
 
 /// Whether each event of `one`, up to a time, has come in `other` by nearly the same moment.
 static bool is_matched(const scene *one, const scene *other, double until) {
     const char *const kinds[] = {"end", "begin", "hit", "crush"};
-    for (const carom_event *e = one->events.items; e < one->events.items + one->events.count; e++) {
+    for (size_t i = 0; i < one->events.count; i++) {
+        const carom_event *e = &one->events.items[i];
         if (e->time > until - MOMENT) break;
         if (count_alike(other, e, e->time + MOMENT) >= count_alike(one, e, e->time)) continue;
         case_failed("the %s with actor %d at %.6f s at %g Hz is late or missing at %g Hz",
