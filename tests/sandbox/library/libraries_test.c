@@ -31,9 +31,18 @@ TEST(what_is_written_goes_where_print_goes) {
     carom_run_def def = carom_run_def_default();
     def.script = "a.lua";
     def.output = tmpfile();
-    save("a.lua", "io.stdout:write 'mine'");
-    carom_run_destroy(carom_run_create(&def));
-    assert_int_equal(ftell(def.output), 4);
+    def.history = true;
+    save("a.lua", "io.write 'one ' io.write 'line\\n' io.stdout:write 'unended'");
+    carom_run *kept = carom_run_create(&def);
+    assert_int_equal(ftell(def.output), 16);
+    carom_cursor *cursor = carom_cursor_create(carom_run_history(kept));
+    const carom_frame *frame = NULL;
+    assert_ok(carom_cursor_seek(cursor, 0, &frame, NULL));
+    assert_int_equal(frame->notes.count, 2);
+    assert_string_equal(frame->notes.items[0].text, "one line");
+    assert_string_equal(frame->notes.items[1].text, "unended");
+    carom_cursor_destroy(cursor);
+    carom_run_destroy(kept);
     fclose(def.output);
 }
 
