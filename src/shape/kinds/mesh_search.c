@@ -2,6 +2,9 @@
 #include "shape/kinds/cluster.h"
 #include "shape/kinds/search.h"
 
+/// Clusters wait their turn in a batch, so that memory fetches them side by side.
+enum { BATCH = 8 };
+
 typedef struct {
     const carom_placed *leaf;
     const carom_mesh *mesh;
@@ -14,6 +17,8 @@ typedef struct {
     carom_corridor corridor;
     bool has_cast; ///< `cast` is set.
     carom_cull_cast cast;
+    size_t count;
+    const carom_cluster *waiting[BATCH];
 } mesh_visitor;
 
 /// The cast of a search's piece, in the mesh's own space.
@@ -79,11 +84,19 @@ static double visit_cluster(void *context, uint32_t item, __attribute__((unused)
     return visit_triangles(visitor, cluster, chosen);
 }
 
-static bool visit_touched_cluster(void *context, uint32_t item) {
+static bool visit_batch(mesh_visitor *visitor) {
+    for (size_t i = 0; i < visitor->count && visitor->local.limit >= 0; i++)
+        visit_triangles(visitor, visitor->waiting[i], in_reach(visitor, visitor->waiting[i]));
+    visitor->count = 0;
+    return visitor->local.limit >= 0;
+}
+
+static bool queue_cluster(void *context, uint32_t item) {
     mesh_visitor *visitor = context;
     const carom_cluster *cluster = &visitor->mesh->clusters[item];
     carom_cluster_prefetch(cluster);
-    return visit_triangles(visitor, cluster, in_reach(visitor, cluster)) >= 0;
+    visitor->waiting[visitor->count++] = cluster;
+    return visitor->count < BATCH || visit_batch(visitor);
 }
 
 double carom_mesh_pieces(const carom_placed *leaf, uint32_t part, const carom_search *search,
@@ -94,6 +107,7 @@ double carom_mesh_pieces(const carom_placed *leaf, uint32_t part, const carom_se
     visitor.part = part;
     visitor.visit = visit;
     visitor.context = context;
+    visitor.count = 0;
     visitor.mapped = !carom_is_identity(&leaf->basis);
     visitor.local = carom_search_within(leaf, search, &visitor.stretch);
     const carom_search *local = &visitor.local;
@@ -103,8 +117,9 @@ double carom_mesh_pieces(const carom_placed *leaf, uint32_t part, const carom_se
     carom_vec path = carom_scale(local->delta, carom_least(local->limit, CAROM_EVERYWHERE));
     // Nearest first is a chain of waits on memory, which pays only on a path longer than the box.
     if (!local->nearest && carom_largest(path) <= 2 * carom_largest(half)) {
-        carom_tree_query(leaf->shape->tree, carom_bounds_swept(local->box, path),
-                         visit_touched_cluster, &visitor);
+        if (carom_tree_query(leaf->shape->tree, carom_bounds_swept(local->box, path), queue_cluster,
+                             &visitor))
+            visit_batch(&visitor);
         return visitor.local.limit;
     }
     if (!local->nearest) {
