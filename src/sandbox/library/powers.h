@@ -1,5 +1,5 @@
 // Powers, logarithms and hyperbolic functions, with the special values of their C namesakes. They
-// work to about 80 bits and round once, so a result that a double can hold is exact. Only
+// work to about 65 bits and round once, so a result that a double can hold is exact. Only
 // operations that IEEE 754 fixes are used, so the bits are the same on every machine.
 #pragma once
 
