@@ -52,10 +52,11 @@ TEST(every_place_that_names_a_layer_is_checked) {
 
 TEST(a_slip_is_a_change_of_case_or_of_one_letter_in_five) {
     assert_caught("for name in ('Player PLAYER Wall players xplayer flor layer playe plaier lpayer "
-                  "playre taem1 heron h\xC3\xA8ron hr\xC3\xA9on'):gmatch '[^ ]+' do t:events(name) "
+                  "playre taem1 walls walll heron h\xC3\xA8ron hr\xC3\xA9on'):gmatch '[^ ]+' do "
+                  "t:events(name) "
                   "end t:events 'last'",
                   "'Wall'; did you mean 'wall'?");
-    assert_int_equal(count_of(shell("carom test" NO_FILES)->out, "did you mean"), 15);
+    assert_int_equal(count_of(shell("carom test" NO_FILES)->out, "did you mean"), 17);
     assert_passes("for name in ('ball wal team2 team team11 player2 plyr Plyer rlayep ghost "
                   "\xC3\xA9tes heros'):gmatch '[^ ]+' do t:events(name) end");
     assert_passes("world:raycast(a, b, { layers = { 'side2', 'plyer', 'ghosts' } })");

@@ -71,14 +71,19 @@ static char lower(char letter) {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
-/// Whether `typed` is `real` in another case, or with a letter added, dropped, changed or swapped
-/// with the next. They differ, and have the same digits.
+static size_t count_letters(const char *text) {
+    size_t letters = 0;
+    for (; *text; text += letter_size(text)) letters++;
+    return letters;
+}
+
+/// Whether `typed` is `real` in another case; or, if either is long enough, with a letter added,
+/// dropped, changed or swapped with the next. They differ, and have the same digits.
 static bool is_slip(const char *real, const char *typed) {
-    size_t same = 0, letters = 0;
+    size_t same = 0;
     while (real[same] && lower(real[same]) == lower(typed[same])) same++;
     if (!real[same] && !typed[same]) return true;
-    for (const char *at = real; *at; at += letter_size(at)) letters++;
-    if (letters < LEAST_LETTERS) return false;
+    if (count_letters(real) < LEAST_LETTERS && count_letters(typed) < LEAST_LETTERS) return false;
 
     for (size_t size;
          (size = letter_size(real)) == letter_size(typed) && memcmp(real, typed, size) == 0;)
