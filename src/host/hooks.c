@@ -2,6 +2,7 @@
 #include "host/api/api.h"
 #include "host/internal.h"
 #include "host/play/play.h"
+#include "host/run.h"
 #include "platform/interrupt.h"
 #include "record/event_json.h"
 #include <string.h>
@@ -48,6 +49,7 @@ static void delivered(void *context, lua_State *L, const carom_delivery *deliver
     run->watchdog.paused++;
     if (run->def.events && !ferror(run->def.events)) {
         carom_frame_event event = frame_event(delivery);
+        carom_run_break_line(run, run->def.events);
         carom_event_write_json(run->def.events, &event);
     }
     if (run->capture) carom_capture_event(run->capture, delivery);

@@ -15,6 +15,8 @@ void carom_run_destroy(carom_run *run);
 /// From now on a provisional run prints and sends its events here, and is the one recorded. A run
 /// that was made with neither `events` nor `history` hears of no event.
 void carom_run_adopt(carom_run *run, FILE *output, FILE *events);
+/// Call before writing a line to `stream`. It ends any that the script has left open there.
+void carom_run_break_line(const carom_run *run, FILE *stream);
 /// False if old outputs must stay as they are: it failed before its first tick, or one was read.
 bool carom_run_may_write(const carom_run *run);
 

@@ -44,4 +44,9 @@ void carom_sandbox_open(lua_State *L, int64_t seed, bool unsafe, carom_sandbox_w
     carom_sandbox_open_sort(L);
     carom_sandbox_open_text(L);
     carom_sandbox_open_math(L, seed);
+    // Game libraries, such as hump, are written for LuaJIT, where this is a global.
+    lua_getglobal(L, "table");
+    lua_getfield(L, -1, "unpack");
+    lua_setglobal(L, "unpack");
+    lua_pop(L, 1);
 }

@@ -16,8 +16,10 @@ void carom_run_list_tests(const carom_run_def *def, const carom_run *run) {
 }
 
 void carom_run_print_hash(const carom_arguments *arguments, const carom_run *run) {
-    if (carom_option_given(arguments, "hash") && carom_run_state_of(run) != CAROM_RUN_FAILED)
-        printf("hash: %016" PRIx64 "\n", carom_run_hash(run));
+    if (!carom_option_given(arguments, "hash") || carom_run_state_of(run) == CAROM_RUN_FAILED)
+        return;
+    carom_run_break_line(run, stdout);
+    printf("hash: %016" PRIx64 "\n", carom_run_hash(run));
 }
 
 static int show(const carom_arguments *arguments, carom_viewer *viewer, carom_session *session) {
@@ -82,6 +84,8 @@ static int run(const carom_arguments *arguments) {
     if (status == CAROM_EXIT_OK) status = carom_script_options_read(arguments, &def);
     if (status != CAROM_EXIT_OK) return status;
     carom_outputs outputs = carom_outputs_named(arguments);
+    bool mid_line = false;
+    def.mid_line = &mid_line;
     def.outputs = &outputs;
     def.script = arguments->operands[0];
     def.test = carom_option_text(arguments, "test");

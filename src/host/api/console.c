@@ -1,5 +1,6 @@
 // What a script says: `print`, `warn` and `io.write`. It is shown, and kept in the history.
 #include "host/api/api.h"
+#include "host/run.h"
 #include "sandbox/sandbox.h"
 #include <string.h>
 
@@ -11,6 +12,12 @@ void carom_run_end_line(carom_run *run) {
     carom_buffer_clear(line);
 }
 
+void carom_run_break_line(const carom_run *run, FILE *stream) {
+    if (!run->def.mid_line || !*run->def.mid_line || stream != run->def.output) return;
+    (void)fputc('\n', stream);
+    *run->def.mid_line = false;
+}
+
 void carom_run_write(lua_State *L, bool to_stderr, const char *text, size_t length) {
     carom_run *run = carom_run_of(L);
     bool ends_line = length > 0 && text[length - 1] == '\n';
@@ -18,6 +25,7 @@ void carom_run_write(lua_State *L, bool to_stderr, const char *text, size_t leng
     if (run->capture) carom_buffer_add_bytes(&run->line, text, length);
     if (ends_line) carom_run_end_line(run);
     if (run->def.output) {
+        if (!to_stderr && length > 0 && run->def.mid_line) *run->def.mid_line = !ends_line;
         (void)fwrite(text, 1, length, to_stderr ? stderr : run->def.output);
         (void)fflush(run->def.output);
     }
@@ -31,6 +39,7 @@ void carom_run_note(carom_run *run, carom_note_kind kind, const char *text, size
     if (run->def.output && kind == CAROM_NOTE_PRINT) {
         (void)fwrite(text, 1, length, run->def.output);
         (void)fputc('\n', run->def.output);
+        if (run->def.mid_line) *run->def.mid_line = false;
         (void)fflush(run->def.output);
     }
     if (run->def.output && kind == CAROM_NOTE_WARNING) (void)fprintf(stderr, "warning: %s\n", text);

@@ -58,6 +58,7 @@ typedef struct {
     void *stalled_context;
 
     FILE *output;    ///< Takes what the script prints. NULL drops it.
+    bool *mid_line;  ///< Is true while `output` lacks its last newline. May be NULL.
     FILE *events;    ///< Takes each event as a line of JSON. May be NULL.
     bool history;    ///< Keep a frame of each tick. Without this none is built.
     bool brief_data; ///< The history is only to be looked at, so a summary of `data` will do.

@@ -46,11 +46,29 @@ TEST(what_is_written_goes_where_print_goes) {
     fclose(def.output);
 }
 
+TEST(a_line_left_open_never_runs_into_an_event_or_the_hash) {
+    save("a.lua", SCENE "world:on('tick', function() io.write '.' end)");
+    const char *out = assert_status(shell("carom a.lua --headless --hash --events -"), 0)->out;
+    assert_has(out, ".\n{\"tick\":");
+    assert_lacks(out, ".{");
+    assert_lacks(out, "\n\n");
+    assert_has(out, ".\nhash: ");
+    assert_prints("carom a.lua --headless --ticks 30 --events e.jsonl",
+                  "..............................");
+}
+
+TEST(what_libraries_for_luajit_call_is_there) {
+    save("a.lua", "print(math.atan2(0, -1) == math.pi, math.pow(2, 10), unpack { 1, 2 })");
+    assert_prints("carom a.lua --headless", "true\t1024.0\t1\t2\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(every_name_in_a_plain_luas_library_is_there),
         IN_SCRATCH(penlight_loads_and_gives_what_it_gives_a_plain_lua),
         IN_SCRATCH(what_is_written_goes_where_print_goes),
+        IN_SCRATCH(a_line_left_open_never_runs_into_an_event_or_the_hash),
+        IN_SCRATCH(what_libraries_for_luajit_call_is_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
