@@ -45,20 +45,12 @@ carom_status carom_model_cache_load(carom_model_cache *cache, const char *path,
                                     carom_error *error) {
     entry *found =
         cache ? find(cache, path, options ? *options : CAROM_MODEL_OPTIONS_DEFAULT) : NULL;
-    if (found) {
-        // The observer looks first, so that it cannot take a later change for the state it has.
-        // After a refusal the model is read afresh, since it may no longer name that file.
-        bool admitted = true;
-        for (size_t i = 0; admitted && carom_model_file(found->model, i); i++)
-            admitted =
-                carom_file_admit(observer, carom_model_file(found->model, i), NULL) == CAROM_OK;
-        if (admitted && carom_model_is_current(found->model)) {
-            found->wanted = true;
-            *model = carom_model_retain(found->model);
-            return CAROM_OK;
-        }
-        drop(cache, found);
+    if (found && carom_model_is_current(found->model, observer)) {
+        found->wanted = true;
+        *model = carom_model_retain(found->model);
+        return CAROM_OK;
     }
+    if (found) drop(cache, found);
     CAROM_TRY(carom_model_load(path, options, observer, model, error));
     if (cache && CAROM_APPEND(NULL, &cache->entries, (entry){*model, true}))
         carom_model_retain(*model);

@@ -25,6 +25,7 @@ struct carom_model {
     carom_shape *shapes[CAROM_VOLUME_COUNT];
     carom_sphere sphere;
     bool has_sphere;
+    carom_error warning;
 };
 
 typedef struct {
@@ -54,11 +55,10 @@ static carom_status check_options(carom_scene *scene) {
 
 static carom_status read_scene(carom_scene *scene, const file_format *format) {
     CAROM_TRY(check_options(scene));
-    CAROM_TRY(carom_input_add(&scene->input, scene->input.path));
     carom_scene_place(scene, 1, NULL);
     CAROM_TRY(carom_scene_begin(scene, carom_role_of(CAROM_NO_NAME, CAROM_NO_NAME), false));
     carom_buffer file = {0};
-    CAROM_TRY(carom_file_load(scene->input.path, &file, scene->input.error));
+    CAROM_TRY(carom_input_load(carom_input_add(&scene->input, scene->input.path), &file, scene->input.error));
     carom_status status =
         format
             ? format->read(scene, &file)
@@ -124,6 +124,13 @@ static bool take_scene(carom_model *model, carom_scene *scene) {
     scene->input = (carom_input){0};
     info->meshes = model->meshes = carom_scene_take_meshes(scene, &info->mesh_count);
     info->path = model->input.files.items[0].path;
+    for (size_t i = 0; i < model->input.files.count && !info->warning; i++) {
+        const carom_input_file *file = &model->input.files.items[i];
+        if (!file->refusal) continue;
+        carom_error_at(&model->warning, info->path, 0, "loaded without %.200s: %s", file->path,
+                       file->refusal);
+        info->warning = model->warning.message;
+    }
     info->options = scene->options;
     info->vertices = fitted->vertices;
     info->triangles = fitted->triangles;
@@ -191,11 +198,9 @@ const char *carom_model_file(const carom_model *model, size_t index) {
     return index < model->input.files.count ? model->input.files.items[index].path : NULL;
 }
 
-bool carom_model_is_current(const carom_model *model) {
-    for (size_t i = 0; i < model->input.files.count; i++) {
-        const carom_input_file *file = &model->input.files.items[i];
-        if (carom_file_examine(file->path).stamp.digest != file->stamp.digest) return false;
-    }
+bool carom_model_is_current(const carom_model *model, const carom_file_observer *observer) {
+    for (size_t i = 0; i < model->input.files.count; i++)
+        if (!carom_input_is_current(&model->input.files.items[i], observer)) return false;
     return true;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     const char *path;   ///< As it was given.
     const char *format; ///< "OBJ", "glTF", "GLB", "FBX", "STL" or "PLY".
     carom_model_options options;
+    const char *warning; ///< Names a refused file that it could do without; or NULL.
 
     // What is drawn. A file of nothing but collision has no vertex and no triangle.
     const carom_vec *vertices;
@@ -44,8 +45,8 @@ const carom_model_info *carom_model_describe(const carom_model *model);
 carom_sphere carom_model_sphere(carom_model *model);
 /// The model's own file, then any other that it read or looked for, then NULL.
 const char *carom_model_file(const carom_model *model, size_t index);
-/// Whether none of those files has changed since it was read.
-bool carom_model_is_current(const carom_model *model);
+/// Whether none of those files has changed, and `observer`, which may be NULL, refuses the same ones.
+bool carom_model_is_current(const carom_model *model, const carom_file_observer *observer);
 /// Whether anyone but the caller holds a reference.
 bool carom_model_is_shared(const carom_model *model);
 

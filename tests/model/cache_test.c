@@ -4,8 +4,9 @@
 
 #define TRIANGLE "mtllib paint.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 
-static void note_name(void *names, const char *path) {
+static const char *note_name(void *names, const char *path) {
     draft_print(names, "%s;", strrchr(path, '/') + 1);
+    return NULL;
 }
 
 static carom_model *fetch(carom_model_cache *cache, const carom_model_options *options) {

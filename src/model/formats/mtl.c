@@ -31,23 +31,24 @@ static bool add_materials(carom_materials *materials, carom_scanner text) {
     return true;
 }
 
-/// A library that is missing or unreadable is no error, and leaves `found` false.
+/// A library that is missing, unreadable or refused is no error, and leaves `found` false.
 static carom_status read_library(carom_materials *materials, carom_input *input, carom_word name,
                                  bool *found) {
     if (name.length >= 2 && name.start[0] == '"' && name.start[name.length - 1] == '"')
         name = (carom_word){name.start + 1, name.length - 2};
-    const char *path = NULL;
+    if (name.length == 0) return CAROM_OK;
     size_t known = input->files.count;
-    if (name.length > 0) CAROM_TRY(carom_input_add_beside(input, name, &path));
+    const carom_input_file *library = carom_input_add_beside(input, name);
+    if (!library) return CAROM_NO_MEMORY;
     carom_buffer file = {0};
-    if (input->files.count == known || carom_file_load(path, &file, NULL) != CAROM_OK)
+    if (input->files.count == known || carom_input_load(library, &file, NULL) != CAROM_OK)
         return CAROM_OK;
     *found = true;
     if (carom_input_decode(&file) != CAROM_OK || !CAROM_APPEND(NULL, &materials->files, file)) {
         carom_buffer_free(&file);
         return CAROM_NO_MEMORY;
     }
-    return add_materials(materials, carom_scanner_from(path, file, NULL)) ? CAROM_OK
+    return add_materials(materials, carom_scanner_from(library->path, file, NULL)) ? CAROM_OK
                                                                           : CAROM_NO_MEMORY;
 }
 

@@ -1,5 +1,5 @@
 // The base colours of an OBJ's material libraries. Colours are a courtesy: a library that is
-// missing or broken gives fewer of them, and no error.
+// missing, broken or refused gives fewer of them, and no error.
 #pragma once
 #include "model/scene/scene.h"
 
@@ -14,7 +14,7 @@ typedef struct {
     CAROM_ARRAY(carom_buffer) files; ///< The texts that the names point into.
 } carom_materials;
 
-/// Reads the libraries that the rest of an `mtllib` line names. Fails for one that is refused.
+/// Reads the libraries that the rest of an `mtllib` line names.
 carom_status carom_materials_read(carom_materials *materials, carom_input *input,
                                   carom_scanner *line);
 /// No colour if there is no such material.

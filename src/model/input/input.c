@@ -20,15 +20,6 @@ void carom_error_at(carom_error *error, const char *path, size_t line, const cha
     carom_error_set(error, CAROM_INVALID, "%s%s%s: %s", cut ? "..." : "", path + cut, place, cause);
 }
 
-carom_status carom_file_admit(const carom_file_observer *observer, const char *path,
-                              carom_error *error) {
-    if (!observer) return CAROM_OK;
-    const char *refusal = observer->refuse ? observer->refuse(observer->context, path) : NULL;
-    if (refusal) return CAROM_FAIL_AT(error, path, 0, "%s", refusal);
-    if (observer->visit) observer->visit(observer->context, path);
-    return CAROM_OK;
-}
-
 static carom_status check_contents(const carom_buffer *file, const char *path, carom_error *error) {
     static const struct {
         const char *start, *cause;
@@ -51,45 +42,57 @@ static carom_status check_contents(const carom_buffer *file, const char *path, c
     return CAROM_OK;
 }
 
-carom_status carom_file_load(const char *path, carom_buffer *file, carom_error *error) {
-    int fault = carom_file_read(path, SIZE_MAX, file);
-    carom_status status = fault ? CAROM_FAIL_AT(error, path, 0, "%s", carom_file_explain(fault))
-                                : check_contents(file, path, error);
-    if (status != CAROM_OK) carom_buffer_free(file);
+carom_status carom_input_load(const carom_input_file *file, carom_buffer *bytes, carom_error *error) {
+    if (!file) return CAROM_FAIL_MEMORY(error);
+    if (file->refusal) return CAROM_FAIL_AT(error, file->path, 0, "%s", file->refusal);
+    int fault = carom_file_read(file->path, SIZE_MAX, bytes);
+    carom_status status = fault ? CAROM_FAIL_AT(error, file->path, 0, "%s", carom_file_explain(fault))
+                                : check_contents(bytes, file->path, error);
+    if (status != CAROM_OK) carom_buffer_free(bytes);
     return status;
 }
 
-static const char *listed(const carom_input *input, const char *path) {
+static const char *ask(const carom_file_observer *observer, const char *path) {
+    return observer && observer->refuse ? observer->refuse(observer->context, path) : NULL;
+}
+
+const carom_input_file *carom_input_add(carom_input *input, const char *path) {
     for (size_t i = 0; i < input->files.count; i++)
-        if (strcmp(input->files.items[i].path, path) == 0) return input->files.items[i].path;
+        if (strcmp(input->files.items[i].path, path) == 0) return &input->files.items[i];
+    const char *refusal = ask(input->observer, path);
+    carom_input_file file = {.path = strdup(path), .refusal = refusal ? strdup(refusal) : NULL};
+    if (!refusal) file.stamp = carom_file_examine(path).stamp;
+    if (file.path && (file.refusal || !refusal) && CAROM_APPEND(NULL, &input->files, file))
+        return &input->files.items[input->files.count - 1];
+    carom_free(NULL, file.path);
+    carom_free(NULL, file.refusal);
     return NULL;
 }
 
-carom_status carom_input_add(carom_input *input, const char *path) {
-    if (listed(input, path)) return CAROM_OK;
-    CAROM_TRY(carom_file_admit(input->observer, path, input->error));
-    carom_input_file file = {strdup(path), carom_file_examine(path).stamp};
-    if (file.path && CAROM_APPEND(NULL, &input->files, file)) return CAROM_OK;
-    carom_free(NULL, file.path);
-    return CAROM_NO_MEMORY;
-}
-
-carom_status carom_input_add_beside(carom_input *input, carom_word name, const char **path) {
+const carom_input_file *carom_input_add_beside(carom_input *input, carom_word name) {
     carom_buffer joined = {0};
     if (name.length == 0 || name.start[0] != '/')
         carom_buffer_add_bytes(&joined, input->path,
                                (size_t)(carom_path_name(input->path) - input->path));
     for (size_t i = 0; i < name.length; i++)
         carom_buffer_add_bytes(&joined, name.start[i] == '\\' ? "/" : &name.start[i], 1);
-    const char *text = carom_buffer_string(&joined);
-    carom_status status = joined.failed ? CAROM_NO_MEMORY : carom_input_add(input, text);
-    *path = listed(input, text);
+    const carom_input_file *file =
+        joined.failed ? NULL : carom_input_add(input, carom_buffer_string(&joined));
     carom_buffer_free(&joined);
-    return status;
+    return file;
+}
+
+bool carom_input_is_current(const carom_input_file *file, const carom_file_observer *observer) {
+    // The observer is asked first, so that a host which watches the file misses no later change.
+    if (ask(observer, file->path)) return file->refusal != NULL;
+    return !file->refusal && carom_file_examine(file->path).stamp.digest == file->stamp.digest;
 }
 
 void carom_input_free(carom_input *input) {
-    for (size_t i = 0; i < input->files.count; i++) carom_free(NULL, input->files.items[i].path);
+    for (size_t i = 0; i < input->files.count; i++) {
+        carom_free(NULL, input->files.items[i].path);
+        carom_free(NULL, input->files.items[i].refusal);
+    }
     CAROM_RELEASE(NULL, &input->files);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     char *path;
+    char *refusal;          ///< Why the observer forbade it, or NULL.
     carom_file_stamp stamp; ///< From just before it was read.
 } carom_input_file;
 
@@ -31,17 +32,16 @@ __attribute__((format(printf, 4, 5))) void carom_error_at(carom_error *error, co
 #define CAROM_INPUT_FAIL(input, ...)                                                               \
     CAROM_FAIL_AT((input)->error, (input)->path, (input)->line, __VA_ARGS__)
 
-/// Asks `observer`, which may be NULL, whether a file may be read, and if so tells it of the file.
-carom_status carom_file_admit(const carom_file_observer *observer, const char *path,
-                              carom_error *error);
-/// Reads an admitted file into an empty buffer. Fails for one that is unreadable or empty, or that
-/// only stands for the real one: an archive or a Git LFS pointer.
-carom_status carom_file_load(const char *path, carom_buffer *file, carom_error *error);
-
-/// Admits a file and adds it to `files`, unless it is there already.
-carom_status carom_input_add(carom_input *input, const char *path);
-/// The same for the file that the main one calls `name`. Its path is borrowed from `files`.
-carom_status carom_input_add_beside(carom_input *input, carom_word name, const char **path);
+/// Finds a file in `files`, or asks the observer about it and adds it. The result lasts until the
+/// next call, and is NULL when out of memory.
+const carom_input_file *carom_input_add(carom_input *input, const char *path);
+/// The same for the file that the main one calls `name`.
+const carom_input_file *carom_input_add_beside(carom_input *input, carom_word name);
+/// Reads what either of those returned into an empty buffer. Fails for a file that is refused,
+/// unreadable or empty, or that only stands for the real one: an archive or a Git LFS pointer.
+carom_status carom_input_load(const carom_input_file *file, carom_buffer *bytes, carom_error *error);
+/// Whether the file is unchanged, and `observer`, which may be NULL, judges it as before.
+bool carom_input_is_current(const carom_input_file *file, const carom_file_observer *observer);
 void carom_input_free(carom_input *input);
 
 /// Turns UTF-16, which a byte-order mark announces, into UTF-8.

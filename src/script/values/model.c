@@ -37,8 +37,9 @@ void carom_lua_push_model(lua_State *L, int path, int options) {
     carom_script_engine(script, false);
     carom_lua_try(L, status, &error);
     lua_remove(L, -2);
-    carom_lua_charge_collector(L,
-                               carom_model_describe(*model)->triangle_count * BYTES_PER_TRIANGLE);
+    const carom_model_info *info = carom_model_describe(*model);
+    if (info->warning) carom_script_warn(script, info->warning);
+    carom_lua_charge_collector(L, info->triangle_count * BYTES_PER_TRIANGLE);
 }
 
 void carom_lua_push_model_shape(lua_State *L, int index, carom_volume volume) {

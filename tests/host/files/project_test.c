@@ -104,7 +104,6 @@ TEST(allow_adds_a_folder_for_runs_and_tests_and_unsafe_lifts_the_rule) {
 TEST(models_and_modules_keep_to_the_project_too) {
     static const char *const scripts[] = {
         "carom.model '../m.obj'",
-        "carom.model 'm.obj'",
         "shape.heightfield { image = '../h.pgm', size = { 1, 1, 1 } }",
         "require '../secret'",
         "package.path = '../secret.txt' require 'x'",
@@ -121,9 +120,15 @@ TEST(models_and_modules_keep_to_the_project_too) {
         assert_refused(shell(IN_GAME "carom a.lua --headless"));
     }
     assert_status(shell(IN_GAME "carom inspect m.obj"), 0);
+    save("home/game/a.lua", PRELUDE "print(carom.model('m.obj').triangle_count)");
+    process *run = assert_status(shell(IN_GAME "carom a.lua --headless"), 0);
+    assert_string_equal(run->out, "1\n");
+    assert_has(run->err, "warning: m.obj: loaded without ../secret.txt: it is outside");
+    assert_has(run->err, "--allow DIR");
+    assert_lacks(assert_status(shell(IN_GAME "carom a.lua --headless --allow .."), 0)->err, "warn");
 
     save("home/secret.txt", "key DECOY");
-    process *run = assert_status(shell(IN_GAME "ln -s out a_test.lua && carom test"), 1);
+    run = assert_status(shell(IN_GAME "ln -s out a_test.lua && carom test"), 1);
     assert_has(run->out, "a_test.lua:1: syntax error");
     assert_lacks(run->out, "DECOY");
 }

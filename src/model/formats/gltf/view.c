@@ -52,14 +52,12 @@ static carom_status read_data_uri(const carom_gltf *gltf, const char *uri, carom
 static carom_status read_file_uri(const carom_gltf *gltf, const char *uri, carom_buffer *buffer) {
     carom_buffer name = {0};
     CAROM_TRY(unescape(uri, &name));
-    const char *path = NULL, *unescaped = NULL;
-    carom_status status = carom_input_add_beside(gltf->input, carom_word_of(name.bytes), &path);
+    const carom_input_file *file = carom_input_add_beside(gltf->input, carom_word_of(name.bytes));
     carom_buffer_free(&name);
-    CAROM_TRY(status);
     carom_error cause;
-    if (carom_file_load(path, buffer, &cause) == CAROM_OK) return CAROM_OK;
-    CAROM_TRY(carom_input_add_beside(gltf->input, carom_word_of(uri), &unescaped));
-    if (unescaped != path && carom_file_load(unescaped, buffer, NULL) == CAROM_OK) return CAROM_OK;
+    if (carom_input_load(file, buffer, &cause) == CAROM_OK) return CAROM_OK;
+    file = carom_input_add_beside(gltf->input, carom_word_of(uri));
+    if (carom_input_load(file, buffer, NULL) == CAROM_OK) return CAROM_OK;
     return CAROM_INPUT_FAIL(gltf->input, "it needs %s", cause.message);
 }
 

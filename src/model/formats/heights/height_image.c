@@ -42,12 +42,14 @@ static carom_status read_image(carom_scanner *text, carom_buffer file, carom_raw
 carom_status carom_height_image_load(const char *path, const carom_raw_layout *layout,
                                      const carom_file_observer *observer, carom_height_image *image,
                                      carom_error *error) {
-    CAROM_TRY(carom_file_admit(observer, path, error));
+    carom_input input = {.path = path, .observer = observer};
     carom_buffer file = {0};
-    CAROM_TRY(carom_file_load(path, &file, error));
+    carom_status status = carom_input_load(carom_input_add(&input, path), &file, error);
+    carom_input_free(&input);
+    CAROM_TRY(status);
     carom_height_image made = {0};
     carom_scanner text = carom_scanner_from(path, file, error);
-    carom_status status = read_image(&text, file, layout ? *layout : (carom_raw_layout){0}, &made);
+    status = read_image(&text, file, layout ? *layout : (carom_raw_layout){0}, &made);
     carom_buffer_free(&file);
     if (status == CAROM_OK)
         *image = made;
