@@ -1,6 +1,7 @@
 // Flattens Assimp's tree of nodes, in the child. Assimp's own flattening would erase the names that
 // mark collision. Transforms are composed in double precision.
 #include "model/formats/assimp_scene.h"
+#include "model/formats/fbx_lod.h"
 #include "model/scene/affine.h"
 #include <string.h>
 
@@ -79,6 +80,40 @@ static size_t triangles_under(const struct aiScene *scene, const struct aiNode *
     return count;
 }
 
+static size_t drawn_triangles_under(const struct aiScene *scene, const struct aiNode *node) {
+    carom_word name = carom_word_of(node->mName.data);
+    if (carom_prunes(name)) return 0;
+    size_t count = 0;
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = scene->mMeshes[node->mMeshes[i]];
+        if (carom_role_of(name, carom_word_of(mesh->mName.data)).drawn) count += triangles_in(mesh);
+    }
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        count += drawn_triangles_under(scene, node->mChildren[i]);
+    return count;
+}
+
+/// Leaves each LOD group the child that draws the most triangles, and those that draw none, such as
+/// its collision.
+static void drop_coarse_levels(const struct aiScene *scene, struct aiNode *node) {
+    for (unsigned i = 0; i < node->mNumChildren; i++) drop_coarse_levels(scene, node->mChildren[i]);
+    size_t mark = strlen(CAROM_LOD_MARK), most = 0;
+    char *name = node->mName.data;
+    if (strncmp(name, CAROM_LOD_MARK, mark) != 0) return;
+    memmove(name, name + mark, strlen(name + mark) + 1);
+    struct aiNode *finest = NULL;
+    unsigned kept = 0;
+    for (unsigned i = 0; i < node->mNumChildren; i++) {
+        size_t count = drawn_triangles_under(scene, node->mChildren[i]);
+        if (count == 0) node->mChildren[kept++] = node->mChildren[i];
+        if (count <= most) continue;
+        most = count;
+        finest = node->mChildren[i];
+    }
+    if (finest) node->mChildren[kept++] = finest;
+    node->mNumChildren = kept;
+}
+
 static void put_mesh(carom_message *reply, const struct aiScene *scene, const struct aiMesh *mesh,
                      const carom_affine *world) {
     carom_fbx_mesh about = {mesh->mNumVertices, mesh->mNumFaces, CAROM_NO_COLOR};
@@ -105,7 +140,7 @@ static void put_mesh(carom_message *reply, const struct aiScene *scene, const st
 
 static void put_node(carom_message *reply, const struct aiScene *scene, const struct aiNode *node,
                      const carom_affine *world) {
-    if (carom_prunes((carom_word){node->mName.data, node->mName.length})) return;
+    if (carom_prunes(carom_word_of(node->mName.data))) return;
     if (node->mNumMeshes > 0) {
         carom_put_text(reply, node->mName.data);
         carom_put_text(reply, scene->mMeshes[node->mMeshes[0]]->mName.data);
@@ -126,6 +161,7 @@ carom_status carom_assimp_flatten(carom_input *input, const struct aiScene *scen
                                   carom_message *reply) {
     put_placement(reply, scene);
     if (!scene->mRootNode) return CAROM_OK;
+    drop_coarse_levels(scene, scene->mRootNode);
     if (triangles_under(scene, scene->mRootNode, 0) > CAROM_MAX_TRIANGLES)
         return CAROM_INPUT_FAIL(input, "its instances have more triangles than the limit of %d",
                                 CAROM_MAX_TRIANGLES);

@@ -1,5 +1,6 @@
 // FBX, through Assimp in a child process. Assimp is given the bytes, and can open no file.
 #include "model/formats/assimp_scene.h"
+#include "model/formats/fbx_lod.h"
 #include "model/formats/formats.h"
 #include "model/input/binary.h"
 #include "model/input/isolate.h"
@@ -10,6 +11,8 @@
 
 #define OLDEST_VERSION 7100
 #define ALIAS "carom-model.fbx" ///< The only name that Assimp can open.
+
+static const char binary_magic[] = "Kaydara FBX Binary  \0\x1a";
 
 typedef struct {
     carom_word file;
@@ -107,11 +110,14 @@ static bool open_assimp(import *job) {
            carom_library_find(library, "aiAttachLogStream", (void *)&job->attach_log);
 }
 
+static bool is_binary(carom_word file) {
+    return file.length >= sizeof binary_magic + 4 && strcmp(file.start, binary_magic) == 0;
+}
+
 /// As in 7400 for FBX 7.4, or 0 if the file does not say.
 static unsigned long version_of(carom_word file) {
-    static const char binary[] = "Kaydara FBX Binary  \0\x1a", key[] = "FBXVersion:";
-    if (file.length >= sizeof binary + 4 && strcmp(file.start, binary) == 0)
-        return carom_binary_whole(file.start + sizeof binary, 4, false);
+    static const char key[] = "FBXVersion:";
+    if (is_binary(file)) return carom_binary_whole(file.start + sizeof binary_magic, 4, false);
     const char *stated = strstr(file.start, key);
     return stated ? strtoul(stated + strlen(key), NULL, 10) : 0;
 }
@@ -170,6 +176,7 @@ import job = {.file = { file->bytes + mark, file->length - mark } };
             scene,
             "it is FBX %lu.%lu, which is too old; export it as FBX 7.1 (2011) or later, or as glTF",
             version / 1000, version % 1000 / 100);
+    if (!carom_fbx_mark_lod_groups(job.file, is_binary(job.file), version)) return CAROM_NO_MEMORY;
     if (!open_assimp(&job))
         return CAROM_SCENE_FAIL(scene, "this format needs the Assimp library; install it (%s)",
                                 carom_library_error());
