@@ -71,7 +71,7 @@ static bool read_text(outline *found, const char *at) {
                 carom_word text = {at + 1, strcspn(at + 1, "\"\r\n")};
                 read.texts[read.text_count++] = text;
                 at = text.start + text.length + (text.start[text.length] == '"');
-            } else if ((*at == '-' || (*at >= '0' && *at <= '9')) && read.id_count < 2) {
+            } else if (*at >= '0' && *at <= '9' && read.id_count < 2) {
                 read.ids[read.id_count++] = strtoull(at, &end, 10);
                 at = end;
             }

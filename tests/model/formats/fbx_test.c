@@ -72,7 +72,7 @@ TEST(a_lod_group_gives_its_finest_level_and_its_collision) {
         draft objects = {0};
         draft_print(&objects,
                     " Model: 4, \"Model::group\", \"%s\" {\n  Version: 232\n }\n"
-                    " NodeAttribute: -5, \"NodeAttribute::\", \"%s\" {\n }\n"
+                    " NodeAttribute: 5, \"NodeAttribute::\", \"%s\" {\n }\n"
                     " Geometry: 6, \"Geometry::\", \"Mesh\" {\n  Vertices: *9 {\n   a: 0,0,0,9,0,0,0,9,0\n  }\n"
                     "  PolygonVertexIndex: *3 {\n   a: 0,1,-3\n  }\n }\n",
                     classes[i][0], classes[i][1]);
@@ -83,7 +83,7 @@ TEST(a_lod_group_gives_its_finest_level_and_its_collision) {
                         "   P: \"RotationPivot\", \"Vector3D\", \"Vector\", \"\",1,0,0\n  }\n }\n",
                         7 + k, names[k]);
         // The group is a child of the rock, beside the rock's own hull.
-        const char *links = " C: \"OO\",4,2\n C: \"OO\",-5,4\n C: \"OO\",7,4\n C: \"OO\",8,4\n C: \"OO\",9,4\n"
+        const char *links = " C: \"OO\",4,2\n C: \"OO\",5,4\n C: \"OO\",7,4\n C: \"OO\",8,4\n C: \"OO\",9,4\n"
                             " C: \"OO\",6,7\n C: \"OO\",1,8\n C: \"OO\",1,9\n";
         carom_model *model = load(fbx_with(FACES, objects.data, links), NULL);
         assert_int_equal(carom_model_describe(model)->triangle_count, i < 2 ? 4 + 4 : 4 + 4 + 1);

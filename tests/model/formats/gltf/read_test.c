@@ -239,7 +239,7 @@ TEST(the_tree_gives_each_node_its_name_parent_place_extras_and_extensions) {
     carom_buffer file = {0};
     carom_gltf gltf;
     carom_gltf_tree tree = {0};
-    assert_ok(carom_file_load(input.path, &file, NULL));
+    assert_int_equal(carom_file_read(input.path, SIZE_MAX, &file), 0);
     assert_ok(carom_gltf_open(&gltf, &input, &file));
     assert_ok(carom_gltf_tree_read(&gltf, &tree));
     const carom_gltf_node *nodes = tree.nodes.items;
