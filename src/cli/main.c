@@ -4,8 +4,6 @@
 #include "script/args.h"
 #include <string.h>
 
-enum { MOST_COMMANDS = 16 };
-
 static const carom_command *find_command(const char *name) {
     for (const carom_command *const *command = carom_commands; *command; command++)
         if (strcmp((*command)->name, name) == 0) return *command;
@@ -13,8 +11,8 @@ static const carom_command *find_command(const char *name) {
 }
 
 static int reject_command(const char *name) {
-    const char *names[MOST_COMMANDS + 1] = {0};
-    for (int i = 0; carom_commands[i] && i < MOST_COMMANDS; i++) names[i] = carom_commands[i]->name;
+    const char *names[CAROM_COUNT_OF(carom_commands)] = {0};
+    for (int i = 0; carom_commands[i]; i++) names[i] = carom_commands[i]->name;
     return carom_complain(
         CAROM_EXIT_USAGE,
         "there is no command or script '%s'; did you mean '%s'?\nSee 'carom --help'.", name,

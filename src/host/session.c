@@ -13,7 +13,6 @@ typedef CAROM_ARRAY(carom_setting) setting_list; ///< It owns their text.
 /// A run, and what it borrows.
 typedef struct {
     carom_run *run;
-    carom_run_def def;
     setting_list settings;
     size_t fed; ///< How much of the input log it has been given.
 } owned_run;
@@ -77,17 +76,16 @@ static void drop(owned_run *old) {
 static const char *stalled(void *context, const char *where, int seconds);
 
 static bool make_run(carom_session *session, owned_run *made, bool silent) {
-    made->def = session->def.run;
-    made->def.watch = &session->watch;
-    made->def.models = session->models;
-    made->def.provisional = made != &session->current;
-    made->def.stalled = stalled;
-    made->def.stalled_context = session;
     if (!copy_settings(&made->settings, session->settings.items, session->settings.count, NULL))
         return false;
-    made->def.settings = made->settings.items;
-    made->def.setting_count = made->settings.count;
-    carom_run_def def = made->def;
+    carom_run_def def = session->def.run;
+    def.watch = &session->watch;
+    def.models = session->models;
+    def.provisional = made != &session->current;
+    def.stalled = stalled;
+    def.stalled_context = session;
+    def.settings = made->settings.items;
+    def.setting_count = made->settings.count;
     if (silent) def.output = def.events = NULL;
     made->run = carom_run_create(&def);
     return made->run != NULL;
@@ -335,7 +333,7 @@ const carom_run *carom_session_run(const carom_session *session) {
 }
 
 const carom_run_def *carom_session_run_def(const carom_session *session) {
-    return &session->current.def;
+    return &session->def.run;
 }
 
 const carom_run *carom_session_previous_run(const carom_session *session) {

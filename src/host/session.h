@@ -65,7 +65,7 @@ carom_session_status carom_session_status_of(const carom_session *session);
 bool carom_session_has_read(const carom_session *session, const char *path);
 /// The current run; never NULL. Read it, but step it only through the session.
 const carom_run *carom_session_run(const carom_session *session);
-/// The def of the current run, with the params set since the start.
+/// As it was given.
 const carom_run_def *carom_session_run_def(const carom_session *session);
 /// The run that the current one replaced, kept for its history until the next is replaced; or NULL.
 const carom_run *carom_session_previous_run(const carom_session *session);

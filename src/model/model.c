@@ -1,6 +1,5 @@
 // A model: picks the reader for a file, keeps what it read, and builds shapes from that on demand.
 #include "model/model.h"
-#include "model/fit/geometry.h"
 #include "model/formats/formats.h"
 #include "model/formats/gltf/gltf.h"
 #include <string.h>
@@ -8,20 +7,10 @@
 const char *const carom_volume_names[CAROM_VOLUME_COUNT + 1] = {
     "aabb", "box", "sphere", "capsule", "hull", "mesh", "authored", NULL};
 
-typedef struct {
-    char *name;
-    carom_volume volume;
-    carom_geometry geometry;
-} authored_part;
-
 struct carom_model {
     carom_model_info info;
     size_t references;
-    carom_input input;     ///< Only its `files` are kept.
-    carom_geometry fitted; ///< What is drawn or, if nothing is, all of the collision.
-    carom_model_color *colors;
-    carom_model_mesh *meshes;
-    authored_part *parts;
+    carom_scene scene; ///< Finished. Of its input, only `files` is still valid.
     carom_shape *shapes[CAROM_VOLUME_COUNT];
     carom_sphere sphere;
     bool has_sphere;
@@ -43,22 +32,18 @@ static const file_format *format_of(const char *path) {
     return NULL;
 }
 
-static carom_status check_options(carom_scene *scene) {
+static carom_status read_scene(carom_scene *scene, const file_format *format) {
     carom_error cause;
     carom_vec scale = scene->options.scale;
     if (carom_check_vec(scale, INFINITY, "scale", &cause) != CAROM_OK)
         return CAROM_SCENE_FAIL(scene, "%s", cause.message);
     if (scale.x == 0 || scale.y == 0 || scale.z == 0)
         return CAROM_SCENE_FAIL(scene, "scale is 0; it must not be zero on any axis");
-    return CAROM_OK;
-}
-
-static carom_status read_scene(carom_scene *scene, const file_format *format) {
-    CAROM_TRY(check_options(scene));
     carom_scene_place(scene, 1, NULL);
     CAROM_TRY(carom_scene_begin(scene, carom_role_of(CAROM_NO_NAME, CAROM_NO_NAME), false));
     carom_buffer file = {0};
-    CAROM_TRY(carom_input_load(carom_input_add(&scene->input, scene->input.path), &file, scene->input.error));
+    CAROM_TRY(carom_input_load(carom_input_add(&scene->input, scene->input.path), &file,
+                               scene->input.error));
     carom_status status =
         format
             ? format->read(scene, &file)
@@ -72,94 +57,52 @@ static carom_status read_scene(carom_scene *scene, const file_format *format) {
                             "curves or meshes tagged noimp or navmesh");
 }
 
-static bool gather(const carom_scene *scene, carom_indices *triangles, uint32_t *spare,
-                   carom_geometry *geometry) {
-    carom_indices taken = *triangles;
-    *triangles = (carom_indices){0};
-    return carom_geometry_gather(scene->vertices.items, taken.items, taken.count / 3, spare,
-                                 geometry);
+static carom_points points_of(const carom_model *model) {
+    return carom_points_from(model->scene.looks.vertices, model->scene.looks.vertex_count);
 }
 
-/// Stands the collision in for the looks of a model that has none.
-static bool merge_parts(carom_scene *scene) {
-    if (!CAROM_RESERVE(NULL, &scene->triangles, 3 * scene->triangle_count)) return false;
-    for (size_t i = 0; i < scene->parts.count; i++) {
-        const carom_indices *read = &scene->parts.items[i].triangles;
-        for (size_t k = 0; k < read->count; k++)
-            scene->triangles.items[scene->triangles.count++] = read->items[k];
-    }
-    return true;
-}
-
-static bool take_parts(carom_model *model, carom_scene *scene, uint32_t *spare) {
-    model->parts = carom_allocate(NULL, scene->parts.count, sizeof *model->parts);
-    for (size_t i = 0; model->parts && i < scene->parts.count; i++) {
-        carom_scene_part *read = &scene->parts.items[i];
-        if (read->triangles.count == 0) continue;
-        authored_part *part = &model->parts[model->info.authored_count++];
-        part->name = read->name;
-        read->name = NULL;
-        part->volume = read->volume;
-        if (!gather(scene, &read->triangles, spare, &part->geometry)) return false;
-    }
-    return model->parts != NULL;
-}
-
-static bool take_scene(carom_model *model, carom_scene *scene) {
-    bool drawn = scene->triangles.count > 0;
-    uint32_t *spare = carom_allocate(NULL, scene->vertices.count, sizeof *spare);
-    bool taken = spare && (drawn || merge_parts(scene)) &&
-                 gather(scene, &scene->triangles, spare, &model->fitted) &&
-                 take_parts(model, scene, spare);
-    carom_free(NULL, spare);
-    if (!taken) return false;
-    const carom_geometry *fitted = &model->fitted;
-    if (scene->colors.count > 0) {
-        model->colors = carom_allocate(NULL, fitted->triangle_count, sizeof *model->colors);
-        if (!model->colors) return false;
-        memcpy(model->colors, scene->colors.items, scene->colors.count * sizeof *model->colors);
-    }
+static carom_status describe(carom_model *model, const char *format) {
+    const carom_scene *scene = &model->scene;
+    bool drawn = scene->meshes.count > 0;
     carom_model_info *info = &model->info;
-    model->input.files = scene->input.files;
-    scene->input = (carom_input){0};
-    info->meshes = model->meshes = carom_scene_take_meshes(scene, &info->mesh_count);
-    info->path = model->input.files.items[0].path;
-    for (size_t i = 0; i < model->input.files.count && !info->warning; i++) {
-        const carom_input_file *file = &model->input.files.items[i];
+    *info = (carom_model_info){.path = scene->input.files.items[0].path,
+                               .format = format,
+                               .options = scene->options,
+                               .vertices = scene->looks.vertices,
+                               .triangles = scene->looks.corners.items,
+                               .colors = scene->colors.items,
+                               .meshes = scene->meshes.items,
+                               .vertex_count = drawn ? scene->looks.vertex_count : 0,
+                               .triangle_count = drawn ? scene->looks.corners.count / 3 : 0,
+                               .mesh_count = scene->meshes.count,
+                               .authored_count = scene->parts.count};
+    for (size_t i = 0; i < scene->input.files.count && !info->warning; i++) {
+        const carom_input_file *file = &scene->input.files.items[i];
         if (!file->refusal) continue;
         carom_error_at(&model->warning, info->path, 0, "loaded without %.200s: %s", file->path,
                        file->refusal);
         info->warning = model->warning.message;
     }
-    info->options = scene->options;
-    info->vertices = fitted->vertices;
-    info->triangles = fitted->triangles;
-    info->colors = model->colors;
-    info->vertex_count = drawn ? fitted->vertex_count : 0;
-    info->triangle_count = drawn ? fitted->triangle_count : 0;
-    return carom_bounds_of(carom_points_from(fitted->vertices, fitted->vertex_count), &info->bounds,
-                           NULL) == CAROM_OK;
+    return carom_bounds_of(points_of(model), &info->bounds, NULL);
 }
 
 carom_status carom_model_load(const char *path, const carom_model_options *options,
                               const carom_file_observer *observer, carom_model **model,
                               carom_error *error) {
-    carom_scene scene = {.input = {.path = path, .observer = observer, .error = error},
-                         .options = options ? *options : CAROM_MODEL_OPTIONS_DEFAULT};
+    carom_model *made = carom_model_retain(carom_allocate(NULL, 1, sizeof *made));
+    if (!made) return CAROM_FAIL_MEMORY(error);
+    made->scene.input = (carom_input){.path = path, .observer = observer, .error = error};
+    made->scene.options = options ? *options : CAROM_MODEL_OPTIONS_DEFAULT;
     const file_format *format = format_of(path);
-    carom_status status = read_scene(&scene, format);
-    carom_model *made =
-        status == CAROM_OK ? carom_model_retain(carom_allocate(NULL, 1, sizeof *made)) : NULL;
-    if (status == CAROM_OK && !(made && take_scene(made, &scene))) status = CAROM_NO_MEMORY;
-    carom_scene_free(&scene);
-    if (status != CAROM_OK) {
+    carom_status status = read_scene(&made->scene, format);
+    if (status == CAROM_OK)
+        status = carom_scene_finish(&made->scene) ? describe(made, format->name) : CAROM_NO_MEMORY;
+    if (status == CAROM_NO_MEMORY) carom_error_set(error, status, "%s: out of memory", path);
+    if (status == CAROM_OK)
+        *model = made;
+    else
         carom_model_release(made);
-        if (status == CAROM_NO_MEMORY) carom_error_set(error, status, "%s: out of memory", path);
-        return status;
-    }
-    made->info.format = format->name;
-    *model = made;
-    return CAROM_OK;
+    return status;
 }
 
 carom_model *carom_model_retain(carom_model *model) {
@@ -170,16 +113,7 @@ carom_model *carom_model_retain(carom_model *model) {
 void carom_model_release(carom_model *model) {
     if (!model || --model->references > 0) return;
     for (size_t i = 0; i < CAROM_VOLUME_COUNT; i++) carom_shape_release(model->shapes[i]);
-    for (size_t i = 0; i < model->info.authored_count; i++) {
-        carom_free(NULL, model->parts[i].name);
-        carom_geometry_free(&model->parts[i].geometry);
-    }
-    for (size_t i = 0; i < model->info.mesh_count; i++) carom_free(NULL, model->meshes[i].name);
-    carom_input_free(&model->input);
-    carom_free(NULL, model->meshes);
-    carom_geometry_free(&model->fitted);
-    carom_free(NULL, model->parts);
-    carom_free(NULL, model->colors);
+    carom_scene_free(&model->scene);
     carom_free(NULL, model);
 }
 
@@ -188,19 +122,19 @@ const carom_model_info *carom_model_describe(const carom_model *model) {
 }
 
 carom_sphere carom_model_sphere(carom_model *model) {
-    carom_points points = carom_points_from(model->fitted.vertices, model->fitted.vertex_count);
     if (!model->has_sphere)
-        model->has_sphere = carom_sphere_of(points, &model->sphere, NULL) == CAROM_OK;
+        model->has_sphere = carom_sphere_of(points_of(model), &model->sphere, NULL) == CAROM_OK;
     return model->sphere;
 }
 
 const char *carom_model_file(const carom_model *model, size_t index) {
-    return index < model->input.files.count ? model->input.files.items[index].path : NULL;
+    return index < model->scene.input.files.count ? model->scene.input.files.items[index].path
+                                                  : NULL;
 }
 
 bool carom_model_is_current(const carom_model *model, const carom_file_observer *observer) {
-    for (size_t i = 0; i < model->input.files.count; i++)
-        if (!carom_input_is_current(&model->input.files.items[i], observer)) return false;
+    for (size_t i = 0; i < model->scene.input.files.count; i++)
+        if (!carom_input_is_current(&model->scene.input.files.items[i], observer)) return false;
     return true;
 }
 
@@ -211,7 +145,7 @@ bool carom_model_is_shared(const carom_model *model) {
 static carom_status build_fitted(const carom_model *model, carom_volume volume, carom_shape **shape,
                                  carom_error *error) {
     carom_part part;
-    CAROM_TRY(carom_geometry_fit(&model->fitted, volume, &part, error));
+    CAROM_TRY(carom_geometry_fit(&model->scene.looks, volume, &part, error));
     if (carom_is_zero(part.position) &&
         carom_is_zero((carom_vec){part.rotation.x, part.rotation.y, part.rotation.z})) {
         *shape = part.shape;
@@ -235,9 +169,9 @@ static carom_status build_authored(const carom_model *model, carom_shape **shape
     carom_status status = CAROM_OK;
     for (size_t i = 0; i < count && status == CAROM_OK; i++) {
         carom_error cause;
-        status = carom_geometry_fit(&model->parts[i].geometry, model->parts[i].volume, &parts[i],
-                                    &cause);
-        parts[i].name = model->parts[i].name;
+        const carom_scene_part *read = &model->scene.parts.items[i];
+        status = carom_geometry_fit(&read->geometry, read->volume, &parts[i], &cause);
+        parts[i].name = read->name;
         if (status != CAROM_OK)
             carom_error_set(error, status, "part '%s': %s", parts[i].name, cause.message);
     }

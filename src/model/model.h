@@ -5,7 +5,7 @@
 // from one thread at a time. An error's text is `path:line: cause`, or `path: cause`.
 #pragma once
 #include "carom/shape.h"
-#include "model/fit/volume.h"
+#include "model/fit/geometry.h"
 #include "model/formats/heights/height_image.h"
 #include "model/scene/types.h"
 
@@ -45,7 +45,8 @@ const carom_model_info *carom_model_describe(const carom_model *model);
 carom_sphere carom_model_sphere(carom_model *model);
 /// The model's own file, then any other that it read or looked for, then NULL.
 const char *carom_model_file(const carom_model *model, size_t index);
-/// Whether none of those files has changed, and `observer`, which may be NULL, refuses the same ones.
+/// Whether none of those files has changed, and `observer`, which may be NULL, refuses the same
+/// ones.
 bool carom_model_is_current(const carom_model *model, const carom_file_observer *observer);
 /// Whether anyone but the caller holds a reference.
 bool carom_model_is_shared(const carom_model *model);

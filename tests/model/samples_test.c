@@ -99,7 +99,7 @@ TEST(a_town_has_its_triangles_and_its_nodes_in_their_places) {
     carom_buffer file = {0};
     carom_gltf gltf;
     carom_gltf_tree tree = {0};
-    assert_ok(carom_file_load(input.path, &file, NULL));
+    assert_int_equal(carom_file_read(input.path, SIZE_MAX, &file), 0);
     assert_ok(carom_gltf_open(&gltf, &input, &file));
     assert_ok(carom_gltf_tree_read(&gltf, &tree));
     carom_vec marker = CAROM_VEC_ZERO, house = CAROM_VEC_ZERO;

@@ -67,14 +67,14 @@ static int run_in_window(const carom_arguments *arguments, carom_viewer *viewer,
 static int check_paths(const carom_arguments *arguments) {
     const char *script = arguments->operands[0];
     carom_file_info source = carom_file_examine(script);
-    if (source.kind == CAROM_FILE_FOLDER)
-        return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: it is a folder, not a script",
-                              script);
-    FILE *file = NULL;
-    int fault = source.kind == CAROM_FILE_REGULAR ? carom_file_open(script, &file) : source.fault;
+    FILE *file = NULL; // A pipe can be read only once, so that is left to the run.
+    int fault = source.kind == CAROM_FILE_PIPE || source.kind == CAROM_FILE_DEVICE
+                    ? 0
+                    : carom_file_open(script, &file);
     if (file) (void)fclose(file);
     if (fault)
-        return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: %s", script, strerror(fault));
+        return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: %s", script,
+                              carom_file_explain(fault));
     return carom_check_outputs(arguments, "script");
 }
 

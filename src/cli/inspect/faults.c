@@ -1,9 +1,8 @@
-// The faults of a model's drawn triangles. Each is found by sorting, so that equals are neighbours.
+// The faults of a model's drawn triangles.
 #include "base/memory.h"
 #include "cli/inspect/inspect.h"
 #include "math/linear.h"
-#include <stdlib.h>
-#include <string.h>
+#include "record/containers/map.h"
 
 /// A triangle that is thinner than this, for its length, is a line that rounding has bent.
 #define DEGENERATE_SLENDERNESS 1e-12
@@ -13,45 +12,22 @@
 #define LARGEST_LIKELY 100
 #define SMALLEST_LIKELY 0.05
 
-typedef struct {
-    carom_vec position;
-    uint32_t index;
-} vertex;
-
-typedef struct {
-    uint32_t corners[3]; ///< In rising order. An edge leaves the last at 0.
-} corner_set;
-
-static int compare_vertices(const void *first, const void *second) {
-    carom_vec a = ((const vertex *)first)->position;
-    carom_vec b = ((const vertex *)second)->position;
-    if (a.x != b.x) return a.x < b.x ? -1 : 1;
-    if (a.y != b.y) return a.y < b.y ? -1 : 1;
-    return (a.z > b.z) - (a.z < b.z);
-}
-
-static int compare_sets(const void *first, const void *second) {
-    return memcmp(first, second, sizeof(corner_set));
-}
-
-/// Numbers each vertex by its place. NULL when out of memory.
-static uint32_t *weld(const carom_model_info *model) {
-    vertex *sorted = carom_allocate(NULL, model->vertex_count, sizeof *sorted);
-    uint32_t *places = sorted ? carom_allocate(NULL, model->vertex_count, sizeof *places) : NULL;
-    if (places) {
-        double step =
-            carom_most(WELD_SHARE * carom_largest(carom_bounds_size(model->bounds)), 1e-100);
-        for (uint32_t i = 0; i < model->vertex_count; i++) {
-            carom_vec v = carom_scale(model->vertices[i], 1 / step);
-            sorted[i] = (vertex){{round(v.x), round(v.y), round(v.z)}, i};
-        }
-        qsort(sorted, model->vertex_count, sizeof *sorted, compare_vertices);
-        for (size_t i = 1; i < model->vertex_count; i++)
-            places[sorted[i].index] = places[sorted[i - 1].index] +
-                                      !carom_equal(sorted[i].position, sorted[i - 1].position);
+/// Gives vertices at one place one number. False when out of memory.
+static bool weld(const carom_model_info *model, uint32_t *places) {
+    double step = carom_most(WELD_SHARE * carom_largest(carom_bounds_size(model->bounds)), 1e-100);
+    carom_vec low = carom_scale(model->bounds.min, 1 / step);
+    carom_map cells = {0};
+    bool done = true;
+    for (size_t i = 0; i < model->vertex_count && done; i++) {
+        carom_vec v = carom_scale(model->vertices[i], 1 / step);
+        uint64_t xy =
+            (uint64_t)(round(v.x) - round(low.x)) << 32 | (uint64_t)(round(v.y) - round(low.y));
+        uint64_t z = (uint64_t)(round(v.z) - round(low.z));
+        places[i] = (uint32_t)carom_map_get(&cells, xy, z);
+        if (!places[i]) done = carom_map_put(&cells, xy, z, places[i] = (uint32_t)cells.count + 1);
     }
-    carom_free(NULL, sorted);
-    return places;
+    carom_map_clear(&cells);
+    return done;
 }
 
 static bool is_degenerate(const carom_model_info *model, const uint32_t corners[3]) {
@@ -61,34 +37,27 @@ static bool is_degenerate(const carom_model_info *model, const uint32_t corners[
            DEGENERATE_SLENDERNESS * (carom_dot(a, a) + carom_dot(b, b));
 }
 
-static corner_set sorted_set(uint32_t a, uint32_t b, uint32_t c) {
-    uint32_t low = a < b ? a : b;
-    uint32_t high = a < b ? b : a;
-    if (c < low) return (corner_set){{c, low, high}};
-    return c < high ? (corner_set){{low, c, high}} : (corner_set){{low, high, c}};
-}
-
-/// Writes the edges of each distinct triangle, and returns how many those are.
-static size_t list_edges(corner_set *triangles, size_t count, corner_set *edges) {
-    qsort(triangles, count, sizeof *triangles, compare_sets);
-    size_t listed = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && compare_sets(&triangles[i], &triangles[i - 1]) == 0) continue;
-        const uint32_t *corners = triangles[i].corners;
-        edges[listed++] = (corner_set){{corners[0], corners[1], 0}};
-        edges[listed++] = (corner_set){{corners[0], corners[2], 0}};
-        edges[listed++] = (corner_set){{corners[1], corners[2], 0}};
+/// `seen` has each distinct triangle, by its corners in rising order, and for each edge how many of
+/// those it borders. Places count from 1, so an edge is kept as a triangle whose last corner is 0.
+static bool note_triangle(carom_map *seen, uint64_t a, uint64_t b, uint64_t c,
+                          carom_model_faults *faults) {
+    if (a > b) return note_triangle(seen, b, a, c, faults);
+    if (b > c) return note_triangle(seen, a, c, b, faults);
+    // A flat triangle with three corners of its own still closes the surface, so it counts.
+    if (a == b || b == c) return true;
+    if (carom_map_get(seen, a << 32 | b, c)) {
+        faults->duplicate++;
+        return true;
     }
-    return listed;
-}
-
-static void count_edges(corner_set *edges, size_t count, carom_model_faults *faults) {
-    qsort(edges, count, sizeof *edges, compare_sets);
-    for (size_t first = 0, next = 0; first < count; first = next) {
-        while (next < count && compare_sets(&edges[first], &edges[next]) == 0) next++;
-        faults->open_edges += next - first == 1;
-        faults->branch_edges += next - first > 2;
+    const uint64_t edges[] = {a << 32 | b, a << 32 | c, b << 32 | c};
+    for (size_t i = 0; i < 3; i++) {
+        uint64_t sides = carom_map_get(seen, edges[i], 0) + 1;
+        if (!carom_map_put(seen, edges[i], 0, sides)) return false;
+        faults->open_edges += sides == 1;
+        faults->open_edges -= sides == 2;
+        faults->branch_edges += sides == 3;
     }
+    return carom_map_put(seen, edges[0], c, 1);
 }
 
 static const char *unit_fault(carom_bounds bounds) {
@@ -104,23 +73,16 @@ static const char *unit_fault(carom_bounds bounds) {
 
 bool carom_inspect_faults(const carom_model_info *model, carom_model_faults *faults) {
     *faults = (carom_model_faults){.unit = unit_fault(model->bounds)};
-    uint32_t *places = weld(model);
-    corner_set *sets =
-        places ? carom_allocate(NULL, 4 * model->triangle_count, sizeof *sets) : NULL;
-    size_t count = 0;
-    for (size_t i = 0; sets && i < model->triangle_count; i++) {
+    uint32_t *places = carom_allocate(NULL, model->vertex_count, sizeof *places);
+    bool done = places && weld(model, places);
+    carom_map seen = {0};
+    for (size_t i = 0; i < model->triangle_count && done; i++) {
         const uint32_t *corners = &model->triangles[3 * i];
         faults->degenerate += is_degenerate(model, corners);
-        // A flat triangle with three corners of its own still closes the surface, so it stays.
-        corner_set set = sorted_set(places[corners[0]], places[corners[1]], places[corners[2]]);
-        if (set.corners[0] != set.corners[1] && set.corners[1] != set.corners[2])
-            sets[count++] = set;
+        done = note_triangle(&seen, places[corners[0]], places[corners[1]], places[corners[2]],
+                             faults);
     }
+    carom_map_clear(&seen);
     carom_free(NULL, places);
-    if (!sets) return false;
-    size_t edge_count = list_edges(sets, count, sets + count);
-    faults->duplicate = count - edge_count / 3;
-    count_edges(sets + count, edge_count, faults);
-    carom_free(NULL, sets);
-    return true;
+    return done;
 }

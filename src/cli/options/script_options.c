@@ -8,34 +8,30 @@ void carom_script_options_free(carom_run_def *def) {
     free((void *)def->allowed);
 }
 
-static int read_settings(const carom_arguments *arguments, carom_run_def *def) {
+/// Reads the options that may be given many times: --set and --allow.
+static int read_lists(const carom_arguments *arguments, carom_run_def *def) {
     carom_setting *settings = calloc(arguments->option_count + 1, sizeof *settings);
-    def->settings = settings;
-    if (!settings) return carom_complain(CAROM_EXIT_FAILED, "out of memory");
-    for (size_t i = 0; i < arguments->option_count; i++) {
-        if (strcmp(arguments->options[i].option->name, "set") != 0) continue;
-        const char *text = arguments->options[i].text;
-        size_t length = strcspn(text, "=");
-        if (length == 0 || !text[length])
-            return carom_wrong_call(arguments->command, "--set takes NAME=VALUE, not '%s'", text);
-        char *name = strndup(text, length);
-        if (!name) return carom_complain(CAROM_EXIT_FAILED, "out of memory");
-        settings[def->setting_count++] = (carom_setting){name, text + length + 1};
-    }
-    return CAROM_EXIT_OK;
-}
-
-static int read_allowed(const carom_arguments *arguments, carom_run_def *def) {
     const char **allowed = (const char **)calloc(arguments->option_count + 1, sizeof *allowed);
+    def->settings = settings;
     def->allowed = allowed;
-    if (!allowed) return carom_complain(CAROM_EXIT_FAILED, "out of memory");
+    if (!settings || !allowed) return carom_complain(CAROM_EXIT_FAILED, "out of memory");
     for (size_t i = 0; i < arguments->option_count; i++) {
-        if (strcmp(arguments->options[i].option->name, "allow") != 0) continue;
-        const char *path = allowed[def->allowed_count++] = arguments->options[i].text;
-        carom_file_info folder = carom_file_examine(path);
-        if (folder.kind != CAROM_FILE_FOLDER)
-            return carom_wrong_call(arguments->command, "--allow %s: %s", path,
-                                    folder.fault ? strerror(folder.fault) : "it is not a folder");
+        const char *option = arguments->options[i].option->name, *text = arguments->options[i].text;
+        if (strcmp(option, "allow") == 0) {
+            carom_file_info folder = carom_file_examine(allowed[def->allowed_count++] = text);
+            if (folder.kind != CAROM_FILE_FOLDER)
+                return carom_wrong_call(arguments->command, "--allow %s: %s", text,
+                                        folder.fault ? strerror(folder.fault)
+                                                     : "it is not a folder");
+        } else if (strcmp(option, "set") == 0) {
+            size_t length = strcspn(text, "=");
+            if (length == 0 || !text[length])
+                return carom_wrong_call(arguments->command, "--set takes NAME=VALUE, not '%s'",
+                                        text);
+            char *name = strndup(text, length);
+            if (!name) return carom_complain(CAROM_EXIT_FAILED, "out of memory");
+            settings[def->setting_count++] = (carom_setting){name, text + length + 1};
+        }
     }
     return CAROM_EXIT_OK;
 }
@@ -48,8 +44,7 @@ int carom_script_options_read(const carom_arguments *arguments, carom_run_def *d
     def->memory_limit =
         (size_t)carom_option_whole(arguments, "memory-limit", CAROM_DEFAULT_MEMORY_LIMIT);
     def->unsafe = carom_option_given(arguments, "unsafe");
-    int status = read_settings(arguments, def);
-    if (status == CAROM_EXIT_OK) status = read_allowed(arguments, def);
+    int status = read_lists(arguments, def);
     if (status != CAROM_EXIT_OK) carom_script_options_free(def);
     return status;
 }

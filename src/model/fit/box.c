@@ -31,7 +31,8 @@ static int compare_xz(const void *first, const void *second) {
     return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->z > b->z) - (a->z < b->z);
 }
 
-/// Sorts level points, and writes their hull as a closed loop. Returns how many edges it has.
+/// Sorts points in the XZ plane, and writes their hull as a closed loop. Returns how many edges it
+/// has.
 static size_t loop_round(carom_vec *points, size_t count, carom_vec *loop) {
     qsort(points, count, sizeof *points, compare_xz);
     size_t length = 0;
@@ -97,9 +98,10 @@ static carom_quat least_turn(const carom_mat *axes) {
     return carom_quat_from_axes(&best);
 }
 
-bool carom_fit_box(const carom_vec *points, size_t count, carom_fitted_box *fitted) {
+carom_status carom_fit_box(const carom_vec *points, size_t count, carom_part *part,
+                           carom_error *error) {
     carom_envelope envelope;
-    if (!carom_envelope_of(points, count, &envelope)) return false;
+    if (!carom_envelope_of(points, count, &envelope)) return CAROM_FAIL_MEMORY(error);
     const carom_mat unturned = CAROM_MAT_IDENTITY;
     const carom_vec hints[] = {unturned.y, unturned.x, unturned.z};
     carom_mat axes;
@@ -110,14 +112,14 @@ bool carom_fit_box(const carom_vec *points, size_t count, carom_fitted_box *fitt
     carom_quat rotation = least_turn(&axes);
     axes = carom_mat_from(rotation, carom_splat(1));
     carom_bounds turned = bounds_along(points, count, envelope.origin, &axes);
-    *fitted = (carom_fitted_box){CAROM_VEC_ZERO, CAROM_QUAT_IDENTITY,
-                                 bounds_along(points, count, CAROM_VEC_ZERO, &unturned)};
+    carom_bounds box = bounds_along(points, count, CAROM_VEC_ZERO, &unturned);
+    *part = (carom_part){.rotation = CAROM_QUAT_IDENTITY};
     carom_vec size = carom_bounds_size(turned);
-    if (volume_of(size, &envelope) <
-        WORTH_TURNING * volume_of(carom_bounds_size(fitted->box), &envelope))
-        *fitted = (carom_fitted_box){
-            carom_add(envelope.origin, carom_mat_apply(&axes, carom_bounds_center(turned))),
-            rotation,
-            {carom_scale(size, -0.5), carom_scale(size, 0.5)}};
-    return true;
+    if (volume_of(size, &envelope) < WORTH_TURNING * volume_of(carom_bounds_size(box), &envelope)) {
+        part->position =
+            carom_add(envelope.origin, carom_mat_apply(&axes, carom_bounds_center(turned)));
+        part->rotation = rotation;
+        box = (carom_bounds){carom_scale(size, -0.5), carom_scale(size, 0.5)};
+    }
+    return carom_shape_box(NULL, box, &part->shape, error);
 }

@@ -11,7 +11,7 @@ typedef struct {
     double radius, length; ///< The length is between the centres of the caps.
 } capsule;
 
-/// Over pi. The padding lets capsules of no width compare by their length.
+/// Divided by pi. The padding lets capsules of no width compare by their length.
 static double volume_of(capsule c) {
     double radius = c.radius + 1e-9 * c.length;
     return radius * radius * (c.length + 4 * c.radius / 3);
@@ -85,14 +85,15 @@ static carom_quat turn_to(carom_vec axis) {
     return carom_quat_normalized((carom_quat){axis.z, 0, 0 - axis.x, 1 + axis.y});
 }
 
-bool carom_fit_capsule(const carom_vec *points, size_t count, carom_fitted_capsule *fitted) {
+carom_status carom_fit_capsule(const carom_vec *points, size_t count, carom_part *part,
+                               carom_error *error) {
     carom_sphere sphere = {CAROM_VEC_ZERO, 0};
     (void)carom_sphere_of(carom_points_from(points, count), &sphere, NULL);
     carom_vec *local = carom_allocate(NULL, count, sizeof *local);
     carom_envelope envelope;
     if (!local || !carom_envelope_of(points, count, &envelope)) {
         carom_free(NULL, local);
-        return false;
+        return CAROM_FAIL_MEMORY(error);
     }
     // The two points farthest apart are the poles, if the points are those of a capsule.
     carom_vec pole = farthest(points, count, sphere.center);
@@ -105,19 +106,18 @@ bool carom_fit_capsule(const carom_vec *points, size_t count, carom_fitted_capsu
     carom_hull_free(NULL, &envelope.hull);
 
     // The search saw only the envelope, so its answer is judged beside the hints on all the points.
-    *fitted = (carom_fitted_capsule){sphere.center, CAROM_QUAT_IDENTITY, sphere.radius,
-                                     2 * sphere.radius};
-    double least = volume_of((capsule){.radius = sphere.radius});
+    *part = (carom_part){.position = sphere.center, .rotation = CAROM_QUAT_IDENTITY};
+    capsule best = {.radius = sphere.radius};
     for (size_t i = 0; i < CAROM_COUNT_OF(axes); i++) {
         carom_quat rotation = turn_to(axes[i]);
         carom_mat frame = carom_mat_from(rotation, carom_splat(1));
         capsule tried = best_along(points, count, envelope.origin, &frame, local);
-        if (volume_of(tried) >= least * (1 - 1e-3)) continue;
-        least = volume_of(tried);
-        *fitted = (carom_fitted_capsule){
-            carom_add(envelope.origin, carom_mat_apply(&frame, tried.center)), rotation,
-            tried.radius, tried.length + 2 * tried.radius};
+        if (volume_of(tried) >= volume_of(best) * (1 - 1e-3)) continue;
+        best = tried;
+        part->position = carom_add(envelope.origin, carom_mat_apply(&frame, best.center));
+        part->rotation = rotation;
     }
     carom_free(NULL, local);
-    return true;
+    return carom_shape_capsule(NULL, best.radius, best.length + 2 * best.radius, &part->shape,
+                               error);
 }

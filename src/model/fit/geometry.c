@@ -1,34 +1,24 @@
 #include "model/fit/geometry.h"
-#include "base/error.h"
-#include "base/memory.h"
 #include "model/fit/fit.h"
 
-bool carom_geometry_gather(const carom_vec *vertices, uint32_t *triangles, size_t triangle_count,
-                           uint32_t *spare, carom_geometry *geometry) {
-    uint32_t used = 0;
-    for (size_t i = 0; i < 3 * triangle_count; i++)
-        if (spare[triangles[i]] == 0) spare[triangles[i]] = ++used;
-    uint32_t *origins = carom_allocate(NULL, used, sizeof *origins);
-    *geometry = (carom_geometry){carom_allocate(NULL, used, sizeof *vertices), triangles, used,
-                                 triangle_count};
-    bool room = origins && geometry->vertices;
-    for (size_t i = 0; room && i < 3 * triangle_count; i++) {
-        uint32_t index = spare[triangles[i]] - 1;
-        origins[index] = triangles[i];
-        triangles[i] = index;
+bool carom_geometry_gather(const carom_vec *vertices, uint32_t *numbers, uint32_t *last,
+                           carom_geometry *geometry) {
+    uint32_t *corners = geometry->corners.items, before = *last;
+    for (size_t i = 0; i < geometry->corners.count; i++)
+        if (numbers[corners[i]] <= before) numbers[corners[i]] = ++*last;
+    geometry->vertex_count = *last - before;
+    geometry->vertices = carom_allocate(NULL, geometry->vertex_count, sizeof *vertices);
+    for (size_t i = 0; geometry->vertices && i < geometry->corners.count; i++) {
+        uint32_t index = numbers[corners[i]] - before - 1;
+        geometry->vertices[index] = vertices[corners[i]];
+        corners[i] = index;
     }
-    for (size_t i = 0; room && i < used; i++) {
-        geometry->vertices[i] = vertices[origins[i]];
-        spare[origins[i]] = 0;
-    }
-    carom_free(NULL, origins);
-    return room;
+    return geometry->vertices != NULL;
 }
 
 void carom_geometry_free(carom_geometry *geometry) {
     carom_free(NULL, geometry->vertices);
-    carom_free(NULL, geometry->triangles);
-    *geometry = (carom_geometry){0};
+    CAROM_RELEASE(NULL, &geometry->corners);
 }
 
 carom_status carom_geometry_fit(const carom_geometry *geometry, carom_volume volume,
@@ -41,29 +31,18 @@ carom_status carom_geometry_fit(const carom_geometry *geometry, carom_volume vol
         CAROM_TRY(carom_bounds_of(points, &bounds, error));
         return carom_shape_aabb(NULL, bounds, &part->shape, error);
     }
-    case CAROM_VOLUME_BOX: {
-        carom_fitted_box fitted;
-        if (!carom_fit_box(geometry->vertices, points.count, &fitted))
-            return CAROM_FAIL_MEMORY(error);
-        *part = (carom_part){.position = fitted.position, .rotation = fitted.rotation};
-        return carom_shape_box(NULL, fitted.box, &part->shape, error);
-    }
+    case CAROM_VOLUME_BOX: return carom_fit_box(geometry->vertices, points.count, part, error);
     case CAROM_VOLUME_SPHERE: {
         carom_sphere sphere;
         CAROM_TRY(carom_sphere_of(points, &sphere, error));
         part->position = sphere.center;
         return carom_shape_sphere(NULL, sphere.radius, &part->shape, error);
     }
-    case CAROM_VOLUME_CAPSULE: {
-        carom_fitted_capsule fitted;
-        if (!carom_fit_capsule(geometry->vertices, points.count, &fitted))
-            return CAROM_FAIL_MEMORY(error);
-        *part = (carom_part){.position = fitted.position, .rotation = fitted.rotation};
-        return carom_shape_capsule(NULL, fitted.radius, fitted.height, &part->shape, error);
-    }
+    case CAROM_VOLUME_CAPSULE:
+        return carom_fit_capsule(geometry->vertices, points.count, part, error);
     case CAROM_VOLUME_HULL: return carom_shape_hull(NULL, points, &part->shape, error);
     default:
-        return carom_shape_mesh(NULL, points, geometry->triangles, geometry->triangle_count,
+        return carom_shape_mesh(NULL, points, geometry->corners.items, geometry->corners.count / 3,
                                 &part->shape, error);
     }
 }

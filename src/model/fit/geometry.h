@@ -1,18 +1,32 @@
 // Triangles with only the vertices that they use, and the shapes that are fitted to them.
 #pragma once
+#include "base/memory.h"
 #include "carom/shape.h"
-#include "model/fit/volume.h"
+
+typedef enum {
+    CAROM_VOLUME_AABB,
+    CAROM_VOLUME_BOX,
+    CAROM_VOLUME_SPHERE,
+    CAROM_VOLUME_CAPSULE,
+    CAROM_VOLUME_HULL,
+    CAROM_VOLUME_MESH,
+    CAROM_VOLUME_AUTHORED, ///< The collision that the artist put in the file.
+    CAROM_VOLUME_COUNT,
+} carom_volume;
+
+typedef CAROM_ARRAY(uint32_t) carom_indices;
 
 typedef struct {
+    carom_indices corners; ///< Three for each triangle.
     carom_vec *vertices;
-    uint32_t *triangles;
-    size_t vertex_count, triangle_count;
+    size_t vertex_count;
 } carom_geometry;
 
-/// Takes over `triangles`, and numbers their vertices afresh in the order of first use. `spare` has
-/// a zero for each of `vertices`, before and after. Free the result even if memory runs out.
-bool carom_geometry_gather(const carom_vec *vertices, uint32_t *triangles, size_t triangle_count,
-                           uint32_t *spare, carom_geometry *geometry);
+/// Copies those of `vertices` that the corners refer to, in the order of first use, and renumbers
+/// the corners. `numbers`, with one for each vertex, and `last` are scratch that starts as zero and
+/// is passed from call to call. False when out of memory.
+bool carom_geometry_gather(const carom_vec *vertices, uint32_t *numbers, uint32_t *last,
+                           carom_geometry *geometry);
 void carom_geometry_free(carom_geometry *geometry);
 
 /// Gives the caller a reference to the part's shape, and leaves it without a name.

@@ -1,78 +1,32 @@
-// FBX, through Assimp in a child process. Assimp is given the bytes, and can open no file.
+// FBX, through Assimp in a child process. Assimp is given the bytes, and its FBX reader opens no
+// file.
 #include "model/formats/assimp_scene.h"
 #include "model/formats/fbx_lod.h"
 #include "model/formats/formats.h"
 #include "model/input/binary.h"
 #include "model/input/isolate.h"
 #include "platform/library.h"
-#include <assimp/cfileio.h>
 #include <assimp/cimport.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #define OLDEST_VERSION 7100
-#define ALIAS "carom-model.fbx" ///< The only name that Assimp can open.
 
 static const char binary_magic[] = "Kaydara FBX Binary  \0\x1a";
 
 typedef struct {
     carom_word file;
-    __typeof__(aiImportFileEx) *import_file;
+    __typeof__(aiImportFileFromMemory) *import_file;
     __typeof__(aiGetErrorString) *last_error;
     __typeof__(aiAttachLogStream) *attach_log;
     carom_error logged;  ///< The last message in Assimp's log, if that was an error.
     carom_error damaged; ///< Why Assimp left out a mesh, if it did.
-} import;
-
-typedef struct {
-    struct aiFile handle;
-    carom_word file;
-    size_t at;
-} stream;
-
-static size_t read_items(struct aiFile *handle, char *items, size_t size, size_t count) {
-    stream *from = (stream *)handle;
-    size_t left = size > 0 ? (from->file.length - from->at) / size : 0;
-    if (count > left) count = left;
-    if (count > 0) memcpy(items, from->file.start + from->at, size * count);
-    from->at += size * count;
-    return count;
-}
-
-static size_t tell(struct aiFile *handle) {
-    return ((stream *)handle)->at;
-}
-
-static size_t size_of(struct aiFile *handle) {
-    return ((stream *)handle)->file.length;
-}
-
-static enum aiReturn seek(struct aiFile *handle, size_t offset, enum aiOrigin origin) {
-    if (origin == aiOrigin_CUR) offset += tell(handle);
-    if (origin == aiOrigin_END) offset += size_of(handle);
-    if (offset > size_of(handle)) return aiReturn_FAILURE;
-    ((stream *)handle)->at = offset;
-    return aiReturn_SUCCESS;
-}
-
-static struct aiFile *open_stream(struct aiFileIO *io, const char *name, const char *mode) {
-    stream *opened = strcmp(name, ALIAS) == 0 && mode[0] == 'r' ? malloc(sizeof *opened) : NULL;
-    if (!opened) return NULL;
-    *opened = (stream){
-        {.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
-        ((import *)(void *)io->UserData)->file,
-        0};
-    return &opened->handle;
-}
-
-static void close_stream(struct aiFileIO *io, struct aiFile *handle) {
-    (void)io;
-    free(handle);
-}
+} import_job;
 
 /// Assimp leaves out a damaged mesh, and says so only in its log: an error, and straight after it a
 /// broken link. A broken link alone is a kind of object that it does not know, such as a curve.
 static void watch_log(const char *message, char *context) {
-    import *job = (import *)(void *)context;
+    import_job *job = (import_job *)(void *)context;
     if (strstr(message, "failed to read source object for incoming Model link") &&
         job->logged.status != CAROM_OK && !strstr(job->logged.message, "aterial"))
         job->damaged = job->logged;
@@ -89,10 +43,10 @@ static carom_status fail(carom_input *input, const char *lead, const char *cause
 }
 
 static carom_status run_assimp(carom_input *input, void *context, carom_message *reply) {
-    import *job = context;
+    import_job *job = context;
     job->attach_log(&(struct aiLogStream){watch_log, context});
     const struct aiScene *scene =
-        job->import_file(ALIAS, 0, &(struct aiFileIO){open_stream, close_stream, context});
+        job->import_file(job->file.start, (unsigned)job->file.length, 0, "fbx");
     if (job->damaged.status != CAROM_OK)
         return fail(input, "a mesh is damaged", job->damaged.message);
     if (!scene) return fail(input, "it is damaged, cut off or no FBX", job->last_error());
@@ -101,11 +55,12 @@ static carom_status run_assimp(carom_input *input, void *context, carom_message 
 
 /// Linking to Assimp would add 3 ms to the start of every process, so it is opened on first use.
 /// The copy that the build saw comes first, since several versions share one name.
-static bool open_assimp(import *job) {
+static bool open_assimp(import_job *job) {
     const char *built = CAROM_ASSIMP_FOLDER "/" CAROM_ASSIMP_NAME;
     bool there = carom_file_examine(built).kind == CAROM_FILE_REGULAR;
     carom_library *library = carom_library_open(there ? built : CAROM_ASSIMP_NAME);
-    return library && carom_library_find(library, "aiImportFileEx", (void *)&job->import_file) &&
+    return library &&
+           carom_library_find(library, "aiImportFileFromMemory", (void *)&job->import_file) &&
            carom_library_find(library, "aiGetErrorString", (void *)&job->last_error) &&
            carom_library_find(library, "aiAttachLogStream", (void *)&job->attach_log);
 }
@@ -169,7 +124,8 @@ static carom_status take_scene(carom_scene *scene, carom_message *reply) {
 carom_status carom_fbx_read(carom_scene *scene, carom_buffer *file) {
     CAROM_TRY(carom_input_decode(file));
     size_t mark = carom_mark_length(file->bytes);
-import job = {.file = { file->bytes + mark, file->length - mark } };
+    import_job job = {.file = {file->bytes + mark, file->length - mark}};
+    CAROM_TRY(carom_scene_check_count(scene, (double)file->length, UINT_MAX, "bytes"));
     unsigned long version = version_of(job.file);
     if (version > 0 && version < OLDEST_VERSION)
         return CAROM_SCENE_FAIL(

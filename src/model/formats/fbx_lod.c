@@ -7,7 +7,8 @@
 #define FIRST_WIDE_VERSION 7500 ///< From this on, a binary record's offsets have 8 bytes.
 #define PREFIX_LENGTH 5         ///< Of "Model".
 
-/// A record's first values: an object's id, name and class, or a connection's kind, child and parent.
+/// A record's first values: an object's id, name and class, or a connection's kind, child and
+/// parent.
 typedef struct {
     carom_word key, texts[2];
     uint64_t ids[2];
@@ -107,8 +108,7 @@ static bool mark(outline *found, bool binary) {
         // A binary file has the prefix after the name.
         carom_word name = model->texts[0];
         char *prefix = (char *)name.start + (binary ? name.length - PREFIX_LENGTH : 0);
-        if (memcmp(prefix, "Model", PREFIX_LENGTH) == 0 &&
-            holds(&found->groups, model->ids[0]))
+        if (memcmp(prefix, "Model", PREFIX_LENGTH) == 0 && holds(&found->groups, model->ids[0]))
             memcpy(prefix, CAROM_LOD_MARK, PREFIX_LENGTH);
     }
     return true;

@@ -48,8 +48,9 @@ static carom_status read_library(carom_materials *materials, carom_input *input,
         carom_buffer_free(&file);
         return CAROM_NO_MEMORY;
     }
-    return add_materials(materials, carom_scanner_from(library->path, file, NULL)) ? CAROM_OK
-                                                                          : CAROM_NO_MEMORY;
+    return add_materials(materials, carom_scanner_from(library->path, file, NULL))
+               ? CAROM_OK
+               : CAROM_NO_MEMORY;
 }
 
 carom_status carom_materials_read(carom_materials *materials, carom_input *input,

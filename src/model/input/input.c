@@ -42,12 +42,14 @@ static carom_status check_contents(const carom_buffer *file, const char *path, c
     return CAROM_OK;
 }
 
-carom_status carom_input_load(const carom_input_file *file, carom_buffer *bytes, carom_error *error) {
+carom_status carom_input_load(const carom_input_file *file, carom_buffer *bytes,
+                              carom_error *error) {
     if (!file) return CAROM_FAIL_MEMORY(error);
     if (file->refusal) return CAROM_FAIL_AT(error, file->path, 0, "%s", file->refusal);
     int fault = carom_file_read(file->path, SIZE_MAX, bytes);
-    carom_status status = fault ? CAROM_FAIL_AT(error, file->path, 0, "%s", carom_file_explain(fault))
-                                : check_contents(bytes, file->path, error);
+    carom_status status = fault
+                              ? CAROM_FAIL_AT(error, file->path, 0, "%s", carom_file_explain(fault))
+                              : check_contents(bytes, file->path, error);
     if (status != CAROM_OK) carom_buffer_free(bytes);
     return status;
 }

@@ -39,7 +39,8 @@ const carom_input_file *carom_input_add(carom_input *input, const char *path);
 const carom_input_file *carom_input_add_beside(carom_input *input, carom_word name);
 /// Reads what either of those returned into an empty buffer. Fails for a file that is refused,
 /// unreadable or empty, or that only stands for the real one: an archive or a Git LFS pointer.
-carom_status carom_input_load(const carom_input_file *file, carom_buffer *bytes, carom_error *error);
+carom_status carom_input_load(const carom_input_file *file, carom_buffer *bytes,
+                              carom_error *error);
 /// Whether the file is unchanged, and `observer`, which may be NULL, judges it as before.
 bool carom_input_is_current(const carom_input_file *file, const carom_file_observer *observer);
 void carom_input_free(carom_input *input);

@@ -1,6 +1,6 @@
 // The names by which artists mark collision in a model: Unreal's prefixes and Godot's tags.
 #pragma once
-#include "model/fit/volume.h"
+#include "model/fit/geometry.h"
 #include "model/input/scanner.h"
 
 #define CAROM_NO_NAME ((carom_word){"", 0})

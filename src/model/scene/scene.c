@@ -27,11 +27,10 @@ carom_model_color carom_color_from(carom_vec rgb, double alpha) {
                                channel(carom_most(alpha, 1 / 255.0))};
 }
 
-/// Stores a colour past the end of an array, and gives no colour to the items in between.
+/// Stores a colour past the end of an array. The items in between are left with no colour.
 #define SET_COLOR(array, index, color)                                                             \
-    (CAROM_RESERVE(NULL, array, (index) + 1) &&                                                    \
-     (memset((array)->items + (array)->count, 0, ((index) - (array)->count) * sizeof(color)),      \
-      (array)->items[index] = (color), (array)->count = (index) + 1, true))
+    (CAROM_RESERVE_ZEROED(NULL, array, (index) + 1) &&                                             \
+     ((array)->items[index] = (color), (array)->count = (index) + 1, true))
 
 static carom_status reject_vertex(carom_scene *scene, carom_vec read, carom_vec placed) {
     carom_error cause;
@@ -70,7 +69,7 @@ static void drop_empty_mesh(carom_scene *scene) {
 static bool begin_mesh(carom_scene *scene, carom_role role) {
     drop_empty_mesh(scene);
     if (!CAROM_APPEND(NULL, &scene->meshes,
-                      (carom_model_mesh){NULL, scene->triangles.count / 3, 0, role.collides}))
+                      (carom_model_mesh){NULL, scene->looks.corners.count / 3, 0, role.collides}))
         return false;
     char **name = &scene->meshes.items[scene->meshes.count - 1].name;
     *name = joined(role.name, CAROM_NO_NAME);
@@ -89,8 +88,8 @@ static bool begin_part(carom_scene *scene, carom_role role, bool rejoin) {
     if (!CAROM_RESERVE(NULL, &scene->parts, scene->parts.count + 1)) return false;
     scene->part = (uint32_t)scene->parts.count++;
     carom_scene_part *part = &scene->parts.items[scene->part];
-    *part = (carom_scene_part){
-        joined(role.name, CAROM_NO_NAME), joined(role.stem, role.number), role.volume, {0}};
+    *part = (carom_scene_part){joined(role.name, CAROM_NO_NAME), joined(role.stem, role.number),
+                               .volume = role.volume};
     return part->node && part->name;
 }
 
@@ -126,14 +125,15 @@ static bool append_triangle(carom_indices *indices, const uint32_t corners[3], b
 
 static bool add_triangle(carom_scene *scene, const uint32_t corners[3]) {
     if (scene->part != CAROM_NO_INDEX &&
-        !append_triangle(&scene->parts.items[scene->part].triangles, corners, scene->mirrored))
+        !append_triangle(&scene->parts.items[scene->part].geometry.corners, corners,
+                         scene->mirrored))
         return false;
     if (!scene->drawn) return true;
     scene->meshes.items[scene->meshes.count - 1].triangle_count++;
     carom_model_color color = color_of(scene, corners);
-    size_t index = scene->triangles.count / 3;
+    size_t index = scene->looks.corners.count / 3;
     return (color.alpha == 0 || SET_COLOR(&scene->colors, index, color)) &&
-           append_triangle(&scene->triangles, corners, scene->mirrored);
+           append_triangle(&scene->looks.corners, corners, scene->mirrored);
 }
 
 carom_status carom_scene_add_corner(carom_scene *scene, size_t vertex) {
@@ -164,28 +164,51 @@ carom_status carom_scene_end_face(carom_scene *scene) {
     return CAROM_OK;
 }
 
-carom_model_mesh *carom_scene_take_meshes(carom_scene *scene, size_t *count) {
+static void free_part(carom_scene_part *part) {
+    carom_free(NULL, part->node);
+    carom_free(NULL, part->name);
+    carom_geometry_free(&part->geometry);
+}
+
+static void free_scratch(carom_scene *scene) {
+    carom_polygon_free(&scene->polygon);
+    CAROM_RELEASE(NULL, &scene->vertices);
+    CAROM_RELEASE(NULL, &scene->vertex_colors);
+    CAROM_RELEASE(NULL, &scene->face);
+}
+
+bool carom_scene_finish(carom_scene *scene) {
     drop_empty_mesh(scene);
-    carom_model_mesh *meshes = scene->meshes.items;
-    *count = scene->meshes.count;
-    memset(&scene->meshes, 0, sizeof scene->meshes);
-    return meshes;
+    carom_indices *looks = &scene->looks.corners;
+    uint32_t *numbers = carom_allocate(NULL, scene->vertices.count, sizeof *numbers), last = 0;
+    bool done = numbers && (scene->colors.count == 0 ||
+                            CAROM_RESERVE_ZEROED(NULL, &scene->colors, looks->count / 3));
+    size_t kept = 0;
+    for (size_t i = 0; i < scene->parts.count; i++) {
+        carom_scene_part part = scene->parts.items[i];
+        const carom_indices *corners = &part.geometry.corners;
+        for (size_t k = 0; scene->meshes.count == 0 && k < corners->count; k++)
+            done = done && CAROM_APPEND(NULL, looks, corners->items[k]);
+        done = done && carom_geometry_gather(scene->vertices.items, numbers, &last, &part.geometry);
+        if (corners->count > 0)
+            scene->parts.items[kept++] = part;
+        else
+            free_part(&part);
+    }
+    scene->parts.count = kept;
+    done = done && carom_geometry_gather(scene->vertices.items, numbers, &last, &scene->looks);
+    carom_free(NULL, numbers);
+    free_scratch(scene);
+    return done;
 }
 
 void carom_scene_free(carom_scene *scene) {
-    for (size_t i = 0; i < scene->parts.count; i++) {
-        carom_free(NULL, scene->parts.items[i].node);
-        carom_free(NULL, scene->parts.items[i].name);
-        CAROM_RELEASE(NULL, &scene->parts.items[i].triangles);
-    }
+    for (size_t i = 0; i < scene->parts.count; i++) free_part(&scene->parts.items[i]);
     for (size_t i = 0; i < scene->meshes.count; i++) carom_free(NULL, scene->meshes.items[i].name);
     carom_input_free(&scene->input);
-    carom_polygon_free(&scene->polygon);
-    CAROM_RELEASE(NULL, &scene->vertices);
-    CAROM_RELEASE(NULL, &scene->triangles);
+    carom_geometry_free(&scene->looks);
     CAROM_RELEASE(NULL, &scene->colors);
     CAROM_RELEASE(NULL, &scene->meshes);
     CAROM_RELEASE(NULL, &scene->parts);
-    CAROM_RELEASE(NULL, &scene->vertex_colors);
-    CAROM_RELEASE(NULL, &scene->face);
+    free_scratch(scene);
 }

@@ -10,13 +10,11 @@
 #define CAROM_MAX_VERTICES (3 * (size_t)CAROM_MAX_TRIANGLES)
 #define CAROM_NO_COLOR ((carom_model_color){0})
 
-typedef CAROM_ARRAY(uint32_t) carom_indices;
-
 /// One part of the authored collision.
 typedef struct {
     char *node, *name; ///< Its name in the file, and without its tag.
     carom_volume volume;
-    carom_indices triangles;
+    carom_geometry geometry;
 } carom_scene_part;
 
 typedef struct {
@@ -24,9 +22,9 @@ typedef struct {
     carom_model_options options;
 
     CAROM_ARRAY(carom_vec) vertices;       ///< In carom's units and axes.
-    carom_indices triangles;               ///< Those that are drawn.
+    carom_geometry looks;                  ///< The triangles that are drawn.
     CAROM_ARRAY(carom_model_color) colors; ///< Of those; it stops at the last that has a colour.
-    CAROM_ARRAY(carom_model_mesh) meshes;  ///< Of those. Only the last may be empty.
+    CAROM_ARRAY(carom_model_mesh) meshes;  ///< Of those.
     CAROM_ARRAY(carom_scene_part) parts;
     size_t triangle_count; ///< Drawn or not.
 
@@ -56,8 +54,9 @@ carom_status carom_scene_begin(carom_scene *scene, carom_role role, bool rejoin)
 carom_status carom_scene_add_corner(carom_scene *scene, size_t vertex);
 /// Ends the face. One of fewer than three corners is a point or a line, and is left out.
 carom_status carom_scene_end_face(carom_scene *scene);
-/// Hands over the meshes that have triangles, and their names.
-carom_model_mesh *carom_scene_take_meshes(carom_scene *scene, size_t *count);
+/// Drops the empty meshes and parts, gives each geometry its own vertices, and frees what only
+/// reading needs. If nothing is drawn, `looks` gets all of the collision. False when out of memory.
+bool carom_scene_finish(carom_scene *scene);
 void carom_scene_free(carom_scene *scene);
 
 /// From red, green, blue and alpha of 0 to 1 in sRGB.

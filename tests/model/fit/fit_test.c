@@ -10,22 +10,26 @@ static carom_vec to_local(carom_vec point, carom_vec position, carom_quat rotati
 
 /// Asserts that the box holds every point, and returns its size.
 static carom_vec fit_box(const carom_vec *points, size_t count) {
-    carom_fitted_box fitted;
-    assert_true(carom_fit_box(points, count, &fitted));
-    carom_bounds loose = carom_bounds_grown(fitted.box, 1e-8);
+    carom_part fitted;
+    assert_ok(carom_fit_box(points, count, &fitted, NULL));
+    carom_bounds box = carom_shape_describe(fitted.shape)->bounds;
+    carom_shape_release(fitted.shape);
+    carom_bounds loose = carom_bounds_grown(box, 1e-8);
     for (size_t i = 0; i < count; i++)
         assert_true(
             carom_bounds_contain(loose, to_local(points[i], fitted.position, fitted.rotation)));
-    return carom_bounds_size(fitted.box);
+    return carom_bounds_size(box);
 }
 
 /// Asserts that the capsule holds every point.
-static carom_fitted_capsule fit_capsule(const carom_vec *points, size_t count) {
-    carom_fitted_capsule fitted;
-    assert_true(carom_fit_capsule(points, count, &fitted));
+static carom_shape_info fit_capsule(const carom_vec *points, size_t count) {
+    carom_part part;
+    assert_ok(carom_fit_capsule(points, count, &part, NULL));
+    carom_shape_info fitted = *carom_shape_describe(part.shape);
+    carom_shape_release(part.shape);
     assert_true(fitted.height >= 2 * fitted.radius);
     for (size_t i = 0; i < count; i++) {
-        carom_vec local = to_local(points[i], fitted.position, fitted.rotation);
+        carom_vec local = to_local(points[i], part.position, part.rotation);
         local.y = fmax(fabs(local.y) - (fitted.height / 2 - fitted.radius), 0);
         assert_true(carom_length(local) <= fitted.radius + 1e-8);
     }
@@ -100,7 +104,7 @@ TEST(a_turned_capsule_is_found_from_its_mesh) {
             }
         }
         place(&rng, points, count);
-        carom_fitted_capsule fitted = fit_capsule(points, count);
+        carom_shape_info fitted = fit_capsule(points, count);
         assert_near(fitted.radius, radius, 1e-6);
         assert_near(fitted.height, length + 2 * radius, 1e-6);
     }
@@ -119,7 +123,7 @@ TEST(fitted_volumes_hold_any_points_and_beat_the_plain_ones) {
         assert_ok(carom_bounds_of(carom_points_from(points, count), &bounds, NULL));
         assert_ok(carom_sphere_of(carom_points_from(points, count), &sphere, NULL));
         assert_true(volume_of(fit_box(points, count)) <= volume_of(carom_bounds_size(bounds)));
-        carom_fitted_capsule c = fit_capsule(points, count);
+        carom_shape_info c = fit_capsule(points, count);
         assert_true(c.radius * c.radius * (c.height - 2 * c.radius / 3) <=
                     pow(sphere.radius, 3) * 4 / 3 + 1e-12);
         if (round % 4 == 0) assert_near(c.radius, 0, 1e-6);

@@ -46,6 +46,10 @@ TEST(the_units_and_axes_of_an_fbx_are_applied) {
 }
 
 TEST(a_bad_fbx_is_rejected) {
+    // Assimp's other readers would open the files that this names.
+    assert_rejected(
+        scratch_text("a.fbx", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+        ": it is damaged, cut off or no FBX");
     assert_rejected(fbx_with("0,2,-2,0,1,-4,0,3,-3,1,9,-4", "", ""), ":19: a mesh is damaged");
     assert_rejected(scratch_text("cut.fbx", "; FBX 7.4.0 project file\nFBXHeaderExtension: {\n"),
                     ": it is damaged, cut off");
@@ -67,13 +71,15 @@ TEST(objects_that_are_no_meshes_and_nodes_tagged_noimp_are_left_out) {
 
 TEST(a_lod_group_gives_its_finest_level_and_its_collision) {
     // Maya classes the model as a group, and Blender only its attribute. Each level has a pivot.
-    static const char *const classes[][2] = {{"LodGroup", "Null"}, {"Null", "LodGroup"}, {"Null", "Null"}};
+    static const char *const classes[][2] = {
+        {"LodGroup", "Null"}, {"Null", "LodGroup"}, {"Null", "Null"}};
     for (size_t i = 0; i < CAROM_COUNT_OF(classes); i++) {
         draft objects = {0};
         draft_print(&objects,
                     " Model: 4, \"Model::group\", \"%s\" {\n  Version: 232\n }\n"
                     " NodeAttribute: 5, \"NodeAttribute::\", \"%s\" {\n }\n"
-                    " Geometry: 6, \"Geometry::\", \"Mesh\" {\n  Vertices: *9 {\n   a: 0,0,0,9,0,0,0,9,0\n  }\n"
+                    " Geometry: 6, \"Geometry::\", \"Mesh\" {\n  Vertices: *9 {\n   a: "
+                    "0,0,0,9,0,0,0,9,0\n  }\n"
                     "  PolygonVertexIndex: *3 {\n   a: 0,1,-3\n  }\n }\n",
                     classes[i][0], classes[i][1]);
         static const char *const names[] = {"far", "near", "UCX_near"};
@@ -83,8 +89,9 @@ TEST(a_lod_group_gives_its_finest_level_and_its_collision) {
                         "   P: \"RotationPivot\", \"Vector3D\", \"Vector\", \"\",1,0,0\n  }\n }\n",
                         7 + k, names[k]);
         // The group is a child of the rock, beside the rock's own hull.
-        const char *links = " C: \"OO\",4,2\n C: \"OO\",5,4\n C: \"OO\",7,4\n C: \"OO\",8,4\n C: \"OO\",9,4\n"
-                            " C: \"OO\",6,7\n C: \"OO\",1,8\n C: \"OO\",1,9\n";
+        const char *links =
+            " C: \"OO\",4,2\n C: \"OO\",5,4\n C: \"OO\",7,4\n C: \"OO\",8,4\n C: \"OO\",9,4\n"
+            " C: \"OO\",6,7\n C: \"OO\",1,8\n C: \"OO\",1,9\n";
         carom_model *model = load(fbx_with(FACES, objects.data, links), NULL);
         assert_int_equal(carom_model_describe(model)->triangle_count, i < 2 ? 4 + 4 : 4 + 4 + 1);
         assert_int_equal(carom_model_describe(model)->authored_count, 2);
@@ -126,7 +133,8 @@ TEST(the_lod_groups_of_a_binary_file_are_found_in_both_widths_and_wherever_it_is
         for (size_t length = 0; length <= file.size; length++) {
             assert_true(carom_fbx_mark_lod_groups((carom_word){file.data, length}, true,
                                                   width == 4 ? 7400 : 7500));
-            assert_memory_equal(file.data + group_end - 14, length < file.size ? "Model" : CAROM_LOD_MARK, 5);
+            assert_memory_equal(file.data + group_end - 14,
+                                length < file.size ? "Model" : CAROM_LOD_MARK, 5);
             assert_memory_equal(file.data + mesh_end - 14, "Model", 5);
         }
     }
@@ -147,7 +155,8 @@ int main(void) {
         cmocka_unit_test(a_bad_fbx_is_rejected),
         cmocka_unit_test(objects_that_are_no_meshes_and_nodes_tagged_noimp_are_left_out),
         cmocka_unit_test(a_lod_group_gives_its_finest_level_and_its_collision),
-        cmocka_unit_test(the_lod_groups_of_a_binary_file_are_found_in_both_widths_and_wherever_it_is_cut),
+        cmocka_unit_test(
+            the_lod_groups_of_a_binary_file_are_found_in_both_widths_and_wherever_it_is_cut),
         cmocka_unit_test(fbx_6_is_rejected_by_its_version),
     };
     return cmocka_run_group_tests(tests, scratch_create, scratch_remove);

@@ -29,7 +29,8 @@ TEST(a_refused_file_fails_the_load_even_if_it_is_missing_or_the_model_is_cached)
         "'buffers': [{'uri': 'd%%61ta.bin', 'byteLength': 36}]}");
     draft_double_quotes(&json);
     scratch_text("a.gltf", json.data);
-    static char *const cases[][2] = {{"a.obj", "a.obj"}, {"b.obj", "b.obj"}, {"a.gltf", "data.bin"}};
+    static char *const cases[][2] = {
+        {"a.obj", "a.obj"}, {"b.obj", "b.obj"}, {"a.gltf", "data.bin"}};
     carom_model_cache *cache = carom_model_cache_create();
     for (size_t i = 0; i < 2 * CAROM_COUNT_OF(cases); i++) {
         const char *path = scratch_path(cases[i / 2][0]);

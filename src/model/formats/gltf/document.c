@@ -164,24 +164,21 @@ carom_status carom_gltf_open(carom_gltf *gltf, carom_input *input, carom_buffer 
             CAROM_TRY(check_extension(gltf, json_string_value(json_array_get(required, i))));
     for (size_t i = 0; i < CAROM_COUNT_OF(lists); i++)
         if (!number_items(gltf, lists[i])) return CAROM_NO_MEMORY;
-    gltf->buffers = carom_allocate(NULL, carom_gltf_count(gltf, "buffers"), sizeof *gltf->buffers);
-    gltf->sparse = carom_allocate(NULL, carom_gltf_count(gltf, "accessors"), sizeof *gltf->sparse);
-    gltf->views = carom_allocate(NULL, carom_gltf_count(gltf, "bufferViews"), sizeof *gltf->views);
-    return gltf->buffers && gltf->sparse && gltf->views ? CAROM_OK : CAROM_NO_MEMORY;
+    size_t buffers = carom_gltf_count(gltf, "buffers"),
+           accessors = carom_gltf_count(gltf, "accessors");
+    size_t views = carom_gltf_count(gltf, "bufferViews");
+    gltf->buffers = carom_allocate(NULL, buffers + accessors + 2 * views, sizeof *gltf->buffers);
+    if (!gltf->buffers) return CAROM_NO_MEMORY;
+    gltf->sparse = gltf->buffers + buffers;
+    gltf->meshopt = gltf->sparse + accessors;
+    gltf->draco = gltf->meshopt + views;
+    gltf->end = gltf->draco + views;
+    return CAROM_OK;
 }
 
 void carom_gltf_close(carom_gltf *gltf) {
-    for (size_t i = 0; gltf->buffers && i < carom_gltf_count(gltf, "buffers"); i++)
-        carom_buffer_free(&gltf->buffers[i]);
-    for (size_t i = 0; gltf->sparse && i < carom_gltf_count(gltf, "accessors"); i++)
-        carom_buffer_free(&gltf->sparse[i]);
-    for (size_t i = 0; gltf->views && i < carom_gltf_count(gltf, "bufferViews"); i++) {
-        carom_buffer_free(&gltf->views[i].meshopt);
-        carom_buffer_free(&gltf->views[i].draco);
-    }
+    for (carom_buffer *at = gltf->buffers; at != gltf->end; at++) carom_buffer_free(at);
     carom_free(NULL, gltf->buffers);
-    carom_free(NULL, gltf->sparse);
-    carom_free(NULL, gltf->views);
     json_decref(gltf->root);
     json_decref(gltf->ids);
 }

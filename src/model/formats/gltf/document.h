@@ -4,19 +4,14 @@
 #include "model/input/input.h"
 #include <jansson.h>
 
-/// What one of `bufferViews` unpacks to. Each is empty until it is needed.
-typedef struct {
-    carom_buffer meshopt, draco;
-} carom_gltf_unpacked;
-
 typedef struct {
     carom_input *input;
     json_t *root;
-    json_t *ids;                ///< For version 1: by list and then by id, the item's index.
-    carom_word binary;          ///< What a GLB holds after its JSON.
-    carom_buffer *buffers;      ///< One for each of `buffers`; empty until it is needed.
-    carom_buffer *sparse;       ///< One for each of `accessors`, likewise.
-    carom_gltf_unpacked *views; ///< One for each of `bufferViews`.
+    json_t *ids;       ///< For version 1: by list and then by id, the item's index.
+    carom_word binary; ///< What a GLB holds after its JSON.
+    /// Decoded bytes, each empty until it is needed: for each of `buffers`, each of `accessors`,
+    /// and twice for each of `bufferViews`. They are one array, which ends at `end`.
+    carom_buffer *buffers, *sparse, *meshopt, *draco, *end;
 } carom_gltf;
 
 #define CAROM_GLTF_DAMAGED(gltf, ...) CAROM_INPUT_FAIL((gltf)->input, "it is damaged: " __VA_ARGS__)

@@ -37,8 +37,8 @@ static carom_status list_views(carom_gltf *gltf, view_list *views, size_t *size)
             const json_t *draco = carom_gltf_extension(json_array_get(primitives, k), DRACO);
             carom_gltf_view view;
             if (draco) CAROM_TRY(carom_gltf_view_of(gltf, draco, &view));
-            if (!draco || gltf->views[view.index].draco.bytes) continue;
-            CAROM_TRY(carom_gltf_reserve(&gltf->views[view.index].draco, 0));
+            if (!draco || gltf->draco[view.index].bytes) continue;
+            CAROM_TRY(carom_gltf_reserve(&gltf->draco[view.index], 0));
             if (!CAROM_APPEND(NULL, views, view)) return CAROM_NO_MEMORY;
             *size += view.bytes.length;
         }
@@ -55,7 +55,7 @@ static carom_status decode_all(carom_gltf *gltf) {
     if (status == CAROM_OK)
         status = carom_isolate(gltf->input, "Draco", size, decode_views, &views, &reply);
     for (size_t i = 0; i < views.count && status == CAROM_OK; i++) {
-        carom_buffer *mesh = &gltf->views[views.items[i].index].draco;
+        carom_buffer *mesh = &gltf->draco[views.items[i].index];
         size_t length = carom_get_number(&reply);
         const void *bytes = carom_get_bytes(&reply, length);
         if (bytes) carom_buffer_add_bytes(mesh, bytes, length);
@@ -110,7 +110,7 @@ static carom_status read_indices(carom_gltf *gltf, carom_gltf_primitive *primiti
     }
     carom_gltf_view view;
     CAROM_TRY(carom_gltf_view_of(gltf, draco, &view));
-    const carom_buffer *mesh = &gltf->views[view.index].draco;
+    const carom_buffer *mesh = &gltf->draco[view.index];
     if (!mesh->bytes) CAROM_TRY(decode_all(gltf));
     primitive->draco = (carom_word){carom_buffer_string(mesh), mesh->length};
     primitive->mode = CAROM_GLTF_TRIANGLES; // Draco gives a strip as triangles too.

@@ -139,7 +139,7 @@ carom_status carom_gltf_view_of(carom_gltf *gltf, const json_t *owner, carom_glt
     CAROM_TRY(carom_gltf_whole(gltf, about, "byteStride", &view->stride));
     const json_t *meshopt = carom_gltf_extension(about, "EXT_meshopt_compression");
     if (!meshopt) return read_range(gltf, about, &view->bytes);
-    carom_buffer *unpacked = &gltf->views[view->index].meshopt;
+    carom_buffer *unpacked = &gltf->meshopt[view->index];
     if (!unpacked->bytes) CAROM_TRY(unpack_meshopt(gltf, meshopt, unpacked));
     view->bytes = (carom_word){unpacked->bytes, unpacked->length};
     return CAROM_OK;
