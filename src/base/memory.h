@@ -41,6 +41,11 @@ void carom_free(const carom_allocator *allocator, void *block);
     (CAROM_RESERVE(allocator, array, (array)->count + 1) &&                                        \
      ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count++, true))
 
+/// Removes the first `gone` items, or all if there are fewer. The rest keep their order.
+#define CAROM_DROP_FIRST(array, gone)                                                              \
+    ((array)->count = (array)->count > (gone) ? (array)->count - (gone) : 0,                       \
+     CAROM_COPY_ITEMS((array)->items, (array)->items + (gone), (array)->count))
+
 /// Frees the items and leaves the array empty.
 #define CAROM_RELEASE(allocator, array)                                                            \
     (carom_free(allocator, (array)->items), (array)->items = NULL,                                 \

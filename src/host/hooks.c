@@ -4,7 +4,7 @@
 #include "host/play/play.h"
 #include "host/run.h"
 #include "platform/interrupt.h"
-#include "record/event_json.h"
+#include "record/json.h"
 #include <string.h>
 
 void carom_run_start_outputs(carom_run *run) {
@@ -24,31 +24,14 @@ static void before_tick(void *context, lua_State *L) {
     carom_controls_sample(&run->controls);
 }
 
-static carom_frame_event frame_event(const carom_delivery *delivery) {
-    const carom_event *event = delivery->event;
-    return (carom_frame_event){
-        .kind = event->kind,
-        .reason = event->reason,
-        .tick = event->tick,
-        .time = event->time,
-        .a = delivery->a->id,
-        .b = delivery->b ? delivery->b->id : 0,
-        .a_name = delivery->a->name,
-        .b_name = delivery->b ? delivery->b->name : NULL,
-        .a_part = delivery->part_a,
-        .b_part = delivery->part_b,
-        .point = event->point,
-        .normal = event->normal,
-        .speed = event->speed,
-        .depth = event->depth,
-    };
-}
-
 static void delivered(void *context, lua_State *L, const carom_delivery *delivery) {
     carom_run *run = context;
     run->watchdog.paused++;
     if (run->def.events && !ferror(run->def.events)) {
-        carom_frame_event event = frame_event(delivery);
+        const carom_looks *a = delivery->a, *b = delivery->b;
+        carom_frame_event event = carom_frame_event_of(delivery->event, a->id, b ? b->id : 0);
+        event.a_name = a->name, event.b_name = b ? b->name : NULL;
+        event.a_part = delivery->part_a, event.b_part = delivery->part_b;
         carom_run_break_line(run, run->def.events);
         carom_event_write_json(run->def.events, &event);
     }

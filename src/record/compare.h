@@ -3,10 +3,12 @@
 #include "record/containers/map.h"
 #include "record/frame.h"
 
+#define CAROM_DIFFERENCE_ROOM 256
+
 typedef struct {
-    char subject[200];   ///< Such as "actor ball (id 3)".
-    char field[256];     ///< Such as "position".
-    char values[2][256]; ///< In each frame.
+    char subject[CAROM_DIFFERENCE_ROOM];   ///< Such as "actor ball (id 3)".
+    char field[CAROM_DIFFERENCE_ROOM];     ///< Such as "position".
+    char values[2][CAROM_DIFFERENCE_ROOM]; ///< In each frame.
 } carom_frame_difference;
 
 /// Looks at the actors by id, and then at the events in order. The lines of script that spawned an
@@ -16,9 +18,10 @@ bool carom_frames_differ(const carom_frame *a, const carom_frame *b, carom_frame
 /// two lists changed.
 bool carom_frames_differ_since(const carom_frame *a, const carom_frame *b,
                                const carom_frame_ids changed[2], carom_frame_difference *found);
-/// Those two pass over `data` if only one frame has its detail. This compares the summaries, of
-/// frames that are otherwise the same, and allows for the lag of one. Call it for each tick in
-/// turn, with a map that starts empty.
+/// For frames that are otherwise the same, of which only one has `data_detail`: compares the
+/// summaries of `data`, which the two functions above then skip. An old recording's summary may be
+/// some ticks stale, so `since` keeps the tick at which each began to differ. Call it for each tick
+/// in turn, with a map that starts empty.
 bool carom_frames_differ_in_summaries(const carom_frame *a, const carom_frame *b, carom_map *since,
                                       carom_frame_difference *found);
 /// As `carom_frames_differ`, for what the two runs were given: their params and input.

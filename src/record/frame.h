@@ -22,7 +22,7 @@ typedef struct {
     carom_vec point, normal; ///< The normal points toward the actor that lists the contact.
 } carom_frame_contact;
 
-/// The part of an actor that travel changes.
+/// The part of an actor that changes as it moves.
 typedef struct {
     uint64_t id;
     carom_vec position;
@@ -39,12 +39,12 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *word;           ///< Of a flag or choice.
-    CAROM_SPAN(double) numbers; ///< Its parts. An actor is its id.
+    CAROM_SPAN(double) numbers; ///< Its components. An actor is given as its id.
 } carom_frame_field;
 
 typedef CAROM_SPAN(carom_frame_field) carom_frame_fields;
 
-/// The core's fields that a frame actor has members for. It needs no more: see `other_fields`.
+/// The core's fields that a frame actor has members for. Any newer ones go in `other_fields`.
 #define CAROM_FRAME_MEMBERS ((uint64_t)CAROM_FIELD_USER * 2 - 1)
 
 /// Start from `carom_frame_actor_default`. Members mean what they do in `carom_actor_def`.
@@ -67,13 +67,12 @@ typedef struct {
     const char *name;   ///< Empty: "actor<id>".
     const char *source; ///< The line that spawned it, as "door.lua:7".
     const char *data;   ///< A summary of its `data` table, one "key = value" a line.
-    /// All of that table, as lines of a path, a tab and a value. What is not spelt out has a
-    /// digest.
+    /// All of that table: lines of a path, a tab and a value, or a digest of a long or deep value.
     const char *data_detail;
     carom_frame_fields other_fields; ///< Each of the core's others that is not at its default.
 } carom_frame_actor;
 
-/// They are part of the file format, and so cannot follow the core's.
+/// These are part of the file format, so they must stay as they are if the core's defaults change.
 #define CAROM_FRAME_ACTOR_DEFAULTS                                                                 \
     {                                                                                              \
         .motion.rotation.w = 1, .scale = {1, 1, 1}, .visible = true, .enabled = true,              \
@@ -99,6 +98,21 @@ typedef struct {
     double speed, depth;
     const char *handlers; ///< Where each handler that ran was bound, one "door.lua:7" a line.
 } carom_frame_event;
+
+/// With no names, parts or handlers.
+static inline carom_frame_event carom_frame_event_of(const carom_event *event, uint64_t a,
+                                                     uint64_t b) {
+    return (carom_frame_event){event->kind,
+                               event->reason,
+                               event->tick,
+                               event->time,
+                               a,
+                               b,
+                               .point = event->point,
+                               .normal = event->normal,
+                               .speed = event->speed,
+                               .depth = event->depth};
+}
 
 typedef struct {
     uint64_t actor;
@@ -187,7 +201,7 @@ typedef struct {
 typedef struct {
     uint64_t tick; ///< Ticks done. Frame 0 is the scene as the script's top level left it.
     double time, tick_rate;
-    bool has_data_detail; ///< If not, an actor's `data` may be some ticks old, too.
+    bool has_data_detail; ///< Actors have `data_detail`. If not, `data` may be some ticks old.
 
     // The state at the end of the tick.
     CAROM_SPAN(carom_frame_actor) actors;  ///< By id.
@@ -208,7 +222,7 @@ typedef struct {
     carom_stats stats;
 } carom_frame;
 
-// The names of the values of each enum that a recording holds, and then NULL.
+// For each enum that a recording holds: the names that scripts use for its values, and then NULL.
 extern const char *const carom_type_words[];
 extern const char *const carom_movement_words[];
 extern const char *const carom_reason_words[];
@@ -236,10 +250,6 @@ const char *carom_frame_name(const char *name, uint64_t id, carom_spare_name *sp
 /// Whether `name` is any but the one that every actor gets, "actor<id>".
 bool carom_frame_is_own_name(const char *name, uint64_t id);
 const char *carom_frame_layer_name(const carom_frame *frame, uint32_t layer);
-/// The name that scripts use, such as "overlap_begin".
-const char *carom_frame_event_name(carom_event_kind kind);
-/// The name that scripts use, such as "moved".
-const char *carom_frame_reason_name(carom_end_reason reason);
 
 static inline bool carom_frame_is_named(const carom_frame_actor *actor) {
     return carom_frame_is_own_name(actor->name, actor->motion.id);

@@ -1,6 +1,10 @@
 #include "record/json.h"
 #include "record/number.h"
 #include "record/utf8.h"
+#include <inttypes.h>
+#include <stdio_ext.h>
+
+#define LONG_LINE 1024 ///< Bytes.
 
 void carom_json_text(FILE *file, const char *key, const char *text) {
     (void)fprintf(file, ",\"%s\":\"", key);
@@ -27,4 +31,36 @@ void carom_json_number(FILE *file, const char *key, double number) {
 void carom_json_vec(FILE *file, const char *key, carom_vec v) {
     (void)fprintf(file, ",\"%s\":[%s,%s,%s]", key, carom_number_exact(v.x).text,
                   carom_number_exact(v.y).text, carom_number_exact(v.z).text);
+}
+
+static void write_fields(FILE *file, const carom_frame_event *event) {
+    bool hit = event->kind == CAROM_EVENT_HIT;
+    bool blocked = hit || event->kind == CAROM_EVENT_CRUSH;
+    if (blocked || event->kind == CAROM_EVENT_OVERLAP_BEGIN)
+        carom_json_vec(file, "point", event->point);
+    if (blocked) carom_json_vec(file, "normal", event->normal);
+    if (hit) carom_json_number(file, "speed", event->speed);
+    if (blocked) carom_json_number(file, "depth", event->depth);
+    if (event->a_part && *event->a_part) carom_json_text(file, "part", event->a_part);
+    if (event->b_part && *event->b_part) carom_json_text(file, "other_part", event->b_part);
+    if (event->kind == CAROM_EVENT_OVERLAP_END)
+        carom_json_text(file, "reason", carom_reason_words[event->reason]);
+}
+
+void carom_event_write_json(FILE *file, const carom_frame_event *event) {
+    carom_spare_name spare;
+    (void)fprintf(file, "{\"tick\":%" PRIu64, event->tick);
+    carom_json_number(file, "time", event->time);
+    carom_json_text(file, "kind", carom_event_words[event->kind]);
+    carom_json_text(file, "a", carom_frame_name(event->a_name, event->a, &spare));
+    if (event->b) {
+        carom_json_text(file, "b", carom_frame_name(event->b_name, event->b, &spare));
+        (void)fprintf(file, ",\"a_id\":%" PRIu64 ",\"b_id\":%" PRIu64, event->a, event->b);
+    } else {
+        (void)fprintf(file, ",\"b\":null,\"a_id\":%" PRIu64 ",\"b_id\":null", event->a);
+    }
+    write_fields(file, event);
+    (void)fputs("}\n", file);
+    // A buffer that filled in the midst of a line would leave half of it, if the run were killed.
+    if (__fpending(file) + LONG_LINE > __fbufsize(file)) (void)fflush(file);
 }

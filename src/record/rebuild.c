@@ -76,7 +76,3 @@ carom_actor carom_rebuilt_handle(const carom_rebuilt *rebuilt, uint64_t id) {
     const carom_frame_actor *actor = carom_frame_find(rebuilt->frame, id);
     return actor ? rebuilt->handles[actor - rebuilt->frame->actors.items] : (carom_actor){0};
 }
-
-const carom_frame_actor *carom_rebuilt_source(const carom_rebuilt *rebuilt, carom_actor actor) {
-    return carom_actor_user(rebuilt->world, actor);
-}

@@ -5,8 +5,8 @@
 
 /// All zero is empty.
 typedef struct {
-    carom_world *world;
-    const carom_frame *frame; ///< Borrowed, by the two look-ups below.
+    carom_world *world;       ///< The `user` of each actor is its `carom_frame_actor`.
+    const carom_frame *frame; ///< Borrowed, by `carom_rebuilt_handle`.
     carom_actor *handles;     ///< One for each of the frame's actors; null for one left out.
 } carom_rebuilt;
 
@@ -22,4 +22,3 @@ void carom_rebuilt_release(carom_rebuilt *rebuilt);
 
 /// No actor, if that id was left out.
 carom_actor carom_rebuilt_handle(const carom_rebuilt *rebuilt, uint64_t id);
-const carom_frame_actor *carom_rebuilt_source(const carom_rebuilt *rebuilt, carom_actor actor);

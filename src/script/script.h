@@ -47,7 +47,6 @@ typedef struct {
 typedef struct {
     const carom_event *event;
     const char *kind;             ///< As scripts name it.
-    const char *reason;           ///< NULL but for an overlap's end.
     const carom_looks *a, *b;     ///< `b` is NULL for an arrival.
     const char *part_a, *part_b;  ///< NULL if the shape has no parts, or that part no name.
     bool for_a, for_b;            ///< False for a side that was destroyed before a hit reached it.
@@ -57,8 +56,7 @@ typedef struct {
 
 /// A query that a script has made. It lasts until the hook returns.
 typedef struct {
-    const char *kind; ///< The method's name, such as "raycast".
-    carom_source source;
+    const char *kind;   ///< The method's name, such as "raycast".
     carom_vec from, to; ///< Equal for the `query_` calls; `height_at` ends at its hit, if any.
     carom_shape *shape; ///< May be NULL.
     carom_quat rotation;

@@ -26,7 +26,7 @@ static void take_key(carom_app *app, const SDL_KeyboardEvent *event) {
 /// ImGui sees one state of the mouse and keys for each picture, so these events each get their own.
 static bool needs_own_picture(const SDL_Event *event) {
     if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) return true;
-    // Any key but a character's, which comes as text.
+    // In a text field: any key but a printable one, which comes as a text event.
     bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;
     return is_key && carom_ui_typing() &&
            (event->key.keysym.sym < SDLK_SPACE || event->key.keysym.sym >= SDLK_DELETE ||

@@ -1,6 +1,7 @@
 // The window's loop: take events, play, and draw when something has changed.
 #include "base/error.h"
 #include "platform/clock.h"
+#include "platform/folder.h"
 #include "platform/interrupt.h"
 #include "viewer/events.h"
 #include "viewer/render/surface.h"
@@ -40,7 +41,7 @@ static void set_title(carom_viewer *self) {
     carom_session_status status = carom_player_status(player);
     const char *script = self->options.script;
     if (!script) script = carom_frame_text(carom_player_summary(player).info.script);
-    carom_line title = carom_format("%s", carom_file_name(script));
+    carom_line title = carom_format("%s", carom_path_name(script));
     if (app->stall.active)
         title = carom_format("%s - busy", title.text);
     else if (status.replaying || status.error)
@@ -99,7 +100,7 @@ const char *carom_viewer_wait(void *viewer, const char *where, int seconds) {
     app->stall.stopped = false;
     carom_app_sync(app); // A test that steps the world itself has added to the history.
     take_events(self);
-    // A picture for each tick that it adds would leave the script next to no time.
+    // Indexing and drawing each tick that the script adds would leave it next to no time.
     if (is_news || self->pictures_owed > 0) update_journal(app);
     if (!draw_if_due(self) && is_news) draw(self, self->renderer.is_smooth);
     if (carom_app_answer(app)) self->pictures_owed = SETTLING_PICTURES;

@@ -74,8 +74,7 @@ static void gone(void *context, const carom_looks *looks) {
 }
 
 static void queried(void *context, const carom_query *query) {
-    NOTE(context, "%s:%d hits %zu actors %zu; ", query->kind, query->source.line, query->hits.count,
-         query->actors.count);
+    NOTE(context, "%s hits %zu actors %zu; ", query->kind, query->hits.count, query->actors.count);
 }
 
 static void say(void *context, const char *text) {
@@ -122,7 +121,7 @@ TEST(a_host_hears_of_queries_files_and_warnings) {
             "              velocity = { 600, 0, 0 } }\n"
             "world:step(3)");
     assert_string_equal(h.log,
-                        "raycast:2 hits 1 actors 0; query_point:3 hits 0 actors 0; "
+                        "raycast hits 1 actors 0; query_point hits 0 actors 0; "
                         "dir/hill.png; dir/game.lua:5: stray went out of range at "
                         "(10000000, 0, 0) in tick 1, and is disabled; the limit is 10000 km; ");
     lua_close(h.L);

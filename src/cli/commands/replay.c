@@ -1,7 +1,7 @@
 // `carom replay`: a recording in the window, or its events and a picture without one.
 #include "cli/commands/replay.h"
 #include "cli/options/outputs.h"
-#include "record/event_json.h"
+#include "record/json.h"
 #include <inttypes.h>
 
 carom_history *carom_open_recording(const char *path) {

@@ -110,19 +110,10 @@ static carom_frame_event *add_event(carom_capture *capture, const carom_event *e
     carom_draft_script_changes(capture);
     if (!CAROM_RESERVE(NULL, &capture->events, capture->events.count + 1)) return NULL;
     carom_frame_event *added = &capture->events.items[capture->events.count++];
-    added->kind = event->kind;
-    added->reason = event->reason;
-    added->tick = event->tick;
-    added->time = event->time;
-    added->a = carom_actor_id(capture->world, event->a);
-    added->b = carom_actor_id(capture->world, event->b);
+    *added = carom_frame_event_of(event, carom_actor_id(capture->world, event->a),
+                                  carom_actor_id(capture->world, event->b));
     added->a_name = name_of(capture, event->a);
     added->b_name = added->b ? name_of(capture, event->b) : NULL;
-    added->a_part = added->b_part = added->handlers = NULL;
-    added->point = event->point;
-    added->normal = event->normal;
-    added->speed = event->speed;
-    added->depth = event->depth;
     return added;
 }
 

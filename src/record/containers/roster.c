@@ -17,7 +17,7 @@ static bool reserve(carom_roster *roster, size_t count) {
 }
 
 void carom_roster_expect(carom_roster *roster, size_t count) {
-    // A fault for each page would take half of the time that a large level takes to open.
+    // A page fault for each page would take half of the time that a large level takes to open.
     if (reserve(roster, count + count / 8)) carom_prefault(roster->items, count * roster->size);
 }
 

@@ -1,4 +1,4 @@
-// Items in the order of their ids. Removing one leaves a gap, until the roster is packed.
+// A sorted array of items, by id. Removing one leaves a gap, until the roster is packed.
 #pragma once
 #include "base/memory.h"
 

@@ -7,7 +7,7 @@
 /// Adds to the subject of a difference. Returns true.
 static bool blame(carom_frame_difference *found, const char *lead, const char *name, uint64_t id) {
     carom_spare_name spare;
-    carom_text_add(found->subject, sizeof found->subject, "%s %.60s (id %" PRIu64 ")", lead,
+    carom_text_add(found->subject, "%s %.60s (id %" PRIu64 ")", lead,
                    carom_frame_name(name, id, &spare), id);
     return true;
 }
@@ -22,12 +22,12 @@ static void find_value(const char *text, const char *start, size_t length, char 
     for (const char *line = text; *line; line += strspn(line, "\n")) {
         size_t size = strcspn(line, "\n");
         if (size >= length && strncmp(line, start, length) == 0) {
-            carom_text_add(value, CAROM_VALUE_ROOM, "%.*s", (int)(size - length), line + length);
+            carom_text_add(value, "%.*s", (int)(size - length), line + length);
             return;
         }
         line += size;
     }
-    carom_text_add(value, CAROM_VALUE_ROOM, "nil");
+    carom_text_add(value, "nil");
 }
 
 /// Names the first entry that differs in two texts, which are both details or both summaries.
@@ -40,8 +40,7 @@ static bool data_differs(const char *a, const char *b, bool detail, carom_frame_
             const char *end = strstr(line, joint), *next = line + strcspn(line, "\n");
             if (!end || end > next) break;
             *found = (carom_frame_difference){0};
-            carom_text_add(found->field, sizeof found->field, "%s%.*s", detail ? "" : "data.",
-                           (int)(end - line), line);
+            carom_text_add(found->field, "%s%.*s", detail ? "" : "data.", (int)(end - line), line);
             for (int i = 0; i < 2; i++)
                 find_value(texts[i], line, (size_t)(end - line) + strlen(joint), found->values[i]);
             if (strcmp(found->values[0], found->values[1]) != 0) return true;
@@ -51,7 +50,8 @@ static bool data_differs(const char *a, const char *b, bool detail, carom_frame_
     return carom_report_difference(found, "data", texts[0], texts[1]);
 }
 
-/// The same bits may stand for other layers in each frame.
+/// Equal masks may still mean different layers, since each run numbers its own. Checks the layers
+/// whose response is not that of the last, which stands for `others`.
 static bool named_layers_differ(const carom_frame *a, const carom_frame *b,
                                 carom_collision collision, carom_frame_difference *found) {
     const int last = CAROM_MAX_LAYERS - 1;
@@ -72,6 +72,13 @@ static const carom_frame_field *find_field(carom_frame_fields fields, const char
     return NULL;
 }
 
+static void add_field_value(char *text, const carom_frame_field *field) {
+    carom_text_add(text, "%s", field ? carom_frame_text(field->word) : "its default");
+    for (size_t i = 0; field && !*carom_frame_text(field->word) && i < field->numbers.count; i++)
+        carom_text_add(text, "%s%s", i ? ", " : "",
+                       carom_number_exact(field->numbers.items[i]).text);
+}
+
 static bool other_fields_differ(carom_frame_fields a, carom_frame_fields b,
                                 carom_frame_difference *found) {
     for (size_t i = 0; i < a.count + b.count; i++) {
@@ -80,17 +87,8 @@ static bool other_fields_differ(carom_frame_fields a, carom_frame_fields b,
         if (pair[0] && pair[1] &&
             !carom_structs_differ(&carom_field_schema, pair[0], pair[1], found))
             continue;
-        carom_report_difference(found, name, pair[0] ? "" : "its default",
-                                pair[1] ? "" : "its default");
-        for (int side = 0; side < 2; side++) {
-            const carom_frame_field *field = pair[side];
-            carom_text_add(found->values[side], CAROM_VALUE_ROOM, "%s",
-                           field ? carom_frame_text(field->word) : "");
-            for (size_t k = 0; field && !*carom_frame_text(field->word) && k < field->numbers.count;
-                 k++)
-                carom_text_add(found->values[side], CAROM_VALUE_ROOM, "%s%s", k ? ", " : "",
-                               carom_number_exact(field->numbers.items[k]).text);
-        }
+        carom_report_difference(found, name, "", "");
+        for (int side = 0; side < 2; side++) add_field_value(found->values[side], pair[side]);
         return true;
     }
     return false;
@@ -145,13 +143,13 @@ static bool events_differ(const carom_frame *a, const carom_frame *b,
     for (size_t i = 0; i < a->events.count || i < b->events.count; i++) {
         bool in_a = i < a->events.count, in_b = i < b->events.count;
         const carom_frame_event *event = in_a ? &a->events.items[i] : &b->events.items[i];
-        const char *kind = carom_frame_event_name(event->kind);
+        const char *kind = carom_event_words[event->kind];
         if (!in_a || !in_b)
             carom_report_difference(found, "kind", in_a ? kind : "no event",
                                     in_b ? kind : "no event");
         else if (!pair_of_events_differs(*event, b->events.items[i], found))
             continue;
-        carom_text_add(found->subject, sizeof found->subject, "%s", kind);
+        carom_text_add(found->subject, "%s", kind);
         blame(found, " of actor", event->a_name, event->a);
         if (event->b) blame(found, " with", event->b_name, event->b);
         return true;
@@ -165,7 +163,7 @@ bool carom_frames_differ(const carom_frame *a, const carom_frame *b,
         return actors_differ(a, b, found) || events_differ(a, b, found);
     carom_report_difference(found, "tick_rate", carom_number_exact(a->tick_rate).text,
                             carom_number_exact(b->tick_rate).text);
-    carom_text_add(found->subject, sizeof found->subject, "the world");
+    carom_text_add(found->subject, "the world");
     return true;
 }
 
@@ -181,7 +179,7 @@ bool carom_frames_differ_since(const carom_frame *a, const carom_frame *b,
             same = first && second ? !actor_differs(a, b, first, second, found) : first == second;
         }
     }
-    // The lists are in no order, so which difference comes first is settled the slow way.
+    // The lists are in no order, so it takes the full comparison to find the first difference.
     return same ? events_differ(a, b, found) : carom_frames_differ(a, b, found);
 }
 
@@ -209,11 +207,10 @@ bool carom_frames_differ_in_causes(const carom_frame *a, const carom_frame *b,
         if (!carom_structs_differ(&carom_param_schema, &a->params.items[i], &b->params.items[i],
                                   found))
             continue;
-        carom_text_add(found->subject, sizeof found->subject, "param %s",
-                       carom_frame_text(a->params.items[i].name));
+        carom_text_add(found->subject, "param %s", carom_frame_text(a->params.items[i].name));
         return true;
     }
     if (!carom_structs_differ(&carom_input_schema, a, b, found)) return false;
-    carom_text_add(found->subject, sizeof found->subject, "the input");
+    carom_text_add(found->subject, "the input");
     return true;
 }

@@ -5,11 +5,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void carom_text_add(char *text, size_t size, const char *format, ...) {
+void carom_text_add(char *text, const char *format, ...) {
     size_t length = strlen(text);
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(text + length, size - length, format, arguments);
+    (void)vsnprintf(text + length, CAROM_DIFFERENCE_ROOM - length, format, arguments);
     va_end(arguments);
 }
 
@@ -27,14 +27,11 @@ static bool is_numeric(const carom_schema_field *field) {
     return field->type >= CAROM_TYPE_NUMBER && field->type <= CAROM_TYPE_QUAT;
 }
 
-static uint64_t shape_hash(const void *member) {
-    const carom_shape *shape = *(carom_shape *const *)member;
-    return shape ? carom_shape_digest(shape) : 0;
-}
-
-static uint64_t look_hash(const void *member) {
-    const carom_look *look = *(carom_look *const *)member;
-    return look ? look->hash : 0;
+/// Of a shape or a look. 0 for none.
+static uint64_t digest_at(const carom_schema_field *field, const void *member) {
+    if (!*(void *const *)member) return 0;
+    return field->type == CAROM_TYPE_LOOK ? (*(carom_look *const *)member)->hash
+                                          : carom_shape_digest(*(carom_shape *const *)member);
 }
 
 static const char *text_at(const void *member) {
@@ -49,8 +46,8 @@ static bool same_value(const carom_schema_field *field, const void *a, const voi
     if (field->type == CAROM_TYPE_STRUCT) return !first_difference(field->item, a, b);
     if (memcmp(a, b, carom_field_size(field)) == 0) return true;
     if (field->type == CAROM_TYPE_TEXT) return strcmp(text_at(a), text_at(b)) == 0;
-    if (field->type == CAROM_TYPE_SHAPE) return shape_hash(a) == shape_hash(b);
-    if (field->type == CAROM_TYPE_LOOK) return look_hash(a) == look_hash(b);
+    if (field->type == CAROM_TYPE_SHAPE || field->type == CAROM_TYPE_LOOK)
+        return digest_at(field, a) == digest_at(field, b);
     // The two zeros are the same, as they are to `world:hash`.
     for (size_t i = 0; is_numeric(field) && i < carom_field_size(field) / sizeof(double); i++)
         if (((const double *)a)[i] != ((const double *)b)[i]) return false;
@@ -74,22 +71,20 @@ static const carom_schema_field *first_difference(const carom_schema *schema, co
 
 static void add_shape(char *text, const carom_shape *shape) {
     if (!shape) {
-        carom_text_add(text, CAROM_VALUE_ROOM, "none");
+        carom_text_add(text, "none");
         return;
     }
     const carom_shape_info *info = carom_shape_describe(shape);
     carom_vec size = carom_sub(info->bounds.max, info->bounds.min);
-    carom_text_add(text, CAROM_VALUE_ROOM, "%s, %g by %g by %g (digest %08" PRIx32 ")",
-                   carom_shape_words[info->kind], size.x, size.y, size.z,
-                   (uint32_t)carom_shape_digest(shape));
+    carom_text_add(text, "%s, %g by %g by %g (digest %08" PRIx32 ")", carom_shape_words[info->kind],
+                   size.x, size.y, size.z, (uint32_t)carom_shape_digest(shape));
 }
 
 static void add_quoted(char *text, const char *value) {
-    carom_text_add(text, CAROM_VALUE_ROOM, "\"");
-    for (size_t i = 0; value[i] && i < CAROM_VALUE_ROOM; i++)
-        carom_text_add(text, CAROM_VALUE_ROOM, "%s",
-                       value[i] == '\n' ? "; " : (char[]){value[i], '\0'});
-    carom_text_add(text, CAROM_VALUE_ROOM, "\"");
+    carom_text_add(text, "\"");
+    for (size_t i = 0; value[i] && i < CAROM_DIFFERENCE_ROOM; i++)
+        carom_text_add(text, "%s", value[i] == '\n' ? "; " : (char[]){value[i], '\0'});
+    carom_text_add(text, "\"");
 }
 
 static void add_field(char *text, const carom_schema_field *field, const void *owner, size_t from);
@@ -99,39 +94,33 @@ static void add_value(char *text, const carom_schema_field *field, const void *v
     const carom_rgba *color = value;
     switch (field->type) {
     case CAROM_TYPE_FLAG:
-        carom_text_add(text, CAROM_VALUE_ROOM, "%s", *(const bool *)value ? "true" : "false");
+        carom_text_add(text, "%s", *(const bool *)value ? "true" : "false");
         break;
     case CAROM_TYPE_U32:
         if (field->words)
-            carom_text_add(text, CAROM_VALUE_ROOM, "%s", field->words[*(const uint32_t *)value]);
-        if (!field->words)
-            carom_text_add(text, CAROM_VALUE_ROOM, "%" PRIu32, *(const uint32_t *)value);
+            carom_text_add(text, "%s", field->words[*(const uint32_t *)value]);
+        else
+            carom_text_add(text, "%" PRIu32, *(const uint32_t *)value);
         break;
-    case CAROM_TYPE_U64:
-        carom_text_add(text, CAROM_VALUE_ROOM, "%" PRIu64, *(const uint64_t *)value);
-        break;
-    case CAROM_TYPE_SIZE:
-        carom_text_add(text, CAROM_VALUE_ROOM, "%zu", *(const size_t *)value);
-        break;
+    case CAROM_TYPE_U64: carom_text_add(text, "%" PRIu64, *(const uint64_t *)value); break;
+    case CAROM_TYPE_SIZE: carom_text_add(text, "%zu", *(const size_t *)value); break;
     case CAROM_TYPE_COLOR:
-        carom_text_add(text, CAROM_VALUE_ROOM, "#%02x%02x%02x%02x", color->r, color->g, color->b,
-                       color->a);
+        carom_text_add(text, "#%02x%02x%02x%02x", color->r, color->g, color->b, color->a);
         break;
     case CAROM_TYPE_TEXT: add_quoted(text, text_at(value)); break;
     case CAROM_TYPE_SHAPE: add_shape(text, *(carom_shape *const *)value); break;
     case CAROM_TYPE_LOOK:
-        carom_text_add(text, CAROM_VALUE_ROOM, "digest %08" PRIx32, (uint32_t)look_hash(value));
+        carom_text_add(text, "digest %08" PRIx32, (uint32_t)digest_at(field, value));
         break;
     case CAROM_TYPE_STRUCT:
         for (size_t i = 0; i < field->item->count; i++) {
-            carom_text_add(text, CAROM_VALUE_ROOM, "%s%s ", i ? ", " : "",
-                           field->item->fields[i].name);
+            carom_text_add(text, "%s%s ", i ? ", " : "", field->item->fields[i].name);
             add_field(text, &field->item->fields[i], value, 0);
         }
         break;
     default:
         for (size_t i = 0; i < carom_field_size(field) / sizeof(double); i++)
-            carom_text_add(text, CAROM_VALUE_ROOM, "%s%s", i ? ", " : "",
+            carom_text_add(text, "%s%s", i ? ", " : "",
                            carom_number_exact(((const double *)value)[i]).text);
     }
 }
@@ -139,9 +128,9 @@ static void add_value(char *text, const carom_schema_field *field, const void *v
 // NOLINTNEXTLINE(misc-no-recursion)
 static void add_field(char *text, const carom_schema_field *field, const void *owner, size_t from) {
     carom_any_span span = values_of(field, owner);
-    if (span.count == from) carom_text_add(text, CAROM_VALUE_ROOM, "%s", from ? "no more" : "none");
-    for (size_t i = from; i < span.count && i - from < CAROM_VALUE_ROOM; i++) {
-        if (i > from) carom_text_add(text, CAROM_VALUE_ROOM, "; ");
+    if (span.count == from) carom_text_add(text, "%s", from ? "no more" : "none");
+    for (size_t i = from; i < span.count && i - from < CAROM_DIFFERENCE_ROOM; i++) {
+        if (i > from) carom_text_add(text, "; ");
         add_value(text, field, item_of(field, span, i));
     }
 }
@@ -149,9 +138,9 @@ static void add_field(char *text, const carom_schema_field *field, const void *o
 bool carom_report_difference(carom_frame_difference *found, const char *field, const char *a,
                              const char *b) {
     *found = (carom_frame_difference){0};
-    carom_text_add(found->field, sizeof found->field, "%s", field);
-    carom_text_add(found->values[0], CAROM_VALUE_ROOM, "%s", a);
-    carom_text_add(found->values[1], CAROM_VALUE_ROOM, "%s", b);
+    carom_text_add(found->field, "%s", field);
+    carom_text_add(found->values[0], "%s", a);
+    carom_text_add(found->values[1], "%s", b);
     return true;
 }
 
@@ -166,7 +155,7 @@ bool carom_structs_differ(const carom_schema *schema, const void *a, const void 
     while (from < first.count && from < second.count &&
            same_value(field, item_of(field, first, from), item_of(field, second, from)))
         from++;
-    if (from > 0) carom_text_add(found->field, sizeof found->field, ", from item %zu", from + 1);
+    if (from > 0) carom_text_add(found->field, ", from item %zu", from + 1);
     add_field(found->values[0], field, a, from);
     add_field(found->values[1], field, b, from);
     return true;

@@ -3,11 +3,8 @@
 #include "record/compare.h"
 #include "record/format/schema.h"
 
-#define CAROM_VALUE_ROOM sizeof((carom_frame_difference *)NULL)->values[0]
-
-/// Adds to a text of `size` bytes, as far as there is room.
-__attribute__((format(printf, 3, 4))) void carom_text_add(char *text, size_t size,
-                                                          const char *format, ...);
+/// Adds to one of the texts of a difference, as far as there is room.
+__attribute__((format(printf, 2, 3))) void carom_text_add(char *text, const char *format, ...);
 /// Fills in all of a difference but its subject, and returns true.
 bool carom_report_difference(carom_frame_difference *found, const char *field, const char *a,
                              const char *b);

@@ -30,7 +30,7 @@ typedef struct {
     CAROM_SPAN(carom_rgba) colors;
 } stored_look;
 
-static const carom_schema part_schema;
+extern const carom_schema carom_part_schema;
 static const carom_schema_field shape_fields[] = {
     CAROM_MEMBER(stored_shape, number, "number", U64, .list = false),
     CAROM_MEMBER(stored_shape, kind, "kind", U32, .words = carom_shape_words),
@@ -46,12 +46,13 @@ static const carom_schema_field shape_fields[] = {
     CAROM_MEMBER(stored_shape, name, "name", TEXT, .list = false),
     CAROM_MEMBER(stored_shape, position, "position", VEC, .list = false),
     CAROM_MEMBER(stored_shape, rotation, "rotation", QUAT, .list = false),
-    CAROM_MEMBER(stored_shape, parts, "parts", STRUCT, .list = true, .item = &part_schema),
+    CAROM_MEMBER(stored_shape, parts, "parts", STRUCT, .list = true, .item = &carom_part_schema),
 };
-static const carom_schema shape_schema = CAROM_SCHEMA(stored_shape, shape_fields, NULL);
+CAROM_DEFINE_SCHEMA(carom_shape_schema, stored_shape, shape_fields, CAROM_COUNT_OF(shape_fields),
+                    NULL);
 /// A part has no parts, so a file cannot nest them without end.
-static const carom_schema part_schema = {shape_fields, CAROM_COUNT_OF(shape_fields) - 1,
-                                         sizeof(stored_shape), NULL, NULL};
+CAROM_DEFINE_SCHEMA(carom_part_schema, stored_shape, shape_fields, CAROM_COUNT_OF(shape_fields) - 1,
+                    NULL);
 
 static const carom_schema_field look_fields[] = {
     CAROM_MEMBER(stored_look, number, "number", U64, .list = false),
@@ -59,7 +60,7 @@ static const carom_schema_field look_fields[] = {
     CAROM_MEMBER(stored_look, triangles, "triangles", U32, .list = true),
     CAROM_MEMBER(stored_look, colors, "colors", COLOR, .list = true),
 };
-static const carom_schema look_schema = CAROM_SCHEMA(stored_look, look_fields, NULL);
+CAROM_DEFINE_SCHEMA(carom_look_schema, stored_look, look_fields, CAROM_COUNT_OF(look_fields), NULL);
 
 static stored_shape store_piece(const carom_shape *shape) {
     const carom_shape_info *info = carom_shape_describe(shape);
@@ -104,7 +105,7 @@ static void write_shape(carom_buffer *out, uint64_t number, const carom_shape *s
     }
     stored.number = number;
     stored.parts.items = parts;
-    carom_put_record(out, CAROM_RECORD_SHAPE, &shape_schema, &stored, NULL);
+    carom_put_record(out, CAROM_RECORD_SHAPE, &carom_shape_schema, &stored, NULL);
     carom_free(NULL, parts);
 }
 
@@ -113,7 +114,7 @@ static void write_look(carom_buffer *out, uint64_t number, const carom_look *loo
                           {look->vertices, look->vertex_count},
                           {look->triangles, look->triangle_count * 3},
                           {look->colors, look->colors ? look->triangle_count : 0}};
-    carom_put_record(out, CAROM_RECORD_LOOK, &look_schema, &stored, NULL);
+    carom_put_record(out, CAROM_RECORD_LOOK, &carom_look_schema, &stored, NULL);
 }
 
 void carom_assets_write(const carom_assets *assets, uint64_t after, carom_buffer *out) {
@@ -177,8 +178,8 @@ static carom_status read_asset(carom_assets *assets, bool is_shape, carom_reader
     carom_decoding decoding = {assets, arena};
     stored_shape shape = {0};
     stored_look look = {0};
-    bool read = is_shape ? carom_get_fields(body, &shape_schema, &shape, &decoding)
-                         : carom_get_fields(body, &look_schema, &look, &decoding);
+    bool read = is_shape ? carom_shape_schema.get(body, &shape, &decoding)
+                         : carom_look_schema.get(body, &look, &decoding);
     uint64_t number = is_shape ? shape.number : look.number;
     if (arena->failed) return CAROM_FAIL_MEMORY(error);
     if (!read || number <= assets->last)

@@ -12,7 +12,7 @@ typedef struct {
     uint64_t epoch; ///< The last in which it was used.
 } carom_asset;
 
-/// Start from `carom_assets_empty`.
+/// Set the `size` of the roster, and leave the rest zero.
 typedef struct {
     carom_roster roster; ///< Of `carom_asset`, by number.
     carom_map numbers;   ///< By what the asset is made of.
@@ -25,12 +25,11 @@ typedef struct {
 /// Of its geometry and the names of its parts.
 uint64_t carom_shape_digest(const carom_shape *shape);
 
-carom_assets carom_assets_empty(void);
 void carom_assets_release(carom_assets *assets);
 
-/// Returns its number, or that of an equal one; 0 for NULL, or when out of memory.
-uint64_t carom_assets_add_shape(carom_assets *assets, carom_shape *shape);
-uint64_t carom_assets_add_look(carom_assets *assets, carom_look *look);
+/// Takes a shape or a look. Returns its number, or that of an equal one; 0 for neither, or when out
+/// of memory.
+uint64_t carom_assets_add(carom_assets *assets, carom_shape *shape, carom_look *look);
 
 /// NULL if there is none.
 static inline carom_asset *carom_assets_find(const carom_assets *assets, uint64_t number) {

@@ -20,9 +20,9 @@ typedef struct {
     uint64_t type;
     uint64_t first, last; ///< A chunk's ticks.
     uint64_t size, packed_size;
-    uint8_t *packed;        ///< Owned. NULL if it is on disk,
-    uint64_t offset;        ///< at this place in its file,
-    const uint8_t *records; ///< or if it is yet to be packed from these, which it borrows.
+    uint8_t *packed;        ///< Owned. NULL if it is on disk, or is yet to be packed.
+    uint64_t offset;        ///< Of its packed bytes in the file, if it is on disk.
+    const uint8_t *records; ///< Borrowed, and set only while it is yet to be packed.
 } carom_block;
 
 /// Compresses `records` into the block. False when out of memory.

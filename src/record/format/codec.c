@@ -1,13 +1,4 @@
-#include "record/format/unrolled.h"
-
-// NOLINTBEGIN(misc-no-recursion): no deeper than the schemas nest.
-static void put_struct(carom_buffer *out, const carom_schema *schema, const void *value,
-                       carom_assets *assets) {
-    if (schema->quick)
-        schema->quick->put(out, value, assets);
-    else
-        carom_put_fields(out, schema, value, assets);
-}
+#include "record/format/codec.h"
 
 void carom_put_list(carom_buffer *out, const carom_schema_field *field, const void *member,
                     carom_assets *assets) {
@@ -16,7 +7,7 @@ void carom_put_list(carom_buffer *out, const carom_schema_field *field, const vo
     for (size_t i = 0; i < values.count; i++) {
         const uint8_t *item = (const uint8_t *)values.items + i * carom_field_size(field);
         if (field->type == CAROM_TYPE_STRUCT)
-            put_struct(out, field->item, item, assets);
+            field->item->put(out, item, assets);
         else
             carom_put_value(out, field, item, assets);
     }
@@ -30,23 +21,10 @@ void carom_get_list(carom_reader *in, const carom_schema_field *field, void *mem
     for (size_t i = 0; items && i < count && !in->failed; i++) {
         if (field->type != CAROM_TYPE_STRUCT)
             carom_get_value(in, field, items + i * size, decoding);
-        else if (!carom_get_fields(carom_get_sized(in), field->item, items + i * size, decoding))
+        else if (!field->item->get(carom_get_sized(in), items + i * size, decoding))
             carom_reader_fail(in);
     }
     memcpy(member, &(carom_any_span){items, in->failed ? 0 : count}, sizeof(carom_any_span));
-}
-
-bool carom_get_fields(carom_reader body, const carom_schema *schema, void *value,
-                      const carom_decoding *decoding) {
-    return schema->quick ? schema->quick->get(body, value, decoding)
-                         : carom_take_fields(body, schema, value, decoding);
-}
-// NOLINTEND(misc-no-recursion)
-
-void carom_put_record(carom_buffer *out, carom_record_tag tag, const carom_schema *schema,
-                      const void *value, carom_assets *assets) {
-    carom_put_varint(out, tag);
-    put_struct(out, schema, value, assets);
 }
 
 const char *carom_read_text(carom_reader *in) {

@@ -8,8 +8,7 @@ static bool have_memory(carom_decoder *decoder, bool got_it) {
 
 static bool get(carom_decoder *decoder, carom_reader body, const carom_schema *schema,
                 void *value) {
-    return carom_get_fields(body, schema, value,
-                            &(carom_decoding){decoder->assets, &decoder->arena});
+    return schema->get(body, value, &(carom_decoding){decoder->assets, &decoder->arena});
 }
 
 /// Reads a struct on to the end of one of the decoder's arrays.
@@ -18,13 +17,13 @@ static bool get(carom_decoder *decoder, carom_reader body, const carom_schema *s
      get(decoder, body, schema, &(array)->items[(array)->count++]))
 
 static void note_change(carom_decoder *decoder, uint64_t id) {
-    if (!decoder->noting) return;
-    // A longer list would save its reader nothing.
-    decoder->noting = decoder->changed.count < decoder->actors.ids.count &&
-                      CAROM_APPEND(NULL, &decoder->changed, id);
+    if (!decoder->tracking) return;
+    // Once the list is as long as the roster, the caller may as well look at every actor.
+    decoder->tracking = decoder->changed.count < decoder->actors.ids.count &&
+                        CAROM_APPEND(NULL, &decoder->changed, id);
 }
 
-static void clear_happenings(carom_decoder *decoder) {
+static void clear_tick_lists(carom_decoder *decoder) {
     decoder->events.count = decoder->queries.count = decoder->notes.count = 0;
     decoder->plots.count = decoder->phases.count = decoder->bent.count = 0;
 }
@@ -40,7 +39,7 @@ static void begin_tick(carom_decoder *decoder) {
         if (decoder->draws.items[i].until >= decoder->frame.time)
             decoder->draws.items[kept++] = decoder->draws.items[i];
     decoder->draws.count = kept;
-    clear_happenings(decoder);
+    clear_tick_lists(decoder);
     decoder->ticked = true;
 }
 
@@ -57,7 +56,7 @@ static bool get_tick(carom_decoder *decoder, carom_reader body) {
     return true;
 }
 
-/// A base goes through every actor in turn, twice, and they are too many for the cache.
+/// Decoding a large level's base writes each actor in turn, twice, and each would miss the cache.
 static inline __attribute__((always_inline)) void
 fetch_ahead(const carom_decoder *decoder, const carom_frame_actor *actor, size_t size) {
     enum { AHEAD = 12, LINE = 64 };
@@ -92,11 +91,11 @@ static bool get_touch(carom_decoder *decoder, carom_reader body) {
 static bool get_moves(carom_decoder *decoder, carom_reader body) {
     carom_moves moves = {.seconds = carom_number_of(carom_get_word(&body))};
     while (carom_reader_left(&body) > 0) {
-        unsigned strays = carom_get_mover(&body, &moves);
+        unsigned parts = carom_get_move_head(&body, &moves);
         carom_frame_actor *actor = carom_roster_find(&decoder->actors, moves.id);
         if (!actor) return false;
         fetch_ahead(decoder, actor, sizeof(carom_pose));
-        carom_get_move(&body, &moves, strays, &actor->motion);
+        carom_get_move(&body, &moves, parts, &actor->motion);
         note_change(decoder, moves.id);
     }
     return !body.failed;
@@ -142,7 +141,7 @@ static bool apply_to_actors(carom_decoder *decoder, uint64_t tag, carom_reader b
     case CAROM_RECORD_REMOVE: return get_removal(decoder, body);
     case CAROM_RECORD_OVERLAP:
         return get(decoder, body, &carom_pair_schema, &pair) && open_overlap(decoder, pair);
-    default: return true; // A later release's.
+    default: return true; // A kind of record from a later release.
     }
 }
 
@@ -150,7 +149,7 @@ static bool apply(carom_decoder *decoder, uint64_t tag, carom_reader body) {
     switch (tag) {
     case CAROM_RECORD_TICK: return get_tick(decoder, body);
     case CAROM_RECORD_SETUP:
-        decoder->noting = false; // It may rename any actor's layer.
+        decoder->tracking = false; // It may rename any actor's layer.
         return get(decoder, body, &carom_setup_schema, &decoder->frame);
     case CAROM_RECORD_VIEW: return get(decoder, body, &carom_view_schema, &decoder->frame);
     case CAROM_RECORD_INPUT: return get(decoder, body, &carom_input_schema, &decoder->frame);
@@ -207,19 +206,14 @@ const carom_frame *carom_decoder_frame(carom_decoder *decoder) {
     return &decoder->frame;
 }
 
-carom_decoder carom_decoder_empty(const carom_assets *assets, bool light) {
-    return (carom_decoder){
-        .assets = assets, .light = light, .actors.size = sizeof(carom_frame_actor)};
-}
-
 void carom_decoder_reset(carom_decoder *decoder) {
     carom_arena_clear(&decoder->arena);
     carom_roster_empty(&decoder->actors);
     carom_map_clear(&decoder->overlap_places);
-    clear_happenings(decoder);
+    clear_tick_lists(decoder);
     decoder->overlaps.count = decoder->draws.count = 0;
     decoder->frame = (carom_frame){0};
-    decoder->ticked = decoder->noting = decoder->out_of_memory = false;
+    decoder->ticked = decoder->tracking = decoder->out_of_memory = false;
 }
 
 void carom_decoder_release(carom_decoder *decoder) {

@@ -1,8 +1,9 @@
 // Builds a frame by applying records to it, one after another.
 #pragma once
-#include "record/format/codec.h"
+#include "record/format/schema.h"
 
-/// Start from `carom_decoder_empty`. Its texts point into the records, which must outlast them.
+/// Set `assets`, `light` and the `size` of the roster, and leave the rest zero. Its texts point
+/// into the records, which must outlast them.
 typedef struct {
     const carom_assets *assets;
     bool light;  ///< Pass over actors and overlaps.
@@ -12,7 +13,7 @@ typedef struct {
     carom_arena arena;
     carom_roster actors;
     CAROM_ARRAY(uint64_t) bent; ///< The actors that have bends, which the next tick clears.
-    bool noting; ///< While this stays set, `changed` gains each actor that changes or goes.
+    bool tracking; ///< While this stays set, `changed` gains each actor that changes or goes.
     CAROM_ARRAY(uint64_t) changed;
     CAROM_ARRAY(carom_frame_pair) overlaps;
     carom_map overlap_places; ///< From 1.
@@ -23,7 +24,6 @@ typedef struct {
     CAROM_ARRAY(carom_frame_number) plots, phases;
 } carom_decoder;
 
-carom_decoder carom_decoder_empty(const carom_assets *assets, bool light);
 /// Empties the frame and the arena.
 void carom_decoder_reset(carom_decoder *decoder);
 void carom_decoder_release(carom_decoder *decoder);

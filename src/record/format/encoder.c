@@ -1,6 +1,6 @@
 #include "record/format/encoder.h"
-#include "record/format/codec.h"
 #include "record/format/moves.h"
+#include "record/format/schema.h"
 #include <stdlib.h>
 
 /// A record as it was last written, to be repeated in keyframes and compared with its successor.
@@ -18,7 +18,8 @@ typedef struct {
     bool changed;     ///< Since the base.
 } known_actor;
 
-/// All that a tick reads of an actor that coasts.
+/// An actor at a steady velocity, which the run does not list in each tick. Its moves are written
+/// from this alone.
 typedef struct {
     uint64_t id;
     carom_vec position, velocity;
@@ -30,7 +31,7 @@ typedef struct {
     double until;
 } lasting_draw;
 
-/// Records that hold until the next of their kind.
+/// The records that are written only when they differ from the last of their kind.
 static const struct {
     carom_record_tag tag;
     const carom_schema *schema;
@@ -46,14 +47,14 @@ struct carom_encoder {
     CAROM_ARRAY(uint64_t) changed; ///< Ids changed or removed since the base.
     CAROM_ARRAY(coaster) coasters;
     carom_map overlaps;                  ///< As of the last key.
-    CAROM_ARRAY(carom_map_slot) toggles; ///< Since then, in order; the value of an end is 0.
+    CAROM_ARRAY(carom_map_slot) toggles; ///< Begins (1) and ends (0) since then, in order.
     CAROM_ARRAY(lasting_draw) draws;
     saved_record *standing[CAROM_COUNT_OF(standing)];
     uint64_t tick;
     double time;
     CAROM_ARRAY(const void *) order; ///< Room to sort a tick's actors.
 
-    carom_moves moves; ///< Moves gather here, and follow the other records of their actors.
+    carom_moves moves; ///< A tick's moves gather here, to be one record after the actors'.
     carom_buffer move_bytes;
 };
 
@@ -124,7 +125,7 @@ static void end_coasting(carom_encoder *encoder, known_actor *actor) {
     actor->coaster = 0;
 }
 
-/// A coaster's step is just what a reader guesses, so its move has no strays.
+/// A coaster goes just where a reader predicts, so its move has no residuals.
 static void put_coasters(carom_encoder *encoder) {
     size_t count = encoder->coasters.count;
     uint8_t *at = carom_buffer_room(&encoder->move_bytes, count * CAROM_VARINT_MOST);
@@ -134,8 +135,8 @@ static void put_coasters(carom_encoder *encoder) {
     for (size_t i = 0; i < count; i++) {
         coaster *one = &coasters[i];
         one->position =
-            carom_guess_position(one->position, one->velocity, one->velocity, moves.seconds);
-        at = carom_store_mover(at, &moves, one->id, 0);
+            carom_predict_position(one->position, one->velocity, one->velocity, moves.seconds);
+        at = carom_store_move_head(at, &moves, one->id, 0);
     }
     encoder->moves = moves;
     encoder->move_bytes.length = (size_t)((char *)at - encoder->move_bytes.bytes);
@@ -177,8 +178,8 @@ static void put_actor(carom_encoder *encoder, const carom_frame_actor *given, ca
     size_t start = out->length;
     carom_put_record(out, CAROM_RECORD_ACTOR, &carom_actor_schema, given, encoder->assets);
     if (save_if_new(&actor->fields, out, start)) {
-        actor->shape = carom_assets_add_shape(encoder->assets, given->shape);
-        actor->look = carom_assets_add_look(encoder->assets, given->look);
+        actor->shape = carom_assets_add(encoder->assets, given->shape, NULL);
+        actor->look = carom_assets_add(encoder->assets, NULL, given->look);
         mark_changed(encoder, actor, id, out);
     }
     put_motion(encoder, actor, &given->motion, out);
@@ -250,7 +251,7 @@ static void put_draw(carom_encoder *encoder, const carom_frame_draw *draw, carom
     size_t start = out->length;
     carom_put_record(out, CAROM_RECORD_DRAW, &carom_draw_schema, draw, encoder->assets);
     if (draw->until <= encoder->time) return;
-    lasting_draw lasting = {NULL, carom_assets_add_shape(encoder->assets, draw->shape),
+    lasting_draw lasting = {NULL, carom_assets_add(encoder->assets, draw->shape, NULL),
                             draw->until};
     save_if_new(&lasting.record, out, start);
     if (CAROM_APPEND(NULL, &encoder->draws, lasting)) return;
@@ -258,22 +259,10 @@ static void put_draw(carom_encoder *encoder, const carom_frame_draw *draw, carom
     out->failed = true;
 }
 
-static void put_happenings(carom_encoder *encoder, const carom_frame *frame, carom_buffer *out) {
-    for (size_t i = 0; i < frame->events.count; i++)
-        put_event(encoder, &frame->events.items[i], out);
-    for (size_t i = 0; i < frame->draws.count; i++) put_draw(encoder, &frame->draws.items[i], out);
-    for (size_t i = 0; i < frame->queries.count; i++)
-        carom_put_record(out, CAROM_RECORD_QUERY, &carom_query_schema, &frame->queries.items[i],
-                         encoder->assets);
-    for (size_t i = 0; i < frame->notes.count; i++)
-        carom_put_record(out, CAROM_RECORD_NOTE, &carom_note_schema, &frame->notes.items[i], NULL);
-    for (size_t i = 0; i < frame->plots.count; i++)
-        carom_put_record(out, CAROM_RECORD_PLOT, &carom_number_schema, &frame->plots.items[i],
-                         NULL);
-    for (size_t i = 0; i < frame->phases.count; i++)
-        carom_put_record(out, CAROM_RECORD_PHASE, &carom_number_schema, &frame->phases.items[i],
-                         NULL);
-}
+/// Writes a record for each item of one of a frame's lists.
+#define PUT_EACH(out, tag, schema, list, assets)                                                   \
+    for (size_t i = 0; i < (list).count; i++)                                                      \
+    carom_put_record(out, tag, schema, &(list).items[i], assets)
 
 void carom_encode_tick(carom_encoder *encoder, const carom_changes *changes, carom_buffer *out) {
     const carom_frame *frame = &changes->frame;
@@ -286,7 +275,13 @@ void carom_encode_tick(carom_encoder *encoder, const carom_changes *changes, car
     }
     put_actors(encoder, changes, out);
     encoder->tick = frame->tick;
-    put_happenings(encoder, frame, out);
+    for (size_t i = 0; i < frame->events.count; i++)
+        put_event(encoder, &frame->events.items[i], out);
+    for (size_t i = 0; i < frame->draws.count; i++) put_draw(encoder, &frame->draws.items[i], out);
+    PUT_EACH(out, CAROM_RECORD_QUERY, &carom_query_schema, frame->queries, encoder->assets);
+    PUT_EACH(out, CAROM_RECORD_NOTE, &carom_note_schema, frame->notes, NULL);
+    PUT_EACH(out, CAROM_RECORD_PLOT, &carom_number_schema, frame->plots, NULL);
+    PUT_EACH(out, CAROM_RECORD_PHASE, &carom_number_schema, frame->phases, NULL);
     out->failed |= encoder->assets->failed;
 }
 
@@ -310,7 +305,7 @@ void carom_encode_base(carom_encoder *encoder, carom_buffer *out) {
         if (!actor) continue;
         repeat_actor(encoder, actor, encoder->actors.ids.items[place], out);
         actor->changed = false;
-        // Its steps do not mark it.
+        // A coaster will move with no call that marks it as changed.
         if (actor->coaster) mark_changed(encoder, actor, encoder->actors.ids.items[place], out);
     }
     end_moves(encoder, out);
@@ -331,7 +326,7 @@ static void repeat_draws(carom_encoder *encoder, carom_buffer *out) {
     encoder->draws.count = kept;
 }
 
-/// The map is brought up to date only here, which keeps it out of the cache between keys.
+/// The map of open overlaps is updated only here, in one batch, to spare each event a cache miss.
 static void repeat_overlaps(carom_encoder *encoder, carom_buffer *out) {
     carom_map *overlaps = &encoder->overlaps;
     const carom_map_slot *toggles = encoder->toggles.items;

@@ -1,4 +1,4 @@
-#include "record/format/unrolled.h"
+#include "record/format/codec.h"
 
 _Static_assert(sizeof(carom_movement) == sizeof(uint32_t), "enums are read as CAROM_TYPE_U32");
 _Static_assert(sizeof(size_t) == sizeof(void *), "carom_field_size counts on it");
@@ -11,6 +11,8 @@ static const char *const notes[] = {"print", "warning", "failure", NULL};
 #define PLAIN(member, kind) FIELD(member, kind, .list = false)
 #define NAMED(member, label, kind) CAROM_MEMBER(OWNER, member, label, kind, .list = false)
 #define STRUCTS(member, schema) FIELD(member, STRUCT, .list = true, .item = &(schema))
+#define SCHEMA(name, table, initial)                                                               \
+    CAROM_DEFINE_SCHEMA(name, OWNER, table, CAROM_COUNT_OF(table), initial)
 
 #define OWNER carom_history_info
 static const carom_schema_field info_fields[] = {
@@ -18,7 +20,7 @@ static const carom_schema_field info_fields[] = {
     PLAIN(test, TEXT),
     PLAIN(seed, U64),
 };
-const carom_schema carom_info_schema = CAROM_SCHEMA(OWNER, info_fields, NULL);
+SCHEMA(carom_info_schema, info_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_param
@@ -28,7 +30,7 @@ static const carom_schema_field param_fields[] = {
     PLAIN(min, NUMBER),   PLAIN(max, NUMBER),
     PLAIN(whole, FLAG),   PLAIN(text, TEXT),
 };
-CAROM_QUICK_SCHEMA(carom_param_schema, OWNER, param_fields, NULL);
+SCHEMA(carom_param_schema, param_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame
@@ -40,7 +42,7 @@ static const carom_schema_field tick_fields[] = {
     NAMED(stats.pairs_tested, "pairs_tested", SIZE),
     NAMED(stats.events, "events", SIZE),
 };
-CAROM_QUICK_SCHEMA(carom_tick_schema, OWNER, tick_fields, NULL);
+SCHEMA(carom_tick_schema, tick_fields, NULL);
 
 static const carom_schema_field setup_fields[] = {
     PLAIN(tick_rate, NUMBER),
@@ -48,7 +50,7 @@ static const carom_schema_field setup_fields[] = {
     STRUCTS(params, carom_param_schema),
     PLAIN(has_data_detail, FLAG),
 };
-CAROM_QUICK_SCHEMA(carom_setup_schema, OWNER, setup_fields, NULL);
+SCHEMA(carom_setup_schema, setup_fields, NULL);
 
 static const carom_schema_field view_fields[] = {
     PLAIN(hud, TEXT),
@@ -60,7 +62,7 @@ static const carom_schema_field view_fields[] = {
     NAMED(camera.offset, "offset", VEC),
     NAMED(camera.follow, "follow", U64),
 };
-CAROM_QUICK_SCHEMA(carom_view_schema, OWNER, view_fields, NULL);
+SCHEMA(carom_view_schema, view_fields, NULL);
 
 static const carom_schema_field input_fields[] = {
     CAROM_MEMBER(OWNER, input.down, "down", TEXT, .list = true),
@@ -69,7 +71,7 @@ static const carom_schema_field input_fields[] = {
     NAMED(input.ray_from, "ray_from", VEC),
     NAMED(input.ray_to, "ray_to", VEC),
 };
-CAROM_QUICK_SCHEMA(carom_input_schema, OWNER, input_fields, NULL);
+SCHEMA(carom_input_schema, input_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_contact
@@ -78,7 +80,7 @@ static const carom_schema_field contact_fields[] = {
     PLAIN(point, VEC),
     PLAIN(normal, VEC),
 };
-static const carom_schema contact_schema = CAROM_SCHEMA(OWNER, contact_fields, NULL);
+SCHEMA(carom_contact_schema, contact_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_motion
@@ -87,16 +89,16 @@ static const carom_schema_field pose_fields[] = {
     PLAIN(rotation, QUAT),
     PLAIN(velocity, VEC),
 };
-const carom_schema carom_pose_schema = CAROM_SCHEMA(OWNER, pose_fields, NULL);
+SCHEMA(carom_pose_schema, pose_fields, NULL);
 
 static const carom_schema_field touch_fields[] = {
     PLAIN(id, U64),
     PLAIN(ground, U64),
     PLAIN(ground_normal, VEC),
-    STRUCTS(contacts, contact_schema),
+    STRUCTS(contacts, carom_contact_schema),
     FIELD(bends, VEC, .list = true),
 };
-CAROM_QUICK_SCHEMA(carom_touch_schema, OWNER, touch_fields, NULL);
+SCHEMA(carom_touch_schema, touch_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_field
@@ -105,7 +107,7 @@ static const carom_schema_field field_fields[] = {
     PLAIN(word, TEXT),
     FIELD(numbers, NUMBER, .list = true),
 };
-const carom_schema carom_field_schema = CAROM_SCHEMA(OWNER, field_fields, NULL);
+SCHEMA(carom_field_schema, field_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_actor
@@ -139,12 +141,12 @@ static const carom_schema_field actor_fields[] = {
     FIELD(data_detail, TEXT, .incidental = true),
     FIELD(other_fields, STRUCT, .list = true, .item = &carom_field_schema, .incidental = true),
 };
-CAROM_QUICK_SCHEMA(carom_actor_schema, OWNER, actor_fields, &actor_defaults);
+SCHEMA(carom_actor_schema, actor_fields, &actor_defaults);
 #undef OWNER
 
 #define OWNER carom_frame_pair
 static const carom_schema_field pair_fields[] = {PLAIN(a, U64), PLAIN(b, U64)};
-CAROM_QUICK_SCHEMA(carom_pair_schema, OWNER, pair_fields, NULL);
+SCHEMA(carom_pair_schema, pair_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_event
@@ -165,7 +167,7 @@ static const carom_schema_field event_fields[] = {
     PLAIN(b_part, TEXT),
     FIELD(handlers, TEXT, .incidental = true),
 };
-CAROM_QUICK_SCHEMA(carom_event_schema, OWNER, event_fields, NULL);
+SCHEMA(carom_event_schema, event_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_hit
@@ -174,7 +176,7 @@ static const carom_schema_field hit_fields[] = {
     PLAIN(point, VEC),
     PLAIN(normal, VEC),
 };
-static const carom_schema hit_schema = CAROM_SCHEMA(OWNER, hit_fields, NULL);
+SCHEMA(carom_hit_schema, hit_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_query
@@ -185,9 +187,9 @@ static const carom_schema_field query_fields[] = {
     PLAIN(shape, SHAPE),
     PLAIN(rotation, QUAT),
     PLAIN(fraction, NUMBER),
-    STRUCTS(hits, hit_schema),
+    STRUCTS(hits, carom_hit_schema),
 };
-const carom_schema carom_query_schema = CAROM_SCHEMA(OWNER, query_fields, NULL);
+SCHEMA(carom_query_schema, query_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_draw
@@ -203,7 +205,7 @@ static const carom_schema_field draw_fields[] = {
     PLAIN(color, COLOR),
     PLAIN(until, NUMBER),
 };
-const carom_schema carom_draw_schema = CAROM_SCHEMA(OWNER, draw_fields, &draw_defaults);
+SCHEMA(carom_draw_schema, draw_fields, &draw_defaults);
 #undef OWNER
 
 #define OWNER carom_frame_note
@@ -211,10 +213,10 @@ static const carom_schema_field note_fields[] = {
     FIELD(kind, U32, .words = notes),
     PLAIN(text, TEXT),
 };
-const carom_schema carom_note_schema = CAROM_SCHEMA(OWNER, note_fields, NULL);
+SCHEMA(carom_note_schema, note_fields, NULL);
 #undef OWNER
 
 #define OWNER carom_frame_number
 static const carom_schema_field number_fields[] = {PLAIN(name, TEXT), PLAIN(value, NUMBER)};
-CAROM_QUICK_SCHEMA(carom_number_schema, OWNER, number_fields, NULL);
+SCHEMA(carom_number_schema, number_fields, NULL);
 #undef OWNER

@@ -3,6 +3,8 @@
 // They are the file format: docs/recordings.md lists them, and old files rely on them. Add a field
 // only at the end of its table, and change no default and no enumerator's value.
 #pragma once
+#include "record/containers/arena.h"
+#include "record/format/assets.h"
 #include "record/history.h"
 
 typedef enum {
@@ -42,7 +44,12 @@ typedef enum {
 } carom_field_type;
 
 typedef struct carom_schema carom_schema;
-typedef struct carom_quick_codec carom_quick_codec;
+
+/// What reading needs beyond the bytes.
+typedef struct {
+    const carom_assets *assets;
+    carom_arena *arena; ///< Takes the items of lists. Text is left where it lies, in the bytes.
+} carom_decoding;
 
 typedef struct {
     const char *name;
@@ -59,7 +66,11 @@ struct carom_schema {
     size_t count;
     size_t size;          ///< Of the struct.
     const void *defaults; ///< A field that equals its default is not written. NULL: all zero.
-    const carom_quick_codec *quick; ///< May be NULL.
+    /// Writes a struct. Shapes and looks are added to `assets`, and written as their numbers.
+    void (*put)(carom_buffer *out, const void *value, carom_assets *assets);
+    /// Reads a struct's `body`, which is what follows its length, into the members that the schema
+    /// names. It leaves the others alone. False if the bytes make no sense or the arena fails.
+    bool (*get)(carom_reader body, void *value, const carom_decoding *decoding);
 };
 
 /// Any CAROM_SPAN. Copy it in and out as bytes.
@@ -67,14 +78,19 @@ typedef CAROM_SPAN(void) carom_any_span;
 
 #define CAROM_MEMBER(owner, member, label, kind, ...)                                              \
     { .name = (label), .offset = offsetof(owner, member), .type = CAROM_TYPE_##kind, __VA_ARGS__ }
-#define CAROM_SCHEMA(owner, table, initial)                                                        \
-    { table, sizeof(table) / sizeof *(table), sizeof(owner), initial, NULL }
+
+/// A tag, then a struct.
+static inline void carom_put_record(carom_buffer *out, carom_record_tag tag,
+                                    const carom_schema *schema, const void *value,
+                                    carom_assets *assets) {
+    carom_put_varint(out, tag);
+    schema->put(out, value, assets);
+}
 
 /// Each describes some members of a `carom_frame`.
 extern const carom_schema carom_tick_schema, carom_setup_schema, carom_view_schema,
     carom_input_schema;
-/// Each describes some members of a `carom_frame_motion`. A pose is written as
-/// record/format/moves.h says.
+/// Each describes some members of a `carom_frame_motion`. A pose is written as moves.h says.
 extern const carom_schema carom_pose_schema, carom_touch_schema;
 /// All of a `carom_frame_actor` but its motion, of which it has only the id.
 extern const carom_schema carom_actor_schema;

@@ -56,11 +56,3 @@ bool carom_frame_is_own_name(const char *name, uint64_t id) {
 const char *carom_frame_layer_name(const carom_frame *frame, uint32_t layer) {
     return layer < frame->layers.count ? carom_frame_text(frame->layers.items[layer]) : "default";
 }
-
-const char *carom_frame_event_name(carom_event_kind kind) {
-    return carom_event_words[kind];
-}
-
-const char *carom_frame_reason_name(carom_end_reason reason) {
-    return carom_reason_words[reason];
-}

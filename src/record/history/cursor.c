@@ -11,26 +11,24 @@ struct carom_cursor {
     uint64_t base_epoch;
     bool has_base;
 
-    bool placed;    ///< The decoder is partway through a chunk:
-    uint64_t chunk; ///< the one that starts at this tick,
-    size_t copied;  ///< of which it has been given this many bytes,
-    carom_reader unread;
+    bool placed;         ///< The decoder is partway through a chunk, which the rest describe.
+    uint64_t chunk;      ///< Its first tick.
+    size_t copied;       ///< How many of its bytes the cursor has a copy of.
+    carom_reader unread; ///< Those of them that are yet to be decoded.
 };
 
-static carom_cursor *create(carom_history *history, bool light) {
+carom_cursor *carom_cursor_create(carom_history *history) {
     carom_cursor *cursor = carom_allocate(NULL, 1, sizeof *cursor);
-    if (!cursor) return NULL;
-    cursor->history = history;
-    cursor->decoder = carom_decoder_empty(&history->assets, light);
+    if (cursor)
+        *cursor = (carom_cursor){
+            history, {&history->assets, .actors.size = sizeof(carom_frame_actor)}, .placed = false};
     return cursor;
 }
 
-carom_cursor *carom_cursor_create(carom_history *history) {
-    return create(history, false);
-}
-
 carom_cursor *carom_cursor_create_light(carom_history *history) {
-    return create(history, true);
+    carom_cursor *cursor = carom_cursor_create(history);
+    if (cursor) cursor->decoder.light = true;
+    return cursor;
 }
 
 void carom_cursor_destroy(carom_cursor *cursor) {
@@ -93,7 +91,7 @@ static carom_status fetch(carom_cursor *cursor, const carom_chunk *chunk) {
 
 static carom_status reach(carom_cursor *cursor, const carom_chunk *chunk, uint64_t tick) {
     carom_decoder *decoder = &cursor->decoder;
-    decoder->noting = true;
+    decoder->tracking = true;
     decoder->changed.count = 0;
     if (!cursor->placed || cursor->chunk != chunk->block.first || decoder->frame.tick > tick)
         CAROM_TRY(restart(cursor, chunk));
@@ -128,5 +126,5 @@ carom_status carom_cursor_seek(carom_cursor *cursor, uint64_t tick, const carom_
 
 bool carom_cursor_changed(const carom_cursor *cursor, carom_frame_ids *ids) {
     *ids = (carom_frame_ids){cursor->decoder.changed.items, cursor->decoder.changed.count};
-    return cursor->placed && cursor->decoder.noting;
+    return cursor->placed && cursor->decoder.tracking;
 }

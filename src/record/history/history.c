@@ -4,14 +4,14 @@
 
 /// A chunk closes once its ticks take this many bytes, which keeps a seek to some milliseconds.
 #define CHUNK_BYTES ((size_t)1280 << 10)
-/// An epoch closes at this share of the limit, since its base and assets go only when it all has.
+/// An epoch closes at this share of the limit: its base and assets last as long as any of it.
 #define EPOCHS_IN_MEMORY 8
 /// A closed chunk is packed, and on disk, by this many ticks later.
 #define PACKING_TICKS 100
 
 carom_history *carom_history_allocate(void) {
     carom_history *history = carom_allocate(NULL, 1, sizeof *history);
-    if (history) history->assets = carom_assets_empty();
+    if (history) history->assets.roster.size = sizeof(carom_asset);
     return history;
 }
 
@@ -55,13 +55,13 @@ static void forget_oldest_chunk(carom_history *history) {
     carom_chunk *chunks = history->chunks.items;
     history->memory -= chunks[0].cost;
     carom_free(NULL, chunks[0].block.packed);
-    memmove(chunks, chunks + 1, --history->chunks.count * sizeof *chunks);
+    CAROM_DROP_FIRST(&history->chunks, 1);
     if (chunks[0].epoch == history->first_epoch) return;
 
     carom_block *bases = history->bases.items;
     history->memory -= bases[0].packed_size;
     carom_free(NULL, bases[0].packed);
-    memmove(bases, bases + 1, --history->bases.count * sizeof *bases);
+    CAROM_DROP_FIRST(&history->bases, 1);
     carom_assets_forget(&history->assets, ++history->first_epoch);
 }
 

@@ -2,7 +2,7 @@
 // a cursor wants them.
 #include "base/error.h"
 #include "platform/file.h"
-#include "record/format/codec.h"
+#include "record/format/schema.h"
 #include "record/history/store.h"
 #include <inttypes.h>
 
@@ -37,7 +37,7 @@ static carom_status read_header(const carom_history *history, carom_error *error
 static carom_status read_info(carom_history *history, carom_reader records, carom_error *error) {
     carom_history_info info = {0};
     if (carom_get_varint(&records) != CAROM_RECORD_INFO ||
-        !carom_get_fields(carom_get_sized(&records), &carom_info_schema, &info, NULL))
+        !carom_info_schema.get(carom_get_sized(&records), &info, NULL))
         return CAROM_FAIL(error, CAROM_INVALID, "its description makes no sense");
     history->info = (carom_history_info){carom_arena_text(&history->texts, info.script),
                                          carom_arena_text(&history->texts, info.test), info.seed};
@@ -80,7 +80,7 @@ static carom_status add_block(carom_history *history, const carom_block *block,
     case CAROM_BLOCK_CHUNK: return add_chunk(history, block, error);
     case CAROM_BLOCK_BASE:
         return CAROM_APPEND(NULL, &history->bases, *block) ? CAROM_OK : CAROM_FAIL_MEMORY(error);
-    default: return CAROM_OK; // A later release's.
+    default: return CAROM_OK; // A kind of block from a later release.
     }
 }
 

@@ -26,28 +26,23 @@ void carom_packing_start(carom_history *history) {
     job->busy = true;
 }
 
-static void take_chunk(carom_history *history, const carom_block *block) {
-    carom_chunk *chunk = &history->chunks.items[history->chunks.count - 1];
-    history->broken |= !block->packed;
-    chunk->block = *block;
-    chunk->cost += block->packed_size;
-    history->memory += block->packed_size;
-    if (chunk->epoch == history->open.epoch) history->epoch_cost += chunk->cost;
-}
-
-static void take_base(carom_history *history, const carom_block *block) {
-    history->broken |= !block->packed;
-    history->bases.items[history->bases.count - 1] = *block;
-    history->memory += block->packed_size;
-}
-
 void carom_packing_finish(carom_history *history) {
     carom_packing *job = &history->packing;
     if (!job->busy) return;
     carom_thread_join(job->thread);
     history->recorder = job->recorder;
-    if (job->has_chunk) take_chunk(history, &job->chunk.block);
-    if (job->has_base) take_base(history, &job->base);
+    if (job->has_chunk) {
+        history->broken |= !job->chunk.block.packed;
+        job->chunk.cost += job->chunk.block.packed_size;
+        history->chunks.items[history->chunks.count - 1] = job->chunk;
+        history->memory += job->chunk.block.packed_size;
+        if (job->chunk.epoch == history->open.epoch) history->epoch_cost += job->chunk.cost;
+    }
+    if (job->has_base) {
+        history->broken |= !job->base.packed;
+        history->bases.items[history->bases.count - 1] = job->base;
+        history->memory += job->base.packed_size;
+    }
     job->busy = job->has_chunk = job->has_base = false;
     if (history->broken) return; // A block may still borrow its records.
     job->chunk_records.length = 0;

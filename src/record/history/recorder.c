@@ -1,7 +1,7 @@
 // Writing a history to a recording. Each chunk is flushed whole, so a killed run leaves one too.
 #include "base/error.h"
 #include "platform/draft.h"
-#include "record/format/codec.h"
+#include "record/format/schema.h"
 #include "record/history/store.h"
 #include <errno.h>
 
@@ -10,7 +10,7 @@ static void note_fault(carom_recorder *recorder, bool succeeded) {
 }
 
 static void write_block(carom_recorder *recorder, const carom_block *block) {
-    errno = ENOMEM; // Why a block would not be packed.
+    errno = ENOMEM; // The only reason that a block can lack its packed bytes.
     if (!recorder->fault)
         note_fault(recorder, block->packed && carom_block_write(block, recorder->file));
 }

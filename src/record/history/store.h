@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     bool busy;
     carom_thread *thread;
-    bool has_chunk, has_base; ///< Each is the last in its list.
+    bool has_chunk, has_base; ///< There is one to pack. It is the history's newest.
     carom_chunk chunk;
     carom_block base;
     carom_buffer chunk_records, base_records;
@@ -51,7 +51,7 @@ struct carom_history {
 
     // When it was made by a run.
     carom_encoder *encoder;
-    carom_chunk open; ///< Its block has only its ticks. It has none if `records` is empty.
+    carom_chunk open; ///< Only `first` and `last` of its block are set, if there are `records`.
     carom_buffer records;
     size_t key_size;   ///< Of the key that starts `records`.
     size_t epoch_cost; ///< Of the closed chunks in the newest epoch.

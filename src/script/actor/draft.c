@@ -48,7 +48,7 @@ void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *fiel
     lua_getiuservalue(L, 1, CAROM_SLOT_WORLD);
     carom_lua_draft draft = {.looks = actor->looks,
                              .collision = actor->collision,
-                             .changes = field->change,
+                             .changes = field->bits,
                              .layer_count = actor->world->layer_count,
                              .world = lua_gettop(L)};
     field->set(L, 3, &draft, field);
@@ -136,7 +136,7 @@ static void read_draft(lua_State *L, const carom_script *script, carom_lua_draft
         int place = __builtin_ctzll(left);
         const carom_lua_field *field = &script->actor_fields[place];
         field->set(L, first + place, draft, field);
-        draft->changes |= field->change;
+        draft->changes |= field->bits;
     }
     if (draft->looks.model && !draft->values[CAROM_SLOT_SHAPE]) take_shape_from_model(L, draft);
 }

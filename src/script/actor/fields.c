@@ -263,16 +263,16 @@ static const carom_lua_field special[] = {
 };
 
 static const carom_lua_field name_field = {"name", get_name, set_name, CAROM_SLOT_NAME,
-                                           .change = CAROM_CHANGED_NAME};
+                                           .bits = CAROM_CHANGED_NAME};
 
 static const carom_lua_field look_fields[] = {
-    {"model", get_held, set_model, CAROM_SLOT_MODEL, .change = CAROM_CHANGED_LOOKS},
-    {"color", get_held, set_color, CAROM_SLOT_COLOR, .change = CAROM_CHANGED_LOOKS},
-    {"visible", get_visible, set_visible, .change = CAROM_CHANGED_LOOKS},
+    {"model", get_held, set_model, CAROM_SLOT_MODEL, .bits = CAROM_CHANGED_LOOKS},
+    {"color", get_held, set_color, CAROM_SLOT_COLOR, .bits = CAROM_CHANGED_LOOKS},
+    {"visible", get_visible, set_visible, .bits = CAROM_CHANGED_LOOKS},
 };
 
 static const carom_lua_field last_fields[] = {
-    {"data", get_data, set_data, CAROM_SLOT_DATA, .change = CAROM_CHANGED_DATA},
+    {"data", get_data, set_data, CAROM_SLOT_DATA, .bits = CAROM_CHANGED_DATA},
     {"id", .get = get_id},
     {"alive", .get = get_alive},
     {"bounds", .get = get_bounds},

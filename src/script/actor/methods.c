@@ -21,10 +21,17 @@ static int push_world(lua_State *L) {
     return lua_gettop(L);
 }
 
-static void try_on(lua_State *L, const carom_lua_actor *actor, carom_status status,
-                   const carom_error *error) {
-    if (status != CAROM_OK) carom_lua_fail(L, "%.80s: %s", actor->looks.name, error->message);
-}
+/// Makes a call of the core, which takes the actor and then these arguments, and raises its error.
+#define ASK_CORE(L, actor, function, ...)                                                          \
+    do {                                                                                           \
+        carom_error error;                                                                         \
+        carom_status status;                                                                       \
+        CAROM_IN_CORE(                                                                             \
+            (actor)->world->script,                                                                \
+            status = function((actor)->world->core, (actor)->looks.actor, __VA_ARGS__, &error));   \
+        if (status != CAROM_OK)                                                                    \
+            carom_lua_fail(L, "%.80s: %s", (actor)->looks.name, error.message);                    \
+    } while (0)
 
 static int destroy(lua_State *L) {
     carom_lua_actor *actor = self_of(L);
@@ -50,13 +57,7 @@ static int overlaps(lua_State *L) {
 static int overlapping(lua_State *L) {
     const carom_lua_actor *actor = active_self_of(L);
     carom_actor_list others = {0};
-    carom_error error;
-    carom_status status = CAROM_OK;
-    if (!actor->gone)
-        CAROM_IN_CORE(actor->world->script,
-                      status = carom_actor_overlapping(actor->world->core, actor->looks.actor,
-                                                       &others, &error));
-    try_on(L, actor, status, &error);
+    if (!actor->gone) ASK_CORE(L, actor, carom_actor_overlapping, &others);
     carom_lua_push_actors(L, push_world(L), others);
     return 1;
 }
@@ -65,13 +66,7 @@ static int contacts(lua_State *L) {
     static const char *const fields[] = {"other", "point", "normal", NULL};
     const carom_lua_actor *actor = active_self_of(L);
     carom_contact_list list = {0};
-    carom_error error;
-    carom_status status = CAROM_OK;
-    if (!actor->gone)
-        CAROM_IN_CORE(
-            actor->world->script,
-            status = carom_actor_contacts(actor->world->core, actor->looks.actor, &list, &error));
-    try_on(L, actor, status, &error);
+    if (!actor->gone) ASK_CORE(L, actor, carom_actor_contacts, &list);
     int world = push_world(L);
     lua_createtable(L, (int)list.count, 0);
     for (size_t i = 0; i < list.count; i++) {
@@ -110,12 +105,7 @@ static int move(lua_State *L) {
     carom_vec delta = carom_lua_check_vec(L, 2, "delta");
     carom_lua_check_present(L, 1, "move");
     carom_event_list hits = {0};
-    carom_error error;
-    carom_status status;
-    CAROM_IN_CORE(
-        actor->world->script,
-        status = carom_actor_move(actor->world->core, actor->looks.actor, delta, &hits, &error));
-    try_on(L, actor, status, &error);
+    ASK_CORE(L, actor, carom_actor_move, delta, &hits);
     carom_lua_note_change(actor, CAROM_FIELD_POSITION);
     int world = push_world(L);
     lua_createtable(L, (int)hits.count, 0);
@@ -135,10 +125,7 @@ static int move_to(lua_State *L) {
     carom_vec goal = carom_lua_check_vec(L, 2, "position");
     double speed = carom_lua_check_number(L, 3, "speed");
     carom_lua_check_present(L, 1, "move");
-    carom_error error;
-    try_on(L, actor,
-           carom_actor_move_to(actor->world->core, actor->looks.actor, goal, speed, &error),
-           &error);
+    ASK_CORE(L, actor, carom_actor_move_to, goal, speed);
     carom_lua_note_change(actor, CAROM_FIELD_VELOCITY);
     return 0;
 }

@@ -12,8 +12,8 @@ struct carom_lua_field {
     void (*get)(lua_State *L, void *self, const carom_lua_field *field);
     /// Checks the value at `index` and puts it in `target`. NULL makes the field read only.
     void (*set)(lua_State *L, int index, void *target, const carom_lua_field *field);
-    size_t offset;   ///< For a getter or setter that serves several fields.
-    uint64_t change; ///< An actor's: the `carom_field` or `CAROM_CHANGED_` bit that a write sets.
+    size_t offset; ///< For a getter or setter that serves several fields.
+    uint64_t bits; ///< The class's own. For an actor, what a write adds to its `changes`.
     const char *const *choices; ///< For an enumeration: the name of each value, and then NULL.
 };
 

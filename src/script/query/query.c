@@ -106,11 +106,10 @@ static void sift_hits(lua_State *L, query *q, size_t most) {
 }
 
 /// Comes last, since the host may use the world and so end the loan of the core's list.
-static void report(lua_State *L, query *q) {
+static void report(const query *q) {
     const carom_script *script = q->world->script;
-    if (!script->hooks.queried || q->world != script->world) return;
-    q->report.source = carom_lua_source(L);
-    script->hooks.queried(script->hooks.context, &q->report);
+    if (script->hooks.queried && q->world == script->world)
+        script->hooks.queried(script->hooks.context, &q->report);
 }
 
 static void push_hit(lua_State *L, const query *q, const carom_hit *hit) {
@@ -148,7 +147,7 @@ static int cast(lua_State *L, query *q, bool all) {
         push_hit(L, q, &asked->hits.items[i]);
         if (all) lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    report(L, q);
+    report(q);
     return 1;
 }
 
@@ -189,7 +188,7 @@ int carom_lua_height_at(lua_State *L) {
     } else {
         lua_pushnil(L);
     }
-    report(L, &q);
+    report(&q);
     return found ? 3 : 1;
 }
 
@@ -208,7 +207,7 @@ static int give_actors(lua_State *L, query *q) {
     carom_actor_list *actors = &q->report.actors;
     actors->items = sift(L, q, actors->items, &actors->count, sizeof *actors->items, SIZE_MAX);
     carom_lua_push_actors(L, 1, *actors);
-    report(L, q);
+    report(q);
     return 1;
 }
 

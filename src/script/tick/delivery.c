@@ -40,11 +40,9 @@ static void run_event_handlers(lua_State *L, tick *t, carom_ring *list, bool as_
 
 static void tell_host(lua_State *L, const tick *t) {
     const carom_event *event = &t->event;
-    bool ended = event->kind == CAROM_EVENT_OVERLAP_END;
     carom_delivery delivery = {
         .event = event,
         .kind = carom_lua_event_kinds[event->kind],
-        .reason = ended ? carom_lua_end_reasons[event->reason] : NULL,
         .a = &t->sides[0].actor->looks,
         .b = t->sides[1].actor ? &t->sides[1].actor->looks : NULL,
         .part_a = carom_lua_part_name(event->shape_a, event->part_a),

@@ -1,4 +1,5 @@
 // Bounding volumes as values: axis-aligned boxes and spheres.
+#include "math/linear.h"
 #include "script/values/values.h"
 
 typedef struct {
@@ -103,13 +104,11 @@ static carom_bounds self_of(lua_State *L) {
 }
 
 CAROM_LUA_GETTER(get_center) {
-    carom_bounds box = ((const bounds_value *)self)->value;
-    carom_lua_push_vec(L, carom_scale(carom_add(box.min, box.max), 0.5));
+    carom_lua_push_vec(L, carom_bounds_center(((const bounds_value *)self)->value));
 }
 
 CAROM_LUA_GETTER(get_size) {
-    carom_bounds box = ((const bounds_value *)self)->value;
-    carom_lua_push_vec(L, carom_sub(box.max, box.min));
+    carom_lua_push_vec(L, carom_bounds_size(((const bounds_value *)self)->value));
 }
 
 static int corners(lua_State *L) {

@@ -47,6 +47,12 @@ static int finish(lua_State *L, const build *b, carom_status status) {
     return 1;
 }
 
+/// Returns, from a constructor, the shape that a function of the core makes of these arguments.
+#define RETURN_SHAPE(L, make, ...)                                                                 \
+    build b;                                                                                       \
+    start(L, &b);                                                                                  \
+    return finish(L, &b, make(b.allocator, __VA_ARGS__, b.shape, &b.error))
+
 static carom_bounds check_box(lua_State *L, const char *what) {
     if (carom_lua_is_bounds(L, 1)) return carom_lua_check_bounds(L, 1, what);
     if (lua_type(L, 1) == LUA_TNUMBER && lua_type(L, 2) == LUA_TNUMBER)
@@ -60,31 +66,23 @@ static carom_bounds check_box(lua_State *L, const char *what) {
 
 static int box(lua_State *L) {
     carom_bounds bounds = check_box(L, "box");
-    build b;
-    start(L, &b);
-    return finish(L, &b, carom_shape_box(b.allocator, bounds, b.shape, &b.error));
+    RETURN_SHAPE(L, carom_shape_box, bounds);
 }
 
 static int aabb(lua_State *L) {
     carom_bounds bounds = check_box(L, "aabb");
-    build b;
-    start(L, &b);
-    return finish(L, &b, carom_shape_aabb(b.allocator, bounds, b.shape, &b.error));
+    RETURN_SHAPE(L, carom_shape_aabb, bounds);
 }
 
 static int sphere(lua_State *L) {
     double radius = carom_lua_check_number(L, 1, "radius");
-    build b;
-    start(L, &b);
-    return finish(L, &b, carom_shape_sphere(b.allocator, radius, b.shape, &b.error));
+    RETURN_SHAPE(L, carom_shape_sphere, radius);
 }
 
 static int capsule(lua_State *L) {
     double radius = carom_lua_check_number(L, 1, "radius");
     double height = carom_lua_check_number(L, 2, "height");
-    build b;
-    start(L, &b);
-    return finish(L, &b, carom_shape_capsule(b.allocator, radius, height, b.shape, &b.error));
+    RETURN_SHAPE(L, carom_shape_capsule, radius, height);
 }
 
 static int cylinder(lua_State *L) {
@@ -93,17 +91,12 @@ static int cylinder(lua_State *L) {
     uint32_t sides = lua_isnoneornil(L, 3)
                          ? DEFAULT_CYLINDER_SIDES
                          : (uint32_t)carom_lua_check_integer(L, 3, "sides", 3, UINT32_MAX);
-    build b;
-    start(L, &b);
-    return finish(L, &b,
-                  carom_shape_cylinder(b.allocator, radius, height, sides, b.shape, &b.error));
+    RETURN_SHAPE(L, carom_shape_cylinder, radius, height, sides);
 }
 
 static int hull(lua_State *L) {
     carom_points points = carom_lua_push_points(L, 1, "points");
-    build b;
-    start(L, &b);
-    return finish(L, &b, carom_shape_hull(b.allocator, points, b.shape, &b.error));
+    RETURN_SHAPE(L, carom_shape_hull, points);
 }
 
 /// Reads the triangle on top of the stack, which is number `number` of its list.
@@ -135,10 +128,7 @@ static int mesh(lua_State *L) {
         read_triangle(L, (lua_Integer)i + 1, vertices.count, &triangles[3 * i]);
         lua_pop(L, 1);
     }
-    build b;
-    start(L, &b);
-    return finish(L, &b,
-                  carom_shape_mesh(b.allocator, vertices, triangles, count, b.shape, &b.error));
+    RETURN_SHAPE(L, carom_shape_mesh, vertices, triangles, count);
 }
 
 /// Pushes a row of the heights at `index`, and returns its length.
@@ -247,9 +237,7 @@ static int compound(lua_State *L) {
         parts[i] = check_part(L, 3, lua_pushfstring(L, "parts[%I]", (lua_Integer)i + 1));
         lua_settop(L, 2);
     }
-    build b;
-    start(L, &b);
-    return finish(L, &b, carom_shape_compound(b.allocator, parts, count, b.shape, &b.error));
+    RETURN_SHAPE(L, carom_shape_compound, parts, count);
 }
 
 static const carom_shape_info *info_of(lua_State *L) {

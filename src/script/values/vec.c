@@ -186,25 +186,16 @@ static int normalized(lua_State *L) {
     return carom_lua_give_result(L, carom_normalized(carom_lua_rescale(self_of(L))));
 }
 
-static int dot(lua_State *L) {
-    carom_vec self = self_of(L);
-    return give_number(L, carom_dot(self, other_of(L)));
-}
-
-static int cross(lua_State *L) {
-    carom_vec self = self_of(L);
-    return carom_lua_give_result(L, carom_cross(self, other_of(L)));
-}
-
-static int distance(lua_State *L) {
-    carom_vec self = self_of(L);
-    return give_number(L, carom_distance(self, other_of(L)));
-}
-
-static int angle(lua_State *L) {
-    carom_vec self = self_of(L);
-    return give_number(L, carom_angle(self, other_of(L)));
-}
+/// A method that gives what the core's function of that name does for `self` and another vector.
+#define OF_TWO_VECTORS(name, give)                                                                 \
+    static int name(lua_State *L) {                                                                \
+        carom_vec self = self_of(L);                                                               \
+        return give(L, carom_##name(self, other_of(L)));                                           \
+    }
+OF_TWO_VECTORS(dot, give_number)
+OF_TWO_VECTORS(cross, carom_lua_give_result)
+OF_TWO_VECTORS(distance, give_number)
+OF_TWO_VECTORS(angle, give_number)
 
 static int lerp(lua_State *L) {
     carom_vec self = self_of(L), goal = other_of(L);

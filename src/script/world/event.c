@@ -22,10 +22,6 @@ static const size_t sizes[] = {
     [CAROM_EVENT_ARRIVE] = offsetof(event_value, point),
 };
 
-const char *const carom_lua_end_reasons[] = {[CAROM_END_MOVED] = "moved",
-                                             [CAROM_END_DESTROYED] = "destroyed",
-                                             [CAROM_END_CHANGED] = "changed"};
-
 void carom_lua_push_event(lua_State *L, const carom_event *event, bool as_b, int metatable) {
     bool parts = event->part_a != CAROM_NO_INDEX || event->part_b != CAROM_NO_INDEX;
     size_t size = sizes[event->kind];
@@ -61,13 +57,6 @@ enum {
     CRUSH = 1 << CAROM_EVENT_CRUSH,
 };
 
-/// Pushes nil, and returns true, unless the event is one of `kinds`.
-static bool lacks(lua_State *L, const event_value *event, int kinds) {
-    if (kinds >> event->kind & 1) return false;
-    lua_pushnil(L);
-    return true;
-}
-
 CAROM_LUA_GETTER(get_kind) {
     lua_pushstring(L, carom_lua_event_kinds[((const event_value *)self)->kind]);
 }
@@ -80,29 +69,19 @@ CAROM_LUA_GETTER(get_held) {
     lua_getiuservalue(L, 1, (int)field->offset);
 }
 
-CAROM_LUA_GETTER(get_point) {
+/// For a field that only some kinds of event have: those whose bits are in its `bits`.
+CAROM_LUA_GETTER(get_if_present) {
+    static const char *const reasons[] = {[CAROM_END_MOVED] = "moved",
+                                          [CAROM_END_DESTROYED] = "destroyed",
+                                          [CAROM_END_CHANGED] = "changed"};
     const event_value *event = self;
-    if (!lacks(L, event, BEGIN | HIT | CRUSH)) carom_lua_give_vec(L, event->point);
-}
-
-CAROM_LUA_GETTER(get_normal) {
-    const event_value *event = self;
-    if (!lacks(L, event, HIT | CRUSH)) carom_lua_give_vec(L, event->normal);
-}
-
-CAROM_LUA_GETTER(get_speed) {
-    const event_value *event = self;
-    if (!lacks(L, event, HIT)) lua_pushnumber(L, event->speed);
-}
-
-CAROM_LUA_GETTER(get_depth) {
-    const event_value *event = self;
-    if (!lacks(L, event, HIT | CRUSH)) lua_pushnumber(L, event->depth);
-}
-
-CAROM_LUA_GETTER(get_reason) {
-    const event_value *event = self;
-    if (!lacks(L, event, END)) lua_pushstring(L, carom_lua_end_reasons[event->reason]);
+    if (!(field->bits >> event->kind & 1))
+        lua_pushnil(L);
+    else if (event->kind == CAROM_EVENT_OVERLAP_END)
+        lua_pushstring(L, reasons[event->reason]);
+    else
+        (field->offset < offsetof(event_value, depth) ? carom_lua_get_vec
+                                                      : carom_lua_get_number)(L, self, field);
 }
 
 static const char *push_name(lua_State *L, int which) {
@@ -125,13 +104,13 @@ static const carom_lua_field fields[] = {
     {"time", carom_lua_get_number, .offset = offsetof(event_value, time)},
     {"self", get_held, .offset = SELF},
     {"other", get_held, .offset = OTHER},
-    {"point", .get = get_point},
-    {"normal", .get = get_normal},
-    {"speed", .get = get_speed},
-    {"depth", .get = get_depth},
+    {"point", get_if_present, .offset = offsetof(event_value, point), .bits = BEGIN | HIT | CRUSH},
+    {"normal", get_if_present, .offset = offsetof(event_value, normal), .bits = HIT | CRUSH},
+    {"speed", get_if_present, .offset = offsetof(event_value, speed), .bits = HIT},
+    {"depth", get_if_present, .offset = offsetof(event_value, depth), .bits = HIT | CRUSH},
     {"part", get_held, .offset = PART},
     {"other_part", get_held, .offset = OTHER_PART},
-    {"reason", .get = get_reason},
+    {"reason", get_if_present, .bits = END},
     {0},
 };
 

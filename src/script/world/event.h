@@ -3,8 +3,6 @@
 #include "script/values/values.h"
 
 extern const carom_lua_class carom_lua_event_class;
-/// By `carom_end_reason`.
-extern const char *const carom_lua_end_reasons[];
 
 /// Pushes the event as `a` sees it, or as `b` does. That actor and the other must be the top two
 /// values of the stack, and stay there. The class's metatable is at the absolute index `metatable`.

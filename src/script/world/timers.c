@@ -156,10 +156,9 @@ carom_lua_handle *carom_lua_next_due(carom_lua_world *world) {
     if (world->waiting_count == 0 || world->waiting->time > horizon(world)) return NULL;
     carom_lua_handle *handle = CAROM_OWNER(world->waiting->place, carom_lua_handle, place);
     carom_lua_unschedule(world, handle);
-    if (world->waiting_count >
-        0) { // Timers fire in no order of memory, so ask for the next one early.
-        const char *next =
-            (const char *)CAROM_OWNER(world->waiting->place, carom_lua_handle, place);
+    // Timers fire in no order of memory, so ask for the next one early.
+    if (world->waiting_count > 0) {
+        const char *next = (char *)CAROM_OWNER(world->waiting->place, carom_lua_handle, place);
         __builtin_prefetch(next);
         __builtin_prefetch(next - 64); // Lua's own part of it.
         __builtin_prefetch(world->waiting->callee);

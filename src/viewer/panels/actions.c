@@ -3,7 +3,6 @@
 #include "viewer/panels/app.h"
 #include "viewer/playback/test_writer.h"
 #include <SDL_keyboard.h>
-#include <string.h>
 
 #define NOTICE_SECONDS 3
 #define SLOWEST (1.0 / 32)
@@ -158,32 +157,6 @@ static void look_along_axis(carom_app *app, int axis) {
     camera->orthographic = camera->steered = true;
 }
 
-static void move_camera(carom_app *app, carom_request request) {
-    carom_camera *camera = &app->view.camera;
-    uint64_t selected = app->view.selected[0];
-    switch (request.action) {
-    case CAROM_DO_FIT:
-        carom_view_fit(&app->view, app->stage);
-        if (camera->follow != selected) camera->follow = 0;
-        camera->steered = true;
-        break;
-    case CAROM_DO_FOLLOW:
-        camera->follow = camera->follow == selected ? 0 : selected;
-        camera->steered = true;
-        break;
-    case CAROM_DO_NEXT_AXIS:
-        look_along_axis(app, camera->orthographic ? (app->axis + 1) % CAROM_AXIS_COUNT : 0);
-        break;
-    case CAROM_DO_AXIS: look_along_axis(app, (int)request.number); break;
-    case CAROM_DO_FLY: app->flying = !app->flying; break;
-    case CAROM_DO_RESET_CAMERA:
-        *camera = carom_camera_default();
-        app->view.framed = app->flying = false;
-        break;
-    default: break;
-    }
-}
-
 static void dismiss(carom_app *app) {
     if (app->help)
         app->help = false;
@@ -197,6 +170,8 @@ static void dismiss(carom_app *app) {
 
 static void answer(carom_app *app, carom_request request) {
     carom_player *player = &app->player;
+    carom_camera *camera = &app->view.camera;
+    uint64_t selected = app->view.selected[0];
     switch (request.action) {
     case CAROM_DO_PLAY: play(app); break;
     case CAROM_DO_STEP:
@@ -220,7 +195,24 @@ static void answer(carom_app *app, carom_request request) {
     case CAROM_DO_CUT_SHORT: carom_session_cut_short(player->session); break;
     case CAROM_DO_STOP_SCRIPT: app->stall.stopped = true; break;
     case CAROM_DO_TOGGLE: app->view.shows[request.number] = !app->view.shows[request.number]; break;
-    default: move_camera(app, request);
+    case CAROM_DO_FIT:
+        carom_view_fit(&app->view, app->stage);
+        if (camera->follow != selected) camera->follow = 0;
+        camera->steered = true;
+        break;
+    case CAROM_DO_FOLLOW:
+        camera->follow = camera->follow == selected ? 0 : selected;
+        camera->steered = true;
+        break;
+    case CAROM_DO_NEXT_AXIS:
+        look_along_axis(app, camera->orthographic ? (app->axis + 1) % CAROM_AXIS_COUNT : 0);
+        break;
+    case CAROM_DO_AXIS: look_along_axis(app, (int)request.number); break;
+    case CAROM_DO_FLY: app->flying = !app->flying; break;
+    case CAROM_DO_RESET_CAMERA:
+        *camera = carom_camera_default();
+        app->view.framed = app->flying = false;
+        break;
     }
 }
 
@@ -228,8 +220,8 @@ bool carom_app_answer(carom_app *app) {
     bool any = app->requests.count > 0;
     // Each leaves the list first: if it runs a script that stalls, this is called again within it.
     while (app->requests.count > 0) {
-        carom_request *requests = app->requests.items, first = requests[0];
-        memmove(requests, requests + 1, --app->requests.count * sizeof first);
+        carom_request first = app->requests.items[0];
+        CAROM_DROP_FIRST(&app->requests, 1);
         answer(app, first);
         carom_app_sync(app);
     }

@@ -7,7 +7,6 @@
 #include "viewer/scene/view.h"
 
 typedef enum {
-    CAROM_DO_NOTHING,
     CAROM_DO_PLAY,
     CAROM_DO_STEP,
     CAROM_DO_STEP_BACK,
@@ -52,13 +51,13 @@ typedef struct {
 typedef struct {
     carom_line name, text;
     double value;
-    bool held;    ///< By the mouse or the keyboard, so the control shows this and not the frame's.
+    bool held;    ///< The edit is under way, so the control shows this value and not the frame's.
     bool restore; ///< To the script's default.
 } carom_tuning;
 
 /// A script that has run for a second or more without a break.
 typedef struct {
-    bool active;  ///< The picture is being drawn from inside it.
+    bool active;  ///< The picture is being drawn from the watchdog's call, in mid-script.
     bool stopped; ///< The user has asked for its end.
     int seconds;
     carom_line where; ///< As "file:line: ", or empty.
@@ -69,7 +68,7 @@ typedef struct {
     carom_stall stall;
     carom_view view;
     carom_journal journal;
-    float scale;       ///< Pixels in one of the layout's units.
+    float scale;       ///< Pixels in one of the layout's units, which is a pixel at 96 dpi.
     carom_rect stage;  ///< Where the scene is drawn.
     size_t draw_calls; ///< Of the last picture.
     CAROM_ARRAY(carom_request) requests;
@@ -88,7 +87,7 @@ typedef struct {
     bool only_selected, pause_on_match;
     carom_tuning tuned;
 
-    carom_line notice;                    ///< A passing word, such as "Reloaded".
+    carom_line notice;                    ///< Shown for a moment, such as "Reloaded".
     double notice_until;                  ///< By `carom_now`.
     carom_line quoted_place, quoted_line; ///< The line of script that the error names.
 } carom_app;
@@ -102,7 +101,7 @@ const carom_binding *carom_binding_for(carom_request request);
 /// What is printed on that key in the layout in use.
 carom_line carom_key_label(int32_t key);
 void carom_app_ask(carom_app *app, carom_action action, uint64_t number);
-/// Does what was asked, and returns whether there was anything.
+/// Carries out the waiting requests, and returns whether there were any.
 bool carom_app_answer(carom_app *app);
 /// Brings the frame, and all that was gathered from the history, into line with the player.
 void carom_app_sync(carom_app *app);

@@ -1,5 +1,6 @@
 // The inspector: the selected actor's fields, data, contacts and overlaps, and why a pair collides.
 #include "math/linear.h"
+#include "platform/folder.h"
 #include "viewer/panels/app.h"
 #include <string.h>
 
@@ -87,7 +88,7 @@ static void show_motion(const carom_app *app, const carom_frame_actor *actor) {
 /// A field that most actors leave alone shows only where it is set.
 static void show_fields(const carom_app *app, const carom_frame_actor *actor) {
     const carom_frame *frame = app->view.frame;
-    if (*carom_frame_text(actor->source)) field(app, "spawned at", carom_file_name(actor->source));
+    if (*carom_frame_text(actor->source)) field(app, "spawned at", carom_path_name(actor->source));
     field(app, "type",
           carom_format("%s%s%s", carom_type_words[actor->type], actor->enabled ? "" : ", disabled",
                        actor->visible ? "" : ", invisible")

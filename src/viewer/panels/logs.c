@@ -1,7 +1,7 @@
 // The event log and the script's output. A row jumps to its tick.
 #include "viewer/panels/app.h"
 
-/// A list shows at most this many rows round the present, since scrolling is done in floats.
+/// ImGui scrolls in floats, which limits a list to this many rows, around the current tick's.
 #define MOST_ROWS 100000U
 
 typedef struct {
@@ -17,7 +17,8 @@ static void show_log(carom_app *app, uint64_t gone, uint64_t now, uint64_t total
     uint64_t steps = (now - gone + step / 2) / step;
     log_page page = {app, gone + (steps > 0 ? steps - 1 : 0) * step};
     uint64_t count = total - page.before < MOST_ROWS ? total - page.before : MOST_ROWS;
-    // A list can scroll only to rows that it had in the picture before, so it is told twice.
+    // ImGui scrolls only to rows that the list had in the picture before, so it is asked to in two
+    // pictures running. `*revealed` is twice the row, plus 1 after the second.
     bool told_twice = *revealed == 2 * now + 1;
     *revealed = *revealed / 2 == now ? 2 * now + 1 : 2 * now;
     size_t reveal = now > page.before ? (size_t)(now - page.before - 1) : 0;
@@ -30,7 +31,7 @@ static float list_height(const carom_app *app) {
     return fmaxf(floorf(carom_ui_room().height / step + 0.25F), 1) * step - floorf(5 * app->scale);
 }
 
-/// Shows a row's ground and its tick, and returns whether it was clicked.
+/// Shows a row's background and its tick, and returns whether it was clicked.
 static bool begin_row(carom_app *app, uint64_t tick, carom_rect *row) {
     bool clicked = carom_ui_row(tick == app->player.tick && app->player.paused, row);
     if (clicked) carom_app_ask(app, CAROM_DO_SEEK, tick);
@@ -63,7 +64,7 @@ static void show_event_row(void *context, size_t index) {
     carom_paint_event((carom_xy){row.x + 66 * scale, row.y + row.height / 2}, 4 * scale,
                       event->kind, strength);
     paint_column(row, 78 * scale, start, carom_ink_fade(carom_event_ink(event->kind), strength),
-                 carom_frame_event_name(event->kind));
+                 carom_event_words[event->kind]);
     paint_column(row, start, start + rest * 0.33F - gap, carom_ink_fade(CAROM_INK_TEXT, strength),
                  event->actors.text);
     paint_column(row, start + rest * 0.33F,

@@ -1,5 +1,6 @@
 #include "viewer/playback/journal.h"
 #include "platform/clock.h"
+#include "platform/folder.h"
 #include <string.h>
 
 bool carom_filter_passes(const carom_event_filter *filter, const carom_frame_event *event) {
@@ -73,17 +74,9 @@ static void forget_until(carom_journal *journal, uint64_t first) {
     uint64_t gone = first - journal->first;
     journal->before = carom_journal_through(journal, first - 1);
     journal->first = first;
-    journal->ticks.count = journal->ticks.count > gone ? journal->ticks.count - gone : 0;
-    if (journal->ticks.count > 0)
-        memmove(journal->ticks.items, journal->ticks.items + gone,
-                journal->ticks.count * sizeof *journal->ticks.items);
-    for (size_t i = 0; i < journal->plots.count; i++) {
-        carom_plot *plot = &journal->plots.items[i];
-        plot->values.count = plot->values.count > gone ? plot->values.count - gone : 0;
-        if (plot->values.count > 0)
-            memmove(plot->values.items, plot->values.items + gone,
-                    plot->values.count * sizeof(float));
-    }
+    CAROM_DROP_FIRST(&journal->ticks, gone);
+    for (size_t i = 0; i < journal->plots.count; i++)
+        CAROM_DROP_FIRST(&journal->plots.items[i].values, gone);
 }
 
 bool carom_journal_update(carom_journal *journal, carom_history *history,
@@ -158,7 +151,7 @@ static carom_line side_of(const char *name, uint64_t id, const char *part) {
 static carom_line details_of(const carom_frame_event *event) {
     carom_line point = carom_format_vec(event->point), depth = carom_format_number(event->depth);
     switch (event->kind) {
-    case CAROM_EVENT_OVERLAP_END: return carom_format("%s", carom_frame_reason_name(event->reason));
+    case CAROM_EVENT_OVERLAP_END: return carom_format("%s", carom_reason_words[event->reason]);
     case CAROM_EVENT_OVERLAP_BEGIN: return carom_format("at %s", point.text);
     case CAROM_EVENT_HIT:
     case CAROM_EVENT_CRUSH:
@@ -181,7 +174,7 @@ static void describe(const carom_frame_event *event, carom_event_row *row) {
     for (const char *line = *handlers ? handlers : NULL; line; line = next_line(line)) {
         carom_line place = carom_format("%.*s", (int)strcspn(line, "\n"), line);
         row->handlers = carom_format("%s%s%s", row->handlers.text, line == handlers ? "" : ", ",
-                                     carom_file_name(place.text));
+                                     carom_path_name(place.text));
     }
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     carom_error trouble;      ///< Why the tick cannot be shown, if its status is not CAROM_OK.
 } carom_player;
 
-/// Takes up the session's run if it has been replaced, and returns whether it had.
+/// Switches to the session's run if a reload has replaced it, and returns whether one had.
 bool carom_player_adopt(carom_player *player);
 /// Fetches the frame of `tick`.
 void carom_player_settle(carom_player *player);

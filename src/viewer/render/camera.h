@@ -1,4 +1,4 @@
-// The camera, which orbits a target, and the lens that it gives for one picture.
+// The camera, which orbits a target, and its lens: the view and projection for one picture.
 #pragma once
 #include "record/frame.h"
 #include "viewer/ui/ui.h"
@@ -9,7 +9,7 @@ typedef struct {
     double distance;
     bool orthographic;
     uint64_t follow;           ///< The actor that the target keeps to, or 0.
-    bool steered;              ///< The user has moved it, so the script's wishes wait.
+    bool steered;              ///< The user has moved it, which overrides the script's requests.
     carom_frame_camera wished; ///< What the script asked for last.
 } carom_camera;
 

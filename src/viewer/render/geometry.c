@@ -123,19 +123,11 @@ static void triangle_edges(const pen *to, const carom_shape_info *info, double f
     carom_map_clear(&seen);
 }
 
-static void shape_faces(const pen *to, const carom_shape_info *info) {
-    if (info->kind == CAROM_SHAPE_HEIGHTFIELD) {
-        heightfield(to, info, false);
-        return;
-    }
-    for (size_t i = 0; i < info->triangle_count * 3; i++)
-        put(to, info->vertices[info->triangles[i]]);
-}
-
-static void look_faces(pen *to, const carom_look *look) {
-    for (size_t i = 0; i < look->triangle_count * 3; i++) {
-        if (look->colors) to->color = carom_rgba_word(look->colors[i / 3]);
-        put(to, look->vertices[look->triangles[i]]);
+static void put_triangles(pen *to, const carom_vec *vertices, const uint32_t *triangles,
+                          const carom_rgba *colors, size_t count) {
+    for (size_t i = 0; i < count * 3; i++) {
+        if (colors) to->color = carom_rgba_word(colors[i / 3]);
+        put(to, vertices[triangles[i]]);
     }
 }
 
@@ -146,37 +138,20 @@ carom_vec carom_mesh_center(const carom_drawn_mesh *mesh) {
     return carom_bounds_center(bounds);
 }
 
-void carom_mesh_faces(const carom_drawn_mesh *mesh, carom_vertices *out) {
+void carom_mesh_vertices(const carom_drawn_mesh *mesh, bool edges, carom_vertices *out) {
     pen to = {out, carom_mesh_center(mesh), 0};
-    switch (mesh->kind) {
-    case CAROM_MESH_LINE: break;
-    case CAROM_MESH_BOX: box_faces(&to); break;
-    case CAROM_MESH_BALL: ball_faces(&to, 36); break;
-    case CAROM_MESH_SMALL_BALL: ball_faces(&to, 8); break;
-    case CAROM_MESH_CREASES:
-    case CAROM_MESH_SHAPE: shape_faces(&to, carom_shape_describe(mesh->shape)); break;
-    case CAROM_MESH_LOOK: look_faces(&to, mesh->look); break;
-    }
-}
-
-static void shape_edges(const pen *to, const carom_shape_info *info) {
-    if (info->kind == CAROM_SHAPE_HEIGHTFIELD)
-        heightfield(to, info, true);
-    else
-        triangle_edges(to, info, ONE_FACE);
-}
-
-void carom_mesh_edges(const carom_drawn_mesh *mesh, carom_vertices *out) {
-    pen to = {out, carom_mesh_center(mesh), 0};
-    switch (mesh->kind) {
-    case CAROM_MESH_LINE: put_line(&to, CAROM_VEC_ZERO, (carom_vec){1, 0, 0}); break;
-    case CAROM_MESH_BOX: box_edges(&to); break;
-    case CAROM_MESH_BALL: ball_edges(&to, 48); break;
-    case CAROM_MESH_SMALL_BALL: ball_edges(&to, 12); break;
-    case CAROM_MESH_SHAPE: shape_edges(&to, carom_shape_describe(mesh->shape)); break;
-    case CAROM_MESH_CREASES:
-        triangle_edges(&to, carom_shape_describe(mesh->shape), SOFT_EDGE);
-        break;
-    case CAROM_MESH_LOOK: break;
-    }
+    const carom_shape_info *info = mesh->shape ? carom_shape_describe(mesh->shape) : NULL;
+    if (mesh->kind == CAROM_MESH_LINE) put_line(&to, CAROM_VEC_ZERO, (carom_vec){1, 0, 0});
+    if (mesh->kind == CAROM_MESH_BOX) (edges ? box_edges : box_faces)(&to);
+    if (mesh->kind == CAROM_MESH_BALL) edges ? ball_edges(&to, 48) : ball_faces(&to, 36);
+    if (mesh->kind == CAROM_MESH_SMALL_BALL) edges ? ball_edges(&to, 12) : ball_faces(&to, 8);
+    if (info && info->kind == CAROM_SHAPE_HEIGHTFIELD)
+        heightfield(&to, info, edges);
+    else if (info && edges)
+        triangle_edges(&to, info, mesh->kind == CAROM_MESH_CREASES ? SOFT_EDGE : ONE_FACE);
+    else if (info)
+        put_triangles(&to, info->vertices, info->triangles, NULL, info->triangle_count);
+    const carom_look *look = mesh->look;
+    if (look && !edges)
+        put_triangles(&to, look->vertices, look->triangles, look->colors, look->triangle_count);
 }

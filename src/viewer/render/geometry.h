@@ -16,7 +16,7 @@ typedef CAROM_ARRAY(carom_vertex) carom_vertices;
 typedef enum {
     CAROM_MESH_LINE,       ///< From the origin to (1, 0, 0).
     CAROM_MESH_BOX,        ///< From -1 to 1.
-    CAROM_MESH_BALL,       ///< Of radius 1. No vertex has a y of 0, so its halves can be parted.
+    CAROM_MESH_BALL,       ///< Of radius 1. No vertex has a y of 0, so it stretches to a capsule.
     CAROM_MESH_SMALL_BALL, ///< The same, with few triangles.
     CAROM_MESH_SHAPE,      ///< A hull, mesh or heightfield.
     CAROM_MESH_CREASES,    ///< A hull, with only its sharp edges.
@@ -31,5 +31,5 @@ typedef struct {
 
 /// What the vertices are relative to, so that floats serve a model far from its own origin.
 carom_vec carom_mesh_center(const carom_drawn_mesh *mesh);
-void carom_mesh_faces(const carom_drawn_mesh *mesh, carom_vertices *out);
-void carom_mesh_edges(const carom_drawn_mesh *mesh, carom_vertices *out);
+/// Adds the lines of its edges, or else the triangles of its faces.
+void carom_mesh_vertices(const carom_drawn_mesh *mesh, bool edges, carom_vertices *out);

@@ -1,6 +1,7 @@
-#include "viewer/render/programs.h"
+// Compiles the renderer's shaders.
 #include "base/error.h"
 #include "viewer/embedded.h"
+#include "viewer/render/renderer.h"
 #include <glad/gl.h>
 
 static carom_status attach(GLuint program, GLenum stage, const char *source, carom_error *error) {

@@ -1,7 +1,6 @@
 #include "viewer/render/renderer.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "viewer/render/programs.h"
 #include <cglm/cglm.h>
 #include <glad/gl.h>
 
@@ -106,7 +105,8 @@ static void set_view(uniforms *frame, const carom_lens *lens) {
     glm_mat4_mul(projection, view, frame->to_clip);
 }
 
-/// The map covers what is round the target. It grows and moves in steps, so that edges keep still.
+/// The shadow map covers what is round the camera's target. It grows in steps and moves by whole
+/// texels, so that the edges of shadows do not shimmer.
 static void set_sun(uniforms *frame, const carom_lens *lens, int size) {
     carom_vec sun = carom_normalized((carom_vec){-0.42, 0.82, 0.4});
     carom_vec across = carom_normalized(carom_cross((carom_vec){0, 1, 0}, sun));
@@ -156,7 +156,7 @@ static const carom_upload *use_mesh(carom_batch *batch, bool edges) {
     glBindBuffer(GL_ARRAY_BUFFER, upload->buffer);
     if (fresh) {
         carom_vertices vertices = {0};
-        (edges ? carom_mesh_edges : carom_mesh_faces)(&batch->mesh, &vertices);
+        carom_mesh_vertices(&batch->mesh, edges, &vertices);
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices.count * sizeof *vertices.items),
                      vertices.items, GL_STATIC_DRAW);
         upload->vertex_count = (int)vertices.count;

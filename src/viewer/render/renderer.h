@@ -13,7 +13,7 @@ typedef struct {
     unsigned layout, empty_layout, uniforms, instances;
     unsigned shadow_map, shadow_framebuffer;
     int shadow_size;
-    carom_canvas smooth; ///< Several samples a pixel, on the way to `stage`.
+    carom_canvas smooth; ///< Multisampled, and resolved into `stage`.
     carom_canvas stage;  ///< The last sketch, which is drawn again only if it changes.
     uint64_t digest;     ///< Of that sketch.
     bool is_smooth;
@@ -23,6 +23,8 @@ typedef struct {
 
 /// `frugal` makes shadows coarser, for a window with no graphics card behind it.
 carom_status carom_renderer_start(carom_renderer *renderer, bool frugal, carom_error *error);
+/// The part of that which compiles the shaders.
+carom_status carom_programs_build(carom_renderer *renderer, carom_error *error);
 /// Starts a picture of this size, with the sketch in its lens's view. The rest is drawn over that.
 void carom_renderer_draw(carom_renderer *renderer, carom_sketch *sketch, int width, int height,
                          bool smooth);

@@ -1,38 +1,29 @@
 #include "viewer/render/sketch.h"
 #include "math/linear.h"
-#include <string.h>
 
 #define IDLE_PICTURES 120 ///< A mesh is kept for this long after its last use.
 #define SMALL_BALL 7      ///< The radius, in pixels, under which a ball needs few triangles.
 #define POINT_RADIUS 2.5  ///< The least that a ball is drawn at, in the layout's units.
 
-/// Any mix of scale, rotation and position, which a transform is not once a part is turned in it.
+/// An affine map. A `carom_transform` cannot hold the shear of a turned part in a scaled compound.
 typedef struct {
-    carom_vec x, y, z, origin;
+    carom_mat axes;
+    carom_vec origin;
 } basis;
 
 static basis basis_of(const carom_transform *transform) {
-    if (!transform) return (basis){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, CAROM_VEC_ZERO};
-    carom_vec scale = transform->scale;
-    basis made = {{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}, transform->position};
-    carom_quat turn = transform->rotation;
-    if (turn.x == 0 && turn.y == 0 && turn.z == 0) return made;
-    return (basis){carom_quat_rotate(turn, made.x), carom_quat_rotate(turn, made.y),
-                   carom_quat_rotate(turn, made.z), made.origin};
-}
-
-static carom_vec direction_in(const basis *frame, carom_vec v) {
-    return carom_add_scaled(carom_add_scaled(carom_scale(frame->x, v.x), frame->y, v.y), frame->z,
-                            v.z);
+    if (!transform) return (basis){CAROM_MAT_IDENTITY, CAROM_VEC_ZERO};
+    return (basis){carom_mat_from(transform->rotation, transform->scale), transform->position};
 }
 
 static carom_vec point_in(const basis *frame, carom_vec point) {
-    return carom_add(frame->origin, direction_in(frame, point));
+    return carom_add(frame->origin, carom_mat_apply(&frame->axes, point));
 }
 
 static basis scaled(const basis *frame, carom_vec by, carom_vec center) {
-    return (basis){carom_scale(frame->x, by.x), carom_scale(frame->y, by.y),
-                   carom_scale(frame->z, by.z), point_in(frame, center)};
+    const carom_mat *m = &frame->axes;
+    return (basis){{carom_scale(m->x, by.x), carom_scale(m->y, by.y), carom_scale(m->z, by.z)},
+                   point_in(frame, center)};
 }
 
 static uint64_t key_of(const carom_drawn_mesh *mesh) {
@@ -57,10 +48,11 @@ static void add(carom_sketch *sketch, carom_drawn_mesh mesh, const basis *at, do
     carom_batch *batch = batch_of(sketch, mesh);
     if (!batch) return;
     carom_vec origin = carom_sub(point_in(at, batch->center), sketch->lens.eye);
+    const carom_mat *m = &at->axes;
     carom_instance instance = {
-        .rows = {{(float)at->x.x, (float)at->y.x, (float)at->z.x, (float)origin.x},
-                 {(float)at->x.y, (float)at->y.y, (float)at->z.y, (float)origin.y},
-                 {(float)at->x.z, (float)at->y.z, (float)at->z.z, (float)origin.z}},
+        .rows = {{(float)m->x.x, (float)m->y.x, (float)m->z.x, (float)origin.x},
+                 {(float)m->x.y, (float)m->y.y, (float)m->z.y, (float)origin.y},
+                 {(float)m->x.z, (float)m->y.z, (float)m->z.z, (float)origin.z}},
         .ink = brush.ink,
         .stretch = (float)stretch,
         .style = (float)brush.style,
@@ -106,7 +98,7 @@ void carom_sketch_release(carom_sketch *sketch) {
 }
 
 void carom_sketch_line(carom_sketch *sketch, carom_vec from, carom_vec to, carom_brush brush) {
-    basis at = {.x = carom_sub(to, from), .origin = from};
+    basis at = {.axes.x = carom_sub(to, from), .origin = from};
     add(sketch, (carom_drawn_mesh){.kind = CAROM_MESH_LINE}, &at, 0, brush);
 }
 
@@ -139,9 +131,9 @@ static void add_box(carom_sketch *sketch, carom_bounds box, const basis *frame, 
 
 static void add_aabb(carom_sketch *sketch, carom_bounds box, const basis *frame,
                      carom_brush brush) {
-    basis spread = {carom_vec_abs(frame->x), carom_vec_abs(frame->y), carom_vec_abs(frame->z),
-                    CAROM_VEC_ZERO};
-    carom_vec half = direction_in(&spread, carom_scale(carom_bounds_size(box), 0.5));
+    const carom_mat *m = &frame->axes;
+    carom_mat spread = {carom_vec_abs(m->x), carom_vec_abs(m->y), carom_vec_abs(m->z)};
+    carom_vec half = carom_mat_apply(&spread, carom_scale(carom_bounds_size(box), 0.5));
     carom_vec center = point_in(frame, carom_bounds_center(box));
     carom_sketch_box(sketch, (carom_bounds){carom_sub(center, half), carom_add(center, half)}, NULL,
                      brush);
@@ -150,7 +142,8 @@ static void add_aabb(carom_sketch *sketch, carom_bounds box, const basis *frame,
 /// `half_length` is from the middle to the centre of a cap.
 static void add_ball(carom_sketch *sketch, double radius, double half_length, const basis *frame,
                      carom_brush brush) {
-    double pixel = fabs(carom_lens_pixel(&sketch->lens, frame->origin)) / carom_length(frame->x);
+    double pixel =
+        fabs(carom_lens_pixel(&sketch->lens, frame->origin)) / carom_length(frame->axes.x);
     radius = fmax(radius, POINT_RADIUS * sketch->scale * pixel);
     basis at = scaled(frame, (carom_vec){radius, radius, radius}, CAROM_VEC_ZERO);
     carom_mesh_kind kind = radius < SMALL_BALL * pixel ? CAROM_MESH_SMALL_BALL : CAROM_MESH_BALL;
@@ -164,9 +157,7 @@ void carom_sketch_box(carom_sketch *sketch, carom_bounds box, const carom_transf
 }
 
 void carom_sketch_sphere(carom_sketch *sketch, carom_sphere sphere, carom_brush brush) {
-    basis frame = basis_of(NULL);
-    frame.origin = sphere.center;
-    add_ball(sketch, sphere.radius, 0, &frame, brush);
+    add_ball(sketch, sphere.radius, 0, &(basis){CAROM_MAT_IDENTITY, sphere.center}, brush);
 }
 
 static void add_piece(carom_sketch *sketch, carom_shape *shape, const basis *frame,
@@ -195,9 +186,10 @@ void carom_sketch_shape(carom_sketch *sketch, carom_shape *shape, const carom_tr
     add_piece(sketch, shape, &frame, brush);
     for (size_t i = 0; i < info->part_count; i++) {
         const carom_part *part = &info->parts[i];
-        basis local = basis_of(&(carom_transform){part->position, part->rotation, {1, 1, 1}});
-        basis placed = {direction_in(&frame, local.x), direction_in(&frame, local.y),
-                        direction_in(&frame, local.z), point_in(&frame, local.origin)};
+        carom_mat turn = carom_mat_from(part->rotation, (carom_vec){1, 1, 1}), *m = &frame.axes;
+        basis placed = {
+            {carom_mat_apply(m, turn.x), carom_mat_apply(m, turn.y), carom_mat_apply(m, turn.z)},
+            point_in(&frame, part->position)};
         add_piece(sketch, part->shape, &placed, brush);
     }
 }

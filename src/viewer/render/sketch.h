@@ -7,7 +7,7 @@
 
 typedef enum {
     CAROM_PASS_SCENERY,
-    CAROM_PASS_HIDDEN, ///< Faces that show, as a flat shade, only where scenery hides them.
+    CAROM_PASS_HIDDEN, ///< A flat silhouette, which shows only where scenery hides the faces.
     CAROM_PASS_SOLID,
     CAROM_PASS_GLASS, ///< Faces that can be seen through.
     CAROM_PASS_WIRE,
@@ -34,7 +34,7 @@ typedef struct {
 } carom_brush;
 
 typedef struct {
-    float rows[3][4]; ///< From the mesh to the world, less the eye.
+    float rows[3][4]; ///< From the mesh to world space, with the eye as its origin.
     carom_ink ink;
     float stretch, style, width, own_color;
 } carom_instance;

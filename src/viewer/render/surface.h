@@ -8,7 +8,7 @@ typedef struct {
     SDL_Window *window;
     void *context;
     bool has_ui;
-    bool software;     ///< The processor draws, so every pixel counts.
+    bool software;     ///< OpenGL is rendered in software, so pixels are costly.
     int width, height; ///< Pixels.
     float pixel_ratio; ///< Pixels in one of the window's units.
     float scale;       ///< Pixels in one of the layout's units.

@@ -3,7 +3,7 @@
 #include "viewer/scene/view.h"
 
 carom_style carom_actor_style(const carom_frame_actor *actor) {
-    // A child with a model is a thing to look at, though it blocks nothing. So is an ornament.
+    // A child only overlaps, but is drawn solid if it has a model or ignores every layer.
     bool overlaps = actor->parent
                         ? !actor->look && (actor->collision.block | actor->collision.overlap)
                         : actor->collision.block == 0 && actor->collision.overlap != 0;
@@ -17,7 +17,7 @@ carom_ink carom_actor_ink(const carom_frame_actor *actor) {
     return carom_actor_style(actor) == CAROM_STYLE_TRIGGER ? CAROM_INK_TRIGGER : CAROM_INK_STATIC;
 }
 
-/// From 1 at an event to 0 when its flash is over. A floor would never rest, so statics stay dark.
+/// From 1 at an event to 0 when its flash is over. Statics never glow, or a floor always would.
 static double glow_of(const carom_view *view, const carom_frame_actor *actor) {
     if (!view->shows[CAROM_SHOW_FLASHES] || carom_actor_style(actor) == CAROM_STYLE_STATIC)
         return 0;
@@ -39,7 +39,7 @@ static carom_brush face_brush(const carom_view *view, const carom_frame_actor *a
                               bool crowded) {
     carom_brush brush = {.ink = carom_actor_ink(actor), .style = carom_actor_style(actor)};
     brush.own_color = carom_rgba_word(actor->color) ? 0 : 1;
-    // Thousands of panes of glass, one behind another, would be a fog.
+    // In a crowd small triggers are opaque, since thousands of translucent ones would blur.
     if (brush.style == CAROM_STYLE_TRIGGER && !(crowded && is_speck(view, actor)))
         brush.ink = carom_ink_fade(brush.ink, actor->look ? 0.55 : 0.2);
     brush.pass = actor->type == CAROM_STATIC ? CAROM_PASS_SCENERY : CAROM_PASS_SOLID;
@@ -88,7 +88,7 @@ static void add_actor(carom_view *view, const carom_frame_actor *actor, bool cro
     }
 }
 
-/// A mover stays in sight behind a wall, or inside a closed level.
+/// A silhouette keeps a mover in sight behind a wall, or inside a closed level.
 static void add_shade(carom_view *view, const carom_frame_actor *actor) {
     bool collides = actor->collision.block || actor->collision.overlap;
     if (actor->type != CAROM_DYNAMIC || actor->parent || !actor->enabled || !collides ||

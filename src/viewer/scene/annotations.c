@@ -64,7 +64,7 @@ static void paint_plate(carom_rect plate, float scale, carom_ink ink, const char
     carom_paint_text((carom_xy){plate.x + 5 * scale, plate.y + 2 * scale}, ink, text);
 }
 
-/// Above the point. One that `insists` is moved up until it is clear.
+/// Above the point. If it would cover another it is left out, or if it `insists` moved up.
 static void label(labels *placed, carom_vec point, carom_ink ink, const char *text, bool insists) {
     const carom_sketch *sketch = &placed->view->sketch;
     carom_xy at;

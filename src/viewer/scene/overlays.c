@@ -20,7 +20,7 @@ static void add_volumes(carom_view *view, const carom_frame_actor *actor) {
         carom_sketch_box(sketch, info->bounds, &transform,
                          carom_wire(CAROM_INK_ORIENTED_BOX, 1.2F));
     if (!view->shows[CAROM_SHOW_SHAPES]) return;
-    // A mesh seen through itself is a tangle; a volume is often inside its model.
+    // A mesh's hidden edges would be clutter. A volume's must show, being often inside its model.
     carom_sketch_shape(sketch, actor->shape, &transform,
                        info->surface ? carom_wire(carom_ink_fade(CAROM_INK_SHAPE, 0.6), 1)
                                      : carom_xray(CAROM_INK_SHAPE, 1.4F));

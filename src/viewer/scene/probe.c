@@ -10,7 +10,7 @@ typedef struct {
     uint64_t a, b;
 } pair;
 
-/// Whether the ray comes near enough to be worth a place in the world.
+/// Whether the ray passes near enough to the actor that the rebuilt world needs it.
 static bool is_in_reach(const void *context, const carom_frame_actor *actor) {
     const carom_cast *ray = context;
     if (!actor->visible || !actor->shape) return false;
@@ -26,7 +26,7 @@ static uint64_t choose(const carom_rebuilt *rebuilt, carom_hit_list hits, uint64
     bool passed = false;
     for (size_t i = 0; i < hits.count; i++) {
         if (hits.items[i].inside) continue;
-        const carom_frame_actor *actor = carom_rebuilt_source(rebuilt, hits.items[i].actor);
+        const carom_frame_actor *actor = carom_actor_user(rebuilt->world, hits.items[i].actor);
         if (passed) return actor->motion.id;
         if (!first) first = actor->motion.id;
         if (actor->collision.block != 0 && !actor->parent) break; // Nothing shows through it.
@@ -120,7 +120,7 @@ void carom_probe_tree(const carom_frame *frame, carom_tree_kind kind, carom_tree
     tree->depth = 0;
     carom_rebuilt rebuilt;
     if (carom_rebuild(frame, is_in_tree, &kind, &rebuilt, NULL) != CAROM_OK) return;
-    // A query makes the world file its new actors.
+    // The world puts new actors in its trees only when a query or a step needs them.
     carom_actor_list found;
     (void)carom_world_query_point(rebuilt.world, CAROM_VEC_ZERO, NULL, &found, NULL);
     carom_world_walk_tree(rebuilt.world, kind, take_box, tree);

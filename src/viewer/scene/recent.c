@@ -20,12 +20,11 @@ static void extend(carom_recent *recent, const carom_frame_actor *actor, uint64_
     if (!trail) return;
     const carom_frame_motion *motion = &actor->motion;
     for (size_t i = 0; i < motion->bends.count; i++)
-        (void)CAROM_APPEND(NULL, &trail->points,
-                           (carom_trail_point){tick, motion->bends.items[i], true});
-    (void)CAROM_APPEND(NULL, &trail->points, (carom_trail_point){tick, motion->position, false});
+        (void)CAROM_APPEND(NULL, &trail->points, (carom_trail_point){tick, motion->bends.items[i]});
+    (void)CAROM_APPEND(NULL, &trail->points, (carom_trail_point){tick, motion->position});
 }
 
-/// An ornament that collides with nothing leaves none, nor does a child: its parent's will do.
+/// An actor that collides with nothing leaves none, nor does a child: its parent's will do.
 static bool leaves_trail(const carom_frame_actor *actor) {
     return actor->type == CAROM_DYNAMIC && actor->visible && !actor->parent &&
            (actor->collision.block | actor->collision.overlap);
@@ -78,9 +77,7 @@ static void forget_old(carom_recent *recent, uint64_t first_tick, double first_t
             CAROM_RELEASE(NULL, &trail.points);
             continue;
         }
-        trail.points.count -= old;
-        memmove(trail.points.items, trail.points.items + old,
-                trail.points.count * sizeof *trail.points.items);
+        CAROM_DROP_FIRST(&trail.points, old);
         recent->trails.items[kept++] = trail;
     }
     recent->trails.count = kept;

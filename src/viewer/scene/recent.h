@@ -9,7 +9,6 @@
 typedef struct {
     uint64_t tick;
     carom_vec position;
-    bool bend; ///< Within the tick, not at its end.
 } carom_trail_point;
 
 typedef struct {
@@ -38,8 +37,8 @@ typedef struct {
     CAROM_ARRAY(carom_flash) flashes;
     carom_cursor *cursor;
     const carom_frame *frame; ///< The last that it read, or NULL. It lasts as a cursor's does.
-    carom_recent_wish wish;   ///< What it holds, if there is a frame,
-    uint64_t first;           ///< from this tick on.
+    carom_recent_wish wish;   ///< What it has gathered, if there is a frame.
+    uint64_t first;           ///< The earliest tick that it has gathered.
 } carom_recent;
 
 /// Reads only the ticks that it lacks. Clear it before giving it another history.

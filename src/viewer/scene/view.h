@@ -67,7 +67,7 @@ static inline bool carom_view_selects(const carom_view *view, uint64_t id) {
     return id && (id == view->selected[0] || id == view->selected[1]);
 }
 
-/// Round what is drawn of it.
+/// The world-space bounds of what is drawn of it.
 carom_bounds carom_actor_extent(const carom_frame_actor *actor);
 carom_style carom_actor_style(const carom_frame_actor *actor);
 carom_ink carom_actor_ink(const carom_frame_actor *actor);

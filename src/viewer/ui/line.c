@@ -2,7 +2,6 @@
 #include "record/utf8.h"
 #include <ctype.h>
 #include <stdarg.h>
-#include <string.h>
 
 carom_line carom_format(const char *format, ...) {
     carom_line line;
@@ -41,9 +40,4 @@ bool carom_search_finds(const char *text, const char *part) {
         if (!part[at]) return true;
     } while (*text++);
     return false;
-}
-
-const char *carom_file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }

@@ -18,5 +18,3 @@ carom_line carom_format_vec(carom_vec v);
 carom_line carom_name_of(const carom_frame *frame, uint64_t id);
 /// Whether `part` is in `text`, whatever the case of ASCII letters.
 bool carom_search_finds(const char *text, const char *part);
-/// What follows the last slash.
-const char *carom_file_name(const char *path);

@@ -1,4 +1,4 @@
-// The viewer's colours. Nothing is told by red against green alone.
+// The viewer's colours. For the colour-blind, nothing depends on telling red from green.
 #pragma once
 #include <stdint.h>
 

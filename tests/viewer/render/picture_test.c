@@ -67,8 +67,8 @@ static int trace(const carom_rebuilt *rebuilt, const carom_lens *lens, int x, in
     carom_lens_ray(lens, (carom_xy){(float)x + 0.5F, (float)y + 0.5F}, &ray.from, &ray.to);
     assert_ok(carom_world_cast(rebuilt->world, &ray, &hits, NULL));
     if (hits.count == 0) return 0;
-    bool is_terrain = carom_rebuilt_source(rebuilt, hits.items[0].actor)->motion.id ==
-                      CAROM_SHAPE_HEIGHTFIELD + 1;
+    const carom_frame_actor *first = carom_actor_user(rebuilt->world, hits.items[0].actor);
+    bool is_terrain = first->motion.id == CAROM_SHAPE_HEIGHTFIELD + 1;
     return is_terrain && hits.items[0].normal.y <= 0 ? -1 : 1;
 }
 
