@@ -268,10 +268,10 @@ bool carom_session_step(carom_session *session) {
     session->pointer_moved = false;
     size_t logged = session->input.count;
     step_run(session, &session->current);
-    // What came while the tick was stalled was too late for it, and a replay must find it so.
+    // Input that came while the script was stalled missed this tick, so it is logged for the next.
     for (; logged < session->input.count; logged++)
         session->input.items[logged].tick = carom_run_tick(run) + 1;
-    // A session has no end to wait for, so it looks now and then.
+    // A session may never end, so misspelt names are looked for as it goes.
     if (carom_run_tick(run) % TICKS_BETWEEN_SPELLING_CHECKS == 0)
         carom_run_warn_of_misspelling(run);
     log_error(session, "", carom_run_error(run));

@@ -92,7 +92,7 @@ carom_process *carom_process_start(carom_child_kind kind,
         if (child == 0) {
             become_child(other, kind, sockets[1]);
             serve(other, context);
-            carom_process_exit();
+            _exit(0);
         }
         close(sockets[1]);
         other->pid = child;
@@ -216,8 +216,4 @@ void carom_process_limit(carom_process *parent, uint64_t seconds, uint64_t bytes
     set_limit(RLIMIT_CPU, seconds);
     if (parent->first_size == 0) parent->first_size = address_space();
     if (parent->first_size > 0) set_limit(RLIMIT_AS, parent->first_size + bytes);
-}
-
-_Noreturn void carom_process_exit(void) {
-    _exit(0);
 }

@@ -50,5 +50,3 @@ uint64_t carom_process_take_output(carom_process *child, size_t most, carom_buff
 /// In a child: holds it to `seconds` of processor time, and to `bytes` of memory more than it had
 /// at the first call. A later call may raise them.
 void carom_process_limit(carom_process *parent, uint64_t seconds, uint64_t bytes);
-/// In a child: exits now, and frees and flushes nothing.
-_Noreturn void carom_process_exit(void);

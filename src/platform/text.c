@@ -1,6 +1,8 @@
 #include "platform/text.h"
 #include <errno.h>
 #include <iconv.h>
+#include <locale.h>
+#include <stdlib.h>
 
 bool carom_text_decode(carom_buffer *text, carom_encoding encoding) {
     iconv_t converter = iconv_open("UTF-8", encoding == CAROM_UTF16 ? "UTF-16" : "UTF-8");
@@ -26,4 +28,12 @@ bool carom_text_decode(carom_buffer *text, carom_encoding encoding) {
     carom_buffer_free(text);
     *text = decoded;
     return true;
+}
+
+double carom_text_number(const char *text) {
+    locale_t plain =
+        newlocale(LC_ALL_MASK, "C", NULL); // It is built in, so this allocates nothing.
+    double number = strtod_l(text, NULL, plain);
+    freelocale(plain);
+    return number;
 }

@@ -106,7 +106,7 @@ void carom_keep_failures(const carom_arguments *arguments, carom_suite *suite,
     const char *folder = asked ? asked : CAROM_DEFAULT_OUT;
     if (strcmp(folder, "/dev/null") == 0) return;
     remove_old_files(suite, folder);
-    // Watching is for quick answers.
+    // Each file costs a second play, which would slow a watch down.
     if (!asked && carom_option_given(arguments, "watch") && !carom_option_given(arguments, "open"))
         return;
     carom_buffer recording = {0};

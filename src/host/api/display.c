@@ -3,7 +3,7 @@
 #include "host/api/api.h"
 #include "sandbox/sandbox.h"
 
-/// Reads the options at `index`, and files the drawing.
+/// Reads the options at `index`, and records the drawing.
 static int draw(lua_State *L, int index, carom_frame_draw drawing) {
     static const char *const names[] = {"color", "seconds", NULL};
     carom_run *run = carom_run_of(L);

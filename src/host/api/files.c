@@ -8,7 +8,7 @@
 /// Fails the run, whatever the script does next, if an output would replace the file.
 static bool clashes(carom_run *run, const char *path) {
     if (!run->def.outputs || !carom_outputs_clash(run->def.outputs, path)) return false;
-    if (run->def.watch) carom_watch_note(run->def.watch, path); // Tells a worker's suite.
+    if (run->def.watch) carom_watch_note(run->def.watch, path); // So a test's suite learns of it.
     run->wrong_call = true;
     if (run->error.length == 0) carom_buffer_add(&run->error, run->def.outputs->clash.message);
     return true;

@@ -67,7 +67,8 @@ void carom_outputs_start(carom_outputs *outputs, carom_history *history) {
 
 static void close_recording(carom_draft *draft, carom_error *fault) {
     carom_history *left = NULL;
-    // What a failed write has left is worth an old file only if that was an output, and it opens.
+    // After a failed write the new file is kept only if it has taken its path, and either it opens
+    // or there was no old one.
     if (!fault->status ||
         (draft->published &&
          (draft->aside.length == 0 || carom_history_open(draft->path, &left, NULL) == CAROM_OK)))

@@ -99,7 +99,7 @@ static bool is_near(const carom_project *project, const char *real) {
 }
 
 /// Whether the path goes elsewhere and comes back by "..", which works only if that place exists.
-/// What it shares with the script's own path is the user's doing.
+/// A start that it shares with the script's own path is exempt, since the user typed that.
 static bool makes_a_detour(const carom_project *project, const char *path) {
     bool detour = false;
     for (const char *up = path; !detour && (up = strstr(up, "/..")); up++) {
@@ -128,7 +128,7 @@ const char *carom_project_refuse(carom_project *project, const char *path, bool 
                      "scripts read such a folder, and --unsafe any file";
             continue;
         }
-        // A link under /proc may lead elsewhere than it says.
+        // A link under /proc can open another file than its text names.
         carom_file_info file = carom_file_examine(path);
         if (file.kind == CAROM_FILE_MISSING || carom_file_same(file, carom_file_examine(real)))
             return NULL;

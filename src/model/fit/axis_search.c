@@ -37,8 +37,8 @@ static carom_vec extreme(const carom_vec *points, size_t count, carom_vec direct
     return points[found];
 }
 
-/// Takes the hull of the extremes in directions all round. Half of those are spread as if the
-/// points were as wide as they are long, or a pole would give only the middles of its two ends.
+/// Takes the hull of the extremes in directions all round. Half of the directions are scaled by the
+/// bounds, since otherwise a long, thin model would give only points at its two ends.
 static bool thin_out(const carom_vec *points, size_t count, carom_vec size, carom_hull *hull) {
     const size_t half = CAROM_ENVELOPE_MOST / 2;
     carom_vec stretch = {size.y * size.z, size.z * size.x, size.x * size.y};

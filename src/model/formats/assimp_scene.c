@@ -63,33 +63,20 @@ static carom_model_color color_of(const struct aiMaterial *material) {
     return carom_color_from((carom_vec){rgb[0], rgb[1], rgb[2]}, 1);
 }
 
-static size_t triangles_in(const struct aiMesh *mesh) {
-    size_t count = 0;
-    for (unsigned i = 0; i < mesh->mNumFaces; i++)
-        if (mesh->mFaces[i].mNumIndices > 2) count += mesh->mFaces[i].mNumIndices - 2;
-    return count;
-}
-
-/// Counts every instance, and stops soon after it passes the limit.
+/// Counts every instance, or those that are drawn, and stops soon after it passes the limit.
 static size_t triangles_under(const struct aiScene *scene, const struct aiNode *node,
-                              size_t count) {
-    for (unsigned i = 0; i < node->mNumMeshes && count <= CAROM_MAX_TRIANGLES; i++)
-        count += triangles_in(scene->mMeshes[node->mMeshes[i]]);
-    for (unsigned i = 0; i < node->mNumChildren; i++)
-        count = triangles_under(scene, node->mChildren[i], count);
-    return count;
-}
-
-static size_t drawn_triangles_under(const struct aiScene *scene, const struct aiNode *node) {
+                              bool only_drawn) {
     carom_word name = carom_word_of(node->mName.data);
     if (carom_prunes(name)) return 0;
     size_t count = 0;
-    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+    for (unsigned i = 0; i < node->mNumMeshes && count <= CAROM_MAX_TRIANGLES; i++) {
         const struct aiMesh *mesh = scene->mMeshes[node->mMeshes[i]];
-        if (carom_role_of(name, carom_word_of(mesh->mName.data)).drawn) count += triangles_in(mesh);
+        if (only_drawn && !carom_role_of(name, carom_word_of(mesh->mName.data)).drawn) continue;
+        for (unsigned k = 0; k < mesh->mNumFaces; k++)
+            if (mesh->mFaces[k].mNumIndices > 2) count += mesh->mFaces[k].mNumIndices - 2;
     }
-    for (unsigned i = 0; i < node->mNumChildren; i++)
-        count += drawn_triangles_under(scene, node->mChildren[i]);
+    for (unsigned i = 0; i < node->mNumChildren && count <= CAROM_MAX_TRIANGLES; i++)
+        count += triangles_under(scene, node->mChildren[i], only_drawn);
     return count;
 }
 
@@ -104,7 +91,7 @@ static void drop_coarse_levels(const struct aiScene *scene, struct aiNode *node)
     struct aiNode *finest = NULL;
     unsigned kept = 0;
     for (unsigned i = 0; i < node->mNumChildren; i++) {
-        size_t count = drawn_triangles_under(scene, node->mChildren[i]);
+        size_t count = triangles_under(scene, node->mChildren[i], true);
         if (count == 0) node->mChildren[kept++] = node->mChildren[i];
         if (count <= most) continue;
         most = count;
@@ -162,7 +149,7 @@ carom_status carom_assimp_flatten(carom_input *input, const struct aiScene *scen
     put_placement(reply, scene);
     if (!scene->mRootNode) return CAROM_OK;
     drop_coarse_levels(scene, scene->mRootNode);
-    if (triangles_under(scene, scene->mRootNode, 0) > CAROM_MAX_TRIANGLES)
+    if (triangles_under(scene, scene->mRootNode, false) > CAROM_MAX_TRIANGLES)
         return CAROM_INPUT_FAIL(input, "its instances have more triangles than the limit of %d",
                                 CAROM_MAX_TRIANGLES);
     // The root of an FBX has no transform. From 5.4 Assimp gives it one, for the axes and units.

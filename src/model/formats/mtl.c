@@ -25,7 +25,9 @@ static bool add_materials(carom_materials *materials, carom_scanner text) {
     for (; carom_scanner_more_lines(&text); carom_scanner_skip_line(&text)) {
         if (!carom_word_is(carom_scanner_word(&text), "newmtl")) continue;
         carom_word name = carom_scanner_rest(&text);
-        if (!CAROM_APPEND(NULL, &materials->materials, (carom_material){name, read_color(text)}))
+        carom_material material = {materials->names.length, name.length, read_color(text)};
+        carom_buffer_add_bytes(&materials->names, name.start, name.length);
+        if (materials->names.failed || !CAROM_APPEND(NULL, &materials->materials, material))
             return false;
     }
     return true;
@@ -44,13 +46,10 @@ static carom_status read_library(carom_materials *materials, carom_input *input,
     if (input->files.count == known || carom_input_load(library, &file, NULL) != CAROM_OK)
         return CAROM_OK;
     *found = true;
-    if (carom_input_decode(&file) != CAROM_OK || !CAROM_APPEND(NULL, &materials->files, file)) {
-        carom_buffer_free(&file);
-        return CAROM_NO_MEMORY;
-    }
-    return add_materials(materials, carom_scanner_from(library->path, file, NULL))
-               ? CAROM_OK
-               : CAROM_NO_MEMORY;
+    bool added = carom_input_decode(&file) == CAROM_OK &&
+                 add_materials(materials, carom_scanner_from(library->path, file, NULL));
+    carom_buffer_free(&file);
+    return added ? CAROM_OK : CAROM_NO_MEMORY;
 }
 
 carom_status carom_materials_read(carom_materials *materials, carom_input *input,
@@ -69,16 +68,15 @@ carom_status carom_materials_read(carom_materials *materials, carom_input *input
 carom_model_color carom_materials_find(const carom_materials *materials, carom_word name) {
     for (size_t i = 0; i < materials->materials.count; i++) {
         const carom_material *material = &materials->materials.items[i];
-        if (material->name.length == name.length &&
-            memcmp(material->name.start, name.start, name.length) == 0)
+        if (material->length == name.length &&
+            memcmp(carom_buffer_string(&materials->names) + material->start, name.start,
+                   name.length) == 0)
             return material->color;
     }
     return CAROM_NO_COLOR;
 }
 
 void carom_materials_free(carom_materials *materials) {
-    for (size_t i = 0; i < materials->files.count; i++)
-        carom_buffer_free(&materials->files.items[i]);
-    CAROM_RELEASE(NULL, &materials->files);
+    carom_buffer_free(&materials->names);
     CAROM_RELEASE(NULL, &materials->materials);
 }

@@ -4,14 +4,14 @@
 #include "model/scene/scene.h"
 
 typedef struct {
-    carom_word name;
+    size_t start, length; ///< Of its name, in `names`.
     carom_model_color color;
 } carom_material;
 
 /// All zero is empty.
 typedef struct {
     CAROM_ARRAY(carom_material) materials;
-    CAROM_ARRAY(carom_buffer) files; ///< The texts that the names point into.
+    carom_buffer names;
 } carom_materials;
 
 /// Reads the libraries that the rest of an `mtllib` line names.

@@ -13,6 +13,8 @@ void carom_error_at(carom_error *error, const char *path, size_t line, const cha
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    for (char *at = cause; *at; at++) // It may quote the file, and must stay one line.
+        if ((unsigned char)*at < ' ') *at = ' ';
     char place[32] = "";
     if (line > 0) (void)snprintf(place, sizeof place, ":%zu", line);
     size_t length = strlen(path);
@@ -101,7 +103,7 @@ void carom_input_free(carom_input *input) {
 carom_status carom_input_decode(carom_buffer *file) {
     bool wide =
         strncmp(file->bytes, "\xff\xfe", 2) == 0 || strncmp(file->bytes, "\xfe\xff", 2) == 0;
-    // A mark alone is kept, so that no reader meets a buffer without bytes.
+    // A file of only the mark stays as it is, since readers assume that `bytes` is not NULL.
     return !wide || file->length == 2 || carom_text_decode(file, CAROM_UTF16) ? CAROM_OK
                                                                               : CAROM_NO_MEMORY;
 }

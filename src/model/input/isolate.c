@@ -27,8 +27,6 @@ static void serve(carom_process *parent, void *context) {
     carom_message answer = {0};
     carom_put_text(&answer, NULL);
     if (asked->work(&asked->input, asked->context, &answer) != CAROM_OK || answer.bytes.failed) {
-        for (char *at = error.message; *at; at++)
-            if ((unsigned char)*at < ' ') *at = ' ';
         carom_buffer_clear(&answer.bytes);
         carom_put_text(&answer, error.message);
     }

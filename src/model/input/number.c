@@ -1,19 +1,18 @@
-// Decimal numbers in text, rounded correctly and read the same in every locale.
+// Decimal numbers in text, rounded correctly and read the same in every locale. The short ones that
+// fill most files are read here, which is quicker than `strtod`.
 #include "base/error.h"
 #include "model/input/scanner.h"
-#include <stdio.h>
+#include "platform/text.h"
 #include <stdlib.h>
 #include <string.h>
 
-/// No rounding boundary between doubles has more significant digits than this.
-#define MAX_DIGITS 780
 #define MAX_EXPONENT 1000000000
 
 typedef struct {
-    const char *start, *stop; ///< The digits, and the point if there is one.
-    size_t count;             ///< Of digits.
-    uint64_t whole;           ///< The digits as one number, if there are under 20.
-    int64_t exponent;         ///< The power of ten that scales that number.
+    const char *start;
+    size_t count;     ///< Of digits.
+    uint64_t whole;   ///< The digits as one number, if there are under 20.
+    int64_t exponent; ///< The power of ten that scales that number.
 } decimal;
 
 static bool is_digit(char c) {
@@ -38,7 +37,6 @@ static const char *scan(const char *at, decimal *number) {
         at = scan_digits(fraction, number);
         number->exponent = fraction - at;
     }
-    number->stop = at;
     if (*at != 'e' && *at != 'E') return at;
     bool negative = at[1] == '-';
     const char *digit = at + 1 + (negative || at[1] == '+');
@@ -50,30 +48,12 @@ static const char *scan(const char *at, decimal *number) {
     return digit;
 }
 
-/// The C library rounds any number correctly, and no locale changes one that has no point.
-static double long_value(const decimal *number) {
-    char spelled[MAX_DIGITS + 32] = "0";
-    size_t length = 1;
-    int64_t exponent = number->exponent;
-    for (const char *at = number->start; at < number->stop; at++) {
-        if (*at == '.' || (*at == '0' && length == 1)) continue;
-        if (length <= MAX_DIGITS) {
-            spelled[length++] = *at;
-        } else {
-            exponent++;
-            if (*at != '0') spelled[MAX_DIGITS] = '1';
-        }
-    }
-    (void)snprintf(spelled + length, sizeof spelled - length, "e%lld", (long long)exponent);
-    return strtod(spelled, NULL);
-}
-
 static double value_of(const decimal *number) {
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     if (number->count >= 20 || number->whole > UINT64_C(1) << 53 || llabs(number->exponent) > 22)
-        return long_value(number);
+        return carom_text_number(number->start);
     // Both operands are exact, so the one operation rounds correctly.
     double whole = (double)number->whole;
     return number->exponent < 0 ? whole / powers[-number->exponent]

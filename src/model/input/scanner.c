@@ -1,7 +1,7 @@
 #include "model/input/scanner.h"
 #include <string.h>
 
-/// An exporter leaves the zero that ends its string, or pads to a word. More is a lost write.
+/// Some exporters end a file with a few zero bytes. A longer run means that a write was lost.
 #define MAX_PADDING 16
 
 carom_scanner carom_scanner_from(const char *path, carom_buffer file, carom_error *error) {
@@ -11,7 +11,7 @@ carom_scanner carom_scanner_from(const char *path, carom_buffer file, carom_erro
         zeros++;
         end = length - 1;
     }
-    // Zeros in the middle of a line stand where its end was lost.
+    // Several zeros are padding only after a line end; elsewhere they have replaced lost text.
     bool padded =
         zeros == 1 || (zeros < MAX_PADDING && end > 0 && strchr("\r\n", file.bytes[end - 1]));
     return (carom_scanner){path, file.bytes, file.bytes + (padded ? end : file.length), 1, error};

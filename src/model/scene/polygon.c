@@ -1,4 +1,4 @@
-// Ear clipping: a corner that turns left, with no dent in its triangle, can be cut off.
+// Ear clipping: a convex corner whose triangle holds no reflex corner can be cut off.
 #include "model/scene/polygon.h"
 #include "math/linear.h"
 
@@ -48,12 +48,13 @@ static bool is_ear(const carom_polygon *polygon, uint32_t index, size_t *steps) 
     const corner *c = &corners[b->after];
     if (same_place(a, b) || same_place(b, c) || same_place(c, a)) return true;
     if (turn(a, b, c) <= 0) return false;
-    for (size_t i = 0; i < polygon->dents.count; i++, ++*steps) {
-        const corner *dent = &corners[polygon->dents.items[i]];
-        if (dent->clipped || turn(c, a, dent) < 0 || turn(a, b, dent) < 0 || turn(b, c, dent) < 0)
+    for (size_t i = 0; i < polygon->reflex.count; i++, ++*steps) {
+        const corner *other = &corners[polygon->reflex.items[i]];
+        if (other->clipped || turn(c, a, other) < 0 || turn(a, b, other) < 0 ||
+            turn(b, c, other) < 0)
             continue;
         // The two sides of a slit share their ends, and neither is in the other's way.
-        if (!same_place(dent, a) && !same_place(dent, b) && !same_place(dent, c)) return false;
+        if (!same_place(other, a) && !same_place(other, b) && !same_place(other, c)) return false;
     }
     return true;
 }
@@ -75,13 +76,13 @@ carom_status carom_polygon_split(carom_polygon *polygon, const carom_vec *vertic
                                  const uint32_t *indices, size_t count) {
     if (!CAROM_RESERVE(NULL, &polygon->triangles, 3 * count) ||
         !CAROM_RESERVE(NULL, &polygon->corners, count) ||
-        !CAROM_RESERVE(NULL, &polygon->dents, count))
+        !CAROM_RESERVE(NULL, &polygon->reflex, count))
         return CAROM_NO_MEMORY;
     corner *corners = polygon->corners.items;
     flatten(corners, vertices, indices, (uint32_t)count);
-    polygon->triangles.count = polygon->dents.count = 0;
+    polygon->triangles.count = polygon->reflex.count = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (turn_at(corners, i) <= 0) polygon->dents.items[polygon->dents.count++] = i;
+        if (turn_at(corners, i) <= 0) polygon->reflex.items[polygon->reflex.count++] = i;
 
     size_t passed = 0;
     size_t steps = 0;
@@ -99,5 +100,5 @@ carom_status carom_polygon_split(carom_polygon *polygon, const carom_vec *vertic
 void carom_polygon_free(carom_polygon *polygon) {
     CAROM_RELEASE(NULL, &polygon->triangles);
     CAROM_RELEASE(NULL, &polygon->corners);
-    CAROM_RELEASE(NULL, &polygon->dents);
+    CAROM_RELEASE(NULL, &polygon->reflex);
 }

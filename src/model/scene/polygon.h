@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     CAROM_ARRAY(uint32_t) triangles; ///< The result: three vertex indices each.
     CAROM_ARRAY(carom_polygon_corner) corners;
-    CAROM_ARRAY(uint32_t) dents; ///< The corners that do not turn left.
+    CAROM_ARRAY(uint32_t) reflex; ///< The corners that do not turn left.
 } carom_polygon;
 
 /// Gives `count - 2` triangles that face as the polygon does; a convex one gives a fan from its

@@ -33,7 +33,7 @@ typedef struct {
     bool drawn;              ///< The next faces are.
     uint32_t part;           ///< Takes the next faces, or is CAROM_NO_INDEX.
     carom_model_color color; ///< Of the next faces; their vertices' colours tint it.
-    CAROM_ARRAY(carom_model_color) vertex_colors; ///< It stops as `colors` does.
+    CAROM_ARRAY(carom_model_color) vertex_colors; ///< Likewise up to the last with a colour.
     carom_indices face;                           ///< The corners of the next face.
     carom_polygon polygon;
 } carom_scene;

@@ -108,8 +108,6 @@ static carom_status parse(carom_gltf *gltf, carom_word text, bool has_lines) {
     if (json_error_code(&fault) == json_error_premature_end_of_input ||
         ((size_t)fault.position == length && text.start[text.length - 1] != '}'))
         return CAROM_INPUT_FAIL(gltf->input, "the file is cut off inside its JSON");
-    for (char *at = fault.text; *at; at++)
-        if ((unsigned char)*at < ' ') *at = ' ';
     return CAROM_INPUT_FAIL(gltf->input, "the JSON is broken: %s", fault.text);
 }
 

@@ -46,15 +46,12 @@ carom_status carom_height_image_load(const char *path, const carom_raw_layout *l
     carom_buffer file = {0};
     carom_status status = carom_input_load(carom_input_add(&input, path), &file, error);
     carom_input_free(&input);
+    *image = (carom_height_image){0};
     CAROM_TRY(status);
-    carom_height_image made = {0};
     carom_scanner text = carom_scanner_from(path, file, error);
-    status = read_image(&text, file, layout ? *layout : (carom_raw_layout){0}, &made);
+    status = read_image(&text, file, layout ? *layout : (carom_raw_layout){0}, image);
     carom_buffer_free(&file);
-    if (status == CAROM_OK)
-        *image = made;
-    else
-        carom_height_image_free(&made);
+    if (status != CAROM_OK) carom_height_image_free(image);
     return status;
 }
 

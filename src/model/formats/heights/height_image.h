@@ -20,7 +20,7 @@ typedef struct {
 } carom_raw_layout;
 
 /// Reads an 8- or 16-bit PNG or PGM; a JPEG, BMP or TGA; or a raw .r8, .r16, .r32 or .raw. Colour
-/// counts by its brightness. `layout` and `observer` may be NULL.
+/// counts by its brightness. `layout` and `observer` may be NULL. A failure leaves the image empty.
 carom_status carom_height_image_load(const char *path, const carom_raw_layout *layout,
                                      const carom_file_observer *observer, carom_height_image *image,
                                      carom_error *error);
