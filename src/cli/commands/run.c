@@ -18,8 +18,9 @@ void carom_run_list_tests(const carom_run_def *def, const carom_run *run) {
 void carom_run_print_hash(const carom_arguments *arguments, const carom_run *run) {
     if (!carom_option_given(arguments, "hash") || carom_run_state_of(run) == CAROM_RUN_FAILED)
         return;
-    carom_run_break_line(run, stdout);
-    printf("hash: %016" PRIx64 "\n", carom_run_hash(run));
+    FILE *stream = carom_stdout_is_taken(arguments) ? stderr : stdout;
+    carom_run_break_line(run, stream);
+    (void)fprintf(stream, "hash: %016" PRIx64 "\n", carom_run_hash(run));
 }
 
 static int show(const carom_arguments *arguments, carom_viewer *viewer, carom_session *session) {
@@ -87,6 +88,7 @@ static int run(const carom_arguments *arguments) {
     bool mid_line = false;
     def.mid_line = &mid_line;
     def.outputs = &outputs;
+    if (carom_stdout_is_taken(arguments)) def.output = stderr;
     def.script = arguments->operands[0];
     def.test = carom_option_text(arguments, "test");
     carom_viewer_options shown = {.script = def.script,

@@ -28,6 +28,9 @@ static int report(const carom_arguments *arguments, carom_model *model,
 static int inspect(const carom_arguments *arguments) {
     int status = carom_check_outputs(arguments, "model");
     if (status != CAROM_EXIT_OK) return status;
+    if (carom_stdout_is_taken(arguments))
+        return carom_wrong_call(arguments->command,
+                                "--screenshot and the report would both write to stdout");
     // A large model takes seconds, and there is no work to save, so a signal ends that at once.
     carom_interrupt_release();
     carom_model_options chosen = {carom_splat(carom_option_number(arguments, "scale", 1)),

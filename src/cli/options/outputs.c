@@ -69,6 +69,15 @@ int carom_check_input(const carom_arguments *arguments, const char *input) {
     return carom_wrong_call(arguments->command, "%s", outputs.clash.message);
 }
 
+bool carom_stdout_is_taken(const carom_arguments *arguments) {
+    carom_outputs outputs = carom_outputs_named(arguments);
+    carom_file_info out = carom_stream_examine(stdout);
+    for (size_t i = CAROM_OUTPUT_RECORDING; i <= CAROM_OUTPUT_PICTURE; i++)
+        if (outputs.paths[i] && carom_file_same(out, carom_file_examine(outputs.paths[i])))
+            return out.kind != CAROM_FILE_DEVICE;
+    return false;
+}
+
 int carom_open_outputs(const carom_arguments *arguments, carom_outputs *outputs, FILE **events) {
     carom_error error;
     carom_status opened = carom_outputs_open(outputs, &error);

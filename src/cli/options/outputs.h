@@ -13,6 +13,8 @@ carom_outputs carom_outputs_named(const carom_arguments *arguments);
 int carom_check_outputs(const carom_arguments *arguments, const char *operand);
 /// Refuses an output that would replace `input`, a file that the command has read.
 int carom_check_input(const carom_arguments *arguments, const char *input);
+/// Whether a recording or a picture goes to stdout, where any text would ruin it.
+bool carom_stdout_is_taken(const carom_arguments *arguments);
 
 /// Also sets `events` to the stream of --events, or to NULL.
 int carom_open_outputs(const carom_arguments *arguments, carom_outputs *outputs, FILE **events);

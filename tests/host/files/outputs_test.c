@@ -109,6 +109,17 @@ TEST(an_output_keeps_its_link_and_mode_and_leaves_nothing_beside_it) {
                   "5\n");
 }
 
+TEST(text_keeps_out_of_a_recording_that_goes_to_stdout) {
+    save("a.lua", SCENE "print 'hello'");
+    save("m.obj", TRIANGLE);
+    process *run = shell("carom a.lua --headless --hash --record /dev/stdout | cat > r");
+    assert_has(run->err, "hello\nhash: ");
+    assert_status(shell("carom replay r --headless"), 0);
+    assert_prints("carom a.lua --headless --record /dev/null 2>&1 > /dev/null", "");
+    assert_has(assert_status(shell("carom inspect m.obj --screenshot /dev/stdout"), 2)->err,
+               "both write");
+}
+
 TEST(a_killed_run_leaves_a_recording_and_spares_any_other_file) {
     save("a.lua", RATTLE "world:after(30, function() print 'in' while true do end end)");
     save("level", "not read yet");
@@ -154,6 +165,7 @@ int main(void) {
         IN_SCRATCH(two_outputs_are_never_one_file_even_before_it_exists),
         IN_SCRATCH(a_script_that_fails_before_its_first_tick_leaves_the_old_outputs),
         IN_SCRATCH(an_output_keeps_its_link_and_mode_and_leaves_nothing_beside_it),
+        IN_SCRATCH(text_keeps_out_of_a_recording_that_goes_to_stdout),
         IN_SCRATCH(a_killed_run_leaves_a_recording_and_spares_any_other_file),
         IN_SCRATCH(past_the_limit_on_a_files_size_it_says_so_and_leaves_whole_lines),
     };
