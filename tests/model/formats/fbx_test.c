@@ -49,7 +49,7 @@ TEST(a_bad_fbx_is_rejected) {
     // Assimp's other readers would open the files that this names.
     assert_rejected(
         scratch_text("a.fbx", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
-        ": it is damaged, cut off or no FBX");
+        ":1: it is damaged, cut off or no FBX");
     assert_rejected(fbx_with("0,2,-2,0,1,-4,0,3,-3,1,9,-4", "", ""), ":19: a mesh is damaged");
     assert_rejected(scratch_text("cut.fbx", "; FBX 7.4.0 project file\nFBXHeaderExtension: {\n"),
                     ": it is damaged, cut off");
