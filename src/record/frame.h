@@ -31,7 +31,7 @@ typedef struct {
     uint64_t ground;
     carom_vec ground_normal;
     CAROM_SPAN(carom_frame_contact) contacts; ///< A static actor lists none: its partners do.
-    /// Where its path turned during the tick, in order, without the path's two ends.
+    /// The corners of its path in the tick, and points on its curves: in order, without its ends.
     CAROM_SPAN(carom_vec) bends;
 } carom_frame_motion;
 

@@ -102,6 +102,36 @@ TEST(a_missed_expect_gives_the_closest_approach_even_between_ticks) {
                       "passed 4.05 m apart at tick 0");
 }
 
+/// Each pair is nearest in the middle of tick 1, which lasts a second.
+TEST(the_closest_approach_follows_curves_bounces_and_turning) {
+    static const char *const scenes[][2] = {
+        // The top of the parabola is 2.5 m up.
+        {"ball.velocity, ball.acceleration = { 1, 10, 0 }, { 0, -20, 0 } at = { 0.5, 3.5, 0 }",
+         "0.4"},
+        // It turns back at x = 4.05, under the coin.
+        {"ball.movement = 'bounce' at = { 4.05, 0.9, 0 }", "0.3"},
+        // A blade 2 m from middle to tip goes right round.
+        {"ball.velocity, ball.spin = { 0, 0, 0 }, { 0, 0, 360 } ball.shape = shape.capsule(0.1, 4) "
+         "at = { -2.4, 0, 0 }",
+         "0.3"},
+        // So does a child, 1 m from its parent.
+        {"ball.velocity = { 0, 0, 0 } ball.parent = world:spawn { type = 'dynamic', spin = { 0, 0, "
+         "360 } } "
+         "ball.position = { 0, 1, 0 } at = { 0, -1.8, 0 }",
+         "0.2"},
+    };
+    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
+        char body[600], wanted[60];
+        snprintf(body, sizeof body,
+                 "world.tick_rate = 1 local at %s "
+                 "local coin = world:spawn { shape = shape.sphere(0.1), position = at } "
+                 "t:expect(ball, 'hit', { other = coin, within = 1 })",
+                 scenes[i][0]);
+        snprintf(wanted, sizeof wanted, "passed %s m apart at tick 1\n", scenes[i][1]);
+        assert_fails_with(body, wanted);
+    }
+}
+
 TEST(never_and_always_fail_in_the_tick_that_breaks_them) {
     assert_fails_with("t:never(ball, 'hit')\nt:wait(9)",
                       "a_test.lua:3: never was broken\n  wanted: no hit of 'ball'\n"
@@ -163,6 +193,7 @@ int main(void) {
         IN_SCRATCH(fails_shows_what_happened_instead),
         IN_SCRATCH(expect_says_what_came_instead),
         IN_SCRATCH(a_missed_expect_gives_the_closest_approach_even_between_ticks),
+        IN_SCRATCH(the_closest_approach_follows_curves_bounces_and_turning),
         IN_SCRATCH(never_and_always_fail_in_the_tick_that_breaks_them),
         IN_SCRATCH(waiting_has_an_end),
         IN_SCRATCH(a_test_that_proves_nothing_fails),

@@ -44,6 +44,18 @@ static int host_is_actor(lua_State *L) {
     return 2;
 }
 
+static int host_path(lua_State *L) {
+    carom_world *world = carom_run_world(carom_run_of(L));
+    carom_points bends = {0};
+    (void)carom_actor_path(world, carom_lua_check_actor(L, 1, "actor")->actor, &bends, NULL);
+    lua_createtable(L, (int)bends.count, 0);
+    for (size_t i = 0; i < bends.count; i++) {
+        carom_lua_push_vec(L, carom_points_at(bends, i));
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 static int host_seek(lua_State *L) {
     carom_run *run = carom_run_of(L);
     const char *name = carom_lua_check_text(L, 1, "an actor's name");
@@ -93,6 +105,7 @@ void carom_play_open(lua_State *L) {
         {"pointer", host_pointer},
         {"callers", host_callers},
         {"is_actor", host_is_actor},
+        {"path", host_path},
         {"seek", host_seek},
         {"to_vec", host_to_vec},
         {"check_kind", host_check_kind},

@@ -125,10 +125,18 @@ void carom_recent_update(carom_recent *recent, carom_history *history, carom_rec
     if (recent->frame) forget_old(recent, first, recent->frame->time - CAROM_FLASH_SECONDS);
 }
 
+void carom_recent_look_back(carom_recent *recent, carom_history *history, uint64_t tick) {
+    recent->before = NULL;
+    if (tick > 0 && !recent->lagging) recent->lagging = carom_cursor_create(history);
+    if (tick > 0 && recent->lagging)
+        carom_cursor_seek(recent->lagging, tick - 1, &recent->before, NULL);
+}
+
 void carom_recent_clear(carom_recent *recent) {
     forget_old(recent, UINT64_MAX, INFINITY);
     CAROM_RELEASE(NULL, &recent->trails);
     CAROM_RELEASE(NULL, &recent->flashes);
     carom_cursor_destroy(recent->cursor);
+    carom_cursor_destroy(recent->lagging);
     *recent = (carom_recent){0};
 }

@@ -36,13 +36,17 @@ typedef struct {
     CAROM_ARRAY(carom_trail) trails;
     CAROM_ARRAY(carom_flash) flashes;
     carom_cursor *cursor;
-    const carom_frame *frame; ///< The last that it read, or NULL. It lasts as a cursor's does.
-    carom_recent_wish wish;   ///< What it has gathered, if there is a frame.
-    uint64_t first;           ///< The earliest tick that it has gathered.
+    const carom_frame *frame;  ///< The last that it read, or NULL. It lasts as a cursor's does.
+    carom_recent_wish wish;    ///< What it has gathered, if there is a frame.
+    uint64_t first;            ///< The earliest tick that it has gathered.
+    carom_cursor *lagging;     ///< For `before`.
+    const carom_frame *before; ///< See `carom_recent_look_back`. It lasts as a cursor's frame does.
 } carom_recent;
 
 /// Reads only the ticks that it lacks. Clear it before giving it another history.
 void carom_recent_update(carom_recent *recent, carom_history *history, carom_recent_wish wish);
+/// Sets `before` to the frame of the tick before `tick`, or to NULL if the history has none.
+void carom_recent_look_back(carom_recent *recent, carom_history *history, uint64_t tick);
 /// Adds the frame that follows the last.
 void carom_recent_take(carom_recent *recent, const carom_frame *frame);
 void carom_recent_clear(carom_recent *recent);

@@ -34,6 +34,7 @@ void carom_view_recall(carom_view *view, carom_history *history, carom_history *
         .crowded = view->frame->actors.count > CAROM_CROWD,
     };
     carom_recent_update(&view->recent, history, wish);
+    carom_recent_look_back(&view->recent, history, view->shows[CAROM_SHOW_PATHS] ? wish.tick : 0);
     if (ghost)
         carom_recent_update(&view->ghost, ghost, wish);
     else

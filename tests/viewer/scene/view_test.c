@@ -155,6 +155,7 @@ TEST(each_overlay_draws_its_own_part_of_a_tick) {
     carom_cursor *cursor = carom_cursor_create(carom_run_history(run));
     carom_view view = carom_view_default(1);
     assert_ok(carom_cursor_seek(cursor, 25, &view.frame, NULL));
+    view.shows[CAROM_SHOW_PATHS] = true;
     carom_view_recall(&view, carom_run_history(run), NULL);
     assert_int_equal(view.recent.flashes.count, 3);
 
@@ -182,6 +183,64 @@ TEST(each_overlay_draws_its_own_part_of_a_tick) {
     carom_view_release(&view);
     carom_cursor_destroy(cursor);
     carom_run_destroy(run);
+}
+
+static const carom_batch *batch_of(const carom_view *view, carom_mesh_kind kind) {
+    for (size_t i = 0; i < view->sketch.batches.count; i++)
+        if (view->sketch.batches.items[i].mesh.kind == kind) return &view->sketch.batches.items[i];
+    fail_msg("nothing of kind %d is drawn", kind);
+    return NULL;
+}
+
+static carom_vec column_of(const carom_instance *instance, int column) {
+    return (carom_vec){instance->rows[0][column], instance->rows[1][column],
+                       instance->rows[2][column]};
+}
+
+TEST(a_path_and_a_trail_follow_a_curve_and_the_shape_shows_only_at_corners) {
+    // Half of a circle of radius 2, and then a corner. It turns by 270 degrees about Z meanwhile.
+    enum { CHORDS = 50 };
+    carom_vec bends[CHORDS];
+    for (int i = 0; i < CHORDS; i++) {
+        double angle = CAROM_PI * (i + 1) / CHORDS;
+        bends[i] = (carom_vec){2 * cos(angle), 2 * sin(angle), 0};
+    }
+    const carom_vec z = {0, 0, 1};
+    carom_frame_actor actor = carom_frame_actor_default(1);
+    assert_ok(carom_shape_box(NULL, (carom_bounds){{-1, -1, -1}, {1, 1, 1}}, &actor.shape, NULL));
+    actor.type = CAROM_DYNAMIC;
+    actor.spin.z = 270;
+    actor.motion.position.x = 2;
+    carom_history *history = NULL;
+    assert_ok(carom_history_create(&(carom_history_def){0}, &history, NULL));
+    carom_changes changes = {.frame = {.tick_rate = 1, .actors = {&actor, 1}}};
+    assert_ok(carom_history_append(history, &changes, NULL));
+    actor.motion =
+        (carom_frame_motion){1, {-5, 0, 0}, carom_quat_from_axis(z, 270), .bends = {bends, CHORDS}};
+    carom_frame_event hit = {CAROM_EVENT_HIT, .time = 0.5, .a = 1, .b = 2};
+    changes.frame = (carom_frame){1, 1, 1, .actors = {&actor, 1}, .events = {&hit, 1}};
+    assert_ok(carom_history_append(history, &changes, NULL));
+
+    carom_view view = carom_view_default(1);
+    view.frame = &changes.frame;
+    view.shows[CAROM_SHOW_PATHS] = true;
+    for (int with_trail = 0; with_trail < 2; with_trail++) {
+        view.shows[CAROM_SHOW_TRAILS] = with_trail;
+        carom_view_recall(&view, history, with_trail ? history : NULL);
+        carom_view_compose(&view, whole);
+        size_t lines = batch_of(&view, CAROM_MESH_LINE)->instances[CAROM_PASS_XRAY].count;
+        assert_int_equal(lines, (with_trail ? 3 : 1) * (CHORDS + 1)); // Path, trail and ghost.
+    }
+    const carom_batch *boxes = batch_of(&view, CAROM_MESH_BOX);
+    assert_int_equal(boxes->instances[CAROM_PASS_XRAY].count, 2);
+    const carom_instance *start = boxes->instances[CAROM_PASS_XRAY].items, *corner = start + 1;
+    assert_vec_near(carom_add(column_of(start, 3), view.sketch.lens.eye), 2, 0, 0, 1e-4);
+    assert_vec_near(column_of(start, 0), 1, 0, 0, 1e-6);
+    assert_vec_near(carom_add(column_of(corner, 3), view.sketch.lens.eye), -2, 0, 0, 1e-4);
+    assert_vec_near(column_of(corner, 0), -sqrt(0.5), sqrt(0.5), 0, 1e-6); // 135 degrees.
+    carom_view_release(&view);
+    carom_history_destroy(history);
+    carom_shape_release(actor.shape);
 }
 
 TEST(a_random_play_of_each_game_saves_as_a_test_that_passes) {
@@ -215,6 +274,7 @@ int main(void) {
         cmocka_unit_test(a_fitted_camera_has_every_corner_in_view_and_one_near_an_edge),
         cmocka_unit_test(the_camera_follows_the_script_until_the_user_steers),
         IN_SCRATCH(each_overlay_draws_its_own_part_of_a_tick),
+        cmocka_unit_test(a_path_and_a_trail_follow_a_curve_and_the_shape_shows_only_at_corners),
         IN_SCRATCH(a_random_play_of_each_game_saves_as_a_test_that_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,21 +2,16 @@
 --
 -- Waiting only notes where they were. The measuring is done after a failure, on stand-ins in a
 -- world of their own, and between ticks too: a bullet is nearest at no tick's end.
-local carom = (...).carom
-local world, new_world, vec = carom.world, carom.new_world, carom.vec
+local carom, motion = (...).carom, (...).motion
+local world, new_world = carom.world, carom.new_world
 
 local ipairs, pcall, type = ipairs, pcall, type
-local concat, format, max, min = table.concat, string.format, math.max, math.min
+local concat, format, ceil, max, min = table.concat, string.format, math.ceil, math.max, math.min
 
 local MOST_NAMESAKES = 8 -- How many actors of one name are followed at a time.
 local TOUCHING = 1e-4 -- Metres: the gap at which a blocked actor rests.
-
----@class carom.Pose
----@field position any
----@field rotation any
----@field scale any
----@field shape any
----@field speed number
+local PIECE_DEGREES = 10 -- A tick is searched in pieces, in each of which the pair turns this far,
+local MOST_PIECES = 72 -- unless that would take more than this many.
 
 ---@class carom.Trail The poses of one actor.
 ---@field actor any
@@ -61,31 +56,13 @@ local function find_namesakes(side)
   end
 end
 
----@param actor any
----@return carom.Pose
-local function pose_of(actor)
-  local scale, speed, parent = actor.scale, actor.velocity:length(), actor.parent
-  while parent do
-    local outer = parent.scale
-    scale = vec(scale.x * outer.x, scale.y * outer.y, scale.z * outer.z)
-    speed, parent = speed + parent.velocity:length(), parent.parent
-  end
-  return {
-    position = actor.world_position,
-    rotation = actor.world_rotation,
-    scale = scale,
-    shape = actor.shape,
-    speed = speed,
-  }
-end
-
 ---Notes where the actors are now.
 ---@param self carom.Approach
 function approach.note(self)
   for _, side in ipairs(self.sides) do
     if type(side.subject) == "string" then find_namesakes(side) end
     for _, trail in ipairs(side.live) do
-      if trail.actor.alive then trail.poses[world.tick] = pose_of(trail.actor) end
+      if trail.actor.alive then trail.poses[world.tick] = motion.pose_of(trail.actor) end
     end
   end
 end
@@ -103,30 +80,23 @@ function approach.start(a, b)
   return self
 end
 
----The line on which an actor travelled in a tick: none if it has just come, or was teleported.
+---Gives the stand-in the shape that an actor had in a tick, and returns how the actor moved in it.
+---@param stand_in any
 ---@param trail carom.Trail
 ---@param tick integer
----@return any from
----@return any to
-local function segment(trail, tick)
-  local before, now = trail.poses[tick - 1], trail.poses[tick]
-  local reach = before and max(before.speed, now.speed) / world.tick_rate * 1.01 + TOUCHING
-  local travelled = before and before.position:distance(now.position) <= reach
-  return travelled and before.position or now.position, now.position
-end
-
----@param stand_in any
----@param pose carom.Pose
-local function place(stand_in, pose)
-  if stand_in.shape ~= pose.shape or stand_in.scale ~= pose.scale then
+---@return carom.Motion
+local function imitate(stand_in, trail, tick)
+  local pose = trail.poses[tick]
+  local moved = motion.between(trail.poses[tick - 1], pose)
+  if stand_in.shape ~= pose.shape or stand_in.scale ~= moved.scale then
     stand_in.scale = { 1, 1, 1 }
     stand_in.shape = pose.shape
-    stand_in.scale = pose.scale
+    stand_in.scale = moved.scale
   end
-  stand_in.rotation = pose.rotation
+  return moved
 end
 
----The least gap in one tick, if that could be under `record`; otherwise the gap at its end.
+---The least gap in one tick, if that could be under `record`; otherwise any that it had.
 ---@param stage { world: any, a: any, b: any }
 ---@param a carom.Trail
 ---@param b carom.Trail
@@ -134,24 +104,32 @@ end
 ---@param record number
 ---@return number
 local function least_gap(stage, a, b, tick, record)
-  place(stage.a, a.poses[tick])
-  place(stage.b, b.poses[tick])
-  local a_from, a_to = segment(a, tick)
-  local b_from, b_to = segment(b, tick)
+  local first, second = imitate(stage.a, a, tick), imitate(stage.b, b, tick)
   local function gap_at(fraction)
-    stage.a.position, stage.b.position = a_from:lerp(a_to, fraction), b_from:lerp(b_to, fraction)
+    stage.a.position, stage.a.rotation = first.at(fraction)
+    stage.b.position, stage.b.rotation = second.at(fraction)
     return (stage.world:distance(stage.a, stage.b))
   end
-  local gap, travel = gap_at(1), (a_to - a_from):distance(b_to - b_from)
-  local low, high = 0, 1
-  -- The gap between two convex shapes in straight motion has one minimum.
-  while (high - low) * travel > TOUCHING and gap - (high - low) * travel < record do
-    local third = (high - low) / 3
-    local early, late = gap_at(low + third), gap_at(high - third)
-    low, high = early <= late and low or low + third, early <= late and high - third or high
-    gap = min(gap, early, late)
+  local function offset_at(fraction) return first.at(fraction) - second.at(fraction) end
+  local turns = ceil((first.degrees + second.degrees) / PIECE_DEGREES)
+  local pieces = min(max(first.legs, second.legs, turns), MOST_PIECES)
+  local sweep = motion.sweep(first, stage.a.shape) + motion.sweep(second, stage.b.shape)
+  local least = gap_at(1)
+  for piece = 1, pieces do
+    local low, high = (piece - 1) / pieces, piece / pieces
+    local middle = offset_at((low + high) / 2)
+    local speed = (offset_at(low):distance(middle) + middle:distance(offset_at(high))) * pieces
+    local gap, rate = gap_at(high), speed * 1.1 + sweep -- The most that it changes, in a tick.
+    -- The gap between two convex shapes in about straight motion has one minimum.
+    while (high - low) * rate > TOUCHING and gap - (high - low) * rate < min(record, least) do
+      local third = (high - low) / 3
+      local early, late = gap_at(low + third), gap_at(high - third)
+      low, high = early <= late and low or low + third, early <= late and high - third or high
+      gap = min(gap, early, late)
+    end
+    least = min(least, gap)
   end
-  return gap
+  return least
 end
 
 ---@class carom.Closest
