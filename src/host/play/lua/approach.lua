@@ -124,6 +124,7 @@ local function least_gap(stage, a, b, tick, record)
     while (high - low) * rate > TOUCHING and gap - (high - low) * rate < min(record, least) do
       local third = (high - low) / 3
       local early, late = gap_at(low + third), gap_at(high - third)
+      if max(early, late, gap) - min(early, late, gap) < 1e-12 then break end -- It is level.
       low, high = early <= late and low or low + third, early <= late and high - third or high
       gap = min(gap, early, late)
     end
