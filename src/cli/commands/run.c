@@ -16,8 +16,11 @@ void carom_run_list_tests(const carom_run_def *def, const carom_run *run) {
 }
 
 void carom_run_print_hash(const carom_arguments *arguments, const carom_run *run) {
-    if (carom_option_given(arguments, "hash") && carom_run_state_of(run) != CAROM_RUN_FAILED)
-        printf("hash: %016" PRIx64 "\n", carom_run_hash(run));
+    if (!carom_option_given(arguments, "hash") || carom_run_state_of(run) == CAROM_RUN_FAILED)
+        return;
+    FILE *stream = carom_stdout_is_taken(arguments) ? stderr : stdout;
+    carom_run_break_line(run, stream);
+    (void)fprintf(stream, "hash: %016" PRIx64 "\n", carom_run_hash(run));
 }
 
 static int show(const carom_arguments *arguments, carom_viewer *viewer, carom_session *session) {
@@ -65,14 +68,14 @@ static int run_in_window(const carom_arguments *arguments, carom_viewer *viewer,
 static int check_paths(const carom_arguments *arguments) {
     const char *script = arguments->operands[0];
     carom_file_info source = carom_file_examine(script);
-    if (source.kind == CAROM_FILE_FOLDER)
-        return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: it is a folder, not a script",
-                              script);
-    FILE *file = NULL;
-    int fault = source.kind == CAROM_FILE_REGULAR ? carom_file_open(script, &file) : source.fault;
+    FILE *file = NULL; // A pipe can be read only once, so that is left to the run.
+    int fault = source.kind == CAROM_FILE_PIPE || source.kind == CAROM_FILE_DEVICE
+                    ? 0
+                    : carom_file_open(script, &file);
     if (file) (void)fclose(file);
     if (fault)
-        return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: %s", script, strerror(fault));
+        return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: %s", script,
+                              carom_file_explain(fault));
     return carom_check_outputs(arguments, "script");
 }
 
@@ -82,7 +85,10 @@ static int run(const carom_arguments *arguments) {
     if (status == CAROM_EXIT_OK) status = carom_script_options_read(arguments, &def);
     if (status != CAROM_EXIT_OK) return status;
     carom_outputs outputs = carom_outputs_named(arguments);
+    bool mid_line = false;
+    def.mid_line = &mid_line;
     def.outputs = &outputs;
+    if (carom_stdout_is_taken(arguments)) def.output = stderr;
     def.script = arguments->operands[0];
     def.test = carom_option_text(arguments, "test");
     carom_viewer_options shown = {.script = def.script,

@@ -25,30 +25,31 @@ static bool add_materials(carom_materials *materials, carom_scanner text) {
     for (; carom_scanner_more_lines(&text); carom_scanner_skip_line(&text)) {
         if (!carom_word_is(carom_scanner_word(&text), "newmtl")) continue;
         carom_word name = carom_scanner_rest(&text);
-        if (!CAROM_APPEND(NULL, &materials->materials, (carom_material){name, read_color(text)}))
+        carom_material material = {materials->names.length, name.length, read_color(text)};
+        carom_buffer_add_bytes(&materials->names, name.start, name.length);
+        if (materials->names.failed || !CAROM_APPEND(NULL, &materials->materials, material))
             return false;
     }
     return true;
 }
 
-/// A library that is missing or unreadable is no error, and leaves `found` false.
+/// A library that is missing, unreadable or refused is no error, and leaves `found` false.
 static carom_status read_library(carom_materials *materials, carom_input *input, carom_word name,
                                  bool *found) {
     if (name.length >= 2 && name.start[0] == '"' && name.start[name.length - 1] == '"')
         name = (carom_word){name.start + 1, name.length - 2};
-    const char *path = NULL;
+    if (name.length == 0) return CAROM_OK;
     size_t known = input->files.count;
-    if (name.length > 0) CAROM_TRY(carom_input_add_beside(input, name, &path));
+    const carom_input_file *library = carom_input_add_beside(input, name);
+    if (!library) return CAROM_NO_MEMORY;
     carom_buffer file = {0};
-    if (input->files.count == known || carom_file_load(path, &file, NULL) != CAROM_OK)
+    if (input->files.count == known || carom_input_load(library, &file, NULL) != CAROM_OK)
         return CAROM_OK;
     *found = true;
-    if (carom_input_decode(&file) != CAROM_OK || !CAROM_APPEND(NULL, &materials->files, file)) {
-        carom_buffer_free(&file);
-        return CAROM_NO_MEMORY;
-    }
-    return add_materials(materials, carom_scanner_from(path, file, NULL)) ? CAROM_OK
-                                                                          : CAROM_NO_MEMORY;
+    bool added = carom_input_decode(&file) == CAROM_OK &&
+                 add_materials(materials, carom_scanner_from(library->path, file, NULL));
+    carom_buffer_free(&file);
+    return added ? CAROM_OK : CAROM_NO_MEMORY;
 }
 
 carom_status carom_materials_read(carom_materials *materials, carom_input *input,
@@ -67,16 +68,15 @@ carom_status carom_materials_read(carom_materials *materials, carom_input *input
 carom_model_color carom_materials_find(const carom_materials *materials, carom_word name) {
     for (size_t i = 0; i < materials->materials.count; i++) {
         const carom_material *material = &materials->materials.items[i];
-        if (material->name.length == name.length &&
-            memcmp(material->name.start, name.start, name.length) == 0)
+        if (material->length == name.length &&
+            memcmp(carom_buffer_string(&materials->names) + material->start, name.start,
+                   name.length) == 0)
             return material->color;
     }
     return CAROM_NO_COLOR;
 }
 
 void carom_materials_free(carom_materials *materials) {
-    for (size_t i = 0; i < materials->files.count; i++)
-        carom_buffer_free(&materials->files.items[i]);
-    CAROM_RELEASE(NULL, &materials->files);
+    carom_buffer_free(&materials->names);
     CAROM_RELEASE(NULL, &materials->materials);
 }

@@ -1,20 +1,20 @@
 // The base colours of an OBJ's material libraries. Colours are a courtesy: a library that is
-// missing or broken gives fewer of them, and no error.
+// missing, broken or refused gives fewer of them, and no error.
 #pragma once
 #include "model/scene/scene.h"
 
 typedef struct {
-    carom_word name;
+    size_t start, length; ///< Of its name, in `names`.
     carom_model_color color;
 } carom_material;
 
 /// All zero is empty.
 typedef struct {
     CAROM_ARRAY(carom_material) materials;
-    CAROM_ARRAY(carom_buffer) files; ///< The texts that the names point into.
+    carom_buffer names;
 } carom_materials;
 
-/// Reads the libraries that the rest of an `mtllib` line names. Fails for one that is refused.
+/// Reads the libraries that the rest of an `mtllib` line names.
 carom_status carom_materials_read(carom_materials *materials, carom_input *input,
                                   carom_scanner *line);
 /// No colour if there is no such material.
