@@ -114,13 +114,13 @@ carom.test("each bounce is a hit, and a bouncer settles", function(t)
   t:equal(ball.position, rest)
 end)
 
-carom.test("past 64 contacts in a tick, an actor keeps its velocity and waits", function(t)
+carom.test("past 1,024 contacts in a tick, an actor keeps its velocity and waits", function(t)
   slab("left", { -2, -9, -9 }, { -1, 9, 9 })
   slab("right", { 1, -9, -9 }, { 2, 9, 9 })
-  local ball = support.ball { movement = "bounce", velocity = { 60000, 0, 0 } }
+  local ball = support.ball { movement = "bounce", velocity = { 90000, 0, 0 } }
   t:step()
-  t:equal(#t:events(ball, "hit"), 64)
-  t:near(ball.velocity:length(), 60000)
+  t:equal(#t:events(ball, "hit"), 1024)
+  t:near(ball.velocity:length(), 90000)
   t:ok(math.abs(ball.position.x) <= 0.5)
 end)
 

@@ -10,12 +10,21 @@ local function check(t, name, make, limit, past)
   t:ok(not pcall(make, past), ("%s at %.17g is accepted"):format(name, past))
 end
 
+carom.test("a spin may be 16 turns a tick, at whatever tick rate", function(t)
+  local most = 16 * 360 * 60
+  local function spawn(value) world:spawn { type = "dynamic", spin = { 0, -value, 0 } } end
+  local function write(value) world:spawn({ type = "dynamic" }).spin = { value, 0, 0 } end
+  check(t, "spin", spawn, most, most * over)
+  check(t, "spin", write, most, most * over)
+  t:fails(function() world.tick_rate = 59 end, "16 turns a tick")
+  t:equal(world.tick_rate, 60)
+end)
+
 carom.test("an actor's vectors reach their limits on each axis, both ways", function(t)
   local limits = {
     { "position", 1e7, over },
     { "velocity", 1e12, over },
     { "acceleration", 1e12, over },
-    { "spin", 1e12, over },
     { "scale", 1e9, over },
     { "scale", 1e-9, under },
   }

@@ -267,20 +267,19 @@ carom.test("writing a rotation or a scale has no path", function(t)
   t:equal(t:events(), {})
 end)
 
-carom.test("a spin finds all that is over 5 degrees wide, in up to 64 steps a tick", function(t)
+carom.test("a spin finds the thinnest post, at up to 16 turns a tick", function(t)
   local hand = shape.box { min = { 0, 0, 0 }, max = { 10, 0.1, 0.001 } }
   local clock = support.ball { shape = hand, collision = "overlap", spin = { 0, 320 * 60, 0 } }
-  local post = shape.sphere(9 * math.sin(math.rad(2.51)))
+  local post = shape.sphere(0.001)
   for degrees = 7, 313, 17 do
     world:spawn { shape = post, position = carom.quat({ 0, 1, 0 }, degrees) * vec(9, 0.05, 0) }
   end
   t:step()
   t:equal({ #t:events(clock, "overlap_begin"), #t:events(clock, "overlap_end") }, { 19, 19 })
 
-  -- With 64 steps of a whole turn each, it is never seen anywhere else.
-  clock.spin = { 0, 64 * 360 * 60, 0 }
-  t:never(clock, "overlap_begin")
+  clock.spin = { 0, 16 * 360 * 60, 0 }
   t:step()
+  t:equal(#t:events(clock, "overlap_begin"), 17 * 19)
   t:near(clock.right, carom.quat({ 0, 1, 0 }, 320) * vec(1, 0, 0))
 end)
 

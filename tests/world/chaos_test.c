@@ -3,6 +3,8 @@
 // result.
 #include "base/hash.h"
 #include "scene.h"
+#include "world/actors/filter.h"
+#include "world/world.h"
 
 enum { SHAPES = 9, SPARE_ACTORS = 100 };
 
@@ -163,8 +165,10 @@ static void check_event(chaos *c, const carom_event *event) {
 static void check_open_pairs(chaos *c) {
     for (uint32_t i = 0; i < c->count; i++) {
         for (uint32_t k = i + 1; k < c->count; k++) {
-            carom_why why = carom_world_why(c->world, c->actors[i], c->actors[k]);
-            bool due = why.response == CAROM_OVERLAP && why.reason == CAROM_WHY_OVERLAPPING;
+            bool due =
+                carom_actor_overlaps(c->world, c->actors[i], c->actors[k]) &&
+                carom_pair_response(&c->world->actors, c->actors[i].index, c->actors[k].index,
+                                    &(carom_why_reason){0}) == CAROM_OVERLAP;
             if (c->open[i * c->most + k] != due)
                 fail_msg("seed %u: %u and %u are out of step", c->seed, i, k);
         }
@@ -185,15 +189,15 @@ static void play_tick(chaos *c, bool meddling) {
 
 /// How deep a pair is that must not get inside each other, or 0 if it is not such a pair.
 static double forbidden_depth(const chaos *c, uint32_t i, uint32_t k) {
-    carom_why why = carom_world_why(c->world, c->actors[i], c->actors[k]);
-    if (why.response != CAROM_BLOCK) return 0;
+    if (!carom_actor_alive(c->world, c->actors[i]) || !carom_actor_alive(c->world, c->actors[k]))
+        return 0;
     for (int side = 0; side < 2; side++) {
         carom_actor_def def = {0};
         carom_actor_get(c->world, c->actors[side ? i : k], &def);
         bool pushes = def.type == CAROM_DYNAMIC && def.movement == CAROM_PUSH;
         if (pushes || !carom_is_zero(def.one_way)) return 0;
     }
-    return -why.separation.distance;
+    return -carom_blocking_gap(&c->world->actors, c->actors[i].index, c->actors[k].index);
 }
 
 /// Plays a tick with no meddling, in which no pair that was apart may get inside each other.

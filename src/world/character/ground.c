@@ -213,11 +213,10 @@ static void name_flattest(carom_mover *mover, double least) {
 }
 
 void carom_name_ground(carom_mover *mover) {
-    const carom_motion *motion = &mover->plan.own;
     if (mover->movement != CAROM_WALK) {
         name_flattest(mover, mover->ground_limit);
     } else if (!carom_mover_walks(mover) && mover->acceleration.y < 0 &&
-               fabs(motion->end.y) <= CAROM_STILL) {
+               fabs(mover->plan.own.end.y) <= CAROM_STILL && mover->curve.y > -CAROM_SLOP) {
         // It hangs in a groove between steep slopes, and must stand there to be able to jump out.
         name_flattest(mover, CAROM_LEAST_SUPPORT);
         mover->ground.normal = CAROM_UP;

@@ -81,8 +81,11 @@ const carom_candidate *carom_find_bank(const carom_walker *w) {
             candidate->gap.normal.y > (bank ? bank->gap.normal.y : CAROM_LEAST_SUPPORT))
             bank = candidate;
     }
-    return bank && carom_dot(heading, bank->gap.normal) >= 0 && !carom_is_zero(heading) ? bank
-                                                                                        : NULL;
+    // One that stands there, or pushes straight at it, slides down.
+    if (!bank) return NULL;
+    carom_vec out = carom_normalized(carom_level(bank->gap.normal));
+    heading = carom_add_scaled(heading, out, carom_most(0, -carom_dot(heading, out)));
+    return carom_length(heading) > CAROM_STILL ? bank : NULL;
 }
 
 carom_ground carom_snap(const carom_walker *w) {

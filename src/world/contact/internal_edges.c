@@ -218,10 +218,15 @@ bool carom_restrict_to_face(const carom_candidate *candidate, carom_vec taken,
 bool carom_lands_across_seam(const carom_contact_set *set, const carom_candidate *flat,
                              carom_vec velocity) {
     carom_vec face = flat->gap.normal;
-    if (carom_dot(velocity, face) >= 0 || clearance(flat, face) <= 0) return false;
+    if (carom_dot(velocity, face) >= 0) return false;
+    bool above = clearance(flat, face) > 0;
     for (size_t i = 0; i < set->count; i++) {
         const carom_candidate *next = &set->items[i];
-        if (!carom_is_touching(next) && !next->passable && next->gap.distance < CAROM_SEAM &&
+        // Below the top of the higher of two tiles, it is already on the lower.
+        bool awaits =
+            above ? !carom_is_touching(next)
+                  : next->gap.distance > 0 && carom_dot(next->gap.normal, face) > CAROM_PARALLEL;
+        if (awaits && !next->passable && next->gap.distance < CAROM_SEAM &&
             !carom_obstacle_at(set, next)->mover && carom_dot(velocity, next->gap.normal) < 0 &&
             fabs(clearance(next, face)) < CAROM_SEAM)
             return true;

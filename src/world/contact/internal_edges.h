@@ -86,8 +86,8 @@ bool carom_planes_tie(const carom_candidate *candidate, carom_vec taken, carom_v
 /// this gives a copy of the candidate with only the piece's own face, which is its gap's normal.
 bool carom_restrict_to_face(const carom_candidate *candidate, carom_vec taken,
                             carom_candidate *flat);
-/// Whether `velocity` takes the mover off that face only to put it, within a seam, on a flush piece
-/// that it does not touch yet.
+/// Whether `velocity` takes the mover off that face only to put it, within a seam, on a flush
+/// piece.
 bool carom_lands_across_seam(const carom_contact_set *set, const carom_candidate *flat,
                              carom_vec velocity);
 

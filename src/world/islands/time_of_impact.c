@@ -170,7 +170,7 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
                                            !carom_is_still(plan->shove) && carom_touches_mover(set);
     if (mover->contested) return;
     bool blocked = carom_plan_is_blocked(plan, set);
-    member->responses += blocked && member->due_impact;
+    member->responses += blocked && (member->due_impact || mover->movement == CAROM_BOUNCE);
     member->shoves += blocked && !carom_is_still(plan->shove) && carom_touches_mover(set);
     bool waits = ++member->impacts > MOST_IMPACTS || member->repeats > 2 * MOST_REPEATS;
     bool strides = mover->movement == CAROM_WALK && !member->due_impact &&

@@ -8,8 +8,7 @@ static bool still_touch(const carom_queries *queries, carom_actor a, carom_actor
     uint32_t flags = carom_body_at(queries->actors, a.index)->flags |
                      carom_body_at(queries->actors, b.index)->flags;
     if (!(flags & CAROM_IS_CHANGED)) return true;
-    carom_why why = carom_explain_pair(queries->actors, a, b);
-    return why.response == CAROM_BLOCK && why.separation.distance <= CAROM_CONTACT_RELEASE;
+    return carom_blocking_gap(queries->actors, a.index, b.index) <= CAROM_CONTACT_RELEASE;
 }
 
 carom_actor_state carom_state_of(const carom_queries *queries, uint32_t slot) {

@@ -44,5 +44,5 @@ bool carom_filter_sees(const carom_actors *actors, const carom_filter *filter, u
 carom_status carom_query_place(const carom_shape *shape, carom_vec position, carom_quat rotation,
                                carom_placed *placed, carom_error *error);
 carom_actor_state carom_state_of(const carom_queries *queries, uint32_t slot);
-/// As `carom_world_why`.
-carom_why carom_explain_pair(const carom_actors *actors, carom_actor a, carom_actor b);
+/// Between the nearest or deepest pieces of two actors, or INFINITY if they do not block.
+double carom_blocking_gap(const carom_actors *actors, uint32_t a, uint32_t b);

@@ -37,7 +37,14 @@ bool carom_actor_overlaps(const carom_world *world, carom_actor a, carom_actor b
     return overlap(carom_view_of(world)->actors, a, b);
 }
 
-carom_why carom_explain_pair(const carom_actors *actors, carom_actor a, carom_actor b) {
+double carom_blocking_gap(const carom_actors *actors, uint32_t a, uint32_t b) {
+    if (carom_pair_response(actors, a, b, &(carom_why_reason){0}) != CAROM_BLOCK) return INFINITY;
+    carom_placed first = carom_placed_at(actors, a), second = carom_placed_at(actors, b);
+    return carom_pair_gap(&first, &second).distance;
+}
+
+carom_why carom_world_why(const carom_world *world, carom_actor a, carom_actor b) {
+    const carom_actors *actors = carom_view_of(world)->actors;
     carom_why why = {.reason = CAROM_WHY_DESTROYED};
     const carom_body *first = carom_body_of(actors, a), *second = carom_body_of(actors, b);
     if (!first || !second) return why;
@@ -55,10 +62,6 @@ carom_why carom_explain_pair(const carom_actors *actors, carom_actor a, carom_ac
     else if (why.separation.distance <= CAROM_SLOP)
         why.reason = CAROM_WHY_TOUCHING;
     return why;
-}
-
-carom_why carom_world_why(const carom_world *world, carom_actor a, carom_actor b) {
-    return carom_explain_pair(carom_view_of(world)->actors, a, b);
 }
 
 carom_status carom_world_distance(const carom_world *world, carom_actor a, carom_actor b,

@@ -51,16 +51,12 @@ SCENE_TEST(a_crowd_that_presses_on_a_wall_comes_to_rest_and_goes_quiet) {
     }
 }
 
-SCENE_TEST(a_fall_is_timed_on_the_straight_line_that_it_takes_through_its_tick) {
+SCENE_TEST(a_fall_is_timed_on_its_parabola) {
     spawn_floor(s);
     spawn(s, falling(moving(ball(s, 0.5), V(0, 1.2, 0), CAROM_VEC_ZERO, CAROM_STOP)));
     run(s, 0.5);
-    double exact = sqrt(2 * 0.7 / 20);
-    double before = floor(exact * s->rate) / s->rate;
-    double speed = 20 * (before + 0.5 / s->rate);
     assert_int_equal(s->events.count, 1);
-    assert_near(s->events.items[0].time, before + (0.7 - 10 * before * before) / speed, 2e-6);
-    assert_near(s->events.items[0].time, exact, 20 / (8 * s->rate * s->rate * speed) + 2e-6);
+    assert_near(s->events.items[0].time, sqrt(2 * 0.7 / 20), 2e-6);
 }
 
 SCENE_TEST(nothing_new_is_met_after_a_lifetime_has_run_out) {
@@ -101,11 +97,11 @@ SCENE_TEST(every_bounce_in_a_tick_is_a_hit) {
 SCENE_TEST(past_the_contact_limit_an_actor_keeps_its_velocity_and_waits) {
     spawn(s, fixed(box(s, 1, 4, 4), V(1.01, 0, 0)));
     spawn(s, fixed(box(s, 1, 4, 4), V(-1.01, 0, 0)));
-    carom_actor actor = spawn(s, moving(ball(s, 0.5), V(0, 0, 0), V(1e4, 0, 0), CAROM_BOUNCE));
+    carom_actor actor = spawn(s, moving(ball(s, 0.5), V(0, 0, 0), V(1e5, 0, 0), CAROM_BOUNCE));
     for (int i = 1; i <= 3; i++) {
         tick(s);
         assert_int_equal(count_hits(s, actor), i * CAROM_MAX_CONTACTS_PER_TICK);
-        assert_near(fabs(def_of(s, actor).velocity.x), 1e4, 1e-6);
+        assert_near(fabs(def_of(s, actor).velocity.x), 1e5, 1e-6);
         assert_near(position_of(s, actor).x, 0, 0.01);
     }
 }
@@ -270,8 +266,8 @@ SCENE_TEST(a_spinning_bar_turns_no_farther_than_its_room) {
     carom_actor bar = spawn(s, def);
     run(s, 1);
     assert_resting_gap(1 - (state_of(s, bar).bounds.max.z - s->origin.z));
-    assert_resting_gap(1 + (state_of(s, bar).bounds.min.z - s->origin.z));
-    assert_int_equal(count_hits(s, bar), 2);
+    assert_vec_near(position_of(s, bar), 0, 0, 0.3, 2e-9);
+    assert_int_equal(count_hits(s, bar), 1);
 }
 
 SCENE_TEST(a_manual_move_is_swept_and_its_events_wait_for_the_next_delivery) {
@@ -320,7 +316,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_steered_into_a_wide_corner_comes_to_rest_there),
         cmocka_unit_test(a_crowd_that_presses_on_a_wall_comes_to_rest_and_goes_quiet),
-        cmocka_unit_test(a_fall_is_timed_on_the_straight_line_that_it_takes_through_its_tick),
+        cmocka_unit_test(a_fall_is_timed_on_its_parabola),
         cmocka_unit_test(nothing_new_is_met_after_a_lifetime_has_run_out),
         cmocka_unit_test(a_ball_rests_in_a_wedge_and_can_back_out),
         cmocka_unit_test(every_bounce_in_a_tick_is_a_hit),
