@@ -80,7 +80,9 @@ carom_ground carom_find_ground(const carom_mover *mover, carom_contact_set *set,
     for (size_t i = 0; i < set->count; i++) {
         carom_candidate *candidate = &set->items[i];
         carom_ground ground;
-        if (candidate->gap.distance > gap || !judge(mover, candidate, &ground)) continue;
+        if ((candidate->gap.distance > gap && !carom_is_touching(candidate)) ||
+            !judge(mover, candidate, &ground))
+            continue;
         candidate->underfoot = ground.gentle;
         // What it really touches comes first, then the ground that it had, then the flattest, and
         // of two that are as flat the near side of a crest.

@@ -31,16 +31,19 @@ static carom_vec slope_for(const carom_contact_set *set, carom_vec velocity) {
 static bool stride(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity) {
     const carom_vec wanted = *velocity;
     carom_vec slope = slope_for(set, wanted);
-    bool solved = true;
     for (int change = 0; change < MOST_SLOPE_CHANGES; change++) {
         *velocity = wanted;
-        solved = carom_solve_level(set, terms, slope, velocity);
-        carom_vec before = slope;
+        bool solved = carom_solve_level(set, terms, slope, velocity);
+        carom_vec assumed = carom_along_slope(*velocity, slope);
         if (!carom_equal(*velocity, wanted)) slope = slope_for(set, *velocity);
-        if (carom_equal(slope, before)) break;
+        *velocity = carom_along_slope(*velocity, slope);
+        if (fabs(velocity->y - assumed.y) <= CAROM_STILL ||
+            !carom_is_blocked(set, terms, *velocity))
+            return solved;
     }
-    *velocity = carom_along_slope(*velocity, slope);
-    return solved;
+    // Each slope turns it onto the other, under something that leans over both.
+    *velocity = CAROM_VEC_ZERO;
+    return false;
 }
 
 /// The walker's own velocity over the ground.

@@ -6,6 +6,8 @@
 
 /// Pieces nearer than this hold a mover back.
 #define CAROM_TOUCHING (2 * CAROM_SKIN)
+/// How far a mover may drift to or from a turning surface that it follows, before it is set right.
+#define CAROM_DRIFT (0.3 * CAROM_SLOP)
 /// Speeds below this, in metres a second, are rounding.
 #define CAROM_STILL 1e-7
 /// The cosine of 30 degrees: normals farther apart belong to different faces.
@@ -98,7 +100,10 @@ static inline const carom_obstacle *carom_obstacle_at(const carom_contact_set *s
 }
 
 static inline bool carom_is_touching(const carom_candidate *candidate) {
-    return candidate->gap.distance <= CAROM_TOUCHING && !candidate->passable;
+    double gap = candidate->gap.distance;
+    return (gap <= CAROM_TOUCHING ||
+            (gap <= CAROM_TOUCHING + CAROM_DRIFT && !carom_is_zero(candidate->swing))) &&
+           !candidate->passable;
 }
 
 static inline bool carom_touches_mover(const carom_contact_set *set) {

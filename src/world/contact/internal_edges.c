@@ -80,7 +80,7 @@ void carom_find_separators(carom_candidate *candidate, const carom_obstacle *obs
     carom_separators *planes = &candidate->separators;
     planes->count = planes->faces = planes->held = 0;
     planes->seam = carom_seam_depth(obstacle);
-    if (carom_is_embedded(candidate) || candidate->gap.distance > CAROM_TOUCHING) return;
+    if (carom_is_embedded(candidate) || !carom_is_touching(candidate)) return;
     // Two movers must list their planes alike, or a tie could let each pass by a different one.
     bool own_first = obstacle->mover && id < obstacle->id;
     bool round = candidate->own.core < CAROM_CORE_TRIANGLE;

@@ -77,7 +77,8 @@ bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *ob
                               carom_vec offset, carom_candidate *candidate) {
     const carom_collider *collider = probe->collider;
     const carom_entrapment *caught = &collider->entrapment;
-    candidate->blocking = candidate->bounced = candidate->underfoot = candidate->leaving = false;
+    candidate->blocking = candidate->bounced = candidate->underfoot = candidate->leaving =
+        candidate->passable = false;
     candidate->swing = CAROM_VEC_ZERO;
     if (!carom_is_zero(obstacle->sweep.spin))
         candidate->swing = carom_cross(
@@ -148,7 +149,6 @@ void carom_find_candidates(const carom_probe *probe, carom_contact_set *set) {
 
 double carom_follow_turning(carom_contact_set *set, const carom_collider *collider,
                             carom_vec position, carom_vec velocity) {
-    const double drift = 0.3 * CAROM_SLOP; // The most in one plan.
     double size = carom_length(carom_bounds_size(collider->box)), soonest = INFINITY;
     for (size_t i = 0; i < set->count; i++) {
         carom_candidate *candidate = &set->items[i];
@@ -163,11 +163,11 @@ double carom_follow_turning(carom_contact_set *set, const carom_collider *collid
             carom_distance(velocity, carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW));
         double curve = carom_length(carom_cross(sweep->spin, candidate->gap.normal)) *
                        (carom_length(sweep->spin) * arm + 2 * slip);
-        double seconds = sqrt(2 * drift / curve), gap = candidate->gap.distance;
+        double seconds = sqrt(2 * CAROM_DRIFT / curve), gap = candidate->gap.distance;
         soonest = carom_least(soonest, seconds);
-        if (gap < 0 || gap > CAROM_SKIN + CAROM_OVERLAP_DEPTH)
-            candidate->swing = carom_add_scaled(candidate->swing, candidate->gap.normal,
-                                                (carom_clamp(gap, 0, CAROM_SKIN) - gap) / seconds);
+        if (gap < 0)
+            candidate->swing =
+                carom_add_scaled(candidate->swing, candidate->gap.normal, -gap / seconds);
     }
     return soonest;
 }

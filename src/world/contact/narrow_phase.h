@@ -23,7 +23,7 @@ bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *ob
                               carom_vec offset, carom_candidate *candidate);
 
 /// A mover goes on a parabola, and a turning surface does not, so they drift together or apart.
-/// This has each such candidate's `swing` make up for the drift so far, and returns for how long a
-/// plan that is fitted to them holds: INFINITY if none turns.
+/// This has each such candidate's `swing` push out again what has drifted in, and returns for how
+/// long a plan that is fitted to them holds: INFINITY if none turns.
 double carom_follow_turning(carom_contact_set *set, const carom_collider *collider,
                             carom_vec position, carom_vec velocity);

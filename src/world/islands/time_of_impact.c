@@ -148,6 +148,24 @@ static void give_up(carom_island *island, carom_mover *mover, carom_contact_set 
     mover->waiting = waits;
 }
 
+static void count_repeat(const carom_island *island, carom_member *member) {
+    const double instant = 1e-9; // As a share of the pass.
+    bool same = island->now - member->seen <= instant * island->pass->duration;
+    member->repeats = same ? member->repeats + 1 : 0;
+    if (!same) member->seen = island->now;
+}
+
+static bool needs_huddle(const carom_mover *mover, const carom_member *member,
+                         const carom_contact_set *set) {
+    const carom_plan *plan = &mover->next;
+    if (!plan->huddled)
+        return member->repeats + member->shoves > SHOVES_ALONE && !mover->cornered &&
+               !carom_is_still(plan->shove) && carom_touches_mover(set);
+    const carom_terms terms = {.moment = CAROM_AT_NOW, .forced = true, .overbearing = true};
+    return (member->repeats == 0 && !member->due_impact) ||
+           (member->repeats < MOST_REPEATS && carom_is_blocked(set, &terms, plan->shove.now));
+}
+
 /// Decides the mover's `next` plan, and sets `replanned` if there is one.
 static void visit(carom_island_solver *solver, carom_mover *mover) {
     carom_island *island = &solver->island;
@@ -161,14 +179,11 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     try_jump(island, mover, set, carom_way_over_seams(set, plan->path.now));
     add_partners(solver, mover);
 
+    count_repeat(island, member);
+    mover->contested = needs_huddle(mover, member, set);
+    if (mover->contested) return;
     double lasts = carom_follow_turning(set, &mover->collider, carom_mover_position(island, mover),
                                         plan->path.now);
-    member->repeats = member->seen == island->now ? member->repeats + 1 : 0;
-    member->seen = island->now;
-    mover->contested = plan->huddled ? member->repeats == 0
-                                     : member->repeats + member->shoves > SHOVES_ALONE && !mover->cornered &&
-                                           !carom_is_still(plan->shove) && carom_touches_mover(set);
-    if (mover->contested) return;
     bool blocked = carom_plan_is_blocked(plan, set);
     member->responses += blocked && (member->due_impact || mover->movement == CAROM_BOUNCE);
     member->shoves += blocked && !carom_is_still(plan->shove) && carom_touches_mover(set);
@@ -200,14 +215,12 @@ static void shove_huddle(carom_island_solver *solver, carom_mover *first) {
     bool solved = carom_huddle_solve(&solver->huddle, island, first, &solver->set);
     for (size_t i = 0; i < huddle->movers.count; i++) {
         carom_mover *mover = huddle->movers.items[i];
-        carom_member *member = carom_member_of(solver, mover);
         carom_plan plan = carom_plan_left(island, mover);
         if (solved) plan.path = plan.shove = huddle->shoves.items[i];
         plan.jammed &= !solved;
         plan.huddled = solved;
         plan.until = island->now;
-        member->repeats = member->seen == island->now ? member->repeats : 0;
-        member->seen = island->now;
+        count_repeat(island, carom_member_of(solver, mover));
         mover->contested = false;
         mover->cornered |= !solved;
         carom_mover_follow(island, mover, &plan);
