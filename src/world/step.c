@@ -94,6 +94,8 @@ static bool commit_mover(const step *s, carom_mover *mover) {
     }
     carom_set_flag(body, CAROM_IS_IN_CONTACT, mover->collider.contacts.count > 0);
     carom_mover_commit(mover, s->pass);
+    carom_set_flag(body, CAROM_IS_BORNE,
+                   !carom_is_zero(mover->memory->carry) || !carom_is_zero(mover->memory->shove));
     carom_slot_classify(s->actors, slot);
     if (turned) carom_slot_measure(s->actors, slot);
     if (mover->out_of_range) disable(s, slot);
@@ -114,6 +116,7 @@ static void commit_paths(const step *s) {
     for (size_t i = 0; i < actors->moving.count; i++) {
         uint32_t slot = actors->moving.items[i];
         carom_mover *mover = carom_mover_of(&s->world->movers, actors, slot);
+        if (mover) carom_mover_fetch_results(&s->world->movers, mover);
         bool resting = mover ? commit_mover(s, mover) : commit_straight(s, slot);
         carom_leave_pass(carom_edit_body(actors, slot));
         carom_set_flag(carom_edit_body(actors, slot), CAROM_IS_FRESH, false);

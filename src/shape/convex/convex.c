@@ -136,6 +136,21 @@ carom_vec carom_convex_face_normal(const carom_convex *piece, size_t face) {
     return carom_times_sign(normal, carom_dot(normal, axis[i % 3]) < 0 ? -side : side);
 }
 
+unsigned carom_box_faces_near(const carom_convex *box, carom_vec point, double margin) {
+    const carom_vec axis[3] = {box->axes.x, box->axes.y, box->axes.z};
+    carom_vec offset = carom_sub(point, box->center);
+    unsigned faces = 0;
+    for (int i = 0; i < 3; i++) {
+        carom_vec normal = carom_cross(axis[(i + 1) % 3], axis[(i + 2) % 3]);
+        double half = carom_dot(normal, axis[i]), height = carom_dot(normal, offset);
+        double inner = fabs(half) - margin * (fabs(normal.x) + fabs(normal.y) + fabs(normal.z));
+        if (half < 0) height = -height;
+        faces |= (unsigned)((height >= inner || inner <= 0) | (-height >= inner || inner <= 0) << 1)
+                 << 2 * i;
+    }
+    return faces;
+}
+
 carom_vec carom_convex_nearest_face(const carom_convex *piece, carom_vec direction) {
     carom_vec best = CAROM_VEC_ZERO;
     double nearest = -INFINITY;

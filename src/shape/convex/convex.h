@@ -41,6 +41,8 @@ double carom_convex_inradius(const carom_convex *piece);
 size_t carom_convex_face_count(const carom_convex *piece);
 /// Outward and of unit length, even if the piece is mirrored; zero if the face has no area.
 carom_vec carom_convex_face_normal(const carom_convex *piece, size_t face);
+/// A bit for each face of a box whose plane `point` may be outside of, or within `margin` of.
+unsigned carom_box_faces_near(const carom_convex *box, carom_vec point, double margin);
 
 /// Exact to CAROM_PRECISION, and `normal` really parts them: their extents along it are
 /// `distance` apart, to the same precision. Where flat sides meet, the points lie within both.

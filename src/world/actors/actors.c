@@ -167,19 +167,18 @@ void carom_slot_classify(carom_actors *actors, uint32_t slot) {
     const carom_extras *extras = carom_extras_at(actors, slot);
     bool child = !carom_actor_is_null(extras->parent);
     bool pusher = carom_is(body, CAROM_IS_DYNAMIC) && !child && detail->movement == CAROM_PUSH;
-    bool surface = detail->shape && carom_shape_describe(detail->shape)->surface;
     carom_set_flag(body, CAROM_IS_COLLIDABLE,
                    carom_is(body, CAROM_IS_ALIVE | CAROM_IS_ENABLED) && detail->shape);
     carom_set_flag(body, CAROM_IS_CHILD, child);
     carom_set_flag(body, CAROM_IS_PARENT, extras->first_child != CAROM_NO_SLOT);
     carom_set_flag(body, CAROM_IS_PUSHER, pusher);
     carom_set_flag(body, CAROM_IS_SOLID, body->collision.block != 0 && !child);
-    carom_set_flag(body, CAROM_NEEDS_FULL_FILTER,
-                   child || pusher || surface || extras->ignore.count > 0);
+    carom_set_flag(body, CAROM_NEEDS_FULL_FILTER, child || pusher || extras->ignore.count > 0);
     carom_set_flag(body, CAROM_IS_ONE_WAY, !carom_is_zero(extras->traits.one_way));
     carom_set_flag(body, CAROM_IS_ACCELERATED, !carom_is_zero(extras->traits.acceleration));
+    carom_set_flag(body, CAROM_IS_SPINNING, !carom_is_zero(extras->traits.spin));
     carom_set_flag(body, CAROM_NEEDS_MOVER,
-                   child || detail->movement == CAROM_WALK || !carom_is_zero(extras->traits.spin) ||
+                   child || detail->movement == CAROM_WALK || carom_is(body, CAROM_IS_SPINNING) ||
                        extras->seeking || carom_is(body, CAROM_IS_IN_CONTACT));
 }
 

@@ -26,21 +26,23 @@ enum {
     CAROM_IS_CHILD = 1 << 11,
     CAROM_IS_PARENT = 1 << 12,
     CAROM_IS_ONE_WAY = 1 << 13,
+    CAROM_IS_SPINNING = 1 << 14,
 
-    CAROM_IS_TELEPORTED = 1 << 14, ///< Since its overlaps were last tested.
-    CAROM_IS_FRESH = 1 << 15,      ///< Spawned or changed since it last travelled.
-    CAROM_IS_STEADY = 1 << 16,     ///< Since then, it has only coasted at one velocity.
-    CAROM_IS_IN_CONTACT = 1 << 17, ///< Its last pass left it with blocking contacts.
-    CAROM_IS_PINNED = 1 << 18,     ///< An event that waits for the next delivery names it.
-    CAROM_IS_MORTAL = 1 << 19,     ///< In `mortals`.
-    CAROM_IS_MOVING = 1 << 20,     ///< In `moving`, or coasting.
-    CAROM_HAS_MOVER = 1 << 21,     ///< In this pass. Its path is then the mover's, not `delta`.
-    CAROM_IS_MARKED = 1 << 22,     ///< For one graph search at a time.
+    CAROM_IS_TELEPORTED = 1 << 15, ///< Since its overlaps were last tested.
+    CAROM_IS_FRESH = 1 << 16,      ///< Spawned or changed since it last travelled.
+    CAROM_IS_STEADY = 1 << 17,     ///< Since then, it has only coasted at one velocity.
+    CAROM_IS_IN_CONTACT = 1 << 18, ///< Its last pass left it with blocking contacts.
+    CAROM_IS_BORNE = 1 << 19,      ///< Its last pass left it carried or shoved.
+    CAROM_IS_PINNED = 1 << 20,     ///< An event that waits for the next delivery names it.
+    CAROM_IS_MORTAL = 1 << 21,     ///< In `mortals`.
+    CAROM_IS_MOVING = 1 << 22,     ///< In `moving`, or coasting.
+    CAROM_HAS_MOVER = 1 << 23,     ///< In this pass. Its path is then the mover's, not `delta`.
+    CAROM_IS_MARKED = 1 << 24,     ///< For one graph search at a time.
 
     // These three outlive the actor, because its slot stays in the list.
-    CAROM_IS_AWAKE = 1 << 23,      ///< In `awake`.
-    CAROM_IS_CHANGED = 1 << 24,    ///< In `changed`.
-    CAROM_IS_UNREPORTED = 1 << 25, ///< In `unreported`.
+    CAROM_IS_AWAKE = 1 << 25,      ///< In `awake`.
+    CAROM_IS_CHANGED = 1 << 26,    ///< In `changed`.
+    CAROM_IS_UNREPORTED = 1 << 27, ///< In `unreported`.
 };
 
 /// All that filtering a pair and comparing its boxes reads: two cache lines.

@@ -22,7 +22,8 @@ typedef struct {
 
 /// The terms of the walker's own velocity: those of the frame of its ground.
 static inline carom_terms carom_ground_terms(const carom_walker *w, carom_moment moment) {
-    return (carom_terms){.moment = moment, .frame = carom_motion_at(&w->mover->next.carry, moment)};
+    return (carom_terms){.moment = moment,
+                         .frame = carom_motion_at(&w->mover->next->carry, moment)};
 }
 
 /// Writes the walker's `next` plan. It may step up or down first.

@@ -72,7 +72,7 @@ static bool leads_down(search *s, const sounding *from, const sounding *to, int 
 }
 
 const carom_candidate *carom_find_bank(const carom_walker *w) {
-    const carom_plan *plan = &w->mover->next;
+    const carom_plan *plan = w->mover->next;
     carom_vec heading = carom_level(carom_sub(plan->path.now, plan->carry.now));
     const carom_candidate *bank = NULL;
     for (size_t i = 0; i < w->set->count; i++) {

@@ -2,6 +2,7 @@
 // meets a moving deck, and all that moves with it, just as it would a still one.
 #include "world/character/snap.h"
 #include "world/character/step_up.h"
+#include "world/movement/hits.h"
 #include "world/movement/response.h"
 
 enum { MOST_SLOPE_CHANGES = 3 };
@@ -56,14 +57,17 @@ static carom_vec own_stride(const carom_walker *w, carom_moment moment, carom_ve
     return opposed ? CAROM_VEC_ZERO : wanted;
 }
 
+static bool is_all_still(const carom_walker *w) {
+    for (size_t i = 0; i < w->set->obstacles.count; i++)
+        if (w->set->obstacles.items[i].dynamic) return false;
+    return carom_is_still(w->mover->next->carry);
+}
+
 /// The level velocity that the walker must have to keep ahead of what shoves it. False if that asks
 /// nothing more than `*velocity`.
 static bool find_level_shove(const carom_walker *w, carom_vec *velocity) {
+    if (is_all_still(w) || w->mover->plan.jammed) return false;
     carom_terms terms = carom_ground_terms(w, CAROM_MIDWAY);
-    bool anything_moves = !carom_is_still(w->mover->next.carry);
-    for (size_t i = 0; i < w->set->obstacles.count; i++)
-        anything_moves |= w->set->obstacles.items[i].dynamic;
-    if (!anything_moves || w->mover->plan.jammed) return false;
     terms.forced = terms.overbearing = terms.only_pushes = true;
     carom_vec shoved = *velocity;
     if (!carom_solve_level(w->set, &terms, CAROM_UP, &shoved) || carom_equal(shoved, *velocity))
@@ -75,7 +79,7 @@ static bool find_level_shove(const carom_walker *w, carom_vec *velocity) {
 /// Writes the plan at one moment, from the walker's own velocity over the ground. A shove takes it
 /// along the ground if there is room, so that a low pusher does not scoop it up.
 static void plan_stride(const carom_walker *w, carom_moment moment, carom_vec own, bool shoved) {
-    carom_plan *plan = &w->mover->next;
+    carom_plan *plan = w->mover->next;
     carom_terms terms = carom_ground_terms(w, moment);
     carom_vec over_ground = carom_level(own);
     terms.forced = terms.overbearing = true;
@@ -90,7 +94,7 @@ static void plan_stride(const carom_walker *w, carom_moment moment, carom_vec ow
 /// `ground` is NULL in the middle of a step.
 static void walk_on(const carom_walker *w, const carom_ground *ground) {
     carom_mover *mover = w->mover;
-    carom_plan *plan = &mover->next;
+    carom_plan *plan = mover->next;
     carom_vec incoming = carom_add(plan->own.now, plan->carry.now);
     if (ground) plan->carry = carom_stand_on(w, ground, incoming);
     carom_motion wanted =
@@ -129,7 +133,10 @@ static void walk_on(const carom_walker *w, const carom_ground *ground) {
         plan_stride(w, CAROM_AT_END, own_stride(w, CAROM_AT_END, wanted.end), shoved);
     }
     carom_wish_granted(w->island, mover, w->set, wanted.now, plan->own.now);
-    carom_yield(w->island, mover, w->set, incoming);
+    if (steady && is_all_still(w) && carom_is_still(plan->shove))
+        carom_note_hits(w->island, mover, w->set, incoming);
+    else
+        carom_yield(w->island, mover, w->set, incoming);
 }
 
 /// Slides a velocity in the air. Steering into a slant must not drive a walker up it, nor slow its
@@ -151,7 +158,7 @@ static carom_vec glide(const carom_walker *w, const carom_terms *terms, carom_ve
 
 static void fly(const carom_walker *w) {
     carom_mover *mover = w->mover;
-    carom_plan *plan = &mover->next;
+    carom_plan *plan = mover->next;
     // Floors and ceilings do not turn it aside, but an edge that it is rising past does.
     for (size_t i = 0; i < w->set->count; i++) {
         carom_candidate *candidate = &w->set->items[i];
@@ -182,7 +189,7 @@ static carom_ground landing(const carom_walker *w) {
     carom_ground ground = carom_find_ground(w->mover, w->set, CAROM_TOUCHING);
     if (!ground.candidate) return ground;
     const carom_obstacle *obstacle = carom_obstacle_at(w->set, ground.candidate);
-    const carom_motion *path = &w->mover->next.path;
+    const carom_motion *path = &w->mover->next->path;
     carom_vec relative =
         carom_sub(path->now, carom_surface_velocity(ground.candidate, obstacle, CAROM_AT_NOW));
     if (fabs(carom_dot(relative, ground.slope)) <= CAROM_STILL &&
@@ -213,7 +220,7 @@ void carom_walk(const carom_walker *w) {
     carom_ground ground = walked ? keep_ground(w) : landing(w);
     if (ground.candidate)
         walk_on(w, &ground);
-    else if (walked || carom_plan_is_blocked(&w->mover->next, w->set) ||
+    else if (walked || carom_plan_is_blocked(w->mover->next, w->set) ||
              !carom_is_still(w->mover->plan.shove))
         fly(w);
 }
@@ -221,7 +228,7 @@ void carom_walk(const carom_walker *w) {
 void carom_walk_finish(const carom_walker *w) {
     carom_plan *plan = &w->mover->plan;
     if (!carom_mover_walks(w->mover)) return;
-    w->mover->next = *plan;
+    *w->mover->next = *plan;
     carom_ground ground = keep_ground(w);
     if (ground.candidate)
         plan->carry = carom_stand_on(w, &ground, carom_add(plan->own.end, plan->carry.end));

@@ -22,6 +22,11 @@ typedef struct {
         carom_convex
             own; ///< What the planes are for. Its hull counts by its shape's hash likewise.
         uint64_t own_hash;
+        struct {
+            uint64_t piece; ///< Its bit, or 0.
+            carom_vec offset;
+            carom_gap gap;
+        } last; ///< The last gap that was within reach: a pass starts where the one before ended.
     } key;
     CAROM_ARRAY(carom_cached_plane) planes;
     CAROM_ARRAY(carom_convex) pieces;

@@ -48,10 +48,15 @@ static void try_faces(carom_candidate *candidate, const carom_convex *piece, dou
     double lean = count > FINE_HULL_FACES ? FINE_HULL_LEAN : ANY_LEAN;
     // The faces of a box or a triangle come in opposite pairs.
     bool paired = piece->core != CAROM_CORE_HULL;
+    unsigned near = piece->core == CAROM_CORE_BOX
+                        ? carom_box_faces_near(piece, candidate->gap.point_b, 4 * CAROM_SEAM)
+                        : ~0U;
     for (size_t i = 0; i < count; i += paired ? 2 : 1) {
+        unsigned sides = paired ? near >> i & 3 : 1;
+        if (sides == 0) continue;
         carom_vec normal = carom_times_sign(carom_convex_face_normal(piece, i), side);
-        try_plane(candidate, normal, lean);
-        if (paired) try_plane(candidate, carom_negate(normal), lean);
+        if (sides & 1) try_plane(candidate, normal, lean);
+        if (sides & 2) try_plane(candidate, carom_negate(normal), lean);
     }
 }
 
@@ -249,19 +254,12 @@ static double distance_to(const carom_candidate *candidate, carom_vec point) {
         .distance;
 }
 
-const carom_candidate *carom_nearest_flush(const carom_contact_set *set,
-                                           const carom_candidate *candidate, carom_vec normal,
-                                           carom_vec middle, bool dynamic) {
+__attribute__((noinline)) static const carom_candidate *
+nearest_of_flush(const carom_contact_set *set, const carom_candidate *candidate, carom_vec normal,
+                 carom_vec middle, bool dynamic) {
     const carom_candidate *nearest = candidate;
     double least = INFINITY;
-    bool tied = false;
     for (size_t i = 0; i < set->count; i++) {
-        const carom_candidate *other = &set->items[i];
-        tied |= (other->obstacle != candidate->obstacle ||
-                 other->piece.part != candidate->piece.part) &&
-                carom_is_flush_with(candidate, other, normal);
-    }
-    for (size_t i = 0; tied && i < set->count; i++) {
         const carom_candidate *other = &set->items[i];
         if (other != candidate && ((!dynamic && other->obstacle != candidate->obstacle &&
                                     (carom_obstacle_at(set, other)->dynamic ||
@@ -276,6 +274,17 @@ const carom_candidate *carom_nearest_flush(const carom_contact_set *set,
         nearest = other;
     }
     return nearest;
+}
+
+const carom_candidate *carom_nearest_flush(const carom_contact_set *set,
+                                           const carom_candidate *candidate, carom_vec normal,
+                                           carom_vec middle, bool dynamic) {
+    bool tied = false;
+    for (const carom_candidate *other = set->items; other < set->items + set->count; other++)
+        tied |= (other->obstacle != candidate->obstacle ||
+                 other->piece.part != candidate->piece.part) &&
+                carom_is_flush_with(candidate, other, normal);
+    return tied ? nearest_of_flush(set, candidate, normal, middle, dynamic) : candidate;
 }
 
 /// The way over one candidate, off a surface that the mover is at. Zero if it is no seam in the

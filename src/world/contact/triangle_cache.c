@@ -1,4 +1,5 @@
 #include "world/contact/triangle_cache.h"
+#include "base/aligned.h"
 
 enum {
     MOST_PIECES = 48, ///< With more, a search of the level's tree is the quicker way.
@@ -29,6 +30,13 @@ void carom_triangle_cache_copy(carom_triangle_cache *to, const carom_triangle_ca
     CAROM_COPY(&to->pieces, &from->pieces);
 }
 
+void carom_triangle_cache_fetch(const carom_triangle_cache *cache) {
+    carom_fetch_far(cache->planes.items, cache->planes.count * sizeof(carom_cached_plane));
+    for (size_t i = 0; i < cache->pieces.count; i++)
+        if (cache->key.touched >> i & 1)
+            carom_fetch_far(&cache->pieces.items[i], sizeof(carom_convex));
+}
+
 void carom_triangle_cache_commit(carom_collider *collider) {
     if (collider->cache_in_use != CAROM_CACHE_REMADE) return;
     carom_triangle_cache old = *collider->kept;
@@ -51,7 +59,8 @@ typedef struct {
 
 static bool list_piece(void *context, const carom_convex *piece) {
     piece_list *found = context;
-    if (found->count == MOST_PIECES) return false;
+    // A hull points into its shape, which the cache may outlive.
+    if (found->count == MOST_PIECES || piece->core == CAROM_CORE_HULL) return false;
     found->items[found->count++] = *piece;
     return true;
 }
@@ -123,6 +132,7 @@ static void check_planes(carom_triangle_cache *cache, const carom_convex *own, u
         carom_equal(old->center, own->center) && same_mat(&old->axes, &own->axes))
         return;
     cache->key.own = *own;
+    cache->key.last.piece = 0;
     cache->key.own_hash = own_hash;
     for (size_t i = 0; i < cache->planes.count; i++)
         cache->planes.items[i] = (carom_cached_plane){.clearance = -INFINITY};
@@ -196,11 +206,17 @@ void carom_query_gaps(const carom_piece_query *query, carom_visit_gap visit, voi
     for (size_t i = 0; i < cache->pieces.count; i++) {
         if (slack_of(&cache->planes.items[i], offset, query->within) > 0) continue;
         carom_convex piece = piece_at(cache, i, offset);
-        carom_gap gap = carom_convex_gap(&query->own, &piece);
+        uint64_t bit = (uint64_t)1 << i;
+        carom_gap gap = cache->key.last.piece == bit && carom_equal(cache->key.last.offset, offset)
+                            ? cache->key.last.gap
+                            : carom_convex_gap(&query->own, &piece);
         cache->planes.items[i] =
             (carom_cached_plane){gap.normal, gap.distance - carom_dot(gap.normal, offset)};
         if (gap.distance > query->within) continue;
-        cache->key.touched |= (uint64_t)1 << i;
+        cache->key.touched |= bit;
+        cache->key.last.piece = bit;
+        cache->key.last.offset = offset;
+        cache->key.last.gap = gap;
         visit(context, query, &piece, &gap);
     }
 }
@@ -215,10 +231,13 @@ typedef struct {
 static size_t find_prospects(const carom_triangle_cache *cache, carom_vec offset, carom_vec delta,
                              carom_vec sag, double within, prospect *prospects) {
     size_t count = 0;
+    double reach = carom_length(delta) + carom_length(sag);
     for (size_t i = 0; i < cache->pieces.count; i++) {
         const carom_cached_plane *plane = &cache->planes.items[i];
+        double slack = slack_of(plane, offset, within);
+        if (slack > reach) continue;
         double dip = carom_most(0, -carom_dot(plane->normal, sag));
-        double slack = slack_of(plane, offset, within) - dip;
+        slack -= dip;
         double closing = -carom_dot(plane->normal, delta);
         if (slack > carom_most(closing, 0)) continue;
         // Skipping a piece that is this near changes what is grazed, so it goes only by a plane

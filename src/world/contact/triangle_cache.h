@@ -15,6 +15,8 @@ void carom_triangle_cache_free(carom_triangle_cache *cache, const carom_allocato
 bool carom_triangle_cache_reserve_copy(carom_triangle_cache *to, const carom_allocator *allocator,
                                        const carom_triangle_cache *from);
 void carom_triangle_cache_copy(carom_triangle_cache *to, const carom_triangle_cache *from);
+/// Asks for the memory that the next look will read.
+void carom_triangle_cache_fetch(const carom_triangle_cache *cache);
 /// Leaves the actor the list that was made in this pass, if one was.
 void carom_triangle_cache_commit(carom_collider *collider);
 

@@ -14,6 +14,12 @@ static bool touches_pusher(const carom_contact_set *set) {
     return false;
 }
 
+static bool is_embedded(const carom_contact_set *set) {
+    for (size_t i = 0; i < set->count; i++)
+        if (carom_is_embedded(&set->items[i])) return true;
+    return false;
+}
+
 /// Rises whenever the mover or its ground moves.
 static size_t moves_so_far(const carom_island *island, const carom_mover *mover) {
     carom_actor ground = mover->ground.actor;
@@ -31,14 +37,20 @@ static void finish(carom_island_solver *solver, carom_mover *mover) {
         (collider->grazed || collider->contacts.count > 0 || mover->waiting ||
          collider->entrapment.stuck || carom_mover_is_crushed(mover))) {
         carom_collide(island, mover, set);
-        if (carom_deepest_candidate(set) && !collider->entrapment.stuck)
-            carom_depenetrate(island, mover, set);
+        if (is_embedded(set)) {
+            if (!collider->entrapment.stuck ||
+                (touches_pusher(set) && !carom_mover_is_crushed(mover)))
+                carom_depenetrate(island, mover, set);
+        } else if (carom_deepest_candidate(set)) {
+            carom_leave_seams(island, mover, set);
+        }
         carom_walker walker = carom_walker_of(solver, mover);
+        mover->next = solver->plans.items;
         if (mover->movement == CAROM_WALK) carom_walk_finish(&walker);
         carom_contacts_refresh(island, mover, set);
         carom_contacts_add_flush(island, mover, set);
-        inside = carom_deepest_candidate(set) != NULL;
-        pinned = (inside || mover->plan.jammed) && touches_pusher(set);
+        inside = is_embedded(set);
+        pinned = (carom_deepest_candidate(set) || mover->plan.jammed) && touches_pusher(set);
     }
     collider->entrapment.stuck = inside;
     if (!pinned) collider->entrapment.crusher = (carom_actor){0};
@@ -60,6 +72,7 @@ static bool is_lower(const void *context, const void *first, const void *second)
 void carom_finish_island(carom_island_solver *solver, const uint32_t *indices, size_t count) {
     carom_island *island = &solver->island;
     carom_mover_list *order = &solver->round;
+    if (island->worker->out_of_memory) return;
     island->now = island->pass->duration;
     for (size_t i = 0; i < count; i++) {
         carom_mover *mover = &island->movers->items[indices[i]];

@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "world/islands/planning.h"
 
-enum { ISLANDS_PER_BATCH = 64 };
+enum { ISLANDS_PER_BATCH = 64, ISLANDS_PER_STAGE = 8 };
 
 bool carom_islands_init(carom_islands *islands, const carom_allocator *allocator,
                         uint32_t threads) {
@@ -20,9 +20,13 @@ void carom_islands_free(carom_islands *islands) {
         carom_contact_set_free(&s->set, memory);
         carom_contact_set_free(&s->island.trial, memory);
         carom_huddle_free(&s->huddle, memory);
-        void *blocks[] = {s->events.items,         s->round.items,
-                          s->waypoints.items,      s->island.disturbed.items,
-                          s->island.entered.items, s->island.shoved.items};
+        void *blocks[] = {s->events.items,
+                          s->plans.items,
+                          s->round.items,
+                          s->waypoints.items,
+                          s->island.disturbed.items,
+                          s->island.entered.items,
+                          s->island.shoved.items};
         for (size_t k = 0; k < CAROM_COUNT_OF(blocks); k++) carom_free(memory, blocks[k]);
     }
     void *blocks[] = {islands->solvers, islands->members.items, islands->order.items,
@@ -38,10 +42,6 @@ carom_island_solver *carom_solver_for(const carom_planner *planner, uint32_t thr
     solver->island.pass = planner->pass;
     solver->island.movers = planner->movers;
     return solver;
-}
-
-static bool is_pusher(const carom_planner *p, const carom_mover *mover) {
-    return carom_is(carom_body_at(p->actors, mover->slot), CAROM_IS_PUSHER);
 }
 
 static void enrol(carom_islands *islands, size_t index) {
@@ -85,7 +85,7 @@ static bool flood(const carom_planner *p, size_t first) {
     carom_slots *order = &p->islands->order;
     size_t begin = order->count;
     enrol(p->islands, first);
-    for (size_t next = begin; next < order->count && !is_pusher(p, &p->movers->items[first]);
+    for (size_t next = begin; next < order->count && !p->islands->members.items[first].pusher;
          next++)
         if (!list_blockers(p, order->items[next])) return false;
     carom_sort(order->items + begin, order->count - begin, sizeof(uint32_t), has_lower_id,
@@ -96,26 +96,45 @@ static bool flood(const carom_planner *p, size_t first) {
 
 /// Whether something that it did not know of could have blocked it.
 static bool may_be_wrong(const carom_planner *p, const carom_mover *mover) {
-    return carom_is(carom_body_at(p->actors, mover->slot), CAROM_IS_COLLIDABLE | CAROM_IS_SOLID) &&
-           !is_pusher(p, mover);
+    const carom_body *body = carom_body_at(p->actors, mover->slot);
+    return carom_is(body, CAROM_IS_COLLIDABLE | CAROM_IS_SOLID) && !carom_is(body, CAROM_IS_PUSHER);
+}
+
+/// Where an island starts in `order`.
+static size_t start_of(const carom_islands *islands, size_t island) {
+    return island == 0 ? 0 : islands->ends.items[island - 1];
+}
+
+/// Each stage runs over several islands, since the code of all three does not fit in the
+/// processor's first cache.
+static void move_several(const carom_planner *p, carom_island_solver *solver, size_t begin,
+                         size_t end) {
+    const carom_islands *islands = p->islands;
+    const uint32_t *order = islands->order.items, *ends = islands->ends.items;
+    size_t first = start_of(islands, begin), last = ends[end - 1];
+    for (size_t k = first; k < last; k++) {
+        if (k + 4 <= ends[end - 1]) carom_movers_fetch(p->movers, p->actors, order + k + 1);
+        carom_start_member(solver, order[k]);
+        carom_triangle_cache_fetch(p->movers->items[order[k]].collider.kept);
+    }
+    for (size_t i = begin; i < end; i++)
+        carom_move_island(solver, order + start_of(islands, i), ends[i] - start_of(islands, i));
+    for (size_t i = begin; i < end; i++)
+        carom_finish_island(solver, order + start_of(islands, i), ends[i] - start_of(islands, i));
+    for (size_t k = first; k < last; k++) {
+        const carom_mover *mover = &p->movers->items[order[k]];
+        carom_member *member = &solver->members[order[k]];
+        member->grouped = false;
+        member->done =
+            !carom_proxy_misses(p->broad, mover->slot, mover->reach) &&
+            (!may_be_wrong(p, mover) || carom_bounds_enclose(member->claim, mover->reach));
+    }
 }
 
 static void move_batch(void *context, uint32_t thread, size_t begin, size_t end) {
-    const carom_planner *p = context;
-    carom_island_solver *solver = carom_solver_for(p, thread);
-    const uint32_t *order = p->islands->order.items;
-    for (size_t i = begin; i < end; i++) {
-        size_t first = i == 0 ? 0 : p->islands->ends.items[i - 1], last = p->islands->ends.items[i];
-        carom_move_island(solver, order + first, last - first);
-        for (size_t k = first; k < last; k++) {
-            const carom_mover *mover = &p->movers->items[order[k]];
-            carom_member *member = &solver->members[order[k]];
-            member->grouped = false;
-            member->done =
-                !carom_proxy_misses(p->broad, mover->slot, mover->reach) &&
-                (!may_be_wrong(p, mover) || carom_bounds_enclose(member->claim, mover->reach));
-        }
-    }
+    carom_island_solver *solver = carom_solver_for(context, thread);
+    for (size_t i = begin; i < end; i += ISLANDS_PER_STAGE)
+        move_several(context, solver, i, i + ISLANDS_PER_STAGE < end ? i + ISLANDS_PER_STAGE : end);
 }
 
 /// Makes room for all that the mover has looked at, and to spare if it must move again, since what
@@ -145,8 +164,7 @@ bool carom_move_islands(const carom_planner *planner, bool pushers) {
         islands->order.count = islands->ends.count = p.movers->blockers.count = 0;
         for (size_t i = 0; i < count; i++) {
             const carom_member *member = &islands->members.items[i];
-            if (!member->done && !member->grouped &&
-                is_pusher(&p, &p.movers->items[i]) == pushers && !flood(&p, i))
+            if (!member->done && !member->grouped && member->pusher == pushers && !flood(&p, i))
                 return false;
         }
         carom_workers_run(p.threads->pool, islands->ends.count, ISLANDS_PER_BATCH, move_batch, &p);

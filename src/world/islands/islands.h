@@ -14,6 +14,7 @@
 /// What the islands keep for each mover, at the same index.
 typedef struct {
     carom_bounds claim;
+    bool pusher;
     bool grouped; ///< It is in `order`.
     bool done;    ///< Its path is sound.
 
@@ -21,7 +22,7 @@ typedef struct {
     carom_character character;
     int responses;      ///< How often it has been blocked in this pass.
     int impacts;        ///< How often it has expected to be.
-    int shoves; ///< How often its shove has changed while it touched another mover.
+    int shoves;         ///< How often its shove has changed while it touched another mover.
     int repeats;        ///< How often it has been looked at again with no time gone by.
     double seen;        ///< When it was last looked at.
     bool in_round;      ///< It is in the solver's `round`.
@@ -44,6 +45,7 @@ typedef struct {
     carom_contact_set set;               ///< Of the mover being looked at.
     CAROM_ARRAY(carom_toi_event) events; ///< A heap.
     carom_mover_list round;
+    CAROM_ARRAY(carom_plan) plans; ///< The `next` of each mover.
     carom_huddle huddle;
     carom_waypoints waypoints;
     char gap[64]; ///< Keeps two threads off one cache line.

@@ -27,7 +27,7 @@ static carom_bounds curved_bounds(const carom_planner *p, uint32_t slot) {
     if (!carom_pass_is_tick(p->pass) || carom_is(body, CAROM_IS_CHILD))
         return carom_body_bounds(body);
     carom_bounds box = body->box;
-    if (carom_is(body, CAROM_NEEDS_MOVER))
+    if (carom_is(body, CAROM_IS_SPINNING))
         carom_turning_box(p->actors, slot, p->pass->duration, &box);
     return carom_bounds_swept(carom_bounds_moved(box, body->position),
                               carom_sag(p->actors, slot, p->pass->duration));
@@ -36,34 +36,33 @@ static carom_bounds curved_bounds(const carom_planner *p, uint32_t slot) {
 /// Where an actor that may be blocked is likely to look, carried and shoved as it last was.
 static carom_bounds predict_reach(const carom_planner *p, uint32_t slot) {
     const carom_body *body = carom_body_at(p->actors, slot);
-    const carom_mover_memory *memory = carom_memory_of(p->movers, slot);
     carom_vec delta = body->delta;
-    if (carom_pass_is_tick(p->pass))
+    if (carom_pass_is_tick(p->pass) && carom_is(body, CAROM_IS_BORNE)) {
+        const carom_mover_memory *memory = carom_memory_of(p->movers, slot);
         delta = carom_add_scaled(delta, carom_add(memory->carry, memory->shove), p->pass->duration);
+    }
     return carom_predict_reach(curved_bounds(p, slot), delta,
                                (carom_gait){carom_detail_at(p->actors, slot)->movement,
                                             carom_traits_at(p->actors, slot)->step_height});
 }
 
-bool carom_add_member(const carom_planner *planner, uint32_t slot) {
+bool carom_add_member(const carom_planner *planner, uint32_t slot, const carom_bounds *claim) {
     carom_islands *islands = planner->islands;
     size_t index = planner->movers->count;
     if (!CAROM_RESERVE(islands->allocator, &islands->members, index + 1) ||
         !carom_movers_add(planner->movers, planner->actors, slot))
         return false;
     carom_member *member = &islands->members.items[index];
-    member->claim = predict_reach(planner, slot);
+    member->claim = claim ? *claim : predict_reach(planner, slot);
+    member->pusher = carom_is(carom_body_at(planner->actors, slot), CAROM_IS_PUSHER);
     member->grouped = member->done = false;
     return true;
 }
 
-static void cover_with_fat_box(const carom_planner *p, uint32_t slot) {
+static void grow_fat_box(const carom_planner *p, uint32_t slot, carom_bounds reach) {
     const carom_body *body = carom_body_at(p->actors, slot);
-    bool solid = carom_is(body, CAROM_IS_SOLID);
-    carom_bounds reach =
-        solid ? predict_reach(p, slot) : carom_bounds_swept(curved_bounds(p, slot), body->delta);
-    if (!carom_proxy_misses(p->broad, slot, reach)) return;
-    if (solid && carom_detail_at(p->actors, slot)->movement == CAROM_WALK) {
+    if (carom_is(body, CAROM_IS_SOLID) &&
+        carom_detail_at(p->actors, slot)->movement == CAROM_WALK) {
         double slope = STRIDES_OF_SLOPE * carom_least(carom_length(body->delta),
                                                       carom_length(carom_bounds_size(body->box)));
         reach.min.y -= slope;
@@ -88,8 +87,12 @@ static bool aim(const carom_planner *p, uint32_t slot) {
     if (leaves)
         body->delta =
             carom_scale(body->delta, carom_least(carom_room_for(body->position, body->delta), 1));
-    cover_with_fat_box(p, slot);
-    return (tick && !leaves && !carom_is(body, CAROM_NEEDS_MOVER)) || carom_add_member(p, slot);
+    carom_bounds reach = carom_is(body, CAROM_IS_SOLID)
+                             ? predict_reach(p, slot)
+                             : carom_bounds_swept(curved_bounds(p, slot), body->delta);
+    if (carom_proxy_misses(p->broad, slot, reach)) grow_fat_box(p, slot, reach);
+    return (tick && !leaves && !carom_is(body, CAROM_NEEDS_MOVER)) ||
+           carom_add_member(p, slot, &reach);
 }
 
 /// Wakes all that a pusher could shove, through any number of others.
@@ -150,7 +153,7 @@ static bool add_blockable(const carom_planner *p) {
         const carom_body *body = carom_body_at(p->actors, slot);
         carom_edges edges = carom_edges_of(&p->broad->cache, slot);
         if (!carom_is(body, CAROM_IS_SOLID) || !has_blocker(edges)) continue;
-        whole = carom_is(body, CAROM_HAS_MOVER) || carom_add_member(p, slot);
+        whole = carom_is(body, CAROM_HAS_MOVER) || carom_add_member(p, slot, NULL);
         if (carom_is(body, CAROM_IS_PUSHER)) whole = whole && wake_shovable(p, slot);
         if (carom_pass_is_tick(p->pass)) wake_leaners(p, slot, edges);
     }

@@ -12,8 +12,9 @@ static inline carom_walker carom_walker_of(carom_island_solver *solver, carom_mo
                           &solver->set};
 }
 
-/// Gives an actor that has its `delta` a mover and a claim. False when out of memory.
-bool carom_add_member(const carom_planner *planner, uint32_t slot);
+/// Gives an actor that has its `delta` a mover and a claim, which is predicted if it is NULL. False
+/// when out of memory.
+bool carom_add_member(const carom_planner *planner, uint32_t slot, const carom_bounds *claim);
 /// A thread's solver, made ready for this pass.
 carom_island_solver *carom_solver_for(const carom_planner *planner, uint32_t thread);
 /// Empties `marked`, and takes the mark off each actor in it.
@@ -23,7 +24,9 @@ void carom_unmark_all(const carom_planner *planner);
 /// If that moves any proxy, it must be called again once pairs have been updated. False when out of
 /// memory.
 bool carom_move_islands(const carom_planner *planner, bool pushers);
-/// Gives the movers at these indices, which are in order of id, their whole paths.
+/// Puts the mover at this index where its actor is.
+void carom_start_member(carom_island_solver *solver, uint32_t index);
+/// Takes the started movers at these indices, which are in order of id, through the pass.
 void carom_move_island(carom_island_solver *solver, const uint32_t *indices, size_t count);
 /// Ends those paths: each mover is lifted out of what it has grazed and put down on its ground, and
 /// its contacts are brought up to date.

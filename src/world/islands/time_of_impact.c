@@ -109,7 +109,7 @@ static void add_partners(carom_island_solver *solver, const carom_mover *mover) 
     for (size_t i = 0; i < set->count; i++) {
         const carom_obstacle *obstacle = carom_obstacle_at(set, &set->items[i]);
         carom_vec relative = carom_sub(
-            mover->next.path.now, carom_surface_velocity(&set->items[i], obstacle, CAROM_AT_NOW));
+            mover->next->path.now, carom_surface_velocity(&set->items[i], obstacle, CAROM_AT_NOW));
         carom_vec normal;
         if (obstacle->mover && carom_is_touching(&set->items[i]) &&
             carom_closing_speed(&set->items[i], relative, &normal) > CAROM_STILL)
@@ -138,7 +138,7 @@ static void try_jump(carom_island *island, carom_mover *mover, carom_contact_set
 /// Past its limit of contacts, a mover keeps its velocity and goes only where it is taken. If even
 /// that will not settle, it waits for the next pass.
 static void give_up(carom_island *island, carom_mover *mover, carom_contact_set *set, bool waits) {
-    carom_plan *plan = &mover->next;
+    carom_plan *plan = mover->next;
     plan->own.end = plan->own.now;
     plan->path = plan->borne = plan->carry;
     if (waits)
@@ -157,7 +157,7 @@ static void count_repeat(const carom_island *island, carom_member *member) {
 
 static bool needs_huddle(const carom_mover *mover, const carom_member *member,
                          const carom_contact_set *set) {
-    const carom_plan *plan = &mover->next;
+    const carom_plan *plan = mover->next;
     if (!plan->huddled)
         return member->repeats + member->shoves > SHOVES_ALONE && !mover->cornered &&
                !carom_is_still(plan->shove) && carom_touches_mover(set);
@@ -174,8 +174,8 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     carom_schedule_run(island, mover);
     if (!carom_mover_is_blockable(mover) || mover->waiting) return;
     look_round(island, mover, set);
-    carom_plan *plan = &mover->next;
-    *plan = carom_plan_left(island, mover);
+    carom_plan *plan = mover->next;
+    carom_mover_continue(island, mover);
     try_jump(island, mover, set, carom_way_over_seams(set, plan->path.now));
     add_partners(solver, mover);
 
@@ -184,12 +184,12 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     if (mover->contested) return;
     double lasts = carom_follow_turning(set, &mover->collider, carom_mover_position(island, mover),
                                         plan->path.now);
-    bool blocked = carom_plan_is_blocked(plan, set);
+    bool strides = mover->movement == CAROM_WALK && !member->due_impact &&
+                   (carom_mover_walks(mover) || island->now == 0);
+    bool blocked = !strides && carom_plan_is_blocked(plan, set);
     member->responses += blocked && (member->due_impact || mover->movement == CAROM_BOUNCE);
     member->shoves += blocked && !carom_is_still(plan->shove) && carom_touches_mover(set);
     bool waits = ++member->impacts > MOST_IMPACTS || member->repeats > 2 * MOST_REPEATS;
-    bool strides = mover->movement == CAROM_WALK && !member->due_impact &&
-                   (carom_mover_walks(mover) || island->now == 0);
     bool responds = blocked || strides || waits || island->now >= plan->until ||
                     !carom_is_still(plan->shove) || has_stale_carry(island, mover);
     member->replanned = responds || mover->turns;
@@ -215,15 +215,16 @@ static void shove_huddle(carom_island_solver *solver, carom_mover *first) {
     bool solved = carom_huddle_solve(&solver->huddle, island, first, &solver->set);
     for (size_t i = 0; i < huddle->movers.count; i++) {
         carom_mover *mover = huddle->movers.items[i];
-        carom_plan plan = carom_plan_left(island, mover);
-        if (solved) plan.path = plan.shove = huddle->shoves.items[i];
-        plan.jammed &= !solved;
-        plan.huddled = solved;
-        plan.until = island->now;
+        carom_plan *plan = mover->next;
+        carom_mover_continue(island, mover);
+        if (solved) plan->path = plan->shove = huddle->shoves.items[i];
+        plan->jammed &= !solved;
+        plan->huddled = solved;
+        plan->until = island->now;
         count_repeat(island, carom_member_of(solver, mover));
         mover->contested = false;
         mover->cornered |= !solved;
-        carom_mover_follow(island, mover, &plan);
+        carom_mover_follow(island, mover, plan);
         add_to_round(solver, mover);
     }
 }
@@ -234,7 +235,7 @@ static void play_round(carom_island_solver *solver) {
     for (size_t i = 0; i < round->count; i++) {
         carom_member *member = carom_member_of(solver, round->items[i]);
         if (member->replanned)
-            carom_mover_follow(&solver->island, round->items[i], &round->items[i]->next);
+            carom_mover_follow(&solver->island, round->items[i], round->items[i]->next);
         member->replanned = false;
     }
     for (size_t i = 0; i < round->count; i++)
@@ -263,15 +264,19 @@ static bool call_round(carom_island_solver *solver) {
     return solver->round.count > 0;
 }
 
+void carom_start_member(carom_island_solver *solver, uint32_t index) {
+    solver->island.now = 0;
+    memset(&solver->members[index].character, 0,
+           sizeof(carom_member) - offsetof(carom_member, character));
+    carom_mover_start(&solver->island, &solver->island.movers->items[index]);
+}
+
 void carom_move_island(carom_island_solver *solver, const uint32_t *indices, size_t count) {
     carom_island *island = &solver->island;
     carom_mover *movers = island->movers->items;
     island->now = 0;
-    for (size_t i = 0; i < count; i++) {
-        memset(&solver->members[indices[i]].character, 0,
-               sizeof(carom_member) - offsetof(carom_member, character));
-        carom_mover_start(island, &movers[indices[i]]);
-    }
+    if (!CAROM_MAKE_ROOM(island->worker, &solver->plans, count)) return;
+    for (size_t i = 0; i < count; i++) movers[indices[i]].next = &solver->plans.items[i];
     // Of two movers inside each other, the newcomer is the one that moves.
     for (size_t i = count; count > 1 && i-- > 0;) {
         carom_mover *mover = &movers[indices[i]];
@@ -281,5 +286,4 @@ void carom_move_island(carom_island_solver *solver, const uint32_t *indices, siz
     for (size_t i = 0; i < count; i++) add_to_round(solver, &movers[indices[i]]);
     do play_round(solver);
     while (call_round(solver));
-    carom_finish_island(solver, indices, count);
 }

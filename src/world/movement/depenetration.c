@@ -157,6 +157,19 @@ static bool step_out(carom_island *island, carom_mover *mover, carom_contact_set
     return true;
 }
 
+void carom_leave_seams(carom_island *island, carom_mover *mover, carom_contact_set *set) {
+    // Out of a narrow wedge the way is long, and it is no harm to stay.
+    const double longest = 4 * CAROM_SEAM;
+    carom_vec way;
+    if (!carom_find_way_out(island, mover, mover->position, 0, false, &way) ||
+        carom_length(way) > longest)
+        return;
+    double aside = carom_length(carom_level(way));
+    if (carom_mover_walks(mover) && aside > CAROM_SLOP) way = carom_scale(way, CAROM_SLOP / aside);
+    carom_mover_jump(island, mover, way);
+    carom_collide(island, mover, set);
+}
+
 void carom_depenetrate(carom_island *island, carom_mover *mover, carom_contact_set *set) {
     const carom_candidate *pushed = inside_pusher(set);
     uint32_t flags = carom_body_at(island->actors, mover->slot)->flags;

@@ -12,3 +12,6 @@ void carom_depenetrate(carom_island *island, carom_mover *mover, carom_contact_s
 /// come out of.
 void carom_take_way_out(carom_island *island, carom_mover *mover, carom_contact_set *set,
                         carom_vec way);
+/// Lifts a mover out of what it has only grazed, and fills `set` again. A walker goes no farther
+/// sideways than CAROM_SLOP.
+void carom_leave_seams(carom_island *island, carom_mover *mover, carom_contact_set *set);

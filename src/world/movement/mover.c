@@ -9,13 +9,23 @@ static carom_waypoint *last_waypoint(const carom_mover *mover) {
     return &mover->track->points.items[mover->track->points.count - 1];
 }
 
+static void set_sweep(carom_waypoint *point, const carom_mover *mover) {
+    point->sweep.velocity = mover->plan.path.now;
+    point->sweep.acceleration = mover->curve;
+    point->sweep.spin = mover->plan.spin;
+    point->sweep.pivot = mover->position;
+}
+
 static void add_waypoint(carom_island *island, carom_mover *mover) {
     carom_track *track = mover->track;
-    carom_waypoint point = {mover->position, mover->rotation, mover->since,
-                            carom_mover_sweep(island, mover)};
     track->covered =
         carom_bounds_union(track->covered, carom_bounds_moved(mover->turning_box, mover->position));
-    (void)CAROM_KEEP(island->worker, &track->points, point);
+    if (!CAROM_MAKE_ROOM(island->worker, &track->points, track->points.count + 1)) return;
+    carom_waypoint *point = &track->points.items[track->points.count++];
+    point->position = mover->position;
+    point->rotation = mover->rotation;
+    point->time = mover->since;
+    set_sweep(point, mover);
 }
 
 /// The velocity that takes it toward its goal. A walker under gravity leaves the height to that.
@@ -57,16 +67,17 @@ static void plan_flight(const carom_island *island, carom_mover *mover) {
         if (mover->seeking) velocity = seek(mover, velocity);
         if (mover->movement == CAROM_WALK) carry = mover->memory->carry;
     }
+    carom_motion own = carom_flight(velocity, mover->acceleration, island->pass->duration),
+                 path = own;
+    if (!carom_mover_is_blockable(mover) || own.now.y > 0 || own.now.y + own.end.y > 0)
+        mover->ground.actor = (carom_actor){0};
+    if (carom_mover_walks(mover)) path.now.y = path.end.y = 0;
     carom_plan *plan = &mover->plan;
-    plan->own = plan->path = carom_flight(velocity, mover->acceleration, island->pass->duration);
-    plan->carry = plan->borne = (carom_motion){carry, carry};
+    plan->own = own;
+    plan->carry.now = plan->carry.end = plan->borne.now = plan->borne.end = carry;
+    plan->path = carom_motion_sum(path, (carom_motion){carry, carry});
     plan->spin = mover->spin;
     plan->until = INFINITY;
-    if (!carom_mover_is_blockable(mover) || plan->own.now.y > 0 ||
-        plan->own.now.y + plan->own.end.y > 0)
-        mover->ground.actor = (carom_actor){0};
-    if (carom_mover_walks(mover)) plan->path.now.y = plan->path.end.y = 0;
-    plan->path = carom_motion_sum(plan->path, plan->carry);
     mover->curve =
         carom_mover_walks(mover) ? carom_level(mover->acceleration) : mover->acceleration;
 }
@@ -119,13 +130,14 @@ static void start_collider(carom_island *island, carom_mover *mover) {
     collider->gait = (carom_gait){mover->movement, mover->extras->traits.step_height};
     carom_collider_take_pieces(collider, island->worker);
     collider->level = level_of(island, mover);
-    for (size_t i = 0; i < mover->memory->contacts.count; i++) {
-        carom_persistent_contact contact = mover->memory->contacts.items[i];
-        if (carom_is(body, CAROM_IS_FRESH)) contact.grace = 0;
-        mover->pressing |=
-            !contact.ground && carom_dot(mover->plan.own.now, contact.contact.normal) <
-                                   -STEERED * carom_length(mover->plan.own.now);
-        (void)CAROM_KEEP(island->worker, &collider->contacts, contact);
+    carom_persistent_contacts *contacts = &collider->contacts;
+    if (!CAROM_MAKE_ROOM(island->worker, contacts, mover->memory->contacts.count)) return;
+    CAROM_COPY(contacts, &mover->memory->contacts);
+    for (size_t i = 0; i < contacts->count; i++) {
+        carom_persistent_contact *kept = &contacts->items[i];
+        if (carom_is(body, CAROM_IS_FRESH)) kept->grace = 0;
+        mover->pressing |= !kept->ground && carom_dot(mover->plan.own.now, kept->contact.normal) <
+                                                -STEERED * carom_length(mover->plan.own.now);
     }
 }
 
@@ -133,7 +145,7 @@ void carom_mover_start(carom_island *island, carom_mover *mover) {
     const carom_body *body = carom_body_at(island->actors, mover->slot);
     const carom_detail *detail = carom_detail_at(island->actors, mover->slot);
     bool child = carom_is(body, CAROM_IS_CHILD);
-    memset(&mover->movement, 0, sizeof *mover - offsetof(carom_mover, movement));
+    memset(&mover->movement, 0, offsetof(carom_mover, collider) - offsetof(carom_mover, movement));
     mover->movement = detail->movement;
     mover->seeking = mover->extras->seeking;
     mover->position = child ? mover->extras->local.position : body->position;
@@ -167,13 +179,18 @@ carom_motion carom_motion_left(const carom_island *island, const carom_mover *mo
                           motion->end};
 }
 
-carom_plan carom_plan_left(const carom_island *island, const carom_mover *mover) {
-    carom_plan plan = mover->plan;
-    if (island->now == mover->since) return plan;
-    carom_motion *motions[] = {&plan.own, &plan.path, &plan.carry, &plan.shove, &plan.borne};
+/// Drops the part of the mover's plan, or of a copy, that is past.
+static void drop_past(const carom_island *island, const carom_mover *mover, carom_plan *plan) {
+    if (island->now == mover->since) return;
+    carom_motion *motions[] = {&plan->own, &plan->path, &plan->carry, &plan->shove, &plan->borne};
     for (size_t i = 0; i < CAROM_COUNT_OF(motions); i++)
-        *motions[i] = carom_motion_left(island, mover, motions[i]);
-    return plan;
+        if (!carom_is_steady(*motions[i]))
+            *motions[i] = carom_motion_left(island, mover, motions[i]);
+}
+
+void carom_mover_continue(const carom_island *island, carom_mover *mover) {
+    *mover->next = mover->plan;
+    drop_past(island, mover, mover->next);
 }
 
 carom_sweep carom_mover_sweep(const carom_island *island, const carom_mover *mover) {
@@ -198,7 +215,7 @@ void carom_mover_advance(carom_island *island, carom_mover *mover) {
     }
     mover->position = carom_mover_position(island, mover);
     mover->rotation = carom_mover_rotation(island, mover);
-    mover->plan = carom_plan_left(island, mover);
+    drop_past(island, mover, &mover->plan);
     mover->since = island->now;
     carom_vec over_ground = carom_sub(carom_add(velocity, mover->plan.path.now),
                                       carom_add(carry, mover->plan.carry.now));
@@ -232,7 +249,7 @@ void carom_mover_follow(carom_island *island, carom_mover *mover, const carom_pl
     if (!carom_equal(plan->path.now, old->path.now) || !carom_equal(plan->path.end, old->path.end))
         mover->curve = acceleration_of(island, plan->path);
     mover->plan = *plan;
-    last_waypoint(mover)->sweep = carom_mover_sweep(island, mover);
+    set_sweep(last_waypoint(mover), mover);
 }
 
 void carom_mover_jump(carom_island *island, carom_mover *mover, carom_vec delta) {

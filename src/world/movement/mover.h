@@ -46,10 +46,11 @@ typedef struct {
     carom_mover_memory *memory; ///< As the last pass left it.
     carom_track *track;
     size_t first_blocker, blocker_count; ///< In the `blockers` of all movers.
-    carom_collider collider;
     carom_raised_list raised;
 
-    // Starting again clears all from here on.
+    carom_plan *next; ///< What it has decided on, and follows once its whole round has decided.
+
+    // Starting again clears all from here to the collider.
     carom_movement movement;
     carom_vec acceleration;
     carom_vec spin;           ///< Radians a second.
@@ -64,7 +65,6 @@ typedef struct {
     carom_quat rotation;
     carom_plan plan;
     carom_vec curve; ///< The acceleration of its path.
-    carom_plan next; ///< What it has decided on, and follows once its whole round has decided.
 
     carom_ground_state ground;
     carom_vec strayed;    ///< How far a walker has gone over its ground since it last stood on it.
@@ -80,6 +80,8 @@ typedef struct {
     bool cornered;             ///< That has found no room, and is not tried again in this pass.
     bool disturbed;            ///< It is in the island's `disturbed`.
     carom_bounds reach;        ///< All that it has looked at.
+
+    carom_collider collider; ///< It is started by itself.
 } carom_mover;
 
 typedef CAROM_ARRAY(carom_mover *) carom_mover_list;
@@ -116,6 +118,12 @@ bool carom_movers_reserve_copy(carom_movers *to, const carom_movers *from);
 void carom_movers_copy(carom_movers *to, const carom_movers *from);
 /// Gives an actor a mover, which may move every other mover in memory. False when out of memory.
 bool carom_movers_add(carom_movers *movers, carom_actors *actors, uint32_t slot);
+/// A crowd does not fit in the processor's cache. This asks for the memory of the movers at the
+/// `next` three indices, each as far as its pointers have come.
+void carom_movers_fetch(const carom_movers *movers, const carom_actors *actors,
+                        const uint32_t *next);
+/// Asks for what committing the movers after this one will read.
+void carom_mover_fetch_results(const carom_movers *movers, const carom_mover *mover);
 /// Has the actor remember the end of its mover's pass.
 void carom_mover_commit(carom_mover *mover, const carom_pass *pass);
 
@@ -195,8 +203,8 @@ void carom_mover_start(carom_island *island, carom_mover *mover);
 /// What is left of one of the motions of its plan.
 carom_motion carom_motion_left(const carom_island *island, const carom_mover *mover,
                                const carom_motion *motion);
-/// The same for the whole plan.
-carom_plan carom_plan_left(const carom_island *island, const carom_mover *mover);
+/// Makes what is left of its whole plan its `next`.
+void carom_mover_continue(const carom_island *island, carom_mover *mover);
 /// How it goes on, about its position.
 carom_sweep carom_mover_sweep(const carom_island *island, const carom_mover *mover);
 carom_quat carom_mover_rotation(const carom_island *island, const carom_mover *mover);

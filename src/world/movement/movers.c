@@ -1,4 +1,5 @@
 // The storage of movers, and of what their actors remember between passes.
+#include "base/aligned.h"
 #include "world/movement/mover.h"
 
 static const carom_mover_memory NO_MEMORIES;
@@ -101,7 +102,7 @@ bool carom_movers_add(carom_movers *movers, carom_actors *actors, uint32_t slot)
     carom_mover *mover = &movers->items[index];
     mover->track = &movers->tracks.items[index];
     // With this much room, a path has both its ends whatever fails later.
-    if (!CAROM_RESERVE(allocator, &mover->track->points, 2)) return false;
+    if (!CAROM_RESERVE(allocator, &mover->track->points, 3)) return false;
     mover->slot = slot;
     mover->collider.id = mover->track->id = carom_body_at(actors, slot)->id;
     mover->extras = carom_extras_at(actors, slot);
@@ -111,6 +112,35 @@ bool carom_movers_add(carom_movers *movers, carom_actors *actors, uint32_t slot)
     carom_edit_body(actors, slot)->flags |= CAROM_HAS_MOVER;
     movers->tracks.count = ++movers->count;
     return true;
+}
+
+void carom_movers_fetch(const carom_movers *movers, const carom_actors *actors,
+                        const uint32_t *next) {
+    carom_fetch_far(&movers->items[next[2]], offsetof(carom_mover, collider.remade));
+    const carom_mover *mover = &movers->items[next[1]];
+    carom_fetch_far(mover->memory, sizeof *mover->memory);
+    carom_fetch_far(mover->extras, sizeof *mover->extras);
+    carom_fetch_far(carom_detail_at(actors, mover->slot), sizeof(carom_detail));
+    carom_fetch(mover->track->points.items, 3 * sizeof(carom_waypoint));
+    carom_fetch(mover->collider.pieces.items, mover->collider.pieces.count * sizeof(carom_convex));
+    carom_fetch(mover->collider.contacts.items, 0);
+    const carom_mover_memory *memory = movers->items[next[0]].memory;
+    carom_fetch(memory->contacts.items, memory->contacts.count * sizeof(carom_persistent_contact));
+    carom_triangle_cache_fetch(&memory->triangles);
+}
+
+void carom_mover_fetch_results(const carom_movers *movers, const carom_mover *mover) {
+    if (movers->items + movers->count - mover <= 4) return;
+    carom_fetch(mover + 4, 0);
+    mover += 2;
+    const carom_waypoints *points = &mover->track->points;
+    carom_fetch(&points->items[points->count - 1], offsetof(carom_waypoint, sweep));
+    carom_fetch(mover->memory, offsetof(carom_mover_memory, triangles));
+    carom_fetch(&mover->extras->local, sizeof mover->extras->local);
+    carom_fetch(&mover->position,
+                offsetof(carom_mover, plan.carry.end) - offsetof(carom_mover, position));
+    carom_fetch(&mover->collider.entrapment, 0);
+    carom_fetch(&mover->collider.contacts, 0);
 }
 
 void carom_mover_commit(carom_mover *mover, const carom_pass *pass) {

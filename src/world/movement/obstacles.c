@@ -24,20 +24,30 @@ static void place_mover(const carom_island *island, const carom_mover *mover,
                                    carom_mover_rotation(island, mover));
 }
 
+static void hold_still(carom_obstacle *obstacle) {
+    carom_sweep *sweep = &obstacle->sweep;
+    obstacle->motion = obstacle->shove = (carom_motion){0};
+    sweep->velocity = sweep->acceleration = sweep->spin = sweep->pivot = CAROM_VEC_ZERO;
+    obstacle->turns = false;
+}
+
 void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uint32_t slot,
                        carom_obstacle *obstacle) {
     const carom_actors *actors = island->actors;
     const carom_body *body = carom_body_at(actors, slot);
-    *obstacle = (carom_obstacle){
-        .actor = carom_handle_at(actors, slot),
-        .id = body->id,
-        .dynamic = carom_is(body, CAROM_IS_DYNAMIC),
-        .pusher = carom_is(body, CAROM_IS_PUSHER),
-        .one_way = (body->flags | carom_body_at(actors, mover->slot)->flags) & CAROM_IS_ONE_WAY,
-        .until = INFINITY,
-        .inradius = carom_least(carom_detail_at(actors, mover->slot)->inradius,
-                                carom_detail_at(actors, slot)->inradius)};
-    if (obstacle->one_way) obstacle->front = carom_traits_at(actors, slot)->one_way;
+    // Member by member, since clearing the whole struct first takes as long as all the rest.
+    obstacle->actor = carom_handle_at(actors, slot);
+    obstacle->id = body->id;
+    obstacle->dynamic = carom_is(body, CAROM_IS_DYNAMIC);
+    obstacle->pusher = carom_is(body, CAROM_IS_PUSHER);
+    obstacle->mover = obstacle->jammed = obstacle->frozen = false;
+    obstacle->one_way =
+        (body->flags | carom_body_at(actors, mover->slot)->flags) & CAROM_IS_ONE_WAY;
+    obstacle->front = obstacle->one_way ? carom_traits_at(actors, slot)->one_way : CAROM_VEC_ZERO;
+    obstacle->until = INFINITY;
+    obstacle->inradius = carom_least(carom_detail_at(actors, mover->slot)->inradius,
+                                     carom_detail_at(actors, slot)->inradius);
+    hold_still(obstacle);
     const carom_mover *moving = carom_island_mover(island, slot);
     if (!moving)
         obstacle->placed = carom_placed_at(actors, slot);
@@ -51,10 +61,10 @@ void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uin
 /// A box round where the mover goes in so many seconds from now.
 static carom_bounds bounds_within(const carom_island *island, const carom_mover *mover,
                                   double seconds) {
+    carom_bounds box = carom_bounds_moved(mover->turning_box, carom_mover_position(island, mover));
+    if (carom_is_zero(mover->curve))
+        return carom_bounds_swept(box, carom_scale(mover->plan.path.now, seconds));
     carom_sweep sweep = carom_mover_sweep(island, mover);
-    carom_bounds box = carom_bounds_moved(mover->turning_box, sweep.pivot);
-    if (carom_is_zero(sweep.acceleration))
-        return carom_bounds_swept(box, carom_scale(sweep.velocity, seconds));
     return carom_bounds_sum(box, carom_sweep_travel_bounds(&sweep, seconds));
 }
 
@@ -103,10 +113,7 @@ bool carom_next_obstacle(carom_obstacles *obstacles, carom_obstacle *obstacle) {
             continue;
         carom_obstacle_of(island, obstacles->mover, slot, obstacle);
         obstacle->frozen = obstacles->sight & CAROM_AS_STILL;
-        if (!obstacle->frozen) return true;
-        obstacle->motion = obstacle->shove = (carom_motion){0};
-        obstacle->sweep = (carom_sweep){0};
-        obstacle->turns = false;
+        if (obstacle->frozen) hold_still(obstacle);
         return true;
     }
     return false;
@@ -164,7 +171,7 @@ carom_motion carom_carry_at(const carom_island *island, carom_mover *mover,
     carom_vec now = carom_sweep_velocity(&sweep, CAROM_VEC_ZERO, 0);
     double seconds = carom_least(left, longest_arc / rate);
     if (seconds * rate < shortest_arc) return carom_flight(now, sweep.acceleration, left);
-    if (seconds < left) mover->next.until = carom_least(mover->next.until, island->now + seconds);
+    if (seconds < left) mover->next->until = carom_least(mover->next->until, island->now + seconds);
     // It sets off along the tangent, and ends exactly on the point.
     carom_vec bend =
         carom_add_scaled(carom_sweep_point(&sweep, CAROM_VEC_ZERO, seconds), now, -seconds);

@@ -53,7 +53,7 @@ static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment mome
 
 void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *set,
                  carom_vec incoming) {
-    carom_plan *plan = &mover->next;
+    carom_plan *plan = mover->next;
     bool steady = carom_is_steady(plan->path) && carom_is_steady(plan->borne) &&
                   carom_set_is_steady(set) && (!plan->huddled || carom_is_steady(plan->shove));
     push now = give_way(set, plan, CAROM_AT_NOW), end = now;
@@ -78,7 +78,7 @@ void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *se
 /// What the set leaves of a velocity. It marks no candidate.
 static carom_vec try_solve(const carom_mover *mover, carom_contact_set *set, bool level,
                            carom_vec velocity) {
-    const carom_terms terms = {.moment = CAROM_AT_NOW, .frame = mover->next.carry.now};
+    const carom_terms terms = {.moment = CAROM_AT_NOW, .frame = mover->next->carry.now};
     if (level)
         carom_solve_level(set, &terms, CAROM_UP, &velocity);
     else
@@ -88,7 +88,7 @@ static carom_vec try_solve(const carom_mover *mover, carom_contact_set *set, boo
 }
 
 carom_vec carom_wish(carom_mover *mover, carom_contact_set *set, bool level) {
-    carom_vec velocity = mover->next.own.now;
+    carom_vec velocity = mover->next->own.now;
     carom_vec denied = mover->denied;
     if (carom_is_zero(denied)) return velocity;
     // What a contact took is gone for good once the mover has left that contact, unless the next
@@ -164,7 +164,7 @@ static carom_vec press_on(carom_island *island, carom_mover *mover, carom_contac
 /// How much faster than `velocity` the mover is going along `normal`, because it is being shoved.
 static double shoved_speed(const carom_mover *mover, carom_vec velocity, carom_vec normal) {
     double shove = carom_most(carom_dot(mover->memory->shove, normal),
-                              carom_dot(mover->next.shove.now, normal));
+                              carom_dot(mover->next->shove.now, normal));
     double own = carom_dot(velocity, normal);
     return own > -CAROM_STILL ? carom_most(0, shove - own) : 0;
 }
@@ -218,7 +218,7 @@ static bool any_blocking(const carom_contact_set *set) {
 }
 
 void carom_respond(carom_island *island, carom_mover *mover, carom_contact_set *set) {
-    carom_plan *plan = &mover->next;
+    carom_plan *plan = mover->next;
     carom_vec incoming = plan->own.now;
     bool again = false;
     mover->dragged = false;

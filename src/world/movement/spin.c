@@ -6,7 +6,7 @@
 static const double ROOM_TO_TRY = CAROM_CONTACT_RELEASE / 2;
 
 void carom_plan_spin(carom_island *island, carom_mover *mover, const carom_contact_set *set) {
-    carom_plan *plan = &mover->next;
+    carom_plan *plan = mover->next;
     double wait = 0;
     plan->spin = mover->spin;
     for (size_t i = 0; i < set->count; i++) {
