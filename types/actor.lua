@@ -21,7 +21,7 @@
 ---@field other carom.Actor
 ---@field point carom.Vec Of a hit, a crush or a begin.
 ---@field normal carom.Vec Of a hit or a crush, toward `self`.
----@field speed number Of a hit: how fast they were closing.
+---@field speed number Of a hit: how fast the points that touch were closing.
 ---@field depth number Of a hit or a crush: above 0 only if they were inside each other.
 ---@field part string? The part of `self`'s shape, if it has a name.
 ---@field other_part string?
@@ -54,7 +54,7 @@ function Handle:cancel() end
 ---@field scale? carom.Vector|number Negative mirrors.
 ---@field velocity? carom.Vector
 ---@field acceleration? carom.Vector
----@field spin? carom.Vector An axis whose length is degrees a second.
+---@field spin? carom.Vector An axis whose length is degrees a second, to 16 turns a tick.
 ---@field layer? string
 ---@field collision? carom.Collision
 ---@field ignore? carom.Actor|carom.Actor[] It never collides with these or their children.
@@ -82,7 +82,7 @@ function Handle:cancel() end
 ---@field scale carom.Vec Negative mirrors.
 ---@field velocity carom.Vec
 ---@field acceleration carom.Vec
----@field spin carom.Vec An axis whose length is degrees a second.
+---@field spin carom.Vec An axis whose length is degrees a second, to 16 turns a tick.
 ---@field layer string
 ---@field collision carom.Collision
 ---@field ignore (carom.Actor|carom.Actor[])? It never collides with these or their children.

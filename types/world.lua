@@ -156,7 +156,7 @@ function World:query_floor(point, options) end
 
 ---@param a carom.Actor
 ---@param b carom.Actor
----@return number gap Negative: the depth.
+---@return number gap Negative: the shortest way out of the whole of the other.
 ---@return carom.Vec on_a
 ---@return carom.Vec on_b
 function World:distance(a, b) end
