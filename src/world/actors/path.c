@@ -95,13 +95,17 @@ void carom_path_of(const carom_paths *paths, uint32_t slot, carom_path *path) {
     path->count = 2;
 }
 
-carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot) {
-    const carom_track *track = track_of(paths, slot);
+carom_bounds carom_flight_bounds(const carom_paths *paths, uint32_t slot) {
     const carom_body *body = carom_body_at(paths->actors, slot);
-    if (track || !flies(paths, body)) return track ? track->covered : carom_body_bounds(body);
+    if (!flies(paths, body)) return carom_body_bounds(body);
     carom_bounds box = carom_bounds_swept(carom_body_bounds(body),
                                           carom_sag(paths->actors, slot, paths->pass->duration));
     return carom_bounds_swept(box, body->delta);
+}
+
+carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot) {
+    const carom_track *track = track_of(paths, slot);
+    return track ? track->covered : carom_flight_bounds(paths, slot);
 }
 
 static carom_path_cursor cursor_on(const carom_path *path) {

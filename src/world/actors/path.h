@@ -110,6 +110,8 @@ typedef struct {
 
 /// Any actor's path, moving or not. It lasts until a mover is added or changed.
 void carom_path_of(const carom_paths *paths, uint32_t slot, carom_path *path);
+/// A box round all that the actor covers if nothing is in its way, and it does not turn.
+carom_bounds carom_flight_bounds(const carom_paths *paths, uint32_t slot);
 /// A box round all that the actor covers on its path.
 carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot);
 

@@ -167,7 +167,7 @@ static void compose_path(carom_island_solver *solver, carom_mover *mover) {
 static bool plan_child(const carom_planner *p, uint32_t slot) {
     carom_enlist(p->actors, &p->actors->moving, CAROM_IS_MOVING, slot);
     uint32_t index = (uint32_t)p->movers->count;
-    if (!carom_add_member(p, slot, NULL)) return false;
+    if (!carom_add_member(p, slot, (carom_bounds){0})) return false;
     carom_mover *mover = &p->movers->items[index];
     carom_island_solver *solver = carom_solver_for(p, 0);
     carom_start_member(solver, index);

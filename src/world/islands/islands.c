@@ -49,30 +49,39 @@ static void enrol(carom_islands *islands, size_t index) {
     islands->order.items[islands->order.count++] = (uint32_t)index;
 }
 
-/// Lists a mover's blockers, and brings those that are movers onto its island.
-static bool list_blockers(const carom_planner *p, size_t index) {
-    carom_mover *mover = &p->movers->items[index];
-    const carom_member *members = p->islands->members.items;
-    carom_edges edges = carom_edges_of(&p->broad->cache, mover->slot);
-    carom_slots *blockers = &p->movers->blockers;
-    if (!CAROM_RESERVE(p->movers->allocator, blockers, blockers->count + edges.count)) return false;
-    mover->first_blocker = blockers->count;
-    for (size_t i = 0; i < edges.count; i++) {
-        if (edges.items[i].response != CAROM_BLOCK) continue;
-        uint32_t slot = edges.items[i].other;
-        const carom_body *body = carom_body_at(p->actors, slot);
-        const carom_mover *other = carom_mover_of(p->movers, p->actors, slot);
-        const carom_member *member =
-            other && !carom_is(body, CAROM_IS_PUSHER) ? &members[other - p->movers->items] : NULL;
-        carom_bounds theirs = member  ? member->claim
-                              : other ? other->track->covered
-                                      : carom_body_bounds(body);
-        if (!carom_bounds_overlap(members[index].claim, theirs)) continue;
-        blockers->items[blockers->count++] = slot;
-        if (member && !member->grouped) enrol(p->islands, (size_t)(member - members));
+/// Whether a blocker is in the claim. If so and it can be blocked in turn, it comes onto the
+/// island.
+/// `*whole` is cleared when out of memory.
+static bool meets(const carom_planner *p, carom_bounds claim, uint32_t slot, bool *whole) {
+    const carom_body *body = carom_body_at(p->actors, slot);
+    if (!carom_is(body, CAROM_HAS_MOVER)) {
+        if (!carom_is(body, CAROM_IS_MOVING) || !carom_pass_is_tick(p->pass))
+            return carom_bounds_overlap(claim, carom_body_bounds(body));
+        carom_bounds theirs = carom_claim_of(p, slot);
+        if (!carom_bounds_overlap(claim, theirs)) return false;
+        *whole = carom_add_member(p, slot, theirs);
+        if (!*whole) return false;
     }
-    mover->blocker_count = blockers->count - mover->first_blocker;
+    uint32_t index = carom_detail_at(p->actors, slot)->mover;
+    if (carom_is(body, CAROM_IS_PUSHER))
+        return carom_bounds_overlap(claim, p->movers->tracks.items[index].covered);
+    if (!carom_bounds_overlap(claim, p->islands->members.items[index].claim)) return false;
+    if (!p->islands->members.items[index].grouped) enrol(p->islands, index);
     return true;
+}
+
+static bool list_blockers(const carom_planner *p, size_t index) {
+    carom_edges edges = carom_edges_of(&p->broad->cache, p->movers->items[index].slot);
+    carom_slots *blockers = &p->movers->blockers;
+    size_t first = blockers->count;
+    bool whole = CAROM_RESERVE(p->movers->allocator, blockers, first + edges.count);
+    const carom_bounds claim = p->islands->members.items[index].claim;
+    for (size_t i = 0; whole && i < edges.count; i++)
+        if (edges.items[i].response == CAROM_BLOCK && meets(p, claim, edges.items[i].other, &whole))
+            blockers->items[blockers->count++] = edges.items[i].other;
+    p->movers->items[index].first_blocker = first;
+    p->movers->items[index].blocker_count = blockers->count - first;
+    return whole;
 }
 
 static bool has_lower_id(const void *context, const void *a, const void *b) {
@@ -156,13 +165,12 @@ static void widen(const carom_planner *p, const carom_mover *mover, carom_member
 bool carom_move_islands(const carom_planner *planner, bool pushers) {
     carom_planner p = *planner;
     carom_islands *islands = p.islands;
-    size_t count = p.movers->count;
-    if (!CAROM_RESERVE(islands->allocator, &islands->order, count) ||
-        !CAROM_RESERVE(islands->allocator, &islands->ends, count))
+    if (!CAROM_RESERVE(islands->allocator, &islands->order, p.actors->moving.count) ||
+        !CAROM_RESERVE(islands->allocator, &islands->ends, p.actors->moving.count))
         return false;
     for (bool again = true; again && p.broad->move_buffer.count == 0;) {
         islands->order.count = islands->ends.count = p.movers->blockers.count = 0;
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; i < p.movers->count; i++) {
             const carom_member *member = &islands->members.items[i];
             if (!member->done && !member->grouped && member->pusher == pushers && !flood(&p, i))
                 return false;

@@ -33,8 +33,7 @@ static carom_bounds curved_bounds(const carom_planner *p, uint32_t slot) {
                               carom_sag(p->actors, slot, p->pass->duration));
 }
 
-/// Where an actor that may be blocked is likely to look, carried and shoved as it last was.
-static carom_bounds predict_reach(const carom_planner *p, uint32_t slot) {
+carom_bounds carom_claim_of(const carom_planner *p, uint32_t slot) {
     const carom_body *body = carom_body_at(p->actors, slot);
     carom_vec delta = body->delta;
     if (carom_pass_is_tick(p->pass) && carom_is(body, CAROM_IS_BORNE)) {
@@ -46,14 +45,14 @@ static carom_bounds predict_reach(const carom_planner *p, uint32_t slot) {
                                             carom_traits_at(p->actors, slot)->step_height});
 }
 
-bool carom_add_member(const carom_planner *planner, uint32_t slot, const carom_bounds *claim) {
+bool carom_add_member(const carom_planner *planner, uint32_t slot, carom_bounds claim) {
     carom_islands *islands = planner->islands;
     size_t index = planner->movers->count;
     if (!CAROM_RESERVE(islands->allocator, &islands->members, index + 1) ||
         !carom_movers_add(planner->movers, planner->actors, slot))
         return false;
     carom_member *member = &islands->members.items[index];
-    member->claim = claim ? *claim : predict_reach(planner, slot);
+    member->claim = claim;
     member->pusher = carom_is(carom_body_at(planner->actors, slot), CAROM_IS_PUSHER);
     member->grouped = member->done = false;
     return true;
@@ -88,11 +87,11 @@ static bool aim(const carom_planner *p, uint32_t slot) {
         body->delta =
             carom_scale(body->delta, carom_least(carom_room_for(body->position, body->delta), 1));
     carom_bounds reach = carom_is(body, CAROM_IS_SOLID)
-                             ? predict_reach(p, slot)
+                             ? carom_claim_of(p, slot)
                              : carom_bounds_swept(curved_bounds(p, slot), body->delta);
     if (carom_proxy_misses(p->broad, slot, reach)) grow_fat_box(p, slot, reach);
     return (tick && !leaves && !carom_is(body, CAROM_NEEDS_MOVER)) ||
-           carom_add_member(p, slot, &reach);
+           carom_add_member(p, slot, reach);
 }
 
 /// Wakes all that a pusher could shove, through any number of others.
@@ -144,7 +143,21 @@ static bool has_blocker(carom_edges edges) {
     return false;
 }
 
-/// Gives a mover to each moving actor that has a blocker, and wakes the sleepers that it may
+/// Whether its free flight comes near a blocker, or a blocker's. Failing that it needs a mover only
+/// if another's claim meets its own.
+static bool may_be_blocked(const carom_planner *p, uint32_t slot, carom_edges edges) {
+    const carom_paths paths = {p->actors, &p->movers->tracks, p->pass};
+    carom_bounds own =
+        carom_bounds_grown(carom_flight_bounds(&paths, slot), 4 * CAROM_CONTACT_RELEASE);
+    for (size_t i = 0; i < edges.count; i++)
+        if (edges.items[i].response == CAROM_BLOCK &&
+            (carom_is(carom_body_at(p->actors, edges.items[i].other), CAROM_IS_PUSHER) ||
+             carom_bounds_overlap(own, carom_flight_bounds(&paths, edges.items[i].other))))
+            return true;
+    return false;
+}
+
+/// Gives a mover to each moving actor that may be blocked, and wakes the sleepers that it may
 /// affect.
 static bool add_blockable(const carom_planner *p) {
     bool whole = true;
@@ -153,7 +166,10 @@ static bool add_blockable(const carom_planner *p) {
         const carom_body *body = carom_body_at(p->actors, slot);
         carom_edges edges = carom_edges_of(&p->broad->cache, slot);
         if (!carom_is(body, CAROM_IS_SOLID) || !has_blocker(edges)) continue;
-        whole = carom_is(body, CAROM_HAS_MOVER) || carom_add_member(p, slot, NULL);
+        if (!carom_is(body, CAROM_HAS_MOVER) &&
+            (!carom_pass_is_tick(p->pass) || carom_is(body, CAROM_IS_PUSHER) ||
+             may_be_blocked(p, slot, edges)))
+            whole = carom_add_member(p, slot, carom_claim_of(p, slot));
         if (carom_is(body, CAROM_IS_PUSHER)) whole = whole && wake_shovable(p, slot);
         if (carom_pass_is_tick(p->pass)) wake_leaners(p, slot, edges);
     }

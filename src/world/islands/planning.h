@@ -12,9 +12,10 @@ static inline carom_walker carom_walker_of(carom_island_solver *solver, carom_mo
                           &solver->set};
 }
 
-/// Gives an actor that has its `delta` a mover and a claim, which is predicted if it is NULL. False
-/// when out of memory.
-bool carom_add_member(const carom_planner *planner, uint32_t slot, const carom_bounds *claim);
+/// Where an actor that has its `delta` is likely to look, carried and shoved as it last was.
+carom_bounds carom_claim_of(const carom_planner *p, uint32_t slot);
+/// Gives it a mover, which may move every mover and member in memory. False when out of memory.
+bool carom_add_member(const carom_planner *planner, uint32_t slot, carom_bounds claim);
 /// A thread's solver, made ready for this pass.
 carom_island_solver *carom_solver_for(const carom_planner *planner, uint32_t thread);
 /// Empties `marked`, and takes the mark off each actor in it.
