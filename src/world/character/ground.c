@@ -217,9 +217,10 @@ static void name_flattest(carom_mover *mover, double least) {
 void carom_name_ground(carom_mover *mover) {
     if (mover->movement != CAROM_WALK) {
         name_flattest(mover, mover->ground_limit);
+    } else if (mover->slipped) {
+        mover->ground.actor = (carom_actor){0};
     } else if (!carom_mover_walks(mover) && mover->acceleration.y < 0 &&
-               fabs(mover->plan.own.end.y) <= CAROM_STILL && mover->curve.y > -CAROM_SLOP &&
-               carom_length(carom_level(mover->strayed)) < CAROM_SLOP / 2) {
+               fabs(mover->plan.own.end.y) <= CAROM_STILL && mover->curve.y > -CAROM_SLOP) {
         // It hangs in a groove between steep slopes, and must stand there to be able to jump out.
         name_flattest(mover, CAROM_LEAST_SUPPORT);
         mover->ground.normal = CAROM_UP;

@@ -156,6 +156,10 @@ static carom_vec glide(const carom_walker *w, const carom_terms *terms, carom_ve
     return turned;
 }
 
+static bool slides_down(carom_vec wanted, carom_vec slid) {
+    return slid.y < -CAROM_STILL && slid.y > wanted.y + CAROM_STILL;
+}
+
 static void fly(const carom_walker *w) {
     carom_mover *mover = w->mover;
     carom_plan *plan = mover->next;
@@ -179,7 +183,10 @@ static void fly(const carom_walker *w) {
     plan->own = carom_flight(glide(w, &now, wish), mover->acceleration, carom_time_left(w->island));
     carom_wish_granted(w->island, mover, w->set, wish, plan->own.now);
     carom_mark_leaving(w->set, carry, plan->own.now);
-    plan->own.end = glide(w, &end, plan->own.end);
+    carom_vec falling = plan->own.end;
+    plan->own.end = glide(w, &end, falling);
+    mover->slipped |= !carom_actor_is_null(mover->memory->ground.actor) &&
+                      (slides_down(wish, plan->own.now) || slides_down(falling, plan->own.end));
     plan->path = carom_motion_sum(plan->own, plan->carry);
     carom_yield(w->island, mover, w->set, incoming);
 }

@@ -42,8 +42,10 @@ static void set_event(carom_island_solver *solver, carom_mover *mover, double ti
 }
 
 /// Whether a walker stands on a mover that is now carried or shoved in another way.
-static bool has_stale_carry(const carom_island *island, const carom_mover *mover) {
-    if (!carom_mover_walks(mover)) return false;
+static bool has_stale_carry(const carom_island_solver *solver, const carom_mover *mover) {
+    const carom_island *island = &solver->island;
+    if (!carom_mover_walks(mover) || carom_member_of(solver, mover)->character.lifted > 0)
+        return false;
     const carom_mover *under = carom_island_mover(island, mover->ground.actor.index);
     if (!under || !carom_mover_is_blockable(under)) return false;
     carom_motion borne = carom_motion_left(island, under, &under->plan.borne),
@@ -63,7 +65,7 @@ static void predict(carom_island_solver *solver, carom_mover *mover) {
             impact = carom_least(impact, carom_impact_time(island, mover, &obstacle, horizon));
             planned = carom_least(planned, obstacle.until);
         }
-        if (has_stale_carry(island, mover)) impact = island->now;
+        if (has_stale_carry(solver, mover)) impact = island->now;
     }
     set_event(solver, mover, carom_least(planned, impact), impact < planned);
 }
@@ -77,7 +79,7 @@ static void warn(carom_island_solver *solver, carom_mover *mover, const carom_mo
     double time = island->now;
     bool shoved = !carom_is_still(mover->plan.shove) && !mover->plan.huddled &&
                   carom_has_contact_with(&mover->collider, other->slot);
-    if (!shoved && !has_stale_carry(island, mover)) {
+    if (!shoved && !has_stale_carry(solver, mover)) {
         carom_obstacle obstacle;
         double horizon =
             carom_clamp(carom_schedule_next(island, mover), island->now, island->pass->duration);
@@ -191,7 +193,7 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     member->shoves += blocked && !carom_is_still(plan->shove) && carom_touches_mover(set);
     bool waits = ++member->impacts > MOST_IMPACTS || member->repeats > 2 * MOST_REPEATS;
     bool responds = blocked || strides || waits || island->now >= plan->until ||
-                    !carom_is_still(plan->shove) || has_stale_carry(island, mover);
+                    !carom_is_still(plan->shove) || has_stale_carry(solver, mover);
     member->replanned = responds || mover->turns;
     if (responds) {
         carom_walker walker = carom_walker_of(solver, mover);

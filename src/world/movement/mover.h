@@ -67,11 +67,13 @@ typedef struct {
     carom_vec curve; ///< The acceleration of its path.
 
     carom_ground_state ground;
-    carom_vec strayed;    ///< How far a walker has gone over its ground since it last stood on it.
-    carom_vec denied;     ///< What it was steered into its contacts by, at the start of the pass.
-    bool pressing;        ///< It began the pass steered into one of its contacts.
-    bool dragged;         ///< By friction, on something that can carry it.
-    double contacts_time; ///< When its contacts were last refreshed.
+    carom_vec strayed; ///< How far a walker has gone over its ground since it last stood on it.
+    carom_vec denied;  ///< What it was steered into its contacts by, at the start of the pass.
+    bool pressing;     ///< It began the pass steered into one of its contacts.
+    bool
+        slipped; ///< A walker has lost its ground and slid down a slope, and has none in this pass.
+    bool dragged;              ///< By friction, on something that can carry it.
+    double contacts_time;      ///< When its contacts were last refreshed.
     double last_depenetration; ///< When it last tried to get out of a blocker, or -1.
     bool waiting;              ///< It moves no more in this pass.
     bool out_of_range;         ///< It has reached the limit of the world.

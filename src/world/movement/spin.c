@@ -11,6 +11,10 @@ void carom_plan_spin(carom_island *island, carom_mover *mover, const carom_conta
     plan->spin = mover->spin;
     for (size_t i = 0; i < set->count; i++) {
         const carom_candidate *candidate = &set->items[i];
+        // It waits for a turning surface that it has drifted into to push it out.
+        if (candidate->gap.distance < -CAROM_DRIFT && !carom_is_zero(candidate->swing) &&
+            !candidate->passable)
+            plan->spin = CAROM_VEC_ZERO;
         carom_vec relative = carom_sub(
             plan->path.now,
             carom_surface_velocity(candidate, carom_obstacle_at(set, candidate), CAROM_AT_NOW));

@@ -105,7 +105,8 @@ static bool has_free_way(const soak_round *k, const mover *m) {
 
 void pace_judge(soak_round *k, mover *m) {
     if (m->resized || m->spent || is_crushed(m)) return;
-    if (m->travel == 0 && !carom_is_zero(m->heading) && carom_is_zero(m->before.spin) &&
+    bool braked = m->before.friction > 0 && m->before.velocity.y < 0; // By landing.
+    if (m->travel == 0 && !braked && !carom_is_zero(m->heading) && carom_is_zero(m->before.spin) &&
         has_free_way(k, m))
         report_fault(k, m, FAULT_STUCK, 0);
     if (m->before.movement == CAROM_WALK && m->before.velocity.y <= 0 &&
