@@ -36,7 +36,7 @@ typedef struct {
 
 /// How far apart two actors are.
 typedef struct {
-    double distance; ///< Negative: the depth.
+    double distance; ///< Negative: the shortest way out.
     carom_vec point_a, point_b;
 } carom_separation;
 

@@ -23,8 +23,8 @@ static const carom_field_info table[] = {CAROM_ACTOR_FIELDS(INFO, INFO)};
 _Static_assert(CAROM_ALL_FIELDS == (UINT64_C(1) << CAROM_COUNT_OF(table)) - 1,
                "a row for each bit");
 
-/// Runs the statement that follows for each field of a set.
-#define EACH_FIELD(field, fields)                                                                  \
+/// Runs the statement that follows with each `field` of a set.
+#define EACH_FIELD(fields)                                                                         \
     for (const carom_field_info *field = table; field < table + CAROM_COUNT_OF(table); field++)    \
         if ((fields)&field->bit)
 
@@ -50,13 +50,13 @@ static const void *value_of(const carom_actor_def *def, const carom_field_info *
 }
 
 void carom_fields_copy(carom_actor_def *to, const carom_actor_def *from, uint64_t fields) {
-    EACH_FIELD(field, fields)
+    EACH_FIELD(fields)
     memcpy((char *)to + field->offset, value_of(from, field), field->size);
 }
 
 bool carom_fields_are_default(const carom_actor_def *def, uint64_t fields) {
     bool same = true;
-    EACH_FIELD(field, fields) {
+    EACH_FIELD(fields) {
         same &= memcmp(value_of(def, field), value_of(&defaults, field), field->size) == 0;
     }
     return same;
@@ -86,6 +86,6 @@ static carom_status check(const carom_field_info *field, const void *value, caro
 }
 
 carom_status carom_fields_check(const carom_actor_def *def, uint64_t fields, carom_error *error) {
-    EACH_FIELD(field, fields) CAROM_TRY(check(field, value_of(def, field), error));
+    EACH_FIELD(fields) CAROM_TRY(check(field, value_of(def, field), error));
     return CAROM_OK;
 }

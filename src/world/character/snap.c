@@ -93,7 +93,7 @@ carom_ground carom_snap(const carom_walker *w) {
     carom_character *character = w->character;
     carom_mover_advance(w->island, mover);
     double limit = mover->ground_limit;
-    search s = {w, .step = mover->extras->traits.step_height + CAROM_CONTACT_RELEASE,
+    search s = {w, .step = mover->extras->traits.step_height + CAROM_SLOP,
                 .steepest = carom_least(sqrt(1 - limit * limit) / limit, 10)};
     carom_vec strayed = mover->strayed;
     s.depth =

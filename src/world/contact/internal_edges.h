@@ -1,6 +1,6 @@
 // Hiding internal edges: the seams between flush tiles, triangles or actors, which must catch
 // nothing. This module turns each contact candidate into the one plane that it asks a mover to keep
-// out of. Nothing else in the world knows of seams.
+// out of. The solver sees only those planes.
 //
 //              mover -->             The mover has just reached tile B. Their nearest points give a
 //            +-------+               normal that leans back, or is B's side, and would stop it. But
@@ -56,9 +56,9 @@ carom_vec carom_plane_left_by(const carom_candidate *candidate, carom_vec way);
 /// Whether the mover lies square on a face of the piece with this normal.
 bool carom_is_on_face(const carom_candidate *candidate, carom_vec normal);
 
-/// Whether it is rounding an edge or a corner of the piece, which no face hides.
+/// Whether it is rounding an edge or a corner of the piece, and is on none of its faces.
 static inline bool carom_is_on_edge(const carom_candidate *candidate) {
-    return candidate->separators.count == 0 && candidate->piece.core >= CAROM_CORE_TRIANGLE;
+    return candidate->separators.faces == 0 && candidate->piece.core >= CAROM_CORE_TRIANGLE;
 }
 
 /// Whether `other` touches the mover too, with a surface that carries on the candidate's.

@@ -51,8 +51,9 @@ static void gather(problem *p, uint32_t body) {
                 (carom_motion){carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW),
                                carom_surface_velocity(candidate, obstacle, CAROM_AT_END)};
             p->steady &= carom_is_steady(contact.surface);
-            p->fastest = carom_most(p->fastest, carom_most(carom_length(contact.surface.now),
-                                                           carom_length(contact.surface.end)));
+            p->fastest = carom_most(
+                p->fastest, carom_most(carom_dot(contact.surface.now, candidate->gap.normal),
+                                       carom_dot(contact.surface.end, candidate->gap.normal)));
         } else if (!other->waiting && !carom_mover_is_crushed(other)) {
             if (other->plan.jammed || !carom_is_still(other->plan.shove)) join(p, other);
             contact.shovable = other;

@@ -68,7 +68,7 @@ void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *se
     carom_note_hits(island, mover, set, incoming);
     const push *crush = now.by_pusher ? &now : &end;
     if (!plan->jammed || !crush->by_pusher || carom_mover_is_crushed(mover)) return;
-    mover->contested = !mover->cornered && carom_touches_mover(set);
+    mover->contested = !mover->cornered;
     if (!mover->contested)
         carom_note_crush(island, mover, set, crush->by_pusher, crush->normal,
                          carom_most(0, (now.speed + end.speed) / 2 * carom_time_left(island) -

@@ -84,6 +84,9 @@ static void judge_walker(soak_round *k, mover *m) {
         if (other >= k->movers + RUNNERS) judge_rider(k, m, other);
         return;
     }
+    // One that another has grown into may have to take the way out.
+    for (const mover *other = k->movers; other < k->movers + RUNNERS; other++)
+        if (other->resized && boxes_meet(&m->swept, &other->swept)) return;
     if (m->driven) return;
     k->tally->paces++;
     double dt = 1 / k->scene.rate;
