@@ -31,4 +31,4 @@ void carom_walk(const carom_walker *w);
 /// At the end of a pass, puts the walker back on the ground that it had, or lets that go.
 void carom_walk_finish(const carom_walker *w);
 /// At the end of a pass, gives a mover that is not walking the ground that its contacts show.
-void carom_name_ground(carom_mover *mover);
+void carom_name_ground(const carom_actors *actors, carom_mover *mover);

@@ -83,7 +83,8 @@ carom_ground carom_find_ground(const carom_mover *mover, carom_contact_set *set,
         if ((candidate->gap.distance > gap && !carom_is_touching(candidate)) ||
             !judge(mover, candidate, &ground))
             continue;
-        candidate->underfoot = ground.gentle;
+        candidate->underfoot |= ground.gentle;
+        if (ground.on_slope && set->count > 1) share_crest(set, mover, candidate);
         // What it really touches comes first, then the ground that it had, then the flattest, and
         // of two that are as flat the near side of a crest.
         bool same =
@@ -94,7 +95,6 @@ carom_ground carom_find_ground(const carom_mover *mover, carom_contact_set *set,
         best_score = score;
         best = ground;
     }
-    if (best.on_slope && set->count > 1) share_crest(set, mover, best.candidate);
     return best;
 }
 
@@ -214,7 +214,7 @@ static void name_flattest(carom_mover *mover, double least) {
     }
 }
 
-void carom_name_ground(carom_mover *mover) {
+void carom_name_ground(const carom_actors *actors, carom_mover *mover) {
     if (mover->movement != CAROM_WALK) {
         name_flattest(mover, mover->ground_limit);
     } else if (mover->slipped) {
@@ -224,5 +224,9 @@ void carom_name_ground(carom_mover *mover) {
         // It hangs in a groove between steep slopes, and must stand there to be able to jump out.
         name_flattest(mover, CAROM_LEAST_SUPPORT);
         mover->ground.normal = CAROM_UP;
+        // What it has from its last ground takes it on along a groove that is not moving.
+        const carom_body *body = carom_body_of(actors, mover->ground.actor);
+        if (body && !carom_is(body, CAROM_IS_DYNAMIC) && !carom_is_still(mover->plan.carry))
+            mover->ground.actor = (carom_actor){0};
     }
 }

@@ -3,6 +3,7 @@
 #include "world/character/snap.h"
 #include "world/character/step_up.h"
 #include "world/movement/hits.h"
+#include "world/movement/obstacles.h"
 #include "world/movement/response.h"
 
 enum { MOST_SLOPE_CHANGES = 3 };
@@ -115,6 +116,9 @@ static void walk_on(const carom_walker *w, const carom_ground *ground) {
         stride(w->set, &terms, &reached);
     }
     carom_step_result step = carom_step_up(w, goal, carom_level(reached), shoved);
+    if (!is_all_still(w)) // Looking for ground or a step has filled the set afresh.
+        carom_follow_turning(w->set, &mover->collider, carom_mover_position(w->island, mover),
+                             plan->path.now);
     bool steady =
         carom_is_steady(wanted) && carom_is_steady(plan->carry) && carom_set_is_steady(w->set);
     if (step == CAROM_STEP_PUT_OFF) {
@@ -214,7 +218,14 @@ static carom_ground keep_ground(const carom_walker *w) {
     carom_ground ground =
         carom_find_ground(w->mover, w->set, starting ? CAROM_CONTACT_RELEASE : CAROM_TOUCHING);
     if (!ground.candidate && (!starting || carom_find_bank(w))) ground = carom_snap(w);
-    if (!ground.candidate) w->mover->ground.actor = (carom_actor){0};
+    if (ground.candidate) return ground;
+    // A groove is no ground to walk on, but it carries.
+    for (size_t i = 0; starting && i < w->set->obstacles.count; i++)
+        if (carom_actor_equal(w->set->obstacles.items[i].actor, w->mover->ground.actor) &&
+            !w->set->obstacles.items[i].turns)
+            w->mover->next->carry =
+                carom_carry_at(w->island, w->mover, &w->set->obstacles.items[i], CAROM_VEC_ZERO);
+    w->mover->ground.actor = (carom_actor){0};
     return ground;
 }
 

@@ -149,7 +149,7 @@ void carom_find_candidates(const carom_probe *probe, carom_contact_set *set) {
 
 double carom_follow_turning(carom_contact_set *set, const carom_collider *collider,
                             carom_vec position, carom_vec velocity) {
-    double size = carom_length(carom_bounds_size(collider->box)), soonest = INFINITY;
+    double soonest = INFINITY;
     for (size_t i = 0; i < set->count; i++) {
         carom_candidate *candidate = &set->items[i];
         const carom_obstacle *obstacle = carom_obstacle_at(set, candidate);
@@ -157,8 +157,9 @@ double carom_follow_turning(carom_contact_set *set, const carom_collider *collid
             continue;
         // The centripetal and Coriolis accelerations, along the normal.
         const carom_sweep *sweep = &obstacle->sweep;
-        double arm =
-            carom_distance(carom_add(position, candidate->gap.point_b), sweep->pivot) + size;
+        carom_vec lever = carom_sub(candidate->gap.point_b, carom_sub(sweep->pivot, position));
+        double arm = carom_length(lever) + carom_length(carom_bounds_size(collider->box));
+        candidate->swing = carom_cross(sweep->spin, lever);
         double slip =
             carom_distance(velocity, carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW));
         double curve = carom_length(carom_cross(sweep->spin, candidate->gap.normal)) *

@@ -52,7 +52,8 @@ void carom_mark_leaving(carom_contact_set *set, carom_vec frame, carom_vec veloc
             carom_surface_velocity(candidate, carom_obstacle_at(set, candidate), CAROM_AT_NOW);
         carom_vec relative = carom_sub(velocity, carom_sub(theirs, frame)), normal;
         candidate->leaving =
-            carom_is_touching(candidate) && (candidate->bounced || !candidate->blocking) &&
+            carom_is_touching(candidate) && candidate->gap.distance > -CAROM_DRIFT &&
+            (candidate->bounced || !candidate->blocking) &&
             carom_closing_speed(candidate, relative, &normal) < -carom_speed_rounding(relative);
     }
 }
@@ -221,7 +222,7 @@ static bool solve(const problem *p, carom_vec *velocity) {
 
     bool still = !s.solved || carom_length(s.solver.nearest) < CAROM_STILL / 2;
     *velocity = still ? CAROM_VEC_ZERO : s.solver.nearest;
-    for (size_t i = 0; i < s.count; i++) {
+    for (size_t i = 0; !p->terms->quiet && i < s.count; i++) {
         const constraint *taken = &s.taken[i];
         double slack = carom_dot(s.solver.nearest, taken->plane.normal) - taken->plane.least;
         if (s.solved && slack > carom_speed_rounding(wanted)) continue;

@@ -14,6 +14,7 @@ typedef struct {
     bool forced;      ///< Pushers, and the movers that they shove, make it get out of their way.
     carom_vec shove;  ///< To this extent, it need not mind movers that can be shoved in turn.
     bool overbearing; ///< It need not mind those at all.
+    bool quiet;       ///< It marks no candidate.
     bool only_pushes; ///< It minds only what makes it get out of the way.
 } carom_terms;
 

@@ -54,7 +54,7 @@ static void finish(carom_island_solver *solver, carom_mover *mover) {
     }
     collider->entrapment.stuck = inside;
     if (!pinned) collider->entrapment.crusher = (carom_actor){0};
-    carom_name_ground(mover);
+    carom_name_ground(island->actors, mover);
     if (!carom_is(carom_body_at(island->actors, mover->slot), CAROM_IS_CHILD))
         carom_track_cover_end(mover->track, island->actors, mover->slot);
     mover->reach = carom_bounds_union(mover->reach, mover->track->covered);

@@ -39,7 +39,11 @@ static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment mome
               *path = carom_velocity_at(&plan->path, moment);
     if (!plan->huddled) *shove = CAROM_VEC_ZERO;
     if (hardest.speed > 0 && !plan->jammed && !plan->huddled) {
-        const carom_terms terms = {.moment = moment, .forced = true, .overbearing = true};
+        // What a walker is carried with would overrun it if it stood still, but is no hit.
+        const carom_terms terms = {.moment = moment,
+                                   .forced = true,
+                                   .overbearing = true,
+                                   .quiet = !carom_is_still(plan->carry)};
         plan->jammed = !carom_solve(set, &terms, shove) ||
                        carom_length(*shove) > CAROM_MOST_LEVERAGE * hardest.speed;
     }

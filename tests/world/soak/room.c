@@ -85,7 +85,11 @@ bool room_to_yield(const soak_round *k, const mover *m, const mover *pusher, car
         way = carom_normalized(way);
         // A way out that runs nearly along the pusher's face is not room to spare.
         double share = carom_dot(way, push);
-        if (share > 0.7 && can_yield(k, &c, pusher, carom_scale(way, (depth + 0.02) / share)))
+        if (share <= 0.7) continue;
+        way = carom_scale(way, (depth + 0.02) / share);
+        // It may have slid to where there is room only after it was crushed.
+        solid earlier = solid_shifted(&m->start.body, way);
+        if (can_yield(k, &c, pusher, way) && !soup_nearer(&k->level->surface, &earlier, -INSIDE))
             return true;
     }
     return false;
