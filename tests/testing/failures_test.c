@@ -1,5 +1,6 @@
 // Each assertion failing, with its message. The body of each test starts on line 3 of its file.
 #include "cli/program.h"
+#include <stdio.h>
 #include <string.h>
 
 /// The report, less the indent of the failure's message.

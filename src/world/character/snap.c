@@ -23,9 +23,11 @@ static carom_ground descend(const carom_walker *w, carom_vec position, double mo
         carom_collide_at(w->island, w->mover, position, 0, w->set);
         carom_ground ground = carom_find_ground(w->mover, w->set, CAROM_TOUCHING);
         if (ground.candidate || share == 1 || way->count == MOST_LEGS) return ground;
-        leg = carom_upward(way->drop - most);
+        carom_vec down = leg = carom_upward(way->drop - most);
         carom_solve(w->set, &(carom_terms){.frozen = true}, &leg);
         if (carom_is_zero(leg)) return ground;
+        // Exactly along the slope, rounding would decide whether its far edge is met.
+        leg = carom_add_scaled(leg, carom_normalized(carom_sub(leg, down)), CAROM_SKIN);
     }
 }
 
