@@ -189,7 +189,8 @@ double carom_closing_speed(const carom_candidate *candidate, carom_vec relative,
     *normal = carom_plane_toward(candidate, relative);
     closing = -carom_dot(relative, *normal);
     if (closing <= rounding) return closing;
-    if (!planes->held) return grazes(candidate, relative) ? 0 : closing;
+    if (!planes->held)
+        return carom_is_zero(candidate->swing) && grazes(candidate, relative) ? 0 : closing;
     // A mover that is stopped anyway keeps to the surface that it is on.
     closing = INFINITY;
     for (size_t i = 0; i < planes->count; i++) {

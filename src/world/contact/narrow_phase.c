@@ -160,8 +160,11 @@ double carom_follow_turning(carom_contact_set *set, const carom_collider *collid
         carom_vec lever = carom_sub(candidate->gap.point_b, carom_sub(sweep->pivot, position));
         double arm = carom_length(lever) + carom_length(carom_bounds_size(collider->box));
         candidate->swing = carom_cross(sweep->spin, lever);
-        double slip =
-            carom_distance(velocity, carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW));
+        carom_vec surface = carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW);
+        double slip = carom_distance(velocity, surface);
+        // One that has drifted too far may be slipping more than its last plan shows.
+        if (candidate->gap.distance < -CAROM_DRIFT)
+            slip += carom_length(surface) + carom_length(velocity);
         double curve = carom_length(carom_cross(sweep->spin, candidate->gap.normal)) *
                        (carom_length(sweep->spin) * arm + 2 * slip);
         double seconds = sqrt(2 * CAROM_DRIFT / curve), gap = candidate->gap.distance;

@@ -20,8 +20,9 @@ enum { MOST_IMPACTS = 16 * CAROM_MAX_CONTACTS_PER_TICK };
 /// A mover that is looked at so often with no time gone by gives up its own motion. At twice that,
 /// it waits.
 enum { MOST_REPEATS = 64 };
-/// One whose shove among other movers changes so often has its huddle shoved as a whole.
-enum { SHOVES_ALONE = 8 };
+/// One whose shove among other movers changes so often has its huddle shoved as a whole, and
+/// gives that up if it does not settle either.
+enum { SHOVES_ALONE = 8, MOST_SHOVES = 256 };
 
 static bool is_sooner(const void *first, const void *second) {
     const carom_toi_event *a = first, *b = second;
@@ -164,7 +165,7 @@ static bool needs_huddle(const carom_mover *mover, const carom_member *member,
         return member->repeats + member->shoves > SHOVES_ALONE && !mover->cornered &&
                !carom_is_still(plan->shove) && carom_touches_mover(set);
     const carom_terms terms = {.moment = CAROM_AT_NOW, .forced = true, .overbearing = true};
-    return (member->repeats == 0 && !member->due_impact) ||
+    return (member->repeats == 0 && !member->due_impact) || member->shoves > MOST_SHOVES ||
            (member->repeats < MOST_REPEATS && carom_is_blocked(set, &terms, plan->shove.now));
 }
 
@@ -214,7 +215,8 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
 static void shove_huddle(carom_island_solver *solver, carom_mover *first) {
     carom_island *island = &solver->island;
     const carom_huddle *huddle = &solver->huddle;
-    bool solved = carom_huddle_solve(&solver->huddle, island, first, &solver->set);
+    bool solved = carom_huddle_solve(&solver->huddle, island, first, &solver->set) &&
+                  carom_member_of(solver, first)->shoves <= MOST_SHOVES;
     for (size_t i = 0; i < huddle->movers.count; i++) {
         carom_mover *mover = huddle->movers.items[i];
         carom_plan *plan = mover->next;
