@@ -80,7 +80,7 @@ bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *ob
     candidate->blocking = candidate->bounced = candidate->underfoot = candidate->leaving =
         candidate->passable = false;
     candidate->swing = CAROM_VEC_ZERO;
-    if (!carom_is_zero(obstacle->sweep.spin))
+    if (obstacle->turns)
         candidate->swing = carom_cross(
             obstacle->sweep.spin,
             carom_sub(candidate->gap.point_b, carom_sub(obstacle->sweep.pivot, probe->position)));

@@ -65,11 +65,27 @@ static bool is_sloping(const soup_triangle *triangle, const void *context) {
     return fabs(rise) > 1e-6 && fabs(rise) < 1 - 1e-9;
 }
 
+static bool is_level_within(const soup_triangle *triangle, const void *context) {
+    const carom_bounds *box = context;
+    const carom_vec *t = triangle->corners;
+    return fabs(t[0].y - t[1].y) + fabs(t[0].y - t[2].y) < INSIDE && t[0].y > box->min.y &&
+           t[0].y < box->max.y;
+}
+
+/// One fast stride may cover two stairs.
+static bool passed_a_stair(const soak_round *k, const mover *m) {
+    carom_bounds box = m->swept;
+    box.min.y = m->end.body.box.min.y + INSIDE;
+    box.max.y = m->start.body.box.min.y - INSIDE;
+    return soup_search(&k->level->surface, box, is_level_within, &box);
+}
+
 /// How much of its descent neither a step, nor slopes, nor a tick of falling can account for.
 static double excess_snap(const soak_round *k, const mover *m) {
     double dt = 1 / k->scene.rate, steepest = m->before.max_slope * CAROM_PI / 180;
     double allowed = m->before.step_height - m->before.acceleration.y * dt * dt / 2;
     if (m->snap <= allowed) return 0;
+    if (passed_a_stair(k, m)) allowed += m->before.step_height;
     double slopes = carom_length(m->heading) * dt * tan(steepest);
     // With no slope near, only a round foot that rolls over an edge descends smoothly.
     if (!soup_search(&k->level->surface, m->swept, is_sloping, NULL) && neighbours_of(k, m) == 0)
