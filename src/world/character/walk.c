@@ -32,7 +32,11 @@ static carom_vec slope_for(const carom_contact_set *set, carom_vec velocity) {
 /// the terms are forced and there is no room.
 static bool stride(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity) {
     const carom_vec wanted = *velocity;
-    carom_vec slope = slope_for(set, wanted);
+    carom_vec slope = slope_for(set, wanted), along = carom_along_slope(wanted, slope);
+    // What stops it only from going down the slope, it passes over.
+    if (set->count > 1 && along.y < 0 && carom_is_blocked(set, terms, along) &&
+        !carom_is_blocked(set, terms, wanted))
+        return true;
     for (int change = 0; change < MOST_SLOPE_CHANGES; change++) {
         *velocity = wanted;
         bool solved = carom_solve_level(set, terms, slope, velocity);

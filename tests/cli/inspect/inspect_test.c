@@ -79,7 +79,7 @@ static const char *inspect_boxes(const box *boxes, const char *command) {
                           (i & 2 ? one->max : one->min)[1], (i & 4 ? one->max : one->min)[2]);
         at += sprintf(at, "%s", one->faces ? one->faces : OUTWARD_SIDES OUTWARD_FLOOR OUTWARD_TOP);
     }
-    save("boxes.obj", text);
+    save("boxes.obj", "%s", text);
     return assert_status(shell("carom inspect boxes.obj %s", command), 0)->out;
 }
 
