@@ -71,6 +71,15 @@ static void disable(const step *s, uint32_t slot) {
     carom_enlist(s->actors, &s->actors->changed, CAROM_IS_CHANGED, slot);
 }
 
+/// What held it may have gone from under it late in the pass.
+static bool has_lost_support(const carom_mover *mover) {
+    size_t contacts = mover->collider.contacts.count;
+    return !carom_is_zero(mover->acceleration) &&
+           ((contacts == 0 && !mover->collider.entrapment.stuck) ||
+            contacts < mover->memory->contacts.count ||
+            !carom_actor_equal(mover->ground.actor, mover->memory->ground.actor));
+}
+
 /// Takes the actor to the end of its mover's path. Returns whether it was at rest throughout.
 static bool commit_mover(const step *s, carom_mover *mover) {
     uint32_t slot = mover->slot;
@@ -80,7 +89,7 @@ static bool commit_mover(const step *s, carom_mover *mover) {
     const carom_waypoint *end = &mover->track->points.items[mover->track->points.count - 1];
     bool turned = !carom_quat_identical(detail->rotation, end->rotation);
     bool moved = turned || !carom_equal(body->position, end->position);
-    bool was_still = carom_is_zero(detail->velocity);
+    bool was_still = carom_is_zero(detail->velocity) && !has_lost_support(mover);
     body->position = end->position;
     detail->rotation = end->rotation;
     if (extras) {

@@ -10,6 +10,7 @@ typedef struct {
     double lifted;      ///< How far it is above the ground, in the middle of a step.
     carom_vec steering; ///< The level velocity that it began the pass with, if that is steady.
     double shove_speed; ///< A measure of how hard it is being shoved.
+    unsigned sight;     ///< How it looks at its blockers while it tries a step.
 } carom_character;
 
 /// A walker at the island's `now`.

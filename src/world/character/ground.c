@@ -116,10 +116,10 @@ static void note_ceiling(void *context, const carom_piece_query *query, const ca
 /// Whether a walker that is `ahead` of `position` would have its head in one of the blockers near
 /// `position`. To look for more blockers would take it out of its claim at every stair.
 static bool is_in_ceiling(carom_island *island, carom_mover *mover, carom_vec position,
-                          carom_vec ahead) {
+                          carom_vec ahead, unsigned sight) {
     double step = mover->extras->traits.step_height;
     carom_obstacles near =
-        carom_obstacles_along(island, mover, position, CAROM_VEC_ZERO, CAROM_AS_STILL);
+        carom_obstacles_along(island, mover, position, CAROM_VEC_ZERO, sight | CAROM_AS_STILL);
     near.region.min.y = carom_least(near.region.min.y + step, near.region.max.y);
     carom_probe probe = carom_probe_of(island, mover, carom_add(position, ahead), CAROM_VEC_ZERO);
     ceiling_search search = {mover->collider.box.min.y + step, false};
@@ -137,7 +137,8 @@ bool carom_has_headroom(const carom_walker *w, carom_vec position, const carom_g
     carom_vec sole = carom_add(candidate->own.center, carom_core_support(&candidate->own, lowest));
     double way = carom_most(0, carom_dot(carom_sub(candidate->gap.point_b, sole), ahead));
     position.y += ground->rise;
-    return !is_in_ceiling(w->island, w->mover, position, carom_scale(ahead, way));
+    return !is_in_ceiling(w->island, w->mover, position, carom_scale(ahead, way),
+                          w->character->sight);
 }
 
 /// Whether the walker has something lower than the candidate to stand on.

@@ -16,7 +16,7 @@ static carom_ground descend(const carom_walker *w, carom_vec position, double mo
     *way = (descent){0};
     carom_vec leg = carom_upward(-most);
     for (;;) {
-        double share = carom_cast_mover(w->island, w->mover, position, leg);
+        double share = carom_cast_mover(w->island, w->mover, position, leg, 0);
         leg = way->legs[way->count++] = carom_scale(leg, share);
         position = carom_add(position, leg);
         way->drop -= leg.y;

@@ -2,7 +2,10 @@
 #include "world/character/ground.h"
 #include "world/movement/obstacles.h"
 
-enum { MOST_STEPS = 64 }; ///< In one pass.
+enum {
+    MOST_STEPS = 64,   ///< In one pass.
+    TALLEST_STACK = 16 ///< Of riders that a shoved walker takes up a step.
+};
 /// A step is tried at least this far ahead, so that a slow walker finds more than a seam under it.
 static const double LEAST_STRIDE = 10 * CAROM_SLOP;
 
@@ -11,13 +14,15 @@ static const double LEAST_STRIDE = 10 * CAROM_SLOP;
 static double try_stride(const carom_walker *w, double up, carom_vec ahead) {
     carom_mover *mover = w->mover;
     carom_vec raised = carom_add(mover->position, carom_upward(up));
-    ahead = carom_scale(ahead, carom_cast_mover(w->island, mover, raised, ahead));
+    ahead =
+        carom_scale(ahead, carom_cast_mover(w->island, mover, raised, ahead, w->character->sight));
     if (carom_length(ahead) < CAROM_SLOP) return 0;
     carom_vec over = carom_add(raised, ahead);
-    double down = up * carom_cast_mover(w->island, mover, over, carom_upward(-up));
+    double down =
+        up * carom_cast_mover(w->island, mover, over, carom_upward(-up), w->character->sight);
     if (down == up) return up; // It clears the obstacle altogether.
     carom_vec landed = carom_add(over, carom_upward(-down));
-    carom_collide_at(w->island, mover, landed, 0, w->set);
+    carom_collide_at(w->island, mover, landed, w->character->sight, w->set);
     carom_ground ground = carom_find_ground(mover, w->set, CAROM_TOUCHING);
     if (!ground.candidate) return 0;
     // On a bevel the face's plane is near the feet, but the contact itself is not.
@@ -31,8 +36,8 @@ static double try_stride(const carom_walker *w, double up, carom_vec ahead) {
 /// How far the walker must rise, looking from `up` above it, to get farther than it does with
 /// `blocked`; or 0 if it cannot.
 static double try_step(const carom_walker *w, double up, carom_vec wanted, carom_vec blocked) {
-    carom_collide_at(w->island, w->mover, carom_add(w->mover->position, carom_upward(up)), 0,
-                     w->set);
+    carom_collide_at(w->island, w->mover, carom_add(w->mover->position, carom_upward(up)),
+                     w->character->sight, w->set);
     carom_vec velocity = wanted;
     const carom_terms terms = carom_ground_terms(w, CAROM_MIDWAY);
     carom_solve_level(w->set, &terms, CAROM_UP, &velocity);
@@ -60,11 +65,49 @@ static double lowest_top(const carom_walker *w) {
     return top - w->mover->collider.box.min.y + CAROM_TOUCHING;
 }
 
+/// The mover of an obstacle that stands on `under`, or NULL.
+static carom_mover *rider_of(const carom_island *island, const carom_mover *under, uint32_t slot) {
+    carom_mover *other = carom_island_mover(island, slot);
+    bool rides =
+        other && carom_mover_is_blockable(other) && !other->waiting &&
+        carom_actor_equal(other->ground.actor, carom_handle_at(island->actors, under->slot));
+    return rides ? other : NULL;
+}
+
+/// The share of `height` that a mover can rise by, with so many `layers` of riders.
+static double room_above(const carom_walker *w, carom_mover *mover, double height, int layers) {
+    carom_vec position = carom_mover_position(w->island, mover), up = carom_upward(height);
+    carom_obstacles near = carom_obstacles_along(w->island, mover, position, up, CAROM_AS_STILL);
+    carom_probe probe = carom_probe_of(w->island, mover, position, up);
+    const carom_trajectory straight = {.seconds = 1};
+    double share = 1;
+    for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);) {
+        carom_mover *rider = layers > 0 ? rider_of(w->island, mover, obstacle.actor.index) : NULL;
+        if (rider) carom_mover_advance(w->island, rider);
+        share = carom_least(share, rider ? room_above(w, rider, height, layers - 1)
+                                         : carom_time_of_impact(&probe, &straight, &obstacle, 1));
+    }
+    return share;
+}
+
+static void lift(carom_island *island, carom_mover *mover, double height, int layers) {
+    carom_mover_advance(island, mover);
+    carom_bounds above = carom_bounds_swept(
+        carom_bounds_moved(mover->collider.box, mover->position), carom_upward(height));
+    for (size_t i = 0; layers > 0 && i < mover->blocker_count; i++) {
+        carom_mover *rider = rider_of(island, mover, carom_blocker_at(island, mover, i));
+        if (rider &&
+            carom_bounds_overlap(
+                above, carom_bounds_moved(rider->turning_box, carom_mover_position(island, rider))))
+            lift(island, rider, height, layers - 1);
+    }
+    carom_mover_jump(island, mover, carom_upward(height));
+}
+
 static double step_height_for(const carom_walker *w, carom_vec wanted, carom_vec blocked) {
     double least = lowest_top(w);
     double most = w->character->sunk + w->mover->extras->traits.step_height + CAROM_TOUCHING;
-    double up =
-        most * carom_cast_mover(w->island, w->mover, w->mover->position, carom_upward(most));
+    double up = most * room_above(w, w->mover, most, w->character->sight ? TALLEST_STACK : 0);
     double height = try_step(w, up, wanted, blocked);
     // A whole step up may put its head against a lintel that it fits under.
     return height == 0 && least < up ? try_step(w, least, wanted, blocked) : height;
@@ -87,13 +130,15 @@ carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_v
     if (w->character->steps >= MOST_STEPS || w->character->lifted > 0 || !is_held_low(w))
         return CAROM_NO_STEP;
     carom_mover_advance(w->island, mover);
+    // Those that it shoves or carries will be out of its way.
+    w->character->sight = shoved ? CAROM_PAST_BORNE : 0;
     double height = step_height_for(w, wanted, blocked);
     bool late = !shoved && w->island->now > 0 &&
                 carom_length(wanted) * carom_time_left(w->island) < LEAST_STRIDE;
     double rise = late ? 0 : height;
     w->character->lifted += rise;
     w->character->steps += rise > 0;
-    carom_mover_jump(w->island, mover, carom_upward(rise));
+    if (rise > 0) lift(w->island, mover, rise, shoved ? TALLEST_STACK : 0);
     carom_collide(w->island, mover, w->set);
     if (rise == 0) {
         carom_find_ground(mover, w->set, CAROM_TOUCHING);

@@ -31,12 +31,13 @@ typedef struct {
     carom_actor actor;
     uint64_t id;
     bool dynamic, pusher;
-    bool mover;         ///< It is moving, and can be blocked in turn. If so:
-    bool jammed;        ///< it has no room to be shoved,
-    carom_motion shove; ///< or it is being shoved at this velocity.
-    bool frozen;        ///< It counts as still, and cannot be shoved.
-    bool one_way;       ///< It or the mover has a one-way rule.
-    carom_vec front;    ///< Its own `one_way`.
+    bool mover;                ///< It is moving, and can be blocked in turn. If so:
+    bool jammed;               ///< it has no room to be shoved,
+    carom_motion shove;        ///< or it is being shoved at this velocity.
+    carom_motion carry, borne; ///< Its ground's velocity, and as much of that as it is getting.
+    bool frozen;               ///< It counts as still, and cannot be shoved.
+    bool one_way;              ///< It or the mover has a one-way rule.
+    carom_vec front;           ///< Its own `one_way`.
     carom_placed placed;
     carom_motion motion;
     carom_sweep sweep; ///< The same, with its spin, about a pivot in world space.

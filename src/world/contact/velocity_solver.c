@@ -9,6 +9,21 @@ static double insistence(const carom_obstacle *obstacle, const carom_terms *term
     return shove > 0 ? carom_least(oncoming, shove - carom_dot(terms->frame, normal)) : 0;
 }
 
+/// The one nearer to zero, or zero if they are on different sides of it.
+static double common_part(double a, double b) {
+    return carom_clamp(a, carom_least(0, b), carom_most(0, b));
+}
+
+/// The speed along `normal` that both the mover and another are being carried at.
+static double common_carry(const carom_obstacle *obstacle, const carom_terms *terms,
+                           carom_vec normal) {
+    if (!obstacle->mover || obstacle->frozen || carom_is_zero(terms->carry)) return 0;
+    return common_part(
+        common_part(carom_dot(terms->carry, normal), carom_dot(terms->borne, normal)),
+        common_part(carom_dot(carom_motion_at(&obstacle->carry, terms->moment), normal),
+                    carom_dot(carom_motion_at(&obstacle->borne, terms->moment), normal)));
+}
+
 double carom_violation(const carom_candidate *candidate, const carom_obstacle *obstacle,
                        const carom_terms *terms, carom_vec velocity, carom_plane *plane) {
     carom_vec theirs =
@@ -22,13 +37,14 @@ double carom_violation(const carom_candidate *candidate, const carom_obstacle *o
     // A blocker that draws away is a wall at its speed, and one that comes on is a still wall.
     double oncoming = carom_dot(theirs, plane->normal);
     double insisted = terms->forced ? insistence(obstacle, terms, plane->normal, oncoming) : 0;
-    plane->least = carom_least(0, oncoming);
+    plane->least = carom_least(common_carry(obstacle, terms, plane->normal), oncoming);
+    double shoved = carom_dot(terms->shove, plane->normal);
     if (obstacle->mover && !obstacle->jammed)
         plane->least = terms->overbearing
                            ? -INFINITY
-                           : carom_least(plane->least, carom_dot(terms->shove, plane->normal));
+                           : carom_least(plane->least, shoved < 0 ? shoved : INFINITY);
     if (insisted > 0)
-        plane->least = insisted;
+        plane->least = carom_most(insisted, plane->least);
     else if (terms->only_pushes)
         return 0;
     double violation = plane->least - carom_dot(velocity, plane->normal);

@@ -9,10 +9,12 @@
 /// How moving obstacles constrain a velocity.
 typedef struct {
     carom_moment moment;
-    carom_vec frame;  ///< The velocity is relative to this one, and so are the rules.
-    bool frozen;      ///< Every obstacle counts as still.
-    bool forced;      ///< Pushers, and the movers that they shove, make it get out of their way.
-    carom_vec shove;  ///< To this extent, it need not mind movers that can be shoved in turn.
+    carom_vec frame; ///< The velocity is relative to this one, and so are the rules.
+    bool frozen;     ///< Every obstacle counts as still.
+    bool forced;     ///< Pushers, and the movers that they shove, make it get out of their way.
+    carom_vec shove; ///< To this extent, it need not mind movers that can be shoved in turn.
+    carom_vec carry,
+        borne;        ///< As an obstacle's. Two walkers meet in the frame that both are carried in.
     bool overbearing; ///< It need not mind those at all.
     bool quiet;       ///< It marks no candidate.
     bool only_pushes; ///< It minds only what makes it get out of the way.

@@ -132,7 +132,7 @@ static void look_round(carom_island *island, carom_mover *mover, carom_contact_s
 static void try_jump(carom_island *island, carom_mover *mover, carom_contact_set *set,
                      carom_vec delta) {
     if (carom_is_zero(delta) ||
-        carom_cast_mover(island, mover, carom_mover_position(island, mover), delta) < 1)
+        carom_cast_mover(island, mover, carom_mover_position(island, mover), delta, 0) < 1)
         return;
     carom_mover_jump(island, mover, delta);
     carom_collide(island, mover, set);

@@ -29,13 +29,18 @@ static void add_waypoint(carom_island *island, carom_mover *mover) {
 }
 
 /// The velocity that takes it toward its goal. A walker under gravity leaves the height to that.
-static carom_vec seek(carom_mover *mover, carom_vec velocity) {
+static carom_vec seek(carom_mover *mover, carom_vec velocity, carom_vec carry) {
     carom_vec offset = carom_sub(mover->extras->goal, mover->position);
     bool falls = carom_mover_falls(mover);
     carom_vec heading = carom_normalized(falls ? carom_level(offset) : offset);
     mover->acceleration = (carom_vec){0, falls ? mover->acceleration.y : 0, 0};
-    return carom_add_scaled((carom_vec){0, falls ? velocity.y : 0, 0}, heading,
-                            mover->extras->goal_speed);
+    // It leans against ground that carries it off its course, if it is fast enough.
+    carom_vec drift = falls ? carom_level(carry) : carry;
+    drift = carom_add_scaled(drift, heading, -carom_dot(drift, heading));
+    double speed = mover->extras->goal_speed, spare = speed * speed - carom_square(drift);
+    carom_vec fall = carom_upward(falls ? velocity.y : 0);
+    if (carom_is_zero(drift) || spare <= 0) return carom_add_scaled(fall, heading, speed);
+    return carom_add_scaled(carom_sub(fall, drift), heading, sqrt(spare));
 }
 
 /// A manual move is given in world space, but a child moves in its parent's frame.
@@ -64,8 +69,8 @@ static void plan_flight(const carom_island *island, carom_mover *mover) {
         mover->acceleration = mover->extras->traits.acceleration;
         mover->spin = carom_spin_of(island->actors, mover->slot);
         velocity = carom_detail_at(island->actors, mover->slot)->velocity;
-        if (mover->seeking) velocity = seek(mover, velocity);
         if (mover->movement == CAROM_WALK) carry = mover->memory->carry;
+        if (mover->seeking) velocity = seek(mover, velocity, carry);
     }
     carom_motion own = carom_flight(velocity, mover->acceleration, island->pass->duration),
                  path = own;

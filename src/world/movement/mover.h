@@ -185,8 +185,11 @@ static inline bool carom_mover_falls(const carom_mover *mover) {
 
 /// The terms that a plan's path has been fitted to.
 static inline carom_terms carom_terms_of(const carom_plan *plan, carom_moment moment) {
-    return (carom_terms){
-        .moment = moment, .forced = !plan->jammed, .shove = carom_motion_at(&plan->shove, moment)};
+    return (carom_terms){.moment = moment,
+                         .forced = !plan->jammed,
+                         .shove = carom_motion_at(&plan->shove, moment),
+                         .carry = carom_motion_at(&plan->carry, moment),
+                         .borne = carom_motion_at(&plan->borne, moment)};
 }
 
 /// Whether a plan that starts now fails any candidate. It marks those that the mover is leaving.

@@ -18,6 +18,8 @@ static void place_mover(const carom_island *island, const carom_mover *mover,
     obstacle->mover = true;
     obstacle->jammed = mover->plan.jammed;
     obstacle->shove = carom_motion_left(island, mover, &mover->plan.shove);
+    obstacle->carry = carom_motion_left(island, mover, &mover->plan.carry);
+    obstacle->borne = carom_motion_left(island, mover, &mover->plan.borne);
     obstacle->sweep = carom_mover_sweep(island, mover);
     obstacle->motion = (carom_motion){obstacle->sweep.velocity, mover->plan.path.end};
     obstacle->placed = carom_posed(island->actors, mover->slot, obstacle->sweep.pivot,
@@ -108,6 +110,8 @@ bool carom_next_obstacle(carom_obstacles *obstacles, carom_obstacle *obstacle) {
         if ((obstacles->sight & CAROM_PAST_SHOVABLE) && other && carom_mover_is_blockable(other) &&
             !other->firm)
             continue;
+        if ((obstacles->sight & CAROM_PAST_BORNE) && other && !carom_is_still(other->plan.borne))
+            continue;
         if (!carom_bounds_overlap(obstacles->region,
                                   bounds_of(obstacles, carom_body_at(island->actors, slot), other)))
             continue;
@@ -132,8 +136,9 @@ void carom_collide_at(const carom_island *island, carom_mover *mover, carom_vec 
 }
 
 double carom_cast_mover(const carom_island *island, carom_mover *mover, carom_vec position,
-                        carom_vec delta) {
-    carom_obstacles near = carom_obstacles_along(island, mover, position, delta, CAROM_AS_STILL);
+                        carom_vec delta, unsigned sight) {
+    carom_obstacles near =
+        carom_obstacles_along(island, mover, position, delta, sight | CAROM_AS_STILL);
     carom_probe probe = carom_probe_of(island, mover, position, delta);
     const carom_trajectory straight = {.seconds = 1};
     double share = 1;
@@ -150,7 +155,11 @@ double carom_impact_time(carom_island *island, carom_mover *mover, const carom_o
     carom_trajectory trajectory = {
         sweep.acceleration, mover->turns ? sweep.spin : CAROM_VEC_ZERO, carom_time_left(island),
         carom_terms_of(&mover->plan, CAROM_AT_NOW), carom_terms_of(&mover->plan, CAROM_AT_END)};
-    trajectory.now.shove = carom_motion_left(island, mover, &mover->plan.shove).now;
+    if (island->now > mover->since) {
+        trajectory.now.shove = carom_motion_left(island, mover, &mover->plan.shove).now;
+        trajectory.now.carry = carom_motion_left(island, mover, &mover->plan.carry).now;
+        trajectory.now.borne = carom_motion_left(island, mover, &mover->plan.borne).now;
+    }
     double wait = carom_time_of_impact(&probe, &trajectory, obstacle,
                                        carom_least(horizon, obstacle->until) - island->now);
     return wait == INFINITY ? INFINITY : carom_least(island->now + wait, horizon);

@@ -7,6 +7,7 @@
 typedef enum {
     CAROM_AS_STILL = 1,      ///< They count as frozen where they are.
     CAROM_PAST_SHOVABLE = 2, ///< Movers that are not `firm` are left out.
+    CAROM_PAST_BORNE = 4,    ///< So are those that are being carried or shoved.
 } carom_sight;
 
 typedef struct {
@@ -49,7 +50,7 @@ static inline void carom_collide(const carom_island *island, carom_mover *mover,
 }
 /// The share of `delta`, from 0 to 1, that the mover can go from `position` with all else still.
 double carom_cast_mover(const carom_island *island, carom_mover *mover, carom_vec position,
-                        carom_vec delta);
+                        carom_vec delta, unsigned sight);
 
 /// A box round where the mover goes from now on, if nothing stops it.
 carom_bounds carom_bounds_ahead(const carom_island *island, const carom_mover *mover);

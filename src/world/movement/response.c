@@ -50,7 +50,13 @@ static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment mome
     if (plan->jammed) plan->shove = (carom_motion){0};
     carom_terms terms = carom_terms_of(plan, moment);
     carom_vec wanted = *path, *borne = carom_velocity_at(&plan->borne, moment);
-    if (!carom_solve(set, &terms, path)) *path = *shove;
+    bool solved = carom_solve(set, &terms, path);
+    if (!solved && !carom_is_zero(terms.carry)) { // It cannot go on being carried with the others.
+        terms.carry = CAROM_VEC_ZERO;
+        *path = wanted;
+        solved = carom_solve(set, &terms, path);
+    }
+    if (!solved) *path = *shove;
     *borne = carom_add(*borne, carom_sub(*path, wanted));
     return hardest;
 }
