@@ -206,3 +206,56 @@ scene("a slanted ram squeezes a body along a wall", ALL, function(t, s)
   -- The ram's face has come 3.2 m past the body, and the wedge opens at 30 degrees toward -Z.
   t:ok(s.feet(hero).z < -3.2 / math.tan(math.rad(30)))
 end)
+
+for _, height in ipairs { 0.02, 0.2 } do
+  local function kerb(s) return s.static(s.box({ 1.4, 0, -50 }, { 20, height, 50 })) end
+
+  scene("a shoved row goes up a kerb of " .. height, { "box" }, function(t, s)
+    local rear, front, pusher =
+      s.spawn(s.walker { -1.5, 0, 0 }, s.walker { -0.5, 0, 0 }, ram(s), s.floor(), kerb(s))
+    t:never(pusher, "crush")
+    t:wait(3)
+    t:near(s.feet(rear), { 3.9, height, 0 })
+    t:near(s.feet(front), { 4.7, height, 0 })
+  end)
+
+  scene("a shoved crate takes its rider up a kerb of " .. height, { "capsule" }, function(t, s)
+    local low =
+      s.mover("push", s.box({ -3.5, 0.3, -5 }, { -2.5, 0.8, 5 }), { velocity = { 2, 0, 0 } })
+    local box, rider, pusher =
+      s.spawn(crate { -1.5, 0, 0 }, s.walker { -1.5, 1, 0 }, low, s.floor(), kerb(s))
+    t:never(pusher, "crush")
+    t:wait(3)
+    t:near(s.feet(box), { 4, height, 0 })
+    t:near(s.feet(rider), { 4, 1 + height, 0 })
+  end)
+end
+
+scene("a rider falls when a walker goes from under it", { "box", "capsule" }, function(t, s)
+  local box, rider = s.spawn(crate { 0, 0, 0 }, s.walker { 0, 1, 0 }, s.floor())
+  s.steer(box, { 2, 0, 0 })
+  t:wait(1.5)
+  t:near(s.feet(rider).y, 0)
+end)
+
+for _, speed in ipairs { -3, 40 } do
+  scene("walkers do not push each other on a deck at " .. speed, { "box" }, function(t, s)
+    local deck, a, b = s.spawn(s.mover("push", slab(s)), s.walker { 0, 0, 0 }, s.walker { 4, 0, 0 })
+    t:step()
+    deck.velocity = s.vec { speed, 0, 0 }
+    s.steer(a, { 2, 0, 0 })
+    s.steer(b, { -2, 0, 0 })
+    t:wait(2)
+    t:near((s.position(a) - s.position(deck)).x, 1.6)
+    t:near((s.position(b) - s.position(deck)).x, 2.4)
+  end)
+end
+
+scene("move_to keeps its course across a moving deck", { "capsule" }, function(t, s)
+  local _, hero =
+    s.spawn(s.mover("push", slab(s), { velocity = { 3, 0, 0 } }), s.walker { 0, 0, 0 })
+  t:step()
+  local start = world.time
+  hero:move_to(hero.position + { 0, 0, 4 }, 5)
+  t:near(t:expect(hero, "arrive").time - start, 1, 1e-4)
+end)

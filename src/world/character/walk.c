@@ -114,6 +114,7 @@ static void walk_on(const carom_walker *w, const carom_ground *ground) {
     bool shoved = find_level_shove(w, &shove);
     if (shoved) {
         carom_terms terms = carom_ground_terms(w, CAROM_MIDWAY);
+        terms.overbearing = true;
         w->character->shove_speed = 2 * carom_length(shove);
         goal = reached = shove;
         carom_refuse_cramped_steps(w, goal);

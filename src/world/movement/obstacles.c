@@ -110,7 +110,8 @@ bool carom_next_obstacle(carom_obstacles *obstacles, carom_obstacle *obstacle) {
         if ((obstacles->sight & CAROM_PAST_SHOVABLE) && other && carom_mover_is_blockable(other) &&
             !other->firm)
             continue;
-        if ((obstacles->sight & CAROM_PAST_BORNE) && other && !carom_is_still(other->plan.borne))
+        if ((obstacles->sight & CAROM_PAST_BORNE) && other &&
+            !(carom_is_still(other->plan.borne) && carom_is_zero(other->memory->shove)))
             continue;
         if (!carom_bounds_overlap(obstacles->region,
                                   bounds_of(obstacles, carom_body_at(island->actors, slot), other)))

@@ -7,7 +7,7 @@
 typedef enum {
     CAROM_AS_STILL = 1,      ///< They count as frozen where they are.
     CAROM_PAST_SHOVABLE = 2, ///< Movers that are not `firm` are left out.
-    CAROM_PAST_BORNE = 4,    ///< So are those that are being carried or shoved.
+    CAROM_PAST_BORNE = 4,    ///< So are those that are being carried or shoved, or just were.
 } carom_sight;
 
 typedef struct {

@@ -44,17 +44,19 @@ typedef struct {
     const carom_contact_set *set; ///< What it touches at `position`.
     carom_vec middle;             ///< Relative to `position`.
     double holder;    ///< The diagonal of the largest solid piece that holds the middle, or 0.
+    bool in_static;   ///< A static actor holds it.
     uint32_t terrain; ///< The one that it is under, or CAROM_NO_SLOT.
 } surroundings;
 
 /// The mover's whole shape must keep out of the actors that it is not in yet. Of those that it is
 /// in, its middle stays on its own side of each surface, and of each solid too, such as a thin
-/// ceiling, unless it is in one already.
+/// ceiling, unless it is in one already. Being in a dynamic one does not let it through a static.
 static carom_barrier barrier_of(const surroundings *self, const carom_obstacle *obstacle,
                                 bool surface) {
     if (obstacle->actor.index == self->terrain) return CAROM_BARS_NOTHING;
     if (!carom_was_entered(self->island, obstacle->actor.index)) return CAROM_BARS_ALL;
-    return surface || self->holder == 0 ? CAROM_BARS_MIDDLE : CAROM_BARS_NOTHING;
+    bool held = obstacle->dynamic ? self->holder > 0 : self->in_static;
+    return surface || !held ? CAROM_BARS_MIDDLE : CAROM_BARS_NOTHING;
 }
 
 static bool faces(const carom_placed *placed, carom_vec one_way, carom_vec normal) {
@@ -162,16 +164,17 @@ static bool keeps_floor(void *context, carom_vec way) {
            has_floor(self, way);
 }
 
-static double holder_size(const carom_contact_set *set, carom_vec middle) {
-    const carom_convex point = {.core = CAROM_CORE_POINT, .center = middle};
-    double size = 0;
-    for (size_t i = 0; i < set->count; i++) {
-        const carom_convex *piece = &set->items[i].piece;
-        if (carom_is_embedded(&set->items[i]) && piece->core != CAROM_CORE_TRIANGLE &&
-            carom_convex_gap(&point, piece).distance <= CAROM_OVERLAP_DEPTH)
-            size = carom_most(size, carom_length(carom_bounds_size(carom_convex_bounds(piece))));
+static void find_holders(surroundings *self) {
+    const carom_convex point = {.core = CAROM_CORE_POINT, .center = self->middle};
+    for (size_t i = 0; i < self->set->count; i++) {
+        const carom_candidate *candidate = &self->set->items[i];
+        if (!carom_is_embedded(candidate) || candidate->piece.core == CAROM_CORE_TRIANGLE ||
+            carom_convex_gap(&point, &candidate->piece).distance > CAROM_OVERLAP_DEPTH)
+            continue;
+        self->holder = carom_most(
+            self->holder, carom_length(carom_bounds_size(carom_convex_bounds(&candidate->piece))));
+        self->in_static |= !carom_obstacle_at(self->set, candidate)->dynamic;
     }
-    return size;
 }
 
 bool carom_find_way_out(carom_island *island, carom_mover *mover, carom_vec position,
@@ -180,8 +183,8 @@ bool carom_find_way_out(carom_island *island, carom_mover *mover, carom_vec posi
     carom_collide_at(island, mover, position, sight, set);
     carom_note_entered(island, set);
     carom_vec middle = carom_bounds_center(mover->collider.box);
-    surroundings around = {
-        island, mover, position, sight, set, middle, holder_size(set, middle), CAROM_NO_SLOT};
+    surroundings around = {island, mover, position, sight, set, middle, .terrain = CAROM_NO_SLOT};
+    find_holders(&around);
     carom_way_query query = {.each_pair = each_pair,
                              .accepts = keeps_floor,
                              .context = &around,
