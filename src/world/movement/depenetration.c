@@ -78,6 +78,14 @@ static size_t list_in_way(carom_island *island, carom_mover *mover, carom_contac
     return count;
 }
 
+static bool is_inside_mover(carom_island *island, carom_mover *mover, carom_contact_set *set) {
+    carom_collide(island, mover, set);
+    for (size_t i = 0; i < set->count; i++)
+        if (carom_obstacle_at(set, &set->items[i])->mover && carom_is_embedded(&set->items[i]))
+            return true;
+    return false;
+}
+
 /// Moves the mover out of a pusher, or out of a mover that has been shoved along `onward`, and
 /// shoves those in its way in turn. One that cannot go stays firm, and the mover tries again round
 /// it. Each mover becomes firm once, so this ends.
@@ -97,6 +105,8 @@ static bool shove(carom_island *island, carom_mover *mover, carom_contact_set *s
         bool clear = true;
         for (size_t i = 0; i < count && clear; i++)
             clear = in_way[i]->firm || shove(island, in_way[i], set, way, chain + 1);
+        // One may have become firm without moving, when another tried to shove it.
+        clear = clear && (count == 0 || !is_inside_mover(island, mover, set));
         mover->position = start;
         if (!clear) continue;
         if (count > 0) { // Those that it shoved have overwritten `entered`.

@@ -137,10 +137,11 @@ static void start_collider(carom_island *island, carom_mover *mover) {
     collider->level = level_of(island, mover);
     carom_persistent_contacts *contacts = &collider->contacts;
     if (!CAROM_MAKE_ROOM(island->worker, contacts, mover->memory->contacts.count)) return;
-    CAROM_COPY(contacts, &mover->memory->contacts);
+    contacts->count = mover->memory->contacts.count;
     for (size_t i = 0; i < contacts->count; i++) {
-        carom_persistent_contact *kept = &contacts->items[i];
-        if (carom_is(body, CAROM_IS_FRESH)) kept->grace = 0;
+        const carom_persistent_contact *kept = &mover->memory->contacts.items[i];
+        contacts->items[i] = *kept;
+        if (carom_is(body, CAROM_IS_FRESH)) contacts->items[i].grace = 0;
         mover->pressing |= !kept->ground && carom_dot(mover->plan.own.now, kept->contact.normal) <
                                                 -STEERED * carom_length(mover->plan.own.now);
     }
