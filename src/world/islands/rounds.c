@@ -68,6 +68,7 @@ static void predict(carom_island_solver *solver, carom_mover *mover) {
         }
         if (has_stale_carry(solver, mover)) impact = island->now;
     }
+    mover->clear_of = 0;
     set_event(solver, mover, carom_least(planned, impact), impact < planned);
 }
 
@@ -169,6 +170,21 @@ static bool needs_huddle(const carom_mover *mover, const carom_member *member,
            (member->repeats < MOST_REPEATS && carom_is_blocked(set, &terms, plan->shove.now));
 }
 
+/// The id of a static convex blocker, nearly always a floor, that the `next` plan keeps outside of
+/// a separating plane; or 0. Looking ahead can pass it over.
+static uint64_t find_clear(const carom_mover *mover, const carom_contact_set *set) {
+    const carom_motion *path = &mover->next->path;
+    for (size_t i = 0; !mover->turns && mover->collider.pieces.count == 1 && i < set->count; i++) {
+        const carom_gap *gap = &set->items[i].gap;
+        const carom_obstacle *obstacle = carom_obstacle_at(set, &set->items[i]);
+        if (!obstacle->dynamic && carom_is_steady(*path) && !carom_is_penetrating(&set->items[i]) &&
+            carom_dot(path->now, gap->normal) >= 0 &&
+            carom_shape_describe(obstacle->placed.shape)->convex)
+            return obstacle->id;
+    }
+    return 0;
+}
+
 /// Decides the mover's `next` plan, and sets `replanned` if there is one.
 static void visit(carom_island_solver *solver, carom_mover *mover) {
     carom_island *island = &solver->island;
@@ -208,6 +224,7 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
             carom_respond(island, mover, set);
     }
     if (mover->turns && !waits) carom_plan_spin(island, mover, set);
+    mover->clear_of = find_clear(mover, set);
 }
 
 /// Gives each mover of a huddle its shove, and has it looked at again at once. If they have no
@@ -226,6 +243,7 @@ static void shove_huddle(carom_island_solver *solver, carom_mover *first) {
         plan->huddled = solved;
         plan->until = island->now;
         count_repeat(island, carom_member_of(solver, mover));
+        mover->clear_of = 0;
         mover->contested = false;
         mover->cornered |= !solved;
         carom_mover_follow(island, mover, plan);

@@ -262,6 +262,7 @@ void carom_mover_jump(carom_island *island, carom_mover *mover, carom_vec delta)
     if (carom_is_zero(delta)) return;
     carom_mover_advance(island, mover);
     mover->position = carom_add(mover->position, delta);
+    mover->clear_of = 0;
     add_waypoint(island, mover);
     disturb(island, mover);
 }

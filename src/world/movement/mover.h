@@ -81,6 +81,7 @@ typedef struct {
     bool contested;            ///< It asks for its huddle to be shoved as a whole.
     bool cornered;             ///< That has found no room, and is not tried again in this pass.
     bool disturbed;            ///< It is in the island's `disturbed`.
+    uint64_t clear_of;         ///< The id of a blocker that its newest plan cannot meet, or 0.
     carom_bounds reach;        ///< All that it has looked at.
 
     carom_collider collider; ///< It is started by itself.

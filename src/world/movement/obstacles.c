@@ -91,7 +91,8 @@ carom_obstacles carom_obstacles_along(const carom_island *island, carom_mover *m
 
 carom_obstacles carom_obstacles_ahead(const carom_island *island, carom_mover *mover,
                                       double horizon) {
-    return obstacles_near(island, mover, bounds_within(island, mover, horizon - island->now), 0);
+    return obstacles_near(island, mover, bounds_within(island, mover, horizon - island->now),
+                          CAROM_PAST_CLEAR);
 }
 
 static carom_bounds bounds_of(const carom_obstacles *obstacles, const carom_body *body,
@@ -102,19 +103,24 @@ static carom_bounds bounds_of(const carom_obstacles *obstacles, const carom_body
     return carom_bounds_moved(mover->turning_box, carom_mover_position(obstacles->island, mover));
 }
 
+static bool is_left_out(const carom_obstacles *obstacles, const carom_body *body,
+                        const carom_mover *other) {
+    unsigned sight = obstacles->sight;
+    if (!other) return (sight & CAROM_PAST_CLEAR) && body->id == obstacles->mover->clear_of;
+    if ((sight & CAROM_PAST_SHOVABLE) && carom_mover_is_blockable(other) && !other->firm)
+        return true;
+    return (sight & CAROM_PAST_BORNE) &&
+           !(carom_is_still(other->plan.borne) && carom_is_zero(other->memory->shove));
+}
+
 bool carom_next_obstacle(carom_obstacles *obstacles, carom_obstacle *obstacle) {
     const carom_island *island = obstacles->island;
     while (obstacles->next < obstacles->mover->blocker_count) {
         uint32_t slot = carom_blocker_at(island, obstacles->mover, obstacles->next++);
+        const carom_body *body = carom_body_at(island->actors, slot);
         const carom_mover *other = carom_island_mover(island, slot);
-        if ((obstacles->sight & CAROM_PAST_SHOVABLE) && other && carom_mover_is_blockable(other) &&
-            !other->firm)
-            continue;
-        if ((obstacles->sight & CAROM_PAST_BORNE) && other &&
-            !(carom_is_still(other->plan.borne) && carom_is_zero(other->memory->shove)))
-            continue;
-        if (!carom_bounds_overlap(obstacles->region,
-                                  bounds_of(obstacles, carom_body_at(island->actors, slot), other)))
+        if (is_left_out(obstacles, body, other) ||
+            !carom_bounds_overlap(obstacles->region, bounds_of(obstacles, body, other)))
             continue;
         carom_obstacle_of(island, obstacles->mover, slot, obstacle);
         obstacle->frozen = obstacles->sight & CAROM_AS_STILL;

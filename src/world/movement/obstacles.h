@@ -8,6 +8,7 @@ typedef enum {
     CAROM_AS_STILL = 1,      ///< They count as frozen where they are.
     CAROM_PAST_SHOVABLE = 2, ///< Movers that are not `firm` are left out.
     CAROM_PAST_BORNE = 4,    ///< So are those that are being carried or shoved, or just were.
+    CAROM_PAST_CLEAR = 8,    ///< The one that it is `clear_of` is left out.
 } carom_sight;
 
 typedef struct {
