@@ -17,6 +17,24 @@ carom_waypoint carom_waypoint_at(const carom_waypoint *point, double time) {
                             carom_sweep_from(sweep, seconds)};
 }
 
+carom_bounds carom_turning_reach(const carom_placed *placed, carom_bounds box,
+                                 const carom_sweep *sweep, double seconds) {
+    carom_bounds arms = carom_bounds_moved(box, carom_sub(placed->position, sweep->pivot));
+    double arm = carom_length(carom_vec_most(arms.max, carom_negate(arms.min)));
+    // Twice the farthest that a point can go, since an `aabb` swells as it turns.
+    carom_vec squares = carom_mul(sweep->spin, sweep->spin);
+    carom_vec stray =
+        carom_scale((carom_vec){sqrt(squares.y + squares.z), sqrt(squares.x + squares.z),
+                                sqrt(squares.x + squares.y)},
+                    2 * arm * seconds);
+    // A small turn is not worth following each vertex for.
+    if (4 * carom_largest(stray) > carom_largest(carom_bounds_size(box)) ||
+        carom_shape_describe(placed->shape)->surface)
+        return carom_placed_swept_reach(placed, sweep, seconds);
+    return carom_bounds_sum((carom_bounds){carom_sub(box.min, stray), carom_add(box.max, stray)},
+                            carom_sweep_travel_bounds(sweep, seconds));
+}
+
 bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds,
                        carom_bounds *box) {
     const carom_sweep sweep = {.spin = carom_spin_of(actors, slot)};
@@ -25,7 +43,7 @@ bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds
         carom_posed(actors, slot, CAROM_VEC_ZERO, carom_detail_at(actors, slot)->rotation);
     if (!carom_placed_turns(&placed, &sweep)) return false;
     *box = carom_bounds_union(
-        *box, carom_bounds_grown(carom_placed_swept_reach(&placed, &sweep, seconds), CAROM_NOISE));
+        *box, carom_bounds_grown(carom_turning_reach(&placed, *box, &sweep, seconds), CAROM_NOISE));
     return true;
 }
 

@@ -70,6 +70,10 @@ static inline carom_vec carom_spin_of(const carom_actors *actors, uint32_t slot)
     return carom_scale(carom_traits_at(actors, slot)->spin, CAROM_PI / 180);
 }
 
+/// A box round all that a placed shape covers on a sweep. Both it and the shape's own `box` are
+/// relative to where the shape starts.
+carom_bounds carom_turning_reach(const carom_placed *placed, carom_bounds box,
+                                 const carom_sweep *sweep, double seconds);
 /// Whether its spin moves its surface. If so, `box` gets all that it covers in turning for so long,
 /// relative to its position. It has no parent.
 bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds,

@@ -131,7 +131,8 @@ static carom_bounds bounds_of_path(const carom_actors *actors, uint32_t slot,
         turned |= !carom_is_zero(point->sweep.spin);
         if (turned) {
             carom_placed placed = carom_posed(actors, slot, point->position, point->rotation);
-            box = carom_placed_swept_reach(&placed, &point->sweep, seconds);
+            box = carom_turning_reach(&placed, i == 0 ? box : carom_placed_reach(&placed),
+                                      &point->sweep, seconds);
         } else {
             box = carom_bounds_sum(box, carom_sweep_travel_bounds(&point->sweep, seconds));
         }
