@@ -128,6 +128,11 @@ static inline carom_bounds carom_bounds_moved(carom_bounds box, carom_vec offset
     return (carom_bounds){carom_add(box.min, offset), carom_add(box.max, offset)};
 }
 
+/// All that `a` covers when it is moved by any point of `b`.
+static inline carom_bounds carom_bounds_sum(carom_bounds a, carom_bounds b) {
+    return (carom_bounds){carom_add(a.min, b.min), carom_add(a.max, b.max)};
+}
+
 static inline carom_bounds carom_bounds_grown(carom_bounds box, double margin) {
     return (carom_bounds){carom_sub(box.min, carom_splat(margin)),
                           carom_add(box.max, carom_splat(margin))};

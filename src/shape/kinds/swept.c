@@ -83,6 +83,5 @@ carom_bounds carom_placed_swept_reach(const carom_placed *placed, const carom_sw
                                       double seconds) {
     carom_bounds box = carom_placed_turns(placed, sweep) ? turned_reach(placed, sweep, seconds)
                                                          : carom_placed_reach(placed);
-    carom_bounds travel = carom_sweep_travel_bounds(sweep, seconds);
-    return (carom_bounds){carom_add(box.min, travel.min), carom_add(box.max, travel.max)};
+    return carom_bounds_sum(box, carom_sweep_travel_bounds(sweep, seconds));
 }

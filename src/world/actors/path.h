@@ -16,10 +16,6 @@ carom_quat carom_turned(carom_quat rotation, carom_vec spin, double seconds);
 /// Where a waypoint's sweep has led by `time`.
 carom_waypoint carom_waypoint_at(const carom_waypoint *point, double time);
 
-static inline carom_bounds carom_bounds_sum(carom_bounds a, carom_bounds b) {
-    return (carom_bounds){carom_add(a.min, b.min), carom_add(a.max, b.max)};
-}
-
 typedef CAROM_ARRAY(carom_waypoint) carom_waypoints;
 
 /// What a mover leaves behind it: its path through a pass.

@@ -107,8 +107,7 @@ static void walk_on(const carom_walker *w, const carom_ground *ground) {
                      carom_time_left(w->island));
     if (w->island->now == 0 && carom_is_steady(wanted) && carom_is_zero(w->character->steering))
         w->character->steering = wanted.now;
-    carom_vec goal = *carom_velocity_at(&wanted, CAROM_AT_NOW);
-    if (!carom_is_steady(wanted)) goal = carom_lerp(wanted.now, wanted.end, 0.5);
+    carom_vec goal = carom_motion_at(&wanted, CAROM_MIDWAY);
     carom_refuse_cramped_steps(w, goal);
     carom_vec own = own_stride(w, CAROM_MIDWAY, goal), reached = own, shove = carom_level(own);
     bool shoved = find_level_shove(w, &shove);

@@ -73,6 +73,12 @@ static bool one_ways_block(const carom_probe *probe, const carom_obstacle *obsta
            carom_pair_gap(&self, &obstacle->placed).distance >= -carom_seam_depth(obstacle);
 }
 
+/// From the obstacle's pivot to the point that touches, for a mover at `position`.
+static carom_vec lever_of(const carom_candidate *candidate, const carom_obstacle *obstacle,
+                          carom_vec position) {
+    return carom_sub(candidate->gap.point_b, carom_sub(obstacle->sweep.pivot, position));
+}
+
 bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *obstacle,
                               carom_vec offset, carom_candidate *candidate) {
     const carom_collider *collider = probe->collider;
@@ -81,9 +87,8 @@ bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *ob
         candidate->passable = false;
     candidate->swing = CAROM_VEC_ZERO;
     if (obstacle->turns)
-        candidate->swing = carom_cross(
-            obstacle->sweep.spin,
-            carom_sub(candidate->gap.point_b, carom_sub(obstacle->sweep.pivot, probe->position)));
+        candidate->swing =
+            carom_cross(obstacle->sweep.spin, lever_of(candidate, obstacle, probe->position));
     carom_find_separators(candidate, obstacle, collider->id, &collider->contacts);
     bool inside = carom_is_embedded(candidate);
     if (inside && caught->stuck && !obstacle->pusher) keep_side(candidate, collider, offset);
@@ -157,7 +162,7 @@ double carom_follow_turning(carom_contact_set *set, const carom_collider *collid
             continue;
         // The centripetal and Coriolis accelerations, along the normal.
         const carom_sweep *sweep = &obstacle->sweep;
-        carom_vec lever = carom_sub(candidate->gap.point_b, carom_sub(sweep->pivot, position));
+        carom_vec lever = lever_of(candidate, obstacle, position);
         double arm = carom_length(lever) + carom_length(carom_bounds_size(collider->box));
         candidate->swing = carom_cross(sweep->spin, lever);
         carom_vec surface = carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW);

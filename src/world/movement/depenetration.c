@@ -46,8 +46,10 @@ static void note_entries_within(carom_island *island, carom_mover *mover,
     }
 }
 
-void carom_take_way_out(carom_island *island, carom_mover *mover, carom_contact_set *set,
-                        carom_vec way) {
+/// Takes the way out that was last found, and notes a contact with each surface that the mover has
+/// come out of.
+static void take_way_out(carom_island *island, carom_mover *mover, carom_contact_set *set,
+                         carom_vec way) {
     carom_mover_jump(island, mover, way);
     carom_collide(island, mover, set);
     for (size_t i = 0; i < set->count; i++) {
@@ -113,7 +115,7 @@ static bool shove(carom_island *island, carom_mover *mover, carom_contact_set *s
             carom_collide_at(island, mover, start, 0, set);
             carom_note_entered(island, set);
         }
-        carom_take_way_out(island, mover, set, way);
+        take_way_out(island, mover, set, way);
         return true;
     }
     return false;
@@ -156,7 +158,7 @@ static bool step_out(carom_island *island, carom_mover *mover, carom_contact_set
     if (!carom_find_way_out(island, mover, carom_mover_position(island, mover), 0, true, &way))
         return false;
     if (!shares_the_work(island)) {
-        carom_take_way_out(island, mover, set, way);
+        take_way_out(island, mover, set, way);
         return true;
     }
     // Two newcomers go half way each, so that it does not matter which was spawned first.

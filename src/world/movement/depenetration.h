@@ -8,10 +8,6 @@ bool carom_needs_depenetration(const carom_island *island, const carom_mover *mo
                                const carom_contact_set *set);
 /// Frees the mover, if it has a way out.
 void carom_depenetrate(carom_island *island, carom_mover *mover, carom_contact_set *set);
-/// Takes the way out that was last found, and notes a contact with each surface that the mover has
-/// come out of.
-void carom_take_way_out(carom_island *island, carom_mover *mover, carom_contact_set *set,
-                        carom_vec way);
 /// Lifts a mover out of what it has only grazed, and fills `set` again. A walker goes no farther
 /// sideways than CAROM_SLOP.
 void carom_leave_seams(carom_island *island, carom_mover *mover, carom_contact_set *set);
