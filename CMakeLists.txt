@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(carom VERSION 0.1.0 DESCRIPTION "A Lua-scriptable collision sandbox" LANGUAGES C)
+file(STRINGS src/include/carom/base.h version REGEX "define CAROM_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+project(carom VERSION ${version} DESCRIPTION "A Lua-scriptable collision sandbox" LANGUAGES C)
 
 option(CAROM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_WERROR "Treat warnings in the source as errors" OFF)

@@ -2,7 +2,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/(main|manual|no_viewer/viewer)\\.c$")
 add_library(carom_cli STATIC ${sources})
 carom_source_target(carom_cli)
-target_compile_definitions(carom_cli PUBLIC CAROM_VERSION="${PROJECT_VERSION}")
 
 file(GLOB project_files CONFIGURE_DEPENDS commands/project/* ${PROJECT_SOURCE_DIR}/types/*.lua)
 carom_embed(carom_cli project_files.h ${project_files})

@@ -3,6 +3,8 @@
 #include "carom/shape.h"
 #include "carom/world.h"
 
+CAROM_BEGIN_C
+
 /// A handle. All zero is no actor. A destroyed actor can be read through its handle until its
 /// CAROM_EVENT_GONE has been passed; after that every call treats the handle as stale.
 /// A new actor's `index` is a freed one, or the highest so far plus one, so it can index an array.
@@ -178,3 +180,5 @@ carom_status carom_actor_overlapping(carom_world *world, carom_actor actor,
 /// Its blocking contacts as of its last movement, by the other's id.
 carom_status carom_actor_contacts(carom_world *world, carom_actor actor,
                                   carom_contact_list *contacts, carom_error *error);
+
+CAROM_END_C

@@ -7,6 +7,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define CAROM_VERSION "0.1.0" ///< Of these headers.
+
+// These let the headers be C++ too. The shared library exports each function that they declare.
+#ifdef __cplusplus
+#define CAROM_BEGIN_C extern "C" {
+#define CAROM_END_C }
+#define CAROM_LITERAL(type) type
+#else
+#define CAROM_BEGIN_C
+#define CAROM_END_C
+#define CAROM_LITERAL(type) (type)
+#endif
+
+CAROM_BEGIN_C
+
 #define CAROM_MAX_COORDINATE 1e7 ///< Metres from the origin on each axis; also the largest size.
 #define CAROM_MAX_ACTORS 4000000
 #define CAROM_MAX_LAYERS 64
@@ -35,3 +50,8 @@ typedef struct {
     void *(*resize)(void *context, void *block, size_t size);
     void *context;
 } carom_allocator;
+
+/// The CAROM_VERSION of the library that is linked. Two versions may give different bits.
+const char *carom_version(void);
+
+CAROM_END_C

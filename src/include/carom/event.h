@@ -6,6 +6,8 @@
 #pragma once
 #include "carom/actor.h"
 
+CAROM_BEGIN_C
+
 typedef enum {
     CAROM_EVENT_OVERLAP_END,
     CAROM_EVENT_OVERLAP_BEGIN,
@@ -48,3 +50,5 @@ bool carom_world_next_event(carom_world *world, carom_event *event);
 /// be NULL, gets a copy of its own hits. A pusher shoves what is in its way.
 carom_status carom_actor_move(carom_world *world, carom_actor actor, carom_vec delta,
                               carom_event_list *hits, carom_error *error);
+
+CAROM_END_C

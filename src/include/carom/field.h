@@ -3,6 +3,8 @@
 #pragma once
 #include "carom/actor.h"
 
+CAROM_BEGIN_C
+
 /// A field's C type.
 typedef enum {
     CAROM_VALUE_FLAG,      ///< `bool`
@@ -31,3 +33,5 @@ typedef struct {
 
 /// Every field, in the order of the bits of `carom_field`. The list lasts for ever.
 const carom_field_info *carom_actor_fields(size_t *count);
+
+CAROM_END_C

@@ -4,6 +4,8 @@
 #include "carom/base.h"
 #include "carom/vec.h"
 
+CAROM_BEGIN_C
+
 /// A rotation, of unit length.
 typedef struct {
     double x, y, z, w;
@@ -34,8 +36,9 @@ typedef struct {
 } carom_points;
 
 #define CAROM_PI 3.14159265358979323846
-#define CAROM_QUAT_IDENTITY ((carom_quat){0, 0, 0, 1})
-#define CAROM_TRANSFORM_IDENTITY ((carom_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
+#define CAROM_QUAT_IDENTITY (CAROM_LITERAL(carom_quat){0, 0, 0, 1})
+#define CAROM_TRANSFORM_IDENTITY                                                                   \
+    (CAROM_LITERAL(carom_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
 
 // Elementary functions, in radians, with the special values of their C namesakes.
 double carom_sin(double x);
@@ -90,3 +93,5 @@ bool carom_bounds_contain_xz(carom_bounds bounds, carom_vec point);
 carom_status carom_sphere_of(carom_points points, carom_sphere *sphere, carom_error *error);
 /// Touching does not count.
 bool carom_spheres_overlap(carom_sphere a, carom_sphere b);
+
+CAROM_END_C

@@ -3,6 +3,8 @@
 #pragma once
 #include "carom/actor.h"
 
+CAROM_BEGIN_C
+
 /// Which enabled actors a query sees. All zero: those that block layer 0.
 typedef struct {
     uint32_t as;             ///< The layer that the query is on.
@@ -92,3 +94,5 @@ carom_why carom_world_why(const carom_world *world, carom_actor a, carom_actor b
 /// Whether the two shapes overlap now, whatever their layers and types. False if either is
 /// destroyed or has no shape.
 bool carom_actor_overlaps(const carom_world *world, carom_actor a, carom_actor b);
+
+CAROM_END_C

@@ -4,6 +4,8 @@
 #pragma once
 #include "carom/math.h"
 
+CAROM_BEGIN_C
+
 typedef struct carom_shape carom_shape;
 
 typedef enum {
@@ -88,3 +90,5 @@ void carom_shape_release(carom_shape *shape);
 const carom_shape_info *carom_shape_describe(const carom_shape *shape);
 /// The tightest world box round the placed shape; for a mesh, round its placed bounds.
 carom_bounds carom_shape_bounds(const carom_shape *shape, const carom_transform *transform);
+
+CAROM_END_C

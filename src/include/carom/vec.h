@@ -1,29 +1,30 @@
 // Vector arithmetic. Compile with -ffp-contract=off to get the same bits as the core does.
 #pragma once
 #include <math.h>
-#include <stdbool.h>
+
+#include "carom/base.h"
 
 typedef struct {
     double x, y, z;
 } carom_vec;
 
-#define CAROM_VEC_ZERO ((carom_vec){0, 0, 0})
+#define CAROM_VEC_ZERO (CAROM_LITERAL(carom_vec){0, 0, 0})
 
 static inline carom_vec carom_add(carom_vec a, carom_vec b) {
-    return (carom_vec){a.x + b.x, a.y + b.y, a.z + b.z};
+    return CAROM_LITERAL(carom_vec){a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
 static inline carom_vec carom_sub(carom_vec a, carom_vec b) {
-    return (carom_vec){a.x - b.x, a.y - b.y, a.z - b.z};
+    return CAROM_LITERAL(carom_vec){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
 /// Component by component.
 static inline carom_vec carom_mul(carom_vec a, carom_vec b) {
-    return (carom_vec){a.x * b.x, a.y * b.y, a.z * b.z};
+    return CAROM_LITERAL(carom_vec){a.x * b.x, a.y * b.y, a.z * b.z};
 }
 
 static inline carom_vec carom_scale(carom_vec v, double factor) {
-    return (carom_vec){v.x * factor, v.y * factor, v.z * factor};
+    return CAROM_LITERAL(carom_vec){v.x * factor, v.y * factor, v.z * factor};
 }
 
 /// `a + b * factor`.
@@ -41,7 +42,8 @@ static inline double carom_dot(carom_vec a, carom_vec b) {
 }
 
 static inline carom_vec carom_cross(carom_vec a, carom_vec b) {
-    return (carom_vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return CAROM_LITERAL(carom_vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z,
+                                    a.x * b.y - a.y * b.x};
 }
 
 static inline double carom_length(carom_vec v) {
@@ -55,7 +57,8 @@ static inline double carom_distance(carom_vec a, carom_vec b) {
 /// Zero stays zero.
 static inline carom_vec carom_normalized(carom_vec v) {
     double length = carom_length(v);
-    return length > 0 ? (carom_vec){v.x / length, v.y / length, v.z / length} : CAROM_VEC_ZERO;
+    return length > 0 ? CAROM_LITERAL(carom_vec){v.x / length, v.y / length, v.z / length}
+                      : CAROM_VEC_ZERO;
 }
 
 static inline carom_vec carom_lerp(carom_vec a, carom_vec b, double fraction) {

@@ -3,6 +3,8 @@
 #pragma once
 #include "carom/math.h"
 
+CAROM_BEGIN_C
+
 typedef struct carom_world carom_world;
 
 typedef struct {
@@ -58,3 +60,5 @@ void carom_world_walk_tree(const carom_world *world, carom_tree_kind tree,
                            void *context);
 /// Names the first broken invariant, or returns NULL. Slow: it visits everything.
 const char *carom_world_validate(const carom_world *world);
+
+CAROM_END_C
