@@ -20,14 +20,23 @@ typedef enum {
 } carom_shape_kind;
 
 #define CAROM_NO_INDEX UINT32_MAX ///< No part, or no triangle.
+#define CAROM_MAX_POLYGON_POINTS 4096
 
 /// One part of a compound.
 typedef struct {
     carom_shape *shape;
     carom_vec position;
     carom_quat rotation;
-    const char *name; ///< May be NULL.
+    const char *name;     ///< May be NULL.
+    const char *material; ///< May be NULL. Those of a mesh's triangles come before it.
 } carom_part;
+
+/// What a mesh's triangles are made of. All zero: nothing is named.
+typedef struct {
+    const char *const *names; ///< Any of them may be NULL.
+    size_t count;
+    const uint32_t *of_triangle; ///< An index of `names` for each triangle, or CAROM_NO_INDEX.
+} carom_mesh_materials;
 
 /// What a shape is made of: enough to draw it or to make it again. Pointers last as the shape does.
 typedef struct {
@@ -39,6 +48,7 @@ typedef struct {
     const carom_vec *vertices; ///< Hull and mesh.
     const uint32_t *triangles; ///< Three indices each; a hull's run anticlockwise from outside.
     size_t vertex_count, triangle_count;
+    carom_mesh_materials materials; ///< Mesh.
 
     const double *heights; ///< Heightfield: as they were given.
     size_t columns, rows;
@@ -53,7 +63,7 @@ typedef struct {
     /// within about a millionth of its size count as one.
     bool closed;
     bool round;    ///< It is, or has a part that is, a sphere or capsule: it scales uniformly only.
-    uint64_t hash; ///< Of the geometry alone.
+    uint64_t hash; ///< Of the geometry alone: not of names or materials.
 } carom_shape_info;
 
 carom_status carom_shape_box(const carom_allocator *allocator, carom_bounds box,
@@ -71,10 +81,19 @@ carom_status carom_shape_hull(const carom_allocator *allocator, carom_points poi
 /// A hull: a prism along Y, centred, with its corners on the circle.
 carom_status carom_shape_cylinder(const carom_allocator *allocator, double radius, double height,
                                   uint32_t sides, carom_shape **shape, carom_error *error);
+/// An outline in X and Y, in either winding, given `depth` along Z and centred on z = 0. Every z
+/// must be 0, and the outline must not cross or touch itself. A convex one gives a hull, and any
+/// other a compound of hulls.
+carom_status carom_shape_polygon(const carom_allocator *allocator, carom_points outline,
+                                 double depth, carom_shape **shape, carom_error *error);
 /// `triangles` holds three indices, from 0, for each triangle.
 carom_status carom_shape_mesh(const carom_allocator *allocator, carom_points vertices,
                               const uint32_t *triangles, size_t triangle_count, carom_shape **shape,
                               carom_error *error);
+carom_status carom_shape_mesh_with_materials(const carom_allocator *allocator,
+                                             carom_points vertices, const uint32_t *triangles,
+                                             size_t triangle_count, carom_mesh_materials materials,
+                                             carom_shape **shape, carom_error *error);
 /// Centred in X and Z. A row runs along +X, rows advance along +Z, and `size.y` scales heights.
 carom_status carom_shape_heightfield(const carom_allocator *allocator, const double *heights,
                                      size_t columns, size_t rows, carom_vec size,
@@ -88,6 +107,9 @@ carom_shape *carom_shape_retain(carom_shape *shape);
 void carom_shape_release(carom_shape *shape);
 
 const carom_shape_info *carom_shape_describe(const carom_shape *shape);
+/// The triangle's material, or else the part's, or else NULL. It lasts as the shape does. Either
+/// index may be CAROM_NO_INDEX.
+const char *carom_shape_material(const carom_shape *shape, uint32_t part, uint32_t triangle);
 /// The tightest world box round the placed shape; for a mesh, round its placed bounds.
 carom_bounds carom_shape_bounds(const carom_shape *shape, const carom_transform *transform);
 

@@ -219,7 +219,8 @@ static carom_part check_part(lua_State *L, int index, const char *what) {
         carom_lua_fail_type(L, index, what, "a table such as { shape = ..., position = ... }");
     carom_lua_check_options(L, index, what, keys);
     carom_lua_push_required(L, index, what, "shape");
-    carom_part part = {carom_lua_check_shape(L, -1, "shape"), .rotation = CAROM_QUAT_IDENTITY};
+    carom_part part = {.shape = carom_lua_check_shape(L, -1, "shape"),
+                       .rotation = CAROM_QUAT_IDENTITY};
     if (carom_lua_push_option(L, index, "position"))
         part.position = carom_lua_check_vec(L, -1, "position");
     if (carom_lua_push_option(L, index, "rotation"))

@@ -20,17 +20,17 @@ static size_t flat_count(const carom_part *part) {
     return part->shape->info.kind == CAROM_SHAPE_COMPOUND ? part->shape->info.part_count : 1;
 }
 
-/// One of the parts that `part` flattens to. If it has no name, it takes that of `part`.
+/// One of the parts that `part` flattens to. A name or material that it lacks is that of `part`.
 static carom_part flat_part(const carom_part *part, size_t index) {
     carom_quat rotation = carom_quat_normalized(part->rotation);
     if (part->shape->info.kind != CAROM_SHAPE_COMPOUND)
-        return (carom_part){part->shape, part->position, rotation, part->name};
+        return (carom_part){part->shape, part->position, rotation, part->name, part->material};
     const carom_part *inner = &part->shape->info.parts[index];
     carom_mat basis = carom_mat_from(rotation, carom_splat(1));
-    return (carom_part){inner->shape,
-                        carom_add(part->position, carom_mat_apply(&basis, inner->position)),
-                        carom_quat_normalized(carom_quat_multiply(rotation, inner->rotation)),
-                        inner->name ? inner->name : part->name};
+    return (carom_part){
+        inner->shape, carom_add(part->position, carom_mat_apply(&basis, inner->position)),
+        carom_quat_normalized(carom_quat_multiply(rotation, inner->rotation)),
+        inner->name ? inner->name : part->name, inner->material ? inner->material : part->material};
 }
 
 static void add_part(carom_shape *made, carom_part part) {
@@ -56,14 +56,12 @@ static bool copy_names(carom_shape *made) {
     carom_part *parts = made->compound.parts;
     size_t total = 0;
     for (size_t i = 0; i < made->info.part_count; i++)
-        if (parts[i].name) total += strlen(parts[i].name) + 1;
-    char *next = made->compound.names = carom_allocate(&made->allocator, total, 1);
+        total += carom_name_size(parts[i].name) + carom_name_size(parts[i].material);
+    char *next = made->names = carom_allocate(&made->allocator, total, 1);
     if (!next) return false;
     for (size_t i = 0; i < made->info.part_count; i++) {
-        if (!parts[i].name) continue;
-        size_t size = strlen(parts[i].name) + 1;
-        parts[i].name = memcpy(next, parts[i].name, size);
-        next += size;
+        parts[i].name = carom_name_copy(&next, parts[i].name);
+        parts[i].material = carom_name_copy(&next, parts[i].material);
     }
     return true;
 }

@@ -29,6 +29,8 @@ typedef struct {
 typedef struct {
     carom_vec *vertices;
     uint32_t *triangles;
+    const char **materials;
+    uint32_t *material_of;   ///< By triangle.
     carom_cluster *clusters; ///< An aligned block.
     const carom_cull *cull;  ///< The fastest that this machine has.
     double largest;          ///< Of any coordinate.
@@ -43,8 +45,7 @@ typedef struct {
 
 typedef struct {
     carom_part *parts;
-    carom_mat *bases; ///< Each part's rotation.
-    char *names;
+    carom_mat *bases;   ///< Each part's rotation.
     uint32_t *terrains; ///< The parts that are heightfields, which no box holds.
     size_t terrain_count;
     double aabb_radius; ///< Of the largest `aabb` part, which swells as the compound turns.
@@ -58,6 +59,7 @@ struct carom_shape {
     carom_hull hull;
     carom_heightfield field;
     carom_compound compound;
+    char *names; ///< The text of every name and material, end to end.
     carom_allocator allocator;
     atomic_size_t references;
 };
@@ -67,5 +69,9 @@ struct carom_shape {
 carom_shape *carom_shape_begin(const carom_allocator *allocator, carom_shape_kind kind);
 /// Gives `made` to the caller if `status` is CAROM_OK, and releases it if not. Returns `status`.
 carom_status carom_shape_finish(carom_shape *made, carom_status status, carom_shape **shape);
+/// The bytes that a copy of `name` takes, which are none for NULL.
+size_t carom_name_size(const char *name);
+/// Copies `name` to `*room`, which it moves on. Returns the copy, or NULL for NULL.
+const char *carom_name_copy(char **room, const char *name);
 /// The sphere through the corners of the box.
 carom_sphere carom_sphere_round(carom_bounds box);

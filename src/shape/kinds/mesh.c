@@ -54,9 +54,45 @@ static carom_status copy_triangles(carom_shape *made, const uint32_t *triangles,
     return CAROM_OK;
 }
 
+static carom_status copy_materials(carom_shape *made, carom_mesh_materials given,
+                                   carom_error *error) {
+    if (given.count == 0) return CAROM_OK;
+    if (!given.names || !given.of_triangle)
+        return CAROM_FAIL(error, CAROM_INVALID, "materials.%s is NULL",
+                          given.names ? "of_triangle" : "names");
+    const carom_allocator *allocator = &made->allocator;
+    carom_mesh *mesh = &made->mesh;
+    size_t total = 0;
+    for (size_t i = 0; i < given.count; i++) total += carom_name_size(given.names[i]);
+    char *next = made->names = carom_allocate(allocator, total, 1);
+    mesh->materials = carom_allocate(allocator, given.count, sizeof *mesh->materials);
+    mesh->material_of = carom_allocate(allocator, made->info.triangle_count, sizeof(uint32_t));
+    if (!next || !mesh->materials || !mesh->material_of) return CAROM_FAIL_MEMORY(error);
+    for (size_t i = 0; i < given.count; i++)
+        mesh->materials[i] = carom_name_copy(&next, given.names[i]);
+    for (size_t i = 0; i < made->info.triangle_count; i++) {
+        uint32_t index = mesh->material_of[i] = given.of_triangle[i];
+        if (index >= given.count && index != CAROM_NO_INDEX)
+            return CAROM_FAIL(error, CAROM_INVALID,
+                              "triangle %zu names material %zu, counting from 1; there are only "
+                              "%zu materials",
+                              i + 1, (size_t)index + 1, given.count);
+    }
+    made->info.materials = (carom_mesh_materials){mesh->materials, given.count, mesh->material_of};
+    return CAROM_OK;
+}
+
 carom_status carom_shape_mesh(const carom_allocator *allocator, carom_points vertices,
                               const uint32_t *triangles, size_t triangle_count, carom_shape **shape,
                               carom_error *error) {
+    return carom_shape_mesh_with_materials(allocator, vertices, triangles, triangle_count,
+                                           (carom_mesh_materials){0}, shape, error);
+}
+
+carom_status carom_shape_mesh_with_materials(const carom_allocator *allocator,
+                                             carom_points vertices, const uint32_t *triangles,
+                                             size_t triangle_count, carom_mesh_materials materials,
+                                             carom_shape **shape, carom_error *error) {
     CAROM_TRY(carom_check_number((double)triangle_count, 1, CAROM_MAX_TRIANGLES,
                                  "the number of triangles", error));
     CAROM_TRY(carom_check_number((double)vertices.count, 3, 3.0 * CAROM_MAX_TRIANGLES,
@@ -67,6 +103,7 @@ carom_status carom_shape_mesh(const carom_allocator *allocator, carom_points ver
     if (!made) return CAROM_FAIL_MEMORY(error);
     carom_status status = copy_vertices(made, vertices, error);
     if (status == CAROM_OK) status = copy_triangles(made, triangles, triangle_count, error);
+    if (status == CAROM_OK) status = copy_materials(made, materials, error);
     if (status == CAROM_OK) status = carom_clusters_build(made, error);
     if (status == CAROM_OK) status = carom_volume_build(made, error);
     return carom_shape_finish(made, status, shape);

@@ -45,7 +45,8 @@ static void destroy(carom_shape *shape) {
                       shape->mesh.volume.shells, shape->mesh.volume.shell_of,
                       shape->field.heights,      shape->field.xs,
                       shape->field.zs,           shape->compound.parts,
-                      shape->compound.bases,     shape->compound.names,
+                      shape->compound.bases,     shape->names,
+                      shape->mesh.materials,     shape->mesh.material_of,
                       shape->compound.terrains,  shape};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(&allocator, blocks[i]);
 }
@@ -61,6 +62,29 @@ void carom_shape_release(carom_shape *shape) {
 
 const carom_shape_info *carom_shape_describe(const carom_shape *shape) {
     return &shape->info;
+}
+
+const char *carom_shape_material(const carom_shape *shape, uint32_t part, uint32_t triangle) {
+    const carom_part *within = part < shape->info.part_count ? &shape->info.parts[part] : NULL;
+    const carom_shape_info *info = within ? &within->shape->info : &shape->info;
+    const carom_mesh_materials *materials = &info->materials;
+    if (materials->count > 0 && triangle < info->triangle_count) {
+        uint32_t index = materials->of_triangle[triangle];
+        if (index != CAROM_NO_INDEX && materials->names[index]) return materials->names[index];
+    }
+    return within ? within->material : NULL;
+}
+
+size_t carom_name_size(const char *name) {
+    return name ? strlen(name) + 1 : 0;
+}
+
+const char *carom_name_copy(char **room, const char *name) {
+    if (!name) return NULL;
+    size_t size = carom_name_size(name);
+    const char *copy = memcpy(*room, name, size);
+    *room += size;
+    return copy;
 }
 
 carom_sphere carom_sphere_round(carom_bounds box) {
