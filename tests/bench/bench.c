@@ -9,7 +9,8 @@
 
 static bench_workload *workloads; ///< By name.
 static const char *only_side;
-static int limits_met, limits_missed;
+static double patience = 10;
+static int limits_met, limits_missed, wrong_answers;
 
 void bench_register(bench_workload *workload) {
     bench_workload **link = &workloads;
@@ -62,6 +63,14 @@ static void print_side(const bench_side *side, const bench_side *first, const ch
     putchar('\n');
 }
 
+double bench_patience(void) {
+    return patience;
+}
+
+void bench_report(const bench_side *sides, size_t count, const char *unit) {
+    for (size_t i = 0; i < count; i++) print_side(&sides[i], &sides[0], unit);
+}
+
 void bench_race(bench_side *sides, size_t count, int rounds, const char *unit,
                 void (*check)(const void *first, const void *state, const char *name)) {
     for (size_t i = 0; i < count; i++) sides[i].seconds = 0;
@@ -73,7 +82,7 @@ void bench_race(bench_side *sides, size_t count, int rounds, const char *unit,
         for (size_t i = 0; check && i < count; i++)
             check(sides[0].state, sides[i].state, sides[i].name);
     }
-    for (size_t i = 0; i < count; i++) print_side(&sides[i], &sides[0], unit);
+    bench_report(sides, count, unit);
 }
 
 static void print_limit(const char *label, double value, const char *kind, double limit, bool met) {
@@ -90,19 +99,37 @@ void bench_at_most(const char *label, double value, double most) {
     print_limit(label, value, "at most", most, value <= most);
 }
 
-void bench_floor(const bench_side *sides, size_t count, const char *peer, double floor) {
+void bench_require(const char *label, double value, double most) {
+    printf("  %-40s %8.3g    at most %g: %s\n", label, value, most,
+           value <= most ? "right" : "WRONG");
+    wrong_answers += !(value <= most);
+}
+
+/// Infinite if the peer did not run.
+static double speed_against(const bench_side *sides, size_t count, const char *peer) {
     double fastest = INFINITY;
     for (size_t i = 1; i < count; i++)
         if (!peer || strcmp(sides[i].name, peer) == 0) fastest = fmin(fastest, sides[i].seconds);
-    if (fastest == INFINITY) return;
+    return fastest == INFINITY ? INFINITY : fastest / sides[0].seconds;
+}
+
+void bench_floor(const bench_side *sides, size_t count, const char *peer, double floor) {
+    double speed = speed_against(sides, count, peer);
     char label[80];
     snprintf(label, sizeof label, "speed against %s", peer ? peer : "the fastest peer");
-    bench_at_least(label, fastest / sides[0].seconds, floor);
+    if (speed < INFINITY) bench_at_least(label, speed, floor);
+}
+
+void bench_goal(const bench_side *sides, size_t count, const char *peer, double goal) {
+    double speed = speed_against(sides, count, peer);
+    if (speed < INFINITY)
+        printf("  %-52s goal %g: %s\n", "", goal, speed >= goal ? "reached" : "not reached");
 }
 
 static void list(FILE *to) {
-    fputs("usage: ./dev bench [--only SIDE] [WORKLOAD...]\n\n"
-          "Runs the workloads named, or all. --only carom leaves out the peers, for a profile.\n\n",
+    fputs("usage: ./dev bench [--only SIDE] [--patience SECONDS] [WORKLOAD...]\n\n"
+          "Runs the workloads named, or all. --only carom leaves out the peers, for a profile.\n"
+          "A crowd or a heap is cut short after --patience seconds of carom's time: 10.\n\n",
           to);
     for (const bench_workload *w = workloads; w; w = w->next)
         fprintf(to, "  %-16s %s\n", w->name, w->summary);
@@ -123,10 +150,15 @@ static void run(const bench_workload *workload) {
 int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     int first = 1;
-    if (argc > 2 && strcmp(argv[1], "--only") == 0) {
-        only_side = argv[2];
-        first = 3;
+    for (; first + 1 < argc; first += 2) {
+        if (strcmp(argv[first], "--only") == 0)
+            only_side = argv[first + 1];
+        else if (strcmp(argv[first], "--patience") == 0)
+            patience = strtod(argv[first + 1], NULL);
+        else
+            break;
     }
+    if (!(patience > 0)) bench_fail("--patience takes a number of seconds over 0");
     for (int i = first; i < argc; i++) {
         if (find(argv[i])) continue;
         bool asked = strcmp(argv[i], "--list") == 0 || strcmp(argv[i], "--help") == 0;
@@ -137,5 +169,6 @@ int main(int argc, char **argv) {
     for (int i = first; i < argc; i++) run(find(argv[i]));
     for (const bench_workload *w = workloads; w && first == argc; w = w->next) run(w);
     printf("%d limits met, %d missed\n", limits_met, limits_missed);
+    if (wrong_answers > 0) bench_fail("%d answers were wrong", wrong_answers);
     return 0;
 }

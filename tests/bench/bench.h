@@ -1,5 +1,5 @@
 // What every benchmark uses: registration, clocks, races against peers, and the report.
-// A wrong answer ends the run with exit status 1. A missed floor is only reported.
+// A wrong answer gives the run exit status 1. A missed floor is only reported.
 #pragma once
 #include "carom/base.h"
 
@@ -48,12 +48,20 @@ typedef struct {
 /// the first side's state and each side's after every turn.
 void bench_race(bench_side *sides, size_t count, int rounds, const char *unit,
                 void (*check)(const void *first, const void *state, const char *name));
+/// Prints the sides' `seconds` likewise, for a workload that has taken the turns itself.
+void bench_report(const bench_side *sides, size_t count, const char *unit);
+/// The seconds after which a scene that is too slow is cut short: `--patience`.
+double bench_patience(void);
 /// Whether a side of this name takes part: all do, unless `--only` names one.
 bool bench_wants(const char *side);
 
 /// Print a figure beside its limit, and count it for the summary.
 void bench_at_least(const char *label, double value, double least);
 void bench_at_most(const char *label, double value, double most);
+/// The same for a figure that is a wrong answer if it is over its limit. The run goes on.
+void bench_require(const char *label, double value, double most);
 /// Holds the first side's speed, as a multiple of a peer's, to a floor. NULL means the fastest
 /// peer. Does nothing if the peer did not run.
 void bench_floor(const bench_side *sides, size_t count, const char *peer, double floor);
+/// Says likewise whether it has reached a goal, which is no limit.
+void bench_goal(const bench_side *sides, size_t count, const char *peer, double goal);

@@ -1,8 +1,7 @@
 // Jolt with no locks or jobs: its broad phase for pairs, its narrow-phase queries for casts, and
 // CharacterVirtual for walkers.
-#include <Jolt/Jolt.h>
+#include "jolt.h"
 
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Body/BodyPair.h>
@@ -15,55 +14,12 @@
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
-#include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/StateRecorder.h>
-#include <Jolt/RegisterTypes.h>
 #include <vector>
-
-#include "peers.h"
 
 using namespace JPH;
 
 namespace {
-
-enum : ObjectLayer { STILL, MOVING, LAYERS };
-
-/// Each object layer has a tree of its own.
-class Layers : public BroadPhaseLayerInterface {
-    JPH::uint GetNumBroadPhaseLayers() const override {
-        return LAYERS;
-    }
-    BroadPhaseLayer GetBroadPhaseLayer(ObjectLayer layer) const override {
-        return BroadPhaseLayer(static_cast<BroadPhaseLayer::Type>(layer));
-    }
-};
-
-struct Started {
-    Started() {
-        if (Factory::sInstance) return;
-        RegisterDefaultAllocator();
-        Factory::sInstance = new Factory;
-        RegisterTypes();
-    }
-};
-
-struct World : Started {
-    explicit World(uint32_t bodies) {
-        system.Init(bodies, 1, 1024, 1024, layers, every_tree, every_layer);
-    }
-    Layers layers;
-    ObjectVsBroadPhaseLayerFilter every_tree;
-    ObjectLayerPairFilter every_layer;
-    PhysicsSystem system;
-};
-
-Vec3 vector_of(carom_vec v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
-Vec3 vector_of(float_vec v) {
-    return {v.x, v.y, v.z};
-}
 
 /// Faster than Jolt's own recorder, which writes to a string stream.
 struct Snapshot final : StateRecorder {

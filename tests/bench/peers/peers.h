@@ -1,9 +1,10 @@
-// The interface through which a peer finds the pairs in a scene of boxes.
+// The interfaces through which a peer finds the pairs among boxes, or plays a copy of a scene.
 #pragma once
 #ifdef __cplusplus
 extern "C" {
 #endif
 #include "../boxes.h"
+#include "../scene.h"
 #include "../terrain.h"
 
 /// Pairs of boxes, each with the lower number in its high half.
@@ -43,6 +44,17 @@ extern const pair_finder pairs_embree, pairs_jolt, pairs_bullet, pairs_fcl;
 void jolt_save(void *state);
 void jolt_restore(void *state);
 carom_vec jolt_position(void *state, uint32_t mover);
+
+typedef struct {
+    const char *name;
+    /// Copies the scene as it stands. Its walkers will head for the origin at `speed`.
+    void *(*create)(const scene *from, double speed);
+    void (*destroy)(void *state);
+    void (*tick)(void *state);
+    carom_vec (*position)(void *state, size_t actor);
+} scene_player;
+
+extern const scene_player scene_jolt;
 
 #ifdef __cplusplus
 }
