@@ -27,6 +27,12 @@ function Input.axis(negative, positive) end
 ---@return carom.Vec to
 function Input.ray() end
 
+---How far the pointer went in this tick, in pixels. Once a script has asked, a click in the window
+---takes the pointer and Esc frees it.
+---@return number dx Rightward.
+---@return number dy Downward.
+function Input.mouse() end
+
 ---@class carom.DrawOptions
 ---@field color? carom.Color
 ---@field seconds? number How long it stays.
@@ -64,6 +70,7 @@ function Draw.text(point, text, options) end
 ---@field target? carom.Vector
 ---@field follow? carom.Actor
 ---@field offset? carom.Vector From the actor that it follows.
+---@field fov? number Degrees from the top of the view to its bottom, 1 to 170. At first 45.
 
 ---@class carom.ParamOptions
 ---@field min? number

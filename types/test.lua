@@ -70,6 +70,11 @@ function Test:release(key) end
 ---@param to carom.Vector
 function Test:pointer(from, to) end
 
+---Moves the mouse, for `carom.input.mouse` in the next tick.
+---@param dx number Pixels rightward.
+---@param dy number Pixels downward.
+function Test:mouse(dx, dy) end
+
 ---@param value any
 ---@param message? any
 ---@return any value

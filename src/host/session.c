@@ -37,6 +37,7 @@ struct carom_session {
     bool held[CAROM_MAX_KEYS];  ///< As the end of the log leaves them.
     carom_input_change pointer; ///< The latest, which only a tick puts in the log.
     bool pointer_moved;
+    double dx, dy; ///< The mouse's travel since the last tick.
 };
 
 static void free_settings(setting_list *list) {
@@ -135,7 +136,7 @@ static void step_run(const carom_session *session, owned_run *playing) {
 static void log_input(carom_session *session, carom_input_change change) {
     if (session->def.run.test) return; // A test gives its own input.
     change.tick = carom_run_tick(session->current.run) + 1;
-    if (CAROM_APPEND(NULL, &session->input, change) && change.kind != CAROM_INPUT_POINTER)
+    if (CAROM_APPEND(NULL, &session->input, change) && carom_input_is_key(&change))
         session->held[change.key] = change.kind == CAROM_INPUT_PRESS;
 }
 
@@ -147,7 +148,7 @@ static void cut_input(carom_session *session) {
     session->input.count = session->current.fed;
     for (size_t i = 0; i < session->input.count; i++) {
         const carom_input_change *change = &session->input.items[i];
-        if (change->kind != CAROM_INPUT_POINTER)
+        if (carom_input_is_key(change))
             session->held[change->key] = change->kind == CAROM_INPUT_PRESS;
     }
     for (uint32_t key = 0; key < CAROM_MAX_KEYS; key++)
@@ -266,6 +267,9 @@ bool carom_session_step(carom_session *session) {
     if (waiting || carom_run_state_of(run) != CAROM_RUN_PLAYING) return false;
     if (session->pointer_moved) log_input(session, session->pointer);
     session->pointer_moved = false;
+    carom_input_change travel = {.kind = CAROM_INPUT_MOUSE, .dx = session->dx, .dy = session->dy};
+    if (travel.dx != 0 || travel.dy != 0) log_input(session, travel);
+    session->dx = session->dy = 0;
     size_t logged = session->input.count;
     step_run(session, &session->current);
     // Input that came while the script was stalled missed this tick, so it is logged for the next.
@@ -289,6 +293,11 @@ void carom_session_pointer(carom_session *session, carom_vec from, carom_vec to)
     if (carom_equal(from, session->pointer.from) && carom_equal(to, session->pointer.to)) return;
     session->pointer = (carom_input_change){.kind = CAROM_INPUT_POINTER, .from = from, .to = to};
     session->pointer_moved = true;
+}
+
+void carom_session_mouse(carom_session *session, double dx, double dy) {
+    session->dx += dx;
+    session->dy += dy;
 }
 
 void carom_session_rewind(carom_session *session, uint64_t tick) {

@@ -52,6 +52,7 @@ bool carom_session_step(carom_session *session);
 /// Input for the next tick. A name that is no key, and a change to what already holds, are ignored.
 void carom_session_key(carom_session *session, const char *name, bool down);
 void carom_session_pointer(carom_session *session, carom_vec from, carom_vec to);
+void carom_session_mouse(carom_session *session, double dx, double dy);
 
 /// Carries on from an earlier tick: replays up to it, and forgets the input after it.
 void carom_session_rewind(carom_session *session, uint64_t tick);

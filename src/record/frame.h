@@ -190,12 +190,15 @@ typedef struct {
     bool has_position, has_target, has_offset;
     carom_vec position, target, offset;
     uint64_t follow;
+    double fov; ///< Degrees from the top of the view to its bottom. 0: the viewer chooses.
 } carom_frame_camera;
 
 /// The input that the tick saw. Keys have the names that scripts use.
 typedef struct {
     carom_frame_texts down, pressed, released;
     carom_vec ray_from, ray_to; ///< Both zero when the script did not ask for the ray.
+    double mouse_dx, mouse_dy;  ///< The pointer's travel, rightward and downward.
+    bool uses_mouse;            ///< The script has asked for that travel, by this tick.
 } carom_frame_input;
 
 typedef struct {

@@ -7,7 +7,8 @@
 typedef struct {
     SDL_Event waiting; ///< Taken from SDL's queue but left for later, unless its type is 0.
     bool just_clicked;
-    bool closed; ///< The user has closed the window.
+    bool closed;      ///< The user has closed the window.
+    bool has_pointer; ///< SDL is in its relative mode.
 } carom_events;
 
 /// Takes as many events as one picture can answer, and returns whether there were any. A key may

@@ -72,6 +72,48 @@ TEST(keys_and_clicks_steer_the_script_and_the_play_saves_as_a_test_that_passes) 
     assert_prints("carom replay play.carom --headless --events - | cmp - run.jsonl", "");
 }
 
+#define LOOKING                                                                                    \
+    PRELUDE "local eye = world:spawn { name = 'eye', type = 'dynamic' } "                          \
+            "world:on('tick', function() "                                                         \
+            "  local dx, dy = carom.input.mouse() "                                                \
+            "  eye.position = eye.position + { dx, dy, 0 } "                                       \
+            "  for _, key in ipairs { 'mouse3', 'escape', 'p' } do "                               \
+            "    if carom.input.pressed(key) then "                                                \
+            "      print(('%%s %s %%d %%d'):format(key, eye.position.x, eye.position.y)) end "     \
+            "  end "                                                                               \
+            "end)"
+
+TEST(mouse_look_takes_the_pointer_and_its_travel_is_replayed_and_saved) {
+    save("a.lua", LOOKING, "at");
+    process *carom = open_window("a.lua");
+    await_ink(CAROM_INK_CHOSEN, true); // The invitation to click.
+    click("600 10");
+    await_ink(CAROM_INK_CHOSEN, false);
+    act("key p");
+    await_out(carom, "\n");
+    char *rest = NULL, wanted[64];
+    long x = strtol(carom->out + strlen("p at"), &rest, 10) + 1400, y = strtol(rest, NULL, 10) - 60;
+    // Farther than the screen reaches.
+    act("mousemove_relative -- 800 -20 mousemove_relative -- 600 -40 click 3");
+    snprintf(wanted, sizeof wanted, "mouse3 at %ld %ld\n", x, y);
+    await_out(carom, wanted);
+
+    act("key Escape");
+    await_ink(CAROM_INK_CHOSEN, true);
+    act("mousemove_relative 20 20");
+    save("a.lua", LOOKING, "still at");
+    await_err(carom, "reloaded");
+    act("key p");
+    snprintf(wanted, sizeof wanted, "p still at %ld %ld\n", x, y);
+    await_out(carom, wanted);
+    assert_lacks(carom->out, "escape");
+    act("key F12");
+    await_err(carom, "saved a_play_test.lua\n");
+    close_window(carom);
+    assert_has(shell("cat a_play_test.lua")->out, "t:mouse(");
+    assert_has(assert_status(shell("carom test a_play_test.lua"), 0)->out, "1 passed, 0 failed");
+}
+
 TEST(keys_go_by_their_place_in_any_layout) {
     need("command -v setxkbmap");
     save("a.lua", PRELUDE "world:on('tick', function() "
@@ -289,6 +331,7 @@ TEST(with_a_display_but_no_opengl_driver_a_run_says_so_and_goes_on_headless) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         AT_DESK(keys_and_clicks_steer_the_script_and_the_play_saves_as_a_test_that_passes),
+        AT_DESK(mouse_look_takes_the_pointer_and_its_travel_is_replayed_and_saved),
         AT_DESK(keys_go_by_their_place_in_any_layout),
         AT_DESK(an_error_quotes_a_line_only_from_a_file_that_the_script_could_read),
         AT_DESK(a_recording_is_scrubbed_searched_and_inspected),

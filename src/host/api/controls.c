@@ -45,10 +45,19 @@ static int ray(lua_State *L) {
     return 2;
 }
 
+static int mouse(lua_State *L) {
+    carom_controls *controls = &carom_run_of(L)->controls;
+    controls->uses_mouse = true;
+    lua_pushnumber(L, controls->dx);
+    lua_pushnumber(L, controls->dy);
+    return 2;
+}
+
 void carom_open_input(lua_State *L) {
-    static const luaL_Reg functions[] = {{"down", down},         {"pressed", pressed},
-                                         {"released", released}, {"axis", axis},
-                                         {"ray", ray},           {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"down", down}, {"pressed", pressed}, {"released", released},
+        {"axis", axis}, {"ray", ray},         {"mouse", mouse},
+        {NULL, NULL}};
     luaL_newlib(L, functions);
     carom_lua_hint_missing_keys(L, -1, "carom.input function");
     lua_setfield(L, -2, "input");

@@ -82,8 +82,9 @@ static bool read_vec_option(lua_State *L, const char *name, carom_vec *vec) {
 }
 
 static int camera(lua_State *L) {
-    static const char *const names[] = {"position", "target", "follow", "offset", NULL};
+    static const char *const names[] = {"position", "target", "follow", "offset", "fov", NULL};
     carom_run *run = carom_run_of(L);
+    const double narrowest = 1, widest = 170;
     carom_frame_camera wanted = {0};
     if (carom_lua_check_options(L, 1, "camera", names)) {
         wanted.has_position = read_vec_option(L, "position", &wanted.position);
@@ -93,6 +94,8 @@ static int camera(lua_State *L) {
             const carom_looks *actor = carom_lua_check_actor(L, -1, "follow");
             if (carom_lua_actor_world(actor) == carom_run_world(run)) wanted.follow = actor->id;
         }
+        if (carom_lua_push_option(L, 1, "fov"))
+            wanted.fov = carom_lua_check_range(L, -1, "fov", narrowest, widest);
     }
     if (run->capture) carom_capture_camera(run->capture, wanted);
     return 0;

@@ -192,7 +192,10 @@ void carom_capture_hud(carom_capture *capture, const char *text) {
 }
 
 void carom_capture_camera(carom_capture *capture, carom_frame_camera camera) {
-    capture->camera = camera;
+    bool places = camera.has_position || camera.has_target || camera.has_offset || camera.follow;
+    double fov = camera.fov > 0 ? camera.fov : capture->camera.fov;
+    if (places || camera.fov == 0) capture->camera = camera;
+    capture->camera.fov = fov;
 }
 
 void carom_capture_engine(carom_capture *capture, bool busy) {
@@ -258,7 +261,10 @@ static void append_frame(carom_capture *capture) {
                 .phases = {capture->phases, CAROM_COUNT_OF(capture->phases)},
                 .input = {.down = list_keys(controls->down, keys[0]),
                           .pressed = list_keys(controls->pressed, keys[1]),
-                          .released = list_keys(controls->released, keys[2])},
+                          .released = list_keys(controls->released, keys[2]),
+                          .uses_mouse = controls->uses_mouse,
+                          .mouse_dx = controls->dx,
+                          .mouse_dy = controls->dy},
                 .stats = carom_world_stats(capture->world),
             },
         .moved = SPAN_OF(capture->moved),

@@ -44,6 +44,7 @@ void carom_capture_draw(carom_capture *capture, carom_frame_draw drawing);
 void carom_capture_plot(carom_capture *capture, const char *name, double value);
 /// The lines given in one tick show together, until a later tick gives others. NULL clears them.
 void carom_capture_hud(carom_capture *capture, const char *text);
+/// The field of view stays until another is given, and giving it alone changes nothing else.
 void carom_capture_camera(carom_capture *capture, carom_frame_camera camera);
 /// Marks the start and the end of the core's work, for the time per phase.
 void carom_capture_engine(carom_capture *capture, bool busy);

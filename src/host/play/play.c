@@ -24,6 +24,14 @@ static int host_pointer(lua_State *L) {
     return queue(L, change);
 }
 
+static int host_mouse(lua_State *L) {
+    const double most = 1e9;
+    carom_input_change change = {.kind = CAROM_INPUT_MOUSE};
+    change.dx = carom_lua_check_range(L, 1, "dx", -most, most);
+    change.dy = carom_lua_check_range(L, 2, "dy", -most, most);
+    return queue(L, change);
+}
+
 static int host_callers(lua_State *L) {
     enum { MOST = 8 };
     lua_newtable(L);
@@ -103,6 +111,7 @@ void carom_play_open(lua_State *L) {
         {"traceback", carom_run_traceback},
         {"key", host_key},
         {"pointer", host_pointer},
+        {"mouse", host_mouse},
         {"callers", host_callers},
         {"is_actor", host_is_actor},
         {"path", host_path},

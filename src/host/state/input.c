@@ -34,6 +34,7 @@ void carom_controls_sample(carom_controls *controls) {
     memset(controls->pressed, 0, sizeof controls->pressed);
     memset(controls->released, 0, sizeof controls->released);
     controls->ray_read = false;
+    controls->dx = controls->dy = 0;
     for (size_t i = 0; i < controls->waiting.count; i++) {
         const carom_input_change *change = &controls->waiting.items[i];
         bool down = change->kind == CAROM_INPUT_PRESS;
@@ -41,6 +42,9 @@ void carom_controls_sample(carom_controls *controls) {
             controls->has_ray = true;
             controls->from = change->from;
             controls->to = change->to;
+        } else if (change->kind == CAROM_INPUT_MOUSE) {
+            controls->dx += change->dx;
+            controls->dy += change->dy;
         } else if (controls->down[change->key] != down) {
             controls->down[change->key] = down;
             (down ? controls->pressed : controls->released)[change->key] = true;

@@ -4,14 +4,24 @@
 #include "base/memory.h"
 #include "carom/vec.h"
 
-typedef enum { CAROM_INPUT_PRESS, CAROM_INPUT_RELEASE, CAROM_INPUT_POINTER } carom_input_kind;
+typedef enum {
+    CAROM_INPUT_PRESS,
+    CAROM_INPUT_RELEASE,
+    CAROM_INPUT_POINTER,
+    CAROM_INPUT_MOUSE,
+} carom_input_kind;
 
 typedef struct {
     uint64_t tick; ///< From 1.
     carom_input_kind kind;
     uint32_t key;       ///< Press and release: from `carom_key_find`.
     carom_vec from, to; ///< Pointer: the ray under it, in world space.
+    double dx, dy;      ///< Mouse: its travel, rightward and downward.
 } carom_input_change;
+
+static inline bool carom_input_is_key(const carom_input_change *change) {
+    return change->kind == CAROM_INPUT_PRESS || change->kind == CAROM_INPUT_RELEASE;
+}
 
 /// In the order in which the changes came.
 typedef CAROM_ARRAY(carom_input_change) carom_input_log;
@@ -31,6 +41,8 @@ typedef struct {
     bool has_ray;
     bool ray_read; ///< The script asked for the ray in this tick.
     carom_vec from, to;
+    bool uses_mouse; ///< The script has asked for the mouse's travel, in this tick or an earlier.
+    double dx, dy;
 } carom_controls;
 
 /// Starts a tick: applies the changes that are waiting.

@@ -61,6 +61,7 @@ static const carom_schema_field view_fields[] = {
     NAMED(camera.target, "target", VEC),
     NAMED(camera.offset, "offset", VEC),
     NAMED(camera.follow, "follow", U64),
+    NAMED(camera.fov, "fov", NUMBER),
 };
 SCHEMA(carom_view_schema, view_fields, NULL);
 
@@ -70,6 +71,9 @@ static const carom_schema_field input_fields[] = {
     CAROM_MEMBER(OWNER, input.released, "released", TEXT, .list = true),
     NAMED(input.ray_from, "ray_from", VEC),
     NAMED(input.ray_to, "ray_to", VEC),
+    NAMED(input.mouse_dx, "mouse_dx", NUMBER),
+    NAMED(input.mouse_dy, "mouse_dy", NUMBER),
+    CAROM_MEMBER(OWNER, input.uses_mouse, "uses_mouse", FLAG, .incidental = true),
 };
 SCHEMA(carom_input_schema, input_fields, NULL);
 #undef OWNER

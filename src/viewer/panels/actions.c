@@ -91,6 +91,14 @@ void carom_app_select(carom_app *app, uint64_t id, bool second) {
     }
 }
 
+bool carom_app_offers_pointer(const carom_app *app) {
+    const carom_player *player = &app->player;
+    const carom_session *session = player->session;
+    return session && !carom_session_run_def(session)->test && player->frame->input.uses_mouse &&
+           player->at_head && !player->paused && !carom_player_status(player).error &&
+           !app->flying && !app->help && !app->stall.active;
+}
+
 void carom_app_sync(carom_app *app) {
     if (carom_player_adopt(&app->player)) {
         carom_recent_clear(&app->view.recent);

@@ -63,6 +63,13 @@ typedef struct {
     carom_line where; ///< As "file:line: ", or empty.
 } carom_stall;
 
+/// Who has the pointer, in a script that reads its travel.
+typedef enum {
+    CAROM_POINTER_SHARED, ///< It has never been taken. The script gets its travel over the scene.
+    CAROM_POINTER_TAKEN,  ///< It is hidden, and all that it does goes to the script.
+    CAROM_POINTER_FREED,
+} carom_pointer_owner;
+
 typedef struct {
     carom_player player;
     carom_stall stall;
@@ -78,6 +85,8 @@ typedef struct {
     float side_width, bottom_height; ///< In the layout's units.
     unsigned buttons;                ///< The mouse's, as the script was last told.
     carom_xy pointer;
+    bool over_scene; ///< The pointer is, with no button held.
+    carom_pointer_owner pointer_owner;
 
     char search[64];
     CAROM_ARRAY(size_t) listed; ///< The places in the frame of the actors that match it.
@@ -105,6 +114,8 @@ void carom_app_ask(carom_app *app, carom_action action, uint64_t number);
 bool carom_app_answer(carom_app *app);
 /// Brings the frame, and all that was gathered from the history, into line with the player.
 void carom_app_sync(carom_app *app);
+/// Whether a script that reads the mouse's travel is being played, so that it may take the pointer.
+bool carom_app_offers_pointer(const carom_app *app);
 /// With `second`, as the other of a pair. An id of 0 selects nothing.
 void carom_app_select(carom_app *app, uint64_t id, bool second);
 

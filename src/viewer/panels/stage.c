@@ -22,7 +22,10 @@ static void tell_script(carom_app *app, const carom_pointer *pointer) {
     static const char *const names[] = {"mouse1", "mouse3", "mouse2"};
     carom_session *session = app->player.session;
     if (!session) return;
+    app->over_scene = pointer->hovered && !pointer->held;
     if (pointer->hovered || pointer->held) app->pointer = pointer->at;
+    if (app->pointer_owner == CAROM_POINTER_TAKEN)
+        app->pointer = (carom_xy){app->stage.width / 2, app->stage.height / 2};
     carom_vec from, to;
     carom_lens_ray(&app->view.sketch.lens, app->pointer, &from, &to);
     carom_session_pointer(session, from, to);
@@ -37,6 +40,29 @@ static void pick(carom_app *app, const carom_pointer *pointer) {
     carom_lens_ray(&app->view.sketch.lens, pointer->at, &from, &to);
     uint64_t current = app->view.selected[pointer->extending];
     carom_app_select(app, carom_probe_pick(app->view.frame, from, to, current), pointer->extending);
+}
+
+static void take_pointer(carom_app *app) {
+    app->pointer_owner = CAROM_POINTER_TAKEN;
+    app->view.camera.steered = app->view.camera.orthographic = false;
+    app->view.camera.follow = app->view.frame->camera.follow;
+}
+
+static const char *hint_of(const carom_app *app) {
+    if (app->pointer_owner == CAROM_POINTER_TAKEN) return "Esc frees the pointer      F1  keys";
+    return "F1  keys";
+}
+
+static void paint_invitation(const carom_app *app) {
+    const char *text = "Click to play with the mouse";
+    float scale = app->scale;
+    carom_xy size = carom_ui_measure(text);
+    carom_xy at = {floorf((app->stage.width - size.x) / 2),
+                   app->stage.height - size.y - 48 * scale};
+    carom_paint_rect(
+        (carom_rect){at.x - 12 * scale, at.y - 6 * scale, size.x + 24 * scale, size.y + 12 * scale},
+        carom_ink_fade(CAROM_INK_CHOSEN, 0.92), 6 * scale);
+    carom_paint_text(at, CAROM_INK_WHITE, text);
 }
 
 static void paint_legend(const carom_app *app) {
@@ -57,7 +83,7 @@ static void paint_legend(const carom_app *app) {
         carom_paint_text((carom_xy){at.x + 16 * scale, at.y}, CAROM_INK_DIM, styles[i].name);
         at.x += carom_ui_measure(styles[i].name).x + 32 * scale;
     }
-    const char *hint = "F1  keys";
+    const char *hint = hint_of(app);
     at.x = app->stage.width - carom_ui_measure(hint).x - 14 * scale;
     carom_paint_text(at, CAROM_INK_DIM, hint);
 }
@@ -87,12 +113,17 @@ void carom_show_stage(carom_app *app) {
     carom_ui_panel_begin("stage", app->stage, CAROM_PANEL_CLEAR);
     carom_pointer pointer = carom_ui_area("scene", app->stage);
     steer(app, &pointer);
-    if (pointer.clicked) pick(app, &pointer);
+    if (pointer.clicked && carom_app_offers_pointer(app))
+        take_pointer(app);
+    else if (pointer.clicked)
+        pick(app, &pointer);
     if (app->player.history) carom_view_recall(&app->view, app->player.history, app->player.ghost);
     carom_view_compose(&app->view, app->stage);
     tell_script(app, &pointer);
     carom_view_annotate(&app->view);
     paint_legend(app);
     paint_axes(app);
+    if (carom_app_offers_pointer(app) && app->pointer_owner != CAROM_POINTER_TAKEN)
+        paint_invitation(app);
     carom_ui_panel_end();
 }

@@ -112,6 +112,11 @@ static void put_input(draft *test, const carom_frame *frame) {
         test->from = input->ray_from, test->to = input->ray_to;
         PUT(test, "  t:pointer(%s, %s)\n", exact_vec(test->from).text, exact_vec(test->to).text);
     }
+    if (input->mouse_dx != 0 || input->mouse_dy != 0) {
+        reach(test, frame->tick - 1);
+        PUT(test, "  t:mouse(%s, %s)\n", carom_number_exact(input->mouse_dx).text,
+            carom_number_exact(input->mouse_dy).text);
+    }
     // A key that went both ways in one tick must end as it did. Pressing one that is down does
     // nothing, so the first press is right whichever way it began.
     for (size_t i = 0; i < input->pressed.count; i++)

@@ -1,8 +1,8 @@
 #include "viewer/render/camera.h"
 #include "math/linear.h"
 
-#define HALF_HEIGHT 0.4142 ///< The tangent of half of a 45 degree field of view.
-#define NEAREST 1e-3       ///< Metres to the target.
+#define USUAL_FOV 45
+#define NEAREST 1e-3 ///< Metres to the target.
 #define FURTHEST 1e8
 
 static carom_vec forward_of(const carom_camera *camera) {
@@ -10,12 +10,17 @@ static carom_vec forward_of(const carom_camera *camera) {
     return (carom_vec){-sin(camera->yaw) * level, -sin(camera->pitch), -cos(camera->yaw) * level};
 }
 
+/// Of the view, at one metre away.
+static double half_height_of(const carom_camera *camera) {
+    return tan(camera->fov * CAROM_PI / 360);
+}
+
 static carom_vec eye_of(const carom_camera *camera) {
     return carom_add_scaled(camera->target, forward_of(camera), -camera->distance);
 }
 
 carom_camera carom_camera_default(void) {
-    return (carom_camera){.yaw = 0.45, .pitch = 0.55, .distance = 12};
+    return (carom_camera){.yaw = 0.45, .pitch = 0.55, .distance = 12, .fov = USUAL_FOV};
 }
 
 carom_lens carom_camera_lens(const carom_camera *camera, carom_rect view) {
@@ -27,7 +32,7 @@ carom_lens carom_camera_lens(const carom_camera *camera, carom_rect view) {
         .up = carom_cross(right, forward),
         .forward = forward,
         .reach = camera->distance,
-        .half_height = HALF_HEIGHT * (camera->orthographic ? camera->distance : 1),
+        .half_height = half_height_of(camera) * (camera->orthographic ? camera->distance : 1),
         .orthographic = camera->orthographic,
     };
 }
@@ -51,7 +56,7 @@ void carom_camera_fit(carom_camera *camera, carom_bounds bounds, carom_rect view
         double aside = fmax(fabs(carom_dot(out, lens.up)),
                             fabs(carom_dot(out, lens.right)) * view.height / view.width);
         double beyond = camera->orthographic ? 0 : carom_dot(out, lens.forward);
-        distance = fmax(distance, aside * margin / HALF_HEIGHT - beyond);
+        distance = fmax(distance, aside * margin / half_height_of(camera) - beyond);
     }
     camera->distance = distance > 0 ? carom_clamp(distance, smallest, FURTHEST) : 5;
 }
@@ -72,6 +77,7 @@ void carom_camera_track(carom_camera *camera, const carom_frame *frame) {
     const carom_frame_actor *followed = carom_frame_find(frame, camera->follow);
     if (followed) camera->target = followed->motion.position;
     if (camera->steered) return;
+    camera->fov = wish->fov > 0 && wish->fov < 180 ? wish->fov : USUAL_FOV;
     if (wish->has_target && !camera->follow) camera->target = wish->target;
     if (wish->has_offset)
         place_eye(camera, wish->offset);
@@ -102,7 +108,7 @@ static void shift(carom_camera *camera, carom_vec by) {
 void carom_camera_pan(carom_camera *camera, carom_xy drag) {
     carom_lens lens = carom_camera_lens(camera, (carom_rect){0});
     carom_vec by = carom_add_scaled(carom_scale(lens.right, -drag.x), lens.up, drag.y);
-    shift(camera, carom_scale(by, 2 * HALF_HEIGHT));
+    shift(camera, carom_scale(by, 2 * half_height_of(camera)));
 }
 
 void carom_camera_zoom(carom_camera *camera, double notches) {

@@ -7,6 +7,7 @@ typedef struct {
     carom_vec target;
     double yaw, pitch; ///< Radians. At zero it looks along -Z; more pitch looks further down.
     double distance;
+    double fov; ///< Degrees from the top of the view to its bottom.
     bool orthographic;
     uint64_t follow;           ///< The actor that the target keeps to, or 0.
     bool steered;              ///< The user has moved it, which overrides the script's requests.

@@ -104,7 +104,10 @@ void carom_view_fit(carom_view *view, carom_rect rect) {
 }
 
 void carom_view_compose(carom_view *view, carom_rect rect) {
-    if (!view->framed && !view->camera.steered) carom_view_fit(view, rect);
+    if (!view->framed && !view->camera.steered) {
+        carom_camera_track(&view->camera, view->frame); // For its field of view.
+        carom_view_fit(view, rect);
+    }
     carom_camera_track(&view->camera, view->frame);
     view->verdict = (carom_verdict){0};
     if (view->selected[1])

@@ -181,5 +181,6 @@ function timeline.press(key) host.key(key, true) end
 function timeline.release(key) host.key(key, false) end
 
 timeline.pointer = host.pointer
+timeline.mouse = host.mouse
 
 return timeline
