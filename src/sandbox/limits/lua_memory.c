@@ -1,6 +1,5 @@
 #include "sandbox/limits/lua_memory.h"
 #include <lauxlib.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef union {
@@ -24,18 +23,20 @@ _Static_assert(_Alignof(header) <= CAROM_SLAB_GRAIN, "a small block is aligned a
 
 /// Here and below, sizes include the header.
 static header *take(carom_lua_memory *memory, size_t size) {
-    return size <= largest_small ? carom_slabs_take(&memory->slabs, size) : malloc(size);
+    if (size <= largest_small) return carom_slabs_take(&memory->slabs, size);
+    return carom_regions_take(&memory->slabs.regions, size, 0);
 }
 
 static void give_back(carom_lua_memory *memory, header *block, size_t size) {
     if (size <= largest_small)
         carom_slabs_give_back(&memory->slabs, block);
     else
-        free(block);
+        carom_regions_give_back(block);
 }
 
 static header *move(carom_lua_memory *memory, header *block, size_t old_size, size_t size) {
-    if (old_size > largest_small && size > largest_small) return realloc(block, size);
+    if (old_size > largest_small && size > largest_small)
+        return carom_regions_resize(&memory->slabs.regions, block, size);
     header *moved = take(memory, size);
     if (!moved) return NULL;
     memcpy(moved, block, size < old_size ? size : old_size);
@@ -117,7 +118,9 @@ static int measure_layout(lua_State *L) {
 static int add_ballast(lua_State *L) {
     carom_lua_memory *memory = carom_lua_memory_of(L);
     size_t size = memory->limit / 64 < MOST_BALLAST ? memory->limit / 64 : MOST_BALLAST;
-    lua_newuserdatauv(L, size, 0);
+    const char *unused = lua_newuserdatauv(L, size, 0);
+    header *start = (header *)memory->newest - 1;
+    if (size > largest_small) carom_regions_save_only(start, (size_t)(unused - (char *)start));
     lua_rawsetp(L, LUA_REGISTRYINDEX, memory);
     memory->ballast = size;
     memory->used -= size;
@@ -146,6 +149,20 @@ void carom_lua_memory_close_state(lua_State *L) {
     memory->used += memory->ballast;
     lua_close(L);
     carom_slabs_free(&memory->slabs);
+}
+
+bool carom_lua_memory_save(carom_lua_memory *memory, const carom_allocator *allocator,
+                           carom_lua_image *image) {
+    carom_slabs_free(&memory->slabs);
+    *image = (carom_lua_image){*memory, carom_regions_save(&memory->slabs.regions, allocator)};
+    return image->blocks != NULL;
+}
+
+void carom_lua_memory_restore(carom_lua_memory *memory, const carom_lua_image *image) {
+    carom_regions now = memory->slabs.regions;
+    *memory = image->memory;
+    memory->slabs.regions = now;
+    carom_regions_restore(&memory->slabs.regions, image->blocks);
 }
 
 carom_lua_memory *carom_lua_memory_of(lua_State *L) {

@@ -30,10 +30,20 @@ typedef struct {
     carom_slabs slabs;
 } carom_lua_memory;
 
+/// A whole Lua state as it once was. Destroy its `blocks` when done.
+typedef struct {
+    carom_lua_memory memory;
+    carom_regions_image *blocks;
+} carom_lua_image;
+
 /// Makes a state with no libraries, which allocates from `memory`; or returns NULL.
 lua_State *carom_lua_memory_new_state(carom_lua_memory *memory);
 /// Closes that state, and frees all its memory.
 void carom_lua_memory_close_state(lua_State *L);
+/// Saves every byte of a state that is not running. False if the allocator refuses.
+bool carom_lua_memory_save(carom_lua_memory *memory, const carom_allocator *allocator,
+                           carom_lua_image *image);
+void carom_lua_memory_restore(carom_lua_memory *memory, const carom_lua_image *image);
 /// That of a state that was made that way.
 carom_lua_memory *carom_lua_memory_of(lua_State *L);
 /// The serial of the table, closure, userdata or coroutine at `index`. Returns 0 for a light

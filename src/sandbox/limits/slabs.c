@@ -1,11 +1,10 @@
 #include "sandbox/limits/slabs.h"
-#include "platform/system.h"
 #include <stdbool.h>
 #include <stdint.h>
 
 enum {
-    ALIGNMENT = 16384,           ///< Of a slab, so that a block's address gives it.
-    SLAB_BYTES = ALIGNMENT - 32, ///< The gap is for the C library's own header.
+    ALIGNMENT = 16384, ///< Of a slab's region, so that a block's address gives it.
+    SLAB_BYTES = ALIGNMENT - CAROM_REGION_HEADER - 32, ///< The gap is for the C library's header.
     MOST_SPARE = 512,
     AHEAD = 1024, ///< The distance of a prefetch, in bytes.
 };
@@ -35,7 +34,8 @@ static void close_slab(carom_slab *slab) {
 }
 
 static carom_slab *add_slab(carom_slabs *slabs, size_t size) {
-    carom_slab *slab = slabs->spare ? slabs->spare : carom_allocate_aligned(ALIGNMENT, SLAB_BYTES);
+    carom_slab *slab =
+        slabs->spare ? slabs->spare : carom_regions_take(&slabs->regions, SLAB_BYTES, ALIGNMENT);
     if (!slab) return NULL;
     if (slabs->spare) {
         slabs->spare = slab->next;
@@ -67,7 +67,7 @@ void *carom_slabs_take(carom_slabs *slabs, size_t size) {
 static void retire_slab(carom_slabs *slabs, carom_slab *slab) {
     close_slab(slab);
     if (slabs->spare_count == MOST_SPARE) {
-        carom_free_aligned(slab);
+        carom_regions_give_back(slab);
         return;
     }
     slab->next = slabs->spare;
@@ -76,7 +76,7 @@ static void retire_slab(carom_slabs *slabs, carom_slab *slab) {
 }
 
 void carom_slabs_give_back(carom_slabs *slabs, void *block) {
-    size_t offset = (uintptr_t)block % ALIGNMENT;
+    size_t offset = (uintptr_t)block % ALIGNMENT - CAROM_REGION_HEADER;
     carom_slab *slab = (carom_slab *)((char *)block - offset);
     // Lua sweeps from its newest object to its oldest, and learns of each only from the last.
     __builtin_prefetch((char *)block - AHEAD, 1);
@@ -90,7 +90,7 @@ void carom_slabs_free(carom_slabs *slabs) {
     while (slabs->spare) {
         carom_slab *slab = slabs->spare;
         slabs->spare = slab->next;
-        carom_free_aligned(slab);
+        carom_regions_give_back(slab);
     }
     slabs->spare_count = 0;
 }

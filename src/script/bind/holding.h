@@ -1,5 +1,7 @@
 // What a Lua value owns outside Lua. Lua skips a finalizer that it has no memory to call, so the
-// module also lists every holding, and frees those that are left when the state closes.
+// module also lists every holding, and frees those that are left when the state closes. That list
+// is also all that a snapshot needs beside Lua's memory, so the members of a holding never change
+// after the call that made it.
 #pragma once
 #include "script/bind/class.h"
 #include "script/bind/links.h"
@@ -7,6 +9,7 @@
 /// Any member may be NULL.
 typedef struct {
     carom_ring link;
+    size_t snapshots; ///< It lasts while any has it, though it has left the list.
     carom_shape *shape;
     carom_model *model;
     carom_world *world;
