@@ -22,13 +22,21 @@ typedef enum {
 #define CAROM_NO_INDEX UINT32_MAX ///< No part, or no triangle.
 #define CAROM_MAX_POLYGON_POINTS 4096
 
+/// What a convex part is made of on the side that faces one way.
+typedef struct {
+    carom_vec normal; ///< Outward, of unit length, in the frame of the part's shape.
+    const char *material;
+} carom_face;
+
 /// One part of a compound.
 typedef struct {
     carom_shape *shape;
     carom_vec position;
     carom_quat rotation;
-    const char *name;     ///< May be NULL.
-    const char *material; ///< May be NULL. Those of a mesh's triangles come before it.
+    const char *name;        ///< May be NULL.
+    const char *material;    ///< May be NULL. Those of a mesh's triangles come before it.
+    const carom_face *faces; ///< So do these, which a part that is itself a compound may not have.
+    size_t face_count;
 } carom_part;
 
 /// What a mesh's triangles are made of. All zero: nothing is named.
@@ -110,6 +118,10 @@ const carom_shape_info *carom_shape_describe(const carom_shape *shape);
 /// The triangle's material, or else the part's, or else NULL. It lasts as the shape does. Either
 /// index may be CAROM_NO_INDEX.
 const char *carom_shape_material(const carom_shape *shape, uint32_t part, uint32_t triangle);
+/// The same, but of a part that has faces it gives the material of the one most like `normal`,
+/// which points out of the placed shape, in world space.
+const char *carom_shape_material_facing(const carom_shape *shape, uint32_t part, uint32_t triangle,
+                                        const carom_transform *transform, carom_vec normal);
 /// The tightest world box round the placed shape; for a mesh, round its placed bounds.
 carom_bounds carom_shape_bounds(const carom_shape *shape, const carom_transform *transform);
 

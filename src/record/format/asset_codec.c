@@ -155,7 +155,7 @@ static carom_status make_shape(const stored_shape *from, carom_shape **shape, ca
     carom_status status = CAROM_OK;
     for (size_t i = 0; i < count && status == CAROM_OK; i++) {
         const stored_shape *part = &from->parts.items[i];
-        parts[i] = (carom_part){NULL, part->position, part->rotation, part->name, NULL};
+        parts[i] = (carom_part){NULL, part->position, part->rotation, .name = part->name};
         status = make_piece(part, &parts[i].shape, error);
     }
     if (status == CAROM_OK) status = carom_shape_compound(NULL, parts, count, shape, error);

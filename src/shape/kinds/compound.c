@@ -8,6 +8,9 @@ enum { MOST_PARTS = 1000000 };
 static carom_status check_part(const carom_part *part, size_t index, carom_error *error) {
     char field[64];
     if (!part->shape) return CAROM_FAIL(error, CAROM_INVALID, "part %zu has no shape", index + 1);
+    if (part->face_count > 0 && (!part->faces || part->shape->info.kind == CAROM_SHAPE_COMPOUND))
+        return CAROM_FAIL(error, CAROM_INVALID, "part %zu has a face_count, but %s", index + 1,
+                          part->faces ? "is a compound" : "no faces");
     (void)snprintf(field, sizeof field, "parts[%zu].position", index + 1);
     CAROM_TRY(carom_check_vec(part->position, CAROM_MAX_COORDINATE, field, error));
     (void)snprintf(field, sizeof field, "parts[%zu].rotation", index + 1);
@@ -23,14 +26,16 @@ static size_t flat_count(const carom_part *part) {
 /// One of the parts that `part` flattens to. A name or material that it lacks is that of `part`.
 static carom_part flat_part(const carom_part *part, size_t index) {
     carom_quat rotation = carom_quat_normalized(part->rotation);
-    if (part->shape->info.kind != CAROM_SHAPE_COMPOUND)
-        return (carom_part){part->shape, part->position, rotation, part->name, part->material};
-    const carom_part *inner = &part->shape->info.parts[index];
+    carom_part flat = *part;
+    flat.rotation = rotation;
+    if (part->shape->info.kind != CAROM_SHAPE_COMPOUND) return flat;
+    flat = part->shape->info.parts[index];
     carom_mat basis = carom_mat_from(rotation, carom_splat(1));
-    return (carom_part){
-        inner->shape, carom_add(part->position, carom_mat_apply(&basis, inner->position)),
-        carom_quat_normalized(carom_quat_multiply(rotation, inner->rotation)),
-        inner->name ? inner->name : part->name, inner->material ? inner->material : part->material};
+    flat.position = carom_add(part->position, carom_mat_apply(&basis, flat.position));
+    flat.rotation = carom_quat_normalized(carom_quat_multiply(rotation, flat.rotation));
+    if (!flat.name) flat.name = part->name;
+    if (!flat.material) flat.material = part->material;
+    return flat;
 }
 
 static void add_part(carom_shape *made, carom_part part) {
@@ -52,16 +57,29 @@ static void add_part(carom_shape *made, carom_part part) {
     info->hash = carom_hash_vec(carom_hash_vec(info->hash, basis->x), basis->y);
 }
 
+/// Makes the compound the owner of its parts' names, materials and faces.
 static bool copy_names(carom_shape *made) {
     carom_part *parts = made->compound.parts;
-    size_t total = 0;
-    for (size_t i = 0; i < made->info.part_count; i++)
-        total += carom_name_size(parts[i].name) + carom_name_size(parts[i].material);
-    char *next = made->names = carom_allocate(&made->allocator, total, 1);
-    if (!next) return false;
-    for (size_t i = 0; i < made->info.part_count; i++) {
-        parts[i].name = carom_name_copy(&next, parts[i].name);
-        parts[i].material = carom_name_copy(&next, parts[i].material);
+    carom_part *end = parts + made->info.part_count;
+    size_t bytes = 0;
+    size_t face_count = 0;
+    for (const carom_part *part = parts; part < end; part++) {
+        bytes += carom_name_size(part->name) + carom_name_size(part->material);
+        for (size_t i = 0; i < part->face_count; i++)
+            bytes += carom_name_size(part->faces[i].material);
+        face_count += part->face_count;
+    }
+    char *next = made->names = carom_allocate(&made->allocator, bytes, 1);
+    carom_face *faces = carom_allocate(&made->allocator, face_count, sizeof *faces);
+    made->compound.faces = faces;
+    if (!next || !faces) return false;
+    for (carom_part *part = parts; part < end; faces += part++->face_count) {
+        part->name = carom_name_copy(&next, part->name);
+        part->material = carom_name_copy(&next, part->material);
+        for (size_t i = 0; i < part->face_count; i++)
+            faces[i] = (carom_face){part->faces[i].normal,
+                                    carom_name_copy(&next, part->faces[i].material)};
+        part->faces = faces;
     }
     return true;
 }

@@ -45,6 +45,7 @@ typedef struct {
 
 typedef struct {
     carom_part *parts;
+    carom_face *faces;  ///< Of every part, end to end.
     carom_mat *bases;   ///< Each part's rotation.
     uint32_t *terrains; ///< The parts that are heightfields, which no box holds.
     size_t terrain_count;

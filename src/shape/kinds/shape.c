@@ -41,13 +41,21 @@ static void destroy(carom_shape *shape) {
     carom_tree_destroy(shape->mesh.volume.tree);
     carom_hull_free(&allocator, &shape->hull);
     carom_aligned_free(&allocator, shape->mesh.clusters);
-    void *blocks[] = {shape->mesh.vertices,      shape->mesh.triangles,
-                      shape->mesh.volume.shells, shape->mesh.volume.shell_of,
-                      shape->field.heights,      shape->field.xs,
-                      shape->field.zs,           shape->compound.parts,
-                      shape->compound.bases,     shape->names,
-                      shape->mesh.materials,     shape->mesh.material_of,
-                      shape->compound.terrains,  shape};
+    void *blocks[] = {shape->mesh.vertices,
+                      shape->mesh.triangles,
+                      shape->mesh.volume.shells,
+                      shape->mesh.volume.shell_of,
+                      shape->field.heights,
+                      shape->field.xs,
+                      shape->field.zs,
+                      shape->compound.parts,
+                      shape->compound.bases,
+                      shape->compound.faces,
+                      shape->names,
+                      shape->mesh.materials,
+                      shape->mesh.material_of,
+                      shape->compound.terrains,
+                      shape};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(&allocator, blocks[i]);
 }
 
@@ -73,6 +81,19 @@ const char *carom_shape_material(const carom_shape *shape, uint32_t part, uint32
         if (index != CAROM_NO_INDEX && materials->names[index]) return materials->names[index];
     }
     return within ? within->material : NULL;
+}
+
+const char *carom_shape_material_facing(const carom_shape *shape, uint32_t part, uint32_t triangle,
+                                        const carom_transform *transform, carom_vec normal) {
+    const carom_part *within = part < shape->info.part_count ? &shape->info.parts[part] : NULL;
+    if (!within || within->face_count == 0) return carom_shape_material(shape, part, triangle);
+    carom_mat placed = carom_mat_from(transform->rotation, transform->scale);
+    carom_vec local = carom_mat_apply_transposed(&shape->compound.bases[part],
+                                                 carom_mat_apply_transposed(&placed, normal));
+    const carom_face *nearest = within->faces;
+    for (const carom_face *face = nearest; face < within->faces + within->face_count; face++)
+        if (carom_dot(face->normal, local) > carom_dot(nearest->normal, local)) nearest = face;
+    return nearest->material ? nearest->material : within->material;
 }
 
 size_t carom_name_size(const char *name) {
