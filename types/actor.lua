@@ -12,6 +12,10 @@
 ---For "arrive", `other` is nil.
 ---@alias carom.Handler fun(self: carom.Actor, other: carom.Actor, event: carom.Event)
 
+---An actor's handlers for these run after the world's, by id, for as long as it lives.
+---@alias carom.TickKind "tick"|"after_tick"
+---@alias carom.TickHandler fun(self: carom.Actor, dt: number)
+
 ---A field that the event's kind does not have is nil.
 ---@class carom.Event
 ---@field kind carom.EventKind
@@ -113,11 +117,13 @@ local Actor = {}
 ---@param kind carom.EventKind
 ---@param handler carom.Handler
 ---@return carom.Handle
+---@overload fun(self: carom.Actor, kind: carom.TickKind, fn: carom.TickHandler): carom.Handle
 function Actor:on(kind, handler) end
 
 ---@param kind carom.EventKind
 ---@param handler carom.Handler
 ---@return carom.Handle
+---@overload fun(self: carom.Actor, kind: carom.TickKind, fn: carom.TickHandler): carom.Handle
 function Actor:once(kind, handler) end
 
 ---Destroys it and its children. Its fields can still be read.

@@ -12,7 +12,7 @@ local carom = {}
 ---With no arguments, zero.
 ---@param x number
 ---@param y number
----@param z number
+---@param z? number 0 by default.
 ---@return carom.Vec
 ---@overload fun(vector?: carom.Vector): carom.Vec
 function carom.vec(x, y, z) end
@@ -22,6 +22,7 @@ function carom.vec(x, y, z) end
 ---@param degrees number
 ---@return carom.Quat
 ---@overload fun(): carom.Quat
+---@overload fun(x: number, y: number, z: number, w: number): carom.Quat
 function carom.quat(axis, degrees) end
 
 ---The rotation that points `forward` along `direction`.

@@ -23,6 +23,7 @@
 ---@field position? carom.Vector
 ---@field rotation? carom.Rotation
 ---@field name? string What hits and events call it.
+---@field material? string It comes before the actor's, and after a triangle's.
 
 ---@class carom.Shapes
 local Shapes = {}
@@ -57,6 +58,12 @@ function Shapes.cylinder(radius, height, sides) end
 ---@param points carom.Vector[]
 ---@return carom.Shape
 function Shapes.hull(points) end
+
+---An outline in X and Y, concave or not, centred on z = 0. It must not cross or touch itself.
+---@param points carom.Vector[] In order, either way round.
+---@param depth? number Along Z: 1 by default.
+---@return carom.Shape
+function Shapes.polygon(points, depth) end
 
 ---A two-sided surface. If it is closed, it is a volume to the layers that its actor overlaps.
 ---@param fields carom.MeshFields

@@ -1,7 +1,7 @@
 ---@meta _
 
----A vec, `{ 1, 2, 3 }` or `{ x = 1, y = 2, z = 3 }`.
----@alias carom.Vector carom.Vec|number[]|{ x: number, y: number, z: number }
+---A vec, `{ 1, 2, 3 }` or `{ x = 1, y = 2, z = 3 }`. A position or direction may leave out a z of 0.
+---@alias carom.Vector carom.Vec|number[]|{ x: number, y: number, z: number? }
 
 ---A quat, or degrees about Z, then X, then Y.
 ---@alias carom.Rotation carom.Quat|carom.Vector
@@ -63,6 +63,11 @@ function Vec:lerp(goal, fraction) end
 ---@return carom.Vec
 function Vec:move_toward(goal, step) end
 
+---As it would bounce off a surface with that normal, which may be of any length.
+---@param normal carom.Vector
+---@return carom.Vec
+function Vec:reflect(normal) end
+
 ---@return number x
 ---@return number y
 ---@return number z
@@ -89,6 +94,12 @@ function Quat:inverse() end
 
 ---@return carom.Vec degrees
 function Quat:euler() end
+
+---Turns steadily toward the goal, the shorter way round.
+---@param goal carom.Rotation
+---@param fraction number
+---@return carom.Quat
+function Quat:slerp(goal, fraction) end
 
 ---An axis-aligned box.
 ---@class carom.Bounds

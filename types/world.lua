@@ -66,6 +66,11 @@ function World:spawn(fields) end
 ---@return carom.Actor?
 function World:find(name) end
 
+---Every living actor with that name, by id.
+---@param name string
+---@return carom.Actor[]
+function World:find_all(name) end
+
 ---By id, disabled ones too.
 ---@return carom.Actor[]
 function World:actors() end
@@ -125,6 +130,14 @@ function World:raycast_all(from, to, options) end
 ---@param options? carom.ShapeQueryOptions
 ---@return carom.Hit?
 function World:sweep(shape, from, to, options) end
+
+---One hit for each actor, nearest first.
+---@param shape carom.Shape A convex one.
+---@param from carom.Vector
+---@param to carom.Vector
+---@param options? carom.ShapeQueryOptions
+---@return carom.Hit[]
+function World:sweep_all(shape, from, to, options) end
 
 ---The highest surface over a point of the map.
 ---@param x number

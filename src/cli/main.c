@@ -13,10 +13,9 @@ static const carom_command *find_command(const char *name) {
 static int reject_command(const char *name) {
     const char *names[CAROM_COUNT_OF(carom_commands)] = {0};
     for (int i = 0; carom_commands[i]; i++) names[i] = carom_commands[i]->name;
-    return carom_complain(
-        CAROM_EXIT_USAGE,
-        "there is no command or script '%s'; did you mean '%s'?\nSee 'carom --help'.", name,
-        names[carom_lua_nearest(names, name)]);
+    return carom_complain(CAROM_EXIT_USAGE,
+                          "there is no command or script '%s'%s\nSee 'carom --help'.", name,
+                          carom_lua_hint(names, name).text);
 }
 
 static int help(const char *topic) {

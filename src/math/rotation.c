@@ -124,6 +124,15 @@ carom_quat carom_quat_normalized(carom_quat q) {
     return divided(q, sqrt(squared_length(q)));
 }
 
+carom_quat carom_quat_slerp(carom_quat from, carom_quat to, double fraction) {
+    if (fraction == 1) return to;
+    carom_quat turn = carom_quat_multiply(to, carom_quat_inverse(from));
+    carom_vec axis = carom_times_sign((carom_vec){turn.x, turn.y, turn.z}, turn.w < 0 ? -1 : 1);
+    double degrees = 2 * degrees_of_point(carom_length(axis), fabs(turn.w));
+    return carom_quat_normalized(
+        carom_quat_multiply(carom_quat_from_axis(axis, degrees * fraction), from));
+}
+
 carom_vec carom_quat_rotate(carom_quat q, carom_vec v) {
     carom_mat m = matrix_of(q);
     return carom_add(carom_mat_apply(&m, v), CAROM_VEC_ZERO); // The sum turns -0 into 0.

@@ -17,14 +17,22 @@ __attribute__((format(printf, 2, 3))) _Noreturn void carom_lua_fail(lua_State *L
 /// Raises "<what> must be <wanted>, not <the value at index>".
 _Noreturn void carom_lua_fail_type(lua_State *L, int index, const char *what, const char *wanted);
 
-/// The index in `names`, which ends with NULL and is not empty, of the one most like `name`.
-int carom_lua_nearest(const char *const *names, const char *name);
+/// The index of `name` in `names`, which ends with NULL; or -1.
+int carom_lua_find_name(const char *const *names, const char *name);
+/// The one of `names` that `name` is a near miss of; or NULL.
+const char *carom_lua_suggestion(const char *const *names, const char *name);
+/// What to put after a name that is unknown.
+typedef struct {
+    char text[512];
+} carom_hint;
+/// "; did you mean 'push'?" for a near miss; or else ". The choices are ..." if they are few.
+carom_hint carom_lua_hint(const char *const *names, const char *name);
 /// Raises "unknown <what> 'psuh'; did you mean 'push'?".
 _Noreturn void carom_lua_fail_name(lua_State *L, const char *what, const char *name,
                                    const char *const *names);
 /// The index in `names` of the string at `index`.
 int carom_lua_check_name(lua_State *L, int index, const char *what, const char *const *names);
-/// Makes reading a missing key of the table at `index` an error that names the nearest key that it
+/// Makes reading a missing key of the table at `index` an error, with a hint from the keys that it
 /// has by then. `what` is as in "unknown <what> 'x'".
 void carom_lua_hint_missing_keys(lua_State *L, int index, const char *what);
 
@@ -48,7 +56,7 @@ void carom_lua_check_function(lua_State *L, int index, const char *what);
 /// result. A script's own path is its chunk name, less the "@".
 const char *carom_lua_push_path(lua_State *L, int index, const char *what);
 
-/// A vec, `{1, 2, 3}` or `{x = 1, y = 2, z = 3}`.
+/// A vec, `{1, 2, 3}` or `{x = 1, y = 2, z = 3}`. A table may leave out a z of 0.
 carom_vec carom_lua_check_vec(lua_State *L, int index, const char *what);
 /// Reads any of those forms, finite or not, or returns false.
 bool carom_lua_to_vec(lua_State *L, int index, carom_vec *vec);

@@ -62,7 +62,7 @@ carom.test("bad shapes are refused with the cause", function(t)
     { "sphere", 0 / 0, "radius is NaN" },
     { "capsule", 1, "height must be a number, not nil" },
     { "hull", {}, "point" },
-    { "hull", { { 0, 0, 0 }, { 1, 0 } }, "points[2] must have 3 numbers" },
+    { "hull", { { 0, 0, 0 }, { 1 } }, "points[2] must have 2 or 3 numbers" },
     { "mesh", { vertices = points }, "mesh needs 'triangles'" },
     { "mesh", { verts = points }, "did you mean 'vertices'?" },
     { "mesh", mesh { { 0, 1, 2 } }, "triangles[1][1] is 0; it must be at least 1" },

@@ -301,3 +301,16 @@ carom.test("bad queries are refused with the cause", function(t)
   t:fails(function() world:height_at(a) end, "x must be a number")
   t:fails(function() return world:raycast(a, b).distnace end, "did you mean 'distance'?")
 end)
+
+carom.test("sweep_all gives one hit for each actor, nearest first", function(t)
+  for _, x in ipairs { 9, 3, 6 } do
+    support.crate { name = "at" .. x, position = { x, 0.9, 0 } }
+  end
+  local ball, from, to = shape.sphere(0.5), { 0, 0, 0 }, { 20, 0, 0 }
+  local hits = world:sweep_all(ball, from, to)
+  t:equal(support.names(hits), { "at3", "at6", "at9" })
+  t:equal(hits[1], world:sweep(ball, from, to))
+  t:near(hits[2].distance, 5.5 - 0.3) -- It meets the edge 0.4 above its middle.
+  t:equal(#world:sweep_all(ball, from, to, { ignore = hits[1].actor }), 2)
+  t:equal(world:sweep_all(shape.sphere(0.3), from, to), {})
+end)

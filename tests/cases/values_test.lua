@@ -48,6 +48,29 @@ carom.test("a table stands for a vector anywhere", function(t)
   t:equal(support.ball({ position = { x = 1, y = 2, z = 3 } }).position, vec(1, 2, 3))
 end)
 
+carom.test("a position or direction may leave out z", function(t)
+  local ball = support.ball { position = { 1, 2 }, velocity = { x = 3, y = 4 }, one_way = { 0, 1 } }
+  ball.acceleration = { 0, -9 }
+  t:equal({ ball.position, ball.velocity }, { vec(1, 2, 0), vec(3, 4, 0) })
+  t:equal({ ball.acceleration, ball.one_way }, { vec(0, -9, 0), vec(0, 1, 0) })
+  t:equal({ vec(1, 2), vec(1, 1, 1) + { 1, 2 } }, { vec(1, 2, 0), vec(2, 3, 1) })
+  t:near(carom.world:raycast({ 1, 5 }, { 1, -5 }).point, { 1, 2.5 })
+end)
+
+carom.test("a size or a turn may not", function(t)
+  for _, field in ipairs { "scale", "rotation", "spin" } do
+    t:fails(function() support.ball { [field] = { 1, 1 } } end, field .. " must have 3 numbers")
+  end
+  t:fails(function() carom.shape.box { 1, 2 } end, "size must have 3 numbers")
+  t:fails(function() carom.shape.aabb { x = 1, y = 2 } end, "size must have 3 numbers")
+end)
+
+carom.test("reflect reverses the part along a normal of any length", function(t)
+  t:equal(vec(1, -2, 3):reflect { 0, 5 }, vec(1, 2, 3))
+  t:near(vec(2, 0, 1):reflect { -1, 1, 0 }, { 0, 2, 1 }, 1e-14)
+  t:equal(vec(1, 2, 3):reflect(vec()), vec(1, 2, 3))
+end)
+
 carom.test("changing a vector is an error that shows the fix", function(t)
   local ball = support.ball()
   t:fails(function() ball.position.x = 1 end, "actor.position = actor.position:with { x = 1 }")
@@ -58,12 +81,14 @@ end)
 
 carom.test("bad vectors are refused with the cause", function(t)
   local v = vec(1, 2, 3)
-  t:fails(function() vec(1, 2) end, "vec.z must be a number, not nil")
+  t:fails(function() vec(1, 2, nil) end, "vec.z must be a number, not nil")
   t:fails(function() vec(1, "2", 3) end, "vec.y must be a number, not the string '2'")
   t:fails(function() vec(0 / 0, 0, 0) end, "vec.x is NaN; it must be a finite number")
-  t:fails(function() vec { 1, 2 } end, "vec must have 3 numbers")
+  t:fails(function() vec { 1 } end, "vec must have 2 or 3 numbers")
+  t:fails(function() vec { 1, 2, z = 3 } end, "vec.z must be a number")
+  t:fails(function() vec { 1, 2, "3" } end, "vec.z must be a number, not the string '3'")
   t:fails(function() vec { 1, 2, 3, 4 } end, "not 4")
-  t:fails(function() vec { x = 1, y = 2 } end, "vec.z must be a number, not nil")
+  t:fails(function() vec { x = 1, z = 2 } end, "vec.y must be a number, not nil")
   t:fails(function() return v + 1 end, "the right side of + must be a vector")
   t:fails(function() return v / 0 end, "cannot divide a vec by zero")
   t:fails(function() return v * 1e308 end, "result.y is inf")
@@ -92,6 +117,27 @@ carom.test("a quat turns anticlockwise about its axis, whatever the axis's lengt
   t:equal(tostring(quat({ 0, 1, 0 }, 90)), "rotation (0, 90, 0)")
 end)
 
+carom.test("a quat is made from its components, of any length", function(t)
+  local turn = quat({ 1, 2, 3 }, 50)
+  t:equal(quat(turn.x, turn.y, turn.z, turn.w), turn)
+  t:equal(quat(0, 0, 0, 1), quat())
+  t:near(quat(0, 1e200, 0, 1e200) * vec(1, 0, 0), { 0, 0, -1 }, 1e-12)
+end)
+
+carom.test("slerp turns steadily, the shorter way round", function(t)
+  local probe = vec(1, 2, 3)
+  for _ = 1, 200 do
+    local from = quat(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5, 0.3)
+    local axis = vec(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5)
+    local degrees, fraction = math.random(-179, 179), math.random() * 2 - 0.5
+    local to = quat(axis, degrees + 360 * math.random(0, 1)) * from
+    t:near(from:slerp(to, fraction) * probe, quat(axis, degrees * fraction) * from * probe, 1e-12)
+    t:equal({ from:slerp(to, 0), from:slerp(to, 1) }, { from, to })
+    t:near(from:slerp(from, fraction) * probe, from * probe, 1e-12)
+  end
+  t:near(quat():slerp({ 0, 90, 0 }, 0.5):euler(), { 0, 45, 0 }, 1e-12)
+end)
+
 carom.test("look points forward along a direction", function(t)
   local ball = support.ball { rotation = carom.look { 3, 0, 0 } }
   t:near(ball.forward, { 1, 0, 0 }, 1e-12)
@@ -104,7 +150,10 @@ end)
 
 carom.test("bad rotations are refused with the cause", function(t)
   t:fails(function() quat({ 0, 1, 0 }) end, "degrees must be a number")
-  t:fails(function() quat(0, 0, 0, 1) end, "axis must be a vector")
+  t:fails(function() quat(0, 0, 0, 0) end, "is no rotation")
+  t:fails(function() quat(0, 90, 0) end, "quat takes x, y, z and w; or an axis and degrees")
+  t:fails(function() quat(0, 0, 0 / 0, 1) end, "quat.z is NaN")
+  t:fails(function() quat():slerp(quat()) end, "the fraction must be a number")
   t:fails(function() return vec(1, 0, 0) * quat() end, "not a quat")
   t:fails(function() support.ball { rotation = 90 } end, "rotation must be degrees such as")
   t:fails(function() support.ball { rotation = { x = 0, y = 0, z = 0, w = 1 } } end, "carom.quat")
@@ -152,6 +201,19 @@ carom.test("no value shows an address or its metatable", function(t)
   end
   local sphere = "sphere of radius 0.5 at (0, 0, 0)"
   t:equal(texts, { "ball (actor 1)", "world", "handle", "sphere shape", sphere })
+end)
+
+carom.test("only a near miss is suggested", function(t)
+  local ball = support.ball()
+  local function ends_with(text, run) t:equal(support.message(run):sub(-#text), text) end
+  for _, key in ipairs { "hp", "ai", "health", "damage", "speed", "mass", "team", "target" } do
+    ends_with(key .. "'. Keep values of your own in actor.data", function() ball[key] = 1 end)
+    ends_with(("unknown actor field '%s'"):format(key), function() return ball[key] end)
+  end
+  ends_with("'layer'? Keep values of your own in actor.data", function() ball.player = 1 end)
+  ends_with("'inverse', 'euler' and 'slerp'.", function() quat():conjugate() end)
+  ends_with("unknown color 'shiny'", function() ball.color = "shiny" end)
+  ends_with("unknown key 'jump'", function() carom.input.down "jump" end)
 end)
 
 carom.test("a misspelt name in the module shows the right one", function(t)

@@ -123,3 +123,22 @@ carom.test("actors that are gone, and their handlers, are collected", function(t
   collectgarbage()
   t:equal(next(remembered), nil)
 end)
+
+carom.test("find_all lists the living actors of a name, by id", function(t)
+  local all = {}
+  for id = 1, 60 do
+    all[id] = world:spawn { name = id % 2 == 0 and "coin" or nil }
+  end
+  for _ = 1, 100 do
+    local actor, want = all[math.random(#all)], {}
+    if actor.alive then actor.name = math.random(2) == 1 and "coin" or "gem" end
+    if math.random(4) == 1 then actor:destroy() end
+    if math.random(4) == 1 then t:step() end
+    for _, each in ipairs(all) do
+      if each.alive and each.name == "coin" then want[#want + 1] = each end
+    end
+    t:equal({ world:find_all "coin", world:find "coin" }, { want, want[1] })
+  end
+  local last = world:spawn()
+  t:equal({ world:find_all "actor61", world:find_all "nobody" }, { { last }, {} })
+end)

@@ -106,8 +106,11 @@ static int reject_option(const carom_command *command, const char *word) {
     const char *names[MOST_OPTIONS + 2] = {"help"};
     for (int i = 0; command->options && command->options[i].name && i < MOST_OPTIONS; i++)
         names[i + 1] = command->options[i].name;
+    const char *meant = carom_lua_suggestion(names, name);
+    if (!meant)
+        return carom_wrong_call(command, "%s has no option '%.*s'", command->name, shown, word);
     return carom_wrong_call(command, "%s has no option '%.*s'; did you mean '--%s'?", command->name,
-                            shown, word, names[carom_lua_nearest(names, name)]);
+                            shown, word, meant);
 }
 
 /// Reads the option at `words[*at]`, and moves past its value if that is the next word.

@@ -138,7 +138,7 @@ void carom_capture_event(carom_capture *capture, const carom_delivery *delivery)
 static carom_query_kind query_kind(const char *method) {
     for (size_t kind = 0; carom_query_words[kind]; kind++)
         if (strcmp(carom_query_words[kind], method) == 0) return (carom_query_kind)kind;
-    return CAROM_QUERY_RAY; // As "raycast_all" is.
+    return strcmp(method, "sweep_all") == 0 ? CAROM_QUERY_SWEEP : CAROM_QUERY_RAY;
 }
 
 void carom_capture_query(carom_capture *capture, const carom_query *query) {

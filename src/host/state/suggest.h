@@ -2,6 +2,6 @@
 #pragma once
 #include "base/buffer.h"
 
-/// Adds "; did you mean 'x'?" for the one of `count` names, `stride` bytes apart, most like `name`.
+/// Adds the `carom_lua_hint` for `name` among `count` names that are `stride` bytes apart.
 void carom_suggest(carom_buffer *text, const char *name, const void *names, size_t count,
                    size_t stride);

@@ -66,6 +66,8 @@ carom_quat carom_quat_multiply(carom_quat a, carom_quat b);
 carom_quat carom_quat_inverse(carom_quat q);
 /// Zero gives no turn. A rotation already of unit length, to rounding, keeps its bits.
 carom_quat carom_quat_normalized(carom_quat q);
+/// Turns steadily, the shorter way round. `fraction` may be outside 0 to 1.
+carom_quat carom_quat_slerp(carom_quat from, carom_quat to, double fraction);
 carom_vec carom_quat_rotate(carom_quat q, carom_vec v);
 
 carom_vec carom_transform_point(const carom_transform *transform, carom_vec local);

@@ -115,6 +115,10 @@ SETTER(set_scale) {
     def_in(target)->scale = carom_lua_check_extent(L, index, "scale");
 }
 
+SETTER(set_spin) {
+    def_in(target)->spin = carom_lua_check_xyz(L, index, "spin");
+}
+
 static const carom_lua_world *world_in(lua_State *L, const void *draft) {
     return lua_touserdata(L, ((const carom_lua_draft *)draft)->world);
 }
@@ -255,6 +259,7 @@ CAROM_LUA_GETTER(get_ground_normal) {
 static const carom_lua_field special[] = {
     {"shape", get_held, set_shape, .offset = CAROM_SLOT_SHAPE},
     {"scale", get_vec, set_scale, .offset = offsetof(carom_actor_def, scale)},
+    {"spin", get_vec, set_spin, .offset = offsetof(carom_actor_def, spin)},
     {"layer", carom_lua_get_layer, .set = carom_lua_set_layer},
     {"collision", carom_lua_get_collision, .set = carom_lua_set_collision},
     {"ignore", get_held, set_ignore, .offset = CAROM_SLOT_IGNORE},

@@ -201,15 +201,15 @@ void carom_lua_fail_member(lua_State *L, const carom_lua_class *class, const cha
     for (const luaL_Reg *method = members->methods; method && method->name; method++)
         names[count++] = method->name;
 
-    int nearest = carom_lua_nearest(names, key);
-    bool advised = writing && class->advice;
-    const char *advice = advised ? class->advice : "";
-    if (strcmp(names[nearest], key) == 0)
-        carom_lua_fail(L, "%s.%s is read only%s%s", class->name, key, advised ? ". " : "", advice);
-    advised = advised && !carom_lua_near_miss(names[nearest], key);
-    carom_lua_fail(L, "unknown %s %s '%.80s'; did you mean '%s'?%s%s", class->name,
-                   nearest < field_count ? "field" : "method", key, names[nearest],
-                   advised ? " " : "", advised ? advice : "");
+    const char *advice = writing && class->advice ? class->advice : "";
+    if (carom_lua_find_name(names, key) >= 0)
+        carom_lua_fail(L, "%s.%s is read only%s%s", class->name, key, *advice ? ". " : "", advice);
+    const char *meant = carom_lua_suggestion(names, key);
+    bool method = meant ? carom_lua_find_name(names, meant) >= field_count : field_count == 0;
+    carom_hint hint = carom_lua_hint(names, key);
+    const char *joint = *hint.text ? " " : ". ";
+    carom_lua_fail(L, "unknown %s %s '%.80s'%s%s%s", class->name, method ? "method" : "field", key,
+                   hint.text, *advice ? joint : "", advice);
 }
 
 void carom_lua_get_number(lua_State *L, void *self, const carom_lua_field *field) {
@@ -221,7 +221,8 @@ static int read_missing_field(lua_State *L) {
     const char *const *names = lua_touserdata(L, lua_upvalueindex(2));
     const char *key = lua_tostring(L, 2);
     if (carom_lua_find_name(names, key) >= 0) return 0;
-    if (!carom_lua_near_miss(names[carom_lua_nearest(names, key)], key)) return 0;
+    const char *meant = carom_lua_suggestion(names, key);
+    if (!meant || !carom_lua_near_miss(meant, key)) return 0;
     carom_lua_fail_name(L, lua_tostring(L, lua_upvalueindex(1)), key, names);
 }
 

@@ -1,14 +1,15 @@
 // Checking names, and finding the one that a misspelling was meant to be.
 #include "script/bind/state.h"
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_COMPARED = 40, MAX_LISTED = 8 };
+enum { MAX_COMPARED = 40, MAX_LISTED = 10 };
 
 /// The start of a name, in lower case.
 typedef struct {
-    char letters[MAX_COMPARED];
+    char letters[MAX_COMPARED + 1];
     int length;
 } word;
 
@@ -41,28 +42,32 @@ static int count_edits(const word *a, const word *b) {
     return cost[a->length][b->length];
 }
 
-/// How many pairs of neighbouring letters of `a` are also in `b`.
-static int count_shared_pairs(const word *a, const word *b) {
-    int shared = 0;
-    for (int i = 0; i + 1 < a->length; i++) {
-        int j = 0;
-        while (j + 1 < b->length && memcmp(&a->letters[i], &b->letters[j], 2) != 0) j++;
-        shared += j + 1 < b->length;
+/// Any two names of one or two letters are close, so between those only the case may differ.
+static bool is_slip(const word *name, const word *typed, int edits) {
+    if (name->length > 5 && typed->length > 4) return edits <= 2;
+    return edits <= (name->length > 2 || typed->length > 2 ? 1 : 0);
+}
+
+/// Whether `part` starts as `whole` does, and has the rest of its letters in order: "verts".
+static bool abbreviates(const word *part, const word *whole) {
+    enum { STEM = 3 };
+    if (part->length < STEM || memcmp(part->letters, whole->letters, STEM) != 0) return false;
+    int found = 0;
+    for (int i = 0; i < whole->length && found < part->length; i++)
+        found += whole->letters[i] == part->letters[found];
+    return found == part->length;
+}
+
+/// Whether each word of `part` is in `whole`, as for "hull" in "convex_hull", or words out of
+/// order.
+static bool is_contained(const word *part, const word *whole) {
+    const char *start = part->letters;
+    for (size_t length; (length = strcspn(start, "_ -")) > 0; start += length + !!start[length]) {
+        const char *at = whole->letters;
+        while (*at && strncmp(at, start, length) != 0) at++;
+        if (!*at) return false;
     }
-    return shared;
-}
-
-static bool is_slip(const word *name, int edits) {
-    return edits <= (name->length > 5 ? 2 : 1);
-}
-
-/// Lower is more alike. Slips come first. Among the rest, shared pairs of letters find what edits
-/// alone miss: an abbreviation such as "pos", or words in the wrong order.
-static double unlikeness(const word *name, const word *typed) {
-    int edits = count_edits(name, typed);
-    double letters = name->length + typed->length + 1;
-    double blend = (edits - 2.0 * count_shared_pairs(typed, name)) / letters;
-    return (is_slip(name, edits) ? edits : 3) * 4 + blend;
+    return part->length > 3 && !*start;
 }
 
 int carom_lua_find_name(const char *const *names, const char *name) {
@@ -73,42 +78,44 @@ int carom_lua_find_name(const char *const *names, const char *name) {
 
 bool carom_lua_near_miss(const char *name, const char *typed) {
     word a = word_of(name), b = word_of(typed);
-    return is_slip(&a, count_edits(&a, &b));
+    return is_slip(&a, &b, count_edits(&a, &b));
 }
 
-int carom_lua_nearest(const char *const *names, const char *name) {
+const char *carom_lua_suggestion(const char *const *names, const char *name) {
     word typed = word_of(name);
-    int nearest = 0;
-    double best = INFINITY;
-    for (int i = 0; names[i]; i++) {
-        word candidate = word_of(names[i]);
-        double score = unlikeness(&candidate, &typed);
-        if (score < best) {
-            best = score;
-            nearest = i;
-        }
+    const char *nearest = NULL;
+    int best = INT_MAX;
+    for (; *names; names++) {
+        word candidate = word_of(*names);
+        int edits = count_edits(&candidate, &typed);
+        int rank = is_slip(&candidate, &typed, edits)                                    ? 0
+                   : abbreviates(&typed, &candidate) || is_contained(&candidate, &typed) ? 1
+                   : is_contained(&typed, &candidate)                                    ? 2
+                                                                                         : -1;
+        if (rank < 0 || rank * MAX_COMPARED + edits >= best) continue;
+        best = rank * MAX_COMPARED + edits;
+        nearest = *names;
     }
     return nearest;
 }
 
+carom_hint carom_lua_hint(const char *const *names, const char *name) {
+    carom_hint hint = {""};
+    const char *meant = carom_lua_suggestion(names, name);
+    if (meant) (void)snprintf(hint.text, sizeof hint.text, "; did you mean '%.400s'?", meant);
+    for (size_t i = 0, used = 0; !meant && names[i]; i++) {
+        const char *joint = names[i + 1] ? ", " : " and ";
+        if (i == 0) joint = names[1] ? ". The choices are " : ". The only choice is ";
+        used += (size_t)snprintf(hint.text + used, sizeof hint.text - used, "%s'%s'%s", joint,
+                                 names[i], names[i + 1] ? "" : ".");
+        if (i == MAX_LISTED || used >= sizeof hint.text) return (carom_hint){""};
+    }
+    return hint;
+}
+
 void carom_lua_fail_name(lua_State *L, const char *what, const char *name,
                          const char *const *names) {
-    const char *nearest = names[carom_lua_nearest(names, name)];
-    int count = 0;
-    while (names[count]) count++;
-    luaL_Buffer choices;
-    luaL_buffinit(L, &choices);
-    if (count > 1 && count <= MAX_LISTED && !carom_lua_near_miss(nearest, name)) {
-        for (int i = 0; i < count; i++) {
-            const char *joint = i + 1 < count ? "', '" : "' and '";
-            luaL_addstring(&choices, i == 0 ? " The choices are '" : joint);
-            luaL_addstring(&choices, names[i]);
-        }
-        luaL_addstring(&choices, "'.");
-    }
-    luaL_pushresult(&choices);
-    carom_lua_fail(L, "unknown %s '%.80s'; did you mean '%s'?%s", what, name, nearest,
-                   lua_tostring(L, -1));
+    carom_lua_fail(L, "unknown %s '%.80s'%s", what, name, carom_lua_hint(names, name).text);
 }
 
 int carom_lua_check_name(lua_State *L, int index, const char *what, const char *const *names) {

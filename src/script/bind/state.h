@@ -67,8 +67,6 @@ carom_source carom_lua_function_source(lua_State *L, int index);
 /// Notes where in `thread` the error on top of the stack was raised, unless that is known already.
 void carom_lua_keep_trace(lua_State *L, lua_State *thread, int level);
 
-/// The index of `name` in `names`, or -1.
-int carom_lua_find_name(const char *const *names, const char *name);
 /// Orders an array of strings for `qsort`.
 int carom_lua_compare_names(const void *a, const void *b);
 /// Whether `typed` is within a slip or two of the fingers from `name`.

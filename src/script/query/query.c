@@ -161,10 +161,18 @@ int carom_lua_raycast_all(lua_State *L) {
     return cast(L, &q, true);
 }
 
-int carom_lua_sweep(lua_State *L) {
-    query q = start(L, "sweep", 5);
+static int sweep(lua_State *L, const char *kind, bool all) {
+    query q = start(L, kind, 5);
     q.report.shape = carom_lua_check_shape(L, 2, "shape");
-    return cast(L, &q, false);
+    return cast(L, &q, all);
+}
+
+int carom_lua_sweep(lua_State *L) {
+    return sweep(L, "sweep", false);
+}
+
+int carom_lua_sweep_all(lua_State *L) {
+    return sweep(L, "sweep_all", true);
 }
 
 int carom_lua_height_at(lua_State *L) {

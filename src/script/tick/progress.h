@@ -18,6 +18,7 @@ typedef struct {
     phase phase;
     uint64_t progress; ///< Rises with every step that is not taken again.
     bool walking;      ///< The world's cursor is partway through a list.
+    size_t ticker;     ///< How many of the world's `tickers` have had their turn in this phase.
     uint64_t newest;   ///< Later handles were bound during this event or phase, and sit it out.
 
     carom_event event;

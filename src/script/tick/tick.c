@@ -1,19 +1,38 @@
 // One whole tick: handlers, timers, the core's step and the delivery of its events.
 #include "script/tick/tick.h"
 #include "script/tick/progress.h"
+#include "script/world/actor.h"
 
 static void enter(tick *t, phase next) {
     t->phase = next;
     t->progress++;
     t->newest = t->world->serial;
+    t->ticker = 0;
     t->world->firing = next == TIMERS;
 }
 
+static void call_tick_handler(lua_State *L, const tick *t, carom_lua_handle *handle) {
+    const carom_lua_actor *actor = handle->actor;
+    push_handler(L, handle);
+    if (actor) lua_rawgeti(L, KEPT, actor->reference);
+    lua_pushnumber(L, 1 / carom_world_tick_rate(t->world->core));
+    lua_call(L, actor ? 2 : 1, 0);
+}
+
+/// The world's, and then its actors'.
 static void run_tick_handlers(lua_State *L, tick *t, int kind) {
-    for (carom_lua_handle *handle; (handle = next_handler(t, &t->world->handlers[kind], kind));) {
-        push_handler(L, handle);
-        lua_pushnumber(L, 1 / carom_world_tick_rate(t->world->core));
-        lua_call(L, 1, 0);
+    carom_lua_world *world = t->world;
+    if (t->ticker == 0) {
+        for (carom_lua_handle *handle; (handle = next_handler(t, &world->handlers[kind], kind));)
+            call_tick_handler(L, t, handle);
+        carom_lua_order_tickers(world);
+    }
+    while (world->listeners[kind] && t->ticker < world->ticker_count) {
+        carom_lua_handle *handle = world->tickers[t->ticker++];
+        t->progress++;
+        if (handle && handle->kind == kind && handle->serial <= t->newest &&
+            carom_actor_alive(world->core, handle->actor->looks.actor))
+            call_tick_handler(L, t, handle);
     }
 }
 

@@ -28,8 +28,9 @@ carom_quat carom_lua_check_rotation(lua_State *L, int index, const char *what) {
     bool foreign = carom_lua_push_option(L, index, "w");
     if (foreign) lua_pop(L, 1);
     if (foreign || (!lua_istable(L, index) && !carom_lua_to_vec(L, index, &degrees)))
-        carom_lua_fail_type(L, index, what, "degrees such as { 0, 90, 0 }, or a carom.quat");
-    return carom_quat_from_euler(carom_lua_check_vec(L, index, what));
+        carom_lua_fail_type(L, index, what,
+                            "degrees such as { 0, 90, 0 }, or a carom.quat(x, y, z, w)");
+    return carom_quat_from_euler(carom_lua_check_xyz(L, index, what));
 }
 
 carom_transform carom_lua_check_transform(lua_State *L, int index, const char *what) {
@@ -62,9 +63,23 @@ static carom_vec check_direction(lua_State *L, int index, const char *what) {
     return carom_lua_rescale(carom_lua_check_vec(L, index, what));
 }
 
+static carom_quat check_components(lua_State *L) {
+    static const char *const names[] = {"quat.x", "quat.y", "quat.z", "quat.w"};
+    if (lua_gettop(L) < 4)
+        carom_lua_fail(
+            L,
+            "quat takes x, y, z and w; or an axis and degrees, as in carom.quat({ 0, 1, 0 }, 90)");
+    double parts[4];
+    for (int i = 0; i < 4; i++) parts[i] = carom_lua_check_number(L, i + 1, names[i]);
+    if (parts[0] == 0 && parts[1] == 0 && parts[2] == 0 && parts[3] == 0)
+        carom_lua_fail(
+            L, "quat(0, 0, 0, 0) is no rotation; quat(0, 0, 0, 1) is the one that does not turn");
+    return carom_quat_normalized((carom_quat){parts[0], parts[1], parts[2], parts[3]});
+}
+
 static int make_quat(lua_State *L) {
-    if (lua_gettop(L) == 0) {
-        carom_lua_push_quat(L, CAROM_QUAT_IDENTITY);
+    if (lua_gettop(L) == 0 || lua_type(L, 1) == LUA_TNUMBER) {
+        carom_lua_push_quat(L, lua_gettop(L) == 0 ? CAROM_QUAT_IDENTITY : check_components(L));
         return 1;
     }
     carom_vec axis = check_direction(L, 1, "axis");
@@ -110,6 +125,13 @@ static int inverse(lua_State *L) {
     return 1;
 }
 
+static int slerp(lua_State *L) {
+    carom_quat self = self_of(L), goal = carom_lua_check_rotation(L, 2, "the other rotation");
+    double fraction = carom_lua_check_range(L, 3, "the fraction", -1e9, 1e9);
+    carom_lua_push_quat(L, carom_quat_slerp(self, goal, fraction));
+    return 1;
+}
+
 static int euler(lua_State *L) {
     carom_lua_push_vec(L, carom_quat_to_euler(self_of(L)));
     return 1;
@@ -123,7 +145,7 @@ static const carom_lua_field fields[] = {
     {0},
 };
 
-static const luaL_Reg methods[] = {{"inverse", inverse}, {"euler", euler}, {0}};
+static const luaL_Reg methods[] = {{"inverse", inverse}, {"euler", euler}, {"slerp", slerp}, {0}};
 static const luaL_Reg metamethods[] = {
     {"__mul", multiply}, {"__eq", equal}, {"__tostring", to_text}, {0}};
 

@@ -99,6 +99,12 @@ static int hull(lua_State *L) {
     RETURN_SHAPE(L, carom_shape_hull, points);
 }
 
+static int polygon(lua_State *L) {
+    double depth = lua_isnoneornil(L, 2) ? 1 : carom_lua_check_number(L, 2, "depth");
+    carom_points points = carom_lua_push_points(L, 1, "points");
+    RETURN_SHAPE(L, carom_shape_polygon, points, depth);
+}
+
 /// Reads the triangle on top of the stack, which is number `number` of its list.
 static void read_triangle(lua_State *L, lua_Integer number, size_t vertex_count, uint32_t *out) {
     if (!lua_istable(L, -1) || lua_rawlen(L, -1) != 3)
@@ -189,7 +195,7 @@ static int heightfield(lua_State *L) {
     lua_settop(L, 1);
     carom_lua_check_options(L, 1, "heightfield", keys);
     carom_lua_push_required(L, 1, "heightfield", "size");
-    carom_vec size = carom_lua_check_vec(L, -1, "size");
+    carom_vec size = carom_lua_check_xyz(L, -1, "size");
     carom_raw_layout layout = check_raw_layout(L, 1);
     bool from_image = carom_lua_push_option(L, 1, "image");
     if (carom_lua_push_option(L, 1, "heights") == from_image)
@@ -212,9 +218,9 @@ static int heightfield(lua_State *L) {
     return finish(L, &b, status);
 }
 
-/// The part at `index`, whose table keeps its shape and name alive.
+/// The part at `index`, whose table keeps its shape and names alive.
 static carom_part check_part(lua_State *L, int index, const char *what) {
-    static const char *const keys[] = {"shape", "position", "rotation", "name", NULL};
+    static const char *const keys[] = {"shape", "position", "rotation", "name", "material", NULL};
     if (!lua_istable(L, index))
         carom_lua_fail_type(L, index, what, "a table such as { shape = ..., position = ... }");
     carom_lua_check_options(L, index, what, keys);
@@ -226,6 +232,8 @@ static carom_part check_part(lua_State *L, int index, const char *what) {
     if (carom_lua_push_option(L, index, "rotation"))
         part.rotation = carom_lua_check_rotation(L, -1, "rotation");
     if (carom_lua_push_option(L, index, "name")) part.name = carom_lua_check_text(L, -1, "name");
+    if (carom_lua_push_option(L, index, "material"))
+        part.material = carom_lua_check_text(L, -1, "material");
     return part;
 }
 
@@ -290,11 +298,17 @@ static const carom_lua_class shape_class = {
 
 void carom_lua_open_shape(lua_State *L) {
     static const luaL_Reg constructors[] = {
-        {"box", box},           {"aabb", aabb},
-        {"sphere", sphere},     {"capsule", capsule},
-        {"cylinder", cylinder}, {"hull", hull},
-        {"mesh", mesh},         {"heightfield", heightfield},
-        {"compound", compound}, {0},
+        {"box", box},
+        {"aabb", aabb},
+        {"sphere", sphere},
+        {"capsule", capsule},
+        {"cylinder", cylinder},
+        {"hull", hull},
+        {"mesh", mesh},
+        {"heightfield", heightfield},
+        {"compound", compound},
+        {"polygon", polygon},
+        {0},
     };
     carom_lua_define(L, &shape_class);
     luaL_newlib(L, constructors);

@@ -18,7 +18,9 @@ void carom_lua_put_vec(lua_State *L, const char *key, carom_vec vec);
 bool carom_lua_to_finite_vec(lua_State *L, int index, carom_vec *vec);
 /// As `carom_lua_give_vec`, but raises an error if the arithmetic overflowed. Returns 1.
 int carom_lua_give_result(lua_State *L, carom_vec result);
-/// A vector, or one number for all three axes.
+/// A vector with all three components, for where a z of 0 is no safe guess: a size or a turn.
+carom_vec carom_lua_check_xyz(lua_State *L, int index, const char *what);
+/// The same, or one number for all three axes.
 carom_vec carom_lua_check_extent(lua_State *L, int index, const char *what);
 /// The same direction, scaled so that squaring it neither overflows nor gives zero.
 carom_vec carom_lua_rescale(carom_vec v);

@@ -43,6 +43,14 @@ static int push_component(lua_State *L, int table, int axis, bool numbered) {
     return lua_rawget(L, table);
 }
 
+/// Whether a table gives no z, by number or by name.
+static bool lacks_z(lua_State *L, int table) {
+    bool lacks = push_component(L, table, 2, true) == LUA_TNIL;
+    lacks = push_component(L, table, 2, false) == LUA_TNIL && lacks;
+    lua_pop(L, 2);
+    return lacks;
+}
+
 bool carom_lua_to_vec(lua_State *L, int index, carom_vec *vec) {
     if (!lua_istable(L, index)) {
         const vec_value *found = carom_lua_to(L, index, &vec_class);
@@ -51,9 +59,10 @@ bool carom_lua_to_vec(lua_State *L, int index, carom_vec *vec) {
     }
     index = lua_absindex(L, index);
     size_t length = lua_rawlen(L, index);
-    bool whole = length == 0 || length == 3;
-    for (int axis = 0; axis < 3; axis++)
+    bool whole = length <= 3;
+    for (int axis = 0; axis < 2; axis++)
         whole = push_component(L, index, axis, length > 0) == LUA_TNUMBER && whole;
+    whole = (push_component(L, index, 2, length > 0) == LUA_TNUMBER || lacks_z(L, index)) && whole;
     if (whole) *vec = (carom_vec){lua_tonumber(L, -3), lua_tonumber(L, -2), lua_tonumber(L, -1)};
     lua_pop(L, 3);
     return whole;
@@ -69,8 +78,9 @@ carom_vec carom_lua_check_vec(lua_State *L, int index, const char *what) {
     index = lua_absindex(L, index);
     if (lua_istable(L, index)) {
         size_t length = lua_rawlen(L, index);
-        if (length != 0 && length != 3)
-            carom_lua_fail(L, "%s must have 3 numbers, as in { 1, 2, 3 }, not %zu", what, length);
+        if (length == 1 || length > 3)
+            carom_lua_fail(L, "%s must have 2 or 3 numbers, as in { 1, 2, 3 }, not %zu", what,
+                           length);
         for (int axis = 0; axis < 3; axis++) {
             const char *component = lua_pushfstring(L, "%s.%s", what, axes[axis]);
             push_component(L, index, axis, length > 0);
@@ -81,8 +91,18 @@ carom_vec carom_lua_check_vec(lua_State *L, int index, const char *what) {
     carom_lua_fail_type(L, index, what, "a vector such as { 1, 2, 3 }");
 }
 
+carom_vec carom_lua_check_xyz(lua_State *L, int index, const char *what) {
+    carom_vec vec = carom_lua_check_vec(L, index, what);
+    if (vec.z == 0 && lua_istable(L, index) && lacks_z(L, lua_absindex(L, index)))
+        carom_lua_fail(L,
+                       "%s must have 3 numbers, as in { 1, 2, 3 }, not 2; only a position or a "
+                       "direction may leave out z",
+                       what);
+    return vec;
+}
+
 carom_vec carom_lua_check_extent(lua_State *L, int index, const char *what) {
-    if (lua_type(L, index) != LUA_TNUMBER) return carom_lua_check_vec(L, index, what);
+    if (lua_type(L, index) != LUA_TNUMBER) return carom_lua_check_xyz(L, index, what);
     double extent = carom_lua_check_number(L, index, what);
     return (carom_vec){extent, extent, extent};
 }
@@ -137,7 +157,8 @@ static int make_vec(lua_State *L) {
         return carom_lua_give_result(L, carom_lua_check_vec(L, 1, "vec"));
     double x = carom_lua_check_number(L, 1, "vec.x");
     double y = carom_lua_check_number(L, 2, "vec.y");
-    return carom_lua_give_result(L, (carom_vec){x, y, carom_lua_check_number(L, 3, "vec.z")});
+    double z = lua_isnone(L, 3) ? 0 : carom_lua_check_number(L, 3, "vec.z");
+    return carom_lua_give_result(L, (carom_vec){x, y, z});
 }
 
 static int add(lua_State *L) {
@@ -212,6 +233,12 @@ static int move_toward(lua_State *L) {
         carom_add_scaled(self, carom_normalized(carom_lua_rescale(carom_sub(goal, self))), step));
 }
 
+static int reflect(lua_State *L) {
+    carom_vec self = self_of(L);
+    carom_vec normal = carom_normalized(carom_lua_rescale(carom_lua_check_vec(L, 2, "the normal")));
+    return carom_lua_give_result(L, carom_add_scaled(self, normal, -2 * carom_dot(self, normal)));
+}
+
 static int unpack(lua_State *L) {
     carom_vec self = self_of(L);
     return give_number(L, self.x) + give_number(L, self.y) + give_number(L, self.z);
@@ -235,17 +262,12 @@ static const carom_lua_field fields[] = {
 };
 
 static const luaL_Reg methods[] = {
-    {"length", length},
-    {"normalized", normalized},
-    {"dot", dot},
-    {"cross", cross},
-    {"distance", distance},
-    {"angle", angle},
-    {"lerp", lerp},
-    {"move_toward", move_toward},
-    {"unpack", unpack},
-    {"with", with},
-    {0},
+    {"length", length},     {"normalized", normalized},
+    {"dot", dot},           {"cross", cross},
+    {"distance", distance}, {"angle", angle},
+    {"lerp", lerp},         {"move_toward", move_toward},
+    {"reflect", reflect},   {"unpack", unpack},
+    {"with", with},         {0},
 };
 
 static const luaL_Reg metamethods[] = {

@@ -90,3 +90,4 @@ void carom_lua_push_actors(lua_State *L, int world, carom_actor_list actors);
 void carom_lua_list_name(carom_lua_actor *actor);
 void carom_lua_unlist_name(lua_State *L, int world, int index);
 int carom_lua_find(lua_State *L);
+int carom_lua_find_all(lua_State *L);

@@ -1,5 +1,6 @@
-// `world:find`. The actors that share a name are a heap by id. An actor joins its heap only when a
-// search might need it, so spawning stays cheap and most default names never become Lua strings.
+// `world:find` and `find_all`. The actors that share a name are a heap by id. An actor joins its
+// heap only when a search might need it, so spawning stays cheap and most default names never
+// become Lua strings.
 #include "script/world/actor.h"
 #include <string.h>
 
@@ -73,21 +74,48 @@ static bool could_be_default(const char *name) {
     return strncmp(name, prefix, length) == 0 && name[length] >= '1' && name[length] <= '9';
 }
 
-int carom_lua_find(lua_State *L) {
-    const int name = 2, names = 3;
-    carom_lua_world *world = carom_lua_check_world(L);
-    const char *text = carom_lua_check_text(L, name, "name");
-    lua_settop(L, name);
-    lua_getiuservalue(L, 1, CAROM_WORLD_NAMES);
-    index_all(L, names, &world->unindexed[true]);
-    if (could_be_default(text)) index_all(L, names, &world->unindexed[false]);
+enum { NAME = 2, NAMES }; // The stack of a search.
 
-    for (carom_pairing *root; (root = heap_for(L, names, name)); lua_pop(L, 1)) {
+int carom_lua_find(lua_State *L) {
+    carom_lua_world *world = carom_lua_check_world(L);
+    const char *text = carom_lua_check_text(L, NAME, "name");
+    lua_settop(L, NAME);
+    lua_getiuservalue(L, 1, CAROM_WORLD_NAMES);
+    index_all(L, NAMES, &world->unindexed[true]);
+    if (could_be_default(text)) index_all(L, NAMES, &world->unindexed[false]);
+
+    for (carom_pairing *root; (root = heap_for(L, NAMES, NAME)); lua_pop(L, 1)) {
         const carom_lua_actor *actor = push_owner(L, root);
         if (carom_actor_alive(world->core, actor->looks.actor)) return 1;
         carom_lua_unlist_name(L, 1, lua_gettop(L));
     }
     carom_script_named(world->script, CAROM_SOUGHT_NAME, text);
     lua_pushnil(L);
+    return 1;
+}
+
+/// Counts the living actors of the name, by moving each to a new heap in order. Unless `list` is 0
+/// they are put in the table at that index, which has room for them, so nothing here can fail.
+static int list_namesakes(lua_State *L, int list) {
+    int count = 0;
+    carom_pairing *rebuilt = NULL;
+    for (carom_pairing *root = heap_for(L, NAMES, NAME), *node; (node = root);) {
+        root = carom_pairing_remove(root, node);
+        rebuilt = carom_pairing_add(rebuilt, node);
+        const carom_lua_actor *actor = CAROM_OWNER(node, carom_lua_actor, by_name);
+        if (!carom_actor_alive(actor->world->core, actor->looks.actor)) continue;
+        count++;
+        if (!list) continue;
+        push_owner(L, node);
+        lua_rawseti(L, list, count);
+    }
+    if (rebuilt) set_heap(L, NAMES, NAME, rebuilt);
+    return count;
+}
+
+int carom_lua_find_all(lua_State *L) {
+    carom_lua_find(L);
+    lua_createtable(L, list_namesakes(L, 0), 0);
+    list_namesakes(L, lua_gettop(L));
     return 1;
 }

@@ -1,13 +1,14 @@
 // Handles, and the binding of handlers.
 #include "script/world/handle.h"
 #include "script/world/actor.h"
+#include <stdlib.h>
 
 #define ACTOR_KINDS                                                                                \
     [CAROM_EVENT_OVERLAP_END] = "overlap_end", [CAROM_EVENT_OVERLAP_BEGIN] = "overlap_begin",      \
     [CAROM_EVENT_HIT] = "hit", [CAROM_EVENT_CRUSH] = "crush", [CAROM_EVENT_ARRIVE] = "arrive"
 
 const char *const carom_lua_event_kinds[] = {ACTOR_KINDS, NULL};
-static const char *const world_kinds[] = {
+static const char *const handler_kinds[] = {
     ACTOR_KINDS, [CAROM_LUA_TICK] = "tick", [CAROM_LUA_AFTER_TICK] = "after_tick", NULL};
 
 static const carom_lua_class handle_class;
@@ -33,6 +34,11 @@ static void unbind(lua_State *L, int world, carom_lua_handle *handle) {
     owner->unbound++;
     carom_lua_drop(L, world, handle->function);
     if (!handle->actor) return;
+    if (handle->kind >= CAROM_LUA_ACTOR_KINDS) {
+        owner->tickers[handle->ticker] = NULL;
+        owner->tickers_changed = true;
+        return;
+    }
     carom_lua_route *route = carom_lua_route_of(handle->actor);
     carom_lua_handler_cache *cache = &route->handlers[handle->kind];
     if (route->actor == handle->actor &&
@@ -64,6 +70,36 @@ static void add_to_cache(const carom_lua_handle *handle) {
                                            handle->wants_event, false};
 }
 
+static void add_to_tickers(carom_lua_world *world, carom_lua_handle *handle) {
+    handle->ticker = world->ticker_count++;
+    world->tickers[handle->ticker] = handle;
+    world->tickers_changed = true;
+}
+
+static int compare_tickers(const void *a, const void *b) {
+    const carom_lua_handle *first = *(carom_lua_handle *const *)a;
+    const carom_lua_handle *second = *(carom_lua_handle *const *)b;
+    if (first->actor != second->actor)
+        return first->actor->looks.id < second->actor->looks.id ? -1 : 1;
+    return (first->serial > second->serial) - (first->serial < second->serial);
+}
+
+void carom_lua_order_tickers(carom_lua_world *world) {
+    if (!world->tickers_changed) return;
+    carom_lua_handle **all = world->tickers;
+    size_t count = 0;
+    bool sorted = true; // As they are when each actor is given its handler as it is spawned.
+    for (size_t i = 0; i < world->ticker_count; i++) {
+        if (!all[i]) continue;
+        sorted = sorted && (count == 0 || compare_tickers(&all[count - 1], &all[i]) < 0);
+        all[count++] = all[i];
+    }
+    if (!sorted) qsort(all, count, sizeof(carom_lua_handle *), compare_tickers);
+    for (size_t i = 0; i < count; i++) all[i]->ticker = i;
+    world->ticker_count = count;
+    world->tickers_changed = false;
+}
+
 static bool can_see_event(lua_State *L, int function) {
     lua_Debug info;
     lua_pushvalue(L, function);
@@ -77,10 +113,7 @@ static int bind(lua_State *L, carom_lua_role role) {
     if (!actor && !carom_lua_to(L, 1, &carom_lua_world_class))
         carom_lua_fail(L, "this is a method; call it with a colon, as in actor:%s('hit', ...)",
                        role == CAROM_HANDLE_ON ? "on" : "once");
-    int kind = carom_lua_check_name(L, 2, "event kind", world_kinds);
-    if (actor && kind >= CAROM_LUA_ACTOR_KINDS)
-        carom_lua_fail(L, "actors get no '%s' event; use world:on('%s', ...)", world_kinds[kind],
-                       world_kinds[kind]);
+    int kind = carom_lua_check_name(L, 2, "event kind", handler_kinds);
     carom_lua_check_function(L, function, "the handler");
     carom_lua_refuse_finalizer(L);
     lua_settop(L, function);
@@ -92,6 +125,10 @@ static int bind(lua_State *L, carom_lua_role role) {
     }
     carom_lua_world *owner = lua_touserdata(L, world);
     carom_source source = carom_lua_function_source(L, function);
+    bool ticks = actor && kind >= CAROM_LUA_ACTOR_KINDS;
+    if (ticks)
+        owner->tickers = carom_lua_buffer(L, world, CAROM_WORLD_TICKERS, owner->ticker_count + 1,
+                                          sizeof(carom_lua_handle *));
 
     carom_lua_handle *handle = carom_lua_new_handle(L, world, function, role);
     lua_pushvalue(L, function);
@@ -103,7 +140,10 @@ static int bind(lua_State *L, carom_lua_role role) {
     handle->wants_event = can_see_event(L, function);
     carom_ring_append(actor ? &actor->handlers : &owner->handlers[kind], &handle->link);
     owner->listeners[kind]++;
-    if (actor) add_to_cache(handle);
+    if (ticks)
+        add_to_tickers(owner, handle);
+    else if (actor)
+        add_to_cache(handle);
     return 1;
 }
 

@@ -10,7 +10,7 @@ typedef enum {
     CAROM_HANDLE_TASK,
 } carom_lua_role;
 
-typedef struct {
+struct carom_lua_handle {
     const carom_lua_class *class;
     carom_lua_role role;
     int reference; ///< LUA_NOREF once it is finished or cancelled.
@@ -21,7 +21,8 @@ typedef struct {
             carom_ring link;
             carom_lua_actor *actor; ///< NULL for one of the world's.
             carom_source source;
-            int function; ///< A reference, which spares each call a look into the handle.
+            size_t ticker; ///< Its place in its world's `tickers`, if it is one.
+            int function;  ///< A reference, which spares each call a look into the handle.
             uint8_t kind;
             bool wants_event; ///< Its function can see a third argument.
         };
@@ -32,7 +33,7 @@ typedef struct {
             uint64_t count; ///< It is next due `count` periods after `start`.
         };
     };
-} carom_lua_handle;
+};
 
 /// The user values of a handle.
 enum { CAROM_HANDLE_FUNCTION = 1, CAROM_HANDLE_WORLD };
@@ -43,6 +44,9 @@ void carom_lua_open_handles(lua_State *L);
 carom_lua_handle *carom_lua_new_handle(lua_State *L, int world, int function, carom_lua_role role);
 /// Makes sure that it never runs again, and lets go of it. It cannot fail.
 void carom_lua_finish(lua_State *L, int world, carom_lua_handle *handle);
+
+/// Closes the gaps in the world's `tickers`, and sorts them by actor and then in the order bound.
+void carom_lua_order_tickers(carom_lua_world *world);
 
 // Methods of both worlds and actors.
 int carom_lua_on(lua_State *L);

@@ -16,6 +16,7 @@ enum {
 };
 
 typedef struct carom_lua_actor carom_lua_actor;
+typedef struct carom_lua_handle carom_lua_handle;
 
 /// An actor's handlers for one kind of event, cached so that the usual delivery reads no handle.
 /// All zero: it has none.
@@ -58,6 +59,11 @@ struct carom_lua_world {
     uint64_t serial;                      ///< Of the newest handle.
     uint64_t unbound;                     ///< How many handlers have been finished.
 
+    /// Its actors' "tick" and "after_tick" handlers, with NULL for one that has been finished.
+    carom_lua_handle **tickers;
+    size_t ticker_count;
+    bool tickers_changed; ///< Since they were last put in order.
+
     /// By the index in an actor's handle, which the core counts up from 0 and reuses.
     carom_lua_route *routes;
     size_t route_count;
@@ -79,6 +85,7 @@ typedef enum {
     // Buffers.
     CAROM_WORLD_ROUTES,
     CAROM_WORLD_WAITING,
+    CAROM_WORLD_TICKERS,
     CAROM_WORLD_SOURCES, ///< The lines of the handlers that an event reached.
     CAROM_WORLD_VALUES = CAROM_WORLD_SOURCES,
 } carom_lua_world_value;
