@@ -16,5 +16,7 @@ build = {
       -DCMAKE_C_FLAGS_RELEASE="$(CFLAGS) -DNDEBUG" -DCMAKE_CXX_FLAGS_RELEASE="$(CFLAGS) -DNDEBUG" &&
     cmake --build build-rock --target carom_lua_module --parallel 4
   ]],
-  install = { lib = { carom = "build-rock/carom.so" } },
+  install = {
+    lib = { carom = "build-rock/carom.so", ["carom-reader"] = "build-rock/carom-reader" },
+  },
 }

@@ -25,7 +25,7 @@ endfunction()
 # libraries that follow the name.
 function(carom_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/platform/workers\\.c$") # That one is built into the core.
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   add_library(carom_${name} STATIC ${sources})
   carom_source_target(carom_${name})
   target_link_libraries(carom_${name} PUBLIC ${ARGN})

@@ -2,9 +2,12 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+list(FILTER support_sources EXCLUDE REGEX "/main\\.c$")
 add_library(carom_test_support STATIC ${support_sources})
 target_include_directories(carom_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(carom_test_support PUBLIC carom_core PkgConfig::CMOCKA)
+add_library(carom_test_main OBJECT support/main.c)
+target_link_libraries(carom_test_main PUBLIC carom_platform)
 
 # Makes a test of each *_test.c in and under the current folder, linked to the libraries given. The
 # other C files there are shared between the tests. A subfolder with its own CMakeLists.txt is left
@@ -31,7 +34,8 @@ function(carom_c_tests)
     string(REGEX REPLACE "\\.c$" "" name ${layer}/${source})
     string(REPLACE / _ target ${name})
     add_executable(${target} ${source})
-    target_link_libraries(${target} PRIVATE ${libraries})
+    target_link_libraries(${target} PRIVATE ${libraries} carom_test_main)
+    target_compile_definitions(${target} PRIVATE main=test_main)
     add_test(NAME ${name} COMMAND ${target} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endforeach()
 endfunction()

@@ -13,7 +13,9 @@ while read -r object; do
   [[ ! -f $root/${source%.o} ]] || objects+=("$object")
 done < <(find src -name '*.o')
 
-calls=$(nm -AgP "${objects[@]}" | sed -E 's|CMakeFiles/[^/]*/||; s|/[^/]*: | |' | awk '
+# The folder of each system is a part of platform/ itself.
+calls=$(nm -AgP "${objects[@]}" | sed -E 's|CMakeFiles/[^/]*/||; s|/[^/]*: | |' |
+  sed -E 's#^(src/platform)/(posix|windows)#\1#' | awk '
   $3 == "U" { used[$1 " " $2] }
   $3 ~ /^[TDRB]$/ && $2 ~ /^carom_/ { home[$2] = home[$2] " " $1 }
   END {

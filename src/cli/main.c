@@ -1,6 +1,7 @@
 // Picks the command, and makes sure that its output was written.
 #include "cli/commands.h"
 #include "platform/file.h"
+#include "platform/process.h"
 #include "script/args.h"
 #include <string.h>
 
@@ -48,8 +49,8 @@ static int dispatch(int count, char **words) {
 }
 
 int main(int argc, char **argv) {
+    carom_process_begin(argv);
     carom_interrupt_catch();
-    carom_survive_file_limit();
     uint64_t start = carom_stream_examine(stdout).stamp.size;
     int status = dispatch(argc - 1, argv + 1);
     int fault = carom_stream_flush_lines(stdout, start);

@@ -19,6 +19,18 @@ target_include_directories(carom_model SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
 if(NOT assimp_folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
   target_link_options(carom_model PUBLIC LINKER:-rpath,${assimp_folder})
 endif()
+set(assimp_path ${assimp_folder}/${assimp_name})
+if(WIN32)
+  string(REGEX REPLACE "\\.a$" "" assimp_name ${assimp_name}) # That was its import library.
+  set(assimp_path ${assimp_name}) # The DLL lies beside the program.
+endif()
 target_compile_definitions(carom_model PRIVATE CAROM_ASSIMP_NAME="${assimp_name}"
-                                               CAROM_ASSIMP_FOLDER="${assimp_folder}")
+                                               CAROM_ASSIMP_PATH="${assimp_path}")
 set_target_properties(carom_model PROPERTIES CAROM_ASSIMP_NAME ${assimp_name}) # For the package.
+
+# The decoders alone, for the Lua module, whose interpreter cannot be started as one.
+add_executable(carom_reader main.c $<TARGET_OBJECTS:carom_model>)
+carom_source_target(carom_reader)
+target_link_libraries(carom_reader PRIVATE carom_model)
+set_target_properties(carom_reader PROPERTIES OUTPUT_NAME carom-reader
+                                              RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,2 +1,15 @@
-carom_layer(platform carom_core ${CMAKE_DL_LIBS})
-target_compile_definitions(carom_platform PRIVATE _GNU_SOURCE)
+if(WIN32)
+  set(other_systems /posix/)
+elseif(APPLE)
+  set(other_systems "/windows/|/linux\\.c")
+else()
+  set(other_systems "/windows/|/macos\\.c")
+endif()
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/.. *.c)
+list(FILTER sources EXCLUDE REGEX "${other_systems}|/workers\\.c") # That one is in the core.
+list(TRANSFORM sources PREPEND ../)
+add_library(carom_platform STATIC ${sources})
+carom_source_target(carom_platform)
+target_link_libraries(carom_platform PUBLIC carom_core ${CMAKE_DL_LIBS}
+                      $<$<PLATFORM_ID:Darwin>:iconv> $<$<PLATFORM_ID:Windows>:userenv>)
+target_compile_definitions(carom_platform PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)

@@ -1,16 +1,13 @@
 #include "platform/draft.h"
-#include "platform/folder.h"
+#include "platform/native.h"
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MOST_TRIES = 1000 };
 
-/// The descriptor of stdout or stderr, if that is the file; or -1.
-static int standard_descriptor(carom_file_info info) {
-    if (carom_file_same(info, carom_stream_examine(stdout))) return STDOUT_FILENO;
-    return carom_file_same(info, carom_stream_examine(stderr)) ? STDERR_FILENO : -1;
+/// stdout or stderr, if that is the file; or NULL.
+static FILE *standard_stream(carom_file_info info) {
+    if (carom_file_same(info, carom_stream_examine(stdout))) return stdout;
+    return carom_file_same(info, carom_stream_examine(stderr)) ? stderr : NULL;
 }
 
 /// Sets `real`, or empties it if the path is written in place.
@@ -19,10 +16,10 @@ static int find_place(const char *path, carom_buffer *real) {
     bool exists = old.kind != CAROM_FILE_MISSING;
     if (!exists && old.fault != ENOENT) return old.fault;
     if (old.kind == CAROM_FILE_FOLDER || !*carom_path_name(path)) return EISDIR;
-    if (standard_descriptor(old) >= 0) return 0;
-    if (exists && access(path, W_OK) != 0) return errno;
-    if (exists && old.kind != CAROM_FILE_REGULAR) return 0;
-    int fault = carom_path_resolve(path, real);
+    if (standard_stream(old)) return 0;
+    int fault = exists ? carom_native_check_writable(path) : 0;
+    if (fault || (exists && old.kind != CAROM_FILE_REGULAR)) return fault;
+    fault = carom_path_resolve(path, real);
     if (fault || carom_path_same(path, real->bytes)) return fault;
     // Either /dev/fd/3 is a file that has no name, or "missing/../a" has led to another.
     carom_buffer_clear(real);
@@ -32,7 +29,7 @@ static int find_place(const char *path, carom_buffer *real) {
 int carom_draft_check(const char *path) {
     carom_buffer real = {0};
     int fault = find_place(path, &real);
-    if (!fault && carom_path_go_up(&real) && access(real.bytes, W_OK | X_OK) != 0) fault = errno;
+    if (!fault && carom_path_go_up(&real)) fault = carom_native_check_writable(real.bytes);
     carom_buffer_free(&real);
     return fault;
 }
@@ -47,18 +44,17 @@ static int create_hidden(carom_draft *draft) {
         carom_buffer_format(hidden, "%.*s.%.200s.%d.new", (int)(name - real), real, name, number);
         fault = hidden->failed ? ENOMEM : carom_file_create(hidden->bytes, &draft->file);
     }
-    struct stat old;
     if (fault)
         carom_buffer_clear(hidden);
-    else if (stat(real, &old) == 0)
-        (void)fchmod(fileno(draft->file), old.st_mode & 0777);
+    else
+        carom_native_copy_permissions(real, draft->file);
     return fault;
 }
 
 static int open_in_place(carom_draft *draft) {
-    int standard = standard_descriptor(carom_file_examine(draft->path));
-    draft->file = standard < 0 ? fopen(draft->path, "wbe")
-                               : fdopen(fcntl(standard, F_DUPFD_CLOEXEC, 0), "wb");
+    FILE *standard = standard_stream(carom_file_examine(draft->path));
+    if (!standard) return carom_file_overwrite(draft->path, &draft->file);
+    draft->file = carom_native_duplicate(standard);
     return draft->file ? 0 : errno;
 }
 
@@ -76,15 +72,15 @@ static int set_aside(carom_draft *draft) {
     const char *real = draft->real.bytes, *name = carom_path_name(real);
     carom_buffer_format(&draft->aside, "%.*s.%s.carom-old", (int)(name - real), real, name);
     if (draft->aside.failed) return ENOMEM;
-    if (rename(real, draft->aside.bytes) == 0) return 0;
-    carom_buffer_clear(&draft->aside);
-    return errno;
+    int fault = carom_native_rename(real, draft->aside.bytes);
+    if (fault) carom_buffer_clear(&draft->aside);
+    return fault;
 }
 
 int carom_draft_publish(carom_draft *draft) {
     if (draft->hidden.length == 0) return 0;
     int fault = carom_path_taken(draft->real.bytes) ? set_aside(draft) : 0;
-    if (!fault && rename(draft->hidden.bytes, draft->real.bytes) != 0) fault = errno;
+    if (!fault) fault = carom_native_rename(draft->hidden.bytes, draft->real.bytes);
     draft->published = !fault;
     if (draft->published) carom_buffer_clear(&draft->hidden);
     return fault;
@@ -98,10 +94,10 @@ carom_status carom_draft_close(carom_draft *draft, int fault, carom_error *error
     if (!fault) fault = carom_stream_flush(draft->file);
     if (fclose(draft->file) != 0 && !fault) fault = errno;
     draft->file = NULL;
-    if (!fault && draft->hidden.length > 0 && rename(draft->hidden.bytes, draft->real.bytes) != 0)
-        fault = errno;
+    if (!fault && draft->hidden.length > 0)
+        fault = carom_native_rename(draft->hidden.bytes, draft->real.bytes);
     if (!fault || draft->published) {
-        if (draft->aside.length > 0) (void)remove(draft->aside.bytes);
+        if (draft->aside.length > 0) (void)carom_native_remove(draft->aside.bytes);
         carom_buffer_clear(&draft->aside);
         carom_buffer_clear(&draft->hidden);
         draft->published = false;
@@ -113,11 +109,11 @@ carom_status carom_draft_close(carom_draft *draft, int fault, carom_error *error
 
 void carom_draft_discard(carom_draft *draft) {
     if (draft->file) (void)fclose(draft->file);
-    if (draft->hidden.length > 0) (void)remove(draft->hidden.bytes);
+    if (draft->hidden.length > 0) (void)carom_native_remove(draft->hidden.bytes);
     if (draft->aside.length > 0)
-        (void)rename(draft->aside.bytes, draft->real.bytes);
+        (void)carom_native_rename(draft->aside.bytes, draft->real.bytes);
     else if (draft->published)
-        (void)remove(draft->real.bytes);
+        (void)carom_native_remove(draft->real.bytes);
     carom_buffer_free(&draft->real);
     carom_buffer_free(&draft->hidden);
     carom_buffer_free(&draft->aside);

@@ -1,58 +1,15 @@
 #include "platform/file.h"
 #include "base/error.h"
-#include "base/hash.h"
+#include "platform/native.h"
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { NOT_A_FILE = ESPIPE, BLOCK_SIZE = 16384 };
 
-static carom_file_kind kind_of(mode_t mode) {
-    if (S_ISREG(mode)) return CAROM_FILE_REGULAR;
-    if (S_ISDIR(mode)) return CAROM_FILE_FOLDER;
-    return S_ISFIFO(mode) || S_ISSOCK(mode) ? CAROM_FILE_PIPE : CAROM_FILE_DEVICE;
-}
-
-static carom_file_info describe(const struct stat *status) {
-    const int64_t facts[] = {(int64_t)status->st_dev, (int64_t)status->st_ino,
-                             status->st_size,         status->st_mtim.tv_sec,
-                             status->st_mtim.tv_nsec, status->st_ctim.tv_sec,
-                             status->st_ctim.tv_nsec};
-    uint64_t digest = 0;
-    for (size_t i = 0; i < CAROM_COUNT_OF(facts); i++)
-        digest = carom_hash_word(digest, (uint64_t)facts[i]);
-    return (carom_file_info){.kind = kind_of(status->st_mode),
-                             .volume = status->st_dev,
-                             .number = status->st_ino,
-                             .stamp = {digest | 1, (uint64_t)status->st_size}};
-}
-
-carom_file_info carom_file_examine(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? describe(&status) : (carom_file_info){.fault = errno};
-}
-
-carom_file_info carom_stream_examine(FILE *stream) {
-    struct stat status;
-    return fstat(fileno(stream), &status) == 0 ? describe(&status)
-                                               : (carom_file_info){.fault = errno};
-}
-
 bool carom_file_same(carom_file_info a, carom_file_info b) {
     return a.kind != CAROM_FILE_MISSING && a.kind == b.kind && a.volume == b.volume &&
            a.number == b.number;
-}
-
-bool carom_path_taken(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0;
-}
-
-bool carom_stream_is_terminal(FILE *stream) {
-    return isatty(fileno(stream));
 }
 
 int carom_file_open(const char *path, FILE **file) {
@@ -62,8 +19,7 @@ int carom_file_open(const char *path, FILE **file) {
     if (info.kind == CAROM_FILE_MISSING) return info.fault;
     if (info.kind != CAROM_FILE_REGULAR)
         return info.kind == CAROM_FILE_FOLDER ? EISDIR : NOT_A_FILE;
-    *file = fopen(path, "rbe");
-    return *file ? 0 : errno;
+    return carom_native_open(path, CAROM_OPEN_READ, file);
 }
 
 int carom_stream_seek(FILE *stream, uint64_t offset) {
@@ -98,8 +54,11 @@ int carom_file_read(const char *path, size_t limit, carom_buffer *buffer) {
 }
 
 int carom_file_create(const char *path, FILE **file) {
-    *file = fopen(path, "wbxe");
-    return *file ? 0 : errno;
+    return carom_native_open(path, CAROM_OPEN_CREATE, file);
+}
+
+int carom_file_overwrite(const char *path, FILE **file) {
+    return carom_native_open(path, CAROM_OPEN_OVERWRITE, file);
 }
 
 int carom_file_write_new(const char *path, const char *text) {
@@ -108,7 +67,7 @@ int carom_file_write_new(const char *path, const char *text) {
     if (!file) return fault;
     if (fputs(text, file) < 0) fault = errno;
     if (fclose(file) != 0 && !fault) fault = errno;
-    if (fault) (void)remove(path);
+    if (fault) (void)carom_native_remove(path);
     return fault;
 }
 
@@ -124,20 +83,14 @@ int carom_stream_flush_lines(FILE *stream, uint64_t start) {
     int fault = carom_stream_flush(stream);
     carom_file_info info = carom_stream_examine(stream);
     if (!fault || info.kind != CAROM_FILE_REGULAR) return fault;
-    char name[32]; // The stream may be open for writing alone.
-    (void)snprintf(name, sizeof name, "/dev/fd/%d", fileno(stream));
-    int reader = open(name, O_RDONLY | O_CLOEXEC);
-    if (reader < 0) return fault;
+    FILE *reader = carom_native_reopen(stream);
+    if (!reader) return fault;
     off_t end = (off_t)info.stamp.size;
-    char last = 0;
-    while (end > (off_t)start && pread(reader, &last, 1, end - 1) == 1 && last != '\n') end--;
-    (void)close(reader);
+    while (end > (off_t)start && fseeko(reader, end - 1, SEEK_SET) == 0 && fgetc(reader) != '\n')
+        end--;
+    (void)fclose(reader);
     if (ftruncate(fileno(stream), end) == 0) (void)fseeko(stream, end, SEEK_SET);
     return fault;
-}
-
-void carom_survive_file_limit(void) {
-    (void)signal(SIGXFSZ, SIG_IGN);
 }
 
 const char *carom_file_explain(int fault) {

@@ -1,6 +1,7 @@
 // Looking at, reading and making files. ISO C's `remove` deletes one, and draft.h replaces one.
 //
-// Here and in folder.h and draft.h, an `int` result is a fault: 0, or an `errno`.
+// Here and in folder.h and draft.h, a path is UTF-8, and an `int` result is a fault: 0, or an
+// `errno`.
 #pragma once
 #include "base/buffer.h"
 #include <stdio.h>
@@ -46,15 +47,15 @@ int carom_stream_read(FILE *stream, size_t limit, carom_buffer *buffer);
 
 /// Makes a file to write, and fails with EEXIST if the name is taken.
 int carom_file_create(const char *path, FILE **file);
-/// The same, and writes all of `text` to it. A fault leaves no file.
+/// Opens a file, pipe or device to write, and empties any file. A draft is the safer way.
+int carom_file_overwrite(const char *path, FILE **file);
+/// As `carom_file_create`, and writes all of `text`. A fault leaves no file.
 int carom_file_write_new(const char *path, const char *text);
 /// Flushes a stream, and gives the fault of any write to it that has failed.
 int carom_stream_flush(FILE *stream);
 /// The same; and after a fault, a regular file loses the part of a line that it ends in, though
 /// none of its first `start` bytes.
 int carom_stream_flush_lines(FILE *stream, uint64_t start);
-/// From now on a write past the limit on a file's size fails, rather than ending the program.
-void carom_survive_file_limit(void);
 
 /// A fault in words, such as "it is a folder, not a file".
 const char *carom_file_explain(int fault);

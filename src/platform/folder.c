@@ -1,70 +1,34 @@
-#include "platform/folder.h"
-#include <dirent.h>
+#include "platform/native.h"
 #include <errno.h>
-#include <limits.h>
-#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { MOST_LINKS = 40 }; // As many as Linux follows.
+void carom_path_tidy(char *path) {
+    while ((path = strpbrk(path, CAROM_SEPARATORS))) *path++ = '/';
+}
 
 const char *carom_path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *root_end = path + carom_native_root_length(path), *name = path + strlen(path);
+    while (name > root_end && !strchr(CAROM_SEPARATORS, name[-1])) name--;
+    return name;
 }
 
 bool carom_path_is_absolute(const char *path) {
-    return path[0] == '/';
+    return carom_native_root_length(path) > 0;
 }
 
 bool carom_path_go_up(carom_buffer *real) {
-    if (real->length <= 1) return false;
+    size_t root = carom_native_root_length(carom_buffer_string(real));
+    if (real->length <= root) return false;
     size_t length = (size_t)(carom_path_name(real->bytes) - real->bytes);
-    real->length = length > 1 ? length - 1 : 1;
+    real->length = length > root ? length - 1 : root;
     real->bytes[real->length] = '\0';
     return true;
 }
 
-/// Moves `real` along `path`. `realpath` would not do, as it stops at the first missing name.
-static int walk(carom_buffer *real, const char *path, int *links) {
-    if (carom_path_is_absolute(path)) {
-        carom_buffer_clear(real);
-        carom_buffer_add(real, "/");
-    }
-    for (size_t length = 0; *(path += strspn(path, "/")); path += length) {
-        length = strcspn(path, "/");
-        if (length <= 2 && strspn(path, ".") == length) {
-            if (length == 2) carom_path_go_up(real);
-            continue;
-        }
-        carom_buffer_format(real, "%s%.*s", real->length > 1 ? "/" : "", (int)length, path);
-        if (real->failed) return ENOMEM;
-        char target[PATH_MAX];
-        ssize_t size = readlink(real->bytes, target, sizeof target - 1);
-        if (size < 0 && errno == ENAMETOOLONG) return errno; // It may yet be a link.
-        if (size < 0) continue;
-        if (++*links > MOST_LINKS) return ELOOP;
-        target[size] = '\0';
-        carom_path_go_up(real);
-        int fault = walk(real, target, links);
-        if (fault) return fault;
-    }
-    return real->failed ? ENOMEM : 0;
-}
-
-int carom_path_resolve(const char *path, carom_buffer *real) {
-    carom_buffer_clear(real);
-    if (strlen(path) >= PATH_MAX) return ENAMETOOLONG;
-    char here[PATH_MAX] = "";
-    if (!carom_path_is_absolute(path) && !getcwd(here, sizeof here)) return errno;
-    carom_buffer_add(real, here);
-    return walk(real, path, &(int){0});
-}
-
 const char *carom_path_below(const char *path, const char *folder) {
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    size_t length = strlen(folder);
+    if (length > 0 && folder[length - 1] == '/') length--; // It is a root.
     if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/')) return NULL;
     return path + length + (path[length] == '/');
 }
@@ -75,25 +39,21 @@ bool carom_path_same(const char *a, const char *b) {
         return carom_file_same(first, second);
     carom_buffer real_a = {0}, real_b = {0};
     bool same = !carom_path_resolve(a, &real_a) && !carom_path_resolve(b, &real_b) &&
-                strcmp(carom_buffer_string(&real_a), carom_buffer_string(&real_b)) == 0;
+                carom_native_same_spelling(real_a.bytes, real_b.bytes);
     carom_buffer_free(&real_a);
     carom_buffer_free(&real_b);
     return same;
 }
 
-const char *carom_home_folder(void) {
-    const char *home = getenv("HOME");
-    return home && *home ? home : NULL;
-}
-
 bool carom_folder_holds_home(const char *real) {
-    const struct passwd *account = getpwuid(getuid());
-    const char *const homes[] = {"/", carom_home_folder(), account ? account->pw_dir : NULL};
-    carom_buffer home = {0};
-    bool holds = false;
+    carom_buffer account = {0}, home = {0};
+    carom_native_account_home(&account);
+    const char *const homes[] = {carom_home_folder(), account.bytes};
+    bool holds = !real[carom_native_root_length(real)];
     for (size_t i = 0; i < CAROM_COUNT_OF(homes) && !holds; i++)
         holds = homes[i] && !carom_path_resolve(homes[i], &home) &&
                 carom_path_below(carom_buffer_string(&home), real);
+    carom_buffer_free(&account);
     carom_buffer_free(&home);
     return holds;
 }
@@ -102,19 +62,18 @@ static int by_bytes(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+static int add_name(void *context, const char *name) {
+    carom_folder_names *names = context;
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) return 0;
+    char *copy = strdup(name);
+    if (copy && CAROM_APPEND(NULL, names, copy)) return 0;
+    free(copy);
+    return ENOMEM;
+}
+
 int carom_folder_list(const char *path, carom_folder_names *names) {
     *names = (carom_folder_names){0};
-    DIR *folder = opendir(path);
-    if (!folder) return errno;
-    int fault = 0;
-    for (const struct dirent *entry = NULL; !fault && (entry = readdir(folder));) {
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
-        char *name = strdup(entry->d_name);
-        if (name && CAROM_APPEND(NULL, names, name)) continue;
-        free(name);
-        fault = ENOMEM;
-    }
-    (void)closedir(folder);
+    int fault = carom_native_read_folder(path, add_name, names);
     if (names->count > 0) qsort((void *)names->items, names->count, sizeof(char *), by_bytes);
     return fault;
 }
@@ -126,14 +85,16 @@ void carom_folder_names_free(carom_folder_names *names) {
 }
 
 int carom_folder_make(const char *path) {
-    char part[PATH_MAX];
-    size_t size = strlen(path);
-    if (size == 0 || size >= sizeof part) return size == 0 ? ENOENT : ENAMETOOLONG;
-    for (size_t length = 1; length <= size; length++) {
-        if (path[length] != '/' && path[length] != '\0') continue;
-        memcpy(part, path, length);
-        part[length] = '\0';
-        if (mkdir(part, 0777) != 0 && errno != EEXIST) return errno;
+    char *part = strdup(path);
+    int fault = !part ? ENOMEM : !*path ? ENOENT : 0;
+    for (size_t end = carom_native_root_length(path); !fault && path[end];) {
+        end += strspn(path + end, CAROM_SEPARATORS);
+        end += strcspn(path + end, CAROM_SEPARATORS);
+        part[end] = '\0';
+        fault = carom_native_make_folder(part);
+        if (fault == EEXIST) fault = 0;
+        part[end] = path[end];
     }
-    return carom_file_examine(path).kind == CAROM_FILE_FOLDER ? 0 : ENOTDIR;
+    free(part);
+    return fault || carom_file_examine(path).kind == CAROM_FILE_FOLDER ? fault : ENOTDIR;
 }

@@ -2,11 +2,17 @@
 #pragma once
 #include "platform/file.h"
 
+/// Writes '/' for each separator, so that code and outputs see one spelling on every system.
+void carom_path_tidy(char *path);
 /// The part of a path after its folder.
 const char *carom_path_name(const char *path);
+/// Whether it does not start from the working folder. On Windows, "C:a" and "/a" count.
 bool carom_path_is_absolute(const char *path);
+/// Whether merely looking at `path` would call on a machine or device that the resolved `folder` is
+/// not on, as "//server/share" does on Windows. It looks at nothing itself.
+bool carom_path_is_foreign(const char *path, const char *folder);
 /// Sets `real` to the absolute path with no link, "." or ".." in it. The file need not exist:
-/// the result is then where it would be made.
+/// the result is then where it would be made. Only a root, such as "/" or "C:/", ends in a slash.
 int carom_path_resolve(const char *path, carom_buffer *real);
 /// Takes the last name off a resolved path. False at the root.
 bool carom_path_go_up(carom_buffer *real);

@@ -1,5 +1,5 @@
-// Child processes, for work that may crash or hang. A child starts as a copy of its parent, trades
-// messages with it, and never outlives it.
+// Child processes, for work that may crash or hang. A child is this program, started afresh in a
+// role. It knows only what its parent's messages tell it, and never outlives its parent.
 #pragma once
 #include "platform/message.h"
 
@@ -23,10 +23,28 @@ typedef struct {
     char text[96]; ///< To follow a subject, as in "crashed: Segmentation fault (signal 11)".
 } carom_process_ending;
 
-/// Starts a child that calls `serve` and then exits. Returns NULL, with `errno` set, if it cannot.
-carom_process *carom_process_start(carom_child_kind kind,
-                                   void (*serve)(carom_process *parent, void *context),
-                                   void *context);
+typedef struct carom_child_role {
+    const char *name;
+    void (*serve)(carom_process *parent); ///< The child's whole life.
+    const struct carom_child_role *next;
+} carom_child_role;
+
+/// Defines a role, and lists it before `main` begins. It is for file scope.
+#define CAROM_CHILD_ROLE(role, serve_function)                                                     \
+    extern carom_child_role role;                                                                  \
+    __attribute__((constructor)) static void role##_enlist(void) {                                 \
+        carom_process_enlist(&(role));                                                             \
+    }                                                                                              \
+    carom_child_role role = {#role, serve_function, NULL}
+void carom_process_enlist(carom_child_role *role);
+
+/// The first call of every `main`. In a child it plays the role, and never returns. It also makes
+/// the standard streams carry bytes as they are, and a write past a file's limit a mere fault.
+/// Where `main` is another's, as for the Lua module, children run the `carom-reader` beside it.
+void carom_process_begin(char **argv);
+
+/// Returns NULL, with `errno` set, if it cannot.
+carom_process *carom_process_start(carom_child_kind kind, const carom_child_role *role);
 /// Kills the child if it is still running, frees it, and says how it ended.
 carom_process_ending carom_process_end(carom_process *child);
 

@@ -1,20 +1,23 @@
-// A timer that interrupts one thread as it uses the processor, so that it can be stopped wherever
-// it is. A process has one.
+// A timer that interrupts a thread as it uses the processor, so that it can be stopped wherever it
+// is. Each thread has its own, which ends with the thread.
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
 
 #define CAROM_TIMER_PERIOD_MILLISECONDS 10
 
-/// Runs as a signal handler does, at the end of each period. `milliseconds` is what the thread has
-/// used since the last, less the kernel's time, most of which goes on providing memory. `resident`
-/// is the bytes that the process holds, and `before` what it held last time; both 0 if unknown.
-typedef void carom_timer_handler(int milliseconds, size_t before, size_t resident);
+typedef struct {
+    /// Runs at the end of each period, maybe on another thread, while the timed one stands still
+    /// wherever it was. So it may do only what a signal handler may. True abandons the work.
+    ///
+    /// `milliseconds` is what the thread has used since the last period, less the kernel's time,
+    /// most of which goes on providing memory. `resident` is the bytes that the process holds, and
+    /// `before` what it held last time; both 0 if unknown.
+    bool (*ring)(void *context, int milliseconds, size_t before, size_t resident);
+    void *context;
+} carom_timer_alarm;
 
-/// Starts it for the calling thread, unless this process has already. A child inherits no timer.
-/// Returns false, with `errno` set, if it cannot.
-bool carom_timer_start(carom_timer_handler *handler);
-/// Calls `work`. Returns false if it was abandoned. Never nested.
-bool carom_timer_call(void (*work)(void *context), void *context);
-/// From the handler, during `carom_timer_call`: leaves its work for good, wherever it has got to.
-_Noreturn void carom_timer_abandon(void);
+/// Starts this thread's, unless that has been tried. False, with `errno` set, if this try fails.
+bool carom_timer_start(void);
+/// Calls `work`, with the alarm set. Returns false if it was abandoned. Never nested.
+bool carom_timer_call(const carom_timer_alarm *alarm, void (*work)(void *context), void *context);

@@ -1,5 +1,6 @@
 // The benchmark program: picks workloads from the command line, and prints their figures.
 #include "bench.h"
+#include "platform/process.h"
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -148,6 +149,7 @@ static void run(const bench_workload *workload) {
 }
 
 int main(int argc, char **argv) {
+    carom_process_begin(argv);
     setvbuf(stdout, NULL, _IOLBF, 0);
     int first = 1;
     for (; first + 1 < argc; first += 2) {

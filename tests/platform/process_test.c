@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void echo_twice(carom_process *parent, void *context) {
-    (void)context;
+static void echo_twice(carom_process *parent) {
     carom_message message = {0};
     while (carom_process_receive(parent, &message)) {
         carom_message copy = {0};
@@ -17,8 +16,10 @@ static void echo_twice(carom_process *parent, void *context) {
     }
 }
 
+CAROM_CHILD_ROLE(echo, echo_twice);
+
 TEST(messages_of_any_size_come_whole_and_apart) {
-    carom_process *child = carom_process_start(CAROM_CHILD_AWAITED, echo_twice, NULL);
+    carom_process *child = carom_process_start(CAROM_CHILD_AWAITED, &echo);
     carom_message message = {0};
     const uint64_t counts[] = {0, 1, 300000};
     for (size_t i = 0; i < CAROM_COUNT_OF(counts); i++) {
@@ -50,45 +51,50 @@ TEST(damaged_text_reads_as_null) {
     carom_buffer_free(&message.bytes);
 }
 
-static void print_and_raise(carom_process *parent, void *number) {
-    (void)parent;
-    fputs("0123456789", stderr);
-    if (*(int *)number) raise(*(int *)number);
-}
+typedef enum { RETURN, CRASH, ABORT, SPIN, INTERRUPT } fate;
 
-static void spin(carom_process *parent, void *context) {
-    (void)context;
-    carom_process_limit(parent, 1, 1 << 30);
-    for (;;) ++*carom_process_counter(parent);
-}
-
-static carom_process *await_end(carom_process *child) {
+__attribute__((no_sanitize("undefined"))) static void print_and_end(carom_process *parent) {
     carom_message message = {0};
+    carom_process_receive(parent, &message);
+    fate end = (fate)carom_get_number(&message);
+    fputs("01234\n6789", stderr);
+    if (end == CRASH) *(volatile char *)carom_get_bytes(&message, 1) = 0;
+    if (end == ABORT) abort();
+    if (end == INTERRUPT) raise(SIGINT);
+    if (end == SPIN) carom_process_limit(parent, 1, 1 << 30);
+    while (end == SPIN) ++*carom_process_counter(parent);
+}
+
+CAROM_CHILD_ROLE(mortal, print_and_end);
+
+static carom_process *await_end(carom_child_kind kind, fate end) {
+    carom_process *child = carom_process_start(kind, &mortal);
+    carom_message message = {0};
+    carom_put_number(&message, end);
+    assert_true(carom_process_send(child, &message));
     assert_false(carom_process_receive(child, &message));
+    carom_buffer_free(&message.bytes);
     return child;
 }
 
 TEST(the_parent_learns_how_a_child_ended) {
-    int signals[] = {[CAROM_ENDED_CRASHED] = SIGSEGV, [CAROM_ENDED_INTERRUPTED] = SIGINT};
-    for (size_t i = 0; i < CAROM_COUNT_OF(signals); i++) {
-        carom_process *child =
-            carom_process_start(CAROM_CHILD_AWAITED, print_and_raise, &signals[i]);
-        assert_int_equal(carom_process_end(await_end(child)).cause, i);
-    }
-    carom_process *child = carom_process_start(CAROM_CHILD_AWAITED, spin, NULL);
-    assert_int_equal(carom_process_end(await_end(child)).cause, CAROM_ENDED_OUT_OF_TIME);
+    const unsigned causes[] = {[RETURN] = CAROM_ENDED_EXITED,
+                               [CRASH] = CAROM_ENDED_CRASHED,
+                               [ABORT] = CAROM_ENDED_CRASHED,
+                               [SPIN] = CAROM_ENDED_OUT_OF_TIME,
+                               [INTERRUPT] = CAROM_ENDED_INTERRUPTED};
+    for (fate end = 0; end < CAROM_COUNT_OF(causes); end++)
+        assert_int_equal(carom_process_end(await_end(CAROM_CHILD_AWAITED, end)).cause, causes[end]);
 }
 
 TEST(the_end_of_a_supervised_childs_output_outlives_it) {
-    carom_process *child =
-        await_end(carom_process_start(CAROM_CHILD_SUPERVISED, print_and_raise, &(int){SIGKILL}));
+    carom_process *child = await_end(CAROM_CHILD_SUPERVISED, ABORT);
     carom_buffer output = {0};
-    carom_process_trim_output(child, 4);
-    assert_int_equal(carom_process_take_output(child, 4, &output), 6);
-    assert_int_equal(carom_process_take_output(child, 4, &output), 0);
-    assert_string_equal(output.bytes, "6789");
-    carom_process_ending ending = carom_process_end(child);
-    assert_non_null(strstr(ending.text, "(signal 9)"));
+    carom_process_trim_output(child, 5);
+    assert_int_equal(carom_process_take_output(child, 5, &output), 5);
+    assert_int_equal(carom_process_take_output(child, 5, &output), 0);
+    assert_string_equal(output.bytes, "\n6789");
+    assert_non_null(strstr(carom_process_end(child).text, "crashed: Abort"));
     carom_buffer_free(&output);
 }
 

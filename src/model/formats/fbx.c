@@ -15,7 +15,6 @@
 static const char binary_magic[] = "Kaydara FBX Binary  \0\x1a";
 
 typedef struct {
-    carom_word file;
     __typeof__(aiImportFileFromMemory) *import_file;
     __typeof__(aiGetErrorString) *last_error;
     __typeof__(aiAttachLogStream) *attach_log;
@@ -42,21 +41,10 @@ static carom_status fail(carom_input *input, const char *lead, const char *cause
     return CAROM_INPUT_FAIL(input, "%s: %s", lead, cause);
 }
 
-static carom_status run_assimp(carom_input *input, void *context, carom_message *reply) {
-    import_job *job = context;
-    job->attach_log(&(struct aiLogStream){watch_log, context});
-    const struct aiScene *scene =
-        job->import_file(job->file.start, (unsigned)job->file.length, 0, "fbx");
-    if (job->damaged.status != CAROM_OK)
-        return fail(input, "a mesh is damaged", job->damaged.message);
-    if (!scene) return fail(input, "it is damaged, cut off or no FBX", job->last_error());
-    return carom_assimp_flatten(input, scene, reply);
-}
-
 /// Linking to Assimp would add 3 ms to the start of every process, so it is opened on first use.
 /// The copy that the build saw comes first, since several versions share one name.
 static bool open_assimp(import_job *job) {
-    const char *built = CAROM_ASSIMP_FOLDER "/" CAROM_ASSIMP_NAME;
+    const char *built = CAROM_ASSIMP_PATH;
     bool there = carom_file_examine(built).kind == CAROM_FILE_REGULAR;
     carom_library *library = carom_library_open(there ? built : CAROM_ASSIMP_NAME);
     return library &&
@@ -64,6 +52,23 @@ static bool open_assimp(import_job *job) {
            carom_library_find(library, "aiGetErrorString", (void *)&job->last_error) &&
            carom_library_find(library, "aiAttachLogStream", (void *)&job->attach_log);
 }
+
+/// The request is the file's bytes.
+static carom_status run_assimp(carom_input *input, carom_message *request, carom_message *reply) {
+    import_job job = {0};
+    if (!open_assimp(&job))
+        return CAROM_INPUT_FAIL(input, "this format needs the Assimp library; install it (%s)",
+                                carom_library_error());
+    job.attach_log(&(struct aiLogStream){watch_log, (char *)&job});
+    const struct aiScene *scene =
+        job.import_file(request->bytes.bytes, (unsigned)request->bytes.length, 0, "fbx");
+    if (job.damaged.status != CAROM_OK)
+        return fail(input, "a mesh is damaged", job.damaged.message);
+    if (!scene) return fail(input, "it is damaged, cut off or no FBX", job.last_error());
+    return carom_assimp_flatten(input, scene, reply);
+}
+
+CAROM_DECODER(carom_assimp_decoder, run_assimp);
 
 static bool is_binary(carom_word file) {
     return file.length >= sizeof binary_magic + 4 && strcmp(file.start, binary_magic) == 0;
@@ -124,21 +129,19 @@ static carom_status take_scene(carom_scene *scene, carom_message *reply) {
 carom_status carom_fbx_read(carom_scene *scene, carom_buffer *file) {
     CAROM_TRY(carom_input_decode(file));
     size_t mark = carom_mark_length(file->bytes);
-    import_job job = {.file = {file->bytes + mark, file->length - mark}};
+    carom_word bytes = {file->bytes + mark, file->length - mark};
     CAROM_TRY(carom_scene_check_count(scene, (double)file->length, UINT_MAX, "bytes"));
-    unsigned long version = version_of(job.file);
+    unsigned long version = version_of(bytes);
     if (version > 0 && version < OLDEST_VERSION)
         return CAROM_SCENE_FAIL(
             scene,
             "it is FBX %lu.%lu, which is too old; export it as FBX 7.1 (2011) or later, or as glTF",
             version / 1000, version % 1000 / 100);
-    if (!carom_fbx_mark_lod_groups(job.file, is_binary(job.file), version)) return CAROM_NO_MEMORY;
-    if (!open_assimp(&job))
-        return CAROM_SCENE_FAIL(scene, "this format needs the Assimp library; install it (%s)",
-                                carom_library_error());
-    carom_message reply = {0};
+    if (!carom_fbx_mark_lod_groups(bytes, is_binary(bytes), version)) return CAROM_NO_MEMORY;
+    carom_message request = {0}, reply = {0};
+    carom_put_bytes(&request, bytes.start, bytes.length);
     carom_status status =
-        carom_isolate(&scene->input, "Assimp", file->length, run_assimp, &job, &reply);
+        carom_isolate(&scene->input, "Assimp", &carom_assimp_decoder, &request, &reply);
     if (status == CAROM_OK) status = take_scene(scene, &reply);
     carom_buffer_free(&reply.bytes);
     return status;

@@ -1,5 +1,4 @@
 #include "model/input/isolate.h"
-#include "platform/process.h"
 #include <errno.h>
 #include <string.h>
 
@@ -9,37 +8,39 @@
 #define BASE_MEMORY (UINT64_C(2) << 30)
 #define MEMORY_PER_BYTE 500
 
-typedef struct {
-    carom_input input;
-    size_t size;
-    carom_isolated_work *work;
-    void *context;
-} job;
-
-/// The answer is NULL text and then the reply, or else the text of the error.
-static void serve(carom_process *parent, void *context) {
-    job *asked = context;
-    carom_process_limit(parent, BASE_SECONDS + asked->size / BYTES_PER_SECOND,
-                        BASE_MEMORY + (uint64_t)asked->size * MEMORY_PER_BYTE);
+/// It is sent the file's path, and then the request. The answer is NULL text and then the reply, or
+/// else the text of the error.
+void carom_isolated_serve(carom_process *parent, carom_isolated_work *work) {
+    carom_message path = {0}, request = {0}, answer = {0};
+    if (!carom_process_receive(parent, &path) || !carom_process_receive(parent, &request)) return;
+    uint64_t size = request.bytes.length;
+    carom_process_limit(parent, BASE_SECONDS + size / BYTES_PER_SECOND,
+                        BASE_MEMORY + size * MEMORY_PER_BYTE);
     carom_error error;
-    carom_error_at(&error, asked->input.path, 0, "out of memory");
-    asked->input.error = &error;
-    carom_message answer = {0};
+    carom_input input = {.path = carom_get_text(&path), .error = &error};
+    carom_error_at(&error, input.path, 0, "out of memory");
     carom_put_text(&answer, NULL);
-    if (asked->work(&asked->input, asked->context, &answer) != CAROM_OK || answer.bytes.failed) {
+    if (work(&input, &request, &answer) != CAROM_OK || answer.bytes.failed) {
         carom_buffer_clear(&answer.bytes);
         carom_put_text(&answer, error.message);
     }
     (void)carom_process_send(parent, &answer);
 }
 
-carom_status carom_isolate(carom_input *input, const char *library, size_t size,
-                           carom_isolated_work *work, void *context, carom_message *reply) {
-    carom_process *child =
-        carom_process_start(CAROM_CHILD_AWAITED, serve, &(job){*input, size, work, context});
-    if (!child) return CAROM_INPUT_FAIL(input, "cannot start the reader: %s", strerror(errno));
-    bool answered = carom_process_receive(child, reply);
+carom_status carom_isolate(carom_input *input, const char *library, const carom_child_role *decoder,
+                           carom_message *request, carom_message *reply) {
+    carom_process *child = carom_process_start(CAROM_CHILD_AWAITED, decoder);
+    int fault = errno;
+    carom_message path = {0};
+    carom_put_text(&path, input->path);
+    bool sent = child && carom_process_send(child, &path) && carom_process_send(child, request);
+    bool whole = !path.bytes.failed && !request->bytes.failed;
+    carom_buffer_free(&path.bytes);
+    carom_buffer_free(&request->bytes);
+    if (!child) return CAROM_INPUT_FAIL(input, "cannot start carom-reader: %s", strerror(fault));
+    bool answered = sent && carom_process_receive(child, reply);
     carom_process_ending ending = carom_process_end(child);
+    if (!whole) return CAROM_NO_MEMORY;
     if (answered) {
         const char *failure = carom_get_text(reply);
         return failure ? CAROM_FAIL(input->error, CAROM_INVALID, "%s", failure) : CAROM_OK;

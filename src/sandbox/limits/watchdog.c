@@ -11,7 +11,7 @@ enum {
     STALL_MILLISECONDS = 1000,    ///< A call this old is no ordinary tick.
 };
 
-static carom_watchdog *volatile active; // A signal handler has nowhere else to look.
+static _Thread_local carom_watchdog *active; // A hook has nowhere else to look.
 
 void carom_watchdog_locate(const carom_watchdog *watchdog, char where[CAROM_WHERE_SIZE]) {
     where[0] = '\0';
@@ -36,13 +36,12 @@ static void arm(lua_State *L) {
 
 static void ask_whether_to_stop(carom_watchdog *watchdog) {
     char where[CAROM_WHERE_SIZE];
-    carom_watchdog *was_active = active;
-    active = NULL;
+    watchdog->consulting = true;
     carom_watchdog_locate(watchdog, where);
     watchdog->reason = watchdog->stalled(watchdog->context, where, watchdog->age / 1000);
     watchdog->asking = false;
     if (watchdog->reason) watchdog->overdue = 1;
-    active = was_active;
+    watchdog->consulting = false;
 }
 
 bool carom_watchdog_check(carom_watchdog *watchdog) {
@@ -73,9 +72,9 @@ static bool is_past_a_limit(const carom_watchdog *watchdog) {
 }
 
 /// Charges the whole period to whoever is running at its end, which is fair over many periods.
-static void on_timer(int milliseconds, size_t before, size_t resident) {
-    carom_watchdog *watchdog = active;
-    if (!watchdog) return;
+static bool on_timer(void *context, int milliseconds, size_t before, size_t resident) {
+    carom_watchdog *watchdog = context;
+    if (watchdog->consulting) return false;
     charge_growth(watchdog, before, resident);
     if (watchdog->age < INT_MAX - milliseconds) watchdog->age += watchdog->age ? milliseconds : 1;
     // The first period may have begun before the call did, so it counts for next to nothing.
@@ -86,42 +85,27 @@ static void on_timer(int milliseconds, size_t before, size_t resident) {
     if (watchdog->overdue || is_past_a_limit(watchdog)) {
         arm(watchdog->running);
         if (!watchdog->paused || !watchdog->overdue) watchdog->overdue++;
-        if (watchdog->overdue > STUCK_PERIODS && !watchdog->paused &&
-            !watchdog->lua_memory->allocating)
-            carom_timer_abandon();
-    } else if (watchdog->stalled && watchdog->age > STALL_MILLISECONDS) {
+        return watchdog->overdue > STUCK_PERIODS && !watchdog->paused &&
+               !watchdog->lua_memory->allocating;
+    }
+    if (watchdog->stalled && watchdog->age > STALL_MILLISECONDS) {
         watchdog->asking = true;
         // A hook of the script's own is left alone.
         if (!lua_gethookmask(watchdog->running))
             lua_sethook(watchdog->running, check_once, LUA_MASKCOUNT, 1);
     }
-}
-
-typedef struct {
-    carom_watchdog *watchdog;
-    void (*work)(void *context);
-    void *context;
-} watched_call;
-
-/// The watchdog is active only while there is a call for the timer to abandon.
-static void call_while_active(void *context) {
-    const watched_call *call = context;
-    active = call->watchdog;
-    call->work(call->context);
-    active = NULL;
+    return false;
 }
 
 bool carom_watchdog_call(carom_watchdog *watchdog, void (*work)(void *context), void *context) {
-    if (!watchdog->timed && !carom_timer_start(on_timer))
-        perror("carom: scripts will have no time limit");
-    watchdog->timed = true;
+    if (!carom_timer_start()) perror("carom: scripts will have no time limit");
     watchdog->age = watchdog->spent = watchdog->apart = 0;
     watchdog->asking = watchdog->paused = watchdog->overdue = 0;
     watchdog->stack_start = (intptr_t)__builtin_frame_address(0);
-    if (!carom_timer_call(call_while_active, &(watched_call){watchdog, work, context})) {
-        active = NULL;
-        if (!watchdog->where[0]) carom_watchdog_locate(watchdog, watchdog->where);
-    }
+    active = watchdog;
+    bool finished = carom_timer_call(&(carom_timer_alarm){on_timer, watchdog}, work, context);
+    active = NULL;
+    if (!finished && !watchdog->where[0]) carom_watchdog_locate(watchdog, watchdog->where);
     return !watchdog->overdue;
 }
 

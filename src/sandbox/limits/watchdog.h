@@ -12,7 +12,7 @@
 typedef struct {
     double limit;        ///< Seconds of script in one call.
     double engine_limit; ///< Seconds of all else, so that a loop round the engine ends too.
-    size_t most_growth;  ///< Bytes that all its calls together may add to the resident process.
+    size_t most_growth;  ///< Bytes that the process, by any thread, may grow during its calls.
     /// Asked every few milliseconds once a call has run for a second. It may stop the call, by
     /// returning why in a string that lasts. Its own time counts toward no limit. May be NULL.
     const char *(*stalled)(void *context, const char *where, int seconds);
@@ -20,23 +20,23 @@ typedef struct {
     const carom_lua_memory *lua_memory;
     lua_State *volatile running; ///< The coroutine that is running.
 
-    volatile sig_atomic_t paused;  ///< Above 0 while the time is not the script's.
-    volatile sig_atomic_t spent;   ///< Milliseconds charged to the script.
-    volatile sig_atomic_t apart;   ///< Milliseconds spent while paused.
-    volatile sig_atomic_t age;     ///< Milliseconds of the call, even if a test has reset `spent`.
-    atomic_size_t growth;          ///< Bytes so far.
-    volatile sig_atomic_t asking;  ///< `stalled` is due to be asked.
-    const char *reason;            ///< What it answered, or NULL.
-    volatile sig_atomic_t overdue; ///< Above 0 once the time is up: the periods since.
-    char where[CAROM_WHERE_SIZE];  ///< Where it was stopped, as "file:line: ", or "".
-    bool timed;                    ///< The timer is known to be running.
-    intptr_t stack_start;          ///< Where the C stack stood when the call began.
+    volatile sig_atomic_t paused; ///< Above 0 while the time is not the script's.
+    volatile sig_atomic_t spent;  ///< Milliseconds charged to the script.
+    volatile sig_atomic_t apart;  ///< Milliseconds spent while paused.
+    volatile sig_atomic_t age;    ///< Milliseconds of the call, even if a test has reset `spent`.
+    atomic_size_t growth;         ///< Bytes so far.
+    volatile sig_atomic_t asking; ///< `stalled` is due to be asked.
+    volatile sig_atomic_t consulting; ///< It is being asked.
+    const char *reason;               ///< What it answered, or NULL.
+    volatile sig_atomic_t overdue;    ///< Above 0 once the time is up: the periods since.
+    char where[CAROM_WHERE_SIZE];     ///< Where it was stopped, as "file:line: ", or "".
+    intptr_t stack_start;             ///< Where the C stack stood when the call began.
 } carom_watchdog;
 
 /// Calls `work`, which runs Lua in protected mode. Once a limit is passed every instruction raises
 /// an error, so no `pcall` can carry on. If the script is stuck inside a C function, such as a
 /// pattern match, `work` is abandoned, and the state is fit only to be closed.
-/// Returns false if the script was stopped. Call it from one thread only, and never nested.
+/// Returns false if the script was stopped. Each thread may be in one call at a time.
 bool carom_watchdog_call(carom_watchdog *watchdog, void (*work)(void *context), void *context);
 /// Whether the call is being stopped. For C code that loops with no Lua, and so meets no hook.
 bool carom_watchdog_check(carom_watchdog *watchdog);

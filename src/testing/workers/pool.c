@@ -61,14 +61,26 @@ bool carom_pool_is_busy(const carom_pool *pool) {
     return pool->busy > 0;
 }
 
+/// Returns NULL, with `errno` set, if it cannot.
+static carom_process *start_worker(const carom_run_def *def) {
+    carom_message settings = {0};
+    carom_put_run_def(&settings, def);
+    errno = ENOMEM;
+    carom_process *process = settings.bytes.failed
+                                 ? NULL
+                                 : carom_process_start(CAROM_CHILD_SUPERVISED, &carom_test_worker);
+    if (process) (void)carom_process_send(process, &settings);
+    carom_buffer_free(&settings.bytes);
+    return process;
+}
+
 carom_status carom_pool_start(carom_pool *pool, carom_message *request, void *job,
                               carom_error *error) {
     CAROM_ASSERT(carom_pool_has_room(pool) && job);
     worker *idle = pool->workers;
     while (idle->job) idle++;
     if (carom_process_wait(&idle->process, 1, 0) == 0) dismiss(idle); // It died between jobs.
-    if (!idle->process)
-        idle->process = carom_process_start(CAROM_CHILD_SUPERVISED, carom_worker_serve, &pool->def);
+    if (!idle->process) idle->process = start_worker(&pool->def);
     if (!idle->process)
         return CAROM_FAIL(error, CAROM_INVALID, "cannot start a process for a test: %s",
                           strerror(errno));

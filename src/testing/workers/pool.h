@@ -32,5 +32,5 @@ bool carom_pool_is_busy(const carom_pool *pool);
 /// Waits a moment for a job to end. False if none did.
 bool carom_pool_wait(carom_pool *pool, carom_job_result *result);
 
-/// A worker's whole life: it answers requests under a `carom_run_def` until it is ended.
-void carom_worker_serve(carom_process *parent, void *def);
+/// A worker is sent a `carom_run_def`, and answers requests under that until it is ended.
+extern carom_child_role carom_test_worker;

@@ -13,6 +13,12 @@ typedef enum {
 // Every reply starts with the files that were read: their count, then each path and stamp. Then
 // come the params that were declared: their count, and each name.
 
+/// Sends the plain members, the settings, the allowed folders and the paths of the outputs.
+void carom_put_run_def(carom_message *message, const carom_run_def *def);
+/// The def borrows from the message, and its lists last until the process ends. Its other pointers
+/// are NULL. False when out of memory.
+bool carom_get_run_def(carom_message *message, carom_run_def *def);
+
 void carom_put_test(carom_message *message, const carom_test_info *test);
 /// The caller frees it. Its name is NULL when out of memory.
 carom_test_info carom_get_test(carom_message *message);

@@ -6,7 +6,7 @@
 typedef struct {
     carom_run_def def;
     carom_watch watch;
-    carom_message request, reply;
+    carom_message settings, request, reply;
 } worker;
 
 static const char *error_of(const carom_run *run) {
@@ -95,8 +95,11 @@ static void answer(worker *self) {
     carom_test_info_free(&test);
 }
 
-void carom_worker_serve(carom_process *parent, void *def) {
-    worker self = {.def = *(const carom_run_def *)def};
+static void serve(carom_process *parent) {
+    worker self = {0};
+    if (!carom_process_receive(parent, &self.settings) ||
+        !carom_get_run_def(&self.settings, &self.def))
+        return;
     self.def.engine_marks = carom_process_counter(parent);
     self.def.output = stdout;
     self.def.watch = &self.watch;
@@ -110,3 +113,5 @@ void carom_worker_serve(carom_process *parent, void *def) {
     }
     // The process ends next, and takes the caches with it.
 }
+
+CAROM_CHILD_ROLE(carom_test_worker, serve);

@@ -12,15 +12,16 @@ static void add_bytes(void *buffer, const void *bytes, size_t size) {
     carom_buffer_add_bytes(buffer, bytes, size);
 }
 
-/// The reply has each view's decoded length and bytes. The length is 0 for one that is damaged.
-static carom_status decode_views(carom_input *input, void *context, carom_message *reply) {
+/// The request has each view's length and bytes, and the reply those of its mesh. The length is 0
+/// for one that is damaged.
+static carom_status decode_views(carom_input *input, carom_message *request, carom_message *reply) {
     (void)input;
-    const view_list *views = context;
     carom_buffer mesh = {0};
-    for (size_t i = 0; i < views->count; i++) {
-        carom_word packed = views->items[i].bytes;
+    while (request->read < request->bytes.length) {
+        size_t length = carom_get_number(request);
+        const char *packed = carom_get_bytes(request, length);
         carom_buffer_clear(&mesh);
-        if (!carom_draco_decode(packed.start, packed.length, add_bytes, &mesh)) mesh.length = 0;
+        if (!carom_draco_decode(packed, length, add_bytes, &mesh)) mesh.length = 0;
         if (mesh.failed) return CAROM_NO_MEMORY;
         carom_put_number(reply, mesh.length);
         carom_put_bytes(reply, mesh.bytes, mesh.length);
@@ -28,8 +29,10 @@ static carom_status decode_views(carom_input *input, void *context, carom_messag
     return CAROM_OK;
 }
 
+CAROM_DECODER(carom_draco_decoder, decode_views);
+
 /// Lists each view under Draco once, and marks it by giving it an empty decoded mesh.
-static carom_status list_views(carom_gltf *gltf, view_list *views, size_t *size) {
+static carom_status list_views(carom_gltf *gltf, view_list *views) {
     const json_t *meshes = json_object_get(gltf->root, "meshes");
     for (size_t i = 0; i < json_array_size(meshes); i++) {
         const json_t *primitives = json_object_get(json_array_get(meshes, i), "primitives");
@@ -40,7 +43,6 @@ static carom_status list_views(carom_gltf *gltf, view_list *views, size_t *size)
             if (!draco || gltf->draco[view.index].bytes) continue;
             CAROM_TRY(carom_gltf_reserve(&gltf->draco[view.index], 0));
             if (!CAROM_APPEND(NULL, views, view)) return CAROM_NO_MEMORY;
-            *size += view.bytes.length;
         }
     }
     return CAROM_OK;
@@ -49,11 +51,14 @@ static carom_status list_views(carom_gltf *gltf, view_list *views, size_t *size)
 /// All of a file's meshes are decoded at once, so that they share one child process.
 static carom_status decode_all(carom_gltf *gltf) {
     view_list views = {0};
-    carom_message reply = {0};
-    size_t size = 0;
-    carom_status status = list_views(gltf, &views, &size);
+    carom_message request = {0}, reply = {0};
+    carom_status status = list_views(gltf, &views);
+    for (size_t i = 0; i < views.count && status == CAROM_OK; i++) {
+        carom_put_number(&request, views.items[i].bytes.length);
+        carom_put_bytes(&request, views.items[i].bytes.start, views.items[i].bytes.length);
+    }
     if (status == CAROM_OK)
-        status = carom_isolate(gltf->input, "Draco", size, decode_views, &views, &reply);
+        status = carom_isolate(gltf->input, "Draco", &carom_draco_decoder, &request, &reply);
     for (size_t i = 0; i < views.count && status == CAROM_OK; i++) {
         carom_buffer *mesh = &gltf->draco[views.items[i].index];
         size_t length = carom_get_number(&reply);

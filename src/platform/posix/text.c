@@ -3,6 +3,9 @@
 #include <iconv.h>
 #include <locale.h>
 #include <stdlib.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 bool carom_text_decode(carom_buffer *text, carom_encoding encoding) {
     iconv_t converter = iconv_open("UTF-8", encoding == CAROM_UTF16 ? "UTF-16" : "UTF-8");

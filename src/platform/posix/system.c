@@ -1,13 +1,6 @@
 #include "platform/system.h"
-#include <malloc.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-
-uint32_t carom_processor_count(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
-}
 
 void *carom_allocate_aligned(size_t alignment, size_t size) {
     void *block = NULL;
@@ -16,10 +9,6 @@ void *carom_allocate_aligned(size_t alignment, size_t size) {
 
 void carom_free_aligned(void *block) {
     free(block);
-}
-
-size_t carom_allocation_size(void *block) {
-    return malloc_usable_size(block);
 }
 
 void carom_prefault(void *block, size_t size) {

@@ -1,4 +1,5 @@
 #include "platform/library.h"
+#include "platform/native.h"
 #include <dlfcn.h>
 #include <string.h>
 
@@ -14,4 +15,10 @@ bool carom_library_find(carom_library *library, const char *name, void *function
 
 const char *carom_library_error(void) {
     return dlerror();
+}
+
+void carom_native_own_library(carom_buffer *path) {
+    static const char inside = 0;
+    Dl_info library;
+    if (dladdr(&inside, &library)) carom_buffer_add(path, library.dli_fname);
 }

@@ -1,11 +1,13 @@
 #include "platform/interrupt.h"
 #include <signal.h>
+#include <stdatomic.h>
 #include <stddef.h>
 #include <unistd.h>
 
 enum { GRACE_SECONDS = 2 };
 
-static volatile sig_atomic_t caught; // A signal handler has nowhere else to write.
+// A signal handler has nowhere else to write.
+static atomic_int caught, deferred;
 
 static void end_by_caught_signal(int ignored) {
     (void)ignored;
@@ -35,6 +37,13 @@ bool carom_interrupted(void) {
     return caught != 0;
 }
 
+void carom_interrupt_defer(void) {
+    if (!caught) return;
+    alarm(0);
+    deferred = atomic_exchange(&caught, 0);
+}
+
 void carom_interrupt_finish(void) {
+    if (!caught) caught = deferred;
     if (caught) end_by_caught_signal(0);
 }
