@@ -308,7 +308,7 @@ carom_status carom_hull_build(const carom_allocator *allocator, carom_points poi
     CAROM_TRY(carom_bounds_of(points, &bounds, error));
     builder b = {.allocator = allocator, .input = points, .count = points.count};
     carom_hull made = {0};
-    bool built = build(&b, bounds, &made);
+    bool built = build(&b, bounds, &made) && carom_hull_measure(allocator, &made);
     carom_polytope_free(&b.polytope);
     carom_free(allocator, b.grid);
     carom_free(allocator, b.source);
@@ -325,5 +325,7 @@ void carom_hull_free(const carom_allocator *allocator, carom_hull *hull) {
     carom_free(allocator, hull->vertices);
     carom_free(allocator, hull->triangles);
     carom_free(allocator, hull->normals);
+    carom_support_map_free(allocator, &hull->vertex_map);
+    carom_support_map_free(allocator, &hull->face_map);
     *hull = (carom_hull){0};
 }

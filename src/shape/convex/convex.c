@@ -1,18 +1,23 @@
 // Measures of a single convex piece.
 #include "shape/convex/core.h"
 
-static carom_vec hull_support(const carom_convex *piece, carom_vec direction) {
-    const carom_hull *hull = piece->hull;
-    carom_vec local = carom_mat_apply_transposed(&piece->axes, direction);
+/// The first of the hull's vertices that are furthest along a direction in its own frame.
+static carom_vec furthest_vertex(const carom_hull *hull, carom_vec local) {
+    carom_indices near = carom_support_map_find(&hull->vertex_map, hull->vertex_count, local);
     size_t best = 0;
     double furthest = -INFINITY;
-    for (size_t i = 0; i < hull->vertex_count; i++) {
-        double along = carom_dot(hull->vertices[i], local);
-        if (along <= furthest) continue;
-        furthest = along;
-        best = i;
+    for (size_t i = 0; i < near.count; i++) {
+        size_t index = carom_index_at(near, i);
+        double along = carom_dot(hull->vertices[index], local);
+        best = along > furthest ? index : best;
+        furthest = carom_most(along, furthest);
     }
-    return carom_mat_apply(&piece->axes, hull->vertices[best]);
+    return hull->vertices[best];
+}
+
+static carom_vec hull_support(const carom_convex *piece, carom_vec direction) {
+    carom_vec local = carom_mat_apply_transposed(&piece->axes, direction);
+    return carom_mat_apply(&piece->axes, furthest_vertex(piece->hull, local));
 }
 
 carom_vec carom_core_support(const carom_convex *piece, carom_vec direction) {
@@ -33,17 +38,23 @@ double carom_convex_extent(const carom_convex *piece, carom_vec direction) {
     return carom_dot(piece->center, direction) + carom_core_reach(piece, direction) + piece->radius;
 }
 
+static carom_bounds hull_bounds(const carom_convex *piece) {
+    carom_bounds box = {carom_splat(INFINITY), carom_splat(-INFINITY)};
+    static const carom_vec sides[6] = {{1, 0, 0},  {0, 1, 0},  {0, 0, 1},
+                                       {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
+    bool mapped = piece->hull->vertex_map.side > 0;
+    for (size_t i = 0; i < (mapped ? 6 : piece->hull->vertex_count); i++) {
+        carom_vec vertex = mapped ? hull_support(piece, sides[i])
+                                  : carom_mat_apply(&piece->axes, piece->hull->vertices[i]);
+        box = carom_bounds_union(box, (carom_bounds){vertex, vertex});
+    }
+    return box;
+}
+
 static carom_bounds core_bounds(const carom_convex *piece) {
     const carom_mat *axes = &piece->axes;
     if (piece->core == CAROM_CORE_TRIANGLE) return carom_triangle_bounds(axes);
-    if (piece->core == CAROM_CORE_HULL) {
-        carom_bounds box = {carom_splat(INFINITY), carom_splat(-INFINITY)};
-        for (size_t i = 0; i < piece->hull->vertex_count; i++) {
-            carom_vec vertex = carom_mat_apply(axes, piece->hull->vertices[i]);
-            box = carom_bounds_union(box, (carom_bounds){vertex, vertex});
-        }
-        return box;
-    }
+    if (piece->core == CAROM_CORE_HULL) return hull_bounds(piece);
     carom_vec half = CAROM_VEC_ZERO;
     if (piece->core == CAROM_CORE_SEGMENT) half = carom_vec_abs(axes->y);
     if (piece->core == CAROM_CORE_BOX) half = carom_half_size(axes);
@@ -54,51 +65,39 @@ carom_bounds carom_convex_bounds(const carom_convex *piece) {
     return carom_bounds_moved(carom_bounds_grown(core_bounds(piece), piece->radius), piece->center);
 }
 
-/// A triangle of the hull, relative to `origin`.
-static carom_mat hull_triangle(const carom_hull *hull, size_t triangle, carom_vec origin) {
-    const uint32_t *corner = &hull->triangles[3 * triangle];
-    return (carom_mat){carom_sub(hull->vertices[corner[0]], origin),
-                       carom_sub(hull->vertices[corner[1]], origin),
-                       carom_sub(hull->vertices[corner[2]], origin)};
-}
-
-/// The centre of the volume, which unlike the mean vertex is never crowded against a face.
-static carom_vec hull_middle(const carom_hull *hull) {
-    carom_vec first = hull->vertices[0];
-    carom_vec sum = CAROM_VEC_ZERO;
-    double total = 0;
-    for (size_t i = 0; i < hull->triangle_count; i++) {
-        carom_mat t = hull_triangle(hull, i, first);
-        double volume = fabs(carom_dot(t.x, carom_cross(t.y, t.z)));
-        sum = carom_add_scaled(sum, carom_add(carom_add(t.x, t.y), t.z), volume);
-        total += 4 * volume;
-    }
-    if (total > 0) return carom_add_scaled(first, sum, 1 / total);
-    for (size_t i = 0; i < hull->vertex_count; i++)
-        sum = carom_add(sum, carom_sub(hull->vertices[i], first));
-    return carom_add_scaled(first, sum, 1 / (double)hull->vertex_count);
+carom_convex carom_convex_coarse(const carom_convex *piece) {
+    enum { MOST_VERTICES = 64 };
+    if (carom_core_vertex_count(piece) <= MOST_VERTICES) return *piece;
+    const carom_mat *axes = &piece->axes;
+    carom_vec half = carom_scale(carom_bounds_size(piece->hull->bounds), 0.5);
+    carom_convex box = *piece;
+    box.core = CAROM_CORE_BOX;
+    box.hull = NULL;
+    box.center =
+        carom_add(piece->center, carom_mat_apply(axes, carom_bounds_center(piece->hull->bounds)));
+    box.axes = (carom_mat){carom_scale(axes->x, half.x), carom_scale(axes->y, half.y),
+                           carom_scale(axes->z, half.z)};
+    return box;
 }
 
 carom_vec carom_convex_middle(const carom_convex *piece) {
     if (piece->core != CAROM_CORE_HULL && piece->core != CAROM_CORE_TRIANGLE) return piece->center;
-    carom_vec local =
-        piece->core == CAROM_CORE_HULL ? hull_middle(piece->hull) : carom_splat(1.0 / 3);
+    carom_vec local = piece->core == CAROM_CORE_HULL ? piece->hull->middle : carom_splat(1.0 / 3);
     return carom_add(piece->center, carom_mat_apply(&piece->axes, local));
 }
 
+/// Whether the axes only turn, mirror and scale evenly.
+static bool keeps_angles(const carom_mat *axes) {
+    double square = carom_square(axes->x);
+    carom_vec skew = {carom_dot(axes->x, axes->y), carom_dot(axes->y, axes->z),
+                      carom_dot(axes->z, axes->x)};
+    carom_vec stretch = {0, carom_square(axes->y) - square, carom_square(axes->z) - square};
+    return carom_most(carom_largest(skew), carom_largest(stretch)) <= CAROM_SIMILAR * square;
+}
+
 static double hull_inradius(const carom_convex *piece) {
-    carom_vec middle = hull_middle(piece->hull);
-    double least = INFINITY;
-    for (size_t i = 0; i < piece->hull->triangle_count; i++) {
-        carom_mat t = hull_triangle(piece->hull, i, middle);
-        t = (carom_mat){carom_mat_apply(&piece->axes, t.x), carom_mat_apply(&piece->axes, t.y),
-                        carom_mat_apply(&piece->axes, t.z)};
-        carom_vec normal = carom_triangle_normal(&t);
-        double height = carom_dot(normal, t.x);
-        if (carom_square(normal) > 0)
-            least = carom_least(least, height * height / carom_square(normal));
-    }
-    return least < INFINITY ? sqrt(least) : 0;
+    return keeps_angles(&piece->axes) ? piece->hull->inradius * carom_length(piece->axes.x)
+                                      : carom_hull_inradius(piece->hull, &piece->axes);
 }
 
 static double box_inradius(const carom_mat *axes) {
@@ -118,6 +117,14 @@ size_t carom_convex_face_count(const carom_convex *piece) {
     if (piece->core == CAROM_CORE_HULL) return piece->hull->face_count;
     if (piece->core == CAROM_CORE_BOX) return 6;
     return piece->core == CAROM_CORE_TRIANGLE ? 2 : 0;
+}
+
+carom_indices carom_convex_faces_near(const carom_convex *piece, carom_vec direction) {
+    size_t count = carom_convex_face_count(piece);
+    if (piece->core != CAROM_CORE_HULL || !keeps_angles(&piece->axes))
+        return (carom_indices){NULL, count};
+    return carom_support_map_find(&piece->hull->face_map, count,
+                                  carom_mat_apply_transposed(&piece->axes, direction));
 }
 
 carom_vec carom_convex_face_normal(const carom_convex *piece, size_t face) {
@@ -154,8 +161,9 @@ unsigned carom_box_faces_near(const carom_convex *box, carom_vec point, double m
 carom_vec carom_convex_nearest_face(const carom_convex *piece, carom_vec direction) {
     carom_vec best = CAROM_VEC_ZERO;
     double nearest = -INFINITY;
-    for (size_t face = 0; face < carom_convex_face_count(piece); face++) {
-        carom_vec normal = carom_convex_face_normal(piece, face);
+    carom_indices faces = carom_convex_faces_near(piece, direction);
+    for (size_t i = 0; i < faces.count; i++) {
+        carom_vec normal = carom_convex_face_normal(piece, carom_index_at(faces, i));
         if (carom_is_zero(normal) || carom_dot(normal, direction) <= nearest) continue;
         nearest = carom_dot(normal, direction);
         best = normal;

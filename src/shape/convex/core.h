@@ -99,6 +99,8 @@ static inline double carom_convex_width(const carom_convex *piece, carom_vec dir
            2 * piece->radius;
 }
 
+/// A piece with few vertices that holds this one: itself, or the box round a big hull.
+carom_convex carom_convex_coarse(const carom_convex *piece);
 /// A point well inside the piece.
 carom_vec carom_convex_middle(const carom_convex *piece);
 /// The face normal that is nearest to `direction`, or zero if the piece has no face.

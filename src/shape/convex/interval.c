@@ -43,6 +43,7 @@ carom_vec carom_convex_flat_normal(const carom_convex *a, const carom_convex *b)
     const double thin = 2 * (CAROM_OVERLAP_DEPTH + CAROM_NOISE);
     for (int owner = 0; owner < 2; owner++) {
         const carom_convex *piece = owner == 0 ? b : a;
+        if (piece->core == CAROM_CORE_HULL && carom_convex_inradius(piece) > thin) break;
         for (size_t face = 0; face < carom_convex_face_count(piece); face++) {
             carom_vec normal = carom_convex_face_normal(piece, face);
             if (!carom_is_zero(normal) &&

@@ -6,7 +6,7 @@
 
 carom_moving carom_moving_simplified(const carom_moving *moving) {
     carom_moving simple = *moving;
-    const carom_convex *piece = &moving->piece;
+    const carom_convex coarse = carom_convex_coarse(&moving->piece), *piece = &coarse;
     carom_sweep *sweep = &simple.sweep;
     carom_vec axis = carom_normalized(sweep->spin), sum = CAROM_VEC_ZERO;
     size_t count = carom_core_vertex_count(piece);
@@ -33,7 +33,7 @@ static double cross_length(carom_vec a, carom_vec b) {
 }
 
 static carom_rotor rotor_of(const carom_moving *moving, carom_vec frame_spin) {
-    const carom_convex *piece = &moving->piece;
+    const carom_convex coarse = carom_convex_coarse(&moving->piece), *piece = &coarse;
     carom_vec spin = moving->sweep.spin;
     carom_rotor rotor = {.spin = carom_sub(spin, frame_spin)};
     if (moving->aabb) {

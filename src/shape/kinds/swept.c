@@ -43,6 +43,7 @@ static carom_bounds turned_leaf_bounds(const carom_placed *leaf, const carom_arc
     const carom_shape_info *info = &leaf->shape->info;
     if (info->kind != CAROM_SHAPE_AABB && !info->surface) {
         carom_convex piece = carom_leaf_piece(leaf, CAROM_NO_INDEX);
+        piece = carom_convex_coarse(&piece);
         return turned_piece_bounds(&piece, arc);
     }
     carom_convex box = carom_placed_box(leaf, info->bounds);
