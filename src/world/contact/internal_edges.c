@@ -6,7 +6,7 @@
 static const double LEAST_INRADIUS = 0.65 * CAROM_SEAM;
 
 // Cosines between a face and the gap's normal, under which the face is not tried.
-static const double FINE_HULL_LEAN = 0.99, ANY_LEAN = -0.5;
+static const double FINE_HULL_LEAN = CAROM_NEAR_FACE, ANY_LEAN = -0.5;
 enum { FINE_HULL_FACES = 64 }; ///< A hull with more has too many to try them all.
 
 double carom_seam_padding(const carom_obstacle *obstacle) {
@@ -51,10 +51,14 @@ static void try_faces(carom_candidate *candidate, const carom_convex *piece, dou
     unsigned near = piece->core == CAROM_CORE_BOX
                         ? carom_box_faces_near(piece, candidate->gap.point_b, 4 * CAROM_SEAM)
                         : ~0U;
-    for (size_t i = 0; i < count; i += paired ? 2 : 1) {
+    carom_indices faces = {NULL, count};
+    if (count > FINE_HULL_FACES)
+        faces = carom_convex_faces_near(piece, carom_times_sign(candidate->gap.normal, side));
+    for (size_t i = 0; i < faces.count; i += paired ? 2 : 1) {
         unsigned sides = paired ? near >> i & 3 : 1;
         if (sides == 0) continue;
-        carom_vec normal = carom_times_sign(carom_convex_face_normal(piece, i), side);
+        carom_vec normal =
+            carom_times_sign(carom_convex_face_normal(piece, carom_index_at(faces, i)), side);
         if (sides & 1) try_plane(candidate, normal, lean);
         if (sides & 2) try_plane(candidate, carom_negate(normal), lean);
     }
