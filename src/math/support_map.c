@@ -30,15 +30,15 @@ static carom_vec direction_at(uint32_t side, size_t face, double row, double col
 
 /// Appends those of `list` that may be furthest within a cell. `probes` has its corners and middle,
 /// and the rivals are the points that are furthest along those.
-static void filter(builder *b, carom_indices list, const carom_vec probes[5]) {
+static void filter(builder *b, carom_shortlist list, const carom_vec probes[5]) {
     carom_vec rivals[5] = {0};
     double furthest[5] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < list.count; i++) {
         for (int r = 0; r < 5; r++) {
-            double height = carom_dot(b->points[carom_index_at(list, i)], probes[r]);
+            double height = carom_dot(b->points[carom_shortlist_at(list, i)], probes[r]);
             if (height <= furthest[r]) continue;
             furthest[r] = height;
-            rivals[r] = b->points[carom_index_at(list, i)];
+            rivals[r] = b->points[carom_shortlist_at(list, i)];
         }
     }
     double bars[5][4];
@@ -46,7 +46,7 @@ static void filter(builder *b, carom_indices list, const carom_vec probes[5]) {
         for (int r = 0; r < 5; r++)
             bars[r][k] = carom_dot(rivals[r], probes[k]) - b->margin * carom_length(probes[k]);
     for (size_t i = 0; i < list.count; i++) {
-        size_t index = carom_index_at(list, i);
+        size_t index = carom_shortlist_at(list, i);
         double heights[4];
         for (int k = 0; k < 4; k++) heights[k] = carom_dot(b->points[index], probes[k]);
         bool beaten = false;
@@ -73,7 +73,7 @@ static bool refine(builder *b, carom_support_map *map) {
         for (size_t k = 0; k < 4; k++)
             probes[k] = direction_at(side, face, (double)(row + k % 2), (double)(column + (k > 1)));
         probes[4] = direction_at(side, face, (double)row + 0.5, (double)column + 0.5);
-        carom_indices list = carom_support_map_find(map, b->count, probes[4]);
+        carom_shortlist list = carom_support_map_find(map, b->count, probes[4]);
         whole = CAROM_RESERVE(b->allocator, &b->items, b->items.count + list.count);
         if (whole) filter(b, list, probes);
         starts[cell + 1] = b->items.count;

@@ -3,11 +3,11 @@
 
 /// The first of the hull's vertices that are furthest along a direction in its own frame.
 static carom_vec furthest_vertex(const carom_hull *hull, carom_vec local) {
-    carom_indices near = carom_support_map_find(&hull->vertex_map, hull->vertex_count, local);
+    carom_shortlist near = carom_support_map_find(&hull->vertex_map, hull->vertex_count, local);
     size_t best = 0;
     double furthest = -INFINITY;
     for (size_t i = 0; i < near.count; i++) {
-        size_t index = carom_index_at(near, i);
+        size_t index = carom_shortlist_at(near, i);
         double along = carom_dot(hull->vertices[index], local);
         best = along > furthest ? index : best;
         furthest = carom_most(along, furthest);
@@ -119,10 +119,10 @@ size_t carom_convex_face_count(const carom_convex *piece) {
     return piece->core == CAROM_CORE_TRIANGLE ? 2 : 0;
 }
 
-carom_indices carom_convex_faces_near(const carom_convex *piece, carom_vec direction) {
+carom_shortlist carom_convex_faces_near(const carom_convex *piece, carom_vec direction) {
     size_t count = carom_convex_face_count(piece);
     if (piece->core != CAROM_CORE_HULL || !keeps_angles(&piece->axes))
-        return (carom_indices){NULL, count};
+        return (carom_shortlist){NULL, count};
     return carom_support_map_find(&piece->hull->face_map, count,
                                   carom_mat_apply_transposed(&piece->axes, direction));
 }
@@ -161,9 +161,9 @@ unsigned carom_box_faces_near(const carom_convex *box, carom_vec point, double m
 carom_vec carom_convex_nearest_face(const carom_convex *piece, carom_vec direction) {
     carom_vec best = CAROM_VEC_ZERO;
     double nearest = -INFINITY;
-    carom_indices faces = carom_convex_faces_near(piece, direction);
+    carom_shortlist faces = carom_convex_faces_near(piece, direction);
     for (size_t i = 0; i < faces.count; i++) {
-        carom_vec normal = carom_convex_face_normal(piece, carom_index_at(faces, i));
+        carom_vec normal = carom_convex_face_normal(piece, carom_shortlist_at(faces, i));
         if (carom_is_zero(normal) || carom_dot(normal, direction) <= nearest) continue;
         nearest = carom_dot(normal, direction);
         best = normal;

@@ -51,14 +51,14 @@ static void try_faces(carom_candidate *candidate, const carom_convex *piece, dou
     unsigned near = piece->core == CAROM_CORE_BOX
                         ? carom_box_faces_near(piece, candidate->gap.point_b, 4 * CAROM_SEAM)
                         : ~0U;
-    carom_indices faces = {NULL, count};
+    carom_shortlist faces = {NULL, count};
     if (count > FINE_HULL_FACES)
         faces = carom_convex_faces_near(piece, carom_times_sign(candidate->gap.normal, side));
     for (size_t i = 0; i < faces.count; i += paired ? 2 : 1) {
         unsigned sides = paired ? near >> i & 3 : 1;
         if (sides == 0) continue;
         carom_vec normal =
-            carom_times_sign(carom_convex_face_normal(piece, carom_index_at(faces, i)), side);
+            carom_times_sign(carom_convex_face_normal(piece, carom_shortlist_at(faces, i)), side);
         if (sides & 1) try_plane(candidate, normal, lean);
         if (sides & 2) try_plane(candidate, carom_negate(normal), lean);
     }

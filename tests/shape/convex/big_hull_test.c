@@ -68,11 +68,11 @@ TEST(the_faces_near_a_direction_are_all_listed) {
         carom_convex piece = piece_of(&hull, &rng);
         for (int trial = 0; trial < DIRECTIONS / 10; trial++) {
             carom_vec way = hard_direction(&piece, &rng);
-            carom_indices near = carom_convex_faces_near(&piece, way);
+            carom_shortlist near = carom_convex_faces_near(&piece, way);
             double nearest = carom_dot(carom_convex_nearest_face(&piece, way), way);
             for (size_t face = 0, place = 0; face < hull.face_count; face++) {
                 double cosine = carom_dot(carom_convex_face_normal(&piece, face), way);
-                bool listed = place < near.count && carom_index_at(near, place) == face;
+                bool listed = place < near.count && carom_shortlist_at(near, place) == face;
                 place += listed;
                 assert_holds(cosine <= nearest && (listed || cosine < CAROM_NEAR_FACE));
             }
