@@ -179,10 +179,21 @@ typedef enum {
     CAROM_NOTE_FAILURE, ///< A script error or a failed assertion.
 } carom_note_kind;
 
+/// The actors that a failure is about, and where they came closest. All zero: none are known.
+typedef struct {
+    uint64_t a, b;
+    bool has_approach; ///< The rest is set.
+    uint64_t tick;
+    double gap; ///< Negative if they were inside each other.
+    carom_vec point_a, point_b, position_a, position_b;
+    carom_quat rotation_a, rotation_b;
+} carom_frame_blame;
+
 /// A piece of the script's output.
 typedef struct {
     carom_note_kind kind;
     const char *text;
+    carom_frame_blame blame; ///< Of a failure.
 } carom_frame_note;
 
 /// What the script last asked of the camera. All zero: nothing.
@@ -242,6 +253,9 @@ typedef struct {
 static inline const char *carom_frame_text(const char *text) {
     return text ? text : "";
 }
+
+/// Adds a text, which may be NULL, to a digest.
+uint64_t carom_text_digest(uint64_t digest, const char *text);
 
 /// A visible static pivot at the origin, with the defaults of `carom_actor_def_default`.
 carom_frame_actor carom_frame_actor_default(uint64_t id);

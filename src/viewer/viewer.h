@@ -3,6 +3,7 @@
 // It draws frames, never a live world. Call it from the main thread.
 #pragma once
 #include "record/history.h"
+#include "viewer/coverage.h"
 
 typedef struct carom_session carom_session;
 typedef struct carom_viewer carom_viewer;
@@ -17,6 +18,7 @@ typedef struct {
     bool limited;       ///< The window closes once a session has failed, or has run for `ticks`.
     uint64_t ticks;
     const char *screenshot; ///< If set, a PNG of the last tick shown is written here on closing.
+    const carom_coverage *coverage; ///< Shown over the recording. It must outlast the viewer.
 } carom_viewer_options;
 
 /// All zero is the default: 1280 by 720, as the frame's camera asks or else with all in view.
@@ -25,6 +27,9 @@ typedef struct {
     carom_vec direction; ///< If not zero, the camera looks this way.
     bool all_names;      ///< Name static actors too, however many there are.
     const char *caption; ///< Shown along the bottom.
+    /// Makes it a map of the whole level; or with a `mark`, counted from 1, a picture of that.
+    const carom_coverage *coverage;
+    size_t mark;
 } carom_picture_options;
 
 /// Makes a window, which stays out of sight until it has a picture. Fails if there is no display,

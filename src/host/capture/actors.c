@@ -110,9 +110,12 @@ static void follow_data(carom_capture *capture, lua_State *L) {
 
 static carom_look *look_of(carom_capture *capture, carom_model *model) {
     if (!model) return NULL;
-    for (size_t i = 0; i < capture->models.count; i++)
-        if (capture->models.items[i].model == model) return capture->models.items[i].look;
-    if (!CAROM_RESERVE(NULL, &capture->models, capture->models.count + 1)) return NULL;
+    size_t count = capture->models.count;
+    uint64_t place = carom_map_get(&capture->model_places, (uintptr_t)model, 0);
+    if (place) return capture->models.items[place - 1].look;
+    if (!CAROM_RESERVE(NULL, &capture->models, count + 1) ||
+        !carom_map_put(&capture->model_places, (uintptr_t)model, 0, count + 1))
+        return NULL;
     carom_look *look = NULL;
     (void)carom_look_of_model(carom_model_describe(model), &look, NULL);
     capture->models.items[capture->models.count++] =

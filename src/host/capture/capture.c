@@ -47,6 +47,7 @@ static void start_afresh(carom_capture *capture) {
     capture->coasting.count = 0;
     capture->tick_began = capture->engine_seconds = 0;
     capture->hud_is_new = false;
+    capture->blame = (carom_frame_blame){0};
     capture->commits++;
     carom_arena_rewind(&capture->arena);
 }
@@ -87,6 +88,7 @@ void carom_capture_destroy(carom_capture *capture) {
                       capture->hud.bytes,     capture->scratch.bytes,     capture->coasting.items,
                       capture->unnamed.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) free(blocks[i]);
+    carom_map_clear(&capture->model_places);
     carom_data_search_release(&capture->search);
     carom_arena_clear(&capture->arena);
     free(capture);
@@ -168,8 +170,13 @@ void carom_capture_gone(carom_capture *capture, const carom_looks *looks) {
 
 void carom_capture_note(carom_capture *capture, carom_note_kind kind, const char *text) {
     if (capture->notes.count >= MOST_OF_A_KIND && kind != CAROM_NOTE_FAILURE) return;
-    carom_frame_note note = {kind, keep_text(capture, text)};
+    carom_frame_note note = {.kind = kind, .text = keep_text(capture, text)};
+    if (kind == CAROM_NOTE_FAILURE) note.blame = capture->blame;
     (void)CAROM_APPEND(NULL, &capture->notes, note);
+}
+
+void carom_capture_blame(carom_capture *capture, carom_frame_blame blame) {
+    capture->blame = blame;
 }
 
 void carom_capture_draw(carom_capture *capture, carom_frame_draw drawing) {

@@ -40,6 +40,8 @@ bool carom_capture_unheard(carom_capture *capture, const carom_event *event);
 void carom_capture_query(carom_capture *capture, const carom_query *query);
 void carom_capture_gone(carom_capture *capture, const carom_looks *looks);
 void carom_capture_note(carom_capture *capture, carom_note_kind kind, const char *text);
+/// Goes with a failure that is noted before the next commit.
+void carom_capture_blame(carom_capture *capture, carom_frame_blame blame);
 void carom_capture_draw(carom_capture *capture, carom_frame_draw drawing);
 void carom_capture_plot(carom_capture *capture, const char *name, double value);
 /// The lines given in one tick show together, until a later tick gives others. NULL clears them.

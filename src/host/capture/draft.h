@@ -3,6 +3,7 @@
 #include "host/capture/capture.h"
 #include "host/capture/data.h"
 #include "record/containers/arena.h"
+#include "record/containers/map.h"
 
 /// What is known of the actor that has one index in the world.
 typedef struct {
@@ -45,6 +46,7 @@ struct carom_capture {
     CAROM_ARRAY(carom_frame_number) plots;
     double tick_began, engine_began, engine_seconds;
     bool hud_is_new;
+    carom_frame_blame blame;
 
     carom_buffer hud;
     carom_frame_camera camera;
@@ -56,6 +58,7 @@ struct carom_capture {
     /// A bit for each index, set if the name is "actor<id>". It spares an event two cache misses.
     CAROM_ARRAY(uint64_t) unnamed;
     CAROM_ARRAY(carom_captured_model) models;
+    carom_map model_places; ///< In `models`, from 1, by the model's address.
     carom_buffer scratch;
 };
 

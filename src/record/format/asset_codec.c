@@ -21,6 +21,10 @@ struct stored_shape {
     carom_vec position;
     carom_quat rotation;
     CAROM_SPAN(stored_shape) parts;
+    const char *material;
+    CAROM_SPAN(carom_face) faces;
+    carom_frame_texts materials;
+    index_span triangle_materials; ///< Indices of `materials`, or CAROM_NO_INDEX.
 };
 
 typedef struct {
@@ -30,28 +34,45 @@ typedef struct {
     CAROM_SPAN(carom_rgba) colors;
 } stored_look;
 
-extern const carom_schema carom_part_schema;
+#define FIELD(member, label, kind, ...) CAROM_MEMBER(stored_shape, member, label, kind, __VA_ARGS__)
+#define PIECE_FIELDS                                                                               \
+    FIELD(number, "number", U64, .list = false),                                                   \
+        FIELD(kind, "kind", U32, .words = carom_shape_words),                                      \
+        FIELD(box.min, "min", VEC, .list = false), FIELD(box.max, "max", VEC, .list = false),      \
+        FIELD(radius, "radius", NUMBER, .list = false),                                            \
+        FIELD(height, "height", NUMBER, .list = false),                                            \
+        FIELD(vertices, "vertices", VEC, .list = true),                                            \
+        FIELD(triangles, "triangles", U32, .list = true),                                          \
+        FIELD(heights, "heights", NUMBER, .list = true),                                           \
+        FIELD(columns, "columns", SIZE, .list = false), FIELD(size, "size", VEC, .list = false),   \
+        FIELD(name, "name", TEXT, .list = false), FIELD(position, "position", VEC, .list = false), \
+        FIELD(rotation, "rotation", QUAT, .list = false)
+#define MATERIAL_FIELDS                                                                            \
+    FIELD(materials, "materials", TEXT, .list = true),                                             \
+        FIELD(triangle_materials, "triangle_materials", U32, .list = true)
+
+static const carom_schema_field face_fields[] = {
+    CAROM_MEMBER(carom_face, normal, "normal", VEC, .list = false),
+    CAROM_MEMBER(carom_face, material, "material", TEXT, .list = false),
+};
+CAROM_DEFINE_SCHEMA(carom_face_schema, carom_face, face_fields, CAROM_COUNT_OF(face_fields), NULL);
+
+/// A part has no parts, so a file cannot nest them without end.
+static const carom_schema_field part_fields[] = {
+    PIECE_FIELDS,
+    FIELD(material, "material", TEXT, .list = false),
+    FIELD(faces, "faces", STRUCT, .list = true, .item = &carom_face_schema),
+    MATERIAL_FIELDS,
+};
+CAROM_DEFINE_SCHEMA(carom_part_schema, stored_shape, part_fields, CAROM_COUNT_OF(part_fields),
+                    NULL);
+
 static const carom_schema_field shape_fields[] = {
-    CAROM_MEMBER(stored_shape, number, "number", U64, .list = false),
-    CAROM_MEMBER(stored_shape, kind, "kind", U32, .words = carom_shape_words),
-    CAROM_MEMBER(stored_shape, box.min, "min", VEC, .list = false),
-    CAROM_MEMBER(stored_shape, box.max, "max", VEC, .list = false),
-    CAROM_MEMBER(stored_shape, radius, "radius", NUMBER, .list = false),
-    CAROM_MEMBER(stored_shape, height, "height", NUMBER, .list = false),
-    CAROM_MEMBER(stored_shape, vertices, "vertices", VEC, .list = true),
-    CAROM_MEMBER(stored_shape, triangles, "triangles", U32, .list = true),
-    CAROM_MEMBER(stored_shape, heights, "heights", NUMBER, .list = true),
-    CAROM_MEMBER(stored_shape, columns, "columns", SIZE, .list = false),
-    CAROM_MEMBER(stored_shape, size, "size", VEC, .list = false),
-    CAROM_MEMBER(stored_shape, name, "name", TEXT, .list = false),
-    CAROM_MEMBER(stored_shape, position, "position", VEC, .list = false),
-    CAROM_MEMBER(stored_shape, rotation, "rotation", QUAT, .list = false),
-    CAROM_MEMBER(stored_shape, parts, "parts", STRUCT, .list = true, .item = &carom_part_schema),
+    PIECE_FIELDS,
+    FIELD(parts, "parts", STRUCT, .list = true, .item = &carom_part_schema),
+    MATERIAL_FIELDS,
 };
 CAROM_DEFINE_SCHEMA(carom_shape_schema, stored_shape, shape_fields, CAROM_COUNT_OF(shape_fields),
-                    NULL);
-/// A part has no parts, so a file cannot nest them without end.
-CAROM_DEFINE_SCHEMA(carom_part_schema, stored_shape, shape_fields, CAROM_COUNT_OF(shape_fields) - 1,
                     NULL);
 
 static const carom_schema_field look_fields[] = {
@@ -77,6 +98,10 @@ static stored_shape store_piece(const carom_shape *shape) {
     case CAROM_SHAPE_MESH:
         stored.vertices = (vertex_span){info->vertices, info->vertex_count};
         stored.triangles = (index_span){info->triangles, info->triangle_count * 3};
+        stored.materials = (carom_frame_texts){info->materials.names, info->materials.count};
+        if (info->materials.of_triangle)
+            stored.triangle_materials =
+                (index_span){info->materials.of_triangle, info->triangle_count};
         break;
     case CAROM_SHAPE_HEIGHTFIELD:
         stored.heights.items = info->heights;
@@ -99,6 +124,9 @@ static void write_shape(carom_buffer *out, uint64_t number, const carom_shape *s
     for (size_t i = 0; parts && i < info->part_count; i++) {
         parts[i] = store_piece(info->parts[i].shape);
         parts[i].name = info->parts[i].name;
+        parts[i].material = info->parts[i].material;
+        parts[i].faces.items = info->parts[i].faces;
+        parts[i].faces.count = info->parts[i].face_count;
         parts[i].position = info->parts[i].position;
         parts[i].rotation = info->parts[i].rotation;
         stored.parts.count++;
@@ -126,6 +154,19 @@ void carom_assets_write(const carom_assets *assets, uint64_t after, carom_buffer
     }
 }
 
+static carom_status make_mesh(const stored_shape *from, carom_points points, carom_shape **shape,
+                              carom_error *error) {
+    size_t count = from->triangles.count / 3;
+    carom_mesh_materials materials = {0};
+    if (from->triangle_materials.count == count)
+        materials = (carom_mesh_materials){from->materials.items, from->materials.count,
+                                           from->triangle_materials.items};
+    else if (from->triangle_materials.count > 0)
+        return CAROM_FAIL(error, CAROM_INVALID, "a mesh has the wrong number of materials");
+    return carom_shape_mesh_with_materials(NULL, points, from->triangles.items, count, materials,
+                                           shape, error);
+}
+
 static carom_status make_piece(const stored_shape *from, carom_shape **shape, carom_error *error) {
     carom_points points = carom_points_from(from->vertices.items, from->vertices.count);
     switch (from->kind) {
@@ -135,9 +176,7 @@ static carom_status make_piece(const stored_shape *from, carom_shape **shape, ca
     case CAROM_SHAPE_CAPSULE:
         return carom_shape_capsule(NULL, from->radius, from->height, shape, error);
     case CAROM_SHAPE_HULL: return carom_shape_hull(NULL, points, shape, error);
-    case CAROM_SHAPE_MESH:
-        return carom_shape_mesh(NULL, points, from->triangles.items, from->triangles.count / 3,
-                                shape, error);
+    case CAROM_SHAPE_MESH: return make_mesh(from, points, shape, error);
     case CAROM_SHAPE_HEIGHTFIELD:
         return carom_shape_heightfield(NULL, from->heights.items, from->columns,
                                        from->columns ? from->heights.count / from->columns : 0,
@@ -155,7 +194,8 @@ static carom_status make_shape(const stored_shape *from, carom_shape **shape, ca
     carom_status status = CAROM_OK;
     for (size_t i = 0; i < count && status == CAROM_OK; i++) {
         const stored_shape *part = &from->parts.items[i];
-        parts[i] = (carom_part){NULL, part->position, part->rotation, .name = part->name};
+        parts[i] = (carom_part){NULL,           part->position,    part->rotation,   part->name,
+                                part->material, part->faces.items, part->faces.count};
         status = make_piece(part, &parts[i].shape, error);
     }
     if (status == CAROM_OK) status = carom_shape_compound(NULL, parts, count, shape, error);

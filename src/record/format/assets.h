@@ -15,7 +15,7 @@ typedef struct {
 /// Set the `size` of the roster, and leave the rest zero.
 typedef struct {
     carom_roster roster; ///< Of `carom_asset`, by number.
-    carom_map numbers;   ///< By what the asset is made of.
+    carom_map numbers;   ///< By what the asset is made of, and some by address too.
     uint64_t last;       ///< Numbers run from 1 to this.
     uint64_t epoch;      ///< The owner raises it; each use of an asset is stamped with it.
     size_t cost;         ///< Rises by about the bytes that each new asset holds.
@@ -24,6 +24,8 @@ typedef struct {
 
 /// Of its geometry and the names of its parts.
 uint64_t carom_shape_digest(const carom_shape *shape);
+/// Of the materials of its parts and triangles.
+uint64_t carom_materials_digest(const carom_shape *shape);
 
 void carom_assets_release(carom_assets *assets);
 

@@ -216,6 +216,17 @@ SCHEMA(carom_draw_schema, draw_fields, &draw_defaults);
 static const carom_schema_field note_fields[] = {
     FIELD(kind, U32, .words = notes),
     PLAIN(text, TEXT),
+    NAMED(blame.a, "a", U64),
+    NAMED(blame.b, "b", U64),
+    NAMED(blame.has_approach, "has_approach", FLAG),
+    NAMED(blame.tick, "tick", U64),
+    NAMED(blame.gap, "gap", NUMBER),
+    NAMED(blame.point_a, "point_a", VEC),
+    NAMED(blame.point_b, "point_b", VEC),
+    NAMED(blame.position_a, "position_a", VEC),
+    NAMED(blame.position_b, "position_b", VEC),
+    NAMED(blame.rotation_a, "rotation_a", QUAT),
+    NAMED(blame.rotation_b, "rotation_b", QUAT),
 };
 SCHEMA(carom_note_schema, note_fields, NULL);
 #undef OWNER

@@ -1,4 +1,5 @@
 #include "record/frame.h"
+#include "base/hash.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +13,12 @@ const char *const carom_query_words[] = {"raycast",     "sweep",     "query_shap
                                          "query_floor", "height_at", NULL};
 const char *const carom_shape_words[] = {"box",  "aabb",        "sphere",   "capsule", "hull",
                                          "mesh", "heightfield", "compound", NULL};
+
+uint64_t carom_text_digest(uint64_t digest, const char *text) {
+    for (text = carom_frame_text(text); *text; text++)
+        digest = carom_hash_word(digest, (uint8_t)*text);
+    return digest;
+}
 
 carom_frame_actor carom_frame_actor_default(uint64_t id) {
     carom_frame_actor actor = CAROM_FRAME_ACTOR_DEFAULTS;

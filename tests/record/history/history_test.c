@@ -122,7 +122,7 @@ TEST(a_shape_goes_with_the_last_tick_that_used_it_and_not_before) {
 TEST(a_tick_given_again_is_added_to_and_no_other_may_come_out_of_turn) {
     carom_history *history = new_history(0);
     carom_cursor *cursor = carom_cursor_create_light(history);
-    carom_frame_note note = {CAROM_NOTE_PRINT, "first"};
+    carom_frame_note note = {CAROM_NOTE_PRINT, .text = "first"};
     carom_changes changes = {.frame = {.tick = 5, .notes = {&note, 1}}};
     assert_ok(carom_history_append(history, &changes, NULL));
     assert_int_equal(frame_at(cursor, 5)->notes.count, 1);

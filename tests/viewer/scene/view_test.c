@@ -66,7 +66,7 @@ TEST(the_log_finds_each_row_as_the_history_grows_and_forgets) {
         carom_frame_event events[] = {{CAROM_EVENT_HIT, .a = 1, .b = 2},
                                       {CAROM_EVENT_HIT, .a = tick, .b = 9, .a_name = "café %s ##1",
                                        .b_part = "head", .handlers = "lib/a.lua:7\nb.lua:12"}};
-        carom_frame_note note = {CAROM_NOTE_PRINT, "one\ntwo\n"};
+        carom_frame_note note = {CAROM_NOTE_PRINT, .text = "one\ntwo\n"};
         carom_changes changes = {
             .frame = {.tick = tick, .events = {events, tick % 10 ? 1 : 2}, .notes = {&note, 1}}};
         assert_ok(carom_history_append(history, &changes, NULL));
