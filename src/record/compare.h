@@ -24,6 +24,11 @@ bool carom_frames_differ_since(const carom_frame *a, const carom_frame *b,
 /// in turn, with a map that starts empty.
 bool carom_frames_differ_in_summaries(const carom_frame *a, const carom_frame *b, carom_map *since,
                                       carom_frame_difference *found);
+/// For frames that were the same until this tick, when no id was above `newest`: if one has more
+/// new actors than the other, names the one that was added. Each after it has another id, so
+/// comparing by id would blame one of those.
+bool carom_frames_differ_in_spawns(const carom_frame *a, const carom_frame *b, uint64_t newest,
+                                   carom_frame_difference *found);
 /// As `carom_frames_differ`, for what the two runs were given: their params and input.
 bool carom_frames_differ_in_causes(const carom_frame *a, const carom_frame *b,
                                    carom_frame_difference *found);

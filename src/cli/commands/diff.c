@@ -42,7 +42,7 @@ static bool sides_differ(const side sides[2], carom_map *lagging, carom_frame_di
 static int compare(side sides[2], carom_map *lagging) {
     carom_history_summary a = sides[0].held, b = sides[1].held;
     if (a.first != b.first) return print_lengths(sides, a.first < b.first ? a.first : b.first);
-    uint64_t last = a.last < b.last ? a.last : b.last, cause_tick = 0;
+    uint64_t last = a.last < b.last ? a.last : b.last, cause_tick = 0, newest = 0;
     carom_frame_difference found, cause;
     bool has_cause = false;
     for (uint64_t tick = a.first; tick <= last; tick++) {
@@ -55,7 +55,14 @@ static int compare(side sides[2], carom_map *lagging) {
             has_cause = carom_frames_differ_in_causes(sides[0].frame, sides[1].frame, &cause);
             cause_tick = tick;
         }
-        if (!sides_differ(sides, lagging, &found)) continue;
+        if (!sides_differ(sides, lagging, &found)) {
+            const carom_frame *same = sides[0].frame;
+            uint64_t id =
+                same->actors.count ? same->actors.items[same->actors.count - 1].motion.id : 0;
+            if (id > newest) newest = id;
+            continue;
+        }
+        carom_frames_differ_in_spawns(sides[0].frame, sides[1].frame, newest, &found);
         print_difference(sides, "", tick, &found);
         if (has_cause) print_difference(sides, "a likely cause: ", cause_tick, &cause);
         if (a.info.seed != b.info.seed)

@@ -1,16 +1,7 @@
 // Comparing two frames: their actors, the actors' data, their events, and what the runs were given.
 #include "record/diff/structs.h"
 #include "record/number.h"
-#include <inttypes.h>
 #include <string.h>
-
-/// Adds to the subject of a difference. Returns true.
-static bool blame(carom_frame_difference *found, const char *lead, const char *name, uint64_t id) {
-    carom_spare_name spare;
-    carom_text_add(found->subject, "%s %.60s (id %" PRIu64 ")", lead,
-                   carom_frame_name(name, id, &spare), id);
-    return true;
-}
 
 /// Past the last actor, an id above them all.
 static uint64_t id_at(const carom_frame *frame, size_t place) {
@@ -118,13 +109,13 @@ static bool actors_differ(const carom_frame *a, const carom_frame *b,
     for (; i < a->actors.count && i < b->actors.count && id_at(a, i) == id_at(b, i); i++) {
         const carom_frame_actor *first = &a->actors.items[i];
         if (actor_differs(a, b, first, &b->actors.items[i], found))
-            return blame(found, "actor", first->name, first->motion.id);
+            return carom_blame_actor(found, "actor", first->name, first->motion.id);
     }
     if (i == a->actors.count && i == b->actors.count) return false;
     bool in_a = i == b->actors.count || id_at(a, i) < id_at(b, i);
     const carom_frame_actor *lone = &(in_a ? a : b)->actors.items[i];
     carom_report_difference(found, "alive", in_a ? "true" : "false", in_a ? "false" : "true");
-    return blame(found, "actor", lone->name, lone->motion.id);
+    return carom_blame_actor(found, "actor", lone->name, lone->motion.id);
 }
 
 /// A name of the form "actor<id>" is the same whether or not it is spelt out.
@@ -150,8 +141,8 @@ static bool events_differ(const carom_frame *a, const carom_frame *b,
         else if (!pair_of_events_differs(*event, b->events.items[i], found))
             continue;
         carom_text_add(found->subject, "%s", kind);
-        blame(found, " of actor", event->a_name, event->a);
-        if (event->b) blame(found, " with", event->b_name, event->b);
+        carom_blame_actor(found, " of actor", event->a_name, event->a);
+        if (event->b) carom_blame_actor(found, " with", event->b_name, event->b);
         return true;
     }
     return false;
@@ -194,7 +185,7 @@ bool carom_frames_differ_in_summaries(const carom_frame *a, const carom_frame *b
             carom_map_remove(since, id, 0);
         else if (began ? a->tick + 1 - began >= lag : lag == 0)
             return data_differs(actor->data, b->actors.items[i].data, false, found) &&
-                   blame(found, "actor", actor->name, id);
+                   carom_blame_actor(found, "actor", actor->name, id);
         else if (!began)
             carom_map_put(since, id, 0, a->tick + 1);
     }

@@ -144,6 +144,14 @@ bool carom_report_difference(carom_frame_difference *found, const char *field, c
     return true;
 }
 
+bool carom_blame_actor(carom_frame_difference *found, const char *lead, const char *name,
+                       uint64_t id) {
+    carom_spare_name spare;
+    carom_text_add(found->subject, "%s %.60s (id %" PRIu64 ")", lead,
+                   carom_frame_name(name, id, &spare), id);
+    return true;
+}
+
 bool carom_structs_differ(const carom_schema *schema, const void *a, const void *b,
                           carom_frame_difference *found) {
     const carom_schema_field *field = first_difference(schema, a, b);

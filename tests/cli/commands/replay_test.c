@@ -62,6 +62,27 @@ TEST(diff_finds_a_change_that_only_one_side_made_in_a_still_crowd) {
                "tick 61, actor actor51 (id 51), field alive");
 }
 
+TEST(diff_names_an_actor_that_was_added_wherever_it_comes) {
+    save("a.lua", PRELUDE
+         "local at = carom.param('at', 0) local all = {} "
+         "local function fill() for i = 1, 4 do "
+         "  if at == #all + 1 then world:spawn { shape = shape.box(1), position = { 0, 9 } } end "
+         "  all[#all + 1] = world:spawn { shape = shape.box(1), position = { #all, 0 } } "
+         "end all[1].ignore = all[#all] end "
+         "fill() world:after(1, fill)");
+    assert_status(shell("for n in 0 1 3 6; do carom run --headless a.lua --ticks 70 --set at=$n "
+                        "--record $n.carom; done"),
+                  0);
+    assert_has(
+        assert_status(shell("carom diff 0.carom 1.carom"), 1)->out,
+        "tick 0, actor actor1 (id 1), field alive\n  0.carom: false: there is no such actor\n"
+        "  1.carom: true: it was added at a.lua:1\n");
+    assert_has(shell("carom diff 3.carom 0.carom")->out,
+               "tick 0, actor actor3 (id 3), field alive\n  3.carom: true: it was added");
+    assert_has(shell("carom diff 0.carom 6.carom")->out,
+               "tick 61, actor actor6 (id 6), field alive");
+}
+
 TEST(a_cut_off_recording_plays_and_says_so_and_a_corrupt_one_is_an_error) {
     save("a.lua", SCENE);
     assert_status(shell("carom run --headless a.lua --ticks 700 --record a.carom && head -c -100 "
@@ -117,6 +138,7 @@ int main(void) {
         IN_SCRATCH(a_replay_gives_the_events_of_its_run_without_the_script_or_its_model),
         IN_SCRATCH(diff_names_the_first_tick_actor_and_field),
         IN_SCRATCH(diff_finds_a_change_that_only_one_side_made_in_a_still_crowd),
+        IN_SCRATCH(diff_names_an_actor_that_was_added_wherever_it_comes),
         IN_SCRATCH(a_cut_off_recording_plays_and_says_so_and_a_corrupt_one_is_an_error),
         IN_SCRATCH(a_disk_that_fills_is_reported_and_leaves_the_whole_chunks),
         IN_SCRATCH(ctrl_c_ends_a_replay_after_a_whole_line),
