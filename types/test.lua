@@ -7,8 +7,8 @@
 ---@field params? table<string, number|boolean|string>
 ---@field skip? string|boolean The reason.
 
----An actor, or any actor of that name, spawned yet or not.
----@alias carom.Subject carom.Actor|string
+---An actor; or any actor, spawned yet or not, with that name or with those values in its fields.
+---@alias carom.Subject carom.Actor|string|table<string, any>
 
 ---@class carom.MatchOptions
 ---@field other? carom.Subject
@@ -64,6 +64,10 @@ function Test:press(key) end
 
 ---@param key string
 function Test:release(key) end
+
+---Holds the key for the next tick alone. No time passes.
+---@param key string
+function Test:tap(key) end
 
 ---Sets the ray under the pointer.
 ---@param from carom.Vector

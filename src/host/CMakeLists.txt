@@ -1,7 +1,7 @@
 carom_layer(host carom_sandbox carom_record)
 
 # The test library, in the order of loading: a file may use those before it.
-set(lua_files values events verdict motion approach assertions timeline player)
+set(lua_files values events verdict motion approach misses assertions timeline player)
 list(TRANSFORM lua_files REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/play/lua/\\0.lua")
 include(embed.cmake)
 carom_embed(carom_host test_library.h ${lua_files})

@@ -34,6 +34,7 @@ typedef struct {
     carom_color color; ///< Only if `has_color`.
     bool has_color, visible;
     bool has_data; ///< The script has given it a `data` table, or looked at that.
+    uint32_t position_writes, rotation_writes; ///< How many teleports of each kind it has had.
 } carom_looks;
 
 /// What has happened to an actor, as the bits of a set that also holds each `carom_field` written.

@@ -133,6 +133,43 @@ TEST(the_closest_approach_follows_curves_bounces_and_turning) {
     }
 }
 
+TEST(a_missed_expect_quotes_the_latest_event_that_bears_on_it) {
+    const char *bounce =
+        "ball.movement = 'bounce' wire.collision = 'block' ball.position = { 3, 0 } ";
+    char body[300];
+    snprintf(body, sizeof body, "%s t:expect(ball, 'crush', { within = 1 })", bounce);
+    assert_fails_with(body, "got:    hit of 'ball' with 'wire' at tick 52\n");
+    snprintf(body, sizeof body, "%s t:wait(1) t:expect(ball, 'hit', { within = 0 })", bounce);
+    assert_fails_with(body, "there was one at tick 52\n");
+    assert_fails_with("t:expect(ball, 'hit', { other = wire })",
+                      "got:    overlap_end of 'ball' with 'wire' at tick 16\n");
+}
+
+TEST(a_missed_hit_names_a_flush_neighbour_that_got_it) {
+    assert_fails_with(
+        "ball.position = { 0, 1.9 } "
+        "local upper = world:spawn { name = 'upper', shape = wall.shape, position = { 5.05, 4 } } "
+        "t:expect(upper, 'hit', { other = ball })",
+        "'wall', which is flush with 'upper', got the hit at tick 25");
+    const char *report =
+        report_of("", "local floor = world:spawn { shape = shape.box { 20, 1, 4 }, "
+                      "position = { 0, -1.1 } } t:expect(ball, 'hit', { other = floor })");
+    assert_null(strstr(report, "flush"));
+}
+
+TEST(a_missed_hit_names_a_teleport_that_jumped_across_at_any_time) {
+    assert_fails_with("ball.velocity = { 0, 0 } "
+                      "ball:on('tick', function() ball.position = ball.position + { 7, 0 } end) "
+                      "t:expect(ball, 'hit', { other = wall })",
+                      "a teleport jumped 'ball' and 'wall' across each other by tick 1");
+    assert_fails_with(
+        "local arm = world:spawn { type = 'dynamic', rotation = { 0, -60, 0 } } "
+        "local tip = world:spawn { parent = arm, shape = ball.shape, position = { 5, 0 } } "
+        "world:after(0.1, function() arm.rotation = { 0, 60, 0 } end) "
+        "t:expect(tip, 'overlap_begin', { other = wall })",
+        "a teleport");
+}
+
 TEST(never_and_always_fail_in_the_tick_that_breaks_them) {
     assert_fails_with("t:never(ball, 'hit')\nt:wait(9)",
                       "a_test.lua:3: never was broken\n  wanted: no hit of 'ball'\n"
@@ -148,7 +185,12 @@ TEST(never_and_always_fail_in_the_tick_that_breaks_them) {
 TEST(waiting_has_an_end) {
     assert_fails_with("t:wait_until(function() return false end, { within = 1 })",
                       "a_test.lua:3: wait_until gave up\n  wanted: a true result within 1 s\n  "
-                      "got:    false\nat tick 60");
+                      "got:    false\n  'ball' is at (4.05, 0, 0), from (0, 0, 0), against 'wall'\n"
+                      "at tick 60");
+    assert_fails_with(
+        "t:wait(1) for i = 1, 9 do world:spawn { type = 'dynamic', velocity = { 0, i } } end "
+        "t:wait_until(print, { within = 1 })",
+        "'actor11' is at (0, 8, 0), from (0, 0, 0), going (0, 8, 0)\n  and 2 more\n");
     assert_fails_with("t:wait(61)",
                       "a_test.lua:3: the test passed its timeout of 60 simulated seconds");
     assert_has(report_of("timeout = 1", "while true do pcall(world.step, world) t:step() end"),
@@ -177,7 +219,8 @@ TEST(a_misused_method_shows_the_fix) {
     assert_fails_with("t:equals(1, 1)",
                       "a_test.lua:3: unknown test method 'equals'; did you mean 'equal'?");
     assert_fails_with("t:expect(ball, 'hti')", "did you mean 'hit'?");
-    assert_fails_with("t:expect(nil, 'hit')", "must be an actor or a name, not nil");
+    assert_fails_with("t:expect(nil, 'hit')", "an actor or a name, not nil");
+    assert_fails_with("t:never({ layr = 'a' }, 'hit')", "a_test.lua:3: unknown actor field 'layr'");
     assert_fails_with("t:expect(ball, 'hit', { whithin = 1 })", "did you mean 'within'?");
     assert_fails_with("t:never(carom.new_world():spawn {}, 'hit')", "is in another world");
     assert_fails_with("t:step(0.5)", "t:wait takes seconds");
@@ -195,6 +238,9 @@ int main(void) {
         IN_SCRATCH(expect_says_what_came_instead),
         IN_SCRATCH(a_missed_expect_gives_the_closest_approach_even_between_ticks),
         IN_SCRATCH(the_closest_approach_follows_curves_bounces_and_turning),
+        IN_SCRATCH(a_missed_expect_quotes_the_latest_event_that_bears_on_it),
+        IN_SCRATCH(a_missed_hit_names_a_flush_neighbour_that_got_it),
+        IN_SCRATCH(a_missed_hit_names_a_teleport_that_jumped_across_at_any_time),
         IN_SCRATCH(never_and_always_fail_in_the_tick_that_breaks_them),
         IN_SCRATCH(waiting_has_an_end),
         IN_SCRATCH(a_test_that_proves_nothing_fails),

@@ -64,6 +64,31 @@ static int host_path(lua_State *L) {
     return 1;
 }
 
+static int host_teleports(lua_State *L) {
+    const carom_looks *actor = carom_lua_check_actor(L, 1, "actor");
+    lua_pushinteger(L, actor->position_writes);
+    lua_pushinteger(L, actor->rotation_writes);
+    return 2;
+}
+
+/// Takes two actors, either of which may be nil, and perhaps a `carom.Closest` of approach.lua.
+static int host_blame(lua_State *L) {
+    const carom_looks *a = carom_lua_to_actor(L, 1), *b = carom_lua_to_actor(L, 2);
+    carom_frame_blame blame = {a ? a->id : 0, b ? b->id : 0, .has_approach = lua_istable(L, 3)};
+    if (carom_lua_push_option(L, 3, "tick")) blame.tick = (uint64_t)lua_tointeger(L, -1);
+    if (carom_lua_push_option(L, 3, "gap")) blame.gap = lua_tonumber(L, -1);
+    if (carom_lua_push_option(L, 3, "point_a")) carom_lua_to_vec(L, -1, &blame.point_a);
+    if (carom_lua_push_option(L, 3, "point_b")) carom_lua_to_vec(L, -1, &blame.point_b);
+    if (carom_lua_push_option(L, 3, "position_a")) carom_lua_to_vec(L, -1, &blame.position_a);
+    if (carom_lua_push_option(L, 3, "position_b")) carom_lua_to_vec(L, -1, &blame.position_b);
+    if (carom_lua_push_option(L, 3, "rotation_a"))
+        blame.rotation_a = carom_lua_check_rotation(L, -1, "rotation");
+    if (carom_lua_push_option(L, 3, "rotation_b"))
+        blame.rotation_b = carom_lua_check_rotation(L, -1, "rotation");
+    if (carom_run_of(L)->capture) carom_capture_blame(carom_run_of(L)->capture, blame);
+    return 0;
+}
+
 static int host_seek(lua_State *L) {
     carom_run *run = carom_run_of(L);
     const char *name = carom_lua_check_text(L, 1, "an actor's name");
@@ -115,6 +140,8 @@ void carom_play_open(lua_State *L) {
         {"callers", host_callers},
         {"is_actor", host_is_actor},
         {"path", host_path},
+        {"teleports", host_teleports},
+        {"blame", host_blame},
         {"seek", host_seek},
         {"to_vec", host_to_vec},
         {"check_kind", host_check_kind},

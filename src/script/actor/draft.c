@@ -21,6 +21,8 @@ static void reserve(lua_State *L, int index, const carom_lua_draft *draft) {
 static void commit(lua_State *L, int index, const carom_lua_draft *draft) {
     carom_lua_actor *actor = lua_touserdata(L, index);
     actor->looks = draft->looks;
+    actor->looks.position_writes += (draft->changes & CAROM_FIELD_POSITION) != 0;
+    actor->looks.rotation_writes += (draft->changes & CAROM_FIELD_ROTATION) != 0;
     actor->collision = draft->collision;
     if (draft->changes & CAROM_CHANGED_NAME) actor->named = draft->looks.name != NULL;
     if (!actor->named) actor->looks.name = actor->default_name;

@@ -192,3 +192,23 @@ carom.test("a test may look at the tick in which the script quits", function(t)
   wall:on("hit", function() carom.quit() end)
   t:expect(fire(600), "hit")
 end)
+
+carom.test("a tap holds a key for one tick", function(t)
+  local seen = {}
+  world:on("tick", function()
+    local state = input.pressed "q" and "P" or input.down "q" and "d" or "."
+    seen[#seen + 1] = input.released "q" and state:gsub("%.", "r") or state
+  end)
+  t:tap "q"
+  t:equal(world.tick, 0)
+  t:step(3)
+  t:tap "q"
+  t:step()
+  t:tap "q"
+  t:step(2)
+  t:tap "q"
+  t:press "q"
+  t:step(3)
+  t:equal(table.concat(seen), "Pr.PPrPdd")
+  t:fails(function() t:tap "spcae" end, "did you mean 'space'?")
+end)

@@ -6,8 +6,6 @@ local show, misuse, fail = values.show, values.misuse, verdict.fail
 local pcall, select, tostring, type = pcall, select, tostring, type
 local find, format = string.find, string.format
 
-local DEFAULT_TOLERANCE = 0.002
-
 local assertions = {}
 
 ---@param message any What the test said about the assertion, if anything.
@@ -48,7 +46,7 @@ end
 ---@param tolerance? number
 ---@param message? any
 function assertions.near(got, want, tolerance, message)
-  tolerance = tolerance == nil and DEFAULT_TOLERANCE or host.check_amount(tolerance, "tolerance")
+  tolerance = tolerance == nil and values.TOLERANCE or host.check_amount(tolerance, "tolerance")
   if not values.distance(want, want) then
     misuse("near compares numbers or vectors, but was asked for %s", show(want))
   end

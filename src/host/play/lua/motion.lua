@@ -2,7 +2,8 @@
 local host, carom = (...).host, (...).carom
 local world, quat = carom.world, carom.quat
 
-local ipairs, abs, max, rad = ipairs, math.abs, math.max, math.rad
+local ipairs, abs, acos, deg, rad = ipairs, math.abs, math.acos, math.deg, math.rad
+local max, min = math.max, math.min
 
 local SLACK = 1e-4 -- Metres.
 
@@ -15,6 +16,8 @@ local SLACK = 1e-4 -- Metres.
 ---@field acceleration any
 ---@field spin any
 ---@field bends any[] Points on the way here, if it has no parent.
+---@field jumps integer How often its position has been written.
+---@field flips integer How often its rotation has.
 ---@field parent? carom.Pose
 
 ---@class carom.Motion
@@ -28,8 +31,10 @@ local motion = {}
 ---@param actor any
 ---@return carom.Pose
 function motion.pose_of(actor)
-  local parent = actor.parent
+  local parent, jumps, flips = actor.parent, host.teleports(actor)
   return {
+    jumps = jumps,
+    flips = flips,
     position = actor.position,
     rotation = actor.rotation,
     scale = actor.scale,
@@ -62,12 +67,13 @@ local function polyline(points)
 end
 
 ---Its position: on a parabola if it flew freely, and otherwise through its bends. The way from
----`before` is left out if that was too far to have been anything but a teleport.
+---`before` is left out if it was teleported.
 ---@param before carom.Pose
 ---@param now carom.Pose
+---@param swept? boolean
 ---@return fun(fraction: number): any
 ---@return integer legs
-local function travel(before, now)
+local function travel(before, now, swept)
   local function flight(fraction)
     local seconds = (fraction - 1) / world.tick_rate
     return now.position + (now.velocity + now.acceleration * (seconds / 2)) * seconds
@@ -76,10 +82,7 @@ local function travel(before, now)
     return flight,
       now.acceleration:length() / world.tick_rate / world.tick_rate > 8 * SLACK and 4 or 1
   end
-  local speed = max(before.velocity:length(), now.velocity:length())
-  local reach = (speed + now.acceleration:length() / world.tick_rate) / world.tick_rate
-  local travelled = before.position:distance(now.bends[1] or now.position) <= reach * 1.01 + SLACK
-  local points = { travelled and before.position or nil }
+  local points = { (swept or now.jumps == before.jumps) and before.position or nil }
   for _, bend in ipairs(now.bends) do
     points[#points + 1] = bend
   end
@@ -88,11 +91,13 @@ local function travel(before, now)
 end
 
 ---Its rotation: by its spin, if that leads from `before`. A handler may have changed it since.
+---Otherwise it turned the shorter way, as to a pose, unless it was teleported.
 ---@param before carom.Pose
 ---@param now carom.Pose
+---@param swept? boolean
 ---@return fun(fraction: number): any
 ---@return number degrees
-local function turning(before, now)
+local function turning(before, now, swept)
   for _, spin in ipairs { now.spin, before.spin } do
     local degrees = spin:length() / world.tick_rate
     local function at(fraction) return quat(spin, degrees * (fraction - 1)) * now.rotation end
@@ -100,20 +105,23 @@ local function turning(before, now)
       return at, degrees
     end
   end
-  return function() return now.rotation end, 0
+  local from = (swept or now.flips == before.flips) and before.rotation or now.rotation
+  return function(fraction) return from:slerp(now.rotation, fraction) end,
+    2 * deg(acos(min(abs((from:inverse() * now.rotation).w), 1)))
 end
 
 ---@param before? carom.Pose None if it has just come.
 ---@param now carom.Pose
+---@param swept? boolean Take each teleport to have been steady motion.
 ---@return carom.Motion
-function motion.between(before, now)
+function motion.between(before, now, swept)
   local position, legs = polyline { now.position }, 1
   local rotation, degrees = function(_) return now.rotation end, 0
   if before then
-    position, legs = travel(before, now)
-    rotation, degrees = turning(before, now)
+    position, legs = travel(before, now, swept)
+    rotation, degrees = turning(before, now, swept)
   end
-  local outer = now.parent and motion.between(before and before.parent, now.parent)
+  local outer = now.parent and motion.between(before and before.parent, now.parent, swept)
   return {
     at = function(fraction)
       if not outer then return position(fraction), rotation(fraction) end
@@ -124,6 +132,17 @@ function motion.between(before, now)
     degrees = degrees + (outer and outer.degrees or 0),
     legs = max(legs, outer and outer.legs or 1),
   }
+end
+
+---Whether it, or anything that it hangs from, was teleported between two poses.
+---@param before? carom.Pose
+---@param now? carom.Pose
+---@return boolean
+function motion.teleported(before, now)
+  if not (before and now) then return false end
+  return now.jumps ~= before.jumps
+    or now.flips ~= before.flips
+    or motion.teleported(before.parent, now.parent)
 end
 
 ---How far turning can have taken any point of the shape.

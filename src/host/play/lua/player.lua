@@ -6,7 +6,18 @@ local next, ipairs, type, xpcall = next, ipairs, type, xpcall
 local create, resume, running = coroutine.create, coroutine.resume, coroutine.running
 local isyieldable, status, yield = coroutine.isyieldable, coroutine.status, coroutine.yield
 
-local player = { as_a = events.as_a, as_b = events.as_b, after_tick = verdict.check_conditions }
+local player = { as_a = events.as_a, as_b = events.as_b }
+
+---@type table<string, true> The keys to release after the next tick.
+player.tapped = {}
+
+function player.after_tick()
+  for key in next, player.tapped do
+    host.key(key, false)
+    player.tapped[key] = nil
+  end
+  verdict.check_conditions()
+end
 
 local t = {}
 for _, methods in ipairs { library.assertions, library.timeline } do

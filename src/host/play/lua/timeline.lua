@@ -2,6 +2,7 @@
 local library = ...
 local host, events, verdict, approach =
   library.host, library.events, library.verdict, library.approach
+local misses = library.misses
 local show, misuse, fail = library.values.show, library.values.misuse, verdict.fail
 local world = library.carom.world
 
@@ -58,6 +59,7 @@ function timeline.wait_until(fn, options)
   local within, last_tick = deadline(options)
   verdict.count()
   local result = fn()
+  local start = not result and misses.note_movers()
   while not result and world.tick < last_tick do
     advance()
     result = fn()
@@ -65,25 +67,8 @@ function timeline.wait_until(fn, options)
   looked = #events.as_a
   if result then return result end
   local wanted = format("wanted: a true result within %g s", within)
-  return fail(format("wait_until gave up\n  %s\n  got:    %s", wanted, show(result)))
-end
-
----What came nearest to the event that `expect` missed.
----@param pattern carom.Pattern
----@param start integer Where in the log it began to look.
----@return string
-local function nearest_miss(pattern, start)
-  local subject, kind = pattern.subject, pattern.kind
-  local loose = events.find({ subject = subject, kind = kind, other = pattern.other }, start)
-  if loose then return format("one at tick %d, which `where` turned down", loose.tick) end
-  local earlier = events.find(pattern, 0)
-  if earlier then
-    return format("none since the last wait or match; there was one at tick %d", earlier.tick)
-  end
-  local other = events.find({ subject = subject, kind = kind }, start)
-    or events.find({ subject = subject }, start)
-  if not other then return "no event for it" end
-  return format("%s at tick %d", events.describe(subject, other.kind, other.other), other.tick)
+  local got = show(result) .. misses.describe_movers(start or {})
+  return fail(format("wait_until gave up\n  %s\n  got:    %s", wanted, got))
 end
 
 ---@param subject any
@@ -106,14 +91,8 @@ function timeline.expect(subject, kind, options)
     return event
   end
   local wanted = format("%s within %g s", events.describe(subject, kind, pattern.other), within)
-  local why = pair and approach.explain(pair) or ""
-  if not pair and type(subject) == "string" and not world:find(subject) then
-    why = format("\n  no actor is named '%s'", subject)
-  end
-  local got = nearest_miss(pattern, looked)
-  return fail(
-    format("expected %s never came\n  wanted: %s\n  got:    %s%s", kind, wanted, got, why)
-  )
+  local got = misses.explain(pattern, looked, pair or nil)
+  return fail(format("expected %s never came\n  wanted: %s\n  got:    %s", kind, wanted, got))
 end
 
 ---@param subject any
@@ -126,6 +105,7 @@ function timeline.never(subject, kind, options)
     local event
     event, index = events.find(pattern, index)
     if not event then return nil end
+    host.blame(event.self, event.other)
     return format(
       "never was broken\n  wanted: no %s\n  got:    %s at tick %d (%.6g s)",
       events.describe(subject, kind, pattern.other),
@@ -175,7 +155,16 @@ function timeline.events(subject, kind, options)
 end
 
 ---@param key string
-function timeline.press(key) host.key(key, true) end
+function timeline.press(key)
+  host.key(key, true)
+  library.player.tapped[key] = nil
+end
+
+---@param key string
+function timeline.tap(key)
+  host.key(key, true)
+  library.player.tapped[key] = true
+end
 
 ---@param key string
 function timeline.release(key) host.key(key, false) end

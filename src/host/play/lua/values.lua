@@ -9,7 +9,7 @@ local abs, sqrt, math_type = math.abs, math.sqrt, math.type
 
 local MOST_ITEMS, MOST_DEPTH = 8, 3
 
-local values = {}
+local values = { TOLERANCE = 0.002 } -- How far apart things may be that are near, by default.
 
 ---A number, with as many digits as it takes to tell it from any other.
 ---@param number number
