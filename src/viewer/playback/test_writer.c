@@ -7,19 +7,26 @@
 #include "record/utf8.h"
 #include "viewer/ui/line.h"
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MOST_EVENTS 1000 ///< Later ones are not expected, so that the test can still be read.
-#define MOST_ENDINGS 8   ///< Actors whose last position is checked.
+#define MOST_ENDINGS 8   ///< Actors whose last position is checked, and names whose count is.
 #define MOST_FILES 1000
 #define PUT(test, ...) (void)fprintf((test)->file, __VA_ARGS__)
 
 typedef struct {
+    const char *name; ///< Quoted.
+    int change;
+} headcount;
+
+typedef struct {
     FILE *file;
-    uint64_t tick; ///< That the test has reached, at the line being written.
+    uint64_t tick; ///< The last that the test has been told to `reach`.
     size_t events;
     carom_vec from, to; ///< The pointer's ray.
     carom_arena texts;  ///< What `quote` has returned.
+    CAROM_ARRAY(headcount) census;
 } draft;
 
 /// As a Lua string.
@@ -40,12 +47,17 @@ static const char *quote(draft *test, const char *text) {
     return quoted;
 }
 
-/// A test looks an actor up by the name that it has when the tick is over, if it is still there.
-static const char *quote_name(draft *test, const carom_frame *frame, const char *name,
-                              uint64_t id) {
+/// What a test knows an actor by when the tick is over. A default name would not do: it holds an
+/// id, which changes when another actor is added.
+static const char *identify(draft *test, const carom_frame *frame, const char *name, uint64_t id) {
     const carom_frame_actor *actor = carom_frame_find(frame, id);
-    carom_spare_name spare;
-    return quote(test, carom_frame_name(actor ? actor->name : name, id, &spare));
+    if (actor) name = actor->name;
+    if (carom_frame_is_own_name(name, id)) return quote(test, name);
+    if (!actor) return "{ alive = false }";
+    return carom_arena_text(
+        &test->texts,
+        carom_format("{ world_position = { %s } }", carom_format_vec(actor->motion.position).text)
+            .text);
 }
 
 static carom_line exact_vec(carom_vec v) {
@@ -80,8 +92,23 @@ static void put_head(draft *test, carom_history_info info, const char *module,
     put_params(test, last);
     PUT(test,
         "}\n\ncarom.test(%s, options, function(t)\n"
+        "  local at_start = {}\n"
+        "  for _, actor in ipairs(world:actors()) do\n"
+        "    at_start[actor.name] = (at_start[actor.name] or 0) + 1\n"
+        "  end\n"
+        "  local function gained(name) return #world:find_all(name) - (at_start[name] or 0) end\n"
+        "  local function by(tick) return math.max(tick - world.tick, 0) / world.tick_rate + 0.1 "
+        "end\n"
         "  local function reach(tick)\n"
         "    if world.tick < tick then t:step(tick - world.tick) end\n"
+        "  end\n"
+        "  local function ends_at(place, name)\n"
+        "    local best\n"
+        "    for _, actor in ipairs(name and world:find_all(name) or world:actors()) do\n"
+        "      local at = actor.world_position\n"
+        "      if not best or at:distance(place) < best:distance(place) then best = at end\n"
+        "    end\n"
+        "    t:near(best, place, nil, name)\n"
         "  end\n\n",
         quote(test,
               carom_format("%" PRIu64 " ticks of %s play as they did", last->tick, module).text));
@@ -132,38 +159,58 @@ static void put_input(draft *test, const carom_frame *frame) {
 
 static void put_event(draft *test, const carom_frame *frame, const carom_frame_event *event) {
     if (event->kind > CAROM_EVENT_ARRIVE || ++test->events > MOST_EVENTS) return;
-    double wait = (double)(frame->tick - test->tick) / frame->tick_rate;
     // A hit may have gone to its survivor alone, so it is expected of one that still lives.
     bool turned = !carom_frame_find(frame, event->a) && carom_frame_find(frame, event->b);
-    const char *names[] = {quote_name(test, frame, event->a_name, event->a),
-                           quote_name(test, frame, event->b_name, event->b)};
+    const char *names[] = {identify(test, frame, event->a_name, event->a),
+                           identify(test, frame, event->b_name, event->b)};
+    if (test->texts.failed) return;
     PUT(test, "  t:expect(%s, \"%s\", { ", names[turned], carom_event_words[event->kind]);
     if (event->b) PUT(test, "other = %s, ", names[!turned]);
-    PUT(test, "within = %s }) -- tick %" PRIu64 "\n",
-        carom_number_exact(ceil(wait * 10 + 1) / 10).text, frame->tick);
-    test->tick = frame->tick;
+    PUT(test, "within = by(%" PRIu64 ") })\n", frame->tick);
     if (test->events == MOST_EVENTS) PUT(test, "  -- Later events are not listed.\n");
 }
 
-static bool is_first_of_its_name(const carom_frame *frame, size_t place) {
-    const char *name = carom_frame_text(frame->actors.items[place].name);
-    for (size_t i = 0; *name && i < place; i++)
-        if (strcmp(name, carom_frame_text(frame->actors.items[i].name)) == 0) return false;
-    return true;
+/// Notes the name of each actor that has one of its own, with a `change`.
+static void take_census(draft *test, const carom_frame *frame, int change) {
+    for (size_t i = 0; i < frame->actors.count; i++) {
+        const carom_frame_actor *actor = &frame->actors.items[i];
+        if (carom_frame_is_named(actor) &&
+            !CAROM_APPEND(NULL, &test->census, (headcount){quote(test, actor->name), change}))
+            test->texts.failed = true;
+    }
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const headcount *)a)->name, ((const headcount *)b)->name);
+}
+
+/// Checks the names that have gained or lost actors in the play, which an added one does not
+/// change.
+static void put_gains(draft *test) {
+    headcount *all = test->census.items;
+    size_t count = test->census.count;
+    if (count > 0) qsort(all, count, sizeof *all, compare_names);
+    for (size_t i = 0, written = 0; i < count && written < MOST_ENDINGS; i++) {
+        if (i + 1 < count && compare_names(&all[i], &all[i + 1]) == 0) {
+            all[i + 1].change += all[i].change;
+        } else if (all[i].change != 0) {
+            PUT(test, "  t:equal(gained(%s), %d)\n", all[i].name, all[i].change);
+            written++;
+        }
+    }
 }
 
 static void put_ending(draft *test, const carom_frame *last) {
     reach(test, last->tick);
-    PUT(test, "  t:equal(#world:actors(), %zu)\n", last->actors.count);
-    size_t tried = 0;
-    for (size_t i = 0; i < last->actors.count && tried < MOST_ENDINGS; i++) {
+    PUT(test, "  t:equal(world.tick, %" PRIu64 ")\n", last->tick);
+    put_gains(test);
+    for (size_t i = 0, written = 0; i < last->actors.count && written < MOST_ENDINGS; i++) {
         const carom_frame_actor *actor = &last->actors.items[i];
         if (actor->type != CAROM_DYNAMIC) continue;
-        tried++;
-        if (!is_first_of_its_name(last, i)) continue;
-        PUT(test, "  t:near(world:find(%s).world_position, { %s })\n",
-            quote_name(test, last, NULL, actor->motion.id),
-            carom_format_vec(actor->motion.position).text);
+        bool named = carom_frame_is_named(actor);
+        PUT(test, "  ends_at({ %s }%s%s)\n", carom_format_vec(actor->motion.position).text,
+            named ? ", " : "", named ? quote(test, actor->name) : "");
+        written++;
     }
     PUT(test, "end)\n");
 }
@@ -174,6 +221,11 @@ static carom_status put_test(draft *test, carom_cursor *cursor, carom_history_su
     const carom_frame *frame = NULL;
     CAROM_TRY(carom_cursor_seek(cursor, held.last, &frame, error));
     put_head(test, held.info, module, frame);
+    if (held.first == 0) {
+        take_census(test, frame, 1);
+        CAROM_TRY(carom_cursor_seek(cursor, 0, &frame, error));
+        take_census(test, frame, -1);
+    }
     for (uint64_t tick = 1; tick <= held.last; tick++) {
         CAROM_TRY(carom_cursor_seek(cursor, tick, &frame, error));
         put_input(test, frame);
@@ -227,6 +279,7 @@ carom_status carom_write_play_as_test(carom_history *history, uint64_t last, car
     draft test = {.file = file};
     carom_status status = put_test(&test, cursor, held, module.text, error);
     carom_arena_clear(&test.texts);
+    CAROM_RELEASE(NULL, &test.census);
     carom_cursor_destroy(cursor);
     bool failed = ferror(file);
     if ((fclose(file) != 0 || failed) && status == CAROM_OK)

@@ -264,6 +264,15 @@ TEST(a_random_play_of_each_game_saves_as_a_test_that_passes) {
     }
     assert_in_range(count_of(shell("cat *_test.lua")->out, "t:expect"), 30, 3000);
     assert_has(assert_status(shell("carom test --out /dev/null"), 0)->out, "3 passed, 0 failed");
+
+    // Every id moves, and these have events of their own, and a name that others have.
+    assert_status(
+        shell("sed -i '/^local world/a for x = 0, 3, 3 do world:spawn { type = \"dynamic\", "
+              "shape = shape.box(1), position = { x, 900 }, velocity = { 1 - x, 0 }, "
+              "name = x == 0 and \"coin\" or nil } end' breakout.lua events.lua platformer.lua; "
+              "grep -c 900 events.lua"),
+        0);
+    assert_has(assert_status(shell("carom test --out /dev/null"), 0)->out, "3 passed, 0 failed");
 }
 
 int main(void) {
