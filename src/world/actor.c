@@ -15,9 +15,15 @@ typedef struct {
     carom_transform placed; ///< In world space.
 } change;
 
+carom_actor_def carom_world_def_at(const carom_world *world, uint32_t slot) {
+    carom_actor_def def = carom_slot_def(&world->actors, world->clock, slot);
+    def.carried_velocity = carom_memory_of(&world->movers, slot)->carry;
+    return def;
+}
+
 bool carom_actor_get(const carom_world *world, carom_actor actor, carom_actor_def *def) {
     if (!carom_body_of(&world->actors, actor)) return false;
-    *def = carom_slot_def(&world->actors, world->clock, actor.index);
+    *def = carom_world_def_at(world, actor.index);
     return true;
 }
 
@@ -29,15 +35,46 @@ static carom_transform local_transform(const carom_actor_def *def) {
 static void place(const carom_actors *actors, change *c) {
     c->def.rotation = carom_quat_normalized(c->def.rotation);
     c->placed = local_transform(&c->def);
+    if (c->def.lock != CAROM_LOCK_NONE) {
+        carom_vec locked = carom_locked_axis(c->def.lock);
+        c->def.velocity = carom_without(c->def.velocity, locked);
+        c->def.carried_velocity = carom_without(c->def.carried_velocity, locked);
+    }
     if (!carom_body_of(actors, c->def.parent)) return;
     if (c->fields & CAROM_FIELD_PARENT) c->def.type = CAROM_DYNAMIC;
     carom_transform parent = carom_transform_at(actors, c->def.parent.index);
     c->placed = carom_transform_under(&parent, &c->placed);
 }
 
-static bool needs_extras(const carom_actor_def *def) {
-    return !carom_fields_are_default(def, CAROM_TRAIT_FIELDS) || def->lifetime != INFINITY ||
-           def->ignore.count > 0 || !carom_actor_is_null(def->parent);
+static bool is_teleport(const change *c) {
+    return c->fields != CAROM_ALL_FIELDS && (c->fields & TRANSFORM_FIELDS);
+}
+
+static bool needs_extras(const change *c) {
+    const carom_actor_def *def = &c->def;
+    return is_teleport(c) || !carom_fields_are_default(def, c->fields & CAROM_TRAIT_FIELDS) ||
+           def->lifetime != INFINITY || def->ignore.count > 0 || !carom_actor_is_null(def->parent);
+}
+
+static bool intern_name(carom_actors *actors, const char **name) {
+    if (!*name) return true;
+    *name = carom_intern(&actors->interned, actors->allocator, *name, strlen(*name) + 1);
+    return *name;
+}
+
+/// Has the def point to the world's own copies. False when out of memory.
+static bool intern_fields(carom_actors *actors, change *c) {
+    carom_movement_rules *rules = &c->def.movement_rules;
+    if ((c->fields & CAROM_FIELD_MATERIAL) && !intern_name(actors, &c->def.material)) return false;
+    if (rules->count == 0) rules->items = NULL;
+    if (!(c->fields & CAROM_FIELD_MOVEMENT_RULES) || rules->count == 0) return true;
+    carom_movement_rule own[CAROM_MAX_MOVEMENT_RULES];
+    memcpy(own, rules->items, rules->count * sizeof *own);
+    for (size_t i = 0; i < rules->count; i++)
+        if (!intern_name(actors, &own[i].material)) return false;
+    rules->items =
+        carom_intern(&actors->interned, actors->allocator, own, rules->count * sizeof *own);
+    return rules->items;
 }
 
 /// The tree that the actor's proxy is to be in.
@@ -53,10 +90,12 @@ static carom_proxy_tree tree_for(carom_proxy_tree old, const carom_actor_def *de
 }
 
 /// Does all that can fail. The last step moves the proxy, and so commits the actor to the change.
-static bool reserve(carom_world *world, const change *c, bool alive) {
+static bool reserve(carom_world *world, change *c, bool alive) {
     carom_actors *actors = &world->actors;
     const carom_actor_def *def = &c->def;
-    if ((needs_extras(def) && !carom_slot_add_extras(actors, c->slot)) ||
+    if (!intern_fields(actors, c) ||
+        (!carom_is_zero(def->carried_velocity) && !carom_memory_reserve(&world->movers, c->slot)) ||
+        (needs_extras(c) && !carom_slot_add_extras(actors, c->slot)) ||
         (carom_body_of(actors, def->parent) && !carom_slot_add_extras(actors, def->parent.index)) ||
         (def->lifetime != INFINITY &&
          !CAROM_RESERVE(actors->allocator, &actors->mortals, actors->mortals.count + 1)) ||
@@ -88,8 +127,23 @@ static void write_extras(carom_world *world, const change *c, carom_extras *extr
         }
     }
     extras->parent = def->parent;
-    if ((c->fields & (CAROM_FIELD_VELOCITY | CAROM_FIELD_PARENT)) || def->type == CAROM_STATIC)
-        extras->seeking = false;
+    actors->prioritised |= def->priority != 0;
+    bool stops = (c->fields & CAROM_FIELD_PARENT) || def->type == CAROM_STATIC;
+    if (stops || (c->fields & CAROM_FIELD_VELOCITY)) extras->goal.travel.active = false;
+    if (stops || (c->fields & (CAROM_FIELD_SPIN | CAROM_FIELD_ROTATION)))
+        extras->goal.turn.active = false;
+}
+
+/// The actor, which has extras, is about to be teleported there.
+static void note_teleport(carom_world *world, uint32_t slot, const carom_transform *placed) {
+    carom_teleport *last = &carom_edit_extras(&world->actors, slot)->teleport;
+    if (last->tick != world->clock.tick + 1) {
+        last->tick = world->clock.tick + 1;
+        last->from = carom_body_at(&world->actors, slot)->position;
+        last->from_rotation = carom_detail_at(&world->actors, slot)->rotation;
+    }
+    last->to = placed->position;
+    last->to_rotation = placed->rotation;
 }
 
 static void write_transform(carom_actors *actors, uint32_t slot, const carom_transform *placed) {
@@ -115,6 +169,7 @@ static void update_descendants(carom_world *world, uint32_t top, bool teleported
         const carom_extras *extras = carom_extras_at(actors, slot);
         carom_transform parent = carom_transform_at(actors, extras->parent.index);
         carom_transform placed = carom_transform_under(&parent, &extras->local);
+        if (teleported) note_teleport(world, slot, &placed);
         write_transform(actors, slot, &placed);
         announce(world, slot, teleported);
     }
@@ -137,12 +192,13 @@ static void write(carom_world *world, const change *c) {
     carom_set_flag(body, CAROM_IS_DYNAMIC, def->type == CAROM_DYNAMIC);
     carom_set_flag(body, CAROM_IS_ENABLED, def->enabled);
     if (detail->extras) write_extras(world, c, carom_edit_extras(actors, c->slot));
-    if (c->fields & CAROM_FIELD_POSITION) carom_memory_teleport(&world->movers, c->slot);
+    carom_memory_set_carry(&world->movers, c->slot, def->carried_velocity);
     if (def->type == CAROM_STATIC || !def->enabled) {
         carom_memory_clear(&world->movers, c->slot);
         carom_set_flag(body, CAROM_IS_IN_CONTACT, false);
     }
     bool teleported = c->fields & TRANSFORM_FIELDS;
+    if (is_teleport(c)) note_teleport(world, c->slot, &c->placed);
     if (teleported) write_transform(actors, c->slot, &c->placed);
     carom_slot_classify(actors, c->slot);
     if (!carom_is(body, CAROM_IS_ALIVE)) return;
@@ -150,6 +206,7 @@ static void write(carom_world *world, const change *c) {
     carom_wake(actors, c->slot);
     carom_proxy_review(&world->broad, actors, c->slot);
     carom_note_unreported(actors, c->slot);
+    if (c->fields & CAROM_FIELD_PRIORITY) carom_wake_blocked(actors, &world->broad, c->slot);
     if (c->fields & CAROM_PAIR_FIELDS) announce(world, c->slot, teleported);
     if (teleported || (c->fields & CAROM_FIELD_PARENT))
         update_descendants(world, c->slot, teleported);
@@ -170,7 +227,7 @@ carom_status carom_actor_spawn(carom_world *world, const carom_actor_def *def, c
         return CAROM_FAIL_MEMORY(error);
     change c = {.slot = carom_slot_next(actors), .fields = CAROM_ALL_FIELDS, .def = *def};
     place(actors, &c);
-    CAROM_TRY(carom_check_actor(actors, c.slot, &c.def, &c.placed, error));
+    CAROM_TRY(carom_check_actor(actors, c.slot, &c.def, c.fields, &c.placed, error));
     if (!reserve(world, &c, true)) return CAROM_FAIL_MEMORY(error);
     carom_slot_take(actors);
     write(world, &c);
@@ -178,10 +235,17 @@ carom_status carom_actor_spawn(carom_world *world, const carom_actor_def *def, c
     return CAROM_OK;
 }
 
-/// Makes the changes that a new type or parent brings with it, before the named fields are laid on.
+/// Makes the changes that some fields bring with them, before the named fields are laid on.
 static void imply(const carom_actors *actors, change *c, const carom_actor_def *def) {
     if ((c->fields & CAROM_FIELD_TYPE) && def->type == CAROM_STATIC)
         c->def.velocity = c->def.acceleration = c->def.spin = CAROM_VEC_ZERO;
+    bool new_movement = c->fields & CAROM_FIELD_MOVEMENT;
+    if (new_movement && def->movement > CAROM_BOUNCE)
+        c->def.movement_rules = (carom_movement_rules){0};
+    if ((c->fields & (CAROM_FIELD_POSITION | CAROM_FIELD_PARENT)) ||
+        ((c->fields & CAROM_FIELD_TYPE) && def->type == CAROM_STATIC) ||
+        (new_movement && def->movement != CAROM_WALK))
+        c->def.carried_velocity = CAROM_VEC_ZERO;
     if (!(c->fields & CAROM_FIELD_PARENT)) return;
     carom_transform local = carom_transform_at(actors, c->slot);
     if (!carom_actor_is_null(def->parent)) {
@@ -200,8 +264,11 @@ static carom_status steer(carom_world *world, uint32_t slot, carom_vec velocity,
     carom_actors *actors = &world->actors;
     carom_detail *detail = carom_edit_detail(actors, slot);
     carom_sensors_note_change(&world->sensors, actors, slot);
-    if (carom_extras_at(actors, slot)->seeking) {
-        carom_edit_extras(actors, slot)->seeking = false;
+    const carom_extras *extras = carom_extras_at(actors, slot);
+    if (extras->traits.lock != CAROM_LOCK_NONE)
+        velocity = carom_without(velocity, carom_locked_axis(extras->traits.lock));
+    if (extras->goal.travel.active) {
+        carom_edit_extras(actors, slot)->goal.travel.active = false;
         carom_slot_classify(actors, slot);
     }
     if (!carom_equal(detail->velocity, velocity)) carom_wake(actors, slot);
@@ -221,33 +288,14 @@ carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_
 
     CAROM_TRY(carom_check_fields(actors, def, fields, error));
     if (fields & CAROM_FIELD_SPIN) CAROM_TRY(carom_check_spin(def->spin, world->clock.rate, error));
-    change c = {.slot = actor.index,
-                .fields = fields,
-                .def = carom_slot_def(actors, world->clock, actor.index)};
+    change c = {
+        .slot = actor.index, .fields = fields, .def = carom_world_def_at(world, actor.index)};
     imply(actors, &c, def);
     carom_fields_copy(&c.def, def, fields);
     place(actors, &c);
-    CAROM_TRY(carom_check_actor(actors, c.slot, &c.def, &c.placed, error));
+    CAROM_TRY(carom_check_actor(actors, c.slot, &c.def, c.fields, &c.placed, error));
     if (!reserve(world, &c, carom_is(body, CAROM_IS_ALIVE))) return CAROM_FAIL_MEMORY(error);
     write(world, &c);
-    return CAROM_OK;
-}
-
-carom_status carom_actor_move_to(carom_world *world, carom_actor actor, carom_vec position,
-                                 double speed, carom_error *error) {
-    carom_actors *actors = &world->actors;
-    CAROM_TRY(carom_check_movable(actors, actor, "move", error));
-    CAROM_TRY(carom_check_vec(position, CAROM_MAX_COORDINATE, "position", error));
-    CAROM_TRY(carom_check_number(speed, 0, CAROM_MAX_RATE, "speed", error));
-    if (speed == 0) return CAROM_FAIL(error, CAROM_INVALID, "speed is 0; it must be above 0");
-    if (!carom_slot_add_extras(actors, actor.index)) return CAROM_FAIL_MEMORY(error);
-    carom_extras *extras = carom_edit_extras(actors, actor.index);
-    extras->goal = position;
-    extras->goal_speed = speed;
-    extras->seeking = true;
-    carom_sensors_note_change(&world->sensors, actors, actor.index);
-    carom_slot_classify(actors, actor.index);
-    carom_wake(actors, actor.index);
     return CAROM_OK;
 }
 

@@ -144,3 +144,15 @@ bool carom_world_next_event(carom_world *world, carom_event *event) {
     *event = queue->last;
     return true;
 }
+
+const char *carom_event_material(const carom_world *world, const carom_event *event,
+                                 carom_actor actor) {
+    const carom_actors *actors = &world->actors;
+    if (!carom_body_of(actors, actor)) return NULL;
+    return carom_actor_equal(actor, event->a)
+               ? carom_material_at(
+                     actors, actor.index, event->shape_a,
+                     (carom_spot){event->part_a, event->triangle_a, carom_negate(event->normal)})
+               : carom_material_at(actors, actor.index, event->shape_b,
+                                   (carom_spot){event->part_b, event->triangle_b, event->normal});
+}

@@ -3,6 +3,7 @@
 // fail, does it move any actor.
 #include "world/actors/family.h"
 #include "world/actors/rules.h"
+#include "world/movement/schedule.h"
 #include "world/world.h"
 
 typedef struct {
@@ -98,8 +99,10 @@ static bool commit_mover(const step *s, carom_mover *mover) {
     }
     if (carom_pass_is_tick(s->pass)) {
         s->world->stats.moved += moved;
-        if (carom_is(body, CAROM_IS_ENABLED)) detail->velocity = mover->plan.own.end;
-        if (extras) extras->seeking = mover->seeking;
+        if (carom_is(body, CAROM_IS_ENABLED)) {
+            detail->velocity = mover->plan.own.end;
+            if (extras) carom_goal_commit(mover, s->pass, &extras->goal);
+        }
     }
     carom_set_flag(body, CAROM_IS_IN_CONTACT, mover->collider.contacts.count > 0);
     carom_mover_commit(mover, s->pass);
@@ -109,7 +112,7 @@ static bool commit_mover(const step *s, carom_mover *mover) {
     if (turned) carom_slot_measure(s->actors, slot);
     if (mover->out_of_range) disable(s, slot);
     return !moved && was_still && carom_is_zero(detail->velocity) && carom_is_zero(mover->spin) &&
-           !mover->seeking && !mover->waiting;
+           !mover->travelling && !mover->turning && !mover->waiting;
 }
 
 static bool commit_straight(const step *s, uint32_t slot) {
@@ -251,6 +254,8 @@ carom_status carom_actor_move(carom_world *world, carom_actor actor, carom_vec d
     CAROM_TRY(carom_check_movable(&world->actors, actor, "move", error));
     CAROM_TRY(carom_check_vec(delta, 2 * CAROM_MAX_COORDINATE, "delta", error));
     const carom_body *body = carom_body_at(&world->actors, actor.index);
+    delta =
+        carom_without(delta, carom_locked_axis(carom_traits_at(&world->actors, actor.index)->lock));
     CAROM_TRY(carom_check_vec(carom_add(body->position, delta), CAROM_MAX_COORDINATE,
                               "the position after the move: position", error));
     size_t first = world->queue.deferred.count;

@@ -105,6 +105,11 @@ carom_status carom_world_set_tick_rate(carom_world *world, double tick_rate, car
     return CAROM_OK;
 }
 
+static uint64_t hash_name(uint64_t hash, const char *name) {
+    for (; name && *name; name++) hash = carom_hash_word(hash, (unsigned char)*name);
+    return carom_hash_word(hash, 0);
+}
+
 static uint64_t hash_field(uint64_t hash, const carom_actors *actors, const carom_actor_def *def,
                            const carom_field_info *field) {
     const void *value = (const char *)def + field->offset;
@@ -113,6 +118,7 @@ static uint64_t hash_field(uint64_t hash, const carom_actors *actors, const caro
     case CAROM_VALUE_CHOICE:
     case CAROM_VALUE_LAYER: return carom_hash_word(hash, *(const uint32_t *)value);
     case CAROM_VALUE_FLAG: return carom_hash_word(hash, *(const bool *)value);
+    case CAROM_VALUE_SIGNED:
     case CAROM_VALUE_NUMBER: return carom_hash_number(hash, *numbers);
     case CAROM_VALUE_VECTOR: return carom_hash_vec(hash, *(const carom_vec *)value);
     case CAROM_VALUE_ROTATION:
@@ -128,6 +134,14 @@ static uint64_t hash_field(uint64_t hash, const carom_actors *actors, const caro
         for (size_t i = 0; i < def->ignore.count; i++)
             hash = carom_hash_word(hash, carom_id_of(actors, def->ignore.items[i]));
         break;
+    case CAROM_VALUE_NAME: return hash_name(hash, *(const char *const *)value);
+    case CAROM_VALUE_RULES:
+        for (size_t i = 0; i < def->movement_rules.count; i++) {
+            const carom_movement_rule *rule = &def->movement_rules.items[i];
+            hash = carom_hash_word(hash_name(hash, rule->material),
+                                   (uint64_t)rule->layer << 8 | rule->movement);
+        }
+        break;
     case CAROM_VALUE_POINTER: break;
     }
     return hash;
@@ -137,14 +151,16 @@ static uint64_t hash_actor(const carom_world *world, uint32_t slot) {
     const carom_actors *actors = &world->actors;
     const carom_extras *extras = carom_extras_at(actors, slot);
     const carom_mover_memory *memory = carom_memory_of(&world->movers, slot);
-    carom_actor_def def = carom_slot_def(actors, world->clock, slot);
+    carom_actor_def def = carom_world_def_at(world, slot);
     uint64_t hash = carom_hash_word(0, carom_body_at(actors, slot)->id);
     size_t count = 0;
     const carom_field_info *fields = carom_actor_fields(&count);
     for (size_t i = 0; i < count; i++) hash = hash_field(hash, actors, &def, &fields[i]);
-    hash = carom_hash_word(carom_hash_word(hash, carom_id_of(actors, memory->ground.actor)),
-                           extras->seeking);
-    return carom_hash_vec(carom_hash_vec(hash, memory->carry), extras->goal);
+    const carom_goal *goal = &extras->goal;
+    if (goal->travel.active) hash = carom_hash_vec(hash, goal->travel.position);
+    if (goal->turn.active)
+        hash = carom_hash_number(carom_hash_vec(hash, goal->turn.spin), goal->turn.seconds);
+    return carom_hash_word(hash, carom_id_of(actors, memory->ground.actor));
 }
 
 uint64_t carom_world_hash(const carom_world *world) {

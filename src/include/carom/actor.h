@@ -26,8 +26,26 @@ typedef enum { CAROM_IGNORE, CAROM_OVERLAP, CAROM_BLOCK } carom_response;
 /// What a dynamic actor does when blocked.
 typedef enum { CAROM_STOP, CAROM_SLIDE, CAROM_BOUNCE, CAROM_WALK, CAROM_PUSH } carom_movement;
 
+/// A movement for what an actor touches: CAROM_STOP, CAROM_SLIDE or CAROM_BOUNCE.
+typedef struct {
+    const char *material; ///< The name that it applies to, or NULL.
+    uint32_t layer;       ///< The layer that it applies to, or CAROM_NO_INDEX.
+    carom_movement movement;
+} carom_movement_rule;
+
+typedef struct {
+    const carom_movement_rule *items;
+    size_t count; ///< At most CAROM_MAX_MOVEMENT_RULES.
+} carom_movement_rules;
+
+#define CAROM_MAX_MOVEMENT_RULES 256
+
+/// A world axis along which nothing but a teleport moves an actor.
+typedef enum { CAROM_LOCK_NONE, CAROM_LOCK_X, CAROM_LOCK_Y, CAROM_LOCK_Z } carom_lock;
+
 /// An actor's response to each layer, one bit a layer. It ignores layers that are in neither set,
-/// and blocks those that are in both.
+/// and blocks those that are in both. A child that is no pusher only overlaps where it would block,
+/// but it stops the casts of layers that are in both.
 typedef struct {
     uint64_t block, overlap;
 } carom_collision;
@@ -57,6 +75,17 @@ typedef struct {
     double lifetime;    ///< Seconds left until it is destroyed, or INFINITY.
     bool enabled;
     void *user; ///< The caller's own.
+
+    double priority; ///< Of two movers, the higher shoves the lower for as long as that has room.
+    /// Of its surface, where its shape names none; or NULL. The world keeps a copy for good.
+    const char *material;
+    /// The first rule for the material touched, or else for the other's layer, takes the place of
+    /// `movement`. The world keeps a copy for good.
+    carom_movement_rules movement_rules;
+    carom_vec surface_velocity; ///< Local. Its surface carries and drags as if it moved so.
+    carom_vec carried_velocity; ///< What a walker has from its ground, or has kept from it.
+    carom_vec walk_up;          ///< The direction that ground, steps and slopes are judged by.
+    carom_lock lock;
 } carom_actor_def;
 
 /// Names the members of a def that `carom_actor_set` applies.
@@ -82,6 +111,13 @@ typedef enum {
     CAROM_FIELD_LIFETIME = 1 << 18,
     CAROM_FIELD_ENABLED = 1 << 19,
     CAROM_FIELD_USER = 1 << 20,
+    CAROM_FIELD_PRIORITY = 1 << 21,
+    CAROM_FIELD_MATERIAL = 1 << 22,
+    CAROM_FIELD_MOVEMENT_RULES = 1 << 23,
+    CAROM_FIELD_SURFACE_VELOCITY = 1 << 24,
+    CAROM_FIELD_CARRIED_VELOCITY = 1 << 25,
+    CAROM_FIELD_WALK_UP = 1 << 26,
+    CAROM_FIELD_LOCK = 1 << 27,
 } carom_field;
 
 /// What the world works out about an actor.
@@ -92,13 +128,18 @@ typedef struct {
     carom_bounds bounds;       ///< In world space; a point for a pivot.
     carom_actor ground;        ///< What it stands on, or no actor.
     carom_vec ground_normal;
+    const char *ground_material; ///< May be NULL. Borrowed until the ground next changes.
+    bool has_goal;               ///< It is travelling to a position:
+    carom_vec goal;              ///< this one, in its parent's frame if it has a parent.
 } carom_actor_state;
 
 /// A blocking contact, as one of its two actors sees it.
 typedef struct {
     carom_actor other;
     carom_vec point;
-    carom_vec normal; ///< Toward the actor that was asked.
+    carom_vec normal;        ///< Toward the actor that was asked.
+    uint32_t part, triangle; ///< Of the other's shape: from 0, or CAROM_NO_INDEX.
+    const char *material;    ///< Of the other's surface there, or NULL.
 } carom_contact;
 
 /// Borrowed, as a `carom_actor_list` is.
@@ -115,9 +156,10 @@ typedef struct {
     /// its position, with no fused multiply-add, and changes nothing else here.
     bool coasting;
     carom_transform transform; ///< In world space.
-    carom_vec velocity;
+    carom_vec velocity, carried_velocity;
     carom_actor ground;
     carom_vec ground_normal;
+    const char *ground_material;
     carom_contact_list contacts; ///< As `carom_actor_contacts`, but none for a static actor.
     const carom_vec *corners;    ///< As `carom_actor_path`, but none for a static actor.
     size_t corner_count;
@@ -143,7 +185,8 @@ void carom_actor_destroy(carom_world *world, carom_actor actor);
 /// hold stale handles. Returns false, and leaves `def` alone, if the handle is stale.
 bool carom_actor_get(const carom_world *world, carom_actor actor, carom_actor_def *def);
 /// Applies the members of `def` that `fields`, a union of `carom_field`, names, and reads no other.
-/// A new transform is a teleport. A new velocity cancels `carom_actor_move_to`. A new parent keeps
+/// A new transform is a teleport. A new velocity cancels the travel to a goal, and a new spin or
+/// rotation the turn to one. A new parent keeps
 /// the world transform. Making an actor static clears its motion. A destroyed actor takes the
 /// values, to no effect.
 carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_actor_def *def,
@@ -159,6 +202,15 @@ bool carom_actor_alive(const carom_world *world, carom_actor actor);
 /// Travels to `position` over the coming ticks, stops exactly there and raises CAROM_EVENT_ARRIVE.
 carom_status carom_actor_move_to(carom_world *world, carom_actor actor, carom_vec position,
                                  double speed, carom_error *error);
+
+/// The same, but it stops and arrives as soon as it is `within` that distance.
+carom_status carom_actor_move_near(carom_world *world, carom_actor actor, carom_vec position,
+                                   double speed, double within, carom_error *error);
+/// Travels and turns steadily, the shorter way round, so as to have this pose after `seconds`, or
+/// after one tick if that is 0. Then it stops and raises CAROM_EVENT_ARRIVE. A child's pose is
+/// local. One of the two may be NULL, and that part of its motion goes on as it was.
+carom_status carom_actor_pose_to(carom_world *world, carom_actor actor, const carom_vec *position,
+                                 const carom_quat *rotation, double seconds, carom_error *error);
 
 /// Every live actor, by id.
 carom_status carom_world_actors(carom_world *world, carom_actor_list *actors, carom_error *error);

@@ -20,7 +20,7 @@ typedef enum {
 
 typedef enum { CAROM_END_MOVED, CAROM_END_DESTROYED, CAROM_END_CHANGED } carom_end_reason;
 
-/// Members that its kind does not use are zero, or CAROM_NO_INDEX for parts.
+/// Members that its kind does not use are zero, or CAROM_NO_INDEX for parts and triangles.
 typedef struct {
     carom_event_kind kind;
     carom_end_reason reason; ///< Overlap end.
@@ -32,8 +32,9 @@ typedef struct {
     double speed;            ///< Hit: how fast they were closing.
     double depth;            ///< Hit and crush: above 0 only if they were inside each other.
     uint32_t part_a, part_b; ///< Indices into the parts of `shape_a` and `shape_b`.
-    /// The shapes at that moment, if the part is set. Borrowed until the next read.
+    /// The shapes at that moment, if the part or triangle is set. Borrowed until the next read.
     const carom_shape *shape_a, *shape_b;
+    uint32_t triangle_a, triangle_b; ///< Hit and crush: from 0.
 } carom_event;
 
 /// Borrowed, as a `carom_actor_list` is.
@@ -46,8 +47,13 @@ typedef struct {
 /// one of its actors already destroyed is meant for the survivor alone.
 bool carom_world_next_event(carom_world *world, carom_event *event);
 
+/// The material of `actor`, one of the event's two, where it was touched; or NULL. Borrowed as the
+/// event's shapes are.
+const char *carom_event_material(const carom_world *world, const carom_event *event,
+                                 carom_actor actor);
+
 /// Sweeps the actor by `delta` now, with all else still, and queues the events. `hits`, which may
-/// be NULL, gets a copy of its own hits. A pusher shoves what is in its way.
+/// be NULL, gets a copy of its own hits. It shoves what it would shove in a tick.
 carom_status carom_actor_move(carom_world *world, carom_actor actor, carom_vec delta,
                               carom_event_list *hits, carom_error *error);
 

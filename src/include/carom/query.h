@@ -20,6 +20,7 @@ typedef struct {
     double distance, fraction;
     uint32_t part, triangle; ///< From 0, or CAROM_NO_INDEX.
     bool inside; ///< It started inside a solid: `distance` is 0 and `normal` opposes the cast.
+    const char *material; ///< Of the surface there, or NULL.
 } carom_hit;
 
 /// Nearest first, then by id; at most one hit for each actor.
@@ -62,6 +63,11 @@ typedef struct {
     bool a_ignores, b_ignores;             ///< Its `ignore` list covers the other.
     bool measured;                         ///< `separation` is set.
     carom_separation separation;
+    bool child_rule; ///< They would block, but one is a child that is no pusher.
+    bool a_lets_through, b_lets_through; ///< Its `one_way` does not block the other from there.
+    bool a_shoves, b_shoves; ///< They block, and it has the higher `priority` of two movers.
+    /// The tick, from 1, of its last teleport, if that jumped across where the other is now; or 0.
+    uint64_t a_jumped, b_jumped;
 } carom_why;
 
 /// A cast that starts touching a surface hits it only if it heads into it.

@@ -24,6 +24,7 @@ static carom_frame_field describe(const carom_world *world, const carom_field_in
         numbers[count++] = *(const uint32_t *)value;
         break;
     case CAROM_VALUE_NUMBER:
+    case CAROM_VALUE_SIGNED:
     case CAROM_VALUE_VECTOR:
     case CAROM_VALUE_ROTATION:
         memcpy(numbers, value, info->size);
@@ -42,6 +43,8 @@ static carom_frame_field describe(const carom_world *world, const carom_field_in
             numbers[count] =
                 (uint32_t)((count < 2 ? masks->block : masks->overlap) >> count % 2 * 32);
         break;
+    case CAROM_VALUE_NAME:
+    case CAROM_VALUE_RULES:
     case CAROM_VALUE_POINTER: break;
     }
     field.numbers.items = numbers;

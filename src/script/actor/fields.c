@@ -300,6 +300,7 @@ static carom_lua_field bind_field(lua_State *L, const carom_field_info *info) {
     case CAROM_VALUE_CHOICE: field = (carom_lua_field){.get = get_choice, set_choice}; break;
     case CAROM_VALUE_VECTOR: field = (carom_lua_field){.get = get_vec, set_vec}; break;
     case CAROM_VALUE_ROTATION: field = (carom_lua_field){.get = get_rotation, set_rotation}; break;
+    case CAROM_VALUE_SIGNED:
     case CAROM_VALUE_NUMBER:
         field = isinf(info->most) ? (carom_lua_field){.get = get_unlimited, set_unlimited}
                                   : (carom_lua_field){.get = get_number, set_number};
@@ -329,7 +330,7 @@ void carom_lua_open_actor(lua_State *L) {
     carom_lua_field *end = made->fields;
     *end++ = name_field;
     for (size_t i = 0; i < core_count; i++) {
-        if (core[i].kind != CAROM_VALUE_POINTER) *end++ = bind_field(L, &core[i]);
+        if (core[i].kind < CAROM_VALUE_NAME) *end++ = bind_field(L, &core[i]);
         for (size_t k = 0; core[i].bit == CAROM_FIELD_SHAPE && k < CAROM_COUNT_OF(look_fields); k++)
             *end++ = look_fields[k];
     }

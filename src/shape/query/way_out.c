@@ -29,6 +29,11 @@ static carom_cone ray_along(carom_vec direction) {
     return (carom_cone){direction, {direction}, 1};
 }
 
+/// `v`, less its part along the locked axis.
+static carom_vec unlocked(const search *s, carom_vec v) {
+    return carom_sub(v, carom_mul(v, s->probe.query->locked));
+}
+
 /// Ways that differ in length by less than this are equal.
 static double tie_of(const search *s) {
     return 2 * s->probe.query->gap + CAROM_PRECISION;
@@ -62,6 +67,11 @@ static bool solve_with_gap(search *s, const carom_vec *anchor, double gap, doubl
     for (carom_plane plane; carom_probe_plane(&s->probe, solver->nearest,
                                               anchor ? *anchor : solver->nearest, &plane) > 0;) {
         plane.least += gap;
+        if (!carom_is_zero(s->probe.query->locked)) {
+            double length = carom_length(unlocked(s, plane.normal));
+            if (length < CAROM_PRECISION) return false;
+            plane = (carom_plane){carom_normalized(unlocked(s, plane.normal)), plane.least / length};
+        }
         if (!carom_plane_solver_add(solver, plane) || carom_length(solver->nearest) > limit)
             return false;
     }
@@ -77,6 +87,10 @@ static bool solve(search *s, const carom_vec *anchor, double limit, carom_plane_
 }
 
 static bool try_ray(search *s, carom_vec direction, double distance) {
+    if (carom_dot(direction, s->probe.query->locked) != 0) {
+        direction = carom_normalized(unlocked(s, direction));
+        if (carom_is_zero(direction)) return false;
+    }
     carom_cone ray = ray_along(direction);
     for (int layer = 0; layer < MOST_LAYERS && !is_too_long(s, distance); layer++) {
         if (distance > s->probe.query->near && carom_probe_barred(&s->probe, &ray, distance)) break;
@@ -131,9 +145,12 @@ typedef struct {
 
 enum { MIDDLE_QUARTER = 3 };
 
-static carom_cone cone_of(branch b) {
+/// Under a lock the cones are flat.
+static carom_cone cone_of(const search *s, branch b) {
     carom_vec c[3] = {
         {b.path & 1 ? -1 : 1, 0, 0}, {0, b.path & 4 ? -1 : 1, 0}, {0, 0, b.path & 2 ? -1 : 1}};
+    for (int i = 0; i < 3; i++)
+        if (carom_is_zero(unlocked(s, c[i]))) c[i] = carom_normalized(carom_add(c[(i + 1) % 3], c[(i + 2) % 3]));
     for (int split = 0; split < b.splits; split++) {
         uint32_t quarter = b.path >> (3 + 2 * split) & 3;
         carom_vec across[3];
@@ -153,7 +170,7 @@ static bool is_futile(search *s, double length) {
 
 /// False if the cone holds no better way.
 static bool search_cone(search *s, branch *b) {
-    carom_cone cone = cone_of(*b);
+    carom_cone cone = cone_of(s, *b);
     for (bool gaining = true; gaining && !is_futile(s, b->radius);) {
         if (b->radius > s->probe.query->near && carom_probe_barred(&s->probe, &cone, b->radius))
             return false;

@@ -26,6 +26,7 @@ void carom_actors_free(carom_actors *actors) {
     for (size_t i = 0; i < actors->bodies.count; i++) carom_shape_release(actors->details[i].shape);
     for (size_t i = 0; i < actors->extras.capacity; i++)
         carom_free(memory, actors->extras.items[i].ignore.items);
+    carom_interned_free(&actors->interned, memory);
     carom_aligned_free(memory, actors->bodies.items);
     carom_aligned_free(memory, actors->details);
     void *blocks[] = {actors->extras.items, actors->awake.items,      actors->changed.items,
@@ -53,7 +54,8 @@ bool carom_actors_reserve_copy(carom_actors *to, const carom_actors *from) {
         if (!CAROM_RESERVE(to->allocator, &to->extras.items[i].ignore,
                            from->extras.items[i].ignore.count))
             return false;
-    return CAROM_RESERVE(to->allocator, &to->mortals, from->mortals.count);
+    return CAROM_RESERVE(to->allocator, &to->mortals, from->mortals.count) &&
+           CAROM_RESERVE(to->allocator, &to->interned, from->interned.count);
 }
 
 /// All but the `ignore` list, which each entry owns.
@@ -81,6 +83,8 @@ void carom_actors_copy(carom_actors *to, const carom_actors *from) {
     CAROM_COPY(&to->changed, &from->changed);
     CAROM_COPY(&to->unreported, &from->unreported);
     CAROM_COPY(&to->mortals, &from->mortals);
+    carom_interned_copy(&to->interned, &from->interned);
+    to->prioritised = from->prioritised;
     to->first_free = from->first_free;
     to->first_free_extras = from->first_free_extras;
     to->first_dead = from->first_dead;
@@ -166,20 +170,26 @@ void carom_slot_classify(carom_actors *actors, uint32_t slot) {
     const carom_detail *detail = carom_detail_at(actors, slot);
     const carom_extras *extras = carom_extras_at(actors, slot);
     bool child = !carom_actor_is_null(extras->parent);
-    bool pusher = carom_is(body, CAROM_IS_DYNAMIC) && !child && detail->movement == CAROM_PUSH;
+    bool pusher = carom_is(body, CAROM_IS_DYNAMIC) && detail->movement == CAROM_PUSH;
     carom_set_flag(body, CAROM_IS_COLLIDABLE,
                    carom_is(body, CAROM_IS_ALIVE | CAROM_IS_ENABLED) && detail->shape);
     carom_set_flag(body, CAROM_IS_CHILD, child);
     carom_set_flag(body, CAROM_IS_PARENT, extras->first_child != CAROM_NO_SLOT);
     carom_set_flag(body, CAROM_IS_PUSHER, pusher);
-    carom_set_flag(body, CAROM_IS_SOLID, body->collision.block != 0 && !child);
+    carom_set_flag(body, CAROM_IS_SOLID, body->collision.block != 0 && (!child || pusher));
     carom_set_flag(body, CAROM_NEEDS_FULL_FILTER, child || pusher || extras->ignore.count > 0);
     carom_set_flag(body, CAROM_IS_ONE_WAY, !carom_is_zero(extras->traits.one_way));
     carom_set_flag(body, CAROM_IS_ACCELERATED, !carom_is_zero(extras->traits.acceleration));
-    carom_set_flag(body, CAROM_IS_SPINNING, !carom_is_zero(extras->traits.spin));
+    const carom_goal *goal = &extras->goal;
+    carom_set_flag(body, CAROM_IS_SPINNING,
+                   !carom_is_zero(extras->traits.spin) || goal->turn.active);
+    bool pulled_off_plane =
+        extras->traits.lock != CAROM_LOCK_NONE &&
+        carom_dot(extras->traits.acceleration, carom_locked_axis(extras->traits.lock)) != 0;
     carom_set_flag(body, CAROM_NEEDS_MOVER,
                    child || detail->movement == CAROM_WALK || carom_is(body, CAROM_IS_SPINNING) ||
-                       extras->seeking || carom_is(body, CAROM_IS_IN_CONTACT));
+                       goal->travel.active || pulled_off_plane ||
+                       carom_is(body, CAROM_IS_IN_CONTACT));
 }
 
 static bool note_inradius(void *context, const carom_convex *piece) {
@@ -215,8 +225,7 @@ carom_actor_def carom_slot_def(const carom_actors *actors, carom_clock clock, ui
     const carom_body *body = carom_body_at(actors, slot);
     const carom_detail *detail = carom_detail_at(actors, slot);
     const carom_extras *extras = carom_extras_at(actors, slot);
-    carom_transform local =
-        carom_is(body, CAROM_IS_CHILD) ? extras->local : carom_transform_at(actors, slot);
+    carom_transform local = carom_local_transform_at(actors, slot);
     carom_actor_def def = {
         .type = carom_is(body, CAROM_IS_DYNAMIC) ? CAROM_DYNAMIC : CAROM_STATIC,
         .shape = detail->shape,
@@ -235,6 +244,17 @@ carom_actor_def carom_slot_def(const carom_actors *actors, carom_clock clock, ui
     };
     carom_traits_to_def(&extras->traits, &def);
     return def;
+}
+
+const char *carom_material_at(const carom_actors *actors, uint32_t slot, const carom_shape *shape,
+                              carom_spot spot) {
+    const char *name = NULL;
+    if (shape && (spot.part & spot.triangle) != CAROM_NO_INDEX) {
+        carom_transform transform = carom_transform_at(actors, slot);
+        name =
+            carom_shape_material_facing(shape, spot.part, spot.triangle, &transform, spot.normal);
+    }
+    return name ? name : carom_traits_at(actors, slot)->material;
 }
 
 carom_status carom_check_handle(const carom_actors *actors, carom_actor actor, carom_error *error) {

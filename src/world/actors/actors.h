@@ -3,6 +3,7 @@
 #pragma once
 #include "shape/pair.h"
 #include "world/actors/body.h"
+#include "world/actors/interned.h"
 
 typedef struct {
     const carom_allocator *allocator;
@@ -13,6 +14,8 @@ typedef struct {
     uint32_t first_dead, last_dead; ///< Destroyed but not yet gone, in order.
     uint64_t last_id;
     size_t alive;
+    carom_interned interned;
+    bool prioritised; ///< Some actor has had a `priority`.
 
     // Each of these four has room for every slot, so adding to one cannot fail.
     carom_slots awake;      ///< May move in the next tick, and is not coasting.
@@ -45,8 +48,18 @@ bool carom_slot_add_extras(carom_actors *actors, uint32_t slot);
 void carom_slot_classify(carom_actors *actors, uint32_t slot);
 /// Brings the box and inradius up to date with the shape, rotation and scale.
 void carom_slot_measure(carom_actors *actors, uint32_t slot);
-/// Reads every field, as `carom_actor_get` does.
+/// Reads every field but `carried_velocity`, which movement keeps.
 carom_actor_def carom_slot_def(const carom_actors *actors, carom_clock clock, uint32_t slot);
+
+/// A place on an actor's surface.
+typedef struct {
+    uint32_t part, triangle;
+    carom_vec normal; ///< Outward, in world space.
+} carom_spot;
+
+/// The material at a spot on `shape`, which the actor has or has had; or NULL.
+const char *carom_material_at(const carom_actors *actors, uint32_t slot, const carom_shape *shape,
+                              carom_spot spot);
 
 /// Fails with CAROM_STALE unless the handle can be used.
 carom_status carom_check_handle(const carom_actors *actors, carom_actor actor, carom_error *error);
@@ -111,6 +124,24 @@ static inline carom_transform carom_transform_at(const carom_actors *actors, uin
     const carom_detail *detail = carom_detail_at(actors, slot);
     return (carom_transform){carom_body_at(actors, slot)->position, detail->rotation,
                              detail->scale};
+}
+
+/// `carom_material_at`, for the shape that it has now.
+static inline const char *carom_present_material(const carom_actors *actors, uint32_t slot,
+                                                 carom_spot spot) {
+    return carom_material_at(actors, slot, carom_detail_at(actors, slot)->shape, spot);
+}
+
+/// In its parent's frame, if it has a parent.
+static inline carom_transform carom_local_transform_at(const carom_actors *actors, uint32_t slot) {
+    return carom_is(carom_body_at(actors, slot), CAROM_IS_CHILD)
+               ? carom_extras_at(actors, slot)->local
+               : carom_transform_at(actors, slot);
+}
+
+/// `v`, less its part along an `axis` that is of unit length or zero.
+static inline carom_vec carom_without(carom_vec v, carom_vec axis) {
+    return carom_add_scaled(v, axis, -carom_dot(v, axis));
 }
 
 /// The actor's shape, at its own scale but at any place.

@@ -18,8 +18,8 @@ enum {
     // These follow from its fields.
     CAROM_IS_COLLIDABLE = 1 << 4,     ///< Alive, enabled and with a shape.
     CAROM_IS_ALIGNED_BOX = 1 << 5,    ///< Its `box` is its exact shape, and is not flat.
-    CAROM_IS_SOLID = 1 << 6,          ///< It blocks some layer.
-    CAROM_IS_PUSHER = 1 << 7,         ///< Dynamic, with no parent, and nothing stops it.
+    CAROM_IS_SOLID = 1 << 6,          ///< It blocks some layer, and is no child unless a pusher.
+    CAROM_IS_PUSHER = 1 << 7,         ///< Dynamic, and nothing stops it.
     CAROM_NEEDS_FULL_FILTER = 1 << 8, ///< Layers and types are not enough to give its responses.
     CAROM_NEEDS_MOVER = 1 << 9,       ///< Even with nothing in its way, its path is not plain.
     CAROM_IS_ACCELERATED = 1 << 10,
@@ -70,16 +70,44 @@ typedef struct {
     uint32_t next;   ///< In the list of free slots, or of the destroyed.
 } carom_detail;
 
+/// A place that an actor is on its way to. A child's is in its parent's frame.
+typedef struct {
+    bool active;
+    carom_vec position;
+    double speed, within;
+    double seconds; ///< That are left before it may arrive, for a pose.
+} carom_travel;
+
+/// A rotation that an actor is turning to, likewise.
+typedef struct {
+    bool active;
+    carom_quat rotation;
+    carom_vec spin; ///< Radians a second.
+    double seconds; ///< Of turning that are left.
+} carom_turn;
+
+/// An actor arrives when the last of the two that was active ends.
+typedef struct {
+    carom_travel travel;
+    carom_turn turn;
+} carom_goal;
+
+/// An actor's last teleport, for `carom_world_why`. Those of one tick count as one.
+typedef struct {
+    uint64_t tick; ///< From 1, or 0 if there has been none.
+    carom_vec from, to;
+    carom_quat from_rotation, to_rotation;
+} carom_teleport;
+
 /// What most actors leave at the defaults.
 typedef struct {
     carom_traits traits;
     double expiry; ///< The world's time at which it is destroyed; after that, what it had left.
-    bool seeking;  ///< On its way to `goal`.
-    carom_vec goal;
-    double goal_speed;
+    carom_goal goal;
     carom_actor parent;
     carom_transform local; ///< Only with a parent.
     uint32_t first_child, next_sibling, previous_sibling;
+    carom_teleport teleport;
     CAROM_ARRAY(carom_actor) ignore;
 } carom_extras;
 
@@ -94,6 +122,11 @@ static inline void carom_set_flag(carom_body *body, uint32_t flag, bool on) {
 
 static inline bool carom_can_be_blocked(const carom_body *body) {
     return (body->flags & (CAROM_IS_DYNAMIC | CAROM_IS_PUSHER)) == CAROM_IS_DYNAMIC;
+}
+
+/// Whether it overlaps where it would block.
+static inline bool carom_is_trigger_child(const carom_body *body) {
+    return (body->flags & (CAROM_IS_CHILD | CAROM_IS_PUSHER)) == CAROM_IS_CHILD;
 }
 
 static inline void carom_leave_pass(carom_body *body) {

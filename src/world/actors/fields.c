@@ -4,6 +4,7 @@
 
 static const char *const type_names[] = {"static", "dynamic", NULL};
 static const char *const movement_names[] = {"stop", "slide", "bounce", "walk", "push", NULL};
+static const char *const lock_names[] = {"none", "x", "y", "z", NULL};
 
 #define INFO(member, NAME, KIND, most, choices, ...)                                               \
     {#member,                                                                                      \
@@ -68,6 +69,25 @@ carom_status carom_check_rotation(carom_quat rotation, carom_error *error) {
     return carom_check_number(q.w, -CAROM_MAX_RATE, CAROM_MAX_RATE, "rotation.w", error);
 }
 
+static carom_status check_rules(carom_movement_rules rules, carom_error *error) {
+    if (rules.count > CAROM_MAX_MOVEMENT_RULES)
+        return CAROM_FAIL(error, CAROM_INVALID, "movement has %zu rules; the limit is %d",
+                          rules.count, CAROM_MAX_MOVEMENT_RULES);
+    for (size_t i = 0; i < rules.count; i++) {
+        const carom_movement_rule *rule = &rules.items[i];
+        CAROM_TRY(carom_check_number(rule->movement, 0, CAROM_PUSH, "a rule's movement", error));
+        if (rule->movement > CAROM_BOUNCE)
+            return CAROM_FAIL(error, CAROM_INVALID,
+                              "a movement table holds only \"stop\", \"slide\" and \"bounce\"; "
+                              "write movement = \"%s\" on its own",
+                              movement_names[rule->movement]);
+        if (rule->layer != CAROM_NO_INDEX)
+            CAROM_TRY(
+                carom_check_number(rule->layer, 0, CAROM_MAX_LAYERS - 1, "a rule's layer", error));
+    }
+    return CAROM_OK;
+}
+
 static carom_status check(const carom_field_info *field, const void *value, carom_error *error) {
     uint32_t whole = 0;
     switch (field->kind) {
@@ -78,6 +98,10 @@ static carom_status check(const carom_field_info *field, const void *value, caro
     case CAROM_VALUE_NUMBER:
         if (*(const double *)value == field->most) return CAROM_OK;
         return carom_check_number(*(const double *)value, 0, field->most, field->name, error);
+    case CAROM_VALUE_SIGNED:
+        return carom_check_number(*(const double *)value, -field->most, field->most, field->name,
+                                  error);
+    case CAROM_VALUE_RULES: return check_rules(*(const carom_movement_rules *)value, error);
     case CAROM_VALUE_VECTOR:
         return carom_check_vec(*(const carom_vec *)value, field->most, field->name, error);
     case CAROM_VALUE_ROTATION: return carom_check_rotation(*(const carom_quat *)value, error);

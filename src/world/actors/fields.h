@@ -12,7 +12,7 @@
 
 /// A row is: member, bit, kind, limit, choices, whether a change can alter what the actor overlaps
 /// or is blocked by, and the default. A TRAIT is stored as it is given, in `carom_traits`. An OWN
-/// field has storage of its own, in actors.h.
+/// field has storage of its own.
 // clang-format off
 #define CAROM_ACTOR_FIELDS(OWN, TRAIT)                                                             \
     OWN(type, TYPE, CHOICE, CAROM_DYNAMIC, type_names, true, CAROM_STATIC)                         \
@@ -35,7 +35,14 @@
     OWN(parent, PARENT, ACTOR, 0, NULL, true, {0, 0})                                              \
     OWN(lifetime, LIFETIME, NUMBER, INFINITY, NULL, false, INFINITY)                               \
     OWN(enabled, ENABLED, FLAG, 0, NULL, true, true)                                               \
-    OWN(user, USER, POINTER, 0, NULL, false, NULL)
+    OWN(user, USER, POINTER, 0, NULL, false, NULL)                                                 \
+    TRAIT(priority, PRIORITY, SIGNED, CAROM_MAX_RATE, NULL, false, 0)                              \
+    TRAIT(material, MATERIAL, NAME, 0, NULL, false, NULL)                                          \
+    TRAIT(movement_rules, MOVEMENT_RULES, RULES, 0, NULL, false, {NULL, 0})                        \
+    TRAIT(surface_velocity, SURFACE_VELOCITY, VECTOR, CAROM_MAX_RATE, NULL, true, {0, 0, 0})       \
+    OWN(carried_velocity, CARRIED_VELOCITY, VECTOR, CAROM_MAX_RATE, NULL, false, {0, 0, 0})        \
+    TRAIT(walk_up, WALK_UP, VECTOR, CAROM_MAX_RATE, NULL, false, {0, 1, 0})                        \
+    TRAIT(lock, LOCK, CHOICE, CAROM_LOCK_Z, lock_names, false, CAROM_LOCK_NONE)
 
 #define CAROM_NO_ROW(...)
 #define CAROM_ROW_BIT(member, NAME, ...) | (uint64_t)CAROM_FIELD_##NAME
@@ -52,6 +59,11 @@
 typedef struct {
     CAROM_ACTOR_FIELDS(CAROM_NO_ROW, CAROM_ROW_MEMBER)
 } carom_traits;
+
+/// Of unit length, or zero if nothing is locked.
+static inline carom_vec carom_locked_axis(carom_lock lock) {
+    return (carom_vec){lock == CAROM_LOCK_X, lock == CAROM_LOCK_Y, lock == CAROM_LOCK_Z};
+}
 
 carom_traits carom_traits_of(const carom_actor_def *def);
 void carom_traits_to_def(const carom_traits *traits, carom_actor_def *def);

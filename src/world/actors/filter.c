@@ -35,7 +35,7 @@ static carom_why_reason filter_pair(const carom_actors *actors, uint32_t a, uint
     if (!(either & CAROM_NEEDS_FULL_FILTER)) return CAROM_WHY_APART;
 
     if (carom_ignores(actors, a, b) || carom_ignores(actors, b, a)) return CAROM_WHY_IGNORED;
-    if (either & CAROM_IS_CHILD) *response = CAROM_OVERLAP;
+    if (carom_is_trigger_child(first) || carom_is_trigger_child(second)) *response = CAROM_OVERLAP;
     if (*response == CAROM_BLOCK && !carom_can_be_blocked(first) && !carom_can_be_blocked(second))
         return CAROM_WHY_IGNORED;
     return CAROM_WHY_APART;

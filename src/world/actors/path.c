@@ -1,9 +1,18 @@
 #include "world/actors/path.h"
+#include <float.h>
 
 carom_quat carom_turned(carom_quat rotation, carom_vec spin, double seconds) {
     if (seconds == 0 || carom_is_zero(spin)) return rotation;
     return carom_quat_normalized(
         carom_quat_multiply(carom_sweep_rotation(&(carom_sweep){.spin = spin}, seconds), rotation));
+}
+
+carom_vec carom_spin_between(carom_quat from, carom_quat to, double seconds) {
+    carom_quat turn = carom_quat_multiply(to, carom_quat_inverse(from));
+    carom_vec axis = carom_times_sign((carom_vec){turn.x, turn.y, turn.z}, turn.w);
+    if (carom_largest(axis) < 4 * DBL_EPSILON) return CAROM_VEC_ZERO;
+    return carom_scale(carom_normalized(axis),
+                       2 * carom_atan2(carom_length(axis), fabs(turn.w)) / seconds);
 }
 
 carom_waypoint carom_waypoint_at(const carom_waypoint *point, double time) {

@@ -13,6 +13,8 @@ typedef struct {
 
 /// A rotation after so many seconds of `spin`, in radians a second.
 carom_quat carom_turned(carom_quat rotation, carom_vec spin, double seconds);
+/// The steady spin that leads from one rotation to another in that time, the shorter way round.
+carom_vec carom_spin_between(carom_quat from, carom_quat to, double seconds);
 /// Where a waypoint's sweep has led by `time`.
 carom_waypoint carom_waypoint_at(const carom_waypoint *point, double time);
 
@@ -63,7 +65,9 @@ static inline carom_vec carom_sag(const carom_actors *actors, uint32_t slot, dou
 
 /// In radians a second.
 static inline carom_vec carom_spin_of(const carom_actors *actors, uint32_t slot) {
-    return carom_scale(carom_traits_at(actors, slot)->spin, CAROM_PI / 180);
+    const carom_extras *extras = carom_extras_at(actors, slot);
+    return extras->goal.turn.active ? extras->goal.turn.spin
+                                    : carom_scale(extras->traits.spin, CAROM_PI / 180);
 }
 
 /// A box round all that a placed shape covers on a sweep. Both it and the shape's own `box` are

@@ -1,5 +1,6 @@
 // Characters. On the ground a walker feels no gravity: it keeps its level speed and follows the
-// slope, steps up what is low enough, and is put back on the ground when that falls away. Up is +Y.
+// slope, steps up what is low enough, and is put back on the ground when that falls away. Up is its
+// `walk_up`.
 #pragma once
 #include "world/movement/mover.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     double sunk;        ///< How far one that stands on an edge is below the face of that edge.
     double lifted;      ///< How far it is above the ground, in the middle of a step.
     carom_vec steering; ///< The level velocity that it began the pass with, if that is steady.
+    carom_vec belt;     ///< The part of its carry that is its ground's `surface_velocity`.
     double shove_speed; ///< A measure of how hard it is being shoved.
     unsigned sight;     ///< How it looks at its blockers while it tries a step.
 } carom_character;

@@ -7,21 +7,24 @@
 static const double STAIR_SLACK = 1.5;
 
 /// Of the walkable faces that hold the contact point, the one nearest the contact's normal.
-static bool find_face(const carom_candidate *candidate, double limit, carom_ground *ground) {
+static bool find_face(const carom_candidate *candidate, double limit, carom_vec up,
+                      carom_ground *ground) {
+    double flatness = carom_dot(ground->slope, up);
     size_t count = carom_convex_face_count(&candidate->piece);
     ground->face = ground->slope;
     // A round surface has no faces, and on any peak the walker's own flat sole will do.
-    if (count == 0 || ground->slope.y > CAROM_PARALLEL) return ground->slope.y >= limit;
+    if (count == 0 || flatness > CAROM_PARALLEL) return flatness >= limit;
     double best = 0;
     for (size_t i = 0; i < count; i++) {
         carom_vec face = carom_convex_face_normal(&candidate->piece, i);
-        double agreement = carom_dot(face, ground->slope);
-        if (face.y < limit ||
+        double agreement = carom_dot(face, ground->slope), height = carom_dot(face, up);
+        if (height < limit ||
             carom_convex_extent(&candidate->piece, face) - carom_dot(candidate->gap.point_b, face) >
                 CAROM_SLOP)
             continue;
         // Where the contact is flatter than a face that leans its way, it is rounding a crest.
-        ground->on_slope |= face.y <= ground->slope.y && agreement > face.y * ground->slope.y;
+        ground->on_slope |= height <= flatness + CAROM_UPRIGHT_ROUNDING &&
+                            agreement > height * flatness + CAROM_UPRIGHT_ROUNDING;
         if (agreement <= best) continue;
         best = agreement;
         ground->face = face;
@@ -32,33 +35,34 @@ static bool find_face(const carom_candidate *candidate, double limit, carom_grou
 /// Whether the candidate can be stood on.
 static inline __attribute__((always_inline)) bool
 judge(const carom_mover *mover, const carom_candidate *candidate, carom_ground *ground) {
-    *ground =
-        (carom_ground){.candidate = candidate, .slope = carom_plane_toward(candidate, CAROM_UP)};
-    double limit = mover->ground_limit;
-    if (candidate->passable || ground->slope.y < CAROM_LEAST_SUPPORT) return false;
-    if (ground->slope.y >= limit && carom_is_on_face(candidate, ground->slope)) {
+    carom_vec up = carom_up_of(mover);
+    *ground = (carom_ground){.candidate = candidate, .slope = carom_plane_toward(candidate, up)};
+    double limit = mover->ground_limit, flatness = carom_dot(ground->slope, up);
+    if (candidate->passable || flatness < CAROM_LEAST_SUPPORT) return false;
+    if (flatness >= limit && carom_is_on_face(candidate, ground->slope)) {
         // It is square on a face, as it nearly always is.
         ground->face = ground->slope;
         ground->gentle = true;
-        ground->on_slope = ground->slope.y < 1;
+        ground->on_slope = flatness < 1 - CAROM_UPRIGHT_ROUNDING;
         return true;
     }
-    double feet = -carom_convex_extent(&candidate->own, carom_negate(CAROM_UP));
-    if (find_face(candidate, limit, ground)) {
+    double feet = -carom_convex_extent(&candidate->own, carom_negate(up));
+    if (find_face(candidate, limit, up, ground)) {
         // A round walker touches a slope above its feet, and a flat sole on a ridge reaches under
         // the plane of the face. Neither is a step.
         double under = carom_dot(candidate->gap.point_b, ground->face) +
                        carom_convex_extent(&candidate->own, carom_negate(ground->face));
         if (!ground->on_slope)
-            ground->rise = carom_least(under / ground->face.y, candidate->gap.point_b.y - feet);
+            ground->rise = carom_least(under / carom_dot(ground->face, up),
+                                       carom_dot(candidate->gap.point_b, up) - feet);
     } else {
         // A solid that is low as a whole, such as a log, is a step however steep its sides are.
         if (candidate->piece.core == CAROM_CORE_TRIANGLE) return false;
-        ground->face = CAROM_UP;
-        ground->rise = carom_convex_extent(&candidate->piece, CAROM_UP) - feet;
+        ground->face = up;
+        ground->rise = carom_convex_extent(&candidate->piece, up) - feet;
     }
     double step = mover->extras->traits.step_height + CAROM_SLOP;
-    bool walkable = ground->slope.y >= limit;
+    bool walkable = flatness >= limit;
     ground->gentle = walkable && ground->rise <= step;
     return walkable || ground->rise <= step * (carom_mover_walks(mover) ? STAIR_SLACK : 1);
 }
@@ -70,7 +74,7 @@ static void share_crest(carom_contact_set *set, const carom_mover *mover,
         carom_candidate *candidate = &set->items[i];
         candidate->underfoot |=
             carom_distance(candidate->gap.point_b, crest->gap.point_b) <= CAROM_SLOP &&
-            carom_plane_toward(candidate, CAROM_UP).y >= mover->ground_limit;
+            carom_dot(carom_plane_toward(candidate, set->up), set->up) >= mover->ground_limit;
     }
 }
 
@@ -80,16 +84,20 @@ carom_ground carom_find_ground(const carom_mover *mover, carom_contact_set *set,
     for (size_t i = 0; i < set->count; i++) {
         carom_candidate *candidate = &set->items[i];
         carom_ground ground;
-        if ((candidate->gap.distance > gap && !carom_is_touching(candidate)) ||
+        // A lower mover is shoved and not trodden on, unless the walker has walked onto it.
+        bool yields = carom_obstacle_at(set, candidate)->yields;
+        if ((yields && !carom_mover_walks(mover)) ||
+            (candidate->gap.distance > gap && !carom_is_touching(candidate)) ||
             !judge(mover, candidate, &ground))
             continue;
-        candidate->underfoot |= ground.gentle;
+        candidate->underfoot |= ground.gentle && !yields;
         if (ground.on_slope && set->count > 1) share_crest(set, mover, candidate);
         // What it really touches comes first, then the ground that it had, then the flattest, and
         // of two that are as flat the near side of a crest.
         bool same =
             carom_actor_equal(mover->ground.actor, carom_obstacle_at(set, candidate)->actor);
-        double score = 4 * carom_is_touching(candidate) + 2 * same + ground.slope.y +
+        double score = 4 * carom_is_touching(candidate) + 2 * same - 8 * yields +
+                       carom_dot(ground.slope, set->up) +
                        (ground.on_slope ? 1 - CAROM_PARALLEL : 0);
         if (score <= best_score) continue;
         best_score = score;
@@ -99,6 +107,7 @@ carom_ground carom_find_ground(const carom_mover *mover, carom_contact_set *set,
 }
 
 typedef struct {
+    carom_vec up;
     double step_top; ///< The height of a step, from the walker's position.
     bool found;
 } ceiling_search;
@@ -109,7 +118,8 @@ static void note_ceiling(void *context, const carom_piece_query *query, const ca
     const double overhead = -0.5;
     ceiling_search *search = context;
     search->found |= gap->distance < -CAROM_TOUCHING - carom_seam_padding(query->obstacle) &&
-                     gap->normal.y < overhead && gap->point_b.y > search->step_top;
+                     carom_dot(gap->normal, search->up) < overhead &&
+                     carom_dot(gap->point_b, search->up) > search->step_top;
     (void)piece;
 }
 
@@ -120,9 +130,10 @@ static bool is_in_ceiling(carom_island *island, carom_mover *mover, carom_vec po
     double step = mover->extras->traits.step_height;
     carom_obstacles near =
         carom_obstacles_along(island, mover, position, CAROM_VEC_ZERO, sight | CAROM_AS_STILL);
-    near.region.min.y = carom_least(near.region.min.y + step, near.region.max.y);
+    if (carom_up_of(mover).y == 1)
+        near.region.min.y = carom_least(near.region.min.y + step, near.region.max.y);
     carom_probe probe = carom_probe_of(island, mover, carom_add(position, ahead), CAROM_VEC_ZERO);
-    ceiling_search search = {mover->collider.box.min.y + step, false};
+    ceiling_search search = {carom_up_of(mover), carom_feet_of(mover) + step, false};
     for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);)
         if (!obstacle.one_way) carom_find_gaps(&probe, &obstacle, 0, note_ceiling, &search);
     return search.found;
@@ -132,11 +143,12 @@ bool carom_has_headroom(const carom_walker *w, carom_vec position, const carom_g
     if (ground->rise <= CAROM_SLOP) return true;
     // The front of its sole has this far to go to be over the edge.
     const carom_candidate *candidate = ground->candidate;
-    carom_vec ahead = carom_normalized(carom_level(carom_negate(ground->slope)));
-    carom_vec lowest = carom_add_scaled(carom_negate(CAROM_UP), ahead, 1e-6);
+    carom_vec up = w->set->up,
+              ahead = carom_normalized(carom_level(carom_negate(ground->slope), up));
+    carom_vec lowest = carom_add_scaled(carom_negate(up), ahead, 1e-6);
     carom_vec sole = carom_add(candidate->own.center, carom_core_support(&candidate->own, lowest));
     double way = carom_most(0, carom_dot(carom_sub(candidate->gap.point_b, sole), ahead));
-    position.y += ground->rise;
+    position = carom_add_scaled(position, up, ground->rise);
     return !is_in_ceiling(w->island, w->mover, position, carom_scale(ahead, way),
                           w->character->sight);
 }
@@ -146,8 +158,8 @@ static bool stands_below(const carom_contact_set *set, const carom_mover *mover,
                          const carom_candidate *candidate) {
     for (size_t i = 0; i < set->count; i++) {
         const carom_gap *gap = &set->items[i].gap;
-        if (gap->normal.y >= mover->ground_limit &&
-            gap->point_b.y < candidate->gap.point_b.y - CAROM_SLOP &&
+        if (carom_dot(gap->normal, set->up) >= mover->ground_limit &&
+            carom_dot(carom_sub(candidate->gap.point_b, gap->point_b), set->up) > CAROM_SLOP &&
             carom_dot(gap->normal, candidate->gap.normal) < CAROM_PARALLEL)
             return true;
     }
@@ -170,6 +182,7 @@ void carom_refuse_cramped_steps(const carom_walker *w, carom_vec velocity) {
 /// up the difference straight up or down keeps it on its spot.
 static carom_motion carry_on_turning(const carom_walker *w, const carom_ground *ground,
                                      carom_motion carry) {
+    carom_vec up = w->set->up;
     double lift = -INFINITY;
     for (size_t i = 0; i < w->set->count; i++) {
         const carom_candidate *candidate = &w->set->items[i];
@@ -178,53 +191,67 @@ static carom_motion carry_on_turning(const carom_walker *w, const carom_ground *
             continue;
         carom_vec surface =
             carom_surface_velocity(candidate, carom_obstacle_at(w->set, candidate), CAROM_AT_NOW);
-        carom_vec normal = carom_plane_toward(candidate, CAROM_UP);
-        lift = carom_most(lift, carom_dot(carom_sub(surface, carry.now), normal) / normal.y);
+        carom_vec normal = carom_plane_toward(candidate, up);
+        lift = carom_most(lift,
+                          carom_dot(carom_sub(surface, carry.now), normal) / carom_dot(normal, up));
     }
-    return lift == -INFINITY
-               ? carry
-               : carom_motion_sum(carry, (carom_motion){carom_upward(lift), carom_upward(lift)});
+    return lift == -INFINITY ? carry
+                             : carom_motion_sum(carry, (carom_motion){carom_upward(lift, up),
+                                                                      carom_upward(lift, up)});
+}
+
+carom_motion carom_carry_on(const carom_walker *w, const carom_obstacle *obstacle, carom_vec point,
+                            carom_vec face) {
+    carom_motion carry = carom_carry_at(w->island, w->mover, obstacle, point);
+    carom_vec belt = w->character->belt = carom_belt_velocity(w->island, obstacle, face);
+    return (carom_motion){carom_unlocked(w->mover, carom_add(carry.now, belt)),
+                          carom_unlocked(w->mover, carom_add(carry.end, belt))};
 }
 
 carom_motion carom_stand_on(const carom_walker *w, const carom_ground *ground, carom_vec velocity) {
     carom_mover *mover = w->mover;
     carom_vec middle = carom_bounds_center(mover->collider.box),
-              feet = {middle.x, mover->collider.box.min.y, middle.z};
+              feet = carom_add_scaled(carom_level(middle, w->set->up), w->set->up,
+                                      carom_feet_of(mover));
     const carom_candidate *nearest =
         carom_nearest_flush(w->set, ground->candidate, ground->face, middle, true);
     const carom_obstacle *obstacle = carom_obstacle_at(w->set, nearest);
     carom_note_hit(w->island, mover, w->set, nearest, ground->face, velocity, 0);
-    mover->ground = (carom_ground_state){obstacle->actor, ground->face};
+    mover->ground = (carom_ground_state){obstacle->actor, ground->face, nearest->piece.part,
+                                         nearest->piece.triangle};
     mover->strayed = CAROM_VEC_ZERO;
     w->character->lifted = 0;
     w->character->sunk = ground->rise;
     carom_contacts_mark_ground(mover);
-    carom_motion carry = carom_carry_at(w->island, mover, obstacle, feet);
+    carom_motion carry = carom_carry_on(w, obstacle, feet, ground->face);
     return obstacle->turns && obstacle->pusher ? carry_on_turning(w, ground, carry) : carry;
 }
 
-/// Makes the flattest contact the ground, if its normal has more Y than `least`.
+/// Makes the flattest contact the ground, if its normal has more height than `least`.
 static void name_flattest(carom_mover *mover, double least) {
     mover->ground.actor = (carom_actor){0};
     for (size_t i = 0; i < mover->collider.contacts.count; i++) {
         const carom_contact *contact = &mover->collider.contacts.items[i].contact;
-        if (contact->normal.y <= least || mover->collider.contacts.items[i].parted) continue;
-        least = contact->normal.y;
-        mover->ground.actor = contact->other;
-        mover->ground.normal = contact->normal;
+        double height = carom_dot(contact->normal, carom_up_of(mover));
+        if (height <= least || mover->collider.contacts.items[i].parted) continue;
+        least = height;
+        mover->ground =
+            (carom_ground_state){contact->other, contact->normal, contact->part, contact->triangle};
     }
 }
 
 void carom_name_ground(const carom_actors *actors, carom_mover *mover) {
+    carom_vec up = carom_up_of(mover);
     if (mover->movement != CAROM_WALK) {
         name_flattest(mover, mover->ground_limit);
     } else if (mover->slipped) {
         mover->ground.actor = (carom_actor){0};
-    } else if (!carom_mover_walks(mover) && mover->acceleration.y < 0 &&
-               fabs(mover->plan.own.end.y) <= CAROM_STILL && mover->curve.y > -CAROM_SLOP) {
+    } else if (!carom_mover_walks(mover) && carom_height(mover->acceleration, up) < 0 &&
+               fabs(carom_dot(mover->plan.own.end, up)) <= CAROM_STILL &&
+               carom_dot(mover->curve, up) > -CAROM_SLOP) {
         // It hangs in a groove between steep slopes, and must stand there to be able to jump out.
         name_flattest(mover, CAROM_LEAST_SUPPORT);
-        mover->ground.normal = CAROM_UP;
+        mover->ground.normal = up;
         // What it has from its last ground takes it on along a groove that is not moving.
         const carom_body *body = carom_body_of(actors, mover->ground.actor);
         if (body && !carom_is(body, CAROM_IS_DYNAMIC) && !carom_is_still(mover->plan.carry))

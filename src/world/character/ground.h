@@ -22,3 +22,6 @@ void carom_refuse_cramped_steps(const carom_walker *w, carom_vec velocity);
 /// Makes it the walker's ground, and returns how that carries it. `velocity` is the walker's as it
 /// arrives.
 carom_motion carom_stand_on(const carom_walker *w, const carom_ground *ground, carom_vec velocity);
+/// How the obstacle carries the walker that stands on a face of it, at `point`.
+carom_motion carom_carry_on(const carom_walker *w, const carom_obstacle *obstacle, carom_vec point,
+                            carom_vec face);

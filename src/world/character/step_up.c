@@ -13,20 +13,20 @@ static const double LEAST_STRIDE = 10 * CAROM_SLOP;
 /// way, or 0 if it ends on something that it may not step onto, or has no room to stand on.
 static double try_stride(const carom_walker *w, double up, carom_vec ahead) {
     carom_mover *mover = w->mover;
-    carom_vec raised = carom_add(mover->position, carom_upward(up));
+    carom_vec raised = carom_add(mover->position, carom_upward(up, w->set->up));
     ahead =
         carom_scale(ahead, carom_cast_mover(w->island, mover, raised, ahead, w->character->sight));
     if (carom_length(ahead) < CAROM_SLOP) return 0;
     carom_vec over = carom_add(raised, ahead);
-    double down =
-        up * carom_cast_mover(w->island, mover, over, carom_upward(-up), w->character->sight);
+    double down = up * carom_cast_mover(w->island, mover, over, carom_upward(-up, w->set->up),
+                                        w->character->sight);
     if (down == up) return up; // It clears the obstacle altogether.
-    carom_vec landed = carom_add(over, carom_upward(-down));
+    carom_vec landed = carom_add(over, carom_upward(-down, w->set->up));
     carom_collide_at(w->island, mover, landed, w->character->sight, w->set);
     carom_ground ground = carom_find_ground(mover, w->set, CAROM_TOUCHING);
     if (!ground.candidate) return 0;
     // On a bevel the face's plane is near the feet, but the contact itself is not.
-    double contact = ground.candidate->gap.point_b.y - mover->collider.box.min.y;
+    double contact = carom_dot(ground.candidate->gap.point_b, w->set->up) - carom_feet_of(mover);
     double height = up - down + carom_most(contact, ground.rise);
     if (height > up + CAROM_SLOP || !carom_has_headroom(w, landed, &ground)) return 0;
     // Clearing only the top that it lands on would catch it again on anything higher on the way.
@@ -36,11 +36,12 @@ static double try_stride(const carom_walker *w, double up, carom_vec ahead) {
 /// How far the walker must rise, looking from `up` above it, to get farther than it does with
 /// `blocked`; or 0 if it cannot.
 static double try_step(const carom_walker *w, double up, carom_vec wanted, carom_vec blocked) {
-    carom_collide_at(w->island, w->mover, carom_add(w->mover->position, carom_upward(up)),
+    carom_collide_at(w->island, w->mover,
+                     carom_add(w->mover->position, carom_upward(up, w->set->up)),
                      w->character->sight, w->set);
     carom_vec velocity = wanted;
     const carom_terms terms = carom_ground_terms(w, CAROM_MIDWAY);
-    carom_solve_level(w->set, &terms, CAROM_UP, &velocity);
+    carom_solve_level(w->set, &terms, w->set->up, &velocity);
     double speed = carom_length(velocity);
     if (carom_dot(carom_sub(velocity, blocked), wanted) <= CAROM_STILL * speed || speed == 0)
         return 0;
@@ -60,9 +61,9 @@ static double lowest_top(const carom_walker *w) {
     for (size_t i = 0; i < w->set->count; i++) {
         const carom_candidate *candidate = &w->set->items[i];
         if (candidate->blocking)
-            top = carom_least(top, carom_convex_extent(&candidate->piece, CAROM_UP));
+            top = carom_least(top, carom_convex_extent(&candidate->piece, w->set->up));
     }
-    return top - w->mover->collider.box.min.y + CAROM_TOUCHING;
+    return top - carom_feet_of(w->mover) + CAROM_TOUCHING;
 }
 
 /// The mover of an obstacle that stands on `under`, or NULL.
@@ -76,7 +77,8 @@ static carom_mover *rider_of(const carom_island *island, const carom_mover *unde
 
 /// The share of `height` that a mover can rise by, with so many `layers` of riders.
 static double room_above(const carom_walker *w, carom_mover *mover, double height, int layers) {
-    carom_vec position = carom_mover_position(w->island, mover), up = carom_upward(height);
+    carom_vec position = carom_mover_position(w->island, mover),
+              up = carom_upward(height, w->set->up);
     carom_obstacles near = carom_obstacles_along(w->island, mover, position, up, CAROM_AS_STILL);
     carom_probe probe = carom_probe_of(w->island, mover, position, up);
     const carom_trajectory straight = {.seconds = 1};
@@ -90,18 +92,18 @@ static double room_above(const carom_walker *w, carom_mover *mover, double heigh
     return share;
 }
 
-static void lift(carom_island *island, carom_mover *mover, double height, int layers) {
+static void lift(carom_island *island, carom_mover *mover, carom_vec rise, int layers) {
     carom_mover_advance(island, mover);
-    carom_bounds above = carom_bounds_swept(
-        carom_bounds_moved(mover->collider.box, mover->position), carom_upward(height));
+    carom_bounds above =
+        carom_bounds_swept(carom_bounds_moved(mover->collider.box, mover->position), rise);
     for (size_t i = 0; layers > 0 && i < mover->blocker_count; i++) {
         carom_mover *rider = rider_of(island, mover, carom_blocker_at(island, mover, i));
         if (rider &&
             carom_bounds_overlap(
                 above, carom_bounds_moved(rider->turning_box, carom_mover_position(island, rider))))
-            lift(island, rider, height, layers - 1);
+            lift(island, rider, rise, layers - 1);
     }
-    carom_mover_jump(island, mover, carom_upward(height));
+    carom_mover_jump(island, mover, rise);
 }
 
 static double step_height_for(const carom_walker *w, carom_vec wanted, carom_vec blocked) {
@@ -115,11 +117,12 @@ static double step_height_for(const carom_walker *w, carom_vec wanted, carom_vec
 
 /// Whether anything that holds the walker back touches it low enough to be a step.
 static bool is_held_low(const carom_walker *w) {
-    double highest = w->mover->collider.box.min.y + w->character->sunk +
+    double highest = carom_feet_of(w->mover) + w->character->sunk +
                      w->mover->extras->traits.step_height + CAROM_SLOP;
     for (size_t i = 0; i < w->set->count; i++) {
         const carom_candidate *candidate = &w->set->items[i];
-        if (candidate->blocking && candidate->gap.point_b.y <= highest) return true;
+        if (candidate->blocking && carom_dot(candidate->gap.point_b, w->set->up) <= highest)
+            return true;
     }
     return false;
 }
@@ -138,7 +141,8 @@ carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_v
     double rise = late ? 0 : height;
     w->character->lifted += rise;
     w->character->steps += rise > 0;
-    if (rise > 0) lift(w->island, mover, rise, shoved ? TALLEST_STACK : 0);
+    if (rise > 0)
+        lift(w->island, mover, carom_upward(rise, w->set->up), shoved ? TALLEST_STACK : 0);
     carom_collide(w->island, mover, w->set);
     if (rise == 0) {
         carom_find_ground(mover, w->set, CAROM_TOUCHING);
@@ -150,6 +154,6 @@ carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_v
 bool carom_is_mid_step(const carom_walker *w) {
     if (w->character->lifted == 0 || carom_time_left(w->island) == 0) return false;
     carom_mover_advance(w->island, w->mover);
-    return carom_length(carom_level(w->mover->strayed)) < LEAST_STRIDE / 2 &&
+    return carom_length(carom_level(w->mover->strayed, w->set->up)) < LEAST_STRIDE / 2 &&
            !carom_is_still(w->mover->plan.shove);
 }

@@ -12,15 +12,15 @@ static const double MOST_FLING = 2;
 
 /// Of the slopes underfoot, the one that lifts the level `velocity` most.
 static carom_vec slope_for(const carom_contact_set *set, carom_vec velocity) {
-    carom_vec best = CAROM_UP;
+    carom_vec up = set->up, best = up;
     double most = -INFINITY;
     for (size_t i = 0; i < set->count; i++) {
         const carom_candidate *candidate = &set->items[i];
         if (!candidate->underfoot || !carom_is_touching(candidate)) continue;
-        carom_vec slope = carom_plane_toward(candidate, CAROM_UP);
+        carom_vec slope = carom_plane_toward(candidate, up);
         // The tangent at an edge leads down through the air, however high the ledge.
-        if (carom_dot(velocity, slope) > 0 && carom_is_on_edge(candidate)) slope = CAROM_UP;
-        double rise = carom_along_slope(velocity, slope).y;
+        if (carom_dot(velocity, slope) > 0 && carom_is_on_edge(candidate)) slope = up;
+        double rise = carom_slope_rise(velocity, slope, up);
         if (rise <= most) continue;
         most = rise;
         best = slope;
@@ -31,19 +31,19 @@ static carom_vec slope_for(const carom_contact_set *set, carom_vec velocity) {
 /// Replaces a level velocity by what the walls leave of it, with the rise of the ground. False if
 /// the terms are forced and there is no room.
 static bool stride(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity) {
-    const carom_vec wanted = *velocity;
-    carom_vec slope = slope_for(set, wanted), along = carom_along_slope(wanted, slope);
+    const carom_vec wanted = *velocity, up = set->up;
+    carom_vec slope = slope_for(set, wanted), along = carom_along_slope(wanted, slope, up);
     // What stops it only from going down the slope, it passes over.
-    if (set->count > 1 && along.y < 0 && carom_is_blocked(set, terms, along) &&
+    if (set->count > 1 && carom_height(along, up) < 0 && carom_is_blocked(set, terms, along) &&
         !carom_is_blocked(set, terms, wanted))
         return true;
     for (int change = 0; change < MOST_SLOPE_CHANGES; change++) {
         *velocity = wanted;
         bool solved = carom_solve_level(set, terms, slope, velocity);
-        carom_vec assumed = carom_along_slope(*velocity, slope);
+        carom_vec assumed = carom_along_slope(*velocity, slope, up);
         if (!carom_equal(*velocity, wanted)) slope = slope_for(set, *velocity);
-        *velocity = carom_along_slope(*velocity, slope);
-        if (fabs(velocity->y - assumed.y) <= CAROM_STILL ||
+        *velocity = carom_along_slope(*velocity, slope, up);
+        if (fabs(carom_dot(carom_sub(*velocity, assumed), up)) <= CAROM_STILL ||
             !carom_is_blocked(set, terms, *velocity))
             return solved;
     }
@@ -57,7 +57,7 @@ static carom_vec own_stride(const carom_walker *w, carom_moment moment, carom_ve
     const carom_terms terms = carom_ground_terms(w, moment);
     stride(w->set, &terms, &wanted);
     // One wall after another may turn it right round, but it never walks against its steering.
-    bool opposed = carom_dot(carom_level(wanted), w->character->steering) <
+    bool opposed = carom_dot(carom_level(wanted, w->set->up), w->character->steering) <
                    -CAROM_STILL * carom_length(w->character->steering);
     return opposed ? CAROM_VEC_ZERO : wanted;
 }
@@ -75,7 +75,7 @@ static bool find_level_shove(const carom_walker *w, carom_vec *velocity) {
     carom_terms terms = carom_ground_terms(w, CAROM_MIDWAY);
     terms.forced = terms.overbearing = terms.only_pushes = true;
     carom_vec shoved = *velocity;
-    if (!carom_solve_level(w->set, &terms, CAROM_UP, &shoved) || carom_equal(shoved, *velocity))
+    if (!carom_solve_level(w->set, &terms, w->set->up, &shoved) || carom_equal(shoved, *velocity))
         return false;
     *velocity = shoved;
     return true;
@@ -86,14 +86,14 @@ static bool find_level_shove(const carom_walker *w, carom_vec *velocity) {
 static void plan_stride(const carom_walker *w, carom_moment moment, carom_vec own, bool shoved) {
     carom_plan *plan = w->mover->next;
     carom_terms terms = carom_ground_terms(w, moment);
-    carom_vec over_ground = carom_level(own);
+    carom_vec over_ground = carom_level(own, w->set->up);
     terms.forced = terms.overbearing = true;
     if (!shoved || !stride(w->set, &terms, &over_ground) ||
         carom_length(over_ground) > CAROM_MOST_LEVERAGE * w->character->shove_speed)
         over_ground = own;
     *carom_velocity_at(&plan->path, moment) = carom_add(over_ground, terms.frame);
     *carom_velocity_at(&plan->borne, moment) = carom_add(carom_sub(over_ground, own), terms.frame);
-    *carom_velocity_at(&plan->own, moment) = carom_level(own);
+    *carom_velocity_at(&plan->own, moment) = carom_level(own, w->set->up);
 }
 
 /// `ground` is NULL in the middle of a step.
@@ -103,13 +103,14 @@ static void walk_on(const carom_walker *w, const carom_ground *ground) {
     carom_vec incoming = carom_add(plan->own.now, plan->carry.now);
     if (ground) plan->carry = carom_stand_on(w, ground, incoming);
     carom_motion wanted =
-        carom_flight(carom_level(carom_wish(mover, w->set, true)), carom_level(mover->acceleration),
-                     carom_time_left(w->island));
+        carom_flight(carom_level(carom_wish(mover, w->set, true), w->set->up),
+                     carom_level(mover->acceleration, w->set->up), carom_time_left(w->island));
     if (w->island->now == 0 && carom_is_steady(wanted) && carom_is_zero(w->character->steering))
         w->character->steering = wanted.now;
     carom_vec goal = carom_motion_at(&wanted, CAROM_MIDWAY);
     carom_refuse_cramped_steps(w, goal);
-    carom_vec own = own_stride(w, CAROM_MIDWAY, goal), reached = own, shove = carom_level(own);
+    carom_vec own = own_stride(w, CAROM_MIDWAY, goal), reached = own,
+              shove = carom_level(own, w->set->up);
     bool shoved = find_level_shove(w, &shove);
     if (shoved) {
         carom_terms terms = carom_ground_terms(w, CAROM_MIDWAY);
@@ -119,7 +120,7 @@ static void walk_on(const carom_walker *w, const carom_ground *ground) {
         carom_refuse_cramped_steps(w, goal);
         stride(w->set, &terms, &reached);
     }
-    carom_step_result step = carom_step_up(w, goal, carom_level(reached), shoved);
+    carom_step_result step = carom_step_up(w, goal, carom_level(reached, w->set->up), shoved);
     if (!is_all_still(w)) // Looking for ground or a step has filled the set afresh.
         carom_follow_turning(w->set, &mover->collider, carom_mover_position(w->island, mover),
                              plan->path.now);
@@ -152,20 +153,23 @@ static void walk_on(const carom_walker *w, const carom_ground *ground) {
 static carom_vec glide(const carom_walker *w, const carom_terms *terms, carom_vec wanted) {
     carom_vec slid = wanted;
     carom_solve(w->set, terms, &slid);
+    carom_vec up = w->set->up;
+    double rise = carom_height(wanted, up), left = carom_height(slid, up);
     // Only a fall that has just met a slope loses speed to it.
-    bool steered = terms->moment == CAROM_AT_NOW && (w->island->now == 0 || wanted.y > 0);
-    bool climbs = slid.y > carom_most(wanted.y, 0) + CAROM_STILL;
-    if (!climbs && !(steered && fabs(slid.y - wanted.y) > CAROM_STILL)) return slid;
+    bool steered = terms->moment == CAROM_AT_NOW && (w->island->now == 0 || rise > 0);
+    bool climbs = left > carom_most(rise, 0) + CAROM_STILL;
+    if (!climbs && !(steered && fabs(left - rise) > CAROM_STILL)) return slid;
     carom_vec turned = wanted;
     carom_solve_aside(w->set, terms, &turned);
     // A groove that is nearly level would fling it out sideways.
-    if (carom_length(turned) > MOST_FLING * carom_length(wanted)) turned.x = turned.z = 0;
+    if (carom_length(turned) > MOST_FLING * carom_length(wanted)) turned = carom_upward(rise, up);
     carom_solve(w->set, terms, &turned);
     return turned;
 }
 
-static bool slides_down(carom_vec wanted, carom_vec slid) {
-    return slid.y < -CAROM_STILL && slid.y > wanted.y + CAROM_STILL;
+static bool slides_down(carom_vec wanted, carom_vec slid, carom_vec up) {
+    return carom_dot(slid, up) < -CAROM_STILL &&
+           carom_dot(slid, up) > carom_dot(wanted, up) + CAROM_STILL;
 }
 
 static void fly(const carom_walker *w) {
@@ -174,9 +178,10 @@ static void fly(const carom_walker *w) {
     // Floors and ceilings do not turn it aside, but an edge that it is rising past does.
     for (size_t i = 0; i < w->set->count; i++) {
         carom_candidate *candidate = &w->set->items[i];
-        double height = candidate->gap.normal.y;
-        candidate->underfoot = height <= -mover->ground_limit ||
-                               (height >= mover->ground_limit && plan->own.now.y <= 0);
+        double height = carom_dot(candidate->gap.normal, w->set->up);
+        candidate->underfoot =
+            height <= -mover->ground_limit ||
+            (height >= mover->ground_limit && carom_height(plan->own.now, w->set->up) <= 0);
     }
     carom_vec old_carry = plan->carry.now, incoming = carom_add(plan->own.now, old_carry);
     carom_vec wish = carom_wish(mover, w->set, false);
@@ -194,7 +199,8 @@ static void fly(const carom_walker *w) {
     carom_vec falling = plan->own.end;
     plan->own.end = glide(w, &end, falling);
     mover->slipped |= !carom_actor_is_null(mover->memory->ground.actor) &&
-                      (slides_down(wish, plan->own.now) || slides_down(falling, plan->own.end));
+                      (slides_down(wish, plan->own.now, w->set->up) ||
+                       slides_down(falling, plan->own.end, w->set->up));
     plan->path = carom_motion_sum(plan->own, plan->carry);
     carom_yield(w->island, mover, w->set, incoming);
 }
@@ -212,7 +218,8 @@ static carom_ground landing(const carom_walker *w) {
         return (carom_ground){0};
     bool meets = carom_dot(relative, ground.slope) <= CAROM_STILL;
     bool on_face = carom_dot(ground.slope, ground.face) > CAROM_PARALLEL;
-    return meets && (on_face || relative.y <= CAROM_STILL) ? ground : (carom_ground){0};
+    return meets && (on_face || carom_dot(relative, w->set->up) <= CAROM_STILL) ? ground
+                                                                                : (carom_ground){0};
 }
 
 /// The ground of a walker that had some. What has gone from under it between passes is not
@@ -228,7 +235,7 @@ static carom_ground keep_ground(const carom_walker *w) {
         if (carom_actor_equal(w->set->obstacles.items[i].actor, w->mover->ground.actor) &&
             !w->set->obstacles.items[i].turns)
             w->mover->next->carry =
-                carom_carry_at(w->island, w->mover, &w->set->obstacles.items[i], CAROM_VEC_ZERO);
+                carom_carry_on(w, &w->set->obstacles.items[i], CAROM_VEC_ZERO, w->set->up);
     w->mover->ground.actor = (carom_actor){0};
     return ground;
 }

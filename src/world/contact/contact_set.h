@@ -3,6 +3,7 @@
 #pragma once
 #include "shape/convex/core.h"
 #include "world/actors/actors.h"
+#include "world/contact/upright.h"
 
 /// Pieces nearer than this hold a mover back.
 #define CAROM_TOUCHING (2 * CAROM_SKIN)
@@ -14,7 +15,6 @@
 #define CAROM_SAME_FACE 0.8660254037844386
 /// The cosine of about 2 degrees: planes nearer than this to parallel may be flush.
 #define CAROM_PARALLEL 0.9994
-#define CAROM_UP ((carom_vec){0, 1, 0})
 
 enum { CAROM_MOST_SEPARATORS = 6 };
 
@@ -35,6 +35,7 @@ typedef struct {
     bool jammed;               ///< it has no room to be shoved,
     carom_motion shove;        ///< or it is being shoved at this velocity.
     carom_motion carry, borne; ///< Its ground's velocity, and as much of that as it is getting.
+    bool yields, outranks;     ///< By priority, it gives way to the mover, or the mover to it.
     bool frozen;               ///< It counts as still, and cannot be shoved.
     bool one_way;              ///< It or the mover has a one-way rule.
     carom_vec front;           ///< Its own `one_way`.
@@ -66,6 +67,7 @@ typedef struct {
     bool leaving;    ///< They are moving apart, so it says nothing of later velocities.
     bool passable; ///< It asks nothing: a crushed mover is too deep in the pusher to be held by it.
     bool underfoot; ///< A walker goes over it.
+    bool dull;      ///< A movement rule says that the mover does not bounce off it.
 
     // What the solver made of it.
     bool blocking, bounced;
@@ -76,11 +78,15 @@ typedef struct {
     carom_candidate *items; ///< In an order that depends on ids alone.
     size_t count, capacity;
     CAROM_ARRAY(carom_obstacle) obstacles;
+    carom_vec up; ///< The mover's, as its `lock` is.
+    carom_lock lock;
+    double force; ///< What shoves the mover moves all that have a lower priority than this.
 } carom_contact_set;
 
 /// A blocking contact that lasts from pass to pass. The actor that was blocked keeps it.
 typedef struct {
-    carom_contact contact;
+    carom_contact contact; ///< With no `material`.
+    uint32_t own_part;
     bool ground;   ///< It lasts for as long as the walker keeps its ground.
     bool parted;   ///< It has opened only because the mover left a curve by the tangent.
     uint8_t grace; ///< For how many more ends of a pass it may stay parted.
@@ -131,14 +137,6 @@ static inline const carom_candidate *carom_deepest_candidate(const carom_contact
 
 static inline double carom_speed_rounding(carom_vec velocity) {
     return CAROM_STILL + 1e-14 * (fabs(velocity.x) + fabs(velocity.y) + fabs(velocity.z));
-}
-
-static inline carom_vec carom_level(carom_vec v) {
-    return (carom_vec){v.x, 0, v.z};
-}
-
-static inline carom_vec carom_upward(double distance) {
-    return (carom_vec){0, distance, 0};
 }
 
 /// Whether it has a say in the velocity at that moment.

@@ -286,9 +286,10 @@ const carom_candidate *carom_nearest_flush(const carom_contact_set *set,
                                            carom_vec middle, bool dynamic) {
     bool tied = false;
     for (const carom_candidate *other = set->items; other < set->items + set->count; other++)
-        tied |= (other->obstacle != candidate->obstacle ||
-                 other->piece.part != candidate->piece.part) &&
-                carom_is_flush_with(candidate, other, normal);
+        tied |=
+            (other->obstacle != candidate->obstacle || other->piece.part != candidate->piece.part ||
+             other->piece.triangle != candidate->piece.triangle) &&
+            carom_is_flush_with(candidate, other, normal);
     return tied ? nearest_of_flush(set, candidate, normal, middle, dynamic) : candidate;
 }
 

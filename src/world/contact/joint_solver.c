@@ -5,9 +5,13 @@ enum { MOST_ROWS = 256 };
 static const double DEPENDENT = 1e-10;
 
 static double product(const carom_joint_row *a, const carom_joint_row *b) {
-    int shared = (a->body == b->body) - (a->body == b->other) - (a->other == b->body) +
-                 (a->other == b->other && a->other != CAROM_NO_INDEX);
-    return shared * carom_dot(a->normal, b->normal);
+    double sum = 0;
+    if (a->body == b->body) sum += carom_dot(a->normal, b->normal);
+    if (a->body == b->other) sum += carom_dot(a->normal, b->other_normal);
+    if (a->other == b->body) sum += carom_dot(a->other_normal, b->normal);
+    if (a->other == b->other && a->other != CAROM_NO_INDEX)
+        sum += carom_dot(a->other_normal, b->other_normal);
+    return sum;
 }
 
 static double *factor_row(const carom_joint_solver *solver, size_t index) {
@@ -51,14 +55,13 @@ static void exert(carom_joint_solver *solver, carom_joint_row *row, double force
     row->force += force;
     velocities[row->body] = carom_add_scaled(velocities[row->body], row->normal, force);
     if (row->other != CAROM_NO_INDEX)
-        velocities[row->other] = carom_add_scaled(velocities[row->other], row->normal, -force);
+        velocities[row->other] = carom_add_scaled(velocities[row->other], row->other_normal, force);
 }
 
 static double shortfall(const carom_joint_solver *solver, const carom_joint_row *row) {
-    carom_vec relative = solver->velocities.items[row->body];
-    if (row->other != CAROM_NO_INDEX)
-        relative = carom_sub(relative, solver->velocities.items[row->other]);
-    return row->least - carom_dot(relative, row->normal);
+    double lack = row->least - carom_dot(solver->velocities.items[row->body], row->normal);
+    if (row->other == CAROM_NO_INDEX) return lack;
+    return lack - carom_dot(solver->velocities.items[row->other], row->other_normal);
 }
 
 bool carom_joint_solver_add(carom_joint_solver *solver, carom_worker *worker, carom_joint_row row) {

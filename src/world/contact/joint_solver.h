@@ -4,12 +4,16 @@
 #pragma once
 #include "world/actors/actors.h"
 
-/// Asks that `dot(normal, velocity of body - velocity of other)` be at least `least`.
+/// Asks that `dot(normal, velocity of body) + dot(other_normal, velocity of other)` be at least
+/// `least`.
 typedef struct {
     uint32_t body, other; ///< `other` is CAROM_NO_INDEX for something still.
-    carom_vec normal;
+    carom_vec normal, other_normal;
     double least;
-    double force, response; ///< For the solver.
+    size_t tag; ///< The caller's own.
+    /// How hard it holds the answer, and how much of that it gives up to the row last added. When
+    /// nothing suits them all, those that stand against that row have a `response` below 0.
+    double force, response;
 } carom_joint_row;
 
 typedef struct {

@@ -84,7 +84,7 @@ bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *ob
     const carom_collider *collider = probe->collider;
     const carom_entrapment *caught = &collider->entrapment;
     candidate->blocking = candidate->bounced = candidate->underfoot = candidate->leaving =
-        candidate->passable = false;
+        candidate->passable = candidate->dull = false;
     candidate->swing = CAROM_VEC_ZERO;
     if (obstacle->turns)
         candidate->swing =

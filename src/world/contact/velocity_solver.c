@@ -4,7 +4,7 @@
 /// How much of its `oncoming` speed along `normal` the obstacle cannot give up.
 static double insistence(const carom_obstacle *obstacle, const carom_terms *terms, carom_vec normal,
                          double oncoming) {
-    if (!obstacle->mover) return oncoming;
+    if (!obstacle->mover || obstacle->outranks) return oncoming;
     double shove = carom_dot(carom_motion_at(&obstacle->shove, terms->moment), normal);
     return shove > 0 ? carom_least(oncoming, shove - carom_dot(terms->frame, normal)) : 0;
 }
@@ -43,6 +43,7 @@ double carom_violation(const carom_candidate *candidate, const carom_obstacle *o
         plane->least = terms->overbearing
                            ? -INFINITY
                            : carom_least(plane->least, shoved < 0 ? shoved : INFINITY);
+    if (obstacle->yields && !terms->frozen) plane->least = -INFINITY;
     if (insisted > 0)
         plane->least = carom_most(insisted, plane->least);
     else if (terms->only_pushes)
@@ -97,31 +98,44 @@ typedef struct {
     carom_vec normal;  ///< The candidate's own.
     carom_plane plane; ///< What it asks, in the problem's terms.
     double violation;
+    bool hopeless; ///< It asks for motion along the locked axis.
 } constraint;
 
-/// Restates a plane for a level velocity that follows the ground.
-static bool level_plane(const problem *p, carom_plane *plane) {
-    carom_vec n = plane->normal;
-    carom_vec level = carom_level(carom_add_scaled(n, *p->ground, -n.y / p->ground->y));
-    double length = carom_length(level);
+/// Restates a plane for a velocity that has fewer than three directions to choose from: it is
+/// locked, or level and follows the ground. False if none of those meets the plane.
+static bool restate(const problem *p, carom_plane *plane) {
+    carom_vec n = plane->normal, up = p->set->up;
+    double least = plane->least;
+    if (p->ground) {
+        double height = carom_dot(n, up);
+        n = carom_level(carom_add_scaled(n, *p->ground, -height / carom_dot(*p->ground, up)), up);
+        least -= height * p->rise;
+    }
+    if (p->set->lock) n = carom_without(n, carom_locked_axis(p->set->lock));
+    double length = carom_length(n);
     if (length < 1e-9) return false;
-    *plane = (carom_plane){carom_scale(level, 1 / length), (plane->least - n.y * p->rise) / length};
+    *plane = (carom_plane){carom_scale(n, 1 / length), least / length};
     return true;
 }
 
 static constraint constraint_of(const problem *p, carom_candidate *candidate, carom_vec v) {
     constraint c = {.candidate = candidate};
-    if (!carom_constrains(candidate, p->terms->moment) || (p->ground && candidate->underfoot))
+    if (!carom_constrains(candidate, p->terms->moment) || (p->ground && candidate->underfoot) ||
+        (p->terms->only_dull && !candidate->dull))
         return c;
+    carom_vec up = p->set->up;
     carom_vec velocity =
-        p->ground ? carom_add(carom_along_slope(v, *p->ground), carom_upward(p->rise)) : v;
+        p->ground ? carom_add_scaled(v, up, carom_slope_rise(v, *p->ground, up) + p->rise) : v;
     c.violation = carom_violation(candidate, carom_obstacle_at(p->set, candidate), p->terms,
                                   velocity, &c.plane);
     c.normal = c.plane.normal;
-    if (c.violation == 0 || !p->ground) return c;
-    if (!level_plane(p, &c.plane) ||
-        carom_dot(v, c.plane.normal) >= c.plane.least - carom_speed_rounding(v))
+    if (c.violation == 0 || (!p->ground && !p->set->lock)) return c;
+    if (!restate(p, &c.plane)) {
+        c.hopeless = !p->ground;
+        if (p->ground) c.violation = 0;
+    } else if (carom_dot(v, c.plane.normal) >= c.plane.least - carom_speed_rounding(v)) {
         c.violation = 0;
+    }
     return c;
 }
 
@@ -164,7 +178,7 @@ typedef struct {
 
 static void take(solution *s, const constraint *c) {
     s->taken[s->count++] = *c;
-    s->solved = carom_plane_solver_add(&s->solver, c->plane);
+    s->solved = !c->hopeless && carom_plane_solver_add(&s->solver, c->plane);
 }
 
 /// `first` may be NULL.
@@ -256,14 +270,14 @@ bool carom_solve(carom_contact_set *set, const carom_terms *terms, carom_vec *ve
 bool carom_solve_level(carom_contact_set *set, const carom_terms *terms, carom_vec ground,
                        carom_vec *velocity) {
     bool solved = solve(&(problem){set, terms, &ground, 0}, velocity);
-    velocity->y = 0;
+    *velocity = carom_level(*velocity, set->up);
     return solved;
 }
 
 bool carom_solve_aside(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity) {
-    double rise = velocity->y;
-    *velocity = carom_level(*velocity);
-    bool solved = solve(&(problem){set, terms, &CAROM_UP, rise}, velocity);
-    velocity->y = rise;
+    double rise = carom_height(*velocity, set->up);
+    *velocity = carom_level(*velocity, set->up);
+    bool solved = solve(&(problem){set, terms, &set->up, rise}, velocity);
+    *velocity = carom_add_scaled(carom_level(*velocity, set->up), set->up, rise);
     return solved;
 }

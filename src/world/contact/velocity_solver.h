@@ -18,6 +18,7 @@ typedef struct {
     bool overbearing; ///< It need not mind those at all.
     bool quiet;       ///< It marks no candidate.
     bool only_pushes; ///< It minds only what makes it get out of the way.
+    bool only_dull;   ///< It minds only the candidates that are `dull`.
 } carom_terms;
 
 /// By how much `velocity` fails the candidate, or 0 if it does not. If it does, `plane` is what the
@@ -43,9 +44,3 @@ bool carom_solve_level(carom_contact_set *set, const carom_terms *terms, carom_v
                        carom_vec *velocity);
 /// The same for a walker that keeps its vertical velocity, and is only turned aside.
 bool carom_solve_aside(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity);
-
-/// The level `velocity`, with the rise that keeps it on a slope with the normal `ground`.
-static inline carom_vec carom_along_slope(carom_vec velocity, carom_vec ground) {
-    velocity.y = -(velocity.x * ground.x + velocity.z * ground.z) / ground.y;
-    return velocity;
-}

@@ -15,6 +15,8 @@ void carom_raised_orient(carom_raised *raised) {
     raised->event.b = old.event.a;
     raised->event.part_a = old.event.part_b;
     raised->event.part_b = old.event.part_a;
+    raised->event.triangle_a = old.event.triangle_b;
+    raised->event.triangle_b = old.event.triangle_a;
     raised->event.normal = carom_negate(old.event.normal);
 }
 
@@ -118,9 +120,10 @@ static void sort_keys(carom_queue *queue, const carom_pass *pass) {
     carom_sort_events(queue->keys.items, count, queue->buckets.items, pass->start, pass->duration);
 }
 
-/// The shape that an event's part belongs to, kept in case the actor takes another.
-static const carom_shape *keep_shape(const carom_actors *actors, carom_actor actor, uint32_t part) {
-    if (part == CAROM_NO_INDEX) return NULL;
+/// The shape that an event's part or triangle belongs to, kept in case the actor takes another.
+static const carom_shape *keep_shape(const carom_actors *actors, carom_actor actor, uint32_t part,
+                                     uint32_t triangle) {
+    if ((part & triangle) == CAROM_NO_INDEX) return NULL;
     return carom_shape_retain(carom_detail_at(actors, actor.index)->shape);
 }
 
@@ -143,8 +146,8 @@ void carom_queue_commit(carom_queue *queue, const carom_actors *actors, const ca
         carom_raised *raised = &target->items[target->count++];
         *raised = *queue->keys.items[i].raised;
         carom_event *event = &raised->event;
-        event->shape_a = keep_shape(actors, event->a, event->part_a);
-        event->shape_b = keep_shape(actors, event->b, event->part_b);
+        event->shape_a = keep_shape(actors, event->a, event->part_a, event->triangle_a);
+        event->shape_b = keep_shape(actors, event->b, event->part_b, event->triangle_b);
         if (!tick || raised->order < CAROM_ORDER_MOVEMENT)
             event->time = carom_clock_time(pass->clock);
         uint64_t hash = carom_hash_word(queue->hash, raised->id_a << 3 | event->kind);

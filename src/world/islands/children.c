@@ -1,4 +1,4 @@
-// The paths of children, which follow from their parents' and block nothing. A child that only
+// The paths of children, which follow from their parents' and are never blocked. A child that only
 // rides, or whose parent does not turn, has a parabola and a steady turn as any actor does. Any
 // other path is cut into parts that are near enough to that.
 #include "world/actors/family.h"
@@ -57,15 +57,6 @@ static double family_radius(const carom_actors *actors, uint32_t top) {
     return radius;
 }
 
-/// The steady turn, in radians a second, from one rotation to another that is less than half a turn
-/// on.
-static carom_vec spin_between(carom_quat from, carom_quat to, double seconds) {
-    carom_quat turn = carom_quat_multiply(to, carom_quat_inverse(from));
-    carom_vec axis = carom_times_sign((carom_vec){turn.x, turn.y, turn.z}, turn.w);
-    return carom_scale(carom_normalized(axis),
-                       2 * carom_atan2(carom_length(axis), fabs(turn.w)) / seconds);
-}
-
 /// Into how many parts a leg must be cut, for a parabola and a steady turn to fit each.
 static int parts_needed(composer *c, const carom_leg *leg, const carom_sweep *local) {
     double seconds = leg->to - leg->from, rate = carom_length(leg->a.sweep.spin);
@@ -113,7 +104,7 @@ static void compose_leg(composer *c, const carom_leg *leg) {
             carom_scale(carom_add_scaled(carom_negate(whole), half, 4), 1 / seconds);
         start.sweep.acceleration =
             carom_scale(carom_add_scaled(whole, half, -2), 4 / (seconds * seconds));
-        start.sweep.spin = spin_between(start.rotation, end.rotation, seconds);
+        start.sweep.spin = carom_spin_between(start.rotation, end.rotation, seconds);
         append(c, start);
         start = end;
     }
@@ -177,6 +168,9 @@ static bool plan_child(const carom_planner *p, uint32_t slot) {
     if (!solver->island.worker->out_of_memory) compose_path(solver, mover);
     if (!carom_threads_succeeded(p->threads)) return false;
     const carom_track *track = mover->track;
+    solver->members[index].done = true;
+    for (size_t i = 0; solver->members[index].pusher && i < track->points.count; i++)
+        mover->turns |= !carom_is_zero(track->points.items[i].sweep.spin);
     carom_vec travel = carom_sub(track->points.items[track->points.count - 1].position,
                                  track->points.items[0].position);
     if (carom_proxy_misses(p->broad, slot, track->covered))
@@ -195,25 +189,26 @@ static bool plan_family(const carom_planner *p, uint32_t root) {
     return true;
 }
 
-/// Plans the actor's whole family, unless that is done. Each ancestor is marked on the way up, so
-/// that no later climb passes it again.
-static bool climb(const carom_planner *p, uint32_t slot) {
+/// Plans the actor's whole family, if that is its turn and is not done. Each ancestor is marked on
+/// the way up, so that no later climb passes it again.
+static bool climb(const carom_planner *p, uint32_t slot, bool blockable) {
     for (;; slot = carom_parent_of(p->actors, slot)) {
         carom_body *body = carom_edit_body(p->actors, slot);
         if (carom_is(body, CAROM_IS_MARKED)) return true;
         if (!CAROM_APPEND(p->islands->allocator, &p->islands->marked, slot)) return false;
         body->flags |= CAROM_IS_MARKED;
-        if (!carom_is(body, CAROM_IS_CHILD)) return plan_family(p, slot);
+        if (!carom_is(body, CAROM_IS_CHILD))
+            return carom_can_be_blocked(body) != blockable || plan_family(p, slot);
     }
 }
 
-bool carom_plan_children(const carom_planner *planner) {
+bool carom_plan_children(const carom_planner *planner, bool blockable) {
     const carom_slots *moving = &planner->actors->moving;
     bool whole = true;
     for (size_t i = 0, count = moving->count; whole && i < count; i++)
         if (carom_body_at(planner->actors, moving->items[i])->flags &
             (CAROM_IS_CHILD | CAROM_IS_PARENT))
-            whole = climb(planner, moving->items[i]);
+            whole = climb(planner, moving->items[i], blockable);
     carom_unmark_all(planner);
     return whole;
 }

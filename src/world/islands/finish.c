@@ -64,8 +64,8 @@ static void finish(carom_island_solver *solver, carom_mover *mover) {
 static bool is_lower(const void *context, const void *first, const void *second) {
     (void)context;
     const carom_mover *a = *(carom_mover *const *)first, *b = *(carom_mover *const *)second;
-    double above =
-        (a->position.y + a->collider.box.min.y) - (b->position.y + b->collider.box.min.y);
+    double above = (carom_dot(a->position, carom_up_of(a)) + carom_feet_of(a)) -
+                   (carom_dot(b->position, carom_up_of(b)) + carom_feet_of(b));
     return above != 0 ? above < 0 : a->collider.id < b->collider.id;
 }
 

@@ -40,9 +40,7 @@ carom_bounds carom_claim_of(const carom_planner *p, uint32_t slot) {
         const carom_mover_memory *memory = carom_memory_of(p->movers, slot);
         delta = carom_add_scaled(delta, carom_add(memory->carry, memory->shove), p->pass->duration);
     }
-    return carom_predict_reach(curved_bounds(p, slot), delta,
-                               (carom_gait){carom_detail_at(p->actors, slot)->movement,
-                                            carom_traits_at(p->actors, slot)->step_height});
+    return carom_predict_reach(curved_bounds(p, slot), delta, carom_gait_of(p->actors, slot));
 }
 
 bool carom_add_member(const carom_planner *planner, uint32_t slot, carom_bounds claim) {
@@ -64,8 +62,7 @@ static void grow_fat_box(const carom_planner *p, uint32_t slot, carom_bounds rea
         carom_detail_at(p->actors, slot)->movement == CAROM_WALK) {
         double slope = STRIDES_OF_SLOPE * carom_least(carom_length(body->delta),
                                                       carom_length(carom_bounds_size(body->box)));
-        reach.min.y -= slope;
-        reach.max.y += slope;
+        reach = carom_bounds_stretched(reach, slope, slope, carom_gait_of(p->actors, slot).up);
     }
     carom_proxy_move(p->broad, p->actors, p->pass->clock, slot, reach, body->delta);
 }
@@ -94,7 +91,7 @@ static bool aim(const carom_planner *p, uint32_t slot) {
            carom_add_member(p, slot, reach);
 }
 
-/// Wakes all that a pusher could shove, through any number of others.
+/// Wakes all that a pusher or a higher mover could shove, through any number of others.
 static bool wake_shovable(const carom_planner *p, uint32_t pusher) {
     carom_slots *found = &p->islands->marked;
     size_t next = found->count;
@@ -143,6 +140,16 @@ static bool has_blocker(carom_edges edges) {
     return false;
 }
 
+static bool outranks_blocker(const carom_actors *actors, uint32_t slot, carom_edges edges) {
+    for (size_t i = 0; actors->prioritised && i < edges.count; i++)
+        if (edges.items[i].response == CAROM_BLOCK &&
+            carom_can_be_blocked(carom_body_at(actors, edges.items[i].other)) &&
+            carom_traits_at(actors, edges.items[i].other)->priority <
+                carom_traits_at(actors, slot)->priority)
+            return true;
+    return false;
+}
+
 /// Whether its free flight comes near a blocker, or a blocker's. Failing that it needs a mover only
 /// if another's claim meets its own.
 static bool may_be_blocked(const carom_planner *p, uint32_t slot, carom_edges edges) {
@@ -166,11 +173,12 @@ static bool add_blockable(const carom_planner *p) {
         const carom_body *body = carom_body_at(p->actors, slot);
         carom_edges edges = carom_edges_of(&p->broad->cache, slot);
         if (!carom_is(body, CAROM_IS_SOLID) || !has_blocker(edges)) continue;
-        if (!carom_is(body, CAROM_HAS_MOVER) &&
+        if (!(body->flags & (CAROM_HAS_MOVER | CAROM_IS_CHILD)) &&
             (!carom_pass_is_tick(p->pass) || carom_is(body, CAROM_IS_PUSHER) ||
              may_be_blocked(p, slot, edges)))
             whole = carom_add_member(p, slot, carom_claim_of(p, slot));
-        if (carom_is(body, CAROM_IS_PUSHER)) whole = whole && wake_shovable(p, slot);
+        if (carom_is(body, CAROM_IS_PUSHER) || outranks_blocker(p->actors, slot, edges))
+            whole = whole && wake_shovable(p, slot);
         if (carom_pass_is_tick(p->pass)) wake_leaners(p, slot, edges);
     }
     carom_unmark_all(p);
@@ -191,12 +199,19 @@ bool carom_plan_paths(const carom_planner *planner) {
     // Waking an actor or growing a fat box can bring in more, so this goes round until neither
     // does.
     size_t aimed = 0;
-    do {
+    for (bool first = true, again = true; again;) {
         for (; aimed < awake->count; aimed++)
             if (!aim(planner, awake->items[aimed])) return false;
         if (!update_pairs(planner) || !add_blockable(planner)) return false;
         if (aimed < awake->count) continue;
-        if (!carom_move_islands(planner, true) || !carom_move_islands(planner, false)) return false;
-    } while (moved->count > 0 || aimed < awake->count);
-    return carom_plan_children(planner) && update_pairs(planner);
+        if (!carom_move_islands(planner, true)) return false;
+        // The children of pushers and statics may be pushers, which wake others in turn.
+        size_t count = planner->movers->count;
+        if (first && !carom_plan_children(planner, false)) return false;
+        first = false;
+        if (planner->movers->count > count) continue;
+        if (!carom_move_islands(planner, false)) return false;
+        again = moved->count > 0 || aimed < awake->count;
+    }
+    return carom_plan_children(planner, true) && update_pairs(planner);
 }

@@ -32,6 +32,7 @@ void carom_move_island(carom_island_solver *solver, const uint32_t *indices, siz
 /// Ends those paths: each mover is lifted out of what it has grazed and put down on its ground, and
 /// its contacts are brought up to date.
 void carom_finish_island(carom_island_solver *solver, const uint32_t *indices, size_t count);
-/// Gives a mover and a path to each child that moves, or whose parent does. Every root's path must
-/// be final. False when out of memory.
-bool carom_plan_children(const carom_planner *planner);
+/// Gives a mover and a path to each child that moves, or whose parent does: in the families whose
+/// root is `blockable`, or else in the rest. Those roots' paths must be final. False when out of
+/// memory.
+bool carom_plan_children(const carom_planner *planner, bool blockable);

@@ -10,6 +10,7 @@
 #include "world/movement/depenetration.h"
 #include "world/movement/hits.h"
 #include "world/movement/obstacles.h"
+#include "world/movement/priority.h"
 #include "world/movement/response.h"
 #include "world/movement/schedule.h"
 #include "world/movement/spin.h"
@@ -51,7 +52,9 @@ static bool has_stale_carry(const carom_island_solver *solver, const carom_mover
     if (!under || !carom_mover_is_blockable(under)) return false;
     carom_motion borne = carom_motion_left(island, under, &under->plan.borne),
                  carry = carom_motion_left(island, mover, &mover->plan.carry);
-    return carom_distance(borne.now, carry.now) + carom_distance(borne.end, carry.end) >
+    carom_vec belt = carom_member_of(solver, mover)->character.belt;
+    return carom_distance(carom_unlocked(mover, carom_add(borne.now, belt)), carry.now) +
+               carom_distance(carom_unlocked(mover, carom_add(borne.end, belt)), carry.end) >
            CAROM_STILL;
 }
 
@@ -146,7 +149,8 @@ static void give_up(carom_island *island, carom_mover *mover, carom_contact_set 
     plan->own.end = plan->own.now;
     plan->path = plan->borne = plan->carry;
     if (waits)
-        *plan = (carom_plan){.own = plan->own, .until = INFINITY, .jammed = true};
+        *plan =
+            (carom_plan){.own = plan->own, .force = INFINITY, .until = INFINITY, .jammed = true};
     else
         carom_yield(island, mover, set, plan->own.now);
     mover->waiting = waits;
@@ -228,24 +232,37 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
 }
 
 /// Gives each mover of a huddle its shove, and has it looked at again at once. If they have no
-/// room, each is left to find its own.
+/// room, they refuse a higher mover and start afresh; or else each is left to find its own.
 static void shove_huddle(carom_island_solver *solver, carom_mover *first) {
     carom_island *island = &solver->island;
     const carom_huddle *huddle = &solver->huddle;
+    double force = first->plan.force;
     bool solved = carom_huddle_solve(&solver->huddle, island, first, &solver->set) &&
                   carom_member_of(solver, first)->shoves <= MOST_SHOVES;
+    const carom_huddle_contact *refused = huddle->refused;
+    if (refused) {
+        carom_refuse(huddle->movers.items[refused->body], refused->higher);
+        add_to_round(solver, refused->higher);
+    }
     for (size_t i = 0; i < huddle->movers.count; i++) {
         carom_mover *mover = huddle->movers.items[i];
         carom_plan *plan = mover->next;
         carom_mover_continue(island, mover);
-        if (solved) plan->path = plan->shove = huddle->shoves.items[i];
-        plan->jammed &= !solved;
+        if (solved) {
+            plan->path = plan->shove = huddle->shoves.items[i];
+            plan->force = force;
+        } else if (refused) {
+            plan->path = carom_motion_sum(plan->own, plan->carry);
+            plan->borne = plan->carry;
+            plan->shove = (carom_motion){0};
+        }
+        plan->jammed &= !solved && !refused;
         plan->huddled = solved;
         plan->until = island->now;
         count_repeat(island, carom_member_of(solver, mover));
         mover->clear_of = 0;
         mover->contested = false;
-        mover->cornered |= !solved;
+        mover->cornered |= !solved && !refused;
         carom_mover_follow(island, mover, plan);
         add_to_round(solver, mover);
     }

@@ -1,5 +1,6 @@
 #include "world/movement/depenetration.h"
 #include "world/movement/hits.h"
+#include "world/movement/priority.h"
 #include "world/movement/way_out.h"
 
 enum { LONGEST_CHAIN = 32, MOST_SHOVED = 16 };
@@ -14,8 +15,14 @@ static double depth_of(const carom_contact_set *set, const carom_candidate *cand
 
 bool carom_needs_depenetration(const carom_island *island, const carom_mover *mover,
                                const carom_contact_set *set) {
-    const carom_candidate *deepest = carom_deepest_candidate(set);
-    if (deepest && carom_is_embedded(deepest)) return true;
+    // It is for a lower mover to get out, unless that has no way.
+    for (size_t i = 0; i < set->count; i++) {
+        const carom_obstacle *obstacle = carom_obstacle_at(set, &set->items[i]);
+        if (carom_is_embedded(&set->items[i]) &&
+            (!obstacle->yields ||
+             carom_island_mover(island, obstacle->actor.index)->collider.entrapment.stuck))
+            return true;
+    }
     // Travel takes nothing under a terrain; only a change can put it there.
     const carom_obstacle *terrain = NULL;
     return island->now == 0 && !carom_is_zero(carom_buried_depth(
@@ -142,12 +149,12 @@ static const carom_candidate *inside_pusher(const carom_contact_set *set) {
 }
 
 /// Whether all that the mover is inside are newcomers that have yet to try for themselves.
-static bool shares_the_work(const carom_island *island) {
+static bool shares_the_work(const carom_island *island, const carom_mover *mover) {
     for (size_t i = 0; i < island->entered.count; i++) {
         const carom_body *body = carom_body_at(island->actors, island->entered.items[i]);
         const carom_mover *other = carom_island_mover(island, island->entered.items[i]);
         if (!other || !carom_mover_is_blockable(other) || other->last_depenetration >= 0 ||
-            !carom_is(body, CAROM_IS_FRESH))
+            carom_priority_of(other) != carom_priority_of(mover) || !carom_is(body, CAROM_IS_FRESH))
             return false;
     }
     return island->now == 0;
@@ -157,7 +164,7 @@ static bool step_out(carom_island *island, carom_mover *mover, carom_contact_set
     carom_vec way;
     if (!carom_find_way_out(island, mover, carom_mover_position(island, mover), 0, true, &way))
         return false;
-    if (!shares_the_work(island)) {
+    if (!shares_the_work(island, mover)) {
         take_way_out(island, mover, set, way);
         return true;
     }
@@ -176,7 +183,7 @@ void carom_leave_seams(carom_island *island, carom_mover *mover, carom_contact_s
     if (!carom_find_way_out(island, mover, mover->position, 0, false, &way) ||
         carom_length(way) > longest)
         return;
-    double aside = carom_length(carom_level(way));
+    double aside = carom_length(carom_level(way, carom_up_of(mover)));
     if (carom_mover_walks(mover) && aside > CAROM_SLOP) way = carom_scale(way, CAROM_SLOP / aside);
     carom_mover_jump(island, mover, way);
     carom_collide(island, mover, set);

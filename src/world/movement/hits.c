@@ -9,7 +9,10 @@ static carom_contact contact_of(const carom_island *island, const carom_mover *m
                                 carom_vec normal) {
     return (carom_contact){carom_obstacle_at(set, candidate)->actor,
                            carom_add(carom_mover_position(island, mover), candidate->gap.point_b),
-                           normal};
+                           normal,
+                           candidate->piece.part,
+                           candidate->piece.triangle,
+                           NULL};
 }
 
 static bool same_face(const carom_contact *a, const carom_contact *b) {
@@ -34,8 +37,8 @@ static bool are_flush(const carom_contact *old, const carom_contact *found,
 /// neighbour. Among those that are about as near, the one that turns the normal least wins, and not
 /// the corner of a tile.
 static bool carry_on(const carom_island *island, const carom_mover *mover,
-                     const carom_contact_set *set, carom_contact *contact) {
-    carom_contact old = *contact;
+                     const carom_contact_set *set, carom_persistent_contact *kept) {
+    carom_contact old = kept->contact;
     double best = INFINITY;
     for (size_t i = 0; i < set->count; i++) {
         const carom_candidate *candidate = &set->items[i];
@@ -52,7 +55,8 @@ static bool carry_on(const carom_island *island, const carom_mover *mover,
         }
         if (rank >= best) continue;
         best = rank;
-        *contact = found;
+        kept->contact = found;
+        kept->own_part = candidate->own.part;
     }
     return best != INFINITY;
 }
@@ -88,7 +92,7 @@ void carom_contacts_refresh(const carom_island *island, carom_mover *mover,
         c.recent = false;
         c.ground &= carom_mover_walks(mover);
         bool was_parted = c.parted;
-        c.parted = !carry_on(island, mover, set, &c.contact) && !c.ground;
+        c.parted = !carry_on(island, mover, set, &c) && !c.ground;
         if (c.parted && (c.grace == 0 || !(was_parted || goes_along(mover, &c.contact)))) continue;
         size_t twin = find_face(contacts->items, kept, &c.contact);
         if (twin < kept)
@@ -116,7 +120,7 @@ void carom_contacts_add_flush(const carom_island *island, carom_mover *mover,
                 find_face(contacts->items, count, &found) < count)
                 continue;
             (void)CAROM_KEEP(island->worker, contacts,
-                             (carom_persistent_contact){.contact = found});
+                             (carom_persistent_contact){found, .own_part = candidate->own.part});
             break;
         }
     }
@@ -159,8 +163,8 @@ static bool known_to_other(const carom_island *island, const carom_mover *mover,
     const carom_persistent_contacts *theirs =
         other ? &other->collider.contacts
               : &carom_memory_of(island->movers, contact->other.index)->contacts;
-    carom_contact mirrored = {carom_handle_at(island->actors, mover->slot), contact->point,
-                              carom_negate(contact->normal)};
+    carom_contact mirrored = {carom_handle_at(island->actors, mover->slot),
+                              .normal = carom_negate(contact->normal)};
     return find_face(theirs->items, theirs->count, &mirrored) < theirs->count;
 }
 
@@ -193,6 +197,7 @@ static carom_raised event_at(const carom_island *island, const carom_mover *move
     raised.event.depth = depth;
     raised.event.part_a = candidate->own.part;
     raised.event.part_b = candidate->piece.part;
+    raised.event.triangle_b = candidate->piece.triangle;
     raised.stopped_a = true;
     return raised;
 }
@@ -219,7 +224,7 @@ void carom_note_hit(carom_island *island, carom_mover *mover, const carom_contac
     carom_contact contact = contact_of(island, mover, set, candidate, normal);
     size_t index = find_face(contacts->items, contacts->count, &contact);
     carom_persistent_contact *old = index < contacts->count ? &contacts->items[index] : NULL;
-    carom_persistent_contact noted = {contact, .ground = old && old->ground,
+    carom_persistent_contact noted = {contact, candidate->own.part, .ground = old && old->ground,
                                       .grace = bounced ? 0 : PASSES_OF_GRACE,
                                       .recent = !old || old->recent};
     if (old) *old = noted;

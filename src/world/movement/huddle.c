@@ -1,5 +1,6 @@
 #include "world/movement/huddle.h"
 #include "world/movement/obstacles.h"
+#include "world/movement/priority.h"
 
 /// Two movers part at this speed, since each finds their normal with its own rounding.
 static const double PARTING = 100 * CAROM_STILL;
@@ -9,6 +10,7 @@ typedef struct {
     carom_huddle *huddle;
     carom_island *island;
     carom_contact_set *set;
+    double force;    ///< Only what has a lower priority gives way.
     size_t gathered; ///< How many of the movers have their contacts listed.
     double fastest;  ///< Of the surfaces that shove them.
     bool steady;     ///< Those keep their velocities.
@@ -46,7 +48,9 @@ static void gather(problem *p, uint32_t body) {
         carom_huddle_contact contact = {*candidate, body, .other = CAROM_NO_INDEX};
         carom_mover *other =
             obstacle->mover ? carom_island_mover(p->island, obstacle->actor.index) : NULL;
-        if (!other) {
+        if (other && obstacle->outranks && carom_is_still(other->plan.shove) && !other->plan.jammed)
+            contact.higher = other;
+        if (!other || contact.higher) {
             contact.surface =
                 (carom_motion){carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW),
                                carom_surface_velocity(candidate, obstacle, CAROM_AT_END)};
@@ -54,7 +58,8 @@ static void gather(problem *p, uint32_t body) {
             p->fastest = carom_most(
                 p->fastest, carom_most(carom_dot(contact.surface.now, candidate->gap.normal),
                                        carom_dot(contact.surface.end, candidate->gap.normal)));
-        } else if (!other->waiting && !carom_mover_is_crushed(other)) {
+        } else if (!other->waiting && !carom_mover_is_crushed(other) &&
+                   carom_priority_of(other) < p->force) {
             if (other->plan.jammed || !carom_is_still(other->plan.shove)) join(p, other);
             contact.shovable = other;
             contact.other = index_of(p->huddle, other);
@@ -81,10 +86,30 @@ static const carom_huddle_contact *worst_failed(const carom_huddle *huddle, caro
         if (rank <= most) continue;
         most = rank;
         worst = c;
-        *row = (carom_joint_row){c->body, c->other, normal,
-                                 .least = c->shovable ? PARTING : carom_dot(theirs, normal)};
+        *row = (carom_joint_row){
+            c->body, c->other, carom_unlocked(huddle->movers.items[c->body], normal),
+            .least = c->shovable ? PARTING : carom_dot(theirs, normal), .tag = i};
+        if (c->shovable) row->other_normal = carom_unlocked(c->shovable, carom_negate(normal));
     }
     return worst;
+}
+
+/// Finds the higher mover that has most to do with there being no room: with the contact that
+/// `failed`, or else with the shoves being too fast. Returns false.
+static bool blame(problem *p, const carom_huddle_contact *failed) {
+    carom_huddle *huddle = p->huddle;
+    double most = CAROM_STILL;
+    for (size_t i = 0; i < huddle->solver.rows.count; i++) {
+        const carom_joint_row *row = &huddle->solver.rows.items[i];
+        double share = failed ? -row->response : row->force;
+        if (!huddle->contacts.items[row->tag].higher || share <= most) continue;
+        most = share;
+        huddle->refused = &huddle->contacts.items[row->tag];
+    }
+    if (failed && failed->higher) huddle->refused = failed;
+    for (size_t i = 0; !huddle->refused && p->force < INFINITY && i < huddle->contacts.count; i++)
+        if (huddle->contacts.items[i].higher) huddle->refused = &huddle->contacts.items[i];
+    return false;
 }
 
 static bool solve_at(problem *p, carom_moment moment) {
@@ -94,18 +119,19 @@ static bool solve_at(problem *p, carom_moment moment) {
     memset(solver->velocities.items, 0, solver->velocities.count * sizeof(carom_vec));
     for (int added = 0;; added++) {
         while (p->gathered < huddle->movers.count) gather(p, (uint32_t)p->gathered++);
-        if (added == MOST_ADDED || p->island->worker->out_of_memory) return false;
+        if (p->island->worker->out_of_memory) return false;
+        if (added == MOST_ADDED) return blame(p, NULL);
         carom_joint_row row;
         const carom_huddle_contact *failed = worst_failed(huddle, moment, &row);
         if (!failed) break;
         if (failed->shovable && failed->other == CAROM_NO_INDEX)
             join(p, failed->shovable);
         else if (!carom_joint_solver_add(solver, p->island->worker, row))
-            return false;
+            return blame(p, failed);
     }
     for (size_t i = 0; i < huddle->movers.count; i++) {
         carom_vec shove = solver->velocities.items[i];
-        if (carom_length(shove) > CAROM_MOST_LEVERAGE * p->fastest) return false;
+        if (carom_length(shove) > CAROM_MOST_LEVERAGE * p->fastest) return blame(p, NULL);
         huddle->shoves.items[i].end = shove;
         if (moment == CAROM_AT_NOW) huddle->shoves.items[i].now = shove;
     }
@@ -114,7 +140,8 @@ static bool solve_at(problem *p, carom_moment moment) {
 
 bool carom_huddle_solve(carom_huddle *huddle, carom_island *island, carom_mover *first,
                         carom_contact_set *set) {
-    problem p = {huddle, island, set, .steady = true};
+    problem p = {huddle, island, set, first->plan.force, .steady = true};
+    huddle->refused = NULL;
     huddle->movers.count = huddle->contacts.count = huddle->shoves.count = 0;
     huddle->solver.velocities.count = 0;
     join(&p, first);

@@ -10,7 +10,8 @@ typedef struct {
     carom_candidate candidate;
     uint32_t body, other;  ///< Indices into `movers`, or CAROM_NO_INDEX.
     carom_mover *shovable; ///< The obstacle's mover, if it can give way.
-    carom_motion surface;  ///< Otherwise, how the obstacle comes at it.
+    carom_motion surface;  ///< Otherwise, how the obstacle comes at it,
+    carom_mover *higher;   ///< and its mover, if that outranks this one.
 } carom_huddle_contact;
 
 /// Working memory, and the answer.
@@ -18,6 +19,8 @@ typedef struct {
     carom_mover_list movers;
     CAROM_ARRAY(carom_huddle_contact) contacts;
     CAROM_ARRAY(carom_motion) shoves; ///< One for each mover.
+    const carom_huddle_contact
+        *refused; ///< With no room: a `higher` one that is to blame, or NULL.
     carom_joint_solver solver;
 } carom_huddle;
 

@@ -29,18 +29,32 @@ static void add_waypoint(carom_island *island, carom_mover *mover) {
 }
 
 /// The velocity that takes it toward its goal. A walker under gravity leaves the height to that.
-static carom_vec seek(carom_mover *mover, carom_vec velocity, carom_vec carry) {
-    carom_vec offset = carom_sub(mover->extras->goal, mover->position);
+static carom_vec seek(const carom_island *island, carom_mover *mover, carom_vec velocity,
+                      carom_vec carry) {
+    const carom_travel *travel = &mover->extras->goal.travel;
+    carom_vec way = carom_way_to_goal(mover), heading = carom_normalized(way),
+              up = carom_up_of(mover);
     bool falls = carom_mover_falls(mover);
-    carom_vec heading = carom_normalized(falls ? carom_level(offset) : offset);
-    mover->acceleration = (carom_vec){0, falls ? mover->acceleration.y : 0, 0};
+    mover->acceleration = carom_upward(falls ? carom_height(mover->acceleration, up) : 0, up);
+    double speed = travel->speed;
+    if (travel->seconds > 0 || speed == 0) { // A pose is not reached early.
+        double timely =
+            carom_length(way) / (travel->seconds > 0 ? travel->seconds : island->pass->duration);
+        speed = speed > 0 ? carom_least(speed, timely) : timely;
+    }
     // It leans against ground that carries it off its course, if it is fast enough.
-    carom_vec drift = falls ? carom_level(carry) : carry;
-    drift = carom_add_scaled(drift, heading, -carom_dot(drift, heading));
-    double speed = mover->extras->goal_speed, spare = speed * speed - carom_square(drift);
-    carom_vec fall = carom_upward(falls ? velocity.y : 0);
+    carom_vec drift = carom_without(falls ? carom_level(carry, up) : carry, heading);
+    double spare = speed * speed - carom_square(drift);
+    carom_vec fall = carom_upward(falls ? carom_height(velocity, up) : 0, up);
     if (carom_is_zero(drift) || spare <= 0) return carom_add_scaled(fall, heading, speed);
     return carom_add_scaled(carom_sub(fall, drift), heading, sqrt(spare));
+}
+
+/// What was level before its up changed is no jump.
+static bool takes_off(const carom_mover *mover, carom_motion own) {
+    carom_vec up = carom_up_of(mover), mean = carom_add(own.now, own.end);
+    if (carom_height(own.now, up) > 0 && carom_height(own.now, mover->memory->up) > 0) return true;
+    return carom_height(mean, up) > 0 && carom_height(mover->acceleration, up) > 0;
 }
 
 /// A manual move is given in world space, but a child moves in its parent's frame.
@@ -64,27 +78,33 @@ static void plan_flight(const carom_island *island, carom_mover *mover) {
     carom_vec velocity = CAROM_VEC_ZERO, carry = CAROM_VEC_ZERO;
     if (!carom_pass_is_tick(island->pass)) {
         velocity = manual_velocity(island, mover->slot);
-        mover->seeking = false;
-    } else if (carom_is(carom_body_at(island->actors, mover->slot), CAROM_IS_ENABLED)) {
-        mover->acceleration = mover->extras->traits.acceleration;
+        mover->travelling = mover->turning = false;
+    } else if (!carom_is(carom_body_at(island->actors, mover->slot), CAROM_IS_ENABLED)) {
+        mover->travelling = mover->turning = false;
+    } else {
+        mover->acceleration = carom_unlocked(mover, mover->extras->traits.acceleration);
         mover->spin = carom_spin_of(island->actors, mover->slot);
         velocity = carom_detail_at(island->actors, mover->slot)->velocity;
         if (mover->movement == CAROM_WALK) carry = mover->memory->carry;
-        if (mover->seeking) velocity = seek(mover, velocity, carry);
+        if (mover->travelling)
+            velocity = seek(island, mover, velocity,
+                            carom_mover_walks(mover) ? mover->memory->drift : carry);
     }
     carom_motion own = carom_flight(velocity, mover->acceleration, island->pass->duration),
                  path = own;
-    if (!carom_mover_is_blockable(mover) || own.now.y > 0 || own.now.y + own.end.y > 0)
+    if (!carom_mover_is_blockable(mover) || takes_off(mover, own))
         mover->ground.actor = (carom_actor){0};
-    if (carom_mover_walks(mover)) path.now.y = path.end.y = 0;
+    carom_vec up = carom_up_of(mover);
+    if (carom_mover_walks(mover))
+        path = (carom_motion){carom_level(own.now, up), carom_level(own.end, up)};
     carom_plan *plan = &mover->plan;
     plan->own = own;
     plan->carry.now = plan->carry.end = plan->borne.now = plan->borne.end = carry;
     plan->path = carom_motion_sum(path, (carom_motion){carry, carry});
     plan->spin = mover->spin;
-    plan->until = INFINITY;
+    plan->until = plan->force = INFINITY;
     mover->curve =
-        carom_mover_walks(mover) ? carom_level(mover->acceleration) : mover->acceleration;
+        carom_mover_walks(mover) ? carom_level(mover->acceleration, up) : mover->acceleration;
 }
 
 /// Most movers have the same `max_slope`, so the last answer is kept.
@@ -132,7 +152,6 @@ static void start_collider(carom_island *island, carom_mover *mover) {
 
     collider->shape = carom_posed(island->actors, mover->slot, CAROM_VEC_ZERO, mover->rotation);
     collider->front = mover->extras->traits.one_way;
-    collider->gait = (carom_gait){mover->movement, mover->extras->traits.step_height};
     carom_collider_take_pieces(collider, island->worker);
     collider->level = level_of(island, mover);
     carom_persistent_contacts *contacts = &collider->contacts;
@@ -153,7 +172,10 @@ void carom_mover_start(carom_island *island, carom_mover *mover) {
     bool child = carom_is(body, CAROM_IS_CHILD);
     memset(&mover->movement, 0, offsetof(carom_mover, collider) - offsetof(carom_mover, movement));
     mover->movement = detail->movement;
-    mover->seeking = mover->extras->seeking;
+    mover->collider.gait = carom_gait_of(island->actors, mover->slot);
+    mover->travelling = mover->extras->goal.travel.active;
+    mover->turning = mover->extras->goal.turn.active;
+    if (mover->turning) mover->turn_left = mover->extras->goal.turn.seconds;
     mover->position = child ? mover->extras->local.position : body->position;
     mover->rotation = child ? mover->extras->local.rotation : detail->rotation;
     mover->ground = mover->memory->ground;
@@ -223,6 +245,7 @@ void carom_mover_advance(carom_island *island, carom_mover *mover) {
     mover->rotation = carom_mover_rotation(island, mover);
     drop_past(island, mover, &mover->plan);
     mover->since = island->now;
+    if (mover->turning && carom_equal(mover->plan.spin, mover->spin)) mover->turn_left -= seconds;
     carom_vec over_ground = carom_sub(carom_add(velocity, mover->plan.path.now),
                                       carom_add(carry, mover->plan.carry.now));
     mover->strayed = carom_add_scaled(mover->strayed, over_ground, seconds / 2);
@@ -259,6 +282,7 @@ void carom_mover_follow(carom_island *island, carom_mover *mover, const carom_pl
 }
 
 void carom_mover_jump(carom_island *island, carom_mover *mover, carom_vec delta) {
+    delta = carom_unlocked(mover, delta);
     if (carom_is_zero(delta)) return;
     carom_mover_advance(island, mover);
     mover->position = carom_add(mover->position, delta);

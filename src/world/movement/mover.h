@@ -5,7 +5,7 @@
 #include "world/contact/narrow_phase.h"
 #include "world/events/raised.h"
 
-/// A contact whose normal has less Y than this is a wall, whatever face it is on.
+/// A contact whose normal has less height than this is a wall, whatever face it is on.
 #define CAROM_LEAST_SUPPORT 0.02
 
 /// A gap that closes like scissors shoots out what is in it. Past this many times the speed of
@@ -20,6 +20,7 @@ typedef struct {
     carom_motion shove; ///< The least that gets it out of the way of pushers.
     carom_motion borne; ///< The part of `path` that is none of its doing, and that riders share.
     carom_vec spin;     ///< Radians a second; zero while it has no room.
+    double force;       ///< Its shove moves those that have a lower priority than this.
     double until;       ///< It must be looked at again by then.
     bool jammed;        ///< It has no room to be shoved, for the rest of the pass.
     bool huddled; ///< Its `shove` was found for its whole huddle, and is not its own to change.
@@ -28,12 +29,15 @@ typedef struct {
 typedef struct {
     carom_actor actor; ///< What it stands on, or no actor.
     carom_vec normal;
+    uint32_t part, triangle;
 } carom_ground_state;
 
 /// What one pass's movement of an actor hands on to the next. All zero is a fresh start.
 typedef struct {
     carom_ground_state ground;
-    carom_vec carry; ///< The velocity of the ground that a walker last stood on.
+    carom_vec up;    ///< What that was judged by.
+    carom_vec carry; ///< A walker's `carried_velocity`.
+    carom_vec drift; ///< The same, as no script can change it.
     carom_vec shove; ///< What pushers were moving it at.
     carom_entrapment entrapment;
     carom_persistent_contacts contacts;
@@ -56,8 +60,9 @@ typedef struct {
     carom_vec spin;           ///< Radians a second.
     bool turns;               ///< That moves its surface, which a sphere's does not.
     carom_bounds turning_box; ///< Its box, grown to hold all of its turning in this pass.
-    double ground_limit;      ///< The least Y of a normal that it can stand on.
-    bool seeking;             ///< On its way to its goal.
+    double ground_limit;      ///< The least height of a normal that it can stand on.
+    bool travelling, turning; ///< To its goal.
+    double turn_left;         ///< Seconds of that, as of `since`.
 
     // A child's are in its parent's frame.
     double since; ///< When it was at `position` and began `plan`.
@@ -72,17 +77,18 @@ typedef struct {
     bool pressing;     ///< It began the pass steered into one of its contacts.
     bool
         slipped; ///< A walker has lost its ground and slid down a slope, and has none in this pass.
-    bool dragged;              ///< By friction, on something that can carry it.
-    double contacts_time;      ///< When its contacts were last refreshed.
-    double last_depenetration; ///< When it last tried to get out of a blocker, or -1.
-    bool waiting;              ///< It moves no more in this pass.
-    bool out_of_range;         ///< It has reached the limit of the world.
-    bool firm;                 ///< It is being shoved, or cannot be.
-    bool contested;            ///< It asks for its huddle to be shoved as a whole.
-    bool cornered;             ///< That has found no room, and is not tried again in this pass.
-    bool disturbed;            ///< It is in the island's `disturbed`.
-    uint64_t clear_of;         ///< The id of a blocker that its newest plan cannot meet, or 0.
-    carom_bounds reach;        ///< All that it has looked at.
+    bool dragged;                  ///< By friction, on something that can carry it.
+    double contacts_time;          ///< When its contacts were last refreshed.
+    double last_depenetration;     ///< When it last tried to get out of a blocker, or -1.
+    bool waiting;                  ///< It moves no more in this pass.
+    bool out_of_range;             ///< It has reached the limit of the world.
+    bool firm;                     ///< It is being shoved, or cannot be.
+    bool contested;                ///< It asks for its huddle to be shoved as a whole.
+    bool cornered;                 ///< That has found no room, and is not tried again in this pass.
+    bool disturbed;                ///< It is in the island's `disturbed`.
+    uint64_t clear_of;             ///< The id of a blocker that its newest plan cannot meet, or 0.
+    uint32_t refused[3], refusals; ///< Higher movers that it has no room for. Past these, all.
+    carom_bounds reach;            ///< All that it has looked at.
 
     carom_collider collider; ///< It is started by itself.
 } carom_mover;
@@ -132,8 +138,10 @@ void carom_mover_commit(carom_mover *mover, const carom_pass *pass);
 
 /// All zero if the actor has never had a mover.
 const carom_mover_memory *carom_memory_of(const carom_movers *movers, uint32_t slot);
-/// A teleport leaves behind the ground's velocity.
-void carom_memory_teleport(carom_movers *movers, uint32_t slot);
+/// False when out of memory.
+bool carom_memory_reserve(carom_movers *movers, uint32_t slot);
+/// Unless `carry` is zero, the actor's memory must have been reserved.
+void carom_memory_set_carry(carom_movers *movers, uint32_t slot, carom_vec carry);
 /// Forgets the actor's ground and contacts.
 void carom_memory_clear(carom_movers *movers, uint32_t slot);
 void carom_memory_free(carom_movers *movers, uint32_t slot);
@@ -179,9 +187,38 @@ static inline bool carom_mover_is_crushed(const carom_mover *mover) {
     return !carom_actor_is_null(mover->collider.entrapment.crusher);
 }
 
+static inline carom_vec carom_up_of(const carom_mover *mover) {
+    return mover->collider.gait.up;
+}
+
+/// `v`, less its part along the mover's locked axis.
+static inline carom_vec carom_unlocked(const carom_mover *mover, carom_vec v) {
+    carom_lock lock = mover->extras->traits.lock;
+    return lock ? carom_without(v, carom_locked_axis(lock)) : v;
+}
+
+/// The height of its lowest point, from its position.
+static inline double carom_feet_of(const carom_mover *mover) {
+    const carom_collider *collider = &mover->collider;
+    if (collider->gait.up.y == 1) return collider->box.min.y;
+    double depth = collider->pieces.count > 0 ? -INFINITY : 0;
+    for (size_t i = 0; i < collider->pieces.count; i++)
+        depth = carom_most(depth, carom_convex_extent(&collider->pieces.items[i],
+                                                      carom_negate(collider->gait.up)));
+    return -depth;
+}
+
 /// Whether gravity, and not its goal, decides its height.
 static inline bool carom_mover_falls(const carom_mover *mover) {
-    return mover->movement == CAROM_WALK && mover->acceleration.y != 0;
+    return mover->movement == CAROM_WALK &&
+           carom_height(mover->acceleration, carom_up_of(mover)) != 0;
+}
+
+/// From its `position`, and as far as that is up to the mover.
+static inline carom_vec carom_way_to_goal(const carom_mover *mover) {
+    carom_vec way =
+        carom_unlocked(mover, carom_sub(mover->extras->goal.travel.position, mover->position));
+    return carom_mover_falls(mover) ? carom_level(way, carom_up_of(mover)) : way;
 }
 
 /// The terms that a plan's path has been fitted to.

@@ -21,15 +21,21 @@ const carom_mover_memory *carom_memory_of(const carom_movers *movers, uint32_t s
     return memory ? memory : &NO_MEMORIES;
 }
 
-void carom_memory_teleport(carom_movers *movers, uint32_t slot) {
+bool carom_memory_reserve(carom_movers *movers, uint32_t slot) {
+    return make_memory(movers, slot);
+}
+
+void carom_memory_set_carry(carom_movers *movers, uint32_t slot, carom_vec carry) {
     carom_mover_memory *memory = memory_at(movers, slot);
-    if (memory) memory->carry = CAROM_VEC_ZERO;
+    if (memory) memory->carry = carry;
 }
 
 /// All but the triangle cache.
 static void assign(carom_mover_memory *to, const carom_mover_memory *from) {
     to->ground = from->ground;
+    to->up = from->up;
     to->carry = from->carry;
+    to->drift = from->drift;
     to->shove = from->shove;
     to->entrapment = from->entrapment;
     CAROM_COPY(&to->contacts, &from->contacts);
@@ -119,7 +125,7 @@ void carom_movers_fetch(const carom_movers *movers, const carom_actors *actors,
     carom_fetch_far(&movers->items[next[2]], offsetof(carom_mover, collider.remade));
     const carom_mover *mover = &movers->items[next[1]];
     carom_fetch_far(mover->memory, sizeof *mover->memory);
-    carom_fetch_far(mover->extras, sizeof *mover->extras);
+    carom_fetch_far(mover->extras, offsetof(carom_extras, goal.turn.rotation));
     carom_fetch_far(carom_detail_at(actors, mover->slot), sizeof(carom_detail));
     carom_fetch(mover->track->points.items, 3 * sizeof(carom_waypoint));
     carom_fetch(mover->collider.pieces.items, mover->collider.pieces.count * sizeof(carom_convex));
@@ -148,7 +154,8 @@ void carom_mover_commit(carom_mover *mover, const carom_pass *pass) {
     carom_persistent_contacts spare = memory->contacts;
     memory->contacts = mover->collider.contacts;
     mover->collider.contacts = spare;
-    if (carom_pass_is_tick(pass)) memory->carry = mover->plan.carry.end;
+    if (carom_pass_is_tick(pass)) memory->carry = memory->drift = mover->plan.carry.end;
+    memory->up = carom_up_of(mover);
     memory->ground = mover->ground;
     memory->shove = mover->plan.shove.end;
     memory->entrapment = mover->collider.entrapment;

@@ -1,10 +1,13 @@
 #include "world/movement/obstacles.h"
+#include "world/movement/priority.h"
 
 static void place_pusher(const carom_island *island, const carom_mover *pusher,
                          carom_obstacle *obstacle) {
     const carom_waypoint *point = pusher->track->points.items;
     const carom_waypoint *last = point + pusher->track->points.count - 1;
-    while (point < last && point[1].time <= island->now) point++;
+    // One that stops just as the pass ends is still moving to its riders, as keyframes go on.
+    while (point < last && point[1].time <= island->now && point[1].time < island->pass->duration)
+        point++;
     carom_waypoint here = carom_waypoint_at(point, island->now);
     obstacle->placed = carom_posed(island->actors, pusher->slot, here.position, here.rotation);
     obstacle->sweep = here.sweep;
@@ -30,7 +33,7 @@ static void hold_still(carom_obstacle *obstacle) {
     carom_sweep *sweep = &obstacle->sweep;
     obstacle->motion = obstacle->shove = (carom_motion){0};
     sweep->velocity = sweep->acceleration = sweep->spin = sweep->pivot = CAROM_VEC_ZERO;
-    obstacle->turns = false;
+    obstacle->turns = obstacle->yields = obstacle->outranks = false;
 }
 
 void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uint32_t slot,
@@ -57,6 +60,7 @@ void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uin
         place_pusher(island, moving, obstacle);
     else
         place_mover(island, moving, obstacle);
+    if (obstacle->mover && actors->prioritised) carom_rank_obstacle(mover, moving, obstacle);
     obstacle->turns = moving && moving->turns && !carom_is_zero(obstacle->sweep.spin);
 }
 
@@ -139,7 +143,11 @@ void carom_collide_at(const carom_island *island, carom_mover *mover, carom_vec 
         set->obstacles.count++;
     carom_probe probe = carom_probe_of(island, mover, position,
                                        carom_motion_left(island, mover, &mover->plan.path).now);
+    set->up = carom_up_of(mover);
+    set->lock = mover->extras->traits.lock;
+    set->force = INFINITY;
     carom_find_candidates(&probe, set);
+    if (island->actors->prioritised) carom_rank_set(island, mover, set);
 }
 
 double carom_cast_mover(const carom_island *island, carom_mover *mover, carom_vec position,
@@ -170,6 +178,16 @@ double carom_impact_time(carom_island *island, carom_mover *mover, const carom_o
     double wait = carom_time_of_impact(&probe, &trajectory, obstacle,
                                        carom_least(horizon, obstacle->until) - island->now);
     return wait == INFINITY ? INFINITY : carom_least(island->now + wait, horizon);
+}
+
+carom_vec carom_belt_velocity(const carom_island *island, const carom_obstacle *obstacle,
+                              carom_vec normal) {
+    carom_vec local = carom_traits_at(island->actors, obstacle->actor.index)->surface_velocity;
+    if (carom_is_zero(local)) return local;
+    const carom_mat *basis = &obstacle->placed.basis;
+    const carom_mat axes = {carom_normalized(basis->x), carom_normalized(basis->y),
+                            carom_normalized(basis->z)};
+    return carom_without(carom_mat_apply(&axes, local), normal);
 }
 
 carom_motion carom_carry_at(const carom_island *island, carom_mover *mover,

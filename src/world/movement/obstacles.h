@@ -59,6 +59,9 @@ carom_bounds carom_bounds_ahead(const carom_island *island, const carom_mover *m
 double carom_impact_time(carom_island *island, carom_mover *mover, const carom_obstacle *obstacle,
                          double horizon);
 
+/// The part of the obstacle's `surface_velocity` that runs along a face with this normal.
+carom_vec carom_belt_velocity(const carom_island *island, const carom_obstacle *obstacle,
+                              carom_vec normal);
 /// How the obstacle carries what rests on it at `point`, from the mover's position: as that point
 /// moves if it is a pusher, and else as far as it is itself carried or shoved. A circle is followed
 /// by parabolas, so this may bring forward the `until` of the mover's next plan.

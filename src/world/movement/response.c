@@ -38,6 +38,7 @@ static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment mome
     carom_vec *shove = carom_velocity_at(&plan->shove, moment),
               *path = carom_velocity_at(&plan->path, moment);
     if (!plan->huddled) *shove = CAROM_VEC_ZERO;
+    plan->force = set->force;
     if (hardest.speed > 0 && !plan->jammed && !plan->huddled) {
         // What a walker is carried with would overrun it if it stood still, but is no hit.
         const carom_terms terms = {.moment = moment,
@@ -76,6 +77,7 @@ void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *se
         end = give_way(set, plan, CAROM_AT_END);
     }
     carom_note_hits(island, mover, set, incoming);
+    if (plan->jammed && plan->force < INFINITY) mover->contested = !mover->cornered;
     const push *crush = now.by_pusher ? &now : &end;
     if (!plan->jammed || !crush->by_pusher || carom_mover_is_crushed(mover)) return;
     mover->contested = !mover->cornered;
@@ -90,7 +92,7 @@ static carom_vec try_solve(const carom_mover *mover, carom_contact_set *set, boo
                            carom_vec velocity) {
     const carom_terms terms = {.moment = CAROM_AT_NOW, .frame = mover->next->carry.now};
     if (level)
-        carom_solve_level(set, &terms, CAROM_UP, &velocity);
+        carom_solve_level(set, &terms, set->up, &velocity);
     else
         carom_solve(set, &terms, &velocity);
     for (size_t i = 0; i < set->count; i++) set->items[i].blocking = false;
@@ -130,6 +132,10 @@ static carom_motion rubbed_surface(const carom_island *island, carom_mover *move
             carom_dot(carom_sub(candidate->gap.point_b, middle), candidate->normal));
         carom_motion carry =
             carom_carry_at(island, mover, carom_obstacle_at(set, candidate), point);
+        carom_vec belt =
+            carom_belt_velocity(island, carom_obstacle_at(set, candidate), candidate->normal);
+        carry = (carom_motion){carom_unlocked(mover, carom_add(carry.now, belt)),
+                               carom_unlocked(mover, carom_add(carry.end, belt))};
         if (!carom_is_still(carry)) return carry;
     }
     return (carom_motion){0};
@@ -187,7 +193,8 @@ static bool is_jostled(const carom_contact_set *set, const carom_mover *mover) {
         const carom_candidate *candidate = &set->items[i];
         const carom_obstacle *obstacle = carom_obstacle_at(set, candidate);
         if (!carom_is_touching(candidate)) continue;
-        if (obstacle->pusher || !carom_is_still(obstacle->shove)) return false;
+        if (obstacle->pusher || obstacle->outranks || !carom_is_still(obstacle->shove))
+            return false;
         jostled |= fabs(carom_dot(obstacle->motion.now, candidate->gap.normal)) > CAROM_STILL;
     }
     return jostled && carom_is_still(mover->plan.shove);
@@ -210,7 +217,8 @@ static carom_vec bounce(carom_island *island, carom_mover *mover, carom_contact_
     double undone =
         -carom_dot(mover->acceleration, normal) * SETTLING_TICKS / island->pass->clock.rate;
     if (rebound <= carom_most(undone, CAROM_STILL)) return press_on(island, mover, set, incoming);
-    for (size_t i = 0; i < set->count; i++) set->items[i].bounced = set->items[i].blocking;
+    for (size_t i = 0; i < set->count; i++)
+        set->items[i].bounced = set->items[i].blocking && !set->items[i].dull;
     carom_vec reflected = carom_add_scaled(velocity, normal, carom_least(rebound, CAROM_MAX_RATE));
     velocity = reflected;
     carom_solve(set, &terms, &velocity);
@@ -221,9 +229,52 @@ static carom_vec bounce(carom_island *island, carom_mover *mover, carom_contact_
     return rub(island, mover, set, NULL, reflected, carom_sub(reflected, incoming));
 }
 
-static bool any_blocking(const carom_contact_set *set) {
+/// What the mover does when the candidate blocks it.
+static carom_movement movement_at(const carom_island *island, const carom_mover *mover,
+                                  const carom_contact_set *set, const carom_candidate *candidate) {
+    carom_movement_rules rules = mover->extras->traits.movement_rules;
+    if (rules.count == 0) return mover->movement;
+    carom_vec normal = carom_plane_toward(candidate, mover->next->own.now);
+    candidate = carom_nearest_flush(set, candidate, normal,
+                                    carom_bounds_center(mover->collider.box), false);
+    uint32_t slot = carom_obstacle_at(set, candidate)->actor.index;
+    const char *material = carom_present_material(
+        island->actors, slot,
+        (carom_spot){candidate->piece.part, candidate->piece.triangle, normal});
+    for (size_t i = 0; material && i < rules.count; i++)
+        if (rules.items[i].material && strcmp(rules.items[i].material, material) == 0)
+            return rules.items[i].movement;
+    for (size_t i = 0; i < rules.count; i++)
+        if (rules.items[i].layer == carom_body_at(island->actors, slot)->layer)
+            return rules.items[i].movement;
+    return mover->movement;
+}
+
+/// Whether the mover is to bounce. If its rules have it bounce off only some of the candidates,
+/// `*velocity` is first slid along the rest.
+static bool prepare_bounce(const carom_island *island, const carom_mover *mover,
+                           carom_contact_set *set, carom_vec *velocity) {
+    if (mover->extras->traits.movement_rules.count == 0) return mover->movement == CAROM_BOUNCE;
+    const carom_terms forced = {.moment = CAROM_AT_NOW, .forced = !mover->plan.jammed};
+    bool bounces = false;
+    for (size_t i = 0; i < set->count; i++) {
+        carom_candidate *candidate = &set->items[i];
+        carom_plane plane;
+        candidate->dull = !carom_is_touching(candidate) ||
+                          movement_at(island, mover, set, candidate) != CAROM_BOUNCE;
+        bounces |= !candidate->dull && carom_violation(candidate, carom_obstacle_at(set, candidate),
+                                                       &forced, *velocity, &plane) > 0;
+    }
+    if (bounces)
+        carom_solve(set, &(carom_terms){.moment = CAROM_AT_NOW, .only_dull = true}, velocity);
+    return bounces;
+}
+
+static bool is_stopped(const carom_island *island, const carom_mover *mover,
+                       const carom_contact_set *set) {
     for (size_t i = 0; i < set->count; i++)
-        if (set->items[i].blocking) return true;
+        if (set->items[i].blocking && movement_at(island, mover, set, &set->items[i]) == CAROM_STOP)
+            return true;
     return false;
 }
 
@@ -232,9 +283,10 @@ void carom_respond(carom_island *island, carom_mover *mover, carom_contact_set *
     carom_vec incoming = plan->own.now;
     bool again = false;
     mover->dragged = false;
-    carom_vec velocity = mover->movement == CAROM_BOUNCE
-                             ? bounce(island, mover, set, incoming, &again)
-                             : press_on(island, mover, set, incoming);
+    carom_vec velocity = incoming;
+    velocity = prepare_bounce(island, mover, set, &velocity)
+                   ? bounce(island, mover, set, velocity, &again)
+                   : press_on(island, mover, set, incoming);
     plan->own = plan->path = carom_flight(velocity, mover->acceleration, carom_time_left(island));
     if (again) {
         carom_note_hits(island, mover, set, incoming);
@@ -242,7 +294,7 @@ void carom_respond(carom_island *island, carom_mover *mover, carom_contact_set *
     }
     carom_mark_leaving(set, CAROM_VEC_ZERO, velocity);
     plan->own.end = slide(island, mover, set, CAROM_AT_END, plan->own.end);
-    if (mover->movement == CAROM_STOP && any_blocking(set)) {
+    if (is_stopped(island, mover, set)) {
         plan->own = (carom_motion){0};
         mover->acceleration = mover->denied = CAROM_VEC_ZERO;
     }

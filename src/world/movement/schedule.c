@@ -3,6 +3,9 @@
 /// A path that passes this near to the goal reaches it.
 static const double GOAL_RADIUS = CAROM_OVERLAP_DEPTH;
 
+/// Sums of tick lengths are off by less than this share of a tick.
+static const double TICK_ROUNDING = 1e-6;
+
 static double room_on_axis(double position, double delta) {
     if (delta == 0) return INFINITY;
     double limit = delta > 0 ? CAROM_MAX_COORDINATE : -CAROM_MAX_COORDINATE;
@@ -39,72 +42,122 @@ static double limit_time(const carom_island *island, const carom_mover *mover) {
     return carom_least(mover->since + beyond, island->pass->duration);
 }
 
-/// The goal, but for a walker under gravity at the walker's own height.
-static carom_vec way_to_goal(const carom_mover *mover) {
-    carom_vec way = carom_sub(mover->extras->goal, mover->position);
-    return carom_mover_falls(mover) ? carom_level(way) : way;
+/// A time in the pass, or INFINITY if it is past the end by more than rounding.
+static double within_pass(const carom_island *island, double time) {
+    double duration = island->pass->duration;
+    if (fabs(time - duration) <= TICK_ROUNDING * duration) return duration;
+    return time < duration ? time : INFINITY;
 }
 
-static double arrival_time(const carom_island *island, const carom_mover *mover) {
-    if (!mover->seeking) return INFINITY;
-    carom_vec way = way_to_goal(mover);
-    if (carom_length(way) <= GOAL_RADIUS) return mover->since;
-    carom_vec velocity = mover->plan.path.now;
-    if (carom_mover_falls(mover)) velocity.y = 0;
+static double travel_end(const carom_island *island, const carom_mover *mover) {
+    if (!mover->travelling) return INFINITY;
+    const carom_travel *travel = &mover->extras->goal.travel;
+    carom_vec way = carom_way_to_goal(mover), velocity = mover->plan.path.now;
+    if (carom_mover_falls(mover)) velocity = carom_level(velocity, carom_up_of(mover));
+    if (travel->seconds > 0) {
+        double due = within_pass(island, travel->seconds);
+        if (due == INFINITY ||
+            (due >= mover->since &&
+             carom_distance(way, carom_scale(velocity, travel->seconds - mover->since)) <=
+                 GOAL_RADIUS))
+            return due;
+    }
+    double radius = travel->within + GOAL_RADIUS;
+    if (carom_length(way) <= radius) return mover->since;
     if (carom_dot(way, velocity) <= 0) return INFINITY;
-    double duration = island->pass->duration;
-    double seconds = carom_least(carom_dot(way, velocity) / carom_dot(velocity, velocity),
-                                 duration - mover->since);
-    bool reaches = carom_distance(way, carom_scale(velocity, seconds)) <= GOAL_RADIUS;
+    double duration = island->pass->duration,
+           nearest = carom_dot(way, velocity) / carom_square(velocity);
+    double miss = carom_square(carom_add_scaled(way, velocity, -nearest));
+    double early =
+        sqrt(carom_most(0, travel->within * travel->within - miss) / carom_square(velocity));
+    double seconds = carom_least(nearest - early, duration - mover->since);
+    bool reaches = carom_distance(way, carom_scale(velocity, seconds)) <= radius;
     return reaches ? carom_least(mover->since + seconds, duration) : INFINITY;
+}
+
+static double turn_end(const carom_island *island, const carom_mover *mover) {
+    if (!mover->turning || !carom_equal(mover->plan.spin, mover->spin)) return INFINITY;
+    return within_pass(island, mover->since + carom_most(mover->turn_left, 0));
 }
 
 double carom_schedule_next(const carom_island *island, const carom_mover *mover) {
     if (mover->waiting) return INFINITY;
-    return carom_least(mover->plan.until,
-                       carom_least(arrival_time(island, mover), limit_time(island, mover)));
+    return carom_least(carom_least(mover->plan.until, limit_time(island, mover)),
+                       carom_least(travel_end(island, mover), turn_end(island, mover)));
 }
 
-/// Stops the mover at `position`, which is no more than rounding away, and says why.
-static void halt(carom_island *island, carom_mover *mover, carom_vec position,
-                 const carom_plan *plan, carom_event_kind kind) {
-    carom_mover_follow(island, mover, plan);
-    carom_waypoint *here = &mover->track->points.items[mover->track->points.count - 1];
-    mover->position = here->position = here->sweep.pivot = position;
+static void announce(carom_island *island, carom_mover *mover, carom_event_kind kind) {
     carom_mover_raise(
         island, mover,
         carom_raise(island->actors, island->pass, kind, mover->slot, CAROM_NO_SLOT, island->now));
 }
 
-static void arrive(carom_island *island, carom_mover *mover) {
+/// Has the mover go on by `plan` from a pose that is no more than rounding away.
+static void halt(carom_island *island, carom_mover *mover, carom_vec position, carom_quat rotation,
+                 const carom_plan *plan) {
+    carom_mover_follow(island, mover, plan);
+    carom_waypoint *here = &mover->track->points.items[mover->track->points.count - 1];
+    mover->position = here->position = here->sweep.pivot = position;
+    mover->rotation = here->rotation = rotation;
+}
+
+static void end_travel(carom_island *island, carom_mover *mover) {
     carom_mover_advance(island, mover);
-    carom_vec goal = mover->extras->goal;
-    carom_plan plan = {.spin = mover->plan.spin, .until = mover->plan.until};
+    const carom_travel *travel = &mover->extras->goal.travel;
+    carom_vec up = carom_up_of(mover), goal = travel->position;
+    carom_plan plan = {.spin = mover->plan.spin, .force = INFINITY, .until = mover->plan.until};
     if (carom_mover_falls(mover)) {
-        goal.y = mover->position.y;
-        plan.own = (carom_motion){carom_upward(mover->plan.own.now.y),
-                                  carom_upward(mover->plan.own.end.y)};
+        goal = carom_add_scaled(carom_level(goal, up), up, carom_dot(mover->position, up));
+        plan.own = (carom_motion){carom_upward(carom_height(mover->plan.own.now, up), up),
+                                  carom_upward(carom_height(mover->plan.own.end, up), up)};
         if (!carom_mover_walks(mover)) plan.path = plan.own;
     }
-    mover->seeking = false;
-    halt(island, mover, goal, &plan, CAROM_EVENT_ARRIVE);
+    goal = carom_add(carom_unlocked(mover, goal),
+                     carom_sub(mover->position, carom_unlocked(mover, mover->position)));
+    mover->travelling = false;
+    halt(island, mover, travel->within > 0 ? mover->position : goal, mover->rotation, &plan);
+}
+
+static void end_turn(carom_island *island, carom_mover *mover) {
+    carom_mover_advance(island, mover);
+    carom_plan plan = mover->plan;
+    plan.spin = mover->spin = CAROM_VEC_ZERO;
+    mover->turning = false;
+    halt(island, mover, mover->position, mover->extras->goal.turn.rotation, &plan);
 }
 
 static void stop_at_limit(carom_island *island, carom_mover *mover) {
     carom_vec limit = carom_splat(CAROM_MAX_COORDINATE);
     carom_vec position = carom_mover_position(island, mover);
     mover->waiting = mover->out_of_range = true;
-    mover->seeking = false;
+    mover->travelling = mover->turning = false;
     mover->ground = (carom_ground_state){0};
     mover->collider.entrapment = (carom_entrapment){0};
     halt(island, mover, carom_vec_least(carom_vec_most(position, carom_negate(limit)), limit),
-         &(carom_plan){.until = INFINITY, .jammed = true}, CAROM_EVENT_OUT_OF_RANGE);
+         carom_mover_rotation(island, mover),
+         &(carom_plan){.force = INFINITY, .until = INFINITY, .jammed = true});
+    announce(island, mover, CAROM_EVENT_OUT_OF_RANGE);
 }
 
 void carom_schedule_run(carom_island *island, carom_mover *mover) {
     if (mover->waiting) return;
-    if (arrival_time(island, mover) <= island->now)
-        arrive(island, mover);
-    else if (limit_time(island, mover) <= island->now)
-        stop_at_limit(island, mover);
+    bool travelled = travel_end(island, mover) <= island->now,
+         turned = turn_end(island, mover) <= island->now;
+    if (travelled) end_travel(island, mover);
+    if (turned) end_turn(island, mover);
+    if ((travelled || turned) && !mover->travelling && !mover->turning)
+        announce(island, mover, CAROM_EVENT_ARRIVE);
+    if (!travelled && limit_time(island, mover) <= island->now) stop_at_limit(island, mover);
+}
+
+void carom_goal_commit(const carom_mover *mover, const carom_pass *pass, carom_goal *goal) {
+    if (goal->travel.active) {
+        goal->travel.active = mover->travelling;
+        goal->travel.seconds -= pass->duration;
+        if (goal->travel.seconds < TICK_ROUNDING * pass->duration) goal->travel.seconds = 0;
+    }
+    if (goal->turn.active) {
+        goal->turn.active = mover->turning;
+        goal->turn.seconds = mover->turn_left;
+    }
 }

@@ -1,4 +1,4 @@
-// What a mover does at set times, whatever is round it: arrive, or reach the limit of the
+// What a mover does at set times, whatever is round it: reach its goal, or the limit of the
 // world.
 #pragma once
 #include "world/movement/mover.h"
@@ -7,6 +7,8 @@
 double carom_schedule_next(const carom_island *island, const carom_mover *mover);
 /// Does those that are due now.
 void carom_schedule_run(carom_island *island, carom_mover *mover);
+/// Writes what a tick has left of the mover's goal.
+void carom_goal_commit(const carom_mover *mover, const carom_pass *pass, carom_goal *goal);
 
 /// How many times `delta` can be added to `position` before it leaves the world; may be INFINITY.
 double carom_room_for(carom_vec position, carom_vec delta);

@@ -138,8 +138,9 @@ static void each_pair(void *context, const carom_pair_request *request) {
 /// Whether there is a surface between the mover's middle and its feet, after a move.
 static bool has_floor(const surroundings *self, carom_vec move) {
     carom_vec middle = carom_add(carom_add(self->position, move), self->middle);
-    carom_vec down =
-        carom_upward(self->mover->collider.box.min.y - self->middle.y - CAROM_CONTACT_RELEASE);
+    carom_vec up = carom_up_of(self->mover);
+    carom_vec down = carom_upward(
+        carom_feet_of(self->mover) - carom_dot(self->middle, up) - CAROM_CONTACT_RELEASE, up);
     carom_obstacles near = obstacles_along(self, move, CAROM_VEC_ZERO);
     carom_impact impact;
     for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);)
@@ -159,9 +160,10 @@ static bool keeps_floor(void *context, carom_vec way) {
     const carom_mover *mover = self->mover;
     double length = carom_length(way);
     return length <= diagonal_of(mover) + self->holder ||
-           (mover->movement != CAROM_WALK && mover->extras->traits.acceleration.y >= 0) ||
-           way.y >= mover->ground_limit * length || !has_floor(self, CAROM_VEC_ZERO) ||
-           has_floor(self, way);
+           (mover->movement != CAROM_WALK &&
+            carom_height(mover->extras->traits.acceleration, carom_up_of(mover)) >= 0) ||
+           carom_dot(way, carom_up_of(mover)) >= mover->ground_limit * length ||
+           !has_floor(self, CAROM_VEC_ZERO) || has_floor(self, way);
 }
 
 static void find_holders(surroundings *self) {
@@ -189,6 +191,7 @@ bool carom_find_way_out(carom_island *island, carom_mover *mover, carom_vec posi
                              .accepts = keeps_floor,
                              .context = &around,
                              .middle = middle,
+                             .locked = carom_locked_axis(mover->extras->traits.lock),
                              .gap = CAROM_SKIN,
                              .near = diagonal_of(mover) + around.holder,
                              .far = 2 * CAROM_MAX_COORDINATE,
@@ -196,7 +199,7 @@ bool carom_find_way_out(carom_island *island, carom_mover *mover, carom_vec posi
 
     const carom_obstacle *above = NULL;
     carom_vec rise = carom_buried_depth(set, mover, position, &above);
-    if (above) {
+    if (above && !carom_is_zero(carom_unlocked(mover, rise))) {
         around.terrain = above->actor.index;
         (void)CAROM_KEEP(island->worker, &island->entered, around.terrain);
         query.accepts = NULL;

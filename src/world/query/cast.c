@@ -40,7 +40,8 @@ static void keep_hit(search *c, uint32_t slot, const carom_impact *impact, doubl
     }
     queries->found_hits.items[at] =
         (carom_hit){actor,    impact->point, impact->normal,   fraction * length,
-                    fraction, impact->part,  impact->triangle, impact->inside};
+                    fraction, impact->part,  impact->triangle, impact->inside,
+                    NULL};
     queries->found_hits.count = at + 1;
 }
 
@@ -99,7 +100,7 @@ static __attribute__((noinline)) bool cast_on(search *c, uint32_t slot, const ca
 
 static double cast_at(void *context, uint32_t slot, double limit) {
     search *c = context;
-    if (!carom_filter_sees(c->queries->actors, &c->cast->filter, slot)) return limit;
+    if (!carom_filter_sees(c->queries->actors, &c->cast->filter, slot, true)) return limit;
     carom_placed placed = carom_placed_at(c->queries->actors, slot);
     carom_impact impact;
     if (!carom_caster_cast(c->caster, &placed, limit, &impact) ||
@@ -116,6 +117,11 @@ static carom_status lend_hits(const search *c, carom_hit_list *hits, carom_error
     if (c->cast->all)
         carom_sort(queries->found_hits.items, queries->found_hits.count, sizeof(carom_hit),
                    is_nearer, queries);
+    for (size_t i = 0; i < queries->found_hits.count; i++) {
+        carom_hit *hit = &queries->found_hits.items[i];
+        hit->material = carom_present_material(queries->actors, hit->actor.index,
+                                               (carom_spot){hit->part, hit->triangle, hit->normal});
+    }
     *hits = (carom_hit_list){queries->found_hits.items, queries->found_hits.count};
     return CAROM_OK;
 }
@@ -173,7 +179,7 @@ carom_status carom_world_cast(carom_world *world, const carom_cast *cast, carom_
 
 static bool drop_on(void *context, uint32_t slot) {
     search *c = context;
-    if (!carom_filter_sees(c->queries->actors, &c->cast->filter, slot)) return true;
+    if (!carom_filter_sees(c->queries->actors, &c->cast->filter, slot, true)) return true;
     const carom_body *body = carom_body_at(c->queries->actors, slot);
     carom_transform transform = carom_transform_at(c->queries->actors, slot);
     carom_placed placed = carom_placed_at(c->queries->actors, slot);

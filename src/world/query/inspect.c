@@ -11,6 +11,11 @@ static bool still_touch(const carom_queries *queries, carom_actor a, carom_actor
     return carom_blocking_gap(queries->actors, a.index, b.index) <= CAROM_CONTACT_RELEASE;
 }
 
+static const char *ground_material(const carom_queries *queries, const carom_ground_state *ground) {
+    return carom_present_material(queries->actors, ground->actor.index,
+                                  (carom_spot){ground->part, ground->triangle, ground->normal});
+}
+
 carom_actor_state carom_state_of(const carom_queries *queries, uint32_t slot) {
     const carom_body *body = carom_body_at(queries->actors, slot);
     const carom_shape *shape = carom_detail_at(queries->actors, slot)->shape;
@@ -19,11 +24,15 @@ carom_actor_state carom_state_of(const carom_queries *queries, uint32_t slot) {
                                .alive = carom_is(body, CAROM_IS_ALIVE),
                                .transform = carom_transform_at(queries->actors, slot),
                                .bounds = carom_body_bounds(body)};
+    const carom_travel *travel = &carom_extras_at(queries->actors, slot)->goal.travel;
+    state.has_goal = travel->active;
+    if (travel->active) state.goal = travel->position;
     if (shape && carom_shape_describe(shape)->surface)
         state.bounds = carom_shape_bounds(shape, &state.transform);
     if (still_touch(queries, carom_handle_at(queries->actors, slot), ground->actor)) {
         state.ground = ground->actor;
         state.ground_normal = ground->normal;
+        state.ground_material = ground_material(queries, ground);
     }
     return state;
 }
@@ -147,7 +156,12 @@ static bool list_contacts(carom_queries *queries, uint32_t keeper, uint32_t othe
         if (asker != keeper) {
             contact.other = carom_handle_at(queries->actors, keeper);
             contact.normal = carom_negate(contact.normal);
+            contact.part = kept->items[i].own_part;
+            contact.triangle = CAROM_NO_INDEX;
         }
+        contact.material =
+            carom_present_material(queries->actors, contact.other.index,
+                                   (carom_spot){contact.part, contact.triangle, contact.normal});
         if (!CAROM_APPEND(queries->actors->allocator, &queries->found_contacts, contact))
             return false;
     }
@@ -212,6 +226,8 @@ carom_status carom_actor_get_travel(carom_world *world, carom_actor actor,
     travel->transform.rotation = detail->rotation;
     travel->transform.scale = detail->scale;
     travel->velocity = detail->velocity;
+    travel->carried_velocity = carom_memory_of(queries->movers, actor.index)->carry;
+    travel->ground_material = stands ? ground_material(queries, ground) : NULL;
     travel->ground = stands ? ground->actor : (carom_actor){0};
     travel->ground_normal = stands ? ground->normal : CAROM_VEC_ZERO;
     travel->contacts =

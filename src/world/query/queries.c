@@ -29,15 +29,17 @@ carom_status carom_query_begin(carom_queries *queries, const carom_filter *filte
     return CAROM_OK;
 }
 
-bool carom_filter_sees(const carom_actors *actors, const carom_filter *filter, uint32_t slot) {
+bool carom_filter_sees(const carom_actors *actors, const carom_filter *filter, uint32_t slot,
+                       bool cast) {
     const carom_body *body = carom_body_at(actors, slot);
     static const carom_filter blockers = {0};
     if (!filter) filter = &blockers;
     if (filter->ignore.count > 0 && carom_list_covers(actors, filter->ignore, slot)) return false;
     if (filter->by_layers) return filter->layers >> body->layer & 1;
     carom_response response = carom_response_to(body->collision, filter->as);
-    // A child overlaps where it would block.
-    if (response == CAROM_BLOCK && !carom_is(body, CAROM_IS_CHILD)) return true;
+    if (response == CAROM_BLOCK &&
+        (!carom_is_trigger_child(body) || (cast && body->collision.overlap >> filter->as & 1)))
+        return true;
     return response != CAROM_IGNORE && filter->triggers;
 }
 

@@ -38,8 +38,9 @@ static inline int carom_trees_seen(const carom_filter *filter) {
 /// Checks the filter, which may be NULL, and readies the trees for a search.
 carom_status carom_query_begin(carom_queries *queries, const carom_filter *filter,
                                carom_error *error);
-/// For an actor that has a proxy.
-bool carom_filter_sees(const carom_actors *actors, const carom_filter *filter, uint32_t slot);
+/// For an actor that has a proxy. A `cast` also sees the children that name its layer.
+bool carom_filter_sees(const carom_actors *actors, const carom_filter *filter, uint32_t slot,
+                       bool cast);
 /// Checks a query's shape, position and rotation, and places the shape.
 carom_status carom_query_place(const carom_shape *shape, carom_vec position, carom_quat rotation,
                                carom_placed *placed, carom_error *error);

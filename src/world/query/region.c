@@ -15,7 +15,7 @@ struct region {
 static bool consider(void *context, uint32_t slot) {
     region *r = context;
     carom_queries *queries = r->queries;
-    if (carom_filter_sees(queries->actors, r->filter, slot) && r->holds(r, slot))
+    if (carom_filter_sees(queries->actors, r->filter, slot, false) && r->holds(r, slot))
         r->out_of_memory |= !CAROM_APPEND(queries->actors->allocator, &queries->found_actors,
                                           carom_handle_at(queries->actors, slot));
     return true;
