@@ -39,6 +39,7 @@ WALLS=$world_walls awk -v core="$(layers_of CORE)" -v app="$(layers_of APP)" -v 
     public["base.h"] = public["vec.h"] = "base"
     public["math.h"] = "math"
     public["shape.h"] = "shape"
+    public["record.h"] = "record"
     count = split(ENVIRON["WALLS"], lines, "\n")
     for (i = 1; i <= count; i++) {
       split(lines[i], halves, ":")

@@ -2,9 +2,6 @@
 #include "record/number.h"
 #include "record/utf8.h"
 #include <inttypes.h>
-#include <stdio_ext.h>
-
-#define LONG_LINE 1024 ///< Bytes.
 
 void carom_json_text(FILE *file, const char *key, const char *text) {
     (void)fprintf(file, ",\"%s\":\"", key);
@@ -62,5 +59,5 @@ void carom_event_write_json(FILE *file, const carom_frame_event *event) {
     write_fields(file, event);
     (void)fputs("}\n", file);
     // A buffer that filled in the midst of a line would leave half of it, if the run were killed.
-    if (__fpending(file) + LONG_LINE > __fbufsize(file)) (void)fflush(file);
+    (void)fflush(file);
 }

@@ -1,7 +1,6 @@
 // The actors of a frame: all of each one that a script has changed, and the motion of the rest.
 #include "host/capture/draft.h"
 #include "host/capture/model_look.h"
-#include "record/frame/fields.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,98 +122,26 @@ static carom_look *look_of(carom_capture *capture, carom_model *model) {
     return look;
 }
 
-static void add_contacts(carom_capture *capture, carom_contact_list list,
-                         carom_frame_motion *motion) {
-    carom_frame_contact *contacts = carom_arena_take(&capture->arena, list.count, sizeof *contacts);
-    if (!contacts) return;
-    for (size_t i = 0; i < list.count; i++) {
-        const carom_contact *contact = &list.items[i];
-        contacts[i] = (carom_frame_contact){carom_actor_id(capture->world, contact->other),
-                                            contact->point, contact->normal};
-    }
-    motion->contacts.items = contacts;
-    motion->contacts.count = list.count;
-}
-
-static void add_bends(carom_capture *capture, const carom_actor_travel *travel,
-                      carom_frame_motion *motion) {
-    size_t size = travel->corner_count * sizeof(carom_vec);
-    carom_vec *bends = carom_arena_take(&capture->arena, size, 1);
-    if (!bends) return;
-    motion->bends.items = memcpy(bends, travel->corners, size);
-    motion->bends.count = travel->corner_count;
-}
-
-static void fill_motion(carom_capture *capture, const carom_actor_travel *travel,
-                        carom_frame_motion *motion) {
-    motion->id = travel->id;
-    motion->position = travel->transform.position;
-    motion->rotation = travel->transform.rotation;
-    motion->velocity = travel->velocity;
-    motion->ground =
-        carom_actor_is_null(travel->ground) ? 0 : carom_actor_id(capture->world, travel->ground);
-    motion->ground_normal = travel->ground_normal;
-    motion->contacts.items = NULL;
-    motion->bends.items = NULL;
-    motion->contacts.count = motion->bends.count = 0;
-    if (travel->contacts.count > 0) add_contacts(capture, travel->contacts, motion);
-    if (travel->corner_count > 0) add_bends(capture, travel, motion);
-}
-
-static carom_frame_ids ids_of(carom_capture *capture, carom_actor_list list) {
-    uint64_t *ids = carom_arena_take(&capture->arena, list.count, sizeof *ids);
-    size_t count = 0;
-    for (size_t i = 0; ids && i < list.count; i++) {
-        ids[count] = carom_actor_id(capture->world, list.items[i]);
-        count += ids[count] != 0;
-    }
-    return (carom_frame_ids){ids, count};
-}
-
 static void add_whole(carom_capture *capture, carom_actor actor, const carom_actor_travel *travel) {
+    carom_frame_actor *whole = carom_frame_draft_actor(&capture->draft, actor, travel);
+    if (!whole) return;
     const carom_looks *looks = carom_script_looks(capture->sources.script, actor);
-    carom_actor_def def;
-    carom_actor_get(capture->world, actor, &def);
     carom_buffer_clear(&capture->scratch);
     carom_draft_add_source(capture, looks->spawned);
-    const char *data = capture->known.items[actor.index].data;
-    carom_frame_actor whole = {
-        .scale = travel->transform.scale,
-        .shape = def.shape,
-        .look = look_of(capture, looks->model),
-        .color = looks->has_color ? carom_capture_color(looks->color) : (carom_rgba){0},
-        .visible = looks->visible,
-        .enabled = def.enabled,
-        .type = def.type,
-        .movement = def.movement,
-        .layer = def.layer,
-        .collision = def.collision,
-        .ignore = ids_of(capture, def.ignore),
-        .parent = carom_actor_id(capture->world, def.parent),
-        .acceleration = def.acceleration,
-        .spin = def.spin,
-        .one_way = def.one_way,
-        .bounciness = def.bounciness,
-        .friction = def.friction,
-        .step_height = def.step_height,
-        .max_slope = def.max_slope,
-        .expires = carom_world_time(capture->world) + def.lifetime,
-        .name = looks->name,
-        .source = carom_arena_text(&capture->arena, carom_buffer_string(&capture->scratch)),
-        .data = data,
-        .data_detail = data ? data + strlen(data) + 1 : NULL,
-        .other_fields =
-            carom_frame_fields_from(capture->world, &def, ~CAROM_FRAME_MEMBERS, &capture->arena),
-    };
-    fill_motion(capture, travel, &whole.motion);
-    (void)CAROM_APPEND(NULL, &capture->actors, whole);
+    whole->look = look_of(capture, looks->model);
+    if (looks->has_color) whole->color = carom_capture_color(looks->color);
+    whole->visible = looks->visible;
+    whole->name = looks->name;
+    whole->source = carom_arena_text(&capture->draft.arena, carom_buffer_string(&capture->scratch));
+    whole->data = capture->known.items[actor.index].data;
+    whole->data_detail = whole->data ? whole->data + strlen(whole->data) + 1 : NULL;
 }
 
 static void add_actor(carom_capture *capture, carom_actor actor) {
     carom_actor_travel travel;
     if (carom_actor_get_travel(capture->world, actor, &travel, NULL) != CAROM_OK) return;
     if (!travel.alive) {
-        (void)CAROM_APPEND(NULL, &capture->removed, travel.id);
+        (void)CAROM_APPEND(NULL, &capture->draft.removed, travel.id);
         return;
     }
     // The world can change these two on its own: through a parent, and by disabling a runaway.
@@ -222,10 +149,9 @@ static void add_actor(carom_capture *capture, carom_actor actor) {
     if (known->whole || !travel.enabled || !carom_equal(known->scale, travel.transform.scale)) {
         add_whole(capture, actor, &travel);
         known->scale = travel.transform.scale;
-    } else if (CAROM_RESERVE(NULL, &capture->moved, capture->moved.count + 1)) {
-        fill_motion(capture, &travel, &capture->moved.items[capture->moved.count++]);
+    } else {
+        carom_frame_draft_motion(&capture->draft, &travel);
     }
-    if (travel.coasting) (void)CAROM_APPEND(NULL, &capture->coasting, travel.id);
 }
 
 void carom_draft_actors(carom_capture *capture, lua_State *L) {

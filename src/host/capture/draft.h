@@ -2,7 +2,7 @@
 #pragma once
 #include "host/capture/capture.h"
 #include "host/capture/data.h"
-#include "record/containers/arena.h"
+#include "record/capture/frame_draft.h"
 #include "record/containers/map.h"
 
 /// What is known of the actor that has one index in the world.
@@ -34,16 +34,8 @@ struct carom_capture {
     uint64_t commits;
 
     // Emptied by each commit.
-    carom_arena arena; ///< Holds the texts and lists that the rest point to.
+    carom_frame_draft draft;
     CAROM_ARRAY(carom_actor) touched;
-    CAROM_ARRAY(carom_frame_actor) actors;
-    CAROM_ARRAY(carom_frame_motion) moved;
-    CAROM_ARRAY(uint64_t) removed, coasting;
-    CAROM_ARRAY(carom_frame_event) events;
-    CAROM_ARRAY(carom_frame_query) queries;
-    CAROM_ARRAY(carom_frame_draw) draws;
-    CAROM_ARRAY(carom_frame_note) notes;
-    CAROM_ARRAY(carom_frame_number) plots;
     double tick_began, engine_began, engine_seconds;
     bool hud_is_new;
     carom_frame_blame blame;
@@ -67,5 +59,5 @@ void carom_draft_add_source(carom_capture *capture, carom_source source);
 
 /// Brings `touched`, `data_owners` and `unnamed` up to date with what the script has written.
 void carom_draft_script_changes(carom_capture *capture);
-/// Fills `actors`, `moved`, `coasting` and `removed`. `L` may be NULL.
+/// Lists the actors that have changed or gone. `L` may be NULL.
 void carom_draft_actors(carom_capture *capture, lua_State *L);

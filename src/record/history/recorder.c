@@ -85,8 +85,8 @@ carom_status carom_history_record(carom_history *history, const char *path, cons
     CAROM_TRY(check_from_run(history, error));
     CAROM_TRY(carom_history_finish(history, error));
     carom_recorder recorder = {.path = carom_arena_text(&history->texts, name)};
-    recorder.file = fopen(path, "wb");
-    if (!recorder.file) return carom_fail_to_write(name, errno, error);
+    int fault = carom_file_overwrite(path, &recorder.file);
+    if (fault) return carom_fail_to_write(name, fault, error);
     begin(&recorder, history);
     if (recorder.fault)
         (void)fclose(recorder.file);
