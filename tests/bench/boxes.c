@@ -58,6 +58,13 @@ void boxes_advance(boxes *scene) {
     }
 }
 
+void boxes_place(boxes *scene, const carom_vec *centers) {
+    for (uint32_t i = 0; i < scene->count; i++) {
+        scene->centers[i] = centers[i];
+        bound(scene, i);
+    }
+}
+
 double boxes_depth(const boxes *scene, uint32_t a, uint32_t b) {
     carom_vec reach = carom_scale(carom_add(scene->sizes[a], scene->sizes[b]), 0.5);
     carom_vec apart = carom_sub(scene->centers[a], scene->centers[b]);

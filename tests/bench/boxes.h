@@ -29,5 +29,7 @@ typedef struct {
 boxes *boxes_create(boxes_def def);
 void boxes_destroy(boxes *scene);
 void boxes_advance(boxes *scene);
+/// Puts every box somewhere else instead.
+void boxes_place(boxes *scene, const carom_vec *centers);
 /// How deep two boxes are in each other; negative if they are apart.
 double boxes_depth(const boxes *scene, uint32_t a, uint32_t b);

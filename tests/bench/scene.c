@@ -61,6 +61,23 @@ double scene_tick(scene *s) {
     return bench_seconds() - start;
 }
 
+double scene_round(void *s) {
+    double seconds = 0;
+    for (int tick = 0; tick < SCENE_TICKS_A_ROUND; tick++) seconds += scene_tick(s);
+    return seconds / SCENE_TICKS_A_ROUND;
+}
+
+void scene_list_pairs(const scene *s, pair_list *pairs) {
+    for (uint32_t i = 0; i < s->count; i++) {
+        carom_actor_list others;
+        BENCH_OK(carom_actor_overlapping(s->world, s->actors[i], &others, &error));
+        for (size_t k = 0; k < others.count; k++) {
+            uint32_t other = (uint32_t)carom_actor_id(s->world, others.items[k]) - 1;
+            if (other > i) pair_list_add(pairs, i, other);
+        }
+    }
+}
+
 carom_actor_def scene_def(const scene *s, size_t actor) {
     carom_actor_def def;
     if (!carom_actor_get(s->world, s->actors[actor], &def)) bench_fail("an actor is gone");

@@ -6,7 +6,6 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Body/BodyPair.h>
 #include <Jolt/Physics/Character/CharacterVirtual.h>
-#include <Jolt/Physics/Collision/BroadPhase/BroadPhase.h>
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/RayCast.h>
@@ -86,8 +85,7 @@ void destroy_pairs(void *state) {
 // Drives the broad phase as PhysicsSystem::Update does, with none of that call's other work.
 void find_pairs(void *state, pair_list *pairs) {
     auto *p = static_cast<Pairs *>(state);
-    auto &tree =
-        const_cast<BroadPhase &>(static_cast<const BroadPhase &>(p->system.GetBroadPhaseQuery()));
+    BroadPhase &tree = broad_phase_of(*p);
     int count = static_cast<int>(p->ids.size());
     for (int i = 0; i < count; i++)
         p->movers[i]->SetPositionAndRotationInternal(vector_of(p->scene->centers[i]),

@@ -7,19 +7,6 @@ extern "C" {
 #include "../scene.h"
 #include "../terrain.h"
 
-/// Pairs of boxes, each with the lower number in its high half.
-typedef struct {
-    uint64_t *keys;
-    size_t count, capacity;
-} pair_list;
-
-void pair_list_grow(pair_list *pairs);
-
-static inline void pair_list_add(pair_list *pairs, uint32_t a, uint32_t b) {
-    if (pairs->count == pairs->capacity) pair_list_grow(pairs);
-    pairs->keys[pairs->count++] = a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
-}
-
 /// Adds a candidate pair if its boxes touch.
 static inline void pair_list_test(pair_list *pairs, const boxes *scene, uint32_t a, uint32_t b) {
     const float_box *p = &scene->bounds[a], *q = &scene->bounds[b];
@@ -52,6 +39,10 @@ typedef struct {
     void (*destroy)(void *state);
     void (*tick)(void *state);
     carom_vec (*position)(void *state, size_t actor);
+    /// Notes the scene's poses of children and velocities of walkers, for a later tick to follow.
+    void (*cue)(void *state, const scene *from);
+    /// Adds the children that overlapped in the last tick, numbered as the scene's actors.
+    void (*list_pairs)(void *state, pair_list *pairs);
 } scene_player;
 
 extern const scene_player scene_jolt;
