@@ -174,6 +174,11 @@ bool carom_run_input(carom_run *run, carom_input_change change) {
     return CAROM_APPEND(NULL, &run->controls.waiting, change);
 }
 
+bool carom_run_uses_key(const carom_run *run, const char *name) {
+    uint32_t key = carom_key_find(name);
+    return key != CAROM_NO_KEY && run->controls.asked[key];
+}
+
 static int resume_test(lua_State *L) {
     if (carom_play_resume(L)) carom_run_of(L)->state = CAROM_RUN_ENDED;
     return 0;

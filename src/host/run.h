@@ -22,6 +22,8 @@ bool carom_run_may_write(const carom_run *run);
 
 /// Gives the next tick a change of input, whatever `change.tick` says. False when out of memory.
 bool carom_run_input(carom_run *run, carom_input_change change);
+/// Whether the script has so far asked about the key of this name.
+bool carom_run_uses_key(const carom_run *run, const char *name);
 /// Plays one tick, if the run is playing. A test that steps the world itself may play several.
 carom_run_state carom_run_step(carom_run *run);
 /// Warns once of each name that, on the evidence so far, is a misspelt actor or layer. A test

@@ -5,7 +5,10 @@
 uint32_t carom_controls_check_key(lua_State *L, int index) {
     const char *name = carom_lua_check_text(L, index, "key");
     uint32_t key = carom_key_find(name);
-    if (key != CAROM_NO_KEY) return key;
+    if (key != CAROM_NO_KEY) {
+        carom_run_of(L)->controls.asked[key] = true;
+        return key;
+    }
     if (strcmp(name, "enter") == 0)
         carom_lua_fail(L, "unknown key 'enter'; did you mean 'return'?");
     carom_lua_fail_name(L, "key", name, carom_key_names());

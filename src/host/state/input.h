@@ -38,6 +38,7 @@ const char *const *carom_key_names(void);
 typedef struct {
     carom_input_log waiting; ///< Changes for the next tick.
     bool down[CAROM_MAX_KEYS], pressed[CAROM_MAX_KEYS], released[CAROM_MAX_KEYS];
+    bool asked[CAROM_MAX_KEYS]; ///< The script has asked about it, in this tick or an earlier.
     bool has_ray;
     bool ray_read; ///< The script asked for the ray in this tick.
     carom_vec from, to;
