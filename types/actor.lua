@@ -2,10 +2,14 @@
 
 ---@alias carom.ActorType "static"|"dynamic"
 ---@alias carom.Movement "stop"|"slide"|"bounce"|"walk"|"push"
+---@alias carom.Axis "x"|"y"|"z"
 ---@alias carom.Response "block"|"overlap"|"ignore"
 
 ---One response for all, or one for each layer, with `others` for the rest.
 ---@alias carom.Collision carom.Response|table<string, carom.Response>
+
+---By the material touched, or else by the other's layer, with `others` for the rest.
+---@alias carom.MovementTable table<string, "stop"|"slide"|"bounce">
 
 ---@alias carom.EventKind "hit"|"overlap_begin"|"overlap_end"|"crush"|"arrive"
 
@@ -29,6 +33,10 @@
 ---@field depth number Of a hit or a crush: above 0 only if they were inside each other.
 ---@field part string? The part of `self`'s shape, if it has a name.
 ---@field other_part string?
+---@field material string? Of a hit or a crush: the surface of `other`, where it was touched.
+---@field triangle integer? Of `other`, from 1.
+---@field own_material string? The same, of `self`.
+---@field own_triangle integer?
 ---@field reason "moved"|"destroyed"|"changed" Of an end.
 
 ---@class carom.MoveHit: carom.Event
@@ -38,6 +46,17 @@
 ---@field other carom.Actor
 ---@field point carom.Vec
 ---@field normal carom.Vec Toward the actor that was asked.
+---@field other_part string?
+---@field material string? Of `other`, where it is touched.
+---@field triangle integer? Of `other`, from 1.
+
+---@class carom.MoveToOptions
+---@field within? number It arrives once it is this near.
+
+---A child's is local. What is left out goes on as it was.
+---@class carom.PoseFields
+---@field position? carom.Vector
+---@field rotation? carom.Rotation
 
 ---Dropping a handle cancels nothing.
 ---@class carom.Handle
@@ -62,7 +81,7 @@ function Handle:cancel() end
 ---@field layer? string
 ---@field collision? carom.Collision
 ---@field ignore? carom.Actor|carom.Actor[] It never collides with these or their children.
----@field movement? carom.Movement What it does when blocked.
+---@field movement? carom.Movement|carom.MovementTable What it does when blocked.
 ---@field bounciness? number For "bounce".
 ---@field friction? number For "slide" and "bounce".
 ---@field step_height? number For "walk".
@@ -71,6 +90,12 @@ function Handle:cancel() end
 ---@field parent? carom.Actor Its transform and motion are local to this.
 ---@field lifetime? number Seconds until it is destroyed.
 ---@field enabled? boolean If not, it does not move, collide or answer queries.
+---@field priority? number Of two movers, the higher shoves the lower while that has room.
+---@field material? string Of its surface, where its shape names none.
+---@field surface_velocity? carom.Vector Local. It carries riders and drags, as a conveyor does.
+---@field carried_velocity? carom.Vector What a walker has from its ground, or has kept from it.
+---@field walk_up? carom.Vector A walker's up, for ground, steps and slopes.
+---@field lock? carom.Axis Only a teleport moves it along this world axis.
 ---@field data? table The script's own.
 
 ---The fields from `id` on are read only.
@@ -90,7 +115,7 @@ function Handle:cancel() end
 ---@field layer string
 ---@field collision carom.Collision
 ---@field ignore (carom.Actor|carom.Actor[])? It never collides with these or their children.
----@field movement carom.Movement What it does when blocked.
+---@field movement carom.Movement|carom.MovementTable What it does when blocked.
 ---@field bounciness number For "bounce".
 ---@field friction number For "slide" and "bounce".
 ---@field step_height number For "walk".
@@ -99,6 +124,12 @@ function Handle:cancel() end
 ---@field parent carom.Actor? Its transform and motion are local to this.
 ---@field lifetime number? Seconds until it is destroyed.
 ---@field enabled boolean If not, it does not move, collide or answer queries.
+---@field priority number Of two movers, the higher shoves the lower while that has room.
+---@field material string? Of its surface, where its shape names none.
+---@field surface_velocity carom.Vec Local. It carries riders and drags, as a conveyor does.
+---@field carried_velocity carom.Vec What a walker has from its ground, or has kept from it.
+---@field walk_up carom.Vec A walker's up, for ground, steps and slopes.
+---@field lock carom.Axis? Only a teleport moves it along this world axis.
 ---@field data table The script's own.
 ---@field id integer 1, 2, ... in spawn order.
 ---@field alive boolean
@@ -112,6 +143,7 @@ function Handle:cancel() end
 ---@field up carom.Vec
 ---@field ground carom.Actor? What it stands on.
 ---@field ground_normal carom.Vec?
+---@field ground_material string?
 local Actor = {}
 
 ---@param kind carom.EventKind
@@ -149,7 +181,13 @@ function Actor:move(delta) end
 ---Travels there over the coming ticks, stops exactly and raises "arrive".
 ---@param position carom.Vector
 ---@param speed number
-function Actor:move_to(position, speed) end
+---@param options? carom.MoveToOptions
+function Actor:move_to(position, speed, options) end
+
+---Travels and turns steadily to the pose, hitting what is in the way. Then it raises "arrive".
+---@param pose carom.PoseFields
+---@param seconds? number The next tick by default.
+function Actor:pose_to(pose, seconds) end
 
 ---@param point carom.Vector
 ---@return carom.Vec

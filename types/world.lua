@@ -31,6 +31,7 @@
 ---@field inside boolean The cast started inside a solid.
 ---@field part string?
 ---@field triangle integer? From 1.
+---@field material string? Of the surface there.
 
 ---@alias carom.Reason
 ---| "destroyed"

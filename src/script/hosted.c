@@ -56,7 +56,7 @@ void carom_script_push_event(lua_State *L, const carom_delivery *delivery, bool 
     int first = lua_gettop(L);
     push_host_actor(L, as_b ? event->b : event->a);
     push_host_actor(L, as_b ? event->a : event->b);
-    carom_lua_push_event(L, event, as_b, first);
+    carom_lua_push_event(L, carom_script_world(carom_script_of(L)), event, as_b, first);
     lua_replace(L, first);
     lua_settop(L, first);
 }

@@ -84,3 +84,29 @@ carom.test("both take two actors of this world", function(t)
   t:fails(function() world:distance(ball, carom.new_world():spawn {}) end, "in the same world")
   t:fails(function() ball:overlaps(ball.shape) end, "must be an actor, not a shape")
 end)
+
+carom.test("why names the child rule, one_way, priority and a teleport across", function(t)
+  local function says(a, b, ending)
+    for _, why in ipairs { world:why(a, b), world:why(b, a) } do
+      t:equal(why.text:match "; (.*)", ending)
+    end
+  end
+  local ball = support.ball { position = { 0, -3, 0 } }
+  local leaf = support.crate { name = "leaf", parent = world:spawn() }
+  says(ball, leaf, "leaf is a child, so it only overlaps, unless it has movement = 'push'")
+  leaf.movement = "push"
+  says(ball, leaf, "they would block each other")
+  leaf:destroy()
+
+  local ledge = support.crate { name = "ledge", one_way = { 0, 1, 0 } }
+  says(ball, ledge, "the one_way of ledge lets ball through from there")
+  ledge.one_way = { 0, -1, 0 }
+  says(ball, ledge, "they would block each other")
+
+  local box = support.ball { name = "box", priority = -1, position = { 9, 0, 0 } }
+  says(ball, box, "ball has the higher priority, 0 to -1, so it shoves box while that has room")
+
+  t:step(2)
+  ball.position = { 0, 3, 0 }
+  t:ok(world:why(ledge, ball).text:find "a teleport in tick 3 jumped ball across ledge")
+end)

@@ -38,11 +38,14 @@ end
 carom.test("each class declares exactly the members that its values have", options, function(t)
   local sheet =
     { vertices = { { 0, -9, -9 }, { 0, -9, 9 }, { 0, 9, 0 } }, triangles = { { 1, 2, 3 } } }
-  world:spawn { shape = shape.compound { { shape = shape.mesh(sheet), name = "sheet" } } }
-  local named = shape.compound { { shape = shape.sphere(0.5), name = "body" } }
+  world:spawn {
+    shape = shape.compound { { shape = shape.mesh(sheet), name = "sheet", material = "tin" } },
+  }
+  local named = shape.compound { { shape = shape.sphere(0.5), name = "body", material = "felt" } }
   local ball = world:spawn { type = "dynamic", shape = named, position = { 2, 0, 0 } }
   local move_hit = ball:move({ -5, 0, 0 })[1]
   move_hit.reason = false -- It inherits the fields of every kind of event.
+  move_hit.own_triangle = false -- Only a mesh has one.
   ball.acceleration = { -1, 0, 0 }
   local values = {
     Vec = vec(),
@@ -80,6 +83,8 @@ carom.test("each table of options declares exactly the keys that are taken", opt
     HeightfieldFields = shape.heightfield,
     Part = function(o) shape.compound { o } end,
     ModelOptions = function(o) carom.model("none.obj", o) end,
+    MoveToOptions = function(o) world:spawn():move_to(zero, 1, o) end,
+    PoseFields = function(o) world:spawn():pose_to(o) end,
     WorldOptions = carom.new_world,
     QueryOptions = function(o) world:raycast(zero, zero, o) end,
     ShapeQueryOptions = function(o) world:query_shape(box, zero, o) end,

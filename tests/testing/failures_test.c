@@ -145,6 +145,17 @@ TEST(a_missed_expect_quotes_the_latest_event_that_bears_on_it) {
                       "got:    overlap_end of 'ball' with 'wire' at tick 16\n");
 }
 
+TEST(a_missed_arrival_gives_the_place_the_distance_left_and_the_blocker) {
+    assert_fails_with(
+        "ball:move_to({ 9, 0, 0 }, 5) t:expect('ball', 'arrive')",
+        "'ball' is at (4.05, 0, 0), 4.95 m from its goal at (9, 0, 0), and is blocked by 'wall'\n");
+    assert_fails_with("ball:move_to({ -90, 0, 0 }, 2) t:expect(ball, 'arrive')",
+                      "80 m from its goal at (-90, 0, 0), and is still on its way, at 2 m/s\n");
+    assert_fails_with(
+        "ball:move_to({ 1, 0, 0 }, 2) ball.velocity = { 0, 0 } t:expect(ball, 'arrive')",
+        "its velocity was written");
+}
+
 TEST(a_missed_hit_names_a_flush_neighbour_that_got_it) {
     assert_fails_with(
         "ball.position = { 0, 1.9 } "
@@ -239,6 +250,7 @@ int main(void) {
         IN_SCRATCH(a_missed_expect_gives_the_closest_approach_even_between_ticks),
         IN_SCRATCH(the_closest_approach_follows_curves_bounces_and_turning),
         IN_SCRATCH(a_missed_expect_quotes_the_latest_event_that_bears_on_it),
+        IN_SCRATCH(a_missed_arrival_gives_the_place_the_distance_left_and_the_blocker),
         IN_SCRATCH(a_missed_hit_names_a_flush_neighbour_that_got_it),
         IN_SCRATCH(a_missed_hit_names_a_teleport_that_jumped_across_at_any_time),
         IN_SCRATCH(never_and_always_fail_in_the_tick_that_breaks_them),

@@ -71,6 +71,14 @@ static int host_teleports(lua_State *L) {
     return 2;
 }
 
+static int host_goal(lua_State *L) {
+    carom_actor_state state = {0};
+    carom_actor_get_state(carom_run_world(carom_run_of(L)),
+                          carom_lua_check_actor(L, 1, "actor")->actor, &state);
+    if (state.has_goal) carom_lua_push_vec(L, state.goal);
+    return state.has_goal;
+}
+
 /// Takes two actors, either of which may be nil, and perhaps a `carom.Closest` of approach.lua.
 static int host_blame(lua_State *L) {
     const carom_looks *a = carom_lua_to_actor(L, 1), *b = carom_lua_to_actor(L, 2);
@@ -141,6 +149,7 @@ void carom_play_open(lua_State *L) {
         {"is_actor", host_is_actor},
         {"path", host_path},
         {"teleports", host_teleports},
+        {"goal", host_goal},
         {"blame", host_blame},
         {"seek", host_seek},
         {"to_vec", host_to_vec},

@@ -24,9 +24,11 @@ static void commit(lua_State *L, int index, const carom_lua_draft *draft) {
     actor->looks.position_writes += (draft->changes & CAROM_FIELD_POSITION) != 0;
     actor->looks.rotation_writes += (draft->changes & CAROM_FIELD_ROTATION) != 0;
     actor->collision = draft->collision;
+    actor->movement = draft->movement;
     if (draft->changes & CAROM_CHANGED_NAME) actor->named = draft->looks.name != NULL;
     if (!actor->named) actor->looks.name = actor->default_name;
     carom_lua_world *world = actor->world;
+    bool new_layers = world->layer_count < draft->layer_count;
     for (; world->layer_count < draft->layer_count; world->layer_count++)
         carom_script_named(world->script, CAROM_LISTED_LAYER, world->layers[world->layer_count]);
     if (draft->changes & CAROM_FIELD_LAYER)
@@ -41,6 +43,8 @@ static void commit(lua_State *L, int index, const carom_lua_draft *draft) {
     if (draft->changes & (CAROM_FIELD_LIFETIME | CAROM_FIELD_PARENT))
         carom_lua_route_of(actor)->mortal = true;
     carom_lua_note_change(actor, draft->changes);
+    if (draft->changes & (CAROM_CHANGED_SPAWNED | CAROM_CHANGED_NAME)) carom_lua_list_name(actor);
+    if (new_layers) carom_lua_apply_new_layers(L, world);
 }
 
 void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *field) {
@@ -50,6 +54,7 @@ void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *fiel
     lua_getiuservalue(L, 1, CAROM_SLOT_WORLD);
     carom_lua_draft draft = {.looks = actor->looks,
                              .collision = actor->collision,
+                             .movement = actor->movement,
                              .changes = field->bits,
                              .layer_count = actor->world->layer_count,
                              .world = lua_gettop(L)};
@@ -63,10 +68,8 @@ void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *fiel
                                                draft.changes & CORE_FIELDS, &error));
     if (status != CAROM_OK) carom_lua_fail(L, "%.80s: %s", actor->looks.name, error.message);
 
-    bool renamed = draft.changes & CAROM_CHANGED_NAME;
-    if (renamed) carom_lua_unlist_name(L, draft.world, 1);
+    if (draft.changes & CAROM_CHANGED_NAME) carom_lua_unlist_name(L, draft.world, 1);
     commit(L, 1, &draft);
-    if (renamed) carom_lua_list_name(actor);
 }
 
 /// Copies each value of the table at `table` to `first` plus its field's place in the list, and
@@ -185,6 +188,5 @@ int carom_lua_spawn(lua_State *L) {
     (void)snprintf(actor->default_name, sizeof actor->default_name, "actor%" PRIu64,
                    draft.looks.id);
     commit(L, index, &draft);
-    carom_lua_list_name(actor);
     return 1;
 }

@@ -67,6 +67,15 @@ ACCESSORS(unlimited, double, isinf(value) ? lua_pushnil(L) : lua_pushnumber(L, v
 ACCESSORS(vec, carom_vec, carom_lua_give_vec(L, value), carom_lua_check_vec(L, index, field->name))
 ACCESSORS(rotation, carom_quat, carom_lua_push_quat(L, value),
           carom_lua_check_rotation(L, index, field->name))
+// The world owns the text.
+ACCESSORS(text, const char *,
+          lua_pushstring(L, ((carom_lua_actor *)self)->world->core ? value : NULL),
+          lua_isnil(L, index) ? NULL : carom_lua_check_text(L, index, field->name))
+// The first choice is nil to a script.
+ACCESSORS(optional, uint32_t, lua_pushstring(L, value ? field->choices[value] : NULL),
+          lua_toboolean(L, index)
+              ? 1 + (uint32_t)carom_lua_check_name(L, index, field->name, field->choices + 1)
+              : 0)
 
 CAROM_LUA_GETTER(get_name) {
     if (lua_getiuservalue(L, 1, CAROM_SLOT_NAME) == LUA_TNIL)
@@ -255,6 +264,14 @@ CAROM_LUA_GETTER(get_ground_normal) {
         carom_lua_give_vec(L, state.ground_normal);
 }
 
+CAROM_LUA_GETTER(get_ground_material) {
+    const carom_lua_actor *actor = self;
+    if (actor->gone || !actor->world->core)
+        carom_lua_push_slot(L, 1, CAROM_SLOT_GROUND_MATERIAL);
+    else
+        lua_pushstring(L, carom_lua_state_of(L, actor).ground_material);
+}
+
 /// The core's fields that need more than their kind's getter and setter.
 static const carom_lua_field special[] = {
     {"shape", get_held, set_shape, .offset = CAROM_SLOT_SHAPE},
@@ -263,6 +280,8 @@ static const carom_lua_field special[] = {
     {"layer", carom_lua_get_layer, .set = carom_lua_set_layer},
     {"collision", carom_lua_get_collision, .set = carom_lua_set_collision},
     {"ignore", get_held, set_ignore, .offset = CAROM_SLOT_IGNORE},
+    {"movement", carom_lua_get_movement, .set = carom_lua_set_movement},
+    {"lock", get_optional, set_optional, .offset = offsetof(carom_actor_def, lock)},
     {"one_way", get_one_way, .set = set_one_way},
     {"parent", get_held, set_parent, .offset = CAROM_SLOT_PARENT},
 };
@@ -290,6 +309,7 @@ static const carom_lua_field last_fields[] = {
     {"up", get_axis, .offset = UP},
     {"ground", .get = get_ground},
     {"ground_normal", .get = get_ground_normal},
+    {"ground_material", .get = get_ground_material},
     {0},
 };
 
@@ -300,6 +320,7 @@ static carom_lua_field bind_field(lua_State *L, const carom_field_info *info) {
     case CAROM_VALUE_CHOICE: field = (carom_lua_field){.get = get_choice, set_choice}; break;
     case CAROM_VALUE_VECTOR: field = (carom_lua_field){.get = get_vec, set_vec}; break;
     case CAROM_VALUE_ROTATION: field = (carom_lua_field){.get = get_rotation, set_rotation}; break;
+    case CAROM_VALUE_NAME: field = (carom_lua_field){.get = get_text, set_text}; break;
     case CAROM_VALUE_SIGNED:
     case CAROM_VALUE_NUMBER:
         field = isinf(info->most) ? (carom_lua_field){.get = get_unlimited, set_unlimited}
@@ -330,7 +351,8 @@ void carom_lua_open_actor(lua_State *L) {
     carom_lua_field *end = made->fields;
     *end++ = name_field;
     for (size_t i = 0; i < core_count; i++) {
-        if (core[i].kind < CAROM_VALUE_NAME) *end++ = bind_field(L, &core[i]);
+        if (core[i].kind != CAROM_VALUE_POINTER && core[i].kind != CAROM_VALUE_RULES)
+            *end++ = bind_field(L, &core[i]); // The rules are part of `movement`.
         for (size_t k = 0; core[i].bit == CAROM_FIELD_SHAPE && k < CAROM_COUNT_OF(look_fields); k++)
             *end++ = look_fields[k];
     }

@@ -47,17 +47,14 @@ static carom_response check_response(lua_State *L, int index) {
     return (carom_response)carom_lua_check_name(L, index, "collision", responses);
 }
 
-/// The keys of a table of responses, sorted: its own order differs between runs, and the numbers
-/// that new layers get must not.
-static size_t sorted_keys(lua_State *L, int index, const char *keys[CAROM_MAX_LAYERS + 1]) {
+size_t carom_lua_sorted_keys(lua_State *L, int index, const char *what, const char *wanted,
+                             const char **keys, size_t most) {
     size_t count = 0;
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
         if (lua_type(L, -2) != LUA_TSTRING)
-            carom_lua_fail(L, "collision's keys must be layers, as in { enemy = 'overlap' }");
-        if (count > CAROM_MAX_LAYERS)
-            carom_lua_fail(L, "collision names too many layers; the limit is %d in a world",
-                           CAROM_MAX_LAYERS);
-        keys[count++] = carom_lua_check_text(L, -2, "a layer's name");
+            carom_lua_fail(L, "%s's keys must be %s", what, wanted);
+        if (count > most) carom_lua_fail(L, "%s has too many keys; the limit is %zu", what, most);
+        keys[count++] = carom_lua_check_text(L, -2, "a key");
     }
     qsort((void *)keys, count, sizeof *keys, carom_lua_compare_names);
     return count;
@@ -65,7 +62,7 @@ static size_t sorted_keys(lua_State *L, int index, const char *keys[CAROM_MAX_LA
 
 static void read_responses(lua_State *L, int index, carom_lua_draft *draft) {
     const char *keys[CAROM_MAX_LAYERS + 1];
-    size_t count = sorted_keys(L, index, keys);
+    size_t count = carom_lua_sorted_keys(L, index, "collision", "layers, as in { enemy = 'overlap' }", keys, CAROM_MAX_LAYERS);
     for (size_t i = 0; i < count; i++) {
         lua_pushstring(L, keys[i]);
         carom_lua_push_option(L, index, keys[i]);
@@ -78,6 +75,8 @@ static void read_responses(lua_State *L, int index, carom_lua_draft *draft) {
                 carom_lua_check_layer(L, draft->world, -2, "layer", &draft->layer_count);
             draft->collision.named |= UINT64_C(1) << layer;
             respond(&draft->def.collision, UINT64_C(1) << layer, response);
+            // To the core, a layer that is in both sets is blocked by name.
+            if (response == CAROM_BLOCK) draft->def.collision.overlap |= UINT64_C(1) << layer;
         }
         lua_pop(L, 2);
     }

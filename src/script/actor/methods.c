@@ -63,7 +63,7 @@ static int overlapping(lua_State *L) {
 }
 
 static int contacts(lua_State *L) {
-    static const char *const fields[] = {"other", "point", "normal", NULL};
+    static const char *const fields[] = {"other", "point", "normal", "other_part", "material", "triangle", NULL};
     const carom_lua_actor *actor = active_self_of(L);
     carom_contact_list list = {0};
     if (!actor->gone) ASK_CORE(L, actor, carom_actor_contacts, &list);
@@ -75,6 +75,8 @@ static int contacts(lua_State *L) {
         lua_setfield(L, -2, "other");
         carom_lua_put_vec(L, "point", list.items[i].point);
         carom_lua_put_vec(L, "normal", list.items[i].normal);
+        carom_lua_put_surface(L, actor->world, list.items[i].other, "other_part", list.items[i].part,
+                              list.items[i].triangle, list.items[i].material);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
@@ -85,12 +87,12 @@ static int contacts(lua_State *L) {
 static void push_hit(lua_State *L, int world, const carom_event *event, bool as_b) {
     static const char *const fields[] = {"actor", "kind",       "tick",   "time",  "self",
                                          "other", "point",      "normal", "speed", "depth",
-                                         "part",  "other_part", NULL};
+                                         "part",  "other_part", "material", "triangle", "own_material", "own_triangle", NULL};
     carom_lua_push_metatable(L, &carom_lua_event_class);
     int first = lua_gettop(L), view = first + 3;
     lua_pushvalue(L, 1);
     carom_lua_push_actor(L, world, as_b ? event->a : event->b);
-    carom_lua_push_event(L, event, as_b, first);
+    carom_lua_push_event(L, ((const carom_lua_world *)lua_touserdata(L, world))->core, event, as_b, first);
     carom_lua_push_record(L, "hit", fields);
     for (int i = 0; fields[i]; i++) {
         lua_getfield(L, view, i == 0 ? "other" : fields[i]);
@@ -121,12 +123,32 @@ static int move(lua_State *L) {
 }
 
 static int move_to(lua_State *L) {
+    static const char *const keys[] = {"within", NULL};
     carom_lua_actor *actor = active_self_of(L);
     carom_vec goal = carom_lua_check_vec(L, 2, "position");
     double speed = carom_lua_check_number(L, 3, "speed");
+    carom_lua_check_options(L, 4, "move_to", keys);
+    double within = carom_lua_push_option(L, 4, "within") ? carom_lua_check_number(L, -1, "within") : 0;
     carom_lua_check_present(L, 1, "move");
-    ASK_CORE(L, actor, carom_actor_move_to, goal, speed);
+    ASK_CORE(L, actor, carom_actor_move_near, goal, speed, within);
     carom_lua_note_change(actor, CAROM_FIELD_VELOCITY);
+    return 0;
+}
+
+static int pose_to(lua_State *L) {
+    static const char *const keys[] = {"position", "rotation", NULL};
+    carom_lua_actor *actor = active_self_of(L);
+    if (!lua_istable(L, 2))
+        carom_lua_fail_type(L, 2, "the pose", "a table such as { position = { 1, 2, 3 } }");
+    carom_lua_check_options(L, 2, "pose_to", keys);
+    double seconds = lua_isnoneornil(L, 3) ? 0 : carom_lua_check_number(L, 3, "seconds");
+    bool moves = carom_lua_push_option(L, 2, "position");
+    carom_vec position = moves ? carom_lua_check_vec(L, -1, "position") : CAROM_VEC_ZERO;
+    bool turns = carom_lua_push_option(L, 2, "rotation");
+    carom_quat rotation = turns ? carom_lua_check_rotation(L, -1, "rotation") : CAROM_QUAT_IDENTITY;
+    carom_lua_check_present(L, 1, "move");
+    ASK_CORE(L, actor, carom_actor_pose_to, moves ? &position : NULL, turns ? &rotation : NULL, seconds);
+    carom_lua_note_change(actor, CAROM_FIELD_VELOCITY | CAROM_FIELD_SPIN);
     return 0;
 }
 
@@ -152,6 +174,7 @@ const luaL_Reg carom_lua_actor_methods[] = {
     {"contacts", contacts},
     {"move", move},
     {"move_to", move_to},
+    {"pose_to", pose_to},
     {"to_world", to_world},
     {"to_local", to_local},
     {0},

@@ -81,19 +81,22 @@ bool carom_lua_near_miss(const char *name, const char *typed) {
     return is_slip(&a, &b, count_edits(&a, &b));
 }
 
+/// Lower is more alike, and INT_MAX is not alike at all. Slips come first, and then abbreviations.
+static int unlikeness(const word *name, const word *typed) {
+    int edits = count_edits(name, typed);
+    if (is_slip(name, typed, edits)) return edits;
+    if (abbreviates(typed, name)) return MAX_COMPARED;
+    return is_contained(name, typed) || is_contained(typed, name) ? MAX_COMPARED + edits : INT_MAX;
+}
+
 const char *carom_lua_suggestion(const char *const *names, const char *name) {
     word typed = word_of(name);
     const char *nearest = NULL;
-    int best = INT_MAX;
-    for (; *names; names++) {
+    for (int best = INT_MAX; *names; names++) {
         word candidate = word_of(*names);
-        int edits = count_edits(&candidate, &typed);
-        int rank = is_slip(&candidate, &typed, edits)                                    ? 0
-                   : abbreviates(&typed, &candidate) || is_contained(&candidate, &typed) ? 1
-                   : is_contained(&typed, &candidate)                                    ? 2
-                                                                                         : -1;
-        if (rank < 0 || rank * MAX_COMPARED + edits >= best) continue;
-        best = rank * MAX_COMPARED + edits;
+        int score = unlikeness(&candidate, &typed);
+        if (score >= best) continue;
+        best = score;
         nearest = *names;
     }
     return nearest;

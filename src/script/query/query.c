@@ -114,7 +114,7 @@ static void report(const query *q) {
 
 static void push_hit(lua_State *L, const query *q, const carom_hit *hit) {
     static const char *const fields[] = {"actor",  "point", "normal",   "distance", "fraction",
-                                         "inside", "part",  "triangle", NULL};
+                                         "inside", "part",  "triangle", "material", NULL};
     carom_lua_push_record(L, "hit", fields);
     carom_lua_push_actor(L, 1, hit->actor);
     lua_setfield(L, -2, "actor");
@@ -124,10 +124,7 @@ static void push_hit(lua_State *L, const query *q, const carom_hit *hit) {
     carom_lua_put_number(L, "fraction", hit->fraction);
     lua_pushboolean(L, hit->inside);
     lua_setfield(L, -2, "inside");
-    carom_actor_def def;
-    if (hit->part != CAROM_NO_INDEX && carom_actor_get(q->world->core, hit->actor, &def))
-        carom_lua_put_text(L, "part", carom_lua_part_name(def.shape, hit->part));
-    if (hit->triangle != CAROM_NO_INDEX) carom_lua_put_integer(L, "triangle", hit->triangle + 1ULL);
+    carom_lua_put_surface(L, q->world, hit->actor, "part", hit->part, hit->triangle, hit->material);
 }
 
 /// `from`, `to` and the options are the last three arguments.

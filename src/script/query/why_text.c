@@ -1,5 +1,7 @@
 #include "script/query/why_text.h"
+#include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 const char *const carom_why_reasons[] = {
     [CAROM_WHY_DESTROYED] = "destroyed",
@@ -27,7 +29,8 @@ typedef struct {
     size_t size;
 } sentence;
 
-#define SAY(s, ...) (void)snprintf((s)->text, (s)->size, __VA_ARGS__)
+/// Adds to the sentence, as far as there is room.
+#define SAY(s, ...) (void)snprintf((s)->text + strlen((s)->text), (s)->size - strlen((s)->text), __VA_ARGS__)
 
 static void blame(const sentence *s, bool a_is, bool b_is, const char *state) {
     if (a_is && b_is)
@@ -52,19 +55,44 @@ static void explain_ignored(const sentence *s) {
         other->def.type == CAROM_STATIC ? "static" : "one too");
 }
 
+/// Adds the rule that makes a pair that would block do something else. False if there is none.
+static bool explain_exception(const sentence *s, const carom_why *why) {
+    bool a_is_child = !carom_actor_is_null(s->a.def.parent) && s->a.def.movement != CAROM_PUSH;
+    bool by_a = why->child_rule                              ? a_is_child
+                : why->a_lets_through || why->b_lets_through ? why->a_lets_through
+                                                             : why->a_shoves;
+    const side *self = by_a ? &s->a : &s->b, *other = by_a ? &s->b : &s->a;
+    if (why->child_rule)
+        SAY(s, "; %s is a child, so it only overlaps, unless it has movement = 'push'", self->name);
+    else if (why->a_lets_through || why->b_lets_through)
+        SAY(s, "; the one_way of %s lets %s through from there", self->name, other->name);
+    else if (why->a_shoves || why->b_shoves)
+        SAY(s, "; %s has the higher priority, %g to %g, so it shoves %s while that has room",
+            self->name, self->def.priority, other->def.priority, other->name);
+    else
+        return false;
+    return true;
+}
+
 static void explain_gap(const sentence *s, const carom_why *why) {
-    const char *a = s->a.name, *b = s->b.name;
+    const char *a = s->a.name, *b = s->b.name, *outcome = NULL;
     double length = fabs(why->separation.distance);
     bool blocks = why->response == CAROM_BLOCK;
-    if (why->reason == CAROM_WHY_APART)
-        SAY(s, "%s and %s are %.4g m apart; they would %s", a, b, length,
-            blocks ? "block each other" : "overlap if they met");
-    else if (why->reason == CAROM_WHY_TOUCHING)
-        SAY(s, "%s and %s are touching, %s", a, b,
-            blocks ? "and block each other" : "which is not yet an overlap");
-    else
-        SAY(s, "%s and %s overlap by %.4g m%s", a, b, length,
-            blocks ? ", though they block each other" : "");
+    if (why->reason == CAROM_WHY_APART) {
+        SAY(s, "%s and %s are %.4g m apart", a, b, length);
+        outcome = blocks ? "; they would block each other" : "; they would overlap if they met";
+    } else if (why->reason == CAROM_WHY_TOUCHING) {
+        SAY(s, "%s and %s are touching", a, b);
+        outcome = blocks ? ", and block each other" : ", which is not yet an overlap";
+    } else {
+        SAY(s, "%s and %s overlap by %.4g m", a, b, length);
+        outcome = blocks ? ", though they block each other" : "";
+    }
+    if (!explain_exception(s, why)) SAY(s, "%s", outcome);
+    bool by_a = why->a_jumped > why->b_jumped;
+    if (why->a_jumped || why->b_jumped)
+        SAY(s, "; a teleport in tick %" PRIu64 " jumped %s across %s: writing position or rotation has no path, and pose_to has",
+            by_a ? why->a_jumped : why->b_jumped, by_a ? a : b, by_a ? b : a);
 }
 
 static void explain(const sentence *s, const carom_why *why) {
@@ -94,6 +122,7 @@ void carom_why_text(const carom_world *world, const carom_actor pair[2], const c
         .size = size,
     };
     s.text = text;
+    *text = '\0';
     carom_actor_get(world, pair[0], &s.a.def);
     carom_actor_get(world, pair[1], &s.b.def);
     explain(&s, why);

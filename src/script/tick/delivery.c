@@ -19,7 +19,7 @@ static void push_view(lua_State *L, tick *t, bool as_b) {
         lua_pushvalue(L, VIEW_A + as_b);
         return;
     }
-    carom_lua_push_event(L, &t->event, as_b, EVENT_METATABLE);
+    carom_lua_push_event(L, t->world->core, &t->event, as_b, EVENT_METATABLE);
     lua_copy(L, -1, VIEW_A + as_b);
     t->viewed[as_b] = true;
 }

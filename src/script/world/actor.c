@@ -56,6 +56,8 @@ void carom_lua_retire(lua_State *L, int world, int index) {
     if (!carom_actor_id(core, last.state.ground)) return;
     carom_lua_push_actor(L, world, last.state.ground);
     carom_lua_set_slot(L, index, CAROM_SLOT_GROUND);
+    lua_pushstring(L, last.state.ground_material);
+    carom_lua_set_slot(L, index, CAROM_SLOT_GROUND_MATERIAL);
 }
 
 static bool in_core(const carom_lua_actor *actor) {
@@ -166,6 +168,16 @@ void carom_lua_push_actors(lua_State *L, int world, carom_actor_list actors) {
         carom_lua_push_actor(L, world, actors.items[i]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
+}
+
+void carom_lua_put_surface(lua_State *L, const carom_lua_world *world, carom_actor actor,
+                           const char *part_key, uint32_t part, uint32_t triangle,
+                           const char *material) {
+    carom_actor_def def;
+    if (part != CAROM_NO_INDEX && carom_actor_get(world->core, actor, &def))
+        carom_lua_put_text(L, part_key, carom_lua_part_name(def.shape, part));
+    if (triangle != CAROM_NO_INDEX) carom_lua_put_integer(L, "triangle", triangle + 1ULL);
+    if (material) carom_lua_put_text(L, "material", material);
 }
 
 static int to_text(lua_State *L) {

@@ -16,6 +16,11 @@ typedef struct {
     bool table, has_others;
 } carom_lua_collision_form;
 
+/// The same for `movement`.
+typedef struct {
+    bool table, has_others;
+} carom_lua_movement_form;
+
 struct carom_lua_actor {
     const carom_lua_class *class;
     carom_lua_world *world;
@@ -25,6 +30,7 @@ struct carom_lua_actor {
     carom_lua_collision_form collision;
 
     int reference;
+    carom_lua_movement_form movement;
     bool named;   ///< A script chose its name.
     bool indexed; ///< `by_name` is in the heap for its name, and not in one of the world's
                   ///< `unindexed`.
@@ -48,7 +54,8 @@ typedef enum {
     CAROM_SLOT_MODEL,
     CAROM_SLOT_IGNORE,
     CAROM_SLOT_PARENT,
-    CAROM_SLOT_GROUND, ///< Once gone.
+    CAROM_SLOT_GROUND, ///< Once gone, as are the rest.
+    CAROM_SLOT_GROUND_MATERIAL,
     CAROM_SLOT_REMAINS,
     CAROM_SLOT_END,
 } carom_lua_slot;
@@ -85,6 +92,12 @@ carom_actor_list carom_lua_push_handles(lua_State *L, int index, const char *wha
 void carom_lua_push_actor(lua_State *L, int world, carom_actor actor);
 /// Pushes a list of them.
 void carom_lua_push_actors(lua_State *L, int world, carom_actor_list actors);
+
+/// Says what was touched, in the table on top of the stack: the name of the part under `part_key`,
+/// `triangle` and `material`.
+void carom_lua_put_surface(lua_State *L, const carom_lua_world *world, carom_actor actor,
+                           const char *part_key, uint32_t part, uint32_t triangle,
+                           const char *material);
 
 // The index of names. An actor is in it from its spawn until it is gone. Neither of these can fail.
 void carom_lua_list_name(carom_lua_actor *actor);

@@ -52,6 +52,7 @@ struct carom_lua_world {
 
     const char *layers[CAROM_MAX_LAYERS]; ///< Those past `layer_count` belong to a call under way.
     uint32_t layer_count;
+    bool has_movement_rules; ///< Some actor has been given a movement table.
 
     carom_ring handlers[CAROM_LUA_KINDS]; ///< The world's own, in the order bound.
     size_t listeners[CAROM_LUA_KINDS];    ///< How many there are, its actors' included.

@@ -5,7 +5,8 @@ local carom, show, name_of = library.carom, library.values.show, events.name_of
 local world, new_world, shape = carom.world, carom.new_world, carom.shape
 
 local ipairs, pcall, type = ipairs, pcall, type
-local concat, format, find, gsub, abs = table.concat, string.format, string.find, string.gsub, math.abs
+local concat, format, find, gsub, abs =
+  table.concat, string.format, string.find, string.gsub, math.abs
 
 local TOUCHING = approach.TOUCHING
 local FLUSH = 1e-3 -- Metres: two surfaces that are this near are taken for one.
@@ -121,7 +122,8 @@ local function explain_pair(lines, pair, kind)
   for _, side in ipairs(pair.sides) do
     if #side.trails == 0 then
       local was = type(side.subject) == "string" and "was named" or "had"
-      lines[#lines + 1] = format("no actor %s %s at the end of any tick", was, name_of(side.subject))
+      lines[#lines + 1] =
+        format("no actor %s %s at the end of any tick", was, name_of(side.subject))
     end
   end
 end
@@ -143,6 +145,29 @@ local function blockers(actor, heading)
   return first and concat(names, " and "), first
 end
 
+---Where an actor has got to, on the way to its goal.
+---@param actor any
+---@return string
+local function describe_travel(actor)
+  local at, goal = actor.position, host.goal(actor)
+  local text = format("%s is at %s", name_of(actor), place(at))
+  if not actor.alive then return text .. ", and was destroyed" end
+  if not goal then
+    return text
+      .. ", with no place to go: it has arrived, was sent nowhere, or its velocity was written"
+  end
+  local heading = goal - at
+  if actor.movement == "walk" and actor.ground then -- Its ground is not in its way.
+    heading = heading - actor.ground_normal * heading:dot(actor.ground_normal)
+  end
+  local names, first = blockers(actor, heading)
+  host.blame(actor, first)
+  local state = not actor.enabled and "and is disabled"
+    or names and "and is blocked by " .. names
+    or format("and is still on its way, at %.4g m/s", actor.velocity:length())
+  return format("%s, %.4g m from its goal at %s, %s", text, at:distance(goal), place(goal), state)
+end
+
 ---What came instead of the event that `expect` missed, and why, in one or more lines.
 ---@param pattern carom.Pattern
 ---@param start integer Where in the log it began to look.
@@ -162,6 +187,9 @@ function misses.explain(pattern, start, pair)
   if #actors == 0 then
     lines[2] = type(subject) == "string" and "no actor is named " .. name_of(subject)
       or "no actor has " .. show(subject)
+  end
+  for _, actor in ipairs(pattern.kind == "arrive" and actors or {}) do
+    lines[#lines + 1] = describe_travel(actor)
   end
   return concat(lines, "\n  ")
 end
@@ -191,7 +219,8 @@ function misses.describe_movers(start)
       if count == 1 then host.blame(actor) end
       if count <= MOST_LISTED then
         local at, from = actor.world_position, start[actor]
-        local text = format("%s %s at %s", name_of(actor), from == at and "stayed" or "is", place(at))
+        local text =
+          format("%s %s at %s", name_of(actor), from == at and "stayed" or "is", place(at))
         if from and from ~= at then text = format("%s, from %s", text, place(from)) end
         if actor.velocity:length() > 0 then text = text .. ", going " .. place(actor.velocity) end
         local names = blockers(actor)
