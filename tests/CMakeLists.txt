@@ -41,9 +41,17 @@ function(carom_c_tests)
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+if(CMAKE_CROSSCOMPILING)
+  # The other folders drive the program through a POSIX shell. Here cross/ does that, from outside.
+  list(JOIN CAROM_CORE_LAYERS | core)
+  list(FILTER folders INCLUDE REGEX "/(${core}|platform|cross)/CMakeLists.txt")
+endif()
 foreach(folder IN LISTS folders)
   get_filename_component(folder ${folder} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
 
-add_test(NAME layers/calls COMMAND bash ${PROJECT_SOURCE_DIR}/tools/check_calls.sh ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME layers/calls
+           COMMAND bash ${PROJECT_SOURCE_DIR}/tools/check_calls.sh ${PROJECT_BINARY_DIR})
+endif()

@@ -10,6 +10,9 @@ test_packages=(lua5.4 luarocks lua-busted lua-penlight git dpkg-dev file groff-b
   xdotool)
 sanitize_packages=(clang libclang-rt-dev llvm)
 lint_packages=(clang-format clang-tidy lua-check shellcheck)
+windows_packages=(g++-mingw-w64-x86-64-posix dpkg-dev libutfcpp-dev)
+wine_packages=(wine wine64)
+arm64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 bench_packages=(libbullet-dev libfcl-dev libembree-dev)
 
 cache=${root:?}/.cache

@@ -1,6 +1,7 @@
 // Bytes that grow, text or not, from the C library's allocator. Running out of memory is
 // remembered, so a caller checks once, at the end.
 #pragma once
+#include "base/format.h"
 #include "base/memory.h"
 #include <string.h>
 
@@ -34,8 +35,7 @@ static inline void carom_buffer_add(carom_buffer *buffer, const char *string) {
 
 /// In decimal, far quicker than `carom_buffer_format` would.
 void carom_buffer_add_integer(carom_buffer *buffer, int64_t integer);
-__attribute__((format(printf, 2, 3))) void carom_buffer_format(carom_buffer *buffer,
-                                                               const char *format, ...);
+CAROM_PRINTF(2, 3) void carom_buffer_format(carom_buffer *buffer, const char *format, ...);
 /// Adds `word` as a shell would need it typed.
 void carom_buffer_add_quoted(carom_buffer *buffer, const char *word);
 

@@ -1,5 +1,6 @@
 // Filling in errors, and the checks that every layer makes on numbers from outside.
 #pragma once
+#include "base/format.h"
 #include "carom/base.h"
 #include "carom/vec.h"
 #include <assert.h>
@@ -15,8 +16,8 @@
     } while (0)
 
 /// Fills `error`, which may be NULL.
-__attribute__((format(printf, 3, 4))) void carom_error_set(carom_error *error, carom_status status,
-                                                           const char *format, ...);
+CAROM_PRINTF(3, 4)
+void carom_error_set(carom_error *error, carom_status status, const char *format, ...);
 
 /// Fills `error` and evaluates to `status`. A macro, so that the analyser sees the result.
 #define CAROM_FAIL(error, status, ...) (carom_error_set(error, status, __VA_ARGS__), (status))

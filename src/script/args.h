@@ -3,6 +3,7 @@
 // A `check` function returns the value at `index`, or raises an error that calls it `what` and
 // shows the fix. It leaves the stack as it was, and accepts no NaN or infinity.
 #pragma once
+#include "base/format.h"
 #include "script/script.h"
 
 /// The nearest line of script on the call stack. Chunks named "=[carom]..." are passed over, so
@@ -12,8 +13,7 @@ carom_source carom_lua_source(lua_State *L);
 /// call.
 carom_source carom_lua_peek_source(lua_State *L, lua_Debug *frame);
 /// Raises an error at that line. The format is printf's, not Lua's.
-__attribute__((format(printf, 2, 3))) _Noreturn void carom_lua_fail(lua_State *L,
-                                                                    const char *format, ...);
+CAROM_PRINTF(2, 3) _Noreturn void carom_lua_fail(lua_State *L, const char *format, ...);
 /// Raises "<what> must be <wanted>, not <the value at index>".
 _Noreturn void carom_lua_fail_type(lua_State *L, int index, const char *what, const char *wanted);
 

@@ -3,6 +3,7 @@
 // One declaration drives parsing, spelling hints, `--help`, the man page and shell completion. A
 // command's `run` is called only when every option is well formed and the operands are in number.
 #pragma once
+#include "base/format.h"
 #include "platform/interrupt.h"
 #include <stdbool.h>
 #include <stddef.h>
@@ -74,7 +75,6 @@ int64_t carom_option_whole(const carom_arguments *arguments, const char *name, i
 double carom_option_number(const carom_arguments *arguments, const char *name, double otherwise);
 
 /// Writes "carom: MESSAGE" as a line on stderr, and returns `status`.
-__attribute__((format(printf, 2, 3))) int carom_complain(int status, const char *format, ...);
+CAROM_PRINTF(2, 3) int carom_complain(int status, const char *format, ...);
 /// As `carom_complain`, then points to the command's help. Returns CAROM_EXIT_USAGE.
-__attribute__((format(printf, 2, 3))) int carom_wrong_call(const carom_command *command,
-                                                           const char *format, ...);
+CAROM_PRINTF(2, 3) int carom_wrong_call(const carom_command *command, const char *format, ...);

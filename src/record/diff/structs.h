@@ -1,10 +1,11 @@
 // Comparing two structs by their schema, and putting a difference into words.
 #pragma once
+#include "base/format.h"
 #include "record/compare.h"
 #include "record/format/schema.h"
 
 /// Adds to one of the texts of a difference, as far as there is room.
-__attribute__((format(printf, 2, 3))) void carom_text_add(char *text, const char *format, ...);
+CAROM_PRINTF(2, 3) void carom_text_add(char *text, const char *format, ...);
 /// Fills in all of a difference but its subject, and returns true.
 bool carom_report_difference(carom_frame_difference *found, const char *field, const char *a,
                              const char *b);

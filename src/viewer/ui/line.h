@@ -1,5 +1,6 @@
 // Short texts for panels and labels, returned by value.
 #pragma once
+#include "base/format.h"
 #include "record/frame.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -9,7 +10,7 @@ typedef struct {
     char text[256];
 } carom_line;
 
-__attribute__((format(printf, 1, 2))) carom_line carom_format(const char *format, ...);
+CAROM_PRINTF(1, 2) carom_line carom_format(const char *format, ...);
 /// To the millimetre, with no needless zeros.
 carom_line carom_format_number(double number);
 carom_line carom_format_vec(carom_vec v);
