@@ -17,7 +17,7 @@ include(cmake/layers.cmake)
 # Lowest first: a layer includes only those before it.
 # The core takes its threads from `platform`, which comes just above `base`.
 set(CAROM_CORE_LAYERS base math bvh shape world)
-set(CAROM_APP_LAYERS platform model record script sandbox host testing viewer cli)
+set(CAROM_APP_LAYERS platform model record explore script sandbox host testing viewer cli)
 include(cmake/install.cmake)
 
 add_subdirectory(src)

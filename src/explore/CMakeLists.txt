@@ -1,0 +1,1 @@
+carom_layer(explore carom_record)

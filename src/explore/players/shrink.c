@@ -1,0 +1,174 @@
+// Shrinks the keys of a claim as property testers shrink a case: it cuts out stretches, lets go of
+// keys and shortens holds, and keeps each change after which the play still ends the same way.
+#include "explore/players/keys.h"
+
+typedef struct {
+    carom_key_player *self;
+    const carom_archive *archive;
+    carom_claim *claim;
+    carom_vec first_position, first_drop; ///< Shrinking must not stray from these, step by step.
+    int64_t ticks_left;
+} shrinker;
+
+static bool bears_out(const shrinker *s, const carom_turn *turn, bool input_is_over) {
+    const carom_sighting *seen = &turn->referee->seen;
+    carom_claim first = {.position = s->first_position, .drop = s->first_drop};
+    switch (s->claim->kind) {
+    case CAROM_FINDING_FALL: return seen->out && carom_is_same_fall(&first, seen, s->self->rules);
+    case CAROM_FINDING_BROKEN:
+        return turn->broken && carom_rule_digest(turn->broken) == s->claim->value;
+    case CAROM_FINDING_TRAP: {
+        double height = carom_place_height(s->self->rules, false);
+        return input_is_over && seen->stands && !carom_turn_is_last(turn) &&
+               turn->state == s->claim->value &&
+               carom_distance(seen->feet, s->first_position) < 4 * s->self->rules->cell &&
+               carom_archive_near(s->archive, seen->feet, height, false) != CAROM_NO_CELL &&
+               carom_archive_near(s->archive, seen->feet, height, true) == CAROM_NO_CELL;
+    }
+    default: return !turn->broken && carom_has_touched(turn->referee, s->claim->value);
+    }
+}
+
+/// Drops empty actions, and joins neighbours that hold the same keys.
+static void tidy(carom_route *route) {
+    size_t count = 0;
+    for (size_t i = 0; i < route->count; i++) {
+        if (count > 0 && route->items[count - 1].keys == route->items[i].keys)
+            route->items[count - 1].ticks += route->items[i].ticks;
+        else if (route->items[i].ticks > 0)
+            route->items[count++] = route->items[i];
+    }
+    route->count = count;
+}
+
+static void accept(shrinker *s, const carom_turn *turn, uint32_t ticks) {
+    carom_claim *claim = s->claim;
+    const carom_sighting *seen = &turn->referee->seen;
+    tidy(&s->self->route);
+    carom_route old = claim->route;
+    claim->route = s->self->route;
+    s->self->route = old;
+    claim->holds = true;
+    claim->ticks = ticks;
+    claim->position = claim->kind == CAROM_FINDING_FALL ? seen->stood : seen->feet;
+    claim->touched_id = turn->referee->touched_id;
+    carom_buffer_clear(&claim->rule);
+    if (turn->broken) carom_buffer_add(&claim->rule, turn->broken);
+}
+
+/// Plays the player's own route, and makes it the claim's if it bears that out. After a fall or a
+/// trap the actor is left to land, as the test will leave it.
+static bool try_route(shrinker *s) {
+    carom_key_player *self = s->self;
+    carom_route *route = &self->route;
+    if (!self->class->restore(self->game, NULL)) return false;
+    bool settles = s->claim->kind == CAROM_FINDING_FALL || s->claim->kind == CAROM_FINDING_TRAP;
+    uint32_t ticks = 0, patience = (uint32_t)(CAROM_SETTLING_SECONDS * self->class->tick_rate);
+    for (size_t i = 0; i < route->count + settles; i++) {
+        carom_action action = i < route->count ? route->items[i] : (carom_action){.ticks = patience};
+        for (uint32_t tick = 1; tick <= action.ticks; tick++) {
+            carom_turn turn = self->class->tick(self->game, action.keys);
+            s->ticks_left--;
+            ticks++;
+            if (bears_out(s, &turn, i == route->count)) {
+                if (i < route->count) route->items[(route->count = i + 1) - 1].ticks = tick;
+                accept(s, &turn, ticks);
+                return true;
+            }
+            turn.referee->touched.count = 0;
+            if (turn.hung) s->ticks_left = 0;
+            if (carom_turn_is_last(&turn) || (i == route->count && turn.referee->seen.stands))
+                return false;
+        }
+    }
+    return false;
+}
+
+/// Tries the claim's route with `count` actions from `first` replaced by one, which may be empty.
+static bool try_change(shrinker *s, size_t first, size_t count, carom_action action) {
+    const carom_route *old = &s->claim->route;
+    carom_route *route = &s->self->route;
+    if (s->ticks_left <= 0 || !CAROM_RESERVE(NULL, route, old->count)) return false;
+    route->count = 0;
+    for (size_t i = 0; i < old->count; i++)
+        if (i <= first || i >= first + count)
+            route->items[route->count++] = i == first ? action : old->items[i];
+    return try_route(s);
+}
+
+static bool cut_stretches(shrinker *s) {
+    const carom_route *route = &s->claim->route;
+    bool shrunk = false;
+    for (size_t length = route->count; length > 0; length /= 2) {
+        for (size_t first = 0; first + length <= route->count && s->ticks_left > 0;) {
+            bool cut = try_change(s, first, length, (carom_action){0});
+            shrunk |= cut;
+            first += cut ? 0 : length;
+        }
+    }
+    return shrunk;
+}
+
+/// Lets each action run on through the next, or the next start in its place.
+static bool join_neighbours(shrinker *s) {
+    const carom_route *route = &s->claim->route;
+    bool shrunk = false;
+    for (size_t i = 0; i + 1 < route->count && s->ticks_left > 0;) {
+        carom_action one = route->items[i], other = route->items[i + 1];
+        one.ticks = other.ticks = one.ticks + other.ticks;
+        bool joined = try_change(s, i, 2, one) || try_change(s, i, 2, other);
+        shrunk |= joined;
+        i += !joined;
+    }
+    return shrunk;
+}
+
+static bool release_keys(shrinker *s) {
+    const carom_route *route = &s->claim->route;
+    bool shrunk = false;
+    for (size_t i = route->count; i-- > 0;) {
+        // Two keys that cancel each other can go only together.
+        for (uint32_t a = 0; a < s->self->rules->key_count; a++)
+            for (uint32_t b = a; b < s->self->rules->key_count && i < route->count; b++) {
+                carom_action action = route->items[i];
+                uint32_t pair = 1U << a | 1U << b;
+                if ((action.keys & pair) != pair) continue;
+                action.keys &= ~pair;
+                shrunk |= try_change(s, i, 1, action);
+            }
+    }
+    return shrunk;
+}
+
+static bool shorten_holds(shrinker *s) {
+    const carom_route *route = &s->claim->route;
+    bool shrunk = false;
+    for (size_t i = 0; i < route->count; i++)
+        for (uint32_t cut = route->items[i].ticks / 2; cut > 0 && i < route->count; cut /= 2) {
+            carom_action action = route->items[i];
+            if (cut >= action.ticks) continue;
+            action.ticks -= cut;
+            shrunk |= try_change(s, i, 1, action);
+        }
+    return shrunk;
+}
+
+void carom_key_player_prove(carom_player *player, const carom_archive *archive, carom_claim *claim,
+                            uint64_t ticks) {
+    carom_key_player *self = (carom_key_player *)player;
+    shrinker s = {self, archive, claim, claim->position, claim->drop, .ticks_left = (int64_t)ticks};
+    if (self->game && claim->kind != CAROM_FINDING_REACHED) {
+        player->forget(player);
+        self->class->close(self->game);
+        self->game = self->class->open(self->class->context, self->bytes);
+    }
+    claim->holds = false;
+    if (!self->game || !CAROM_RESERVE(NULL, &self->route, claim->route.count)) return;
+    CAROM_COPY(&self->route, &claim->route);
+    for (bool shrunk = try_route(&s); shrunk;) {
+        shrunk = cut_stretches(&s);
+        shrunk |= join_neighbours(&s);
+        shrunk |= release_keys(&s);
+        shrunk |= shorten_holds(&s);
+    }
+}

@@ -1,0 +1,24 @@
+// What a walker's surroundings look like to casts, which cost far less than ticks. They only
+// suggest moves: the mover decides what can be done.
+#pragma once
+#include "explore/players/walker.h"
+
+#define CAROM_MOST_LANDINGS 16 ///< One for each direction.
+
+/// The level normal of the wall that most stands in the way of the walker's `heading`, if any does.
+bool carom_survey_wall(const carom_walker_player *self, carom_vec heading, carom_vec *normal);
+/// Whether that wall, seen from `feet`, ends or opens at a height that a jump might reach.
+bool carom_survey_top(const carom_walker_player *self, carom_vec feet, carom_vec normal);
+/// Looks over the square of the walker, which stands in it. Returns how much of it is floor, from 0
+/// to 1. If the walker could drop through some part, it sets `found`, and `hole` to the very point.
+double carom_survey_square(const carom_walker_player *self, bool *found, carom_vec *hole);
+/// How far a running jump goes, from one's middle to one's middle, if it ends `rise` higher.
+double carom_jump_range(const carom_walker_player *self, double rise);
+/// The nearest floor in each direction that a jump from `feet` might reach, and that the archive
+/// lacks; or with `clear`, has as no suspect. Returns how many there are.
+size_t carom_survey_landings(const carom_walker_player *self, carom_vec feet, bool clear,
+                             carom_vec landings[CAROM_MOST_LANDINGS]);
+
+/// Whether a cast has hit floor that the actor, whose shape this is, has room to stand on.
+bool carom_is_standing_room(carom_world *world, const carom_rules *rules, carom_actor actor,
+                            const carom_shape *shape, const carom_hit *hit);
