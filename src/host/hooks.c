@@ -29,7 +29,7 @@ static void delivered(void *context, lua_State *L, const carom_delivery *deliver
     run->watchdog.paused++;
     if (run->def.events && !ferror(run->def.events)) {
         const carom_looks *a = delivery->a, *b = delivery->b;
-        carom_frame_event event = carom_frame_event_of(delivery->event, a->id, b ? b->id : 0);
+        carom_frame_event event = carom_frame_event_of(carom_run_world(run), delivery->event);
         event.a_name = a->name, event.b_name = b ? b->name : NULL;
         event.a_part = delivery->part_a, event.b_part = delivery->part_b;
         carom_run_break_line(run, run->def.events);

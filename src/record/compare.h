@@ -9,6 +9,7 @@ typedef struct {
     char subject[CAROM_DIFFERENCE_ROOM];   ///< Such as "actor ball (id 3)".
     char field[CAROM_DIFFERENCE_ROOM];     ///< Such as "position".
     char values[2][CAROM_DIFFERENCE_ROOM]; ///< In each frame.
+    uint64_t actor;                        ///< The id of the first that the subject names, or 0.
 } carom_frame_difference;
 
 /// Looks at the actors by id, and then at the events in order. The lines of script that spawned an

@@ -16,10 +16,17 @@
 typedef CAROM_SPAN(char *const) carom_frame_texts;
 typedef CAROM_SPAN(uint64_t) carom_frame_ids;
 
+/// Where an actor's shape was touched.
+typedef struct {
+    uint32_t part, triangle; ///< From 1, or 0 for none.
+    const char *material;
+} carom_frame_surface;
+
 /// A blocking contact, as one of its two actors sees it.
 typedef struct {
     uint64_t other;
-    carom_vec point, normal; ///< The normal points toward the actor that lists the contact.
+    carom_vec point, normal;     ///< The normal points toward the actor that lists the contact.
+    carom_frame_surface surface; ///< Of the other.
 } carom_frame_contact;
 
 /// The part of an actor that changes as it moves.
@@ -30,6 +37,7 @@ typedef struct {
     carom_vec velocity; ///< As the script reads it: a child's is local.
     uint64_t ground;
     carom_vec ground_normal;
+    const char *ground_material;
     CAROM_SPAN(carom_frame_contact) contacts; ///< A static actor lists none: its partners do.
     /// The corners of its path in the tick, and points on its curves: in order, without its ends.
     CAROM_SPAN(carom_vec) bends;
@@ -38,7 +46,7 @@ typedef struct {
 /// A field of the core's, described by value, so that any release can show and compare it.
 typedef struct {
     const char *name;
-    const char *word;           ///< Of a flag or choice.
+    const char *word;           ///< Of a flag, choice or name; or a list of rules, in words.
     CAROM_SPAN(double) numbers; ///< Its components. An actor is given as its id.
 } carom_frame_field;
 
@@ -97,22 +105,18 @@ typedef struct {
     carom_vec point, normal;
     double speed, depth;
     const char *handlers; ///< Where each handler that ran was bound, one "door.lua:7" a line.
+    carom_frame_surface a_surface, b_surface; ///< Of a hit or a crush.
 } carom_frame_event;
 
-/// With no names, parts or handlers.
-static inline carom_frame_event carom_frame_event_of(const carom_event *event, uint64_t a,
-                                                     uint64_t b) {
-    return (carom_frame_event){event->kind,
-                               event->reason,
-                               event->tick,
-                               event->time,
-                               a,
-                               b,
-                               .point = event->point,
-                               .normal = event->normal,
-                               .speed = event->speed,
-                               .depth = event->depth};
+/// From the core's indices, which count from 0.
+static inline carom_frame_surface carom_frame_surface_of(uint32_t part, uint32_t triangle,
+                                                         const char *material) {
+    _Static_assert(CAROM_NO_INDEX + 1 == 0, "none becomes 0");
+    return (carom_frame_surface){part + 1, triangle + 1, material};
 }
+
+/// With no names, of actors or parts, and no handlers. Its materials last as the event's shapes do.
+carom_frame_event carom_frame_event_of(const carom_world *world, const carom_event *event);
 
 typedef struct {
     uint64_t actor;
@@ -216,6 +220,7 @@ typedef struct {
     uint64_t tick; ///< Ticks done. Frame 0 is the scene as the script's top level left it.
     double time, tick_rate;
     bool has_data_detail; ///< Actors have `data_detail`. If not, `data` may be some ticks old.
+    bool has_materials;   ///< It is from a release that records them, and `carried_velocity`.
 
     // The state at the end of the tick.
     CAROM_SPAN(carom_frame_actor) actors;  ///< By id.

@@ -30,6 +30,12 @@ void carom_json_vec(FILE *file, const char *key, carom_vec v) {
                   carom_number_exact(v.y).text, carom_number_exact(v.z).text);
 }
 
+static void write_surface(FILE *file, const char *material, const char *triangle,
+                          const carom_frame_surface *surface) {
+    if (*carom_frame_text(surface->material)) carom_json_text(file, material, surface->material);
+    if (surface->triangle) carom_json_number(file, triangle, surface->triangle);
+}
+
 static void write_fields(FILE *file, const carom_frame_event *event) {
     bool hit = event->kind == CAROM_EVENT_HIT;
     bool blocked = hit || event->kind == CAROM_EVENT_CRUSH;
@@ -40,6 +46,8 @@ static void write_fields(FILE *file, const carom_frame_event *event) {
     if (blocked) carom_json_number(file, "depth", event->depth);
     if (event->a_part && *event->a_part) carom_json_text(file, "part", event->a_part);
     if (event->b_part && *event->b_part) carom_json_text(file, "other_part", event->b_part);
+    write_surface(file, "own_material", "own_triangle", &event->a_surface);
+    write_surface(file, "material", "triangle", &event->b_surface);
     if (event->kind == CAROM_EVENT_OVERLAP_END)
         carom_json_text(file, "reason", carom_reason_words[event->reason]);
 }

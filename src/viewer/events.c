@@ -1,12 +1,28 @@
 #include "viewer/events.h"
 
-static void give_key_to_script(carom_app *app, const SDL_KeyboardEvent *event) {
-    if (!app->player.session || event->repeat) return;
+/// As scripts name it.
+static carom_line name_of_key(SDL_Scancode key) {
     // A US keyboard lacks the key beside the left shift of most others.
-    SDL_Scancode key = event->keysym.scancode;
     carom_line name =
         carom_format("%s", key == SDL_SCANCODE_NONUSBACKSLASH ? "#" : SDL_GetScancodeName(key));
-    carom_session_key(app->player.session, SDL_strlwr(name.text), event->type == SDL_KEYDOWN);
+    SDL_strlwr(name.text);
+    return name;
+}
+
+static void give_key_to_script(carom_app *app, const SDL_KeyboardEvent *event) {
+    if (app->player.session && !event->repeat)
+        carom_session_key(app->player.session, name_of_key(event->keysym.scancode).text,
+                          event->type == SDL_KEYDOWN);
+}
+
+/// The viewer's use for a key, or NULL.
+static const carom_binding *binding_of(const carom_app *app, SDL_Scancode key) {
+    const carom_binding *binding = carom_bindings;
+    while (binding->key && binding->key != (int32_t)key) binding++;
+    const carom_session *session = app->player.session;
+    bool yielded = binding->yields && session &&
+                   carom_run_uses_key(carom_session_run(session), name_of_key(key).text);
+    return binding->key && !yielded ? binding : NULL;
 }
 
 static void take_key(carom_app *app, const SDL_KeyboardEvent *event) {
@@ -17,12 +33,13 @@ static void take_key(carom_app *app, const SDL_KeyboardEvent *event) {
         app->pointer_owner = CAROM_POINTER_FREED;
         return;
     }
-    const carom_binding *binding = carom_bindings;
-    while (binding->key && binding->key != key) binding++;
-    if (binding->key && down && (binding->repeats || !event->repeat))
+    // The script still hears of a release, since it may have had the press.
+    if (carom_app_fly_key(app, key, down) && down) return;
+    const carom_binding *binding = binding_of(app, event->keysym.scancode);
+    if (binding && down && (binding->repeats || !event->repeat))
         carom_app_ask(app, binding->request.action, binding->request.number);
     bool shared = key == SDL_SCANCODE_ESCAPE && !(down && app->stall.active);
-    if (!binding->key || shared) give_key_to_script(app, event);
+    if (!binding || binding->yields || shared) give_key_to_script(app, event);
     // At once, so that a key for the script that follows a step comes after that step.
     carom_app_answer(app);
 }

@@ -19,6 +19,9 @@ typedef struct {
     uint64_t ticks;
     const char *screenshot; ///< If set, a PNG of the last tick shown is written here on closing.
     const carom_coverage *coverage; ///< Shown over the recording. It must outlast the viewer.
+    carom_history *rival;           ///< Another run, to show as a ghost. Likewise.
+    const char *rival_name;
+    uint64_t actor; ///< A recording opens with this one selected and in sight, unless it is 0.
 } carom_viewer_options;
 
 /// All zero is the default: 1280 by 720, as the frame's camera asks or else with all in view.
@@ -52,7 +55,7 @@ carom_status carom_viewer_replay(carom_viewer *viewer, carom_history *history, c
 carom_status carom_viewer_screenshot(const carom_frame *frame, const carom_picture_options *options,
                                      const char *path, carom_error *error);
 /// As `carom_viewer_screenshot`, for a tick of a history (or CAROM_LAST_TICK), with the trails and
-/// events that led up to it.
+/// events that led up to it. If a test failed there, its actors are selected and in sight.
 carom_status carom_viewer_screenshot_tick(carom_history *history, uint64_t tick,
                                           const carom_picture_options *options, const char *path,
                                           carom_error *error);

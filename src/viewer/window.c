@@ -124,6 +124,7 @@ static bool advance(carom_viewer *self, double seconds) {
         carom_player_settle(player);
     }
     app->view.frame = player->frame;
+    changed |= carom_app_fly(app, seconds);
     changed |= update_journal(app) || stalled;
     app->stall.seconds = 0;
     if (*app->notice.text && carom_now() > app->notice_until) {
@@ -193,7 +194,10 @@ static carom_status show(carom_viewer *self, carom_player player, carom_error *e
     bool may_write = !player.session || carom_run_may_write(carom_session_run(player.session));
     carom_status status =
         self->options.screenshot && may_write ? take_screenshot(self, error) : CAROM_OK;
+    carom_app_forget_history(app);
     carom_player_release(&app->player);
+    carom_history_destroy(app->finding);
+    app->finding = NULL;
     return status;
 }
 
@@ -202,7 +206,7 @@ carom_status carom_viewer_run(carom_viewer *viewer, carom_session *session, caro
 }
 
 carom_status carom_viewer_replay(carom_viewer *viewer, carom_history *history, carom_error *error) {
-    return show(viewer, (carom_player){.history = history}, error);
+    return show(viewer, (carom_player){.history = history, .ghost = viewer->options.rival}, error);
 }
 
 carom_status carom_viewer_open(const carom_viewer_options *options, carom_viewer **viewer,
@@ -221,6 +225,11 @@ carom_status carom_viewer_open(const carom_viewer_options *options, carom_viewer
     app->player = (carom_player){.speed = 1, .paused = options->paused};
     app->scale = self->surface.scale;
     app->view = carom_view_default(app->scale);
+    app->view.coverage = options->coverage;
+    app->view.rival = options->rival ? carom_frame_text(options->rival_name) : NULL;
+    app->view.selected[0] = options->actor;
+    app->wants_map_fitted = options->coverage != NULL;
+    app->wants_focus = options->actor != 0;
     app->side_width = 300;
     app->bottom_height = 236;
     *viewer = self;
@@ -233,6 +242,7 @@ void carom_viewer_close(carom_viewer *viewer) {
     carom_journal_clear(&app->journal);
     CAROM_RELEASE(NULL, &app->requests);
     CAROM_RELEASE(NULL, &app->listed);
+    carom_map_clear(&app->unfolded);
     if (viewer->surface.window) carom_surface_close(&viewer->surface);
     carom_free(NULL, viewer);
 }

@@ -14,8 +14,8 @@ void story_begin(story *tale, uint64_t seed, size_t statics) {
     assert_ok(carom_look_create(carom_points_from(corners, 4), (uint32_t[]){0, 1, 2, 0, 2, 3},
                                 (carom_rgba[]){{255, 0, 9, 255}, {0}}, 2, &tale->look, NULL));
     for (size_t i = 0; i < 4; i++)
-        tale->contacts[i] =
-            (carom_frame_contact){i + 1, test_vec(&tale->rng, 9), test_direction(&tale->rng)};
+        tale->contacts[i] = (carom_frame_contact){i + 1, test_vec(&tale->rng, 9),
+                                                  .normal = test_direction(&tale->rng)};
     tale->frame.tick_rate = 60;
 }
 

@@ -2,6 +2,7 @@
 #include "cli/arguments/command.h"
 #include "cli/commands/replay.h"
 #include "record/compare.h"
+#include "viewer/viewer.h"
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -39,7 +40,8 @@ static bool sides_differ(const side sides[2], carom_map *lagging, carom_frame_di
            carom_frames_differ_in_summaries(a, b, lagging, found);
 }
 
-static int compare(side sides[2], carom_map *lagging) {
+/// Sets where the window would open, if they differ.
+static int compare(side sides[2], carom_map *lagging, carom_viewer_options *window) {
     carom_history_summary a = sides[0].held, b = sides[1].held;
     if (a.first != b.first) return print_lengths(sides, a.first < b.first ? a.first : b.first);
     uint64_t last = a.last < b.last ? a.last : b.last, cause_tick = 0, newest = 0;
@@ -62,7 +64,11 @@ static int compare(side sides[2], carom_map *lagging) {
             if (id > newest) newest = id;
             continue;
         }
-        carom_frames_differ_in_spawns(sides[0].frame, sides[1].frame, newest, &found);
+        bool added = carom_frames_differ_in_spawns(sides[0].frame, sides[1].frame, newest, &found);
+        window->tick = tick;
+        // The id of an actor that only the second has is another's in the first.
+        if (!added || sides[0].frame->actors.count > sides[1].frame->actors.count)
+            window->actor = found.actor;
         print_difference(sides, "", tick, &found);
         if (has_cause) print_difference(sides, "a likely cause: ", cause_tick, &cause);
         if (a.info.seed != b.info.seed)
@@ -70,6 +76,7 @@ static int compare(side sides[2], carom_map *lagging) {
                    (int64_t)a.info.seed, (int64_t)b.info.seed);
         return CAROM_EXIT_FAILED;
     }
+    window->tick = a.last != b.last ? last : a.first;
     if (a.last != b.last) return print_lengths(sides, last + 1);
     printf("the same actors and events in ticks %" PRIu64 " to %" PRIu64 "\n", a.first, last);
     for (int i = 0; i < 2; i++)
@@ -77,6 +84,22 @@ static int compare(side sides[2], carom_map *lagging) {
             carom_complain(0, "%s is from an older carom, and holds only a summary of `data`",
                            sides[i].path);
     return CAROM_EXIT_OK;
+}
+
+static void show(const side sides[2], carom_viewer_options options) {
+    carom_viewer *viewer = NULL;
+    carom_error error;
+    options.script = sides[0].path;
+    options.rival = sides[1].history;
+    options.rival_name = sides[1].path;
+    (void)fflush(stdout);
+    if (carom_viewer_open(&options, &viewer, &error) != CAROM_OK) {
+        carom_complain(0, "%s, so --open cannot show them", error.message);
+        return;
+    }
+    if (carom_viewer_replay(viewer, sides[0].history, &error) != CAROM_OK)
+        carom_complain(0, "%s", error.message);
+    carom_viewer_close(viewer);
 }
 
 static int run(const carom_arguments *arguments) {
@@ -93,7 +116,13 @@ static int run(const carom_arguments *arguments) {
         if (!sides[i].cursor) status = carom_complain(CAROM_EXIT_FAILED, "out of memory");
     }
     carom_map lagging = {0};
-    if (status == CAROM_EXIT_OK) status = compare(sides, &lagging);
+    carom_viewer_options window = {.paused = true};
+    if (status == CAROM_EXIT_OK) {
+        status = compare(sides, &lagging, &window);
+        if (status != CAROM_EXIT_USAGE && carom_option_given(arguments, "open") &&
+            !carom_interrupted())
+            show(sides, window);
+    }
     carom_map_clear(&lagging);
     for (int i = 0; i < 2; i++) {
         carom_cursor_destroy(sides[i].cursor);
@@ -101,6 +130,12 @@ static int run(const carom_arguments *arguments) {
     }
     return status;
 }
+
+static const carom_option options[] = {
+    {"open", CAROM_OPTION_FLAG, NULL, "Show A in the viewer, at that tick, with B as its ghost.", 0,
+     0},
+    {0},
+};
 
 const carom_command carom_diff_command = {
     .name = "diff",
@@ -112,6 +147,8 @@ const carom_command carom_diff_command = {
         "Names the first tick, actor and field at which two recordings differ, and exits "
         "with 1 if they do. It compares every actor and every event exactly. Timings, "
         "output, drawings and line numbers do not count.",
-    .examples = "carom diff before.carom after.carom",
+    .examples = "carom diff before.carom after.carom\n"
+                "carom diff before.carom after.carom --open",
+    .options = options,
     .run = run,
 };

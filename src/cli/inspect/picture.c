@@ -44,7 +44,11 @@ static void add_volume(exhibit *show, const carom_inspection *inspection, carom_
     double column = volume % columns + (columns == COLUMNS ? 0.5 * row : 0);
     carom_vec center = carom_scale(rightward, COLUMN_WIDTH * column);
     center.y = 1.2 + ROW_HEIGHT * (1 - row);
-    if (look) add_actor(show, inspection, center)->look = look;
+    if (look) {
+        carom_frame_actor *model = add_actor(show, inspection, center);
+        model->look = look;
+        model->shape = fit->shape;
+    }
 
     bool best = volume == inspection->recommended;
     carom_frame_actor *shell = add_actor(show, inspection, center);

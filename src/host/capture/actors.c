@@ -133,8 +133,25 @@ static void add_whole(carom_capture *capture, carom_actor actor, const carom_act
     whole->visible = looks->visible;
     whole->name = looks->name;
     whole->source = carom_arena_text(&capture->draft.arena, carom_buffer_string(&capture->scratch));
-    whole->data = capture->known.items[actor.index].data;
+    carom_captured_actor *known = &capture->known.items[actor.index];
+    known->scale = whole->scale;
+    known->spin = whole->spin;
+    known->carried_velocity = travel->carried_velocity;
+    whole->data = known->data;
     whole->data_detail = whole->data ? whole->data + strlen(whole->data) + 1 : NULL;
+}
+
+/// The world scales a child with its parent, disables a runaway, carries a walker, and sets the
+/// spin of what turns to a pose.
+static bool changed_by_itself(const carom_capture *capture, carom_actor actor,
+                              const carom_actor_travel *travel) {
+    const carom_captured_actor *known = &capture->known.items[actor.index];
+    if (!travel->enabled || !carom_equal(known->scale, travel->transform.scale) ||
+        !carom_equal(known->carried_velocity, travel->carried_velocity))
+        return true;
+    carom_actor_def def;
+    return (!carom_is_zero(known->spin) || travel->transform.rotation.w != 1) &&
+           carom_actor_get(capture->world, actor, &def) && !carom_equal(known->spin, def.spin);
 }
 
 static void add_actor(carom_capture *capture, carom_actor actor) {
@@ -144,11 +161,9 @@ static void add_actor(carom_capture *capture, carom_actor actor) {
         (void)CAROM_APPEND(NULL, &capture->draft.removed, travel.id);
         return;
     }
-    // The world can change these two on its own: through a parent, and by disabling a runaway.
     carom_captured_actor *known = &capture->known.items[actor.index];
-    if (known->whole || !travel.enabled || !carom_equal(known->scale, travel.transform.scale)) {
+    if (known->whole || changed_by_itself(capture, actor, &travel)) {
         add_whole(capture, actor, &travel);
-        known->scale = travel.transform.scale;
     } else {
         carom_frame_draft_motion(&capture->draft, &travel);
     }

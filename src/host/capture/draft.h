@@ -13,7 +13,7 @@ typedef struct {
     bool has_data;   ///< It is among the `data_owners`.
     uint64_t digest; ///< Of its `data` table, when `data` was written.
     char *data;      ///< The summary, and after its end the detail. May be NULL.
-    carom_vec scale;
+    carom_vec scale, spin, carried_velocity; ///< As they were last listed.
 } carom_captured_actor;
 
 typedef struct {

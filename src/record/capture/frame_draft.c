@@ -52,6 +52,7 @@ carom_changes carom_frame_draft_changes(const carom_frame_draft *draft) {
         .frame = {.tick = carom_world_tick(draft->world),
                   .time = carom_world_time(draft->world),
                   .tick_rate = carom_world_tick_rate(draft->world),
+                  .has_materials = true,
                   .actors = SPAN_OF(draft->actors),
                   .draws = SPAN_OF(draft->draws),
                   .events = SPAN_OF(draft->events),
@@ -65,14 +66,20 @@ carom_changes carom_frame_draft_changes(const carom_frame_draft *draft) {
     };
 }
 
+static const char *kept_name(carom_frame_draft *draft, const char *name) {
+    return name ? carom_arena_text(&draft->arena, name) : NULL;
+}
+
 static void add_contacts(carom_frame_draft *draft, carom_contact_list list,
                          carom_frame_motion *motion) {
     carom_frame_contact *contacts = carom_arena_take(&draft->arena, list.count, sizeof *contacts);
     if (!contacts) return;
     for (size_t i = 0; i < list.count; i++) {
         const carom_contact *contact = &list.items[i];
-        contacts[i] = (carom_frame_contact){carom_actor_id(draft->world, contact->other),
-                                            contact->point, contact->normal};
+        contacts[i] = (carom_frame_contact){
+            carom_actor_id(draft->world, contact->other), contact->point, contact->normal,
+            carom_frame_surface_of(contact->part, contact->triangle,
+                                   kept_name(draft, contact->material))};
     }
     motion->contacts.items = contacts;
     motion->contacts.count = list.count;
@@ -96,6 +103,7 @@ static void fill_motion(carom_frame_draft *draft, const carom_actor_travel *trav
     motion->ground =
         carom_actor_is_null(travel->ground) ? 0 : carom_actor_id(draft->world, travel->ground);
     motion->ground_normal = travel->ground_normal;
+    motion->ground_material = kept_name(draft, travel->ground_material);
     motion->contacts.items = NULL;
     motion->bends.items = NULL;
     motion->contacts.count = motion->bends.count = 0;
@@ -160,8 +168,9 @@ static const char *part_name(carom_frame_draft *draft, const carom_shape *shape,
 carom_frame_event *carom_frame_draft_event(carom_frame_draft *draft, const carom_event *event) {
     if (!CAROM_RESERVE(NULL, &draft->events, draft->events.count + 1)) return NULL;
     carom_frame_event *added = &draft->events.items[draft->events.count++];
-    *added = carom_frame_event_of(event, carom_actor_id(draft->world, event->a),
-                                  carom_actor_id(draft->world, event->b));
+    *added = carom_frame_event_of(draft->world, event);
+    added->a_surface.material = kept_name(draft, added->a_surface.material);
+    added->b_surface.material = kept_name(draft, added->b_surface.material);
     added->a_part = part_name(draft, event->shape_a, event->part_a);
     added->b_part = part_name(draft, event->shape_b, event->part_b);
     return added;

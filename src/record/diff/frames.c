@@ -1,6 +1,8 @@
 // Comparing two frames: their actors, the actors' data, their events, and what the runs were given.
 #include "record/diff/structs.h"
+#include "record/format/assets.h"
 #include "record/number.h"
+#include <inttypes.h>
 #include <string.h>
 
 /// Past the last actor, an id above them all.
@@ -70,10 +72,12 @@ static void add_field_value(char *text, const carom_frame_field *field) {
                        carom_number_exact(field->numbers.items[i]).text);
 }
 
-static bool other_fields_differ(carom_frame_fields a, carom_frame_fields b,
+/// Only those that both recordings can hold count.
+static bool other_fields_differ(carom_frame_fields a, carom_frame_fields b, bool recent,
                                 carom_frame_difference *found) {
     for (size_t i = 0; i < a.count + b.count; i++) {
         const char *name = carom_frame_text((i < a.count ? a.items[i] : b.items[i - a.count]).name);
+        if (!recent && strcmp(name, "carried_velocity") == 0) continue;
         const carom_frame_field *pair[2] = {find_field(a, name), find_field(b, name)};
         if (pair[0] && pair[1] &&
             !carom_structs_differ(&carom_field_schema, pair[0], pair[1], found))
@@ -85,18 +89,31 @@ static bool other_fields_differ(carom_frame_fields a, carom_frame_fields b,
     return false;
 }
 
+/// For two shapes that are otherwise the same.
+static bool materials_differ(const carom_shape *a, const carom_shape *b,
+                             carom_frame_difference *found) {
+    if (!a || !b || carom_materials_digest(a) == carom_materials_digest(b)) return false;
+    carom_report_difference(found, "shape's materials", "", "");
+    for (int side = 0; side < 2; side++)
+        carom_text_add(found->values[side], "digest %08" PRIx32,
+                       (uint32_t)carom_materials_digest(side ? b : a));
+    return true;
+}
+
 static bool actor_differs(const carom_frame *a, const carom_frame *b,
                           const carom_frame_actor *first, const carom_frame_actor *second,
                           carom_frame_difference *found) {
     const char *layer_a = carom_frame_layer_name(a, first->layer);
     const char *layer_b = carom_frame_layer_name(b, second->layer);
     bool detail = a->has_data_detail && b->has_data_detail;
+    bool recent = a->has_materials && b->has_materials;
     bool summary = !a->has_data_detail && !b->has_data_detail;
     return (strcmp(layer_a, layer_b) != 0 &&
             carom_report_difference(found, "layer", layer_a, layer_b)) ||
            carom_structs_differ(&carom_actor_schema, first, second, found) ||
            named_layers_differ(a, b, first->collision, found) ||
-           other_fields_differ(first->other_fields, second->other_fields, found) ||
+           other_fields_differ(first->other_fields, second->other_fields, recent, found) ||
+           (recent && materials_differ(first->shape, second->shape, found)) ||
            (detail && data_differs(first->data_detail, second->data_detail, true, found)) ||
            (summary && data_differs(first->data, second->data, false, found)) ||
            carom_structs_differ(&carom_pose_schema, &first->motion, &second->motion, found) ||

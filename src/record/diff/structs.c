@@ -114,6 +114,7 @@ static void add_value(char *text, const carom_schema_field *field, const void *v
         break;
     case CAROM_TYPE_STRUCT:
         for (size_t i = 0; i < field->item->count; i++) {
+            if (field->item->fields[i].incidental) continue;
             carom_text_add(text, "%s%s ", i ? ", " : "", field->item->fields[i].name);
             add_field(text, &field->item->fields[i], value, 0);
         }
@@ -147,6 +148,7 @@ bool carom_report_difference(carom_frame_difference *found, const char *field, c
 bool carom_blame_actor(carom_frame_difference *found, const char *lead, const char *name,
                        uint64_t id) {
     carom_spare_name spare;
+    if (!found->actor) found->actor = id;
     carom_text_add(found->subject, "%s %.60s (id %" PRIu64 ")", lead,
                    carom_frame_name(name, id, &spare), id);
     return true;

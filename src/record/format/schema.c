@@ -10,6 +10,8 @@ static const char *const notes[] = {"print", "warning", "failure", NULL};
 #define FIELD(member, kind, ...) CAROM_MEMBER(OWNER, member, #member, kind, __VA_ARGS__)
 #define PLAIN(member, kind) FIELD(member, kind, .list = false)
 #define NAMED(member, label, kind) CAROM_MEMBER(OWNER, member, label, kind, .list = false)
+/// These follow from fields that are compared, and older recordings lack them.
+#define DERIVED(member, label, kind) CAROM_MEMBER(OWNER, member, label, kind, .incidental = true)
 #define STRUCTS(member, schema) FIELD(member, STRUCT, .list = true, .item = &(schema))
 #define SCHEMA(name, table, initial)                                                               \
     CAROM_DEFINE_SCHEMA(name, OWNER, table, CAROM_COUNT_OF(table), initial)
@@ -49,6 +51,7 @@ static const carom_schema_field setup_fields[] = {
     FIELD(layers, TEXT, .list = true),
     STRUCTS(params, carom_param_schema),
     PLAIN(has_data_detail, FLAG),
+    PLAIN(has_materials, FLAG),
 };
 SCHEMA(carom_setup_schema, setup_fields, NULL);
 
@@ -73,7 +76,7 @@ static const carom_schema_field input_fields[] = {
     NAMED(input.ray_to, "ray_to", VEC),
     NAMED(input.mouse_dx, "mouse_dx", NUMBER),
     NAMED(input.mouse_dy, "mouse_dy", NUMBER),
-    CAROM_MEMBER(OWNER, input.uses_mouse, "uses_mouse", FLAG, .incidental = true),
+    DERIVED(input.uses_mouse, "uses_mouse", FLAG),
 };
 SCHEMA(carom_input_schema, input_fields, NULL);
 #undef OWNER
@@ -83,6 +86,9 @@ static const carom_schema_field contact_fields[] = {
     PLAIN(other, U64),
     PLAIN(point, VEC),
     PLAIN(normal, VEC),
+    DERIVED(surface.part, "part", U32),
+    DERIVED(surface.triangle, "triangle", U32),
+    DERIVED(surface.material, "material", TEXT),
 };
 SCHEMA(carom_contact_schema, contact_fields, NULL);
 #undef OWNER
@@ -101,6 +107,7 @@ static const carom_schema_field touch_fields[] = {
     PLAIN(ground_normal, VEC),
     STRUCTS(contacts, carom_contact_schema),
     FIELD(bends, VEC, .list = true),
+    DERIVED(ground_material, "ground_material", TEXT),
 };
 SCHEMA(carom_touch_schema, touch_fields, NULL);
 #undef OWNER
@@ -170,6 +177,12 @@ static const carom_schema_field event_fields[] = {
     PLAIN(a_part, TEXT),
     PLAIN(b_part, TEXT),
     FIELD(handlers, TEXT, .incidental = true),
+    DERIVED(a_surface.part, "a_part_number", U32),
+    DERIVED(a_surface.triangle, "a_triangle", U32),
+    DERIVED(a_surface.material, "a_material", TEXT),
+    DERIVED(b_surface.part, "b_part_number", U32),
+    DERIVED(b_surface.triangle, "b_triangle", U32),
+    DERIVED(b_surface.material, "b_material", TEXT),
 };
 SCHEMA(carom_event_schema, event_fields, NULL);
 #undef OWNER

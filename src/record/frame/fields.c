@@ -1,9 +1,26 @@
 #include "record/frame/fields.h"
+#include "base/buffer.h"
 #include "carom/field.h"
 #include <string.h>
 
 /// The largest value that is a fixed number of parts: a rotation, or two layer masks in halves.
 enum { MOST_PARTS = 4 };
+
+/// Such as "metal = bounce, layer 2 = stop".
+static const char *describe_rules(const carom_movement_rules *rules, carom_arena *arena) {
+    carom_buffer text = {0};
+    for (size_t i = 0; i < rules->count; i++) {
+        const carom_movement_rule *rule = &rules->items[i];
+        carom_buffer_add(&text, i > 0 ? ", " : "");
+        carom_buffer_add(&text, rule->material ? rule->material : "layer ");
+        if (!rule->material) carom_buffer_add_integer(&text, rule->layer);
+        carom_buffer_add(&text, " = ");
+        carom_buffer_add(&text, carom_movement_words[rule->movement]);
+    }
+    const char *kept = carom_arena_text(arena, carom_buffer_string(&text));
+    carom_buffer_free(&text);
+    return kept;
+}
 
 static carom_frame_field describe(const carom_world *world, const carom_field_info *info,
                                   const void *value, carom_arena *arena) {
@@ -43,8 +60,8 @@ static carom_frame_field describe(const carom_world *world, const carom_field_in
             numbers[count] =
                 (uint32_t)((count < 2 ? masks->block : masks->overlap) >> count % 2 * 32);
         break;
-    case CAROM_VALUE_NAME:
-    case CAROM_VALUE_RULES:
+    case CAROM_VALUE_NAME: field.word = carom_arena_text(arena, *(const char *const *)value); break;
+    case CAROM_VALUE_RULES: field.word = describe_rules(value, arena); break;
     case CAROM_VALUE_POINTER: break;
     }
     field.numbers.items = numbers;
@@ -72,7 +89,8 @@ carom_frame_fields carom_frame_fields_from(const carom_world *world, const carom
 
 static void apply(const carom_field_info *info, const double *numbers, size_t count, void *value) {
     bool whole = info->kind == CAROM_VALUE_CHOICE || info->kind == CAROM_VALUE_LAYER;
-    bool real = info->kind >= CAROM_VALUE_NUMBER && info->kind <= CAROM_VALUE_ROTATION;
+    bool real = info->kind == CAROM_VALUE_NUMBER || info->kind == CAROM_VALUE_SIGNED ||
+                info->kind == CAROM_VALUE_VECTOR || info->kind == CAROM_VALUE_ROTATION;
     if (info->kind == CAROM_VALUE_FLAG && count == 1) *(bool *)value = *numbers != 0;
     if (whole && count == 1 && *numbers >= 0 && *numbers <= info->most)
         *(uint32_t *)value = (uint32_t)*numbers;

@@ -63,3 +63,22 @@ bool carom_frame_is_own_name(const char *name, uint64_t id) {
 const char *carom_frame_layer_name(const carom_frame *frame, uint32_t layer) {
     return layer < frame->layers.count ? carom_frame_text(frame->layers.items[layer]) : "default";
 }
+
+carom_frame_event carom_frame_event_of(const carom_world *world, const carom_event *event) {
+    carom_frame_event made = {event->kind,
+                              event->reason,
+                              event->tick,
+                              event->time,
+                              carom_actor_id(world, event->a),
+                              carom_actor_id(world, event->b),
+                              .point = event->point,
+                              .normal = event->normal,
+                              .speed = event->speed,
+                              .depth = event->depth};
+    if (event->kind != CAROM_EVENT_HIT && event->kind != CAROM_EVENT_CRUSH) return made;
+    made.a_surface = carom_frame_surface_of(event->part_a, event->triangle_a,
+                                            carom_event_material(world, event, event->a));
+    made.b_surface = carom_frame_surface_of(event->part_b, event->triangle_b,
+                                            carom_event_material(world, event, event->b));
+    return made;
+}

@@ -2,6 +2,7 @@
 #include "platform/clock.h"
 #include "viewer/panels/app.h"
 #include "viewer/playback/test_writer.h"
+#include "viewer/scene/sight.h"
 #include <SDL_keyboard.h>
 
 #define NOTICE_SECONDS 3
@@ -9,35 +10,65 @@
 #define FASTEST 8.0
 
 const carom_binding carom_bindings[] = {
-    {SDL_SCANCODE_F5, {CAROM_DO_PLAY, 0}, "Play or pause", false},
-    {SDL_SCANCODE_PERIOD, {CAROM_DO_STEP, 0}, "Next tick", true},
-    {SDL_SCANCODE_COMMA, {CAROM_DO_STEP_BACK, 0}, "Previous tick", true},
-    {SDL_SCANCODE_RIGHTBRACKET, {CAROM_DO_NEXT_EVENT, 0}, "Next event", true},
-    {SDL_SCANCODE_LEFTBRACKET, {CAROM_DO_PREVIOUS_EVENT, 0}, "Previous event", true},
-    {SDL_SCANCODE_HOME, {CAROM_DO_FIRST, 0}, "First tick", false},
-    {SDL_SCANCODE_END, {CAROM_DO_LAST, 0}, "Last tick", false},
-    {SDL_SCANCODE_MINUS, {CAROM_DO_SLOWER, 0}, "Slower", false},
-    {SDL_SCANCODE_EQUALS, {CAROM_DO_FASTER, 0}, "Faster", false},
-    {SDL_SCANCODE_F9, {CAROM_DO_CARRY_ON, 0}, "Carry on from here, with new input", false},
-    {SDL_SCANCODE_F12, {CAROM_DO_SAVE_TEST, 0}, "Save the play so far as a test", false},
-    {SDL_SCANCODE_SLASH, {CAROM_DO_FIT, 0}, "Frame the selection, or everything", false},
-    {SDL_SCANCODE_BACKSLASH, {CAROM_DO_FOLLOW, 0}, "Follow the selected actor", false},
-    {SDL_SCANCODE_SEMICOLON, {CAROM_DO_NEXT_AXIS, 0}, "Front, side and top views", false},
-    {SDL_SCANCODE_APOSTROPHE, {CAROM_DO_FLY, 0}, "Fly or orbit", false},
-    {SDL_SCANCODE_GRAVE, {CAROM_DO_RESET_CAMERA, 0}, "Give the camera back to the script", false},
-    {SDL_SCANCODE_F2, {CAROM_DO_TOGGLE, CAROM_SHOW_SPHERES}, "Spheres", false},
-    {SDL_SCANCODE_F3, {CAROM_DO_TOGGLE, CAROM_SHOW_ORIENTED_BOXES}, "Oriented boxes", false},
-    {SDL_SCANCODE_F4, {CAROM_DO_TOGGLE, CAROM_SHOW_WORLD_BOXES}, "World boxes", false},
-    {SDL_SCANCODE_F6, {CAROM_DO_TOGGLE, CAROM_SHOW_STATIC_TREE}, "Static tree", false},
-    {SDL_SCANCODE_F7, {CAROM_DO_TOGGLE, CAROM_SHOW_DYNAMIC_TREE}, "Dynamic tree", false},
-    {SDL_SCANCODE_F8, {CAROM_DO_TOGGLE, CAROM_SHOW_SHAPES}, "True shapes", false},
-    {SDL_SCANCODE_F10, {CAROM_DO_TOGGLE, CAROM_SHOW_QUERIES}, "Queries", false},
-    {SDL_SCANCODE_F11, {CAROM_DO_PANELS, 0}, "Show or hide the panels", false},
-    {SDL_SCANCODE_F1, {CAROM_DO_HELP, 0}, "This list", false},
+    {SDL_SCANCODE_F5, {CAROM_DO_PLAY, 0}, "Play or pause", .repeats = false},
+    {SDL_SCANCODE_PERIOD, {CAROM_DO_STEP, 0}, "Next tick", .repeats = true},
+    {SDL_SCANCODE_COMMA, {CAROM_DO_STEP_BACK, 0}, "Previous tick", .repeats = true},
+    {SDL_SCANCODE_RIGHTBRACKET, {CAROM_DO_NEXT_EVENT, 0}, "Next event", .repeats = true},
+    {SDL_SCANCODE_LEFTBRACKET, {CAROM_DO_PREVIOUS_EVENT, 0}, "Previous event", .repeats = true},
+    {SDL_SCANCODE_HOME, {CAROM_DO_FIRST, 0}, "First tick", .repeats = false},
+    {SDL_SCANCODE_END, {CAROM_DO_LAST, 0}, "Last tick", .repeats = false},
+    {SDL_SCANCODE_MINUS, {CAROM_DO_SLOWER, 0}, "Slower", .repeats = false},
+    {SDL_SCANCODE_EQUALS, {CAROM_DO_FASTER, 0}, "Faster", .repeats = false},
+    {SDL_SCANCODE_F9,
+     {CAROM_DO_CARRY_ON, 0},
+     "Carry on from here, with new input",
+     .repeats = false},
+    {SDL_SCANCODE_F12, {CAROM_DO_SAVE_TEST, 0}, "Save the play so far as a test", .repeats = false},
+    {SDL_SCANCODE_SLASH, {CAROM_DO_FIT, 0}, "Frame the selection, or everything", .repeats = false},
+    {SDL_SCANCODE_BACKSLASH, {CAROM_DO_FOLLOW, 0}, "Follow the selected actor", .repeats = false},
+    {SDL_SCANCODE_SEMICOLON,
+     {CAROM_DO_NEXT_AXIS, 0},
+     "Front, side and top views",
+     .repeats = false},
+    {SDL_SCANCODE_APOSTROPHE,
+     {CAROM_DO_FLY, 0},
+     "Fly, with W A S D Q E; or orbit",
+     .repeats = false},
+    {SDL_SCANCODE_GRAVE,
+     {CAROM_DO_RESET_CAMERA, 0},
+     "Give the camera back to the script",
+     .repeats = false},
+    {SDL_SCANCODE_H, {CAROM_DO_HIDE, 0}, "Hide the selection", .yields = true},
+    {SDL_SCANCODE_I, {CAROM_DO_ISOLATE, 0}, "Isolate the selection", .yields = true},
+    {SDL_SCANCODE_U, {CAROM_DO_SHOW_ALL, 0}, "Show all again", .yields = true},
+    {SDL_SCANCODE_C,
+     {CAROM_DO_TOGGLE, CAROM_SHOW_CUTAWAY},
+     "Cut away what hides the actor followed",
+     .yields = true},
+    {SDL_SCANCODE_X, {CAROM_DO_SECTION, 0}, "Section plane", .yields = true},
+    {SDL_SCANCODE_PAGEUP, {CAROM_DO_RAISE_SECTION, 0}, "Raise the section plane", true, true},
+    {SDL_SCANCODE_PAGEDOWN, {CAROM_DO_LOWER_SECTION, 0}, "Lower the section plane", true, true},
+    {SDL_SCANCODE_V,
+     {CAROM_DO_NEXT_COLORING, 0},
+     "Colour by looks, slope or material",
+     .yields = true},
+    {SDL_SCANCODE_T, {CAROM_DO_TOGGLE, CAROM_SHOW_TRIANGLES}, "Touched triangles", .yields = true},
+    {SDL_SCANCODE_F2, {CAROM_DO_TOGGLE, CAROM_SHOW_SPHERES}, "Spheres", .repeats = false},
+    {SDL_SCANCODE_F3,
+     {CAROM_DO_TOGGLE, CAROM_SHOW_ORIENTED_BOXES},
+     "Oriented boxes",
+     .repeats = false},
+    {SDL_SCANCODE_F4, {CAROM_DO_TOGGLE, CAROM_SHOW_WORLD_BOXES}, "World boxes", .repeats = false},
+    {SDL_SCANCODE_F6, {CAROM_DO_TOGGLE, CAROM_SHOW_STATIC_TREE}, "Static tree", .repeats = false},
+    {SDL_SCANCODE_F7, {CAROM_DO_TOGGLE, CAROM_SHOW_DYNAMIC_TREE}, "Dynamic tree", .repeats = false},
+    {SDL_SCANCODE_F8, {CAROM_DO_TOGGLE, CAROM_SHOW_SHAPES}, "True shapes", .repeats = false},
+    {SDL_SCANCODE_F10, {CAROM_DO_TOGGLE, CAROM_SHOW_QUERIES}, "Queries", .repeats = false},
+    {SDL_SCANCODE_F11, {CAROM_DO_PANELS, 0}, "Show or hide the panels", .repeats = false},
+    {SDL_SCANCODE_F1, {CAROM_DO_HELP, 0}, "This list", .repeats = false},
     {SDL_SCANCODE_ESCAPE,
      {CAROM_DO_DISMISS, 0},
      "Close this, stop a script or replay, deselect",
-     false},
+     .repeats = false},
     {0},
 };
 
@@ -76,13 +107,14 @@ void carom_app_ask(carom_app *app, carom_action action, uint64_t number) {
     (void)CAROM_APPEND(NULL, &app->requests, (carom_request){action, number});
 }
 
-static void notify(carom_app *app, carom_line notice) {
+void carom_app_notify(carom_app *app, carom_line notice) {
     app->notice = notice;
     app->notice_until = carom_now() + NOTICE_SECONDS;
 }
 
 void carom_app_select(carom_app *app, uint64_t id, bool second) {
     uint64_t *selected = app->view.selected;
+    app->view.reveals = false;
     if (second && selected[0]) {
         selected[1] = id == selected[0] || id == selected[1] ? 0 : id;
     } else {
@@ -99,14 +131,21 @@ bool carom_app_offers_pointer(const carom_app *app) {
            !app->flying && !app->help && !app->stall.active;
 }
 
+void carom_app_forget_history(carom_app *app) {
+    carom_recent_clear(&app->view.recent);
+    carom_recent_clear(&app->view.ghost);
+    carom_journal_clear(&app->journal);
+    carom_sight_forget(&app->view);
+    app->revealed_event = app->revealed_line = 0;
+    app->view.blame = (carom_frame_blame){0};
+    app->has_shown_failure = false;
+}
+
 void carom_app_sync(carom_app *app) {
     if (carom_player_adopt(&app->player)) {
-        carom_recent_clear(&app->view.recent);
-        carom_recent_clear(&app->view.ghost);
-        carom_journal_clear(&app->journal);
-        app->revealed_event = app->revealed_line = 0;
+        carom_app_forget_history(app);
         if (carom_player_status(&app->player).cause == CAROM_CAUSE_SAVE)
-            notify(app, carom_format("Reloaded"));
+            carom_app_notify(app, carom_format("Reloaded"));
     }
     carom_player_settle(&app->player);
     app->view.frame = app->player.frame;
@@ -123,7 +162,7 @@ static void seek_event(carom_app *app, bool forward) {
     carom_journal_update(&app->journal, player->history, &app->filter, 1);
     uint64_t tick = carom_journal_next_mark(&app->journal, player->tick, forward);
     if (tick == player->tick)
-        notify(app, carom_format("No %s event", forward ? "later" : "earlier"));
+        carom_app_notify(app, carom_format("No %s event", forward ? "later" : "earlier"));
     seek(app, tick);
 }
 
@@ -147,7 +186,8 @@ static void save_test(carom_app *app) {
     bool done =
         carom_write_play_as_test(app->player.history, app->player.tick, &saved, &error) == CAROM_OK;
     (void)fprintf(stderr, done ? "saved %s\n" : "carom: %s\n", done ? saved.text : error.message);
-    notify(app, carom_format(done ? "Saved %s" : "%s", done ? saved.text : error.message));
+    carom_app_notify(app,
+                     carom_format(done ? "Saved %s" : "%s", done ? saved.text : error.message));
 }
 
 static void set_param(carom_app *app) {
@@ -172,6 +212,8 @@ static void dismiss(carom_app *app) {
         app->stall.stopped = true;
     else if (carom_player_status(&app->player).replaying)
         carom_session_cut_short(app->player.session);
+    else if (app->view.mark)
+        carom_app_play_finding(app, 0);
     else
         carom_app_select(app, 0, false);
 }
@@ -203,23 +245,39 @@ static void answer(carom_app *app, carom_request request) {
     case CAROM_DO_CUT_SHORT: carom_session_cut_short(player->session); break;
     case CAROM_DO_STOP_SCRIPT: app->stall.stopped = true; break;
     case CAROM_DO_TOGGLE: app->view.shows[request.number] = !app->view.shows[request.number]; break;
+    case CAROM_DO_HIDE:
+    case CAROM_DO_ISOLATE:
+    case CAROM_DO_SHOW_ALL:
+    case CAROM_DO_SECTION:
+    case CAROM_DO_RAISE_SECTION:
+    case CAROM_DO_LOWER_SECTION:
+    case CAROM_DO_NEXT_COLORING: carom_app_change_scenery(app, request.action); break;
+    case CAROM_DO_FINDING: carom_app_play_finding(app, (size_t)request.number); break;
     case CAROM_DO_FIT:
+        app->view.reveals = selected != 0;
         carom_view_fit(&app->view, app->stage);
         if (camera->follow != selected) camera->follow = 0;
         camera->steered = true;
         break;
     case CAROM_DO_FOLLOW:
         camera->follow = camera->follow == selected ? 0 : selected;
+        app->view.reveals = false;
         camera->steered = true;
         break;
     case CAROM_DO_NEXT_AXIS:
         look_along_axis(app, camera->orthographic ? (app->axis + 1) % CAROM_AXIS_COUNT : 0);
         break;
     case CAROM_DO_AXIS: look_along_axis(app, (int)request.number); break;
-    case CAROM_DO_FLY: app->flying = !app->flying; break;
+    case CAROM_DO_FLY:
+        app->flying = !app->flying;
+        if (app->flying)
+            carom_app_notify(
+                app, carom_format("Flying: W A S D, Q down, E up, Shift for speed; drag to look"));
+        break;
     case CAROM_DO_RESET_CAMERA:
         *camera = carom_camera_default();
-        app->view.framed = app->flying = false;
+        app->view.framed = app->view.reveals = app->flying = false;
+        app->wants_map_fitted = carom_view_is_map(&app->view);
         break;
     }
 }

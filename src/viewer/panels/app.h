@@ -28,6 +28,14 @@ typedef enum {
     CAROM_DO_DISMISS,
     CAROM_DO_CUT_SHORT,
     CAROM_DO_STOP_SCRIPT,
+    CAROM_DO_HIDE,
+    CAROM_DO_ISOLATE,
+    CAROM_DO_SHOW_ALL,
+    CAROM_DO_SECTION,
+    CAROM_DO_RAISE_SECTION,
+    CAROM_DO_LOWER_SECTION,
+    CAROM_DO_NEXT_COLORING,
+    CAROM_DO_FINDING,   ///< Play the mark `number` of the coverage; with 0, go back to the map.
     CAROM_DO_TOGGLE,    ///< The overlay `number`.
     CAROM_DO_AXIS,      ///< The view `number`, of `carom_axis_names`.
     CAROM_DO_SEEK,      ///< The tick `number`.
@@ -45,6 +53,7 @@ typedef struct {
     carom_request request;
     const char *help;
     bool repeats; ///< While it is held.
+    bool yields;  ///< The script gets it too, and has it alone once it has asked about it.
 } carom_binding;
 
 /// The param that is being edited.
@@ -62,6 +71,13 @@ typedef struct {
     int seconds;
     carom_line where; ///< As "file:line: ", or empty.
 } carom_stall;
+
+/// A line of the list of actors.
+typedef struct {
+    size_t place;   ///< In the frame, of the actor or of the first of the group.
+    size_t members; ///< Of the group that it heads; 0 if it is one actor.
+    bool nested;    ///< It is under the head of its group.
+} carom_actor_row;
 
 /// Who has the pointer, in a script that reads its travel.
 typedef enum {
@@ -81,7 +97,13 @@ typedef struct {
     CAROM_ARRAY(carom_request) requests;
 
     bool hide_panels, help, flying;
-    int axis;                        ///< Of the last axis view.
+    unsigned fly_keys;      ///< A bit for each of those that is held.
+    bool wants_map_fitted;  ///< In the next picture.
+    bool wants_focus;       ///< Likewise, on the selection.
+    bool has_shown_failure; ///< Of this run.
+    carom_history *level;   ///< What the coverage is shown over.
+    carom_history *finding; ///< The recording of the mark that is playing, or NULL. It is owned.
+    int axis;               ///< Of the last axis view.
     float side_width, bottom_height; ///< In the layout's units.
     unsigned buttons;                ///< The mouse's, as the script was last told.
     carom_xy pointer;
@@ -89,8 +111,9 @@ typedef struct {
     carom_pointer_owner pointer_owner;
 
     char search[64];
-    CAROM_ARRAY(size_t) listed; ///< The places in the frame of the actors that match it.
-    uint64_t revealed_actor;    ///< What each list last scrolled to.
+    CAROM_ARRAY(carom_actor_row) listed; ///< The actors that match it.
+    carom_map unfolded;                  ///< The groups whose members are listed.
+    uint64_t revealed_actor;             ///< What each list last scrolled to.
     uint64_t revealed_event, revealed_line;
     carom_event_filter filter;
     bool only_selected, pause_on_match;
@@ -116,6 +139,18 @@ bool carom_app_answer(carom_app *app);
 void carom_app_sync(carom_app *app);
 /// Whether a script that reads the mouse's travel is being played, so that it may take the pointer.
 bool carom_app_offers_pointer(const carom_app *app);
+/// Notes a key that moves a flying camera, and returns whether it is one.
+bool carom_app_fly_key(carom_app *app, int32_t key, bool down);
+/// Moves the camera as those keys ask, and returns whether it moved.
+bool carom_app_fly(carom_app *app, double seconds);
+/// Does what the actions from CAROM_DO_HIDE to CAROM_DO_NEXT_COLORING ask.
+void carom_app_change_scenery(carom_app *app, carom_action action);
+/// As CAROM_DO_FINDING.
+void carom_app_play_finding(carom_app *app, size_t mark);
+/// Shows a line for a moment.
+void carom_app_notify(carom_app *app, carom_line notice);
+/// Drops all that was gathered from a history that is about to go, or has gone.
+void carom_app_forget_history(carom_app *app);
 /// With `second`, as the other of a pair. An id of 0 selects nothing.
 void carom_app_select(carom_app *app, uint64_t id, bool second);
 
@@ -125,12 +160,20 @@ void carom_app_show(carom_app *app, float width, float height);
 void carom_app_button(carom_app *app, const char *label, float width, carom_request request,
                       bool lit, bool enabled);
 
+/// A checkbox for an overlay, with its key and a line of its `ink`. Returns true if it was clicked.
+bool carom_show_toggle(carom_app *app, carom_overlay overlay, const char *label, carom_ink ink);
+/// Buttons that hide and isolate a group, at the right of the last item.
+void carom_show_group_buttons(carom_app *app, carom_group group);
+
 // The parts of `carom_app_show`. All but the first two go in a panel that is open.
 void carom_show_stage(carom_app *app);
 void carom_show_messages(carom_app *app);
 void carom_show_timeline(carom_app *app);
 void carom_show_actors(carom_app *app);
+void carom_show_findings(carom_app *app);
 void carom_show_view_options(carom_app *app);
+void carom_show_scenery_options(carom_app *app);
+void carom_show_layers(carom_app *app);
 void carom_show_params(carom_app *app);
 void carom_show_inspector(carom_app *app);
 void carom_show_events(carom_app *app);

@@ -52,6 +52,45 @@ static carom_line describe_shape(const carom_shape *shape) {
     return carom_format("compound of %zu", info->part_count);
 }
 
+/// The first few names, and how many more there are.
+typedef struct {
+    carom_map seen;
+    carom_line text;
+} material_list;
+
+#define MOST_MATERIALS 6
+
+static void note_material(material_list *list, const char *name) {
+    uint64_t digest = carom_text_digest(0, name);
+    if (!*carom_frame_text(name) || carom_map_get(&list->seen, digest, 0) ||
+        !carom_map_put(&list->seen, digest, 0, 1) || list->seen.count > MOST_MATERIALS)
+        return;
+    list->text = carom_format("%s%s%s", list->text.text, list->seen.count > 1 ? ", " : "", name);
+}
+
+static void note_triangle_materials(material_list *list, const carom_shape *piece) {
+    const carom_mesh_materials *materials = &carom_shape_describe(piece)->materials;
+    for (size_t i = 0; i < materials->count; i++) note_material(list, materials->names[i]);
+}
+
+static carom_line list_materials(const carom_shape *shape) {
+    material_list list = {0};
+    if (!shape) return list.text;
+    const carom_shape_info *info = carom_shape_describe(shape);
+    note_triangle_materials(&list, shape);
+    for (size_t i = 0; i < info->part_count; i++) {
+        const carom_part *part = &info->parts[i];
+        note_material(&list, part->material);
+        note_triangle_materials(&list, part->shape);
+        for (size_t k = 0; k < part->face_count; k++) note_material(&list, part->faces[k].material);
+    }
+    if (list.seen.count > MOST_MATERIALS)
+        list.text =
+            carom_format("%s and %zu more", list.text.text, list.seen.count - MOST_MATERIALS);
+    carom_map_clear(&list.seen);
+    return list.text;
+}
+
 static const char *response_to(carom_collision collision, size_t layer) {
     if (collision.block >> layer & 1) return "block";
     return collision.overlap >> layer & 1 ? "overlap" : "ignore";
@@ -72,7 +111,7 @@ static void show_motion(const carom_app *app, const carom_frame_actor *actor) {
     vec_field(app, "velocity", motion->velocity);
     if (!carom_is_zero(actor->acceleration)) vec_field(app, "acceleration", actor->acceleration);
     if (!carom_is_zero(actor->spin)) vec_field(app, "spin", actor->spin);
-    if (actor->parent) return;
+    if (actor->parent && actor->movement != CAROM_PUSH) return;
     field(app, "movement", carom_movement_words[actor->movement]);
     if (actor->movement == CAROM_BOUNCE) number_field(app, "bounciness", actor->bounciness);
     if (actor->friction != 0) number_field(app, "friction", actor->friction);
@@ -83,6 +122,8 @@ static void show_motion(const carom_app *app, const carom_frame_actor *actor) {
     if (motion->ground || actor->movement == CAROM_WALK)
         field(app, "ground",
               motion->ground ? carom_name_of(app->view.frame, motion->ground).text : "none");
+    if (*carom_frame_text(motion->ground_material))
+        field(app, "ground_material", motion->ground_material);
 }
 
 /// A field that most actors leave alone shows only where it is set.
@@ -94,6 +135,8 @@ static void show_fields(const carom_app *app, const carom_frame_actor *actor) {
                        actor->visible ? "" : ", invisible")
               .text);
     field(app, "shape", describe_shape(actor->shape).text);
+    carom_line materials = list_materials(actor->shape);
+    if (*materials.text) field(app, "materials", materials.text);
     if (actor->look)
         field(app, "model", carom_format("%zu triangles", actor->look->triangle_count).text);
     field(app, "layer", carom_frame_layer_name(frame, actor->layer));
@@ -138,8 +181,12 @@ static void show_partner(partners *list, uint64_t id, const char *detail) {
                      CAROM_INK_DIM, detail);
 }
 
-static void show_contact(partners *list, uint64_t other, carom_vec normal) {
+static void show_contact(partners *list, uint64_t other, carom_vec normal,
+                         const carom_frame_surface *surface) {
     show_partner(list, other, carom_format("normal %s", carom_format_vec(normal).text).text);
+    carom_line where = carom_format_surface(surface);
+    if (*where.text && list->count <= MOST_PARTNERS)
+        carom_ui_text(CAROM_INK_DIM, carom_format("    on %s", where.text).text);
 }
 
 static void show_partners(carom_app *app, const carom_frame_actor *actor) {
@@ -148,12 +195,14 @@ static void show_partners(carom_app *app, const carom_frame_actor *actor) {
     partners contacts = {app, "Contacts", 0}, overlaps = {app, "Overlaps", 0};
     for (size_t i = 0; i < actor->motion.contacts.count; i++)
         show_contact(&contacts, actor->motion.contacts.items[i].other,
-                     actor->motion.contacts.items[i].normal);
+                     actor->motion.contacts.items[i].normal,
+                     &actor->motion.contacts.items[i].surface);
     for (size_t i = 0; actor->type == CAROM_STATIC && i < frame->actors.count; i++) {
         const carom_frame_motion *other = &frame->actors.items[i].motion;
         for (size_t k = 0; k < other->contacts.count; k++)
             if (other->contacts.items[k].other == id)
-                show_contact(&contacts, other->id, carom_negate(other->contacts.items[k].normal));
+                show_contact(&contacts, other->id, carom_negate(other->contacts.items[k].normal),
+                             &other->contacts.items[k].surface);
     }
     for (size_t i = 0; i < frame->overlaps.count; i++) {
         carom_frame_pair pair = frame->overlaps.items[i];
@@ -167,6 +216,9 @@ static void show_actor(carom_app *app, uint64_t id, bool whole) {
     carom_ui_caption(CAROM_INK_SELECTED, carom_name_of(app->view.frame, id).text);
     carom_ui_same_line(0);
     carom_ui_caption(CAROM_INK_DIM, carom_format(" id %" PRIu64, id).text);
+    carom_ui_push_id(whole);
+    carom_show_group_buttons(app, carom_group_of_actor(id));
+    carom_ui_pop_id();
     if (!actor) {
         carom_ui_text(CAROM_INK_DIM, "It is destroyed, or not yet spawned, at this tick.");
         return;

@@ -24,13 +24,15 @@ static carom_xy drag_edge(const carom_app *app, carom_rect edge) {
 }
 
 static void show_side(carom_app *app, carom_rect rect) {
-    static const char *const tabs[] = {"Actors", "View", "Tune"};
-    static void (*const pages[])(carom_app *) = {carom_show_actors, carom_show_view_options,
-                                                 carom_show_params};
+    static const char *const tabs[] = {"Findings", "Actors", "View", "Tune"};
+    static void (*const pages[])(carom_app *) = {carom_show_findings, carom_show_actors,
+                                                 carom_show_view_options, carom_show_params};
     carom_ui_panel_begin("side", rect, CAROM_PANEL_PLAIN);
-    int tab = carom_ui_tabs("tabs", tabs, CAROM_COUNT_OF(tabs));
+    int first = app->view.coverage ? 0 : 1;
+    int tab = first + carom_ui_tabs("tabs", tabs + first, (int)CAROM_COUNT_OF(tabs) - first);
     bool inspecting = app->view.selected[0] != 0;
-    carom_ui_scroll_begin(tabs[tab], inspecting ? rect.height * (tab == 0 ? 0.26F : 0.5F) : 0);
+    carom_ui_scroll_begin(
+        tabs[tab], inspecting ? rect.height * (pages[tab] == carom_show_actors ? 0.26F : 0.5F) : 0);
     pages[tab](app);
     carom_ui_scroll_end();
     if (inspecting) {

@@ -173,7 +173,7 @@ static void paint_key(const carom_app *app, carom_rect sheet, size_t place, size
 
 static void show_keys(carom_app *app) {
     static const char *const mouse[][2] = {
-        {"Click", "Select; again, to reach into a trigger"},
+        {"Click", "Select; again, for what is behind"},
         {"Shift-click", "Select a second actor, to see why"},
         {"Drag", "Orbit; when flying, look round"},
         {"Right-drag", "Pan"},
@@ -182,8 +182,8 @@ static void show_keys(carom_app *app) {
     size_t keys = 0;
     while (carom_bindings[keys].key) keys++;
     size_t rows = (keys + CAROM_COUNT_OF(mouse) + 1) / 2;
-    float height = (float)rows * (carom_ui_measure("").y + 8 * app->scale);
-    float top = fmaxf((app->stage.height - height) / 2 - 24 * app->scale, 0);
+    float height = (float)rows * (carom_ui_measure("").y + 7 * app->scale);
+    float top = fmaxf((app->stage.height - height) / 2 - 30 * app->scale, 0);
     carom_ui_panel_begin("keys", centered(app, 780, top), CAROM_PANEL_FLOATING);
     carom_rect sheet = carom_ui_space(0, height);
     for (size_t i = 0; i < keys; i++)
@@ -194,11 +194,13 @@ static void show_keys(carom_app *app) {
     carom_line steering = carom_format(
         "%s %s %s %s", carom_key_label(SDL_SCANCODE_W).text, carom_key_label(SDL_SCANCODE_A).text,
         carom_key_label(SDL_SCANCODE_S).text, carom_key_label(SDL_SCANCODE_D).text);
-    carom_ui_text(CAROM_INK_DIM,
-                  carom_format("Every other key goes to the script, which names it by its place on "
-                               "a US keyboard: its w a s d are your %s.",
-                               steering.text)
-                      .text);
+    carom_ui_text(
+        CAROM_INK_DIM,
+        carom_format(
+            "A script has every other key, and any letter or page key that it asks about. It names "
+            "each by its place on a US keyboard: its w a s d are your %s.",
+            steering.text)
+            .text);
     carom_ui_panel_end();
 }
 

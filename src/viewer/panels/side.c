@@ -1,71 +1,22 @@
-// The pages of the side panel: the actors, the overlays and camera, and the script's params.
+// Two pages of the side panel: the overlays and camera, and the script's params.
 #include "record/number.h"
 #include "viewer/panels/app.h"
 #include <string.h>
 
-static void show_actor_row(void *context, size_t index) {
-    carom_app *app = context;
-    const carom_frame *frame = app->view.frame;
-    const carom_frame_actor *actor = &frame->actors.items[app->listed.items[index]];
-    uint64_t id = actor->motion.id;
-    carom_rect row;
-    if (carom_ui_row(carom_view_selects(&app->view, id), &row))
-        carom_app_select(app, id, carom_ui_extending());
-
-    float scale = app->scale;
-    carom_line number = carom_format("%" PRIu64, id);
-    float right = row.x + row.width - carom_ui_measure(number.text).x - 4 * scale;
-    carom_paint_style((carom_xy){row.x + 9 * scale, row.y + row.height / 2}, 5 * scale,
-                      carom_actor_style(actor), carom_actor_ink(actor));
-    carom_paint_cell(
-        (carom_rect){row.x + 22 * scale, row.y, right - row.x - 28 * scale, row.height},
-        actor->enabled && carom_frame_is_named(actor) ? CAROM_INK_TEXT : CAROM_INK_DIM,
-        carom_name_of(frame, id).text);
-    carom_paint_text((carom_xy){right, row.y}, CAROM_INK_DIM, number.text);
-}
-
-static bool matches_search(const carom_app *app, const carom_frame_actor *actor) {
-    carom_spare_name spare;
-    return !*app->search ||
-           carom_search_finds(carom_frame_name(actor->name, actor->motion.id, &spare),
-                              app->search) ||
-           strcmp(carom_frame_layer_name(app->view.frame, actor->layer), app->search) == 0;
-}
-
-void carom_show_actors(carom_app *app) {
-    const carom_frame *frame = app->view.frame;
-    carom_ui_field("##search", "Search by name or layer", app->search, sizeof app->search, 0);
-    size_t reveal = SIZE_MAX;
-    app->listed.count = 0;
-    for (int named = 1; named >= 0; named--) {
-        for (size_t i = 0; i < frame->actors.count; i++) {
-            const carom_frame_actor *actor = &frame->actors.items[i];
-            uint64_t id = actor->motion.id;
-            if (carom_frame_is_named(actor) != named || !matches_search(app, actor)) continue;
-            if (id == app->view.selected[0] && id != app->revealed_actor)
-                reveal = app->listed.count;
-            (void)CAROM_APPEND(NULL, &app->listed, i);
-        }
-    }
-    app->revealed_actor = app->view.selected[0];
-    carom_ui_scroll_begin("list", 0);
-    if (app->listed.count == 0)
-        carom_ui_text(CAROM_INK_DIM, *app->search ? "No actor matches." : "No actors.");
-    carom_ui_rows(app->listed.count, reveal, show_actor_row, app);
-    carom_ui_scroll_end();
-}
-
-static void show_toggle(carom_app *app, carom_overlay overlay, const char *label, carom_ink ink) {
+bool carom_show_toggle(carom_app *app, carom_overlay overlay, const char *label, carom_ink ink) {
     float scale = app->scale;
     carom_rect line = carom_ui_room();
-    carom_ui_checkbox(label, &app->view.shows[overlay]);
-    const carom_binding *binding = carom_binding_for((carom_request){CAROM_DO_TOGGLE, overlay});
+    bool clicked = carom_ui_checkbox(label, &app->view.shows[overlay]);
+    const carom_binding *binding = carom_binding_for(
+        overlay == CAROM_SHOW_SECTION ? (carom_request){CAROM_DO_SECTION, 0}
+                                      : (carom_request){CAROM_DO_TOGGLE, overlay});
     float right = line.x + line.width - 30 * scale;
     if (binding)
         carom_paint_text((carom_xy){right, line.y + scale}, CAROM_INK_DIM,
                          carom_key_label(binding->key).text);
     carom_paint_rect((carom_rect){right - 34 * scale, line.y + 8 * scale, 22 * scale, 2 * scale},
                      ink, 0);
+    return clicked;
 }
 
 static void show_tree_depth(carom_app *app) {
@@ -103,27 +54,31 @@ static void show_camera_buttons(carom_app *app) {
 void carom_show_view_options(carom_app *app) {
     carom_ui_caption(CAROM_INK_DIM, "Camera");
     show_camera_buttons(app);
+    carom_ui_caption(CAROM_INK_DIM, "Scenery");
+    carom_show_scenery_options(app);
+    carom_show_layers(app);
     carom_ui_caption(CAROM_INK_DIM, "Volumes");
-    show_toggle(app, CAROM_SHOW_SPHERES, "Spheres", CAROM_INK_SPHERE);
-    show_toggle(app, CAROM_SHOW_ORIENTED_BOXES, "Oriented boxes", CAROM_INK_ORIENTED_BOX);
-    show_toggle(app, CAROM_SHOW_WORLD_BOXES, "World boxes", CAROM_INK_WORLD_BOX);
-    show_toggle(app, CAROM_SHOW_SHAPES, "True shapes", CAROM_INK_SHAPE);
-    show_toggle(app, CAROM_SHOW_CUTAWAY, "See into closed levels", 0);
-    show_toggle(app, CAROM_SHOW_STATIC_TREE, "Static tree", 0);
-    show_toggle(app, CAROM_SHOW_DYNAMIC_TREE, "Dynamic tree", 0);
+    carom_show_toggle(app, CAROM_SHOW_SPHERES, "Spheres", CAROM_INK_SPHERE);
+    carom_show_toggle(app, CAROM_SHOW_ORIENTED_BOXES, "Oriented boxes", CAROM_INK_ORIENTED_BOX);
+    carom_show_toggle(app, CAROM_SHOW_WORLD_BOXES, "World boxes", CAROM_INK_WORLD_BOX);
+    carom_show_toggle(app, CAROM_SHOW_SHAPES, "True shapes", CAROM_INK_SHAPE);
+    carom_show_toggle(app, CAROM_SHOW_STATIC_TREE, "Static tree", 0);
+    carom_show_toggle(app, CAROM_SHOW_DYNAMIC_TREE, "Dynamic tree", 0);
     show_tree_depth(app);
     carom_ui_caption(CAROM_INK_DIM, "Motion");
-    show_toggle(app, CAROM_SHOW_CONTACTS, "Contacts and normals", carom_event_ink(CAROM_EVENT_HIT));
-    show_toggle(app, CAROM_SHOW_PATHS, "Path within the tick", CAROM_INK_ACCENT);
-    show_toggle(app, CAROM_SHOW_VELOCITIES, "Velocities", CAROM_INK_WHITE);
-    show_toggle(app, CAROM_SHOW_TRAILS, "Trails", 0);
+    carom_show_toggle(app, CAROM_SHOW_CONTACTS, "Contacts and normals",
+                      carom_event_ink(CAROM_EVENT_HIT));
+    carom_show_toggle(app, CAROM_SHOW_TRIANGLES, "Touched triangles", CAROM_INK_TRIANGLE);
+    carom_show_toggle(app, CAROM_SHOW_PATHS, "Path within the tick", CAROM_INK_ACCENT);
+    carom_show_toggle(app, CAROM_SHOW_VELOCITIES, "Velocities", CAROM_INK_WHITE);
+    carom_show_toggle(app, CAROM_SHOW_TRAILS, "Trails", 0);
     if (app->view.shows[CAROM_SHOW_TRAILS])
         carom_ui_slider("##trail", &app->view.trail_seconds, 0.5, 20, "%.1f s of trail");
     carom_ui_caption(CAROM_INK_DIM, "Script");
-    show_toggle(app, CAROM_SHOW_QUERIES, "Queries", 0);
-    show_toggle(app, CAROM_SHOW_DRAWS, "carom.draw", 0);
-    show_toggle(app, CAROM_SHOW_FLASHES, "Event flashes", 0);
-    show_toggle(app, CAROM_SHOW_NAMES, "Names", 0);
+    carom_show_toggle(app, CAROM_SHOW_QUERIES, "Queries", 0);
+    carom_show_toggle(app, CAROM_SHOW_DRAWS, "carom.draw", 0);
+    carom_show_toggle(app, CAROM_SHOW_FLASHES, "Event flashes", 0);
+    carom_show_toggle(app, CAROM_SHOW_NAMES, "Names", 0);
 }
 
 /// Returns true once an edit is complete.

@@ -1,5 +1,6 @@
 // The part of the window that shows the scene, and what the mouse does there.
 #include "viewer/panels/app.h"
+#include "viewer/scene/sight.h"
 
 enum { LEFT = 1, RIGHT = 2, MIDDLE = 4 };
 
@@ -36,20 +37,24 @@ static void tell_script(carom_app *app, const carom_pointer *pointer) {
 }
 
 static void pick(carom_app *app, const carom_pointer *pointer) {
-    carom_vec from, to;
-    carom_lens_ray(&app->view.sketch.lens, pointer->at, &from, &to);
+    size_t mark = carom_view_pin_at(&app->view, pointer->at);
     uint64_t current = app->view.selected[pointer->extending];
-    carom_app_select(app, carom_probe_pick(app->view.frame, from, to, current), pointer->extending);
+    if (mark)
+        carom_app_ask(app, CAROM_DO_FINDING, mark);
+    else
+        carom_app_select(app, carom_view_pick(&app->view, pointer->at, current),
+                         pointer->extending);
 }
 
 static void take_pointer(carom_app *app) {
     app->pointer_owner = CAROM_POINTER_TAKEN;
-    app->view.camera.steered = app->view.camera.orthographic = false;
+    app->view.camera.steered = app->view.camera.orthographic = app->view.reveals = false;
     app->view.camera.follow = app->view.frame->camera.follow;
 }
 
 static const char *hint_of(const carom_app *app) {
     if (app->pointer_owner == CAROM_POINTER_TAKEN) return "Esc frees the pointer      F1  keys";
+    if (app->view.mark) return "Esc  back to the map      F1  keys";
     return "F1  keys";
 }
 
@@ -65,27 +70,40 @@ static void paint_invitation(const carom_app *app) {
     carom_paint_text(at, CAROM_INK_WHITE, text);
 }
 
-static void paint_legend(const carom_app *app) {
-    static const struct {
-        const char *name;
-        carom_style style;
-        carom_ink ink;
-    } styles[] = {{"static", CAROM_STYLE_STATIC, CAROM_INK_STATIC},
-                  {"dynamic", CAROM_STYLE_DYNAMIC, CAROM_INK_DYNAMIC},
-                  {"trigger", CAROM_STYLE_TRIGGER, CAROM_INK_TRIGGER}};
-    float scale = app->scale, line = carom_ui_measure("").y;
-    carom_xy at = {14 * scale, app->stage.height - line - 5 * scale};
-    carom_paint_rect((carom_rect){0, at.y - 5 * scale, app->stage.width, line + 10 * scale},
-                     carom_ink_fade(CAROM_INK_PANEL, 0.7), 0);
-    for (size_t i = 0; i < CAROM_COUNT_OF(styles); i++) {
-        carom_paint_style((carom_xy){at.x + 5 * scale, at.y + line / 2}, 5 * scale, styles[i].style,
-                          styles[i].ink);
-        carom_paint_text((carom_xy){at.x + 16 * scale, at.y}, CAROM_INK_DIM, styles[i].name);
-        at.x += carom_ui_measure(styles[i].name).x + 32 * scale;
-    }
-    const char *hint = hint_of(app);
-    at.x = app->stage.width - carom_ui_measure(hint).x - 14 * scale;
-    carom_paint_text(at, CAROM_INK_DIM, hint);
+/// Beside the pointer: the slope or the material of what is under it.
+static void paint_readout(carom_app *app, carom_xy at) {
+    carom_view *view = &app->view;
+    carom_seen seen = carom_view_surface_at(view, at);
+    if (!seen.actor) return;
+    carom_line text = carom_format("%s", *seen.material ? seen.material : "no material");
+    if (view->coloring == CAROM_COLOR_BY_SLOPE)
+        text = carom_format("%.1f°", carom_angle(seen.normal, view->sketch.up));
+    float scale = app->scale;
+    carom_xy size = carom_ui_measure(text.text);
+    at = (carom_xy){fminf(at.x + 18 * scale, app->stage.width - size.x - 6 * scale),
+                    at.y + 14 * scale};
+    carom_paint_rect(
+        (carom_rect){at.x - 5 * scale, at.y - 2 * scale, size.x + 10 * scale, size.y + 4 * scale},
+        CAROM_INK_WELL, 4 * scale);
+    carom_paint_text(at, CAROM_INK_WHITE, text.text);
+}
+
+/// What waited for the size of the stage to be known.
+static void aim_camera(carom_app *app) {
+    const float message_height = 170; // Of the failure that floats over the top of the stage.
+    carom_view *view = &app->view;
+    carom_history *history = app->player.history;
+    const carom_frame_note *failure = carom_failure_in(view->frame);
+    if (app->wants_map_fitted) carom_view_fit_map(view, app->stage);
+    if (app->wants_focus)
+        carom_view_focus(view, history, (carom_frame_blame){.a = view->selected[0]}, NULL,
+                         app->stage, 0);
+    app->wants_map_fitted = app->wants_focus = false;
+    if (!failure || app->has_shown_failure || view->rival ||
+        !*carom_frame_text(carom_player_summary(&app->player).info.test))
+        return;
+    app->has_shown_failure = true;
+    carom_view_focus(view, history, failure->blame, NULL, app->stage, message_height * app->scale);
 }
 
 static void paint_axes(const carom_app *app) {
@@ -95,6 +113,7 @@ static void paint_axes(const carom_app *app) {
     const carom_lens *lens = &app->view.sketch.lens;
     float arm = 20 * app->scale;
     carom_xy origin = {app->stage.width - 2.2F * arm, 2.2F * arm};
+    carom_paint_ring(origin, 1.95F * arm, 0, carom_ink_fade(CAROM_INK_WELL, 0.72), 0);
     for (size_t i = 0; i < CAROM_COUNT_OF(axes); i++) {
         float x = (float)carom_dot(axes[i], lens->right) * arm;
         float y = (float)carom_dot(axes[i], lens->up) * -arm;
@@ -112,6 +131,7 @@ static void paint_axes(const carom_app *app) {
 void carom_show_stage(carom_app *app) {
     carom_ui_panel_begin("stage", app->stage, CAROM_PANEL_CLEAR);
     carom_pointer pointer = carom_ui_area("scene", app->stage);
+    aim_camera(app);
     steer(app, &pointer);
     if (pointer.clicked && carom_app_offers_pointer(app))
         take_pointer(app);
@@ -121,7 +141,10 @@ void carom_show_stage(carom_app *app) {
     carom_view_compose(&app->view, app->stage);
     tell_script(app, &pointer);
     carom_view_annotate(&app->view);
-    paint_legend(app);
+    if (pointer.hovered && !pointer.held && app->view.coloring != CAROM_COLOR_BY_LOOKS &&
+        app->pointer_owner != CAROM_POINTER_TAKEN)
+        paint_readout(app, pointer.at);
+    carom_view_paint_legend(&app->view, hint_of(app));
     paint_axes(app);
     if (carom_app_offers_pointer(app) && app->pointer_owner != CAROM_POINTER_TAKEN)
         paint_invitation(app);

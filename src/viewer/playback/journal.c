@@ -142,10 +142,13 @@ static const carom_frame *frame_of(carom_journal *journal, bool lines, uint64_t 
     return frame;
 }
 
-static carom_line side_of(const char *name, uint64_t id, const char *part) {
+static carom_line side_of(const char *name, uint64_t id, const char *part, const char *material) {
     carom_spare_name spare;
     name = carom_frame_name(name, id, &spare);
-    return part && *part ? carom_format("%s (%s)", name, part) : carom_format("%s", name);
+    part = carom_frame_text(part);
+    material = carom_frame_text(material);
+    if (!*part && !*material) return carom_format("%s", name);
+    return carom_format("%s (%s%s%s)", name, part, *part && *material ? ", " : "", material);
 }
 
 static carom_line details_of(const carom_frame_event *event) {
@@ -162,8 +165,8 @@ static carom_line details_of(const carom_frame_event *event) {
 }
 
 static void describe(const carom_frame_event *event, carom_event_row *row) {
-    carom_line a = side_of(event->a_name, event->a, event->a_part);
-    carom_line b = side_of(event->b_name, event->b, event->b_part);
+    carom_line a = side_of(event->a_name, event->a, event->a_part, event->a_surface.material);
+    carom_line b = side_of(event->b_name, event->b, event->b_part, event->b_surface.material);
     row->a = event->a;
     row->b = event->b;
     row->time = event->time;

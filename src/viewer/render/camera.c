@@ -120,6 +120,23 @@ void carom_camera_fly(carom_camera *camera, double notches) {
     shift(camera, carom_scale(forward_of(camera), notches / 12));
 }
 
+void carom_camera_travel(carom_camera *camera, carom_vec way) {
+    carom_lens lens = carom_camera_lens(camera, (carom_rect){0});
+    carom_vec by = carom_add_scaled(carom_scale(lens.right, way.x), lens.forward, way.z);
+    by.y += way.y;
+    shift(camera, by);
+}
+
+void carom_camera_refocus(carom_camera *camera, double distance) {
+    carom_vec eye = eye_of(camera);
+    camera->distance = carom_clamp(distance, NEAREST, FURTHEST);
+    camera->target = carom_add_scaled(eye, forward_of(camera), camera->distance);
+}
+
+carom_vec carom_lens_sight(const carom_lens *lens, carom_vec point) {
+    return lens->orthographic ? lens->forward : carom_normalized(carom_sub(point, lens->eye));
+}
+
 double carom_lens_pixel(const carom_lens *lens, carom_vec point) {
     double depth = lens->orthographic ? 1 : carom_dot(carom_sub(point, lens->eye), lens->forward);
     return depth * lens->half_height * 2 / lens->view.height;
@@ -142,9 +159,19 @@ static carom_vec within_limits(carom_vec point) {
                        carom_clamp(point.z, -most, most)};
 }
 
+/// Of the rays that stand for lines of sight.
+static double ray_length(const carom_lens *lens) {
+    return fmax(lens->reach * 20, 1000);
+}
+
+carom_vec carom_lens_eye_for(const carom_lens *lens, carom_vec point) {
+    carom_vec behind = carom_add_scaled(point, lens->forward, -ray_length(lens) / 2);
+    return within_limits(lens->orthographic ? behind : lens->eye);
+}
+
 void carom_lens_ray(const carom_lens *lens, carom_xy at, carom_vec *from, carom_vec *to) {
     const carom_rect *view = &lens->view;
-    double step = lens->half_height * 2 / view->height, length = fmax(lens->reach * 20, 1000);
+    double step = lens->half_height * 2 / view->height, length = ray_length(lens);
     carom_vec aside = carom_scale(lens->right, (at.x - view->x - view->width / 2) * step);
     aside = carom_add_scaled(aside, lens->up, (view->y + view->height / 2 - at.y) * step);
     carom_vec along = lens->forward, start = lens->eye;

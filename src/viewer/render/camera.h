@@ -40,9 +40,17 @@ void carom_camera_pan(carom_camera *camera, carom_xy drag);
 void carom_camera_zoom(carom_camera *camera, double notches);
 /// Moves the eye and the target forward together.
 void carom_camera_fly(carom_camera *camera, double notches);
+/// Likewise, by a share of the distance between them: rightward, up the world's Y, and forward.
+void carom_camera_travel(carom_camera *camera, carom_vec way);
+/// Moves the target along the line of sight, to this distance from the eye.
+void carom_camera_refocus(carom_camera *camera, double distance);
 
 /// False if the point is behind the eye.
 bool carom_lens_project(const carom_lens *lens, carom_vec point, carom_xy *at);
+/// The direction in which the eye sees a point.
+carom_vec carom_lens_sight(const carom_lens *lens, carom_vec point);
+/// Where the line of sight to a point starts.
+carom_vec carom_lens_eye_for(const carom_lens *lens, carom_vec point);
 /// The width of one pixel at a point, in metres.
 double carom_lens_pixel(const carom_lens *lens, carom_vec point);
 /// The ray through a pixel, kept within the world's limits.

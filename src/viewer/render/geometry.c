@@ -4,6 +4,7 @@
 
 #define FACE_CELLS 1024 ///< A heightfield with more cells a side is drawn from some of its samples.
 #define EDGE_CELLS 128
+#define BOX_TRIANGLES 12
 #define ONE_FACE (1 - 1e-6) ///< The least cosine between two triangles of one face.
 #define SOFT_EDGE 0.85      ///< Likewise, across an edge that is part of a curve: about 32 degrees.
 
@@ -11,9 +12,12 @@ typedef struct {
     carom_vertices *out;
     carom_vec center;
     carom_ink color;
+    const carom_part *part; ///< Whose frame the points are in, or NULL.
 } pen;
 
 static void put(const pen *to, carom_vec point) {
+    if (to->part)
+        point = carom_add(carom_quat_rotate(to->part->rotation, point), to->part->position);
     point = carom_sub(point, to->center);
     carom_vertex vertex = {{(float)point.x, (float)point.y, (float)point.z}, to->color};
     (void)CAROM_APPEND(NULL, to->out, vertex);
@@ -34,18 +38,34 @@ static carom_vec box_corner(unsigned bits) {
     return (carom_vec){bits & 1 ? 1 : -1, bits & 2 ? 1 : -1, bits & 4 ? 1 : -1};
 }
 
+/// Two for each face: the low one of an axis, and then the high.
+static void box_triangle(size_t index, carom_vec corners[3]) {
+    unsigned axis = (unsigned)index / 4;
+    unsigned out = 1U << axis, u = 1U << (axis + 1) % 3, v = 1U << (axis + 2) % 3;
+    const unsigned faces[2][4] = {{0, v, u | v, u}, {out, out | u, 7, out | v}};
+    for (size_t k = 0; k < 3; k++)
+        corners[k] = box_corner(faces[index / 2 % 2][k ? k + index % 2 : 0]);
+}
+
+static void put_triangle(const pen *to, const carom_vec corners[3]) {
+    for (int k = 0; k < 3; k++) put(to, corners[k]);
+}
+
 static void box_faces(const pen *to) {
-    for (unsigned axis = 0; axis < 3; axis++) {
-        unsigned out = 1U << axis, u = 1U << (axis + 1) % 3, v = 1U << (axis + 2) % 3;
-        put_quad(to, box_corner(0), box_corner(v), box_corner(u | v), box_corner(u));
-        put_quad(to, box_corner(out), box_corner(out | u), box_corner(7), box_corner(out | v));
+    carom_vec corners[3];
+    for (size_t i = 0; i < BOX_TRIANGLES; i++) {
+        box_triangle(i, corners);
+        put_triangle(to, corners);
     }
 }
 
-static void box_edges(const pen *to) {
+static void box_edges(const pen *to, carom_bounds box) {
+    carom_vec center = carom_bounds_center(box), half = carom_scale(carom_bounds_size(box), 0.5);
     for (unsigned corner = 0; corner < 8; corner++)
         for (unsigned axis = 1; axis < 8; axis *= 2)
-            if (!(corner & axis)) put_line(to, box_corner(corner), box_corner(corner | axis));
+            if (!(corner & axis))
+                put_line(to, carom_add(center, carom_mul(box_corner(corner), half)),
+                         carom_add(center, carom_mul(box_corner(corner | axis), half)));
 }
 
 /// Rings run from pole to pole, from 0 to `sides / 2 + 1`, with two at the equator.
@@ -99,11 +119,39 @@ static void heightfield(const pen *to, const carom_shape_info *field, bool edges
     }
 }
 
+size_t carom_piece_triangle_count(const carom_shape_info *piece) {
+    if (piece->kind == CAROM_SHAPE_BOX) return BOX_TRIANGLES;
+    if (piece->kind == CAROM_SHAPE_HEIGHTFIELD) return 2 * (piece->columns - 1) * (piece->rows - 1);
+    return piece->triangles ? piece->triangle_count : 0;
+}
+
+void carom_piece_triangle(const carom_shape_info *piece, size_t index, carom_vec corners[3]) {
+    if (piece->kind == CAROM_SHAPE_BOX) {
+        carom_vec half = carom_scale(carom_bounds_size(piece->bounds), 0.5);
+        box_triangle(index, corners);
+        for (int k = 0; k < 3; k++)
+            corners[k] = carom_add(carom_bounds_center(piece->bounds), carom_mul(corners[k], half));
+    } else if (piece->kind == CAROM_SHAPE_HEIGHTFIELD) {
+        size_t half = index % 2, column = index / 2 % (piece->columns - 1);
+        size_t row = index / 2 / (piece->columns - 1);
+        corners[0] = sample(piece, column + half, row + half);
+        corners[1] = sample(piece, column + half, row + 1 - half);
+        corners[2] = sample(piece, column + 1 - half, row + half);
+    } else {
+        for (size_t k = 0; k < 3; k++)
+            corners[k] = piece->vertices[piece->triangles[3 * index + k]];
+    }
+}
+
+carom_vec carom_triangle_normal(const carom_vec corners[3]) {
+    return carom_normalized(
+        carom_cross(carom_sub(corners[1], corners[0]), carom_sub(corners[2], corners[0])));
+}
+
 static carom_vec normal_of(const carom_shape_info *info, size_t triangle) {
-    const uint32_t *corners = &info->triangles[3 * triangle];
-    carom_vec first = info->vertices[corners[0]];
-    return carom_normalized(carom_cross(carom_sub(info->vertices[corners[1]], first),
-                                        carom_sub(info->vertices[corners[2]], first)));
+    carom_vec corners[3];
+    carom_piece_triangle(info, triangle, corners);
+    return carom_triangle_normal(corners);
 }
 
 /// Each edge once; but for a hull, only those whose two normals have a cosine under `flat`.
@@ -123,12 +171,44 @@ static void triangle_edges(const pen *to, const carom_shape_info *info, double f
     carom_map_clear(&seen);
 }
 
-static void put_triangles(pen *to, const carom_vec *vertices, const uint32_t *triangles,
-                          const carom_rgba *colors, size_t count) {
-    for (size_t i = 0; i < count * 3; i++) {
-        if (colors) to->color = carom_rgba_word(colors[i / 3]);
-        put(to, vertices[triangles[i]]);
+static void put_look(pen *to, const carom_look *look) {
+    for (size_t i = 0; i < look->triangle_count * 3; i++) {
+        if (look->colors) to->color = carom_rgba_word(look->colors[i / 3]);
+        put(to, look->vertices[look->triangles[i]]);
     }
+}
+
+/// The shape of a mesh, or with a `part` other than CAROM_NO_INDEX that part of it.
+static void put_piece(pen *to, const carom_drawn_mesh *mesh, uint32_t part, bool edges,
+                      carom_palette *palette) {
+    const carom_shape_info *piece = carom_shape_describe(to->part ? to->part->shape : mesh->shape);
+    if (piece->kind == CAROM_SHAPE_HEIGHTFIELD) {
+        heightfield(to, piece, edges);
+    } else if (edges && piece->kind == CAROM_SHAPE_BOX) {
+        box_edges(to, piece->bounds);
+    } else if (edges) {
+        triangle_edges(to, piece, mesh->kind == CAROM_MESH_CREASES ? SOFT_EDGE : ONE_FACE);
+    } else {
+        const carom_transform unmoved = CAROM_TRANSFORM_IDENTITY;
+        for (uint32_t i = 0; i < carom_piece_triangle_count(piece); i++) {
+            carom_vec corners[3];
+            carom_piece_triangle(piece, i, corners);
+            if (mesh->kind == CAROM_MESH_MATERIALS) {
+                carom_vec normal = carom_triangle_normal(corners);
+                if (to->part) normal = carom_quat_rotate(to->part->rotation, normal);
+                to->color = carom_palette_ink(
+                    palette, carom_shape_material_facing(mesh->shape, part,
+                                                         piece->convex ? CAROM_NO_INDEX : i,
+                                                         &unmoved, normal));
+            }
+            put_triangle(to, corners);
+        }
+    }
+}
+
+bool carom_part_is_merged(const carom_part *part) {
+    carom_shape_kind kind = carom_shape_describe(part->shape)->kind;
+    return kind == CAROM_SHAPE_HULL || (kind == CAROM_SHAPE_BOX && part->face_count > 0);
 }
 
 carom_vec carom_mesh_center(const carom_drawn_mesh *mesh) {
@@ -138,20 +218,22 @@ carom_vec carom_mesh_center(const carom_drawn_mesh *mesh) {
     return carom_bounds_center(bounds);
 }
 
-void carom_mesh_vertices(const carom_drawn_mesh *mesh, bool edges, carom_vertices *out) {
-    pen to = {out, carom_mesh_center(mesh), 0};
-    const carom_shape_info *info = mesh->shape ? carom_shape_describe(mesh->shape) : NULL;
-    if (mesh->kind == CAROM_MESH_LINE) put_line(&to, CAROM_VEC_ZERO, (carom_vec){1, 0, 0});
-    if (mesh->kind == CAROM_MESH_BOX) (edges ? box_edges : box_faces)(&to);
+void carom_mesh_vertices(const carom_drawn_mesh *mesh, bool edges, carom_palette *palette,
+                         carom_vertices *out) {
+    static const carom_vec unit[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    static const carom_bounds cube = {{-1, -1, -1}, {1, 1, 1}};
+    pen to = {out, .center = carom_mesh_center(mesh)};
+    if (mesh->kind == CAROM_MESH_LINE) put_line(&to, unit[0], unit[1]);
+    if (mesh->kind == CAROM_MESH_TRIANGLE && !edges) put_triangle(&to, unit);
+    if (mesh->kind == CAROM_MESH_BOX) edges ? box_edges(&to, cube) : box_faces(&to);
     if (mesh->kind == CAROM_MESH_BALL) edges ? ball_edges(&to, 48) : ball_faces(&to, 36);
     if (mesh->kind == CAROM_MESH_SMALL_BALL) edges ? ball_edges(&to, 12) : ball_faces(&to, 8);
-    if (info && info->kind == CAROM_SHAPE_HEIGHTFIELD)
-        heightfield(&to, info, edges);
-    else if (info && edges)
-        triangle_edges(&to, info, mesh->kind == CAROM_MESH_CREASES ? SOFT_EDGE : ONE_FACE);
-    else if (info)
-        put_triangles(&to, info->vertices, info->triangles, NULL, info->triangle_count);
-    const carom_look *look = mesh->look;
-    if (look && !edges)
-        put_triangles(&to, look->vertices, look->triangles, look->colors, look->triangle_count);
+    if (mesh->look && !edges) put_look(&to, mesh->look);
+    if (!mesh->shape) return;
+    const carom_shape_info *info = carom_shape_describe(mesh->shape);
+    if (info->kind != CAROM_SHAPE_COMPOUND) put_piece(&to, mesh, CAROM_NO_INDEX, edges, palette);
+    for (uint32_t i = 0; i < info->part_count; i++) {
+        to.part = &info->parts[i];
+        if (carom_part_is_merged(to.part)) put_piece(&to, mesh, i, edges, palette);
+    }
 }

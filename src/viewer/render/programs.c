@@ -6,8 +6,9 @@
 
 static carom_status attach(GLuint program, GLenum stage, const char *source, carom_error *error) {
     if (!source) return CAROM_OK;
-    const char *parts[] = {carom_common_glsl,
-                           stage == GL_FRAGMENT_SHADER ? carom_lighting_glsl : "", source};
+    bool shades = stage == GL_FRAGMENT_SHADER;
+    const char *parts[] = {carom_common_glsl, shades ? carom_lighting_glsl : "",
+                           shades ? carom_cuts_glsl : "", source};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, CAROM_COUNT_OF(parts), parts, NULL);
     glCompileShader(shader);

@@ -2,17 +2,18 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include <cglm/cglm.h>
+#include <float.h>
 #include <glad/gl.h>
 
 #define SHADOW_SIZE 2048
 #define SAMPLES 4
 
-enum { POSITION, VERTEX_COLOR, ROWS, INSTANCE_COLOR = ROWS + 3, PAINT, ATTRIBUTE_COUNT };
+enum { POSITION, VERTEX_COLOR, ROWS, INSTANCE_COLOR = ROWS + 3, PAINT, HANDLING, ATTRIBUTE_COUNT };
 
 /// As `Frame` in shaders/common.glsl.
 typedef struct {
     mat4 to_clip, to_shadow;
-    vec4 right, up, forward, sun, grid;
+    vec4 right, up, forward, sun, grid, section, holes[CAROM_PEEPHOLES], sills, footing;
     float view_size[2], ground, reach, orthographic, ui_scale;
 } uniforms;
 
@@ -48,6 +49,7 @@ static void make_layout(carom_renderer *renderer) {
         point_at(ROWS + row, 4, GL_FLOAT, stride, row * sizeof(vec4));
     point_at(INSTANCE_COLOR, 4, GL_UNSIGNED_BYTE, stride, offsetof(carom_instance, ink));
     point_at(PAINT, 4, GL_FLOAT, stride, offsetof(carom_instance, stretch));
+    point_at(HANDLING, 2, GL_FLOAT, stride, offsetof(carom_instance, cuttable));
     for (GLuint attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
         glEnableVertexAttribArray(attribute);
         glVertexAttribDivisor(attribute, attribute >= ROWS);
@@ -132,6 +134,18 @@ static void set_sun(uniforms *frame, const carom_lens *lens, int size) {
     frame->sun[3] = (float)texel;
 }
 
+static void set_cuts(uniforms *frame, const carom_cuts *cuts, carom_vec eye) {
+    narrow(cuts->normal, 1, frame->section);
+    frame->section[3] = carom_is_zero(cuts->normal)
+                            ? FLT_MAX
+                            : (float)(cuts->offset - carom_dot(eye, cuts->normal));
+    for (int i = 0; i < CAROM_PEEPHOLES; i++) {
+        narrow(carom_sub(cuts->holes[i].center, eye), 1, frame->holes[i]);
+        frame->holes[i][3] = (float)cuts->holes[i].radius;
+        frame->sills[i] = (float)(cuts->holes[i].sill - eye.y);
+    }
+}
+
 static uniforms uniforms_for(const carom_renderer *renderer, const carom_sketch *sketch) {
     const carom_lens *lens = &sketch->lens;
     double cell = pow(10, floor(log10(lens->reach / 6))), span = cell * 10;
@@ -144,19 +158,22 @@ static uniforms uniforms_for(const carom_renderer *renderer, const carom_sketch 
         .orthographic = lens->orthographic,
         .ui_scale = sketch->scale,
     };
+    narrow(sketch->up, 1, frame.footing);
+    frame.footing[3] = (float)cos(sketch->max_slope * CAROM_PI / 180);
+    set_cuts(&frame, &sketch->cuts, lens->eye);
     set_view(&frame, lens);
     set_sun(&frame, lens, renderer->shadow_size);
     return frame;
 }
 
-static const carom_upload *use_mesh(carom_batch *batch, bool edges) {
+static const carom_upload *use_mesh(carom_sketch *sketch, carom_batch *batch, bool edges) {
     carom_upload *upload = edges ? &batch->edges : &batch->faces;
     bool fresh = !upload->buffer;
     if (fresh) glGenBuffers(1, &upload->buffer);
     glBindBuffer(GL_ARRAY_BUFFER, upload->buffer);
     if (fresh) {
         carom_vertices vertices = {0};
-        carom_mesh_vertices(&batch->mesh, edges, &vertices);
+        carom_mesh_vertices(&batch->mesh, edges, &sketch->palette, &vertices);
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices.count * sizeof *vertices.items),
                      vertices.items, GL_STATIC_DRAW);
         upload->vertex_count = (int)vertices.count;
@@ -177,11 +194,11 @@ static void draw_pass(carom_renderer *renderer, carom_sketch *sketch, carom_draw
         carom_batch *batch = &sketch->batches.items[i];
         size_t count = batch->instances[pass].count;
         if (count == 0) continue;
-        const carom_upload *mesh = use_mesh(batch, edges);
+        const carom_upload *mesh = use_mesh(sketch, batch, edges);
         glUniform1i(is_ball, batch->mesh.kind == CAROM_MESH_BALL ||
                                  batch->mesh.kind == CAROM_MESH_SMALL_BALL);
-        bool cut =
-            sketch->cutaway && pass == CAROM_PASS_SCENERY && batch->mesh.kind >= CAROM_MESH_SHAPE;
+        bool cut = sketch->culls_backs && pass == CAROM_PASS_SCENERY &&
+                   batch->mesh.kind >= CAROM_MESH_SHAPE;
         if (cut) glEnable(GL_CULL_FACE);
         glBindBuffer(GL_ARRAY_BUFFER, renderer->instances);
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(carom_instance)),
@@ -207,8 +224,10 @@ static void draw_shadows(carom_renderer *renderer, carom_sketch *sketch) {
     glViewport(0, 0, renderer->shadow_size, renderer->shadow_size);
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_CLAMP); // What is nearer the sun than the map reaches still casts a shadow.
+    glEnable(GL_CLIP_DISTANCE0);
     draw_pass(renderer, sketch, CAROM_PASS_SCENERY, renderer->shadow_program);
     draw_pass(renderer, sketch, CAROM_PASS_SOLID, renderer->shadow_program);
+    glDisable(GL_CLIP_DISTANCE0);
     glDisable(GL_DEPTH_CLAMP);
     glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
 }
@@ -221,6 +240,17 @@ static void draw_hidden(carom_renderer *renderer, carom_sketch *sketch) {
     glDisable(GL_BLEND);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
+}
+
+/// The first time leaves only the depth of the nearest face, and the second blends that one in.
+static void draw_veils(carom_renderer *renderer, carom_sketch *sketch) {
+    glPolygonOffset(1, 2); // Whatever is flush with a veil shows in front of it.
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    glDepthMask(GL_TRUE);
+    draw_pass(renderer, sketch, CAROM_PASS_VEIL, renderer->solid_program);
+    glDepthMask(GL_FALSE);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    draw_pass(renderer, sketch, CAROM_PASS_VEIL, renderer->solid_program);
 }
 
 static void draw_view(carom_renderer *renderer, carom_sketch *sketch) {
@@ -241,8 +271,11 @@ static void draw_view(carom_renderer *renderer, carom_sketch *sketch) {
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(-1, -2);
     draw_pass(renderer, sketch, CAROM_PASS_GLASS, renderer->solid_program);
+    draw_veils(renderer, sketch);
     glDisable(GL_POLYGON_OFFSET_FILL);
     draw_lines(renderer, sketch, CAROM_PASS_WIRE, GL_LEQUAL, 1);
+    glDepthFunc(GL_ALWAYS);
+    draw_pass(renderer, sketch, CAROM_PASS_PAINT, renderer->solid_program);
     draw_lines(renderer, sketch, CAROM_PASS_XRAY, GL_GREATER, 0.4F);
     draw_lines(renderer, sketch, CAROM_PASS_XRAY, GL_LEQUAL, 1);
     glDisable(GL_BLEND);
@@ -266,10 +299,11 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
 }
 
 static uint64_t digest_of(const carom_sketch *sketch, const uniforms *frame) {
-    uint64_t hash = hash_bytes(sketch->cutaway, frame, offsetof(uniforms, ui_scale));
+    uint64_t hash = hash_bytes(sketch->culls_backs, frame, offsetof(uniforms, ui_scale));
     for (size_t i = 0; i < sketch->batches.count; i++) {
         const carom_batch *batch = &sketch->batches.items[i];
         hash = carom_hash_word(hash, (uintptr_t)batch->mesh.shape | (uintptr_t)batch->mesh.look);
+        hash = carom_hash_word(hash, batch->mesh.kind);
         for (int pass = 0; pass < CAROM_PASS_COUNT; pass++)
             hash = hash_bytes(hash, batch->instances[pass].items,
                               batch->instances[pass].count * sizeof(carom_instance));

@@ -58,6 +58,8 @@ static void add(carom_sketch *sketch, carom_drawn_mesh mesh, const basis *at, do
         .style = (float)brush.style,
         .width = brush.width,
         .own_color = brush.own_color,
+        .cuttable = brush.cuttable,
+        .lift = brush.lift,
     };
     batch->idle = 0;
     (void)CAROM_APPEND(NULL, &batch->instances[brush.pass], instance);
@@ -95,11 +97,19 @@ void carom_sketch_release(carom_sketch *sketch) {
     CAROM_RELEASE(NULL, &sketch->batches);
     CAROM_RELEASE(NULL, &sketch->unused);
     carom_map_clear(&sketch->places);
+    carom_palette_release(&sketch->palette);
 }
 
 void carom_sketch_line(carom_sketch *sketch, carom_vec from, carom_vec to, carom_brush brush) {
     basis at = {.axes.x = carom_sub(to, from), .origin = from};
     add(sketch, (carom_drawn_mesh){.kind = CAROM_MESH_LINE}, &at, 0, brush);
+}
+
+void carom_sketch_triangle(carom_sketch *sketch, const carom_vec corners[3], carom_brush brush) {
+    basis at = {
+        .axes = {.x = carom_sub(corners[1], corners[0]), .y = carom_sub(corners[2], corners[0])},
+        .origin = corners[0]};
+    add(sketch, (carom_drawn_mesh){.kind = CAROM_MESH_TRIANGLE}, &at, 0, brush);
 }
 
 /// The width of one of the layout's units at a point, in metres.
@@ -160,6 +170,13 @@ void carom_sketch_sphere(carom_sketch *sketch, carom_sphere sphere, carom_brush 
     add_ball(sketch, sphere.radius, 0, &(basis){CAROM_MAT_IDENTITY, sphere.center}, brush);
 }
 
+static void add_mesh(carom_sketch *sketch, carom_shape *shape, const basis *frame,
+                     carom_brush brush) {
+    carom_mesh_kind kind = brush.creases ? CAROM_MESH_CREASES : CAROM_MESH_SHAPE;
+    add(sketch, (carom_drawn_mesh){brush.materials ? CAROM_MESH_MATERIALS : kind, shape, NULL},
+        frame, 0, brush);
+}
+
 static void add_piece(carom_sketch *sketch, carom_shape *shape, const basis *frame,
                       carom_brush brush) {
     const carom_shape_info *info = carom_shape_describe(shape);
@@ -171,10 +188,7 @@ static void add_piece(carom_sketch *sketch, carom_shape *shape, const basis *fra
         add_ball(sketch, info->radius, info->height / 2 - info->radius, frame, brush);
         break;
     case CAROM_SHAPE_COMPOUND: break;
-    default:
-        add(sketch,
-            (carom_drawn_mesh){brush.creases ? CAROM_MESH_CREASES : CAROM_MESH_SHAPE, shape, NULL},
-            frame, 0, brush);
+    default: add_mesh(sketch, shape, frame, brush);
     }
 }
 
@@ -184,13 +198,21 @@ void carom_sketch_shape(carom_sketch *sketch, carom_shape *shape, const carom_tr
     const carom_shape_info *info = carom_shape_describe(shape);
     basis frame = basis_of(transform);
     add_piece(sketch, shape, &frame, brush);
+    size_t merged = 0;
     for (size_t i = 0; i < info->part_count; i++) {
         const carom_part *part = &info->parts[i];
+        if (carom_part_is_merged(part)) {
+            if (merged++ == 0) add_mesh(sketch, shape, &frame, brush);
+            continue;
+        }
+        carom_brush own = brush;
+        carom_ink ink = brush.materials ? carom_palette_ink(&sketch->palette, part->material) : 0;
+        if (ink) own.ink = ink;
         carom_mat turn = carom_mat_from(part->rotation, (carom_vec){1, 1, 1}), *m = &frame.axes;
         basis placed = {
             {carom_mat_apply(m, turn.x), carom_mat_apply(m, turn.y), carom_mat_apply(m, turn.z)},
             point_in(&frame, part->position)};
-        add_piece(sketch, part->shape, &placed, brush);
+        add_piece(sketch, part->shape, &placed, own);
     }
 }
 

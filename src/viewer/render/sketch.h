@@ -2,7 +2,7 @@
 // pass. It knows no OpenGL. If memory runs out, something is left undrawn.
 #pragma once
 #include "record/containers/map.h"
-#include "viewer/render/camera.h"
+#include "viewer/render/cuts.h"
 #include "viewer/render/geometry.h"
 
 typedef enum {
@@ -10,6 +10,8 @@ typedef enum {
     CAROM_PASS_HIDDEN, ///< A flat silhouette, which shows only where scenery hides the faces.
     CAROM_PASS_SOLID,
     CAROM_PASS_GLASS, ///< Faces that can be seen through.
+    CAROM_PASS_VEIL,  ///< The same, but only the nearest of them shows.
+    CAROM_PASS_PAINT, ///< Faces that show through everything, in the order of their triangles.
     CAROM_PASS_WIRE,
     CAROM_PASS_XRAY, ///< Lines that still show, more faintly, where they are hidden.
     CAROM_PASS_COUNT,
@@ -22,6 +24,8 @@ typedef enum {
     CAROM_STYLE_DYNAMIC,
     CAROM_STYLE_TRIGGER,
     CAROM_STYLE_SHADE,
+    CAROM_STYLE_DECOR,
+    CAROM_STYLE_SLOPES,
 } carom_style;
 
 typedef struct {
@@ -31,12 +35,15 @@ typedef struct {
     carom_style style;
     float own_color; ///< How far a model's own colours take the place of `ink`, from 0 to 1.
     bool creases;    ///< Of a hull's edges, it draws only the sharp ones.
+    bool materials;  ///< A shape's materials give it colours of its own.
+    bool cuttable;   ///< The sketch's cuts apply.
+    float lift;      ///< It shows in front of what is up to this many metres nearer the eye.
 } carom_brush;
 
 typedef struct {
     float rows[3][4]; ///< From the mesh to world space, with the eye as its origin.
     carom_ink ink;
-    float stretch, style, width, own_color;
+    float stretch, style, width, own_color, cuttable, lift;
 } carom_instance;
 
 /// A mesh on the graphics card. The renderer fills it in.
@@ -56,9 +63,13 @@ typedef struct {
 /// All zero is empty.
 typedef struct {
     carom_lens lens;
-    float scale;   ///< Pixels in one of the layout's units.
-    double ground; ///< The height of the grid.
-    bool cutaway;  ///< Leave out the backs of scenery's triangles, to see into a closed level.
+    float scale;      ///< Pixels in one of the layout's units.
+    double ground;    ///< The height of the grid.
+    bool culls_backs; ///< Leave out the backs of scenery's triangles, to see into a closed level.
+    carom_cuts cuts;
+    carom_vec up;     ///< For CAROM_STYLE_SLOPES, as a walker's `walk_up`,
+    double max_slope; ///< and its `max_slope`.
+    carom_palette palette;
     CAROM_ARRAY(carom_batch) batches;
     carom_map places;             ///< In `batches`, from 1.
     CAROM_ARRAY(unsigned) unused; ///< Buffers for the renderer to delete.
@@ -78,6 +89,8 @@ void carom_sketch_release(carom_sketch *sketch);
 
 void carom_sketch_line(carom_sketch *sketch, carom_vec from, carom_vec to, carom_brush brush);
 void carom_sketch_arrow(carom_sketch *sketch, carom_vec from, carom_vec to, carom_brush brush);
+/// Its face.
+void carom_sketch_triangle(carom_sketch *sketch, const carom_vec corners[3], carom_brush brush);
 /// A small cross, the same size on the screen wherever it is.
 void carom_sketch_cross(carom_sketch *sketch, carom_vec at, carom_brush brush);
 /// `transform` may be NULL.

@@ -1,14 +1,90 @@
 // How an actor is drawn. Statics are matt and ruled, with dark edges; dynamics shine, with light
-// edges; triggers are striped glass. So the three differ whatever colours a script gives them.
+// edges; triggers are striped glass; decor, which collides with nothing, is a dotted veil. So the
+// four differ whatever colours a script gives them.
 #include "viewer/scene/view.h"
+#include <string.h>
+
+#define MOST_MARKERS 24 ///< With more static pivots than this, they do not show through walls.
+
+static bool collides(const carom_frame_actor *actor) {
+    return actor->shape && (actor->collision.block | actor->collision.overlap);
+}
 
 carom_style carom_actor_style(const carom_frame_actor *actor) {
-    // A child only overlaps, but is drawn solid if it has a model or ignores every layer.
-    bool overlaps = actor->parent
-                        ? !actor->look && (actor->collision.block | actor->collision.overlap)
-                        : actor->collision.block == 0 && actor->collision.overlap != 0;
-    if (actor->shape && overlaps) return CAROM_STYLE_TRIGGER;
+    // A child that is no pusher only overlaps, but is drawn solid if it has a model or ignores
+    // every layer: it is then a part of its parent's looks.
+    bool overlaps =
+        actor->parent && actor->movement != CAROM_PUSH ? !actor->look : actor->collision.block == 0;
+    if (collides(actor) && overlaps) return CAROM_STYLE_TRIGGER;
+    if (!collides(actor) && !actor->parent && (actor->shape || actor->look))
+        return CAROM_STYLE_DECOR;
     return actor->type == CAROM_STATIC ? CAROM_STYLE_STATIC : CAROM_STYLE_DYNAMIC;
+}
+
+bool carom_actor_is_scenery(const carom_frame_actor *actor) {
+    return actor->type == CAROM_STATIC || actor->movement == CAROM_PUSH;
+}
+
+static const carom_frame_field *field_of(const carom_frame_actor *actor, const char *name) {
+    for (size_t i = 0; actor && i < actor->other_fields.count; i++)
+        if (strcmp(carom_frame_text(actor->other_fields.items[i].name), name) == 0)
+            return &actor->other_fields.items[i];
+    return NULL;
+}
+
+carom_vec carom_actor_up(const carom_frame_actor *actor) {
+    const carom_frame_field *up = field_of(actor, "walk_up");
+    if (!up || up->numbers.count != 3) return (carom_vec){0, 1, 0};
+    return carom_normalized(
+        (carom_vec){up->numbers.items[0], up->numbers.items[1], up->numbers.items[2]});
+}
+
+const char *carom_actor_material(const carom_frame_actor *actor) {
+    const carom_frame_field *material = field_of(actor, "material");
+    return material ? carom_frame_text(material->word) : "";
+}
+
+static bool walks(const carom_frame_actor *actor) {
+    return actor && actor->type == CAROM_DYNAMIC && actor->movement == CAROM_WALK;
+}
+
+const carom_frame_actor *carom_view_walker(const carom_view *view) {
+    const uint64_t likeliest[] = {view->selected[0], view->selected[1], view->camera.follow};
+    for (size_t i = 0; i < CAROM_COUNT_OF(likeliest); i++)
+        if (walks(carom_frame_find(view->frame, likeliest[i])))
+            return carom_frame_find(view->frame, likeliest[i]);
+    for (size_t i = 0; i < view->frame->actors.count; i++)
+        if (walks(&view->frame->actors.items[i])) return &view->frame->actors.items[i];
+    return NULL;
+}
+
+/// Whether it is drawn as the shape that blocks, in the colours of an overlay.
+static bool is_colored(const carom_view *view, const carom_frame_actor *actor, carom_style style) {
+    if (view->coloring == CAROM_COLOR_BY_LOOKS || !collides(actor) || style == CAROM_STYLE_TRIGGER)
+        return false;
+    return carom_actor_is_scenery(actor) ||
+           (view->coloring == CAROM_COLOR_BY_MATERIAL && *carom_actor_material(actor));
+}
+
+carom_drawn_actor carom_view_appearance(const carom_view *view, const carom_frame_actor *actor) {
+    uint64_t id = actor->motion.id;
+    carom_style style = carom_actor_style(actor);
+    bool colored = is_colored(view, actor, style), scenery = carom_actor_is_scenery(actor);
+    bool watched = id == view->camera.follow || carom_view_selects(view, id);
+    bool left_out = style == CAROM_STYLE_DECOR && view->coloring != CAROM_COLOR_BY_LOOKS;
+    bool revealed = view->reveals ? carom_view_selects(view, id) : id == view->camera.follow;
+    carom_look *look = colored ? NULL : actor->look;
+    return (carom_drawn_actor){
+        .shown = (actor->visible || colored) && !left_out && id != view->wearer &&
+                 !carom_hiding_hides(&view->hiding, view->frame, actor),
+        .style = style,
+        .look = look,
+        .shape = look ? NULL : actor->shape,
+        .cuttable = (scenery && !(revealed && carom_view_is_small(view, actor))) ||
+                    id == view->in_the_way[0] || id == view->in_the_way[1],
+        .has_silhouette = !scenery && !actor->parent && actor->enabled && collides(actor) &&
+                          (watched || view->mover_count <= CAROM_CROWD),
+    };
 }
 
 carom_ink carom_actor_ink(const carom_frame_actor *actor) {
@@ -35,15 +111,33 @@ static bool is_speck(const carom_view *view, const carom_frame_actor *actor) {
     return carom_length(size) < view->sketch.lens.reach / 10;
 }
 
-static carom_brush face_brush(const carom_view *view, const carom_frame_actor *actor,
-                              bool crowded) {
-    carom_brush brush = {.ink = carom_actor_ink(actor), .style = carom_actor_style(actor)};
+static carom_brush face_brush(carom_view *view, const carom_frame_actor *actor,
+                              const carom_drawn_actor *drawn, bool crowded) {
+    carom_brush brush = {
+        .ink = carom_actor_ink(actor), .style = drawn->style, .cuttable = drawn->cuttable};
     brush.own_color = carom_rgba_word(actor->color) ? 0 : 1;
+    bool colored = is_colored(view, actor, drawn->style);
+    if (colored) {
+        brush.materials = view->coloring == CAROM_COLOR_BY_MATERIAL;
+        brush.ink = brush.materials
+                        ? carom_palette_ink(&view->sketch.palette, carom_actor_material(actor))
+                        : 0;
+        if (!brush.ink) brush.ink = CAROM_INK_WALL;
+        if (!brush.materials) brush.style = CAROM_STYLE_SLOPES;
+        brush.own_color = 1;
+    } else if (carom_view_is_map(view) && brush.style == CAROM_STYLE_STATIC) {
+        brush.ink = carom_ink_mix(CAROM_INK_WALL, CAROM_INK_PANEL, 0.45);
+        brush.own_color = 0;
+    }
     // In a crowd small triggers are opaque, since thousands of translucent ones would blur.
     if (brush.style == CAROM_STYLE_TRIGGER && !(crowded && is_speck(view, actor)))
         brush.ink = carom_ink_fade(brush.ink, actor->look ? 0.55 : 0.2);
-    brush.pass = actor->type == CAROM_STATIC ? CAROM_PASS_SCENERY : CAROM_PASS_SOLID;
+    brush.pass = carom_actor_is_scenery(actor) ? CAROM_PASS_SCENERY : CAROM_PASS_SOLID;
     if (brush.ink >> 24 != 0xff) brush.pass = CAROM_PASS_GLASS;
+    if (brush.style == CAROM_STYLE_DECOR) {
+        brush.ink = carom_ink_fade(brush.ink, actor->look ? 0.62 : 0.42);
+        brush.pass = CAROM_PASS_VEIL;
+    }
     return brush;
 }
 
@@ -66,60 +160,80 @@ static carom_brush edge_brush(const carom_frame_actor *actor, double glow) {
 static bool has_outline(const carom_frame_actor *actor) {
     const size_t most_triangles = 300;
     const carom_shape_info *info = carom_shape_describe(actor->shape);
-    bool is_ornament = !actor->collision.block && !actor->collision.overlap;
-    return !is_ornament && !actor->look && !info->surface && info->triangle_count <= most_triangles;
+    return collides(actor) && !info->surface && info->triangle_count <= most_triangles &&
+           info->part_count <= CAROM_CROWD;
 }
 
-static void add_actor(carom_view *view, const carom_frame_actor *actor, bool crowded) {
+static void add_actor(carom_view *view, const carom_frame_actor *actor,
+                      const carom_drawn_actor *drawn, bool crowded, size_t markers) {
     carom_sketch *sketch = &view->sketch;
     carom_transform transform = carom_frame_transform(actor);
+    carom_brush line = carom_xray(carom_actor_ink(actor), 1.5F);
     if (!actor->enabled) {
-        carom_brush faint = carom_wire(carom_ink_fade(carom_actor_ink(actor), 0.3), 1);
-        if (!crowded) carom_sketch_shape(sketch, actor->shape, &transform, faint);
-    } else if (actor->look) {
-        carom_sketch_look(sketch, actor->look, &transform, face_brush(view, actor, crowded));
-    } else if (actor->shape) {
-        carom_sketch_shape(sketch, actor->shape, &transform, face_brush(view, actor, crowded));
+        line = carom_wire(carom_ink_fade(line.ink, 0.3), 1);
+        line.cuttable = drawn->cuttable;
+        if (!crowded) carom_sketch_shape(sketch, actor->shape, &transform, line);
+    } else if (drawn->look) {
+        carom_sketch_look(sketch, drawn->look, &transform, face_brush(view, actor, drawn, crowded));
+    } else if (drawn->shape) {
+        carom_sketch_shape(sketch, drawn->shape, &transform,
+                           face_brush(view, actor, drawn, crowded));
         if (crowded || !has_outline(actor)) return;
-        carom_sketch_shape(sketch, actor->shape, &transform,
-                           edge_brush(actor, glow_of(view, actor)));
+        line = edge_brush(actor, glow_of(view, actor));
+        line.cuttable = drawn->cuttable;
+        carom_sketch_shape(sketch, drawn->shape, &transform, line);
     } else {
-        carom_sketch_cross(sketch, transform.position, carom_xray(carom_actor_ink(actor), 1.5F));
+        line.cuttable = actor->type == CAROM_STATIC && markers > MOST_MARKERS;
+        if (line.cuttable) line.pass = CAROM_PASS_WIRE;
+        carom_sketch_cross(sketch, transform.position, line);
     }
 }
 
 /// A silhouette keeps a mover in sight behind a wall, or inside a closed level.
-static void add_shade(carom_view *view, const carom_frame_actor *actor) {
-    bool collides = actor->collision.block || actor->collision.overlap;
-    if (actor->type != CAROM_DYNAMIC || actor->parent || !actor->enabled || !collides ||
-        actor->movement == CAROM_PUSH)
-        return;
+static void add_silhouette(carom_view *view, const carom_frame_actor *actor) {
     carom_transform transform = carom_frame_transform(actor);
     carom_brush shade = {CAROM_PASS_HIDDEN, carom_ink_fade(carom_actor_ink(actor), 0.3),
                          .style = CAROM_STYLE_SHADE};
     carom_sketch_shape(&view->sketch, actor->shape, &transform, shade);
 }
 
-static void add_selection(carom_view *view, const carom_frame_actor *actor) {
-    carom_transform transform = carom_frame_transform(actor);
-    carom_brush brush = carom_xray(CAROM_INK_SELECTED, 2);
-    if (!actor->shape)
-        carom_sketch_cross(&view->sketch, transform.position, brush);
-    else if (carom_shape_describe(actor->shape)->surface)
-        carom_sketch_box(&view->sketch, carom_shape_describe(actor->shape)->bounds, &transform,
-                         brush);
+void carom_sketch_outline(carom_sketch *sketch, const carom_frame_actor *actor,
+                          const carom_transform *transform, carom_brush brush) {
+    const carom_shape_info *info = actor->shape ? carom_shape_describe(actor->shape) : NULL;
+    if (!info && actor->look)
+        carom_sketch_box(sketch, actor->look->bounds, transform, brush);
+    else if (!info)
+        carom_sketch_cross(sketch, transform->position, brush);
+    else if (info->surface || info->part_count > CAROM_MANY_PARTS)
+        carom_sketch_box(sketch, info->bounds, transform, brush);
     else
-        carom_sketch_shape(&view->sketch, actor->shape, &transform, brush);
+        carom_sketch_shape(sketch, actor->shape, transform, brush);
 }
 
 void carom_view_add_actors(carom_view *view) {
     const carom_frame *frame = view->frame;
-    bool crowded = frame->actors.count > CAROM_CROWD;
-    view->sketch.cutaway = view->shows[CAROM_SHOW_CUTAWAY];
+    const carom_frame_actor *walker =
+        view->coloring == CAROM_COLOR_BY_SLOPE ? carom_view_walker(view) : NULL;
+    view->sketch.up = carom_actor_up(walker);
+    view->sketch.max_slope = walker ? walker->max_slope : carom_frame_actor_default(0).max_slope;
+    view->sketch.culls_backs = view->shows[CAROM_SHOW_INSIDES];
+    size_t markers = 0;
+    view->mover_count = view->hidden_count = 0;
     for (size_t i = 0; i < frame->actors.count; i++) {
         const carom_frame_actor *actor = &frame->actors.items[i];
-        if (actor->visible) add_actor(view, actor, crowded);
-        if (actor->visible && !crowded) add_shade(view, actor);
-        if (carom_view_selects(view, actor->motion.id)) add_selection(view, actor);
+        markers += actor->type == CAROM_STATIC && !actor->shape && !actor->look;
+        view->mover_count += actor->type == CAROM_DYNAMIC;
+        view->hidden_count += carom_hiding_hides(&view->hiding, frame, actor);
+    }
+    for (size_t i = 0; i < frame->actors.count; i++) {
+        const carom_frame_actor *actor = &frame->actors.items[i];
+        carom_drawn_actor drawn = carom_view_appearance(view, actor);
+        size_t peers = actor->type == CAROM_STATIC ? frame->actors.count : view->mover_count;
+        if (drawn.shown) add_actor(view, actor, &drawn, peers > CAROM_CROWD, markers);
+        if (drawn.shown && drawn.has_silhouette) add_silhouette(view, actor);
+        if (!carom_view_selects(view, actor->motion.id) || actor->motion.id == view->wearer)
+            continue;
+        carom_transform transform = carom_frame_transform(actor);
+        carom_sketch_outline(&view->sketch, actor, &transform, carom_xray(CAROM_INK_SELECTED, 2));
     }
 }

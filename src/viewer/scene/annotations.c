@@ -1,16 +1,16 @@
 // What is painted flat over the scene: names, flashes, the script's text and its hud.
 #include "math/linear.h"
-#include "viewer/scene/view.h"
+#include "viewer/scene/sight.h"
 #include "viewer/ui/line.h"
 #include <string.h>
 
 #define MOST_LABELS 48
-#define MOST_NAMED 300   ///< With more actors than this, only the selected are named.
+#define MOST_NAMED 300   ///< With more statics than this none is named, and likewise with movers.
 #define MOST_NAMESAKES 3 ///< A name that more actors share tells none of them apart.
 
 /// The labels so far. A later one that would cover one of them is left out.
 typedef struct {
-    const carom_view *view;
+    carom_view *view;
     carom_rect taken[MOST_LABELS];
     size_t count;
 } labels;
@@ -40,7 +40,12 @@ void carom_paint_style(carom_xy center, float radius, carom_style style, carom_i
         carom_paint_ring(center, radius, 0, ink, 0);
         return;
     }
-    carom_paint_rect(square, style == CAROM_STYLE_TRIGGER ? carom_ink_fade(ink, 0.25) : ink, 1);
+    bool faint = style == CAROM_STYLE_TRIGGER || style == CAROM_STYLE_DECOR;
+    carom_paint_rect(square, faint ? carom_ink_fade(ink, 0.25) : ink, 1);
+    for (int dot = 0; style == CAROM_STYLE_DECOR && dot < 4; dot++)
+        carom_paint_ring((carom_xy){center.x + radius * (dot & 1 ? 0.45F : -0.45F),
+                                    center.y + radius * (dot & 2 ? 0.45F : -0.45F)},
+                         radius / 4, 0, carom_ink_mix(ink, CAROM_INK_WHITE, 0.4), 0);
     for (int stripe = -1; style == CAROM_STYLE_TRIGGER && stripe <= 1; stripe++) {
         float shift = (float)stripe * radius / 2, half = radius - fabsf(shift) - 0.5F;
         carom_xy middle = {center.x + shift - 0.5F, center.y - shift - 0.5F};
@@ -100,30 +105,77 @@ static carom_vec top_of(const carom_view *view, const carom_frame_actor *actor) 
                             round ? half * (1 - up.y) : half);
 }
 
-static bool is_worth_naming(const carom_view *view, const carom_frame_actor *actor) {
-    const carom_frame *frame = view->frame;
-    const char *name = carom_frame_text(actor->name);
-    if (!actor->visible || !actor->enabled || !carom_frame_is_named(actor) ||
-        carom_view_selects(view, actor->motion.id))
+static bool is_worth_naming(const carom_view *view, const carom_frame_actor *actor,
+                            uint64_t namesakes) {
+    if (!actor->enabled || !carom_frame_is_named(actor) ||
+        carom_view_selects(view, actor->motion.id) || !carom_view_appearance(view, actor).shown)
         return false;
-    if (view->all_names) return true;
-    size_t namesakes = 0;
-    for (size_t i = 0; i < frame->actors.count; i++)
-        namesakes += strcmp(name, carom_frame_text(frame->actors.items[i].name)) == 0;
+    if (view->all_names || actor->motion.id == view->camera.follow) return true;
     // The name of a floor or a level would hang over whatever stands in its middle.
     carom_bounds extent = carom_actor_extent(actor);
     double across = fmin(extent.max.x - extent.min.x, extent.max.z - extent.min.z);
     return namesakes <= MOST_NAMESAKES && across < view->sketch.lens.reach * 0.3;
 }
 
-static void name_actors(labels *placed, carom_actor_type type) {
-    const carom_view *view = placed->view;
-    const carom_frame *frame = view->frame;
-    if (frame->actors.count > MOST_NAMED && !view->all_names) return;
-    for (size_t i = 0; i < frame->actors.count; i++) {
-        const carom_frame_actor *actor = &frame->actors.items[i];
-        if (actor->type == type && is_worth_naming(view, actor))
+/// Whether its middle or its top can be seen, so that its name does not hang on a wall before it.
+static bool is_in_sight(const carom_sight *sight, const carom_frame_actor *actor) {
+    const carom_sketch *sketch = &sight->view->sketch;
+    const carom_vec points[] = {carom_bounds_center(carom_actor_extent(actor)),
+                                top_of(sight->view, actor)};
+    carom_xy at;
+    if (carom_cuts_remove(&sketch->cuts, &sketch->lens, points[0], CAROM_VEC_ZERO)) return false;
+    for (size_t i = 0; i < CAROM_COUNT_OF(points); i++) {
+        carom_vec eye = carom_lens_eye_for(&sketch->lens, points[i]);
+        if (carom_lens_project(&sketch->lens, points[i], &at) &&
+            rects_meet((carom_rect){at.x, at.y, 0, 0}, sketch->lens.view) &&
+            !carom_sight_along(sight, eye, carom_lerp(points[i], eye, 1e-4), actor->motion.id)
+                 .actor)
+            return true;
+    }
+    return false;
+}
+
+/// The scenery, or the movers. Either kind keeps its names however many there are of the other.
+static void name_actors(labels *placed, bool scenery) {
+    carom_view *view = placed->view;
+    const carom_frame_actor *first = view->frame->actors.items;
+    size_t count = view->frame->actors.count, named = 0;
+    carom_map namesakes = {0};
+    for (size_t i = 0; i < count && (named <= MOST_NAMED || view->all_names); i++) {
+        if (carom_actor_is_scenery(&first[i]) != scenery || !carom_frame_is_named(&first[i]))
+            continue;
+        uint64_t name = carom_namesakes_of(&first[i]).key;
+        uint64_t earlier = carom_map_get(&namesakes, name, 0);
+        (void)carom_map_put(&namesakes, name, 0, earlier + 1);
+        named += earlier == 0;
+    }
+    bool looks = scenery && !view->all_names;
+    if (named == 0 || (named > MOST_NAMED && !view->all_names) || (looks && count > CAROM_CROWD))
+        count = 0;
+    carom_sight sight = {.view = view};
+    if (looks && count > 0)
+        sight = carom_sight_open(view, CAROM_VEC_ZERO, CAROM_VEC_ZERO, INFINITY);
+    for (size_t i = 0; i < count; i++) {
+        const carom_frame_actor *actor = &first[i];
+        if (carom_actor_is_scenery(actor) == scenery && actor->motion.id != view->camera.follow &&
+            is_worth_naming(view, actor,
+                            carom_map_get(&namesakes, carom_namesakes_of(actor).key, 0)) &&
+            (!looks || is_in_sight(&sight, actor)))
             label(placed, top_of(view, actor), CAROM_INK_TEXT, actor->name, false);
+    }
+    carom_sight_close(&sight);
+    carom_map_clear(&namesakes);
+}
+
+/// What the selected or followed actor touches.
+static void name_triangles(labels *placed) {
+    const carom_view *view = placed->view;
+    const carom_frame_actor *actor =
+        carom_frame_find(view->frame, view->selected[0] ? view->selected[0] : view->camera.follow);
+    for (size_t i = 0; actor && i < actor->motion.contacts.count; i++) {
+        const carom_frame_contact *contact = &actor->motion.contacts.items[i];
+        label(placed, contact->point, carom_ink_mix(CAROM_INK_TRIANGLE, CAROM_INK_WHITE, 0.5),
+              carom_format_surface(&contact->surface).text, false);
     }
 }
 
@@ -142,19 +194,37 @@ static void paint_flashes(const carom_view *view) {
     }
 }
 
+static void paint_span(labels *placed, carom_vec from, carom_vec to, carom_ink ink,
+                       const char *text) {
+    const carom_sketch *sketch = &placed->view->sketch;
+    carom_xy a, b;
+    if (!carom_lens_project(&sketch->lens, from, &a) || !carom_lens_project(&sketch->lens, to, &b))
+        return;
+    carom_paint_line(a, b, ink, 2 * sketch->scale);
+    carom_paint_ring(a, 4 * sketch->scale, 0, ink, 0);
+    carom_paint_ring(b, 4 * sketch->scale, 0, ink, 0);
+    // A short span would be covered by a label at its middle.
+    bool is_short = hypotf(a.x - b.x, a.y - b.y) < 80 * sketch->scale;
+    label(placed, is_short ? (a.y < b.y ? from : to) : carom_lerp(from, to, 0.5), ink, text, true);
+}
+
+static carom_line format_gap(double gap) {
+    return carom_format("%s m%s", carom_format_number(fabs(gap)).text, gap < -5e-4 ? " deep" : "");
+}
+
+/// Between the two that are selected: as it is now, or after a failure as it was at its least.
 static void paint_gap(labels *placed) {
     const carom_view *view = placed->view;
+    const carom_frame_blame *blame = &view->blame;
     const carom_separation *gap = &view->verdict.separation;
-    carom_xy a, b;
-    if (!view->verdict.measured || !carom_lens_project(&view->sketch.lens, gap->point_a, &a) ||
-        !carom_lens_project(&view->sketch.lens, gap->point_b, &b))
-        return;
-    carom_paint_line(a, b, CAROM_INK_WHITE, 2 * view->sketch.scale);
-    carom_paint_ring(a, 4 * view->sketch.scale, 0, CAROM_INK_WHITE, 0);
-    carom_paint_ring(b, 4 * view->sketch.scale, 0, CAROM_INK_WHITE, 0);
-    carom_line length = carom_format("%s m%s", carom_format_number(fabs(gap->distance)).text,
-                                     gap->distance < -5e-4 ? " deep" : "");
-    label(placed, carom_lerp(gap->point_a, gap->point_b, 0.5), CAROM_INK_WHITE, length.text, true);
+    if (carom_view_marks_approach(view))
+        paint_span(
+            placed, blame->point_a, blame->point_b, CAROM_INK_APPROACH,
+            carom_format("closest: %s, tick %" PRIu64, format_gap(blame->gap).text, blame->tick)
+                .text);
+    else if (view->verdict.measured)
+        paint_span(placed, gap->point_a, gap->point_b, CAROM_INK_WHITE,
+                   format_gap(gap->distance).text);
 }
 
 static void paint_hud(labels *placed) {
@@ -168,12 +238,13 @@ static void paint_hud(labels *placed) {
     placed->taken[placed->count++] = plate;
 }
 
-void carom_view_annotate(const carom_view *view) {
+void carom_view_annotate(carom_view *view) {
     const carom_frame *frame = view->frame;
     labels placed = {.view = view};
     if (view->shows[CAROM_SHOW_FLASHES]) paint_flashes(view);
     paint_hud(&placed);
     paint_gap(&placed);
+    if (view->shows[CAROM_SHOW_TRIANGLES]) name_triangles(&placed);
     for (size_t i = 0; view->shows[CAROM_SHOW_DRAWS] && i < frame->draws.count; i++) {
         const carom_frame_draw *draw = &frame->draws.items[i];
         carom_ink ink =
@@ -183,11 +254,16 @@ void carom_view_annotate(const carom_view *view) {
     }
     for (int i = 0; i < 2; i++) {
         const carom_frame_actor *actor = carom_frame_find(frame, view->selected[i]);
-        if (actor)
+        if (actor && actor->motion.id != view->wearer)
             label(&placed, top_of(view, actor), CAROM_INK_SELECTED,
                   carom_name_of(frame, actor->motion.id).text, true);
     }
-    if (!view->shows[CAROM_SHOW_NAMES]) return;
-    name_actors(&placed, CAROM_DYNAMIC);
-    name_actors(&placed, CAROM_STATIC);
+    if (view->shows[CAROM_SHOW_NAMES] && !carom_view_is_map(view)) {
+        const carom_frame_actor *followed = carom_frame_find(frame, view->camera.follow);
+        if (followed && is_worth_naming(view, followed, 1))
+            label(&placed, top_of(view, followed), CAROM_INK_TEXT, followed->name, false);
+        name_actors(&placed, false);
+        name_actors(&placed, true);
+    }
+    carom_view_paint_pins(view);
 }

@@ -141,23 +141,42 @@ static void add_trails(carom_view *view) {
         const carom_frame *then = view->ghost.frame;
         const carom_frame_actor *old = then ? carom_frame_find(then, trail->id) : NULL;
         const carom_frame_actor *now = carom_frame_find(view->frame, trail->id);
-        if (old && then->tick == view->frame->tick &&
+        if (old && !view->rival && then->tick == view->frame->tick &&
             !(now && carom_equal(now->motion.position, old->motion.position)))
             add_outline(view, old, carom_frame_transform(old), carom_xray(CAROM_INK_GHOST, 1.2F));
     }
     for (size_t i = 0; i < view->recent.trails.count; i++) {
         const carom_trail *trail = &view->recent.trails.items[i];
         const carom_frame_actor *actor = carom_frame_find(view->frame, trail->id);
+        if (actor &&
+            (trail->id == view->wearer || carom_hiding_hides(&view->hiding, view->frame, actor)))
+            continue;
         carom_ink ink = actor ? carom_actor_ink(actor) | CAROM_INK_BLACK : CAROM_INK_DIM;
         add_trail(view, trail, carom_ink_mix(ink, CAROM_INK_WHITE, 0.2), false);
     }
 }
 
+/// Each of the two that moves, as it was then.
+static void add_approach(carom_view *view) {
+    const carom_frame_blame *blame = &view->blame;
+    for (int i = 0; i < 2; i++) {
+        const carom_frame_actor *actor = carom_frame_find(view->frame, i ? blame->b : blame->a);
+        if (!actor || actor->type == CAROM_STATIC) continue;
+        carom_transform then = {i ? blame->position_b : blame->position_a,
+                                carom_quat_normalized(i ? blame->rotation_b : blame->rotation_a),
+                                actor->scale};
+        add_outline(view, actor, then, carom_xray(CAROM_INK_APPROACH, 1.4F));
+    }
+}
+
 void carom_view_add_motion(carom_view *view) {
+    if (carom_view_marks_approach(view)) add_approach(view);
     if (view->shows[CAROM_SHOW_TRAILS]) add_trails(view);
     for (size_t i = 0; i < view->frame->actors.count; i++) {
         const carom_frame_actor *actor = &view->frame->actors.items[i];
-        if (actor->type != CAROM_DYNAMIC || !actor->enabled) continue;
+        if (actor->type != CAROM_DYNAMIC || !actor->enabled ||
+            carom_hiding_hides(&view->hiding, view->frame, actor))
+            continue;
         if (view->shows[CAROM_SHOW_PATHS] && view->frame->tick > 0) add_path(view, actor);
         if (view->shows[CAROM_SHOW_VELOCITIES] && !carom_is_zero(actor->motion.velocity))
             add_velocity(view, actor);

@@ -21,9 +21,11 @@ static void add_volumes(carom_view *view, const carom_frame_actor *actor) {
                          carom_wire(CAROM_INK_ORIENTED_BOX, 1.2F));
     if (!view->shows[CAROM_SHOW_SHAPES]) return;
     // A mesh's hidden edges would be clutter. A volume's must show, being often inside its model.
-    carom_sketch_shape(sketch, actor->shape, &transform,
-                       info->surface ? carom_wire(carom_ink_fade(CAROM_INK_SHAPE, 0.6), 1)
-                                     : carom_xray(CAROM_INK_SHAPE, 1.4F));
+    bool intricate = info->surface || info->part_count > CAROM_MANY_PARTS;
+    carom_brush brush = intricate ? carom_wire(carom_ink_fade(CAROM_INK_SHAPE, 0.6), 1)
+                                  : carom_xray(CAROM_INK_SHAPE, 1.4F);
+    brush.cuttable = carom_actor_is_scenery(actor);
+    carom_sketch_shape(sketch, actor->shape, &transform, brush);
 }
 
 static void add_tree(carom_view *view, carom_tree_kind kind) {
@@ -134,6 +136,7 @@ void carom_view_add_overlays(carom_view *view) {
     const carom_frame *frame = view->frame;
     for (size_t i = 0; i < frame->actors.count; i++) {
         const carom_frame_actor *actor = &frame->actors.items[i];
+        if (carom_hiding_hides(&view->hiding, frame, actor)) continue;
         if (actor->shape && actor->enabled) add_volumes(view, actor);
         add_contacts(view, actor);
     }

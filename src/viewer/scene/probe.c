@@ -11,43 +11,7 @@ typedef struct {
 } pair;
 
 /// Whether the ray passes near enough to the actor that the rebuilt world needs it.
-static bool is_in_reach(const void *context, const carom_frame_actor *actor) {
-    const carom_cast *ray = context;
-    if (!actor->visible || !actor->shape) return false;
-    carom_transform transform = carom_frame_transform(actor);
-    carom_bounds bounds = carom_shape_bounds(actor->shape, &transform);
-    carom_vec along = carom_normalized(carom_sub(ray->to, ray->from));
-    carom_vec out = carom_sub(carom_bounds_center(bounds), ray->from);
-    return carom_length(carom_cross(out, along)) <= carom_distance(bounds.min, bounds.max);
-}
-
-static uint64_t choose(const carom_rebuilt *rebuilt, carom_hit_list hits, uint64_t current) {
-    uint64_t first = 0;
-    bool passed = false;
-    for (size_t i = 0; i < hits.count; i++) {
-        if (hits.items[i].inside) continue;
-        const carom_frame_actor *actor = carom_actor_user(rebuilt->world, hits.items[i].actor);
-        if (passed) return actor->motion.id;
-        if (!first) first = actor->motion.id;
-        if (actor->collision.block != 0 && !actor->parent) break; // Nothing shows through it.
-        passed = actor->motion.id == current;
-    }
-    return first;
-}
-
-uint64_t carom_probe_pick(const carom_frame *frame, carom_vec from, carom_vec to,
-                          uint64_t current) {
-    carom_cast ray = {from, to, .all = true, .filter = {.by_layers = true, .layers = UINT64_MAX}};
-    carom_rebuilt rebuilt;
-    carom_hit_list hits;
-    if (carom_rebuild(frame, is_in_reach, &ray, &rebuilt, NULL) != CAROM_OK) return 0;
-    bool cast = carom_world_cast(rebuilt.world, &ray, &hits, NULL) == CAROM_OK;
-    uint64_t id = cast ? choose(&rebuilt, hits, current) : 0;
-    carom_rebuilt_release(&rebuilt);
-    return id;
-}
-
-static bool is_or_carries(const carom_frame *frame, uint64_t ancestor, uint64_t id) {
+bool carom_is_or_carries(const carom_frame *frame, uint64_t ancestor, uint64_t id) {
     // The count ends a loop of parents, which only a forged recording could hold.
     for (size_t steps = 0; id != ancestor && steps < frame->actors.count; steps++) {
         const carom_frame_actor *actor = carom_frame_find(frame, id);
@@ -59,8 +23,8 @@ static bool is_or_carries(const carom_frame *frame, uint64_t ancestor, uint64_t 
 
 static bool is_in_families(const void *context, const carom_frame_actor *actor) {
     const pair *two = context;
-    return is_or_carries(two->frame, actor->motion.id, two->a) ||
-           is_or_carries(two->frame, actor->motion.id, two->b);
+    return carom_is_or_carries(two->frame, actor->motion.id, two->a) ||
+           carom_is_or_carries(two->frame, actor->motion.id, two->b);
 }
 
 carom_verdict carom_probe_why(const carom_frame *frame, uint64_t a, uint64_t b) {

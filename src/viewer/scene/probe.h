@@ -22,9 +22,8 @@ typedef struct {
     uint64_t hash; ///< Of the actors that it was built from.
 } carom_tree_view;
 
-/// The first visible actor along a ray, or 0. If that is `current`, the one behind it, so that
-/// clicking again reaches into a trigger.
-uint64_t carom_probe_pick(const carom_frame *frame, carom_vec from, carom_vec to, uint64_t current);
+/// Whether the actor `id` is `ancestor`, or one of its children at any remove.
+bool carom_is_or_carries(const carom_frame *frame, uint64_t ancestor, uint64_t id);
 /// What `world:why` says of a pair.
 carom_verdict carom_probe_why(const carom_frame *frame, uint64_t a, uint64_t b);
 /// Builds the tree again only if its actors have changed.

@@ -40,6 +40,10 @@ static void take_trails(carom_recent *recent, const carom_frame *frame) {
     }
     for (int i = 0; i < 2; i++)
         extend(recent, carom_frame_find(frame, recent->wish.selected[i]), frame->tick);
+    const carom_frame_actor *followed = carom_frame_find(frame, recent->wish.followed);
+    if (followed && leaves_trail(followed) && !is_selected(recent, followed->motion.id) &&
+        (recent->wish.crowded || dynamic > CAROM_MOST_TRAILS))
+        extend(recent, followed, frame->tick);
 }
 
 /// An end or an arrival has no point of its own, so it flashes at the actor that moved.
@@ -96,13 +100,13 @@ void carom_recent_take(carom_recent *recent, const carom_frame *frame) {
 
 void carom_recent_update(carom_recent *recent, carom_history *history, carom_recent_wish wish) {
     carom_history_summary held = carom_history_summarize(history);
-    bool light = wish.crowded && !wish.selected[0];
+    bool light = wish.crowded && !wish.selected[0] && !wish.followed && !wish.whole;
     if (light) wish.span = FLASH_TICKS;
     uint64_t first = wish.tick > held.first + wish.span ? wish.tick - wish.span : held.first;
     if (wish.tick > held.last) wish.tick = held.last;
 
     const carom_recent_wish *had = &recent->wish;
-    if (had->span != wish.span || had->crowded != wish.crowded ||
+    if (had->span != wish.span || had->crowded != wish.crowded || had->followed != wish.followed ||
         memcmp(had->selected, wish.selected, sizeof wish.selected) != 0)
         carom_recent_clear(recent);
     bool continues =

@@ -28,7 +28,9 @@ typedef struct {
     uint64_t tick;
     uint64_t span; ///< How many ticks back a trail goes.
     uint64_t selected[2];
-    bool crowded; ///< There are too many actors to look through them at every tick.
+    bool crowded;      ///< There are too many actors to look through them at every tick.
+    uint64_t followed; ///< It leaves a trail even in a crowd.
+    bool whole;        ///< `frame` must have its actors even in a crowd.
 } carom_recent_wish;
 
 /// All zero is empty.

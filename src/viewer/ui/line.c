@@ -26,6 +26,16 @@ carom_line carom_format_vec(carom_vec v) {
                         carom_format_number(v.z).text);
 }
 
+carom_line carom_format_surface(const carom_frame_surface *surface) {
+    carom_line text = carom_format("%s", carom_frame_text(surface->material));
+    if (surface->part)
+        text = carom_format("%s%spart %" PRIu32, text.text, *text.text ? ", " : "", surface->part);
+    if (surface->triangle)
+        text = carom_format("%s%striangle %" PRIu32, text.text, *text.text ? ", " : "",
+                            surface->triangle);
+    return text;
+}
+
 carom_line carom_name_of(const carom_frame *frame, uint64_t id) {
     const carom_frame_actor *actor = carom_frame_find(frame, id);
     carom_spare_name spare;

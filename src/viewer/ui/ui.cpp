@@ -357,12 +357,24 @@ void carom_ui_rows(size_t count, size_t reveal, void (*row)(void *context, size_
 }
 
 bool carom_ui_row(bool chosen, carom_rect *rect) {
+    return carom_ui_tall_row(chosen, ImGui::GetTextLineHeight(), rect);
+}
+
+bool carom_ui_tall_row(bool chosen, float height, carom_rect *rect) {
     *rect = carom_ui_room();
-    rect->height = ImGui::GetTextLineHeight();
+    rect->height = height;
     ImGui::PushStyleColor(ImGuiCol_HeaderHovered, chosen ? CAROM_INK_CHOSEN : CAROM_INK_CONTROL);
-    bool clicked = ImGui::Selectable("##row", chosen);
+    bool clicked = ImGui::Selectable("##row", chosen, 0, {0, height});
     ImGui::PopStyleColor();
     return clicked;
+}
+
+bool carom_ui_hovered() {
+    return ImGui::IsItemHovered();
+}
+
+carom_xy carom_ui_mouse() {
+    return {ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y};
 }
 
 bool carom_ui_extending() {
@@ -379,6 +391,17 @@ void carom_paint_text(carom_xy at, carom_ink ink, const char *text) {
         ImGui::GetWindowDrawList()->AddText(vec(at), ink, start, end);
         at.y += ImGui::GetFontSize() * float(1 + std::count(start, end, '\n'));
     });
+}
+
+float carom_ui_wrapped_height(const char *text, float width) {
+    return ImGui::CalcTextSize(text, nullptr, false, width).y;
+}
+
+void carom_paint_wrapped(carom_rect cell, carom_ink ink, const char *text) {
+    ImVec4 clip = {cell.x, cell.y, corner(cell).x, corner(cell).y};
+    ImGui::GetWindowDrawList()->AddText(nullptr, 0, {cell.x, cell.y}, ink, text,
+                                        text + std::min(std::strlen(text), most_bytes_at_once),
+                                        cell.width, &clip);
 }
 
 void carom_paint_cell(carom_rect cell, carom_ink ink, const char *text) {

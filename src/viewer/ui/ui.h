@@ -90,11 +90,20 @@ void carom_ui_rows(size_t count, size_t reveal, void (*row)(void *context, size_
                    void *context);
 /// Takes up one line that can be clicked, to paint in.
 bool carom_ui_row(bool chosen, carom_rect *rect);
+/// The same, of any height.
+bool carom_ui_tall_row(bool chosen, float height, carom_rect *rect);
+/// Whether the mouse is on the last item.
+bool carom_ui_hovered(void);
+carom_xy carom_ui_mouse(void);
 /// Whether Shift or Ctrl is down.
 bool carom_ui_extending(void);
 
 carom_xy carom_ui_measure(const char *text);
 void carom_paint_text(carom_xy at, carom_ink ink, const char *text);
+/// The height of a text that wraps at `width`.
+float carom_ui_wrapped_height(const char *text, float width);
+/// It wraps at the width of `cell`, and is cut off at its bottom.
+void carom_paint_wrapped(carom_rect cell, carom_ink ink, const char *text);
 /// One line, cut off at the edge of `cell`.
 void carom_paint_cell(carom_rect cell, carom_ink ink, const char *text);
 void carom_paint_rect(carom_rect rect, carom_ink ink, float rounding);

@@ -4,6 +4,7 @@ layout(location = 1) in vec4 vertex_color; // An alpha of 0: it has none.
 layout(location = 2) in mat3x4 rows;
 layout(location = 5) in vec4 instance_color;
 layout(location = 6) in vec4 paint; // Stretch, style, line width, and the share of vertex colour.
+layout(location = 7) in vec2 handling; // Whether cuts apply, and metres to come toward the eye.
 
 uniform bool casting;
 uniform bool is_ball; // The mesh is a unit sphere, whose halves part to make a capsule.
@@ -12,7 +13,7 @@ out Vertex {
     vec3 place;
     vec3 normal; // Zero on a flat face.
     flat vec4 color;
-    flat vec2 style; // And the line width.
+    flat vec3 style; // And the line width, and whether cuts apply.
 } result;
 
 void main() {
@@ -21,6 +22,9 @@ void main() {
     result.normal = is_ball ? vec4(position, 0) * rows : vec3(0);
     float own = vertex_color.a > 0.0 ? paint.w : 0.0;
     result.color = vec4(mix(instance_color.rgb, vertex_color.rgb, own), instance_color.a);
-    result.style = paint.yz;
-    gl_Position = (casting ? to_shadow : to_clip) * vec4(result.place, 1);
+    result.style = vec3(paint.yz, handling.x);
+    vec3 back = orthographic > 0.0 ? forward.xyz : result.place / max(length(result.place), 2.0 * handling.y + 1e-20);
+    gl_Position = (casting ? to_shadow : to_clip) * vec4(result.place - back * handling.y, 1);
+    // Only for shadows: the sun shines into what the section plane opens.
+    gl_ClipDistance[0] = handling.x > 0.0 ? section.w - dot(result.place, section.xyz) : 1.0;
 }
