@@ -4,7 +4,7 @@
 # Debian's names.
 build_packages=(gcc g++ cmake ninja-build pkg-config liblua5.4-dev libsdl2-dev python3-glad
   libimgui-dev libassimp-dev libstb-dev libcglm-dev libzstd-dev libcmocka-dev libqhull-dev
-  libjansson-dev libdraco-dev libmeshoptimizer-dev fonts-dejavu-core)
+  libjansson-dev libdraco-dev libmeshoptimizer-dev libexpat1-dev zlib1g-dev fonts-dejavu-core)
 render_packages=(libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri)
 test_packages=(lua5.4 luarocks lua-busted lua-penlight git dpkg-dev file groff-base xvfb xauth
   xdotool)

@@ -62,6 +62,12 @@ function World:step(ticks) end
 ---@return carom.Actor
 function World:spawn(fields) end
 
+---Spawns the objects of a level as static actors, in the file's order.
+---@param path string
+---@param options? carom.LoadOptions
+---@return carom.Actor[]
+function World:load(path, options) end
+
 ---The living actor with that name and the lowest id.
 ---@param name string
 ---@return carom.Actor?

@@ -9,9 +9,10 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
               ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       VERBATIM)
-    add_custom_target(${target}_embedded DEPENDS ${output})
-    add_dependencies(${target} ${target}_embedded)
-    add_dependencies(carom_generated ${target}_embedded)
+    get_filename_component(name ${header} NAME_WE)
+    add_custom_target(${target}_${name} DEPENDS ${output})
+    add_dependencies(${target} ${target}_${name})
+    add_dependencies(carom_generated ${target}_${name})
     target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   endfunction()
   return()

@@ -1,4 +1,4 @@
-pkg_check_modules(MODEL REQUIRED IMPORTED_TARGET stb jansson)
+pkg_check_modules(MODEL REQUIRED IMPORTED_TARGET stb jansson>=2.14 expat zlib libzstd)
 pkg_check_modules(ASSIMP REQUIRED assimp)
 pkg_check_modules(DRACO REQUIRED draco)
 find_package(meshoptimizer CONFIG REQUIRED)

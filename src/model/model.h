@@ -45,9 +45,6 @@ const carom_model_info *carom_model_describe(const carom_model *model);
 carom_sphere carom_model_sphere(carom_model *model);
 /// The model's own file, then any other that it read or looked for, then NULL.
 const char *carom_model_file(const carom_model *model, size_t index);
-/// Whether none of those files has changed, and `observer`, which may be NULL, refuses the same
-/// ones.
-bool carom_model_is_current(const carom_model *model, const carom_file_observer *observer);
 /// Whether anyone but the caller holds a reference.
 bool carom_model_is_shared(const carom_model *model);
 
@@ -57,7 +54,7 @@ bool carom_model_is_shared(const carom_model *model);
 carom_status carom_model_shape(carom_model *model, carom_volume volume, carom_shape **shape,
                                carom_error *error);
 
-/// Keeps models between runs, so that a reload reads only the files that changed.
+/// Keeps models and levels between runs, so that a reload reads only the files that changed.
 typedef struct carom_model_cache carom_model_cache;
 
 /// Returns NULL when out of memory.

@@ -1,6 +1,7 @@
 // The fields and methods of a world, and the making of one.
 #include "script/world_class.h"
 #include "script/actor/fields.h"
+#include "script/level/load.h"
 #include "script/query/query.h"
 #include "script/tick/tick.h"
 #include "script/world/handle.h"
@@ -116,6 +117,7 @@ static const carom_lua_field fields[] = {
 static const luaL_Reg methods[] = {
     {"step", step},
     {"spawn", carom_lua_spawn},
+    {"load", carom_lua_load},
     {"find", carom_lua_find},
     {"find_all", carom_lua_find_all},
     {"actors", actors},

@@ -1,5 +1,6 @@
 // `carom run`: its options, and the window.
 #include "cli/commands/run.h"
+#include "cli/options/level_options.h"
 #include "cli/options/outputs.h"
 #include "cli/options/script_options.h"
 #include "host/session.h"
@@ -76,10 +77,11 @@ static int check_paths(const carom_arguments *arguments) {
     if (fault)
         return carom_complain(CAROM_EXIT_USAGE, "cannot read %s: %s", script,
                               carom_file_explain(fault));
-    return carom_check_outputs(arguments, "script");
+    return carom_check_outputs(arguments, carom_is_level(script) ? "level" : "script");
 }
 
-static int run(const carom_arguments *arguments) {
+/// `source` is NULL for a script.
+static int play(const carom_arguments *arguments, const char *source) {
     carom_run_def def;
     int status = check_paths(arguments);
     if (status == CAROM_EXIT_OK) status = carom_script_options_read(arguments, &def);
@@ -88,7 +90,11 @@ static int run(const carom_arguments *arguments) {
     bool mid_line = false;
     def.mid_line = &mid_line;
     def.outputs = &outputs;
-    if (carom_stdout_is_taken(arguments)) def.output = stderr;
+    // What a level reports must not come between the lines of JSON.
+    const char *events = carom_option_text(arguments, "events");
+    if (carom_stdout_is_taken(arguments) || (source && events && strcmp(events, "-") == 0))
+        def.output = stderr;
+    def.source = source;
     def.script = arguments->operands[0];
     def.test = carom_option_text(arguments, "test");
     carom_viewer_options shown = {.script = def.script,
@@ -99,6 +105,18 @@ static int run(const carom_arguments *arguments) {
     status = viewer ? run_in_window(arguments, viewer, def) : carom_run_headless(arguments, def);
     if (viewer) carom_viewer_close(viewer);
     carom_script_options_free(&def);
+    return status;
+}
+
+static int run(const carom_arguments *arguments) {
+    const char *path = arguments->operands[0];
+    carom_buffer source = {0};
+    carom_buffer_add(&source, "require('carom.walk').open(..., ");
+    int status = carom_level_options_read(arguments, path, &source);
+    carom_buffer_add(&source, "):play()");
+    if (status == CAROM_EXIT_OK)
+        status = play(arguments, carom_is_level(path) ? source.bytes : NULL);
+    carom_buffer_free(&source);
     return status;
 }
 
@@ -120,22 +138,29 @@ static const carom_option options[] = {
      "tick 0.",
      0, 0},
     CAROM_SCRIPT_OPTIONS,
+    CAROM_LEVEL_OPTIONS,
     {0},
 };
 
 const carom_command carom_run_command = {
     .name = "run",
-    .operands = "SCRIPT",
+    .operands = "SCRIPT|LEVEL",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Run a scenario in the viewer, reloading on save",
+    .summary = "Run a scenario, or walk in a level, reloading on save",
     .description =
         "Runs a Lua scenario in the viewer. Saving the script, or any module, model or file that "
         "it loaded, runs it afresh and replays your input, so the edit shows at the same moment of "
         "play.\n"
         "With --headless, or with no display, it runs until the script calls carom.quit or --ticks "
-        "have passed. The same script, seed and input always give the same bits.",
+        "have passed. The same script, seed and input always give the same bits.\n"
+        "A level (.map, .tmx, .tmj, .gltf, .glb, .fbx or .obj) opens with a capsule to walk in it, "
+        "which reports each trigger that it crosses. It starts at info_player_start, or at the "
+        "first "
+        "actor with the word start, spawn, player or hero in its name or class, or else on the "
+        "walkable floor nearest the middle.",
     .examples = "carom game.lua\n"
+                "carom keep.map --without func_door\n"
                 "carom game.lua --headless --ticks 120 --events -\n"
                 "carom game.lua --set jump=12 --record jump.carom\n"
                 "carom game_test.lua --test 'the door opens'",

@@ -16,6 +16,8 @@ void carom_open_params(lua_State *L);
 void carom_open_files(lua_State *L);
 /// `require` and `package.searchpath`.
 void carom_open_modules(lua_State *L);
+/// The module "carom.walk". `carom_open_modules` calls this.
+void carom_open_walk(lua_State *L);
 
 /// Shows a piece of the script's output, and keeps it in the history.
 void carom_run_note(carom_run *run, carom_note_kind kind, const char *text, size_t length);

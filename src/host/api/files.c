@@ -17,7 +17,8 @@ static bool clashes(carom_run *run, const char *path) {
 const char *carom_refuse_reading(carom_run *run, const char *path, bool as_module) {
     run->watchdog.paused++;
     const char *reason = clashes(run, path) ? "it is one of the run's outputs" : NULL;
-    if (!reason && !run->def.unsafe) reason = carom_project_refuse(&run->project, path, as_module);
+    if (!reason && !run->def.unsafe && !run->def.source)
+        reason = carom_project_refuse(&run->project, path, as_module);
     if (!reason && run->def.watch) carom_watch_note(run->def.watch, path);
     run->watchdog.paused--;
     return reason;
@@ -59,8 +60,25 @@ void carom_load_module(lua_State *L, const char *path) {
     if (!compile(L, path)) lua_error(L);
 }
 
+/// The user wrote none of it, so an error is the fault of the level or the flags, and has no trace.
+static int run_source(lua_State *L) {
+    carom_run *run = carom_run_of(L);
+    const char *source = run->def.source;
+    if (carom_load_chunk(L, source, strlen(source), "=[carom]level") != LUA_OK) lua_error(L);
+    lua_pushstring(L, run->def.script);
+    if (lua_pcall(L, 1, 0, 0) == LUA_OK) return 0;
+    if (!lua_isstring(L, -1) || run->quit || run->error.length > 0) lua_error(L);
+    run->wrong_call = true;
+    carom_buffer_add(&run->error, lua_tostring(L, -1));
+    return lua_error(L);
+}
+
 void carom_load_script(lua_State *L) {
     carom_run *run = carom_run_of(L);
+    if (run->def.source) {
+        lua_pushcfunction(L, run_source);
+        return;
+    }
     const char *path = run->def.script;
     if (run->def.watch) carom_watch_note(run->def.watch, path);
     const char *reason = clashes(run, path) ? "" : read_file(run, path, true);

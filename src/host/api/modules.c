@@ -163,6 +163,7 @@ static int search_path(lua_State *L) {
 }
 
 void carom_open_modules(lua_State *L) {
+    carom_open_walk(L);
     lua_getglobal(L, "package");
     if (!carom_run_of(L)->def.unsafe) {
         lua_pushcfunction(L, search_path);

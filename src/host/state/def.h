@@ -35,7 +35,10 @@ typedef struct {
 /// Start from `carom_run_def_default`. All that it points to must outlast the run.
 typedef struct {
     const char *script; ///< Its path.
-    const char *test;   ///< The name of a test to play, or NULL to run the scenario alone.
+    /// Lua to run in place of that file, which is then a level that the user named; or NULL. It is
+    /// given the path as `...`, may read any regular file, and fails as a wrong call does.
+    const char *source;
+    const char *test; ///< The name of a test to play, or NULL to run the scenario alone.
     /// That test, from a run of the same files; the seed is then used as it is. Without this, the
     /// top level is run an extra time to learn the test's options.
     const carom_test_info *declared;

@@ -19,10 +19,20 @@ bool carom_geometry_gather(const carom_vec *vertices, uint32_t *numbers, uint32_
 void carom_geometry_free(carom_geometry *geometry) {
     carom_free(NULL, geometry->vertices);
     CAROM_RELEASE(NULL, &geometry->corners);
+    CAROM_RELEASE(NULL, &geometry->materials);
 }
 
-carom_status carom_geometry_fit(const carom_geometry *geometry, carom_volume volume,
-                                carom_part *part, carom_error *error) {
+static const char *shared_material(const carom_indices *materials,
+                                   const carom_material_names *names) {
+    for (size_t i = 1; i < materials->count; i++)
+        if (materials->items[i] != materials->items[0]) return NULL;
+    return materials->count > 0 && materials->items[0] < names->count
+               ? names->items[materials->items[0]]
+               : NULL;
+}
+
+static carom_status fit(const carom_geometry *geometry, carom_mesh_materials materials,
+                        carom_volume volume, carom_part *part, carom_error *error) {
     carom_points points = carom_points_from(geometry->vertices, geometry->vertex_count);
     *part = (carom_part){.rotation = CAROM_QUAT_IDENTITY};
     switch (volume) {
@@ -42,7 +52,19 @@ carom_status carom_geometry_fit(const carom_geometry *geometry, carom_volume vol
         return carom_fit_capsule(geometry->vertices, points.count, part, error);
     case CAROM_VOLUME_HULL: return carom_shape_hull(NULL, points, &part->shape, error);
     default:
-        return carom_shape_mesh(NULL, points, geometry->corners.items, geometry->corners.count / 3,
-                                &part->shape, error);
+        return carom_shape_mesh_with_materials(NULL, points, geometry->corners.items,
+                                               geometry->corners.count / 3, materials, &part->shape,
+                                               error);
     }
+}
+
+carom_status carom_geometry_fit(const carom_geometry *geometry, const carom_material_names *names,
+                                carom_volume volume, carom_part *part, carom_error *error) {
+    carom_mesh_materials materials = {0};
+    if (geometry->materials.count > 0)
+        materials = (carom_mesh_materials){(const char *const *)names->items, names->count,
+                                           geometry->materials.items};
+    CAROM_TRY(fit(geometry, materials, volume, part, error));
+    part->material = shared_material(&geometry->materials, names);
+    return CAROM_OK;
 }

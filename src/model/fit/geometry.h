@@ -17,7 +17,8 @@ typedef enum {
 typedef CAROM_ARRAY(uint32_t) carom_indices;
 
 typedef struct {
-    carom_indices corners; ///< Three for each triangle.
+    carom_indices corners;   ///< Three for each triangle.
+    carom_indices materials; ///< An index of a name for each triangle; or empty, if none has one.
     carom_vec *vertices;
     size_t vertex_count;
 } carom_geometry;
@@ -29,6 +30,9 @@ bool carom_geometry_gather(const carom_vec *vertices, uint32_t *numbers, uint32_
                            carom_geometry *geometry);
 void carom_geometry_free(carom_geometry *geometry);
 
-/// Gives the caller a reference to the part's shape, and leaves it without a name.
-carom_status carom_geometry_fit(const carom_geometry *geometry, carom_volume volume,
-                                carom_part *part, carom_error *error);
+typedef CAROM_ARRAY(char *) carom_material_names;
+
+/// Gives the caller a reference to the part's shape, and leaves it without a name. A mesh has the
+/// materials of its triangles. Any other part has the one that they all share, if they do.
+carom_status carom_geometry_fit(const carom_geometry *geometry, const carom_material_names *names,
+                                carom_volume volume, carom_part *part, carom_error *error);

@@ -2,6 +2,11 @@
 #pragma once
 #include "model/scene/scene.h"
 
+/// Reads the scene's file by the reader that its extension picks, and names that `format`.
+carom_status carom_scene_read(carom_scene *scene, const char **format);
+/// Whether there is such a reader.
+bool carom_scene_can_read(const char *path);
+
 carom_status carom_obj_read(carom_scene *scene, carom_buffer *file);
 carom_status carom_stl_read(carom_scene *scene, carom_buffer *file);
 carom_status carom_ply_read(carom_scene *scene, carom_buffer *file);

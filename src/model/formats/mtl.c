@@ -1,14 +1,33 @@
 #include "model/formats/mtl.h"
 #include <string.h>
 
+static carom_word unquoted(carom_word name) {
+    bool quoted = name.length >= 2 && name.start[0] == '"' && name.start[name.length - 1] == '"';
+    return quoted ? (carom_word){name.start + 1, name.length - 2} : name;
+}
+
+/// The file of a `map_Kd` line, after any options: each is a word with a dash, and its values.
+static carom_word read_image(carom_scanner *text) {
+    for (bool in_option = false;;) {
+        carom_scanner before = *text;
+        carom_word word = carom_scanner_word(text);
+        double number = 0;
+        bool is_value = carom_word_number(word, &number) || carom_word_is(word, "on") ||
+                        carom_word_is(word, "off");
+        in_option = word.length > 0 && (word.start[0] == '-' || (in_option && is_value));
+        if (!in_option) return unquoted(carom_scanner_rest(&before));
+    }
+}
+
 /// Reads the lines of one material, up to the next `newmtl`.
-static carom_model_color read_color(carom_scanner text) {
+static carom_model_color read_color(carom_scanner text, carom_word *image) {
     carom_vec diffuse = CAROM_VEC_ZERO;
     bool colored = false;
     double opacity = 1;
     for (; carom_scanner_more_lines(&text); carom_scanner_skip_line(&text)) {
         carom_word keyword = carom_scanner_word(&text);
         if (carom_word_is(keyword, "newmtl")) break;
+        if (carom_word_is(keyword, "map_kd")) *image = read_image(&text);
         if (carom_word_is(keyword, "d")) (void)carom_scanner_number(&text, &opacity);
         if (!carom_word_is(keyword, "kd") || carom_scanner_number(&text, &diffuse.x) != CAROM_OK)
             continue;
@@ -17,6 +36,9 @@ static carom_model_color read_color(carom_scanner text) {
             !carom_scanner_more(&text) || (carom_scanner_number(&text, &diffuse.y) == CAROM_OK &&
                                            carom_scanner_number(&text, &diffuse.z) == CAROM_OK);
     }
+    // White or black under a texture says only that the texture has the colours.
+    if (image->length > 0 && (carom_is_zero(diffuse) || carom_equal(diffuse, carom_splat(1))))
+        return CAROM_NO_COLOR;
     // Some exporters write `d 0` for a solid material, and nobody means an invisible one.
     return colored ? carom_color_from(diffuse, opacity > 0 ? opacity : 1) : CAROM_NO_COLOR;
 }
@@ -25,10 +47,14 @@ static bool add_materials(carom_materials *materials, carom_scanner text) {
     for (; carom_scanner_more_lines(&text); carom_scanner_skip_line(&text)) {
         if (!carom_word_is(carom_scanner_word(&text), "newmtl")) continue;
         carom_word name = carom_scanner_rest(&text);
-        carom_material material = {materials->names.length, name.length, read_color(text)};
-        carom_buffer_add_bytes(&materials->names, name.start, name.length);
-        if (materials->names.failed || !CAROM_APPEND(NULL, &materials->materials, material))
+        if (carom_table_find(&materials->by_name, name) != CAROM_ABSENT) continue;
+        carom_word image = CAROM_NO_NAME;
+        size_t index = materials->materials.count;
+        if (!CAROM_APPEND(NULL, &materials->materials,
+                          (carom_material){read_color(text, &image), text.path, NULL}) ||
+            carom_table_set(&materials->by_name, name, index) != CAROM_OK)
             return false;
+        if (image.length > 0) materials->materials.items[index].image = carom_word_copy(image);
     }
     return true;
 }
@@ -36,11 +62,10 @@ static bool add_materials(carom_materials *materials, carom_scanner text) {
 /// A library that is missing, unreadable or refused is no error, and leaves `found` false.
 static carom_status read_library(carom_materials *materials, carom_input *input, carom_word name,
                                  bool *found) {
-    if (name.length >= 2 && name.start[0] == '"' && name.start[name.length - 1] == '"')
-        name = (carom_word){name.start + 1, name.length - 2};
+    name = unquoted(name);
     if (name.length == 0) return CAROM_OK;
     size_t known = input->files.count;
-    const carom_input_file *library = carom_input_add_beside(input, name);
+    const carom_input_file *library = carom_input_add_beside(input, input->path, name);
     if (!library) return CAROM_NO_MEMORY;
     carom_buffer file = {0};
     if (input->files.count == known || carom_input_load(library, &file, NULL) != CAROM_OK)
@@ -65,18 +90,21 @@ carom_status carom_materials_read(carom_materials *materials, carom_input *input
     return CAROM_OK;
 }
 
-carom_model_color carom_materials_find(const carom_materials *materials, carom_word name) {
-    for (size_t i = 0; i < materials->materials.count; i++) {
-        const carom_material *material = &materials->materials.items[i];
-        if (material->length == name.length &&
-            memcmp(carom_buffer_string(&materials->names) + material->start, name.start,
-                   name.length) == 0)
-            return material->color;
-    }
-    return CAROM_NO_COLOR;
+carom_status carom_materials_use(const carom_materials *materials, carom_word name,
+                                 carom_scene *scene, const carom_texture **texture) {
+    size_t index = carom_table_find(&materials->by_name, name);
+    carom_material found = {0};
+    if (index < materials->materials.count) found = materials->materials.items[index];
+    scene->color = found.color;
+    *texture = carom_texture_load(&scene->textures, &scene->input, found.library,
+                                  carom_word_of(found.image));
+    // Blender writes this name for faces that have no material.
+    return carom_scene_set_material(scene, carom_word_is(name, "(null)") ? CAROM_NO_NAME : name);
 }
 
 void carom_materials_free(carom_materials *materials) {
-    carom_buffer_free(&materials->names);
+    for (size_t i = 0; i < materials->materials.count; i++)
+        carom_free(NULL, materials->materials.items[i].image);
     CAROM_RELEASE(NULL, &materials->materials);
+    carom_table_free(&materials->by_name);
 }

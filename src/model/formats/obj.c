@@ -2,6 +2,7 @@
 // over a vertex in silence would shift every index after it.
 #include "model/formats/formats.h"
 #include "model/formats/mtl.h"
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -11,6 +12,12 @@ typedef struct {
     size_t vertices_passed; ///< Those above this line, which negative indices count back from.
     bool read_ahead;        ///< The scene has the vertices below this line too.
     bool object_tagged;     ///< The current `o` has a tag, which holds whatever groups it has.
+    carom_word object;      ///< Its name.
+    uint32_t object_node;   ///< In a level.
+
+    const carom_texture *texture; ///< Of the current material, or NULL.
+    CAROM_ARRAY(carom_uv) uvs;    ///< All of the file's, read once a texture needs them.
+    size_t uvs_passed;
 } reader;
 
 /// Reads `x y z`, then a weight or a colour or both.
@@ -44,6 +51,27 @@ static carom_status read_ahead(reader *r) {
     return CAROM_OK;
 }
 
+/// Like colours, these are a courtesy: what is not a number reads as 0.
+static carom_status read_uvs(reader *r, carom_buffer file) {
+    carom_scanner text = carom_scanner_from(r->text.path, file, NULL);
+    for (; carom_scanner_more_lines(&text); carom_scanner_skip_line(&text)) {
+        if (!carom_word_is(carom_scanner_word(&text), "vt")) continue;
+        double u = 0, v = 0;
+        if (carom_scanner_number(&text, &u) == CAROM_OK) (void)carom_scanner_number(&text, &v);
+        if (!CAROM_APPEND(NULL, &r->uvs, (carom_uv){u, 1 - v})) return CAROM_NO_MEMORY;
+    }
+    return CAROM_OK;
+}
+
+/// `field` is what follows the corner's vertex index. A face that lacks a place has no texture.
+static carom_status map_corner(reader *r, size_t vertex, const char *field) {
+    long long number = *field == '/' ? strtoll(field + 1, NULL, 10) : 0;
+    size_t index = (size_t)number + (number < 0 ? r->uvs_passed : SIZE_MAX);
+    if (index < r->uvs.count) return carom_scene_set_uv(r->scene, vertex, r->uvs.items[index]);
+    r->scene->texture = NULL;
+    return CAROM_OK;
+}
+
 /// Reads `v`, `v/t`, `v//n` or `v/t/n`, and counts the indices in it.
 static carom_status read_corner(reader *r, int *fields) {
     carom_scanner *text = &r->text;
@@ -74,7 +102,9 @@ static carom_status read_corner(reader *r, int *fields) {
         return CAROM_SCANNER_FAIL(
             text, "vertex index %s is out of range; there are %zu vertices%s, counted from 1",
             carom_word_show(index).text, available, relative ? " so far" : "");
-    return carom_scene_add_corner(r->scene, relative ? available - number : number - 1);
+    size_t vertex = relative ? available - number : number - 1;
+    if (r->scene->texture) CAROM_TRY(map_corner(r, vertex, index.start + index.length));
+    return carom_scene_add_corner(r->scene, vertex);
 }
 
 static carom_status read_face(reader *r) {
@@ -82,6 +112,7 @@ static carom_status read_face(reader *r) {
     int fields = 0;
     int fields_before = 0;
     r->scene->input.line = text->line;
+    r->scene->texture = r->texture;
     while (carom_scanner_more(text)) {
         fields_before = fields;
         CAROM_TRY(read_corner(r, &fields));
@@ -104,7 +135,33 @@ static carom_status read_group(reader *r) {
         carom_role one = carom_role_of(carom_scanner_word(&words), CAROM_NO_NAME);
         if (carom_role_is_tagged(one)) role = one;
     }
-    return carom_scene_begin(r->scene, role, true);
+    carom_node_tree *tree = r->scene->tree;
+    if (!tree || r->object.length == 0) return carom_scene_begin(r->scene, role, true);
+    // Blender names the groups of an object after it, as in "Crate_Cube_Wood".
+    bool within =
+        role.name.length == 0 || carom_word_is(role.name, "default") ||
+        carom_word_is(role.name, "off") || carom_word_is(role.name, "(null)") ||
+        (role.name.length >= r->object.length &&
+         memcmp(role.name.start, r->object.start, r->object.length) == 0 &&
+         (role.name.length == r->object.length || role.name.start[r->object.length] == '_'));
+    if (within && !carom_role_is_tagged(role))
+        return carom_scene_begin_piece(r->scene, &tree->nodes.items[r->object_node].piece);
+    size_t next = tree->nodes.count;
+    CAROM_TRY(carom_scene_begin(r->scene, role, true));
+    if (tree->nodes.count > next) tree->nodes.items[next].parent = r->object_node;
+    return CAROM_OK;
+}
+
+static carom_status read_object(reader *r) {
+    r->object = carom_scanner_rest(&r->text);
+    carom_role role = carom_role_of(r->object, CAROM_NO_NAME);
+    r->object_tagged = carom_role_is_tagged(role);
+    carom_node_tree *tree = r->scene->tree;
+    if (tree) {
+        r->object_node = (uint32_t)tree->nodes.count;
+        carom_table_free(&tree->by_name); // Each object has groups of its own.
+    }
+    return carom_scene_begin(r->scene, role, false);
 }
 
 static carom_status pass_over(carom_scanner *text, carom_word keyword) {
@@ -125,7 +182,7 @@ static carom_status pass_over(carom_scanner *text, carom_word keyword) {
                               carom_scanner_cut_hint(text));
 }
 
-static carom_status read_statement(reader *r) {
+static carom_status read_statement(reader *r, carom_buffer file) {
     carom_scanner *text = &r->text;
     carom_word keyword = carom_scanner_word(text);
     if (carom_word_is(keyword, "v")) {
@@ -134,15 +191,14 @@ static carom_status read_statement(reader *r) {
     }
     if (carom_word_is(keyword, "f") || carom_word_is(keyword, "fo")) return read_face(r);
     if (carom_word_is(keyword, "g")) return read_group(r);
-    if (carom_word_is(keyword, "o")) {
-        carom_role role = carom_role_of(carom_scanner_rest(text), CAROM_NO_NAME);
-        r->object_tagged = carom_role_is_tagged(role);
-        return carom_scene_begin(r->scene, role, false);
-    }
+    if (carom_word_is(keyword, "o")) return read_object(r);
     if (carom_word_is(keyword, "usemtl")) {
-        r->scene->color = carom_materials_find(&r->materials, carom_scanner_rest(text));
-        return CAROM_OK;
+        CAROM_TRY(
+            carom_materials_use(&r->materials, carom_scanner_rest(text), r->scene, &r->texture));
+        if (!r->texture || r->uvs.items) return CAROM_OK;
+        return CAROM_RESERVE(NULL, &r->uvs, 1) ? read_uvs(r, file) : CAROM_NO_MEMORY;
     }
+    r->uvs_passed += carom_word_is(keyword, "vt");
     if (carom_word_is(keyword, "mtllib"))
         return carom_materials_read(&r->materials, &r->scene->input, text);
     return pass_over(text, keyword);
@@ -155,7 +211,8 @@ carom_status carom_obj_read(carom_scene *scene, carom_buffer *file) {
     carom_status status = CAROM_OK;
     for (; status == CAROM_OK && carom_scanner_more_lines(&r.text);
          carom_scanner_skip_line(&r.text))
-        status = read_statement(&r);
+        status = read_statement(&r, *file);
     carom_materials_free(&r.materials);
+    CAROM_RELEASE(NULL, &r.uvs);
     return status;
 }

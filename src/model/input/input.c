@@ -73,11 +73,13 @@ const carom_input_file *carom_input_add(carom_input *input, const char *path) {
     return NULL;
 }
 
-const carom_input_file *carom_input_add_beside(carom_input *input, carom_word name) {
+const carom_input_file *carom_input_add_beside(carom_input *input, const char *owner,
+                                               carom_word name) {
     carom_buffer joined = {0};
-    if (name.length == 0 || name.start[0] != '/')
-        carom_buffer_add_bytes(&joined, input->path,
-                               (size_t)(carom_path_name(input->path) - input->path));
+    carom_buffer_add_bytes(&joined, name.start, name.length);
+    bool absolute = carom_path_is_absolute(carom_buffer_string(&joined));
+    carom_buffer_clear(&joined);
+    if (!absolute) carom_buffer_add_bytes(&joined, owner, (size_t)(carom_path_name(owner) - owner));
     for (size_t i = 0; i < name.length; i++)
         carom_buffer_add_bytes(&joined, name.start[i] == '\\' ? "/" : &name.start[i], 1);
     const carom_input_file *file =
@@ -106,4 +108,10 @@ carom_status carom_input_decode(carom_buffer *file) {
     // A file of only the mark stays as it is, since readers assume that `bytes` is not NULL.
     return !wide || file->length == 2 || carom_text_decode(file, CAROM_UTF16) ? CAROM_OK
                                                                               : CAROM_NO_MEMORY;
+}
+
+char *carom_word_copy(carom_word word) {
+    char *text = carom_allocate(NULL, word.length + 1, 1);
+    if (text) CAROM_COPY_ITEMS(text, word.start, word.length);
+    return text;
 }

@@ -35,8 +35,9 @@ __attribute__((format(printf, 4, 5))) void carom_error_at(carom_error *error, co
 /// Finds a file in `files`, or asks the observer about it and adds it. The result lasts until the
 /// next call, and is NULL when out of memory.
 const carom_input_file *carom_input_add(carom_input *input, const char *path);
-/// The same for the file that the main one calls `name`.
-const carom_input_file *carom_input_add_beside(carom_input *input, carom_word name);
+/// The same for the file that the one at the path `owner` calls `name`.
+const carom_input_file *carom_input_add_beside(carom_input *input, const char *owner,
+                                               carom_word name);
 /// Reads what either of those returned into an empty buffer. Fails for a file that is refused,
 /// unreadable or empty, or that only stands for the real one: an archive or a Git LFS pointer.
 carom_status carom_input_load(const carom_input_file *file, carom_buffer *bytes,
@@ -47,6 +48,9 @@ void carom_input_free(carom_input *input);
 
 /// Turns UTF-16, which a byte-order mark announces, into UTF-8.
 carom_status carom_input_decode(carom_buffer *file);
+
+/// A copy with a zero after it, for the caller to free; NULL when out of memory.
+char *carom_word_copy(carom_word word);
 
 /// The length of the UTF-8 byte-order mark that `at` starts with, or 0.
 static inline size_t carom_mark_length(const char *at) {

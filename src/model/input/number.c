@@ -109,3 +109,11 @@ carom_status carom_scanner_vec(carom_scanner *text, carom_vec *vec) {
     CAROM_TRY(carom_scanner_number(text, &vec->y));
     return carom_scanner_number(text, &vec->z);
 }
+
+bool carom_word_number(carom_word word, double *number) {
+    decimal digits;
+    const char *end = scan(word.start + (*word.start == '-' || *word.start == '+'), &digits);
+    if (digits.count == 0 || end != word.start + word.length) return false;
+    *number = *word.start == '-' ? -value_of(&digits) : value_of(&digits);
+    return isfinite(*number);
+}

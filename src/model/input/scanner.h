@@ -55,6 +55,8 @@ carom_status carom_scanner_vec(carom_scanner *text, carom_vec *vec);
 /// "; the file seems to be cut off" on a last line that has no line end, or else "".
 const char *carom_scanner_cut_hint(const carom_scanner *text);
 
+/// Whether the whole word is such a number. It must lie in text that ends with a zero.
+bool carom_word_number(carom_word word, double *number);
 /// NULL gives an empty word.
 carom_word carom_word_of(const char *text);
 /// In any letter case. `lower` has no capital.

@@ -29,6 +29,12 @@ static inline carom_affine carom_affine_compose(const carom_affine *outer,
                           carom_affine_apply(outer, inner->offset)};
 }
 
+/// `by` must not flatten space.
+static inline carom_affine carom_affine_inverse(const carom_affine *by) {
+    carom_mat inverse = carom_mat_inverse(&by->linear);
+    return (carom_affine){inverse, carom_negate(carom_mat_apply(&inverse, by->offset))};
+}
+
 /// Whether it turns a surface inside out.
 static inline bool carom_affine_mirrors(const carom_affine *by) {
     return carom_dot(carom_cross(by->linear.x, by->linear.y), by->linear.z) < 0;

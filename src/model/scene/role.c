@@ -61,6 +61,7 @@ carom_role carom_role_of(carom_word node, carom_word mesh) {
         found = &unreal_prefixes[i];
         role.stem = (carom_word){name.start + length, name.length - length};
         role.number = CAROM_NO_NAME;
+        role.prefixed = true;
     }
     if (!found) found = find_godot_tag(mesh, &(carom_role){0});
     if (!found) return role;

@@ -8,6 +8,7 @@
 /// What a node's name says that it is for. One that neither collides nor is drawn is left out.
 typedef struct {
     bool collides, drawn;
+    bool prefixed;           ///< By Unreal's convention, so it is the collision of another node.
     carom_volume volume;     ///< The one to fit to it, if it collides.
     carom_word name;         ///< The node's, or its mesh's if it has none.
     carom_word stem, number; ///< Together, that name less its tag: "wall" and ".001".

@@ -1,6 +1,27 @@
 #include "model/scene/scene.h"
 #include <string.h>
 
+carom_scene carom_scene_for(const char *path, const carom_model_options *options,
+                            const carom_file_observer *observer, carom_error *error) {
+    carom_scene scene = {.input = {.path = path, .observer = observer, .error = error},
+                         .options = options ? *options : CAROM_MODEL_OPTIONS_DEFAULT,
+                         .part = CAROM_NO_INDEX,
+                         .material = CAROM_NO_INDEX};
+    carom_scene_place(&scene, 1, NULL);
+    return scene;
+}
+
+carom_status carom_scene_open(carom_scene *scene, carom_buffer *file) {
+    carom_error cause;
+    carom_vec scale = scene->options.scale;
+    if (carom_check_vec(scale, INFINITY, "scale", &cause) != CAROM_OK)
+        return CAROM_SCENE_FAIL(scene, "%s", cause.message);
+    if (scale.x == 0 || scale.y == 0 || scale.z == 0)
+        return CAROM_SCENE_FAIL(scene, "scale is 0; it must not be zero on any axis");
+    return carom_input_load(carom_input_add(&scene->input, scene->input.path), file,
+                            scene->input.error);
+}
+
 void carom_scene_place(carom_scene *scene, double metres_per_unit, const carom_mat *axes) {
     carom_mat m = CAROM_MAT_IDENTITY;
     if (scene->options.up == CAROM_UP_Z) m = (carom_mat){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
@@ -52,6 +73,27 @@ carom_status carom_scene_add_vertex(carom_scene *scene, carom_vec position,
     return CAROM_APPEND(NULL, &scene->vertices, placed) ? CAROM_OK : CAROM_NO_MEMORY;
 }
 
+carom_status carom_scene_set_uv(carom_scene *scene, size_t vertex, carom_uv uv) {
+    if (!CAROM_RESERVE_ZEROED(NULL, &scene->uvs, scene->vertices.count)) return CAROM_NO_MEMORY;
+    scene->uvs.items[vertex] = uv;
+    return CAROM_OK;
+}
+
+carom_status carom_scene_set_material(carom_scene *scene, carom_word name) {
+    scene->material = CAROM_NO_INDEX;
+    if (name.length == 0) return CAROM_OK;
+    size_t index = carom_table_find(&scene->material_indices, name);
+    if (index == CAROM_ABSENT) {
+        index = scene->materials.count;
+        if (!CAROM_APPEND(NULL, &scene->materials, carom_word_copy(name)) ||
+            !scene->materials.items[index])
+            return CAROM_NO_MEMORY;
+        CAROM_TRY(carom_table_set(&scene->material_indices, name, index));
+    }
+    scene->material = (uint32_t)index;
+    return CAROM_OK;
+}
+
 /// The two words as one string, for the caller to free; NULL when out of memory.
 static char *joined(carom_word first, carom_word second) {
     char *text = carom_allocate(NULL, first.length + second.length + 1, 1);
@@ -72,7 +114,7 @@ static bool begin_mesh(carom_scene *scene, carom_role role) {
                       (carom_model_mesh){NULL, scene->looks.corners.count / 3, 0, role.collides}))
         return false;
     char **name = &scene->meshes.items[scene->meshes.count - 1].name;
-    *name = joined(role.name, CAROM_NO_NAME);
+    *name = carom_word_copy(role.name);
     return *name != NULL;
 }
 
@@ -88,12 +130,26 @@ static bool begin_part(carom_scene *scene, carom_role role, bool rejoin) {
     if (!CAROM_RESERVE(NULL, &scene->parts, scene->parts.count + 1)) return false;
     scene->part = (uint32_t)scene->parts.count++;
     carom_scene_part *part = &scene->parts.items[scene->part];
-    *part = (carom_scene_part){joined(role.name, CAROM_NO_NAME), joined(role.stem, role.number),
+    *part = (carom_scene_part){carom_word_copy(role.name), joined(role.stem, role.number),
                                .volume = role.volume};
     return part->node && part->name;
 }
 
+/// For a format that has no tree, and gives every vertex in the file's space.
+static carom_status begin_placeless_node(carom_scene *scene, carom_word name, bool rejoin) {
+    carom_node_tree *tree = scene->tree;
+    size_t known = rejoin ? carom_table_find(&tree->by_name, name) : CAROM_ABSENT;
+    if (known != CAROM_ABSENT)
+        return carom_scene_begin_piece(scene, &tree->nodes.items[known].piece);
+    carom_scene_node *node = NULL;
+    CAROM_TRY(carom_table_set(&tree->by_name, name, tree->nodes.count));
+    CAROM_TRY(carom_scene_add_node(scene, name, CAROM_NO_NAME, CAROM_NO_INDEX, &node));
+    node->placeless = true;
+    return carom_scene_begin_piece(scene, &node->piece);
+}
+
 carom_status carom_scene_begin(carom_scene *scene, carom_role role, bool rejoin) {
+    if (scene->tree) return begin_placeless_node(scene, role.name, rejoin);
     scene->drawn = role.drawn;
     scene->part = CAROM_NO_INDEX;
     bool begun = (!role.drawn || begin_mesh(scene, role)) &&
@@ -101,39 +157,61 @@ carom_status carom_scene_begin(carom_scene *scene, carom_role role, bool rejoin)
     return begun ? CAROM_OK : CAROM_NO_MEMORY;
 }
 
-static carom_model_color color_of(const carom_scene *scene, const uint32_t corners[3]) {
+/// The mean of a triangle's vertex colours, from 0 to 1; false unless each has one.
+static bool vertex_tint(const carom_scene *scene, const uint32_t corners[3], carom_vec *tint) {
     carom_vec sum = CAROM_VEC_ZERO;
     for (int i = 0; i < 3; i++) {
-        if (corners[i] >= scene->vertex_colors.count) return scene->color;
+        if (corners[i] >= scene->vertex_colors.count) return false;
         carom_model_color color = scene->vertex_colors.items[corners[i]];
-        if (color.alpha == 0) return scene->color;
+        if (color.alpha == 0) return false;
         sum = carom_add(sum, (carom_vec){color.red, color.green, color.blue});
     }
-    carom_model_color base =
-        scene->color.alpha > 0 ? scene->color : carom_color_from(carom_splat(1), 1);
-    carom_vec tinted = carom_mul(sum, (carom_vec){base.red, base.green, base.blue});
-    return carom_color_from(carom_scale(tinted, 1 / (3.0 * 255 * 255)), base.alpha / 255.0);
-}
-
-static bool append_triangle(carom_indices *indices, const uint32_t corners[3], bool mirrored) {
-    if (!CAROM_RESERVE(NULL, indices, indices->count + 3)) return false;
-    indices->items[indices->count++] = corners[0];
-    indices->items[indices->count++] = corners[1 + mirrored];
-    indices->items[indices->count++] = corners[2 - mirrored];
+    *tint = carom_scale(sum, 1 / (3.0 * 255));
     return true;
 }
 
-static bool add_triangle(carom_scene *scene, const uint32_t corners[3]) {
+static carom_model_color color_of(const carom_scene *scene, const uint32_t corners[3]) {
+    carom_vec tint = carom_splat(1), texel = tint;
+    bool tinted = vertex_tint(scene, corners, &tint);
+    if (scene->texture && scene->drawn) {
+        const carom_uv *uvs = scene->uvs.items;
+        carom_uv mapped[3] = {uvs[corners[0]], uvs[corners[1]], uvs[corners[2]]};
+        tinted |= carom_texture_mean(scene->texture, mapped, &texel);
+    }
+    if (!tinted) return scene->color;
+    carom_model_color base =
+        scene->color.alpha > 0 ? scene->color : carom_color_from(carom_splat(1), 1);
+    tint = carom_mul(carom_mul(tint, texel), (carom_vec){base.red, base.green, base.blue});
+    return carom_color_from(carom_scale(tint, 1 / 255.0), base.alpha / 255.0);
+}
+
+static bool append_triangle(const carom_scene *scene, carom_geometry *geometry,
+                            const uint32_t corners[3]) {
+    carom_indices *indices = &geometry->corners, *materials = &geometry->materials;
+    if (scene->material != CAROM_NO_INDEX || materials->count > 0) {
+        if (!CAROM_RESERVE(NULL, materials, indices->count / 3 + 1)) return false;
+        while (materials->count < indices->count / 3)
+            materials->items[materials->count++] = CAROM_NO_INDEX;
+        materials->items[materials->count++] = scene->material;
+    }
+    if (!CAROM_RESERVE(NULL, indices, indices->count + 3)) return false;
+    indices->items[indices->count++] = corners[0];
+    indices->items[indices->count++] = corners[1 + scene->mirrored];
+    indices->items[indices->count++] = corners[2 - scene->mirrored];
+    return true;
+}
+
+carom_status carom_scene_add_triangle(carom_scene *scene, const uint32_t corners[3],
+                                      carom_model_color color) {
     if (scene->part != CAROM_NO_INDEX &&
-        !append_triangle(&scene->parts.items[scene->part].geometry.corners, corners,
-                         scene->mirrored))
-        return false;
-    if (!scene->drawn) return true;
-    scene->meshes.items[scene->meshes.count - 1].triangle_count++;
-    carom_model_color color = color_of(scene, corners);
+        !append_triangle(scene, &scene->parts.items[scene->part].geometry, corners))
+        return CAROM_NO_MEMORY;
+    if (!scene->drawn) return CAROM_OK;
+    if (!scene->tree) scene->meshes.items[scene->meshes.count - 1].triangle_count++;
     size_t index = scene->looks.corners.count / 3;
-    return (color.alpha == 0 || SET_COLOR(&scene->colors, index, color)) &&
-           append_triangle(&scene->looks.corners, corners, scene->mirrored);
+    bool added = (color.alpha == 0 || SET_COLOR(&scene->colors, index, color)) &&
+                 append_triangle(scene, &scene->looks, corners);
+    return added ? CAROM_OK : CAROM_NO_MEMORY;
 }
 
 carom_status carom_scene_add_corner(carom_scene *scene, size_t vertex) {
@@ -159,8 +237,8 @@ carom_status carom_scene_end_face(carom_scene *scene) {
         CAROM_TRY(status);
         triangles = scene->polygon.triangles.items;
     }
-    for (size_t i = 0; i + 2 < count; i++)
-        if (!add_triangle(scene, triangles + 3 * i)) return CAROM_NO_MEMORY;
+    for (size_t i = 0; i + 2 < count; i++, triangles += 3)
+        CAROM_TRY(carom_scene_add_triangle(scene, triangles, color_of(scene, triangles)));
     return CAROM_OK;
 }
 
@@ -175,6 +253,9 @@ static void free_scratch(carom_scene *scene) {
     CAROM_RELEASE(NULL, &scene->vertices);
     CAROM_RELEASE(NULL, &scene->vertex_colors);
     CAROM_RELEASE(NULL, &scene->face);
+    CAROM_RELEASE(NULL, &scene->uvs);
+    carom_textures_free(&scene->textures);
+    carom_table_free(&scene->material_indices);
 }
 
 bool carom_scene_finish(carom_scene *scene) {
@@ -184,11 +265,15 @@ bool carom_scene_finish(carom_scene *scene) {
     bool done = numbers && (scene->colors.count == 0 ||
                             CAROM_RESERVE_ZEROED(NULL, &scene->colors, looks->count / 3));
     size_t kept = 0;
+    scene->mirrored = false; // The parts' triangles have been turned already.
     for (size_t i = 0; i < scene->parts.count; i++) {
         carom_scene_part part = scene->parts.items[i];
         const carom_indices *corners = &part.geometry.corners;
-        for (size_t k = 0; scene->meshes.count == 0 && k < corners->count; k++)
-            done = done && CAROM_APPEND(NULL, looks, corners->items[k]);
+        for (size_t k = 0; scene->meshes.count == 0 && k < corners->count / 3; k++) {
+            const carom_indices *materials = &part.geometry.materials;
+            scene->material = materials->count > 0 ? materials->items[k] : CAROM_NO_INDEX;
+            done = done && append_triangle(scene, &scene->looks, corners->items + 3 * k);
+        }
         done = done && carom_geometry_gather(scene->vertices.items, numbers, &last, &part.geometry);
         if (corners->count > 0)
             scene->parts.items[kept++] = part;
@@ -205,6 +290,8 @@ bool carom_scene_finish(carom_scene *scene) {
 void carom_scene_free(carom_scene *scene) {
     for (size_t i = 0; i < scene->parts.count; i++) free_part(&scene->parts.items[i]);
     for (size_t i = 0; i < scene->meshes.count; i++) carom_free(NULL, scene->meshes.items[i].name);
+    for (size_t i = 0; i < scene->materials.count; i++) carom_free(NULL, scene->materials.items[i]);
+    CAROM_RELEASE(NULL, &scene->materials);
     carom_input_free(&scene->input);
     carom_geometry_free(&scene->looks);
     CAROM_RELEASE(NULL, &scene->colors);

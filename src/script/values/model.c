@@ -1,5 +1,5 @@
 // `carom.model`. A model keeps each shape that it has given out, as a user value.
-#include "script/values/values.h"
+#include "script/values/model.h"
 
 static const carom_lua_class model_class;
 
@@ -7,11 +7,13 @@ carom_model *carom_lua_check_model(lua_State *L, int index, const char *what) {
     return carom_lua_check_holder(L, index, &model_class, what, "a carom.model")->model;
 }
 
-static carom_model_options check_options(lua_State *L, int index) {
-    static const char *const keys[] = {"scale", "up", NULL};
+carom_model **carom_lua_new_model(lua_State *L) {
+    return &carom_lua_new_holder(L, &model_class, CAROM_VOLUME_COUNT)->model;
+}
+
+carom_model_options carom_lua_model_options(lua_State *L, int index) {
     static const char *const up_axes[] = {"y", "z", NULL};
     carom_model_options options = CAROM_MODEL_OPTIONS_DEFAULT;
-    if (!index || !carom_lua_check_options(L, index, "model", keys)) return options;
     int top = lua_gettop(L);
     if (carom_lua_push_option(L, index, "scale"))
         options.scale = carom_lua_check_extent(L, -1, "scale");
@@ -24,12 +26,14 @@ static carom_model_options check_options(lua_State *L, int index) {
 void carom_lua_push_model(lua_State *L, int path, int options) {
     enum { BYTES_PER_TRIANGLE = 32 }; // Roughly, with its vertices.
     const carom_script *script = carom_script_of(L);
-    carom_model_options chosen = check_options(L, options);
+    static const char *const keys[] = {"scale", "up", NULL};
+    carom_model_options chosen = CAROM_MODEL_OPTIONS_DEFAULT;
+    if (options && carom_lua_check_options(L, options, "model", keys))
+        chosen = carom_lua_model_options(L, options);
     const char *file = carom_lua_push_path(L, path, "the model's path");
-    carom_model **model = &carom_lua_new_holder(L, &model_class, CAROM_VOLUME_COUNT)->model;
+    carom_model **model = carom_lua_new_model(L);
 
-    carom_file_observer observer = {.context = script->hooks.context,
-                                    .refuse = script->hooks.refuse_reading};
+    carom_file_observer observer = carom_script_observer(script);
     carom_error error;
     carom_script_engine(script, true);
     carom_status status =

@@ -99,7 +99,7 @@ carom_status carom_gltf_accessor(carom_gltf *gltf, const json_t *reference, size
         return CAROM_GLTF_DAMAGED(gltf, "accessor %zu has no 'count'", index);
     const char *wanted = "vector";
     for (size_t i = 0; i < CAROM_COUNT_OF(item_types); i++) {
-        if (strcmp(carom_gltf_text(about, "type"), item_types[i].name) == 0)
+        if (strcmp(carom_json_member_text(about, "type"), item_types[i].name) == 0)
             array->width = item_types[i].width;
         if (width == item_types[i].width) wanted = item_types[i].name;
     }

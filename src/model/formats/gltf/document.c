@@ -1,7 +1,6 @@
 #include "model/formats/gltf/document.h"
 #include "model/input/binary.h"
 #include "model/input/scanner.h"
-#include "platform/text.h"
 
 #define GLB_HEADER_SIZE 20 ///< With that of the first chunk, which is the JSON.
 #define CHUNK_HEADER_SIZE 8
@@ -13,11 +12,6 @@ const json_t *carom_gltf_member(const json_t *object, const char *key) {
 
 const json_t *carom_gltf_extension(const json_t *object, const char *name) {
     return carom_gltf_member(json_object_get(object, "extensions"), name);
-}
-
-const char *carom_gltf_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
 }
 
 size_t carom_gltf_count(const carom_gltf *gltf, const char *list) {
@@ -89,32 +83,11 @@ static carom_status split_glb(carom_gltf *gltf, carom_word *text) {
     return CAROM_OK;
 }
 
-static carom_status parse(carom_gltf *gltf, carom_word text, bool has_lines) {
-    while (text.length > 0 && strchr(" \t\r\n\x1a", text.start[text.length - 1])) text.length--;
-    if (text.length == 0 || text.start[strspn(text.start, " \t\r\n")] != '{')
-        return CAROM_INPUT_FAIL(gltf->input, "this is not a glTF or GLB file");
-    carom_buffer valid = {0};
-    carom_buffer_add_bytes(&valid, text.start, text.length);
-    bool decoded = !valid.failed && carom_text_decode(&valid, CAROM_UTF8);
-    json_error_t fault;
-    if (decoded)
-        gltf->root =
-            json_loadb(valid.bytes, valid.length, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
-    size_t length = valid.length;
-    carom_buffer_free(&valid);
-    if (!decoded) return CAROM_NO_MEMORY;
-    if (gltf->root) return CAROM_OK;
-    if (has_lines && fault.line > 0) gltf->input->line = (size_t)fault.line;
-    if (json_error_code(&fault) == json_error_premature_end_of_input ||
-        ((size_t)fault.position == length && text.start[text.length - 1] != '}'))
-        return CAROM_INPUT_FAIL(gltf->input, "the file is cut off inside its JSON");
-    return CAROM_INPUT_FAIL(gltf->input, "the JSON is broken: %s", fault.text);
-}
-
 static carom_status check_extension(const carom_gltf *gltf, const char *name) {
-    static const char *const known[] = {"KHR_draco_mesh_compression", "EXT_meshopt_compression",
-                                        "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
-                                        "KHR_binary_glTF"};
+    static const char *const known[] = {
+        "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_mesh_quantization",
+        "EXT_mesh_gpu_instancing",    "KHR_binary_glTF",         "OMI_physics_body",
+        "OMI_physics_shape",          "GODOT_single_root"};
     static const char *const only_looks[] = {"_texture", "_material", "_lights", "_technique"};
     for (size_t i = 0; i < CAROM_COUNT_OF(known); i++)
         if (strcmp(name, known[i]) == 0) return CAROM_OK;
@@ -149,10 +122,14 @@ carom_status carom_gltf_open(carom_gltf *gltf, carom_input *input, carom_buffer 
     carom_word text = {file->bytes + mark, file->length - mark};
     bool binary = strncmp(text.start, "glTF", 4) == 0;
     if (binary) CAROM_TRY(split_glb(gltf, &text));
-    CAROM_TRY(parse(gltf, text, !binary));
+    size_t blanks = strspn(text.start, " \t\r\n");
+    if (blanks >= text.length || text.start[blanks] != '{')
+        return CAROM_INPUT_FAIL(input, "this is not a glTF or GLB file");
+    if (!binary) gltf->text = text;
+    CAROM_TRY(carom_json_parse(text, input->path, !binary, &gltf->root, input->error));
     const json_t *asset = carom_gltf_member(gltf->root, "asset");
     if (!asset) return CAROM_INPUT_FAIL(input, "this JSON is not a glTF: it has no 'asset'");
-    const char *version = carom_gltf_text(asset, "version");
+    const char *version = carom_json_member_text(asset, "version");
     if (version[0] > '2')
         return CAROM_INPUT_FAIL(input, "glTF version %s is not supported; export version 2",
                                 carom_word_show(carom_word_of(version)).text);

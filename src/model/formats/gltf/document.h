@@ -1,12 +1,12 @@
 // A glTF's JSON, and checked ways to read it. Every number in it is a real, since the format lets
 // 48.0 stand for 48. The dictionaries of version 1 are made arrays, as in version 2.
 #pragma once
-#include "model/input/input.h"
-#include <jansson.h>
+#include "model/input/json.h"
 
 typedef struct {
     carom_input *input;
     json_t *root;
+    carom_word text;   ///< What that was parsed from, unless the file is binary.
     json_t *ids;       ///< For version 1: by list and then by id, the item's index.
     carom_word binary; ///< What a GLB holds after its JSON.
     /// Decoded bytes, each empty until it is needed: for each of `buffers`, each of `accessors`,
@@ -16,6 +16,11 @@ typedef struct {
 
 #define CAROM_GLTF_DAMAGED(gltf, ...) CAROM_INPUT_FAIL((gltf)->input, "it is damaged: " __VA_ARGS__)
 
+/// Has the next error name the line of `value`.
+static inline void carom_gltf_blame(const carom_gltf *gltf, const json_t *value) {
+    gltf->input->line = carom_json_line(gltf->text, gltf->root, value);
+}
+
 /// Borrows `input` and `file`, and may replace the file with a decoded copy. Close the document
 /// even after a failure.
 carom_status carom_gltf_open(carom_gltf *gltf, carom_input *input, carom_buffer *file);
@@ -24,8 +29,6 @@ void carom_gltf_close(carom_gltf *gltf);
 /// NULL if it is absent or null, or if `object` is no object.
 const json_t *carom_gltf_member(const json_t *object, const char *key);
 const json_t *carom_gltf_extension(const json_t *object, const char *name);
-/// A member's text, or "" if it has none.
-const char *carom_gltf_text(const json_t *object, const char *key);
 /// The length of a top-level list, such as "nodes".
 size_t carom_gltf_count(const carom_gltf *gltf, const char *list);
 /// Follows a reference into a top-level list. `index` may be NULL.

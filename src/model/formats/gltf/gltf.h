@@ -3,7 +3,7 @@
 // Only what is used is checked, so a fault in a texture or an animation is no error. Buffers are
 // read, and unpacked, when a mesh first needs them.
 #pragma once
-#include "model/formats/gltf/document.h"
+#include "model/formats/gltf/accessor.h"
 #include "model/scene/affine.h"
 #include "model/scene/scene.h"
 
@@ -25,6 +25,18 @@ typedef struct {
 carom_status carom_gltf_tree_read(carom_gltf *gltf, carom_gltf_tree *tree);
 void carom_gltf_tree_free(carom_gltf_tree *tree);
 
+/// The instances of a node's mesh within that node: one, unless an extension lists them.
+typedef struct {
+    size_t count;
+    carom_gltf_array translations, rotations, scales; ///< Any may be absent.
+} carom_gltf_copies;
+
+carom_status carom_gltf_copies_read(carom_gltf *gltf, const carom_gltf_node *node,
+                                    carom_gltf_copies *copies);
+/// From the mesh's space to the file's.
+carom_affine carom_gltf_place_copy(const carom_gltf_node *node, const carom_gltf_copies *copies,
+                                   size_t copy);
+
 /// Adds to `triangles` those that `carom_gltf_add_mesh` would add.
 carom_status carom_gltf_count_mesh(carom_gltf *gltf, const json_t *mesh, double *triangles);
 /// Adds the faces of one of `meshes` to the scene's current node. It is placed by `world`, or, if
@@ -32,5 +44,8 @@ carom_status carom_gltf_count_mesh(carom_gltf *gltf, const json_t *mesh, double 
 carom_status carom_gltf_add_mesh(carom_gltf *gltf, const carom_gltf_tree *tree, const json_t *mesh,
                                  const json_t *skin, const carom_affine *world, carom_scene *scene);
 
-/// Reads the whole default scene as one model. It may replace `file` with a decoded copy.
+/// Fills the tree of a scene that is read as a level.
+carom_status carom_gltf_read_nodes(carom_gltf *gltf, const carom_gltf_tree *tree,
+                                   carom_scene *scene);
+/// Reads the default scene. It may replace `file` with a decoded copy.
 carom_status carom_gltf_read(carom_scene *scene, carom_buffer *file);

@@ -1,5 +1,6 @@
 // A glTF mesh as faces of a scene: placed or skinned, and coloured.
 #include "model/formats/gltf/gltf.h"
+#include "model/formats/gltf/material.h"
 #include "model/formats/gltf/primitive.h"
 #include <stdio.h>
 #include <string.h>
@@ -19,50 +20,11 @@ typedef struct {
     carom_scene *scene;
     const carom_affine *world;
     CAROM_ARRAY(joint) joints;
-    carom_gltf_primitive primitive; ///< The one being added, which the next two belong to.
-    carom_gltf_array colors;
+    carom_gltf_primitive primitive; ///< The one being added, which the rest belong to.
+    carom_gltf_array colors, uvs;
+    carom_gltf_mapping mapping;
     CAROM_ARRAY(influence_set) influences;
 } mesher;
-
-static double srgb_from_linear(double light) {
-    return light <= 0.0031308 ? 12.92 * light : 1.055 * carom_exp(carom_log(light) / 2.4) - 0.055;
-}
-
-static carom_model_color color_from(carom_vec light, double alpha) {
-    return carom_color_from((carom_vec){srgb_from_linear(light.x), srgb_from_linear(light.y),
-                                        srgb_from_linear(light.z)},
-                            alpha);
-}
-
-/// Colours are a courtesy: a material that is missing or broken gives none, and no error.
-static carom_model_color base_color(const carom_gltf *gltf, const json_t *primitive) {
-    carom_gltf quiet = {.input = &(carom_input){.path = ""}, .root = gltf->root, .ids = gltf->ids};
-    const json_t *material = NULL;
-    if (carom_gltf_item(&quiet, "materials", json_object_get(primitive, "material"), &material,
-                        NULL) != CAROM_OK)
-        return CAROM_NO_COLOR;
-    const json_t *common = carom_gltf_extension(material, "KHR_materials_common");
-    const struct {
-        const json_t *owner;
-        const char *factor, *texture;
-    } models[] = {
-        {carom_gltf_extension(material, "KHR_materials_pbrSpecularGlossiness"), "diffuseFactor",
-         "diffuseTexture"},
-        {json_object_get(common ? common : material, "values"), "diffuse", "diffuse"}, // Version 1.
-        {json_object_get(material, "pbrMetallicRoughness"), "baseColorFactor", "baseColorTexture"}};
-    size_t used = 0;
-    while (!models[used].owner && used + 1 < CAROM_COUNT_OF(models)) used++;
-    double rgba[4] = {1, 1, 1, 1};
-    if (carom_gltf_reals(&quiet, models[used].owner, models[used].factor, rgba, 4) != CAROM_OK)
-        return CAROM_NO_COLOR;
-    carom_vec rgb = {rgba[0], rgba[1], rgba[2]};
-    // White under a texture says only that the texture has the colours.
-    if (carom_equal(rgb, carom_splat(1)) &&
-        carom_gltf_member(models[used].owner, models[used].texture))
-        return CAROM_NO_COLOR;
-    return color_from(rgb,
-                      strcmp(carom_gltf_text(material, "alphaMode"), "BLEND") == 0 ? rgba[3] : 1);
-}
 
 static carom_status pose_joints(mesher *m, const carom_gltf_tree *tree, const json_t *skin) {
     const json_t *list = NULL, *node = NULL;
@@ -124,6 +86,13 @@ static carom_vec place_vertex(const mesher *m, size_t vertex) {
     return total > 0 ? carom_scale(sum, 1 / total) : carom_affine_apply(m->world, local);
 }
 
+static carom_uv map_vertex(const mesher *m, size_t vertex) {
+    carom_vec read = {carom_gltf_value(&m->uvs, vertex, 0), carom_gltf_value(&m->uvs, vertex, 1),
+                      0};
+    carom_vec mapped = carom_affine_apply(&m->mapping.transform, read);
+    return (carom_uv){mapped.x, mapped.y};
+}
+
 /// Primitives may share one long array of vertices, so only those in use are added. `added` has,
 /// for each, 0 or one more than its index in the scene.
 static carom_status add_faces(mesher *m, uint32_t *added) {
@@ -141,9 +110,13 @@ static carom_status add_faces(mesher *m, uint32_t *added) {
             size_t vertex = (size_t)index;
             if (added[vertex] == 0) {
                 carom_model_color color =
-                    colored ? color_from(carom_gltf_vec(&m->colors, vertex, 0), 1) : CAROM_NO_COLOR;
+                    colored ? carom_gltf_color(carom_gltf_vec(&m->colors, vertex, 0), 1)
+                            : CAROM_NO_COLOR;
                 CAROM_TRY(carom_scene_add_vertex(m->scene, place_vertex(m, vertex), color));
                 added[vertex] = (uint32_t)m->scene->vertices.count;
+                if (m->scene->texture)
+                    CAROM_TRY(
+                        carom_scene_set_uv(m->scene, added[vertex] - 1, map_vertex(m, vertex)));
             }
             CAROM_TRY(carom_scene_add_corner(m->scene, added[vertex] - 1));
         }
@@ -158,7 +131,11 @@ static carom_status add_primitive(mesher *m, const json_t *json) {
     CAROM_TRY(carom_gltf_attribute(m->gltf, &m->primitive, "COLOR_0", 0, &m->colors));
     m->colors.normalized = true;
     CAROM_TRY(read_influences(m));
-    m->scene->color = base_color(m->gltf, json);
+    CAROM_TRY(carom_gltf_use_material(m->gltf, json, m->scene, &m->mapping));
+    if (m->scene->texture && (carom_gltf_attribute(m->gltf, &m->primitive, m->mapping.attribute, 2,
+                                                   &m->uvs) != CAROM_OK ||
+                              m->uvs.count < m->primitive.positions.count))
+        m->scene->texture = NULL;
     uint32_t *added = carom_allocate(NULL, m->primitive.positions.count, sizeof *added);
     carom_status status = added ? add_faces(m, added) : CAROM_NO_MEMORY;
     carom_free(NULL, added);

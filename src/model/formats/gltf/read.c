@@ -1,14 +1,11 @@
 // A glTF as one model: each instance of each node's mesh, in the role that their names give it.
-#include "model/formats/gltf/accessor.h"
 #include "model/formats/gltf/gltf.h"
 
-/// A mesh on a node, and its copies within that node.
 typedef struct {
     const carom_gltf_node *node;
     const json_t *mesh, *skin;
     carom_role role;
-    size_t copies;
-    carom_gltf_array translations, rotations, scales; ///< For the copies; any may be absent.
+    carom_gltf_copies copies;
 } placed_mesh;
 
 typedef struct {
@@ -18,50 +15,19 @@ typedef struct {
     double triangle_count;
 } reader;
 
-static carom_status read_copies(carom_gltf *gltf, placed_mesh *placed) {
-    const json_t *attributes = json_object_get(
-        carom_gltf_extension(placed->node->json, "EXT_mesh_gpu_instancing"), "attributes");
-    static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
-    carom_gltf_array *arrays[] = {&placed->translations, &placed->rotations, &placed->scales};
-    size_t count = SIZE_MAX;
-    for (size_t i = 0; i < CAROM_COUNT_OF(names); i++) {
-        CAROM_TRY(carom_gltf_accessor(gltf, carom_gltf_member(attributes, names[i]),
-                                      arrays[i] == &placed->rotations ? 4 : 3, arrays[i]));
-        if (!arrays[i]->start) continue;
-        if (count != SIZE_MAX && count != arrays[i]->count)
-            return CAROM_GLTF_DAMAGED(gltf, "the attributes of some instances differ in number");
-        count = arrays[i]->count;
-    }
-    placed->copies = count == SIZE_MAX ? 1 : count;
-    return CAROM_OK;
-}
-
-static carom_affine place_copy(const placed_mesh *placed, size_t copy) {
-    carom_quat turn = CAROM_QUAT_IDENTITY;
-    if (placed->rotations.start) {
-        carom_vec axis = carom_gltf_vec(&placed->rotations, copy, 0);
-        turn = (carom_quat){axis.x, axis.y, axis.z, carom_gltf_value(&placed->rotations, copy, 3)};
-    }
-    carom_affine local = carom_affine_from(
-        placed->translations.start ? carom_gltf_vec(&placed->translations, copy, 0)
-                                   : CAROM_VEC_ZERO,
-        turn, placed->scales.start ? carom_gltf_vec(&placed->scales, copy, 0) : carom_splat(1));
-    return carom_affine_compose(&placed->node->world, &local);
-}
-
 static carom_status list_mesh(reader *r, const carom_gltf_node *node, const json_t *reference) {
     placed_mesh placed = {.node = node};
     CAROM_TRY(carom_gltf_item(&r->gltf, "meshes", reference, &placed.mesh, NULL));
     placed.role = carom_role_of(carom_word_of(node->name),
-                                carom_word_of(carom_gltf_text(placed.mesh, "name")));
+                                carom_word_of(carom_json_member_text(placed.mesh, "name")));
     double triangles = 0;
     if (placed.role.drawn || placed.role.collides)
         CAROM_TRY(carom_gltf_count_mesh(&r->gltf, placed.mesh, &triangles));
     if (triangles == 0) return CAROM_OK;
     const json_t *skin = carom_gltf_member(node->json, "skin");
     if (skin) CAROM_TRY(carom_gltf_item(&r->gltf, "skins", skin, &placed.skin, NULL));
-    CAROM_TRY(read_copies(&r->gltf, &placed));
-    r->triangle_count += triangles * (double)placed.copies;
+    CAROM_TRY(carom_gltf_copies_read(&r->gltf, node, &placed.copies));
+    r->triangle_count += triangles * (double)placed.copies.count;
     if (r->triangle_count > CAROM_MAX_TRIANGLES)
         return CAROM_INPUT_FAIL(r->gltf.input,
                                 "its instances have more triangles than the limit of %d",
@@ -89,12 +55,13 @@ static carom_status list_meshes(reader *r) {
 static carom_status read_model(reader *r, carom_scene *scene, carom_buffer *file) {
     CAROM_TRY(carom_gltf_open(&r->gltf, &scene->input, file));
     CAROM_TRY(carom_gltf_tree_read(&r->gltf, &r->tree));
+    if (scene->tree) return carom_gltf_read_nodes(&r->gltf, &r->tree, scene);
     CAROM_TRY(list_meshes(r));
     for (size_t i = 0; i < r->meshes.count; i++) {
         const placed_mesh *placed = &r->meshes.items[i];
         bool goes_on = i > 0 && placed[-1].node == placed->node && placed->node->name[0];
-        for (size_t copy = 0; copy < placed->copies; copy++) {
-            carom_affine world = place_copy(placed, copy);
+        for (size_t copy = 0; copy < placed->copies.count; copy++) {
+            carom_affine world = carom_gltf_place_copy(placed->node, &placed->copies, copy);
             if (!goes_on) CAROM_TRY(carom_scene_begin(scene, placed->role, false));
             CAROM_TRY(
                 carom_gltf_add_mesh(&r->gltf, &r->tree, placed->mesh, placed->skin, &world, scene));

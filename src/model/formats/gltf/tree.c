@@ -47,13 +47,16 @@ static carom_status walk(const carom_gltf *gltf, visit_stack *stack, carom_gltf_
     size_t count = json_array_size(nodes);
     while (stack->count > 0) {
         visit next = stack->items[--stack->count];
-        if (next.depth >= count) return CAROM_GLTF_DAMAGED(gltf, "a node is below itself");
+        const json_t *json = json_array_get(nodes, next.index);
+        if (next.depth >= count) {
+            carom_gltf_blame(gltf, json);
+            return CAROM_GLTF_DAMAGED(gltf, "a node is below itself, in a cycle");
+        }
         if (tree->nodes.count + stack->count > count + MAX_REPEATED_NODES)
             return CAROM_INPUT_FAIL(gltf->input,
                                     "its nodes are repeated more than the limit of %d times",
                                     MAX_REPEATED_NODES);
-        const json_t *json = json_array_get(nodes, next.index);
-        carom_gltf_node node = {json, carom_gltf_text(json, "name"), next.parent,
+        carom_gltf_node node = {json, carom_json_member_text(json, "name"), next.parent,
                                 CAROM_AFFINE_IDENTITY};
         CAROM_TRY(read_transform(gltf, json, &node.world));
         if (next.parent != CAROM_NO_INDEX)
@@ -87,4 +90,37 @@ carom_status carom_gltf_tree_read(carom_gltf *gltf, carom_gltf_tree *tree) {
 void carom_gltf_tree_free(carom_gltf_tree *tree) {
     CAROM_RELEASE(NULL, &tree->nodes);
     carom_free(NULL, tree->by_index);
+}
+
+carom_status carom_gltf_copies_read(carom_gltf *gltf, const carom_gltf_node *node,
+                                    carom_gltf_copies *copies) {
+    const json_t *attributes =
+        json_object_get(carom_gltf_extension(node->json, "EXT_mesh_gpu_instancing"), "attributes");
+    static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
+    carom_gltf_array *arrays[] = {&copies->translations, &copies->rotations, &copies->scales};
+    size_t count = SIZE_MAX;
+    for (size_t i = 0; i < CAROM_COUNT_OF(names); i++) {
+        CAROM_TRY(carom_gltf_accessor(gltf, carom_gltf_member(attributes, names[i]),
+                                      arrays[i] == &copies->rotations ? 4 : 3, arrays[i]));
+        if (!arrays[i]->start) continue;
+        if (count != SIZE_MAX && count != arrays[i]->count)
+            return CAROM_GLTF_DAMAGED(gltf, "the attributes of some instances differ in number");
+        count = arrays[i]->count;
+    }
+    copies->count = count == SIZE_MAX ? 1 : count;
+    return CAROM_OK;
+}
+
+carom_affine carom_gltf_place_copy(const carom_gltf_node *node, const carom_gltf_copies *copies,
+                                   size_t copy) {
+    carom_quat turn = CAROM_QUAT_IDENTITY;
+    if (copies->rotations.start) {
+        carom_vec axis = carom_gltf_vec(&copies->rotations, copy, 0);
+        turn = (carom_quat){axis.x, axis.y, axis.z, carom_gltf_value(&copies->rotations, copy, 3)};
+    }
+    carom_affine local = carom_affine_from(
+        copies->translations.start ? carom_gltf_vec(&copies->translations, copy, 0)
+                                   : CAROM_VEC_ZERO,
+        turn, copies->scales.start ? carom_gltf_vec(&copies->scales, copy, 0) : carom_splat(1));
+    return carom_affine_compose(&node->world, &local);
 }

@@ -1,4 +1,5 @@
 #include "model/formats/gltf/view.h"
+#include "model/input/base64.h"
 #include "model/input/scanner.h"
 #include <ctype.h>
 #include <meshoptimizer.h>
@@ -28,37 +29,34 @@ static carom_status unescape(const char *at, carom_buffer *plain) {
 }
 
 static carom_status read_data_uri(const carom_gltf *gltf, const char *uri, carom_buffer *buffer) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     static const char encoding[] = ";base64,";
     const char *data = uri + strcspn(uri, ",");
     data += *data == ',';
     CAROM_TRY(unescape(data, buffer));
     const char *stated = strstr(uri, encoding);
     if (!stated || stated + strlen(encoding) != data) return CAROM_OK;
-    size_t length = buffer->length;
-    buffer->length = 0;
-    for (size_t i = 0, bits = 0, held = 0; i < length; i++) {
-        const char *digit = memchr(digits, buffer->bytes[i], sizeof digits - 1);
-        if (!digit && strchr("= \r\n", buffer->bytes[i])) continue;
-        if (!digit) return CAROM_GLTF_DAMAGED(gltf, "a buffer's data is not base64");
-        bits = bits << 6 | (size_t)(digit - digits);
-        held += 6;
-        if (held >= 8) buffer->bytes[buffer->length++] = (char)(bits >> (held -= 8));
-    }
-    return CAROM_OK;
+    if (carom_base64_decode(buffer)) return CAROM_OK;
+    carom_buffer_free(buffer);
+    return CAROM_GLTF_DAMAGED(gltf, "a buffer's data is not base64");
 }
 
 /// Some exporters write a name such as "a%20b.bin" without escaping it, so that is tried second.
 static carom_status read_file_uri(const carom_gltf *gltf, const char *uri, carom_buffer *buffer) {
     carom_buffer name = {0};
     CAROM_TRY(unescape(uri, &name));
-    const carom_input_file *file = carom_input_add_beside(gltf->input, carom_word_of(name.bytes));
+    const carom_input_file *file =
+        carom_input_add_beside(gltf->input, gltf->input->path, carom_word_of(name.bytes));
     carom_buffer_free(&name);
     carom_error cause;
     if (carom_input_load(file, buffer, &cause) == CAROM_OK) return CAROM_OK;
-    file = carom_input_add_beside(gltf->input, carom_word_of(uri));
+    file = carom_input_add_beside(gltf->input, gltf->input->path, carom_word_of(uri));
     if (carom_input_load(file, buffer, NULL) == CAROM_OK) return CAROM_OK;
     return CAROM_INPUT_FAIL(gltf->input, "it needs %s", cause.message);
+}
+
+carom_status carom_gltf_read_uri(const carom_gltf *gltf, const char *uri, carom_buffer *buffer) {
+    return strncmp(uri, "data:", 5) == 0 ? read_data_uri(gltf, uri, buffer)
+                                         : read_file_uri(gltf, uri, buffer);
 }
 
 /// The bytes that `range` picks out by its `buffer`, `byteOffset` and `byteLength`.
@@ -66,15 +64,14 @@ static carom_status read_range(carom_gltf *gltf, const json_t *range, carom_word
     const json_t *reference = json_object_get(range, "buffer"), *about = NULL;
     size_t index = 0;
     CAROM_TRY(carom_gltf_item(gltf, "buffers", reference, &about, &index));
-    const char *uri = carom_gltf_text(about, "uri");
+    const char *uri = carom_json_member_text(about, "uri");
     // Version 1 knows the GLB's own buffer by its id.
-    bool named_own = strstr(carom_gltf_text(range, "buffer"), "binary_glTF") && gltf->binary.start;
+    bool named_own =
+        strstr(carom_json_member_text(range, "buffer"), "binary_glTF") && gltf->binary.start;
     carom_word all = gltf->binary;
     if (uri[0] && !named_own) {
         carom_buffer *buffer = &gltf->buffers[index];
-        if (!buffer->bytes)
-            CAROM_TRY(strncmp(uri, "data:", 5) == 0 ? read_data_uri(gltf, uri, buffer)
-                                                    : read_file_uri(gltf, uri, buffer));
+        if (!buffer->bytes) CAROM_TRY(carom_gltf_read_uri(gltf, uri, buffer));
         all = (carom_word){buffer->bytes, buffer->length};
     }
     if (!all.start) return CAROM_GLTF_DAMAGED(gltf, "buffer %zu names no file", index);
@@ -94,7 +91,8 @@ static carom_status read_range(carom_gltf *gltf, const json_t *range, carom_word
 /// The library asserts on the sizes that it is given, so each is checked first.
 static bool decode_meshopt(const json_t *about, carom_word packed, size_t count, size_t stride,
                            void *out) {
-    const char *mode = carom_gltf_text(about, "mode"), *filter = carom_gltf_text(about, "filter");
+    const char *mode = carom_json_member_text(about, "mode"),
+               *filter = carom_json_member_text(about, "filter");
     const unsigned char *in = (const unsigned char *)packed.start;
     bool index_sized = stride == 2 || stride == 4;
     if (strcmp(mode, "TRIANGLES") == 0)

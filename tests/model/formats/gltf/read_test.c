@@ -247,7 +247,7 @@ TEST(the_tree_gives_each_node_its_name_parent_place_extras_and_extensions) {
     assert_int_equal(nodes[0].parent, CAROM_NO_INDEX);
     assert_string_equal(nodes[nodes[1].parent].name, "car");
     assert_vec_near(nodes[1].world.offset, 2, 0, 0, 0);
-    assert_string_equal(carom_gltf_text(carom_gltf_member(nodes[1].json, "extras"), "kind"),
+    assert_string_equal(carom_json_member_text(carom_gltf_member(nodes[1].json, "extras"), "kind"),
                         "driver");
     assert_non_null(carom_gltf_extension(nodes[tree.by_index[1]].json, "ACME_body"));
     carom_gltf_tree_free(&tree);

@@ -1,0 +1,69 @@
+#include "cli/options/level_options.h"
+#include "model/input/scanner.h"
+#include "record/number.h"
+
+void carom_add_lua_string(carom_buffer *lua, const char *text) {
+    carom_buffer_add(lua, "\"");
+    for (const char *at = text; *at; at++) {
+        if ((unsigned char)*at < ' ')
+            carom_buffer_format(lua, "\\%03d", *at);
+        else
+            carom_buffer_format(lua, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
+    }
+    carom_buffer_add(lua, "\"");
+}
+
+/// Reads "X,Y,Z" or "X,Y", in brackets or not, as the program prints a point.
+static bool add_point(carom_buffer *table, const char *text) {
+    double numbers[3] = {0};
+    size_t count = 0;
+    for (const char *at = text + (*text == '('); count < 3; at++) {
+        at += strspn(at, " ");
+        carom_word word = {at, strcspn(at, ", )")};
+        if (!carom_word_number(word, &numbers[count++])) return false;
+        at += word.length + strspn(at + word.length, " ");
+        if (*at == ',') continue;
+        if (count < 2 || at[*at == ')']) return false;
+        carom_buffer_format(table, "{ %s, %s, %s }", carom_number_exact(numbers[0]).text,
+                            carom_number_exact(numbers[1]).text,
+                            carom_number_exact(numbers[2]).text);
+        return true;
+    }
+    return false;
+}
+
+static void add_list(const carom_arguments *arguments, const char *name, carom_buffer *table) {
+    const char *before = "{ ";
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        if (strcmp(arguments->options[i].option->name, name) != 0) continue;
+        carom_buffer_add(table, before);
+        carom_add_lua_string(table, arguments->options[i].text);
+        before = ", ";
+    }
+    carom_buffer_add(table, " }");
+}
+
+int carom_level_options_read(const carom_arguments *arguments, const char *path,
+                             carom_buffer *table) {
+    static const carom_option options[] = {CAROM_LEVEL_OPTIONS};
+    bool any = false;
+    for (const carom_option *option = options; option < options + CAROM_COUNT_OF(options);
+         option++) {
+        const char *name = option->name, *text = carom_option_text(arguments, name);
+        if (!text) continue;
+        if (!path || !carom_is_level(path))
+            return carom_wrong_call(arguments->command,
+                                    "--%s is for a level, such as a .map, .tmx or .glb file", name);
+        carom_buffer_format(table, "%s%s = ", any ? ", " : "{ ", name);
+        any = true;
+        if (option->kind == CAROM_OPTION_NUMBER)
+            carom_buffer_add(table,
+                             carom_number_exact(carom_option_number(arguments, name, 0)).text);
+        else if (strcmp(name, "without") == 0 || strcmp(name, "solid") == 0)
+            add_list(arguments, name, table);
+        else if (!add_point(table, text))
+            carom_add_lua_string(table, text);
+    }
+    carom_buffer_add(table, any ? " }" : "{}");
+    return table->failed ? carom_complain(CAROM_EXIT_FAILED, "out of memory") : CAROM_EXIT_OK;
+}

@@ -1,0 +1,110 @@
+#include "model/level/draft/draft.h"
+
+#define KEY_STEPS_PER_METRE 0x1p24
+
+/// False when out of memory.
+static bool own(const char **text) {
+    bool wanted = *text && **text;
+    *text = wanted ? strdup(*text) : NULL;
+    return *text || !wanted;
+}
+
+carom_status carom_level_add(carom_level_draft *draft, carom_level_actor actor) {
+    carom_error cause;
+    if (draft->actors.count == CAROM_MAX_NODES)
+        return CAROM_SCENE_FAIL(draft->scene, "it has more objects than the limit of %d",
+                                CAROM_MAX_NODES);
+    actor.transform.position = carom_add(actor.transform.position, CAROM_VEC_ZERO); // Never -0.
+    if (carom_check_vec(actor.transform.position, CAROM_MAX_COORDINATE, "position", &cause) !=
+            CAROM_OK ||
+        carom_check_vec(actor.transform.scale, CAROM_MAX_COORDINATE, "scale", &cause) != CAROM_OK)
+        return CAROM_SCENE_FAIL(draft->scene, "%.80s: %s", actor.name, cause.message);
+    if (!CAROM_RESERVE(NULL, &draft->actors, draft->actors.count + 1)) return CAROM_NO_MEMORY;
+    const char **texts[] = {&actor.name, &actor.class_name, &actor.parent, &actor.material};
+    bool copied = true;
+    for (size_t i = 0; i < CAROM_COUNT_OF(texts); i++) copied &= own(texts[i]);
+    carom_shape_retain(actor.shape);
+    carom_model_retain(actor.model);
+    actor.data = json_object_size(actor.data) > 0 ? json_incref(actor.data) : NULL;
+    draft->actors.items[draft->actors.count++] = actor;
+    return copied ? CAROM_OK : CAROM_NO_MEMORY;
+}
+
+carom_status carom_level_warn(carom_level_draft *draft, const carom_error *warning) {
+    if (draft->warnings.count > CAROM_MAX_WARNINGS) return CAROM_OK;
+    carom_error more;
+    carom_error_at(&more, draft->scene->input.path, 0, "it has more warnings than these %d",
+                   CAROM_MAX_WARNINGS);
+    if (draft->warnings.count == CAROM_MAX_WARNINGS) warning = &more;
+    bool added = CAROM_APPEND(NULL, &draft->warnings, strdup(warning->message)) &&
+                 draft->warnings.items[draft->warnings.count - 1];
+    return added ? CAROM_OK : CAROM_NO_MEMORY;
+}
+
+void carom_level_draft_free(carom_level_draft *draft) {
+    for (size_t i = 0; i < draft->actors.count; i++) {
+        const carom_level_actor *actor = &draft->actors.items[i];
+        const char *texts[] = {actor->name, actor->class_name, actor->parent, actor->material};
+        for (size_t k = 0; k < CAROM_COUNT_OF(texts); k++) carom_free(NULL, (char *)texts[k]);
+        carom_shape_release(actor->shape);
+        carom_model_release(actor->model);
+        json_decref(actor->data);
+    }
+    for (size_t i = 0; i < draft->warnings.count; i++) carom_free(NULL, draft->warnings.items[i]);
+    CAROM_RELEASE(NULL, &draft->actors);
+    CAROM_RELEASE(NULL, &draft->warnings);
+}
+
+carom_status carom_level_check(const carom_level_draft *draft, carom_status status,
+                               const carom_error *cause) {
+    return status == CAROM_INVALID ? CAROM_SCENE_FAIL(draft->scene, "%s", cause->message) : status;
+}
+
+carom_status carom_level_begin_model(const carom_level_draft *draft, carom_scene *looks) {
+    const carom_input *input = &draft->scene->input;
+    *looks = carom_scene_for(input->path, NULL, NULL, input->error);
+    looks->input.line = input->line;
+    return carom_scene_begin(looks, carom_role_of(CAROM_NO_NAME, CAROM_NO_NAME), false);
+}
+
+carom_status carom_level_end_model(const carom_level_draft *draft, carom_scene *looks,
+                                   carom_model **model) {
+    carom_status status =
+        looks->looks.corners.count > 0 ? carom_model_create(looks, draft->format, model) : CAROM_OK;
+    carom_scene_free(looks);
+    return status;
+}
+
+void carom_key_add_vec(carom_buffer *key, carom_vec vec) {
+    vec = carom_scale(vec, KEY_STEPS_PER_METRE);
+    vec = (carom_vec){round(vec.x) + 0.0, round(vec.y) + 0.0, round(vec.z) + 0.0};
+    carom_buffer_add_bytes(key, &vec, sizeof vec);
+}
+
+bool carom_shared_find(const carom_shared *shared, const carom_buffer *key, carom_made *made) {
+    size_t index = key->failed
+                       ? CAROM_ABSENT
+                       : carom_table_find(&shared->by_key, (carom_word){key->bytes, key->length});
+    if (index < shared->made.count) *made = shared->made.items[index];
+    return index < shared->made.count;
+}
+
+static void release(carom_made made) {
+    carom_shape_release(made.part.shape);
+    carom_model_release(made.model);
+}
+
+carom_status carom_shared_keep(carom_shared *shared, const carom_buffer *key, carom_made made) {
+    if (key->failed || !CAROM_APPEND(NULL, &shared->made, made)) {
+        release(made);
+        return CAROM_NO_MEMORY;
+    }
+    return carom_table_set(&shared->by_key, (carom_word){key->bytes, key->length},
+                           shared->made.count - 1);
+}
+
+void carom_shared_free(carom_shared *shared) {
+    for (size_t i = 0; i < shared->made.count; i++) release(shared->made.items[i]);
+    CAROM_RELEASE(NULL, &shared->made);
+    carom_table_free(&shared->by_key);
+}
