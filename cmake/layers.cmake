@@ -11,6 +11,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 if(MINGW)
   # MinGW's own printf and strtod are exact, so numbers read and print as they do elsewhere.
   add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:-include${PROJECT_SOURCE_DIR}/src/platform/windows/prelude.h>)
   add_link_options(LINKER:--stack,8388608) # As much as Linux gives.
   # GCC does not align the stack for AVX on Windows, and yet spills to it as if it did.
   add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU>:-Wa,-muse-unaligned-vector-move>)

@@ -43,7 +43,7 @@ static int dispatch(int count, char **words) {
     }
     const carom_command *command = find_command(first);
     if (command) return carom_command_call(command, count - 1, words + 1);
-    if (first[0] != '-' && !strpbrk(first, "./") && !carom_path_taken(first))
+    if (first[0] != '-' && !strpbrk(first, "./\\") && !carom_path_taken(first))
         return reject_command(first);
     return carom_command_call(find_command("run"), count, words);
 }

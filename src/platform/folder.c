@@ -4,7 +4,8 @@
 #include <string.h>
 
 void carom_path_tidy(char *path) {
-    while ((path = strpbrk(path, CAROM_SEPARATORS))) *path++ = '/';
+    for (; (path = strpbrk(path, CAROM_SEPARATORS)); path++)
+        if (*path != '/') *path = '/';
 }
 
 const char *carom_path_name(const char *path) {

@@ -1,6 +1,7 @@
 // Reading a command line against a command's declaration.
 #include "base/error.h"
 #include "cli/arguments/command.h"
+#include "platform/folder.h"
 #include "script/args.h"
 #include <stdarg.h>
 #include <stdlib.h>
@@ -116,11 +117,11 @@ static int reject_option(const carom_command *command, const char *word) {
 /// Reads the option at `words[*at]`, and moves past its value if that is the next word.
 static int read_option(carom_arguments *arguments, char **words, int count, int *at) {
     const carom_command *command = arguments->command;
-    const char *word = words[*at];
+    char *word = words[*at];
     size_t length = strcspn(word, "=");
     const carom_option *option = word[1] == '-' ? find_option(command, word + 2, length - 2) : NULL;
     if (!option) return reject_option(command, word);
-    const char *text = word[length] ? word + length + 1 : NULL;
+    char *text = word[length] ? word + length + 1 : NULL;
     if (option->kind == CAROM_OPTION_FLAG && text)
         return carom_wrong_call(command, "--%s takes no value", option->name);
     if (option->kind != CAROM_OPTION_FLAG && !text) {
@@ -129,6 +130,7 @@ static int read_option(carom_arguments *arguments, char **words, int count, int 
                                     option->name, option->value);
         text = words[++*at];
     }
+    if (option->kind == CAROM_OPTION_PATH) carom_path_tidy(text);
     arguments->options[arguments->option_count++] = (carom_given_option){option, text};
     return text ? check_value(command, option, text) : CAROM_EXIT_OK;
 }
@@ -138,12 +140,14 @@ static int parse(carom_arguments *arguments, int count, char **words) {
     bool only_operands = false;
     for (int at = 0; at < count; at++) {
         int status = CAROM_EXIT_OK;
-        if (only_operands || words[at][0] != '-' || words[at][1] == '\0')
+        if (only_operands || words[at][0] != '-' || words[at][1] == '\0') {
+            carom_path_tidy(words[at]); // Every operand is a path.
             arguments->operands[arguments->operand_count++] = words[at];
-        else if (strcmp(words[at], "--") == 0)
+        } else if (strcmp(words[at], "--") == 0) {
             only_operands = true;
-        else
+        } else {
             status = read_option(arguments, words, count, &at);
+        }
         if (status != CAROM_EXIT_OK) return status;
     }
     if (arguments->operand_count < command->least_operands)

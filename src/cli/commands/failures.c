@@ -104,7 +104,8 @@ void carom_keep_failures(const carom_arguments *arguments, carom_suite *suite,
                          const carom_report *report, carom_buffer *first) {
     const char *asked = carom_option_text(arguments, "out");
     const char *folder = asked ? asked : CAROM_DEFAULT_OUT;
-    if (strcmp(folder, "/dev/null") == 0) return;
+    if (strcmp(folder, "/dev/null") == 0 || carom_file_examine(folder).kind == CAROM_FILE_DEVICE)
+        return;
     remove_old_files(suite, folder);
     // Each file costs a second play, which would slow a watch down.
     if (!asked && carom_option_given(arguments, "watch") && !carom_option_given(arguments, "open"))

@@ -28,8 +28,9 @@ static int read_lists(const carom_arguments *arguments, carom_run_def *def) {
             if (length == 0 || !text[length])
                 return carom_wrong_call(arguments->command, "--set takes NAME=VALUE, not '%s'",
                                         text);
-            char *name = strndup(text, length);
+            char *name = strdup(text);
             if (!name) return carom_complain(CAROM_EXIT_FAILED, "out of memory");
+            name[length] = '\0';
             settings[def->setting_count++] = (carom_setting){name, text + length + 1};
         }
     }

@@ -112,9 +112,17 @@ static bool makes_a_detour(const carom_project *project, const char *path) {
     return detour;
 }
 
-const char *carom_project_refuse(carom_project *project, const char *path, bool as_module) {
+bool carom_project_is_foreign(carom_project *project, const char *path) {
     if (!project->found) find_folders(project);
+    bool foreign = carom_path_is_foreign(path, "");
+    for (size_t i = 0; foreign && i < project->folders.count; i++)
+        foreign = carom_path_is_foreign(path, project->folders.items[i].real.bytes);
+    return foreign;
+}
+
+const char *carom_project_refuse(carom_project *project, const char *path, bool as_module) {
     const char *reason = "it is outside the project; --allow DIR lets scripts read a folder";
+    if (carom_project_is_foreign(project, path)) return reason;
     if (makes_a_detour(project, path) || carom_path_resolve(path, &project->real)) return reason;
     const char *real = project->real.bytes, *dot = strrchr(real, '.');
     as_module = as_module && dot && strcmp(dot, ".lua") == 0;

@@ -22,6 +22,9 @@ typedef struct {
     carom_buffer real;
 } carom_project;
 
+/// Whether it is on a server or device that none of the folders is on. Such a path must not even be
+/// looked at, since Windows would give that server the user's credentials.
+bool carom_project_is_foreign(carom_project *project, const char *path);
 /// Why the file may not be read, or NULL. `as_module` lets in installed Lua libraries too.
 const char *carom_project_refuse(carom_project *project, const char *path, bool as_module);
 void carom_project_free(carom_project *project);

@@ -77,7 +77,8 @@ static bool is_binary(carom_word file) {
 /// As in 7400 for FBX 7.4, or 0 if the file does not say.
 static unsigned long version_of(carom_word file) {
     static const char key[] = "FBXVersion:";
-    if (is_binary(file)) return carom_binary_whole(file.start + sizeof binary_magic, 4, false);
+    if (is_binary(file))
+        return (uint32_t)carom_binary_whole(file.start + sizeof binary_magic, 4, false);
     const char *stated = strstr(file.start, key);
     return stated ? strtoul(stated + strlen(key), NULL, 10) : 0;
 }

@@ -12,7 +12,7 @@ enum { MOST_STACK_BYTES = 2 << 20 };
 static int run_coroutine(lua_State *L) {
     carom_watchdog *watchdog = lua_touserdata(L, lua_upvalueindex(1));
     luaL_checktype(L, 1, LUA_TTHREAD);
-    if (labs(watchdog->stack_start - (intptr_t)__builtin_frame_address(0)) > MOST_STACK_BYTES)
+    if (llabs(watchdog->stack_start - (intptr_t)__builtin_frame_address(0)) > MOST_STACK_BYTES)
         return luaL_error(L, "C stack overflow");
     lua_State *coroutine = lua_tothread(L, 1);
     lua_pushvalue(L, lua_upvalueindex(2));

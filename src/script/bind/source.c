@@ -1,4 +1,5 @@
 // Which file and line of script is running, and the paths that are relative to it.
+#include "platform/folder.h"
 #include "script/bind/state.h"
 #include <string.h>
 
@@ -61,10 +62,14 @@ const char *carom_lua_push_path(lua_State *L, int index, const char *what) {
     const char *name = carom_lua_check_text(L, index, what);
     if (!name[0]) carom_lua_fail_type(L, index, what, "a file's path");
     lua_Debug frame;
-    const char *script = name[0] != '/' && find_script(L, &frame, true) ? file_of(&frame) : "";
-    const char *slash = strrchr(script, '/');
-    lua_pushlstring(L, script, slash ? (size_t)(slash + 1 - script) : 0);
-    lua_pushstring(L, name);
-    lua_concat(L, 2);
+    const char *script =
+        !carom_path_is_absolute(name) && find_script(L, &frame, true) ? file_of(&frame) : "";
+    luaL_Buffer path;
+    luaL_buffinit(L, &path);
+    luaL_addlstring(&path, script, (size_t)(carom_path_name(script) - script));
+    luaL_addlstring(&path, name, strlen(name) + 1);
+    carom_path_tidy(luaL_buffaddr(&path));
+    luaL_buffsub(&path, 1);
+    luaL_pushresult(&path);
     return lua_tostring(L, -1);
 }

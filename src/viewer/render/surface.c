@@ -4,6 +4,7 @@
 #include "viewer/ui/ui.h"
 #include <SDL.h>
 #include <glad/gl.h>
+#include <string.h>
 
 #define WINDOW_WIDTH 1280
 #define WINDOW_HEIGHT 800
@@ -11,6 +12,12 @@
 static bool is_set(const char *name) {
     const char *value = SDL_getenv(name);
     return value && *value;
+}
+
+/// Elsewhere than on Linux, no variable says.
+static bool may_have_display(void) {
+    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") ||
+           strcmp(SDL_GetPlatform(), "Linux") != 0;
 }
 
 /// NULL leaves the choice to SDL, which would try Wayland, and complain, even where there is none.
@@ -42,6 +49,7 @@ static bool start_video(const char *driver) {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1"); // By name, since SDL before 2.24 lacks it.
     carom_leaks_excuse(true);
     bool started = SDL_VideoInit(driver) == 0;
     carom_leaks_excuse(false);
@@ -66,9 +74,7 @@ static bool reach_display(void) {
 
 /// Whether a window could be seen. If so, it keeps the connection for the window that follows.
 static bool has_display(void) {
-#ifdef __linux__
-    if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) return false;
-#endif
+    if (!may_have_display()) return false;
     // With no display to reach, SDL falls back on a driver that shows nothing.
     const char *driver = reach_display() ? SDL_GetCurrentVideoDriver() : "dummy";
     bool shows = strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0;
@@ -146,7 +152,7 @@ carom_status carom_surface_open_hidden(carom_surface *surface, int width, int he
     *surface = blank;
     bool made = start_video("offscreen") && make_context(surface, 1, 1, SDL_WINDOW_HIDDEN);
     // That driver needs EGL. Where there is none, a display may still give a hidden window.
-    if (!made && (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"))) {
+    if (!made && may_have_display()) {
         carom_surface_close(surface);
         *surface = blank;
         made = reach_display() && make_context(surface, 1, 1, SDL_WINDOW_HIDDEN);
