@@ -306,14 +306,14 @@ TEST(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched) {
     save("a_test.lua",
          SCENE CAMERA "carom.test('stops', function(t) t:expect(ball, 'hit') t:ok(false) end)");
     process *carom = open_window("test --open");
-    await_title("a_test.lua - paused at tick 25");
+    await_title("a_test.lua - paused at tick 25 - ball");
     await_ink(CAROM_INK_FAILURE, true);
     stop(carom, SIGINT);
 
     carom = open_window("a_test.lua --test stops");
-    await_title("a_test.lua - error");
+    await_title("a_test.lua - error - ball");
     act("key F5");
-    await_title("a_test.lua - error - paused at tick 25");
+    await_title("a_test.lua - error - paused at tick 25 - ball");
     close_window(carom);
 }
 

@@ -150,6 +150,8 @@ carom_frame_actor *carom_frame_draft_actor(carom_frame_draft *draft, carom_actor
         .other_fields =
             carom_frame_fields_from(draft->world, &def, ~CAROM_FRAME_MEMBERS, &draft->arena),
     };
+    // Only to a child does a layer that is in both sets differ from one that is blocked.
+    if (!whole->parent) whole->collision.overlap &= ~whole->collision.block;
     fill_motion(draft, travel, &whole->motion);
     return whole;
 }

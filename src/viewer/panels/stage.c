@@ -88,6 +88,16 @@ static void paint_readout(carom_app *app, carom_xy at) {
     carom_paint_text(at, CAROM_INK_WHITE, text.text);
 }
 
+/// From far enough back to see where a ghost goes.
+static void keep_to_selection(carom_app *app) {
+    carom_view *view = &app->view;
+    const carom_frame_actor *actor = carom_frame_find(view->frame, view->selected[0]);
+    carom_view_focus(view, app->player.history, (carom_frame_blame){.a = view->selected[0]}, NULL,
+                     app->stage, 0);
+    view->camera.distance *= 1.3;
+    if (actor && actor->type == CAROM_DYNAMIC) view->camera.follow = actor->motion.id;
+}
+
 /// What waited for the size of the stage to be known.
 static void aim_camera(carom_app *app) {
     const float message_height = 170; // Of the failure that floats over the top of the stage.
@@ -95,9 +105,7 @@ static void aim_camera(carom_app *app) {
     carom_history *history = app->player.history;
     const carom_frame_note *failure = carom_failure_in(view->frame);
     if (app->wants_map_fitted) carom_view_fit_map(view, app->stage);
-    if (app->wants_focus)
-        carom_view_focus(view, history, (carom_frame_blame){.a = view->selected[0]}, NULL,
-                         app->stage, 0);
+    if (app->wants_focus) keep_to_selection(app);
     app->wants_map_fitted = app->wants_focus = false;
     if (!failure || app->has_shown_failure || view->rival ||
         !*carom_frame_text(carom_player_summary(&app->player).info.test))

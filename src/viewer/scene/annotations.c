@@ -69,14 +69,15 @@ static void paint_plate(carom_rect plate, float scale, carom_ink ink, const char
     carom_paint_text((carom_xy){plate.x + 5 * scale, plate.y + 2 * scale}, ink, text);
 }
 
-/// Above the point. If it would cover another it is left out, or if it `insists` moved up.
-static void label(labels *placed, carom_vec point, carom_ink ink, const char *text, bool insists) {
+/// With the middle of its bottom edge at `at`. If it would cover another it is left out, or if it
+/// `insists` moved up.
+static void place_label(labels *placed, carom_xy at, carom_ink ink, const char *text,
+                        bool insists) {
     const carom_sketch *sketch = &placed->view->sketch;
-    carom_xy at;
-    if (!*text || !carom_lens_project(&sketch->lens, point, &at)) return;
+    if (!*text) return;
     carom_rect plate = plate_for(text, sketch->scale);
     plate.x = floorf(at.x - plate.width / 2);
-    plate.y = floorf(at.y - plate.height - 6 * sketch->scale);
+    plate.y = floorf(at.y - plate.height);
     if (!rects_meet(plate, sketch->lens.view)) return;
     for (size_t i = 0; i < placed->count; i++) {
         if (!rects_meet(plate, placed->taken[i])) continue;
@@ -88,6 +89,14 @@ static void label(labels *placed, carom_vec point, carom_ink ink, const char *te
     else if (!insists)
         return;
     paint_plate(plate, sketch->scale, ink, text);
+}
+
+/// Just above the point.
+static void label(labels *placed, carom_vec point, carom_ink ink, const char *text, bool insists) {
+    const carom_sketch *sketch = &placed->view->sketch;
+    carom_xy at;
+    if (carom_lens_project(&sketch->lens, point, &at))
+        place_label(placed, (carom_xy){at.x, at.y - 6 * sketch->scale}, ink, text, insists);
 }
 
 /// Toward the far edge of its top, so that a name sits above the actor and not across it.
@@ -174,8 +183,11 @@ static void name_triangles(labels *placed) {
         carom_frame_find(view->frame, view->selected[0] ? view->selected[0] : view->camera.follow);
     for (size_t i = 0; actor && i < actor->motion.contacts.count; i++) {
         const carom_frame_contact *contact = &actor->motion.contacts.items[i];
-        label(placed, contact->point, carom_ink_mix(CAROM_INK_TRIANGLE, CAROM_INK_WHITE, 0.5),
-              carom_format_surface(&contact->surface).text, false);
+        carom_xy at;
+        if (carom_lens_project(&view->sketch.lens, contact->point, &at))
+            place_label(placed, (carom_xy){at.x, at.y + 34 * view->sketch.scale},
+                        carom_ink_mix(CAROM_INK_TRIANGLE, CAROM_INK_WHITE, 0.5),
+                        carom_format_surface(&contact->surface).text, false);
     }
 }
 
@@ -203,9 +215,16 @@ static void paint_span(labels *placed, carom_vec from, carom_vec to, carom_ink i
     carom_paint_line(a, b, ink, 2 * sketch->scale);
     carom_paint_ring(a, 4 * sketch->scale, 0, ink, 0);
     carom_paint_ring(b, 4 * sketch->scale, 0, ink, 0);
-    // A short span would be covered by a label at its middle.
-    bool is_short = hypotf(a.x - b.x, a.y - b.y) < 80 * sketch->scale;
-    label(placed, is_short ? (a.y < b.y ? from : to) : carom_lerp(from, to, 0.5), ink, text, true);
+    // The label goes above a long, level span, and beside any other, so as to cover neither end.
+    carom_rect plate = plate_for(text, sketch->scale);
+    carom_xy at = {(a.x + b.x) / 2, fminf(a.y, b.y) - 8 * sketch->scale};
+    if (fabsf(a.x - b.x) < plate.width) {
+        float aside = (plate.width + fabsf(a.x - b.x)) / 2 + 10 * sketch->scale;
+        bool fits_right =
+            at.x + aside + plate.width / 2 < sketch->lens.view.x + sketch->lens.view.width;
+        at = (carom_xy){at.x + (fits_right ? aside : -aside), (a.y + b.y + plate.height) / 2};
+    }
+    place_label(placed, at, ink, text, true);
 }
 
 static carom_line format_gap(double gap) {

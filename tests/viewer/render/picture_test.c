@@ -109,6 +109,8 @@ TEST(a_model_shows_its_own_colours_unless_the_actor_has_one) {
     assert_ok(carom_look_create(carom_points_from(square, 4), (uint32_t[]){0, 1, 2, 0, 2, 3},
                                 (carom_rgba[]){{0, 255, 0, 255}, {0, 0, 255, 255}}, 2,
                                 &actors[0].look, NULL));
+    assert_ok(carom_shape_sphere(NULL, 1, &actors[0].shape, NULL));
+    actors[1].shape = actors[0].shape;
     actors[1].look = actors[0].look;
     actors[1].color = red;
     actors[1].motion.position.x = 3;
@@ -119,6 +121,7 @@ TEST(a_model_shows_its_own_colours_unless_the_actor_has_one) {
     assert_true(leans_to(taken.rgb[HEIGHT / 2 - 12][WIDTH / 2 - 12], 2));
     assert_true(leans_to(taken.rgb[HEIGHT / 2][WIDTH / 2 + 92], 0));
     carom_look_release(actors[0].look);
+    carom_shape_release(actors[0].shape);
 }
 
 TEST(without_opengl_a_test_still_runs_and_says_why_there_is_no_picture) {

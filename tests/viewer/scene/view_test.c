@@ -3,7 +3,7 @@
 #include "host/run.h"
 #include "viewer/playback/journal.h"
 #include "viewer/playback/test_writer.h"
-#include "viewer/scene/view.h"
+#include "viewer/scene/sight.h"
 #include <stdlib.h>
 
 static const carom_rect whole = {0, 0, 480, 240};
@@ -49,11 +49,16 @@ TEST(why_and_picking_know_families_layers_and_triggers) {
     assert_has(carom_probe_why(&frame, 1, 4).text, "actor1 ignores layer ghost");
     assert_has(carom_probe_why(&frame, 1, 9).text, "destroyed");
 
-    const carom_vec from = {-9, 0, 0}, to = {99, 0, 0};
-    assert_int_equal(carom_probe_pick(&frame, from, to, 0), 1);
-    assert_int_equal(carom_probe_pick(&frame, from, to, 1), 2);
-    assert_int_equal(carom_probe_pick(&frame, from, to, 2), 1);
-    assert_int_equal(carom_probe_pick(&frame, from, (carom_vec){0, 50, 0}, 0), 0);
+    frame.camera = (carom_frame_camera){true, true, .position = {-9, 0, 0}};
+    carom_view view = carom_view_default(1);
+    view.frame = &frame;
+    carom_view_compose(&view, whole);
+    const carom_xy middle = {240, 120};
+    assert_int_equal(carom_view_pick(&view, middle, 0), 1);
+    assert_int_equal(carom_view_pick(&view, middle, 1), 2);
+    assert_int_equal(carom_view_pick(&view, middle, 2), 1);
+    assert_int_equal(carom_view_pick(&view, (carom_xy){240, 0}, 0), 0);
+    carom_view_release(&view);
     carom_shape_release(ball);
 }
 
@@ -172,6 +177,7 @@ TEST(each_overlay_draws_its_own_part_of_a_tick) {
                                             [CAROM_SHOW_TRAILS] = 26,
                                             [CAROM_SHOW_DRAWS] = 1};
     for (int overlay = 0; overlay < CAROM_SHOW_COUNT; overlay++) {
+        if (overlay == CAROM_SHOW_SECTION) continue; // It draws nothing, and would hide the rest.
         view.shows[overlay] = false;
         size_t without = count_lines(&view);
         view.shows[overlay] = true;

@@ -17,7 +17,7 @@ vec3 ambient(vec3 normal) {
     vec3 share = normal * normal;
     float level = share.x * (normal.x > 0.0 ? 0.19 : 0.23) + share.z * (normal.z > 0.0 ? 0.37 : 0.32) +
                   share.y * (normal.y > 0.0 ? 0.48 : 0.12);
-    return level * vec3(0.9, 0.97, 1.1);
+    return level * vec3(0.96, 1.0, 1.07);
 }
 
 // 0 on a stripe across the screen, and 1 between two.
@@ -48,7 +48,7 @@ void main() {
     if (outside < 0.0) discard;
 
     float direct = max(dot(normal, sun.xyz), 0.0) * sunlight(vertex.place, normal);
-    vec3 light = ambient(normal) + 0.08 * facing + direct * vec3(0.66, 0.6, 0.48);
+    vec3 light = ambient(normal) + 0.08 * facing + direct * vec3(0.64, 0.6, 0.52);
     vec3 paint = style == SLOPES ? slope_color(normal) : vertex.color.rgb;
     paint *= paint;
     // What is further off is dimmer, which parts a wall from the one behind it.
