@@ -204,14 +204,15 @@ function misses.note_movers()
   return places
 end
 
----Lines for the dynamic actors: first those that have moved, and children last.
+---Lines for the dynamic actors: first those that have moved, and last the children that have.
 ---@param start table<carom.Actor, carom.Vec>
 ---@return string
 function misses.describe_movers(start)
   local ranks, lines, count = { {}, {}, {} }, { "" }, 0
   for _, actor in ipairs(world:actors()) do
-    local rank = ranks[actor.parent and 3 or start[actor] == actor.world_position and 2 or 1]
-    if actor.type == "dynamic" then rank[#rank + 1] = actor end
+    local still = start[actor] == actor.world_position
+    local rank = ranks[actor.parent and 3 or still and 2 or 1]
+    if actor.type == "dynamic" and not (still and actor.parent) then rank[#rank + 1] = actor end
   end
   for _, rank in ipairs(ranks) do
     for _, actor in ipairs(rank) do
