@@ -78,12 +78,16 @@ static bool intern_fields(carom_actors *actors, change *c) {
 }
 
 /// The tree that the actor's proxy is to be in.
-static carom_proxy_tree tree_for(carom_proxy_tree old, const carom_actor_def *def) {
+static carom_proxy_tree tree_for(carom_proxy_tree old, const change *c) {
+    const carom_actor_def *def = &c->def;
     if (!def->enabled || !def->shape) return CAROM_NO_TREE;
     if (def->type == CAROM_STATIC) return CAROM_STATICS;
-    // A cast that sees only blockers does not search the moving sensors, so a blocker leaves them
-    // at once. Other changes between the two trees wait for the next pass, but for a new proxy's.
-    if (def->collision.block) return CAROM_DYNAMICS;
+    // A cast searches the moving sensors only for layers that they are known to block, so a new
+    // blocker leaves them at once. Other changes between the two trees wait for the next pass, but
+    // for a new proxy's.
+    if (def->collision.block &&
+        (old != CAROM_MOVING_SENSORS || (c->fields & CAROM_FIELD_COLLISION)))
+        return CAROM_DYNAMICS;
     if (old == CAROM_DYNAMICS || old == CAROM_MOVING_SENSORS) return old;
     return carom_actor_is_null(def->parent) && !carom_is_zero(def->velocity) ? CAROM_MOVING_SENSORS
                                                                              : CAROM_DYNAMICS;
@@ -104,7 +108,7 @@ static bool reserve(carom_world *world, change *c, bool alive) {
                         def->ignore.count)))
         return false;
     carom_proxy_tree old = world->broad.proxies[c->slot].tree;
-    carom_proxy_tree tree = alive ? tree_for(old, def) : CAROM_NO_TREE;
+    carom_proxy_tree tree = alive ? tree_for(old, c) : CAROM_NO_TREE;
     return tree == old ||
            carom_proxy_set_tree(&world->broad, c->slot, tree,
                                 (carom_bounds){c->placed.position, c->placed.position});
@@ -122,7 +126,7 @@ static void write_extras(carom_world *world, const change *c, carom_extras *extr
     if ((c->fields & CAROM_FIELD_PARENT) && carom_is(body, CAROM_IS_ALIVE)) {
         if (carom_is(body, CAROM_IS_CHILD)) carom_family_detach(actors, c->slot);
         if (!carom_actor_is_null(def->parent)) {
-            carom_sensors_note_change(&world->sensors, actors, def->parent.index);
+            carom_end_coast(actors, def->parent.index);
             carom_family_attach(actors, c->slot, def->parent.index);
         }
     }
@@ -180,7 +184,7 @@ static void write(carom_world *world, const change *c) {
     carom_body *body = carom_edit_body(actors, c->slot);
     carom_detail *detail = carom_edit_detail(actors, c->slot);
     const carom_actor_def *def = &c->def;
-    carom_sensors_note_change(&world->sensors, actors, c->slot);
+    carom_end_coast(actors, c->slot);
     carom_shape_retain(def->shape);
     carom_shape_release(detail->shape);
     detail->shape = def->shape;
@@ -263,7 +267,7 @@ static carom_status steer(carom_world *world, uint32_t slot, carom_vec velocity,
     CAROM_TRY(carom_check_vec(velocity, CAROM_MAX_RATE, "velocity", error));
     carom_actors *actors = &world->actors;
     carom_detail *detail = carom_edit_detail(actors, slot);
-    carom_sensors_note_change(&world->sensors, actors, slot);
+    carom_end_coast(actors, slot);
     const carom_extras *extras = carom_extras_at(actors, slot);
     if (extras->traits.lock != CAROM_LOCK_NONE)
         velocity = carom_without(velocity, carom_locked_axis(extras->traits.lock));
@@ -304,9 +308,9 @@ static void retire(carom_world *world, uint32_t slot) {
     carom_actors *actors = &world->actors;
     // Pairs that only overlap can be left as they are, since no pass tests the dead.
     bool may_block = !carom_is_moving_sensor(&world->broad, slot) ||
-                     carom_is(carom_body_at(actors, slot), CAROM_IS_CHANGED);
+                     (carom_body_at(actors, slot)->flags & (CAROM_IS_CHANGED | CAROM_IS_SOLID));
     if (may_block) carom_wake_blocked(actors, &world->broad, slot);
-    carom_sensors_note_change(&world->sensors, actors, slot);
+    carom_end_coast(actors, slot);
     carom_proxy_set_tree(&world->broad, slot, CAROM_NO_TREE, (carom_bounds){0});
     carom_dead_add(actors, world->clock, slot);
     if (may_block) carom_pairs_refilter(&world->broad.cache, actors, slot);

@@ -8,6 +8,7 @@ carom_status carom_world_copy(carom_world *to, const carom_world *from, carom_er
     if (!carom_world_grow(to, slots) || !carom_actors_reserve_copy(&to->actors, &from->actors) ||
         !carom_queue_reserve_copy(&to->queue, &from->queue) ||
         !carom_broadphase_reserve_copy(&to->broad, &from->broad) ||
+        !carom_sensors_reserve_copy(&to->sensors, &from->sensors) ||
         !carom_movers_reserve_copy(&to->movers, &from->movers))
         return CAROM_FAIL_MEMORY(error);
 

@@ -5,7 +5,6 @@
 /// The actor's goal, to be written; or NULL when out of memory.
 static carom_goal *edit_goal(carom_world *world, uint32_t slot) {
     if (!carom_slot_add_extras(&world->actors, slot)) return NULL;
-    carom_sensors_note_change(&world->sensors, &world->actors, slot);
     carom_note_unreported(&world->actors, slot);
     carom_wake(&world->actors, slot);
     return &carom_edit_extras(&world->actors, slot)->goal;

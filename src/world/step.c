@@ -166,12 +166,21 @@ static void keep_changed(const step *s, const carom_slots *slots) {
             carom_enlist(s->actors, &s->actors->changed, CAROM_IS_CHANGED, slots->items[i]);
 }
 
+/// A manual move has no sweep and prune, so the moving sensors that it shoves search for their
+/// pairs.
+static bool pair_shoved_sensors(const step *s) {
+    for (size_t i = 0; i < s->actors->moving.count; i++)
+        if (!carom_proxy_leave_sensors(&s->world->broad, s->actors->moving.items[i])) return false;
+    return update_pairs(s);
+}
+
 /// Plans every path and raises every event. False when out of memory.
 static bool plan(const step *s) {
     carom_world *world = s->world;
     world->movers.tracks.count = 0;
     if (!carom_plan_paths(&(carom_planner){&world->islands, s->actors, &world->broad,
                                            &world->movers, &world->threads, s->pass}) ||
+        (!carom_pass_is_tick(s->pass) && !pair_shoved_sensors(s)) ||
         !carom_sensors_find_overlaps(&s->sensors))
         return false;
     for (size_t i = 0; i < world->movers.count; i++) {
@@ -192,7 +201,7 @@ static carom_status end_pass(const step *s, bool whole, carom_error *error) {
         for (size_t i = 0; i < s->actors->moving.count; i++)
             carom_leave_pass(carom_edit_body(s->actors, s->actors->moving.items[i]));
         keep_changed(s, &s->actors->awake);
-        keep_changed(s, &world->sensors.coasting);
+        keep_changed(s, &world->sensors.moving);
         world->movers.tracks.count = 0;
     }
     world->movers.flight_time = whole && carom_pass_is_tick(s->pass) ? s->pass->duration : 0;
@@ -208,13 +217,15 @@ carom_status carom_world_step(carom_world *world, carom_error *error) {
     world->stats = (carom_stats){0};
     for (uint32_t i = 0; i < world->threads.count; i++) world->threads.workers[i].pairs_tested = 0;
     if (!apply_changes(&s)) return CAROM_FAIL_MEMORY(error);
-    if (!carom_coast_begin(&s.sensors, s.actors) || !plan(&s)) return end_pass(&s, false, error);
+    if (!carom_coast_begin(&s.sensors, s.actors) || !carom_spinners_begin(&s.sensors, s.actors) ||
+        !plan(&s))
+        return end_pass(&s, false, error);
 
     pin_deferred(&s, 0, false);
     world->delivery.first_safe = world->queue.deferred.count;
     world->delivery.moved_manually = false;
-    carom_coast_commit(&s.sensors, s.actors, commit_events);
-    world->stats.moved = world->sensors.coasting.count;
+    world->stats.moved = carom_coast_commit(&s.sensors, s.actors, commit_events);
+    world->stats.moved += carom_spinners_commit(&world->sensors, s.actors);
     world->stats.actors = world->actors.alive;
     world->stats.events = world->queue.ready.count;
     for (uint32_t i = 0; i < world->threads.count; i++)
@@ -240,7 +251,7 @@ static carom_status move_manually(carom_world *world, uint32_t slot, carom_vec d
     const step s = step_of(world, &pass);
     size_t first = world->queue.deferred.count;
     world->delivery.moved_manually = true;
-    carom_sensors_note_change(&world->sensors, s.actors, slot);
+    carom_end_coast(s.actors, slot);
     if (!apply_family_changes(&s, slot)) return CAROM_FAIL_MEMORY(error);
     bool whole = plan(&s) && CAROM_RESERVE(&world->allocator, &world->queries.found_events,
                                            world->queue.keys.count);

@@ -99,9 +99,8 @@ carom_status carom_world_set_tick_rate(carom_world *world, double tick_rate, car
                 carom_check_spin(carom_traits_at(&world->actors, slot)->spin, tick_rate, error));
     world->clock.rate = tick_rate;
     // A first step that failed may have left some coasting.
-    for (size_t i = 0; i < world->sensors.coasting.count; i++)
-        carom_sensors_note_change(&world->sensors, &world->actors,
-                                  world->sensors.coasting.items[i]);
+    for (size_t i = 0; i < world->sensors.moving.count; i++)
+        carom_end_coast(&world->actors, world->sensors.moving.items[i]);
     return CAROM_OK;
 }
 

@@ -177,8 +177,17 @@ static inline void carom_note_unreported(carom_actors *actors, uint32_t slot) {
     carom_enlist(actors, &actors->unreported, CAROM_IS_UNREPORTED, slot);
 }
 
-/// The actor must not be coasting.
+/// Wakes the actor if it is coasting. Whoever changes an actor must call this first.
+static inline void carom_end_coast(carom_actors *actors, uint32_t slot) {
+    carom_body *body = carom_edit_body(actors, slot);
+    if (!carom_is(body, CAROM_IS_COASTING)) return;
+    carom_leave_pass(body);
+    if (carom_is(body, CAROM_IS_SPINNING)) carom_slot_measure(actors, slot);
+    carom_enlist(actors, &actors->awake, CAROM_IS_AWAKE, slot);
+}
+
 static inline void carom_wake(carom_actors *actors, uint32_t slot) {
+    carom_end_coast(actors, slot);
     if (carom_is(carom_body_at(actors, slot), CAROM_IS_DYNAMIC))
         carom_enlist(actors, &actors->awake, CAROM_IS_AWAKE, slot);
 }

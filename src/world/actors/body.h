@@ -35,9 +35,12 @@ enum {
     CAROM_IS_BORNE = 1 << 19,      ///< Its last pass left it carried or shoved.
     CAROM_IS_PINNED = 1 << 20,     ///< An event that waits for the next delivery names it.
     CAROM_IS_MORTAL = 1 << 21,     ///< In `mortals`.
-    CAROM_IS_MOVING = 1 << 22,     ///< In `moving`, or coasting.
+    CAROM_IS_MOVING = 1 << 22,     ///< In `moving`, or coasting along.
     CAROM_HAS_MOVER = 1 << 23,     ///< In this pass. Its path is then the mover's, not `delta`.
     CAROM_IS_MARKED = 1 << 24,     ///< For one graph search at a time.
+    /// It takes a short way through its ticks, and is not awake: see sensors.h. One that spins has
+    /// the `box` of its whole turn.
+    CAROM_IS_COASTING = 1 << 28,
 
     // These three outlive the actor, because its slot stays in the list.
     CAROM_IS_AWAKE = 1 << 25,      ///< In `awake`.
@@ -130,6 +133,6 @@ static inline bool carom_is_trigger_child(const carom_body *body) {
 }
 
 static inline void carom_leave_pass(carom_body *body) {
-    carom_set_flag(body, CAROM_IS_MOVING | CAROM_HAS_MOVER, false);
+    carom_set_flag(body, CAROM_IS_MOVING | CAROM_HAS_MOVER | CAROM_IS_COASTING, false);
     body->delta = CAROM_VEC_ZERO;
 }

@@ -74,6 +74,7 @@ void carom_broadphase_copy(carom_broadphase *to, const carom_broadphase *from, s
     to->moved_sensors = from->moved_sensors;
     to->sensors_in_tree = from->sensors_in_tree;
     to->tree_saving = from->tree_saving;
+    to->sensor_layers = from->sensor_layers;
 }
 
 typedef struct {
@@ -88,9 +89,11 @@ static bool has_pair_if_needed(void *context, uint32_t other) {
     const carom_broadphase *broad = a->broad;
     bool sensor = carom_is_moving_sensor(broad, a->slot);
     a->found |= other == a->slot;
-    return other == a->slot || broad->proxies[a->slot].moved || broad->proxies[other].moved ||
-           (sensor && carom_is_moving_sensor(broad, other)) ||
-           !carom_bounds_overlap(carom_fat_box(broad, a->slot), carom_fat_box(broad, other)) ||
+    if (other == a->slot || broad->proxies[a->slot].moved || broad->proxies[other].moved)
+        return true;
+    if (sensor && carom_is_moving_sensor(broad, other))
+        return carom_pair_response(a->actors, a->slot, other, NULL) != CAROM_BLOCK;
+    return !carom_bounds_overlap(carom_fat_box(broad, a->slot), carom_fat_box(broad, other)) ||
            carom_pair_response(a->actors, a->slot, other, NULL) == CAROM_IGNORE ||
            (carom_pair_find(&broad->cache, a->slot, other) != CAROM_NO_PAIR &&
             (!sensor || broad->has_tree_pairs[a->slot]));

@@ -2,10 +2,11 @@
 // some ticks. Two actors whose fat boxes meet are in the pair cache, so only a proxy that has been
 // moved has to search the trees.
 //
-// A moving sensor is an actor that moves, blocks nothing and has no parent. Those have a tree of
-// their own, which none of them searches: sensors/ finds their pairs with each other by sweep and
-// prune, and caches a pair only while it overlaps. That tree is kept up only while other actors or
-// queries search it often enough to pay for that. The rest of the time it is a plain list.
+// A moving sensor is an actor that moves, has no parent and can block no other moving sensor,
+// though it may bounce off walls. Those have a tree of their own, which none of them searches:
+// sensors/ finds their pairs with each other by sweep and prune, and caches a pair only while it
+// overlaps. That tree is kept up only while other actors or queries search it often enough to pay
+// for that. The rest of the time it is a plain list.
 #pragma once
 #include "bvh/dynamic_tree.h"
 #include "world/broadphase/pair_cache.h"
@@ -28,6 +29,13 @@ typedef struct {
     uint8_t solitude; ///< How many of a moving sensor's fat boxes in a row have met nothing.
 } carom_proxy;
 
+/// What the moving sensors have blocked, since there were none.
+typedef struct {
+    uint64_t used;                         ///< The layers of those that block any.
+    uint64_t blocked;                      ///< The layers that any has blocked,
+    uint64_t blocked_by[CAROM_MAX_LAYERS]; ///< and those that any on each layer has.
+} carom_sensor_layers;
+
 typedef struct carom_pair_search carom_pair_search;
 
 typedef struct {
@@ -43,6 +51,7 @@ typedef struct {
     size_t moved_sensors;    ///< At least this many of those are moving sensors.
     bool sensors_in_tree;    ///< Their tree is kept up,
     double tree_saving;      ///< which has saved this much work lately, or would have.
+    carom_sensor_layers sensor_layers;
 
     carom_pair_search *searches; ///< Each thread's working memory.
     uint32_t threads;
@@ -94,15 +103,21 @@ void carom_proxy_reset(carom_broadphase *broad, const carom_actors *actors, caro
 void carom_proxy_shrink(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
                         uint32_t slot);
 
-/// Whether the actor belongs among the moving sensors.
+/// Whether the actor belongs among the moving sensors, unless it and one of them block each other.
+/// One that blocks a layer must have a velocity, so that it can sleep where it lands.
 static inline bool carom_moves_as_sensor(const carom_actors *actors, uint32_t slot) {
     const carom_body *body = carom_body_at(actors, slot);
+    const carom_detail *detail = carom_detail_at(actors, slot);
     const uint32_t needed = CAROM_IS_COLLIDABLE | CAROM_IS_DYNAMIC;
-    return (body->flags & (needed | CAROM_IS_SOLID | CAROM_IS_CHILD)) == needed &&
-           (carom_is(body, CAROM_IS_ACCELERATED) ||
-            !carom_is_zero(carom_detail_at(actors, slot)->velocity));
+    if ((body->flags & (needed | CAROM_IS_CHILD)) != needed) return false;
+    if (!carom_is(body, CAROM_IS_SOLID))
+        return carom_is(body, CAROM_IS_ACCELERATED) || !carom_is_zero(detail->velocity);
+    return !(body->collision.block >> body->layer & 1) && detail->movement <= CAROM_BOUNCE &&
+           !carom_is_zero(detail->velocity);
 }
 
+/// Puts the actor among the other dynamic ones, if it is a moving sensor. False when out of memory.
+bool carom_proxy_leave_sensors(carom_broadphase *broad, uint32_t slot);
 /// Has the next pass look at the actor's tree, if it has started or stopped being a moving sensor.
 void carom_proxy_review(carom_broadphase *broad, const carom_actors *actors, uint32_t slot);
 /// Puts each moved proxy in its right tree. An actor that is moved manually is no moving sensor,
@@ -112,9 +127,9 @@ bool carom_broadphase_sort_proxies(carom_broadphase *broad, const carom_actors *
 
 /// Readies the trees to be searched; that of the moving sensors, so many times.
 void carom_broadphase_prepare(carom_broadphase *broad, size_t sensor_searches);
-/// Adds and removes the pairs of every moved proxy, and empties the move buffer. Out of memory, it
-/// returns false and may be called again.
-bool carom_broadphase_update_pairs(carom_broadphase *broad, const carom_actors *actors,
+/// Adds and removes the pairs of every moved proxy, and empties the move buffer. A new pair may end
+/// a coast. Out of memory, it returns false and may be called again.
+bool carom_broadphase_update_pairs(carom_broadphase *broad, carom_actors *actors,
                                    const carom_pass *pass, carom_threads *threads);
 
 /// A pair to add, or to remove.

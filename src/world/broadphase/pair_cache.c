@@ -101,10 +101,11 @@ uint32_t carom_pair_find(const carom_pair_cache *cache, uint32_t a, uint32_t b) 
     return CAROM_NO_PAIR;
 }
 
-void carom_pairs_refilter(carom_pair_cache *cache, const carom_actors *actors, uint32_t slot) {
+void carom_pairs_refilter(carom_pair_cache *cache, carom_actors *actors, uint32_t slot) {
     carom_edges edges = carom_edges_of(cache, slot);
     for (size_t i = 0; i < edges.count; i++) {
         carom_response response = carom_pair_response(actors, slot, edges.items[i].other, NULL);
+        carom_pair_disturb(actors, slot, edges.items[i].other, response);
         const carom_pair *pair = &cache->pairs.items[edges.items[i].pair];
         for (int side = 0; side < 2; side++)
             items_of(cache, &cache->lists[pair->slots[side]])[pair->places[side]].response =

@@ -65,8 +65,17 @@ void carom_pair_remove(carom_pair_cache *cache, uint32_t number);
 /// The number of their pair, or CAROM_NO_PAIR.
 uint32_t carom_pair_find(const carom_pair_cache *cache, uint32_t a, uint32_t b);
 
-/// Gives each of the actor's pairs the response that it has now.
-void carom_pairs_refilter(carom_pair_cache *cache, const carom_actors *actors, uint32_t slot);
+/// Ends each actor's coast if a new or changed pair matters to it: any that blocks, and for one
+/// that spins, any at all.
+static inline void carom_pair_disturb(carom_actors *actors, uint32_t a, uint32_t b,
+                                      carom_response response) {
+    uint32_t needed = CAROM_IS_COASTING | (response == CAROM_BLOCK ? 0 : CAROM_IS_SPINNING);
+    if (carom_is(carom_body_at(actors, a), needed)) carom_end_coast(actors, a);
+    if (carom_is(carom_body_at(actors, b), needed)) carom_end_coast(actors, b);
+}
+
+/// Gives each of the actor's pairs the response that it has now, and disturbs them.
+void carom_pairs_refilter(carom_pair_cache *cache, carom_actors *actors, uint32_t slot);
 /// Orders the actor's edges by the others' ids.
 void carom_pairs_sort(carom_pair_cache *cache, const carom_actors *actors, uint32_t slot);
 const char *carom_pairs_validate(const carom_pair_cache *cache, const carom_actors *actors,

@@ -16,6 +16,7 @@ static const double TREE_MOVE_COST = 100;
 static void buffer_move(carom_broadphase *broad, uint32_t slot) {
     if (broad->proxies[slot].moved) return;
     broad->proxies[slot].moved = true;
+    broad->moved_sensors += carom_is_moving_sensor(broad, slot);
     broad->move_buffer.items[broad->move_buffer.count++] = slot;
 }
 
@@ -88,23 +89,52 @@ void carom_proxy_shrink(carom_broadphase *broad, const carom_actors *actors, car
         carom_proxy_reset(broad, actors, clock, slot);
 }
 
+static bool belongs_among_sensors(const carom_broadphase *broad, const carom_actors *actors,
+                                  uint32_t slot) {
+    if (!carom_moves_as_sensor(actors, slot)) return false;
+    const carom_body *body = carom_body_at(actors, slot);
+    const carom_sensor_layers *layers = &broad->sensor_layers;
+    for (uint64_t left = body->collision.block & layers->used; left; left &= left - 1)
+        if (layers->blocked_by[__builtin_ctzll(left)] >> body->layer & 1) return false;
+    return true;
+}
+
+static void note_sensor_layers(carom_sensor_layers *layers, const carom_body *body) {
+    if (!body->collision.block) return;
+    layers->used |= UINT64_C(1) << body->layer;
+    layers->blocked |= body->collision.block;
+    layers->blocked_by[body->layer] |= body->collision.block;
+}
+
 void carom_proxy_review(carom_broadphase *broad, const carom_actors *actors, uint32_t slot) {
-    if (carom_moves_as_sensor(actors, slot) != carom_is_moving_sensor(broad, slot))
+    if (belongs_among_sensors(broad, actors, slot) != carom_is_moving_sensor(broad, slot))
         buffer_move(broad, slot);
+}
+
+bool carom_proxy_leave_sensors(carom_broadphase *broad, uint32_t slot) {
+    if (!carom_is_moving_sensor(broad, slot)) return true;
+    if (!carom_proxy_set_tree(broad, slot, CAROM_DYNAMICS, carom_fat_box(broad, slot)))
+        return false;
+    buffer_move(broad, slot);
+    broad->moved_sensors = 0;
+    return true;
 }
 
 bool carom_broadphase_sort_proxies(carom_broadphase *broad, const carom_actors *actors,
                                    const carom_pass *pass) {
-    if (!carom_pass_is_tick(pass) && carom_is_moving_sensor(broad, pass->slot))
-        buffer_move(broad, pass->slot);
+    if (!carom_pass_is_tick(pass) && !carom_proxy_leave_sensors(broad, pass->slot)) return false;
+    if (broad->sensor_layers.used &&
+        carom_dynamic_tree_count(broad->trees[CAROM_MOVING_SENSORS]) == 0)
+        broad->sensor_layers = (carom_sensor_layers){0};
     broad->moved_sensors = 0;
     for (size_t i = 0; i < broad->move_buffer.count; i++) {
         uint32_t slot = broad->move_buffer.items[i];
-        bool sensor = carom_moves_as_sensor(actors, slot) && slot != pass->slot;
+        bool sensor = belongs_among_sensors(broad, actors, slot) && slot != pass->slot;
         if (sensor != carom_is_moving_sensor(broad, slot) &&
             !carom_proxy_set_tree(broad, slot, sensor ? CAROM_MOVING_SENSORS : CAROM_DYNAMICS,
                                   carom_fat_box(broad, slot)))
             return false;
+        if (sensor) note_sensor_layers(&broad->sensor_layers, carom_body_at(actors, slot));
         broad->moved_sensors += sensor;
     }
     return true;
@@ -131,7 +161,6 @@ void carom_proxies_move_fattened(carom_broadphase *broad, const carom_slots *slo
                                 carom_fat_box(broad, slots->items[i]));
         buffer_move(broad, slots->items[i]);
     }
-    broad->moved_sensors += slots->count;
     if (slots->count > 0) weigh_sensor_tree(broad, -TREE_MOVE_COST * (double)slots->count);
 }
 

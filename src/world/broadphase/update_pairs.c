@@ -186,18 +186,20 @@ static void remove_pairs(carom_pair_cache *cache, const carom_pair_changes *remo
     }
 }
 
-static bool add_pairs(carom_broadphase *broad, const carom_pair_changes *additions) {
+static bool add_pairs(carom_broadphase *broad, carom_actors *actors,
+                      const carom_pair_changes *additions) {
     for (size_t i = 0; i < additions->count; i++) {
         prefetch_change(&broad->cache, additions, i);
         carom_pair_change change = additions->items[i];
         if (carom_pair_add(&broad->cache, change.a, change.b, change.response) == CAROM_NO_PAIR)
             return false;
         broad->has_tree_pairs[change.a] = broad->has_tree_pairs[change.b] = true;
+        carom_pair_disturb(actors, change.a, change.b, change.response);
     }
     return true;
 }
 
-bool carom_broadphase_update_pairs(carom_broadphase *broad, const carom_actors *actors,
+bool carom_broadphase_update_pairs(carom_broadphase *broad, carom_actors *actors,
                                    const carom_pass *pass, carom_threads *threads) {
     carom_slots *moved = &broad->move_buffer;
     if (moved->count == 0) return true;
@@ -210,7 +212,7 @@ bool carom_broadphase_update_pairs(carom_broadphase *broad, const carom_actors *
         remove_pairs(&broad->cache, &broad->searches[i].removals);
     for (uint32_t i = 0; i < threads->count; i++) {
         carom_pair_search *search = &broad->searches[i];
-        whole = whole && add_pairs(broad, &search->additions);
+        whole = whole && add_pairs(broad, actors, &search->additions);
         // Pairing every actor at once, as after spawning them, takes far more room than a tick
         // does.
         CAROM_SHED(broad->allocator, &search->additions, broad->cache.pairs.count / 8);

@@ -1,4 +1,5 @@
 // Deciding who takes part in a pass: each awake actor, and the sleepers that it may affect.
+#include "world/broadphase/clearance.h"
 #include "world/islands/planning.h"
 #include "world/movement/schedule.h"
 
@@ -150,23 +151,41 @@ static bool outranks_blocker(const carom_actors *actors, uint32_t slot, carom_ed
     return false;
 }
 
-/// Whether its free flight comes near a blocker, or a blocker's. Failing that it needs a mover only
-/// if another's claim meets its own.
-static bool may_be_blocked(const carom_planner *p, uint32_t slot, carom_edges edges) {
+/// Whether the pusher moves, and has yet to get its path.
+static bool is_pending(const carom_planner *p, uint32_t pusher) {
+    const carom_body *body = carom_body_at(p->actors, pusher);
+    return carom_is(body, CAROM_IS_MOVING) &&
+           !(carom_is(body, CAROM_HAS_MOVER) &&
+             p->islands->members.items[carom_detail_at(p->actors, pusher)->mover].done);
+}
+
+/// Whether its free flight comes near a blocker, or a blocker's path. Failing that it needs a mover
+/// only if another's claim meets its own. A mover changes rounding, so the answer must not depend
+/// on which distant pairs are cached. `*undecided` is set if a pusher's path has to come first.
+static bool may_be_blocked(const carom_planner *p, uint32_t slot, carom_edges edges,
+                           bool *undecided) {
     const carom_paths paths = {p->actors, &p->movers->tracks, p->pass};
     carom_bounds own =
         carom_bounds_grown(carom_flight_bounds(&paths, slot), 4 * CAROM_CONTACT_RELEASE);
-    for (size_t i = 0; i < edges.count; i++)
-        if (edges.items[i].response == CAROM_BLOCK &&
-            (carom_is(carom_body_at(p->actors, edges.items[i].other), CAROM_IS_PUSHER) ||
-             carom_bounds_overlap(own, carom_flight_bounds(&paths, edges.items[i].other))))
+    for (size_t i = 0; i < edges.count; i++) {
+        if (edges.items[i].response != CAROM_BLOCK) continue;
+        uint32_t other = edges.items[i].other;
+        const carom_body *body = carom_body_at(p->actors, other);
+        bool pusher = carom_is(body, CAROM_IS_PUSHER);
+        if (pusher && is_pending(p, other))
+            *undecided = true;
+        else if (!carom_is(body, CAROM_IS_DYNAMIC)
+                     ? !carom_is_clear_of(p->actors, other, own)
+                     : carom_bounds_overlap(
+                           own, (pusher ? carom_path_bounds : carom_flight_bounds)(&paths, other)))
             return true;
+    }
     return false;
 }
 
 /// Gives a mover to each moving actor that may be blocked, and wakes the sleepers that it may
 /// affect.
-static bool add_blockable(const carom_planner *p) {
+static bool add_blockable(const carom_planner *p, bool *undecided) {
     bool whole = true;
     for (size_t i = 0; whole && i < p->actors->moving.count; i++) {
         uint32_t slot = p->actors->moving.items[i];
@@ -175,7 +194,7 @@ static bool add_blockable(const carom_planner *p) {
         if (!carom_is(body, CAROM_IS_SOLID) || !has_blocker(edges)) continue;
         if (!(body->flags & (CAROM_HAS_MOVER | CAROM_IS_CHILD)) &&
             (!carom_pass_is_tick(p->pass) || carom_is(body, CAROM_IS_PUSHER) ||
-             may_be_blocked(p, slot, edges)))
+             may_be_blocked(p, slot, edges, undecided)))
             whole = carom_add_member(p, slot, carom_claim_of(p, slot));
         if (carom_is(body, CAROM_IS_PUSHER) || outranks_blocker(p->actors, slot, edges))
             whole = whole && wake_shovable(p, slot);
@@ -189,29 +208,37 @@ static bool update_pairs(const carom_planner *p) {
     return carom_broadphase_update_pairs(p->broad, p->actors, p->pass, p->threads);
 }
 
-bool carom_plan_paths(const carom_planner *planner) {
-    // In a manual move, those that are awake wait for the next tick.
-    static const carom_slots nobody;
-    bool tick = carom_pass_is_tick(planner->pass);
-    const carom_slots *awake = tick ? &planner->actors->awake : &nobody;
-    const carom_slots *moved = &planner->broad->move_buffer;
-    if (!tick && !aim(planner, planner->pass->slot)) return false;
-    // Waking an actor or growing a fat box can bring in more, so this goes round until neither
-    // does.
-    size_t aimed = 0;
-    for (bool first = true, again = true; again;) {
-        for (; aimed < awake->count; aimed++)
-            if (!aim(planner, awake->items[aimed])) return false;
-        if (!update_pairs(planner) || !add_blockable(planner)) return false;
-        if (aimed < awake->count) continue;
+/// Those that are awake in a manual move wait for the next tick.
+static size_t count_to_aim(const carom_planner *p) {
+    return carom_pass_is_tick(p->pass) ? p->actors->awake.count : 0;
+}
+
+/// Plans the paths of the awake actors, of which so many have been `aimed`. Waking an actor or
+/// growing a fat box can bring in more, so this goes round until neither does.
+static bool plan_awake(const carom_planner *planner, size_t *aimed, bool first) {
+    for (bool again = true; again;) {
+        for (; *aimed < count_to_aim(planner); ++*aimed)
+            if (!aim(planner, planner->actors->awake.items[*aimed])) return false;
+        bool undecided = false;
+        if (!update_pairs(planner) || !add_blockable(planner, &undecided)) return false;
+        if (*aimed < count_to_aim(planner)) continue;
         if (!carom_move_islands(planner, true)) return false;
         // The children of pushers and statics may be pushers, which wake others in turn.
         size_t count = planner->movers->count;
         if (first && !carom_plan_children(planner, false)) return false;
         first = false;
-        if (planner->movers->count > count) continue;
+        if (undecided || planner->movers->count > count) continue;
         if (!carom_move_islands(planner, false)) return false;
-        again = moved->count > 0 || aimed < awake->count;
+        again = planner->broad->move_buffer.count > 0 || *aimed < count_to_aim(planner);
     }
-    return carom_plan_children(planner, true) && update_pairs(planner);
+    return true;
+}
+
+bool carom_plan_paths(const carom_planner *planner) {
+    if (!carom_pass_is_tick(planner->pass) && !aim(planner, planner->pass->slot)) return false;
+    size_t aimed = 0;
+    // A child's new pair may wake an actor that was spinning by itself.
+    return plan_awake(planner, &aimed, true) && carom_plan_children(planner, true) &&
+           update_pairs(planner) &&
+           (aimed == count_to_aim(planner) || plan_awake(planner, &aimed, false));
 }

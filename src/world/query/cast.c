@@ -145,7 +145,7 @@ static double cast_at_tree(search *c, const carom_dynamic_tree *tree, double lim
 static void cast_at_all(search *c) {
     c->queries->found_hits.count = 0;
     double limit = 1;
-    for (int i = CAROM_STATICS; i < carom_trees_seen(&c->cast->filter); i++)
+    for (int i = CAROM_STATICS; i < carom_trees_seen(c->queries, &c->cast->filter); i++)
         limit = cast_at_tree(c, c->queries->broad->trees[i], limit);
 }
 
@@ -217,7 +217,7 @@ carom_status carom_world_height_at(carom_world *world, carom_vec top, bool all,
     search c = {.queries = queries, .cast = &cast};
     carom_bounds column = {{top.x, -INFINITY, top.z}, {top.x, top.y + CAROM_OVERLAP_DEPTH, top.z}};
     queries->found_hits.count = 0;
-    for (int i = CAROM_STATICS; i < carom_trees_seen(filter); i++)
+    for (int i = CAROM_STATICS; i < carom_trees_seen(queries, filter); i++)
         carom_dynamic_tree_query(queries->broad->trees[i], column, drop_on, &c);
     CAROM_TRY(lend_hits(&c, hits, error));
     for (size_t i = 0; i < hits->count; i++) {

@@ -27,7 +27,8 @@ carom_actor_state carom_state_of(const carom_queries *queries, uint32_t slot) {
     const carom_travel *travel = &carom_extras_at(queries->actors, slot)->goal.travel;
     state.has_goal = travel->active;
     if (travel->active) state.goal = travel->position;
-    if (shape && carom_shape_describe(shape)->surface)
+    if (shape && (carom_shape_describe(shape)->surface ||
+                  carom_is(body, CAROM_IS_COASTING | CAROM_IS_SPINNING)))
         state.bounds = carom_shape_bounds(shape, &state.transform);
     if (still_touch(queries, carom_handle_at(queries->actors, slot), ground->actor)) {
         state.ground = ground->actor;

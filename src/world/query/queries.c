@@ -25,7 +25,7 @@ carom_status carom_query_begin(carom_queries *queries, const carom_filter *filte
                                carom_error *error) {
     if (filter && filter->as >= CAROM_MAX_LAYERS)
         CAROM_TRY(carom_check_number(filter->as, 0, CAROM_MAX_LAYERS - 1, "as", error));
-    carom_broadphase_prepare(queries->broad, carom_trees_seen(filter) == CAROM_TREE_END);
+    carom_broadphase_prepare(queries->broad, carom_trees_seen(queries, filter) == CAROM_TREE_END);
     return CAROM_OK;
 }
 

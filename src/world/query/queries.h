@@ -29,10 +29,11 @@ void carom_queries_free(carom_queries *queries);
 /// Sorts `found_actors` by id, and lends it out.
 carom_actor_list carom_lend_actors(carom_queries *queries);
 
-/// The end of the trees that can hold an actor that the filter sees. Moving sensors block nothing.
-static inline int carom_trees_seen(const carom_filter *filter) {
-    return filter && (filter->triggers || filter->by_layers) ? CAROM_TREE_END
-                                                             : CAROM_MOVING_SENSORS;
+/// The end of the trees that can hold an actor that the filter sees.
+static inline int carom_trees_seen(const carom_queries *queries, const carom_filter *filter) {
+    bool sensors = (filter && (filter->triggers || filter->by_layers)) ||
+                   (queries->broad->sensor_layers.blocked >> (filter ? filter->as : 0) & 1);
+    return sensors ? CAROM_TREE_END : CAROM_MOVING_SENSORS;
 }
 
 /// Checks the filter, which may be NULL, and readies the trees for a search.

@@ -27,7 +27,7 @@ static carom_status search(region *r, carom_bounds box, carom_actor_list *actors
     CAROM_TRY(carom_check_vec(r->probe.position, CAROM_MAX_COORDINATE, "point", error));
     CAROM_TRY(carom_query_begin(queries, r->filter, error));
     queries->found_actors.count = 0;
-    for (int i = CAROM_STATICS; i < carom_trees_seen(r->filter); i++)
+    for (int i = CAROM_STATICS; i < carom_trees_seen(queries, r->filter); i++)
         carom_dynamic_tree_query(queries->broad->trees[i], box, consider, r);
     if (r->out_of_memory) return CAROM_FAIL_MEMORY(error);
     *actors = carom_lend_actors(queries);

@@ -48,8 +48,9 @@ static void flush(batch *b) {
 }
 
 /// Tests the pairs that their swept boxes leave in doubt. A manual move makes no swept boxes.
+/// The moving sensors among the actors are left out, unless that is what all are.
 static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const uint32_t *slots,
-                          size_t count) {
+                          size_t count, bool sensors) {
     const carom_broadphase *broad = pass->broad;
     const carom_swept_box_line *boxes = pass->sensors->swept_boxes;
     const bool manual = !carom_pass_is_tick(pass->paths.pass);
@@ -58,7 +59,9 @@ static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const 
     b.thread = thread;
     b.count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!broad->has_tree_pairs[slots[i]]) continue;
+        if (!broad->has_tree_pairs[slots[i]] ||
+            (!sensors && carom_is_moving_sensor(broad, slots[i])))
+            continue;
         if (i + AHEAD < count) {
             carom_edges later = carom_edges_of(&broad->cache, slots[i + AHEAD]);
             for (size_t k = 0; k < later.count; k++) carom_fetch(&boxes[later.items[k].other], 1);
@@ -79,12 +82,12 @@ static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const 
 
 static void test_moving(void *context, uint32_t thread, size_t begin, size_t end) {
     const carom_sensor_pass *pass = context;
-    test_pairs_of(pass, thread, pass->paths.actors->moving.items + begin, end - begin);
+    test_pairs_of(pass, thread, pass->paths.actors->moving.items + begin, end - begin, false);
 }
 
-static void test_coasting(void *context, uint32_t thread, size_t begin, size_t end) {
+static void test_sensors(void *context, uint32_t thread, size_t begin, size_t end) {
     const carom_sensor_pass *pass = context;
-    test_pairs_of(pass, thread, pass->sensors->coasting.items + begin, end - begin);
+    test_pairs_of(pass, thread, pass->sensors->moving.items + begin, end - begin, true);
 }
 
 static void sweep_boxes(const carom_sensor_pass *pass) {
@@ -107,7 +110,7 @@ bool carom_sensors_find_overlaps(const carom_sensor_pass *pass) {
     if (carom_pass_is_tick(pass->paths.pass)) {
         sweep_boxes(pass);
         if (!carom_sensors_test_moving_pairs(pass)) return false;
-        carom_workers_run(pool, pass->sensors->coasting.count, 16 * ACTORS_PER_SHARE, test_coasting,
+        carom_workers_run(pool, pass->sensors->moving.count, 16 * ACTORS_PER_SHARE, test_sensors,
                           &shared);
     }
     carom_workers_run(pool, pass->paths.actors->moving.count, ACTORS_PER_SHARE, test_moving,

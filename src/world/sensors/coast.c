@@ -1,5 +1,6 @@
 // The short way through a tick, for moving sensors: see sensors.h.
 #include "base/aligned.h"
+#include "world/broadphase/clearance.h"
 #include "world/sensors/narrow_phase.h"
 #include <stdatomic.h>
 
@@ -11,7 +12,7 @@ enum {
 
 // Marks on an entry of `awake`, which threads leave for the one that then edits the lists.
 #define STARTED 0x80000000U
-#define NEWLY_COASTING 0x40000000U
+#define NEWLY_LISTED 0x40000000U
 #define NEWLY_UNREPORTED 0x20000000U
 #define SLOT_BITS (NEWLY_UNREPORTED - 1)
 
@@ -19,6 +20,7 @@ typedef struct {
     const carom_sensor_pass *pass;
     carom_actors *actors;
     atomic_size_t woken; ///< Entries of `awake`, in a commit.
+    atomic_size_t idle;  ///< Moving sensors that did not coast, likewise.
 } job;
 
 /// How many more times `reach` can move on by `delta` within `fat`.
@@ -36,9 +38,7 @@ static uint8_t advances_within(carom_bounds fat, carom_bounds reach, carom_vec d
 static uint8_t start(const job *j, uint32_t thread, uint32_t slot) {
     const carom_sensor_pass *pass = j->pass;
     carom_body *body = carom_edit_body(j->actors, slot);
-    if ((body->flags & (CAROM_IS_SOLID | CAROM_NEEDS_MOVER | CAROM_IS_PARENT | CAROM_IS_PUSHER)) ||
-        !carom_is_moving_sensor(pass->broad, slot))
-        return 0;
+    if (body->flags & (CAROM_NEEDS_MOVER | CAROM_IS_PARENT | CAROM_IS_PUSHER)) return 0;
     carom_vec delta = carom_free_travel(j->actors, slot, pass->paths.pass->duration);
     // It takes a mover to stop at the limit of the world.
     double far = carom_largest(body->position) + (CAROM_MOST_ADVANCES + 2) * carom_largest(delta);
@@ -48,7 +48,11 @@ static uint8_t start(const job *j, uint32_t thread, uint32_t slot) {
     carom_bounds reach = carom_bounds_swept(carom_body_bounds(body), delta);
     if (carom_is(body, CAROM_IS_ACCELERATED))
         reach = carom_bounds_swept(reach, carom_sag(j->actors, slot, pass->paths.pass->duration));
-    bool outgrown = carom_proxy_misses(pass->broad, slot, reach);
+    // A blocker's fat box holds the claim that a mover would have, so that its neighbours' find it.
+    bool solid = carom_is(body, CAROM_IS_SOLID);
+    carom_bounds claim =
+        solid ? carom_bounds_grown(reach, carom_length(delta) + 4 * CAROM_CONTACT_RELEASE) : reach;
+    bool outgrown = carom_proxy_misses(pass->broad, slot, claim);
     if (outgrown && !CAROM_KEEP(&pass->threads->workers[thread],
                                 &pass->sensors->scratch[thread].fattened, slot)) {
         carom_leave_pass(body);
@@ -56,9 +60,14 @@ static uint8_t start(const job *j, uint32_t thread, uint32_t slot) {
     }
     carom_sensors_sweep_box(pass, slot);
     if (outgrown)
-        carom_proxy_fatten(pass->broad, j->actors, pass->paths.pass->clock, slot, reach, delta);
-    if (!carom_is(body, CAROM_IS_STEADY)) return 1;
-    return (uint8_t)(1 + advances_within(carom_fat_box(pass->broad, slot), reach, delta));
+        carom_proxy_fatten(pass->broad, j->actors, pass->paths.pass->clock, slot, claim, delta);
+    uint8_t ticks = 1;
+    if (carom_is(body, CAROM_IS_STEADY))
+        ticks += advances_within(carom_fat_box(pass->broad, slot), claim, delta);
+    if (solid && pass->broad->has_tree_pairs[slot])
+        ticks = carom_ticks_unblocked(pass->broad, j->actors, slot, reach, delta, ticks);
+    if (ticks == 0) carom_leave_pass(body);
+    return ticks;
 }
 
 static void start_share(void *context, uint32_t thread, size_t begin, size_t end) {
@@ -74,60 +83,58 @@ static void start_share(void *context, uint32_t thread, size_t begin, size_t end
             carom_fetch(&j->pass->broad->proxies[later], 1);
         }
         uint32_t slot = awake[i];
+        if (!carom_is_moving_sensor(j->pass->broad, slot)) continue;
         uint8_t ticks = start(j, thread, slot);
-        if (ticks == 0) continue;
-        awake[i] |= STARTED | (sensors->coasts[slot] == CAROM_NOT_COASTING ? NEWLY_COASTING : 0);
-        sensors->coasts[slot] = (uint8_t)(CAROM_COAST_OVER + ticks);
-        carom_set_flag(carom_edit_body(j->actors, slot), CAROM_IS_AWAKE, false);
+        awake[i] |= (ticks > 0 ? STARTED : 0) | (sensors->coasts[slot] == 0 ? NEWLY_LISTED : 0);
+        sensors->coasts[slot] = (uint8_t)(1 + ticks);
+        if (ticks > 0)
+            carom_edit_body(j->actors, slot)->flags ^= CAROM_IS_AWAKE | CAROM_IS_COASTING;
     }
 }
 
-/// Keeps in `coasting` those that coast: of its own entries, or of all `count` slots in order.
-static void relist(carom_sensors *sensors, bool all, size_t count) {
-    uint32_t *coasting = sensors->coasting.items;
-    const uint8_t *coasts = sensors->coasts;
+/// Moves those that have started out of `awake`, and has `moving` hold just the moving sensors.
+static void sort_lists(carom_sensors *sensors, carom_actors *actors,
+                       const carom_broadphase *broad) {
+    uint32_t *awake = actors->awake.items, *moving = sensors->moving.items;
     size_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = coasting[kept] = all ? i : coasting[i];
-        kept += coasts[slot] != CAROM_NOT_COASTING;
-    }
-    sensors->coasting.count = kept;
-    if (all) sensors->latecomers = 0;
-}
-
-/// Moves those that have started from `awake` to `coasting`, and the rest the other way.
-static void sort_lists(carom_sensors *sensors, carom_actors *actors) {
-    uint32_t *awake = actors->awake.items;
-    size_t kept = 0;
-    bool dropped = false;
     for (size_t i = 0; i < actors->awake.count; i++) {
         uint32_t entry = awake[i];
-        if (entry & NEWLY_COASTING) {
-            sensors->coasting.items[sensors->coasting.count++] = entry & SLOT_BITS;
+        if (entry & NEWLY_LISTED) {
+            moving[sensors->moving.count++] = entry & SLOT_BITS;
             sensors->latecomers++;
-        } else if (!(entry & STARTED)) {
-            awake[kept++] = entry;
-            dropped |= sensors->coasts[entry] != CAROM_NOT_COASTING;
-            sensors->coasts[entry] = CAROM_NOT_COASTING;
         }
+        if (!(entry & STARTED)) awake[kept++] = entry & SLOT_BITS;
     }
     actors->awake.count = kept;
+    if (sensors->moving.count > carom_dynamic_tree_count(broad->trees[CAROM_MOVING_SENSORS])) {
+        kept = 0;
+        for (size_t i = 0; i < sensors->moving.count; i++) {
+            uint32_t slot = moving[kept] = moving[i];
+            if (carom_is_moving_sensor(broad, slot))
+                kept++;
+            else
+                sensors->coasts[slot] = 0;
+        }
+        sensors->moving.count = kept;
+    }
     // In order of slot, the list streams through memory.
-    if (sensors->latecomers > actors->bodies.count / 16)
-        relist(sensors, true, actors->bodies.count);
-    else if (dropped)
-        relist(sensors, false, sensors->coasting.count);
+    if (sensors->latecomers <= actors->bodies.count / 16) return;
+    sensors->latecomers = kept = 0;
+    for (uint32_t slot = 0; slot < actors->bodies.count; slot++) {
+        moving[kept] = slot;
+        kept += sensors->coasts[slot] != 0;
+    }
 }
 
 bool carom_coast_begin(const carom_sensor_pass *pass, carom_actors *actors) {
     carom_sensors *sensors = pass->sensors;
-    if (sensors->coasting.count +
+    if (sensors->moving.count +
             carom_dynamic_tree_count(pass->broad->trees[CAROM_MOVING_SENSORS]) ==
         0)
         return true;
-    job j = {pass, actors, 0};
+    job j = {pass, actors, 0, 0};
     carom_workers_run(pass->threads->pool, actors->awake.count, STARTS_PER_SHARE, start_share, &j);
-    sort_lists(sensors, actors);
+    sort_lists(sensors, actors, pass->broad);
     for (uint32_t i = 0; i < sensors->threads; i++) {
         carom_proxies_move_fattened(pass->broad, &sensors->scratch[i].fattened);
         sensors->scratch[i].fattened.count = 0;
@@ -154,12 +161,17 @@ static void commit_run(job *j, const uint32_t *slots, size_t count, size_t liste
     carom_swept_box_line *boxes = j->pass->sensors->swept_boxes;
     uint8_t *coasts = j->pass->sensors->coasts;
     uint32_t woken[ACTORS_PER_SHARE], *next = woken;
+    size_t idle = 0;
     const uint32_t *ahead = slots + (count + AHEAD <= listed ? AHEAD : 0);
     for (size_t i = 0; i < count; i++) {
         carom_fetch_far(&bodies[ahead[i]], 1);
         carom_fetch_far(&boxes[ahead[i]], 1);
         uint32_t slot = slots[i];
-        if (--coasts[slot] == CAROM_COAST_OVER) {
+        if (!carom_is(&bodies[slot], CAROM_IS_COASTING)) {
+            idle++;
+            continue;
+        }
+        if (--coasts[slot] == 1) {
             *next++ = finish(j, slot);
             continue;
         }
@@ -167,27 +179,28 @@ static void commit_run(job *j, const uint32_t *slots, size_t count, size_t liste
         bodies[slot].position = carom_add(bodies[slot].position, delta);
         *middle = carom_add(*middle, delta);
     }
+    atomic_fetch_add(&j->idle, idle);
     size_t woke = (size_t)(next - woken);
     memcpy(j->actors->awake.items + atomic_fetch_add(&j->woken, woke), woken, woke * sizeof *woken);
 }
 
 static void commit_share(void *context, uint32_t thread, size_t begin, size_t end) {
     job *j = context;
-    const carom_slots *coasting = &j->pass->sensors->coasting;
+    const carom_slots *moving = &j->pass->sensors->moving;
     (void)thread;
     for (; begin < end; begin += ACTORS_PER_SHARE)
-        commit_run(j, coasting->items + begin,
+        commit_run(j, moving->items + begin,
                    end - begin < ACTORS_PER_SHARE ? end - begin : ACTORS_PER_SHARE,
-                   coasting->count - begin);
+                   moving->count - begin);
 }
 
-void carom_coast_commit(const carom_sensor_pass *pass, carom_actors *actors,
-                        void (*meanwhile)(const carom_sensor_pass *)) {
+size_t carom_coast_commit(const carom_sensor_pass *pass, carom_actors *actors,
+                          void (*meanwhile)(const carom_sensor_pass *)) {
     uint32_t *awake = actors->awake.items;
     for (size_t i = 0; i < actors->awake.count; i++)
         carom_set_flag(carom_edit_body(actors, awake[i]), CAROM_IS_AWAKE, false);
-    job j = {pass, actors, 0};
-    carom_workers_begin(pass->threads->pool, pass->sensors->coasting.count, ACTORS_PER_SHARE,
+    job j = {pass, actors, 0, 0};
+    carom_workers_begin(pass->threads->pool, pass->sensors->moving.count, ACTORS_PER_SHARE,
                         commit_share, &j);
     meanwhile(pass);
     carom_workers_finish(pass->threads->pool);
@@ -197,4 +210,5 @@ void carom_coast_commit(const carom_sensor_pass *pass, carom_actors *actors,
             actors->unreported.items[actors->unreported.count++] = awake[i] & SLOT_BITS;
         awake[i] &= SLOT_BITS;
     }
+    return pass->sensors->moving.count - j.idle;
 }

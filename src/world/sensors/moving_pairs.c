@@ -74,17 +74,9 @@ static bool cache_pairs(const carom_sensor_pass *pass, carom_raised_list *list) 
 
 bool carom_sensors_test_moving_pairs(const carom_sensor_pass *pass) {
     carom_sensors *sensors = pass->sensors;
-    const carom_slots *moving = &pass->paths.actors->moving;
-    // Those that do not coast borrow the room after those that do.
-    uint32_t *slots = sensors->coasting.items;
-    size_t count = sensors->coasting.count;
-    size_t all = carom_dynamic_tree_count(pass->broad->trees[CAROM_MOVING_SENSORS]);
-    for (size_t i = 0; count < all && i < moving->count; i++)
-        if (carom_is_moving_sensor(pass->broad, moving->items[i]))
-            slots[count++] = moving->items[i];
     carom_sensor_pass shared = *pass;
-    bool whole =
-        carom_sap_run(sensors->sap, sensors->swept_boxes, slots, count, take_pairs, &shared);
+    bool whole = carom_sap_run(sensors->sap, sensors->swept_boxes, sensors->moving.items,
+                               sensors->moving.count, take_pairs, &shared);
     for (uint32_t i = 0; i < sensors->threads; i++) {
         for (int k = 0; sensors->scratch[i].pipelined > 0 && k < CAROM_PAIR_PIPELINE; k++)
             advance_pipeline(pass, i, (carom_item_pair){0});

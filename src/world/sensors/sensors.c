@@ -19,7 +19,8 @@ void carom_sensors_free(carom_sensors *sensors) {
         carom_free(memory, sensors->scratch[i].intervals.items);
     }
     carom_free(memory, sensors->scratch);
-    carom_free(memory, sensors->coasting.items);
+    carom_free(memory, sensors->moving.items);
+    carom_free(memory, sensors->spinners.items);
     carom_aligned_free(memory, sensors->swept_boxes);
     carom_aligned_free(memory, sensors->coasts);
     carom_sap_destroy(sensors->sap);
@@ -29,7 +30,7 @@ bool carom_sensors_grow(carom_sensors *sensors, size_t slots) {
     const carom_allocator *memory = sensors->allocator;
     if (slots <= sensors->capacity) return true;
     // Lists are made without branches, by writing each slot and then counting it or not.
-    if (!CAROM_RESERVE(memory, &sensors->coasting, slots + 1) ||
+    if (!CAROM_RESERVE(memory, &sensors->moving, slots + 1) ||
         !CAROM_ALIGNED_GROW(memory, sensors->swept_boxes, sensors->capacity, slots) ||
         !CAROM_ALIGNED_GROW(memory, sensors->coasts, sensors->capacity, slots))
         return false;
@@ -38,27 +39,52 @@ bool carom_sensors_grow(carom_sensors *sensors, size_t slots) {
     return true;
 }
 
+bool carom_sensors_reserve_copy(carom_sensors *to, const carom_sensors *from) {
+    return CAROM_RESERVE(to->allocator, &to->spinners, from->spinners.count);
+}
+
 void carom_sensors_copy(carom_sensors *to, const carom_sensors *from, size_t slots,
                         size_t old_slots) {
     CAROM_COPY_ITEMS(to->swept_boxes, from->swept_boxes, slots);
     CAROM_COPY_ITEMS(to->coasts, from->coasts, slots);
-    for (size_t i = slots; i < old_slots; i++) to->coasts[i] = CAROM_NOT_COASTING;
-    CAROM_COPY(&to->coasting, &from->coasting);
+    for (size_t i = slots; i < old_slots; i++) to->coasts[i] = 0;
+    CAROM_COPY(&to->spinners, &from->spinners);
+    CAROM_COPY(&to->moving, &from->moving);
     to->latecomers = from->latecomers;
+}
+
+static bool has_dynamic_blocker(const carom_broadphase *broad, const carom_actors *actors,
+                                uint32_t slot) {
+    carom_edges edges = carom_edges_of(&broad->cache, slot);
+    for (size_t i = 0; i < edges.count; i++)
+        if (edges.items[i].response == CAROM_BLOCK &&
+            (carom_body_at(actors, edges.items[i].other)->flags &
+             (CAROM_IS_DYNAMIC | CAROM_IS_CHANGED)) == CAROM_IS_DYNAMIC)
+            return true;
+    return false;
 }
 
 const char *carom_sensors_validate(const carom_sensors *sensors, const carom_actors *actors,
                                    const carom_broadphase *broad) {
-    size_t listed = 0;
+    size_t listed = 0, spinning = 0;
     for (uint32_t slot = 0; slot < actors->bodies.count; slot++) {
         const carom_body *body = carom_body_at(actors, slot);
-        bool coasts = sensors->coasts[slot] > CAROM_COAST_OVER;
-        listed += sensors->coasts[slot] != CAROM_NOT_COASTING;
-        if (carom_is(body, CAROM_IS_MOVING) != coasts) return "an actor is still in a pass";
-        if (!carom_is_moving_sensor(broad, slot)
-                ? coasts
-                : carom_is(body, CAROM_IS_AWAKE) == coasts || carom_is(body, CAROM_IS_SOLID))
-            return "a moving sensor is asleep or solid, or another actor coasts";
+        bool spins = carom_is(body, CAROM_IS_COASTING | CAROM_IS_SPINNING);
+        bool travels = carom_is(body, CAROM_IS_COASTING) && !spins;
+        listed += sensors->coasts[slot] != 0;
+        spinning += spins;
+        if (carom_is(body, CAROM_IS_MOVING) != travels) return "an actor is still in a pass";
+        if (carom_is(body, CAROM_IS_COASTING) &&
+            (carom_is(body, CAROM_IS_AWAKE) || has_dynamic_blocker(broad, actors, slot)))
+            return "a coasting actor is awake, or may be blocked";
+        if (travels && (!carom_is_moving_sensor(broad, slot) || sensors->coasts[slot] < 2))
+            return "an actor coasts along that should not";
+        if (carom_is_moving_sensor(broad, slot) && !broad->proxies[slot].moved && !travels &&
+            !carom_is(body, CAROM_IS_AWAKE))
+            return "a moving sensor is asleep";
     }
-    return listed == sensors->coasting.count ? NULL : "the count of coasting actors is wrong";
+    for (size_t i = 0; i < sensors->spinners.count; i++)
+        spinning -= carom_is(carom_body_at(actors, sensors->spinners.items[i].slot),
+                             CAROM_IS_COASTING | CAROM_IS_SPINNING);
+    return listed == sensors->moving.count && spinning == 0 ? NULL : "a list of sensors is wrong";
 }

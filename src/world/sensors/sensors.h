@@ -4,18 +4,20 @@
 // shape. Pairs of two moving sensors come from a sweep and prune of those boxes, and all others
 // from the pair cache.
 //
-// A moving sensor with no spin, goal or child coasts: it gets no mover, and at a steady velocity it
-// is not even awake until its fat box runs out. Each tick only adds its travel to its position.
-// Whoever changes an actor must therefore call `carom_sensors_note_change`.
+// A moving sensor with no spin, goal or child coasts while no blocker is near: it gets no mover,
+// and at a steady velocity it is not even awake until its fat box runs out or it nears a wall. Each
+// tick only adds its travel to its position. An actor that spins in place with nothing near coasts
+// likewise. A coasting actor has no blocking pair with a dynamic one.
 #pragma once
 #include "bvh/sweep_prune.h"
 #include "world/actors/path.h"
 #include "world/broadphase/broadphase.h"
 #include "world/events/queue.h"
 
-/// An actor's `coast` is one of these, or CAROM_COAST_OVER plus the ticks that it has left. One
-/// whose coast is over is awake, and still in `coasting`.
-enum { CAROM_NOT_COASTING, CAROM_COAST_OVER };
+typedef struct {
+    carom_quat turn; ///< In one tick.
+    uint32_t slot;
+} carom_spinner;
 
 enum { CAROM_PAIR_PIPELINE = 16 };
 
@@ -35,9 +37,11 @@ typedef struct {
     const carom_allocator *allocator;
     size_t capacity; ///< Of the arrays that go by slot.
     carom_swept_box_line *swept_boxes;
+    /// 0 unless the actor is in `moving`. While it coasts, 1 more than the ticks that it has left.
     uint8_t *coasts;
-    carom_slots coasting; ///< It has room for every slot.
-    size_t latecomers;    ///< Added to that list since it was last in order of slot.
+    carom_slots moving; ///< The moving sensors of the last tick. It has room for every slot.
+    size_t latecomers;  ///< Added to that list since it was last in order of slot.
+    CAROM_ARRAY(carom_spinner) spinners; ///< Some may have been woken since.
 
     carom_sap *sap;
     carom_sensor_scratch *scratch;
@@ -59,20 +63,12 @@ bool carom_sensors_init(carom_sensors *sensors, const carom_allocator *allocator
 void carom_sensors_free(carom_sensors *sensors);
 /// Makes room for so many slots. False when out of memory.
 bool carom_sensors_grow(carom_sensors *sensors, size_t slots);
+bool carom_sensors_reserve_copy(carom_sensors *to, const carom_sensors *from);
 /// The source has `slots` in use, and `to` had `old_slots`.
 void carom_sensors_copy(carom_sensors *to, const carom_sensors *from, size_t slots,
                         size_t old_slots);
 const char *carom_sensors_validate(const carom_sensors *sensors, const carom_actors *actors,
                                    const carom_broadphase *broad);
-
-/// Stops the actor coasting, if it is, and wakes it.
-static inline void carom_sensors_note_change(carom_sensors *sensors, carom_actors *actors,
-                                             uint32_t slot) {
-    if (sensors->coasts[slot] <= CAROM_COAST_OVER) return;
-    sensors->coasts[slot] = CAROM_COAST_OVER;
-    carom_leave_pass(carom_edit_body(actors, slot));
-    carom_enlist(actors, &actors->awake, CAROM_IS_AWAKE, slot);
-}
 
 /// Stages a begin or an end for each of a changed actor's pairs whose state is out of date. Its
 /// pairs must have been updated. Out of memory, it returns false and may be called again.
@@ -85,7 +81,12 @@ void carom_sensors_commit_pairs(const carom_sensor_pass *pass);
 /// Starts each awake actor that can coast, covers its travel with its fat box, and takes it out of
 /// `awake`. If the tick is abandoned, they stay started for the next. False when out of memory.
 bool carom_coast_begin(const carom_sensor_pass *pass, carom_actors *actors);
-/// Takes them to the ends of their paths, and leaves in `awake` just those whose coast is over.
-/// Other threads do that while this one does `meanwhile`, which must touch no `carom_body`.
-void carom_coast_commit(const carom_sensor_pass *pass, carom_actors *actors,
-                        void (*meanwhile)(const carom_sensor_pass *));
+/// Takes them to the ends of their paths, leaves in `awake` just those whose coast is over, and
+/// returns how many moved. Other threads do that while this one does `meanwhile`, which must touch
+/// no `carom_body`.
+size_t carom_coast_commit(const carom_sensor_pass *pass, carom_actors *actors,
+                          void (*meanwhile)(const carom_sensor_pass *));
+
+// The same two steps for the actors that spin in place.
+bool carom_spinners_begin(const carom_sensor_pass *pass, carom_actors *actors);
+size_t carom_spinners_commit(const carom_sensors *sensors, carom_actors *actors);

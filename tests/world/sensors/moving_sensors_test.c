@@ -1,19 +1,20 @@
-// Triggers that block nothing find each other by sweep and prune; those that block some layer, by
-// their fat boxes. So
-// one story is played twice, once with each also blocking a layer that nobody is on. All that a
-// caller sees must have the same bits.
+// Moving sensors find each other by sweep and prune, and coast; other actors use their fat boxes
+// and movers. So one story is played twice, the second time with each actor blocking the layer of a
+// distant sensor that blocks it back, and with a pivot for a child, which bar it from both. All
+// that a caller sees must have the same bits.
 #include "base/hash.h"
 #include "carom/carom.h"
 #include "support/test.h"
 #include <stdlib.h>
 
-enum { SHAPES = 3, EMPTY_LAYER = 9 };
+enum { PLAIN_SHAPES = 3, HULL = 3, ROOM = 4, SHAPES, WALL_LAYER = 2, DISTANT_LAYER = 9 };
 
 typedef struct {
     uint32_t seed, count, ticks, threads;
     bool blocking;
     size_t refuse_every; ///< Of the allocations within a step; 0 refuses none.
     bool calm;           ///< Most are slow or still, and changes are rare, so they coast for long.
+    bool walled;         ///< Most bounce off walls, or spin in place, and a room holds them all.
 } telling;
 
 typedef struct {
@@ -34,18 +35,41 @@ static carom_vec somewhere(story *s) {
     return test_vec(&s->rng, 0.8 * cbrt(s->how.count));
 }
 
+/// Walls of every type and shape, what they block, and what spins among them.
+static void add_walls(story *s, carom_actor_def *def) {
+    test_rng *rng = &s->rng;
+    def->position = carom_scale(def->position, 2);
+    def->rotation = test_below(rng, 2) ? def->rotation : test_rotation(rng);
+    def->collision.block = test_below(rng, 4) ? 1U << WALL_LAYER | (test_below(rng, 8) == 0) : 0;
+    if (test_below(rng, 4) == 0) def->shape = s->shapes[HULL];
+    if (test_below(rng, 4) == 0) {
+        def->layer = WALL_LAYER;
+        def->collision.block = 3;
+    }
+    if (def->type == CAROM_STATIC) return;
+    const carom_movement movements[] = {CAROM_BOUNCE, CAROM_BOUNCE, CAROM_SLIDE, CAROM_STOP};
+    def->movement = movements[test_below(rng, 4)];
+    if (def->layer == WALL_LAYER && test_below(rng, 2)) def->movement = CAROM_PUSH;
+    if (test_below(rng, def->collision.block ? 12 : 2) == 0)
+        def->spin = test_vec(rng, 200);
+    else
+        def->velocity = test_vec(rng, def->movement == CAROM_PUSH ? 0.3 : 6);
+    if (test_below(rng, 12) == 0) def->acceleration.y = -10;
+}
+
 static carom_actor_def random_def(story *s) {
     test_rng *rng = &s->rng;
     carom_actor_def def = carom_actor_def_default();
-    def.shape = s->shapes[test_below(rng, SHAPES)];
+    def.shape = s->shapes[test_below(rng, PLAIN_SHAPES)];
     def.position = somewhere(s);
     def.layer = test_below(rng, 2);
     def.collision.overlap = test_below(rng, 5) ? 3 : 1;
     def.collision.block = test_below(rng, 12) ? 0 : 3;
-    if (s->how.blocking) def.collision.block |= 1U << EMPTY_LAYER;
     def.enabled = test_below(rng, 10);
     def.type = test_below(rng, 8) ? CAROM_DYNAMIC : CAROM_STATIC;
-    if (def.type == CAROM_STATIC) return def;
+    if (s->how.walled) add_walls(s, &def);
+    if (s->how.blocking) def.collision.block |= 1U << DISTANT_LAYER;
+    if (def.type == CAROM_STATIC || s->how.walled) return def;
     // Some travel as one, so that only a test at rest can find their overlaps.
     def.velocity = test_below(rng, 4) ? test_vec(rng, 12) : (carom_vec){test_below(rng, 2), 0, 0};
     if (s->how.calm) {
@@ -58,9 +82,27 @@ static carom_actor_def random_def(story *s) {
     return def;
 }
 
+static void spawn(story *s, const carom_actor_def *def, carom_actor *actor) {
+    assert_ok(carom_actor_spawn(s->world, def, actor, NULL));
+    carom_actor_def pivot = carom_actor_def_default();
+    if (s->how.blocking) pivot.parent = *actor;
+    assert_ok(carom_actor_spawn(s->world, &pivot, NULL, NULL));
+}
+
+static void note_state(story *s, carom_actor actor) {
+    carom_actor_state seen;
+    if (!carom_actor_get_state(s->world, actor, &seen)) return;
+    carom_quat q = seen.transform.rotation;
+    const carom_vec parts[] = {
+        seen.transform.position, {q.x, q.y, q.z}, seen.bounds.min, seen.bounds.max};
+    for (int i = 0; i < 4; i++) s->digest = carom_hash_vec(s->digest, parts[i]);
+}
+
 static void ask(story *s) {
+    note_state(s, s->actors[test_below(&s->rng, s->how.count)]);
     carom_cast cast = {somewhere(s), somewhere(s), .all = true};
     cast.filter.triggers = test_below(&s->rng, 4);
+    cast.filter.as = s->how.walled ? test_below(&s->rng, 3) : 0;
     carom_hit_list hits;
     assert_ok(carom_world_cast(s->world, &cast, &hits, NULL));
     for (size_t i = 0; i < hits.count; i++) note(s, carom_actor_id(s->world, hits.items[i].actor));
@@ -88,7 +130,7 @@ static void meddle(story *s) {
     } else {
         carom_actor_destroy(s->world, *actor);
         def.parent = (carom_actor){0};
-        assert_ok(carom_actor_spawn(s->world, &def, actor, NULL));
+        spawn(s, &def, actor);
     }
 }
 
@@ -99,11 +141,36 @@ static void tick(story *s) {
     if (carom_world_step(s->world, NULL) != CAROM_OK) assert_ok(carom_world_step(s->world, NULL));
     s->memory.refuse = 0;
     for (carom_event e; carom_world_next_event(s->world, &e); s->events++) {
+        if (e.kind == CAROM_EVENT_GONE) continue; // Only one telling's pivots go.
         note(s, carom_actor_id(s->world, e.a) << 32 | carom_actor_id(s->world, e.b));
         note(s, e.kind << 8 | e.reason);
         s->digest = carom_hash_vec(carom_hash_number(s->digest, e.time), e.point);
         if (test_below(&s->rng, 30) == 0) meddle(s);
     }
+}
+
+static void set_stage(story *s) {
+    carom_actor_def def = carom_actor_def_default();
+    double half = 1.6 * cbrt(s->how.count) + 1.5;
+    carom_shape *box = NULL;
+    assert_ok(carom_shape_cylinder(NULL, 0.7, 0.3, 7, &s->shapes[HULL], NULL));
+    assert_ok(carom_shape_cylinder(NULL, 1.5 * half, 2 * half, 4, &box, NULL));
+    const carom_shape_info *hull = carom_shape_describe(box);
+    assert_ok(carom_shape_mesh(NULL, carom_points_from(hull->vertices, hull->vertex_count),
+                               hull->triangles, hull->triangle_count, &s->shapes[ROOM], NULL));
+    carom_shape_release(box);
+    def.shape = s->shapes[ROOM];
+    def.layer = WALL_LAYER;
+    if (s->how.walled) assert_ok(carom_actor_spawn(s->world, &def, NULL, NULL));
+
+    def.shape = s->shapes[0];
+    def.type = CAROM_DYNAMIC;
+    def.position.x = 1e5;
+    def.velocity.x = 1;
+    def.layer = DISTANT_LAYER;
+    def.collision.block = 7;
+    assert_ok(carom_actor_spawn(s->world, &def, NULL, NULL));
+    assert_ok(carom_world_step(s->world, NULL));
 }
 
 static uint64_t tell(telling how) {
@@ -114,9 +181,10 @@ static uint64_t tell(telling how) {
     assert_ok(carom_shape_aabb(NULL, (carom_bounds){{0, 0, 0}, {1, 1, 1}}, &s.shapes[0], NULL));
     assert_ok(carom_shape_aabb(NULL, (carom_bounds){{-1, 0, 0}, {1, 0.5, 2}}, &s.shapes[1], NULL));
     assert_ok(carom_shape_sphere(NULL, 0.6, &s.shapes[2], NULL));
+    set_stage(&s);
     for (uint32_t i = 0; i < how.count; i++) {
         carom_actor_def actor = random_def(&s);
-        assert_ok(carom_actor_spawn(s.world, &actor, &s.actors[i], NULL));
+        spawn(&s, &actor, &s.actors[i]);
     }
     for (uint32_t done = 0; done < how.ticks; done++) {
         for (uint32_t i = test_below(&s.rng, how.calm ? 2 : how.count / 8 + 2); i > 0; i--)
@@ -132,7 +200,9 @@ static uint64_t tell(telling how) {
     for (size_t i = 0; i < all.count; i++) {
         carom_actor_def end;
         assert_true(carom_actor_get(s.world, all.items[i], &end));
+        if (!end.shape) continue;
         s.digest = carom_hash_vec(carom_hash_vec(s.digest, end.position), end.velocity);
+        note_state(&s, all.items[i]);
     }
     carom_world_destroy(s.world);
     assert_int_equal(s.memory.live, 0);
@@ -142,7 +212,8 @@ static uint64_t tell(telling how) {
 }
 
 static void compare(telling how) {
-    telling blocking = {how.seed, how.count, how.ticks, 1, .blocking = true, .calm = how.calm};
+    telling blocking = {how.seed,         how.count,        how.ticks,           1,
+                        .blocking = true, .calm = how.calm, .walled = how.walled};
     if (tell(how) != tell(blocking)) fail_msg("seed %u: the two tellings differ", how.seed);
 }
 
@@ -152,6 +223,12 @@ TEST(sweep_and_prune_and_the_pair_cache_give_the_same_events) {
 
 TEST(sensors_that_coast_long_among_still_actors_give_the_same_events) {
     for (uint32_t seed = 0; seed < 40; seed++) compare((telling){seed, 40, 300, 1, .calm = true});
+}
+
+TEST(sensors_that_bounce_off_walls_or_spin_in_place_give_the_same_events) {
+    for (uint32_t seed = 0; seed < 6; seed++)
+        compare((telling){seed, 50, 150, 1, .refuse_every = seed % 2 ? 0 : 1 + seed % 5,
+                          .calm = seed % 4, .walled = true});
 }
 
 TEST(sweep_and_prune_on_several_threads_gives_the_same_events) {
@@ -253,6 +330,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sweep_and_prune_and_the_pair_cache_give_the_same_events),
         cmocka_unit_test(sensors_that_coast_long_among_still_actors_give_the_same_events),
+        cmocka_unit_test(sensors_that_bounce_off_walls_or_spin_in_place_give_the_same_events),
         cmocka_unit_test(sweep_and_prune_on_several_threads_gives_the_same_events),
         cmocka_unit_test(a_step_that_ran_out_of_memory_gives_the_same_events_when_tried_again),
         cmocka_unit_test(a_lone_sensor_finds_what_appears_in_its_way_at_any_tick),
