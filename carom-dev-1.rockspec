@@ -1,5 +1,6 @@
 -- Run `luarocks --lua-version 5.4 make` in this folder. It needs CMake, pkg-config, a C++ compiler,
--- and the development files of Lua 5.4, stb, Jansson, Draco, meshoptimizer and Assimp.
+-- and the development files of Lua 5.4, stb, Jansson, Draco, meshoptimizer, Assimp, Expat, zlib
+-- and zstd.
 rockspec_format = "3.0"
 package = "carom"
 version = "dev-1"

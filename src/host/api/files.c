@@ -16,7 +16,8 @@ static bool clashes(carom_run *run, const char *path) {
 
 const char *carom_refuse_reading(carom_run *run, const char *path, bool as_module) {
     run->watchdog.paused++;
-    const char *reason = clashes(run, path) ? "it is one of the run's outputs" : NULL;
+    bool foreign = !run->def.unsafe && carom_project_is_foreign(&run->project, path);
+    const char *reason = !foreign && clashes(run, path) ? "it is one of the run's outputs" : NULL;
     if (!reason && !run->def.unsafe && !run->def.source)
         reason = carom_project_refuse(&run->project, path, as_module);
     if (!reason && run->def.watch) carom_watch_note(run->def.watch, path);

@@ -25,8 +25,8 @@ typedef struct {
 } carom_input;
 
 /// Fills `error` with `path:line: cause`, or `path: cause` if `line` is 0.
-__attribute__((format(printf, 4, 5))) void carom_error_at(carom_error *error, const char *path,
-                                                          size_t line, const char *format, ...);
+CAROM_PRINTF(4, 5)
+void carom_error_at(carom_error *error, const char *path, size_t line, const char *format, ...);
 #define CAROM_FAIL_AT(error, path, line, ...)                                                      \
     (carom_error_at(error, path, line, __VA_ARGS__), (carom_status)CAROM_INVALID)
 #define CAROM_INPUT_FAIL(input, ...)                                                               \

@@ -46,6 +46,19 @@ carom.test("dates are in UTC, and os.time undoes os.date", function(t)
   t:fails(function() os.time { year = 2000 } end, "field 'month' missing")
 end)
 
+carom.test("every conversion of a date reads the same on every system", function(t)
+  local format = "%c|%C|%D|%e|%F|%g|%G|%h|%r|%R|%T|%u|%V|%x|%X|%y|%z|%Ey|%Od|%%Y|%j"
+  -- GNU date gives these.
+  t:equal(
+    os.date(format, 1104541323),
+    "Sat Jan  1 01:02:03 2005|20|01/01/05| 1|2005-01-01|04|2004|Jan|01:02:03 AM|01:02|01:02:03|6|53|"
+      .. "01/01/05|01:02:03|05|+0000|05|01|%Y|001"
+  )
+  t:equal(os.date("%F %A %G-%V", -2208988801), "1899-12-31 Sunday 1899-52")
+  t:equal(os.date("%F %A %G-%V", 64060502400), "3999-12-31 Friday 3999-52")
+  t:fails(function() os.date("%Q", 0) end, "invalid conversion specifier")
+end)
+
 carom.test("debug sees into the script's own functions", function(t)
   local kept = 1
   local function inner(first, ...)
