@@ -317,6 +317,64 @@ TEST(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched) {
     close_window(carom);
 }
 
+#define HUT                                                                                        \
+    PRELUDE "for i = 1, 3 do world:spawn { name = 'wall', shape = shape.box { 30, 30, 0.1 }, "     \
+            "  position = { 0, 0, i * 2 } } end "                                                  \
+            "world:spawn { name = 'gem', shape = shape.box(2) } "                                  \
+            "world:spawn { name = 'bat', type = 'dynamic', position = { 0, 99, 0 } } "             \
+            "carom.camera { position = { 0, 0, 12 }, target = { 0, 0, 0 } } "                      \
+            "world:on('tick', function() for _, key in ipairs { 'i', 'w', 'p' } do "               \
+            "  if carom.input.pressed(key) then print(key) end end end)"
+
+TEST(keys_and_the_list_open_up_a_level_and_take_no_key_that_the_script_uses) {
+    save("a.lua", HUT);
+    process *carom = open_window("a.lua");
+    click(FIRST_ACTOR_ROW);
+    await_title("a.lua - bat");
+    click("1100 112"); // The three walls take one row.
+    await_title("a.lua - gem");
+    act("key i");
+    await_out(carom, "i\n");
+    click(STAGE_MIDDLE);
+    await_title("a.lua - wall");
+    for (int wall = 0; wall < 3; wall++) {
+        act("key h");
+        await_title("a.lua");
+        click(STAGE_MIDDLE);
+        await_title(wall < 2 ? "a.lua - wall" : "a.lua - gem");
+    }
+    act("key u Escape");
+    click(STAGE_MIDDLE);
+    await_title("a.lua - wall");
+    click("1262 92"); // The eye of their row.
+    click(STAGE_MIDDLE);
+    await_title("a.lua - gem");
+
+    await_ink(CAROM_INK_SELECTED, true);
+    act("key apostrophe keydown w");
+    await_ink(CAROM_INK_SELECTED, false); // It has flown through the gem.
+    act("keyup w key p");
+    await_out(carom, "p\n");
+    close_window(carom);
+    assert_string_equal(carom->out, "i\np\n");
+}
+
+TEST(diff_opens_at_the_first_difference_with_the_other_run_as_a_ghost) {
+    save("a.lua", SCENE "world:after(0.1, function() "
+                        "ball.velocity = { 10, carom.param('lift', 0), 0 } end)");
+    assert_status(shell("carom a.lua --headless --ticks 20 --record a.carom && "
+                        "carom a.lua --headless --ticks 20 --record b.carom --set lift=5"),
+                  0);
+    assert_complains("carom diff a.carom b.carom --open", 1, "no display, so --open cannot show");
+    process *carom = open_window("diff a.carom b.carom --open");
+    await_out(carom, "tick 7, actor ball");
+    await_title("a.carom - paused at tick 7 - ball");
+    act("key End");
+    await_title("* tick 20 - ball");
+    await_ink(CAROM_INK_GHOST, true);
+    close_window(carom);
+}
+
 TEST(with_a_display_but_no_opengl_driver_a_run_says_so_and_goes_on_headless) {
     save("scene.lua", SCENE "wall:on('hit', function() print 'hit' end)");
     process *ended = shell("DISPLAY=:%ld LIBGL_DRIVERS_PATH=none __GLX_VENDOR_LIBRARY_NAME=mesa "
@@ -341,6 +399,8 @@ int main(void) {
         AT_DESK(an_endless_top_level_gets_its_window_and_a_button_stops_it),
         AT_DESK(a_test_that_steps_for_ever_is_shown_where_it_was_stopped),
         AT_DESK(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched),
+        AT_DESK(keys_and_the_list_open_up_a_level_and_take_no_key_that_the_script_uses),
+        AT_DESK(diff_opens_at_the_first_difference_with_the_other_run_as_a_ghost),
         AT_DESK(with_a_display_but_no_opengl_driver_a_run_says_so_and_goes_on_headless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

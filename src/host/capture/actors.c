@@ -150,8 +150,8 @@ static bool changed_by_itself(const carom_capture *capture, carom_actor actor,
         !carom_equal(known->carried_velocity, travel->carried_velocity))
         return true;
     carom_actor_def def;
-    return (!carom_is_zero(known->spin) || travel->transform.rotation.w != 1) &&
-           carom_actor_get(capture->world, actor, &def) && !carom_equal(known->spin, def.spin);
+    return !carom_is_zero(known->spin) && carom_actor_get(capture->world, actor, &def) &&
+           !carom_equal(known->spin, def.spin);
 }
 
 static void add_actor(carom_capture *capture, carom_actor actor) {

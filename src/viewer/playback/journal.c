@@ -142,13 +142,17 @@ static const carom_frame *frame_of(carom_journal *journal, bool lines, uint64_t 
     return frame;
 }
 
-static carom_line side_of(const char *name, uint64_t id, const char *part, const char *material) {
+static carom_line side_of(const char *name, uint64_t id, const char *part) {
     carom_spare_name spare;
     name = carom_frame_name(name, id, &spare);
-    part = carom_frame_text(part);
-    material = carom_frame_text(material);
-    if (!*part && !*material) return carom_format("%s", name);
-    return carom_format("%s (%s%s%s)", name, part, *part && *material ? ", " : "", material);
+    return part && *part ? carom_format("%s (%s)", name, part) : carom_format("%s", name);
+}
+
+/// Such as " on stone" or " on stone and rubber"; or empty.
+static carom_line materials_of(const carom_frame_event *event) {
+    const char *a = carom_frame_text(event->a_surface.material);
+    const char *b = carom_frame_text(event->b_surface.material);
+    return carom_format("%s%s%s%s", *a || *b ? " on " : "", a, *a && *b ? " and " : "", b);
 }
 
 static carom_line details_of(const carom_frame_event *event) {
@@ -158,15 +162,18 @@ static carom_line details_of(const carom_frame_event *event) {
     case CAROM_EVENT_OVERLAP_BEGIN: return carom_format("at %s", point.text);
     case CAROM_EVENT_HIT:
     case CAROM_EVENT_CRUSH:
-        if (event->depth > 0) return carom_format("%s m deep at %s", depth.text, point.text);
-        return carom_format("%s m/s at %s", carom_format_number(event->speed).text, point.text);
+        if (event->depth > 0)
+            return carom_format("%s m deep%s at %s", depth.text, materials_of(event).text,
+                                point.text);
+        return carom_format("%s m/s%s at %s", carom_format_number(event->speed).text,
+                            materials_of(event).text, point.text);
     default: return (carom_line){0};
     }
 }
 
 static void describe(const carom_frame_event *event, carom_event_row *row) {
-    carom_line a = side_of(event->a_name, event->a, event->a_part, event->a_surface.material);
-    carom_line b = side_of(event->b_name, event->b, event->b_part, event->b_surface.material);
+    carom_line a = side_of(event->a_name, event->a, event->a_part);
+    carom_line b = side_of(event->b_name, event->b, event->b_part);
     row->a = event->a;
     row->b = event->b;
     row->time = event->time;

@@ -2,9 +2,9 @@
 
 carom_ink carom_palette_ink_at(size_t place) {
     static const carom_ink inks[] = {
-        CAROM_INK(0x56b4e9U), CAROM_INK(0xe69f00U), CAROM_INK(0x1fae83U), CAROM_INK(0xf0e442U),
-        CAROM_INK(0xcc79a7U), CAROM_INK(0x3468c8U), CAROM_INK(0xd5502aU), CAROM_INK(0xa6d96aU),
-        CAROM_INK(0x9b7be8U), CAROM_INK(0x9c6b3fU), CAROM_INK(0x8ee8dcU), CAROM_INK(0xf7c4c0U)};
+        CAROM_INK(0x56b4e9U), CAROM_INK(0xcc79a7U), CAROM_INK(0x1fae83U), CAROM_INK(0xf0e442U),
+        CAROM_INK(0x9c6b3fU), CAROM_INK(0x3468c8U), CAROM_INK(0xd5502aU), CAROM_INK(0xa6d96aU),
+        CAROM_INK(0x9b7be8U), CAROM_INK(0xe69f00U), CAROM_INK(0x8ee8dcU), CAROM_INK(0xf7c4c0U)};
     const size_t count = CAROM_COUNT_OF(inks);
     size_t round = place / count;
     // Later rounds are blends of two, by turns darker and lighter.

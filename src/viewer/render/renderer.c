@@ -85,7 +85,7 @@ static void use_canvas(carom_canvas *canvas, int width, int height) {
     canvas->width = width;
     canvas->height = height;
     store(canvas, canvas->color, GL_RGBA8, GL_COLOR_ATTACHMENT0);
-    store(canvas, canvas->depth, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+    store(canvas, canvas->depth, GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL_ATTACHMENT);
 }
 
 static void narrow(carom_vec v, double factor, float *out) {
@@ -148,7 +148,9 @@ static void set_cuts(uniforms *frame, const carom_cuts *cuts, carom_vec eye) {
 
 static uniforms uniforms_for(const carom_renderer *renderer, const carom_sketch *sketch) {
     const carom_lens *lens = &sketch->lens;
-    double cell = pow(10, floor(log10(lens->reach / 6))), span = cell * 10;
+    // A camera at a walker's shoulder still gets metres.
+    double cell = lens->reach > 2.5 && lens->reach < 6 ? 1 : pow(10, floor(log10(lens->reach / 6)));
+    double span = cell * 10;
     uniforms frame = {
         .grid = {(float)fmod(lens->eye.x, span), (float)fmod(lens->eye.y, span),
                  (float)fmod(lens->eye.z, span), (float)cell},
@@ -250,11 +252,16 @@ static void draw_veils(carom_renderer *renderer, carom_sketch *sketch) {
     draw_pass(renderer, sketch, CAROM_PASS_VEIL, renderer->solid_program);
     glDepthMask(GL_FALSE);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    // Each pixel takes one, or several that are flush would add up to look solid.
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_EQUAL, 0, 1);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_INCR);
     draw_pass(renderer, sketch, CAROM_PASS_VEIL, renderer->solid_program);
+    glDisable(GL_STENCIL_TEST);
 }
 
 static void draw_view(carom_renderer *renderer, carom_sketch *sketch) {
-    glClear(GL_DEPTH_BUFFER_BIT);
+    glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     draw_pass(renderer, sketch, CAROM_PASS_SCENERY, renderer->solid_program);
     draw_hidden(renderer, sketch);

@@ -26,6 +26,7 @@ typedef enum {
     CAROM_STYLE_SHADE,
     CAROM_STYLE_DECOR,
     CAROM_STYLE_SLOPES,
+    CAROM_STYLE_KEYED, ///< As a static, in a colour that the legend must match.
 } carom_style;
 
 typedef struct {

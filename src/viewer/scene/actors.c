@@ -18,6 +18,7 @@ carom_style carom_actor_style(const carom_frame_actor *actor) {
     if (collides(actor) && overlaps) return CAROM_STYLE_TRIGGER;
     if (!collides(actor) && !actor->parent && (actor->shape || actor->look))
         return CAROM_STYLE_DECOR;
+    if (!actor->shape && !actor->look) return CAROM_STYLE_PLAIN;
     return actor->type == CAROM_STATIC ? CAROM_STYLE_STATIC : CAROM_STYLE_DYNAMIC;
 }
 
@@ -123,7 +124,7 @@ static carom_brush face_brush(carom_view *view, const carom_frame_actor *actor,
                         ? carom_palette_ink(&view->sketch.palette, carom_actor_material(actor))
                         : 0;
         if (!brush.ink) brush.ink = CAROM_INK_WALL;
-        if (!brush.materials) brush.style = CAROM_STYLE_SLOPES;
+        brush.style = brush.materials ? CAROM_STYLE_KEYED : CAROM_STYLE_SLOPES;
         brush.own_color = 1;
     } else if (carom_view_is_map(view) && brush.style == CAROM_STYLE_STATIC) {
         brush.ink = carom_ink_mix(CAROM_INK_WALL, CAROM_INK_PANEL, 0.45);
@@ -135,7 +136,7 @@ static carom_brush face_brush(carom_view *view, const carom_frame_actor *actor,
     brush.pass = carom_actor_is_scenery(actor) ? CAROM_PASS_SCENERY : CAROM_PASS_SOLID;
     if (brush.ink >> 24 != 0xff) brush.pass = CAROM_PASS_GLASS;
     if (brush.style == CAROM_STYLE_DECOR) {
-        brush.ink = carom_ink_fade(brush.ink, actor->look ? 0.62 : 0.42);
+        brush.ink = carom_ink_fade(brush.ink, actor->look ? 0.6 : 0.34);
         brush.pass = CAROM_PASS_VEIL;
     }
     return brush;
@@ -185,6 +186,7 @@ static void add_actor(carom_view *view, const carom_frame_actor *actor,
     } else {
         line.cuttable = actor->type == CAROM_STATIC && markers > MOST_MARKERS;
         if (line.cuttable) line.pass = CAROM_PASS_WIRE;
+        if (line.ink == CAROM_INK_STATIC) line.ink = CAROM_INK_TEXT;
         carom_sketch_cross(sketch, transform.position, line);
     }
 }

@@ -40,6 +40,13 @@ void carom_paint_style(carom_xy center, float radius, carom_style style, carom_i
         carom_paint_ring(center, radius, 0, ink, 0);
         return;
     }
+    if (style == CAROM_STYLE_PLAIN) {
+        carom_paint_rect((carom_rect){square.x, center.y - radius / 5, square.width, radius / 2.5F},
+                         ink, 0);
+        carom_paint_rect(
+            (carom_rect){center.x - radius / 5, square.y, radius / 2.5F, square.height}, ink, 0);
+        return;
+    }
     bool faint = style == CAROM_STYLE_TRIGGER || style == CAROM_STYLE_DECOR;
     carom_paint_rect(square, faint ? carom_ink_fade(ink, 0.25) : ink, 1);
     for (int dot = 0; style == CAROM_STYLE_DECOR && dot < 4; dot++)

@@ -73,10 +73,14 @@ static double span_of(carom_bounds bounds) {
     return bounds.min.x <= bounds.max.x ? carom_distance(bounds.min, bounds.max) : -1;
 }
 
-static bool is_floor(const carom_frame_actor *actor, carom_bounds extent) {
+/// Terrain counts only if there is enough on it to look at.
+static bool is_floor(const carom_frame *frame, const carom_frame_actor *actor,
+                     carom_bounds extent) {
+    const size_t enough = 8;
     carom_vec size = carom_bounds_size(extent);
     return actor->type == CAROM_STATIC && actor->shape &&
-           carom_shape_describe(actor->shape)->convex && size.y * 10 < fmin(size.x, size.z);
+           (carom_shape_describe(actor->shape)->convex || frame->actors.count > enough) &&
+           size.y * 10 < fmin(size.x, size.z);
 }
 
 /// All that shows, but for a floor so wide that it would leave the rest as specks.
@@ -89,7 +93,7 @@ static carom_bounds bounds_of_interest(const carom_view *view) {
         if (!carom_view_appearance(view, actor).shown) continue;
         carom_bounds extent = carom_actor_extent(actor);
         all = carom_bounds_union(all, extent);
-        if (!is_floor(actor, extent)) rest = carom_bounds_union(rest, extent);
+        if (!is_floor(frame, actor, extent)) rest = carom_bounds_union(rest, extent);
     }
     for (size_t i = 0; i < frame->draws.count; i++) {
         const carom_frame_draw *draw = &frame->draws.items[i];

@@ -179,7 +179,7 @@ carom_ink carom_actor_ink(const carom_frame_actor *actor);
 /// Its edges, or where those would be too many its box, as if it were at `transform`.
 void carom_sketch_outline(carom_sketch *sketch, const carom_frame_actor *actor,
                           const carom_transform *transform, carom_brush brush);
-/// The mark of a style, which also tells it by shape.
+/// The mark of a style, which also tells it by shape. CAROM_STYLE_PLAIN is a pivot's.
 void carom_paint_style(carom_xy center, float radius, carom_style style, carom_ink ink);
 carom_ink carom_event_ink(carom_event_kind kind);
 /// The mark of a kind of event, which also tells it by shape.

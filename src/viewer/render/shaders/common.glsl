@@ -21,4 +21,4 @@ layout(std140) uniform Frame {
 
 // As `carom_style`.
 const float PLAIN = 0.0, STATIC = 1.0, DYNAMIC = 2.0, TRIGGER = 3.0, SHADE = 4.0;
-const float DECOR = 5.0, SLOPES = 6.0;
+const float DECOR = 5.0, SLOPES = 6.0, KEYED = 7.0;

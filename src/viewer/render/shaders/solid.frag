@@ -15,8 +15,8 @@ const vec3 WALL = vec3(0x8a, 0x8f, 0x99) / 255.0;
 // Each of the six ways gets its own amount, so that faces out of the sun still differ.
 vec3 ambient(vec3 normal) {
     vec3 share = normal * normal;
-    float level = share.x * (normal.x > 0.0 ? 0.19 : 0.23) + share.z * (normal.z > 0.0 ? 0.37 : 0.32) +
-                  share.y * (normal.y > 0.0 ? 0.48 : 0.12);
+    float level = share.x * (normal.x > 0.0 ? 0.23 : 0.27) + share.z * (normal.z > 0.0 ? 0.41 : 0.37) +
+                  share.y * (normal.y > 0.0 ? 0.52 : 0.15);
     return level * vec3(0.96, 1.0, 1.07);
 }
 
@@ -47,14 +47,17 @@ void main() {
     float outside = vertex.style.z > 0.0 ? outside_cuts(vertex.place, normal) : 1e30;
     if (outside < 0.0) discard;
 
-    float direct = max(dot(normal, sun.xyz), 0.0) * sunlight(vertex.place, normal);
+    bool keyed = style == SLOPES || style == KEYED;
+    float sunny = mix(keyed ? 0.7 : 0.0, 1.0, sunlight(vertex.place, normal));
+    float direct = max(dot(normal, sun.xyz), 0.0) * sunny;
     vec3 light = ambient(normal) + 0.08 * facing + direct * vec3(0.64, 0.6, 0.52);
     vec3 paint = style == SLOPES ? slope_color(normal) : vertex.color.rgb;
     paint *= paint;
     // What is further off is dimmer, which parts a wall from the one behind it.
-    vec3 color = paint * light * mix(0.6, 1.0, exp(-max(range / reach - 1.0, 0.0) * 0.22));
+    float nearness = exp(-max(range / reach - 1.0, 0.0) * 0.22);
+    vec3 color = paint * light * mix(0.6, 1.0, nearness);
 
-    if (style == STATIC || style == SLOPES) {
+    if (style == STATIC || keyed) {
         color *= 1.0 - 0.22 * ruled;
     } else if (style == DYNAMIC) {
         float gloss = pow(max(dot(normal, normalize(sun.xyz + to_eye)), 0.0), 48.0);
@@ -65,6 +68,8 @@ void main() {
         float gap = between_stripes();
         color = mix(color, paint, 0.55);
         if (alpha == 1.0) color *= mix(1.15, 0.6, gap);
+        // The far side of one that holds the whole level must not stripe the sky.
+        if (alpha < 1.0) alpha *= mix(0.12, 1.0, nearness);
         alpha *= mix(1.7, 0.75, gap);
     } else if (style == DECOR) {
         vec2 from_dot = (fract(gl_FragCoord.xy / round(7.0 * ui_scale)) - 0.5) * 7.0;
