@@ -271,3 +271,14 @@ carom.test("a wrong binding shows the right one", function(t)
   t:fails(function() ball.on("hit", print) end, "call it with a colon")
   t:fails(function() ball:on("hit", print):cancle() end, "did you mean 'cancel'?")
 end)
+
+carom.test("in a test, a table of fields stands for any actor that has them", function(t)
+  local ball = support.ball { velocity = { 60, 0, 0 } }
+  for x = 2, 8, 3 do
+    support.crate { position = { x, 0, 0 }, collision = "overlap", layer = x > 2 and "far" or nil }
+  end
+  t:never({ layer = "far", visible = false }, "overlap_begin")
+  t:equal(t:expect(ball, "overlap_begin", { other = { layer = "far" } }).other.position.x, 5)
+  t:equal(t:expect({ position = { 8.001, 0 } }, "overlap_end").self.position.x, 8)
+  t:equal(#t:events({ name = "crate", layer = "far" }), 4)
+end)

@@ -47,6 +47,28 @@ for name, rig in pairs(rigs) do
   end)
 end
 
+scene(
+  "one pose swings a sword through a post while its owner runs and turns",
+  { "box" },
+  function(t, s)
+    local seconds = 5 / world.tick_rate
+    for start = 0, 350, 17 do
+      local hero = s.spawn(s.mover("walk", nil, { velocity = { 6, 0, 0 }, spin = { 0, 100, 0 } }))
+      local blade = s.box({ 0.3, -0.01, -0.005 }, { 1.5, 0.01, 0.005 })
+      local midway = polar(1, start + 80 + 50 * seconds) + { 3 * seconds, 0, 0 }
+      local sword, post = s.spawn(
+        { parent = hero, shape = blade, rotation = { 0, start, 0 } },
+        s.static(shape.cylinder(0.01, 2), { position = midway })
+      )
+      sword:pose_to({ rotation = yaw(s, start + 160) }, seconds)
+      t:step(5)
+      t:equal({ #t:events(sword, "overlap_begin"), #t:events(sword, "arrive") }, { 1, 1 }, start)
+      hero:destroy()
+      post:destroy()
+    end
+  end
+)
+
 scene("a pose takes its time, ends exactly, and arrives once", { "box" }, function(t, s)
   local box = s.spawn(s.mover("push", shape.box(1)))
   local goal, turn = s.point { 3, 1, 0.1 }, quat({ 1, 2, 3 }, 170)
@@ -138,15 +160,12 @@ end)
 
 scene("a seat that hangs from a wheel carries its rider", ALL, function(t, s)
   local wheel = s.spawn(s.mover "push")
-  local seat, rider = s.spawn(
-    {
-      parent = wheel,
-      movement = "push",
-      shape = s.box({ -1, -0.1, -1 }, { 1, 0, 1 }),
-      position = { 4, 0, 0 },
-    },
-    s.walker { 4.3, 0, 0 }
-  )
+  local seat, rider = s.spawn({
+    parent = wheel,
+    movement = "push",
+    shape = s.box({ -1, -0.1, -1 }, { 1, 0, 1 }),
+    position = { 4, 0, 0 },
+  }, s.walker { 4.3, 0, 0 })
   t:step()
   wheel.spin, seat.spin = s.turn { 0, 0, 60 }, s.turn { 0, 0, -60 }
   t:always("it is on its spot", function() t:near(s.on(seat, s.feet(rider)), { 0.3, 0, 0 }) end)

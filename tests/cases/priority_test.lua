@@ -58,6 +58,37 @@ for _, movement in ipairs { "walk", "slide" } do
   end)
 end
 
+local rows = {
+  ["that stop"] = { fields = { movement = "stop" } },
+  ["that bounce"] = { fields = { movement = "bounce", bounciness = 0 } },
+  ["with no weight"] = { fields = { movement = "slide", acceleration = vec() } },
+  ["that start flush"] = { gap = 0 },
+  ["off the axes"] = { yaw = 33 },
+  ["at 100 m/s"] = { speed = 100 },
+}
+for name, row in pairs(rows) do
+  scene("a walker pushes a row of crates " .. name, { "capsule", "box" }, function(t, s)
+    local turned, gap = { 0, row.yaw or 0, 0 }, row.gap or 0.4
+    local ahead, speed = carom.quat({ 0, 1, 0 }, row.yaw or 0) * vec(1, 0, 0), row.speed or 4
+    local all = { s.walker(vec(), { rotation = turned }) }
+    for i = 1, 3 do
+      local place = { position = ahead * (i * (1 + gap) - 0.1) + { 0, 0.5, 0 }, rotation = turned }
+      all[i + 1] = crate(s, 0, support.merge(place, row.fields or {}))
+    end
+    all[5], all[6] = s.static(s.box({ 8.4, 0, -5 }, { 9, 3, 5 }), { rotation = turned }), s.floor()
+    all = { s.spawn(table.unpack(all)) }
+    s.steer(all[1], ahead * speed)
+    t:always(
+      "it keeps its pace",
+      function() t:near(s.feet(all[1]), ahead * math.min(speed * world.time, 5)) end
+    )
+    t:wait(5 / speed + 0.2)
+    for i = 1, 4 do
+      t:equal({ hits(t, all[i], all[i + 1]), t:events(all[i], "crush") }, { 1, {} })
+    end
+  end)
+end
+
 scene("a crate stays where it is left, and a shove is not in its velocity", ALL, function(t, s)
   local hero, box = s.spawn(s.walker(vec()), crate(s, 1), s.floor())
   local steering = s.steer(hero, { 3, 0, 0 })

@@ -145,6 +145,16 @@ scene("a belt's velocity turns with it, and can start under an idle rider", ALL,
   t:near(s.feet(hero), { 0, 0, -2 })
 end)
 
+scene("a sloping belt of triangles carries its rider up", ALL, function(t, s)
+  local slope = { shape = s.mesh_box({ -9, -1, -5 }, { 9, 0, 5 }), rotation = { 0, 0, 20 } }
+  local hero, ground = s.spawn(s.walker { 0, 0.5, 0 }, belt(s, slope))
+  t:wait(0.5)
+  local start = s.position(hero)
+  t:always("it stands", function() return hero.ground == ground end)
+  t:wait(1)
+  t:near(s.position(hero) - start, carom.quat({ 0, 0, 1 }, 20) * vec(3, 0, 0))
+end)
+
 scene("a belt drags a slider by its friction alone", ALL, function(t, s)
   local rough, smooth = s.spawn(
     s.walker(vec(), { movement = "slide", friction = 0.3 }),

@@ -5,6 +5,9 @@
 static const carom_vec corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 static const uint32_t faces[] = {0, 1, 2, 1, 1, 3, 0, 2, 3};
 static const double slope[] = {0, 1, 2, 3, 4, 5};
+static const carom_vec dart[] = {{0, 0, 0}, {2, 1, 0}, {0, 2, 0}, {1, 1, 0}};
+static const carom_mesh_materials paints = {(const char *[]){"tin", NULL}, 2,
+                                            (uint32_t[]){0, 1, CAROM_NO_INDEX}};
 
 #define assert_refused(call, text)                                                                 \
     do {                                                                                           \
@@ -63,9 +66,12 @@ static carom_status make(int kind, const carom_allocator *allocator, carom_shape
     case 2: return carom_shape_cylinder(allocator, 1, 2, 12, shape, NULL);
     case 3: return carom_shape_mesh(allocator, points, faces, 3, shape, NULL);
     case 4: return carom_shape_heightfield(allocator, slope, 3, 2, VEC(1, 1, 1), shape, NULL);
+    case 5:
+        return carom_shape_mesh_with_materials(allocator, points, faces, 3, paints, shape, NULL);
+    case 6: return carom_shape_polygon(allocator, carom_points_from(dart, 4), 1, shape, NULL);
     default: break;
     }
-    carom_part part = {.name = "head"};
+    carom_part part = {.name = "head", .faces = &(carom_face){{0, 1, 0}, "hair"}, .face_count = 1};
     carom_status status = carom_shape_hull(allocator, points, &part.shape, NULL);
     if (status == CAROM_OK) status = carom_shape_compound(allocator, &part, 1, shape, NULL);
     carom_shape_release(part.shape);
@@ -73,7 +79,7 @@ static carom_status make(int kind, const carom_allocator *allocator, carom_shape
 }
 
 TEST(a_refused_allocation_leaks_nothing) {
-    for (int kind = 0; kind < 6; kind++) {
+    for (int kind = 0; kind < 8; kind++) {
         carom_shape *shape = NULL;
         for (size_t refuse = 1; !shape; refuse++) {
             test_memory memory = {.refuse = refuse};
@@ -103,6 +109,43 @@ TEST(nested_compounds_are_flattened_and_keep_their_names) {
     assert_vec_near(info->parts[0].position, 0, 7, 0, 0);
     assert_vec_near(info->bounds.max, 4, 8, 4, 0);
     assert_true(info->round && info->surface && !info->convex);
+}
+
+TEST(the_most_specific_material_is_given) {
+    carom_shape *mesh = NULL, *shape = NULL;
+    carom_points points = carom_points_from(corners, 4);
+    assert_ok(carom_shape_mesh_with_materials(NULL, points, faces, 3, paints, &mesh, NULL));
+    char felt[] = "felt";
+    carom_shape *inner = compound_of((carom_part[]){{mesh}, {ball_of(1), .material = felt}}, 2);
+    carom_shape *outer = compound_of(&(carom_part){inner, .material = "oak"}, 1);
+    memset(felt, 0, sizeof felt);
+    assert_string_equal(carom_shape_material(mesh, CAROM_NO_INDEX, 0), "tin");
+    assert_null(carom_shape_material(inner, 0, 1));
+    assert_string_equal(carom_shape_material(outer, 0, 0), "tin");
+    assert_string_equal(carom_shape_material(outer, 0, 1), "oak");
+    assert_string_equal(carom_shape_material(outer, 0, 2), "oak");
+    assert_string_equal(carom_shape_material(outer, 1, CAROM_NO_INDEX), "felt");
+    assert_null(carom_shape_material(outer, CAROM_NO_INDEX, CAROM_NO_INDEX));
+    carom_shape_release(mesh);
+
+    carom_error error;
+    carom_mesh_materials few = {paints.names, 1, paints.of_triangle};
+    assert_refused(carom_shape_mesh_with_materials(NULL, points, faces, 3, few, &shape, &error),
+                   "triangle 2 names material 2, counting from 1; there are only 1 materials");
+}
+
+TEST(a_face_keeps_its_material_however_its_part_is_placed) {
+    const carom_face sides[] = {{{1, 0, 0}, "east"}, {{0, 1, 0}, "top"}, {{-1, 0, 0}, NULL}};
+    carom_part part = {box_of(1, 1, 1), .material = "plain", .faces = sides, .face_count = 3};
+    carom_quat quarter = carom_quat_from_axis(VEC(0, 0, 1), 90);
+    carom_shape *tipped = compound_of(&(carom_part){compound_of(&part, 1), .rotation = quarter}, 1);
+    carom_transform mirrored = {.rotation = CAROM_QUAT_IDENTITY, .scale = {-3, 1, 1}};
+    const carom_vec normals[] = {{0, 1, 0}, {1, 0, 0}, {0, -1, 0}};
+    const char *const wanted[] = {"east", "top", "plain"};
+    for (int i = 0; i < 3; i++)
+        assert_string_equal(
+            carom_shape_material_facing(tipped, 0, CAROM_NO_INDEX, &mirrored, normals[i]),
+            wanted[i]);
 }
 
 TEST(a_cylinder_has_its_corners_on_the_circle) {
@@ -146,6 +189,8 @@ int main(void) {
         SCENE(a_bad_item_is_named_by_its_place),
         SCENE(a_refused_allocation_leaks_nothing),
         SCENE(nested_compounds_are_flattened_and_keep_their_names),
+        SCENE(the_most_specific_material_is_given),
+        SCENE(a_face_keeps_its_material_however_its_part_is_placed),
         SCENE(a_cylinder_has_its_corners_on_the_circle),
         SCENE(the_hash_follows_the_geometry_and_not_the_names),
     };
