@@ -51,8 +51,7 @@ size_t carom_lua_sorted_keys(lua_State *L, int index, const char *what, const ch
                              const char **keys, size_t most) {
     size_t count = 0;
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        if (lua_type(L, -2) != LUA_TSTRING)
-            carom_lua_fail(L, "%s's keys must be %s", what, wanted);
+        if (lua_type(L, -2) != LUA_TSTRING) carom_lua_fail(L, "%s's keys must be %s", what, wanted);
         if (count > most) carom_lua_fail(L, "%s has too many keys; the limit is %zu", what, most);
         keys[count++] = carom_lua_check_text(L, -2, "a key");
     }
@@ -62,7 +61,8 @@ size_t carom_lua_sorted_keys(lua_State *L, int index, const char *what, const ch
 
 static void read_responses(lua_State *L, int index, carom_lua_draft *draft) {
     const char *keys[CAROM_MAX_LAYERS + 1];
-    size_t count = carom_lua_sorted_keys(L, index, "collision", "layers, as in { enemy = 'overlap' }", keys, CAROM_MAX_LAYERS);
+    size_t count = carom_lua_sorted_keys(
+        L, index, "collision", "layers, as in { enemy = 'overlap' }", keys, CAROM_MAX_LAYERS);
     for (size_t i = 0; i < count; i++) {
         lua_pushstring(L, keys[i]);
         carom_lua_push_option(L, index, keys[i]);

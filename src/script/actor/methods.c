@@ -63,7 +63,8 @@ static int overlapping(lua_State *L) {
 }
 
 static int contacts(lua_State *L) {
-    static const char *const fields[] = {"other", "point", "normal", "other_part", "material", "triangle", NULL};
+    static const char *const fields[] = {"other",    "point",    "normal", "other_part",
+                                         "material", "triangle", NULL};
     const carom_lua_actor *actor = active_self_of(L);
     carom_contact_list list = {0};
     if (!actor->gone) ASK_CORE(L, actor, carom_actor_contacts, &list);
@@ -75,8 +76,8 @@ static int contacts(lua_State *L) {
         lua_setfield(L, -2, "other");
         carom_lua_put_vec(L, "point", list.items[i].point);
         carom_lua_put_vec(L, "normal", list.items[i].normal);
-        carom_lua_put_surface(L, actor->world, list.items[i].other, "other_part", list.items[i].part,
-                              list.items[i].triangle, list.items[i].material);
+        carom_lua_put_surface(L, actor->world, list.items[i].other, "other_part",
+                              list.items[i].part, list.items[i].triangle, list.items[i].material);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
@@ -85,14 +86,16 @@ static int contacts(lua_State *L) {
 /// Pushes a hit of the actor at index 1. It has the fields of a hit event, and like a query's hit
 /// it calls the other `actor`.
 static void push_hit(lua_State *L, int world, const carom_event *event, bool as_b) {
-    static const char *const fields[] = {"actor", "kind",       "tick",   "time",  "self",
-                                         "other", "point",      "normal", "speed", "depth",
-                                         "part",  "other_part", "material", "triangle", "own_material", "own_triangle", NULL};
+    static const char *const fields[] = {
+        "actor",    "kind",     "tick",         "time",         "self", "other",
+        "point",    "normal",   "speed",        "depth",        "part", "other_part",
+        "material", "triangle", "own_material", "own_triangle", NULL};
     carom_lua_push_metatable(L, &carom_lua_event_class);
     int first = lua_gettop(L), view = first + 3;
     lua_pushvalue(L, 1);
     carom_lua_push_actor(L, world, as_b ? event->a : event->b);
-    carom_lua_push_event(L, ((const carom_lua_world *)lua_touserdata(L, world))->core, event, as_b, first);
+    carom_lua_push_event(L, ((const carom_lua_world *)lua_touserdata(L, world))->core, event, as_b,
+                         first);
     carom_lua_push_record(L, "hit", fields);
     for (int i = 0; fields[i]; i++) {
         lua_getfield(L, view, i == 0 ? "other" : fields[i]);
@@ -128,7 +131,8 @@ static int move_to(lua_State *L) {
     carom_vec goal = carom_lua_check_vec(L, 2, "position");
     double speed = carom_lua_check_number(L, 3, "speed");
     carom_lua_check_options(L, 4, "move_to", keys);
-    double within = carom_lua_push_option(L, 4, "within") ? carom_lua_check_number(L, -1, "within") : 0;
+    double within =
+        carom_lua_push_option(L, 4, "within") ? carom_lua_check_number(L, -1, "within") : 0;
     carom_lua_check_present(L, 1, "move");
     ASK_CORE(L, actor, carom_actor_move_near, goal, speed, within);
     carom_lua_note_change(actor, CAROM_FIELD_VELOCITY);
@@ -147,7 +151,8 @@ static int pose_to(lua_State *L) {
     bool turns = carom_lua_push_option(L, 2, "rotation");
     carom_quat rotation = turns ? carom_lua_check_rotation(L, -1, "rotation") : CAROM_QUAT_IDENTITY;
     carom_lua_check_present(L, 1, "move");
-    ASK_CORE(L, actor, carom_actor_pose_to, moves ? &position : NULL, turns ? &rotation : NULL, seconds);
+    ASK_CORE(L, actor, carom_actor_pose_to, moves ? &position : NULL, turns ? &rotation : NULL,
+             seconds);
     carom_lua_note_change(actor, CAROM_FIELD_VELOCITY | CAROM_FIELD_SPIN);
     return 0;
 }
@@ -166,16 +171,8 @@ static int to_local(lua_State *L) {
 }
 
 const luaL_Reg carom_lua_actor_methods[] = {
-    {"on", carom_lua_on},
-    {"once", carom_lua_once},
-    {"destroy", destroy},
-    {"overlaps", overlaps},
-    {"overlapping", overlapping},
-    {"contacts", contacts},
-    {"move", move},
-    {"move_to", move_to},
-    {"pose_to", pose_to},
-    {"to_world", to_world},
-    {"to_local", to_local},
-    {0},
+    {"on", carom_lua_on},   {"once", carom_lua_once},     {"destroy", destroy},
+    {"overlaps", overlaps}, {"overlapping", overlapping}, {"contacts", contacts},
+    {"move", move},         {"move_to", move_to},         {"pose_to", pose_to},
+    {"to_world", to_world}, {"to_local", to_local},       {0},
 };

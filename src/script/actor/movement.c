@@ -31,11 +31,13 @@ static carom_movement check_entry(lua_State *L, int table, const char *key,
     return (carom_movement)movement;
 }
 
-/// A key may be a material, so it makes no layer. If one is made later, the rule is told of it then.
+/// A key may be a material, so it makes no layer. If one is made later, the rule is told of it
+/// then.
 static void read_rules(lua_State *L, int table, carom_lua_draft *draft,
                        const carom_lua_field *field) {
     const char *keys[CAROM_MAX_MOVEMENT_RULES + 1];
-    size_t count = carom_lua_sorted_keys(L, table, field->name, "materials or layers, as in { metal = 'bounce' }", keys,
+    size_t count = carom_lua_sorted_keys(L, table, field->name,
+                                         "materials or layers, as in { metal = 'bounce' }", keys,
                                          CAROM_MAX_MOVEMENT_RULES);
     carom_movement_rule *rules = carom_lua_push_buffer(L, count, sizeof *rules);
     carom_lua_world *world = lua_touserdata(L, draft->world);

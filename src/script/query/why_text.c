@@ -30,7 +30,8 @@ typedef struct {
 } sentence;
 
 /// Adds to the sentence, as far as there is room.
-#define SAY(s, ...) (void)snprintf((s)->text + strlen((s)->text), (s)->size - strlen((s)->text), __VA_ARGS__)
+#define SAY(s, ...)                                                                                \
+    (void)snprintf((s)->text + strlen((s)->text), (s)->size - strlen((s)->text), __VA_ARGS__)
 
 static void blame(const sentence *s, bool a_is, bool b_is, const char *state) {
     if (a_is && b_is)
@@ -91,7 +92,9 @@ static void explain_gap(const sentence *s, const carom_why *why) {
     if (!explain_exception(s, why)) SAY(s, "%s", outcome);
     bool by_a = why->a_jumped > why->b_jumped;
     if (why->a_jumped || why->b_jumped)
-        SAY(s, "; a teleport in tick %" PRIu64 " jumped %s across %s: writing position or rotation has no path, and pose_to has",
+        SAY(s,
+            "; a teleport in tick %" PRIu64
+            " jumped %s across %s: writing position or rotation has no path, and pose_to has",
             by_a ? why->a_jumped : why->b_jumped, by_a ? a : b, by_a ? b : a);
 }
 

@@ -32,14 +32,18 @@ static void hold_names(lua_State *L, int own, bool as_b, const char *of_a, const
     lua_setiuservalue(L, -2, own + !as_b);
 }
 
-void carom_lua_push_event(lua_State *L, const carom_world *core, const carom_event *event, bool as_b, int metatable) {
+void carom_lua_push_event(lua_State *L, const carom_world *core, const carom_event *event,
+                          bool as_b, int metatable) {
     bool parts = event->part_a != CAROM_NO_INDEX || event->part_b != CAROM_NO_INDEX;
     size_t size = sizes[event->kind];
     bool touches = size == sizeof(event_value);
     const char *material_a = touches ? carom_event_material(core, event, event->a) : NULL;
     const char *material_b = touches ? carom_event_material(core, event, event->b) : NULL;
     bool materials = material_a || material_b;
-    event_value *made = lua_newuserdatauv(L, size, materials ? MATERIAL : parts ? OTHER_PART : OTHER);
+    event_value *made = lua_newuserdatauv(L, size,
+                                          materials ? MATERIAL
+                                          : parts   ? OTHER_PART
+                                                    : OTHER);
     made->class = &carom_lua_event_class;
     made->kind = event->kind & 0xf;
     made->reason = event->reason & 0xf;
