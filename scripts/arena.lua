@@ -1,5 +1,6 @@
--- Knock on the door, then last a minute against the robots. The mouse looks, W, A, S and D run, Space
--- jumps and C crouches. The left button shoots, and the right swings a sword that returns their fire.
+-- Knock on the door, then last a minute against the robots. The mouse looks, W, A, S and D run,
+-- Space jumps and C crouches. The left button shoots, and the right swings a sword that can also
+-- return their fire.
 local carom = require "carom"
 local world, shape, vec, input = carom.world, carom.shape, carom.vec, carom.input
 
@@ -80,7 +81,7 @@ end
 
 local door = block({ 0, 0, -0.08 }, { 2, 3, 0.08 }, "wood", {
   name = "door",
-  parent = world:spawn { name = "hinge", position = { -1, 0, 14.2 } },
+  parent = world:spawn { name = "hinge", visible = false, position = { -1, 0, 14.2 } },
   movement = "push",
   color = "#a8683a",
 })
@@ -119,12 +120,12 @@ local hero = world:spawn {
 }
 local blade = shape.box { min = { -0.05, -0.04, -2.1 }, max = { 0.05, 0.04, -0.4 } }
 local REST = { 70, 70, 0 }
-local hand = world:spawn { name = "hand", parent = hero, rotation = REST }
+local hand = world:spawn { name = "hand", visible = false, parent = hero, rotation = REST }
 ornament(hand, blade, { 0, 0, 0 }, "white")
 local sword = world:spawn {
   name = "sword",
   parent = hand,
-  shape = shape.box { min = { -0.05, -0.7, -2.2 }, max = { 0.05, 0.7, 0 } }, -- Taller than it looks.
+  shape = shape.box { min = { -0.05, -0.7, -2.2 }, max = { 0.05, 0.7, 0 } }, -- Generous.
   collision = { robot = "overlap", orb = "overlap", others = "ignore" },
   visible = false,
   enabled = false,

@@ -1,6 +1,6 @@
 ---@meta _
 
----A vec, `{ 1, 2, 3 }` or `{ x = 1, y = 2, z = 3 }`. A position or direction may leave out a z of 0.
+---A vec, `{ 1, 2, 3 }` or `{ x = 1, y = 2, z = 3 }`. A position or direction may leave out z.
 ---@alias carom.Vector carom.Vec|number[]|{ x: number, y: number, z: number? }
 
 ---A quat, or degrees about Z, then X, then Y.

@@ -2,7 +2,7 @@
 local carom = require "carom"
 local stage = require "stage"
 local support = require "support"
-local world, shape, vec, quat = carom.world, carom.shape, carom.vec, carom.quat
+local world, shape, vec = carom.world, carom.shape, carom.vec
 local scene, ALL = stage.scene, stage.ALL
 
 for _, radius in ipairs { 2, 10 } do

@@ -107,7 +107,7 @@ local function make_stage(kind, mirrored, swapped, origin)
   local function spawn(given)
     local fields = support.merge(given)
     fields.position = (given.parent and s.vec or s.point)(given.position or vec())
-    for _, name in ipairs { "velocity", "acceleration", "one_way", "surface_velocity", "walk_up" } do
+    for name in ("velocity acceleration one_way surface_velocity walk_up"):gmatch "%S+" do
       fields[name] = given[name] and s.vec(given[name])
     end
     fields.spin = given.spin and s.turn(given.spin)

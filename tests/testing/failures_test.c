@@ -169,6 +169,8 @@ TEST(a_missed_hit_names_a_flush_neighbour_that_got_it) {
 }
 
 TEST(a_missed_hit_names_a_teleport_that_jumped_across_at_any_time) {
+    assert_fails_with("t:step() ball.position = { 9, 0 } t:expect(ball, 'hit')",
+                      "a teleport in tick 2 jumped ball across wall");
     assert_fails_with("ball.velocity = { 0, 0 } "
                       "ball:on('tick', function() ball.position = ball.position + { 7, 0 } end) "
                       "t:expect(ball, 'hit', { other = wall })",

@@ -45,6 +45,7 @@ TEST(every_place_that_names_a_layer_is_checked) {
         assert_caught(bodies[i], "a_test.lua:3: no actor has been on the layer 'heros'; did you "
                                  "mean 'heroes'?");
     assert_caught("world:raycast(a, b, { layers = 'defualt' })", "did you mean 'default'?");
+    assert_caught("t:never({ layer = 'defualt' }, 'hit')", "did you mean 'default'?");
     assert_caught(
         "add('x').collision = { camera = 'ignore' } world:raycast(a, b, { as = 'camra' })",
         "did you mean 'camera'?");

@@ -97,11 +97,13 @@ static int host_blame(lua_State *L) {
     return 0;
 }
 
+/// Takes an actor's name; or a layer's, and true.
 static int host_seek(lua_State *L) {
     carom_run *run = carom_run_of(L);
-    const char *name = carom_lua_check_text(L, 1, "an actor's name");
+    const char *name = carom_lua_check_text(L, 1, "a name");
+    carom_naming how = lua_toboolean(L, 2) ? CAROM_SOUGHT_LAYER : CAROM_SOUGHT_NAME;
     run->watchdog.paused++;
-    carom_names_note(&run->names, CAROM_SOUGHT_NAME, name, &run->watchdog);
+    carom_names_note(&run->names, how, name, &run->watchdog);
     run->watchdog.paused--;
     return 0;
 }

@@ -204,13 +204,16 @@ static void put_ending(draft *test, const carom_frame *last) {
     reach(test, last->tick);
     PUT(test, "  t:equal(world.tick, %" PRIu64 ")\n", last->tick);
     put_gains(test);
-    for (size_t i = 0, written = 0; i < last->actors.count && written < MOST_ENDINGS; i++) {
-        const carom_frame_actor *actor = &last->actors.items[i];
-        if (actor->type != CAROM_DYNAMIC) continue;
-        bool named = carom_frame_is_named(actor);
-        PUT(test, "  ends_at({ %s }%s%s)\n", carom_format_vec(actor->motion.position).text,
-            named ? ", " : "", named ? quote(test, actor->name) : "");
-        written++;
+    size_t written = 0;
+    for (int rank = 0; rank < 3; rank++) { // Those with names, those without, and then children.
+        for (size_t i = 0; i < last->actors.count && written < MOST_ENDINGS; i++) {
+            const carom_frame_actor *actor = &last->actors.items[i];
+            bool named = carom_frame_is_named(actor);
+            if (actor->type != CAROM_DYNAMIC || (actor->parent ? 2 : !named) != rank) continue;
+            PUT(test, "  ends_at({ %s }%s%s)\n", carom_format_vec(actor->motion.position).text,
+                named ? ", " : "", named ? quote(test, actor->name) : "");
+            written++;
+        }
     }
     PUT(test, "end)\n");
 }

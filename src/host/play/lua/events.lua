@@ -30,6 +30,7 @@ local function check_actor(value, what)
     for field in next, value do
       local _ = specimen[field] -- It raises an error unless actors have that field.
     end
+    if value.layer then host.seek(value.layer, true) end
     return value.name and host.seek(value.name)
   end
   local is_actor, is_ours = host.is_actor(value)

@@ -10,7 +10,7 @@ local concat, format, find, gsub, abs =
 
 local TOUCHING = approach.TOUCHING
 local FLUSH = 1e-3 -- Metres: two surfaces that are this near are taken for one.
-local MOST_LISTED = 8
+local MOST_LISTED, MOST_TRIED = 8, 5000 -- Actors.
 
 local misses = {}
 
@@ -92,6 +92,10 @@ local function teleport_across(pair)
   )
 end
 
+---@param why carom.Why
+---@return boolean
+local function names_teleport(why) return find(why.text, "; a teleport ", 1, true) ~= nil end
+
 ---@param gap number
 ---@return string
 local function describe_gap(gap)
@@ -114,7 +118,7 @@ local function explain_pair(lines, pair, kind)
     local names, gap = name_of(a) .. " and " .. name_of(b), describe_gap(closest.gap)
     lines[#lines + 1] = format("closest approach: %s %s at tick %d", names, gap, closest.tick)
     if kind == "hit" then lines[#lines + 1] = flush_neighbour(closest) end
-    if closest.gap > TOUCHING and not (why and find(why.text, "a teleport", 1, true)) then
+    if closest.gap > TOUCHING and not (why and names_teleport(why)) then
       lines[#lines + 1] = teleport_across(pair)
     end
   end
@@ -168,6 +172,18 @@ local function describe_travel(actor)
   return format("%s, %.4g m from its goal at %s, %s", text, at:distance(goal), place(goal), state)
 end
 
+---Why an actor did not meet the first of those that its last teleport jumped across.
+---@param actor any
+---@return string?
+local function jumped_over(actor)
+  local jumps, flips = host.teleports(actor)
+  for index, other in ipairs((jumps + flips > 0 and actor.alive) and world:actors() or {}) do
+    if index > MOST_TRIED then return nil end
+    local why = world:why(actor, other)
+    if names_teleport(why) then return format("why (%s): %s", why.reason, why.text) end
+  end
+end
+
 ---What came instead of the event that `expect` missed, and why, in one or more lines.
 ---@param pattern carom.Pattern
 ---@param start integer Where in the log it began to look.
@@ -188,8 +204,9 @@ function misses.explain(pattern, start, pair)
     lines[2] = type(subject) == "string" and "no actor is named " .. name_of(subject)
       or "no actor has " .. show(subject)
   end
-  for _, actor in ipairs(pattern.kind == "arrive" and actors or {}) do
-    lines[#lines + 1] = describe_travel(actor)
+  local explain = { arrive = describe_travel, hit = jumped_over, overlap_begin = jumped_over }
+  for _, actor in ipairs(explain[pattern.kind] and actors or {}) do
+    lines[#lines + 1] = explain[pattern.kind](actor)
   end
   return concat(lines, "\n  ")
 end
