@@ -1,4 +1,5 @@
 // A tool of the build: writes the man page or the bash completion from the table of commands.
+#include "carom/base.h"
 #include "cli/commands.h"
 
 /// A newline becomes `line_break`.

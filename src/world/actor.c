@@ -336,7 +336,8 @@ carom_status carom_world_changed(carom_world *world, carom_actor_list *changed,
                                  carom_error *error) {
     carom_actors *actors = &world->actors;
     carom_queries *queries = &world->queries;
-    if (!CAROM_RESERVE(actors->allocator, &queries->found_actors, actors->unreported.count))
+    size_t most = world->replaced ? actors->alive : actors->unreported.count;
+    if (!CAROM_RESERVE(actors->allocator, &queries->found_actors, most))
         return CAROM_FAIL_MEMORY(error);
     size_t count = 0;
     for (size_t i = 0; i < actors->unreported.count; i++) {
@@ -347,5 +348,7 @@ carom_status carom_world_changed(carom_world *world, carom_actor_list *changed,
     }
     actors->unreported.count = 0;
     *changed = (carom_actor_list){queries->found_actors.items, count};
+    if (world->replaced) CAROM_TRY(carom_world_actors(world, changed, error));
+    world->replaced = false;
     return CAROM_OK;
 }

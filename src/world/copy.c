@@ -20,5 +20,6 @@ carom_status carom_world_copy(carom_world *to, const carom_world *from, carom_er
     to->clock = from->clock;
     to->stats = from->stats;
     to->delivery = from->delivery;
+    to->replaced = true;
     return CAROM_OK;
 }

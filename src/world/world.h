@@ -28,6 +28,7 @@ struct carom_world {
     carom_movers movers;
     carom_islands islands;
     carom_delivery_state delivery;
+    bool replaced; ///< It has been copied over since `carom_world_changed` was last called.
 };
 
 /// Makes room in every subsystem for so many slots. False when out of memory.

@@ -217,7 +217,7 @@ carom_status carom_world_actors(carom_world *world, carom_actor_list *actors, ca
 /// The live actors, in no fixed order, that may differ from when this was last called: those
 /// spawned or set, and those that were not at rest in a tick, but not those that were `coasting`
 /// then and have only gone on doing so. It lets a copy of the world be kept up to date at the cost
-/// of what changes course.
+/// of what changes course. After `carom_world_copy` it is every live actor.
 carom_status carom_world_changed(carom_world *world, carom_actor_list *changed, carom_error *error);
 carom_status carom_actor_get_travel(carom_world *world, carom_actor actor,
                                     carom_actor_travel *travel, carom_error *error);
