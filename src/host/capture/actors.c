@@ -141,7 +141,7 @@ static void add_whole(carom_capture *capture, carom_actor actor, const carom_act
     whole->data_detail = whole->data ? whole->data + strlen(whole->data) + 1 : NULL;
 }
 
-/// The world scales a child with its parent, disables a runaway, carries a walker, and sets the
+/// The world scales a child with its parent, disables a runaway, carries a walker, and ends the
 /// spin of what turns to a pose.
 static bool changed_by_itself(const carom_capture *capture, carom_actor actor,
                               const carom_actor_travel *travel) {

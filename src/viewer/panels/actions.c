@@ -135,7 +135,7 @@ void carom_app_forget_history(carom_app *app) {
     carom_recent_clear(&app->view.recent);
     carom_recent_clear(&app->view.ghost);
     carom_journal_clear(&app->journal);
-    carom_sight_forget(&app->view);
+    carom_sight_forget(&app->view, false);
     app->revealed_event = app->revealed_line = 0;
     app->view.blame = (carom_frame_blame){0};
     app->has_shown_failure = false;

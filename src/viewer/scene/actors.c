@@ -1,6 +1,7 @@
 // How an actor is drawn. Statics are matt and ruled, with dark edges; dynamics shine, with light
 // edges; triggers are striped glass; decor, which collides with nothing, is a dotted veil. So the
 // four differ whatever colours a script gives them.
+#include "math/linear.h"
 #include "viewer/scene/view.h"
 #include <string.h>
 
@@ -33,11 +34,10 @@ static const carom_frame_field *field_of(const carom_frame_actor *actor, const c
     return NULL;
 }
 
-carom_vec carom_actor_up(const carom_frame_actor *actor) {
-    const carom_frame_field *up = field_of(actor, "walk_up");
-    if (!up || up->numbers.count != 3) return (carom_vec){0, 1, 0};
-    return carom_normalized(
-        (carom_vec){up->numbers.items[0], up->numbers.items[1], up->numbers.items[2]});
+carom_vec carom_actor_vector(const carom_frame_actor *actor, const char *name, carom_vec usual) {
+    const carom_frame_field *field = field_of(actor, name);
+    if (!field || field->numbers.count != 3) return usual;
+    return (carom_vec){field->numbers.items[0], field->numbers.items[1], field->numbers.items[2]};
 }
 
 const char *carom_actor_material(const carom_frame_actor *actor) {
@@ -149,6 +149,7 @@ static carom_brush edge_brush(const carom_frame_actor *actor, double glow) {
         brush = carom_wire(carom_ink_fade(carom_ink_mix(ink, CAROM_INK_BLACK, 0.6), 0.6), 1);
     if (carom_actor_style(actor) == CAROM_STYLE_DYNAMIC)
         brush = carom_wire(carom_ink_fade(carom_ink_mix(ink, CAROM_INK_WHITE, 0.65), 0.7), 1.2F);
+    if (carom_actor_style(actor) == CAROM_STYLE_DECOR) brush = carom_wire(carom_ink_fade(ink, 0.45), 1);
     brush.ink = carom_ink_mix(brush.ink, CAROM_INK_WHITE, glow);
     brush.width += (float)glow;
     brush.creases = true;
@@ -161,8 +162,37 @@ static carom_brush edge_brush(const carom_frame_actor *actor, double glow) {
 static bool has_outline(const carom_frame_actor *actor) {
     const size_t most_triangles = 300;
     const carom_shape_info *info = carom_shape_describe(actor->shape);
-    return collides(actor) && !info->surface && info->triangle_count <= most_triangles &&
+    // The outline of a child that is only for looks would spoil them.
+    return (collides(actor) || !actor->parent) && !info->surface && info->triangle_count <= most_triangles &&
            info->part_count <= CAROM_CROWD;
+}
+
+/// Chevrons on its top, which run at the speed of its surface.
+static void add_belt(carom_view *view, const carom_frame_actor *actor, carom_vec velocity) {
+    const int most_chevrons = 24;
+    carom_bounds box = carom_shape_describe(actor->shape)->bounds;
+    carom_transform transform = carom_frame_transform(actor);
+    carom_vec size = carom_vec_abs(carom_mul(carom_bounds_size(box), actor->scale));
+    carom_vec top = carom_bounds_center(box),
+              along = carom_normalized((carom_vec){velocity.x, 0, velocity.z});
+    top.y = actor->scale.y > 0 ? box.max.y : box.min.y;
+    top = carom_transform_point(&transform, top);
+    double length = fmin(size.x / fabs(along.x), size.z / fabs(along.z));
+    double arm = fmin(fmin(size.x, size.z), length) / 4,
+           step = fmax(3 * arm, length / most_chevrons);
+    if (carom_is_zero(along) || !(arm > 0)) return;
+    carom_vec aside = carom_quat_rotate(transform.rotation, (carom_vec){-along.z, 0, along.x});
+    along = carom_quat_rotate(transform.rotation, along);
+    carom_brush brush = carom_wire(carom_ink_fade(CAROM_INK_WHITE, 0.75), 2);
+    brush.cuttable = true;
+    double first = arm + fmod(view->frame->time * hypot(velocity.x, velocity.z), step);
+    for (int i = 0; i < most_chevrons && first + i * step < length; i++) {
+        carom_vec tip = carom_add_scaled(top, along, first + i * step - length / 2);
+        for (int side = -1; side <= 1; side += 2)
+            carom_sketch_line(
+                &view->sketch, tip,
+                carom_add_scaled(carom_add_scaled(tip, along, -arm), aside, side * arm), brush);
+    }
 }
 
 static void add_actor(carom_view *view, const carom_frame_actor *actor,
@@ -216,7 +246,7 @@ void carom_view_add_actors(carom_view *view) {
     const carom_frame *frame = view->frame;
     const carom_frame_actor *walker =
         view->coloring == CAROM_COLOR_BY_SLOPE ? carom_view_walker(view) : NULL;
-    view->sketch.up = carom_actor_up(walker);
+    view->sketch.up = carom_normalized(carom_actor_vector(walker, "walk_up", (carom_vec){0, 1, 0}));
     view->sketch.max_slope = walker ? walker->max_slope : carom_frame_actor_default(0).max_slope;
     view->sketch.culls_backs = view->shows[CAROM_SHOW_INSIDES];
     size_t markers = 0;
@@ -232,6 +262,8 @@ void carom_view_add_actors(carom_view *view) {
         carom_drawn_actor drawn = carom_view_appearance(view, actor);
         size_t peers = actor->type == CAROM_STATIC ? frame->actors.count : view->mover_count;
         if (drawn.shown) add_actor(view, actor, &drawn, peers > CAROM_CROWD, markers);
+        carom_vec belt = carom_actor_vector(actor, "surface_velocity", CAROM_VEC_ZERO);
+        if (drawn.shown && actor->shape && !carom_is_zero(belt)) add_belt(view, actor, belt);
         if (drawn.shown && drawn.has_silhouette) add_silhouette(view, actor);
         if (!carom_view_selects(view, actor->motion.id) || actor->motion.id == view->wearer)
             continue;

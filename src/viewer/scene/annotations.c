@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define MOST_LABELS 48
-#define MOST_NAMED 300   ///< With more statics than this none is named, and likewise with movers.
+#define MOST_NAMED 300   ///< With more names of scenery than this none shows; likewise of movers.
 #define MOST_NAMESAKES 3 ///< A name that more actors share tells none of them apart.
 
 /// The labels so far. A later one that would cover one of them is left out.
@@ -127,6 +127,7 @@ static bool is_worth_naming(const carom_view *view, const carom_frame_actor *act
         carom_view_selects(view, actor->motion.id) || !carom_view_appearance(view, actor).shown)
         return false;
     if (view->all_names || actor->motion.id == view->camera.follow) return true;
+    if (actor->parent && !actor->shape && !actor->look) return false; // A joint of its parent.
     // The name of a floor or a level would hang over whatever stands in its middle.
     carom_bounds extent = carom_actor_extent(actor);
     double across = fmin(extent.max.x - extent.min.x, extent.max.z - extent.min.z);
@@ -151,36 +152,53 @@ static bool is_in_sight(const carom_sight *sight, const carom_frame_actor *actor
     return false;
 }
 
-/// The scenery, or the movers. Either kind keeps its names however many there are of the other.
+/// Counts the actors of each name. False if there are too many names to show.
+static bool count_namesakes(const carom_view *view, bool scenery, carom_map *counts) {
+    const carom_frame *frame = view->frame;
+    if (scenery && frame->actors.count > CAROM_CROWD) return false;
+    for (size_t i = 0; i < frame->actors.count && counts->count <= MOST_NAMED; i++) {
+        const carom_frame_actor *actor = &frame->actors.items[i];
+        if (carom_actor_is_scenery(actor) != scenery || !carom_frame_is_named(actor)) continue;
+        uint64_t name = carom_namesakes_of(actor).key;
+        (void)carom_map_put(counts, name, 0, carom_map_get(counts, name, 0) + 1);
+    }
+    return counts->count > 0 && counts->count <= MOST_NAMED;
+}
+
+/// The scenery, or the movers, which keep their names however much scenery there is.
 static void name_actors(labels *placed, bool scenery) {
     carom_view *view = placed->view;
-    const carom_frame_actor *first = view->frame->actors.items;
-    size_t count = view->frame->actors.count, named = 0;
     carom_map namesakes = {0};
-    for (size_t i = 0; i < count && (named <= MOST_NAMED || view->all_names); i++) {
-        if (carom_actor_is_scenery(&first[i]) != scenery || !carom_frame_is_named(&first[i]))
+    carom_sight sight = {0};
+    bool any = view->all_names || count_namesakes(view, scenery, &namesakes);
+    for (size_t i = 0; any && i < view->frame->actors.count; i++) {
+        const carom_frame_actor *actor = &view->frame->actors.items[i];
+        if (carom_actor_is_scenery(actor) != scenery || actor->motion.id == view->camera.follow ||
+            !is_worth_naming(view, actor, carom_map_get(&namesakes, carom_namesakes_of(actor).key, 0)))
             continue;
-        uint64_t name = carom_namesakes_of(&first[i]).key;
-        uint64_t earlier = carom_map_get(&namesakes, name, 0);
-        (void)carom_map_put(&namesakes, name, 0, earlier + 1);
-        named += earlier == 0;
-    }
-    bool looks = scenery && !view->all_names;
-    if (named == 0 || (named > MOST_NAMED && !view->all_names) || (looks && count > CAROM_CROWD))
-        count = 0;
-    carom_sight sight = {.view = view};
-    if (looks && count > 0)
-        sight = carom_sight_open(view, CAROM_VEC_ZERO, CAROM_VEC_ZERO, INFINITY);
-    for (size_t i = 0; i < count; i++) {
-        const carom_frame_actor *actor = &first[i];
-        if (carom_actor_is_scenery(actor) == scenery && actor->motion.id != view->camera.follow &&
-            is_worth_naming(view, actor,
-                            carom_map_get(&namesakes, carom_namesakes_of(actor).key, 0)) &&
-            (!looks || is_in_sight(&sight, actor)))
+        if (scenery && !view->all_names && !sight.view)
+            sight = carom_sight_open(view, CAROM_VEC_ZERO, CAROM_VEC_ZERO, INFINITY);
+        if (!sight.view || is_in_sight(&sight, actor))
             label(placed, top_of(view, actor), CAROM_INK_TEXT, actor->name, false);
     }
     carom_sight_close(&sight);
     carom_map_clear(&namesakes);
+}
+
+/// Names it, and keeps later labels off it.
+static void name_followed(labels *placed, const carom_frame_actor *actor) {
+    const carom_view *view = placed->view;
+    const carom_lens *lens = &view->sketch.lens;
+    if (is_worth_naming(view, actor, 1))
+        label(placed, top_of(view, actor), CAROM_INK_TEXT, actor->name, false);
+    carom_bounds extent = carom_actor_extent(actor);
+    carom_vec center = carom_bounds_center(extent);
+    carom_vec size = carom_scale(carom_bounds_size(extent), 1 / carom_lens_pixel(lens, center));
+    carom_xy at;
+    if (placed->count < MOST_LABELS && carom_view_is_small(view, actor) &&
+        carom_lens_project(lens, center, &at))
+        placed->taken[placed->count++] =
+            (carom_rect){at.x - (float)size.x / 2, at.y - (float)size.y / 2, (float)size.x, (float)size.y};
 }
 
 /// What the selected or followed actor touches.
@@ -286,8 +304,7 @@ void carom_view_annotate(carom_view *view) {
     }
     if (view->shows[CAROM_SHOW_NAMES] && !carom_view_is_map(view)) {
         const carom_frame_actor *followed = carom_frame_find(frame, view->camera.follow);
-        if (followed && is_worth_naming(view, followed, 1))
-            label(&placed, top_of(view, followed), CAROM_INK_TEXT, followed->name, false);
+        if (followed) name_followed(&placed, followed);
         name_actors(&placed, false);
         name_actors(&placed, true);
     }

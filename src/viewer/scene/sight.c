@@ -7,13 +7,21 @@
 /// The layers of a sight's world.
 enum { OPAQUE, SILHOUETTED, SEE_THROUGH, DECOR };
 
-void carom_sight_forget(carom_view *view) {
-    for (size_t i = 0; i < view->look_shapes.count; i++) {
-        carom_look_release(view->look_shapes.items[i].look);
-        carom_shape_release(view->look_shapes.items[i].shape);
-    }
-    CAROM_RELEASE(NULL, &view->look_shapes);
+void carom_sight_forget(carom_view *view, bool all) {
+    size_t kept = 0;
     carom_map_clear(&view->look_places);
+    for (size_t i = 0; i < view->look_shapes.count; i++) {
+        carom_look_shape made = view->look_shapes.items[i];
+        if (!all && made.look->references > 1 &&
+            carom_map_put(&view->look_places, made.look->hash, 0, kept + 1)) {
+            view->look_shapes.items[kept++] = made;
+            continue;
+        }
+        carom_look_release(made.look);
+        carom_shape_release(made.shape);
+    }
+    view->look_shapes.count = kept;
+    if (all) CAROM_RELEASE(NULL, &view->look_shapes);
 }
 
 static carom_shape *shape_of_look(carom_view *view, const carom_frame_actor *actor) {
@@ -22,7 +30,14 @@ static carom_shape *shape_of_look(carom_view *view, const carom_frame_actor *act
     if (own && own->kind == CAROM_SHAPE_MESH && own->triangle_count == look->triangle_count)
         return actor->shape;
     uint64_t place = carom_map_get(&view->look_places, look->hash, 0);
-    if (place) return view->look_shapes.items[place - 1].shape;
+    if (place) {
+        // After a reload the same triangles are another look, which is the one to outlast.
+        carom_look_shape *made = &view->look_shapes.items[place - 1];
+        carom_look_retain(look);
+        carom_look_release(made->look);
+        made->look = look;
+        return made->shape;
+    }
     size_t count = view->look_shapes.count;
     if (!CAROM_RESERVE(NULL, &view->look_shapes, count + 1) ||
         !carom_map_put(&view->look_places, look->hash, 0, count + 1))

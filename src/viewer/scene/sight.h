@@ -21,8 +21,8 @@ carom_sight carom_sight_open(carom_view *view, carom_vec from, carom_vec to, dou
 void carom_sight_close(carom_sight *sight);
 /// The first opaque surface that is not cut out, of any actor but `but`, which may be 0.
 carom_seen carom_sight_along(const carom_sight *sight, carom_vec from, carom_vec to, uint64_t but);
-/// Lets go of the shapes that it has made for models.
-void carom_sight_forget(carom_view *view);
+/// Lets go of the shapes that it has made for models: all, or those of models no longer in use.
+void carom_sight_forget(carom_view *view, bool all);
 
 /// The opaque surface at a pixel.
 carom_seen carom_view_surface_at(carom_view *view, carom_xy at);

@@ -25,7 +25,7 @@ void carom_view_release(carom_view *view) {
         CAROM_RELEASE(NULL, &view->trees[i].boxes);
     carom_hiding_clear(&view->hiding);
     carom_look_release(view->floors);
-    carom_sight_forget(view);
+    carom_sight_forget(view, true);
     carom_sketch_release(&view->sketch);
 }
 

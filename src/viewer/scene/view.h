@@ -166,8 +166,8 @@ bool carom_view_is_small(const carom_view *view, const carom_frame_actor *actor)
 const carom_frame_actor *carom_view_walker(const carom_view *view);
 /// Whether it is a static actor or a pusher.
 bool carom_actor_is_scenery(const carom_frame_actor *actor);
-/// Its `walk_up`, or +Y for NULL.
-carom_vec carom_actor_up(const carom_frame_actor *actor);
+/// One of its `other_fields`; `usual` if that is at its default, or the actor is NULL.
+carom_vec carom_actor_vector(const carom_frame_actor *actor, const char *name, carom_vec usual);
 /// Its `material`, or "".
 const char *carom_actor_material(const carom_frame_actor *actor);
 /// The world-space bounds of what is drawn of it.
