@@ -270,6 +270,8 @@ static void answer(carom_app *app, carom_request request) {
     case CAROM_DO_AXIS: look_along_axis(app, (int)request.number); break;
     case CAROM_DO_FLY:
         app->flying = !app->flying;
+        if (app->flying && app->view.wearer)
+            carom_camera_refocus(camera, app->view.sketch.lens.reach);
         if (app->flying)
             carom_app_notify(
                 app, carom_format("Flying: W A S D, Q down, E up, Shift for speed; drag to look"));

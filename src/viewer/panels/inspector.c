@@ -181,10 +181,14 @@ static void show_partner(partners *list, uint64_t id, const char *detail) {
                      CAROM_INK_DIM, detail);
 }
 
-static void show_contact(partners *list, uint64_t other, carom_vec normal,
-                         const carom_frame_surface *surface) {
-    show_partner(list, other, carom_format("normal %s", carom_format_vec(normal).text).text);
-    carom_line where = carom_format_surface(surface);
+/// A static actor lists no contacts, so it is shown those of its partner, `owner`, from its side.
+static void show_contact(partners *list, uint64_t owner, const carom_frame_contact *contact,
+                         bool own) {
+    carom_vec normal = own ? contact->normal : carom_negate(contact->normal);
+    show_partner(list, own ? contact->other : owner,
+                 carom_format("normal %s", carom_format_vec(normal).text).text);
+    carom_line where = carom_format_surface(carom_frame_find(list->app->view.frame, contact->other),
+                                            &contact->surface);
     if (*where.text && list->count <= MOST_PARTNERS)
         carom_ui_text(CAROM_INK_DIM, carom_format("    on %s", where.text).text);
 }
@@ -194,15 +198,12 @@ static void show_partners(carom_app *app, const carom_frame_actor *actor) {
     uint64_t id = actor->motion.id;
     partners contacts = {app, "Contacts", 0}, overlaps = {app, "Overlaps", 0};
     for (size_t i = 0; i < actor->motion.contacts.count; i++)
-        show_contact(&contacts, actor->motion.contacts.items[i].other,
-                     actor->motion.contacts.items[i].normal,
-                     &actor->motion.contacts.items[i].surface);
+        show_contact(&contacts, id, &actor->motion.contacts.items[i], true);
     for (size_t i = 0; actor->type == CAROM_STATIC && i < frame->actors.count; i++) {
         const carom_frame_motion *other = &frame->actors.items[i].motion;
         for (size_t k = 0; k < other->contacts.count; k++)
             if (other->contacts.items[k].other == id)
-                show_contact(&contacts, other->id, carom_negate(other->contacts.items[k].normal),
-                             &other->contacts.items[k].surface);
+                show_contact(&contacts, other->id, &other->contacts.items[k], false);
     }
     for (size_t i = 0; i < frame->overlaps.count; i++) {
         carom_frame_pair pair = frame->overlaps.items[i];

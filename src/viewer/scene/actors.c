@@ -3,96 +3,8 @@
 // four differ whatever colours a script gives them.
 #include "math/linear.h"
 #include "viewer/scene/view.h"
-#include <string.h>
 
 #define MOST_MARKERS 24 ///< With more static pivots than this, they do not show through walls.
-
-static bool collides(const carom_frame_actor *actor) {
-    return actor->shape && (actor->collision.block | actor->collision.overlap);
-}
-
-carom_style carom_actor_style(const carom_frame_actor *actor) {
-    // A child that is no pusher only overlaps, but is drawn solid if it has a model or ignores
-    // every layer: it is then a part of its parent's looks.
-    bool overlaps =
-        actor->parent && actor->movement != CAROM_PUSH ? !actor->look : actor->collision.block == 0;
-    if (collides(actor) && overlaps) return CAROM_STYLE_TRIGGER;
-    if (!collides(actor) && !actor->parent && (actor->shape || actor->look))
-        return CAROM_STYLE_DECOR;
-    if (!actor->shape && !actor->look) return CAROM_STYLE_PLAIN;
-    return actor->type == CAROM_STATIC ? CAROM_STYLE_STATIC : CAROM_STYLE_DYNAMIC;
-}
-
-bool carom_actor_is_scenery(const carom_frame_actor *actor) {
-    return actor->type == CAROM_STATIC || actor->movement == CAROM_PUSH;
-}
-
-static const carom_frame_field *field_of(const carom_frame_actor *actor, const char *name) {
-    for (size_t i = 0; actor && i < actor->other_fields.count; i++)
-        if (strcmp(carom_frame_text(actor->other_fields.items[i].name), name) == 0)
-            return &actor->other_fields.items[i];
-    return NULL;
-}
-
-carom_vec carom_actor_vector(const carom_frame_actor *actor, const char *name, carom_vec usual) {
-    const carom_frame_field *field = field_of(actor, name);
-    if (!field || field->numbers.count != 3) return usual;
-    return (carom_vec){field->numbers.items[0], field->numbers.items[1], field->numbers.items[2]};
-}
-
-const char *carom_actor_material(const carom_frame_actor *actor) {
-    const carom_frame_field *material = field_of(actor, "material");
-    return material ? carom_frame_text(material->word) : "";
-}
-
-static bool walks(const carom_frame_actor *actor) {
-    return actor && actor->type == CAROM_DYNAMIC && actor->movement == CAROM_WALK;
-}
-
-const carom_frame_actor *carom_view_walker(const carom_view *view) {
-    const uint64_t likeliest[] = {view->selected[0], view->selected[1], view->camera.follow};
-    for (size_t i = 0; i < CAROM_COUNT_OF(likeliest); i++)
-        if (walks(carom_frame_find(view->frame, likeliest[i])))
-            return carom_frame_find(view->frame, likeliest[i]);
-    for (size_t i = 0; i < view->frame->actors.count; i++)
-        if (walks(&view->frame->actors.items[i])) return &view->frame->actors.items[i];
-    return NULL;
-}
-
-/// Whether it is drawn as the shape that blocks, in the colours of an overlay.
-static bool is_colored(const carom_view *view, const carom_frame_actor *actor, carom_style style) {
-    if (view->coloring == CAROM_COLOR_BY_LOOKS || !collides(actor) || style == CAROM_STYLE_TRIGGER)
-        return false;
-    return carom_actor_is_scenery(actor) ||
-           (view->coloring == CAROM_COLOR_BY_MATERIAL && *carom_actor_material(actor));
-}
-
-carom_drawn_actor carom_view_appearance(const carom_view *view, const carom_frame_actor *actor) {
-    uint64_t id = actor->motion.id;
-    carom_style style = carom_actor_style(actor);
-    bool colored = is_colored(view, actor, style), scenery = carom_actor_is_scenery(actor);
-    bool watched = id == view->camera.follow || carom_view_selects(view, id);
-    bool left_out = style == CAROM_STYLE_DECOR && view->coloring != CAROM_COLOR_BY_LOOKS;
-    bool revealed = view->reveals ? carom_view_selects(view, id) : id == view->camera.follow;
-    carom_look *look = colored ? NULL : actor->look;
-    return (carom_drawn_actor){
-        .shown = (actor->visible || colored) && !left_out && id != view->wearer &&
-                 !carom_hiding_hides(&view->hiding, view->frame, actor),
-        .style = style,
-        .look = look,
-        .shape = look ? NULL : actor->shape,
-        .cuttable = (scenery && !(revealed && carom_view_is_small(view, actor))) ||
-                    id == view->in_the_way[0] || id == view->in_the_way[1],
-        .has_silhouette = !scenery && !actor->parent && actor->enabled && collides(actor) &&
-                          (watched || view->mover_count <= CAROM_CROWD),
-    };
-}
-
-carom_ink carom_actor_ink(const carom_frame_actor *actor) {
-    if (carom_rgba_word(actor->color)) return carom_rgba_word(actor->color);
-    if (actor->type == CAROM_DYNAMIC) return CAROM_INK_DYNAMIC;
-    return carom_actor_style(actor) == CAROM_STYLE_TRIGGER ? CAROM_INK_TRIGGER : CAROM_INK_STATIC;
-}
 
 /// From 1 at an event to 0 when its flash is over. Statics never glow, or a floor always would.
 static double glow_of(const carom_view *view, const carom_frame_actor *actor) {
@@ -117,8 +29,7 @@ static carom_brush face_brush(carom_view *view, const carom_frame_actor *actor,
     carom_brush brush = {
         .ink = carom_actor_ink(actor), .style = drawn->style, .cuttable = drawn->cuttable};
     brush.own_color = carom_rgba_word(actor->color) ? 0 : 1;
-    bool colored = is_colored(view, actor, drawn->style);
-    if (colored) {
+    if (drawn->colored) {
         brush.materials = view->coloring == CAROM_COLOR_BY_MATERIAL;
         brush.ink = brush.materials
                         ? carom_palette_ink(&view->sketch.palette, carom_actor_material(actor))
@@ -149,7 +60,8 @@ static carom_brush edge_brush(const carom_frame_actor *actor, double glow) {
         brush = carom_wire(carom_ink_fade(carom_ink_mix(ink, CAROM_INK_BLACK, 0.6), 0.6), 1);
     if (carom_actor_style(actor) == CAROM_STYLE_DYNAMIC)
         brush = carom_wire(carom_ink_fade(carom_ink_mix(ink, CAROM_INK_WHITE, 0.65), 0.7), 1.2F);
-    if (carom_actor_style(actor) == CAROM_STYLE_DECOR) brush = carom_wire(carom_ink_fade(ink, 0.45), 1);
+    if (carom_actor_style(actor) == CAROM_STYLE_DECOR)
+        brush = carom_wire(carom_ink_fade(ink, 0.45), 1);
     brush.ink = carom_ink_mix(brush.ink, CAROM_INK_WHITE, glow);
     brush.width += (float)glow;
     brush.creases = true;
@@ -163,8 +75,8 @@ static bool has_outline(const carom_frame_actor *actor) {
     const size_t most_triangles = 300;
     const carom_shape_info *info = carom_shape_describe(actor->shape);
     // The outline of a child that is only for looks would spoil them.
-    return (collides(actor) || !actor->parent) && !info->surface && info->triangle_count <= most_triangles &&
-           info->part_count <= CAROM_CROWD;
+    return (carom_actor_collides(actor) || !actor->parent) && !info->surface &&
+           info->triangle_count <= most_triangles && info->part_count <= CAROM_CROWD;
 }
 
 /// Chevrons on its top, which run at the speed of its surface.

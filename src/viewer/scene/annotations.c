@@ -15,52 +15,6 @@ typedef struct {
     size_t count;
 } labels;
 
-carom_ink carom_event_ink(carom_event_kind kind) {
-    switch (kind) {
-    case CAROM_EVENT_HIT: return CAROM_INK(0xffc24bU);
-    case CAROM_EVENT_OVERLAP_BEGIN: return CAROM_INK(0x5fd9f0U);
-    case CAROM_EVENT_OVERLAP_END: return CAROM_INK(0xb79cffU);
-    case CAROM_EVENT_CRUSH: return CAROM_INK(0xff7ab8U);
-    default: return CAROM_INK_TEXT;
-    }
-}
-
-void carom_paint_event(carom_xy center, float radius, carom_event_kind kind, double strength) {
-    int sides = kind == CAROM_EVENT_HIT ? 4 : 0;
-    if (kind == CAROM_EVENT_CRUSH || kind == CAROM_EVENT_ARRIVE) sides = 3;
-    bool hollow = kind == CAROM_EVENT_OVERLAP_END || kind == CAROM_EVENT_ARRIVE;
-    carom_paint_ring(center, sides ? radius * 1.25F : radius, sides,
-                     carom_ink_fade(carom_event_ink(kind), strength), hollow ? radius / 2.5F : 0);
-}
-
-void carom_paint_style(carom_xy center, float radius, carom_style style, carom_ink ink) {
-    carom_rect square = {center.x - radius, center.y - radius, 2 * radius, 2 * radius};
-    ink |= CAROM_INK_BLACK;
-    if (style == CAROM_STYLE_DYNAMIC) {
-        carom_paint_ring(center, radius, 0, ink, 0);
-        return;
-    }
-    if (style == CAROM_STYLE_PLAIN) {
-        carom_paint_rect((carom_rect){square.x, center.y - radius / 5, square.width, radius / 2.5F},
-                         ink, 0);
-        carom_paint_rect(
-            (carom_rect){center.x - radius / 5, square.y, radius / 2.5F, square.height}, ink, 0);
-        return;
-    }
-    bool faint = style == CAROM_STYLE_TRIGGER || style == CAROM_STYLE_DECOR;
-    carom_paint_rect(square, faint ? carom_ink_fade(ink, 0.25) : ink, 1);
-    for (int dot = 0; style == CAROM_STYLE_DECOR && dot < 4; dot++)
-        carom_paint_ring((carom_xy){center.x + radius * (dot & 1 ? 0.45F : -0.45F),
-                                    center.y + radius * (dot & 2 ? 0.45F : -0.45F)},
-                         radius / 4, 0, carom_ink_mix(ink, CAROM_INK_WHITE, 0.4), 0);
-    for (int stripe = -1; style == CAROM_STYLE_TRIGGER && stripe <= 1; stripe++) {
-        float shift = (float)stripe * radius / 2, half = radius - fabsf(shift) - 0.5F;
-        carom_xy middle = {center.x + shift - 0.5F, center.y - shift - 0.5F};
-        carom_paint_line((carom_xy){middle.x - half, middle.y - half},
-                         (carom_xy){middle.x + half, middle.y + half}, ink, radius / 4);
-    }
-}
-
 static bool rects_meet(carom_rect a, carom_rect b) {
     return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
            b.y < a.y + a.height;
@@ -174,7 +128,8 @@ static void name_actors(labels *placed, bool scenery) {
     for (size_t i = 0; any && i < view->frame->actors.count; i++) {
         const carom_frame_actor *actor = &view->frame->actors.items[i];
         if (carom_actor_is_scenery(actor) != scenery || actor->motion.id == view->camera.follow ||
-            !is_worth_naming(view, actor, carom_map_get(&namesakes, carom_namesakes_of(actor).key, 0)))
+            !is_worth_naming(view, actor,
+                             carom_map_get(&namesakes, carom_namesakes_of(actor).key, 0)))
             continue;
         if (scenery && !view->all_names && !sight.view)
             sight = carom_sight_open(view, CAROM_VEC_ZERO, CAROM_VEC_ZERO, INFINITY);
@@ -197,8 +152,8 @@ static void name_followed(labels *placed, const carom_frame_actor *actor) {
     carom_xy at;
     if (placed->count < MOST_LABELS && carom_view_is_small(view, actor) &&
         carom_lens_project(lens, center, &at))
-        placed->taken[placed->count++] =
-            (carom_rect){at.x - (float)size.x / 2, at.y - (float)size.y / 2, (float)size.x, (float)size.y};
+        placed->taken[placed->count++] = (carom_rect){
+            at.x - (float)size.x / 2, at.y - (float)size.y / 2, (float)size.x, (float)size.y};
 }
 
 /// What the selected or followed actor touches.
@@ -212,7 +167,10 @@ static void name_triangles(labels *placed) {
         if (carom_lens_project(&view->sketch.lens, contact->point, &at))
             place_label(placed, (carom_xy){at.x, at.y + 34 * view->sketch.scale},
                         carom_ink_mix(CAROM_INK_TRIANGLE, CAROM_INK_WHITE, 0.5),
-                        carom_format_surface(&contact->surface).text, false);
+                        carom_format_surface(carom_frame_find(view->frame, contact->other),
+                                             &contact->surface)
+                            .text,
+                        false);
     }
 }
 

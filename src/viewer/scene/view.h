@@ -155,6 +155,7 @@ typedef struct {
     carom_style style;
     carom_look *look;
     carom_shape *shape;
+    bool colored; ///< By its slopes or materials.
     bool cuttable;
     bool has_silhouette; ///< It shows through scenery.
 } carom_drawn_actor;
@@ -164,6 +165,8 @@ carom_drawn_actor carom_view_appearance(const carom_view *view, const carom_fram
 bool carom_view_is_small(const carom_view *view, const carom_frame_actor *actor);
 /// The walker whose slopes are shown: the one selected, or followed, or else the first. Or NULL.
 const carom_frame_actor *carom_view_walker(const carom_view *view);
+/// Whether it has a shape that blocks or overlaps some layer.
+bool carom_actor_collides(const carom_frame_actor *actor);
 /// Whether it is a static actor or a pusher.
 bool carom_actor_is_scenery(const carom_frame_actor *actor);
 /// One of its `other_fields`; `usual` if that is at its default, or the actor is NULL.

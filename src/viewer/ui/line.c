@@ -26,10 +26,16 @@ carom_line carom_format_vec(carom_vec v) {
                         carom_format_number(v.z).text);
 }
 
-carom_line carom_format_surface(const carom_frame_surface *surface) {
+carom_line carom_format_surface(const carom_frame_actor *touched,
+                                const carom_frame_surface *surface) {
+    const carom_shape_info *info =
+        touched && touched->shape ? carom_shape_describe(touched->shape) : NULL;
     carom_line text = carom_format("%s", carom_frame_text(surface->material));
-    if (surface->part)
-        text = carom_format("%s%spart %" PRIu32, text.text, *text.text ? ", " : "", surface->part);
+    if (info && surface->part > 0 && surface->part <= info->part_count) {
+        const char *name = carom_frame_text(info->parts[surface->part - 1].name);
+        text = carom_format("%s%s%s", text.text, *text.text ? ", " : "",
+                            *name ? name : carom_format("part %" PRIu32, surface->part).text);
+    }
     if (surface->triangle)
         text = carom_format("%s%striangle %" PRIu32, text.text, *text.text ? ", " : "",
                             surface->triangle);
