@@ -98,11 +98,42 @@ TEST(a_carried_velocity_and_the_spin_of_a_pose_are_followed_as_the_world_changes
     assert_vec_near(recorded_tick(40)->actors.items[2].spin, 0, 0, 0, 0);
 }
 
+// The file holds a failed test in a map of one brush, with a mesh beside it. It pins the fields
+// that tests/record/version1.carom is too old to have.
+TEST(a_saved_recording_of_materials_mouse_look_and_a_failure_opens_whole) {
+    assert_status(shell("cp $ROOT/tests/record/materials.carom a.carom"), 0);
+    assert_ok(carom_history_open("a.carom", &history, NULL));
+    cursor = carom_cursor_create(history);
+    const carom_frame *frame = recorded_tick(1);
+    assert_true(frame->has_materials && frame->input.uses_mouse && frame->camera.fov == 70);
+    assert_true(frame->input.mouse_dx == 3 && frame->input.mouse_dy == -4);
+    const carom_frame_event *hit = recorded_tick(2)->events.items;
+    assert_true(hit->a_surface.part == 1 && hit->b_surface.triangle == 0);
+    assert_string_equal(hit->a_surface.material, "grass");
+    assert_string_equal(hit->b_surface.material, "felt");
+
+    frame = recorded_tick(6);
+    const carom_frame_actor *actors = frame->actors.items;
+    assert_string_equal(carom_shape_material_facing(actors[0].shape, 0, CAROM_NO_INDEX,
+                                                    &CAROM_TRANSFORM_IDENTITY,
+                                                    (carom_vec){1, 0, 0}),
+                        "soil");
+    assert_string_equal(carom_shape_material(actors[1].shape, CAROM_NO_INDEX, 1), "mud");
+    assert_string_equal(actors[2].motion.ground_material, "grass");
+    assert_string_equal(actors[2].motion.contacts.items[0].surface.material, "grass");
+    const carom_frame_blame *blame = &frame->notes.items[0].blame;
+    assert_true(blame->a == 3 && blame->b == 2 && blame->has_approach);
+    assert_near(blame->gap, 3 - 0.21 - 0.2, 1e-6);
+    assert_vec_near(blame->point_b, 0, 3, 0, 1e-6);
+    assert_vec_near(blame->position_a, 0, 0.21, 0, 1e-6);
+}
+
 #define RECORDING(test) cmocka_unit_test_setup_teardown(test, enter_scratch, close_recording)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         RECORDING(contacts_hits_and_ground_keep_their_materials_and_triangles),
+        RECORDING(a_saved_recording_of_materials_mouse_look_and_a_failure_opens_whole),
         RECORDING(shapes_that_differ_only_in_materials_stay_apart_down_to_their_faces),
         RECORDING(a_carried_velocity_and_the_spin_of_a_pose_are_followed_as_the_world_changes_them),
     };

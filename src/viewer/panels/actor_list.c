@@ -38,7 +38,7 @@ static namesakes_list gather(const carom_app *app, size_t *next) {
         if (!matches_search(app, actor)) continue;
         uint64_t name = carom_namesakes_of(actor).key, place = carom_map_get(&places, name, 0);
         int rank = rank_of(&app->view, actor);
-        if (!place) {
+        if (place == 0 || place > groups.count) {
             if (CAROM_APPEND(NULL, &groups, (namesakes){i, i, 1, rank}))
                 (void)carom_map_put(&places, name, 0, groups.count);
             continue;

@@ -14,8 +14,9 @@ static const carom_frame_actor *find_wearer(const carom_view *view) {
             actor->parent)
             continue;
         carom_transform transform = carom_frame_transform(actor);
-        if (carom_bounds_contain(carom_shape_describe(actor->shape)->bounds,
-                                 carom_transform_to_local(&transform, lens->eye)))
+        const carom_shape_info *info = carom_shape_describe(actor->shape);
+        if (info->convex &&
+            carom_bounds_contain(info->bounds, carom_transform_to_local(&transform, lens->eye)))
             return actor;
     }
     return NULL;
@@ -33,7 +34,10 @@ static bool is_hidden(const carom_sight *sight, const carom_frame_actor *actor, 
     carom_seen seen = carom_sight_along(sight, eye, point, actor->motion.id);
     if (!seen.actor || is_family(view->frame, actor->motion.id, seen.actor->motion.id))
         return false;
-    if (!carom_actor_is_scenery(seen.actor) && mover) *mover = seen.actor->motion.id;
+    if (carom_actor_is_scenery(seen.actor)) return true;
+    // A camera may follow a pivot that a script keeps inside the player.
+    if (carom_bounds_contain(carom_actor_extent(seen.actor), actor->motion.position)) return false;
+    if (mover) *mover = seen.actor->motion.id;
     return true;
 }
 

@@ -175,6 +175,14 @@ TEST(a_mover_in_the_way_is_cut_too_and_an_actor_round_the_eye_is_not_drawn) {
     assert_int_equal(seen_at(0, 0.3, -6), 3);
 }
 
+TEST(a_player_is_not_cut_away_from_a_pivot_that_is_followed_inside_it) {
+    look_at(ROOM "local rig = world:spawn { position = { 0, 1, 0 } } "
+                 "carom.camera { follow = rig, offset = { 0, 1, 4 } }",
+            1, NULL);
+    assert_int_equal(seen_at(0, 1, 0), 1);
+    assert_true(view.sketch.cuts.holes[0].radius == 0);
+}
+
 TEST(a_section_plane_opens_a_building_along_any_axis) {
     look_at(ROOM "carom.camera { position = { 3, 14, 12 }, target = { 0, 0, 0 } }", 1, NULL);
     assert_int_equal(seen_at(2, 0, 2), 3);
@@ -418,6 +426,7 @@ int main(void) {
         LOOKING(a_roof_is_cut_away_from_the_actor_followed_and_its_floor_is_not),
         LOOKING(nothing_is_cut_while_the_actor_is_in_plain_sight),
         LOOKING(a_mover_in_the_way_is_cut_too_and_an_actor_round_the_eye_is_not_drawn),
+        LOOKING(a_player_is_not_cut_away_from_a_pivot_that_is_followed_inside_it),
         LOOKING(a_section_plane_opens_a_building_along_any_axis),
         LOOKING(actors_are_hidden_and_isolated_by_id_name_or_layer_with_their_children),
         LOOKING(
