@@ -68,6 +68,10 @@ static carom_status load(carom_scene *scene, carom_asset **asset) {
     return CAROM_OK;
 }
 
+bool carom_is_model(const char *path) {
+    return carom_scene_can_read(path);
+}
+
 carom_status carom_model_cache_load(carom_model_cache *cache, const char *path,
                                     const carom_model_options *options,
                                     const carom_file_observer *observer, carom_model **model,

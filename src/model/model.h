@@ -32,6 +32,8 @@ typedef struct {
     size_t authored_count; ///< Parts of authored collision; 0 if it has none.
 } carom_model_info;
 
+/// Whether the name has the extension of a model.
+bool carom_is_model(const char *path);
 /// Gives the caller one reference. `options` and `observer` may be NULL.
 carom_status carom_model_load(const char *path, const carom_model_options *options,
                               const carom_file_observer *observer, carom_model **model,

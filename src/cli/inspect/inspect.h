@@ -1,6 +1,6 @@
-// What `carom inspect` finds out about a model, and the three ways in which it shows it.
+// What `carom inspect` finds out about a model or a level, and the three ways in which it shows it.
 #pragma once
-#include "model/model.h"
+#include "model/level.h"
 
 /// Vertices at the same place count as one.
 typedef struct {
@@ -45,6 +45,15 @@ carom_status carom_inspect_space(carom_inspection *inspection, const carom_shape
                                  carom_error *error);
 
 void carom_inspect_print(const carom_inspection *inspection);
+/// Leaves its object open.
 void carom_inspect_print_json(const carom_inspection *inspection);
 carom_status carom_inspect_picture(const carom_inspection *inspection, const char *path,
                                    carom_error *error);
+/// To a tenth of a millimetre, so that rounding shows as 0.
+void carom_inspect_print_point(const char *before, carom_vec v);
+
+void carom_inspect_print_actors(const carom_level_info *level);
+/// As a member of an open object. NULL gives an empty list.
+void carom_inspect_print_actors_json(const carom_level_info *level);
+carom_status carom_inspect_level_picture(const carom_level_info *level, const char *path,
+                                         carom_error *error);

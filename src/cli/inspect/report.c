@@ -16,8 +16,7 @@ static const carom_part *authored_part(const carom_inspection *inspection, size_
     return &carom_shape_describe(inspection->fits[CAROM_VOLUME_AUTHORED].shape)->parts[index];
 }
 
-/// To a tenth of a millimetre, so that rounding shows as 0.
-static void print_point(const char *before, carom_vec v) {
+void carom_inspect_print_point(const char *before, carom_vec v) {
     printf("%s(%.12g, %.12g, %.12g)", before, round(v.x * 1e4) / 1e4 + 0.0,
            round(v.y * 1e4) / 1e4 + 0.0, round(v.z * 1e4) / 1e4 + 0.0);
 }
@@ -79,9 +78,9 @@ void carom_inspect_print(const carom_inspection *inspection) {
     carom_vec size = carom_bounds_size(model->bounds);
     printf("%s (%s)\n  triangles  %zu\n", model->path, model->format, model->triangle_count);
     printf("  size       %.5g x %.5g x %.5g m\n", size.x, size.y, size.z);
-    print_point("  bounds     ", model->bounds.min);
-    print_point(" to ", model->bounds.max);
-    print_point("\n  sphere     centre ", inspection->sphere.center);
+    carom_inspect_print_point("  bounds     ", model->bounds.min);
+    carom_inspect_print_point(" to ", model->bounds.max);
+    carom_inspect_print_point("\n  sphere     centre ", inspection->sphere.center);
     printf(", radius %.5g\n", inspection->sphere.radius);
     print_parts(inspection);
     print_uncovered(inspection);
@@ -138,5 +137,4 @@ void carom_inspect_print_json(const carom_inspection *inspection) {
     print_json_volumes(inspection);
     carom_json_text(stdout, "recommended", carom_volume_names[inspection->recommended]);
     carom_json_text(stdout, "reason", inspection->reason);
-    puts("}");
 }

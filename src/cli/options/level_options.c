@@ -1,6 +1,15 @@
 #include "cli/options/level_options.h"
+#include "math/linear.h"
 #include "model/input/scanner.h"
 #include "record/number.h"
+
+carom_model_options carom_model_options_given(const carom_arguments *arguments) {
+    carom_model_options chosen = {carom_splat(carom_option_number(arguments, "scale", 1)),
+                                  CAROM_UP_FILE};
+    const char *up = carom_option_text(arguments, "up");
+    if (up) chosen.up = strcmp(up, "z") == 0 ? CAROM_UP_Z : CAROM_UP_Y;
+    return chosen;
+}
 
 void carom_add_lua_string(carom_buffer *lua, const char *text) {
     carom_buffer_add(lua, "\"");

@@ -29,5 +29,7 @@
 /// them unless `path` is a level's. Returns an exit status.
 int carom_level_options_read(const carom_arguments *arguments, const char *path,
                              carom_buffer *table);
+/// From --scale and --up.
+carom_model_options carom_model_options_given(const carom_arguments *arguments);
 /// Adds any text as a Lua string.
 void carom_add_lua_string(carom_buffer *lua, const char *text);

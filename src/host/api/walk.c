@@ -25,10 +25,54 @@ static int suggest(lua_State *L) {
     return 1;
 }
 
+static bool first_hit(carom_world *world, carom_vec from, double rise, carom_hit *hit) {
+    carom_hit_list hits = {0};
+    carom_cast ray = {.from = from, .to = {from.x, rise, from.z}};
+    if (carom_world_cast(world, &ray, &hits, NULL) != CAROM_OK || hits.count == 0) return false;
+    *hit = hits.items[0];
+    return true;
+}
+
+/// Takes a point and a height. Says whether the point is under terrain: what is overhead is the
+/// back of a mesh that rises and falls by more than that height, and what is underfoot is something
+/// else.
+static int is_buried(lua_State *L) {
+    carom_world *world = carom_run_world(carom_run_of(L));
+    carom_vec point = carom_lua_check_vec(L, 1, "point");
+    carom_hit over, under;
+    carom_actor_def def;
+    if (!first_hit(world, point, CAROM_MAX_COORDINATE, &over) || over.triangle == CAROM_NO_INDEX ||
+        !first_hit(world, point, -CAROM_MAX_COORDINATE, &under) ||
+        (over.actor.index == under.actor.index && over.part == under.part) ||
+        !carom_actor_get(world, over.actor, &def))
+        return 0;
+    const carom_shape_info *info = carom_shape_describe(def.shape);
+    carom_part part = {.shape = def.shape, .rotation = CAROM_QUAT_IDENTITY};
+    if (over.part < info->part_count) part = info->parts[over.part];
+    info = carom_shape_describe(part.shape);
+    if (info->kind != CAROM_SHAPE_MESH) return 0;
+    carom_transform at = {def.position, def.rotation, def.scale};
+    carom_vec corners[3];
+    for (size_t i = 0; i < 3; i++) {
+        carom_vec local = info->vertices[info->triangles[3 * (size_t)over.triangle + i]];
+        corners[i] = carom_transform_point(&at, carom_quat_rotate(part.rotation, local));
+    }
+    carom_vec normal =
+        carom_cross(carom_sub(corners[1], corners[0]), carom_sub(corners[2], corners[0]));
+    carom_bounds bounds = carom_bounds_transformed(
+        carom_bounds_transformed(info->bounds,
+                                 &(carom_transform){part.position, part.rotation, {1, 1, 1}}),
+        &at);
+    lua_pushboolean(L, normal.y * at.scale.x * at.scale.y * at.scale.z > 0 &&
+                           bounds.max.y - bounds.min.y > luaL_checknumber(L, 2));
+    return 1;
+}
+
 /// Each file is given one table, with these functions and those before it by name. The last file
 /// is the module.
 static int load_walk(lua_State *L) {
-    static const luaL_Reg functions[] = {{"fail", fail}, {"warn", warn}, {"suggest", suggest}, {0}};
+    static const luaL_Reg functions[] = {
+        {"fail", fail}, {"warn", warn}, {"suggest", suggest}, {"is_buried", is_buried}, {0}};
     luaL_newlib(L, functions);
     int parts = lua_gettop(L);
     for (size_t i = 0; i < CAROM_COUNT_OF(embedded_files); i++) {

@@ -2,7 +2,8 @@
 // mark collision. Transforms are composed in double precision.
 #include "model/formats/assimp_scene.h"
 #include "model/formats/fbx_lod.h"
-#include "model/scene/affine.h"
+#include "platform/text.h"
+#include <stdlib.h>
 #include <string.h>
 
 static double setting(const struct aiScene *scene, const char *key, double otherwise) {
@@ -41,26 +42,45 @@ static void put_placement(carom_message *reply, const struct aiScene *scene) {
 }
 
 /// The bytes of a material's property, if it has at least `size`; else NULL.
-static const char *property(const struct aiMaterial *material, const char *key, size_t size) {
+static const char *property(const struct aiMaterial *material, const char *key, unsigned use,
+                            size_t size) {
     for (unsigned i = 0; i < material->mNumProperties; i++) {
         const struct aiMaterialProperty *found = material->mProperties[i];
-        if (strcmp(found->mKey.data, key) == 0 && found->mDataLength >= size) return found->mData;
+        if (strcmp(found->mKey.data, key) == 0 && found->mSemantic == use &&
+            found->mDataLength >= size)
+            return found->mData;
     }
     return NULL;
 }
 
-static carom_model_color color_of(const struct aiMaterial *material) {
-    // Assimp adds a material for meshes that have none. A text property starts with its length.
-    const char *name = property(material, "?mat.name", sizeof(uint32_t) + 1);
+/// A text property starts with its length.
+static const char *text_property(const struct aiMaterial *material, const char *key, unsigned use) {
+    const char *bytes = property(material, key, use, sizeof(uint32_t) + 1);
+    return bytes ? bytes + sizeof(uint32_t) : NULL;
+}
+
+static void put_material(carom_message *reply, const struct aiScene *scene,
+                         const struct aiMaterial *material) {
+    const char *name = text_property(material, "?mat.name", aiTextureType_NONE);
+    const char *file = text_property(material, "$tex.file", aiTextureType_DIFFUSE);
+    // Assimp adds a material for meshes that have none.
+    bool made_up = name && strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0;
+    carom_fbx_material about = {CAROM_NO_COLOR, CAROM_NO_INDEX};
     float rgb[3];
-    const char *diffuse = property(material, "$clr.diffuse", sizeof rgb);
-    if (!diffuse || (name && strcmp(name + sizeof(uint32_t), AI_DEFAULT_MATERIAL_NAME) == 0))
-        return CAROM_NO_COLOR;
-    memcpy(rgb, diffuse, sizeof rgb);
-    // White under a texture says only that the texture has the colours.
-    if (rgb[0] == 1 && rgb[1] == 1 && rgb[2] == 1 && property(material, "$tex.file", 0))
-        return CAROM_NO_COLOR;
-    return carom_color_from((carom_vec){rgb[0], rgb[1], rgb[2]}, 1);
+    const char *diffuse = property(material, "$clr.diffuse", aiTextureType_NONE, sizeof rgb);
+    if (diffuse && !made_up) {
+        memcpy(rgb, diffuse, sizeof rgb);
+        // White under a texture says only that the texture has the colours.
+        if (!file || rgb[0] != 1 || rgb[1] != 1 || rgb[2] != 1)
+            about.color = carom_color_from((carom_vec){rgb[0], rgb[1], rgb[2]}, 1);
+    }
+    for (unsigned i = 0; file && i < scene->mNumTextures; i++)
+        if (strcmp(scene->mTextures[i]->mFilename.data, file) == 0 ||
+            (file[0] == '*' && strtoul(file + 1, NULL, 10) == i))
+            about.image = i;
+    carom_put_bytes(reply, &about, sizeof about);
+    carom_put_text(reply, made_up ? NULL : name);
+    carom_put_text(reply, file);
 }
 
 /// Counts every instance, or those that are drawn, and stops soon after it passes the limit.
@@ -101,46 +121,100 @@ static void drop_coarse_levels(const struct aiScene *scene, struct aiNode *node)
     node->mNumChildren = kept;
 }
 
-static void put_mesh(carom_message *reply, const struct aiScene *scene, const struct aiMesh *mesh,
-                     const carom_affine *world) {
-    carom_fbx_mesh about = {mesh->mNumVertices, mesh->mNumFaces, CAROM_NO_COLOR};
-    if (mesh->mMaterialIndex < scene->mNumMaterials)
-        about.color = color_of(scene->mMaterials[mesh->mMaterialIndex]);
+static void put_mesh(carom_message *reply, const struct aiMesh *mesh) {
+    const struct aiVector3D *uvs = mesh->mTextureCoords[0];
+    carom_fbx_mesh about = {mesh->mNumVertices, mesh->mNumFaces, mesh->mMaterialIndex, uvs != NULL};
+    size_t size = sizeof about + mesh->mNumVertices * sizeof(carom_fbx_vertex);
+    for (unsigned i = 0; i < mesh->mNumFaces; i++)
+        size += (1 + (size_t)mesh->mFaces[i].mNumIndices) * sizeof(uint32_t);
+    carom_put_number(reply, size);
     carom_put_bytes(reply, &about, sizeof about);
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         struct aiVector3D at = mesh->mVertices[i];
         const struct aiColor4D *tint = mesh->mColors[0] ? &mesh->mColors[0][i] : NULL;
         carom_fbx_vertex vertex = {
-            carom_affine_apply(world, (carom_vec){at.x, at.y, at.z}),
+            {at.x, at.y, at.z},
+            {uvs ? uvs[i].x : 0, uvs ? uvs[i].y : 0},
             tint ? carom_color_from((carom_vec){tint->r, tint->g, tint->b}, 1) : CAROM_NO_COLOR};
         carom_put_bytes(reply, &vertex, sizeof vertex);
     }
-    bool mirrored = carom_affine_mirrors(world);
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
         uint32_t count = mesh->mFaces[i].mNumIndices;
         carom_put_bytes(reply, &count, sizeof count);
-        for (uint32_t k = 0; k < count; k++)
-            carom_put_bytes(reply, &mesh->mFaces[i].mIndices[mirrored && k > 0 ? count - k : k],
-                            sizeof(uint32_t));
+        carom_put_bytes(reply, mesh->mFaces[i].mIndices, count * sizeof count);
     }
 }
 
-static void put_node(carom_message *reply, const struct aiScene *scene, const struct aiNode *node,
-                     const carom_affine *world) {
-    if (carom_prunes(carom_word_of(node->mName.data))) return;
-    if (node->mNumMeshes > 0) {
-        carom_put_text(reply, node->mName.data);
-        carom_put_text(reply, scene->mMeshes[node->mMeshes[0]]->mName.data);
-        carom_put_number(reply, node->mNumMeshes);
+/// Assimp gives a node's custom properties among those of FBX's own that it has no use for.
+static bool is_custom(const char *key) {
+    static const char *const starts[] = {"IsNull",        "DefaultAttributeIndex",
+                                         "InheritType",   "RotationActive",
+                                         "RotationOrder", "RotationM",
+                                         "ScalingM",      "TranslationM",
+                                         "PreferedAngle", "Visibility",
+                                         "Lcl ",          "MaxHandle",
+                                         "currentUVSet",  "lockInfluenceWeights",
+                                         "filmboxTypeID", "mr displacement"};
+    for (size_t i = 0; i < CAROM_COUNT_OF(starts); i++)
+        if (strncmp(key, starts[i], strlen(starts[i])) == 0) return false;
+    return true;
+}
+
+static json_t *value_of(const struct aiMetadataEntry *entry) {
+    const struct aiVector3D *vector = entry->mData;
+    carom_buffer text = {0};
+    switch (entry->mType) {
+    case AI_BOOL: return json_boolean(*(const bool *)entry->mData);
+    case AI_INT32: return json_integer(*(const int32_t *)entry->mData);
+    case AI_FLOAT: return json_real(*(const float *)entry->mData);
+    case AI_DOUBLE: return json_real(*(const double *)entry->mData);
+    case AI_AIVECTOR3D: return json_pack("[fff]", vector->x, vector->y, vector->z);
+    case AI_AISTRING: carom_buffer_add(&text, ((const struct aiString *)entry->mData)->data); break;
+    default: return NULL;
     }
-    for (unsigned i = 0; i < node->mNumMeshes; i++)
-        put_mesh(reply, scene, scene->mMeshes[node->mMeshes[i]], world);
-    for (unsigned i = 0; i < node->mNumChildren; i++) {
-        const struct aiMatrix4x4 *m = &node->mChildren[i]->mTransformation;
+    json_t *value =
+        carom_text_decode(&text, CAROM_UTF8) ? json_string(carom_buffer_string(&text)) : NULL;
+    carom_buffer_free(&text);
+    return value;
+}
+
+static void put_properties(carom_message *reply, const struct aiMetadata *data) {
+    json_t *object = json_object();
+    for (unsigned i = 0; data && i < data->mNumProperties; i++) {
+        const char *key = data->mKeys[i].data;
+        json_t *value = is_custom(key) ? value_of(&data->mValues[i]) : NULL;
+        // 3ds Max keeps them all as one text, which Assimp gives even if there is none.
+        if (strcmp(key, "UserProperties") != 0 || json_string_length(value) > 0)
+            (void)json_object_set(object, key, value);
+        json_decref(value);
+    }
+    char *text = json_object_size(object) > 0 ? json_dumps(object, JSON_COMPACT) : NULL;
+    carom_put_text(reply, text);
+    free(text);
+    json_decref(object);
+}
+
+/// Puts the nodes below one. Those that Assimp adds for pivots only pass on their transforms.
+static void put_children(carom_message *reply, const struct aiScene *scene,
+                         const struct aiNode *above, carom_fbx_node place, uint32_t *count) {
+    for (unsigned i = 0; i < above->mNumChildren; i++) {
+        const struct aiNode *node = above->mChildren[i];
+        if (carom_prunes(carom_word_of(node->mName.data))) continue;
+        const struct aiMatrix4x4 *m = &node->mTransformation;
         carom_affine local = {{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}},
                               {m->a4, m->b4, m->c4}};
-        carom_affine placed = carom_affine_compose(world, &local);
-        put_node(reply, scene, node->mChildren[i], &placed);
+        carom_fbx_node about = {carom_affine_compose(&place.world, &local), place.parent,
+                                node->mNumMeshes};
+        if (node->mNumMeshes > 0 || !strstr(node->mName.data, "_$AssimpFbx$_")) {
+            carom_put_text(reply, node->mName.data);
+            carom_put_text(
+                reply, node->mNumMeshes > 0 ? scene->mMeshes[node->mMeshes[0]]->mName.data : "");
+            put_properties(reply, node->mMetaData);
+            carom_put_bytes(reply, &about, sizeof about);
+            carom_put_bytes(reply, node->mMeshes, node->mNumMeshes * sizeof(uint32_t));
+            about.parent = (*count)++;
+        }
+        put_children(reply, scene, node, about, count);
     }
 }
 
@@ -152,7 +226,22 @@ carom_status carom_assimp_flatten(carom_input *input, const struct aiScene *scen
     if (triangles_under(scene, scene->mRootNode, false) > CAROM_MAX_TRIANGLES)
         return CAROM_INPUT_FAIL(input, "its instances have more triangles than the limit of %d",
                                 CAROM_MAX_TRIANGLES);
+    carom_put_number(reply, scene->mNumTextures);
+    for (unsigned i = 0; i < scene->mNumTextures; i++) {
+        // An image that is still a file has no height, and its size as its width.
+        const struct aiTexture *image = scene->mTextures[i];
+        bool packed = image->mHeight == 0 && image->mWidth > 0;
+        carom_put_number(reply, packed ? image->mWidth : 1);
+        carom_put_bytes(reply, packed ? (const void *)image->pcData : "",
+                        packed ? image->mWidth : 1);
+    }
+    carom_put_number(reply, scene->mNumMaterials);
+    for (unsigned i = 0; i < scene->mNumMaterials; i++)
+        put_material(reply, scene, scene->mMaterials[i]);
+    carom_put_number(reply, scene->mNumMeshes);
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) put_mesh(reply, scene->mMeshes[i]);
     // The root of an FBX has no transform. From 5.4 Assimp gives it one, for the axes and units.
-    put_node(reply, scene, scene->mRootNode, &CAROM_AFFINE_IDENTITY);
+    put_children(reply, scene, scene->mRootNode,
+                 (carom_fbx_node){CAROM_AFFINE_IDENTITY, CAROM_NO_INDEX, 0}, &(uint32_t){0});
     return CAROM_OK;
 }

@@ -83,50 +83,6 @@ static unsigned long version_of(carom_word file) {
     return stated ? strtoul(stated + strlen(key), NULL, 10) : 0;
 }
 
-static carom_status take(carom_scene *scene, carom_message *reply, void *value, size_t size) {
-    const void *bytes = carom_get_bytes(reply, size);
-    if (!bytes)
-        return CAROM_SCENE_FAIL(scene, "Assimp's answer is cut off; the file may be damaged");
-    memcpy(value, bytes, size);
-    return CAROM_OK;
-}
-
-static carom_status take_mesh(carom_scene *scene, carom_message *reply) {
-    carom_fbx_mesh mesh;
-    CAROM_TRY(take(scene, reply, &mesh, sizeof mesh));
-    scene->color = mesh.color;
-    size_t first = scene->vertices.count;
-    for (uint32_t i = 0; i < mesh.vertex_count; i++) {
-        carom_fbx_vertex vertex;
-        CAROM_TRY(take(scene, reply, &vertex, sizeof vertex));
-        CAROM_TRY(carom_scene_add_vertex(scene, vertex.position, vertex.color));
-    }
-    for (uint32_t i = 0, corners = 0, index = 0; i < mesh.face_count; i++) {
-        CAROM_TRY(take(scene, reply, &corners, sizeof corners));
-        for (; corners > 0; corners--) {
-            CAROM_TRY(take(scene, reply, &index, sizeof index));
-            if (index >= mesh.vertex_count)
-                return CAROM_SCENE_FAIL(scene, "vertex index %u is out of range", index);
-            CAROM_TRY(carom_scene_add_corner(scene, first + index));
-        }
-        CAROM_TRY(carom_scene_end_face(scene));
-    }
-    return CAROM_OK;
-}
-
-static carom_status take_scene(carom_scene *scene, carom_message *reply) {
-    carom_fbx_placement placement;
-    CAROM_TRY(take(scene, reply, &placement, sizeof placement));
-    carom_scene_place(scene, placement.metres_per_unit, &placement.axes);
-    for (const char *node = NULL; (node = carom_get_text(reply));) {
-        carom_word geometry = carom_word_of(carom_get_text(reply));
-        CAROM_TRY(carom_scene_begin(scene, carom_role_of(carom_word_of(node), geometry), false));
-        for (uint64_t left = carom_get_number(reply); left > 0; left--)
-            CAROM_TRY(take_mesh(scene, reply));
-    }
-    return CAROM_OK;
-}
-
 carom_status carom_fbx_read(carom_scene *scene, carom_buffer *file) {
     CAROM_TRY(carom_input_decode(file));
     size_t mark = carom_mark_length(file->bytes);
@@ -143,7 +99,7 @@ carom_status carom_fbx_read(carom_scene *scene, carom_buffer *file) {
     carom_put_bytes(&request, bytes.start, bytes.length);
     carom_status status =
         carom_isolate(&scene->input, "Assimp", &carom_assimp_decoder, &request, &reply);
-    if (status == CAROM_OK) status = take_scene(scene, &reply);
+    if (status == CAROM_OK) status = carom_assimp_take(scene, &reply);
     carom_buffer_free(&reply.bytes);
     return status;
 }

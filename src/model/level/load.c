@@ -26,7 +26,7 @@ static const level_format *format_of(const char *path) {
 }
 
 bool carom_is_level(const char *path) {
-    return format_of(path) || carom_scene_can_read(path);
+    return format_of(path) || carom_is_model(path);
 }
 
 static carom_status read_nodes(carom_level_draft *draft) {

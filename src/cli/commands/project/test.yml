@@ -23,8 +23,7 @@ jobs:
           fi
           sudo apt-get update
           sudo apt-get install -y cmake g++ pkg-config liblua5.4-dev libassimp-dev libstb-dev \
-            libzstd-dev libjansson-dev libdraco-dev libmeshoptimizer-dev
-            libexpat1-dev zlib1g-dev
+            libzstd-dev libjansson-dev libdraco-dev libmeshoptimizer-dev libexpat1-dev zlib1g-dev
           git clone --depth 1 "$CAROM_GIT_URL" carom
           cmake -S carom -B carom/build -DCAROM_VIEWER=OFF -DCAROM_TESTS=OFF
           cmake --build carom/build --parallel 4

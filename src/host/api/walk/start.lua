@@ -110,10 +110,13 @@ end
 local function nearest_floor(level)
   local middle, size = level.bounds.center, level.bounds.size
   local half = vec(0, level.options.height / 2, 0)
-  local best, least = nil, math.huge
+  local best, least, buried = nil, math.huge, nil
   local function consider(feet)
     local distance = (feet + half):distance(middle)
-    if distance < least and not closed_mesh_round(level, feet + half) then
+    if distance >= least or closed_mesh_round(level, feet + half) then return end
+    if parts.is_buried(feet + half, level.options.height) then
+      buried = buried or feet
+    else
       best, least = feet, distance
     end
   end
@@ -130,7 +133,7 @@ local function nearest_floor(level)
   for _, actor in ipairs(best and {} or level.actors) do
     if actor.shape then each_floor(level, actor.bounds.center, consider) end
   end
-  return best
+  return best or buried
 end
 
 ---@param level carom.WalkLevel
@@ -159,7 +162,7 @@ local function choose(level, from)
   local floor = nearest_floor(level)
   if floor then return floor, "on the walkable floor nearest the middle" end
   local bounds = level.bounds
-  return bounds.center:with { y = bounds.max.y }, "over the middle, for want of a walkable floor"
+  return bounds.center:with { y = bounds.max.y }, "over the middle, as no floor is walkable"
 end
 
 local start = { show = show }
@@ -177,10 +180,10 @@ function start.find(level, from)
   round = round or closed_mesh_round(level, middle)
   local bottom = middle:with { y = math.min(middle.y, level.bounds.min.y) - 1 }
   if round then
-    level.start_fault = "the start " .. level.start_text .. ", is inside " .. round.name
+    level.start_fault = "the start at " .. show(level.start) .. " is inside " .. round.name
     if from then parts.fail(level.start_fault) end
   elseif not world:sweep(level.capsule, middle, bottom) then
-    level.start_fault = "nothing that blocks is under the start " .. level.start_text
+    level.start_fault = "nothing that blocks is under the start at " .. show(level.start)
   end
 end
 

@@ -17,7 +17,7 @@ typedef struct {
     uint32_t width, count;
 } carom_draco_array;
 
-/// Writes the mesh, less its normals and texture coordinates. False if the data is damaged.
+/// Writes the mesh, less its normals. False if the data is damaged.
 bool carom_draco_decode(const char *data, size_t size,
                         void (*write)(void *context, const void *bytes, size_t size),
                         void *context);
