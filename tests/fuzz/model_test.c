@@ -1,8 +1,9 @@
-// Damages small model files at random. Each must load as a sound model or be rejected by name.
+// Damages small files at random. Each must load as a sound model or level, or be rejected by name.
 // Set CAROM_FUZZ_ROUNDS for a longer run; the sanitizers make it worth most.
 #include "base/memory.h"
+#include "carom/carom.h"
 #include "math/linear.h"
-#include "model/model.h"
+#include "model/level.h"
 #include "platform/file.h"
 #include "support/test.h"
 #include <stdio.h>
@@ -43,11 +44,12 @@ static void damage(sample *file, const sample *whole, test_rng *rng) {
     }
 }
 
-/// Changes one value of a glTF and leaves it valid JSON, so that the reader gets past its parser.
-static void damage_json(sample *file, const sample *whole, test_rng *rng) {
-    static const char *const values[] = {
-        "0",    "1",          "2",    "3",    "4",    "6",    "12",   "-1", "0.5", "255",
-        "1e30", "4294967295", "5120", "5123", "5125", "5126", "null", "[]", "{}",  "\"a\""};
+/// Changes one value and leaves the syntax whole, so that the reader gets past its parser.
+static void damage_value(sample *file, const sample *whole, test_rng *rng) {
+    static const char *const values[] = {"0",    "1",     "2",      "3",     "4",    "6",
+                                         "12",   "-1",    "0.5",    "255",   "1e30", "4294967295",
+                                         "5120", "5123",  "5125",   "5126",  "null", "[]",
+                                         "{}",   "\"a\"", "1e-300", "0.001", "99999"};
     if (test_below(rng, 8) == 0 || file->size == 0) {
         damage(file, whole, rng);
         return;
@@ -58,9 +60,9 @@ static void damage_json(sample *file, const sample *whole, test_rng *rng) {
         return;
     }
     while (at + 1 < file->size &&
-           !(strchr(" [", file->data[at]) && strchr("-0123456789", file->data[at + 1])))
+           !(strchr(" [,\"", file->data[at]) && strchr("-0123456789", file->data[at + 1])))
         at++;
-    for (at++; at + length < file->size && !strchr(",]}", file->data[at + length]);) length++;
+    for (at++; at + length < file->size && !strchr(",]} \"", file->data[at + length]);) length++;
     const char *value = values[test_below(rng, CAROM_COUNT_OF(values))];
     splice(file, at, length, value, strlen(value));
 }
@@ -84,6 +86,43 @@ static const char *fault_of(carom_model *model, carom_volume volume) {
     return error.message;
 }
 
+/// Every actor must be fit to spawn.
+static const char *level_fault(const char *path, size_t *loaded) {
+    static carom_error error;
+    carom_level *level = NULL;
+    if (carom_level_load(NULL, path, NULL, NULL, &level, &error) != CAROM_OK)
+        return strncmp(error.message, path, strlen(path)) == 0 && error.status == CAROM_INVALID
+                   ? NULL
+                   : error.message;
+    ++*loaded;
+    carom_world *world = NULL;
+    carom_world_def settings = carom_world_def_default();
+    carom_status status = carom_world_create(&settings, &world, &error);
+    const carom_level_info *info = carom_level_describe(level);
+    for (size_t i = 0; i < info->actor_count && status == CAROM_OK; i++) {
+        carom_actor_def def = carom_actor_def_default();
+        carom_transform at = info->actors[i].transform;
+        def.shape = info->actors[i].shape;
+        def.position = at.position, def.rotation = at.rotation, def.scale = at.scale;
+        status = carom_actor_spawn(world, &def, &(carom_actor){0}, &error);
+    }
+    carom_world_destroy(world);
+    carom_level_release(level);
+    return status == CAROM_OK ? NULL : error.message;
+}
+
+static const char *model_fault(const char *path, size_t *loaded) {
+    carom_model *model = NULL;
+    carom_error error = {0};
+    const char *fault = "the error does not name the file";
+    if (carom_model_load(path, NULL, NULL, &model, &error) == CAROM_OK)
+        fault = fault_of(model, (*loaded)++ % CAROM_VOLUME_COUNT);
+    else if (strncmp(error.message, path, strlen(path)) == 0)
+        fault = NULL;
+    carom_model_release(model);
+    return fault;
+}
+
 /// A file that needs a child process is given only one in `sparing` of the rounds.
 static void fuzz(const char *extension, const char *data, size_t size, unsigned sparing) {
     char path[64];
@@ -94,26 +133,21 @@ static void fuzz(const char *extension, const char *data, size_t size, unsigned 
     memcpy(whole.data, data, size);
     const char *asked = getenv("CAROM_FUZZ_ROUNDS");
     unsigned long rounds = (asked ? strtoul(asked, NULL, 10) : 4000) / sparing;
-    size_t loaded = 0;
+    size_t loaded = 0, levels = 0;
+    bool is_model = carom_is_model(path), by_value = !is_model || strcmp(extension, ".gltf") == 0;
     for (unsigned long seed = 0; seed < rounds; seed++) {
         test_rng rng = test_rng_from(seed);
         sample damaged = whole;
         for (unsigned long i = 0; i <= seed % 3; i++)
-            (strcmp(extension, ".gltf") == 0 ? damage_json : damage)(&damaged, &whole, &rng);
+            (by_value ? damage_value : damage)(&damaged, &whole, &rng);
         assert_true(pwrite(file, damaged.data, damaged.size, 0) >= 0 &&
                     ftruncate(file, (off_t)damaged.size) == 0);
-        carom_model *model = NULL;
-        carom_error error = {0};
-        const char *fault = "the error does not name the file";
-        if (carom_model_load(path, NULL, NULL, &model, &error) == CAROM_OK)
-            fault = fault_of(model, loaded++ % CAROM_VOLUME_COUNT);
-        else if (strncmp(error.message, path, strlen(path)) == 0)
-            fault = NULL;
-        carom_model_release(model);
+        const char *fault = is_model ? model_fault(path, &loaded) : NULL;
+        if (!fault) fault = level_fault(path, &levels);
         if (fault) fail_msg("seed %lu, kept in %s: %s", seed, path, fault);
     }
     assert_int_equal(close(file) | unlink(path), 0);
-    assert_in_range(loaded, 1, rounds - 1);
+    assert_in_range(is_model ? loaded : levels, 1, rounds - 1);
 }
 
 #define FUZZ(extension, literal) fuzz(extension, literal, sizeof(literal) - 1, 1)
@@ -143,12 +177,13 @@ TEST(a_damaged_ply_loads_soundly_or_is_rejected) {
 static void fuzz_seed(const char *path, unsigned sparing) {
     carom_buffer seed = {0};
     assert_int_equal(carom_file_read(path, MAX_SIZE, &seed), 0);
-    fuzz(".gltf", seed.bytes, seed.length, sparing);
+    fuzz(strrchr(path, '.'), seed.bytes, seed.length, sparing);
     carom_buffer_free(&seed);
 }
 
 TEST(a_damaged_gltf_loads_soundly_or_is_rejected) {
     fuzz_seed("tests/fuzz/seeds/features.gltf", 1);
+    fuzz_seed("tests/fuzz/seeds/bodies.gltf", 2);
     fuzz_seed("tests/fuzz/seeds/meshopt.gltf", 1);
     fuzz_seed("tests/fuzz/seeds/draco.gltf", 10);
     FUZZ(".glb", "glTF\2\0\0\0\0\0\0\0\xf8\0\0\0JSON"
@@ -159,12 +194,23 @@ TEST(a_damaged_gltf_loads_soundly_or_is_rejected) {
                  "\x09\0\0\0BIN\0\0\0\0\1\0\0\0\1\0");
 }
 
+TEST(a_damaged_quake_map_loads_soundly_or_is_rejected) {
+    fuzz_seed("tests/fuzz/seeds/brushes.map", 1);
+}
+
+TEST(a_damaged_tiled_map_loads_soundly_or_is_rejected) {
+    fuzz_seed("tests/fuzz/seeds/layers.tmx", 1);
+    fuzz_seed("tests/fuzz/seeds/layers.tmj", 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_damaged_gltf_loads_soundly_or_is_rejected),
         cmocka_unit_test(a_damaged_obj_loads_soundly_or_is_rejected),
         cmocka_unit_test(a_damaged_stl_loads_soundly_or_is_rejected),
         cmocka_unit_test(a_damaged_ply_loads_soundly_or_is_rejected),
+        cmocka_unit_test(a_damaged_quake_map_loads_soundly_or_is_rejected),
+        cmocka_unit_test(a_damaged_tiled_map_loads_soundly_or_is_rejected),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -71,14 +71,14 @@ static int write_with_folders(carom_buffer *path, const carom_project_file *from
 
 /// Writes every file or none.
 static int write_project(const char *folder, const carom_project_files *files, carom_buffer *path) {
-    for (size_t i = 0; i < files->count; i++)
-        if (carom_path_taken(place(path, folder, &files->items[i])))
-            return carom_complain(CAROM_EXIT_USAGE, "%s already exists, so nothing was written",
-                                  path->bytes);
     int fault = carom_folder_make(folder);
     if (fault)
         return carom_complain(CAROM_EXIT_USAGE, "cannot make the folder '%s': %s", folder,
                               strerror(fault));
+    for (size_t i = 0; i < files->count; i++)
+        if (carom_path_taken(place(path, folder, &files->items[i])))
+            return carom_complain(CAROM_EXIT_USAGE, "%s already exists, so nothing was written",
+                                  path->bytes);
     for (size_t i = 0; i < files->count; i++) {
         place(path, folder, &files->items[i]);
         fault = write_with_folders(path, &files->items[i]);
@@ -92,7 +92,6 @@ static int write_project(const char *folder, const carom_project_files *files, c
 
 static int start_project(const carom_arguments *arguments) {
     const char *folder = arguments->operands[0], *level = carom_option_text(arguments, "level");
-    if (!folder[0]) return carom_wrong_call(arguments->command, "the folder's name is empty");
     carom_project_files files = {0};
     blanks values = {0};
     int status = carom_level_options_read(arguments, level, &values.options);

@@ -9,15 +9,25 @@ static bool own(const char **text) {
     return *text || !wanted;
 }
 
+/// Spawning would fail likewise, but could not name the file.
+static carom_status check_place(const carom_level_actor *actor, carom_error *error) {
+    const carom_transform *at = &actor->transform;
+    CAROM_TRY(carom_check_vec(at->position, CAROM_MAX_COORDINATE, "position", error));
+    CAROM_TRY(carom_check_vec(at->scale, CAROM_MAX_COORDINATE, "scale", error));
+    if (!actor->shape) return CAROM_OK;
+    carom_bounds reach =
+        carom_bounds_union(carom_shape_describe(actor->shape)->bounds, (carom_bounds){0});
+    return carom_check_vec(carom_mul(carom_bounds_size(reach), at->scale), CAROM_MAX_COORDINATE,
+                           "size", error);
+}
+
 carom_status carom_level_add(carom_level_draft *draft, carom_level_actor actor) {
     carom_error cause;
     if (draft->actors.count == CAROM_MAX_NODES)
         return CAROM_SCENE_FAIL(draft->scene, "it has more objects than the limit of %d",
                                 CAROM_MAX_NODES);
     actor.transform.position = carom_add(actor.transform.position, CAROM_VEC_ZERO); // Never -0.
-    if (carom_check_vec(actor.transform.position, CAROM_MAX_COORDINATE, "position", &cause) !=
-            CAROM_OK ||
-        carom_check_vec(actor.transform.scale, CAROM_MAX_COORDINATE, "scale", &cause) != CAROM_OK)
+    if (check_place(&actor, &cause) != CAROM_OK)
         return CAROM_SCENE_FAIL(draft->scene, "%.80s: %s", actor.name, cause.message);
     if (!CAROM_RESERVE(NULL, &draft->actors, draft->actors.count + 1)) return CAROM_NO_MEMORY;
     const char **texts[] = {&actor.name, &actor.class_name, &actor.parent, &actor.material};

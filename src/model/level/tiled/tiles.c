@@ -128,6 +128,12 @@ static carom_status draw_shape(carom_scene *looks, const carom_shape *shape, car
                           info->triangle_count, offset);
 }
 
+static carom_model_color dimmed(carom_model_color color) {
+    carom_vec rgb =
+        color.alpha > 0 ? (carom_vec){color.red, color.green, color.blue} : carom_splat(160);
+    return carom_color_from(carom_scale(rgb, 0.45 / UINT8_MAX), 1);
+}
+
 /// A row of squares that look alike is drawn as one.
 static carom_status draw(const builder *b, carom_scene *looks) {
     carom_bounds square = carom_shape_describe(b->square)->bounds;
@@ -135,9 +141,7 @@ static carom_status draw(const builder *b, carom_scene *looks) {
     for (const carom_tiled_cell *cell = b->cells.items; cell < end; cell++) {
         const stamp *from = &b->stamps.items[cell->gid];
         carom_vec corner = corner_of(b->map, cell);
-        looks->color = from->tile->color;
-        if (!from->blocks && looks->color.alpha == 0)
-            looks->color = (carom_model_color){96, 104, 120, UINT8_MAX};
+        looks->color = from->blocks ? from->tile->color : dimmed(from->tile->color);
         if (from->blocks && from->shape != b->square) {
             CAROM_TRY(draw_shape(looks, from->shape, corner));
             continue;

@@ -69,7 +69,8 @@ TEST(instances_are_placed_by_their_nodes_and_keep_facing_out) {
     assert_color(info->colors[4], (carom_model_color){255, 128, 0, 255});
     assert_color(info->colors[8], (carom_model_color){0});
     assert_string_equal(carom_model_file(model, 1), scratch_path("the data.bin"));
-    assert_null(carom_model_file(model, 2));
+    assert_string_equal(carom_model_file(model, 2), scratch_path("absent.png"));
+    assert_null(carom_model_file(model, 3));
     carom_model_release(model);
 }
 
@@ -158,7 +159,7 @@ TEST(a_bad_gltf_is_rejected_with_its_cause) {
          ": it is damaged: a 'translation' is not"},
         {ONE_NODE ", 'asset': {'version': '3.0'}", ": glTF version 3.0 is not supported"},
         {"'nodes': [{'mesh': 9}]", ": it is damaged"},
-        {"'nodes': [{'children': [0]}]", ": it is damaged"},
+        {"'nodes': [{'children': [0]}]", ":14: it is damaged: a node is below itself, in a cycle"},
         {"'nodes': [{}]", ": it has no triangles"},
     };
     for (size_t i = 0; i < CAROM_COUNT_OF(cases); i++)
