@@ -43,9 +43,9 @@ static carom_status search_for_way_out(carom_crew *crew, const carom_route *rout
     return status;
 }
 
-carom_status carom_find_way_out(const carom_explore_def *def, const carom_route *route,
-                                const carom_vec *refuges, size_t refuge_count, bool *trapped,
-                                carom_error *error) {
+carom_status carom_try_to_escape(const carom_explore_def *def, const carom_route *route,
+                                 const carom_vec *refuges, size_t refuge_count, bool *trapped,
+                                 carom_error *error) {
     carom_crew crew;
     carom_status status = carom_crew_open(&crew, def, error);
     if (status == CAROM_OK)
@@ -60,12 +60,16 @@ static bool add_suspects(carom_search *search) {
     bool *unvisited = carom_allocate(NULL, archive->cells.count, sizeof *unvisited);
     bool whole = unvisited != NULL;
     for (size_t i = 0; i < archive->cells.count && whole; i++)
-        unvisited[search->sets[i]] |= search->end != CAROM_SEARCH_COMPLETE &&
-                                      archive->cells.items[i].stage == 0;
+        unvisited[search->sets[i]] |=
+            search->end != CAROM_SEARCH_COMPLETE && archive->cells.items[i].stage == 0;
     for (size_t i = 0; i < archive->cells.count && whole; i++) {
         const carom_cell *cell = &archive->cells.items[i];
-        carom_incident suspect = {CAROM_FINDING_TRAP, cell->state, search->sets[i], cell->trajectory,
-                                  archive->trajectories.items[cell->trajectory].ticks, .position = cell->feet};
+        carom_incident suspect = {CAROM_FINDING_TRAP,
+                                  cell->state,
+                                  search->sets[i],
+                                  cell->trajectory,
+                                  archive->trajectories.items[cell->trajectory].ticks,
+                                  .position = cell->feet};
         if (cell->suspect && !unvisited[search->sets[i]])
             whole = CAROM_APPEND(NULL, &search->incidents, suspect);
     }
@@ -103,9 +107,9 @@ static bool draft_all(prover *p) {
         const carom_target *target = &rules->targets.items[i];
         bool wanted = target->avoid || (target->required && search->crew->def->full_report);
         if (wanted && search->pursuits[i].touched)
-            p->drafts.items[p->drafts.count++].claim = (carom_claim){
-                target->avoid ? CAROM_FINDING_TOUCHED : CAROM_FINDING_REACHED, i,
-                .position = search->pursuits[i].from};
+            p->drafts.items[p->drafts.count++].claim =
+                (carom_claim){target->avoid ? CAROM_FINDING_TOUCHED : CAROM_FINDING_REACHED, i,
+                              .position = search->pursuits[i].from};
     }
     return true;
 }
@@ -118,7 +122,8 @@ static void prove(void *context, carom_player *player, size_t index) {
     if (claim->holds || p->attempt >= (of_cluster ? p->clusters.items[index].witness_count : 1))
         return;
     const carom_incident *witness =
-        of_cluster ? &search->incidents.items[p->clusters.items[index].witnesses[p->attempt]] : NULL;
+        of_cluster ? &search->incidents.items[p->clusters.items[index].witnesses[p->attempt]]
+                   : NULL;
     if (witness)
         *claim = (carom_claim){witness->kind, witness->value, witness->position,
                                witness->drop, claim->route,   .rule = claim->rule};
@@ -141,7 +146,8 @@ static void choose_refuges(carom_finding *trap, const carom_search *search) {
         double nearest = INFINITY;
         for (size_t i = 0; i < archive->cells.count; i++) {
             double distance = carom_distance(archive->cells.items[i].feet, trap->claim.position);
-            if (!search->in_main[i] || distance < ring * archive->rules->cell || distance >= nearest)
+            if (!search->in_main[i] || distance < ring * archive->rules->cell ||
+                distance >= nearest)
                 continue;
             nearest = distance;
             trap->refuges[trap->refuge_count] = archive->cells.items[i].feet;
@@ -153,9 +159,12 @@ static void choose_refuges(carom_finding *trap, const carom_search *search) {
     for (size_t i = 0; i < trap->refuge_count; i++) {
         carom_vec *at = &trap->refuges[i];
         double cell = archive->rules->cell;
-        carom_vec inward = carom_sub(carom_square_middle(carom_square_at(*at, cell), cell, at->y), *at);
-        *at = carom_add(*at, carom_vec_least(carom_vec_most(inward, carom_splat(-0.01)), carom_splat(0.01)));
-        *at = (carom_vec){round(at->x * 100) / 100, round(at->y * 100) / 100, round(at->z * 100) / 100};
+        carom_vec inward =
+            carom_sub(carom_square_middle(carom_square_at(*at, cell), cell, at->y), *at);
+        *at = carom_add(
+            *at, carom_vec_least(carom_vec_most(inward, carom_splat(-0.01)), carom_splat(0.01)));
+        *at = (carom_vec){round(at->x * 100) / 100, round(at->y * 100) / 100,
+                          round(at->z * 100) / 100};
     }
 }
 

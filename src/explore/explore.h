@@ -12,6 +12,6 @@ carom_status carom_explore(const carom_explore_def *def, carom_exploration *resu
 /// Plays `route`, and then searches for a way to one of the refuges, of which there must be some,
 /// or to a target in `reach`. It has a budget of its own, and sets `trapped` only if it has run out
 /// of things to try.
-carom_status carom_find_way_out(const carom_explore_def *def, const carom_route *route,
-                                const carom_vec *refuges, size_t refuge_count, bool *trapped,
-                                carom_error *error);
+carom_status carom_try_to_escape(const carom_explore_def *def, const carom_route *route,
+                                 const carom_vec *refuges, size_t refuge_count, bool *trapped,
+                                 carom_error *error);

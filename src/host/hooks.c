@@ -37,6 +37,7 @@ static void delivered(void *context, lua_State *L, const carom_delivery *deliver
     }
     if (run->capture) carom_capture_event(run->capture, delivery);
     run->watchdog.paused--;
+    if (run->trial.open) carom_referee_hear(&run->trial.referee, delivery->event);
     if (run->def.test) carom_play_event(L, delivery);
 }
 
@@ -101,7 +102,7 @@ static bool must_stop(void *context) {
 
 carom_script_hooks carom_run_hooks(carom_run *run) {
     // The module prepares an event for `delivered` only if there is such a hook.
-    bool listens = run->def.events || run->def.history || run->def.test;
+    bool listens = run->def.events || run->def.history || run->def.test || run->def.exploration;
     return (carom_script_hooks){
         .context = run,
         .threads = run->def.threads,

@@ -1,4 +1,4 @@
-// What run.c, guard.c and hooks.c share.
+// What the files beside this one share.
 #pragma once
 #include "host/run.h"
 #include "host/state/state.h"
@@ -8,5 +8,7 @@
 void carom_run_guard(carom_run *run, lua_CFunction function);
 /// The hooks through which the Lua module reports to the run.
 carom_script_hooks carom_run_hooks(carom_run *run);
+/// Does the search that the run's test has asked for, and leaves the answer in its trial.
+void carom_run_serve_search(carom_run *run);
 /// Starts the def's outputs, unless the run is provisional.
 void carom_run_start_outputs(carom_run *run);

@@ -1,4 +1,5 @@
 #include "host/api/api.h"
+#include "host/explore/trial.h"
 #include "host/internal.h"
 #include "host/play/play.h"
 #include "host/state/suggest.h"
@@ -24,6 +25,7 @@ static int open_libraries(lua_State *L) {
     carom_open_files(L);
     carom_open_modules(L);
     carom_open_tests(L);
+    carom_open_explore(L);
     lua_pushcfunction(L, carom_run_quit);
     lua_setfield(L, -2, "quit");
     if (run->def.test) carom_play_open(L);
@@ -146,6 +148,7 @@ static void destroy_alone(carom_run *run) {
     CAROM_RELEASE(NULL, &run->tests);
     CAROM_RELEASE(NULL, &run->controls.waiting);
     carom_project_free(&run->project);
+    carom_trial_free(&run->trial);
     carom_names_free(&run->names);
     carom_buffer_free(&run->line);
     carom_buffer_free(&run->error);
@@ -186,6 +189,7 @@ static int resume_test(lua_State *L) {
 
 carom_run_state carom_run_step(carom_run *run) {
     if (run->state != CAROM_RUN_PLAYING) return run->state;
+    if (run->trial.request) carom_run_serve_search(run);
     carom_run_guard(run, run->def.test ? resume_test : carom_run_step_world);
     if (run->state == CAROM_RUN_ENDED && run->def.test) commit_pending(run);
     return run->state;

@@ -1,26 +1,13 @@
 #include "cli/commands/failures.h"
 #include "base/hash.h"
+#include "cli/options/slug.h"
 #include "platform/folder.h"
 #include "viewer/viewer.h"
 #include <string.h>
 
 enum {
     MOST_UNASKED = 5, ///< Each costs a second play of the test, and a picture.
-    MOST_NAME_BYTES = 60,
 };
-
-/// Adds the letters and digits of `words`, with a dash for each run of anything else.
-static void add_slug(carom_buffer *path, const char *words, size_t length) {
-    for (size_t i = 0; i < length && i < MOST_NAME_BYTES; i++) {
-        char c = words[i];
-        if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_')
-            carom_buffer_add_bytes(path, &c, 1);
-        else if (path->length > 0 && !strchr("-/", path->bytes[path->length - 1]))
-            carom_buffer_add(path, "-");
-    }
-    if (path->length > 0 && !strchr("-/", path->bytes[path->length - 1]))
-        carom_buffer_add(path, "-");
-}
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
     for (; *text; text++) hash = carom_hash_word(hash, (unsigned char)*text);
@@ -33,8 +20,8 @@ static const char *name_file(carom_buffer *path, const char *folder, const carom
     const char *file = carom_path_name(test->file->path);
     carom_buffer_clear(path);
     carom_buffer_format(path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
-    add_slug(path, file, strcspn(file, "."));
-    add_slug(path, test->info.name, strlen(test->info.name));
+    carom_add_slug(path, file, strcspn(file, "."));
+    carom_add_slug(path, test->info.name, strlen(test->info.name));
     uint64_t digest = hash_text(hash_text(0, test->file->path), test->info.name);
     carom_buffer_format(path, "%06x%s", (unsigned)(digest >> 40), ending);
     return carom_buffer_string(path);

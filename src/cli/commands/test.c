@@ -137,14 +137,9 @@ static bool read_shard(const char *text, carom_suite_def *def) {
     return end && !*end && shard >= 1 && shard <= shards && shards <= INT32_MAX;
 }
 
-static bool is_terminal(FILE *stream) {
-    const char *terminal = getenv("TERM");
-    return carom_stream_is_terminal(stream) && !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
 static int test(const carom_arguments *arguments) {
     static const char *const here[] = {"."};
-    tester self = {arguments, .shows_progress = is_terminal(stderr)};
+    tester self = {arguments, .shows_progress = carom_stream_takes_escapes(stderr)};
     carom_suite_def *def = &self.suite.def;
     def->paths = arguments->operand_count ? arguments->operands : here;
     def->path_count = arguments->operand_count ? arguments->operand_count : 1;
@@ -170,7 +165,8 @@ static int test(const carom_arguments *arguments) {
 
     const char *no_color = getenv("NO_COLOR");
     self.report = (carom_report){&self.suite, stdout, .tap = carom_option_given(arguments, "tap")};
-    self.report.color = is_terminal(stdout) && !self.report.tap && !(no_color && *no_color);
+    self.report.color =
+        carom_stream_takes_escapes(stdout) && !self.report.tap && !(no_color && *no_color);
     carom_error error;
     if (carom_suite_find(&self.suite, &error) != CAROM_OK) {
         status = carom_complain(CAROM_EXIT_USAGE, "%s", error.message);

@@ -1,5 +1,6 @@
 #include "cli/options/outputs.h"
 #include "platform/folder.h"
+#include <stdlib.h>
 #include <string.h>
 
 static bool events_go_to_stdout(const carom_arguments *arguments) {
@@ -76,6 +77,11 @@ bool carom_stdout_is_taken(const carom_arguments *arguments) {
         if (outputs.paths[i] && carom_file_same(out, carom_file_examine(outputs.paths[i])))
             return out.kind != CAROM_FILE_DEVICE;
     return false;
+}
+
+bool carom_stream_takes_escapes(FILE *stream) {
+    const char *terminal = getenv("TERM");
+    return carom_stream_is_terminal(stream) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 int carom_open_outputs(const carom_arguments *arguments, carom_outputs *outputs, FILE **events) {

@@ -15,6 +15,8 @@ int carom_check_outputs(const carom_arguments *arguments, const char *operand);
 int carom_check_input(const carom_arguments *arguments, const char *input);
 /// Whether a recording or a picture goes to stdout, where any text would ruin it.
 bool carom_stdout_is_taken(const carom_arguments *arguments);
+/// Whether it is a terminal that can show colour and a line of progress.
+bool carom_stream_takes_escapes(FILE *stream);
 
 /// Also sets `events` to the stream of --events, or to NULL.
 int carom_open_outputs(const carom_arguments *arguments, carom_outputs *outputs, FILE **events);

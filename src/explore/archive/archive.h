@@ -26,11 +26,12 @@ typedef struct {
     uint32_t alternative; ///< A recent one, which may differ in what `state` does not tell.
     uint32_t origin;      ///< If it is in the air: the cell that it last stood in.
     uint32_t first_link;  ///< One more than an index of `links`, or 0.
-    uint16_t notes;       ///< The player's own.
-    uint8_t stage;        ///< Of its next visit.
-    uint8_t floor;        ///< How much of its square is floor, in 255ths.
+    uint16_t arrivals;
+    uint16_t notes; ///< The player's own.
+    uint8_t stage;  ///< Of its next visit.
+    uint8_t floor;  ///< How much of its square is floor, in 255ths.
     bool airborne;
-    bool has_exit; ///< A target in `reach` was touched here or from here, or the game ended.
+    bool has_exit; ///< A target in `reach` was touched from here, or the game ended.
     bool suspect;  ///< It is in a closed set: see traps.h.
     bool attacked; ///< It has had the visits of a suspect.
 } carom_cell;
@@ -46,7 +47,7 @@ typedef struct {
     CAROM_ARRAY(carom_cell) cells;
     CAROM_ARRAY(carom_link) links;
     CAROM_ARRAY(carom_trajectory) trajectories;
-    carom_map squares; ///< To one more than the index of a place.
+    carom_map squares;  ///< To one more than the index of a place.
     size_t place_count; ///< Of those that are stood in.
     bool failed;        ///< Something was left out, for want of memory.
 } carom_archive;

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t *low; ///< The earliest node still open that each reaches, by order from 1; or 0.
     uint32_t *component;
     CAROM_ARRAY(frame) frames;
-    carom_indices open;
+    carom_index_list open;
     uint32_t order;
 } tarjan;
 

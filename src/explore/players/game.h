@@ -6,6 +6,8 @@
     "state is hardly ever the same twice, so every moment would count as new; have it return only " \
     "what opens or shuts a way, such as keys held and doors opened, and no time, position or random number"
 
+#define CAROM_SETTLING_SECONDS 5 ///< The longest wait for the actor to land, once input has ended.
+
 /// What one tick came to. It lasts until the game is next used.
 typedef struct {
     carom_referee *referee;
@@ -20,9 +22,11 @@ typedef struct carom_game carom_game;
 /// Each function but `open` is called by one thread at a time for each game.
 typedef struct {
     void *context;
-    /// A game at its start, whose snapshots may take `bytes`; or NULL.
+    /// A game whose snapshots may take `bytes`, and that must be restarted; or NULL.
     carom_game *(*open)(void *context, size_t bytes);
-    /// Its snapshots have been dropped.
+    /// Runs the script afresh. Here and in `close`, its snapshots have been dropped.
+    bool (*restart)(carom_game *game);
+    /// Only the thread that explores calls this.
     void (*close)(carom_game *game);
     /// The game as it stands, with no tick played.
     carom_turn (*look)(carom_game *game);
@@ -35,7 +39,7 @@ typedef struct {
     double tick_rate;
 } carom_game_class;
 
-/// Borrows both. Returns NULL if the game cannot be opened.
+/// Borrows both. Returns NULL when out of memory.
 carom_player *carom_key_player_create(const carom_game_class *class, const carom_rules *rules,
                                       size_t bytes);
 /// Fails if the game cannot be explored: with no input it falls from the start, or its `state`

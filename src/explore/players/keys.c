@@ -6,14 +6,15 @@
 #include "base/error.h"
 
 enum {
-    PLAYS = 3,             ///< In a visit. They share the cost of returning to the cell.
-    AIRBORNE_STRIDE = 4,   ///< A cell in the air skips stages, so that it gets fewer visits.
-    MEASURING_PERIOD = 4,  ///< Ticks between looks at how near the targets are.
-    LEAST_REPEATS = 10,    ///< Percent of idle ticks whose `state` must have been seen before.
+    PLAYS = 3,          ///< In a visit. They share the cost of returning to the cell.
+    LONGEST_STRIDE = 8, ///< From the stage of one visit to that of the next.
+    ARRIVALS_A_STAGE = 3,
+    MEASURING_PERIOD = 4, ///< Ticks between looks at how near the targets are.
+    LEAST_REPEATS = 10,   ///< Percent of idle ticks whose `state` must have been seen before.
     FIRST_CHECK_TICKS = 600,
 };
 static const double PLAY_SECONDS = 1, ATTACK_SECONDS = 4;
-static const double LONGEST_WAIT = 60; ///< Seconds that a trap is given to open by itself.
+static const double LONGEST_WAIT = 60;  ///< Seconds that a trap is given to open by itself.
 static const double LONGEST_HOLD = 0.7; ///< Seconds.
 
 static void drop_snapshot(carom_key_player *self, size_t index) {
@@ -103,6 +104,7 @@ static void hold(play *p, uint32_t keys, uint32_t ticks, bool until_it_stands) {
     if (!p->ended) carom_visit_act(visit, (carom_action){.keys = keys, .ticks = ticks});
     for (uint32_t tick = 0; tick < ticks && !p->ended; tick++) {
         carom_turn turn = p->self->class->tick(p->self->game, keys);
+        if (turn.broken) turn.referee->touched.count = 0; // No route may break a rule.
         carom_visit_tick(visit, turn.referee);
         carom_mark ending = {turn.broken ? CAROM_MARK_BREAK : CAROM_MARK_END,
                              .value = turn.broken ? carom_rule_digest(turn.broken) : 0,
@@ -150,7 +152,7 @@ static void visit_cell(carom_player *player, const carom_archive *archive, carom
     carom_key_player *self = (carom_key_player *)player;
     bool first = visit->cell == CAROM_NO_CELL;
     for (int turn = 0; turn < (first ? 1 : PLAYS) && !visit->hung; turn++) {
-        visit->failed |= !self->game || !return_to(self, archive, visit->trajectory);
+        visit->failed |= !self->ready || !return_to(self, archive, visit->trajectory);
         if (visit->failed) return;
         carom_visit_mark(visit, (carom_mark){.kind = CAROM_MARK_RETURN});
         play p = {self, visit, .ended = false};
@@ -164,13 +166,20 @@ static void visit_cell(carom_player *player, const carom_archive *archive, carom
             play_at_random(&p, visit->attack ? ATTACK_SECONDS : PLAY_SECONDS);
         }
     }
-    int stride = !first && archive->cells.items[visit->cell].airborne ? AIRBORNE_STRIDE : 1;
-    int next = visit->stage + stride;
+    if (first) return;
+    // A cell that other plays often pass through needs fewer of its own, and so does one in the
+    // air.
+    const carom_cell *cell = &archive->cells.items[visit->cell];
+    int stride = cell->airborne ? LONGEST_STRIDE
+                                : 1 + cell->arrivals / (ARRIVALS_A_STAGE * (visit->stage + 1));
+    int next = visit->stage + (stride < LONGEST_STRIDE ? stride : LONGEST_STRIDE);
     visit->stage = (uint8_t)(next < CAROM_LAST_STAGE ? next : CAROM_LAST_STAGE);
 }
 
 carom_status carom_key_player_check(carom_player *player, carom_error *error) {
     carom_key_player *self = (carom_key_player *)player;
+    if (!self->ready)
+        return CAROM_FAIL(error, CAROM_INVALID, "the script does not start the same way twice");
     carom_turn turn = self->class->look(self->game);
     carom_vec start = turn.referee->seen.feet, below = {start.x, -CAROM_MAX_COORDINATE, start.z};
     bool over_nothing = !carom_probe(turn.referee->world, self->rules, turn.referee->actor, NULL,
@@ -213,8 +222,8 @@ carom_player *carom_key_player_create(const carom_game_class *class, const carom
     *self = (carom_key_player){{visit_cell, carom_key_player_prove, forget, destroy},
                                class,
                                rules,
-                               bytes,
                                .game = class->open(class->context, bytes)};
+    self->ready = self->game && class->restart(self->game);
     if (self->game) return &self->player;
     destroy(&self->player);
     return NULL;

@@ -2,8 +2,6 @@
 #pragma once
 #include "explore/players/game.h"
 
-#define CAROM_SETTLING_SECONDS 5 ///< The longest wait for the actor to land, once input has ended.
-
 typedef struct {
     uint32_t trajectory;
     void *snapshot;
@@ -13,8 +11,8 @@ typedef struct {
     carom_player player;
     const carom_game_class *class;
     const carom_rules *rules;
-    size_t bytes;
-    carom_game *game; ///< NULL if it could not be opened again.
+    carom_game *game;
+    bool ready; ///< The game has started as it should.
     CAROM_ARRAY(carom_kept_snapshot) kept;
     carom_map snapshots; ///< From a trajectory to one more than its index in `kept`.
     uint64_t random;     ///< Picks those to drop, on which no result depends.

@@ -109,7 +109,8 @@ static void leap(carom_walker_player *self, carom_vec goal) {
     if (goal.y - from.y < self->rules->size.y / 2) return;
     // Heading for a high ledge at once may take the walker's head under it.
     carom_action rise_first = carom_action_toward(goal, true);
-    rise_first.ticks = (uint32_t)(0.7 * self->rules->gait.jump_speed / self->gravity * self->tick_rate);
+    rise_first.ticks =
+        (uint32_t)(0.7 * self->rules->gait.jump_speed / self->gravity * self->tick_rate);
     carom_walker_place(self, from);
     carom_walker_act(self, rise_first, false);
 }
@@ -122,7 +123,7 @@ static void leap_to_landings(carom_walker_player *self) {
 
 /// Goes for the targets close by that have yet to be touched; in an attack, for those in `reach`.
 static void aim(carom_walker_player *self) {
-    const carom_indices *watched = &self->referee.watched;
+    const carom_index_list *watched = &self->referee.watched;
     double range = carom_jump_range(self, 0) + self->jump_height;
     bool placed = false;
     for (size_t i = 0, aims = 0; i < watched->count && aims < MOST_AIMS; i++) {

@@ -2,6 +2,8 @@
 // keys and shortens holds, and keeps each change after which the play still ends the same way.
 #include "explore/players/keys.h"
 
+static const double ENDING_SECONDS = 1.5; ///< For a game to bring the actor to rest, at a target.
+
 typedef struct {
     carom_key_player *self;
     const carom_archive *archive;
@@ -63,14 +65,18 @@ static bool try_route(shrinker *s) {
     carom_route *route = &self->route;
     if (!self->class->restore(self->game, NULL)) return false;
     bool settles = s->claim->kind == CAROM_FINDING_FALL || s->claim->kind == CAROM_FINDING_TRAP;
+    double calm = 0; // The tick from which a trap counts.
     uint32_t ticks = 0, patience = (uint32_t)(CAROM_SETTLING_SECONDS * self->class->tick_rate);
     for (size_t i = 0; i < route->count + settles; i++) {
-        carom_action action = i < route->count ? route->items[i] : (carom_action){.ticks = patience};
+        carom_action action =
+            i < route->count ? route->items[i] : (carom_action){.ticks = patience};
         for (uint32_t tick = 1; tick <= action.ticks; tick++) {
             carom_turn turn = self->class->tick(self->game, action.keys);
             s->ticks_left--;
             ticks++;
-            if (bears_out(s, &turn, i == route->count)) {
+            if (carom_has_reached_any(turn.referee))
+                calm = ticks + ENDING_SECONDS * self->class->tick_rate;
+            if (bears_out(s, &turn, i == route->count && ticks > calm)) {
                 if (i < route->count) route->items[(route->count = i + 1) - 1].ticks = tick;
                 accept(s, &turn, ticks);
                 return true;
@@ -157,13 +163,12 @@ void carom_key_player_prove(carom_player *player, const carom_archive *archive, 
                             uint64_t ticks) {
     carom_key_player *self = (carom_key_player *)player;
     shrinker s = {self, archive, claim, claim->position, claim->drop, .ticks_left = (int64_t)ticks};
-    if (self->game && claim->kind != CAROM_FINDING_REACHED) {
+    if (claim->kind != CAROM_FINDING_REACHED) {
         player->forget(player);
-        self->class->close(self->game);
-        self->game = self->class->open(self->class->context, self->bytes);
+        self->ready = self->class->restart(self->game);
     }
     claim->holds = false;
-    if (!self->game || !CAROM_RESERVE(NULL, &self->route, claim->route.count)) return;
+    if (!self->ready || !CAROM_RESERVE(NULL, &self->route, claim->route.count)) return;
     CAROM_COPY(&self->route, &claim->route);
     for (bool shrunk = try_route(&s); shrunk;) {
         shrunk = cut_stretches(&s);

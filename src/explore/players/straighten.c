@@ -17,13 +17,14 @@ static bool replay(carom_walker_player *self, carom_claim *claim, carom_route *r
     carom_walker_restart(self);
     uint32_t ticks = 0;
     for (size_t i = 0; i < route->count && !seen->out; i++) {
+        self->referee.touched.count = 0;
         ticks += carom_walker_act(self, route->items[i], false).ticks;
         if (ends) ends[i] = seen->feet;
         bool holds = carom_has_touched(referee, claim->value);
         if (claim->kind == CAROM_FINDING_FALL)
             holds = seen->out && carom_is_same_fall(claim, seen, self->rules);
         if (claim->kind == CAROM_FINDING_TRAP)
-            holds = i + 1 == route->count && seen->stands &&
+            holds = i + 1 == route->count && seen->stands && !carom_has_reached_any(referee) &&
                     carom_distance(seen->feet, claim->position) < self->rules->cell;
         if (!holds) continue;
         route->count = i + 1;

@@ -15,7 +15,7 @@ typedef struct {
     bool out;    ///< Of the bounds.
 } carom_sighting;
 
-typedef CAROM_ARRAY(uint32_t) carom_indices;
+typedef CAROM_ARRAY(uint32_t) carom_index_list;
 
 /// Zero it, and set the first group of members.
 typedef struct {
@@ -28,10 +28,10 @@ typedef struct {
     uint64_t first_late_id;
 
     carom_sighting seen;
-    carom_indices watched; ///< The targets that it may touch.
-    carom_indices touched; ///< Those that it has, since the caller last emptied this.
-    uint64_t touched_id;   ///< Of the last actor to be touched.
-    carom_shape *reach;    ///< The ball round a pivot.
+    carom_index_list watched; ///< The targets that it may touch.
+    carom_index_list touched; ///< Those that it has, since the caller last emptied this.
+    uint64_t touched_id;      ///< Of the last actor to be touched.
+    carom_shape *reach;       ///< The ball round a pivot.
 } carom_referee;
 
 /// Watches every target. False when out of memory.

@@ -4,7 +4,8 @@
 enum {
     ALTERNATIVE_ODDS = 8,    ///< One arrival in this many becomes a cell's alternative way in.
     ALTERNATIVE_SLACK = 600, ///< Ticks by which that may pass twice the quickest.
-    AIRBORNE_STAGE = 1,      ///< A cell in the air waits for those on the ground.
+    CELLS_PER_NEWS = 32,
+    AIRBORNE_STAGE = 1, ///< A cell in the air waits for those on the ground.
 };
 
 typedef struct {
@@ -12,7 +13,6 @@ typedef struct {
     const carom_visit *visit;
     uint32_t node, actions; ///< The trajectory through so many of the log's actions.
     uint32_t stood;         ///< The cell that it last stood in, or CAROM_NO_CELL.
-    bool exited;            ///< It has touched a target in `reach` since.
 } reader;
 
 static uint32_t ticks_at(const reader *r, uint32_t into_play) {
@@ -57,9 +57,15 @@ static void add_cell(reader *r, const carom_mark *mark, uint32_t index) {
     cell->trajectory = cell->alternative = trajectory_to(r, mark);
     cell->origin = r->stood;
     carom_search_enqueue(search, index, cell->airborne ? AIRBORNE_STAGE : 0);
+    size_t states = search->states.count;
     if (!carom_map_put(&search->states, mark->value, 0, 1)) search->archive.failed = true;
+    if (search->states.count > states) search->last_news = search->ticks;
     if (cell->airborne) return;
-    search->last_news = search->ticks;
+    // Slivers of floor along walls and edges trickle in for ever, so it takes some to be news.
+    if (++search->cells_stood > search->cells_at_news + search->cells_at_news / CELLS_PER_NEWS) {
+        search->cells_at_news = search->cells_stood;
+        search->last_news = search->ticks;
+    }
     if (search->start == CAROM_NO_CELL) search->start = cell->place;
 }
 
@@ -75,19 +81,17 @@ static void arrive(reader *r, const carom_mark *mark) {
     else if (archive->rules->key_count > 0)
         improve(r, mark, index);
     if (airborne) return;
+    if (archive->cells.items[index].arrivals < UINT16_MAX) archive->cells.items[index].arrivals++;
     // Two flights through one cell may go different ways, so links pass over the air.
     if (r->stood != CAROM_NO_CELL) carom_archive_link(archive, r->stood, index);
-    archive->cells.items[index].has_exit |= r->exited;
-    r->exited = false;
     r->stood = index;
     for (size_t i = 0; i < search->refuge_count; i++)
         if (carom_archive_same_place(archive, search->refuges[i], mark->position, false))
             carom_search_stop(search, CAROM_SEARCH_ESCAPED);
 }
 
-static void note_exit(reader *r) {
+static void note_exit(const reader *r) {
     if (r->stood != CAROM_NO_CELL) r->search->archive.cells.items[r->stood].has_exit = true;
-    r->exited = true;
     if (r->search->refuge_count > 0) carom_search_stop(r->search, CAROM_SEARCH_ESCAPED);
 }
 
@@ -139,7 +143,7 @@ void carom_search_merge(carom_search *search, const carom_visit *visit) {
         const carom_mark *mark = &visit->marks.items[i];
         switch (mark->kind) {
         case CAROM_MARK_RETURN:
-            r = (reader){search, visit, visit->trajectory, mark->actions, home, false};
+            r = (reader){search, visit, visit->trajectory, mark->actions, home};
             break;
         case CAROM_MARK_STAND:
         case CAROM_MARK_FLY: arrive(&r, mark); break;

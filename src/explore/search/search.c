@@ -9,9 +9,9 @@ enum {
     MOST_ROUND = 2048,
     CELLS_PER_VISIT = 32,
 
-    // A game has been searched once each cell has had so many visits, and it has been so long since
+    // A game has been searched once each cell has come to that stage, and it has been so long since
     // anything new: half as long again as it took to find, and longer if a target is still missing.
-    LEAST_VISITS = 3,
+    LEAST_STAGE = 8,
     LEAST_QUIET_TICKS = 15000,
     MISSING_TARGET_FACTOR = 4,
     ALTERNATIVE_PERIOD = 3, ///< Of a cell's visits, one in this many goes by its other way in.
@@ -41,7 +41,8 @@ static uint64_t budget(const carom_search *search) {
 
 static carom_explore_progress progress_of(const carom_search *search) {
     const carom_rules *rules = search->archive.rules;
-    carom_explore_progress progress = {search->ticks, search->archive.place_count, .proving = false};
+    carom_explore_progress progress = {search->ticks, search->archive.place_count,
+                                       .proving = false};
     for (size_t i = 0; i < rules->targets.count; i++) {
         progress.required += rules->targets.items[i].required;
         progress.reached += rules->targets.items[i].required && search->pursuits[i].touched;
@@ -91,7 +92,7 @@ static bool is_searched(const carom_search *search) {
     uint64_t quiet = LEAST_QUIET_TICKS + search->last_news / 2;
     if (progress.reached < progress.required && search->refuge_count == 0)
         quiet *= MISSING_TARGET_FACTOR;
-    return stage >= LEAST_VISITS && search->ticks - search->last_news >= quiet;
+    return stage >= LEAST_STAGE && search->ticks - search->last_news >= quiet;
 }
 
 /// Sends a visit to where a missing target has been nearest. They take turns.
@@ -111,7 +112,8 @@ static void plan_round(carom_search *search) {
     // A level's walks cannot learn from each other, so all that wait go at once.
     if (size > MOST_ROUND || (!has_keys(search) && lowest_stage(search) == 0)) size = MOST_ROUND;
     if (has_keys(search)) plan_pursuit(search);
-    for (uint8_t stage; search->visits.count < size && (stage = lowest_stage(search)) != CAROM_NO_STAGE;) {
+    for (uint8_t stage;
+         search->visits.count < size && (stage = lowest_stage(search)) != CAROM_NO_STAGE;) {
         carom_cell_queue *queue = &search->queues[stage];
         while (search->visits.count < size && queue->taken < queue->cells.count)
             plan(search, queue->cells.items[queue->taken++], stage, false);
@@ -155,7 +157,8 @@ static void take_in(carom_search *search, const carom_visit *visit) {
 }
 
 static void play_round(carom_search *search) {
-    search->archive.failed |= !carom_crew_run(search->crew, search->visits.count, make_visit, search);
+    search->archive.failed |=
+        !carom_crew_run(search->crew, search->visits.count, make_visit, search);
     if (carom_interrupted()) carom_search_stop(search, CAROM_SEARCH_INTERRUPTED);
     for (size_t i = 0; i < search->visits.count && !search->over; i++)
         take_in(search, &search->visits.items[i]);

@@ -27,6 +27,7 @@ typedef struct {
     char *skip; ///< The reason, or NULL.
     int line;
     uint32_t seeds; ///< How many seeds it runs under: at least 1.
+    bool explores;  ///< `carom.explore` declared it.
     bool has_seed;  ///< It starts from `seed`, whatever the run was given.
     int64_t seed;
     carom_buffer params; ///< Each name and value, ended by a zero byte.
@@ -38,9 +39,10 @@ typedef struct {
     /// Lua to run in place of that file, which is then a level that the user named; or NULL. It is
     /// given the path as `...`, may read any regular file, and fails as a wrong call does.
     const char *source;
-    const char *test; ///< The name of a test to play, or NULL to run the scenario alone.
-    /// That test, from a run of the same files; the seed is then used as it is. Without this, the
-    /// top level is run an extra time to learn the test's options.
+    const char *test;        ///< The name of a test to play, or NULL to run the scenario alone.
+    const char *exploration; ///< The name of one that the run is to be searched for, or NULL.
+    /// That test or exploration, from a run of the same files; the seed is then used as it is.
+    /// Without this, the top level is run an extra time to learn the test's options.
     const carom_test_info *declared;
     int64_t seed;
     const carom_setting *settings; ///< Of two with one name, the later counts.

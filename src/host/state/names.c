@@ -60,6 +60,13 @@ void carom_names_note(carom_names *names, carom_naming how, const char *name,
         note_sought(names, how, name, sum, watchdog);
 }
 
+bool carom_names_have(const carom_names *names, const char *name) {
+    const char *text = names->given.bytes;
+    for (size_t place = 1; place < names->given.length; place += strlen(text + place) + 2)
+        if (text[place - 1] == CAROM_GIVEN_NAME && strcmp(text + place, name) == 0) return true;
+    return names->lost_plain || names->lost_numbered;
+}
+
 /// The bytes of the UTF-8 character at `text`; 0 at the end.
 static size_t letter_size(const char *text) {
     size_t size = *text != '\0';

@@ -35,5 +35,7 @@ void carom_names_free(carom_names *names);
 /// The watchdog says which line of script is running.
 void carom_names_note(carom_names *names, carom_naming how, const char *name,
                       const carom_watchdog *watchdog);
+/// Whether an actor has had that name, or one may have that was not kept.
+bool carom_names_have(const carom_names *names, const char *name);
 /// Adds `before` and a line on the first misspelt name that has not yet been reported, if any.
 bool carom_names_report(carom_names *names, const char *before, carom_buffer *text);

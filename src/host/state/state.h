@@ -4,6 +4,7 @@
 #include "host/state/input.h"
 #include "host/state/memory.h"
 #include "host/state/names.h"
+#include "host/state/trial.h"
 #include "script/args.h"
 
 typedef struct carom_capture carom_capture;
@@ -47,6 +48,7 @@ struct carom_run {
     carom_param_list params; ///< It owns their text.
     CAROM_ARRAY(carom_test_info) tests;
     carom_playing_test test;
+    carom_trial trial;
     carom_names names;
     carom_buffer line;      ///< What `io.write` has written that the history does not yet have.
     carom_capture *capture; ///< NULL unless the def asks for history.

@@ -127,6 +127,15 @@ static int add_ballast(lua_State *L) {
     return 0;
 }
 
+void carom_lua_memory_drop_ballast(lua_State *L) {
+    carom_lua_memory *memory = carom_lua_memory_of(L);
+    lua_pushnil(L);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, memory);
+    memory->used += memory->ballast;
+    memory->ballast = 0;
+    lua_gc(L, LUA_GCCOLLECT);
+}
+
 static bool attempt(lua_State *L, lua_CFunction function) {
     lua_pushcfunction(L, function);
     return lua_pcall(L, 0, 0, 0) == LUA_OK;

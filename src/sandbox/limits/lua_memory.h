@@ -40,6 +40,8 @@ typedef struct {
 lua_State *carom_lua_memory_new_state(carom_lua_memory *memory);
 /// Closes that state, and frees all its memory.
 void carom_lua_memory_close_state(lua_State *L);
+/// From now on the state collects its garbage sooner, and so is smaller. It may raise an error.
+void carom_lua_memory_drop_ballast(lua_State *L);
 /// Saves every byte of a state that is not running. False if the allocator refuses.
 bool carom_lua_memory_save(carom_lua_memory *memory, const carom_allocator *allocator,
                            carom_lua_image *image);

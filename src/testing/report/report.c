@@ -22,6 +22,10 @@ carom_tally carom_suite_tally(const carom_suite *suite, const carom_test_file *f
 
 void carom_suite_add_repeat(const carom_suite *suite, const carom_test *test, carom_buffer *text) {
     const carom_run_def *def = &suite->def.run;
+    if (test->repeat) {
+        carom_buffer_add(text, test->repeat);
+        return;
+    }
     carom_buffer_add(text, test->file->path[0] == '-' ? "carom test ./" : "carom test ");
     carom_buffer_add_quoted(text, test->file->path);
     if (!test->is_load) {

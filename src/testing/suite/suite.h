@@ -20,6 +20,7 @@ typedef struct {
     bool is_load; ///< It stands for the file's top level.
     bool chosen;  ///< It passes the filter, and is in the shard.
     bool failed_before;
+    const char *repeat; ///< The command that repeats it, if it is not one of `carom test`.
 
     carom_outcome outcome;
     carom_buffer message; ///< Why it failed.

@@ -1,0 +1,30 @@
+// A run's side of exploring: the options of `carom.explore`, and judging each tick by them.
+// Call all that take a `lua_State` in protected mode.
+#pragma once
+#include "host/state/state.h"
+
+/// Adds `carom.explore` to the module, which is on the stack and has `carom.test`; and makes
+/// "carom.playthrough" ready to be required.
+void carom_open_explore(lua_State *L);
+/// Loads that module. It returns the module, and the body of an exploration's test.
+int carom_load_playthrough(lua_State *L);
+
+/// Checks the options at `index`. It fills in `trial`, which then owns nothing, and pushes a copy of
+/// those that are Lua values. A level has a `gait` in place of keys; a script has NULL.
+void carom_trial_check(lua_State *L, int index, const carom_gait *gait, carom_trial *trial);
+/// The same, and makes them the run's trial.
+void carom_trial_choose(lua_State *L, int index, const carom_gait *gait);
+/// Finds the trial's actors and bounds, and starts to watch. Call it after the top level.
+int carom_trial_open(lua_State *L);
+/// Holds just those keys from the next tick on. False when out of memory.
+bool carom_trial_hold(carom_run *run, uint32_t keys);
+/// Fills in the trial's `turn`, after a tick.
+void carom_trial_look(lua_State *L);
+/// The name that an actor of the run's world was given, or NULL.
+const char *carom_trial_name_of(void *run, carom_actor actor);
+/// Adds the line that declared it, as "file:line: ", if a script did.
+void carom_trial_add_source(const carom_trial *trial, carom_buffer *text);
+void carom_trial_free(carom_trial *trial);
+
+/// A digest of the values from `first` to the top of the stack. Tables count by their contents.
+uint64_t carom_state_digest(lua_State *L, int first);
