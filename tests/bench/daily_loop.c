@@ -102,11 +102,14 @@ BENCH(test_runner, "a save under test --watch, and a file of 1,000 tests") {
     bench_at_most("s for 1,000 one-second tests", seconds[0], 2);
 }
 
-static carom_session *open_session(scratch_file *script) {
+/// `source` is NULL for a script.
+static carom_session *open_file(scratch_file *script, const char *source) {
     save(script);
     carom_session_def def = {.run = carom_run_def_default()};
     def.run.script = script->path;
+    def.run.source = source;
     def.run.output = NULL;
+    def.run.brief_data = source != NULL; // As in the window.
     def.run.history = true;
     carom_session *session = carom_session_create(&def);
     if (!session) bench_fail("out of memory");
@@ -118,7 +121,7 @@ static carom_session *open_session(scratch_file *script) {
 static carom_session *play_platformer(scratch_file *file, int ticks) {
     if (carom_file_read("scripts/platformer.lua", SIZE_MAX, &file->text))
         bench_fail("cannot read scripts/platformer.lua");
-    carom_session *session = open_session(file);
+    carom_session *session = open_file(file, NULL);
     for (int tick = 0; tick < ticks; tick++) {
         carom_session_key(session, "d", tick % 300 < 240);
         carom_session_key(session, "space", tick % 50 < 20);
@@ -143,20 +146,40 @@ static void await_frame(carom_session *session, uint64_t generation, uint64_t ha
     carom_cursor_destroy(cursor);
 }
 
-BENCH(reload, "a save after a minute of the platformer") {
-    scratch_file file = {".lua"};
-    carom_session *session = play_platformer(&file, 3600);
+static void time_saves(scratch_file *file, carom_session *session) {
     uint64_t hash = carom_run_hash(carom_session_run(session));
     double seconds[SAVES];
     for (int i = 0; i < SAVES; i++) {
         double began = carom_now();
-        save(&file);
+        save(file);
         await_frame(session, (uint64_t)i, hash);
         seconds[i] = carom_now() - began;
     }
     bench_at_most("ms from a save to its frame", median_milliseconds(seconds), 250);
     carom_session_destroy(session);
-    discard(&file);
+    discard(file);
+}
+
+BENCH(reload, "a save after a minute of the platformer") {
+    scratch_file file = {".lua"};
+    time_saves(&file, play_platformer(&file, 3600));
+}
+
+BENCH(reload_level, "a save of lq_e0m1.map after a minute's walk in it") {
+    const char *path = "../shared/levels/lq_e0m1.map";
+    scratch_file file = {".map"};
+    if (carom_file_read(path, SIZE_MAX, &file.text)) {
+        printf("  skipped: there is no %s\n", path);
+        return;
+    }
+    carom_session *session = open_file(&file, "require('carom.walk').open(...):play()");
+    for (int tick = 0; tick < 3600; tick++) {
+        carom_session_key(session, "w", true);
+        carom_session_key(session, "left", tick % 200 < 50);
+        carom_session_key(session, "space", tick % 150 < 5);
+        if (!carom_session_step(session)) bench_fail("%s", carom_session_status_of(session).error);
+    }
+    time_saves(&file, session);
 }
 
 /// Restoring a param that was never set reloads as a save does, with no wait for the file to
@@ -178,7 +201,7 @@ BENCH(reload_model, "a reload of a script with an unchanged OBJ of 180,000 trian
     carom_buffer_format(&script.text, "%sworld:spawn { model = carom.model '%s' }", scene,
                         model.path);
     double began = bench_seconds();
-    carom_session *session = open_session(&script);
+    carom_session *session = open_file(&script, NULL);
     double loaded = bench_seconds();
     reload_at_once(session);
     if (carom_session_status_of(session).generation != 1) bench_fail("it did not reload");

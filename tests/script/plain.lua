@@ -69,6 +69,10 @@ end
 world:step()
 assert(not crate.alive)
 
+local yard = carom.new_world()
+assert(#yard:load "../../assets/yard.tmx" == 7)
+assert(yard:raycast({ 2.5, 0, 0 }, { 2.5, -9, 0 }).material == "earth")
+
 -- Finalizers run in reverse, so this one sees values that the state has already closed.
 local late = setmetatable({}, {
   __gc = function(self)

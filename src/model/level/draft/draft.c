@@ -1,4 +1,5 @@
 #include "model/level/draft/draft.h"
+#include "base/hash.h"
 
 #define KEY_STEPS_PER_METRE 0x1p24
 
@@ -83,6 +84,14 @@ carom_status carom_level_end_model(const carom_level_draft *draft, carom_scene *
         looks->looks.corners.count > 0 ? carom_model_create(looks, draft->format, model) : CAROM_OK;
     carom_scene_free(looks);
     return status;
+}
+
+carom_model_color carom_material_tint(carom_word name) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < name.length; i++) hash = carom_hash_word(hash, (uint8_t)name.start[i]);
+    carom_vec hue = {(double)(hash & 255), (double)(hash >> 8 & 255), (double)(hash >> 16 & 255)};
+    return carom_color_from(
+        carom_add_scaled(carom_splat(0.38 + (double)(hash >> 24 & 255) / 1700), hue, 0.2 / 255), 1);
 }
 
 void carom_key_add_vec(carom_buffer *key, carom_vec vec) {

@@ -29,6 +29,9 @@ carom_status carom_level_begin_model(const carom_level_draft *draft, carom_scene
 carom_status carom_level_end_model(const carom_level_draft *draft, carom_scene *looks,
                                    carom_model **model);
 
+/// A muted colour from the name of a material whose texture is not at hand, to tell it from others.
+carom_model_color carom_material_tint(carom_word name);
+
 /// Things that have been made, each under a key that says all that it was made from.
 typedef struct {
     carom_part part; ///< It holds a reference to the shape, if any.

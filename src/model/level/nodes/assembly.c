@@ -81,6 +81,7 @@ static carom_status copy_member(carom_assembly *assembly, const carom_member *me
     size_t first_vertex = to->vertices.count;
     uint32_t material = CAROM_NO_INDEX;
     to->material = CAROM_NO_INDEX;
+    to->color = CAROM_NO_COLOR;
     to->mirrored = carom_affine_mirrors(&member->place);
     for (size_t run = assembly->pieces[member->what.piece].first_run; run != SIZE_MAX;
          run = assembly->next_run[run]) {
@@ -102,9 +103,11 @@ static carom_status copy_member(carom_assembly *assembly, const carom_member *me
                 const char *name =
                     material < from->materials.count ? from->materials.items[material] : NULL;
                 CAROM_TRY(carom_scene_set_material(to, carom_word_of(name)));
+                to->color = name ? carom_material_tint(carom_word_of(name)) : CAROM_NO_COLOR;
             }
-            CAROM_TRY(carom_scene_add_triangle(
-                to, corners, i < from->colors.count ? from->colors.items[i] : CAROM_NO_COLOR));
+            bool colored = i < from->colors.count && from->colors.items[i].alpha > 0;
+            CAROM_TRY(
+                carom_scene_add_triangle(to, corners, colored ? from->colors.items[i] : to->color));
         }
     }
     return CAROM_OK;

@@ -1,5 +1,4 @@
 #include "model/level/quake/entity.h"
-#include "base/hash.h"
 #include "model/input/json.h"
 
 /// The brushes of one actor, in world space until it is added.
@@ -43,15 +42,6 @@ static bool is_drawn(carom_word name) {
     return !is_skipped(name) && !carom_word_is(name, "clip") && !starts_with(name, "sky");
 }
 
-/// A map's textures are in archives of its game, so each gets a muted colour from its name.
-static carom_model_color tint(carom_word name) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < name.length; i++) hash = carom_hash_word(hash, (uint8_t)name.start[i]);
-    carom_vec hue = {(double)(hash & 255), (double)(hash >> 8 & 255), (double)(hash >> 16 & 255)};
-    return carom_color_from(
-        carom_add_scaled(carom_splat(0.38 + (double)(hash >> 24 & 255) / 1700), hue, 0.2 / 255), 1);
-}
-
 /// The body that takes a brush, or NULL for one that only guides the compiler. As in Quake, a
 /// liquid face among solid ones makes a liquid only of a brush that is part of the world.
 static body *body_for(builder *b, const carom_brush_face *faces, size_t count, bool in_world) {
@@ -74,7 +64,7 @@ static carom_status draw(const builder *b, const carom_brush_face *faces, size_t
         CAROM_TRY(carom_scene_add_vertex(looks, b->solid.vertices.items[i], CAROM_NO_COLOR));
     for (const carom_brush_face *face = faces; face < faces + count; face++) {
         if (!is_drawn(short_name(face->texture))) continue;
-        looks->color = tint(face->texture);
+        looks->color = carom_material_tint(face->texture);
         CAROM_TRY(carom_scene_set_material(looks, face->texture));
         for (size_t i = 0; i < face->corner_count; i++)
             CAROM_TRY(carom_scene_add_corner(
