@@ -19,4 +19,7 @@ typedef double (*carom_visit_nearer)(void *context, uint32_t item, double limit)
 /// above `limit`.
 typedef double (*carom_rank_box)(void *context, carom_bounds box, double limit);
 
+/// Whether a search is to go into the box.
+typedef bool (*carom_admit_box)(void *context, carom_bounds box);
+
 typedef void (*carom_visit_node)(void *context, carom_bounds box, int depth);

@@ -5,7 +5,10 @@
 #include "world/actors/rules.h"
 #include "world/world.h"
 
-enum { TRANSFORM_FIELDS = CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_SCALE };
+enum {
+    POSE_FIELDS = CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION,
+    TRANSFORM_FIELDS = POSE_FIELDS | CAROM_FIELD_SCALE
+};
 
 /// A change on its way to an actor.
 typedef struct {
@@ -44,6 +47,10 @@ static void place(const carom_actors *actors, change *c) {
     if (c->fields & CAROM_FIELD_PARENT) c->def.type = CAROM_DYNAMIC;
     carom_transform parent = carom_transform_at(actors, c->def.parent.index);
     c->placed = carom_transform_under(&parent, &c->placed);
+}
+
+static bool is_pose(uint64_t fields) {
+    return fields && !(fields & ~(uint64_t)POSE_FIELDS);
 }
 
 static bool is_teleport(const change *c) {
@@ -138,44 +145,19 @@ static void write_extras(carom_world *world, const change *c, carom_extras *extr
         extras->goal.turn.active = false;
 }
 
-/// The actor, which has extras, is about to be teleported there.
-static void note_teleport(carom_world *world, uint32_t slot, const carom_transform *placed) {
-    carom_teleport *last = &carom_edit_extras(&world->actors, slot)->teleport;
-    if (last->tick != world->clock.tick + 1) {
-        last->tick = world->clock.tick + 1;
-        last->from = carom_body_at(&world->actors, slot)->position;
-        last->from_rotation = carom_detail_at(&world->actors, slot)->rotation;
-    }
-    last->to = placed->position;
-    last->to_rotation = placed->rotation;
-}
-
-static void write_transform(carom_actors *actors, uint32_t slot, const carom_transform *placed) {
-    carom_edit_body(actors, slot)->position = placed->position;
-    carom_edit_detail(actors, slot)->rotation = placed->rotation;
-    carom_edit_detail(actors, slot)->scale = placed->scale;
-}
-
-/// Moves a changed actor's proxy, and has its pairs looked at before the next movement.
-static void announce(carom_world *world, uint32_t slot, bool teleported) {
-    carom_actors *actors = &world->actors;
-    carom_slot_measure(actors, slot);
-    carom_proxy_reset(&world->broad, actors, world->clock, slot);
-    carom_edit_body(actors, slot)->flags |= CAROM_IS_FRESH | (teleported ? CAROM_IS_TELEPORTED : 0);
-    carom_enlist(actors, &actors->changed, CAROM_IS_CHANGED, slot);
-    carom_note_unreported(actors, slot);
-}
-
 static void update_descendants(carom_world *world, uint32_t top, bool teleported) {
     carom_actors *actors = &world->actors;
     for (uint32_t slot = carom_next_descendant(actors, top, top); slot != CAROM_NO_SLOT;
          slot = carom_next_descendant(actors, top, slot)) {
+        carom_settle(&world->queries.changes, slot);
         const carom_extras *extras = carom_extras_at(actors, slot);
         carom_transform parent = carom_transform_at(actors, extras->parent.index);
         carom_transform placed = carom_transform_under(&parent, &extras->local);
-        if (teleported) note_teleport(world, slot, &placed);
-        write_transform(actors, slot, &placed);
-        announce(world, slot, teleported);
+        if (teleported)
+            carom_teleport_actor(&world->queries.changes, slot, &placed);
+        else
+            carom_write_transform(actors, slot, &placed);
+        carom_announce(&world->queries.changes, slot, teleported);
     }
 }
 
@@ -202,8 +184,11 @@ static void write(carom_world *world, const change *c) {
         carom_set_flag(body, CAROM_IS_IN_CONTACT, false);
     }
     bool teleported = c->fields & TRANSFORM_FIELDS;
-    if (is_teleport(c)) note_teleport(world, c->slot, &c->placed);
-    if (teleported) write_transform(actors, c->slot, &c->placed);
+    bool posed = is_pose(c->fields) && carom_is(body, CAROM_IS_ALIVE | CAROM_IS_DYNAMIC);
+    if (!posed && is_teleport(c))
+        carom_teleport_actor(&world->queries.changes, c->slot, &c->placed);
+    else if (!posed && teleported)
+        carom_write_transform(actors, c->slot, &c->placed);
     carom_slot_classify(actors, c->slot);
     if (!carom_is(body, CAROM_IS_ALIVE)) return;
 
@@ -211,7 +196,12 @@ static void write(carom_world *world, const change *c) {
     carom_proxy_review(&world->broad, actors, c->slot);
     carom_note_unreported(actors, c->slot);
     if (c->fields & CAROM_FIELD_PRIORITY) carom_wake_blocked(actors, &world->broad, c->slot);
-    if (c->fields & CAROM_PAIR_FIELDS) announce(world, c->slot, teleported);
+    if (posed) {
+        carom_announce_pose(&world->queries.changes, c->slot, &c->placed);
+        carom_mark_stale(actors, c->slot, false);
+        return;
+    }
+    if (c->fields & CAROM_PAIR_FIELDS) carom_announce(&world->queries.changes, c->slot, teleported);
     if (teleported || (c->fields & CAROM_FIELD_PARENT))
         update_descendants(world, c->slot, teleported);
 }
@@ -229,6 +219,8 @@ carom_status carom_actor_spawn(carom_world *world, const carom_actor_def *def, c
     if (actors->first_free == CAROM_NO_SLOT && slots == actors->bodies.capacity &&
         !carom_world_grow(world, slots + slots / 16 + 16))
         return CAROM_FAIL_MEMORY(error);
+    if (carom_is_alive(actors, def->parent))
+        carom_settle(&world->queries.changes, def->parent.index);
     change c = {.slot = carom_slot_next(actors), .fields = CAROM_ALL_FIELDS, .def = *def};
     place(actors, &c);
     CAROM_TRY(carom_check_actor(actors, c.slot, &c.def, c.fields, &c.placed, error));
@@ -282,6 +274,31 @@ static carom_status steer(carom_world *world, uint32_t slot, carom_vec velocity,
     return CAROM_OK;
 }
 
+/// The writes that scripts make every tick to animate a child that is no pusher.
+static carom_status pose_child(carom_world *world, uint32_t slot, const carom_actor_def *def,
+                               uint64_t fields, carom_error *error) {
+    carom_actors *actors = &world->actors;
+    carom_extras *extras = carom_edit_extras(actors, slot);
+    if ((fields & CAROM_FIELD_POSITION) && !carom_in_range(def->position))
+        CAROM_TRY(carom_check_fields(actors, def, CAROM_FIELD_POSITION, error));
+    if (fields & CAROM_FIELD_ROTATION) CAROM_TRY(carom_check_rotation(def->rotation, error));
+    if (fields & CAROM_FIELD_POSITION) {
+        uint32_t parent = extras->parent.index;
+        carom_settle(&world->queries.changes, parent);
+        carom_transform frame = carom_transform_at(actors, parent);
+        if (carom_largest(frame.position) +
+                2 * carom_largest(carom_mul(frame.scale, def->position)) >
+            CAROM_MAX_COORDINATE)
+            CAROM_TRY(carom_check_vec(carom_transform_point(&frame, def->position),
+                                      CAROM_MAX_COORDINATE, "world position", error));
+        extras->local.position = def->position;
+    }
+    if (fields & CAROM_FIELD_ROTATION)
+        extras->local.rotation = carom_quat_normalized(def->rotation);
+    carom_mark_stale(actors, slot, true);
+    return CAROM_OK;
+}
+
 carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_actor_def *def,
                              uint64_t fields, carom_error *error) {
     const carom_actors *actors = &world->actors;
@@ -289,8 +306,14 @@ carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_
     const carom_body *body = carom_body_at(actors, actor.index);
     if (fields == CAROM_FIELD_VELOCITY && carom_is(body, CAROM_IS_DYNAMIC))
         return steer(world, actor.index, def->velocity, error);
+    if (is_pose(fields) && carom_is_trigger_child(body) &&
+        (body->flags & (CAROM_IS_ALIVE | CAROM_IS_SPINNING)) == CAROM_IS_ALIVE)
+        return pose_child(world, actor.index, def, fields, error);
 
     CAROM_TRY(carom_check_fields(actors, def, fields, error));
+    carom_settle(&world->queries.changes, actor.index);
+    if ((fields & CAROM_FIELD_PARENT) && carom_is_alive(actors, def->parent))
+        carom_settle(&world->queries.changes, def->parent.index);
     if (fields & CAROM_FIELD_SPIN) CAROM_TRY(carom_check_spin(def->spin, world->clock.rate, error));
     change c = {
         .slot = actor.index, .fields = fields, .def = carom_world_def_at(world, actor.index)};
@@ -321,6 +344,9 @@ void carom_actor_destroy(carom_world *world, carom_actor actor) {
     carom_actors *actors = &world->actors;
     if (!carom_is_alive(actors, actor)) return;
     uint32_t top = actor.index;
+    for (uint32_t slot = top; slot != CAROM_NO_SLOT;
+         slot = carom_next_descendant(actors, top, slot))
+        carom_settle(&world->queries.changes, slot);
     if (carom_is(carom_body_at(actors, top), CAROM_IS_CHILD)) carom_family_detach(actors, top);
     for (uint32_t slot = top; slot != CAROM_NO_SLOT;
          slot = carom_next_descendant(actors, top, slot))

@@ -33,14 +33,19 @@ static bool apply_changes(const step *s) {
     carom_actors *actors = s->actors;
     carom_broadphase *broad = &s->world->broad;
     carom_slots *changed = &actors->changed;
+    carom_settle_all(&s->world->queries.changes);
     if (!carom_broadphase_sort_proxies(broad, actors, s->pass)) return false;
     for (size_t i = 0; i < changed->count; i++) {
-        carom_wake_blocked(actors, broad, changed->items[i]);
-        carom_pairs_refilter(&broad->cache, actors, changed->items[i]);
+        uint32_t slot = changed->items[i];
+        bool posed = carom_is(carom_body_at(actors, slot), CAROM_IS_ONLY_POSED);
+        if (!posed || carom_is(carom_body_at(actors, slot), CAROM_IS_SOLID))
+            carom_wake_blocked(actors, broad, slot);
+        if (!posed) carom_pairs_refilter(&broad->cache, actors, slot);
     }
     if (!update_pairs(s)) return false;
     for (size_t i = 0; i < changed->count; i++) {
-        carom_wake_blocked(actors, broad, changed->items[i]);
+        if (carom_is(carom_body_at(actors, changed->items[i]), CAROM_IS_SOLID))
+            carom_wake_blocked(actors, broad, changed->items[i]);
         if (!carom_sensors_test_changed(&s->sensors, changed->items[i])) return false;
     }
     for (uint32_t slot = actors->first_dead; slot != CAROM_NO_SLOT;
@@ -48,13 +53,14 @@ static bool apply_changes(const step *s) {
         if (!carom_sensors_test_changed(&s->sensors, slot)) return false;
     while (changed->count > 0)
         carom_set_flag(carom_edit_body(actors, changed->items[--changed->count]),
-                       CAROM_IS_CHANGED | CAROM_IS_TELEPORTED, false);
+                       CAROM_IS_CHANGED | CAROM_IS_TELEPORTED | CAROM_IS_ONLY_POSED, false);
     return true;
 }
 
 /// The same for one actor and its children alone. Other changes may yet be undone before the tick.
 static bool apply_family_changes(const step *s, uint32_t top) {
     carom_broadphase *broad = &s->world->broad;
+    carom_settle_all(&s->world->queries.changes);
     if (!carom_broadphase_sort_proxies(broad, s->actors, s->pass) || !update_pairs(s)) return false;
     carom_wake_blocked(s->actors, broad, top);
     for (uint32_t slot = top; slot != CAROM_NO_SLOT;
@@ -67,7 +73,8 @@ static bool apply_family_changes(const step *s, uint32_t top) {
 
 static void disable(const step *s, uint32_t slot) {
     carom_proxy_set_tree(&s->world->broad, slot, CAROM_NO_TREE, (carom_bounds){0});
-    carom_set_flag(carom_edit_body(s->actors, slot), CAROM_IS_ENABLED | CAROM_IS_COLLIDABLE, false);
+    carom_set_flag(carom_edit_body(s->actors, slot),
+                   CAROM_IS_ENABLED | CAROM_IS_COLLIDABLE | CAROM_IS_ONLY_POSED, false);
     carom_edit_detail(s->actors, slot)->velocity = CAROM_VEC_ZERO;
     carom_enlist(s->actors, &s->actors->changed, CAROM_IS_CHANGED, slot);
 }
@@ -123,10 +130,24 @@ static bool commit_straight(const step *s, uint32_t slot) {
            carom_is_zero(carom_detail_at(s->actors, slot)->velocity);
 }
 
+static void commit_rider(const step *s, uint32_t slot) {
+    carom_body *body = carom_edit_body(s->actors, slot);
+    s->world->stats.moved +=
+        carom_pass_is_tick(s->pass) && !carom_equal(body->position, body->destination);
+    body->position = body->destination;
+    carom_leave_pass(body);
+    carom_set_flag(body, CAROM_IS_FRESH, false);
+    carom_note_unreported(s->actors, slot);
+}
+
 static void commit_paths(const step *s) {
     carom_actors *actors = s->actors;
     for (size_t i = 0; i < actors->moving.count; i++) {
         uint32_t slot = actors->moving.items[i];
+        if (carom_rides(carom_body_at(actors, slot))) {
+            commit_rider(s, slot);
+            continue;
+        }
         carom_mover *mover = carom_mover_of(&s->world->movers, actors, slot);
         if (mover) carom_mover_fetch_results(&s->world->movers, mover);
         bool resting = mover ? commit_mover(s, mover) : commit_straight(s, slot);
@@ -264,6 +285,7 @@ carom_status carom_actor_move(carom_world *world, carom_actor actor, carom_vec d
                               carom_event_list *hits, carom_error *error) {
     CAROM_TRY(carom_check_movable(&world->actors, actor, "move", error));
     CAROM_TRY(carom_check_vec(delta, 2 * CAROM_MAX_COORDINATE, "delta", error));
+    carom_settle(&world->queries.changes, actor.index);
     const carom_body *body = carom_body_at(&world->actors, actor.index);
     delta =
         carom_without(delta, carom_locked_axis(carom_traits_at(&world->actors, actor.index)->lock));

@@ -17,8 +17,10 @@ static carom_status check_tick_rate(double tick_rate, carom_error *error) {
 
 static bool init(carom_world *world, uint32_t threads) {
     const carom_allocator *memory = &world->allocator;
-    world->queries =
-        (carom_queries){.actors = &world->actors, .movers = &world->movers, .broad = &world->broad};
+    world->queries = (carom_queries){.actors = &world->actors,
+                                     .movers = &world->movers,
+                                     .broad = &world->broad,
+                                     .changes = {&world->actors, &world->broad, &world->clock}};
     world->movers.allocator = memory;
     world->delivery.ending = CAROM_NO_SLOT;
     world->threads =
@@ -72,6 +74,7 @@ bool carom_world_grow(carom_world *world, size_t slots) {
 }
 
 const char *carom_world_validate(const carom_world *world) {
+    carom_settle_all(&world->queries.changes);
     const char *fault = carom_actors_validate(&world->actors);
     if (!fault) fault = carom_broadphase_validate(&world->broad, &world->actors);
     return fault ? fault : carom_sensors_validate(&world->sensors, &world->actors, &world->broad);
@@ -178,6 +181,7 @@ carom_stats carom_world_stats(const carom_world *world) {
 void carom_world_walk_tree(const carom_world *world, carom_tree_kind tree,
                            void (*visit)(void *context, carom_bounds box, int depth),
                            void *context) {
+    carom_settle_all(&world->queries.changes);
     for (int i = CAROM_STATICS; i < CAROM_TREE_END; i++) {
         if ((i == CAROM_STATICS) == (tree == CAROM_TREE_DYNAMIC)) continue;
         // A tree's arrangement is a cache, on which no result depends.

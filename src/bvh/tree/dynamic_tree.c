@@ -184,6 +184,26 @@ bool carom_dynamic_tree_query(const carom_dynamic_tree *tree, carom_bounds box,
                                  visit, context);
 }
 
+static void sift(const carom_node *nodes, const carom_node *node, carom_admit_box admit,
+                 carom_visit_item visit, void *context) {
+    for (unsigned lanes = node->used; lanes; lanes &= lanes - 1) {
+        unsigned lane = carom_first_lane(lanes);
+        uint32_t child = node->children[lane];
+        if (child & CAROM_ITEM_BIT)
+            visit(context, child & ~CAROM_ITEM_BIT);
+        else if (admit(context, carom_box_bounds(carom_lane_box(node, lane))))
+            sift(nodes, &nodes[child], admit, visit, context);
+    }
+}
+
+void carom_dynamic_tree_sift(const carom_dynamic_tree *tree, carom_admit_box admit,
+                             carom_visit_item visit, void *context) {
+    for (size_t i = 0; i < tree->pending.count; i++)
+        visit(context, tree->pending.items[i].child & ~CAROM_ITEM_BIT);
+    for (int root = 0; root < CAROM_ROOTS; root++)
+        sift(tree->nodes.at, &tree->nodes.at[root], admit, visit, context);
+}
+
 uint32_t carom_dynamic_tree_only_item(const carom_dynamic_tree *tree) {
     if (tree->pending.count > 0) return tree->pending.items[0].child & ~CAROM_ITEM_BIT;
     const carom_node *root = tree->nodes.at;

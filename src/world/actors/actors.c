@@ -91,6 +91,7 @@ void carom_actors_copy(carom_actors *to, const carom_actors *from) {
     to->last_dead = from->last_dead;
     to->last_id = from->last_id;
     to->alive = from->alive;
+    to->stale = from->stale;
     to->next_expiry = from->next_expiry;
 }
 
@@ -110,6 +111,8 @@ const char *carom_actors_validate(const carom_actors *actors) {
         if (parent != CAROM_NO_SLOT &&
             !carom_is(carom_body_at(actors, parent), CAROM_IS_ALIVE | CAROM_IS_PARENT))
             return "a child has no parent";
+        if (parent != CAROM_NO_SLOT && carom_root_of(actors, slot) != carom_root_of(actors, parent))
+            return "a child's root is out of date";
     }
     return alive == actors->alive && awake == actors->awake.count ? NULL : "a count is wrong";
 }

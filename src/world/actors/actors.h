@@ -13,7 +13,7 @@ typedef struct {
     uint32_t first_free, first_free_extras;
     uint32_t first_dead, last_dead; ///< Destroyed but not yet gone, in order.
     uint64_t last_id;
-    size_t alive;
+    size_t alive, stale;
     carom_interned interned;
     bool prioritised; ///< Some actor has had a `priority`.
 
@@ -124,6 +124,13 @@ static inline carom_transform carom_transform_at(const carom_actors *actors, uin
     const carom_detail *detail = carom_detail_at(actors, slot);
     return (carom_transform){carom_body_at(actors, slot)->position, detail->rotation,
                              detail->scale};
+}
+
+static inline void carom_write_transform(carom_actors *actors, uint32_t slot,
+                                         const carom_transform *placed) {
+    carom_edit_body(actors, slot)->position = placed->position;
+    carom_edit_detail(actors, slot)->rotation = placed->rotation;
+    carom_edit_detail(actors, slot)->scale = placed->scale;
 }
 
 /// `carom_material_at`, for the shape that it has now.

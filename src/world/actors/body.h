@@ -41,6 +41,8 @@ enum {
     /// It takes a short way through its ticks, and is not awake: see sensors.h. One that spins has
     /// the `box` of its whole turn.
     CAROM_IS_COASTING = 1 << 28,
+    CAROM_IS_STALE = 1 << 29,      ///< A child whose world transform is out of date: see changes.h.
+    CAROM_IS_ONLY_POSED = 1 << 30, ///< It is changed, but only in its position and rotation.
 
     // These three outlive the actor, because its slot stays in the list.
     CAROM_IS_AWAKE = 1 << 25,      ///< In `awake`.
@@ -51,7 +53,10 @@ enum {
 /// All that filtering a pair and comparing its boxes reads: two cache lines.
 typedef struct {
     _Alignas(64) carom_vec position; ///< In world space.
-    carom_vec delta;                 ///< Its unblocked travel in this pass; zero unless it moves.
+    union {
+        carom_vec delta;       ///< Its unblocked travel in this pass; zero unless it moves.
+        carom_vec destination; ///< Or, if it rides, where the pass leaves it.
+    };
     uint64_t id : 56;
     uint64_t layer : 8;
     uint32_t flags, generation;
@@ -71,6 +76,8 @@ typedef struct {
     uint32_t extras; ///< An index into `extras`. Entry 0, the defaults, is shared.
     uint32_t mover;  ///< The index of its mover and its path, in the last pass in which it had one.
     uint32_t next;   ///< In the list of free slots, or of the destroyed.
+    uint32_t root;   ///< Of a child's family.
+    uint32_t carrier; ///< The ancestor whose path a child followed when it last rode.
 } carom_detail;
 
 /// A place that an actor is on its way to. A child's is in its parent's frame.
@@ -110,6 +117,7 @@ typedef struct {
     carom_actor parent;
     carom_transform local; ///< Only with a parent.
     uint32_t first_child, next_sibling, previous_sibling;
+    double stray; ///< While it is only posed: no point of it has gone farther than this.
     carom_teleport teleport;
     CAROM_ARRAY(carom_actor) ignore;
 } carom_extras;
@@ -130,6 +138,17 @@ static inline bool carom_can_be_blocked(const carom_body *body) {
 /// Whether it overlaps where it would block.
 static inline bool carom_is_trigger_child(const carom_body *body) {
     return (body->flags & (CAROM_IS_CHILD | CAROM_IS_PUSHER)) == CAROM_IS_CHILD;
+}
+
+/// Whether it is a child that this pass takes along its carrier's path, with no mover of its own.
+static inline bool carom_rides(const carom_body *body) {
+    return (body->flags & (CAROM_IS_CHILD | CAROM_IS_MOVING | CAROM_HAS_MOVER)) ==
+           (CAROM_IS_CHILD | CAROM_IS_MOVING);
+}
+
+/// Whether its path in this pass is free flight by its `delta`, or none.
+static inline bool carom_has_plain_path(const carom_body *body) {
+    return !carom_is(body, CAROM_HAS_MOVER) && !carom_rides(body);
 }
 
 static inline void carom_leave_pass(carom_body *body) {

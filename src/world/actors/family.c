@@ -1,18 +1,24 @@
 #include "world/actors/family.h"
 
-uint32_t carom_root_of(const carom_actors *actors, uint32_t slot) {
-    while (carom_parent_of(actors, slot) != CAROM_NO_SLOT) slot = carom_parent_of(actors, slot);
-    return slot;
-}
-
 uint32_t carom_next_descendant(const carom_actors *actors, uint32_t top, uint32_t slot) {
     uint32_t child = carom_extras_at(actors, slot)->first_child;
-    if (child != CAROM_NO_SLOT) return child;
+    return child != CAROM_NO_SLOT ? child : carom_skip_descendants(actors, top, slot);
+}
+
+uint32_t carom_skip_descendants(const carom_actors *actors, uint32_t top, uint32_t slot) {
     for (; slot != top; slot = carom_extras_at(actors, slot)->parent.index) {
         uint32_t sibling = carom_extras_at(actors, slot)->next_sibling;
         if (sibling != CAROM_NO_SLOT) return sibling;
     }
     return CAROM_NO_SLOT;
+}
+
+static void set_root(carom_actors *actors, uint32_t top, uint32_t root) {
+    for (uint32_t slot = top; slot != CAROM_NO_SLOT;
+         slot = carom_next_descendant(actors, top, slot)) {
+        carom_edit_detail(actors, slot)->root = root;
+        carom_edit_detail(actors, slot)->carrier = slot;
+    }
 }
 
 void carom_family_attach(carom_actors *actors, uint32_t child, uint32_t parent) {
@@ -23,6 +29,7 @@ void carom_family_attach(carom_actors *actors, uint32_t child, uint32_t parent) 
     if (next != CAROM_NO_SLOT) carom_edit_extras(actors, next)->previous_sibling = child;
     carom_edit_extras(actors, parent)->first_child = child;
     carom_edit_body(actors, parent)->flags |= CAROM_IS_PARENT;
+    set_root(actors, child, carom_root_of(actors, parent));
 }
 
 void carom_family_detach(carom_actors *actors, uint32_t child) {
@@ -36,6 +43,7 @@ void carom_family_detach(carom_actors *actors, uint32_t child) {
         carom_edit_extras(actors, parent)->first_child = next;
     carom_set_flag(carom_edit_body(actors, parent), CAROM_IS_PARENT,
                    carom_edit_extras(actors, parent)->first_child != CAROM_NO_SLOT);
+    set_root(actors, child, child);
 }
 
 /// The rotation as it looks in the mirrors of a negative scale.

@@ -10,9 +10,16 @@ static inline uint32_t carom_parent_of(const carom_actors *actors, uint32_t slot
                : CAROM_NO_SLOT;
 }
 
-uint32_t carom_root_of(const carom_actors *actors, uint32_t slot);
+static inline uint32_t carom_root_of(const carom_actors *actors, uint32_t slot) {
+    return carom_is(carom_body_at(actors, slot), CAROM_IS_CHILD | CAROM_IS_ALIVE)
+               ? carom_detail_at(actors, slot)->root
+               : slot;
+}
+
 /// Walks from `top` over all its descendants, parents first. CAROM_NO_SLOT follows the last.
 uint32_t carom_next_descendant(const carom_actors *actors, uint32_t top, uint32_t slot);
+/// The same, passing over the descendants of `slot`.
+uint32_t carom_skip_descendants(const carom_actors *actors, uint32_t top, uint32_t slot);
 
 void carom_family_attach(carom_actors *actors, uint32_t child, uint32_t parent);
 /// Takes the child out of its parent's list; its own `parent` is the caller's to change.

@@ -56,6 +56,17 @@ bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds
     return true;
 }
 
+double carom_turning_stray(const carom_actors *actors, uint32_t slot, double angle) {
+    const carom_shape *shape = carom_detail_at(actors, slot)->shape;
+    if (!shape || angle == 0) return 0;
+    const carom_shape_info *info = carom_shape_describe(shape);
+    if (info->kind == CAROM_SHAPE_SPHERE) return 0;
+    const carom_bounds *box = &carom_body_at(actors, slot)->box;
+    // Each face of an `aabb` goes as far as a corner of the box within it may.
+    return angle * carom_length(carom_vec_most(box->max, carom_negate(box->min))) *
+           (info->kind == CAROM_SHAPE_AABB ? 2 : 1);
+}
+
 void carom_track_cover_end(carom_track *track, const carom_actors *actors, uint32_t slot) {
     const carom_waypoint *end = &track->points.items[track->points.count - 1];
     const carom_detail *detail = carom_detail_at(actors, slot);
@@ -100,6 +111,14 @@ static bool flies(const carom_paths *paths, const carom_body *body) {
 }
 
 void carom_path_of(const carom_paths *paths, uint32_t slot, carom_path *path) {
+    path->rotation = NULL;
+    if (carom_rides(carom_body_at(paths->actors, slot))) {
+        uint32_t carrier = carom_detail_at(paths->actors, slot)->carrier;
+        path->rotation = &carom_detail_at(paths->actors, slot)->rotation;
+        path->offset = carom_sub(carom_body_at(paths->actors, slot)->position,
+                                 carom_body_at(paths->actors, carrier)->position);
+        slot = carrier;
+    }
     const carom_track *track = track_of(paths, slot);
     if (track) {
         path->points = track->points.items;
@@ -130,13 +149,58 @@ carom_bounds carom_flight_bounds(const carom_paths *paths, uint32_t slot) {
     return carom_bounds_swept(box, body->delta);
 }
 
-carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot) {
+static carom_bounds own_path_bounds(const carom_paths *paths, uint32_t slot) {
     const carom_track *track = track_of(paths, slot);
     return track ? track->covered : carom_flight_bounds(paths, slot);
 }
 
+carom_bounds carom_path_travel(const carom_paths *paths, uint32_t slot) {
+    if (carom_rides(carom_body_at(paths->actors, slot)))
+        slot = carom_detail_at(paths->actors, slot)->carrier;
+    carom_bounds covered = own_path_bounds(paths, slot);
+    carom_bounds start = carom_body_bounds(carom_body_at(paths->actors, slot));
+    return carom_bounds_grown(
+        (carom_bounds){carom_sub(covered.min, start.min), carom_sub(covered.max, start.max)},
+        CAROM_NOISE);
+}
+
+carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot) {
+    const carom_body *body = carom_body_at(paths->actors, slot);
+    return carom_rides(body)
+               ? carom_bounds_sum(carom_body_bounds(body), carom_path_travel(paths, slot))
+               : own_path_bounds(paths, slot);
+}
+
+double carom_path_stray(const carom_paths *paths, uint32_t slot) {
+    carom_path path;
+    carom_path_of(paths, slot, &path);
+    double travel = 0, angle = 0;
+    for (const carom_waypoint *point = path.points; point + 1 < path.points + path.count; point++) {
+        const carom_sweep *sweep = &point->sweep;
+        double seconds = point[1].time - point->time, turn = carom_length(sweep->spin) * seconds;
+        angle += turn;
+        travel += carom_most(
+            carom_distance(point[1].position, point->position),
+            (carom_length(sweep->velocity) + carom_length(sweep->acceleration) * seconds) *
+                    seconds +
+                turn * carom_distance(sweep->pivot, point->position));
+    }
+    return travel + carom_turning_stray(paths->actors, slot, angle);
+}
+
+/// Moves the cursor's place from a carrier's path onto its rider's.
+static void take_seat(carom_path_cursor *cursor) {
+    if (!cursor->path->rotation) return;
+    cursor->at.position = cursor->at.sweep.pivot =
+        carom_add(cursor->at.position, cursor->path->offset);
+    cursor->at.rotation = *cursor->path->rotation;
+}
+
 static carom_path_cursor cursor_on(const carom_path *path) {
-    return (carom_path_cursor){path->points + 1, path->points + path->count, path->points[0]};
+    carom_path_cursor cursor = {path, path->points + 1, path->points + path->count,
+                                path->points[0]};
+    take_seat(&cursor);
+    return cursor;
 }
 
 carom_legs carom_legs_of(const carom_path *a, const carom_path *b) {
@@ -153,6 +217,7 @@ static carom_vec advance(carom_path_cursor *cursor, double time) {
     carom_vec start = cursor->at.position;
     cursor->at =
         cursor->next->time <= time ? *cursor->next++ : carom_waypoint_at(cursor->next - 1, time);
+    take_seat(cursor);
     return carom_sub(cursor->at.position, start);
 }
 

@@ -79,6 +79,10 @@ carom_bounds carom_turning_reach(const carom_placed *placed, carom_bounds box,
 bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds,
                        carom_bounds *box);
 
+/// At least how far any point of the actor's surface goes, as it turns by so many radians about its
+/// position.
+double carom_turning_stray(const carom_actors *actors, uint32_t slot, double angle);
+
 /// Takes an actor with no mover to the end of its path.
 static inline void carom_integrate(carom_actors *actors, uint32_t slot, double seconds) {
     carom_body *body = carom_edit_body(actors, slot);
@@ -93,6 +97,9 @@ typedef struct {
     const carom_waypoint *points;
     size_t count;
     carom_waypoint straight[2];
+    /// A rider has its carrier's waypoints, moved by `offset` and with this `rotation`; else NULL.
+    const carom_quat *rotation;
+    carom_vec offset;
 } carom_path;
 
 /// An interval over which each of two actors keeps to one sweep; or an instant in which either
@@ -104,6 +111,7 @@ typedef struct {
 } carom_leg;
 
 typedef struct {
+    const carom_path *path;
     const carom_waypoint *next, *end;
     carom_waypoint at;
 } carom_path_cursor;
@@ -118,6 +126,10 @@ void carom_path_of(const carom_paths *paths, uint32_t slot, carom_path *path);
 carom_bounds carom_flight_bounds(const carom_paths *paths, uint32_t slot);
 /// A box round all that the actor covers on its path.
 carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot);
+/// A box round its travel from where it starts, if it does not turn.
+carom_bounds carom_path_travel(const carom_paths *paths, uint32_t slot);
+/// At least how far any point of its surface gets from where it starts.
+double carom_path_stray(const carom_paths *paths, uint32_t slot);
 
 carom_legs carom_legs_of(const carom_path *a, const carom_path *b);
 /// Gives the next leg, or returns false after the last.

@@ -78,6 +78,16 @@ static inline carom_bounds carom_fat_box(const carom_broadphase *broad, uint32_t
     return (carom_bounds){{p->min[0], p->min[1], p->min[2]}, {p->max[0], p->max[1], p->max[2]}};
 }
 
+/// Whether it has so many pairs that a look at them all is to be avoided.
+static inline bool carom_has_many_pairs(const carom_broadphase *broad, uint32_t slot) {
+    return broad->cache.lists[slot].count >= 512;
+}
+
+/// What the fat box of an actor at rest must hold.
+static inline carom_bounds carom_standing_reach(const carom_actors *actors, uint32_t slot) {
+    return carom_bounds_grown(carom_body_bounds(carom_body_at(actors, slot)), CAROM_REACH_MARGIN);
+}
+
 /// Whether the actor has a proxy whose fat box does not hold `reach`.
 static inline bool carom_proxy_misses(const carom_broadphase *broad, uint32_t slot,
                                       carom_bounds reach) {

@@ -1,6 +1,7 @@
 // Sizing fat boxes, and keeping each proxy in its tree. Only speed depends on either.
 #include "base/hash.h"
 #include "bvh/box.h"
+#include "world/actors/family.h"
 #include "world/broadphase/broadphase.h"
 
 /// More ticks mean fewer searches but more pairs to test in each tick.
@@ -10,6 +11,9 @@ static const double SIZES_AHEAD = 2;
 /// How many times as far a moving sensor looks, by its `solitude`. Its pairs are the cheapest to
 /// test, so it always looks a little farther.
 static const double SENSOR_LOOKAHEAD[] = {1.4, 1.4, 3, 6};
+/// Room all round, as a share of its size: for a child that is being posed, and for an actor whose
+/// many pairs make a search dear.
+static const double ROOM_TO_SWING = 0.25, ROOM_AMONG_MANY = 1.0 / 32;
 /// Moving a box in a tree takes as long as searching a list of this many.
 static const double TREE_MOVE_COST = 100;
 
@@ -49,14 +53,17 @@ void carom_proxy_fatten(carom_broadphase *broad, const carom_actors *actors, car
                         uint32_t slot, carom_bounds reach, carom_vec delta) {
     const carom_body *body = carom_body_at(actors, slot);
     double stride = carom_largest(delta);
-    double farthest = SIZES_AHEAD * carom_largest(carom_bounds_size(body->box));
+    double size = carom_largest(carom_bounds_size(body->box)), farthest = SIZES_AHEAD * size;
+    double room = carom_is(body, CAROM_IS_CHILD | CAROM_IS_FRESH) ? ROOM_TO_SWING : 0;
+    if (carom_has_many_pairs(broad, slot) && carom_is(body, CAROM_IS_DYNAMIC))
+        room = ROOM_AMONG_MANY;
     double ticks = stride * TICKS_AHEAD > farthest ? farthest / stride : TICKS_AHEAD;
     ticks *= lookahead(broad, body, slot);
     // Actors that set off together must not all search in the same ticks.
     double chance = (double)(carom_hash_word(carom_hash_word(0, slot), clock.tick) >> 48) * 0x1p-16;
     ticks *= carom_is(body, CAROM_IS_MOVING) ? 0.75 + chance / 2 : 1.25 * chance;
     carom_box fat = carom_box_around(carom_bounds_swept(
-        carom_bounds_grown(reach, CAROM_REACH_MARGIN), carom_scale(delta, ticks)));
+        carom_bounds_grown(reach, CAROM_REACH_MARGIN + room * size), carom_scale(delta, ticks)));
     carom_proxy *proxy = &broad->proxies[slot];
     memcpy(proxy->min, &fat.min, sizeof proxy->min);
     memcpy(proxy->max, &fat.max, sizeof proxy->max);
@@ -70,20 +77,17 @@ void carom_proxy_move(carom_broadphase *broad, const carom_actors *actors, carom
     buffer_move(broad, slot);
 }
 
-static carom_bounds standing_reach(const carom_actors *actors, uint32_t slot) {
-    return carom_bounds_grown(carom_body_bounds(carom_body_at(actors, slot)), CAROM_REACH_MARGIN);
-}
-
 void carom_proxy_reset(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
                        uint32_t slot) {
     if (broad->proxies[slot].tree == CAROM_NO_TREE) return;
-    carom_proxy_move(broad, actors, clock, slot, standing_reach(actors, slot),
-                     carom_scale(carom_detail_at(actors, slot)->velocity, 1 / clock.rate));
+    carom_proxy_move(broad, actors, clock, slot, carom_standing_reach(actors, slot),
+                     carom_scale(carom_detail_at(actors, carom_root_of(actors, slot))->velocity,
+                                 1 / clock.rate));
 }
 
 void carom_proxy_shrink(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
                         uint32_t slot) {
-    double needed = carom_largest(carom_bounds_size(standing_reach(actors, slot)));
+    double needed = carom_largest(carom_bounds_size(carom_standing_reach(actors, slot)));
     if (carom_largest(carom_bounds_size(carom_fat_box(broad, slot))) >
         (2 + 2 * SIZES_AHEAD) * needed)
         carom_proxy_reset(broad, actors, clock, slot);

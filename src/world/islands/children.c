@@ -1,6 +1,7 @@
 // The paths of children, which follow from their parents' and are never blocked. A child that only
 // rides, or whose parent does not turn, has a parabola and a steady turn as any actor does. Any
-// other path is cut into parts that are near enough to that.
+// other path is cut into parts that are near enough to that. A child that only rides a parent that
+// does not turn needs no path of its own.
 #include "world/actors/family.h"
 #include "world/islands/planning.h"
 
@@ -115,11 +116,11 @@ static carom_bounds bounds_of_path(const carom_actors *actors, uint32_t slot,
     const carom_body *body = carom_body_at(actors, slot);
     carom_bounds covered = carom_body_bounds(body);
     bool turned = false;
-    for (size_t i = 0; carom_detail_at(actors, slot)->shape && i + 1 < points->count; i++) {
+    for (size_t i = 0; i + 1 < points->count; i++) {
         const carom_waypoint *point = &points->items[i];
         carom_bounds box = body->box;
         double seconds = point[1].time - point->time;
-        turned |= !carom_is_zero(point->sweep.spin);
+        turned |= carom_detail_at(actors, slot)->shape && !carom_is_zero(point->sweep.spin);
         if (turned) {
             carom_placed placed = carom_posed(actors, slot, point->position, point->rotation);
             box = carom_turning_reach(&placed, i == 0 ? box : carom_placed_reach(&placed),
@@ -178,28 +179,87 @@ static bool plan_child(const carom_planner *p, uint32_t slot) {
     return true;
 }
 
+/// What the riders of one parent share.
+typedef struct {
+    uint32_t parent, carrier;
+    bool turns, arrives; ///< It has a new rotation at some time, or a new position at the end.
+    bool travels;        ///< It has a new position at some time.
+    carom_vec end;
+    carom_mat basis;
+    carom_bounds travel;
+} ride;
+
+static ride ride_on(const carom_planner *p, uint32_t parent) {
+    const carom_paths paths = {p->actors, &p->movers->tracks, p->pass};
+    const carom_body *body = carom_body_at(p->actors, parent);
+    ride r = {parent, parent, .travel = carom_path_travel(&paths, parent),
+              .basis = carom_placed_at(p->actors, parent).basis};
+    if (carom_rides(body)) {
+        r.carrier = carom_detail_at(p->actors, parent)->carrier;
+        r.travels = true;
+        r.end = body->destination;
+    } else {
+        carom_path path;
+        carom_path_of(&paths, parent, &path);
+        for (const carom_waypoint *point = path.points; point < path.points + path.count; point++) {
+            r.turns |= !carom_is_zero(point->sweep.spin) ||
+                       !carom_quat_identical(point->rotation, path.points->rotation);
+            r.travels |= !carom_is_zero(point->sweep.velocity) ||
+                         !carom_equal(point->position, body->position);
+        }
+        r.end = path.points[path.count - 1].position;
+    }
+    r.arrives = !carom_equal(r.end, body->position);
+    return r;
+}
+
+static bool has_own_motion(const carom_planner *p, uint32_t slot) {
+    return (carom_body_at(p->actors, slot)->flags &
+            (CAROM_IS_PUSHER | CAROM_IS_ACCELERATED | CAROM_IS_SPINNING)) ||
+           slot == p->pass->slot || !carom_is_zero(carom_detail_at(p->actors, slot)->velocity) ||
+           carom_extras_at(p->actors, slot)->goal.travel.active;
+}
+
+static void plan_rider(const carom_planner *p, uint32_t slot, const ride *r) {
+    carom_body *body = carom_edit_body(p->actors, slot);
+    carom_enlist(p->actors, &p->actors->moving, CAROM_IS_MOVING, slot);
+    carom_edit_detail(p->actors, slot)->carrier = r->carrier;
+    carom_vec arm = carom_mat_apply(&r->basis, carom_extras_at(p->actors, slot)->local.position);
+    body->destination = r->arrives ? carom_add(arm, r->end) : body->position;
+    carom_bounds covered = carom_bounds_sum(carom_body_bounds(body), r->travel);
+    if (carom_proxy_misses(p->broad, slot, covered))
+        carom_proxy_move(p->broad, p->actors, p->pass->clock, slot, covered,
+                         carom_sub(body->destination, body->position));
+}
+
 static bool plan_family(const carom_planner *p, uint32_t root) {
     const carom_actors *actors = p->actors;
+    ride r = {.parent = CAROM_NO_SLOT};
     for (uint32_t slot = carom_next_descendant(actors, root, root); slot != CAROM_NO_SLOT;
          slot = carom_next_descendant(actors, root, slot)) {
-        uint32_t flags = carom_body_at(actors, slot)->flags |
-                         carom_body_at(actors, carom_parent_of(actors, slot))->flags;
-        if ((flags & CAROM_IS_MOVING) && !plan_child(p, slot)) return false;
+        uint32_t parent = carom_parent_of(actors, slot);
+        if (!((carom_body_at(actors, slot)->flags | carom_body_at(actors, parent)->flags) &
+              CAROM_IS_MOVING))
+            continue;
+        if (r.parent != parent) r = ride_on(p, parent);
+        if (!r.turns && !r.travels && !carom_is(carom_body_at(actors, slot), CAROM_IS_MOVING))
+            continue;
+        if (!r.turns && !has_own_motion(p, slot))
+            plan_rider(p, slot, &r);
+        else if (!plan_child(p, slot))
+            return false;
     }
     return true;
 }
 
-/// Plans the actor's whole family, if that is its turn and is not done. Each ancestor is marked on
-/// the way up, so that no later climb passes it again.
-static bool climb(const carom_planner *p, uint32_t slot, bool blockable) {
-    for (;; slot = carom_parent_of(p->actors, slot)) {
-        carom_body *body = carom_edit_body(p->actors, slot);
-        if (carom_is(body, CAROM_IS_MARKED)) return true;
-        if (!CAROM_APPEND(p->islands->allocator, &p->islands->marked, slot)) return false;
-        body->flags |= CAROM_IS_MARKED;
-        if (!carom_is(body, CAROM_IS_CHILD))
-            return carom_can_be_blocked(body) != blockable || plan_family(p, slot);
-    }
+/// Plans the actor's whole family, if that is its turn and is not done.
+static bool plan_kin(const carom_planner *p, uint32_t slot, bool blockable) {
+    uint32_t root = carom_root_of(p->actors, slot);
+    carom_body *body = carom_edit_body(p->actors, root);
+    if (carom_is(body, CAROM_IS_MARKED) || carom_can_be_blocked(body) != blockable) return true;
+    if (!CAROM_APPEND(p->islands->allocator, &p->islands->marked, root)) return false;
+    body->flags |= CAROM_IS_MARKED;
+    return plan_family(p, root);
 }
 
 bool carom_plan_children(const carom_planner *planner, bool blockable) {
@@ -208,7 +268,7 @@ bool carom_plan_children(const carom_planner *planner, bool blockable) {
     for (size_t i = 0, count = moving->count; whole && i < count; i++)
         if (carom_body_at(planner->actors, moving->items[i])->flags &
             (CAROM_IS_CHILD | CAROM_IS_PARENT))
-            whole = climb(planner, moving->items[i], blockable);
+            whole = plan_kin(planner, moving->items[i], blockable);
     carom_unmark_all(planner);
     return whole;
 }

@@ -39,22 +39,26 @@ carom_actor_state carom_state_of(const carom_queries *queries, uint32_t slot) {
 }
 
 bool carom_actor_get_state(const carom_world *world, carom_actor actor, carom_actor_state *state) {
-    if (!carom_body_of(carom_view_of(world)->actors, actor)) return false;
-    *state = carom_state_of(carom_view_of(world), actor.index);
+    const carom_queries *queries = carom_unsettled_view_of(world);
+    if (!carom_body_of(queries->actors, actor)) return false;
+    carom_settle(&queries->changes, actor.index);
+    carom_settle(&queries->changes,
+                 carom_memory_of(queries->movers, actor.index)->ground.actor.index);
+    *state = carom_state_of(queries, actor.index);
     return true;
 }
 
 uint64_t carom_actor_id(const carom_world *world, carom_actor actor) {
-    return carom_id_of(carom_view_of(world)->actors, actor);
+    return carom_id_of(carom_unsettled_view_of(world)->actors, actor);
 }
 
 void *carom_actor_user(const carom_world *world, carom_actor actor) {
-    const carom_actors *actors = carom_view_of(world)->actors;
+    const carom_actors *actors = carom_unsettled_view_of(world)->actors;
     return carom_body_of(actors, actor) ? carom_detail_at(actors, actor.index)->user : NULL;
 }
 
 bool carom_actor_alive(const carom_world *world, carom_actor actor) {
-    return carom_is_alive(carom_view_of(world)->actors, actor);
+    return carom_is_alive(carom_unsettled_view_of(world)->actors, actor);
 }
 
 carom_status carom_world_actors(carom_world *world, carom_actor_list *actors, carom_error *error) {
@@ -100,22 +104,40 @@ static bool add_flight(carom_queries *queries, uint32_t slot) {
     return add_curve(queries, &start, queries->movers->flight_time);
 }
 
-/// Fills `found_points`. False when out of memory.
-static bool find_corners(carom_queries *queries, uint32_t slot) {
+/// NULL if it had none in the last pass.
+static const carom_track *last_track_of(const carom_queries *queries, uint32_t slot) {
     const carom_tracks *tracks = &queries->movers->tracks;
     uint32_t index = carom_detail_at(queries->actors, slot)->mover;
-    queries->found_points.count = 0;
-    if (index >= tracks->count ||
-        tracks->items[index].id != carom_body_at(queries->actors, slot)->id)
-        return add_flight(queries, slot);
-    const carom_waypoint *point = tracks->items[index].points.items,
-                         *last = point + tracks->items[index].points.count - 1;
+    return index < tracks->count &&
+                   tracks->items[index].id == carom_body_at(queries->actors, slot)->id
+               ? &tracks->items[index]
+               : NULL;
+}
+
+static bool add_corners(carom_queries *queries, uint32_t slot) {
+    const carom_track *track = last_track_of(queries, slot);
+    if (!track) return add_flight(queries, slot);
+    const carom_waypoint *point = track->points.items, *last = point + track->points.count - 1;
     for (; point < last; point++) {
         if (!add_curve(queries, point, point[1].time - point->time)) return false;
         if (point + 1 < last && !carom_equal(point[1].position, point->position) &&
             !CAROM_APPEND(queries->actors->allocator, &queries->found_points, point[1].position))
             return false;
     }
+    return true;
+}
+
+/// Fills `found_points`. False when out of memory.
+static bool find_corners(carom_queries *queries, uint32_t slot) {
+    const carom_body *body = carom_body_at(queries->actors, slot);
+    queries->found_points.count = 0;
+    if (!carom_is(body, CAROM_IS_CHILD | CAROM_IS_ALIVE) || last_track_of(queries, slot))
+        return add_corners(queries, slot);
+    uint32_t carrier = carom_detail_at(queries->actors, slot)->carrier;
+    if (!add_corners(queries, carrier)) return false;
+    carom_vec offset = carom_sub(body->position, carom_body_at(queries->actors, carrier)->position);
+    for (size_t i = 0; i < queries->found_points.count; i++)
+        queries->found_points.items[i] = carom_add(queries->found_points.items[i], offset);
     return true;
 }
 

@@ -1,7 +1,7 @@
 // What every query shares: its view of the world, the lists that it lends out, and its filter.
 #pragma once
 #include "carom/query.h"
-#include "world/broadphase/broadphase.h"
+#include "world/broadphase/changes.h"
 #include "world/movement/mover.h"
 
 /// A world begins with this, so the public queries reach it without seeing the rest.
@@ -9,6 +9,7 @@ typedef struct {
     const carom_actors *actors;
     const carom_movers *movers;
     carom_broadphase *broad; ///< Only to ready its trees for a search.
+    carom_changes changes;   ///< Only to settle children.
 
     CAROM_ARRAY(carom_actor) found_actors;
     CAROM_ARRAY(carom_hit) found_hits;
@@ -17,12 +18,18 @@ typedef struct {
     CAROM_ARRAY(carom_vec) found_points;
 } carom_queries;
 
-static inline carom_queries *carom_queries_of(carom_world *world) {
-    return (carom_queries *)world;
+/// For a question that is not about where any child is.
+static inline const carom_queries *carom_unsettled_view_of(const carom_world *world) {
+    return (const carom_queries *)world;
 }
 
 static inline const carom_queries *carom_view_of(const carom_world *world) {
-    return (const carom_queries *)world;
+    carom_settle_all(&carom_unsettled_view_of(world)->changes);
+    return carom_unsettled_view_of(world);
+}
+
+static inline carom_queries *carom_queries_of(carom_world *world) {
+    return (carom_queries *)carom_view_of(world);
 }
 
 void carom_queries_free(carom_queries *queries);

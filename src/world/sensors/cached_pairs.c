@@ -1,6 +1,7 @@
 // Testing the overlapping pairs that are in the pair cache.
 #include "base/aligned.h"
 #include "world/sensors/narrow_phase.h"
+#include "world/sensors/surface_pairs.h"
 
 enum {
     ACTORS_PER_SHARE = 256,
@@ -11,6 +12,7 @@ enum {
 typedef struct {
     const carom_sensor_pass *pass;
     uint32_t thread;
+    uint32_t slot; ///< Whose pairs are being added.
     size_t count;
     struct {
         uint32_t slot;
@@ -47,13 +49,23 @@ static void flush(batch *b) {
     b->count = 0;
 }
 
-/// Tests the pairs that their swept boxes leave in doubt. A manual move makes no swept boxes.
+/// Adds a pair that the swept boxes leave in doubt. A manual move makes no swept boxes.
+static inline void add_pair(void *context, carom_contact_edge edge) {
+    batch *b = context;
+    const carom_swept_box_line *boxes = b->pass->sensors->swept_boxes;
+    b->items[b->count].slot = b->slot;
+    b->items[b->count].edge = edge;
+    b->count += (edge.response == CAROM_OVERLAP) &
+                (!carom_pass_is_tick(b->pass->paths.pass) |
+                 !carom_swept_boxes_stay(&boxes[b->slot].box, &boxes[edge.other].box));
+    if (b->count == BATCH) flush(b);
+}
+
 /// The moving sensors among the actors are left out, unless that is what all are.
 static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const uint32_t *slots,
                           size_t count, bool sensors) {
     const carom_broadphase *broad = pass->broad;
     const carom_swept_box_line *boxes = pass->sensors->swept_boxes;
-    const bool manual = !carom_pass_is_tick(pass->paths.pass);
     batch b;
     b.pass = pass;
     b.thread = thread;
@@ -62,20 +74,17 @@ static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const 
         if (!broad->has_tree_pairs[slots[i]] ||
             (!sensors && carom_is_moving_sensor(broad, slots[i])))
             continue;
-        if (i + AHEAD < count) {
+        if (i + AHEAD < count && !carom_has_many_pairs(broad, slots[i + AHEAD])) {
             carom_edges later = carom_edges_of(&broad->cache, slots[i + AHEAD]);
             for (size_t k = 0; k < later.count; k++) carom_fetch(&boxes[later.items[k].other], 1);
         }
-        const carom_swept_box own = boxes[slots[i]].box;
-        carom_edges edges = carom_edges_of(&broad->cache, slots[i]);
-        for (size_t k = 0; k < edges.count; k++) {
-            carom_contact_edge edge = edges.items[k];
-            b.items[b.count].slot = slots[i];
-            b.items[b.count].edge = edge;
-            b.count += (edge.response == CAROM_OVERLAP) &
-                       (manual | !carom_swept_boxes_stay(&own, &boxes[edge.other].box));
-            if (b.count == BATCH) flush(&b);
-        }
+        b.slot = slots[i];
+        if (carom_has_many_pairs(broad, b.slot) &&
+            carom_visit_surface_pairs(broad, pass->paths.actors, b.slot,
+                                      carom_path_stray(&pass->paths, b.slot), add_pair, &b))
+            continue;
+        carom_edges edges = carom_edges_of(&broad->cache, b.slot);
+        for (size_t k = 0; k < edges.count; k++) add_pair(&b, edges.items[k]);
     }
     flush(&b);
 }
@@ -94,7 +103,7 @@ static void sweep_boxes(const carom_sensor_pass *pass) {
     const carom_actors *actors = pass->paths.actors;
     for (size_t i = 0; i < actors->moving.count; i++) {
         uint32_t slot = actors->moving.items[i];
-        if (!carom_is(carom_body_at(actors, slot), CAROM_HAS_MOVER)) {
+        if (carom_has_plain_path(carom_body_at(actors, slot))) {
             carom_sensors_sweep_box(pass, slot);
             continue;
         }
@@ -130,9 +139,28 @@ void carom_sensors_commit_pairs(const carom_sensor_pass *pass) {
     }
 }
 
-static void test_changed_pair(const carom_sensor_pass *pass, uint32_t slot,
-                              carom_contact_edge edge) {
-    carom_overlap_test test = test_of(pass, 0, slot, edge);
+typedef struct {
+    const carom_sensor_pass *pass;
+    uint32_t slot;
+} change;
+
+/// Before a tick, the pair of two posed actors is left to the lower id.
+static bool is_left_to_other(const change *c, carom_contact_edge edge) {
+    const uint32_t both = CAROM_IS_ALIVE | CAROM_IS_ONLY_POSED;
+    const carom_actors *actors = c->pass->paths.actors;
+    return edge.side && carom_pass_is_tick(c->pass->paths.pass) &&
+           carom_is(carom_body_at(actors, c->slot), both) &&
+           carom_is(carom_body_at(actors, edge.other), both) &&
+           !carom_has_many_pairs(c->pass->broad, edge.other);
+}
+
+static void test_changed_pair(void *context, carom_contact_edge edge) {
+    const change *c = context;
+    const carom_sensor_pass *pass = c->pass;
+    if (is_left_to_other(c, edge) ||
+        (edge.response != CAROM_OVERLAP && !pass->broad->cache.pairs.items[edge.pair].overlapping))
+        return;
+    carom_overlap_test test = test_of(pass, 0, c->slot, edge);
     const carom_body *a = carom_body_at(pass->paths.actors, test.a);
     const carom_body *b = carom_body_at(pass->paths.actors, test.b);
     bool overlaps = edge.response == CAROM_OVERLAP && (a->flags & b->flags & CAROM_IS_ALIVE);
@@ -148,12 +176,15 @@ static void test_changed_pair(const carom_sensor_pass *pass, uint32_t slot,
 }
 
 bool carom_sensors_test_changed(const carom_sensor_pass *pass, uint32_t slot) {
-    const carom_pair_cache *cache = &pass->broad->cache;
-    carom_edges edges = carom_edges_of(cache, slot);
+    const carom_actors *actors = pass->paths.actors;
+    change c = {pass, slot};
     carom_sensors_sweep_box(pass, slot);
-    for (size_t i = 0; i < edges.count; i++)
-        if (edges.items[i].response == CAROM_OVERLAP ||
-            cache->pairs.items[edges.items[i].pair].overlapping)
-            test_changed_pair(pass, slot, edges.items[i]);
+    if (!carom_has_many_pairs(pass->broad, slot) ||
+        !carom_is(carom_body_at(actors, slot), CAROM_IS_ONLY_POSED) ||
+        !carom_visit_surface_pairs(pass->broad, actors, slot, carom_extras_at(actors, slot)->stray,
+                                   test_changed_pair, &c)) {
+        carom_edges edges = carom_edges_of(&pass->broad->cache, slot);
+        for (size_t i = 0; i < edges.count; i++) test_changed_pair(&c, edges.items[i]);
+    }
     return carom_threads_succeeded(pass->threads);
 }

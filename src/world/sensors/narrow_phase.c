@@ -180,7 +180,7 @@ void carom_overlap_test_paths(carom_overlap_test *test) {
     const carom_body *b = carom_body_at(actors, test->b);
     if (!((a->flags | b->flags) & CAROM_IS_MOVING) || !(a->flags & b->flags & CAROM_IS_ALIVE))
         return;
-    if (!((a->flags | b->flags) & CAROM_HAS_MOVER))
+    if (carom_has_plain_path(a) && carom_has_plain_path(b))
         test_unblocked(test);
     else if (test->overlapping || carom_bounds_overlap(carom_path_bounds(test->paths, test->a),
                                                        carom_path_bounds(test->paths, test->b)))

@@ -226,7 +226,7 @@ TEST(sensors_that_coast_long_among_still_actors_give_the_same_events) {
 }
 
 TEST(sensors_that_bounce_off_walls_or_spin_in_place_give_the_same_events) {
-    for (uint32_t seed = 0; seed < 6; seed++)
+    for (uint32_t seed = 0; seed < 16; seed++)
         compare((telling){seed, 50, 150, 1, .refuse_every = seed % 2 ? 0 : 1 + seed % 5,
                           .calm = seed % 4, .walled = true});
 }

@@ -1,0 +1,216 @@
+// Posed families and large triggers take short ways through a tick. Each seed plays two worlds in
+// step, of which the second is kept off those ways, and the two must see the same.
+#include "scene.h"
+#include <math.h>
+
+typedef struct {
+    unsigned seed;
+    test_rng rng;
+    scene worlds[2];
+    size_t compared; ///< Events so far.
+} twins;
+
+static twins open_twins(unsigned seed) {
+    return (twins){
+        seed, test_rng_from(seed), {scene_open(60, V(0, 0, 0)), scene_open(60, V(0, 0, 0))}};
+}
+
+static void close_twins(twins *t) {
+    for (int i = 0; i < 2; i++) scene_close(&t->worlds[i]);
+}
+
+/// Both worlds give the same handles.
+static carom_actor spawn_in_both(twins *t, carom_actor_def first, carom_actor_def second) {
+    spawn(&t->worlds[0], first);
+    return spawn(&t->worlds[1], second);
+}
+
+static void set_in_both(twins *t, carom_actor actor, const carom_actor_def *def, uint64_t fields) {
+    assert_int_equal(carom_actor_set(t->worlds[0].world, actor, def, fields, NULL),
+                     carom_actor_set(t->worlds[1].world, actor, def, fields, NULL));
+    assert_null(carom_world_validate(t->worlds[1].world)); // That leaves nothing for later.
+}
+
+static void tick_both(twins *t) {
+    for (int i = 0; i < 2; i++) tick(&t->worlds[i]);
+    if (t->worlds[0].events.count != t->worlds[1].events.count)
+        fail_msg("seed %u: the counts of events differ", t->seed);
+    for (; t->compared < t->worlds[0].events.count; t->compared++) {
+        const carom_event *a = &t->worlds[0].events.items[t->compared];
+        const carom_event *b = &t->worlds[1].events.items[t->compared];
+        if (a->kind != b->kind || a->reason != b->reason || !carom_actor_equal(a->a, b->a) ||
+            !carom_actor_equal(a->b, b->b) || fabs(a->time - b->time) > 1e-6)
+            fail_msg("seed %u: event %zu differs", t->seed, t->compared);
+    }
+}
+
+/// From the fields alone, a parent at a time.
+static carom_vec true_position(const scene *s, carom_actor actor) {
+    carom_vec point = {0, 0, 0};
+    while (!carom_actor_is_null(actor)) {
+        carom_actor_def def = def_of(s, actor);
+        point =
+            carom_add(def.position, carom_quat_rotate(def.rotation, carom_mul(def.scale, point)));
+        actor = def.parent;
+    }
+    return point;
+}
+
+static void look_at(twins *t, carom_actor actor) {
+    const scene *s = &t->worlds[0];
+    carom_vec want = true_position(s, actor);
+    bool found = false;
+    if (test_below(&t->rng, 2)) {
+        found = carom_distance(position_of(s, actor), want) < 1e-9;
+    } else {
+        carom_actor_list there;
+        assert_ok(carom_world_query_point(s->world, want, &(carom_filter){.triggers = true}, &there,
+                                          NULL));
+        for (size_t i = 0; i < there.count; i++) found |= carom_actor_equal(there.items[i], actor);
+    }
+    if (!found) fail_msg("seed %u: an actor is not where its fields put it", t->seed);
+}
+
+static void compare_corners(twins *t, carom_actor actor) {
+    carom_points corners[2];
+    for (int i = 0; i < 2; i++)
+        assert_ok(carom_actor_path(t->worlds[i].world, actor, &corners[i], NULL));
+    assert_int_equal(corners[0].count, corners[1].count);
+    for (size_t i = 0; i < corners[0].count; i++)
+        assert_near(carom_distance(carom_points_at(corners[0], i), carom_points_at(corners[1], i)),
+                    0, 1e-9);
+}
+
+enum { ROOTS = 4, MEMBERS = 40 };
+
+/// In the second world each child creeps by far less than rounding, so that it has a mover.
+static void spawn_families(twins *t, carom_actor members[MEMBERS]) {
+    scene *s = &t->worlds[0];
+    carom_shape *shapes[] = {ball(s, 0.4), box(s, 0.9, 0.3, 0.5), capsule(s, 0.2, 1)};
+    for (int side = -1; side <= 1; side += 2) {
+        carom_actor_def wall = fixed(box(s, 1, 40, 40), V(3.5 * side, 0, 0));
+        spawn_in_both(t, wall, wall);
+    }
+    for (uint32_t i = 0; i < MEMBERS; i++) {
+        carom_actor_def def =
+                            moving(shapes[i % 3], test_vec(&t->rng, 0.7), V(0, 0, 0), CAROM_BOUNCE),
+                        creeping;
+        if (i < ROOTS) {
+            def.position.y = 1.5 * i;
+            def.velocity.x = test_between(&t->rng, -20, 20);
+            def.spin.x = i == 0 ? 90 : 0;
+        } else {
+            def.parent = members[test_below(&t->rng, 2) ? i - 1 : test_below(&t->rng, i)];
+        }
+        creeping = def;
+        if (i >= ROOTS) creeping.velocity.x = 1e-200;
+        members[i] = spawn_in_both(t, def, creeping);
+    }
+}
+
+TEST(families_posed_in_any_order_are_where_their_fields_say_and_raise_the_same_events) {
+    size_t events = 0;
+    for (unsigned seed = 0; seed < 20; seed++) {
+        twins t = open_twins(seed);
+        carom_actor members[MEMBERS];
+        spawn_families(&t, members);
+        for (int ticks = 0; ticks < 30; ticks++) {
+            for (uint32_t writes = test_below(&t.rng, 25); writes > 0; writes--) {
+                carom_actor actor = members[ROOTS + test_below(&t.rng, MEMBERS - ROOTS)];
+                carom_actor_def def = {.position = test_vec(&t.rng, 0.7),
+                                       .rotation = test_rotation(&t.rng),
+                                       .scale =
+                                           carom_scale(V(1, 1, 1), test_between(&t.rng, 0.9, 1.1)),
+                                       .parent = members[test_below(&t.rng, MEMBERS)]};
+                const uint64_t fields[] = {CAROM_FIELD_POSITION, CAROM_FIELD_ROTATION,
+                                           CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION,
+                                           CAROM_FIELD_SCALE, CAROM_FIELD_PARENT};
+                set_in_both(&t, actor, &def, fields[test_below(&t.rng, writes % 4 ? 3 : 5)]);
+                if (writes % 7 == 0) set_in_both(&t, members[2], &def, CAROM_FIELD_ROTATION);
+                if (writes % 5 == 0) look_at(&t, members[test_below(&t.rng, MEMBERS)]);
+            }
+            tick_both(&t);
+            for (int i = 0; i < MEMBERS; i++) look_at(&t, members[i]);
+            carom_actor child = members[ROOTS + test_below(&t.rng, MEMBERS - ROOTS)];
+            if (carom_actor_equal(def_of(&t.worlds[0], child).parent, members[1]))
+                compare_corners(&t, child);
+        }
+        events += t.compared;
+        close_twins(&t);
+    }
+    assert_true(events > 2000);
+}
+
+TEST(a_destroyed_child_keeps_the_place_that_its_parent_last_gave_it) {
+    scene s = scene_open(60, V(0, 0, 0));
+    carom_actor_def def = moving(ball(&s, 1), V(1, 0, 0), V(0, 0, 0), CAROM_SLIDE);
+    carom_actor root = def.parent = spawn(&s, def), child = spawn(&s, def);
+    SET(&s, root, POSITION, .position = {5, 0, 0});
+    carom_actor_destroy(s.world, root);
+    assert_vec_near(position_of(&s, child), 6, 0, 0, 0);
+    scene_close(&s);
+}
+
+/// In the second world the trigger is a compound of one part, whose pairs are all tested.
+static carom_actor spawn_field(twins *t, carom_actor *trigger) {
+    scene *s = &t->worlds[0];
+    carom_shape *stones[] = {ball(s, 0.1), box(s, 0.3, 0.2, 0.2)},
+                *shapes[4] = {ball(s, 9), box(s, 17, 6, 15), capsule(s, 7, 19)};
+    for (uint32_t i = 0; i < 1300; i++) {
+        carom_actor_def def = fixed(stones[i % 2], carom_mul(test_vec(&t->rng, 11), V(1, 0.1, 1)));
+        if (i % 100 == 0)
+            def = as_trigger(
+                moving(def.shape, def.position, test_vec(&t->rng, i % 200 ? 0 : 9), CAROM_SLIDE));
+        def.layer = 1;
+        def.collision = (carom_collision){.overlap = 1};
+        spawn_in_both(t, def, def);
+    }
+    assert_ok(carom_shape_cylinder(NULL, 9, 5, 12, &shapes[3], NULL));
+    scene_keep(s, shapes[3]);
+    carom_actor_def def = as_trigger(moving(NULL, V(0, 0, 0), V(0, 0, 0), CAROM_SLIDE)), whole;
+    carom_actor pivot = spawn_in_both(t, def, def);
+    if (t->seed / 4 % 2) def.parent = pivot;
+    def.shape = shapes[t->seed % 4];
+    whole = def;
+    assert_ok(carom_shape_compound(NULL, &(carom_part){def.shape, .rotation = CAROM_QUAT_IDENTITY},
+                                   1, &whole.shape, NULL));
+    scene_keep(s, whole.shape);
+    *trigger = spawn_in_both(t, def, whole);
+    return t->seed / 4 % 2 ? pivot : *trigger;
+}
+
+TEST(a_large_trigger_tests_only_near_its_surface_and_misses_nothing) {
+    size_t tested[2] = {0};
+    for (unsigned seed = 0; seed < 8; seed++) {
+        twins t = open_twins(seed);
+        carom_actor trigger, driven = spawn_field(&t, &trigger);
+        for (int ticks = 0; ticks < 24; ticks++) {
+            carom_actor_def def = def_of(&t.worlds[0], driven);
+            def.velocity = test_vec(&t.rng, 12);
+            def.spin.y = test_below(&t.rng, 4) ? 0 : 60;
+            def.position = carom_add(def.position, test_vec(&t.rng, 0.3));
+            def.rotation = carom_quat_multiply(carom_quat_from_axis(V(0, 1, 0), 2), def.rotation);
+            const uint64_t fields[] = {CAROM_FIELD_VELOCITY, CAROM_FIELD_SPIN, CAROM_FIELD_POSITION,
+                                       CAROM_FIELD_ROTATION};
+            for (int k = 0; k < 2; k++)
+                set_in_both(&t, driven, &def, fields[test_below(&t.rng, 4)]);
+            for (int i = 0; i < 2 && ticks % 6 == 5; i++)
+                assert_ok(carom_actor_move(t.worlds[i].world, driven, V(0.4, 0, -0.2), NULL, NULL));
+            tick_both(&t);
+            for (int i = 0; i < 2; i++)
+                tested[i] += carom_world_stats(t.worlds[i].world).pairs_tested;
+        }
+        close_twins(&t);
+    }
+    assert_true(tested[0] < tested[1] * 2 / 3);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            families_posed_in_any_order_are_where_their_fields_say_and_raise_the_same_events),
+        cmocka_unit_test(a_destroyed_child_keeps_the_place_that_its_parent_last_gave_it),
+        cmocka_unit_test(a_large_trigger_tests_only_near_its_surface_and_misses_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
