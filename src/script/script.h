@@ -33,7 +33,8 @@ typedef struct {
     carom_source spawned;
     carom_color color; ///< Only if `has_color`.
     bool has_color, visible;
-    bool has_data; ///< The script has given it a `data` table, or looked at that.
+    bool has_data;    ///< The script has given it a `data` table, or looked at that.
+    bool data_unread; ///< That came from a level's file, and the script has not asked for it since.
     uint32_t position_writes, rotation_writes; ///< How many teleports of each kind it has had.
 } carom_looks;
 

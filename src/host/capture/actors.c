@@ -6,6 +6,8 @@
 
 /// Where only the inspector reads `data`, a tick summarises about this many actors', in turn.
 enum { SUMMARIES_A_TICK = 256 };
+/// A level has hundreds of tables that nothing touches. Each is summarised once in this many ticks.
+enum { UNREAD_TURNS = 128 };
 
 static const uint64_t motion_fields =
     CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_VELOCITY;
@@ -98,7 +100,11 @@ static void follow_data(carom_capture *capture, lua_State *L) {
     carom_data_begin_tick(&capture->search);
     size_t turns = capture->brief_data ? kept / SUMMARIES_A_TICK + 1 : 1;
     for (size_t i = 0, top = (size_t)lua_gettop(L); i < kept; i++) {
-        if (turns > 1 && (i + capture->commits) % turns != 0 &&
+        bool unread =
+            capture->brief_data &&
+            carom_script_looks(capture->sources.script, data_owners[i].actor)->data_unread;
+        size_t period = unread ? turns * UNREAD_TURNS : turns;
+        if (period > 1 && (i + capture->commits) % period != 0 &&
             capture->known.items[data_owners[i].actor.index].data)
             continue;
         carom_script_push_data(L, data_owners[i].actor);

@@ -165,6 +165,7 @@ SETTER(set_parent) {
 
 /// Most actors never use theirs, so it is made on first sight.
 CAROM_LUA_GETTER(get_data) {
+    looks_of(self)->data_unread = false;
     if (lua_getiuservalue(L, 1, CAROM_SLOT_DATA) != LUA_TNIL) return;
     lua_newtable(L);
     lua_pushvalue(L, -1);
@@ -176,6 +177,7 @@ CAROM_LUA_GETTER(get_data) {
 SETTER(set_data) {
     if (!lua_istable(L, index)) carom_lua_fail_type(L, index, "data", "a table");
     looks_in(target)->has_data = true;
+    looks_in(target)->data_unread = false;
     hold(L, index, target, field);
 }
 

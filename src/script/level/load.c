@@ -175,6 +175,7 @@ static int spawn_all(lua_State *L) {
         lua_pushvalue(L, 1);
         if (lua_rawgeti(L, 2, place) != LUA_TTABLE) continue;
         lua_call(L, 2, 1);
+        ((carom_lua_actor *)lua_touserdata(L, -1))->looks.data_unread = true;
         lua_rawseti(L, 3, ++count);
     }
     return 0;
