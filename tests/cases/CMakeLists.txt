@@ -1,8 +1,8 @@
 # Each Lua test here and in scripts/ is run by `carom test`.
 file(GLOB tests CONFIGURE_DEPENDS *_test.lua ${PROJECT_SOURCE_DIR}/scripts/*_test.lua)
 if(CAROM_SANITIZE)
-  # A soak is a longer run of another test's scene, and its results are the same in every build.
-  list(FILTER tests EXCLUDE REGEX "_soak_test\\.lua$")
+  # These play other tests' scenes, longer or turned, and their results are the same in every build.
+  list(FILTER tests EXCLUDE REGEX "(_soak|/turned)_test\\.lua$")
 endif()
 foreach(test IN LISTS tests)
   file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${test})

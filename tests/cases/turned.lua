@@ -166,7 +166,6 @@ return function(file, pattern)
       end
       local function part() return math.random() - 0.5 end
       turn = carom.quat(part(), part(), part(), part())
-      print(("turned by carom.quat(%a, %a, %a, %a)"):format(turn.x, turn.y, turn.z, turn.w))
       local run = body or options
       run(turned_test(t))
     end)
