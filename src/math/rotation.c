@@ -17,8 +17,11 @@ static double snap(double entry) {
     return fabs(entry) < ROUNDING ? 0 : entry;
 }
 
-static carom_vec matrix_column(carom_vec column, double factor) {
-    carom_vec v = {snap(column.x * factor), snap(column.y * factor), snap(column.z * factor)};
+static inline __attribute__((always_inline)) carom_vec matrix_column(carom_vec column,
+                                                                     double factor) {
+    carom_vec v = carom_scale(column, factor);
+    if (carom_smallest_part(carom_vec_abs(v)) >= ROUNDING) return v;
+    v = (carom_vec){snap(v.x), snap(v.y), snap(v.z)};
     if (v.y == 0 && v.z == 0) v.x = copysign(1, v.x);
     if (v.z == 0 && v.x == 0) v.y = copysign(1, v.y);
     if (v.x == 0 && v.y == 0) v.z = copysign(1, v.z);

@@ -85,3 +85,7 @@ static void race(const char *call) {
 BENCH(hitboxes, "200 walkers with 15 hitboxes, whose position and rotation are set every tick") {
     race("hitboxes");
 }
+
+BENCH(hitboxes_swept, "the same with pose_to, which carom follows all the way and Jolt does not") {
+    race("hitboxes swept=true");
+}

@@ -53,13 +53,13 @@ static void set_quantizers(layout *l, const carom_sample *sample) {
 }
 
 /// False if it `may_decline`, and the sample already shows that the block is uneven.
-static bool lay_out(const carom_swept_box *copies, layout *l, bool may_decline) {
+static bool lay_out(const carom_swept_box_line *boxes, layout *l, bool may_decline) {
     size_t count = l->block.count;
     carom_sample sample;
     sample.count = (size_t)carom_clamp((double)count / MEMBERS_PER_SAMPLE, 2, MOST_SAMPLES);
     for (size_t i = 0; i < sample.count; i++) {
         uint32_t member = l->block.items[carom_sample_pick(&sample, i, count)];
-        sample.swept[i] = &copies[member & CAROM_MEMBER_BITS];
+        sample.swept[i] = &boxes[member & CAROM_MEMBER_BITS].box;
     }
     carom_sample_measure(&sample);
     l->origin = sample.origin;
@@ -86,8 +86,9 @@ static inline carom_section section_of(carom_int4 faces) {
 
 /// The first pass of a counting sort: makes the entries, and counts those in each bin. It is
 /// inlined once for each choice of axes.
-static inline __attribute__((always_inline)) void
-enter_on(carom_columns *room, const carom_swept_box *copies, const layout *l, int cut, int along) {
+static inline __attribute__((always_inline)) void enter_on(carom_columns *room,
+                                                           const carom_swept_box_line *boxes,
+                                                           const layout *l, int cut, int along) {
     const uint32_t *members = l->block.items, bins = l->bins;
     const carom_quantizer section = l->section, keys = l->keys;
     const carom_vec origin = l->origin;
@@ -96,8 +97,8 @@ enter_on(carom_columns *room, const carom_swept_box *copies, const layout *l, in
     carom_straddler *straddler = room->straddlers.items;
     uint32_t *sizes = room->bin_ends.items;
     for (uint32_t i = 0, count = (uint32_t)l->block.count; i < count; i++) {
-        if (i + AHEAD < count) __builtin_prefetch(&copies[members[i + AHEAD] & CAROM_MEMBER_BITS]);
-        carom_box box = carom_swept_box_box(&copies[members[i] & CAROM_MEMBER_BITS], &origin);
+        if (i + AHEAD < count) __builtin_prefetch(&boxes[members[i + AHEAD] & CAROM_MEMBER_BITS]);
+        carom_box box = carom_swept_box_box(&boxes[members[i] & CAROM_MEMBER_BITS].box, &origin);
         carom_int4 marks = carom_quantize(
             &keys, (carom_float4){box.min[cut], box.min[along], box.max[cut], box.max[along]});
         carom_int4 faces = carom_quantize(
@@ -115,16 +116,16 @@ enter_on(carom_columns *room, const carom_swept_box *copies, const layout *l, in
 }
 
 /// Returns how many slots the members need.
-static size_t enter(carom_columns *room, const carom_swept_box *copies, const layout *l) {
+static size_t enter(carom_columns *room, const carom_swept_box_line *boxes, const layout *l) {
     uint32_t *sizes = room->bin_ends.items;
     memset(sizes, 0, ((size_t)l->bins * l->columns.strips + 3) * sizeof *sizes);
     switch (3 * l->columns.axis + l->along) {
-    case 1: enter_on(room, copies, l, 0, 1); break;
-    case 2: enter_on(room, copies, l, 0, 2); break;
-    case 3: enter_on(room, copies, l, 1, 0); break;
-    case 5: enter_on(room, copies, l, 1, 2); break;
-    case 6: enter_on(room, copies, l, 2, 0); break;
-    default: enter_on(room, copies, l, 2, 1);
+    case 1: enter_on(room, boxes, l, 0, 1); break;
+    case 2: enter_on(room, boxes, l, 0, 2); break;
+    case 3: enter_on(room, boxes, l, 1, 0); break;
+    case 5: enter_on(room, boxes, l, 1, 2); break;
+    case 6: enter_on(room, boxes, l, 2, 0); break;
+    default: enter_on(room, boxes, l, 2, 1);
     }
     size_t slots = l->block.count;
     for (size_t i = 0; i < room->straddlers.count; i++) {
@@ -188,7 +189,7 @@ typedef struct {
 static void report(const carom_columns *room, const carom_sap_job *job, uint32_t worker,
                    window *windows, size_t count) {
     const carom_column_slot *slots = room->slots.items;
-    const carom_swept_box *copies = job->copies;
+    const carom_swept_box_line *boxes = job->boxes;
     carom_item_pair pairs[BATCH * WINDOW];
     size_t found = 0;
     // Each round takes one lane of every window, so that no branch depends on how many it has.
@@ -197,8 +198,8 @@ static void report(const carom_columns *room, const carom_sap_job *job, uint32_t
             window w = windows[i];
             uint32_t a = w.member;
             uint32_t b = slots[w.first + (uint32_t)__builtin_ctz(w.lanes)].member;
-            const carom_swept_box *first = &copies[a & CAROM_MEMBER_BITS];
-            const carom_swept_box *second = &copies[b & CAROM_MEMBER_BITS];
+            const carom_swept_box *first = &boxes[a & CAROM_MEMBER_BITS].box;
+            const carom_swept_box *second = &boxes[b & CAROM_MEMBER_BITS].box;
             pairs[found] = (carom_item_pair){first->item, second->item};
             found += !(a & b & ~CAROM_MEMBER_BITS) & !carom_swept_boxes_stay(first, second);
             w.lanes &= w.lanes - 1;
@@ -231,8 +232,7 @@ static void compare(const carom_columns *room, const carom_sap_job *job, uint32_
     uint32_t fetching = total > MOST_CACHED ? total - AHEAD : 0;
     for (uint32_t own = 0; own < total; own++) {
         if (own < fetching)
-            carom_fetch_far(&job->copies[slots[own + AHEAD].member & CAROM_MEMBER_BITS],
-                            CAROM_CACHE_LINE + 1);
+            carom_fetch_far(&job->boxes[slots[own + AHEAD].member & CAROM_MEMBER_BITS], 1);
         carom_int4 halves = (carom_int4)carom_float4_at(sections + own, 0);
         short8 limits = ~(short8)__builtin_shufflevector(halves, halves, 1, 0, 1, 0);
         uint32_t first = own + 1, left = ends[slots[own].last_key] - first;
@@ -271,8 +271,8 @@ carom_columns_result carom_columns_find_pairs(carom_columns *room, const carom_s
     if (!carom_columns_reserve(room, job->allocator, block.count)) return CAROM_NO_ROOM;
     layout l;
     l.block = block;
-    if (!lay_out(job->copies, &l, may_decline)) return CAROM_TOO_UNEVEN;
-    size_t slots = enter(room, job->copies, &l);
+    if (!lay_out(job->boxes, &l, may_decline)) return CAROM_TOO_UNEVEN;
+    size_t slots = enter(room, job->boxes, &l);
     float squares = accumulate(room->bin_ends.items, (size_t)l.bins * l.columns.strips);
     if (may_decline && squares > MOST_IN_A_BIN * (float)slots) return CAROM_TOO_UNEVEN;
     if (!reserve_slots(room, job->allocator, slots)) return CAROM_NO_ROOM;

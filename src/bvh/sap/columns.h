@@ -7,7 +7,7 @@
 #include "bvh/sap/cuts.h"
 #include "bvh/sweep_prune.h"
 
-/// A member is an index into a job's copies. This marks one that begins before the block on an
+/// A member is an index into a job's boxes. This marks one that begins before the block on an
 /// axis.
 #define CAROM_BEGINS_EARLIER(axis) (0x20000000U << (axis))
 #define CAROM_MEMBER_BITS 0x0fffffffU
@@ -46,7 +46,7 @@ typedef struct {
 
 typedef struct {
     const carom_allocator *allocator;
-    const carom_swept_box *copies;
+    const carom_swept_box_line *boxes;
     carom_visit_sap_pairs visit;
     void *context;
 } carom_sap_job;

@@ -6,29 +6,28 @@ enum { FEWEST_TO_HALVE = 64, SAMPLES = 24, AHEAD = 32 };
 /// A cut is kept if it leaves under this share of the pairs that brute force would test.
 static const double WORTHWHILE = 0.9;
 
-static __attribute__((noinline)) carom_plane_cut choose_cut(const carom_swept_box *copies,
+static __attribute__((noinline)) carom_plane_cut choose_cut(const carom_swept_box_line *boxes,
                                                             carom_members block) {
     carom_sample sample;
     sample.count = SAMPLES;
     for (size_t i = 0; i < SAMPLES; i++)
         sample.swept[i] =
-            &copies[block.items[carom_sample_pick(&sample, i, block.count)] & CAROM_MEMBER_BITS];
+            &boxes[block.items[carom_sample_pick(&sample, i, block.count)] & CAROM_MEMBER_BITS].box;
     carom_sample_measure(&sample);
     return carom_sample_halve(&sample);
 }
 
 /// Writes the members that begin below the cut from `halves` on, and those that reach it from
 /// `block.count` further on. Leaves in `counts` how many each has.
-static void halve(const carom_swept_box *copies, carom_members block, uint32_t *halves,
+static void halve(const carom_swept_box_line *boxes, carom_members block, uint32_t *halves,
                   size_t counts[2]) {
-    carom_plane_cut cut = choose_cut(copies, block);
+    carom_plane_cut cut = choose_cut(boxes, block);
     size_t below = 0, above = 0;
     for (size_t i = 0; i < block.count; i++) {
         if (i + AHEAD < block.count)
-            carom_fetch_far(&copies[block.items[i + AHEAD] & CAROM_MEMBER_BITS],
-                            CAROM_CACHE_LINE + 1);
+            carom_fetch_far(&boxes[block.items[i + AHEAD] & CAROM_MEMBER_BITS], 1);
         uint32_t member = block.items[i];
-        carom_double2 faces = carom_faces_on(&copies[member & CAROM_MEMBER_BITS], cut.axis, 0);
+        carom_double2 faces = carom_faces_on(&boxes[member & CAROM_MEMBER_BITS].box, cut.axis, 0);
         uint32_t earlier = faces[0] < cut.at;
         halves[below] = member;
         halves[block.count + above] = member | (-earlier & CAROM_BEGINS_EARLIER(cut.axis));
@@ -52,7 +51,7 @@ static bool sweep_block(carom_slab *slab, const carom_sap_job *job, uint32_t wor
 
     if (!CAROM_RESERVE(job->allocator, &slab->members, unused + 2 * count)) return false;
     size_t counts[2];
-    halve(job->copies, block_at(slab, first, count), slab->members.items + unused, counts);
+    halve(job->boxes, block_at(slab, first, count), slab->members.items + unused, counts);
     double below = (double)counts[0] / (double)count, above = (double)counts[1] / (double)count;
     if (below * below + above * above > WORTHWHILE)
         return carom_columns_find_pairs(&slab->columns, job, worker, block_at(slab, first, count),

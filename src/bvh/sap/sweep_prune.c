@@ -1,4 +1,5 @@
-// Bins copies of the boxes by slab, and hands the slabs to the threads.
+// Bins the boxes by slab, and hands the slabs to the threads. A large set is copied as it is
+// binned, so that each slab reads memory in order.
 #include "bvh/sweep_prune.h"
 #include "base/aligned.h"
 #include "bvh/sap/slab.h"
@@ -9,7 +10,8 @@ enum {
     /// group is of those that reach farther.
     LONG_GROUP = 2 * CAROM_MOST_STRIPS,
     SMALLEST_SLAB = 1024,
-    AHEAD = 48, ///< How many boxes ahead it prefetches.
+    MOST_IN_PLACE = 16384, ///< So many boxes stay in the cache, where copies would crowd them out.
+    AHEAD = 48,            ///< How many boxes ahead it prefetches.
 };
 
 /// A slab is no thinner than this many boxes, or too many would be in two.
@@ -23,12 +25,16 @@ typedef struct {
 struct carom_sap {
     carom_allocator allocator;
     carom_workers *workers;
-    CAROM_ARRAY(carom_swept_box) copies; ///< Chunk by chunk, and group by group within a chunk.
+    /// Where each box is in the job's: chunk by chunk, and group by group within a chunk.
+    CAROM_ARRAY(uint32_t) places;
+    carom_swept_box_line *copies; ///< In that order, for a large set, which then has no `places`.
+    size_t copy_room;
     CAROM_ARRAY(chunk_groups) chunks;
 
     // Of the call under way.
     const carom_swept_box_line *swept;
     const uint32_t *items;
+    size_t count;
     carom_cuts cuts;
     carom_sap_job job;
 
@@ -50,13 +56,18 @@ void carom_sap_destroy(carom_sap *sap) {
     if (!sap) return;
     carom_allocator allocator = sap->allocator;
     for (uint32_t i = 0; i < sap->threads; i++) carom_slab_free(&sap->slabs[i], &allocator);
-    carom_free(&allocator, sap->copies.items);
+    carom_free(&allocator, sap->places.items);
+    carom_aligned_free(&allocator, sap->copies);
     carom_free(&allocator, sap->chunks.items);
     carom_free(&allocator, sap);
 }
 
+static bool is_in_place(const carom_sap *sap) {
+    return sap->count <= MOST_IN_PLACE;
+}
+
 static void cut_slabs(carom_sap *sap) {
-    size_t count = sap->copies.count;
+    size_t count = sap->count;
     carom_sample sample;
     // Measuring a sample is quadratic in its size.
     sample.count = (size_t)carom_least(0.75 * sqrt((double)count), CAROM_MOST_SAMPLES);
@@ -84,15 +95,14 @@ static inline slab_range slabs_of(const carom_cuts *cuts, const carom_swept_box 
 static void sort_chunk(const carom_sap *sap, size_t chunk) {
     const uint32_t *items = sap->items + chunk * CHUNK;
     const carom_swept_box_line *swept = sap->swept;
-    size_t count =
-        sap->copies.count - chunk * CHUNK < CHUNK ? sap->copies.count - chunk * CHUNK : CHUNK;
+    size_t count = sap->count - chunk * CHUNK < CHUNK ? sap->count - chunk * CHUNK : CHUNK;
     const carom_cuts cuts = sap->cuts;
-    carom_swept_box *copies = sap->copies.items + chunk * CHUNK;
+    carom_swept_box_line *copies = is_in_place(sap) ? NULL : sap->copies + chunk * CHUNK;
     uint16_t groups[CHUNK];
     uint32_t next[LONG_GROUP + 1] = {0};
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count) carom_fetch_far(&swept[items[i + AHEAD]], 1);
-        carom_fetch_far(&copies[i], 1);
+        if (copies) carom_fetch_far(&copies[i], 1);
         slab_range slabs = slabs_of(&cuts, &swept[items[i]].box);
         uint32_t group = slabs.last - slabs.first > 1 ? LONG_GROUP : slabs.first + slabs.last;
         groups[i] = (uint16_t)group;
@@ -104,13 +114,21 @@ static void sort_chunk(const carom_sap *sap, size_t chunk) {
         starts[group + 1] = (uint16_t)(starts[group] + next[group]);
         next[group] = starts[group];
     }
-    for (size_t i = 0; i < count; i++) copies[next[groups[i]]++] = swept[items[i]].box;
+    if (copies)
+        for (size_t i = 0; i < count; i++) copies[next[groups[i]]++] = swept[items[i]];
+    else
+        for (size_t i = 0; i < count; i++)
+            sap->places.items[chunk * CHUNK + next[groups[i]]++] = items[i];
 }
 
 static void sort_chunks(void *context, uint32_t worker, size_t begin, size_t end) {
     const carom_sap *sap = context;
     (void)worker;
     for (size_t chunk = begin; chunk < end; chunk++) sort_chunk(sap, chunk);
+}
+
+static inline uint32_t place_at(const uint32_t *places, uint32_t rank) {
+    return places ? places[rank] : rank;
 }
 
 /// Lists the boxes of a chunk that reach the slab.
@@ -120,13 +138,14 @@ static bool gather(const carom_sap *sap, size_t chunk, size_t index, carom_slab 
     if (!CAROM_RESERVE(&sap->allocator, &slab->members, count + starts[LONG_GROUP + 1]))
         return false;
     uint32_t *members = slab->members.items, base = (uint32_t)(chunk * CHUNK);
+    const uint32_t *places = is_in_place(sap) ? sap->places.items : NULL;
     uint32_t earlier = CAROM_BEGINS_EARLIER(sap->cuts.axis);
     uint32_t i = base + starts[index > 0 ? 2 * index - 1 : 0];
-    for (; i < base + starts[2 * index]; i++) members[count++] = i | earlier;
-    for (; i < base + starts[2 * index + 2]; i++) members[count++] = i;
+    for (; i < base + starts[2 * index]; i++) members[count++] = place_at(places, i) | earlier;
+    for (; i < base + starts[2 * index + 2]; i++) members[count++] = place_at(places, i);
     for (i = base + starts[LONG_GROUP]; i < base + starts[LONG_GROUP + 1]; i++) {
-        slab_range slabs = slabs_of(&sap->cuts, &sap->copies.items[i]);
-        members[count] = i | (slabs.first < index ? earlier : 0);
+        slab_range slabs = slabs_of(&sap->cuts, &sap->job.boxes[place_at(places, i)].box);
+        members[count] = place_at(places, i) | (slabs.first < index ? earlier : 0);
         count += (slabs.first <= index) & (index <= slabs.last);
     }
     slab->members.count = count;
@@ -137,7 +156,7 @@ static void sweep_slabs(void *context, uint32_t worker, size_t begin, size_t end
     carom_sap *sap = context;
     carom_slab *slab = &sap->slabs[worker];
     // Room for a slab well above the mean, so that a steady set of boxes allocates nothing.
-    size_t total = sap->copies.count, likely = 3 * total / sap->cuts.strips;
+    size_t total = sap->count, likely = 3 * total / sap->cuts.strips;
     bool whole = carom_slab_reserve(slab, &sap->allocator, likely < total ? likely : total);
     for (size_t index = begin; whole && index < end; index++) {
         slab->members.count = 0;
@@ -151,27 +170,33 @@ static void sweep_slabs(void *context, uint32_t worker, size_t begin, size_t end
 /// A small set of boxes is one slab.
 static bool sweep_whole(carom_sap *sap) {
     carom_slab *slab = sap->slabs;
-    if (!carom_slab_reserve(slab, &sap->allocator, sap->copies.count)) return false;
-    for (uint32_t i = 0; i < sap->copies.count; i++) {
-        sap->copies.items[i] = sap->swept[sap->items[i]].box;
-        slab->members.items[i] = i;
-    }
-    slab->members.count = sap->copies.count;
+    if (!carom_slab_reserve(slab, &sap->allocator, sap->count)) return false;
+    CAROM_COPY_ITEMS(slab->members.items, sap->items, sap->count);
+    slab->members.count = sap->count;
     return carom_slab_find_pairs(slab, &sap->job, 0);
+}
+
+static bool reserve(carom_sap *sap, size_t chunks) {
+    if (!CAROM_RESERVE(&sap->allocator, &sap->chunks, chunks)) return false;
+    if (is_in_place(sap)) return CAROM_RESERVE(&sap->allocator, &sap->places, sap->count);
+    if (sap->count <= sap->copy_room) return true;
+    size_t room = sap->count + sap->count / 16;
+    if (!CAROM_ALIGNED_GROW(&sap->allocator, sap->copies, 0, room)) return false;
+    sap->copy_room = room;
+    return true;
 }
 
 bool carom_sap_run(carom_sap *sap, const carom_swept_box_line *swept, const uint32_t *items,
                    size_t count, carom_visit_sap_pairs visit, void *context) {
     if (count < 2) return true;
     size_t chunks = (count + CHUNK - 1) / CHUNK;
-    if (!CAROM_RESERVE(&sap->allocator, &sap->copies, count) ||
-        !CAROM_RESERVE(&sap->allocator, &sap->chunks, chunks))
-        return false;
-    sap->copies.count = count;
+    sap->count = count;
+    if (!reserve(sap, chunks)) return false;
     sap->chunks.count = chunks;
     sap->swept = swept;
     sap->items = items;
-    sap->job = (carom_sap_job){&sap->allocator, sap->copies.items, visit, context};
+    sap->job =
+        (carom_sap_job){&sap->allocator, is_in_place(sap) ? swept : sap->copies, visit, context};
     if (count < 2 * (size_t)SMALLEST_SLAB) return sweep_whole(sap);
     cut_slabs(sap);
     carom_workers_run(sap->workers, chunks, 1, sort_chunks, sap);

@@ -47,10 +47,29 @@ static void commit(lua_State *L, int index, const carom_lua_draft *draft) {
     if (new_layers) carom_lua_apply_new_layers(L, world);
 }
 
+/// The writes that scripts make every tick, which change nothing of the module's own.
+static void write_motion(lua_State *L, carom_lua_actor *actor, const carom_lua_field *field) {
+    carom_lua_draft draft; // The setter writes, and the core reads, only the one member of its def.
+    field->set(L, 3, &draft, field);
+    carom_error error;
+    carom_status status;
+    CAROM_IN_CORE(actor->world->script,
+                  status = carom_actor_set(actor->world->core, actor->looks.actor, &draft.def,
+                                           field->bits, &error));
+    if (status != CAROM_OK) carom_lua_fail(L, "%.80s: %s", actor->looks.name, error.message);
+    actor->looks.position_writes += field->bits == CAROM_FIELD_POSITION;
+    actor->looks.rotation_writes += field->bits == CAROM_FIELD_ROTATION;
+    carom_lua_note_change(actor, field->bits);
+}
+
 void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *field) {
     carom_lua_actor *actor = self;
-    carom_lua_check_present(L, 1, "change");
+    if (actor->gone || !actor->world->core) carom_lua_check_present(L, 1, "change");
     carom_lua_refuse_finalizer(L);
+    if (field->bits & (CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_VELOCITY)) {
+        write_motion(L, actor, field);
+        return;
+    }
     lua_getiuservalue(L, 1, CAROM_SLOT_WORLD);
     carom_lua_draft draft = {.looks = actor->looks,
                              .collision = actor->collision,

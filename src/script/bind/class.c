@@ -51,9 +51,13 @@ static int read_member(lua_State *L) {
 
 static int write_member(lua_State *L) {
     const carom_lua_members *members = running_members(L);
-    lua_pushvalue(L, 2);
-    lua_rawget(L, lua_upvalueindex(BY_NAME));
-    const carom_lua_field *field = lua_touserdata(L, -1);
+    const carom_lua_field *field =
+        find_shortcut(L, lua_touserdata(L, lua_upvalueindex(SHORTCUTS)), 2)->field;
+    if (!field) {
+        lua_pushvalue(L, 2);
+        lua_rawget(L, lua_upvalueindex(BY_NAME));
+        field = lua_touserdata(L, -1);
+    }
     if (!field || !field->set) {
         const char *key = field ? field->name : carom_lua_check_text(L, 2, "a field's name");
         carom_lua_fail_member(L, running_class(L), key, true);

@@ -28,7 +28,7 @@ void carom_broadphase_free(carom_broadphase *broad) {
         carom_free(memory, broad->searches[i].removals.items);
     }
     carom_aligned_free(memory, broad->proxies);
-    carom_aligned_free(memory, broad->has_tree_pairs);
+    carom_aligned_free(memory, broad->tree_pairs);
     carom_aligned_free(memory, broad->cache.lists);
     void *blocks[] = {broad->searches, broad->move_buffer.items, broad->cache.pairs.items,
                       broad->cache.free_pairs.items, broad->cache.edge_pool.items};
@@ -40,7 +40,7 @@ bool carom_broadphase_grow(carom_broadphase *broad, size_t slots) {
     if (slots <= broad->capacity) return true;
     if (!CAROM_RESERVE(memory, &broad->move_buffer, slots) ||
         !CAROM_ALIGNED_GROW(memory, broad->proxies, broad->capacity, slots) ||
-        !CAROM_ALIGNED_GROW(memory, broad->has_tree_pairs, broad->capacity, slots) ||
+        !CAROM_ALIGNED_GROW(memory, broad->tree_pairs, broad->capacity, slots) ||
         !CAROM_ALIGNED_GROW(memory, broad->cache.lists, broad->capacity, slots))
         return false;
     broad->capacity = slots;
@@ -60,7 +60,7 @@ void carom_broadphase_copy(carom_broadphase *to, const carom_broadphase *from, s
     for (int i = CAROM_STATICS; i < CAROM_TREE_END; i++)
         carom_dynamic_tree_copy(to->trees[i], from->trees[i]);
     CAROM_COPY_ITEMS(to->proxies, from->proxies, slots);
-    CAROM_COPY_ITEMS(to->has_tree_pairs, from->has_tree_pairs, slots);
+    CAROM_COPY_ITEMS(to->tree_pairs, from->tree_pairs, slots);
     CAROM_COPY_ITEMS(to->cache.lists, from->cache.lists, slots);
     for (size_t i = slots; i < old_slots; i++) {
         to->proxies[i] = (carom_proxy){0};
@@ -96,7 +96,7 @@ static bool has_pair_if_needed(void *context, uint32_t other) {
     return !carom_bounds_overlap(carom_fat_box(broad, a->slot), carom_fat_box(broad, other)) ||
            carom_pair_response(a->actors, a->slot, other, NULL) == CAROM_IGNORE ||
            (carom_pair_find(&broad->cache, a->slot, other) != CAROM_NO_PAIR &&
-            (!sensor || broad->has_tree_pairs[a->slot]));
+            (!sensor || broad->tree_pairs[a->slot]));
 }
 
 static const char *check_proxy(const carom_broadphase *broad, const carom_actors *actors,

@@ -29,6 +29,13 @@ typedef struct {
     uint8_t solitude; ///< How many of a moving sensor's fat boxes in a row have met nothing.
 } carom_proxy;
 
+/// What is known of a moving sensor's pairs with actors that are not.
+typedef enum {
+    CAROM_NO_TREE_PAIRS,
+    CAROM_ANY_TREE_PAIRS,
+    CAROM_ONLY_WALLS, ///< All block it. Whoever sets this must undo it when its coast ends.
+} carom_tree_pairs;
+
 /// What the moving sensors have blocked, since there were none.
 typedef struct {
     uint64_t used;                         ///< The layers of those that block any.
@@ -43,8 +50,7 @@ typedef struct {
     carom_dynamic_tree *trees[CAROM_TREE_END];
     size_t capacity;      ///< Of the arrays that go by slot.
     carom_proxy *proxies; ///< By slot.
-    /// By slot: false only if all of a moving sensor's pairs are with other moving sensors.
-    bool *has_tree_pairs;
+    uint8_t *tree_pairs;  ///< By slot: a carom_tree_pairs.
     carom_pair_cache cache;
 
     carom_slots move_buffer; ///< Whose pairs must be updated. It has room for every slot.

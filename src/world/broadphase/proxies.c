@@ -33,8 +33,9 @@ bool carom_proxy_set_tree(carom_broadphase *broad, uint32_t slot, carom_proxy_tr
     proxy->tree = (uint8_t)tree;
     if (tree == CAROM_NO_TREE) return true;
     carom_edges edges = carom_edges_of(&broad->cache, slot);
-    broad->has_tree_pairs[slot] = edges.count > 0;
-    for (size_t i = 0; i < edges.count; i++) broad->has_tree_pairs[edges.items[i].other] = true;
+    broad->tree_pairs[slot] = edges.count > 0;
+    for (size_t i = 0; i < edges.count; i++)
+        broad->tree_pairs[edges.items[i].other] = CAROM_ANY_TREE_PAIRS;
     return true;
 }
 
@@ -42,7 +43,7 @@ static double lookahead(carom_broadphase *broad, const carom_body *body, uint32_
     carom_proxy *proxy = &broad->proxies[slot];
     if (proxy->tree != CAROM_MOVING_SENSORS) return 1;
     // Larger boxes would slow the searches of the sensors' tree, if it is in use.
-    if (!carom_is(body, CAROM_IS_MOVING) || broad->sensors_in_tree || broad->has_tree_pairs[slot])
+    if (!carom_is(body, CAROM_IS_MOVING) || broad->sensors_in_tree || broad->tree_pairs[slot])
         proxy->solitude = 0;
     else if (proxy->solitude + 1U < CAROM_COUNT_OF(SENSOR_LOOKAHEAD))
         proxy->solitude++;

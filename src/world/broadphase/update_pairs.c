@@ -125,8 +125,8 @@ static void filter_changes(const batch *b, size_t first_addition, size_t first_r
         carom_pair_change change = removals->items[i];
         if (b->u->removes && !is_needed(actors, &broad->cache.pairs.items[change.pair]))
             removals->items[kept++] = change;
-        else
-            broad->has_tree_pairs[change.a] |= !carom_is_moving_sensor(broad, change.b);
+        else if (!carom_is_moving_sensor(broad, change.b))
+            broad->tree_pairs[change.a] = CAROM_ANY_TREE_PAIRS;
     }
     removals->count = kept;
 }
@@ -143,7 +143,7 @@ static bool search_batch(batch *b) {
     bool whole = search_trees(b);
     for (size_t i = 0; i < b->count; i++) {
         whole &= note_lost(b, i);
-        broad->has_tree_pairs[b->slots[i]] = b->found >> i & 1;
+        broad->tree_pairs[b->slots[i]] = b->found >> i & 1;
     }
     filter_changes(b, first_addition, first_removal);
     return whole;
@@ -193,7 +193,7 @@ static bool add_pairs(carom_broadphase *broad, carom_actors *actors,
         carom_pair_change change = additions->items[i];
         if (carom_pair_add(&broad->cache, change.a, change.b, change.response) == CAROM_NO_PAIR)
             return false;
-        broad->has_tree_pairs[change.a] = broad->has_tree_pairs[change.b] = true;
+        broad->tree_pairs[change.a] = broad->tree_pairs[change.b] = CAROM_ANY_TREE_PAIRS;
         carom_pair_disturb(actors, change.a, change.b, change.response);
     }
     return true;

@@ -71,7 +71,7 @@ static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const 
     b.thread = thread;
     b.count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!broad->has_tree_pairs[slots[i]] ||
+        if (broad->tree_pairs[slots[i]] != CAROM_ANY_TREE_PAIRS ||
             (!sensors && carom_is_moving_sensor(broad, slots[i])))
             continue;
         if (i + AHEAD < count && !carom_has_many_pairs(broad, slots[i + AHEAD])) {

@@ -34,6 +34,15 @@ static uint8_t advances_within(carom_bounds fat, carom_bounds reach, carom_vec d
     return roomy ? (uint8_t)carom_least(carom_smallest_part(ticks), CAROM_MOST_ADVANCES) : 0;
 }
 
+static bool meets_only_walls(const carom_broadphase *broad, uint32_t slot) {
+    carom_edges edges = carom_edges_of(&broad->cache, slot);
+    for (size_t i = 0; i < edges.count; i++)
+        if (edges.items[i].response != CAROM_BLOCK &&
+            !carom_is_moving_sensor(broad, edges.items[i].other))
+            return false;
+    return true;
+}
+
 /// Returns for how many ticks the actor will coast, which is 0 if it cannot.
 static uint8_t start(const job *j, uint32_t thread, uint32_t slot) {
     const carom_sensor_pass *pass = j->pass;
@@ -64,8 +73,11 @@ static uint8_t start(const job *j, uint32_t thread, uint32_t slot) {
     uint8_t ticks = 1;
     if (carom_is(body, CAROM_IS_STEADY))
         ticks += advances_within(carom_fat_box(pass->broad, slot), claim, delta);
-    if (solid && pass->broad->has_tree_pairs[slot])
+    if (solid && pass->broad->tree_pairs[slot]) {
         ticks = carom_ticks_unblocked(pass->broad, j->actors, slot, reach, delta, ticks);
+        if (ticks > 1 && meets_only_walls(pass->broad, slot))
+            pass->broad->tree_pairs[slot] = CAROM_ONLY_WALLS;
+    }
     if (ticks == 0) carom_leave_pass(body);
     return ticks;
 }
@@ -84,6 +96,8 @@ static void start_share(void *context, uint32_t thread, size_t begin, size_t end
         }
         uint32_t slot = awake[i];
         if (!carom_is_moving_sensor(j->pass->broad, slot)) continue;
+        uint8_t *tree_pairs = &j->pass->broad->tree_pairs[slot];
+        *tree_pairs = *tree_pairs != CAROM_NO_TREE_PAIRS;
         uint8_t ticks = start(j, thread, slot);
         awake[i] |= (ticks > 0 ? STARTED : 0) | (sensors->coasts[slot] == 0 ? NEWLY_LISTED : 0);
         sensors->coasts[slot] = (uint8_t)(1 + ticks);

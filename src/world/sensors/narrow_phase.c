@@ -1,5 +1,6 @@
 #include "world/sensors/narrow_phase.h"
 #include "world/actors/filter.h"
+#include "world/sensors/bounding_capsule.h"
 
 /// Raises a begin from `interval`, or an end if it is NULL.
 static void toggle(carom_overlap_test *test, double time, const carom_interval *interval) {
@@ -174,6 +175,14 @@ static void test_unblocked(carom_overlap_test *test) {
         test_paths(test);
 }
 
+static bool paths_may_meet(const carom_overlap_test *test) {
+    const carom_paths *paths = test->paths;
+    return carom_bounds_overlap(carom_path_bounds(paths, test->a),
+                                carom_path_bounds(paths, test->b)) &&
+           !carom_stand_apart(paths->actors, test->a, test->b,
+                              carom_path_stray(paths, test->a) + carom_path_stray(paths, test->b));
+}
+
 void carom_overlap_test_paths(carom_overlap_test *test) {
     const carom_actors *actors = test->paths->actors;
     const carom_body *a = carom_body_at(actors, test->a);
@@ -182,8 +191,7 @@ void carom_overlap_test_paths(carom_overlap_test *test) {
         return;
     if (carom_has_plain_path(a) && carom_has_plain_path(b))
         test_unblocked(test);
-    else if (test->overlapping || carom_bounds_overlap(carom_path_bounds(test->paths, test->a),
-                                                       carom_path_bounds(test->paths, test->b)))
+    else if (test->overlapping || paths_may_meet(test))
         test_paths(test);
 }
 
@@ -192,7 +200,8 @@ void carom_overlap_test_still(carom_overlap_test *test) {
     const carom_body *b = carom_body_at(test->paths->actors, test->b);
     bool boxes = a->flags & b->flags & CAROM_IS_ALIGNED_BOX;
     carom_bounds inside = meeting_offsets(a, b, boxes ? CAROM_OVERLAP_DEPTH : -CAROM_NOISE);
-    if (!all_below(inside.min, CAROM_VEC_ZERO) || !all_below(CAROM_VEC_ZERO, inside.max)) {
+    if (!all_below(inside.min, CAROM_VEC_ZERO) || !all_below(CAROM_VEC_ZERO, inside.max) ||
+        (!boxes && carom_stand_apart(test->paths->actors, test->a, test->b, 0))) {
         carom_overlap_end(test);
     } else if (boxes) {
         test->worker->pairs_tested++;
