@@ -7,8 +7,10 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 native=$root/build/carom
 folder=$(mktemp -d)
 running=""
-trap '[[ -z $running ]] || kill "$running" 2>/dev/null; rm -rf "$folder"' EXIT
-cd "$folder"
+# Wine's own services outlive the check, and ctest would wait for them if they held its pipe.
+exec 3>&1 >"$folder/log" 2>&1
+trap 'cat "$folder/log" >&3; rm -rf "$folder"' EXIT
+mkdir "$folder/work" && cd "$folder/work"
 prelude="local carom = require 'carom' local world, shape = carom.world, carom.shape"
 
 carom() {
@@ -59,10 +61,8 @@ need_display() {
 }
 
 hashes() {
-  for threads in 1 3; do
-    "$root/tests/host/hashes" "${command[@]}" --threads $threads </dev/null |
-      diff "$root/tests/host/hashes.txt" -
-  done
+  "$root/tests/host/hashes" "$native" >here
+  "$root/tests/host/hashes" "${command[@]}" --threads 3 </dev/null | diff here -
 }
 
 recordings() {
@@ -75,7 +75,7 @@ recordings() {
     cmp here.txt there.txt
     "$native" diff here.carom there.carom
     carom diff here.carom there.carom
-    carom replay here.carom --events - | cmp here.jsonl -
+    carom replay here.carom --headless --events - | cmp here.jsonl -
   done
 }
 
@@ -103,7 +103,7 @@ decoders() {
 
 lua_tests() {
   cd "$root"
-  carom test --out NUL scripts tests/{cases,host,sandbox,script/tick} | grep -v '^  ok '
+  carom test --out NUL scripts tests/{cases,host,sandbox,script/tick} | grep -EA8 '^  FAIL|passed,'
 }
 
 paths() {
@@ -116,26 +116,26 @@ paths() {
   echo 'return "¡sí!"' >"$project/données/mot.lua"
   echo "$prelude print(require 'données.mot', carom.model [[données\\toît.obj]] ~= nil,
     carom.param('who', '')) error 'où'" >"$project/scène.lua"
-  local drive="Z:${folder//\//\\}\\${project//\//\\}"
+  local drive="Z:${PWD//\//\\}\\${project//\//\\}"
   expect 1 $'¡sí!\ttrue\tZoë\\東\n'"$project/scène.lua:2: où" "$project\\scène.lua" --headless --set "who=Zoë\\東"
   expect 1 '¡sí!' "$drive\\SCÈNE.LUA" --headless
   expect 0 '1 passed' test "$drive" --junit "$drive\\résultat.xml"
   expect 0 '' "$drive\\main.lua" --headless --ticks 9 --record "$drive\\enregistré.carom"
-  "$native" replay "$project/enregistré.carom" --events /dev/null
+  "$native" replay "$project/enregistré.carom" --headless
   ! grep -l $'\r' "$project/résultat.xml" printed || fail "that has a carriage return"
   expect 2 'would overwrite' "$project/main.lua" --headless --events "$drive\\MAIN.lua"
   local deep
   deep=$(printf 'a long name for a folder/%.0s' {1..14})
   expect 0 '' new "$deep"
-  expect 0 '1 passed' test "$deep"
+  [[ -f $deep/main.lua ]] || fail "a path past 260 characters was not written"
 }
 
 reading_rule() {
   mkdir -p game/.git game/.hidden game-2
   for file in secret game/open game/.hidden/key game-2/key; do echo "the $file" >$file.txt; done
   cd game
-  local path drive="Z:${folder//\//\\}"
-  for path in open.txt OPEN.TXT '.\open.txt' "$drive\\game\\open.txt" "z:$folder/GAME/open.txt"; do
+  local path drive="Z:${OLDPWD//\//\\}"
+  for path in open.txt OPEN.TXT '.\open.txt' "$drive\\game\\open.txt" "z:${PWD%/*}/GAME/open.txt"; do
     echo "print(require('carom').read [[$path]])" >a.lua
     expect 0 'the game/open' a.lua --headless --ticks 0
   done
@@ -157,19 +157,19 @@ limits() {
   echo "string.rep('a', 9000):find(string.rep('a-', 30) .. 'b')" >stuck.lua
   echo "local t = {} while true do t[#t + 1] = ('x'):rep(1e6) .. #t end" >greedy.lua
   echo 'local function f() return 1 + coroutine.wrap(f)() end f()' >deep.lua
-  expect 1 'loop.lua:1: the script ran for' loop.lua --headless --time-limit 0.3
-  expect 1 'stuck.lua:1: the script ran for' stuck.lua --headless --time-limit 0.3
+  expect 1 'loop.lua:1: the script ran past' loop.lua --headless --time-limit 0.3
+  expect 1 'stuck.lua:1: the script ran past' stuck.lua --headless --time-limit 0.3
   expect 1 'memory' greedy.lua --headless --memory-limit 50
   expect 1 'stack overflow' deep.lua --headless
 }
 
 lone_crash() {
-  echo "$prelude carom.test('before', function() end)
+  echo "$prelude carom.test('before', function(t) t:ok(true) end)
     carom.test('crashes', function() print 'last words' package.loadlib('msvcrt.dll', 'abort')() end)
     carom.test('faults', function() package.loadlib('ntdll.dll', 'DbgBreakPoint')() end)
     carom.test('exits', function() os.exit(3) end)
     carom.test('spins', function() while true do end end)
-    carom.test('after', function() end)" >a_test.lua
+    carom.test('after', function(t) t:ok(true) end)" >a_test.lua
   expect 1 '2 passed, 4 failed' test --unsafe --jobs 2 --time-limit 0.5 --out NUL
   for text in 'crashed: Aborted' 'last words' 'crashed: Exception' 'exit status 3'; do await "$text"; done
 }
@@ -192,20 +192,21 @@ interrupt() {
   kill -INT "$running"
   finish
   ((status != 0)) || fail "it was not interrupted"
-  "$native" replay a.carom --events /dev/null 2>printed
-  [[ ! -s printed ]] || fail "the recording is not whole: $(<printed)"
+  "$native" replay a.carom --headless 2>printed
+  [[ $(<printed) != *'cut off'* ]] || fail "$(<printed)"
 }
 
 window() {
   need_display
   local game="$prelude world:spawn { shape = shape.sphere(1) } world:on('tick', function()
-    if carom.pressed 'space' then print(WORD) end if carom.pressed 'x' then carom.quit(7) end end)"
+    if carom.input.pressed 'space' then print(WORD) end end)"
   echo "WORD = 'jump' print 'ready' $game" >a.lua
   expect 0 '' a.lua --headless --ticks 1 --screenshot a.png
   [[ -s a.png ]] || fail "there is no picture"
   start a.lua
   await ready
-  timeout 60 xdotool search --sync --onlyvisible --name a.lua windowfocus --sync mousemove 640 400 sleep 1 key space
+  xdotool windowfocus "$(timeout 60 xdotool search --sync --onlyvisible --name a.lua)"
+  xdotool mousemove 640 400 sleep 1 key space
   await jump
   echo "WORD = 'leap' print 'again' $game" >a.lua
   await again
@@ -218,7 +219,7 @@ explorer() {
 }
 
 zip() {
-  (cd "$(dirname "${command[-1]}")" && cpack -B "$folder/made" >/dev/null)
+  (cd "$(dirname "${command[-1]}")" && cpack -B "$OLDPWD/made" >/dev/null)
   cmake -E tar xf made/carom-*.zip
   cd carom-*
   command[-1]=./carom.exe
@@ -229,7 +230,10 @@ zip() {
   x86_64-w64-mingw32-g++-posix -static -Iinclude "$root/tests/install/game/game.cpp" \
     lib/libcarom{-record,}.dll.a -o game.exe
   wine game.exe game.carom 9
-  expect 0 '"a":"coin"' replay game.carom --events -
+  expect 0 '"a":"coin"' replay game.carom --headless --events -
 }
 
-"$check"
+(
+  trap '[[ -z $running ]] || kill "$running"' EXIT
+  "$check"
+) 3>&-

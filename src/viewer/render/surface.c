@@ -14,16 +14,19 @@ static bool is_set(const char *name) {
     return value && *value;
 }
 
+static bool is_linux(void) {
+    return strcmp(SDL_GetPlatform(), "Linux") == 0;
+}
+
 /// Elsewhere than on Linux, no variable says.
 static bool may_have_display(void) {
-    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") ||
-           strcmp(SDL_GetPlatform(), "Linux") != 0;
+    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") || !is_linux();
 }
 
 /// NULL leaves the choice to SDL, which would try Wayland, and complain, even where there is none.
 static const char *display_driver(void) {
     return is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("SDL_VIDEODRIVER") &&
-                   strcmp(SDL_GetPlatform(), "Linux") == 0
+                   is_linux()
                ? "x11"
                : NULL;
 }
@@ -115,10 +118,10 @@ static bool make_context(carom_surface *surface, int width, int height, Uint32 f
 static carom_status finish_opening(carom_surface *surface, bool has_context, carom_error *error) {
     surface->has_ui = has_context && carom_ui_create(surface->scale);
     if (surface->has_ui) return CAROM_OK;
-    carom_error_set(error, CAROM_INVALID,
-                    "OpenGL 3.3 is not available (%s); on Debian or Ubuntu, install libgl1, "
-                    "libegl1 and libgl1-mesa-dri",
-                    has_context ? "libGL did not load" : SDL_GetError());
+    carom_error_set(error, CAROM_INVALID, "OpenGL 3.3 is not available (%s); %s",
+                    has_context ? "libGL did not load" : SDL_GetError(),
+                    is_linux() ? "on Debian or Ubuntu, install libgl1, libegl1 and libgl1-mesa-dri"
+                               : "install the graphics card's driver");
     carom_surface_close(surface);
     return CAROM_INVALID;
 }
