@@ -1,5 +1,6 @@
 #include "viewer/playback/test_writer.h"
 #include "base/error.h"
+#include "model/level.h"
 #include "platform/file.h"
 #include "platform/folder.h"
 #include "record/containers/arena.h"
@@ -259,6 +260,9 @@ static carom_status check_savable(carom_history_summary held, const char *name,
     if (held.empty || held.first > 1)
         return CAROM_FAIL(error, CAROM_INVALID,
                           "no test was saved: the start of the play is not in its history");
+    if (carom_is_level(name))
+        return CAROM_FAIL(error, CAROM_INVALID,
+                          "a test needs a script; 'carom new DIR --level FILE' writes one");
     if (!dot || strcmp(dot, ".lua") != 0)
         return CAROM_FAIL(
             error, CAROM_INVALID,

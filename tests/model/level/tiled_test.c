@@ -192,7 +192,7 @@ TEST(a_bad_tiled_map_is_rejected_with_its_line_and_cause) {
         {MAP "<objectgroup><object x='1,5'/></objectgroup></map>", ":2: '1,5' is not a number"},
         {MAP "<objectgroup><object x='1e30'/></objectgroup></map>", ":2: object: position.x is"},
         {MAP "<layer width='99999' height='99999'/></map>",
-         ":2: the layer has 9999800001 cells; the limit is"},
+         ":2: the layers so far have 9999800001 cells; the limit is"},
         {LAYER("encoding='csv'>1,1,1"), ":4: this data has 3 tiles, and 2 by 1 needs 2"},
         {LAYER("encoding='csv'>1,x"), ":4: tile 2 of this data is not a tile's number"},
         {LAYER("encoding='base64'>?"), ":4: this data is not base64"},

@@ -82,7 +82,7 @@ local function load(level, given)
     for _, word in pairs { fields.name, node.class, node.parent } do
       level.known[word] = true
     end
-    if listed(given.solid, fields, node) then fields.collision = "block" end
+    if listed(given.solid, fields, node) then fields.collision, fields.visible = "block", true end
     if listed(given.without, fields, node) then return false end
     if given.each and given.each(fields, node) == false then return false end
     level.nodes[#level.nodes + 1] = node

@@ -6,7 +6,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#define MAX_CELLS (1 << 26) ///< In one layer, empty or not.
+#define MAX_CELLS (1 << 26) ///< In a map, empty or not.
 
 /// The whole of a finite layer, or one chunk of an infinite one.
 typedef struct {
@@ -98,7 +98,10 @@ static carom_status read_base64(block *b, const char *text) {
     if (status == CAROM_OK && method[0]) status = unpack(b, method, &packed, &plain);
     const carom_buffer *bytes = method[0] ? &plain : &packed;
     for (size_t at = 0; status == CAROM_OK && at + 4 <= bytes->length; at += 4)
-        status = add_cell(b, (double)carom_binary_whole(bytes->bytes + at, 4, false));
+        if (memcmp(bytes->bytes + at, "\0\0\0", 4) == 0) // Most of a large layer.
+            b->count++;
+        else
+            status = add_cell(b, (double)carom_binary_whole(bytes->bytes + at, 4, false));
     carom_buffer_free(&packed);
     carom_buffer_free(&plain);
     return status;
@@ -114,7 +117,8 @@ static carom_status read_block(block *b, double *total) {
     *total += (double)b->width * b->height;
     if (*total > MAX_CELLS)
         return CAROM_TILED_FAIL(b->document, b->json, "width",
-                                "the layer has %.0f cells; the limit is %d", *total, MAX_CELLS);
+                                "the layers so far have %.0f cells; the limit is %d", *total,
+                                MAX_CELLS);
     if (fabs(b->left) > CAROM_MAX_COORDINATE || fabs(b->top) > CAROM_MAX_COORDINATE)
         return BLOCK_FAIL(b, "this chunk is farther out than the limit of %.0f tiles",
                           CAROM_MAX_COORDINATE);
@@ -142,18 +146,50 @@ static bool precedes(const void *context, const void *first, const void *second)
     return a->column != b->column ? a->column < b->column : a->gid < b->gid;
 }
 
-carom_status carom_tiled_cells_read(const carom_tiled_document *document, const json_t *layer,
-                                    carom_tiled_cells *cells) {
+/// Adds to the `total` of cells.
+static carom_status read_layer(const carom_tiled_document *document, const json_t *layer,
+                               carom_tiled_cells *cells, double *total) {
     const json_t *chunks = json_object_get(layer, "chunks");
     bool infinite = false;
-    double total = 0;
     carom_tiled_flag(document->root, "infinite", &infinite);
     cells->count = 0;
     if (!chunks && (!infinite || json_object_get(layer, "data")))
-        return read_block(&(block){document, layer, layer, .cells = cells}, &total);
+        return read_block(&(block){document, layer, layer, .cells = cells}, total);
     for (size_t i = 0; i < json_array_size(chunks); i++)
         CAROM_TRY(read_block(&(block){document, layer, json_array_get(chunks, i), .cells = cells},
-                             &total));
-    carom_sort(cells->items, cells->count, sizeof *cells->items, precedes, NULL);
+                             total));
+    return CAROM_OK;
+}
+
+static carom_status check_layers(const carom_tiled_document *document, const json_t *owner,
+                                 carom_tiled_cells *scratch, double *cells, size_t *tiles) {
+    const json_t *layers = json_object_get(owner, "layers");
+    for (size_t i = 0; i < json_array_size(layers); i++) {
+        const json_t *layer = json_array_get(layers, i);
+        CAROM_TRY(check_layers(document, layer, scratch, cells, tiles));
+        if (strcmp(carom_json_member_text(layer, "type"), "tilelayer") != 0) continue;
+        CAROM_TRY(read_layer(document, layer, scratch, cells));
+        *tiles += scratch->count;
+        if (*tiles > CAROM_MAX_MAP_TILES)
+            return CAROM_TILED_FAIL(document, layer, NULL,
+                                    "the map has more tiles than the limit of %d",
+                                    CAROM_MAX_MAP_TILES);
+    }
+    return CAROM_OK;
+}
+
+carom_status carom_tiled_cells_check(const carom_tiled_document *document) {
+    carom_tiled_cells scratch = {0};
+    carom_status status =
+        check_layers(document, document->root, &scratch, &(double){0}, &(size_t){0});
+    CAROM_RELEASE(NULL, &scratch);
+    return status;
+}
+
+carom_status carom_tiled_cells_read(const carom_tiled_document *document, const json_t *layer,
+                                    carom_tiled_cells *cells) {
+    CAROM_TRY(read_layer(document, layer, cells, &(double){0}));
+    if (json_object_get(layer, "chunks"))
+        carom_sort(cells->items, cells->count, sizeof *cells->items, precedes, NULL);
     return CAROM_OK;
 }

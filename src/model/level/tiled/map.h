@@ -77,9 +77,9 @@ typedef struct {
     carom_table files_by_path, tiles_by_id;
 
     carom_vec cell;
-    carom_vec scale; ///< Metres for a pixel along X and Y, which turns Y up; and the depth.
-    carom_quat turn; ///< From the map's plane to the world.
-    size_t tile_count;
+    carom_vec scale;   ///< Metres for a pixel along X and Y, which turns Y up; and the depth.
+    carom_quat turn;   ///< From the map's plane to the world.
+    size_t part_count; ///< Of the tile layers so far.
 
     CAROM_ARRAY(carom_outline) outlines; ///< Of the next shape.
     CAROM_ARRAY(carom_vec) points;

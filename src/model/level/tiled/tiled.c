@@ -1,5 +1,6 @@
 // A map's place in the world, and its tree of layers.
 #include "model/level/tiled/tiled.h"
+#include "model/level/tiled/cells.h"
 #include "model/level/tiled/map.h"
 
 static carom_status read_layers(carom_tiled_map *map, const json_t *owner,
@@ -54,6 +55,7 @@ static carom_status read_map(carom_tiled_map *map) {
     if (!(map->cell.x >= 1 && map->cell.y >= 1))
         return CAROM_TILED_FAIL(document, document->root, "tilewidth",
                                 "the map needs a 'tilewidth' and a 'tileheight' of 1 or more");
+    CAROM_TRY(carom_tiled_cells_check(document));
     // With Z up the map lies flat, as for a game seen from above.
     carom_model_options options = map->draft->scene->options;
     bool flat = options.up == CAROM_UP_Z;

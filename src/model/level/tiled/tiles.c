@@ -3,7 +3,6 @@
 #include "model/level/tiled/cells.h"
 #include "model/level/tiled/map.h"
 
-#define MAX_TILES_IN_MAP 4000000
 #define NAME_SIZE sizeof "-77108864,-77108864"
 
 /// What one gid is, on this layer.
@@ -51,6 +50,7 @@ static carom_status stamp_cells(builder *b, bool collidable) {
     carom_affine to_metres = carom_affine_from(CAROM_VEC_ZERO, CAROM_QUAT_IDENTITY, map->scale);
     CAROM_TRY(carom_tiled_outline(map, &(carom_tiled_object){.size = map->cell}, &to_metres));
     CAROM_TRY(carom_tiled_shape(map, b->json, &b->square));
+    size_t parts = 0;
     for (carom_tiled_cell *cell = b->cells.items; cell < b->cells.items + b->cells.count; cell++) {
         carom_word key = {(const char *)&cell->gid, sizeof cell->gid};
         size_t index = carom_table_find(&b->by_gid, key);
@@ -63,8 +63,15 @@ static carom_status stamp_cells(builder *b, bool collidable) {
         }
         cell->gid = (uint32_t)index;
         b->blocking += b->stamps.items[index].blocks;
+        size_t pieces = carom_shape_describe(b->stamps.items[index].shape)->part_count;
+        parts += pieces > 0 ? pieces : 1;
     }
-    return CAROM_OK;
+    map->part_count += parts;
+    if (parts <= CAROM_MAX_LEVEL_PARTS && map->part_count <= CAROM_MAX_MAP_TILES) return CAROM_OK;
+    return CAROM_TILED_FAIL(
+        &map->main->document, b->json, NULL,
+        "the layer's tiles have %zu convex shapes; the limit is %d, and %d in a map", parts,
+        CAROM_MAX_LEVEL_PARTS, CAROM_MAX_MAP_TILES);
 }
 
 static carom_vec corner_of(const carom_tiled_map *map, const carom_tiled_cell *cell) {
@@ -160,10 +167,6 @@ static carom_status draw(const builder *b, carom_scene *looks) {
 static carom_status build(builder *b, bool collidable, carom_level_actor *actor) {
     carom_tiled_map *map = b->map;
     CAROM_TRY(carom_tiled_cells_read(&map->main->document, b->json, &b->cells));
-    map->tile_count += b->cells.count;
-    if (map->tile_count > MAX_TILES_IN_MAP)
-        return CAROM_TILED_FAIL(&map->main->document, b->json, NULL,
-                                "the map has more tiles than the limit of %d", MAX_TILES_IN_MAP);
     if (b->cells.count == 0) return CAROM_OK;
     CAROM_TRY(stamp_cells(b, collidable));
     CAROM_TRY(make_shape(b, &actor->shape));
