@@ -208,8 +208,8 @@ window() {
   xdotool windowfocus "$(timeout 60 xdotool search --sync --onlyvisible --name a.lua)"
   xdotool mousemove 640 400 sleep 1 key space
   await jump
-  echo "WORD = 'leap' print 'again' $game" >a.lua
-  await again
+  echo "WORD = 'leap' $game" >a.lua
+  await reloaded
   xdotool key space
   await leap
 }

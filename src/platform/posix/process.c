@@ -16,7 +16,12 @@
 #ifndef SOCK_CLOEXEC
 #define SOCK_CLOEXEC 0
 #endif
-#define RESOURCE __typeof__(RLIMIT_CPU) // The C libraries disagree on its type.
+
+#ifdef __GLIBC__
+typedef __rlimit_resource_t resource_kind;
+#else
+typedef int resource_kind;
+#endif
 
 struct carom_process {
     pid_t pid;
@@ -37,11 +42,11 @@ static void release(carom_process *process) {
     free(process);
 }
 
-static void set_limit(int resource, rlim_t most) {
+static void set_limit(resource_kind resource, rlim_t most) {
     struct rlimit limit;
-    if (getrlimit((RESOURCE)resource, &limit) != 0) return;
+    if (getrlimit(resource, &limit) != 0) return;
     limit.rlim_cur = most < limit.rlim_max ? most : limit.rlim_max;
-    (void)setrlimit((RESOURCE)resource, &limit);
+    (void)setrlimit(resource, &limit);
 }
 
 /// If the program began with a standard stream closed, a new descriptor may have that number.
