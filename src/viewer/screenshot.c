@@ -32,6 +32,9 @@ static void paint_list(const carom_view *view, carom_rect rect, const char *capt
         if (entry.y + entry.height > bottom) break;
         carom_view_paint_mark(view, mark, entry);
     }
+    if (count == 0)
+        carom_paint_text((carom_xy){entry.x, entry.y + entry.height + 10}, CAROM_INK_DIM,
+                         "Nothing was found.");
     if (mark <= count)
         carom_paint_text((carom_xy){entry.x, bottom + 4}, CAROM_INK_DIM,
                          carom_format("and %zu more", count - mark + 1).text);

@@ -375,6 +375,20 @@ TEST(diff_opens_at_the_first_difference_with_the_other_run_as_a_ghost) {
     close_window(carom);
 }
 
+TEST(a_click_on_a_finding_plays_it_and_esc_goes_back_to_the_map) {
+    save("slab.obj", "v -2 0 -2\nv 2 0 -2\nv 2 0 2\nv -2 0 2\nf 1 3 2\nf 1 4 3\n");
+    process *carom = open_window("explore slab.obj --ticks 5000 --jobs 1 --open");
+    await_title("slab.obj - paused at tick 0");
+    await_ink(CAROM_INK(0x3c90d6U), true); // Floor that was reached, over the scenery.
+    click("1100 130");
+    await_title("slab.obj - paused at tick [1-9]*");
+    await_ink(CAROM_INK_FAILURE, true);
+    act("key Escape");
+    await_title("slab.obj - paused at tick 0");
+    await_ink(CAROM_INK(0x3c90d6U), true);
+    stop(carom, SIGINT);
+}
+
 TEST(with_a_display_but_no_opengl_driver_a_run_says_so_and_goes_on_headless) {
     save("scene.lua", SCENE "wall:on('hit', function() print 'hit' end)");
     process *ended = shell("DISPLAY=:%ld LIBGL_DRIVERS_PATH=none __GLX_VENDOR_LIBRARY_NAME=mesa "
@@ -401,6 +415,7 @@ int main(void) {
         AT_DESK(a_failed_test_opens_at_its_failure_and_a_test_can_be_watched),
         AT_DESK(keys_and_the_list_open_up_a_level_and_take_no_key_that_the_script_uses),
         AT_DESK(diff_opens_at_the_first_difference_with_the_other_run_as_a_ghost),
+        AT_DESK(a_click_on_a_finding_plays_it_and_esc_goes_back_to_the_map),
         AT_DESK(with_a_display_but_no_opengl_driver_a_run_says_so_and_goes_on_headless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -227,8 +227,10 @@ static void draw_shadows(carom_renderer *renderer, carom_sketch *sketch) {
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_CLAMP); // What is nearer the sun than the map reaches still casts a shadow.
     glEnable(GL_CLIP_DISTANCE0);
-    draw_pass(renderer, sketch, CAROM_PASS_SCENERY, renderer->shadow_program);
-    draw_pass(renderer, sketch, CAROM_PASS_SOLID, renderer->shadow_program);
+    if (!sketch->shadowless) {
+        draw_pass(renderer, sketch, CAROM_PASS_SCENERY, renderer->shadow_program);
+        draw_pass(renderer, sketch, CAROM_PASS_SOLID, renderer->shadow_program);
+    }
     glDisable(GL_CLIP_DISTANCE0);
     glDisable(GL_DEPTH_CLAMP);
     glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);

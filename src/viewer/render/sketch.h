@@ -67,6 +67,7 @@ typedef struct {
     float scale;      ///< Pixels in one of the layout's units.
     double ground;    ///< The height of the grid.
     bool culls_backs; ///< Leave out the backs of scenery's triangles, to see into a closed level.
+    bool shadowless;
     carom_cuts cuts;
     carom_vec up;     ///< For CAROM_STYLE_SLOPES, as a walker's `walk_up`,
     double max_slope; ///< and its `max_slope`.

@@ -244,7 +244,7 @@ void carom_view_annotate(carom_view *view) {
     const carom_frame *frame = view->frame;
     labels placed = {.view = view};
     if (view->shows[CAROM_SHOW_FLASHES]) paint_flashes(view);
-    paint_hud(&placed);
+    if (!carom_view_is_map(view)) paint_hud(&placed);
     paint_gap(&placed);
     if (view->shows[CAROM_SHOW_TRIANGLES]) name_triangles(&placed);
     for (size_t i = 0; view->shows[CAROM_SHOW_DRAWS] && i < frame->draws.count; i++) {

@@ -67,6 +67,17 @@ static carom_peephole peephole_for(carom_view *view, const carom_frame_actor *ac
                             extent.min.y + height * 0.15};
 }
 
+/// What a mark is about is its place, even when its actor has since fallen far under the floor.
+/// `actor` may be NULL.
+static carom_frame_actor stand_at_mark(const carom_view *view, const carom_frame_actor *actor) {
+    carom_frame_actor moved = actor ? *actor : carom_frame_actor_default(0);
+    double above_feet = actor ? actor->motion.position.y - carom_actor_extent(actor).min.y
+                              : view->camera.distance / 20;
+    moved.motion.position = view->coverage->marks.items[view->mark - 1].position;
+    moved.motion.position.y += above_feet;
+    return moved;
+}
+
 void carom_view_plan_cuts(carom_view *view) {
     carom_cuts *cuts = &view->sketch.cuts;
     *cuts = (carom_cuts){0};
@@ -91,6 +102,11 @@ void carom_view_plan_cuts(carom_view *view) {
     for (int i = 0; i < CAROM_PEEPHOLES; i++) {
         uint64_t id = view->reveals ? view->selected[i] : i == 0 ? view->camera.follow : 0;
         const carom_frame_actor *actor = carom_frame_find(view->frame, id);
+        carom_frame_actor at_mark;
+        if (i == 0 && view->mark && (view->reveals || !actor)) {
+            at_mark = stand_at_mark(view, actor);
+            actor = &at_mark;
+        }
         if (actor && carom_view_is_small(view, actor))
             holes[i] = peephole_for(view, actor, &movers[i]);
     }

@@ -93,7 +93,7 @@ static void frame_below(carom_view *view, carom_bounds bounds, carom_rect rect, 
 static int count_hidden(const carom_sight *sight, const carom_vec *place) {
     const carom_view *view = sight->view;
     int hidden = 0;
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; !place && i < 2; i++) {
         const carom_frame_actor *actor = carom_frame_find(view->frame, view->selected[i]);
         if (actor && carom_view_is_small(view, actor))
             hidden +=
@@ -102,9 +102,9 @@ static int count_hidden(const carom_sight *sight, const carom_vec *place) {
                     .actor != NULL;
     }
     carom_vec heart = carom_lerp(view->blame.point_a, view->blame.point_b, 0.5);
+    if (place) heart = (carom_vec){place->x, place->y + view->camera.distance / 30, place->z};
     if (place || view->blame.has_approach) {
-        carom_vec eye = view->sketch.lens.eye,
-                  before = carom_lerp(place ? *place : heart, eye, 0.03);
+        carom_vec eye = view->sketch.lens.eye, before = carom_lerp(heart, eye, 0.03);
         carom_seen seen = carom_sight_along(sight, eye, before, view->selected[0]);
         hidden += seen.actor != NULL;
     }

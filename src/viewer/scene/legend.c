@@ -63,6 +63,9 @@ static void add_map(band *legend, const carom_view *view) {
     if (view->mark) return;
     carom_paint_ring(add_entry(legend, "start", CAROM_INK_TEXT, true), 6 * legend->scale, 4,
                      CAROM_INK_WHITE, 0);
+    add_entry(legend,
+              carom_format("cells of %s m", carom_format_number(view->coverage->cell).text).text,
+              CAROM_INK_DIM, false);
     if (!view->coverage->side_on) add_entry(legend, "lighter is higher", CAROM_INK_DIM, false);
 }
 
@@ -82,7 +85,7 @@ void carom_view_paint_legend(const carom_view *view, const char *hint) {
     carom_paint_text((carom_xy){legend.right, legend.at.y + 5 * scale}, CAROM_INK_DIM, hint);
     legend.right -= 14 * scale;
 
-    bool mapped = view->coverage && view->shows[CAROM_SHOW_MAP];
+    bool mapped = carom_view_shows_floors(view);
     if (mapped) add_map(&legend, view);
     if (view->coloring == CAROM_COLOR_BY_SLOPE) add_slopes(&legend, view);
     if (view->coloring == CAROM_COLOR_BY_MATERIAL) add_materials(&legend, &view->sketch.palette);

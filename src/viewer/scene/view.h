@@ -149,6 +149,12 @@ static inline bool carom_view_is_map(const carom_view *view) {
     return view->coverage && view->shows[CAROM_SHOW_MAP] && !view->mark;
 }
 
+/// Over a mark's own recording they would only be in the way.
+static inline bool carom_view_shows_floors(const carom_view *view) {
+    return view->coverage && view->shows[CAROM_SHOW_MAP] &&
+           !(view->mark && view->coverage->marks.items[view->mark - 1].recording);
+}
+
 /// What is drawn of an actor. With neither a look nor a shape, it is a pivot's cross.
 typedef struct {
     bool shown;

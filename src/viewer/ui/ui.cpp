@@ -31,6 +31,23 @@ template <typename Show> void in_pieces(std::string_view text, Show show) {
     show(text.data(), text.data() + text.size());
 }
 
+/// Calls `show` with each line. It breaks at spaces, where ImGui would also break "0.5" at its
+/// point.
+template <typename Show> void in_wrapped_lines(std::string_view text, float width, Show show) {
+    for (text = text.substr(0, most_bytes_at_once); !text.empty();) {
+        std::string_view line = text.substr(0, text.find('\n'));
+        const char *fitting = nullptr;
+        ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width, 0, line.data(),
+                                        line.data() + line.size(), &fitting);
+        auto length = size_t(fitting - line.data());
+        if (length < line.size() && line.rfind(' ', length) != std::string_view::npos)
+            length = line.rfind(' ', length);
+        show(line.data(), line.data() + length);
+        bool at_gap = length < text.size() && (text[length] == ' ' || text[length] == '\n');
+        text.remove_prefix(at_gap || length == 0 ? length + 1 : length);
+    }
+}
+
 ImVec2 vec(carom_xy at) {
     return {at.x, at.y};
 }
@@ -394,14 +411,19 @@ void carom_paint_text(carom_xy at, carom_ink ink, const char *text) {
 }
 
 float carom_ui_wrapped_height(const char *text, float width) {
-    return ImGui::CalcTextSize(text, nullptr, false, width).y;
+    float height = 0;
+    in_wrapped_lines(text, width,
+                     [&](const char *, const char *) { height += ImGui::GetFontSize(); });
+    return height;
 }
 
 void carom_paint_wrapped(carom_rect cell, carom_ink ink, const char *text) {
-    ImVec4 clip = {cell.x, cell.y, corner(cell).x, corner(cell).y};
-    ImGui::GetWindowDrawList()->AddText(nullptr, 0, {cell.x, cell.y}, ink, text,
-                                        text + std::min(std::strlen(text), most_bytes_at_once),
-                                        cell.width, &clip);
+    float y = cell.y;
+    in_wrapped_lines(text, cell.width, [&](const char *start, const char *end) {
+        if (y + ImGui::GetFontSize() / 2 < corner(cell).y)
+            ImGui::GetWindowDrawList()->AddText({cell.x, y}, ink, start, end);
+        y += ImGui::GetFontSize();
+    });
 }
 
 void carom_paint_cell(carom_rect cell, carom_ink ink, const char *text) {
