@@ -91,6 +91,7 @@ static void start(carom_run *run) {
         fail_to_start(run, false, error.message);
         return;
     }
+    if (run->capture) carom_capture_skip_to(run->capture, run->def.history_from);
     carom_run_guard(run, open_libraries);
     carom_run_guard(run, run_top_level);
     run->set_up = true;
@@ -165,6 +166,10 @@ void carom_run_adopt(carom_run *run, FILE *output, FILE *events) {
     run->def.output = output;
     run->def.events = events;
     run->def.provisional = false;
+    if (run->capture && carom_history_summarize(carom_run_history(run)).empty) {
+        carom_capture_skip_to(run->capture, 0);
+        commit_pending(run);
+    }
     carom_run_start_outputs(run);
 }
 

@@ -6,7 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TICKS_BETWEEN_SPELLING_CHECKS = 60 };
+enum {
+    TICKS_BETWEEN_SPELLING_CHECKS = 60,
+    TICKS_KEPT_AT_FIRST = 600, ///< By a replay of over twice as many.
+};
+
+/// Of an update's time, which is the rest of the play's.
+static const double FILLER_SHARE = 0.15;
 
 typedef CAROM_ARRAY(carom_setting) setting_list; ///< It owns their text.
 
@@ -15,6 +21,7 @@ typedef struct {
     carom_run *run;
     setting_list settings;
     size_t fed; ///< How much of the input log it has been given.
+    uint64_t history_from;
 } owned_run;
 
 struct carom_session {
@@ -23,6 +30,9 @@ struct carom_session {
     carom_model_cache *models;
     setting_list settings; ///< For the next run.
     owned_run current, previous, next;
+    owned_run filler;   ///< The same as the current run, but that it has all its history.
+    bool lacks_history; ///< The current run does. The next update starts the filler.
+    int played;         ///< Ticks since the last update, which the filler must outrun.
     carom_session_status status;
     carom_cause next_cause;
     carom_buffer saved;   ///< The file whose save started the next run.
@@ -76,9 +86,10 @@ static void drop(owned_run *old) {
 
 static const char *stalled(void *context, const char *where, int seconds);
 
-static bool make_run(carom_session *session, owned_run *made, bool silent) {
-    if (!copy_settings(&made->settings, session->settings.items, session->settings.count, NULL))
-        return false;
+static bool make_run(carom_session *session, owned_run *made, bool silent, uint64_t history_from) {
+    const setting_list *settings =
+        made == &session->filler ? &session->current.settings : &session->settings;
+    if (!copy_settings(&made->settings, settings->items, settings->count, NULL)) return false;
     carom_run_def def = session->def.run;
     def.watch = &session->watch;
     def.models = session->models;
@@ -87,6 +98,7 @@ static bool make_run(carom_session *session, owned_run *made, bool silent) {
     def.stalled_context = session;
     def.settings = made->settings.items;
     def.setting_count = made->settings.count;
+    def.history_from = made->history_from = history_from;
     if (silent) def.output = def.events = NULL;
     made->run = carom_run_create(&def);
     return made->run != NULL;
@@ -102,7 +114,7 @@ carom_session *carom_session_create(const carom_session_def *def) {
     session->def = *def;
     session->models = carom_model_cache_create();
     if (copy_settings(&session->settings, def->run.settings, def->run.setting_count, NULL) &&
-        make_run(session, &session->current, false)) {
+        make_run(session, &session->current, false, 0)) {
         log_error(session, "", carom_run_error(session->current.run));
         return session;
     }
@@ -114,6 +126,7 @@ void carom_session_destroy(carom_session *session) {
     if (!session) return;
     if (session->current.run) carom_run_warn_of_misspelling(session->current.run);
     drop(&session->next);
+    drop(&session->filler);
     drop(&session->current);
     drop(&session->previous);
     carom_model_cache_destroy(session->models);
@@ -162,6 +175,8 @@ static void take_over(carom_session *session) {
     session->previous = session->current;
     session->current = session->next;
     session->next = (owned_run){0};
+    drop(&session->filler);
+    session->lacks_history = session->current.history_from > 0;
     carom_run *run = session->current.run;
     carom_run_adopt(run, session->def.run.output, session->def.run.events);
     if (carom_run_tick(run) != carom_run_tick(session->previous.run)) cut_input(session);
@@ -194,6 +209,13 @@ static void end_replay_if_done(carom_session *session) {
         take_over(session);
 }
 
+/// A recording must be whole, and an unsafe script's deeds are not to be done once more.
+static uint64_t first_tick_to_keep(const carom_run_def *def, uint64_t target) {
+    bool whole = !def->history || def->test || def->unsafe ||
+                 (def->outputs && def->outputs->paths[CAROM_OUTPUT_RECORDING]);
+    return whole || target <= 2 * (uint64_t)TICKS_KEPT_AT_FIRST ? 0 : target - TICKS_KEPT_AT_FIRST;
+}
+
 static void start_replay(carom_session *session, carom_cause cause, uint64_t target) {
     if (session->stalled) {
         if (session->deferred_cause != CAROM_CAUSE_SAVE) session->deferred_cause = cause;
@@ -204,7 +226,8 @@ static void start_replay(carom_session *session, carom_cause cause, uint64_t tar
     if (!session->next.run || session->next_cause != CAROM_CAUSE_SAVE) session->next_cause = cause;
     drop(&session->next);
     session->status.target = target;
-    if (make_run(session, &session->next, target > 0 || cause != CAROM_CAUSE_SAVE))
+    if (make_run(session, &session->next, target > 0 || cause != CAROM_CAUSE_SAVE,
+                 first_tick_to_keep(&session->def.run, target)))
         end_replay_if_done(session);
     else
         give_up(session, "out of memory");
@@ -245,6 +268,45 @@ static const char *stalled(void *context, const char *where, int seconds) {
     return reason ? reason : reasons[session->deferred_cause];
 }
 
+static bool filler_is_behind(const carom_session *session) {
+    const carom_run *run = session->current.run, *filler = session->filler.run;
+    // A run that has stopped may have done so in the midst of a further tick.
+    return carom_run_state_of(filler) == CAROM_RUN_PLAYING &&
+           carom_run_tick(filler) <
+               carom_run_tick(run) + (carom_run_state_of(run) != CAROM_RUN_PLAYING);
+}
+
+/// Lets the filler take over, unless a limit on time or a changed file has made it another run.
+static void end_filling(carom_session *session) {
+    carom_run *run = session->current.run, *filler = session->filler.run;
+    if (filler && carom_run_state_of(filler) == carom_run_state_of(run) &&
+        carom_run_hash(filler) == carom_run_hash(run)) {
+        owned_run old = session->current;
+        session->current = session->filler;
+        session->filler = old;
+        carom_run_warn_of_misspelling(filler); // Unheard, since the other has warned already.
+        carom_run_adopt(filler, session->def.run.output, session->def.run.events);
+        session->status.generation++;
+        session->status.cause = CAROM_CAUSE_HISTORY;
+    }
+    drop(&session->filler);
+}
+
+static void fill_history(carom_session *session, double seconds) {
+    double deadline = carom_now() + seconds;
+    if (session->lacks_history) {
+        session->lacks_history = false;
+        if (!make_run(session, &session->filler, true, 0)) end_filling(session);
+    }
+    for (int ticks = 1; session->filler.run && !carom_interrupted(); ticks++) {
+        if (filler_is_behind(session))
+            step_run(session, &session->filler);
+        else
+            end_filling(session);
+        if (ticks > 2 * session->played && carom_now() >= deadline) break;
+    }
+}
+
 void carom_session_update(carom_session *session, double seconds) {
     double deadline = carom_now() + seconds;
     carom_cause deferred = session->deferred_cause;
@@ -253,6 +315,8 @@ void carom_session_update(carom_session *session, double seconds) {
         start_replay(session, deferred, session->deferred_target);
     else
         look_for_a_save(session);
+    if (!session->next.run) fill_history(session, FILLER_SHARE * seconds);
+    session->played = 0;
     while (session->next.run && !carom_interrupted()) {
         step_run(session, &session->next);
         end_replay_if_done(session);
@@ -270,6 +334,7 @@ bool carom_session_step(carom_session *session) {
     carom_input_change travel = {.kind = CAROM_INPUT_MOUSE, .dx = session->dx, .dy = session->dy};
     if (travel.dx != 0 || travel.dy != 0) log_input(session, travel);
     session->dx = session->dy = 0;
+    session->played += session->filler.run != NULL;
     size_t logged = session->input.count;
     step_run(session, &session->current);
     // Input that came while the script was stalled missed this tick, so it is logged for the next.
@@ -324,6 +389,7 @@ void carom_session_cut_short(carom_session *session) {
 carom_session_status carom_session_status_of(const carom_session *session) {
     carom_session_status status = session->status;
     status.replaying = session->next.run != NULL;
+    status.filling = session->lacks_history || session->filler.run;
     status.replayed = status.replaying ? carom_run_tick(session->next.run) : 0;
     status.error = session->failure.length > 0 ? session->failure.bytes
                                                : carom_run_error(session->current.run);

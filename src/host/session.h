@@ -4,6 +4,9 @@
 // in slices. It takes the place of the first only once it has caught up; if it fails, the first
 // stays. So `carom_session_run` always has something to show.
 //
+// A long replay keeps only its last ticks in its history, since that is much of its cost. A third
+// run then plays it all again in small slices, and takes over with the whole history.
+//
 // While a script is stalled, the def's `run.stalled` is called from inside whichever function ran
 // it, and may use the session, but for `update` and `destroy`. Input then waits for the next tick,
 // and a save, a new param or a rewind stops the script.
@@ -23,7 +26,8 @@ typedef enum {
     CAROM_CAUSE_START,
     CAROM_CAUSE_SAVE,
     CAROM_CAUSE_PARAM,
-    CAROM_CAUSE_REWIND
+    CAROM_CAUSE_REWIND,
+    CAROM_CAUSE_HISTORY, ///< It is the same run, with the earlier ticks in its history.
 } carom_cause;
 
 typedef struct {
@@ -31,6 +35,7 @@ typedef struct {
     uint64_t generation;
     carom_cause cause;
     bool replaying;
+    bool filling;              ///< The history lacks earlier ticks, which are on their way.
     uint64_t replayed, target; ///< While replaying: ticks done, and to do in all.
     /// Why the last reload failed, or else why the current run did; or NULL. Borrowed until the
     /// next call that changes the session.

@@ -29,7 +29,8 @@ typedef struct {
 /// One tick, told by how it differs from the last. Its cost follows the length of these lists.
 typedef struct {
     /// The tick, but `actors` need hold only those that are new or may have changed, in any order;
-    /// `draws` holds only the new ones; and `overlaps` is not read, since the events tell it.
+    /// `draws` holds only the new ones; and `overlaps` is read only in a history's first tick, as
+    /// those that were open before its events. After that the events tell it.
     carom_frame frame;
     CAROM_SPAN(carom_frame_motion) moved; ///< Other actors, of which only this part changed.
     carom_frame_ids removed;              ///< An id that it never heard of is passed over.

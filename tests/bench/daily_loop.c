@@ -3,6 +3,7 @@
 #include "host/session.h"
 #include "platform/clock.h"
 #include "platform/file.h"
+#include "scene.h"
 #include "testing/suite/suite.h"
 #include <fcntl.h>
 #include <malloc.h>
@@ -16,7 +17,7 @@ static const char test_format[] =
     "carom.test('test %d', function(t)\n"
     "  t:expect(ball, 'hit', { other = wall })\n  t:wait(1 - world.time)\n"
     "  t:near(ball.position.x, 4)\nend)\n";
-static const char scene[] =
+static const char ball_and_wall[] =
     "local carom = require 'carom'\nlocal world, shape = carom.world, carom.shape\n"
     "local wall = world:spawn { shape = shape.box(1), position = { 5, 0, 0 } }\n"
     "local ball = world:spawn { type = 'dynamic', shape = shape.sphere(0.5), velocity = { 9, 0, 0 "
@@ -72,7 +73,7 @@ static void run_round(carom_suite *suite, int tests) {
 /// Runs a file of tests, and then `saves` more times as `carom test --watch` would.
 static void time_tests(int tests, int saves, double *seconds) {
     scratch_file file = {".lua"};
-    carom_buffer_add(&file.text, scene);
+    carom_buffer_add(&file.text, ball_and_wall);
     for (int i = 0; i < tests; i++) carom_buffer_format(&file.text, test_format, i);
     save(&file);
     const char *path = file.path;
@@ -188,6 +189,42 @@ static void reload_at_once(carom_session *session) {
     carom_session_set_param(session, "none", NULL);
 }
 
+BENCH(reload_long, "a reload after 10 minutes of a swarm of 500, against the same ticks headless") {
+    enum { TICKS = 36000 };
+    static const carom_setting count = {"count", "500"};
+    carom_session_def def = {.run = carom_run_def_default()};
+    def.run.script = "tests/bench/scenes/swarm.lua";
+    def.run.settings = &count;
+    def.run.setting_count = 1;
+    def.run.history = def.run.brief_data = true;
+    carom_session *session = carom_session_create(&def);
+    if (!session) bench_fail("out of memory");
+    for (int tick = 0; tick < TICKS; tick++)
+        if (!carom_session_step(session)) bench_fail("%s", carom_session_status_of(session).error);
+
+    bench_side sides[] = {{"headless"}, {"reload"}};
+    scene *headless = scene_open("swarm count=%s", count.text);
+    reload_at_once(session);
+    while (carom_session_status_of(session).replaying) {
+        double start = bench_seconds();
+        carom_session_update(session, 0.05);
+        carom_session_status status = carom_session_status_of(session);
+        if (!status.replaying)
+            await_frame(session, 0, carom_run_hash(carom_session_previous_run(session)));
+        sides[1].seconds += bench_seconds() - start;
+        start = bench_seconds();
+        while (carom_run_tick(headless->run) < (status.replaying ? status.replayed : TICKS))
+            carom_run_step(headless->run);
+        sides[0].seconds += bench_seconds() - start;
+    }
+    if (carom_run_hash(headless->run) != carom_run_hash(carom_session_run(session)))
+        bench_fail("the replay gave another hash");
+    bench_report(sides, 2, "run");
+    bench_at_most("the reload against headless", sides[1].seconds / sides[0].seconds, 1.2);
+    scene_close(headless);
+    carom_session_destroy(session);
+}
+
 BENCH(reload_model, "a reload of a script with an unchanged OBJ of 180,000 triangles") {
     enum { SIDE = 301 };
     scratch_file model = {".obj"};
@@ -198,7 +235,7 @@ BENCH(reload_model, "a reload of a script with an unchanged OBJ of 180,000 trian
             carom_buffer_format(&model.text, "f %d %d %d %d\n", i, i + 1, i + SIDE + 1, i + SIDE);
     save(&model);
     scratch_file script = {".lua"};
-    carom_buffer_format(&script.text, "%sworld:spawn { model = carom.model '%s' }", scene,
+    carom_buffer_format(&script.text, "%sworld:spawn { model = carom.model '%s' }", ball_and_wall,
                         model.path);
     double began = bench_seconds();
     carom_session *session = open_file(&script, NULL);

@@ -2,6 +2,7 @@
 #include "cli/program.h"
 #include "host/session.h"
 #include "platform/clock.h"
+#include "record/compare.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -109,6 +110,70 @@ TEST(an_unchanged_save_after_half_a_minute_of_play_keeps_the_tick_and_hash) {
                      1800);
     step(60);
     assert_int_equal(count_of(output(), "second"), printed + 1);
+}
+
+/// Compares each tick that the current run's history holds with the run that it replaced.
+static uint64_t first_tick_of_same_history(void) {
+    carom_history *histories[] = {carom_run_history(carom_session_run(session)),
+                                  carom_run_history(carom_session_previous_run(session))};
+    carom_cursor *cursors[] = {carom_cursor_create(histories[0]),
+                               carom_cursor_create(histories[1])};
+    carom_history_summary held = carom_history_summarize(histories[0]);
+    uint64_t last = carom_history_summarize(histories[1]).last;
+    for (uint64_t at = held.first; at <= held.last && at <= last; at++) {
+        const carom_frame *frames[2];
+        for (int i = 0; i < 2; i++) assert_ok(carom_cursor_seek(cursors[i], at, &frames[i], NULL));
+        carom_frame_difference found;
+        // The first frame after skipped ticks has their outcome, but none of their events.
+        if (at > held.first && carom_frames_differ(frames[0], frames[1], &found))
+            fail_msg("tick %d: %s, %s", (int)at, found.subject, found.field);
+        assert_int_equal(frames[0]->actors.count, frames[1]->actors.count);
+        assert_int_equal(frames[0]->overlaps.count, frames[1]->overlaps.count);
+        if (at > held.first) assert_int_equal(frames[0]->draws.count, frames[1]->draws.count);
+        assert_string_equal(carom_frame_text(frames[0]->hud), carom_frame_text(frames[1]->hud));
+    }
+    for (int i = 0; i < 2; i++) carom_cursor_destroy(cursors[i]);
+    return held.first;
+}
+
+TEST(a_long_replay_shows_its_last_ticks_at_once_and_the_rest_as_the_play_goes_on) {
+    save(
+        "a.lua", GAME,
+        "world:spawn { shape = shape.box(99), collision = 'overlap' } carom.draw.point { 0, 0, 0 } "
+        "world:every(0.3, function() carom.hud(tostring(world.tick)) "
+        "carom.draw.text({ 0, 0, 0 }, 'a', { seconds = 2 }) "
+        "world:spawn { type = 'dynamic', shape = shape.sphere(1), collision = 'overlap', "
+        "velocity = { 1, 0, 0 }, lifetime = 1, data = { at = world.tick } } end)");
+    open_session(false);
+    play_at_random(1500, 2);
+    carom_session_set_param(session, "speed", NULL);
+    finish_replay();
+    assert_true(carom_session_status_of(session).filling);
+    assert_int_equal(first_tick_of_same_history(), 900);
+    for (uint64_t seed = 0; carom_session_status_of(session).filling; seed++) {
+        assert_in_range(seed, 0, 1500);
+        play_at_random(1, seed);
+        uint64_t before = hash();
+        carom_session_update(session, 0);
+        assert_int_equal(hash(), before);
+    }
+    assert_int_equal(carom_session_status_of(session).cause, CAROM_CAUSE_HISTORY);
+    assert_int_equal(first_tick_of_same_history(), 0);
+    step(1);
+    assert_int_equal(carom_history_summarize(carom_run_history(carom_session_run(session))).last,
+                     tick());
+}
+
+TEST(a_long_replay_that_is_cut_short_has_a_frame_to_show) {
+    save("a.lua", GAME, "");
+    open_session(false);
+    play_at_random(1500, 3);
+    carom_session_set_param(session, "speed", NULL);
+    for (int i = 0; i < 9; i++) carom_session_update(session, 0);
+    carom_session_cut_short(session);
+    assert_int_equal(first_tick_of_same_history(), 9);
+    while (carom_session_status_of(session).filling) carom_session_update(session, 1);
+    assert_int_equal(first_tick_of_same_history(), 0);
 }
 
 TEST(after_five_saves_an_event_runs_only_the_newest_handler) {
@@ -324,6 +389,8 @@ TEST(a_file_that_is_empty_or_missing_for_a_moment_is_not_read_then) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SESSION(an_unchanged_save_after_half_a_minute_of_play_keeps_the_tick_and_hash),
+        IN_SESSION(a_long_replay_shows_its_last_ticks_at_once_and_the_rest_as_the_play_goes_on),
+        IN_SESSION(a_long_replay_that_is_cut_short_has_a_frame_to_show),
         IN_SESSION(after_five_saves_an_event_runs_only_the_newest_handler),
         IN_SESSION(a_failed_reload_keeps_the_old_run_until_a_fix),
         IN_SESSION(a_run_that_failed_goes_on_from_its_tick_once_it_is_mended),

@@ -6,6 +6,8 @@
 
 #define MOST_HUD_BYTES 16384
 
+typedef CAROM_ARRAY(carom_frame_pair) pair_list;
+
 void carom_draft_add_source(carom_capture *capture, carom_source source) {
     if (!source.file) return;
     carom_buffer_add(&capture->scratch, source.file);
@@ -18,7 +20,7 @@ static void start_afresh(carom_capture *capture) {
     carom_frame_draft_clear(&capture->draft);
     capture->touched.count = 0;
     capture->tick_began = capture->engine_seconds = 0;
-    capture->hud_is_new = false;
+    capture->hud_is_new = capture->late = false;
     capture->blame = (carom_frame_blame){0};
     capture->commits++;
 }
@@ -41,6 +43,15 @@ carom_status carom_capture_create(carom_history_info info, bool brief_data, caro
 void carom_capture_attach(carom_capture *capture, carom_capture_sources sources) {
     capture->sources = sources;
     capture->draft.world = capture->world = carom_script_world(sources.script);
+}
+
+void carom_capture_skip_to(carom_capture *capture, uint64_t tick) {
+    capture->first_tick = tick;
+    capture->late |= tick > 0;
+}
+
+static bool skips(const carom_capture *capture) {
+    return capture->first_tick > 0;
 }
 
 void carom_capture_destroy(carom_capture *capture) {
@@ -85,10 +96,11 @@ static carom_frame_event *add_event(carom_capture *capture, const carom_event *e
 }
 
 bool carom_capture_unheard(carom_capture *capture, const carom_event *event) {
-    return !event->shape_a && !event->shape_b && add_event(capture, event);
+    return skips(capture) || (!event->shape_a && !event->shape_b && add_event(capture, event));
 }
 
 void carom_capture_event(carom_capture *capture, const carom_delivery *delivery) {
+    if (skips(capture)) return;
     carom_frame_event *added = add_event(capture, delivery->event);
     if (!added || delivery->handler_count == 0) return;
     carom_buffer_clear(&capture->scratch);
@@ -107,19 +119,20 @@ static carom_query_kind query_kind(const char *method) {
 }
 
 void carom_capture_query(carom_capture *capture, const carom_query *query) {
+    if (skips(capture)) return;
     carom_frame_query asked = {query_kind(query->kind), query->from, query->to, query->shape,
                                .rotation = query->rotation};
     carom_frame_draft_query(&capture->draft, asked, query->hits, query->actors);
 }
 
 void carom_capture_gone(carom_capture *capture, const carom_looks *looks) {
-    (void)CAROM_APPEND(NULL, &capture->draft.removed, looks->id);
+    if (!skips(capture)) (void)CAROM_APPEND(NULL, &capture->draft.removed, looks->id);
 }
 
 void carom_capture_note(carom_capture *capture, carom_note_kind kind, const char *text) {
     carom_frame_note note = {.kind = kind, .text = text};
     if (kind == CAROM_NOTE_FAILURE) note.blame = capture->blame;
-    carom_frame_draft_note(&capture->draft, note);
+    if (!skips(capture)) carom_frame_draft_note(&capture->draft, note);
 }
 
 void carom_capture_blame(carom_capture *capture, carom_frame_blame blame) {
@@ -127,11 +140,12 @@ void carom_capture_blame(carom_capture *capture, carom_frame_blame blame) {
 }
 
 void carom_capture_draw(carom_capture *capture, carom_frame_draw drawing) {
+    if (drawing.until < (double)capture->first_tick / carom_world_tick_rate(capture->world)) return;
     carom_frame_draft_draw(&capture->draft, drawing);
 }
 
 void carom_capture_plot(carom_capture *capture, const char *name, double value) {
-    carom_frame_draft_plot(&capture->draft, name, value);
+    if (!skips(capture)) carom_frame_draft_plot(&capture->draft, name, value);
 }
 
 void carom_capture_hud(carom_capture *capture, const char *text) {
@@ -150,6 +164,7 @@ void carom_capture_camera(carom_capture *capture, carom_frame_camera camera) {
 }
 
 void carom_capture_engine(carom_capture *capture, bool busy) {
+    if (skips(capture)) return;
     if (busy)
         capture->engine_began = carom_now();
     else
@@ -167,7 +182,13 @@ carom_rgba carom_capture_color(carom_color color) {
 }
 
 void carom_capture_before_tick(carom_capture *capture, lua_State *L) {
-    // A top level that steps the world has not yet given it a frame 0.
+    if (carom_world_tick(capture->world) < capture->first_tick) {
+        capture->hud_is_new = false;
+        return;
+    }
+    capture->first_tick = 0;
+    // A top level that steps the world has not yet given it a first frame, and nor have skipped
+    // ticks.
     if (capture->commits == 1) carom_capture_commit(capture, L);
     capture->engine_seconds = 0;
     capture->tick_began = carom_now();
@@ -179,6 +200,19 @@ static carom_frame_texts list_keys(const bool *keys, const char **names) {
          key++)
         names[count++] = carom_key_names()[key - keys];
     return (carom_frame_texts){names, count};
+}
+
+/// For a first frame that follows skipped ticks, and so lists every actor.
+static void list_overlaps(carom_capture *capture, pair_list *pairs) {
+    for (size_t i = 0; i < capture->touched.count; i++) {
+        carom_actor_list others = {0};
+        (void)carom_actor_overlapping(capture->world, capture->touched.items[i], &others, NULL);
+        for (size_t k = 0; k < others.count; k++) {
+            carom_frame_pair pair = {carom_actor_id(capture->world, capture->touched.items[i]),
+                                     carom_actor_id(capture->world, others.items[k])};
+            if (pair.a < pair.b) (void)CAROM_APPEND(NULL, pairs, pair);
+        }
+    }
 }
 
 static void append_frame(carom_capture *capture) {
@@ -209,10 +243,16 @@ static void append_frame(carom_capture *capture) {
         frame->input.ray_from = controls->from;
         frame->input.ray_to = controls->to;
     }
+    pair_list open = {0};
+    if (capture->late) list_overlaps(capture, &open);
+    frame->overlaps.items = open.items;
+    frame->overlaps.count = open.count;
     carom_history_append(capture->history, &changes, NULL); // It keeps a failure, for its reader.
+    CAROM_RELEASE(NULL, &open);
 }
 
 void carom_capture_commit(carom_capture *capture, lua_State *L) {
+    if (skips(capture)) return;
     if (capture->tick_began > 0) {
         capture->phases[0].value = capture->engine_seconds;
         capture->phases[1].value = carom_now() - capture->tick_began - capture->engine_seconds;

@@ -24,6 +24,9 @@ carom_status carom_capture_create(carom_history_info info, bool brief_data, caro
                                   carom_error *error);
 /// Call it once, before any of the calls that add to a frame.
 void carom_capture_attach(carom_capture *capture, carom_capture_sources sources);
+/// Keeps no frame before this tick, and of those ticks only what lasts. Call it before the first
+/// commit, or with 0 to have the next commit keep one.
+void carom_capture_skip_to(carom_capture *capture, uint64_t tick);
 /// Accepts NULL.
 void carom_capture_destroy(carom_capture *capture);
 carom_history *carom_capture_history(const carom_capture *capture);

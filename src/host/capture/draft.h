@@ -32,6 +32,8 @@ struct carom_capture {
     carom_world *world; ///< The script's.
     bool brief_data;
     uint64_t commits;
+    uint64_t first_tick; ///< Of the frames to keep, until that comes; then 0.
+    bool late;           ///< It has skipped ticks, and has yet to keep a frame.
 
     // Emptied by each commit.
     carom_frame_draft draft;

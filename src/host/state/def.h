@@ -62,10 +62,12 @@ typedef struct {
     const char *(*stalled)(void *context, const char *where, int seconds);
     void *stalled_context;
 
-    FILE *output;    ///< Takes what the script prints. NULL drops it.
-    bool *mid_line;  ///< Is true while `output` lacks its last newline. May be NULL.
-    FILE *events;    ///< Takes each event as a line of JSON. May be NULL.
-    bool history;    ///< Keep a frame of each tick. Without this none is built.
+    FILE *output;   ///< Takes what the script prints. NULL drops it.
+    bool *mid_line; ///< Is true while `output` lacks its last newline. May be NULL.
+    FILE *events;   ///< Takes each event as a line of JSON. May be NULL.
+    bool history;   ///< Keep a frame of each tick. Without this none is built.
+    /// The history starts at this tick, or when the run is adopted. Until then it costs little.
+    uint64_t history_from;
     bool brief_data; ///< The history is only to be looked at, so a summary of `data` will do.
     /// The run fails if it reads one of these. It starts them, with its history, once its top level
     /// has succeeded or steps the world. Close them before it is destroyed. May be NULL.

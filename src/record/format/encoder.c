@@ -247,6 +247,14 @@ static void put_event(carom_encoder *encoder, const carom_frame_event *event, ca
             !CAROM_APPEND(NULL, &encoder->toggles, (carom_map_slot){event->a, event->b, begins});
 }
 
+void carom_encode_open_overlaps(carom_encoder *encoder, const carom_frame *frame,
+                                carom_buffer *out) {
+    for (size_t i = 0; i < frame->overlaps.count; i++) {
+        carom_frame_pair pair = frame->overlaps.items[i];
+        out->failed |= !CAROM_APPEND(NULL, &encoder->toggles, (carom_map_slot){pair.a, pair.b, 1});
+    }
+}
+
 static void put_draw(carom_encoder *encoder, const carom_frame_draw *draw, carom_buffer *out) {
     size_t start = out->length;
     carom_put_record(out, CAROM_RECORD_DRAW, &carom_draw_schema, draw, encoder->assets);

@@ -15,6 +15,9 @@ void carom_encoder_destroy(carom_encoder *encoder);
 
 // When memory runs out, each of these sets `out->failed`, and the encoder is of no further use.
 void carom_encode_tick(carom_encoder *encoder, const carom_changes *changes, carom_buffer *out);
+/// Before the first key: notes the overlaps that are open already.
+void carom_encode_open_overlaps(carom_encoder *encoder, const carom_frame *frame,
+                                carom_buffer *out);
 void carom_encode_base(carom_encoder *encoder, carom_buffer *out);
 void carom_encode_key(carom_encoder *encoder, carom_buffer *out);
 

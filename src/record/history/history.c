@@ -129,6 +129,8 @@ static bool add_tick(carom_history *history, const carom_changes *changes) {
     uint64_t tick = changes->frame.tick;
     bool begins = history->records.length == 0 ||
                   (tick != history->open.block.last && chunk_is_full(history));
+    if (history->bases.count == 0)
+        carom_encode_open_overlaps(history->encoder, &changes->frame, &history->records);
     if (begins && !begin_chunk(history, tick)) return false;
     size_t before = begins ? 0 : history->records.length;
     carom_encode_tick(history->encoder, changes, &history->records);
