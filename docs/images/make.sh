@@ -59,6 +59,23 @@ await_title player
 take demo
 close_window
 
+cat >hut.lua <<'LUA'
+local carom = require "carom"
+local world, shape = carom.world, carom.shape
+world:load "keep.map"
+local player = world:spawn {
+  name = "player", type = "dynamic", movement = "walk", shape = shape.capsule(0.4, 1.75),
+  position = { -6, 0.9, 1 }, acceleration = { 0, -20, 0 },
+}
+carom.camera { follow = player, offset = { -9, 3.6, 4 } }
+LUA
+cp "$root/assets/keep.map" .
+open_window hut.lua
+sleep 2
+xdotool key F5 v v mousemove 1078 20 click 1
+take level
+close_window
+
 # shellcheck disable=SC2016 # The backquotes are Markdown's.
 sed -n '/^-- jump.lua$/,/^```$/p' "$root/docs/viewer.md" | sed '$d' >jump.lua
 open_window test jump.lua --open

@@ -24,6 +24,13 @@ static bool is_speck(const carom_view *view, const carom_frame_actor *actor) {
     return carom_length(size) < view->sketch.lens.reach / 10;
 }
 
+/// Decor that flies about, and is too small to be seen as a veil.
+static bool is_spark(const carom_view *view, const carom_frame_actor *actor) {
+    if (actor->type != CAROM_DYNAMIC || carom_actor_collides(actor)) return false;
+    carom_bounds extent = carom_actor_extent(actor);
+    return carom_distance(extent.min, extent.max) < view->sketch.lens.reach / 25;
+}
+
 static carom_brush face_brush(carom_view *view, const carom_frame_actor *actor,
                               const carom_drawn_actor *drawn, bool crowded) {
     carom_brush brush = {
@@ -46,7 +53,7 @@ static carom_brush face_brush(carom_view *view, const carom_frame_actor *actor,
         brush.ink = carom_ink_fade(brush.ink, actor->look ? 0.55 : 0.2);
     brush.pass = carom_actor_is_scenery(actor) ? CAROM_PASS_SCENERY : CAROM_PASS_SOLID;
     if (brush.ink >> 24 != 0xff) brush.pass = CAROM_PASS_GLASS;
-    if (brush.style == CAROM_STYLE_DECOR) {
+    if (brush.style == CAROM_STYLE_DECOR && !is_spark(view, actor)) {
         brush.ink = carom_ink_fade(brush.ink, actor->look ? 0.6 : 0.34);
         brush.pass = CAROM_PASS_VEIL;
     }
@@ -121,7 +128,7 @@ static void add_actor(carom_view *view, const carom_frame_actor *actor,
     } else if (drawn->shape) {
         carom_sketch_shape(sketch, drawn->shape, &transform,
                            face_brush(view, actor, drawn, crowded));
-        if (crowded || !has_outline(actor)) return;
+        if (crowded || !has_outline(actor) || is_spark(view, actor)) return;
         line = edge_brush(actor, glow_of(view, actor));
         line.cuttable = drawn->cuttable;
         carom_sketch_shape(sketch, drawn->shape, &transform, line);

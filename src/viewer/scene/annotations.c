@@ -245,6 +245,13 @@ void carom_view_annotate(carom_view *view) {
     labels placed = {.view = view};
     if (view->shows[CAROM_SHOW_FLASHES]) paint_flashes(view);
     if (!carom_view_is_map(view)) paint_hud(&placed);
+    carom_xy pin;
+    if (view->mark &&
+        carom_lens_project(&view->sketch.lens, view->coverage->marks.items[view->mark - 1].position,
+                           &pin)) {
+        float room = 32 * view->sketch.scale; // No label is to lie under it.
+        placed.taken[placed.count++] = (carom_rect){pin.x - room / 2, pin.y - room, room, room};
+    }
     paint_gap(&placed);
     if (view->shows[CAROM_SHOW_TRIANGLES]) name_triangles(&placed);
     for (size_t i = 0; view->shows[CAROM_SHOW_DRAWS] && i < frame->draws.count; i++) {
