@@ -9,7 +9,7 @@ render_packages=(libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri)
 test_packages=(lua5.4 luarocks lua-busted lua-penlight git dpkg-dev file groff-base xvfb xauth
   xdotool)
 sanitize_packages=(clang libclang-rt-dev llvm)
-lint_packages=(clang-format clang-tidy lua-check shellcheck)
+lint_packages=(clang-format clang-tidy lua-check shellcheck mingw-w64-x86-64-dev)
 windows_packages=(g++-mingw-w64-x86-64-posix dpkg-dev libutfcpp-dev)
 wine_packages=(wine wine64)
 arm64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)

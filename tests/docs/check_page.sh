@@ -4,10 +4,10 @@
 #
 #   lua      runs headless, and its tests pass. If it starts with "-- NAME.lua" it is only saved
 #            under that name, for later examples to run.
-#   c        compiles against the core, and exits with 0.
+#   c        compiles against the core and carom::record, and exits with 0.
 #   console  each "$ COMMAND" prints the lines that follow it.
 set -euo pipefail
-page=$1 program=$2 library=$3 compiler=("${@:4}")
+page=$1 program=$2 libraries=("$3" "$4" -lzstd -lm -pthread) compiler=("${@:5}")
 root=$(cd "$(dirname "$0")/../.." && pwd)
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
@@ -32,7 +32,7 @@ check_lua() {
 }
 
 check_c() {
-  "${compiler[@]}" -Wall -Werror -I"$root/src/include" -x c block -x none "$library" -lm -pthread \
+  "${compiler[@]}" -Wall -Werror -I"$root/src/include" -x c block -x none "${libraries[@]}" \
     -o example || fail "the example does not compile"
   ./example || fail "the example fails"
 }

@@ -19,6 +19,9 @@ TEST(fetch_content_takes_the_core_alone_from_a_git_url) {
         "cmake -S $ROOT/tests/install/consumer -B b -DCAROM_URL=file://$PWD/copy > log && "
         "cmake --build b --parallel 4 >&2 && b/consumer",
         "hit at 0.400\n");
+    assert_status(
+        shell("cmake b -DCAROM_RECORD=ON && cmake --build b --parallel 4 --target consumer >&2"),
+        0);
 }
 
 TEST(the_rock_gives_plain_lua_the_module_and_busted_can_test_with_it) {
@@ -31,6 +34,10 @@ TEST(the_rock_gives_plain_lua_the_module_and_busted_can_test_with_it) {
                         "../tree CFLAGS=-O0"),
                   0);
     assert_prints("LUA_CPATH='tree/lib/lua/5.4/?.so' lua5.4 ball.lua", "4.05\ttrue\n");
+    // That takes a child process, and so the program that the rock installs beside the module.
+    assert_prints("LUA_CPATH='tree/lib/lua/5.4/?.so' lua5.4 -e "
+                  "\"require('carom').model('$ROOT/tests/fuzz/seeds/draco.gltf')\"",
+                  "");
     need("lua5.4 -e 'require \"busted.runner\"'");
     assert_has(
         assert_status(

@@ -56,7 +56,7 @@ static void set_quantizers(layout *l, const carom_sample *sample) {
 static bool lay_out(const carom_swept_box_line *boxes, layout *l, bool may_decline) {
     size_t count = l->block.count;
     carom_sample sample;
-    sample.count = (size_t)carom_clamp((double)count / MEMBERS_PER_SAMPLE, 2, MOST_SAMPLES);
+    sample.count = (size_t)carom_clamp((double)count / (double)MEMBERS_PER_SAMPLE, 2, MOST_SAMPLES);
     for (size_t i = 0; i < sample.count; i++) {
         uint32_t member = l->block.items[carom_sample_pick(&sample, i, count)];
         sample.swept[i] = &boxes[member & CAROM_MEMBER_BITS].box;

@@ -75,7 +75,7 @@ static void cut_slabs(carom_sap *sap) {
         sample.swept[i] = &sap->swept[sap->items[carom_sample_pick(&sample, i, count)]].box;
     }
     carom_sample_measure(&sample);
-    float most = (float)count / SMALLEST_SLAB;
+    float most = (float)count / (float)SMALLEST_SLAB;
     float possible = 2 / (THINNEST * sample.overlap_chance[sample.axes[0]]);
     carom_cuts_choose(&sap->cuts, &sample, sample.axes[0], possible < most ? possible : most);
 }

@@ -171,7 +171,7 @@ size_t carom_process_wait(carom_process *const *children, size_t count, double s
     struct pollfd sockets[count + 1];
     for (size_t i = 0; i < count; i++)
         sockets[i] = (struct pollfd){children[i] ? children[i]->socket : -1, POLLIN, 0};
-    if (poll(sockets, count, (int)(seconds * 1000)) <= 0) return count;
+    if (poll(sockets, (nfds_t)count, (int)(seconds * 1000)) <= 0) return count;
     size_t ready = 0;
     while (ready < count && !sockets[ready].revents) ready++;
     return ready;

@@ -123,7 +123,7 @@ static double one_way_step(const shape_cast *cast, const encounter *e, const car
     double curve =
         carom_distance(cast->own.sweep.acceleration, piece->sweep.acceleration) +
         carom_length(spin) * (carom_length(e->candidate.swing) + 2 * carom_length(relative));
-    return carom_most(sqrt(2 * CREEP / curve), cast->seconds / FINEST_STEP);
+    return carom_most(sqrt(2 * CREEP / curve), cast->seconds / (double)FINEST_STEP);
 }
 
 static double first_block(const shape_cast *cast, const carom_moving *piece, double from,

@@ -56,7 +56,7 @@ static inline void add_pair(void *context, carom_contact_edge edge) {
     b->items[b->count].slot = b->slot;
     b->items[b->count].edge = edge;
     b->count += (edge.response == CAROM_OVERLAP) &
-                (!carom_pass_is_tick(b->pass->paths.pass) |
+                ((int)!carom_pass_is_tick(b->pass->paths.pass) |
                  !carom_swept_boxes_stay(&boxes[b->slot].box, &boxes[edge.other].box));
     if (b->count == BATCH) flush(b);
 }

@@ -14,3 +14,6 @@ endif()
 
 add_executable(consumer main.c)
 target_link_libraries(consumer PRIVATE carom::carom)
+if(CAROM_RECORD)
+  target_link_libraries(consumer PRIVATE carom::record)
+endif()
