@@ -6,10 +6,13 @@
 ---@field parent? string The name of its parent node, TrenchBroom group or Tiled layer.
 ---@field id? integer A Tiled object's, as other objects' properties refer to it.
 
+---May change the fields, or return false to leave that actor out.
+---@alias carom.EachActor fun(fields: carom.ActorFields, node: carom.LevelNode): boolean?
+
 ---@class carom.LoadOptions
----@field scale? number|carom.VecLike Multiplies sizes, after the file's own units.
+---@field scale? number|carom.Vector Multiplies sizes, after the file's own units.
 ---@field up? "y"|"z" The axis that is up in the file.
----@field each? fun(fields: carom.ActorFields, node: carom.LevelNode): boolean? May change the fields, or return false to leave that actor out.
+---@field each? carom.EachActor
 
 ---Metres, seconds and degrees.
 ---@class carom.WalkSizes
@@ -30,7 +33,7 @@
 ---@field speed? number
 ---@field jump? number
 ---@field gravity? number
----@field from? string|carom.VecLike Where the feet start.
+---@field from? string|carom.Vector Where the feet start.
 ---@field without? string|string[] Actors to leave out.
 ---@field solid? string|string[] Actors that are to block.
 

@@ -33,7 +33,9 @@ carom.test("each may change the fields, or leave an actor out", function(t)
     each = function(fields, node)
       seen[#seen + 1] = node.class
       fields.data.seen = true
-      if node.class == "func_door" then fields.type, fields.movement = "dynamic", "push" end
+      if node.class == "func_door" then
+        fields.type, fields.movement = "dynamic", "push"
+      end
       if node.class == "light" or fields.collision == "overlap" then return false end
     end,
   })
@@ -67,7 +69,8 @@ end)
 
 carom.test("what is only looks collides as its triangles once each makes it block", function(t)
   t:equal(world:load("models/bodies.gltf")[2].shape, nil)
-  local made = world:load("models/bodies.gltf", { each = function(fields) fields.collision = "block" end })
+  local made =
+    world:load("models/bodies.gltf", { each = function(fields) fields.collision = "block" end })
   t:equal(made[2].shape.kind, "mesh")
 end)
 
@@ -75,7 +78,10 @@ carom.test("events name the actor, the part and the material", function(t)
   local level = walk.open(KEEP):keys()
   t:press "d"
   local hit = t:expect(level.player, "hit", { other = "gate" })
-  t:equal({ hit.other_part, hit.material, level.player.ground_material }, { "brush 0", "iron", "grass" })
+  t:equal(
+    { hit.other_part, hit.material, level.player.ground_material },
+    { "brush 0", "iron", "grass" }
+  )
   t:near(hit.time, (6 + 260 / 32 - 0.4) / 5)
 end)
 
@@ -97,7 +103,10 @@ carom.test("a Tiled map is walked from the side", function(t)
   local level = walk.open(YARD, { solid = "worth=20", from = { 2, -5, 7 } }):play()
   t:equal(level.player.lock, "z")
   t:equal(level.start, carom.vec(2, -5, 0))
-  t:equal({ level:matching("coin")[1].collision, level:matching("coin")[2].collision }, { "overlap", "block" })
+  t:equal(
+    { level:matching("coin")[1].collision, level:matching("coin")[2].collision },
+    { "overlap", "block" }
+  )
   t:equal(#level:matching "things", 6)
   t:press "d"
   t:wait_until(function() return level.player.ground_material == "ice" end)
@@ -111,16 +120,25 @@ carom.test("the mouse turns the way that W walks", function(t)
   t:near(level:feet(), { -6, 0, 1 })
 end)
 
-carom.test("with no start, it is the floor nearest the middle that is not inside a crate", function(t)
-  local level = walk.open "models/hall.obj"
-  t:ok(level.start_text:find "nearest the middle", level.start_text)
-  t:near(level.start.y, 0)
-  local away = math.max(math.abs(level.start.x), math.abs(level.start.z))
-  t:ok(away >= 1.4 and away < 2, level.start_text)
-end)
+carom.test(
+  "with no start, it is the floor nearest the middle that is not inside a crate",
+  function(t)
+    local level = walk.open "models/hall.obj"
+    t:ok(level.start_text:find "nearest the middle", level.start_text)
+    t:near(level.start.y, 0)
+    local away = math.max(math.abs(level.start.x), math.abs(level.start.z))
+    t:ok(away >= 1.4 and away < 2, level.start_text)
+  end
+)
 
 carom.test("a start's name has one of four whole words", function(t)
-  for name, is_start in pairs { PlayerStart = true, HQSpawn = true, hero_2 = true, restart = false, heron = false } do
+  for name, is_start in pairs {
+    PlayerStart = true,
+    HQSpawn = true,
+    hero_2 = true,
+    restart = false,
+    heron = false,
+  } do
     local level = walk.open(YARD, {
       each = function(fields)
         if fields.name == "start" then fields.name = name end

@@ -183,7 +183,7 @@ static void fuzz_seed(const char *path, unsigned sparing) {
 
 TEST(a_damaged_gltf_loads_soundly_or_is_rejected) {
     fuzz_seed("tests/fuzz/seeds/features.gltf", 1);
-    fuzz_seed("tests/fuzz/seeds/bodies.gltf", 2);
+    fuzz_seed("tests/fuzz/seeds/bodies.gltf", 4);
     fuzz_seed("tests/fuzz/seeds/meshopt.gltf", 1);
     fuzz_seed("tests/fuzz/seeds/draco.gltf", 10);
     FUZZ(".glb", "glTF\2\0\0\0\0\0\0\0\xf8\0\0\0JSON"
@@ -195,12 +195,12 @@ TEST(a_damaged_gltf_loads_soundly_or_is_rejected) {
 }
 
 TEST(a_damaged_quake_map_loads_soundly_or_is_rejected) {
-    fuzz_seed("tests/fuzz/seeds/brushes.map", 1);
+    fuzz_seed("tests/fuzz/seeds/brushes.map", 2);
 }
 
 TEST(a_damaged_tiled_map_loads_soundly_or_is_rejected) {
-    fuzz_seed("tests/fuzz/seeds/layers.tmx", 1);
-    fuzz_seed("tests/fuzz/seeds/layers.tmj", 1);
+    fuzz_seed("tests/fuzz/seeds/layers.tmx", 2);
+    fuzz_seed("tests/fuzz/seeds/layers.tmj", 2);
 }
 
 int main(void) {

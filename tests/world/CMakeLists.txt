@@ -5,4 +5,5 @@ set_tests_properties(world/soak_test world/chaos_test world/contact/internal_edg
 if(CAROM_SANITIZE)
   # The release build plays every round; here each takes ten times as long.
   set_tests_properties(world/soak_test PROPERTIES ENVIRONMENT CAROM_SOAK_ROUNDS=2)
+  set_tests_properties(world/levels_soak_test PROPERTIES ENVIRONMENT CAROM_SOAK_SECONDS=2)
 endif()

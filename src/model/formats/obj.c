@@ -18,6 +18,7 @@ typedef struct {
     const carom_texture *texture; ///< Of the current material, or NULL.
     CAROM_ARRAY(carom_uv) uvs;    ///< All of the file's, read once a texture needs them.
     size_t uvs_passed;
+    bool has_uvs;
 } reader;
 
 /// Reads `x y z`, then a weight or a colour or both.
@@ -54,6 +55,7 @@ static carom_status read_ahead(reader *r) {
 /// Like colours, these are a courtesy: what is not a number reads as 0.
 static carom_status read_uvs(reader *r, carom_buffer file) {
     carom_scanner text = carom_scanner_from(r->text.path, file, NULL);
+    r->has_uvs = true;
     for (; carom_scanner_more_lines(&text); carom_scanner_skip_line(&text)) {
         if (!carom_word_is(carom_scanner_word(&text), "vt")) continue;
         double u = 0, v = 0;
@@ -195,8 +197,7 @@ static carom_status read_statement(reader *r, carom_buffer file) {
     if (carom_word_is(keyword, "usemtl")) {
         CAROM_TRY(
             carom_materials_use(&r->materials, carom_scanner_rest(text), r->scene, &r->texture));
-        if (!r->texture || r->uvs.items) return CAROM_OK;
-        return CAROM_RESERVE(NULL, &r->uvs, 1) ? read_uvs(r, file) : CAROM_NO_MEMORY;
+        return r->texture && !r->has_uvs ? read_uvs(r, file) : CAROM_OK;
     }
     r->uvs_passed += carom_word_is(keyword, "vt");
     if (carom_word_is(keyword, "mtllib"))

@@ -136,82 +136,22 @@ TEST(the_groups_of_an_obj_are_actors_unless_they_only_split_an_object) {
     assert_string_equal(actor_named(level, "door")->parent, "Hut");
 }
 
-#define BODY(text) "'extensions': {'OMI_physics_body': {" text "}}"
+#define BODY "'extensions': {'OMI_physics_body': "
+#define COLLIDER BODY "{'collider': {'shape': 0}}}"
 
 TEST(a_body_takes_the_colliders_and_meshes_below_it_and_other_meshes_are_looks) {
-    const carom_level_info *level = load_level(
-        gltf(
-            "0, 7, 8, 9",
-            "{'name': 'hut', 'children': [1, 4, 5, 6], " BODY(
-                "'motion': {}") "}, {'children': [2, 3], "
-                                "'translation': [5, 0, 0]}, {'name': 'wall', " BODY(
-                                    "'collider': {'shape': 0}") "}, {'mesh': 0}, "
-                                                                "{'name': 'roof', 'mesh': "
-                                                                "0, " BODY(
-                                                                    "'collider': {'shape': "
-                                                                    "1}") "}, {'name': "
-                                                                          "'bell', " BODY(
-                                                                              "'trigge"
-                                                                              "r': "
-                                                                              "{'"
-                                                                              "shape':"
-                                                                              " 0}") "}, {'name': "
-                                                                                     "'seat'}, "
-                                                                                     "{'name': "
-                                                                                     "'tree-col', "
-                                                                                     "'mesh': 0}, "
-                                                                                     "{'name': "
-                                                                                     "'both',"
-                                                                                     " " BODY(
-                                                                                         "'col"
-                                                                                         "lide"
-                                                                                         "r': "
-                                                                                         "{'"
-                                                                                         "shap"
-                                                                                         "e': "
-                                                                                         "0}, "
-                                                                                         "'tri"
-                                                                                         "gger"
-                                                                                         "': "
-                                                                                         "{'"
-                                                                                         "shap"
-                                                                                         "e': "
-                                                                                         "1}") "}, "
-                                                                                               "{'"
-                                                                                               "nam"
-                                                                                               "e':"
-                                                                                               " '"
-                                                                                               "old"
-                                                                                               "'"
-                                                                                               ", "
-                                                                                               "'ch"
-                                                                                               "ild"
-                                                                                               "ren"
-                                                                                               "': "
-                                                                                               "[10"
-                                                                                               "],"
-                                                                                               " " BODY(
-                                                                                                   "'type': "
-                                                                                                   "'trigger"
-                                                                                                   "'") "}, "
-                                                                                                        "{'"
-                                                                                                        "exte"
-                                                                                                        "nsio"
-                                                                                                        "ns':"
-                                                                                                        " {'"
-                                                                                                        "OMI_"
-                                                                                                        "phys"
-                                                                                                        "ics_"
-                                                                                                        "shap"
-                                                                                                        "e': "
-                                                                                                        "{'"
-                                                                                                        "shap"
-                                                                                                        "e': "
-                                                                                                        "0}}"
-                                                                                                        "}",
-            "{'type': 'box', 'box': {'size': [2, 2, 2]}}, {'type': 'convex', 'convex': {'mesh': "
-            "0}}"),
-        NULL);
+    const char *nodes =
+        "{'name': 'hut', 'children': [1, 4, 5, 6], " BODY "{'motion': {}}}},"
+        "{'children': [2, 3], 'translation': [5, 0, 0]}, {'name': 'wall', " COLLIDER "},"
+        "{'mesh': 0}, {'name': 'roof', 'mesh': 0, " BODY "{'collider': {'shape': 1}}}},"
+        "{'name': 'bell', " BODY "{'trigger': {'shape': 0}}}}, {'name': 'seat'},"
+        "{'name': 'tree-col', 'mesh': 0},"
+        "{'name': 'both', " BODY "{'collider': {'shape': 0}, 'trigger': {'shape': 1}}}},"
+        "{'name': 'old', 'children': [10], " BODY "{'type': 'trigger'}}},"
+        "{'extensions': {'OMI_physics_shape': {'shape': 0}}}";
+    const char *shapes =
+        "{'type': 'box', 'box': {'size': [2, 2, 2]}}, {'type': 'convex', 'convex': {'mesh': 0}}";
+    const carom_level_info *level = load_level(gltf("0, 7, 8, 9", nodes, shapes), NULL);
     assert_string_equal(
         list_actors(level),
         "hut:block bell:overlap seat:marker tree:ignore both:block both:overlap old:overlap");
@@ -244,8 +184,7 @@ TEST(each_physics_shape_has_its_size) {
                  {"'cylinder', 'radius': 2", "1, 3, 1", CAROM_SHAPE_HULL, {2, 3, 2}}};
     for (size_t i = 0; i < CAROM_COUNT_OF(cases); i++) {
         char node[200], shape[200];
-        (void)snprintf(node, sizeof node, "{'scale': [%s], " BODY("'collider': {'shape': 0}") "}",
-                       cases[i].scale);
+        (void)snprintf(node, sizeof node, "{'scale': [%s], " COLLIDER "}", cases[i].scale);
         (void)snprintf(shape, sizeof shape, "{'type': %s}", cases[i].shape);
         const carom_level_actor *actor = load_level(gltf("0", node, shape), NULL)->actors;
         const carom_shape_info *info = carom_shape_describe(actor->shape);
@@ -254,7 +193,7 @@ TEST(each_physics_shape_has_its_size) {
         assert_bounds(bounds_of_actor(actor),
                       (carom_bounds){carom_negate(cases[i].half), cases[i].half}, 1e-9);
     }
-    const char *node = "{" BODY("'collider': {'shape': 0}") "}";
+    const char *node = "{" COLLIDER "}";
     assert_level_rejected(gltf("0", node, ""),
                           ":2: it is damaged: it refers to a physics shape that is not there");
     assert_level_rejected(gltf("0", node, "{'type': 'torus'}"),
@@ -276,34 +215,33 @@ TEST(each_gpu_instance_is_an_actor) {
 }
 
 TEST(an_fbx_gives_its_empties_properties_materials_and_instances) {
-#define MODEL(id, name, kind, properties)                                                          \
-    " Model: " id ", 'Model::" name "', '" kind                                                    \
-    "' {\n  Version: 232\n  Properties70: {\n" properties "  }\n }\n"
-#define MOVED(to) "   P: 'Lcl Translation', 'Lcl Translation', '', 'A'," to "\n"
-    const carom_level_info *level = level_from(
-        "a.fbx",
-        "; FBX 7.4.0 project file\nFBXHeaderExtension: {\n FBXVersion: 7400\n}\nGlobalSettings: "
-        "{\n Properties70: {\n"
-        "  P: 'UpAxis', 'int', 'Integer', '',2\n  P: 'FrontAxis', 'int', 'Integer', '',1\n"
-        "  P: 'FrontAxisSign', 'int', 'Integer', '',-1\n }\n}\n"
-        "Objects: {\n Geometry: 1, 'Geometry::', 'Mesh' {\n  Vertices: *9 {\n   a: "
-        "0,0,0,100,0,0,0,100,0\n  }\n"
-        "  PolygonVertexIndex: *3 {\n   a: 0,1,-3\n  }\n  LayerElementMaterial: 0 {\n   "
-        "MappingInformationType: 'AllSame'\n"
-        "   ReferenceInformationType: 'IndexToDirect'\n   Materials: *1 {\n    a: 0\n   }\n  }\n"
-        "  Layer: 0 {\n   LayerElement: {\n    Type: 'LayerElementMaterial'\n    TypedIndex: 0\n   "
-        "}\n  }\n }\n"
-        " Material: 6, 'Material::slate', '' {\n  ShadingModel: 'phong'\n }\n" MODEL(
-            "2", "yard", "Null",
-            MOVED("0,0,100")) MODEL("3", "a", "Mesh",
-                                    "   P: 'RotationPivot', 'Vector3D', 'Vector', '',5,5,5\n")
-            MODEL("4", "b", "Mesh", MOVED("500,0,0")) MODEL(
-                "5", "spawn", "Null",
-                MOVED("0,200,0") "   P: 'team', 'KString', '', 'U', 'red'\n   P: 'InheritType', "
-                                 "'enum', '', '',1\n") "}\nConnections: {\n C: 'OO',2,0\n C: "
-                                                       "'OO',3,2\n C: 'OO',4,2\n C: 'OO',5,2\n C: "
-                                                       "'OO',1,3\n C: 'OO',1,4\n"
-                                                       " C: 'OO',6,3\n C: 'OO',6,4\n}\n");
+    static const char *const models[][3] = {
+        {"yard", "Null", "P: 'Lcl Translation', 'Lcl Translation', '', 'A',0,0,100"},
+        {"a", "Mesh", "P: 'RotationPivot', 'Vector3D', 'Vector', '',5,5,5"},
+        {"b", "Mesh", "P: 'Lcl Translation', 'Lcl Translation', '', 'A',500,0,0"},
+        {"spawn", "Null",
+         "P: 'Lcl Translation', 'Lcl Translation', '', 'A',0,200,0\n"
+         "P: 'team', 'KString', '', 'U', 'red'\nP: 'InheritType', 'enum', '', '',1"}};
+    draft file = {0};
+    draft_print(
+        &file, "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
+               "GlobalSettings: {\nProperties70: {\nP: 'UpAxis', 'int', 'Integer', '',2\n"
+               "P: 'FrontAxis', 'int', 'Integer', '',1\n"
+               "P: 'FrontAxisSign', 'int', 'Integer', '',-1\n}\n}\n"
+               "Objects: {\nGeometry: 1, 'Geometry::', 'Mesh' {\n"
+               "Vertices: *9 {\na: 0,0,0,100,0,0,0,100,0\n}\n"
+               "PolygonVertexIndex: *3 {\na: 0,1,-3\n}\n"
+               "LayerElementMaterial: 0 {\nMappingInformationType: 'AllSame'\n"
+               "ReferenceInformationType: 'IndexToDirect'\nMaterials: *1 {\na: 0\n}\n}\n"
+               "Layer: 0 {\nLayerElement: {\nType: 'LayerElementMaterial'\nTypedIndex: 0\n}\n}\n}\n"
+               "Material: 6, 'Material::slate', '' {\nShadingModel: 'phong'\n}\n");
+    for (int i = 0; i < 4; i++)
+        draft_print(&file,
+                    "Model: %d, 'Model::%s', '%s' {\nVersion: 232\nProperties70: {\n%s\n}\n}\n",
+                    i + 2, models[i][0], models[i][1], models[i][2]);
+    draft_print(&file, "}\nConnections: {\nC: 'OO',2,0\nC: 'OO',3,2\nC: 'OO',4,2\nC: 'OO',5,2\n"
+                       "C: 'OO',1,3\nC: 'OO',1,4\nC: 'OO',6,3\nC: 'OO',6,4\n}\n");
+    const carom_level_info *level = level_from("a.fbx", file.data);
     assert_string_equal(list_actors(level), "a:block b:block spawn:marker");
     assert_ptr_equal(level->actors[0].shape, level->actors[1].shape);
     assert_string_equal(level->actors[0].parent, "yard");

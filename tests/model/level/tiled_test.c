@@ -8,8 +8,8 @@
 #define TILESET                                                                                    \
     "<tileset firstgid='1' tilewidth='10' tileheight='10'><tile id='1' class='moss'><objectgroup>" \
     "<object width='2' height='5'/></objectgroup></tile></tileset>\n"
-#define COLLIDABLE(value)                                                                          \
-    "<properties><property name='collidable' type='bool' value='" value "'/></properties>"
+#define SOLID "<properties><property name='collidable' type='bool' value='true'/></properties>"
+#define OPEN "<properties><property name='collidable' type='bool' value='false'/></properties>"
 
 static const char *saved(const char *name, const char *text) {
     draft file = {0};
@@ -148,18 +148,15 @@ TEST(an_object_turns_about_its_anchor_and_stands_at_the_middle_of_its_bounds) {
 
 TEST(properties_and_the_names_of_layers_say_what_blocks) {
 #define TILE "width='1' height='1'><data encoding='csv'>1</data>"
-#define BOX "width='5' height='5'"
-    const carom_level_info *level = level_from(
-        "a.tmx", MAP TILESET
+    const char *text = MAP TILESET
         "<layer name='sky' " TILE "</layer><layer name='Collisions' " TILE "</layer>"
-        "<layer name='rock' " TILE COLLIDABLE("true") "</layer><layer name='mist' " TILE COLLIDABLE(
-            "false") "</layer>"
-                     "<group name='collision'><objectgroup name='walls'><object " BOX
-                     "/><object name='gap' " BOX ">" COLLIDABLE(
-                         "false") "</object></objectgroup></group><imagelayer name='picture'/>"
-                                  "<objectgroup name='things'><object " BOX
-                                  "/><object class='coin' " BOX "/><object " BOX ">" COLLIDABLE(
-                                      "true") "</object><object name='spot'/></objectgroup></map>");
+        "<layer name='rock' " TILE SOLID "</layer><layer name='mist' " TILE OPEN "</layer>"
+        "<group name='collision'><objectgroup name='walls'><object width='5'/>"
+        "<object name='gap' width='5'>" OPEN "</object></objectgroup></group>"
+        "<imagelayer name='picture'/><objectgroup name='things'><object width='5'/>"
+        "<object class='coin' width='5'/><object width='5'>" SOLID "</object>"
+        "<object name='spot'/></objectgroup></map>";
+    const carom_level_info *level = level_from("a.tmx", text);
     assert_string_equal(list_actors(level),
                         "sky:ignore Collisions:block rock:block mist:ignore walls:block "
                         "gap:overlap things:ignore coin:overlap things:block spot:marker");
@@ -205,6 +202,17 @@ TEST(a_bad_tiled_map_is_rejected_with_its_line_and_cause) {
         {"root:x:0:0", ":1: this is not a Tiled map"}};
     for (size_t i = 0; i < CAROM_COUNT_OF(cases); i++)
         assert_level_rejected(saved("a.tmx", cases[i][0]), cases[i][1]);
+
+    draft map = {0};
+    draft_print(&map, MAP "<tileset firstgid='1'><tile id='0'><objectgroup>");
+    for (int i = 0; i < 1001; i++) draft_print(&map, "<object width='1' height='1'/>");
+    draft_print(
+        &map,
+        "</objectgroup></tile></tileset><layer width='1000' height='1'><data encoding='csv'>");
+    for (int i = 0; i < 1000; i++) draft_print(&map, "1,");
+    draft_print(&map, "</data></layer></map>");
+    assert_level_rejected(saved("a.tmx", map.data),
+                          ":2: the layer's tiles have 1001000 convex shapes");
 
     saved("loop.tx", "<template>\n<object template='loop.tx'/></template>");
     carom_error error;

@@ -3,7 +3,8 @@ local carom = require "carom"
 local game = require "main"
 
 carom.test("the player starts outside every wall", function(t)
-  local walls = carom.world:query_point(game.player.position, { triggers = false, ignore = game.player })
+  local walls =
+    carom.world:query_point(game.player.position, { triggers = false, ignore = game.player })
   t:equal(#walls, 0)
 end)
 

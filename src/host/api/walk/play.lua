@@ -49,14 +49,19 @@ local function report(level)
     return more and more ~= actor.name and ("%s (%s)"):format(actor.name, more) or actor.name
   end
   for kind, verb in pairs { overlap_begin = "entered", overlap_end = "left" } do
-    player:on(kind, function(_, other, event)
-      print(("%.2f s: %s %s"):format(event.time, verb, describe(other, other.material)))
-    end)
+    player:on(
+      kind,
+      function(_, other, event)
+        print(("%.2f s: %s %s"):format(event.time, verb, describe(other, other.material)))
+      end
+    )
   end
   local keys = level.flat and "A and D to walk" or "WASD to walk, mouse or arrows to look"
   local function show()
     local lines = { keys .. ", Space to jump", "feet " .. parts.start.show(level:feet()) }
-    if player.ground then lines[#lines + 1] = "on " .. describe(player.ground, player.ground_material) end
+    if player.ground then
+      lines[#lines + 1] = "on " .. describe(player.ground, player.ground_material)
+    end
     for _, other in ipairs(player:overlapping()) do
       lines[#lines + 1] = "in " .. describe(other, other.material)
     end
@@ -83,7 +88,9 @@ end
 return function(level)
   print("starting " .. level.start_text)
   if level.start_fault then
-    parts.warn(level.start_fault .. "; --from NAME starts elsewhere, and --solid NAME makes actors block")
+    parts.warn(
+      level.start_fault .. "; --from NAME starts elsewhere, and --solid NAME makes actors block"
+    )
   end
   (level.flat and control_side_on or control_from_behind)(level)
   catch_falls(level)

@@ -149,7 +149,7 @@ local function marked_start(level)
 end
 
 ---@param level carom.WalkLevel
----@param from? string|carom.VecLike
+---@param from? string|carom.Vector
 ---@return carom.Vec feet
 ---@return string which
 ---@return carom.Actor? marker
@@ -157,7 +157,7 @@ local function choose(level, from)
   if from and type(from) ~= "string" then
     return lifted(level, vec(from), level.options.radius), "at the place given"
   end
-  local marker = from and level:matching(from)[1] or marked_start(level)
+  local marker = type(from) == "string" and level:matching(from)[1] or marked_start(level)
   if marker then return feet_at(level, marker), "at " .. marker.name, marker end
   local floor = nearest_floor(level)
   if floor then return floor, "on the walkable floor nearest the middle" end
@@ -169,7 +169,7 @@ local start = { show = show }
 
 ---Sets `start`, `start_text`, `start_fault` and `facing`.
 ---@param level carom.WalkLevel
----@param from? string|carom.VecLike
+---@param from? string|carom.Vector
 function start.find(level, from)
   local feet, which, marker = choose(level, from)
   level.start = level.flat and feet:with { z = 0 } or feet

@@ -38,7 +38,9 @@ local function reject(path, name, known)
   for word in pairs(known) do
     names[#names + 1] = word
   end
-  parts.fail(("%s has no actor whose name, class or parent is '%s'%s"):format(path, name, hint(names, name)))
+  parts.fail(
+    ("%s has no actor whose name, class or parent is '%s'%s"):format(path, name, hint(names, name))
+  )
 end
 
 ---@param given carom.WalkOptions
@@ -51,7 +53,9 @@ local function sizes_from(given, is_quake)
   end
   for name in pairs(given) do
     name = tostring(name)
-    if not known[name] then parts.fail(("unknown option '%s'%s"):format(name, hint(OPTIONS, name))) end
+    if not known[name] then
+      parts.fail(("unknown option '%s'%s"):format(name, hint(OPTIONS, name)))
+    end
   end
   for name, default in pairs(DEFAULTS) do
     local value = given[name] or is_quake and QUAKE_DEFAULTS[name] or default
@@ -61,11 +65,16 @@ local function sizes_from(given, is_quake)
     sizes[name] = value
   end
   if sizes.radius == 0 or sizes.height < 2 * sizes.radius then
-    local text = "the height is %g and the radius %g; the radius must be over 0 and at most half the height"
+    local text =
+      "the height is %g and the radius %g; the radius must be over 0 and at most half the height"
     parts.fail(text:format(sizes.height, sizes.radius))
   end
   return sizes
 end
+
+---@param names any One name, a list of them, or nil.
+---@return string[]
+local function list_of(names) return type(names) == "table" and names or { names } end
 
 ---@param level carom.WalkLevel
 ---@param given carom.WalkOptions
@@ -73,8 +82,10 @@ local function load(level, given)
   local used = {}
   local function listed(names, fields, node)
     local found = false
-    for _, name in ipairs(type(names) == "table" and names or { names }) do
-      if matches(name, fields, node) then used[name], found = true, true end
+    for _, name in ipairs(list_of(names)) do
+      if matches(name, fields, node) then
+        used[name], found = true, true
+      end
     end
     return found
   end
@@ -82,14 +93,16 @@ local function load(level, given)
     for _, word in pairs { fields.name, node.class, node.parent } do
       level.known[word] = true
     end
-    if listed(given.solid, fields, node) then fields.collision, fields.visible = "block", true end
+    if listed(given.solid, fields, node) then
+      fields.collision, fields.visible = "block", true
+    end
     if listed(given.without, fields, node) then return false end
     if given.each and given.each(fields, node) == false then return false end
     level.nodes[#level.nodes + 1] = node
   end
   level.actors = world:load(level.path, { scale = given.scale, up = given.up, each = each })
   for _, names in pairs { given.without, given.solid } do
-    for _, name in ipairs(type(names) == "table" and names or { names }) do
+    for _, name in ipairs(list_of(names)) do
       if not used[name] then reject(level.path, name, level.known) end
     end
   end
@@ -107,10 +120,13 @@ local function bounds_of(actors)
   return carom.bounds_of(blocking[1] and blocking or all[1] and all or { vec() })
 end
 
+---What the files here know of a level besides.
 ---@class carom.WalkLevel
 ---@field path string
----@field known table<string, boolean>
+---@field known table<string, boolean> Every name, class and parent, even of what was left out.
 ---@field marker_height number
+
+---@type table<string, any>
 local Level = {}
 Level.__index = Level
 
@@ -119,7 +135,9 @@ function Level:matching(name)
   for i, actor in ipairs(self.actors) do
     if matches(name, actor, self.nodes[i]) then found[#found + 1] = actor end
   end
-  if not found[1] and self.known[name] then parts.fail(("'%s' is left out of the level"):format(name)) end
+  if not found[1] and self.known[name] then
+    parts.fail(("'%s' is left out of the level"):format(name))
+  end
   if not found[1] then reject(self.path, name, self.known) end
   return found
 end

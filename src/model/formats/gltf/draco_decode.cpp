@@ -37,7 +37,8 @@ bool carom_draco_decode(const char *data, size_t size,
         const draco::PointAttribute &attribute = *mesh.attribute(i);
         array = {attribute.unique_id(), component_type(attribute.data_type()),
                  static_cast<uint32_t>(attribute.num_components()), mesh.num_points()};
-        if (attribute.attribute_type() == draco::GeometryAttribute::NORMAL || array.type == 0) continue;
+        if (attribute.attribute_type() == draco::GeometryAttribute::NORMAL || array.type == 0)
+            continue;
         write(context, &array, sizeof array);
         size_t item =
             array.width * static_cast<size_t>(draco::DataTypeLength(attribute.data_type()));

@@ -73,7 +73,7 @@ static bool append(json_t *object, const char *key, json_t *item) {
 static bool place(builder *b, const char *name, const char **attributes, json_t **object) {
     json_t *parent = b->depth > 0 ? b->open[b->depth - 1].object : NULL;
     rule found =
-        parent ? rule_for(name, b->open[b->depth - 1].name) : (rule){.how = MEMBER, .type = name};
+        parent ? rule_for(name, b->open[b->depth - 1].name) : (rule){"", NULL, MEMBER, NULL, name};
     *object = NULL;
     if (b->depth > 0 && !parent) return true;
     if (found.how == CELL) {
@@ -89,7 +89,7 @@ static bool place(builder *b, const char *name, const char **attributes, json_t 
     for (; attributes[0]; attributes += 2)
         failures += json_object_set_new(*object, attributes[0], json_string(attributes[1]));
     if (found.type) failures += json_object_set_new(*object, "type", json_string(found.type));
-    if (strcmp(name, "properties") != 0)
+    if (strcmp(found.element, "properties") != 0)
         failures += json_object_set_new(*object, "#", json_integer((json_int_t)line_of(b)));
     return failures == 0;
 }
