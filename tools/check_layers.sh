@@ -16,7 +16,8 @@ sensors: actors events broadphase
 contact: actors
 movement: actors events contact
 character: actors contact movement
-islands: actors broadphase contact movement character
+jam: actors contact movement
+islands: actors broadphase contact movement character jam
 query: actors broadphase movement'
 
 iso_c='assert|ctype|errno|float|inttypes|limits|locale|math|setjmp|std[a-z]+|string|wchar'

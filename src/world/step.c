@@ -97,6 +97,10 @@ static bool commit_mover(const step *s, carom_mover *mover) {
     const carom_waypoint *end = &mover->track->points.items[mover->track->points.count - 1];
     bool turned = !carom_quat_identical(detail->rotation, end->rotation);
     bool moved = turned || !carom_equal(body->position, end->position);
+    // One that is held by its contacts may still shift by rounding.
+    bool shifted =
+        moved && (turned || mover->collider.contacts.count == 0 ||
+                  carom_distance(body->position, end->position) > CAROM_STILL * s->pass->duration);
     bool was_still = carom_is_zero(detail->velocity) && !has_lost_support(mover);
     body->position = end->position;
     detail->rotation = end->rotation;
@@ -118,7 +122,7 @@ static bool commit_mover(const step *s, carom_mover *mover) {
     carom_slot_classify(s->actors, slot);
     if (turned) carom_slot_measure(s->actors, slot);
     if (mover->out_of_range) disable(s, slot);
-    return !moved && was_still && carom_is_zero(detail->velocity) && carom_is_zero(mover->spin) &&
+    return !shifted && was_still && carom_is_zero(detail->velocity) && carom_is_zero(mover->spin) &&
            !mover->travelling && !mover->turning && !mover->waiting;
 }
 

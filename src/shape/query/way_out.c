@@ -213,6 +213,10 @@ static void search_within(search *s, double limit, double depth) {
     prefer(s, (carom_vec){0, 1, 0});
     if (is_futile(s, depth)) return;
     for (size_t i = 0; i < sizeof axes / sizeof *axes; i++) try_direction(s, axes[i], 0);
+    for (size_t i = 0; i < 4; i++) {
+        carom_vec crease = s->probe.query->creases[i / 2];
+        if (!carom_is_axial(crease)) try_direction(s, i % 2 ? carom_negate(crease) : crease, 0);
+    }
     search_cones(s, depth);
 }
 

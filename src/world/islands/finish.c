@@ -95,5 +95,6 @@ void carom_finish_island(carom_island_solver *solver, const uint32_t *indices, s
             busy = count > 1;
         }
     }
+    for (size_t i = 0; i < order->count; i++) carom_end_creep(island, order->items[i], false);
     order->count = island->disturbed.count = 0;
 }

@@ -20,6 +20,7 @@ void carom_islands_free(carom_islands *islands) {
         carom_contact_set_free(&s->set, memory);
         carom_contact_set_free(&s->island.trial, memory);
         carom_huddle_free(&s->huddle, memory);
+        carom_jam_free(&s->jam, memory);
         void *blocks[] = {s->events.items,
                           s->plans.items,
                           s->round.items,
@@ -126,10 +127,16 @@ static void move_several(const carom_planner *p, carom_island_solver *solver, si
         carom_start_member(solver, order[k]);
         carom_triangle_cache_fetch(p->movers->items[order[k]].collider.kept);
     }
+    bool jams[ISLANDS_PER_STAGE];
+    for (size_t i = begin; i < end; i++) {
+        const uint32_t *indices = order + start_of(islands, i);
+        jams[i - begin] = carom_move_jam(solver, indices, ends[i] - start_of(islands, i));
+        if (!jams[i - begin]) carom_move_island(solver, indices, ends[i] - start_of(islands, i));
+    }
     for (size_t i = begin; i < end; i++)
-        carom_move_island(solver, order + start_of(islands, i), ends[i] - start_of(islands, i));
-    for (size_t i = begin; i < end; i++)
-        carom_finish_island(solver, order + start_of(islands, i), ends[i] - start_of(islands, i));
+        if (!jams[i - begin])
+            carom_finish_island(solver, order + start_of(islands, i),
+                                ends[i] - start_of(islands, i));
     for (size_t k = first; k < last; k++) {
         const carom_mover *mover = &p->movers->items[order[k]];
         carom_member *member = &solver->members[order[k]];

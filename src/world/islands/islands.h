@@ -9,6 +9,7 @@
 #pragma once
 #include "world/broadphase/broadphase.h"
 #include "world/character/character.h"
+#include "world/jam/jam.h"
 #include "world/movement/huddle.h"
 
 /// What the islands keep for each mover, at the same index.
@@ -21,6 +22,7 @@ typedef struct {
     // Moving its island again clears all from here on.
     carom_character character;
     int responses;      ///< How often it has been blocked in this pass.
+    int jostles;        ///< How often by a mover that it was on already.
     int impacts;        ///< How often it has expected to be.
     int shoves;         ///< How often its shove has changed while it touched another mover.
     int repeats;        ///< How often it has been looked at again with no time gone by.
@@ -42,11 +44,13 @@ typedef struct {
 typedef struct {
     carom_island island;
     carom_member *members;
+    bool crowded;                        ///< The island is large enough for a jam.
     carom_contact_set set;               ///< Of the mover being looked at.
     CAROM_ARRAY(carom_toi_event) events; ///< A heap.
     carom_mover_list round;
     CAROM_ARRAY(carom_plan) plans; ///< The `next` of each mover.
     carom_huddle huddle;
+    carom_jam jam;
     carom_waypoints waypoints;
     char gap[64]; ///< Keeps two threads off one cache line.
 } carom_island_solver;

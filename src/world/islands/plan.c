@@ -7,6 +7,9 @@
 /// slopes ahead.
 static const double STRIDES_OF_SLOPE = 6;
 
+/// How far a body in a jam is likely to be shoved, in strides of what shoves it.
+static const double STRIDES_OF_SHOVE = 2;
+
 void carom_unmark_all(const carom_planner *planner) {
     carom_slots *marked = &planner->islands->marked;
     while (marked->count > 0)
@@ -183,10 +186,32 @@ static bool may_be_blocked(const carom_planner *p, uint32_t slot, carom_edges ed
     return false;
 }
 
+/// A jam is moved again whenever one of its bodies leaves its claim. So when many may be shoved,
+/// those that are `marked` claim the room for that from the start.
+static void claim_room_for_shoves(const carom_planner *p, double stride) {
+    const carom_slots *marked = &p->islands->marked;
+    for (size_t i = 0; marked->count >= CAROM_SMALLEST_JAM && i < marked->count; i++) {
+        uint32_t slot = marked->items[i];
+        const carom_body *body = carom_body_at(p->actors, slot);
+        if (!carom_is(body, CAROM_IS_MARKED | CAROM_HAS_MOVER)) continue;
+        carom_member *member = &p->islands->members.items[carom_detail_at(p->actors, slot)->mover];
+        if (member->done) continue;
+        double room =
+            carom_least(STRIDES_OF_SHOVE * stride, carom_largest(carom_bounds_size(body->box)));
+        member->claim =
+            carom_bounds_union(member->claim, carom_bounds_grown(carom_body_bounds(body), room));
+        if (carom_proxy_misses(p->broad, slot, member->claim))
+            carom_proxy_move(
+                p->broad, p->actors, p->pass->clock, slot, member->claim,
+                carom_scale(carom_memory_of(p->movers, slot)->shove, p->pass->duration));
+    }
+}
+
 /// Gives a mover to each moving actor that may be blocked, and wakes the sleepers that it may
 /// affect.
 static bool add_blockable(const carom_planner *p, bool *undecided) {
     bool whole = true;
+    double stride = 0;
     for (size_t i = 0; whole && i < p->actors->moving.count; i++) {
         uint32_t slot = p->actors->moving.items[i];
         const carom_body *body = carom_body_at(p->actors, slot);
@@ -196,10 +221,13 @@ static bool add_blockable(const carom_planner *p, bool *undecided) {
             (!carom_pass_is_tick(p->pass) || carom_is(body, CAROM_IS_PUSHER) ||
              may_be_blocked(p, slot, edges, undecided)))
             whole = carom_add_member(p, slot, carom_claim_of(p, slot));
-        if (carom_is(body, CAROM_IS_PUSHER) || outranks_blocker(p->actors, slot, edges))
+        if (carom_is(body, CAROM_IS_PUSHER) || outranks_blocker(p->actors, slot, edges)) {
             whole = whole && wake_shovable(p, slot);
+            stride = carom_most(stride, carom_length(body->delta));
+        }
         if (carom_pass_is_tick(p->pass)) wake_leaners(p, slot, edges);
     }
+    if (whole) claim_room_for_shoves(p, stride);
     carom_unmark_all(p);
     return whole;
 }
@@ -222,6 +250,7 @@ static bool plan_awake(const carom_planner *planner, size_t *aimed, bool first) 
         bool undecided = false;
         if (!update_pairs(planner) || !add_blockable(planner, &undecided)) return false;
         if (*aimed < count_to_aim(planner)) continue;
+        if (!update_pairs(planner)) return false;
         if (!carom_move_islands(planner, true)) return false;
         // The children of pushers and statics may be pushers, which wake others in turn.
         size_t count = planner->movers->count;

@@ -2,6 +2,8 @@
 #pragma once
 #include "world/islands/islands.h"
 
+enum { CAROM_SMALLEST_JAM = 16 }; ///< In movers.
+
 static inline carom_member *carom_member_of(const carom_island_solver *solver,
                                             const carom_mover *mover) {
     return &solver->members[mover - solver->island.movers->items];
@@ -29,6 +31,8 @@ bool carom_move_islands(const carom_planner *planner, bool pushers);
 void carom_start_member(carom_island_solver *solver, uint32_t index);
 /// Takes the started movers at these indices, which are in order of id, through the pass.
 void carom_move_island(carom_island_solver *solver, const uint32_t *indices, size_t count);
+/// Does both that and the next, if those movers are a jam. If not, it leaves them started.
+bool carom_move_jam(carom_island_solver *solver, const uint32_t *indices, size_t count);
 /// Ends those paths: each mover is lifted out of what it has grazed and put down on its ground, and
 /// its contacts are brought up to date.
 void carom_finish_island(carom_island_solver *solver, const uint32_t *indices, size_t count);

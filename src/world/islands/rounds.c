@@ -25,6 +25,9 @@ enum { MOST_REPEATS = 64 };
 /// gives that up if it does not settle either.
 enum { SHOVES_ALONE = 8, MOST_SHOVES = 256 };
 
+/// On an island of a jam's size, one that other movers have turned aside so often gives up too.
+enum { MOST_JOSTLES = 6 };
+
 static bool is_sooner(const void *first, const void *second) {
     const carom_toi_event *a = first, *b = second;
     return a->time != b->time ? a->time < b->time : a->mover->collider.id < b->mover->collider.id;
@@ -163,6 +166,21 @@ static void count_repeat(const carom_island *island, carom_member *member) {
     if (!same) member->seen = island->now;
 }
 
+/// Whether it presses on a mover with which it has a lasting contact, and nothing carries or
+/// shoves.
+static bool is_jostled(const carom_mover *mover, const carom_contact_set *set) {
+    bool presses = false;
+    for (size_t i = 0; i < set->count; i++) {
+        const carom_obstacle *obstacle = carom_obstacle_at(set, &set->items[i]);
+        if (obstacle->pusher || obstacle->outranks || obstacle->yields ||
+            !carom_is_still(obstacle->shove))
+            return false;
+        presses |= obstacle->mover && carom_is_touching(&set->items[i]) &&
+                   carom_has_contact_with(&mover->collider, obstacle->actor.index);
+    }
+    return presses && mover->movement != CAROM_BOUNCE && carom_is_still(mover->plan.carry);
+}
+
 static bool needs_huddle(const carom_mover *mover, const carom_member *member,
                          const carom_contact_set *set) {
     const carom_plan *plan = mover->next;
@@ -211,6 +229,8 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
                    (carom_mover_walks(mover) || island->now == 0);
     bool blocked = !strides && carom_plan_is_blocked(plan, set);
     member->responses += blocked && (member->due_impact || mover->movement == CAROM_BOUNCE);
+    bool spent = solver->crowded && blocked && member->due_impact && is_jostled(mover, set) &&
+                 ++member->jostles > MOST_JOSTLES;
     member->shoves += blocked && !carom_is_still(plan->shove) && carom_touches_mover(set);
     bool waits = ++member->impacts > MOST_IMPACTS || member->repeats > 2 * MOST_REPEATS;
     bool responds = blocked || strides || waits || island->now >= plan->until ||
@@ -219,7 +239,7 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     if (responds) {
         carom_walker walker = carom_walker_of(solver, mover);
         plan->until = island->now + lasts;
-        if (waits || member->responses > CAROM_MAX_CONTACTS_PER_TICK ||
+        if (waits || member->responses > CAROM_MAX_CONTACTS_PER_TICK || spent ||
             member->repeats > MOST_REPEATS)
             give_up(island, mover, set, waits);
         else if (mover->movement == CAROM_WALK)
@@ -314,6 +334,7 @@ void carom_move_island(carom_island_solver *solver, const uint32_t *indices, siz
     carom_island *island = &solver->island;
     carom_mover *movers = island->movers->items;
     island->now = 0;
+    solver->crowded = count >= CAROM_SMALLEST_JAM;
     if (!CAROM_MAKE_ROOM(island->worker, &solver->plans, count)) return;
     for (size_t i = 0; i < count; i++) movers[indices[i]].next = &solver->plans.items[i];
     // Of two movers inside each other, the newcomer is the one that moves.

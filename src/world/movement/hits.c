@@ -2,7 +2,6 @@
 
 /// More than the rounding in a rank, and less than any real difference.
 static const double TIE_BREAK = 1e-14;
-enum { PASSES_OF_GRACE = 2 };
 
 static carom_contact contact_of(const carom_island *island, const carom_mover *mover,
                                 const carom_contact_set *set, const carom_candidate *candidate,
@@ -70,8 +69,12 @@ static size_t find_face(const carom_persistent_contact *contacts, size_t count,
 }
 
 /// Sliding round a curve, a mover leaves it by the tangent and is steered back in every pass.
-/// That is one contact, though its gap may grow past the release in between.
-static bool goes_along(const carom_mover *mover, const carom_contact *contact) {
+/// That is one contact, though its gap may grow past the release in between. So is following a
+/// surface that swings away.
+static bool goes_along(const carom_island *island, const carom_mover *mover,
+                       const carom_contact *contact) {
+    const carom_mover *other = carom_island_mover(island, contact->other.index);
+    if (other && other->turns && mover->pressing) return true;
     carom_vec travel = carom_sub(mover->plan.path.now, mover->plan.carry.now);
     return !carom_is_zero(travel) &&
            fabs(carom_dot(travel, contact->normal)) <= carom_speed_rounding(travel);
@@ -93,7 +96,8 @@ void carom_contacts_refresh(const carom_island *island, carom_mover *mover,
         c.ground &= carom_mover_walks(mover);
         bool was_parted = c.parted;
         c.parted = !carry_on(island, mover, set, &c) && !c.ground;
-        if (c.parted && (c.grace == 0 || !(was_parted || goes_along(mover, &c.contact)))) continue;
+        if (c.parted && (c.grace == 0 || !(was_parted || goes_along(island, mover, &c.contact))))
+            continue;
         size_t twin = find_face(contacts->items, kept, &c.contact);
         if (twin < kept)
             contacts->items[twin].ground |= c.ground;
@@ -157,9 +161,9 @@ static bool slid_from_neighbour(const carom_mover *mover, const carom_candidate 
     return false;
 }
 
-/// `other` is the obstacle's mover, if it has one that can be blocked.
 static bool known_to_other(const carom_island *island, const carom_mover *mover,
-                           const carom_contact *contact, const carom_mover *other) {
+                           const carom_contact *contact) {
+    const carom_mover *other = carom_mover_of(island->movers, island->actors, contact->other.index);
     const carom_persistent_contacts *theirs =
         other ? &other->collider.contacts
               : &carom_memory_of(island->movers, contact->other.index)->contacts;
@@ -225,13 +229,13 @@ void carom_note_hit(carom_island *island, carom_mover *mover, const carom_contac
     size_t index = find_face(contacts->items, contacts->count, &contact);
     carom_persistent_contact *old = index < contacts->count ? &contacts->items[index] : NULL;
     carom_persistent_contact noted = {contact, candidate->own.part, .ground = old && old->ground,
-                                      .grace = bounced ? 0 : PASSES_OF_GRACE,
+                                      .grace = bounced ? 0 : CAROM_PASSES_OF_GRACE,
                                       .recent = !old || old->recent};
     if (old) *old = noted;
     if (old && !bounced) return;
     carom_mover *other = obstacle->mover ? carom_island_mover(island, obstacle->actor.index) : NULL;
     bool known = slid_from_neighbour(mover, candidate, &contact, obstacle) ||
-                 known_to_other(island, mover, &contact, other);
+                 known_to_other(island, mover, &contact);
     if (!old) (void)CAROM_KEEP(island->worker, contacts, noted);
 
     carom_raised hit = event_at(island, mover, CAROM_EVENT_HIT, candidate, &contact, depth);

@@ -3,6 +3,9 @@
 #pragma once
 #include "world/movement/mover.h"
 
+/// For how many ends of a pass a contact that has blocked may stay parted, on a curve.
+enum { CAROM_PASSES_OF_GRACE = 2 };
+
 /// Moves each contact to the candidate that carries it on, and drops those that have none.
 void carom_contacts_refresh(const carom_island *island, carom_mover *mover,
                             const carom_contact_set *set);

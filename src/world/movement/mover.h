@@ -35,10 +35,11 @@ typedef struct {
 /// What one pass's movement of an actor hands on to the next. All zero is a fresh start.
 typedef struct {
     carom_ground_state ground;
-    carom_vec up;    ///< What that was judged by.
-    carom_vec carry; ///< A walker's `carried_velocity`.
-    carom_vec drift; ///< The same, as no script can change it.
-    carom_vec shove; ///< What pushers were moving it at.
+    carom_vec up;        ///< What that was judged by.
+    carom_vec carry;     ///< A walker's `carried_velocity`.
+    carom_vec drift;     ///< The same, as no script can change it.
+    carom_vec shove;     ///< What pushers were moving it at.
+    double heaped_until; ///< The world's time until which it counts as part of a heap.
     carom_entrapment entrapment;
     carom_persistent_contacts contacts;
     carom_triangle_cache triangles;
@@ -52,6 +53,7 @@ typedef struct {
     size_t first_blocker, blocker_count; ///< In the `blockers` of all movers.
     carom_raised_list raised;
 
+    uint32_t place;   ///< Among the bodies of its jam.
     carom_plan *next; ///< What it has decided on, and follows once its whole round has decided.
 
     // Starting again clears all from here to the collider.
@@ -77,16 +79,18 @@ typedef struct {
     bool pressing;     ///< It began the pass steered into one of its contacts.
     bool
         slipped; ///< A walker has lost its ground and slid down a slope, and has none in this pass.
-    bool dragged;                  ///< By friction, on something that can carry it.
-    double contacts_time;          ///< When its contacts were last refreshed.
-    double last_depenetration;     ///< When it last tried to get out of a blocker, or -1.
-    bool waiting;                  ///< It moves no more in this pass.
-    bool out_of_range;             ///< It has reached the limit of the world.
-    bool firm;                     ///< It is being shoved, or cannot be.
-    bool contested;                ///< It asks for its huddle to be shoved as a whole.
-    bool cornered;                 ///< That has found no room, and is not tried again in this pass.
-    bool disturbed;                ///< It is in the island's `disturbed`.
-    uint64_t clear_of;             ///< The id of a blocker that its newest plan cannot meet, or 0.
+    bool dragged; ///< By friction, on something that can carry it.
+    double heaped_until;
+    double contacts_time;      ///< When its contacts were last refreshed.
+    double last_depenetration; ///< When it last tried to get out of a blocker, or -1.
+    bool waiting;              ///< It moves no more in this pass.
+    bool out_of_range;         ///< It has reached the limit of the world.
+    bool firm;                 ///< It is being shoved, or cannot be.
+    bool contested;            ///< It asks for its huddle to be shoved as a whole.
+    bool cornered;             ///< That has found no room, and is not tried again in this pass.
+    bool parked;       ///< To the others it is still at its `position`, as an actor that sleeps is.
+    bool disturbed;    ///< It is in the island's `disturbed`.
+    uint64_t clear_of; ///< The id of a blocker that its newest plan cannot meet, or 0.
     uint32_t refused[3], refusals; ///< Higher movers that it has no room for. Past these, all.
     carom_bounds reach;            ///< All that it has looked at.
 
@@ -114,6 +118,7 @@ typedef struct {
     carom_movers *movers;       ///< It writes only its own, and reads the paths of pushers.
     double now;                 ///< Seconds into the pass.
     carom_mover_list disturbed; ///< Those that have changed course, unknown to their neighbours.
+    bool pushers_parked;        ///< They count as still, where the pass leaves them.
 
     // Working memory.
     carom_contact_set trial; ///< For places that a mover only tries.
@@ -153,8 +158,10 @@ static inline carom_mover *carom_mover_of(carom_movers *movers, const carom_acto
     return &movers->items[carom_detail_at(actors, slot)->mover];
 }
 
+/// NULL too if it is parked.
 static inline carom_mover *carom_island_mover(const carom_island *island, uint32_t slot) {
-    return carom_mover_of(island->movers, island->actors, slot);
+    carom_mover *mover = carom_mover_of(island->movers, island->actors, slot);
+    return mover && !mover->parked ? mover : NULL;
 }
 
 static inline uint32_t carom_blocker_at(const carom_island *island, const carom_mover *mover,

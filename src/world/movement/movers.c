@@ -37,6 +37,7 @@ static void assign(carom_mover_memory *to, const carom_mover_memory *from) {
     to->carry = from->carry;
     to->drift = from->drift;
     to->shove = from->shove;
+    to->heaped_until = from->heaped_until;
     to->entrapment = from->entrapment;
     CAROM_COPY(&to->contacts, &from->contacts);
 }
@@ -154,7 +155,10 @@ void carom_mover_commit(carom_mover *mover, const carom_pass *pass) {
     carom_persistent_contacts spare = memory->contacts;
     memory->contacts = mover->collider.contacts;
     mover->collider.contacts = spare;
-    if (carom_pass_is_tick(pass)) memory->carry = memory->drift = mover->plan.carry.end;
+    if (carom_pass_is_tick(pass)) {
+        memory->carry = memory->drift = mover->plan.carry.end;
+        memory->heaped_until = mover->heaped_until;
+    }
     memory->up = carom_up_of(mover);
     memory->ground = mover->ground;
     memory->shove = mover->plan.shove.end;

@@ -53,8 +53,11 @@ void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uin
     obstacle->inradius = carom_least(carom_detail_at(actors, mover->slot)->inradius,
                                      carom_detail_at(actors, slot)->inradius);
     hold_still(obstacle);
-    const carom_mover *moving = carom_island_mover(island, slot);
-    if (!moving)
+    const carom_mover *moving = carom_mover_of(island->movers, actors, slot);
+    if (moving && (moving->parked || (obstacle->pusher && island->pushers_parked))) {
+        const carom_waypoint *end = &moving->track->points.items[moving->track->points.count - 1];
+        obstacle->placed = carom_posed(actors, slot, end->position, end->rotation);
+    } else if (!moving)
         obstacle->placed = carom_placed_at(actors, slot);
     else if (obstacle->pusher)
         place_pusher(island, moving, obstacle);
@@ -103,6 +106,7 @@ static carom_bounds bounds_of(const carom_obstacles *obstacles, const carom_body
                               const carom_mover *mover) {
     if (!mover) return carom_body_bounds(body);
     if (carom_is(body, CAROM_IS_PUSHER)) return mover->track->covered;
+    if (mover->parked) return carom_bounds_moved(mover->turning_box, mover->position);
     if (!(obstacles->sight & CAROM_AS_STILL)) return carom_bounds_ahead(obstacles->island, mover);
     return carom_bounds_moved(mover->turning_box, carom_mover_position(obstacles->island, mover));
 }
@@ -110,7 +114,8 @@ static carom_bounds bounds_of(const carom_obstacles *obstacles, const carom_body
 static bool is_left_out(const carom_obstacles *obstacles, const carom_body *body,
                         const carom_mover *other) {
     unsigned sight = obstacles->sight;
-    if (!other) return (sight & CAROM_PAST_CLEAR) && body->id == obstacles->mover->clear_of;
+    if (!other || other->parked)
+        return (sight & CAROM_PAST_CLEAR) && body->id == obstacles->mover->clear_of;
     if ((sight & CAROM_PAST_SHOVABLE) && carom_mover_is_blockable(other) && !other->firm)
         return true;
     return (sight & CAROM_PAST_BORNE) &&
@@ -122,7 +127,7 @@ bool carom_next_obstacle(carom_obstacles *obstacles, carom_obstacle *obstacle) {
     while (obstacles->next < obstacles->mover->blocker_count) {
         uint32_t slot = carom_blocker_at(island, obstacles->mover, obstacles->next++);
         const carom_body *body = carom_body_at(island->actors, slot);
-        const carom_mover *other = carom_island_mover(island, slot);
+        const carom_mover *other = carom_mover_of(island->movers, island->actors, slot);
         if (is_left_out(obstacles, body, other) ||
             !carom_bounds_overlap(obstacles->region, bounds_of(obstacles, body, other)))
             continue;

@@ -141,19 +141,30 @@ static carom_motion rubbed_surface(const carom_island *island, carom_mover *move
     return (carom_motion){0};
 }
 
+carom_vec carom_rubbed(const carom_mover *mover, carom_vec velocity, carom_vec change,
+                       carom_vec surface) {
+    double loss = mover->extras->traits.friction * carom_length(change);
+    if (loss == 0) return velocity;
+    carom_vec along = carom_without(carom_sub(velocity, surface), carom_normalized(change));
+    double speed = carom_length(along);
+    return carom_add_scaled(velocity, along, speed > loss ? -loss / speed : -1);
+}
+
+bool carom_rebounds(const carom_island *island, const carom_mover *mover, carom_vec normal,
+                    double closing) {
+    double undone =
+        -carom_dot(mover->acceleration, normal) * SETTLING_TICKS / island->pass->clock.rate;
+    return mover->extras->traits.bounciness * closing > carom_most(undone, CAROM_STILL);
+}
+
 /// Takes friction's share from `velocity`, which a contact has just changed by `change`, and holds
 /// what is left to the `terms`, if there are any.
 static carom_vec rub(carom_island *island, carom_mover *mover, carom_contact_set *set,
                      const carom_terms *terms, carom_vec velocity, carom_vec change) {
-    double loss = mover->extras->traits.friction * carom_length(change);
-    if (loss == 0) return velocity;
+    if (mover->extras->traits.friction == 0 || carom_is_zero(change)) return velocity;
     carom_motion surface = rubbed_surface(island, mover, set);
-    carom_vec normal = carom_normalized(change);
-    carom_vec relative =
-        carom_sub(velocity, *carom_velocity_at(&surface, terms ? terms->moment : CAROM_AT_NOW));
-    carom_vec along = carom_add_scaled(relative, normal, -carom_dot(relative, normal));
-    double speed = carom_length(along);
-    velocity = carom_add_scaled(velocity, along, speed > loss ? -loss / speed : -1);
+    velocity = carom_rubbed(mover, velocity, change,
+                            carom_motion_at(&surface, terms ? terms->moment : CAROM_AT_NOW));
     if (terms) carom_solve(set, terms, &velocity);
     mover->dragged |= !carom_is_still(surface);
     return carom_length(velocity) < CAROM_STILL / 2 ? CAROM_VEC_ZERO : velocity;
@@ -213,10 +224,9 @@ static carom_vec bounce(carom_island *island, carom_mover *mover, carom_contact_
 
     carom_vec normal = carom_normalized(lost);
     double closing = carom_length(lost) - shoved_speed(mover, incoming, normal);
-    double rebound = mover->extras->traits.bounciness * carom_most(0, closing);
-    double undone =
-        -carom_dot(mover->acceleration, normal) * SETTLING_TICKS / island->pass->clock.rate;
-    if (rebound <= carom_most(undone, CAROM_STILL)) return press_on(island, mover, set, incoming);
+    if (!carom_rebounds(island, mover, normal, closing))
+        return press_on(island, mover, set, incoming);
+    double rebound = mover->extras->traits.bounciness * closing;
     for (size_t i = 0; i < set->count; i++)
         set->items[i].bounced = set->items[i].blocking && !set->items[i].dull;
     carom_vec reflected = carom_add_scaled(velocity, normal, carom_least(rebound, CAROM_MAX_RATE));

@@ -18,3 +18,11 @@ carom_vec carom_wish(carom_mover *mover, carom_contact_set *set, bool level);
 /// Notes what was left of that wish.
 void carom_wish_granted(const carom_island *island, carom_mover *mover,
                         const carom_contact_set *set, carom_vec wish, carom_vec left);
+
+/// `velocity`, which a contact has just changed by `change`, less what the mover's friction takes
+/// on a surface that moves at `surface`.
+carom_vec carom_rubbed(const carom_mover *mover, carom_vec velocity, carom_vec change,
+                       carom_vec surface);
+/// Whether a bouncer that closes on a surface at this speed leaves it again, and does not settle.
+bool carom_rebounds(const carom_island *island, const carom_mover *mover, carom_vec normal,
+                    double closing);

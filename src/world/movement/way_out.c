@@ -179,6 +179,19 @@ static void find_holders(surroundings *self) {
     }
 }
 
+/// The directions along the surface that the mover is deepest in: one also along another that it
+/// touches, as a corridor's floor runs along its wall, and one across that.
+static void find_creases(const carom_contact_set *set, carom_vec normal, carom_vec creases[2]) {
+    carom_vec along = carom_cross(normal, set->up);
+    for (size_t i = 0; i < set->count; i++) {
+        carom_vec other = carom_cross(normal, set->items[i].gap.normal);
+        if (carom_square(other) > carom_square(along) / 2) along = other;
+    }
+    if (carom_length(along) < CAROM_SLOP) return;
+    creases[0] = carom_normalized(along);
+    creases[1] = carom_cross(normal, creases[0]);
+}
+
 bool carom_find_way_out(carom_island *island, carom_mover *mover, carom_vec position,
                         unsigned sight, bool searching, carom_vec *way) {
     carom_contact_set *set = &island->trial;
@@ -211,5 +224,6 @@ bool carom_find_way_out(carom_island *island, carom_mover *mover, carom_vec posi
     // All that a mover looks at comes onto its island, so it looks far only as a last resort.
     if (island->now > 0) query.far = query.near;
     query.near = carom_least(query.near, diagonal_of(mover) - 2 * deepest->gap.distance);
+    find_creases(set, deepest->gap.normal, query.creases);
     return carom_shortest_way_out(&query, way);
 }

@@ -40,6 +40,8 @@ static fault_kind follow(soak_round *k, mover *m) {
         m->snap = greater(m->snap, drop);
         at = next;
     }
+    carom_vec went = carom_sub(at, m->start.transform.position);
+    if (!carom_equal(went, in_plane(m, went))) fault = FAULT_OFF_PLANE;
     m->swept = box_grown(m->swept, 0.01 + reach * turn_of(k, m));
     return fault;
 }

@@ -43,9 +43,10 @@ static carom_vec near_site(soak_round *k, size_t site, double lowest, double hig
 /// Clear of everything: often on top of a runner or a pusher, to make stacks and riders.
 static carom_vec free_place(soak_round *k, const mover *m) {
     for (int tries = 0;; tries++) {
-        carom_vec at = near_site(k, test_below(&k->rng, SITES), 0.2, 2 + tries * 0.05);
+        carom_vec at =
+            near_site(k, k->throng ? 0 : test_below(&k->rng, SITES), 0.2, 2 + tries * 0.05);
         const mover *under = &k->movers[test_below(&k->rng, RUNNERS + PUSHERS)];
-        if (one_in(k, 2) && !carom_actor_is_null(under->actor)) {
+        if (!k->throng && one_in(k, 2) && !carom_actor_is_null(under->actor)) {
             at = carom_add(under->end.transform.position, test_vec(&k->rng, 0.1));
             at.y = under->end.body.box.max.y + 0.02 - m->shape.box.min.y;
         }
@@ -61,7 +62,8 @@ static carom_vec free_place(soak_round *k, const mover *m) {
 
 static void add_runner(soak_round *k, mover *m) {
     const double steps[] = {0, 0.1, 0.3, 0.3, 0.45, 0.6}, slopes[] = {30, 45, 45, 60};
-    double size = test_between(&k->rng, 0.12, 0.5), half = size * test_between(&k->rng, 1, 2.3);
+    double size = test_between(&k->rng, k->throng ? 0.3 : 0.12, 0.5),
+           half = size * test_between(&k->rng, 1, 2.3);
     uint32_t kind = test_below(&k->rng, 6), role = test_below(&k->rng, 20);
     *m = (mover){.shape = kind < 2    ? solid_box(CAROM_VEC_ZERO, V(size, half, size))
                           : kind == 2 ? solid_prism(size, half)
@@ -75,8 +77,17 @@ static void add_runner(soak_round *k, mover *m) {
     if (role == 13) def.spin = test_vec(&k->rng, 200);
     if (role == 14) def.friction = 0.5;
     if (role == 18) def.bounciness = 0.6;
-    if (role >= 18) def.velocity = carom_scale(test_direction(&k->rng), role == 18 ? 20 : 1000);
+    m->posed = role == 15;
+    if (one_in(k, k->throng ? 12 : 4)) def.priority = one_in(k, 2) ? 1 : -1;
+    if (one_in(k, 8)) def.lock = one_in(k, 2) ? CAROM_LOCK_X : CAROM_LOCK_Z;
+    if (role >= 18)
+        def.velocity = carom_scale(test_direction(&k->rng), role == 18 || k->throng ? 20 : 1000);
     enter(k, m, def);
+}
+
+/// Only the ram and the door go among a throng.
+static size_t site_of(const soak_round *k, size_t kind) {
+    return !k->throng ? kind : kind <= DOOR ? 0 : 1;
 }
 
 static void add_pusher(soak_round *k, size_t kind) {
@@ -85,12 +96,15 @@ static void add_pusher(soak_round *k, size_t kind) {
         [SEESAW] = {2, 0.1, 1.5}, [ONE_WAY_DECK] = {2, 0.05, 2}, [TUMBLER] = {1, 0.3, 0.6}};
     mover *m = &k->movers[RUNNERS + kind];
     m->shape = solid_box(V(kind == DOOR ? 1.5 : 0, 0, 0), halves[kind]);
-    carom_actor_def def = moving(NULL, near_site(k, kind, 0.2, 2), CAROM_VEC_ZERO, CAROM_PUSH);
+    carom_actor_def def =
+        moving(NULL, near_site(k, site_of(k, kind), 0.2, 2), CAROM_VEC_ZERO, CAROM_PUSH);
     def.collision.block = 1U << RUNNER_LAYER;
     if (kind == DOOR || kind == TURNTABLE) def.spin.y = test_between(&k->rng, -240, 240);
     if (kind == SEESAW || kind == ONE_WAY_DECK) def.spin.z = test_between(&k->rng, 2, 30);
     if (kind == TUMBLER) def.spin = test_vec(&k->rng, 90);
     if (kind == ONE_WAY_DECK) def.one_way = V(0, 1, 0);
+    m->posed = one_in(k, 3);
+    m->keyframed = def.spin;
     enter(k, m, def);
 }
 
@@ -114,12 +128,34 @@ void movers_spawn(soak_round *k) {
     for (size_t i = 0; i < RUNNERS; i++) add_runner(k, &k->movers[i]);
 }
 
+/// Has it turn for one tick as its spin would, and go by `travel` unless that is NULL.
+static void keyframe(soak_round *k, mover *m, const carom_vec *travel) {
+    carom_vec position = carom_add(m->before.position, travel ? *travel : CAROM_VEC_ZERO);
+    carom_quat rotation = m->before.rotation;
+    if (!carom_is_zero(m->keyframed))
+        rotation = carom_quat_multiply(
+            carom_quat_from_axis(m->keyframed, carom_length(m->keyframed) / k->scene.rate),
+            rotation);
+    assert_ok(carom_actor_pose_to(k->scene.world, m->actor, travel ? &position : NULL, &rotation, 0,
+                                  NULL));
+    m->before.spin = m->keyframed;
+}
+
 static void steer_runner(soak_round *k, mover *m) {
     if (m->before.movement == CAROM_BOUNCE) return;
     uint32_t draw = test_below(&k->rng, 120);
-    if (draw < 3) {
+    if (draw < 3 || (k->throng && draw < 20)) {
         m->heading = carom_normalized(carom_mul(test_direction(&k->rng), V(1, 0, 1)));
-        m->heading = carom_scale(m->heading, one_in(k, 6) ? 0 : test_between(&k->rng, 0.5, 12));
+        if (k->throng)
+            m->heading = carom_normalized(
+                carom_mul(carom_sub(k->sites[0], m->end.transform.position), V(1, 0, 1)));
+        m->heading = carom_scale(in_plane(m, m->heading),
+                                 one_in(k, 6) ? 0 : test_between(&k->rng, 0.5, k->throng ? 6 : 12));
+    }
+    if (m->posed) {
+        carom_vec travel = carom_scale(carom_add(m->heading, V(0, -2, 0)), 1 / k->scene.rate);
+        keyframe(k, m, &travel);
+        return;
     }
     bool jumps = draw == 3 && !carom_actor_is_null(m->end.ground);
     m->before.velocity = V(m->heading.x, jumps ? 8 : m->before.velocity.y, m->heading.z);
@@ -129,15 +165,18 @@ static void steer_runner(soak_round *k, mover *m) {
 static void drive_pusher(soak_round *k, size_t kind) {
     mover *m = &k->movers[RUNNERS + kind];
     if (kind != DOOR && one_in(k, 60)) {
-        carom_vec goal = carom_add(k->scene.origin, near_site(k, kind, -0.3, 3));
+        carom_vec goal = carom_add(k->scene.origin, near_site(k, site_of(k, kind), -0.3, 3));
         double speed = test_between(&k->rng, 0.5, one_in(k, 4) ? 15 : 4);
         assert_ok(carom_actor_move_to(k->scene.world, m->actor, goal, speed, NULL));
     }
     // A deck swings back once it has tilted by about 20 degrees.
-    double tilt = m->end.transform.rotation.z, rate = m->before.spin.z;
-    if ((kind == SEESAW || kind == ONE_WAY_DECK) && fabs(tilt) > 0.17 && tilt * rate > 0)
-        SET(&k->scene, m->actor, SPIN, .spin = {0, 0, -rate});
+    double tilt = m->end.transform.rotation.z, rate = m->keyframed.z;
+    if ((kind == SEESAW || kind == ONE_WAY_DECK) && fabs(tilt) > 0.17 && tilt * rate > 0) {
+        m->keyframed.z = -rate;
+        SET(&k->scene, m->actor, SPIN, .spin = m->keyframed);
+    }
     m->before = def_of(&k->scene, m->actor);
+    if (m->posed) keyframe(k, m, NULL);
 }
 
 static void resize(soak_round *k, mover *m) {
@@ -161,6 +200,6 @@ void movers_steer(soak_round *k) {
     }
     for (size_t i = 0; i < RUNNERS; i++) steer_runner(k, &k->movers[i]);
     for (size_t i = 0; i < PUSHERS; i++) drive_pusher(k, i);
-    if (one_in(k, 10)) resize(k, &k->movers[test_below(&k->rng, RUNNERS)]);
+    if (one_in(k, k->throng ? 100 : 10)) resize(k, &k->movers[test_below(&k->rng, RUNNERS)]);
     for (mover *m = k->movers; m < k->movers + MOVERS; m++) m->start = m->end;
 }

@@ -14,17 +14,22 @@ static bool may_have_touched(const soak_round *k, const mover *m, const mover *o
     return solid_gap(&m->end.body, &other->end.body, closing) <= closing;
 }
 
-static void spread_drive(soak_round *k, const mover *from) {
+/// Through all that have a lower priority than `force`.
+static void spread_drive(soak_round *k, const mover *from, double force) {
     for (mover *m = k->movers; m < k->movers + RUNNERS; m++) {
-        if (m->driven || !may_have_touched(k, m, from)) continue;
+        if (m->driven || m->before.priority >= force || !may_have_touched(k, m, from)) continue;
         m->driven = true;
-        spread_drive(k, m);
+        spread_drive(k, m, force);
     }
 }
 
 void pace_find_driven(soak_round *k) {
     for (mover *m = k->movers; m < k->movers + RUNNERS; m++) m->driven = false;
-    for (int i = 0; i < PUSHERS; i++) spread_drive(k, &k->movers[RUNNERS + i]);
+    for (int i = 0; i < PUSHERS; i++) spread_drive(k, &k->movers[RUNNERS + i], INFINITY);
+    // The highest go first, since they drive the most.
+    for (int priority = 1; priority >= 0; priority--)
+        for (const mover *m = k->movers; m < k->movers + RUNNERS; m++)
+            if (m->before.priority == priority) spread_drive(k, m, priority);
 }
 
 /// How many runners and pushers it may have touched.
@@ -50,7 +55,8 @@ static void judge_rider(soak_round *k, mover *m, const mover *deck) {
         return;
     carom_vec spot = carom_transform_to_local(&deck->start.transform, m->start.transform.position);
     carom_vec carried = carom_transform_point(&deck->end.transform, spot);
-    double went = carom_length(level_part(carom_sub(m->end.transform.position, carried)));
+    double went =
+        carom_length(level_part(in_plane(m, carom_sub(m->end.transform.position, carried))));
     double stride = carom_length(m->heading) / k->scene.rate;
     // It is carried by its feet and stays upright, so its middle need not follow the deck exactly.
     double reach = solid_reach(&m->shape) * m->end.transform.scale.x;

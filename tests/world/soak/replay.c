@@ -26,8 +26,8 @@ static void write_actor(FILE *file, const char *name, const carom_actor_def *def
     fprintf(file, "world:spawn { name = '%s', shape = ", name);
     write_convex(file, carom_shape_describe(def->shape));
     write_vec(file, ",\n  position = ", def->position);
-    fprintf(file, "rotation = quat(%.17g, %.17g, %.17g, %.17g), scale = %.17g,\n", q.x, q.y, q.z,
-            q.w, def->scale.x);
+    fprintf(file, "rotation = carom.quat(%.17g, %.17g, %.17g, %.17g), scale = %.17g,\n", q.x, q.y,
+            q.z, q.w, def->scale.x);
     if (def->type == CAROM_DYNAMIC) {
         write_vec(file, "  velocity = ", def->velocity);
         write_vec(file, "acceleration = ", def->acceleration);
@@ -35,7 +35,9 @@ static void write_actor(FILE *file, const char *name, const carom_actor_def *def
         if (!carom_is_zero(def->one_way)) write_vec(file, "one_way = ", def->one_way);
         fprintf(file, "\n  type = 'dynamic', movement = '%s', step_height = %g, max_slope = %g, ",
                 movements[def->movement], def->step_height, def->max_slope);
-        fprintf(file, "bounciness = %g, friction = %g,\n", def->bounciness, def->friction);
+        fprintf(file, "bounciness = %g, friction = %g, priority = %g,\n", def->bounciness,
+                def->friction, def->priority);
+        if (def->lock) fprintf(file, "  lock = '%c',\n", 'x' + (int)def->lock - CAROM_LOCK_X);
     }
     fputs("}\n", file);
 }
@@ -77,9 +79,6 @@ static void write_level(FILE *file, const soak_round *k, carom_bounds region) {
 static const char HEAD[] =
     "local carom = require 'carom'\n"
     "local world, S = carom.new_world { tick_rate = %g }, carom.shape\n"
-    "local function quat(x, y, z, w)\n"
-    "  return carom.quat({ x, y, z }, 2 * math.deg(math.atan(carom.vec(x, y, z):length(), w)))\n"
-    "end\n"
     "local function mesh(corners)\n"
     "  local triangles = {}\n"
     "  for i = 3, #corners, 3 do triangles[i // 3] = { i - 2, i - 1, i } end\n"

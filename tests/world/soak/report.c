@@ -32,7 +32,7 @@ void report_fault(soak_round *k, mover *m, fault_kind kind, double amount) {
                   faults[kind].name, (int)carom_actor_id(k->scene.world, m->actor),
                   shapes[m->shape.kind], movements[m->before.movement],
                   carom_is_zero(m->before.spin) ? "" : ", turning",
-                  m->driven ? ", near a pusher" : "", at.x, at.y, at.z, faults[kind].text, amount);
+                  m->driven ? ", near a shover" : "", at.x, at.y, at.z, faults[kind].text, amount);
     if (folder) save_replay(k, m, kind, folder);
     if (count) return;
     if (!folder) replay_write(stdout, k, m);

@@ -17,7 +17,7 @@ bool room_to_grow(const soak_round *k, const mover *m) {
     carom_vec middle = m->end.transform.position;
     double reach = solid_reach(&m->shape) * m->end.transform.scale.x;
     for (int i = 1; i <= 40; i++) {
-        carom_vec offset = carom_scale(test_direction(&rng), reach * i / 50);
+        carom_vec offset = in_plane(m, carom_scale(test_direction(&rng), reach * i / 50));
         offset.y = fabs(offset.y);
         solid moved = solid_shifted(&m->end.body, offset);
         if (room_for(k, m, &moved, 0.01) &&
@@ -82,6 +82,7 @@ bool room_to_yield(const soak_round *k, const mover *m, const mover *pusher, car
     for (int i = 0; i < 60; i++) {
         carom_vec way = i < 2 ? push : carom_add_scaled(push, test_direction(&rng), 0.7);
         if (i % 2) way.y = 0;
+        for (int j = 0; j < c.count; j++) way = in_plane(c.members[j], way);
         way = carom_normalized(way);
         // A way out that runs nearly along the pusher's face is not room to spare.
         double share = carom_dot(way, push);

@@ -25,8 +25,10 @@ typedef struct {
     double snap;        ///< The most that its path dropped at once.
 
     carom_vec heading;
+    carom_vec keyframed;       ///< The spin that `pose_to` gives it, tick by tick.
+    bool posed;                ///< It moves by `pose_to`.
     bool resized, has_way_out; ///< In this tick.
-    bool driven;               ///< A pusher may have moved it, perhaps through others.
+    bool driven; ///< A pusher or a higher runner may have moved it, perhaps through others.
     bool crushed_by[PUSHERS], overlaps[TRIGGERS];
     bool spent; ///< It is to be replaced, so that one fault counts once.
 } mover;
@@ -43,6 +45,7 @@ typedef struct {
     X(ONE_WAY, "sank into a one-way deck")                                                         \
     X(ROOMY_CRUSH, "was crushed with room to spare")                                               \
     X(NO_WAY_OUT, "grew and did not take a way out")                                               \
+    X(OFF_PLANE, "moved along its locked axis")                                                    \
     X(HOVERS, "is clear of its ground")                                                            \
     X(STUCK, "is stuck")                                                                           \
     X(OUTRUNS, "outran its steering")                                                              \
@@ -65,6 +68,7 @@ typedef struct {
     scene scene;
     test_rng rng;
     unsigned number;
+    bool throng; ///< All the runners press toward the first site.
     const level *level;
     tally *tally;
     carom_vec sites[SITES]; ///< Points on the ground round which the movers gather.
@@ -75,6 +79,13 @@ static inline bool is_crushed(const mover *m) {
     for (int i = 0; i < PUSHERS; i++)
         if (m->crushed_by[i]) return true;
     return false;
+}
+
+/// `v`, less its part along the mover's locked axis.
+static inline carom_vec in_plane(const mover *m, carom_vec v) {
+    carom_lock lock = m->before.lock;
+    return V(lock == CAROM_LOCK_X ? 0 : v.x, lock == CAROM_LOCK_Y ? 0 : v.y,
+             lock == CAROM_LOCK_Z ? 0 : v.z);
 }
 
 static inline bool is_one_way(const mover *m) {

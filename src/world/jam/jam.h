@@ -1,0 +1,115 @@
+// Jams: islands on which many movers press on each other. Exact times cost too much there, since
+// each change of course has the neighbours look again, without end. So a jam is solved once a tick.
+//
+// Each pair of pieces that may meet gets one separating plane. Bodies that go straight, and end the
+// tick on their own sides of their planes, are there all the way, so none can enter or cross
+// another. First the shoves are found, which makes room for every pusher. Then each body in turn
+// takes the move nearest to its wish that its planes allow. The move that it had always suits them,
+// so there is always an answer.
+//
+// A body that has more to do than slide, such as to bounce, climb a step or meet a wall, keeps only
+// its shove. The islands then move it in exact time, with the rest of the jam parked.
+#pragma once
+#include "math/plane_solver.h"
+#include "world/movement/mover.h"
+
+typedef struct {
+    carom_mover *mover;
+    carom_bounds claim;
+    carom_vec wish;        ///< Its travel if nothing were in its way.
+    carom_vec move;        ///< Its travel as it stands. It suits all of its planes.
+    carom_vec shove;       ///< The part of that which is none of its doing.
+    carom_vec velocity;    ///< At the end of the tick, once it is `solved`.
+    uint32_t first, count; ///< Its planes, in `sides`.
+    uint32_t depth;        ///< How many planes from a pusher it is, or CAROM_NO_INDEX.
+    bool irregular; ///< It is inside something, or meets a one-way rule, so planes will not do.
+    bool rides;     ///< It is a walker that is carried, which takes exact time.
+    bool packed;    ///< It touches another dynamic actor.
+    bool driver;    ///< It shoves lower bodies.
+    bool pending;   ///< A search has yet to get to it.
+    bool solved;    ///< Its `move` is all that it does in this tick.
+} carom_jam_body;
+
+/// Asks that `dot(normal, move of a - move of b)` be at least `least`.
+typedef struct {
+    carom_vec normal;
+    double least;
+    uint32_t a, b;       ///< Bodies, in order of id. `b` is CAROM_NO_INDEX for a fixture.
+    double gap;          ///< Between the pieces, at the start of the tick.
+    carom_vec point;     ///< On the other's piece then, from the position of `a`.
+    uint32_t own, other; ///< Indices of the pieces: in their colliders, or in `fixtures`.
+    bool settled;        ///< It has been fitted to how the two move.
+    bool blocks[2];      ///< It holds `a` back, or `b`.
+} carom_jam_plane;
+
+/// A piece of something that the jam cannot move: a static, a sleeper or a pusher.
+typedef struct {
+    carom_convex piece; ///< Where it is at the end of the tick, from the start of its plane's `a`.
+    carom_vec travel;   ///< Of the point that touches.
+    uint32_t slot;
+} carom_jam_fixture;
+
+/// Working memory, for one island at a time.
+typedef struct {
+    carom_island *island;
+    CAROM_ARRAY(carom_jam_body) bodies;
+    CAROM_ARRAY(carom_jam_plane) planes;
+    CAROM_ARRAY(carom_jam_fixture) fixtures;
+    carom_slots sides; ///< Twice the index of a plane, plus 1 for its `b`; body by body.
+    carom_slots order; ///< Bodies, each after those that shove it or that it presses on.
+    carom_slots stack;
+    size_t touching; ///< Pairs of bodies.
+    double push;     ///< The farthest that a pusher or a driver comes at a body.
+} carom_jam;
+
+void carom_jam_free(carom_jam *jam, const carom_allocator *allocator);
+
+/// Finds the planes of `bodies`, whose movers are started, in order of id and have their `place`s.
+/// False if the jam cannot be solved this way.
+bool carom_jam_find_planes(carom_jam *jam);
+/// Gives each body its shove. False if there seems to be no room.
+bool carom_jam_shove(carom_jam *jam);
+/// Gives each body its own move, or leaves it unsolved. False if one cannot be left so.
+bool carom_jam_slide(carom_jam *jam);
+/// Once every mover is at the end of its path, brings the contacts of the solved and the shoved up
+/// to date, and raises their hits.
+void carom_jam_note_contacts(carom_jam *jam);
+
+/// At the end of a pass, stops a body of a heap that is only creeping, and is not gathering speed.
+void carom_end_creep(const carom_island *island, carom_mover *mover, bool in_jam);
+
+/// Takes another plane for the pair, if the two would miss each other in going by `relative`.
+void carom_jam_settle_plane(carom_jam *jam, carom_jam_plane *plane, carom_vec relative);
+/// The gap between the plane's pieces, once `a` has gone by `relative` to the other.
+carom_gap carom_jam_gap(const carom_jam *jam, const carom_jam_plane *plane, carom_vec relative);
+
+/// A plane as one of its bodies sees it.
+typedef struct {
+    carom_jam_plane *plane;
+    bool second;           ///< The body is its `b`.
+    carom_vec normal;      ///< Toward the body.
+    carom_jam_body *other; ///< NULL for a fixture.
+} carom_jam_side;
+
+static inline carom_jam_side carom_jam_side_of(const carom_jam *jam, const carom_jam_body *body,
+                                               uint32_t index) {
+    uint32_t side = jam->sides.items[body->first + index];
+    carom_jam_plane *plane = &jam->planes.items[side / 2];
+    if (side % 2)
+        return (carom_jam_side){plane, true, carom_negate(plane->normal),
+                                &jam->bodies.items[plane->a]};
+    return (carom_jam_side){plane, false, plane->normal,
+                            plane->b == CAROM_NO_INDEX ? NULL : &jam->bodies.items[plane->b]};
+}
+
+/// How far the body is from failing the plane with this move.
+static inline double carom_jam_slack(const carom_jam_side *side, carom_vec move) {
+    if (side->other) move = carom_sub(move, side->other->move);
+    return carom_dot(side->normal, move) - side->plane->least;
+}
+
+/// The move nearest to `wish` that suits the body's planes, but for those with lower bodies if it
+/// is `overbearing`. If `ground` is not NULL, the wish is level and the move follows that slope.
+/// It marks the planes that block. False if nothing suits them.
+bool carom_jam_fit(carom_jam *jam, carom_jam_body *body, carom_vec wish, const carom_vec *ground,
+                   bool overbearing, carom_vec *move);
