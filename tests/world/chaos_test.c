@@ -67,6 +67,15 @@ static carom_actor_def any_def(chaos *c, carom_actor *ignored) {
     def.ignore = (carom_actor_list){ignored, one_in(c, 6)};
     def.enabled = !one_in(c, 10);
     def.friction = one_in(c, 2) ? 0.3 : 0;
+    static const carom_movement_rule rules[] = {{"ice", CAROM_NO_INDEX, CAROM_BOUNCE},
+                                                {NULL, 0, CAROM_STOP}};
+    if (one_in(c, 4)) def.priority = one_in(c, 2) ? 1 : -1;
+    if (one_in(c, 4)) def.material = one_in(c, 2) ? "ice" : "mud";
+    if (one_in(c, 8)) def.movement_rules = (carom_movement_rules){rules, 1 + one_in(c, 2)};
+    if (one_in(c, 8)) def.surface_velocity = test_vec(&c->rng, 3);
+    if (one_in(c, 8)) def.walk_up = test_direction(&c->rng);
+    if (one_in(c, 8)) def.lock = CAROM_LOCK_X + test_below(&c->rng, 3);
+    if (one_in(c, 16)) def.carried_velocity = test_vec(&c->rng, 3);
     if (def.type == CAROM_STATIC) return def;
     def.velocity = test_vec(&c->rng, one_in(c, 10) ? 200 : 6);
     if (one_in(c, 2)) def.acceleration = GRAVITY;
@@ -110,9 +119,11 @@ static void meddle(chaos *c) {
     carom_actor actor = anyone(c);
     carom_actor ignored;
     carom_actor_def def = any_def(c, &ignored);
-    uint32_t field = 1U << test_below(&c->rng, 20);
+    size_t fields = 0;
+    carom_actor_fields(&fields);
+    uint64_t field = UINT64_C(1) << test_below(&c->rng, (uint32_t)fields);
     carom_hit_list hits;
-    switch (test_below(&c->rng, 8)) {
+    switch (test_below(&c->rng, 10)) {
     case 0: add_actor(c); break;
     case 1: carom_actor_destroy(c->world, actor); break;
     case 2:
@@ -122,6 +133,12 @@ static void meddle(chaos *c) {
     case 4:
         PERSIST(carom_world_cast(c->world, &(carom_cast){.to = def.position}, &hits, NULL));
         break;
+    case 5: {
+        bool travels = one_in(c, 2);
+        PERSIST(carom_actor_pose_to(c->world, actor, travels ? &def.position : NULL, &def.rotation,
+                                    def.friction, NULL));
+        break;
+    }
     default: PERSIST(carom_actor_set(c->world, actor, &def, field, NULL));
     }
 }
@@ -170,7 +187,10 @@ static void check_open_pairs(chaos *c) {
                 carom_pair_response(&c->world->actors, c->actors[i].index, c->actors[k].index,
                                     &(carom_why_reason){0}) == CAROM_OVERLAP;
             if (c->open[i * c->most + k] != due)
-                fail_msg("seed %u: %u and %u are out of step", c->seed, i, k);
+                fail_msg("seed %u, tick %d: %u and %u (flags %x and %x) are out of step", c->seed,
+                         (int)carom_world_tick(c->world), i + 1, k + 1,
+                         carom_body_at(&c->world->actors, c->actors[i].index)->flags,
+                         carom_body_at(&c->world->actors, c->actors[k].index)->flags);
         }
     }
 }

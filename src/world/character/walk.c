@@ -222,13 +222,23 @@ static carom_ground landing(const carom_walker *w) {
                                                                                 : (carom_ground){0};
 }
 
+/// Whether a script has just turned the walker where it stands, which may lift a corner.
+static bool has_been_turned(const carom_walker *w) {
+    const carom_teleport *last = &w->mover->extras->teleport;
+    return last->tick == w->island->pass->clock.tick + 1 && carom_equal(last->from, last->to) &&
+           carom_is_alive(w->island->actors, w->mover->ground.actor) &&
+           !carom_is(carom_body_at(w->island->actors, w->mover->ground.actor.index),
+                     CAROM_IS_FRESH | CAROM_IS_DYNAMIC);
+}
+
 /// The ground of a walker that had some. What has gone from under it between passes is not
 /// snapped to: it falls.
 static carom_ground keep_ground(const carom_walker *w) {
     bool starting = w->island->now == 0 && w->character->lifted == 0;
     carom_ground ground =
         carom_find_ground(w->mover, w->set, starting ? CAROM_CONTACT_RELEASE : CAROM_TOUCHING);
-    if (!ground.candidate && (!starting || carom_find_bank(w))) ground = carom_snap(w);
+    if (!ground.candidate && (!starting || has_been_turned(w) || carom_find_bank(w)))
+        ground = carom_snap(w);
     if (ground.candidate) return ground;
     // A groove is no ground to walk on, but it carries.
     for (size_t i = 0; starting && i < w->set->obstacles.count; i++)

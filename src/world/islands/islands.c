@@ -27,7 +27,8 @@ void carom_islands_free(carom_islands *islands) {
                           s->waypoints.items,
                           s->island.disturbed.items,
                           s->island.entered.items,
-                          s->island.shoved.items};
+                          s->island.shoved.items,
+                          s->island.shifts.items};
         for (size_t k = 0; k < CAROM_COUNT_OF(blocks); k++) carom_free(memory, blocks[k]);
     }
     void *blocks[] = {islands->solvers, islands->members.items, islands->order.items,

@@ -249,8 +249,7 @@ static bool plan_awake(const carom_planner *planner, size_t *aimed, bool first) 
             if (!aim(planner, planner->actors->awake.items[*aimed])) return false;
         bool undecided = false;
         if (!update_pairs(planner) || !add_blockable(planner, &undecided)) return false;
-        if (*aimed < count_to_aim(planner)) continue;
-        if (!update_pairs(planner)) return false;
+        if (*aimed < count_to_aim(planner) || planner->broad->move_buffer.count > 0) continue;
         if (!carom_move_islands(planner, true)) return false;
         // The children of pushers and statics may be pushers, which wake others in turn.
         size_t count = planner->movers->count;

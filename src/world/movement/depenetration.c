@@ -95,8 +95,8 @@ static bool is_inside_mover(carom_island *island, carom_mover *mover, carom_cont
     return false;
 }
 
-/// Moves the mover out of a pusher, or out of a mover that has been shoved along `onward`, and
-/// shoves those in its way in turn. One that cannot go stays firm, and the mover tries again round
+/// Shifts the mover out of a pusher, or out of a mover that has been shoved along `onward`, and
+/// those in its way in turn. One that cannot go stays firm, and the mover tries again round
 /// it. Each mover becomes firm once, so this ends.
 static bool shove(carom_island *island, carom_mover *mover, carom_contact_set *set,
                   carom_vec onward, int chain) {
@@ -116,22 +116,27 @@ static bool shove(carom_island *island, carom_mover *mover, carom_contact_set *s
             clear = in_way[i]->firm || shove(island, in_way[i], set, way, chain + 1);
         // One may have become firm without moving, when another tried to shove it.
         clear = clear && (count == 0 || !is_inside_mover(island, mover, set));
+        if (clear)
+            return CAROM_KEEP(island->worker, &island->shifts, (carom_shift){mover, start, way});
         mover->position = start;
-        if (!clear) continue;
-        if (count > 0) { // Those that it shoved have overwritten `entered`.
-            carom_collide_at(island, mover, start, 0, set);
-            carom_note_entered(island, set);
-        }
-        take_way_out(island, mover, set, way);
-        return true;
     }
     return false;
 }
 
+/// Nobody is moved unless the first gets free.
 static bool shove_all(carom_island *island, carom_mover *mover, carom_contact_set *set) {
     bool freed = shove(island, mover, set, CAROM_VEC_ZERO, 0);
+    const carom_shift *shifts = island->shifts.items;
+    for (size_t i = 0; i < island->shifts.count; i++) shifts[i].mover->position = shifts[i].from;
+    // The first to be shoved was the last to get clear.
+    for (size_t i = island->shifts.count; freed && i-- > 0;) {
+        carom_collide(island, shifts[i].mover, set);
+        carom_note_entered(island, set);
+        take_way_out(island, shifts[i].mover, set, shifts[i].way);
+    }
     for (size_t i = 0; i < island->shoved.count; i++) island->shoved.items[i]->firm = false;
-    island->shoved.count = 0;
+    if (freed && island->shifts.count > 1) carom_collide(island, mover, set);
+    island->shoved.count = island->shifts.count = 0;
     return freed;
 }
 

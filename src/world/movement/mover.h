@@ -99,6 +99,12 @@ typedef struct {
 
 typedef CAROM_ARRAY(carom_mover *) carom_mover_list;
 
+/// A mover's `position` has been changed on trial, and its path does not show that yet.
+typedef struct {
+    carom_mover *mover;
+    carom_vec from, way;
+} carom_shift;
+
 /// All the movers of a pass, and what their actors remember between passes.
 typedef struct {
     const carom_allocator *allocator;
@@ -124,6 +130,7 @@ typedef struct {
     carom_contact_set trial; ///< For places that a mover only tries.
     carom_slots entered;
     carom_mover_list shoved;
+    CAROM_ARRAY(carom_shift) shifts;
     double max_slope, ground_limit; ///< Of the last mover to start.
 } carom_island;
 

@@ -182,10 +182,10 @@ static void find_holders(surroundings *self) {
 /// The directions along the surface that the mover is deepest in: one also along another that it
 /// touches, as a corridor's floor runs along its wall, and one across that.
 static void find_creases(const carom_contact_set *set, carom_vec normal, carom_vec creases[2]) {
-    carom_vec along = carom_cross(normal, set->up);
+    carom_vec along = carom_scale(carom_cross(normal, set->up), 10 * CAROM_SLOP);
     for (size_t i = 0; i < set->count; i++) {
         carom_vec other = carom_cross(normal, set->items[i].gap.normal);
-        if (carom_square(other) > carom_square(along) / 2) along = other;
+        if (carom_square(other) > carom_square(along)) along = other;
     }
     if (carom_length(along) < CAROM_SLOP) return;
     creases[0] = carom_normalized(along);

@@ -68,9 +68,9 @@ typedef struct {
     scene scene;
     test_rng rng;
     unsigned number;
-    bool throng; ///< All the runners press toward the first site.
     const level *level;
     tally *tally;
+    bool throng;            ///< All the runners press toward the first site.
     carom_vec sites[SITES]; ///< Points on the ground round which the movers gather.
     mover movers[MOVERS];   ///< Runners, then pushers, then triggers.
 } soak_round;
