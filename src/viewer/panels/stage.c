@@ -111,6 +111,9 @@ static void aim_camera(carom_app *app) {
         !*carom_frame_text(carom_player_summary(&app->player).info.test))
         return;
     app->has_shown_failure = true;
+    // A test that was stopped in mid-script has found nothing wrong with any actor.
+    if (app->player.session && carom_run_was_stopped(carom_session_run(app->player.session)))
+        return;
     carom_view_focus(view, history, failure->blame, NULL, app->stage, message_height * app->scale);
 }
 
