@@ -7,7 +7,7 @@ build_packages=(gcc g++ cmake ninja-build pkg-config liblua5.4-dev libsdl2-dev p
   libjansson-dev libdraco-dev libmeshoptimizer-dev libexpat1-dev zlib1g-dev fonts-dejavu-core)
 render_packages=(libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri)
 test_packages=(lua5.4 luarocks lua-busted lua-penlight git dpkg-dev file groff-base xvfb xauth
-  xdotool)
+  librecast-dev xdotool)
 sanitize_packages=(clang libclang-rt-dev llvm)
 lint_packages=(clang-format clang-tidy lua-check shellcheck mingw-w64-x86-64-dev)
 windows_packages=(g++-mingw-w64-x86-64-posix dpkg-dev libutfcpp-dev)

@@ -67,6 +67,11 @@ function carom.wait(seconds) end
 ---@overload fun(name: string, body: fun(t: carom.Test))
 function carom.test(name, options, body) end
 
+---Declares an exploration of this game: a test that fails on any finding.
+---@param name string
+---@param options carom.ExploreOptions
+function carom.explore(name, options) end
+
 ---Shows text in the corner of the viewer.
 ---@param text any Nil clears it.
 function carom.hud(text) end

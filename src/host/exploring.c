@@ -233,6 +233,7 @@ static void list_findings(carom_run *run, carom_exploration *result) {
     carom_buffer *text = &run->trial.answer;
     size_t count = result->findings.count;
     if (count == 0) return;
+    carom_trial_add_source(&run->trial, text);
     carom_buffer_format(text, "%zu finding%s in %" PRIu64 " ticks", count, count == 1 ? "" : "s",
                         result->ticks);
     for (size_t i = 0; i < count; i++)
@@ -275,6 +276,8 @@ void carom_run_serve_search(carom_run *run) {
         if (status == CAROM_OK) list_findings(run, &result);
         carom_exploration_free(&result);
     }
+    if (status != CAROM_OK && trial->refuge_count == 0)
+        carom_trial_add_source(trial, &trial->answer);
     if (status != CAROM_OK) carom_buffer_add(&trial->answer, error.message);
     if (trial->answer.failed) run->state = CAROM_RUN_FAILED;
     trial->request = CAROM_ASKS_NOTHING;

@@ -6,7 +6,10 @@
 #include "base/hash.h"
 #include "explore/archive/archive.h"
 
-#define CAROM_LAST_STAGE 63
+// Cells are visited in the order of their stages.
+#define CAROM_AIRBORNE_STAGE                                                                       \
+    11 ///< The first of a cell in the air, which waits for those on the ground.
+#define CAROM_LAST_STAGE 127
 #define CAROM_NO_STAGE UINT8_MAX
 
 typedef enum {
@@ -48,7 +51,7 @@ typedef struct {
     uint32_t cell;       ///< CAROM_NO_CELL for the first visit, which only comes to rest.
     uint32_t trajectory; ///< The way there.
     uint32_t origin;     ///< That of a cell in the air, when it had that trajectory.
-    bool extra; ///< It leaves the cell as it is, whatever the player writes here.
+    bool extra;          ///< It leaves the cell as it is, whatever the player writes here.
     uint8_t stage;       ///< The player leaves here that of the cell's next visit.
     /// The cell is a suspect, and this is an extra try at leaving it. `stage` counts those tries.
     bool attack;

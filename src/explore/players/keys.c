@@ -6,14 +6,14 @@
 #include "base/error.h"
 
 enum {
-    PLAYS = 3,          ///< In a visit. They share the cost of returning to the cell.
+    PLAYS = 2,          ///< In a visit. They share the cost of returning to the cell.
     LONGEST_STRIDE = 8, ///< From the stage of one visit to that of the next.
     ARRIVALS_A_STAGE = 3,
     MEASURING_PERIOD = 4, ///< Ticks between looks at how near the targets are.
     LEAST_REPEATS = 10,   ///< Percent of idle ticks whose `state` must have been seen before.
     FIRST_CHECK_TICKS = 600,
 };
-static const double PLAY_SECONDS = 1, ATTACK_SECONDS = 4;
+static const double PLAY_SECONDS = 1.5, AIRBORNE_SECONDS = 0.3, ATTACK_SECONDS = 4;
 static const double LONGEST_WAIT = 60;  ///< Seconds that a trap is given to open by itself.
 static const double LONGEST_HOLD = 0.7; ///< Seconds.
 
@@ -151,7 +151,8 @@ static void play_at_random(play *p, double seconds) {
 static void visit_cell(carom_player *player, const carom_archive *archive, carom_visit *visit) {
     carom_key_player *self = (carom_key_player *)player;
     bool first = visit->cell == CAROM_NO_CELL;
-    for (int turn = 0; turn < (first ? 1 : PLAYS) && !visit->hung; turn++) {
+    bool airborne = !first && archive->cells.items[visit->cell].airborne;
+    for (int turn = 0; turn < (first || airborne ? 1 : PLAYS) && !visit->hung; turn++) {
         visit->failed |= !self->ready || !return_to(self, archive, visit->trajectory);
         if (visit->failed) return;
         carom_visit_mark(visit, (carom_mark){.kind = CAROM_MARK_RETURN});
@@ -163,15 +164,17 @@ static void visit_cell(carom_player *player, const carom_archive *archive, carom
         } else if (visit->attack && visit->stage == 0 && turn == 0) {
             hold(&p, 0, ticks_in(self, LONGEST_WAIT), false);
         } else {
-            play_at_random(&p, visit->attack ? ATTACK_SECONDS : PLAY_SECONDS);
+            play_at_random(&p, visit->attack ? ATTACK_SECONDS
+                               : airborne    ? AIRBORNE_SECONDS
+                                             : PLAY_SECONDS);
         }
     }
     if (first) return;
     // A cell that other plays often pass through needs fewer of its own, and so does one in the
     // air.
     const carom_cell *cell = &archive->cells.items[visit->cell];
-    int stride = cell->airborne ? LONGEST_STRIDE
-                                : 1 + cell->arrivals / (ARRIVALS_A_STAGE * (visit->stage + 1));
+    int stride =
+        airborne ? LONGEST_STRIDE : 1 + cell->arrivals / (ARRIVALS_A_STAGE * (visit->stage + 1));
     int next = visit->stage + (stride < LONGEST_STRIDE ? stride : LONGEST_STRIDE);
     visit->stage = (uint8_t)(next < CAROM_LAST_STAGE ? next : CAROM_LAST_STAGE);
 }

@@ -9,6 +9,7 @@ enum { DIRECTIONS = 8, RANDOM_PLAYS = 2, ATTACKING_PLAYS = 8, MOST_AIMS = 3 };
 /// A cell's notes. Each of the lowest bits is a direction in which there is a wall to jump at.
 enum { AT_RIM = 1 << DIRECTIONS, AT_EDGE = AT_RIM << 1 };
 
+static const double STEADY = 1e-3; ///< Metres that a walker may shift on being put back.
 static const int steps[DIRECTIONS][2] = {{1, 0}, {-1, 0}, {0, 1},  {0, -1},
                                          {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
 
@@ -75,6 +76,9 @@ static void look_round(carom_walker_player *self) {
     carom_walker_place(self, home(self));
     carom_referee_focus(&self->referee, CAROM_VEC_ZERO, INFINITY);
     carom_visit_measure(self->visit, &self->referee);
+    // What it could do from a place that it cannot be put back in is unknown, so that is no trap.
+    if (carom_distance(self->referee.seen.feet, home(self)) > STEADY)
+        carom_visit_mark(self->visit, (carom_mark){.kind = CAROM_MARK_END});
     bool has_hole = false;
     carom_vec hole;
     self->visit->floor = (uint8_t)(UINT8_MAX * carom_survey_square(self, &has_hole, &hole));

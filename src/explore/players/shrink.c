@@ -176,4 +176,10 @@ void carom_key_player_prove(carom_player *player, const carom_archive *archive, 
         shrunk |= release_keys(&s);
         shrunk |= shorten_holds(&s);
     }
+    // A way out is sought from where the actor has landed, not from the air above it.
+    carom_action landing = {.ticks = claim->ticks};
+    for (size_t i = 0; i < claim->route.count; i++) landing.ticks -= claim->route.items[i].ticks;
+    if (claim->holds && claim->kind == CAROM_FINDING_TRAP)
+        claim->holds = CAROM_APPEND(NULL, &claim->route, landing);
+    tidy(&claim->route);
 }

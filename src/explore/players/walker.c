@@ -43,6 +43,22 @@ void carom_walker_place(carom_walker_player *self, carom_vec feet) {
     tick(self, CAROM_VEC_ZERO, false);
 }
 
+/// A round foot keeps to an edge that is higher above its sole than one that it would land on. A
+/// walker that was spawned there would fall, so that is no place to return to.
+static bool hangs_by_an_edge(const carom_walker_player *self) {
+    const carom_referee *referee = &self->referee;
+    carom_actor_state state;
+    carom_contact_list contacts = {0};
+    carom_actor_get_state(referee->world, referee->actor, &state);
+    carom_actor_contacts(referee->world, referee->actor, &contacts, NULL);
+    carom_vec ankle = carom_raised_by(referee->seen.feet, self->radius), up = state.ground_normal;
+    bool hangs = !carom_actor_is_null(state.ground);
+    for (size_t i = 0; i < contacts.count; i++)
+        hangs &= carom_dot(carom_sub(contacts.items[i].point, ankle), up) + self->radius >
+                 self->rules->step_height + 1e-4;
+    return hangs && contacts.count > 0;
+}
+
 carom_walk_result carom_walker_act(carom_walker_player *self, carom_action action, bool to_brink) {
     const carom_sighting *seen = &self->referee.seen;
     carom_walk_result result = {.brink = seen->feet};
@@ -59,7 +75,7 @@ carom_walk_result carom_walker_act(carom_walker_player *self, carom_action actio
     result.ticks = pilot.tick;
     result.arrived = carom_level_distance(seen->feet, goal) < 0.01;
     result.stands = seen->stands && !(to_brink && result.left_ground);
-    if (self->visit && result.stands)
+    if (self->visit && result.stands && !hangs_by_an_edge(self))
         carom_visit_mark(self->visit, (carom_mark){CAROM_MARK_STAND, .position = seen->feet});
     return result;
 }

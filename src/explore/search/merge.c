@@ -5,7 +5,6 @@ enum {
     ALTERNATIVE_ODDS = 8,    ///< One arrival in this many becomes a cell's alternative way in.
     ALTERNATIVE_SLACK = 600, ///< Ticks by which that may pass twice the quickest.
     CELLS_PER_NEWS = 32,
-    AIRBORNE_STAGE = 1, ///< A cell in the air waits for those on the ground.
 };
 
 typedef struct {
@@ -56,17 +55,16 @@ static void add_cell(reader *r, const carom_mark *mark, uint32_t index) {
     carom_cell *cell = &search->archive.cells.items[index];
     cell->trajectory = cell->alternative = trajectory_to(r, mark);
     cell->origin = r->stood;
-    carom_search_enqueue(search, index, cell->airborne ? AIRBORNE_STAGE : 0);
+    carom_search_enqueue(search, index, cell->airborne ? CAROM_AIRBORNE_STAGE : 0);
     size_t states = search->states.count;
     if (!carom_map_put(&search->states, mark->value, 0, 1)) search->archive.failed = true;
     if (search->states.count > states) search->last_news = search->ticks;
-    if (cell->airborne) return;
     // Slivers of floor along walls and edges trickle in for ever, so it takes some to be news.
-    if (++search->cells_stood > search->cells_at_news + search->cells_at_news / CELLS_PER_NEWS) {
-        search->cells_at_news = search->cells_stood;
+    if (index >= search->cells_at_news + search->cells_at_news / CELLS_PER_NEWS) {
+        search->cells_at_news = index + 1;
         search->last_news = search->ticks;
     }
-    if (search->start == CAROM_NO_CELL) search->start = cell->place;
+    if (search->start == CAROM_NO_CELL && !cell->airborne) search->start = cell->place;
 }
 
 static void arrive(reader *r, const carom_mark *mark) {

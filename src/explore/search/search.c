@@ -5,13 +5,17 @@
 
 enum {
     // A round is as large as it can be and still be led by what the last one found.
-    LEAST_ROUND = 12,
+    LEAST_ROUND = 8,
     MOST_ROUND = 2048,
-    CELLS_PER_VISIT = 32,
+    CELLS_PER_VISIT = 100,
+    // While a target is missing, a share of each round goes after it.
+    VISITS_PER_PURSUIT = 3,
+    ADVANCES_A_PURSUIT = 3,
+    LOTS = 10,
 
     // A game has been searched once each cell has come to that stage, and it has been so long since
     // anything new: half as long again as it took to find, and longer if a target is still missing.
-    LEAST_STAGE = 8,
+    LEAST_STAGE = CAROM_AIRBORNE_STAGE + 1,
     LEAST_QUIET_TICKS = 15000,
     MISSING_TARGET_FACTOR = 4,
     ALTERNATIVE_PERIOD = 3, ///< Of a cell's visits, one in this many goes by its other way in.
@@ -85,13 +89,16 @@ static uint8_t lowest_stage(const carom_search *search) {
     return CAROM_NO_STAGE;
 }
 
+static bool misses_a_target(const carom_search *search) {
+    carom_explore_progress progress = progress_of(search);
+    return progress.reached < progress.required && search->refuge_count == 0;
+}
+
 static bool is_searched(const carom_search *search) {
     uint8_t stage = lowest_stage(search);
     if (stage == CAROM_NO_STAGE || !has_keys(search)) return stage == CAROM_NO_STAGE;
-    carom_explore_progress progress = progress_of(search);
     uint64_t quiet = LEAST_QUIET_TICKS + search->last_news / 2;
-    if (progress.reached < progress.required && search->refuge_count == 0)
-        quiet *= MISSING_TARGET_FACTOR;
+    if (misses_a_target(search)) quiet *= MISSING_TARGET_FACTOR;
     return stage >= LEAST_STAGE && search->ticks - search->last_news >= quiet;
 }
 
@@ -107,11 +114,32 @@ static void plan_pursuit(carom_search *search) {
     }
 }
 
+/// Sends a visit to a cell that takes long to get to: the slowest of a few that are drawn by lot.
+static void plan_advance(carom_search *search) {
+    const carom_archive *archive = &search->archive;
+    uint64_t random = carom_hash_word(search->visit_count, search->crew->def->seed);
+    uint32_t farthest = CAROM_NO_CELL, most = 0;
+    for (int lot = 0; lot < LOTS; lot++) {
+        uint32_t index = (uint32_t)(carom_random_word(&random) % archive->cells.count);
+        if (archive->cells.items[index].airborne) index = archive->cells.items[index].origin;
+        if (index == CAROM_NO_CELL) continue;
+        uint32_t ticks = archive->trajectories.items[archive->cells.items[index].trajectory].ticks;
+        if (ticks >= most) farthest = index, most = ticks;
+    }
+    if (farthest != CAROM_NO_CELL) plan(search, farthest, 0, true);
+}
+
 static void plan_round(carom_search *search) {
     size_t size = LEAST_ROUND + search->archive.cells.count / CELLS_PER_VISIT;
     // A level's walks cannot learn from each other, so all that wait go at once.
     if (size > MOST_ROUND || (!has_keys(search) && lowest_stage(search) == 0)) size = MOST_ROUND;
-    if (has_keys(search)) plan_pursuit(search);
+    bool pursues = has_keys(search) && misses_a_target(search);
+    for (size_t i = 0; pursues && i < size / VISITS_PER_PURSUIT; i++) {
+        if (i % ADVANCES_A_PURSUIT == 0)
+            plan_pursuit(search);
+        else
+            plan_advance(search);
+    }
     for (uint8_t stage;
          search->visits.count < size && (stage = lowest_stage(search)) != CAROM_NO_STAGE;) {
         carom_cell_queue *queue = &search->queues[stage];

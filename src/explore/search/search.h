@@ -46,7 +46,7 @@ typedef struct {
     CAROM_ARRAY(carom_visit) visits; ///< Of a round. Those past `count` keep their lists.
     uint64_t ticks, visit_count;
     uint64_t last_news; ///< The tick count at which it last found something new.
-    size_t cells_stood, cells_at_news;
+    size_t cells_at_news;
     _Atomic bool hung;
     bool over;
     carom_search_end end;

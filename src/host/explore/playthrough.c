@@ -12,6 +12,11 @@ static int fail(lua_State *L) {
     carom_lua_fail(L, "%s", luaL_checkstring(L, 1));
 }
 
+/// Fails the test, with no traceback.
+static int fail_test(lua_State *L) {
+    carom_run_halt(L, luaL_checkstring(L, 1));
+}
+
 /// Compiles a script, and gives it and its path.
 static int compile(lua_State *L) {
     const char *path = carom_lua_push_path(L, 1, "the script's path");
@@ -46,7 +51,8 @@ static carom_action read_point(lua_State *L) {
 static carom_action read_hold(lua_State *L) {
     const carom_trial *trial = trial_of(L);
     lua_rawgeti(L, 1, 1);
-    carom_action action = {.ticks = (uint32_t)carom_lua_check_integer(L, -1, "a count of ticks", 0, INT32_MAX)};
+    carom_action action = {
+        .ticks = (uint32_t)carom_lua_check_integer(L, -1, "a count of ticks", 0, INT32_MAX)};
     for (lua_Integer i = 2; lua_rawgeti(L, 1, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
         uint32_t key = carom_controls_check_key(L, -1), bit = 0;
         while (bit < trial->rules.key_count && trial->keys[bit] != key) bit++;
@@ -75,7 +81,8 @@ static int steer(lua_State *L) {
     carom_pilot *pilot = &trial->pilot;
     if (trial->rules.key_count == 0) {
         double tick_rate = carom_world_tick_rate(carom_run_world(run));
-        if (!carom_pilot_steer(pilot, &trial->rules.gait, tick_rate, &trial->referee.seen)) return 0;
+        if (!carom_pilot_steer(pilot, &trial->rules.gait, tick_rate, &trial->referee.seen))
+            return 0;
     } else {
         if (pilot->tick == pilot->action.ticks) return 0;
         trial->route.items[trial->route.count - 1].ticks = ++pilot->tick;
@@ -157,10 +164,18 @@ static int answer(lua_State *L) {
 }
 
 int carom_load_playthrough(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"fail", fail},   {"compile", compile}, {"choose", choose},   {"open", carom_trial_open},
-        {"act", act},     {"steer", steer},     {"look", look},       {"touched", touched},
-        {"ask", ask},     {"answer", answer},   {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"fail", fail},
+                                         {"fail_test", fail_test},
+                                         {"compile", compile},
+                                         {"choose", choose},
+                                         {"open", carom_trial_open},
+                                         {"act", act},
+                                         {"steer", steer},
+                                         {"look", look},
+                                         {"touched", touched},
+                                         {"ask", ask},
+                                         {"answer", answer},
+                                         {NULL, NULL}};
     const char *text = embedded_files[0].text;
     if (carom_load_chunk(L, text, strlen(text), "=[carom]playthrough.lua") != LUA_OK) lua_error(L);
     luaL_newlib(L, functions);

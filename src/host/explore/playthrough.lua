@@ -57,7 +57,7 @@ end
 ---@param fault? string
 local function judge(t, fault)
   t:ok(true)
-  if fault then host.fail(fault) end
+  if fault then host.fail_test(fault) end
 end
 
 ---The host searches once the test has paused.
@@ -131,6 +131,7 @@ function playthrough.of_level(path, walk_options, options)
   if level.options.speed == 0 or level.options.gravity == 0 then
     host.fail "the speed and the gravity must be over 0, to explore a level"
   end
+  if level.start_fault then host.fail(level.start_fault .. "; --from NAME or X,Y,Z moves it") end
   local chosen = { actor = level.player }
   for key, value in pairs(options or {}) do
     chosen[key] = (key == "reach" or key == "avoid") and all_matching(level, value) or value

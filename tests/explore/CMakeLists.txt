@@ -1,0 +1,15 @@
+carom_c_tests(cli_test_support carom_host)
+if(CAROM_SANITIZE)
+  target_compile_definitions(explore_test_support PUBLIC CAROM_SANITIZED)
+endif()
+
+# Recast is the oracle for what can be walked to. Without it, that test skips.
+find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation)
+find_library(RECAST_LIBRARY Recast)
+if(RECAST_INCLUDE_DIR AND RECAST_LIBRARY)
+  enable_language(CXX)
+  target_sources(explore_coverage_test PRIVATE recast.cpp)
+  target_include_directories(explore_coverage_test SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
+  target_link_libraries(explore_coverage_test PRIVATE ${RECAST_LIBRARY})
+  target_compile_definitions(explore_coverage_test PRIVATE HAS_RECAST)
+endif()
