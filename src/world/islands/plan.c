@@ -91,7 +91,8 @@ static bool aim(const carom_planner *p, uint32_t slot) {
                              ? carom_claim_of(p, slot)
                              : carom_bounds_swept(curved_bounds(p, slot), body->delta);
     if (carom_proxy_misses(p->broad, slot, reach)) grow_fat_box(p, slot, reach);
-    return (tick && !leaves && !carom_is(body, CAROM_NEEDS_MOVER)) ||
+    // The claim of one that was carried or shoved need not hold its free flight.
+    return (tick && !leaves && !(body->flags & (CAROM_NEEDS_MOVER | CAROM_IS_BORNE))) ||
            carom_add_member(p, slot, reach);
 }
 

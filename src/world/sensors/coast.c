@@ -47,7 +47,8 @@ static bool meets_only_walls(const carom_broadphase *broad, uint32_t slot) {
 static uint8_t start(const job *j, uint32_t thread, uint32_t slot) {
     const carom_sensor_pass *pass = j->pass;
     carom_body *body = carom_edit_body(j->actors, slot);
-    if (body->flags & (CAROM_NEEDS_MOVER | CAROM_IS_PARENT | CAROM_IS_PUSHER)) return 0;
+    if (body->flags & (CAROM_NEEDS_MOVER | CAROM_IS_PARENT | CAROM_IS_PUSHER | CAROM_IS_BORNE))
+        return 0;
     carom_vec delta = carom_free_travel(j->actors, slot, pass->paths.pass->duration);
     // It takes a mover to stop at the limit of the world.
     double far = carom_largest(body->position) + (CAROM_MOST_ADVANCES + 2) * carom_largest(delta);
