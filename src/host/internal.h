@@ -8,6 +8,9 @@
 void carom_run_guard(carom_run *run, lua_CFunction function);
 /// The hooks through which the Lua module reports to the run.
 carom_script_hooks carom_run_hooks(carom_run *run);
+void carom_run_attach_capture(carom_run *run);
+/// Keeps in the history what the script has done since the last tick.
+void carom_run_commit_pending(carom_run *run);
 /// Does the search that the run's test has asked for, and leaves the answer in its trial.
 void carom_run_serve_search(carom_run *run);
 /// Starts the def's outputs, unless the run is provisional.

@@ -8,16 +8,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+void carom_run_attach_capture(carom_run *run) {
+    carom_capture_attach(
+        run->capture,
+        (carom_capture_sources){run->script, &run->controls, &run->params, &run->watchdog.paused});
+}
+
 static int open_libraries(lua_State *L) {
     carom_run *run = carom_run_of(L);
     carom_sandbox_open(L, run->def.seed, run->def.unsafe, carom_run_write);
     carom_watchdog_follow_coroutines(&run->watchdog, L);
     carom_script_hooks hooks = carom_run_hooks(run);
     run->script = carom_script_open(L, &hooks);
-    if (run->capture)
-        carom_capture_attach(run->capture,
-                             (carom_capture_sources){run->script, &run->controls, &run->params,
-                                                     &run->watchdog.paused});
+    if (run->capture) carom_run_attach_capture(run);
     carom_open_input(L);
     carom_open_display(L);
     carom_open_console(L);
@@ -53,8 +56,7 @@ static void fail_to_start(carom_run *run, bool wrong_call, const char *message) 
     carom_buffer_add(&run->error, message);
 }
 
-/// Keeps in the history what the script has done since the last tick.
-static void commit_pending(carom_run *run) {
+void carom_run_commit_pending(carom_run *run) {
     if (!run->capture || run->state == CAROM_RUN_FAILED) return;
     carom_run_state state = run->state;
     run->state = CAROM_RUN_PLAYING;
@@ -95,7 +97,7 @@ static void start(carom_run *run) {
     carom_run_guard(run, open_libraries);
     carom_run_guard(run, run_top_level);
     run->set_up = true;
-    commit_pending(run);
+    carom_run_commit_pending(run);
     if (!run->def.test || run->state == CAROM_RUN_FAILED) return;
     if (run->quit)
         fail_to_start(run, false, "the script called carom.quit before the test began");
@@ -141,7 +143,7 @@ carom_run *carom_run_create(const carom_run_def *def) {
 static void destroy_alone(carom_run *run) {
     if (!run) return;
     // A stopped script is still hooked, so no `__close` of its own can run on.
-    carom_lua_memory_close_state(run->L);
+    if (run->L) carom_lua_memory_close_state(run->L);
     carom_capture_destroy(run->capture);
     carom_budget_release(run->memory.budget);
     carom_params_free(run);
@@ -168,7 +170,7 @@ void carom_run_adopt(carom_run *run, FILE *output, FILE *events) {
     run->def.provisional = false;
     if (run->capture && carom_history_summarize(carom_run_history(run)).empty) {
         carom_capture_skip_to(run->capture, 0);
-        commit_pending(run);
+        carom_run_commit_pending(run);
     }
     carom_run_start_outputs(run);
 }
@@ -196,7 +198,7 @@ carom_run_state carom_run_step(carom_run *run) {
     if (run->state != CAROM_RUN_PLAYING) return run->state;
     if (run->trial.request) carom_run_serve_search(run);
     carom_run_guard(run, run->def.test ? resume_test : carom_run_step_world);
-    if (run->state == CAROM_RUN_ENDED && run->def.test) commit_pending(run);
+    if (run->state == CAROM_RUN_ENDED && run->def.test) carom_run_commit_pending(run);
     return run->state;
 }
 

@@ -1,4 +1,5 @@
 #include "host/session.h"
+#include "host/checkpoints.h"
 #include "model/model.h"
 #include "platform/clock.h"
 #include "platform/interrupt.h"
@@ -22,6 +23,7 @@ typedef struct {
     setting_list settings;
     size_t fed; ///< How much of the input log it has been given.
     uint64_t history_from;
+    carom_checkpoints checkpoints;
 } owned_run;
 
 struct carom_session {
@@ -79,6 +81,7 @@ static bool copy_settings(setting_list *to, const carom_setting *from, size_t co
 }
 
 static void drop(owned_run *old) {
+    carom_checkpoints_free(&old->checkpoints);
     carom_run_destroy(old->run);
     free_settings(&old->settings);
     *old = (owned_run){0};
@@ -138,12 +141,24 @@ void carom_session_destroy(carom_session *session) {
     free(session);
 }
 
+/// A recording must be whole, and an unsafe script's deeds are not to be done once more.
+static bool may_lack_history(const carom_run_def *def) {
+    return def->history && !def->test && !def->unsafe &&
+           !(def->outputs && def->outputs->paths[CAROM_OUTPUT_RECORDING]);
+}
+
 /// Plays one tick, with its part of the log.
 static void step_run(const carom_session *session, owned_run *playing) {
     uint64_t tick = carom_run_tick(playing->run) + 1;
     while (playing->fed < session->input.count && session->input.items[playing->fed].tick <= tick)
         carom_run_input(playing->run, session->input.items[playing->fed++]);
+    double began = carom_processor_seconds();
     carom_run_step(playing->run);
+    // A replay that lacks history gives way to its filler, which takes its own.
+    if (may_lack_history(&session->def.run) &&
+        (playing != &session->next || !playing->history_from))
+        carom_checkpoints_note(&playing->checkpoints, playing->run, playing->fed,
+                               carom_processor_seconds() - began);
 }
 
 static void log_input(carom_session *session, carom_input_change change) {
@@ -172,6 +187,7 @@ static void cut_input(carom_session *session) {
 
 static void take_over(carom_session *session) {
     drop(&session->previous);
+    carom_checkpoints_free(&session->current.checkpoints);
     session->previous = session->current;
     session->current = session->next;
     session->next = (owned_run){0};
@@ -209,11 +225,10 @@ static void end_replay_if_done(carom_session *session) {
         take_over(session);
 }
 
-/// A recording must be whole, and an unsafe script's deeds are not to be done once more.
 static uint64_t first_tick_to_keep(const carom_run_def *def, uint64_t target) {
-    bool whole = !def->history || def->test || def->unsafe ||
-                 (def->outputs && def->outputs->paths[CAROM_OUTPUT_RECORDING]);
-    return whole || target <= 2 * (uint64_t)TICKS_KEPT_AT_FIRST ? 0 : target - TICKS_KEPT_AT_FIRST;
+    return !may_lack_history(def) || target <= 2 * (uint64_t)TICKS_KEPT_AT_FIRST
+               ? 0
+               : target - TICKS_KEPT_AT_FIRST;
 }
 
 static void start_replay(carom_session *session, carom_cause cause, uint64_t target) {
@@ -324,11 +339,13 @@ void carom_session_update(carom_session *session, double seconds) {
     }
 }
 
+static bool is_waiting(const carom_session *session) {
+    return session->stalled || session->next.run || session->deferred_cause != CAROM_CAUSE_START;
+}
+
 bool carom_session_step(carom_session *session) {
     carom_run *run = session->current.run;
-    bool waiting =
-        session->stalled || session->next.run || session->deferred_cause != CAROM_CAUSE_START;
-    if (waiting || carom_run_state_of(run) != CAROM_RUN_PLAYING) return false;
+    if (is_waiting(session) || carom_run_state_of(run) != CAROM_RUN_PLAYING) return false;
     if (session->pointer_moved) log_input(session, session->pointer);
     session->pointer_moved = false;
     carom_input_change travel = {.kind = CAROM_INPUT_MOUSE, .dx = session->dx, .dy = session->dy};
@@ -365,8 +382,34 @@ void carom_session_mouse(carom_session *session, double dx, double dy) {
     session->dy += dy;
 }
 
+/// Takes the current run itself back, if it has a checkpoint shortly before the tick.
+static bool rewind_at_once(carom_session *session, uint64_t tick) {
+    owned_run *current = &session->current;
+    if (is_waiting(session) || current->checkpoints.list.count == 0) return false;
+    uint64_t first = carom_history_summarize(carom_run_history(current->run)).first;
+    const carom_checkpoint *from = carom_checkpoints_find(&current->checkpoints, first, tick);
+    carom_run *past = from ? carom_run_go_back(current->run, from->snapshot, from->tick) : NULL;
+    if (!past) return false;
+    drop(&session->previous);
+    drop(&session->filler);
+    session->previous.run = past;
+    session->lacks_history = true;
+    session->status.generation++;
+    session->status.cause = CAROM_CAUSE_REWIND;
+    current->fed = from->fed;
+    carom_checkpoints_cut(&current->checkpoints, from);
+    carom_run_adopt(current->run, NULL, NULL);
+    while (carom_run_tick(current->run) < tick &&
+           carom_run_state_of(current->run) == CAROM_RUN_PLAYING)
+        step_run(session, current);
+    carom_run_adopt(current->run, session->def.run.output, session->def.run.events);
+    cut_input(session);
+    return true;
+}
+
 void carom_session_rewind(carom_session *session, uint64_t tick) {
-    if (tick < resume_tick(session)) start_replay(session, CAROM_CAUSE_REWIND, tick);
+    if (tick < resume_tick(session) && !rewind_at_once(session, tick))
+        start_replay(session, CAROM_CAUSE_REWIND, tick);
 }
 
 void carom_session_set_param(carom_session *session, const char *name, const char *text) {

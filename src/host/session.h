@@ -7,6 +7,9 @@
 // A long replay keeps only its last ticks in its history, since that is much of its cost. A third
 // run then plays it all again in small slices, and takes over with the whole history.
 //
+// A rewind goes back to a snapshot of the current run instead, if there is one shortly before, and
+// then its history is filled likewise.
+//
 // While a script is stalled, the def's `run.stalled` is called from inside whichever function ran
 // it, and may use the session, but for `update` and `destroy`. Input then waits for the next tick,
 // and a save, a new param or a rewind stops the script.

@@ -1,5 +1,6 @@
 #include "host/snapshot.h"
-#include "host/state/state.h"
+#include "host/capture/capture.h"
+#include "host/internal.h"
 #include "script/snapshot.h"
 
 struct carom_snapshot {
@@ -66,6 +67,28 @@ bool carom_run_restore(carom_run *run, const carom_snapshot *snapshot) {
     run->watchdog.where[0] = '\0';
     run->state = CAROM_RUN_PLAYING;
     return true;
+}
+
+carom_run *carom_run_go_back(carom_run *run, const carom_snapshot *snapshot, uint64_t tick) {
+    carom_history *history = carom_run_history(run);
+    carom_run *past = carom_allocate(NULL, 1, sizeof *past);
+    carom_cursor *cursor = past ? carom_cursor_create(history) : NULL;
+    const carom_frame *frame = NULL;
+    carom_capture *fresh = NULL;
+    if (!cursor || carom_cursor_seek(cursor, tick, &frame, NULL) != CAROM_OK ||
+        carom_capture_create(carom_history_summarize(history).info, run->def.brief_data, &fresh,
+                             NULL) != CAROM_OK) {
+        carom_cursor_destroy(cursor);
+        carom_free(NULL, past);
+        return NULL;
+    }
+    *past = (carom_run){.state = CAROM_RUN_ENDED, .capture = run->capture};
+    run->capture = fresh;
+    carom_run_attach_capture(run);
+    if (carom_run_restore(run, snapshot)) carom_capture_resume(fresh, frame);
+    carom_cursor_destroy(cursor);
+    carom_run_commit_pending(run);
+    return past;
 }
 
 void carom_snapshot_destroy(carom_snapshot *snapshot) {

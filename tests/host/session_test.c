@@ -164,6 +164,34 @@ TEST(a_long_replay_shows_its_last_ticks_at_once_and_the_rest_as_the_play_goes_on
                      tick());
 }
 
+TEST(carrying_on_after_a_long_play_goes_back_by_a_snapshot_and_loses_nothing) {
+    // Its ticks take long enough for some snapshots to be due.
+    save("a.lua", GAME,
+         "carom.draw.point { 0, 0, 0 } carom.hud 'hello' world:on('tick', function() "
+         "for _ = 1, 50000 do end end) world:every(0.3, function() print 'beat' "
+         "world:spawn { type = 'dynamic', shape = shape.sphere(9), collision = 'overlap', "
+         "lifetime = 1, data = { at = world.tick } } end)");
+    open_session(false);
+    for (uint64_t round = 1; round <= 2; round++) {
+        play_at_random(900, round);
+        uint64_t then = hash(), back = tick();
+        play_at_random(100, 9);
+        int printed = count_of(output(), "beat");
+        carom_session_rewind(session, back);
+        assert_false(carom_session_status_of(session).replaying);
+        assert_int_equal(hash(), then);
+        assert_int_equal(count_of(output(), "beat"), printed);
+        assert_in_range(first_tick_of_same_history(), 1, back);
+    }
+    play_at_random(50, 3);
+    uint64_t played = hash();
+    while (carom_session_status_of(session).filling) carom_session_update(session, 1);
+    assert_int_equal(carom_session_status_of(session).cause, CAROM_CAUSE_HISTORY);
+    assert_int_equal(carom_history_summarize(carom_run_history(carom_session_run(session))).first,
+                     0);
+    assert_int_equal(hash(), played);
+}
+
 TEST(a_long_replay_that_is_cut_short_has_a_frame_to_show) {
     save("a.lua", GAME, "");
     open_session(false);
@@ -390,6 +418,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SESSION(an_unchanged_save_after_half_a_minute_of_play_keeps_the_tick_and_hash),
         IN_SESSION(a_long_replay_shows_its_last_ticks_at_once_and_the_rest_as_the_play_goes_on),
+        IN_SESSION(carrying_on_after_a_long_play_goes_back_by_a_snapshot_and_loses_nothing),
         IN_SESSION(a_long_replay_that_is_cut_short_has_a_frame_to_show),
         IN_SESSION(after_five_saves_an_event_runs_only_the_newest_handler),
         IN_SESSION(a_failed_reload_keeps_the_old_run_until_a_fix),

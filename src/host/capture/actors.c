@@ -46,20 +46,22 @@ static void note_name(carom_capture *capture, const carom_looks *looks) {
     if (!carom_frame_is_own_name(looks->name, looks->id)) capture->unnamed.items[word] |= bit;
 }
 
+void carom_draft_change(carom_capture *capture, const carom_looks *looks, uint64_t changes) {
+    if (changes & (CAROM_CHANGED_SPAWNED | CAROM_CHANGED_NAME)) note_name(capture, looks);
+    carom_captured_actor *known = touch(capture, looks->actor, looks->id, changes & ~motion_fields);
+    if (!known || !looks->has_data || known->has_data) return;
+    size_t count = capture->data_owners.count;
+    capture->data_owners_unsorted |=
+        count > 0 && capture->data_owners.items[count - 1].id > looks->id;
+    known->has_data =
+        CAROM_APPEND(NULL, &capture->data_owners, (carom_data_owner){looks->id, looks->actor});
+}
+
 void carom_draft_script_changes(carom_capture *capture) {
     uint64_t changes = 0;
     for (const carom_looks *looks;
-         (looks = carom_script_next_change(capture->sources.script, &changes));) {
-        if (changes & (CAROM_CHANGED_SPAWNED | CAROM_CHANGED_NAME)) note_name(capture, looks);
-        carom_captured_actor *known =
-            touch(capture, looks->actor, looks->id, changes & ~motion_fields);
-        if (!known || !looks->has_data || known->has_data) continue;
-        size_t count = capture->data_owners.count;
-        capture->data_owners_unsorted |=
-            count > 0 && capture->data_owners.items[count - 1].id > looks->id;
-        known->has_data =
-            CAROM_APPEND(NULL, &capture->data_owners, (carom_data_owner){looks->id, looks->actor});
-    }
+         (looks = carom_script_next_change(capture->sources.script, &changes));)
+        carom_draft_change(capture, looks, changes);
 }
 
 /// The table is on top of the stack.

@@ -50,6 +50,19 @@ void carom_capture_skip_to(carom_capture *capture, uint64_t tick) {
     capture->late |= tick > 0;
 }
 
+void carom_capture_resume(carom_capture *capture, const carom_frame *frame) {
+    carom_actor_list actors = {0};
+    (void)carom_world_actors(capture->world, &actors, NULL);
+    for (size_t i = 0; i < actors.count; i++)
+        carom_draft_change(capture, carom_script_looks(capture->sources.script, actors.items[i]),
+                           CAROM_CHANGED_SPAWNED);
+    for (size_t i = 0; i < frame->draws.count; i++)
+        carom_frame_draft_draw(&capture->draft, frame->draws.items[i]);
+    carom_buffer_add(&capture->hud, carom_frame_text(frame->hud));
+    capture->camera = frame->camera;
+    capture->late = true;
+}
+
 static bool skips(const carom_capture *capture) {
     return capture->first_tick > 0;
 }

@@ -27,6 +27,8 @@ void carom_capture_attach(carom_capture *capture, carom_capture_sources sources)
 /// Keeps no frame before this tick, and of those ticks only what lasts. Call it before the first
 /// commit, or with 0 to have the next commit keep one.
 void carom_capture_skip_to(carom_capture *capture, uint64_t tick);
+/// For one that is attached in the midst of a run. `frame` is of this tick, from another history.
+void carom_capture_resume(carom_capture *capture, const carom_frame *frame);
 /// Accepts NULL.
 void carom_capture_destroy(carom_capture *capture);
 carom_history *carom_capture_history(const carom_capture *capture);

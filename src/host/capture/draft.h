@@ -59,6 +59,8 @@ struct carom_capture {
 /// Adds a line of script to the scratch text, as "door.lua:7".
 void carom_draft_add_source(carom_capture *capture, carom_source source);
 
+/// Has this commit list an actor, to which those changes have been made.
+void carom_draft_change(carom_capture *capture, const carom_looks *looks, uint64_t changes);
 /// Brings `touched`, `data_owners` and `unnamed` up to date with what the script has written.
 void carom_draft_script_changes(carom_capture *capture);
 /// Lists the actors that have changed or gone. `L` may be NULL.
