@@ -95,6 +95,7 @@ TEST(inspect_lists_the_actors_with_their_names_as_text) {
     assert_has(run->out, "\"class\":null,\"parent\":null,\"shape\":null,\"position\":[0,0,0]}]}");
     assert_has(run->err, "warning: a.map:6: a brush is left out");
     assert_lacks(shell("carom inspect a.map")->out, "\033");
+    assert_has(shell("carom a.map --headless --from 'origin=32 0 0'")->out, "at a\"b\\c?[2J, ");
     assert_has(shell("carom inspect $ROOT/tests/cases/models/bodies.gltf")->out, "looks only");
 }
 

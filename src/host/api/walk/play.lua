@@ -46,7 +46,8 @@ local function report(level)
   end
   local function describe(actor, material)
     local more = material or classes[actor]
-    return more and more ~= actor.name and ("%s (%s)"):format(actor.name, more) or actor.name
+    more = more and more ~= actor.name and (" (%s)"):format(more) or ""
+    return parts.start.plain(actor.name .. more)
   end
   for kind, verb in pairs { overlap_begin = "entered", overlap_end = "left" } do
     player:on(

@@ -15,6 +15,10 @@ local function has_start_word(text)
   return false
 end
 
+---@param text string From the file.
+---@return string # With nothing that would break a line, or command the terminal.
+local function plain(text) return (text:gsub("%c", "?")) end
+
 ---@param point carom.Vec
 ---@return string
 local function show(point)
@@ -158,14 +162,14 @@ local function choose(level, from)
     return lifted(level, vec(from), level.options.radius), "at the place given"
   end
   local marker = type(from) == "string" and level:matching(from)[1] or marked_start(level)
-  if marker then return feet_at(level, marker), "at " .. marker.name, marker end
+  if marker then return feet_at(level, marker), "at " .. plain(marker.name), marker end
   local floor = nearest_floor(level)
   if floor then return floor, "on the walkable floor nearest the middle" end
   local bounds = level.bounds
   return bounds.center:with { y = bounds.max.y }, "over the middle, as no floor is walkable"
 end
 
-local start = { show = show }
+local start = { plain = plain, show = show }
 
 ---Sets `start`, `start_text`, `start_fault` and `facing`.
 ---@param level carom.WalkLevel
@@ -180,7 +184,7 @@ function start.find(level, from)
   round = round or closed_mesh_round(level, middle)
   local bottom = middle:with { y = math.min(middle.y, level.bounds.min.y) - 1 }
   if round then
-    level.start_fault = "the start at " .. show(level.start) .. " is inside " .. round.name
+    level.start_fault = "the start at " .. show(level.start) .. " is inside " .. plain(round.name)
     if from then parts.fail(level.start_fault) end
   elseif not world:sweep(level.capsule, middle, bottom) then
     level.start_fault = "nothing that blocks is under the start at " .. show(level.start)
