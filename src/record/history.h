@@ -52,6 +52,10 @@ carom_status carom_history_create(const carom_history_def *def, carom_history **
                                   carom_error *error);
 /// Opens a recording, for reading only. The error names the file.
 carom_status carom_history_open(const char *path, carom_history **history, carom_error *error);
+/// The same, but it shares the shapes and looks that `earlier` has too, and does not make them
+/// again. That was opened likewise, or is NULL, and may be destroyed afterwards.
+carom_status carom_history_open_after(const carom_history *earlier, const char *path,
+                                      carom_history **history, carom_error *error);
 /// Accepts NULL.
 void carom_history_destroy(carom_history *history);
 

@@ -111,6 +111,13 @@ static carom_status shoot(carom_view *view, carom_history *history,
     return status;
 }
 
+carom_status carom_viewer_check_drawing(carom_error *error) {
+    carom_surface surface;
+    CAROM_TRY(carom_surface_open_hidden(&surface, 1, 1, error));
+    carom_surface_close(&surface);
+    return CAROM_OK;
+}
+
 carom_status carom_viewer_screenshot(const carom_frame *frame, const carom_picture_options *options,
                                      const char *path, carom_error *error) {
     carom_view view = carom_view_default(1);

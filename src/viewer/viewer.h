@@ -50,6 +50,8 @@ carom_status carom_viewer_run(carom_viewer *viewer, carom_session *session, caro
 /// Shows a recording until the window is closed. Fails as `carom_viewer_run` does.
 carom_status carom_viewer_replay(carom_viewer *viewer, carom_history *history, carom_error *error);
 
+/// Fails as the next two would for lack of OpenGL, and draws nothing.
+carom_status carom_viewer_check_drawing(carom_error *error);
 /// Writes a PNG of a frame, with no window and no need of a display. Without OpenGL, the error
 /// says so and what to install. `options` may be NULL.
 carom_status carom_viewer_screenshot(const carom_frame *frame, const carom_picture_options *options,

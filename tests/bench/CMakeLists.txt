@@ -2,6 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(carom_bench_workloads OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(carom_bench_workloads PUBLIC carom_test_support)
+target_compile_definitions(carom_bench_workloads PRIVATE BENCH_PROGRAM="${PROJECT_BINARY_DIR}/carom")
 foreach(layer model record script host testing viewer)
   if(TARGET carom_${layer})
     target_link_libraries(carom_bench_workloads PUBLIC carom_${layer})
@@ -23,6 +24,7 @@ find_package(Jolt QUIET PATHS ${CAROM_JOLT_PREFIX})
 
 add_executable(carom_bench peers/bullet.cpp peers/embree.cpp peers/fcl.cpp)
 target_link_libraries(carom_bench PRIVATE carom_bench_workloads PkgConfig::BULLET embree fcl)
+add_dependencies(carom_bench carom)
 
 if(Jolt_FOUND)
   # Jolt's headers must see the definitions that the library was built with, those of its

@@ -1,6 +1,7 @@
 // Loading a large OBJ, Quake map and tile layer. Each load runs in a process of its own, so that
 // none inherits the warm heap of another and each has its own peak of memory.
 #include "bench.h"
+#include "ground_file.h"
 #include "model/level.h"
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
@@ -23,23 +24,6 @@ typedef struct {
     size_t pieces;
     outcome last;
 } loader;
-
-/// Writes rolling ground of two triangles a cell, with six decimals as exporters give.
-static void write_ground(char *path, int columns, int rows) {
-    FILE *file = fdopen(mkstemps(path, 4), "w");
-    if (!file) bench_fail("cannot write %s", path);
-    for (int z = 0; z <= rows; z++)
-        for (int x = 0; x <= columns; x++)
-            (void)fprintf(file, "v %f %f %f\n", x * 0.37, 4 * sin(x * 0.05) * cos(z * 0.07),
-                          z * 0.37);
-    for (int cell = 0; cell < columns * rows; cell++) {
-        int first = 1 + cell + cell / columns;
-        int below = first + columns + 1;
-        (void)fprintf(file, "f %d %d %d\nf %d %d %d\n", first, below, first + 1, first + 1, below,
-                      below + 1);
-    }
-    if (fclose(file) != 0) bench_fail("cannot write %s", path);
-}
 
 static size_t load_with_carom(const char *path) {
     carom_model *model = NULL;
@@ -104,8 +88,8 @@ BENCH(loading, "an OBJ of a million triangles, made ready to collide with; Assim
     assimp_import = (__typeof__(assimp_import))dlsym(assimp, "aiImportFile");
     char large[] = "/tmp/carom-large-XXXXXX.obj";
     char small[] = "/tmp/carom-small-XXXXXX.obj";
-    write_ground(large, 1000, 500);
-    write_ground(small, 250, 200);
+    ground_file_write(large, 1000, 500);
+    ground_file_write(small, 250, 200);
     loader ours = {load_with_carom, large, 1000000, {0}};
     loader tenth = {load_with_carom, small, 100000, {0}};
     loader theirs = {read_with_assimp, large, 1000000, {0}};

@@ -1,4 +1,5 @@
 #include "cli/commands/failures.h"
+#include "base/error.h"
 #include "base/hash.h"
 #include "cli/options/slug.h"
 #include "platform/folder.h"
@@ -27,15 +28,14 @@ static const char *name_file(carom_buffer *path, const char *folder, const carom
     return carom_buffer_string(path);
 }
 
+/// `*history` is the recording of the last picture, or NULL, and is replaced by this one.
 static carom_status take_picture(const char *recording, const carom_test *test, const char *path,
-                                 carom_error *error) {
-    carom_history *history = NULL;
-    carom_status status = carom_history_open(recording, &history, error);
+                                 carom_history **history, carom_error *error) {
+    carom_history *earlier = *history;
+    CAROM_TRY(carom_history_open_after(earlier, recording, history, error));
+    carom_history_destroy(earlier);
     carom_picture_options options = {.caption = test->info.name};
-    if (status == CAROM_OK)
-        status = carom_viewer_screenshot_tick(history, CAROM_LAST_TICK, &options, path, error);
-    carom_history_destroy(history);
-    return status;
+    return carom_viewer_screenshot_tick(*history, CAROM_LAST_TICK, &options, path, error);
 }
 
 static void remark(const carom_report *report, const char *label, const char *path) {
@@ -87,41 +87,67 @@ static void remove_old_files(const carom_suite *suite, const char *folder) {
     carom_buffer_free(&path);
 }
 
-void carom_keep_failures(const carom_arguments *arguments, carom_suite *suite,
-                         const carom_report *report, carom_buffer *first) {
+static bool can_draw(void) {
+    carom_error error;
+    if (carom_viewer_check_drawing(&error) == CAROM_OK) return true;
+    carom_complain(0, "no picture: %s", error.message);
+    return false;
+}
+
+carom_failures carom_name_failures(const carom_arguments *arguments, const carom_suite *suite,
+                                   const carom_report *report) {
     const char *asked = carom_option_text(arguments, "out");
     const char *folder = asked ? asked : CAROM_DEFAULT_OUT;
+    carom_failures failures = {.folder = folder};
     if (strcmp(folder, "/dev/null") == 0 || carom_file_examine(folder).kind == CAROM_FILE_DEVICE)
-        return;
+        return failures;
     remove_old_files(suite, folder);
     // Each file costs a second play, which would slow a watch down.
     if (!asked && carom_option_given(arguments, "watch") && !carom_option_given(arguments, "open"))
-        return;
-    carom_buffer recording = {0};
-    carom_buffer picture = {0};
-    bool can_draw = true;
-    for (size_t i = 0, kept = 0; i < suite->round.count && !carom_interrupted(); i++) {
+        return failures;
+    carom_buffer path = {0};
+    bool draws = false;
+    for (size_t i = 0, seen = 0; i < suite->round.count && !carom_interrupted(); i++) {
         const carom_test *test = suite->round.items[i];
         if (test->outcome != CAROM_TEST_FAILED || !test->repeatable) continue;
-        if ((!asked && kept == MOST_UNASKED) || !make_folder(folder, asked)) break;
-        if (kept++ == 0 && !report->tap) carom_report_remark(report, "");
-        if (!may_write(suite, name_file(&recording, folder, test, ".carom"))) continue;
+        if ((!asked && seen == MOST_UNASKED) || !make_folder(folder, asked)) break;
+        if (seen++ == 0) {
+            if (!report->tap) carom_report_remark(report, "");
+            draws = can_draw();
+        }
+        if (!may_write(suite, name_file(&path, folder, test, ".carom")) ||
+            !CAROM_RESERVE(NULL, &failures.kept, seen))
+            continue;
+        remark(report, "recording:", path.bytes);
+        bool pictured = draws && may_write(suite, name_file(&path, folder, test, ".png"));
+        if (pictured) remark(report, "picture:  ", path.bytes);
+        failures.kept.items[failures.kept.count++] = (carom_failure){test, pictured};
+    }
+    carom_buffer_free(&path);
+    return failures;
+}
+
+void carom_write_failures(carom_failures *failures, carom_suite *suite, carom_buffer *first) {
+    carom_buffer recording = {0}, picture = {0};
+    carom_history *history = NULL;
+    for (size_t i = 0; i < failures->kept.count && !carom_interrupted(); i++) {
+        const carom_test *test = failures->kept.items[i].test;
+        name_file(&recording, failures->folder, test, ".carom");
+        name_file(&picture, failures->folder, test, ".png");
         carom_error error;
         if (carom_suite_record(suite, test, recording.bytes, &error) != CAROM_OK) {
             carom_complain(0, "no recording of '%s': %s", test->info.name, error.message);
             continue;
         }
-        remark(report, "recording:", recording.bytes);
         if (first->length == 0) carom_buffer_add(first, recording.bytes);
-        if (!can_draw || !may_write(suite, name_file(&picture, folder, test, ".png"))) continue;
-        can_draw = take_picture(recording.bytes, test, picture.bytes, &error) == CAROM_OK;
-        if (can_draw)
-            remark(report, "picture:  ", picture.bytes);
-        else
+        if (failures->kept.items[i].pictured &&
+            take_picture(recording.bytes, test, picture.bytes, &history, &error) != CAROM_OK)
             carom_complain(0, "no picture: %s", error.message);
     }
+    carom_history_destroy(history);
     carom_buffer_free(&recording);
     carom_buffer_free(&picture);
+    CAROM_RELEASE(NULL, &failures->kept);
 }
 
 void carom_open_failure(const char *path) {

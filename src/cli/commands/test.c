@@ -83,9 +83,10 @@ static int run_round(tester *self) {
     bool fine = true;
     if (suite->found == 0 && !carom_interrupted()) fine = report_no_test(suite) == CAROM_EXIT_OK;
     carom_buffer first = {0};
-    carom_keep_failures(self->arguments, suite, &self->report, &first);
+    carom_failures failures = carom_name_failures(self->arguments, suite, &self->report);
     carom_report_end(&self->report);
     (void)fflush(stdout);
+    carom_write_failures(&failures, suite, &first);
     if (first.length > 0 && carom_option_given(self->arguments, "open"))
         carom_open_failure(first.bytes);
     carom_buffer_free(&first);

@@ -32,6 +32,10 @@ carom_status carom_viewer_replay(carom_viewer *viewer, carom_history *history, c
     return refuse(error);
 }
 
+carom_status carom_viewer_check_drawing(carom_error *error) {
+    return refuse(error);
+}
+
 carom_status carom_viewer_screenshot_tick(carom_history *history, uint64_t tick,
                                           const carom_picture_options *options, const char *path,
                                           carom_error *error) {

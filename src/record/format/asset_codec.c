@@ -1,5 +1,6 @@
 // Shapes and looks as records. Like schema.c, the tables here are the file format.
 #include "base/error.h"
+#include "base/hash.h"
 #include "record/format/codec.h"
 
 typedef struct stored_shape stored_shape;
@@ -213,8 +214,32 @@ static carom_status make_look(const stored_look *from, carom_look **look, carom_
                              count, look, error);
 }
 
+static uint64_t digest_of(carom_reader body, bool is_shape) {
+    uint64_t digest = carom_hash_word(carom_reader_left(&body), is_shape);
+    while (carom_reader_left(&body) >= sizeof digest)
+        digest = carom_hash_word(digest, carom_get_word(&body));
+    for (const uint8_t *byte = body.at; byte < body.end; byte++)
+        digest = carom_hash_word(digest, *byte);
+    return digest;
+}
+
+/// Takes the next asset from the earlier ones, if theirs of that number came from the same record.
+static bool share_next(carom_assets *assets, uint64_t source) {
+    const carom_asset *same =
+        assets->earlier ? carom_assets_find(assets->earlier, assets->last + 1) : NULL;
+    carom_asset *asset =
+        same && same->source == source ? carom_roster_add(&assets->roster, assets->last + 1) : NULL;
+    if (!asset) return false;
+    *asset = (carom_asset){carom_shape_retain(same->shape), carom_look_retain(same->look),
+                           .source = source};
+    assets->last++;
+    return true;
+}
+
 static carom_status read_asset(carom_assets *assets, bool is_shape, carom_reader body,
                                carom_arena *arena, carom_error *error) {
+    uint64_t source = digest_of(body, is_shape);
+    if (share_next(assets, source)) return CAROM_OK;
     carom_decoding decoding = {assets, arena};
     stored_shape shape = {0};
     stored_look look = {0};
@@ -227,7 +252,7 @@ static carom_status read_asset(carom_assets *assets, bool is_shape, carom_reader
 
     carom_asset *asset = carom_roster_add(&assets->roster, number);
     if (!asset) return CAROM_FAIL_MEMORY(error);
-    *asset = (carom_asset){0};
+    *asset = (carom_asset){.source = source};
     assets->last = number;
     carom_status status =
         is_shape ? make_shape(&shape, &asset->shape, error) : make_look(&look, &asset->look, error);

@@ -80,7 +80,8 @@ uint64_t carom_assets_add(carom_assets *assets, carom_shape *shape, carom_look *
         assets->failed = true;
         return 0;
     }
-    *added = (carom_asset){carom_shape_retain(shape), carom_look_retain(look), assets->epoch};
+    *added =
+        (carom_asset){carom_shape_retain(shape), carom_look_retain(look), .epoch = assets->epoch};
     if (intricate) (void)carom_map_put(&assets->numbers, (uintptr_t)shape, BY_ADDRESS, number);
     assets->cost += cost_of(*added);
     return ++assets->last;

@@ -9,17 +9,19 @@
 typedef struct {
     carom_shape *shape;
     carom_look *look;
-    uint64_t epoch; ///< The last in which it was used.
+    uint64_t epoch;  ///< The last in which it was used.
+    uint64_t source; ///< A digest of the record that it was read from.
 } carom_asset;
 
 /// Set the `size` of the roster, and leave the rest zero.
-typedef struct {
+typedef struct carom_assets {
     carom_roster roster; ///< Of `carom_asset`, by number.
     carom_map numbers;   ///< By what the asset is made of, and some by address too.
     uint64_t last;       ///< Numbers run from 1 to this.
     uint64_t epoch;      ///< The owner raises it; each use of an asset is stamped with it.
     size_t cost;         ///< Rises by about the bytes that each new asset holds.
     bool failed;         ///< Memory ran out.
+    const struct carom_assets *earlier; ///< What a read may share. May be NULL.
 } carom_assets;
 
 /// Of its geometry and the names of its parts.

@@ -120,13 +120,20 @@ static carom_status read_file(carom_history *history, const char *path, carom_er
     return read_blocks(history, carom_stream_examine(history->file).stamp.size, error);
 }
 
-carom_status carom_history_open(const char *path, carom_history **history, carom_error *error) {
+carom_status carom_history_open_after(const carom_history *earlier, const char *path,
+                                      carom_history **history, carom_error *error) {
     carom_history *opened = carom_history_allocate();
     if (!opened) return CAROM_FAIL_MEMORY(error);
+    opened->assets.earlier = earlier ? &earlier->assets : NULL;
     carom_status status = read_file(opened, path, error);
+    opened->assets.earlier = NULL;
     if (status == CAROM_OK)
         *history = opened;
     else
         carom_history_destroy(opened);
     return status;
+}
+
+carom_status carom_history_open(const char *path, carom_history **history, carom_error *error) {
+    return carom_history_open_after(NULL, path, history, error);
 }

@@ -151,6 +151,20 @@ TEST(a_destroyed_child_keeps_the_place_that_its_parent_last_gave_it) {
     scene_close(&s);
 }
 
+TEST(an_actor_that_turns_back_from_a_shove_stays_in_its_fat_box) {
+    scene s = scene_open(60, V(0, 0, 0));
+    carom_actor pusher = spawn(&s, moving(box(&s, 1, 1, 1), V(-1, 0, 0), V(30, 0, 0), CAROM_PUSH));
+    carom_actor shoved = spawn(&s, moving(ball(&s, 0.1), V(0, 0, 0), V(0, 0, 0), CAROM_SLIDE));
+    run(&s, 0.2);
+    carom_actor_destroy(s.world, pusher);
+    SET(&s, shoved, VELOCITY, .velocity = {-30, 0, 0});
+    for (int i = 0; i < 20; i++) {
+        tick(&s);
+        assert_null(carom_world_validate(s.world));
+    }
+    scene_close(&s);
+}
+
 /// In the second world the trigger is a compound of one part, whose pairs are all tested.
 static carom_actor spawn_field(twins *t, carom_actor *trigger) {
     scene *s = &t->worlds[0];
@@ -210,6 +224,7 @@ int main(void) {
         cmocka_unit_test(
             families_posed_in_any_order_are_where_their_fields_say_and_raise_the_same_events),
         cmocka_unit_test(a_destroyed_child_keeps_the_place_that_its_parent_last_gave_it),
+        cmocka_unit_test(an_actor_that_turns_back_from_a_shove_stays_in_its_fat_box),
         cmocka_unit_test(a_large_trigger_tests_only_near_its_surface_and_misses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
