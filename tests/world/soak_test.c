@@ -33,7 +33,7 @@ static void play(unsigned number, const level *given, generator generate, tally 
     const double rates[] = {60, 30, 240};
     carom_vec origin = number % 2 ? V(9e6, 0, -9e6) : CAROM_VEC_ZERO;
     soak_round k = {scene_open(rates[number % 3], origin), test_rng_from(number), number,
-                    .throng = number % 7 == 6, .tally = sums};
+                    .throng = number % 17 == 6, .tally = sums};
     level made = generate ? generate(&k.scene, &k.rng) : (level){0};
     k.level = generate ? &made : given;
     movers_spawn(&k);

@@ -41,7 +41,7 @@ static bool stride(carom_contact_set *set, const carom_terms *terms, carom_vec *
         *velocity = wanted;
         bool solved = carom_solve_level(set, terms, slope, velocity);
         carom_vec assumed = carom_along_slope(*velocity, slope, up);
-        if (!carom_equal(*velocity, wanted)) slope = slope_for(set, *velocity);
+        if (change > 0 || !carom_equal(*velocity, wanted)) slope = slope_for(set, *velocity);
         *velocity = carom_along_slope(*velocity, slope, up);
         if (fabs(carom_dot(carom_sub(*velocity, assumed), up)) <= CAROM_STILL ||
             !carom_is_blocked(set, terms, *velocity))

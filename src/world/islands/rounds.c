@@ -28,6 +28,8 @@ enum { SHOVES_ALONE = 8, MOST_SHOVES = 256 };
 /// On an island of a jam's size, one that other movers have turned aside so often gives up too.
 enum { MOST_JOSTLES = 6 };
 
+enum { MOST_CARRIES = 24 }; ///< Changes of a rider's carry, with no time gone by.
+
 static bool is_sooner(const void *first, const void *second) {
     const carom_toi_event *a = first, *b = second;
     return a->time != b->time ? a->time < b->time : a->mover->collider.id < b->mover->collider.id;
@@ -49,13 +51,15 @@ static void set_event(carom_island_solver *solver, carom_mover *mover, double ti
 /// Whether a walker stands on a mover that is now carried or shoved in another way.
 static bool has_stale_carry(const carom_island_solver *solver, const carom_mover *mover) {
     const carom_island *island = &solver->island;
-    if (!carom_mover_walks(mover) || carom_member_of(solver, mover)->character.lifted > 0)
+    const carom_member *member = carom_member_of(solver, mover);
+    // A rider that shoves its own ground would chase it without end.
+    if (!carom_mover_walks(mover) || member->character.lifted > 0 || member->repeats > MOST_CARRIES)
         return false;
     const carom_mover *under = carom_island_mover(island, mover->ground.actor.index);
     if (!under || !carom_mover_is_blockable(under)) return false;
     carom_motion borne = carom_motion_left(island, under, &under->plan.borne),
                  carry = carom_motion_left(island, mover, &mover->plan.carry);
-    carom_vec belt = carom_member_of(solver, mover)->character.belt;
+    carom_vec belt = member->character.belt;
     return carom_distance(carom_unlocked(mover, carom_add(borne.now, belt)), carry.now) +
                carom_distance(carom_unlocked(mover, carom_add(borne.end, belt)), carry.end) >
            CAROM_STILL;
