@@ -109,7 +109,8 @@ static void lift(carom_island *island, carom_mover *mover, carom_vec rise, int l
 static double step_height_for(const carom_walker *w, carom_vec wanted, carom_vec blocked) {
     double least = lowest_top(w);
     double most = w->character->sunk + w->mover->extras->traits.step_height + CAROM_TOUCHING;
-    double up = most * room_above(w, w->mover, most, w->character->sight ? TALLEST_STACK : 0);
+    double up = most * room_above(w, w->mover, most,
+                                  w->character->sight & CAROM_PAST_BORNE ? TALLEST_STACK : 0);
     double height = try_step(w, up, wanted, blocked);
     // A whole step up may put its head against a lintel that it fits under.
     return height == 0 && least < up ? try_step(w, least, wanted, blocked) : height;
@@ -134,7 +135,7 @@ carom_step_result carom_step_up(const carom_walker *w, carom_vec wanted, carom_v
         return CAROM_NO_STEP;
     carom_mover_advance(w->island, mover);
     // Those that it shoves or carries will be out of its way.
-    w->character->sight = shoved ? CAROM_PAST_BORNE : 0;
+    w->character->sight = CAROM_PAST_LOWER | (shoved ? CAROM_PAST_BORNE : 0);
     double height = step_height_for(w, wanted, blocked);
     bool late = !shoved && w->island->now > 0 &&
                 carom_length(wanted) * carom_time_left(w->island) < LEAST_STRIDE;

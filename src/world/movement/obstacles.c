@@ -116,6 +116,7 @@ static bool is_left_out(const carom_obstacles *obstacles, const carom_body *body
     unsigned sight = obstacles->sight;
     if (!other || other->parked)
         return (sight & CAROM_PAST_CLEAR) && body->id == obstacles->mover->clear_of;
+    if ((sight & CAROM_PAST_LOWER) && carom_yields_to(other, obstacles->mover)) return true;
     if ((sight & CAROM_PAST_SHOVABLE) && carom_mover_is_blockable(other) && !other->firm)
         return true;
     return (sight & CAROM_PAST_BORNE) &&

@@ -9,6 +9,7 @@ typedef enum {
     CAROM_PAST_SHOVABLE = 2, ///< Movers that are not `firm` are left out.
     CAROM_PAST_BORNE = 4,    ///< So are those that are being carried or shoved, or just were.
     CAROM_PAST_CLEAR = 8,    ///< The one that it is `clear_of` is left out.
+    CAROM_PAST_LOWER = 16,   ///< So are those that give way to its priority.
 } carom_sight;
 
 typedef struct {

@@ -10,6 +10,10 @@ bool carom_outranks(const carom_mover *higher, const carom_mover *lower) {
     return true;
 }
 
+bool carom_yields_to(const carom_mover *lower, const carom_mover *higher) {
+    return carom_outranks(higher, lower) && !lower->plan.jammed && carom_mover_is_blockable(lower);
+}
+
 void carom_refuse(carom_mover *lower, const carom_mover *higher) {
     if (lower->refusals < CAROM_COUNT_OF(lower->refused))
         lower->refused[lower->refusals] = higher->slot;
@@ -18,8 +22,7 @@ void carom_refuse(carom_mover *lower, const carom_mover *higher) {
 
 void carom_rank_obstacle(const carom_mover *mover, const carom_mover *other,
                          carom_obstacle *obstacle) {
-    obstacle->yields =
-        !other->plan.jammed && carom_mover_is_blockable(other) && carom_outranks(mover, other);
+    obstacle->yields = carom_yields_to(other, mover);
     obstacle->outranks = carom_outranks(other, mover);
     obstacle->jammed |= carom_priority_of(other) >= mover->plan.force;
     if (other->plan.force <= carom_priority_of(mover)) obstacle->shove = (carom_motion){0};

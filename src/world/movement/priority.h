@@ -10,6 +10,8 @@ static inline double carom_priority_of(const carom_mover *mover) {
 }
 
 bool carom_outranks(const carom_mover *higher, const carom_mover *lower);
+/// The same, and the lower has not found itself jammed.
+bool carom_yields_to(const carom_mover *lower, const carom_mover *higher);
 void carom_refuse(carom_mover *lower, const carom_mover *higher);
 /// Fills in what priority makes of an obstacle that is the mover `other`.
 void carom_rank_obstacle(const carom_mover *mover, const carom_mover *other,
