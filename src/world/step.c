@@ -116,6 +116,7 @@ static bool commit_mover(const step *s, carom_mover *mover) {
         }
     }
     carom_set_flag(body, CAROM_IS_IN_CONTACT, mover->collider.contacts.count > 0);
+    carom_set_flag(body, CAROM_IS_IN_THE_OPEN, mover->in_the_open);
     carom_mover_commit(mover, s->pass);
     carom_set_flag(body, CAROM_IS_BORNE,
                    !carom_is_zero(mover->memory->carry) || !carom_is_zero(mover->memory->shove));

@@ -31,6 +31,11 @@ static inline carom_terms carom_ground_terms(const carom_walker *w, carom_moment
 
 /// Writes the walker's `next` plan. It may step up or down first.
 void carom_walk(const carom_walker *w);
+/// Whether its only contact and candidate is a still face, that it stands square on.
+bool carom_is_on_plain_ground(const carom_walker *w);
+/// Writes the `next` plan that `carom_walk` would, for a walker that ended the last pass on plain
+/// ground, with no look round. False if it does not simply walk on.
+bool carom_walk_on_plain_ground(const carom_walker *w);
 /// At the end of a pass, puts the walker back on the ground that it had, or lets that go.
 void carom_walk_finish(const carom_walker *w);
 /// At the end of a pass, gives a mover that is not walking the ground that its contacts show.

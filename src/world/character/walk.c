@@ -264,6 +264,37 @@ void carom_walk(const carom_walker *w) {
         fly(w);
 }
 
+bool carom_is_on_plain_ground(const carom_walker *w) {
+    const carom_candidate *candidate = w->set->items;
+    if (w->set->count != 1 || w->mover->collider.contacts.count != 1 ||
+        !carom_mover_walks(w->mover))
+        return false;
+    const carom_obstacle *obstacle = carom_obstacle_at(w->set, candidate);
+    return !obstacle->dynamic && !obstacle->one_way && carom_is_zero(w->character->belt) &&
+           !carom_is_penetrating(candidate) && carom_is_touching(candidate) &&
+           carom_is_on_face(candidate, w->mover->ground.normal) &&
+           carom_equal(carom_plane_toward(candidate, w->set->up), w->mover->ground.normal);
+}
+
+bool carom_walk_on_plain_ground(const carom_walker *w) {
+    carom_mover *mover = w->mover;
+    carom_vec up = carom_up_of(mover), normal = mover->ground.normal, own = mover->plan.path.now;
+    if (!carom_mover_walks(mover) || !carom_is_steady(mover->plan.path) ||
+        !carom_is_still(mover->plan.carry) || !carom_equal(up, mover->memory->up) ||
+        carom_dot(normal, up) < mover->ground_limit)
+        return false;
+    carom_vec path = carom_along_slope(own, normal, up);
+    *mover->next = mover->plan;
+    mover->next->own = (carom_motion){own, own};
+    mover->next->path = (carom_motion){path, path};
+    w->character->steering = own;
+    const carom_shape *shape = carom_detail_at(w->island->actors, mover->ground.actor.index)->shape;
+    if (carom_dot(path, normal) >= 0 && mover->collider.pieces.count == 1 &&
+        carom_shape_describe(shape)->convex)
+        mover->clear_of = carom_body_at(w->island->actors, mover->ground.actor.index)->id;
+    return true;
+}
+
 void carom_walk_finish(const carom_walker *w) {
     carom_plan *plan = &w->mover->plan;
     if (!carom_mover_walks(w->mover)) return;

@@ -33,6 +33,7 @@ static void finish(carom_island_solver *solver, carom_mover *mover) {
     carom_contact_set *set = &solver->set;
     carom_collider *collider = &mover->collider;
     bool inside = false, pinned = false;
+    mover->in_the_open = !mover->waiting;
     if (carom_mover_is_blockable(mover) && !mover->out_of_range &&
         (collider->grazed || collider->contacts.count > 0 || mover->waiting ||
          collider->entrapment.stuck || carom_mover_is_crushed(mover))) {
@@ -49,6 +50,8 @@ static void finish(carom_island_solver *solver, carom_mover *mover) {
         if (mover->movement == CAROM_WALK) carom_walk_finish(&walker);
         carom_contacts_refresh(island, mover, set);
         carom_contacts_add_flush(island, mover, set);
+        mover->in_the_open &=
+            set->count == 0 ? collider->contacts.count == 0 : carom_is_on_plain_ground(&walker);
         inside = is_embedded(set);
         pinned = (carom_deepest_candidate(set) || mover->plan.jammed) && touches_pusher(set);
     }

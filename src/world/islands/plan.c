@@ -19,10 +19,12 @@ void carom_unmark_all(const carom_planner *planner) {
 
 void carom_wake_blocked(carom_actors *actors, const carom_broadphase *broad, uint32_t slot) {
     carom_edges edges = carom_edges_of(&broad->cache, slot);
-    for (size_t i = 0; i < edges.count; i++)
-        if (edges.items[i].response == CAROM_BLOCK &&
-            carom_can_be_blocked(carom_body_at(actors, edges.items[i].other)))
-            carom_wake(actors, edges.items[i].other);
+    for (size_t i = 0; i < edges.count; i++) {
+        carom_body *other = carom_edit_body(actors, edges.items[i].other);
+        if (edges.items[i].response != CAROM_BLOCK || !carom_can_be_blocked(other)) continue;
+        carom_set_flag(other, CAROM_IS_IN_THE_OPEN, false);
+        carom_wake(actors, edges.items[i].other);
+    }
 }
 
 /// The actor's bounds, grown so that they hold its turning and its parabola if they go straight.

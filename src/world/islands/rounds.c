@@ -211,13 +211,31 @@ static uint64_t find_clear(const carom_mover *mover, const carom_contact_set *se
     return 0;
 }
 
+/// A mover that starts a tick in the open need not look round, since looking ahead finds all that
+/// it can meet.
+static bool sets_off_at_once(carom_island_solver *solver, carom_mover *mover) {
+    const carom_island *island = &solver->island;
+    carom_member *member = carom_member_of(solver, mover);
+    uint32_t flags = carom_body_at(island->actors, mover->slot)->flags;
+    if (island->now > 0 || member->impacts > 0 || mover->turns || mover->track->points.count > 1 ||
+        !carom_pass_is_tick(island->pass) ||
+        (flags & (CAROM_IS_IN_THE_OPEN | CAROM_IS_FRESH | CAROM_IS_BORNE)) != CAROM_IS_IN_THE_OPEN)
+        return false;
+    carom_walker walker = carom_walker_of(solver, mover);
+    member->replanned = mover->collider.contacts.count > 0 && carom_walk_on_plain_ground(&walker);
+    if (mover->collider.contacts.count > 0 && !member->replanned) return false;
+    member->impacts++;
+    return true;
+}
+
 /// Decides the mover's `next` plan, and sets `replanned` if there is one.
 static void visit(carom_island_solver *solver, carom_mover *mover) {
     carom_island *island = &solver->island;
     carom_contact_set *set = &solver->set;
     carom_member *member = carom_member_of(solver, mover);
     carom_schedule_run(island, mover);
-    if (!carom_mover_is_blockable(mover) || mover->waiting) return;
+    if (!carom_mover_is_blockable(mover) || mover->waiting || sets_off_at_once(solver, mover))
+        return;
     look_round(island, mover, set);
     carom_plan *plan = mover->next;
     carom_mover_continue(island, mover);

@@ -88,6 +88,7 @@ typedef struct {
     bool firm;                 ///< It is being shoved, or cannot be.
     bool contested;            ///< It asks for its huddle to be shoved as a whole.
     bool cornered;             ///< That has found no room, and is not tried again in this pass.
+    bool in_the_open;          ///< It has ended the pass so: see CAROM_IS_IN_THE_OPEN.
     bool parked;       ///< To the others it is still at its `position`, as an actor that sleeps is.
     bool disturbed;    ///< It is in the island's `disturbed`.
     uint64_t clear_of; ///< The id of a blocker that its newest plan cannot meet, or 0.
