@@ -6,23 +6,22 @@ enum { FEWEST_TOUCHING = 8 };
 /// Metres. A thinner mover needs the padding that only the narrow phase gives.
 static const double LEAST_INRADIUS = CAROM_SEAM;
 
-/// Whether the island is worth a look, and holds nothing that a jam cannot.
+/// Whether the island is worth a look.
 static bool may_be_jam(const carom_island *island, const uint32_t *indices, size_t count) {
     size_t contacts = 0;
-    bool pushed = false;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && contacts < FEWEST_TOUCHING; i++) {
         const carom_mover *mover = &island->movers->items[indices[i]];
-        if (carom_detail_at(island->actors, mover->slot)->inradius < LEAST_INRADIUS) return false;
-        for (size_t k = 0; contacts < FEWEST_TOUCHING && k < mover->collider.contacts.count; k++)
+        for (size_t k = 0; k < mover->collider.contacts.count; k++)
             contacts +=
                 carom_is(carom_body_at(island->actors,
                                        mover->collider.contacts.items[k].contact.other.index),
                          CAROM_IS_DYNAMIC);
-        for (size_t k = 0; contacts < FEWEST_TOUCHING && !pushed && k < mover->blocker_count; k++)
-            pushed = carom_is(carom_body_at(island->actors, carom_blocker_at(island, mover, k)),
-                              CAROM_IS_PUSHER | CAROM_HAS_MOVER);
+        for (size_t k = 0; k < mover->blocker_count; k++)
+            if (carom_is(carom_body_at(island->actors, carom_blocker_at(island, mover, k)),
+                         CAROM_IS_PUSHER | CAROM_HAS_MOVER))
+                return true;
     }
-    return pushed || contacts >= FEWEST_TOUCHING;
+    return contacts >= FEWEST_TOUCHING;
 }
 
 static bool rides(const carom_island *island, const carom_mover *mover) {
@@ -37,17 +36,27 @@ static bool enrol_bodies(carom_island_solver *solver, const uint32_t *indices, s
     carom_island *island = jam->island = &solver->island;
     if (!CAROM_MAKE_ROOM(island->worker, &jam->bodies, count) ||
         !CAROM_MAKE_ROOM(island->worker, &jam->order, count) ||
-        !CAROM_MAKE_ROOM(island->worker, &jam->stack, count))
+        !CAROM_MAKE_ROOM(island->worker, &jam->stack, count) ||
+        !CAROM_MAKE_ROOM(island->worker, &jam->places, island->movers->count))
         return false;
     jam->bodies.count = count;
     for (uint32_t i = 0; i < count; i++) {
         carom_mover *mover = &island->movers->items[indices[i]];
-        mover->place = i;
-        jam->bodies.items[i] =
-            (carom_jam_body){mover, solver->members[indices[i]].claim,
-                             .wish = carom_scale(carom_motion_at(&mover->plan.path, CAROM_MIDWAY),
-                                                 island->pass->duration),
-                             .rides = rides(island, mover)};
+        double duration = island->pass->duration;
+        jam->places.items[indices[i]] = i;
+        jam->bodies.items[i] = (carom_jam_body){
+            .lock = mover->extras->traits.lock,
+            .rides = rides(island, mover),
+            .actor = carom_handle_at(island->actors, mover->slot),
+            .priority = mover->extras->traits.priority,
+            .start = mover->position,
+            .pieces = mover->collider.pieces.items,
+            .piece_count = (uint32_t)mover->collider.pieces.count,
+            .mover = mover,
+            .claim = solver->members[indices[i]].claim,
+            .wish = carom_scale(carom_motion_at(&mover->plan.path, CAROM_MIDWAY), duration),
+            .shove = carom_scale(mover->memory->shove, duration)};
+        if (carom_detail_at(island->actors, mover->slot)->inradius < LEAST_INRADIUS) return false;
     }
     return true;
 }
@@ -57,10 +66,14 @@ static bool keep_to_claims(const carom_jam *jam) {
     bool kept = true;
     for (const carom_jam_body *body = jam->bodies.items;
          body < jam->bodies.items + jam->bodies.count; body++) {
-        carom_mover *mover = body->mover;
-        mover->reach =
-            carom_bounds_grown(carom_bounds_swept(mover->reach, body->move), CAROM_CONTACT_RELEASE);
-        kept &= carom_bounds_enclose(body->claim, mover->reach);
+        carom_bounds reach = carom_bounds_grown(
+            carom_bounds_swept(
+                carom_body_bounds(carom_body_at(jam->island->actors, body->actor.index)),
+                body->move),
+            CAROM_CONTACT_RELEASE);
+        if (carom_bounds_enclose(body->claim, reach)) continue;
+        body->mover->reach = reach;
+        kept = false;
     }
     return kept;
 }
@@ -71,18 +84,19 @@ static void park(carom_island *island, carom_mover *mover) {
     mover->parked = true;
 }
 
-static void move_solved(carom_island *island, const carom_jam_body *body) {
+/// Takes a solved body to the end of its path, and any other by its shove.
+static void set_off(carom_island *island, const carom_jam_body *body) {
     carom_mover *mover = body->mover;
-    carom_vec velocity = carom_scale(body->move, island->pass->clock.rate);
     island->now = 0;
     mover->disturbed = true; // Nobody is to be told.
-    carom_mover_follow(island, mover,
-                       &(carom_plan){.own = {body->velocity, body->velocity},
-                                     .path = {velocity, velocity},
-                                     .force = INFINITY,
-                                     .until = INFINITY});
-    mover->curve = CAROM_VEC_ZERO;
-    park(island, mover);
+    if (body->solved) {
+        carom_mover_go_straight(island, mover, body->move);
+        mover->plan.own.end = body->velocity;
+    } else {
+        carom_mover_jump(island, mover, body->move);
+    }
+    mover->disturbed = false;
+    mover->reach = carom_bounds_grown(mover->track->covered, CAROM_CONTACT_RELEASE);
 }
 
 /// Moves some that are not solved, in exact time. False if one is squeezed, since what is parked
@@ -137,9 +151,10 @@ static bool move_unsolved(carom_island_solver *solver, const uint32_t *indices) 
 static bool shoves_a_ground(const carom_jam *jam) {
     for (const carom_jam_body *body = jam->bodies.items;
          jam->push > 0 && body < jam->bodies.items + jam->bodies.count; body++)
-        for (uint32_t i = 0; carom_mover_walks(body->mover) && i < body->count; i++) {
+        for (uint32_t i = 0; !body->solved && carom_mover_walks(body->mover) && i < body->count;
+             i++) {
             const carom_jam_body *other = carom_jam_side_of(jam, body, i).other;
-            if (other && other->mover->slot == body->mover->ground.actor.index &&
+            if (other && other->actor.index == body->mover->ground.actor.index &&
                 !carom_is_zero(other->shove))
                 return true;
         }
@@ -151,20 +166,20 @@ static bool play_jam(carom_island_solver *solver, const uint32_t *indices) {
     carom_jam *jam = &solver->jam;
     if (!carom_jam_shove(jam) || !carom_jam_slide(jam) || shoves_a_ground(jam)) return false;
     if (!keep_to_claims(jam)) return true; // It is moved again with larger ones.
-    const carom_jam_body *first = jam->bodies.items, *end = first + jam->bodies.count;
-    for (const carom_jam_body *body = first; body < end; body++) {
-        island->now = 0;
-        body->mover->disturbed = body->mover->parked = true;
-        if (body->solved)
-            move_solved(island, body);
-        else
-            carom_mover_jump(island, body->mover, body->move);
-        body->mover->disturbed = false;
+    carom_jam_body *first = jam->bodies.items, *end = first + jam->bodies.count;
+    bool solved = true;
+    for (const carom_jam_body *body = first; body < end; body++) solved &= body->solved;
+    for (const carom_jam_body *body = first; !solved && body < end; body++) {
+        set_off(island, body);
+        body->mover->parked = true;
     }
-    if (!move_unsolved(solver, indices)) return false;
-    carom_jam_note_contacts(jam);
+    if (!solved && !move_unsolved(solver, indices)) return false;
+    for (carom_jam_body *body = first; !solved && body < end; body++)
+        if (!body->solved) body->move = carom_sub(body->mover->position, body->start);
     for (const carom_jam_body *body = first; body < end; body++) {
         carom_mover *mover = body->mover;
+        if (solved) set_off(island, body);
+        if (body->solved || !carom_is_zero(body->shove)) carom_jam_note_contacts(jam, body);
         mover->parked = false;
         if (!carom_is_zero(body->shove))
             mover->plan.shove.end = carom_scale(body->shove, island->pass->clock.rate);

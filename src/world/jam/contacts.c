@@ -5,10 +5,6 @@
 /// Two pieces that have slipped past each other by less than this are as near as they were.
 static const double LEAST_SLIP = CAROM_CONTACT_RELEASE / 4;
 
-static carom_vec start_of(const carom_mover *mover) {
-    return mover->track->points.items[0].position;
-}
-
 /// The other's side of a plane, and the pieces of both.
 typedef struct {
     uint32_t slot;
@@ -18,14 +14,12 @@ typedef struct {
 static meeting meeting_at(const carom_jam *jam, const carom_jam_body *body,
                           const carom_jam_side *side) {
     const carom_jam_plane *plane = side->plane;
-    const carom_convex *own =
-        &body->mover->collider.pieces.items[side->second ? plane->other : plane->own];
+    const carom_convex *own = &body->pieces[side->second ? plane->other : plane->own];
     if (!side->other)
         return (meeting){jam->fixtures.items[plane->other].slot, own,
                          &jam->fixtures.items[plane->other].piece};
-    const carom_mover *other = side->other->mover;
-    return (meeting){other->slot, own,
-                     &other->collider.pieces.items[side->second ? plane->own : plane->other]};
+    return (meeting){side->other->actor.index, own,
+                     &side->other->pieces[side->second ? plane->own : plane->other]};
 }
 
 /// The gap at the end of the tick. `point` gets where they touch then.
@@ -34,11 +28,11 @@ static double final_gap(const carom_jam *jam, const carom_jam_plane *plane, caro
                          *b = plane->b == CAROM_NO_INDEX ? NULL : &jam->bodies.items[plane->b];
     carom_vec theirs = b ? b->move : jam->fixtures.items[plane->other].travel,
               slip = carom_sub(a->move, theirs);
-    *point = carom_add(start_of(a->mover), carom_add(plane->point, theirs));
+    *point = carom_add(a->start, carom_add(plane->point, theirs));
     if (carom_square(slip) < LEAST_SLIP * LEAST_SLIP)
         return plane->gap + carom_dot(slip, plane->normal);
     carom_gap gap = carom_jam_gap(jam, plane, b ? slip : a->move);
-    *point = carom_add(start_of(a->mover), b ? carom_add(gap.point_b, theirs) : gap.point_b);
+    *point = carom_add(a->start, b ? carom_add(gap.point_b, theirs) : gap.point_b);
     return gap.distance;
 }
 
@@ -91,7 +85,7 @@ static void raise_hit(const carom_jam *jam, const carom_jam_body *body, const ca
     carom_mover_raise(island, body->mover, hit);
 }
 
-static void note_contacts(const carom_jam *jam, const carom_jam_body *body) {
+void carom_jam_note_contacts(const carom_jam *jam, const carom_jam_body *body) {
     carom_mover *mover = body->mover;
     carom_persistent_contacts *contacts = &mover->collider.contacts;
     if (body->solved) contacts->count = 0;
@@ -121,14 +115,4 @@ static void note_contacts(const carom_jam *jam, const carom_jam_body *body) {
         (void)CAROM_KEEP(jam->island->worker, contacts, noted);
     }
     if (body->solved && carom_mover_walks(mover)) carom_contacts_mark_ground(mover);
-}
-
-void carom_jam_note_contacts(carom_jam *jam) {
-    for (size_t i = 0; i < jam->bodies.count; i++) {
-        carom_jam_body *body = &jam->bodies.items[i];
-        if (!body->solved) body->move = carom_sub(body->mover->position, start_of(body->mover));
-    }
-    for (size_t i = 0; i < jam->bodies.count; i++)
-        if (jam->bodies.items[i].solved || !carom_is_zero(jam->bodies.items[i].shove))
-            note_contacts(jam, &jam->bodies.items[i]);
 }

@@ -13,21 +13,29 @@
 #include "math/plane_solver.h"
 #include "world/movement/mover.h"
 
+/// Movers do not fit in the processor's cache, so all that a body's neighbours read is here.
 typedef struct {
-    carom_mover *mover;
-    carom_bounds claim;
-    carom_vec wish;        ///< Its travel if nothing were in its way.
     carom_vec move;        ///< Its travel as it stands. It suits all of its planes.
-    carom_vec shove;       ///< The part of that which is none of its doing.
-    carom_vec velocity;    ///< At the end of the tick, once it is `solved`.
     uint32_t first, count; ///< Its planes, in `sides`.
     uint32_t depth;        ///< How many planes from a pusher it is, or CAROM_NO_INDEX.
+    carom_lock lock;
     bool irregular; ///< It is inside something, or meets a one-way rule, so planes will not do.
     bool rides;     ///< It is a walker that is carried, which takes exact time.
     bool packed;    ///< It touches another dynamic actor.
     bool driver;    ///< It shoves lower bodies.
     bool pending;   ///< A search has yet to get to it.
     bool solved;    ///< Its `move` is all that it does in this tick.
+    carom_actor actor;
+    double priority;
+    carom_vec start;
+    const carom_convex *pieces;
+    uint32_t piece_count;
+    carom_mover *mover;
+    carom_bounds claim;
+    carom_vec wish; ///< Its travel if nothing were in its way.
+    carom_vec
+        shove; ///< The part of `move` that is none of its doing. It starts as the last tick's.
+    carom_vec velocity; ///< At the end of the tick, once it is `solved`.
 } carom_jam_body;
 
 /// Asks that `dot(normal, move of a - move of b)` be at least `least`.
@@ -58,22 +66,23 @@ typedef struct {
     carom_slots sides; ///< Twice the index of a plane, plus 1 for its `b`; body by body.
     carom_slots order; ///< Bodies, each after those that shove it or that it presses on.
     carom_slots stack;
-    size_t touching; ///< Pairs of bodies.
-    double push;     ///< The farthest that a pusher or a driver comes at a body.
+    carom_slots places; ///< By the index of a mover, that of its body.
+    size_t touching;    ///< Pairs of bodies.
+    double push;        ///< The farthest that a pusher or a driver comes at a body.
 } carom_jam;
 
 void carom_jam_free(carom_jam *jam, const carom_allocator *allocator);
 
-/// Finds the planes of `bodies`, whose movers are started, in order of id and have their `place`s.
+/// Finds the planes of `bodies`, which are in order of id.
 /// False if the jam cannot be solved this way.
 bool carom_jam_find_planes(carom_jam *jam);
 /// Gives each body its shove. False if there seems to be no room.
 bool carom_jam_shove(carom_jam *jam);
 /// Gives each body its own move, or leaves it unsolved. False if one cannot be left so.
 bool carom_jam_slide(carom_jam *jam);
-/// Once every mover is at the end of its path, brings the contacts of the solved and the shoved up
-/// to date, and raises their hits.
-void carom_jam_note_contacts(carom_jam *jam);
+/// Once every `move` is final, brings the contacts of a body that is solved or shoved up to date,
+/// and raises its hits.
+void carom_jam_note_contacts(const carom_jam *jam, const carom_jam_body *body);
 
 /// At the end of a pass, stops a body of a heap that is only creeping, and is not gathering speed.
 void carom_end_creep(const carom_island *island, carom_mover *mover, bool in_jam);
@@ -100,6 +109,10 @@ static inline carom_jam_side carom_jam_side_of(const carom_jam *jam, const carom
                                 &jam->bodies.items[plane->a]};
     return (carom_jam_side){plane, false, plane->normal,
                             plane->b == CAROM_NO_INDEX ? NULL : &jam->bodies.items[plane->b]};
+}
+
+static inline carom_vec carom_jam_unlocked(const carom_jam_body *body, carom_vec v) {
+    return body->lock ? carom_without(v, carom_locked_axis(body->lock)) : v;
 }
 
 /// How far the body is from failing the plane with this move.

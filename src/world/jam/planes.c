@@ -3,8 +3,8 @@
 #include "world/jam/jam.h"
 
 void carom_jam_free(carom_jam *jam, const carom_allocator *allocator) {
-    void *blocks[] = {jam->bodies.items, jam->planes.items, jam->fixtures.items,
-                      jam->sides.items,  jam->order.items,  jam->stack.items};
+    void *blocks[] = {jam->bodies.items, jam->planes.items, jam->fixtures.items, jam->sides.items,
+                      jam->order.items,  jam->stack.items,  jam->places.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(allocator, blocks[i]);
 }
 
@@ -18,17 +18,14 @@ static double clearance_of(const carom_convex *own, const carom_convex *piece, c
 }
 
 static const carom_convex *own_piece(const carom_jam *jam, const carom_jam_plane *plane) {
-    return &jam->bodies.items[plane->a].mover->collider.pieces.items[plane->own];
+    return &jam->bodies.items[plane->a].pieces[plane->own];
 }
 
 /// From the start of `a`. A fixture is where it ends, and a body where it starts.
 static carom_convex other_piece(const carom_jam *jam, const carom_jam_plane *plane) {
     if (plane->b == CAROM_NO_INDEX) return jam->fixtures.items[plane->other].piece;
-    const carom_mover *a = jam->bodies.items[plane->a].mover,
-                      *b = jam->bodies.items[plane->b].mover;
-    return carom_convex_moved(
-        &b->collider.pieces.items[plane->other],
-        carom_sub(b->track->points.items[0].position, a->track->points.items[0].position), 1);
+    const carom_jam_body *a = &jam->bodies.items[plane->a], *b = &jam->bodies.items[plane->b];
+    return carom_convex_moved(&b->pieces[plane->other], carom_sub(b->start, a->start), 1);
 }
 
 carom_gap carom_jam_gap(const carom_jam *jam, const carom_jam_plane *plane, carom_vec relative) {
@@ -94,13 +91,13 @@ static void add_plane(carom_jam *jam, uint32_t a, uint32_t b, uint32_t own, uint
 
 static void pair_bodies(carom_jam *jam, uint32_t a, uint32_t b) {
     carom_jam_body *first = &jam->bodies.items[a], *second = &jam->bodies.items[b];
-    const carom_collider *own = &first->mover->collider, *theirs = &second->mover->collider;
-    carom_vec offset = carom_sub(second->mover->position, first->mover->position);
+    const carom_actors *actors = jam->island->actors;
+    carom_vec offset = carom_sub(second->start, first->start);
     bool touching = false;
-    for (uint32_t k = 0; k < theirs->pieces.count; k++) {
-        carom_convex piece = carom_convex_moved(&theirs->pieces.items[k], offset, 1);
-        for (uint32_t i = 0; i < own->pieces.count; i++) {
-            carom_gap gap = carom_convex_gap(&own->pieces.items[i], &piece);
+    for (uint32_t k = 0; k < second->piece_count; k++) {
+        carom_convex piece = carom_convex_moved(&second->pieces[k], offset, 1);
+        for (uint32_t i = 0; i < first->piece_count; i++) {
+            carom_gap gap = carom_convex_gap(&first->pieces[i], &piece);
             touching |= gap.distance <= CAROM_CONTACT_RELEASE;
             add_plane(jam, a, b, i, k, &gap);
         }
@@ -108,7 +105,9 @@ static void pair_bodies(carom_jam *jam, uint32_t a, uint32_t b) {
     jam->touching += touching;
     first->packed |= touching;
     second->packed |= touching;
-    if (!carom_is_zero(own->front) || !carom_is_zero(theirs->front))
+    if ((carom_body_at(actors, first->actor.index)->flags |
+         carom_body_at(actors, second->actor.index)->flags) &
+        CAROM_IS_ONE_WAY)
         first->irregular = second->irregular = true;
 }
 
@@ -263,11 +262,12 @@ static bool find_planes_of(carom_jam *jam, uint32_t index) {
     body->irregular |= mover->collider.entrapment.stuck || carom_mover_is_crushed(mover);
     size_t first = jam->planes.count, fixtures = jam->fixtures.count;
     for (size_t i = 0; i < mover->blocker_count; i++) {
-        const carom_mover *other = carom_island_mover(island, blockers[i]);
-        if (!other || carom_is(carom_body_at(island->actors, blockers[i]), CAROM_IS_PUSHER)) {
+        const carom_body *other = carom_body_at(island->actors, blockers[i]);
+        if ((other->flags & (CAROM_HAS_MOVER | CAROM_IS_PUSHER)) != CAROM_HAS_MOVER) {
             if (!pair_fixtures(jam, index, blockers[i], region)) return false;
-        } else if (other->place > index) {
-            pair_bodies(jam, index, other->place);
+        } else if (other->id > mover->collider.id) {
+            pair_bodies(jam, index,
+                        jam->places.items[carom_detail_at(island->actors, blockers[i])->mover]);
         }
     }
     island->worker->pairs_tested += mover->blocker_count;

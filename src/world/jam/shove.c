@@ -2,13 +2,14 @@
 // bodies, until none is. That would spread through a deep jam as slowly as heat does, so the body
 // that is farther from the pusher takes nearly all of each correction.
 #include "world/jam/jam.h"
-#include "world/movement/priority.h"
 
 /// The share of a correction that the nearer body takes.
 static const double NEARER_SHARE = 0.15;
 /// Bodies are parted by this much more than they need, as a share of the push, so that the search
 /// ends. They close up again when they take their own moves.
 static const double MARGIN = 0.04;
+/// The share of the last tick's shove that the search starts from.
+static const double GUESS = 0.9;
 /// How deep a shove may leave one body in another.
 static const double GIVE = 2e-5;
 enum { MOST_VISITS = 300 }; ///< For each body, on average.
@@ -28,7 +29,7 @@ static bool is_pushed(const carom_jam *jam, const carom_jam_body *body) {
 static bool outranks_neighbour(const carom_jam *jam, const carom_jam_body *body) {
     for (uint32_t i = 0; i < body->count; i++) {
         const carom_jam_body *other = carom_jam_side_of(jam, body, i).other;
-        if (other && carom_priority_of(other->mover) < carom_priority_of(body->mover)) return true;
+        if (other && other->priority < body->priority) return true;
     }
     return false;
 }
@@ -57,7 +58,7 @@ static void find_depths(carom_jam *jam, bool driven) {
             continue;
         body->move = move;
         body->driver = body->pending = true;
-        force = carom_most(force, carom_priority_of(body->mover));
+        force = carom_most(force, body->priority);
         jam->push = carom_most(jam->push, carom_length(move));
         enlist(jam, body, 0);
     }
@@ -65,8 +66,7 @@ static void find_depths(carom_jam *jam, bool driven) {
         const carom_jam_body *body = &jam->bodies.items[jam->order.items[next]];
         for (uint32_t i = 0; i < body->count; i++) {
             carom_jam_body *other = carom_jam_side_of(jam, body, i).other;
-            if (other && carom_priority_of(other->mover) < force)
-                enlist(jam, other, body->depth + 1);
+            if (other && other->priority < force) enlist(jam, other, body->depth + 1);
         }
     }
 }
@@ -95,10 +95,10 @@ static bool relax(carom_jam *jam, carom_jam_body *body) {
                        : body->depth == other->depth ? 0.5
                        : body->depth < other->depth  ? NEARER_SHARE
                                                      : 1 - NEARER_SHARE;
-        carom_vec own = carom_scale(carom_unlocked(body->mover, side.normal), share),
+        carom_vec own = carom_scale(carom_jam_unlocked(body, side.normal), share),
                   theirs = CAROM_VEC_ZERO;
         if (gives_way(other))
-            theirs = carom_scale(carom_unlocked(other->mover, side.normal), 1 - share);
+            theirs = carom_scale(carom_jam_unlocked(other, side.normal), 1 - share);
         double gain = carom_dot(carom_add(own, theirs), side.normal);
         if (gain < CAROM_PRECISION) return false;
         double force = (lack + (other ? MARGIN * jam->push : 0)) / gain;
@@ -111,8 +111,21 @@ static bool relax(carom_jam *jam, carom_jam_body *body) {
     return true;
 }
 
+/// A push mostly goes on as it was, so the search starts a little short of the last tick's answer.
+static void guess_shoves(carom_jam *jam) {
+    for (size_t i = 0; i < jam->order.count; i++) {
+        carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
+        double length = carom_length(body->shove);
+        if (body->driver || body->irregular || length == 0) continue;
+        body->move = carom_scale(carom_jam_unlocked(body, body->shove),
+                                 GUESS * carom_least(1, jam->push / length));
+        body->pending = true;
+    }
+}
+
 static bool make_room(carom_jam *jam, bool driven) {
     find_depths(jam, driven);
+    guess_shoves(jam);
     size_t visits = 0;
     for (bool busy = true; busy;) {
         busy = false;

@@ -1,6 +1,5 @@
 // Each body's own move in a jam, and the velocity that it ends with.
 #include "world/jam/jam.h"
-#include "world/movement/priority.h"
 #include "world/movement/response.h"
 #include "world/movement/schedule.h"
 
@@ -47,8 +46,7 @@ bool carom_jam_fit(carom_jam *jam, carom_jam_body *body, carom_vec wish, const c
             carom_jam_side side = carom_jam_side_of(jam, body, i);
             double lack = -carom_jam_slack(&side, *move);
             if (lack <= most ||
-                (overbearing && side.other &&
-                 carom_priority_of(side.other->mover) < carom_priority_of(body->mover)))
+                (overbearing && side.other && side.other->priority < body->priority))
                 continue;
             lack += carom_least(0, carom_jam_slack(&side, body->move)); // What a shove has left.
             if (lack <= most) continue;
@@ -230,6 +228,8 @@ static bool slide(carom_jam *jam, carom_jam_body *body) {
     if (!body->packed && carom_is_zero(body->shove) && !body->driver &&
         !(carom_is_zero(move) && carom_is_zero(velocity)))
         return false;
+    // The shove that it was given has a margin, and may be needed no more.
+    if (carom_square(move) < carom_square(body->shove)) body->shove = move;
     body->move = move;
     body->velocity = velocity;
     mover->ground = footing;
@@ -245,7 +245,6 @@ static void unmark(const carom_jam *jam, const carom_jam_body *body) {
 
 static bool take_turn(carom_jam *jam, carom_jam_body *body) {
     carom_vec least = body->move;
-    if (!body->driver) body->shove = body->move;
     body->solved = slide(jam, body);
     if (body->solved) return true;
     unmark(jam, body);
@@ -268,8 +267,10 @@ static carom_jam_body *leader_of(const carom_jam *jam, const carom_jam_body *bod
 bool carom_jam_slide(carom_jam *jam) {
     carom_jam_body *bodies = jam->bodies.items;
     size_t shoved = 0;
-    for (size_t i = 0; i < jam->bodies.count; i++)
-        bodies[i].pending = carom_is_zero(bodies[i].move) || bodies[i].driver;
+    for (size_t i = 0; i < jam->bodies.count; i++) {
+        bodies[i].shove = bodies[i].driver ? CAROM_VEC_ZERO : bodies[i].move;
+        bodies[i].pending = carom_is_zero(bodies[i].shove);
+    }
     for (size_t i = 0; i < jam->order.count; i++)
         if (!bodies[jam->order.items[i]].pending) jam->order.items[shoved++] = jam->order.items[i];
     jam->order.count = shoved;

@@ -281,6 +281,15 @@ void carom_mover_follow(carom_island *island, carom_mover *mover, const carom_pl
     set_sweep(last_waypoint(mover), mover);
 }
 
+void carom_mover_go_straight(carom_island *island, carom_mover *mover, carom_vec delta) {
+    mover->plan.path.now = mover->plan.path.end = carom_scale(delta, 1 / island->pass->duration);
+    mover->curve = CAROM_VEC_ZERO;
+    set_sweep(last_waypoint(mover), mover);
+    mover->position = carom_add(mover->position, delta);
+    mover->since = island->pass->duration;
+    add_waypoint(island, mover);
+}
+
 void carom_mover_jump(carom_island *island, carom_mover *mover, carom_vec delta) {
     delta = carom_unlocked(mover, delta);
     if (carom_is_zero(delta)) return;

@@ -53,7 +53,6 @@ typedef struct {
     size_t first_blocker, blocker_count; ///< In the `blockers` of all movers.
     carom_raised_list raised;
 
-    uint32_t place;   ///< Among the bodies of its jam.
     carom_plan *next; ///< What it has decided on, and follows once its whole round has decided.
 
     // Starting again clears all from here to the collider.
@@ -268,6 +267,8 @@ carom_sweep carom_mover_sweep(const carom_island *island, const carom_mover *mov
 carom_quat carom_mover_rotation(const carom_island *island, const carom_mover *mover);
 /// Ends the current leg of its path, and goes on by `plan`.
 void carom_mover_follow(carom_island *island, carom_mover *mover, const carom_plan *plan);
+/// Takes a mover that has just started to the end of the pass, in a straight line by `delta`.
+void carom_mover_go_straight(carom_island *island, carom_mover *mover, carom_vec delta);
 /// Moves it by `delta` in no time, along a swept line.
 void carom_mover_jump(carom_island *island, carom_mover *mover, carom_vec delta);
 /// Brings its position, rotation, collider, plan and path up to now.
