@@ -21,6 +21,7 @@ typedef struct {
     soak_round k;
     bool flat;                  ///< The level is seen from the side.
     carom_vec strides[RUNNERS]; ///< How each went in the last tick, if on level ground.
+    bool steady[RUNNERS];       ///< It went the same in the tick before that.
     size_t strides_judged;
 } walk;
 
@@ -126,16 +127,18 @@ static bool is_free_along(const soak_round *k, const mover *m, carom_vec stride)
     return true;
 }
 
-/// It could have gone as it was steered, or as it went before, which may be along a wall.
+/// It could have gone as it was steered, or as it has been going, which may be along a flat wall.
 static void judge_stride(walk *w, size_t index) {
     soak_round *k = &w->k;
     mover *m = &k->movers[index];
     carom_vec went = carom_sub(m->end.transform.position, m->start.transform.position);
-    const carom_vec ways[] = {carom_scale(m->heading, 1.0 / RATE), w->strides[index]};
+    const carom_vec ways[] = {carom_scale(m->heading, 1.0 / RATE),
+                              carom_scale(w->strides[index], w->steady[index])};
     bool level_ground = !carom_actor_is_null(m->start.ground) &&
                         !carom_actor_is_null(m->end.ground) && fabs(went.y) < INSIDE;
     for (const mover *other = k->movers; other < k->movers + RUNNERS; other++)
         level_ground &= other == m || !boxes_meet(&other->swept, &m->swept);
+    w->steady[index] = carom_distance(w->strides[index], went) < INSIDE;
     w->strides[index] = level_ground ? V(went.x, 0, went.z) : CAROM_VEC_ZERO;
     w->strides_judged += level_ground;
     for (size_t i = 0; level_ground && i < CAROM_COUNT_OF(ways); i++) {
