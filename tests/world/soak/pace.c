@@ -50,13 +50,14 @@ static carom_vec level_part(carom_vec v) {
 
 /// For a walker that has touched nothing but the top of the deck that it stands on.
 static void judge_rider(soak_round *k, mover *m, const mover *deck) {
-    if (!carom_actor_equal(m->start.ground, m->end.ground) || neighbours_of(k, m) > 1 ||
+    // A deck cannot carry a locked walker, and may shove it instead.
+    if (m->before.lock || !carom_actor_equal(m->start.ground, m->end.ground) ||
+        neighbours_of(k, m) > 1 ||
         soup_search(&k->level->surface, box_grown(m->swept, deck->travel), any_triangle, NULL))
         return;
     carom_vec spot = carom_transform_to_local(&deck->start.transform, m->start.transform.position);
     carom_vec carried = carom_transform_point(&deck->end.transform, spot);
-    double went =
-        carom_length(level_part(in_plane(m, carom_sub(m->end.transform.position, carried))));
+    double went = carom_length(level_part(carom_sub(m->end.transform.position, carried)));
     double stride = carom_length(m->heading) / k->scene.rate;
     // It is carried by its feet and stays upright, so its middle need not follow the deck exactly.
     double reach = solid_reach(&m->shape) * m->end.transform.scale.x;
