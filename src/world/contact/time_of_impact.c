@@ -154,6 +154,9 @@ static double first_block(const shape_cast *cast, const carom_moving *piece, dou
         double gap = carom_least(e.candidate.gap.distance, CAROM_SKIN);
         level = gap > CAROM_SKIN / 2 && !carom_is_zero(cast->trajectory->spin) ? CAROM_OVERLAP_DEPTH
                                                                                : gap - CREEP;
+        // It is looked at as soon as it is deeper than a seam.
+        double seam = e.candidate.separators.seam;
+        if (gap >= -seam) level = carom_most(level, -seam - CAROM_NOISE);
     }
     return INFINITY;
 }
