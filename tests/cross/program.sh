@@ -215,7 +215,21 @@ window() {
 }
 
 explorer() {
-  cp "$root/assets/tower.obj" .
+  cp -r "$root/scripts" "$root/assets" .
+  printf 'v %s\n' '-4 0 -4' '4 0 -4' '4 0 4' '-4 0 4' >floor.obj
+  echo 'f 1 4 3 2' >>floor.obj
+  expect 0 '' floor.obj --headless --ticks 30 --hash
+  [[ $(grep hash: printed) == "$("$native" floor.obj --headless --ticks 30 --hash | grep hash:)" ]]
+  for subject in floor.obj scripts/heist.lua; do
+    "$native" explore $subject --json --jobs 1 >here.json || true
+    mv carom-findings here
+    carom explore $subject --json --jobs 2 >there.json || true
+    grep -q '"kind"' here.json
+    cmp here.json there.json
+    for test in here/*_test.lua; do cmp "$test" "carom-findings/${test#*/}"; done
+    expect 1 FAIL test carom-findings --out NUL
+    rm -r here carom-findings
+  done
 }
 
 zip() {
