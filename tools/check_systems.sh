@@ -72,12 +72,12 @@ check_macos() {
   local chip sources
   mapfile -t sources < <(find src/{base,math,bvh,shape,world,platform} -name '*.c' |
     grep -vE '/windows/|/linux\.c')
-  # It has no stub of libiconv.
-  printf 'void %s(void) {}\n' iconv iconv_open iconv_close >"$work/iconv.c"
+  # It has no stub of libiconv, nor what Apple's compiler gives to ask the processor's features.
+  printf 'void %s(void) {}\n' iconv iconv_open iconv_close __cpu_model >"$work/stubs.c"
   for chip in aarch64 x86_64; do
     ZIG_GLOBAL_CACHE_DIR=$work/zig ZIG_LOCAL_CACHE_DIR=$work/zig zig cc -target "$chip-macos" -std=gnu11 -O0 \
       -fno-sanitize=undefined "${warnings[@]}" -ffp-contract=off -Isrc -Isrc/include \
-      "${sources[@]}" "$work/iconv.c" tests/cross/core_hashes.c -o "$work/core_hashes-$chip-macos" ||
+      "${sources[@]}" "$work/stubs.c" tests/cross/core_hashes.c -o "$work/core_hashes-$chip-macos" ||
       fail "the core and the platform layer do not compile for macOS on $chip"
     say "the core and the platform layer compile for macOS on $chip"
   done

@@ -1,6 +1,7 @@
 // Sweep and prune reports just the pairs that comparing every box with every other leaves in doubt.
 #include "base/hash.h"
 #include "bvh/sweep_prune.h"
+#include "platform/system.h"
 #include "support/test.h"
 #include <stdlib.h>
 
@@ -83,7 +84,7 @@ static void compare_all(box_set *c) {
 
 static box_set box_set_of(uint32_t seed, layout kind, uint32_t count) {
     test_rng rng = test_rng_from(seed);
-    box_set c = {aligned_alloc(64, (2 * (size_t)count + 1) * sizeof(carom_swept_box_line)),
+    box_set c = {carom_allocate_aligned(64, (2 * (size_t)count + 1) * sizeof(carom_swept_box_line)),
                  calloc(count + 1, sizeof(uint32_t)),
                  count,
                  {0}};
@@ -98,7 +99,7 @@ static box_set box_set_of(uint32_t seed, layout kind, uint32_t count) {
 }
 
 static void box_set_free(box_set *c) {
-    free(c->swept);
+    carom_free_aligned(c->swept);
     free(c->items);
 }
 
