@@ -327,5 +327,6 @@ void carom_hull_free(const carom_allocator *allocator, carom_hull *hull) {
     carom_free(allocator, hull->normals);
     carom_support_map_free(allocator, &hull->vertex_map);
     carom_support_map_free(allocator, &hull->face_map);
+    carom_support_map_free(allocator, &hull->plane_map);
     *hull = (carom_hull){0};
 }

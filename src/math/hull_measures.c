@@ -1,4 +1,5 @@
 // What is worked out once for a hull, so that no later question has to visit all of it.
+#include "base/memory.h"
 #include "math/hull.h"
 
 /// A triangle of the hull, relative to `origin`.
@@ -38,6 +39,27 @@ double carom_hull_inradius(const carom_hull *hull, const carom_mat *map) {
     return least < INFINITY ? sqrt(least) : 0;
 }
 
+/// Each face has a pole: its normal over its distance from the middle. A point's dot product with
+/// that is 1 on the face's plane and less inside, so the planes through a point of the surface are
+/// those whose poles are furthest along the way to it.
+static bool map_planes(const carom_allocator *allocator, carom_hull *hull) {
+    if (hull->face_map.side == 0 ||
+        hull->inradius <= 0x1p-20 * carom_largest(carom_bounds_size(hull->bounds)))
+        return true;
+    carom_vec *poles = carom_allocate(allocator, hull->face_count, sizeof *poles);
+    for (size_t i = 0; poles && i < hull->face_count; i++) {
+        carom_vec normal = hull->normals[i];
+        poles[i] = carom_scale(
+            normal,
+            1 / carom_dot(carom_sub(carom_hull_support(hull, normal), hull->middle), normal));
+    }
+    bool whole =
+        poles && carom_support_map_build(allocator, poles, hull->face_count,
+                                         1.1 * CAROM_NEAR_PLANE / hull->inradius, &hull->plane_map);
+    carom_free(allocator, poles);
+    return whole;
+}
+
 bool carom_hull_measure(const carom_allocator *allocator, carom_hull *hull) {
     hull->bounds = (carom_bounds){hull->vertices[0], hull->vertices[0]};
     for (const carom_vec *v = hull->vertices; v < hull->vertices + hull->vertex_count; v++)
@@ -47,5 +69,6 @@ bool carom_hull_measure(const carom_allocator *allocator, carom_hull *hull) {
     return carom_support_map_build(allocator, hull->vertices, hull->vertex_count, 0,
                                    &hull->vertex_map) &&
            carom_support_map_build(allocator, hull->normals, hull->face_count,
-                                   1 - CAROM_NEAR_FACE + CAROM_SIMILAR * 16, &hull->face_map);
+                                   1 - CAROM_NEAR_FACE + CAROM_SIMILAR * 16, &hull->face_map) &&
+           map_planes(allocator, hull);
 }

@@ -20,6 +20,10 @@ BENCH(coins, "10,000 coins that spin in place with nothing near, against as many
     compare("coins spins=false", "coins spins=true", 6, 2);
 }
 
+BENCH(boulders, "walkers on scaled hulls of 1,000 vertices, against hulls of 100") {
+    compare("boulders vertices=100", "boulders vertices=1000", 10, 2.5);
+}
+
 BENCH(swarm_walls_growth, "the swarm between walls, with 1,000 boxes and with 10,000") {
     compare("swarm count=1000", "swarm count=10000", 10, 15);
 }

@@ -1,23 +1,9 @@
 // Measures of a single convex piece.
 #include "shape/convex/core.h"
 
-/// The first of the hull's vertices that are furthest along a direction in its own frame.
-static carom_vec furthest_vertex(const carom_hull *hull, carom_vec local) {
-    carom_shortlist near = carom_support_map_find(&hull->vertex_map, hull->vertex_count, local);
-    size_t best = 0;
-    double furthest = -INFINITY;
-    for (size_t i = 0; i < near.count; i++) {
-        size_t index = carom_shortlist_at(near, i);
-        double along = carom_dot(hull->vertices[index], local);
-        best = along > furthest ? index : best;
-        furthest = carom_most(along, furthest);
-    }
-    return hull->vertices[best];
-}
-
 static carom_vec hull_support(const carom_convex *piece, carom_vec direction) {
     carom_vec local = carom_mat_apply_transposed(&piece->axes, direction);
-    return carom_mat_apply(&piece->axes, furthest_vertex(piece->hull, local));
+    return carom_mat_apply(&piece->axes, carom_hull_support(piece->hull, local));
 }
 
 carom_vec carom_core_support(const carom_convex *piece, carom_vec direction) {
@@ -125,6 +111,19 @@ carom_shortlist carom_convex_faces_near(const carom_convex *piece, carom_vec dir
         return (carom_shortlist){NULL, count};
     return carom_support_map_find(&piece->hull->face_map, count,
                                   carom_mat_apply_transposed(&piece->axes, direction));
+}
+
+carom_shortlist carom_convex_faces_at(const carom_convex *piece, carom_vec point, double margin) {
+    size_t count = carom_convex_face_count(piece);
+    if (piece->core != CAROM_CORE_HULL || piece->hull->plane_map.side == 0)
+        return (carom_shortlist){NULL, count};
+    carom_mat inverse = carom_mat_inverse(&piece->axes);
+    if (!((margin + piece->radius) * carom_most_stretch(&inverse) <=
+          CAROM_NEAR_PLANE * piece->hull->inradius))
+        return (carom_shortlist){NULL, count};
+    carom_vec local = carom_mat_apply(&inverse, carom_sub(point, piece->center));
+    return carom_support_map_find(&piece->hull->plane_map, count,
+                                  carom_sub(local, piece->hull->middle));
 }
 
 carom_vec carom_convex_face_normal(const carom_convex *piece, size_t face) {

@@ -42,6 +42,9 @@ size_t carom_convex_face_count(const carom_convex *piece);
 /// At least the face whose normal is nearest to `direction`, and each with a cosine to it of
 /// CAROM_NEAR_FACE or more. For a hull that is scaled evenly, those are few.
 carom_shortlist carom_convex_faces_near(const carom_convex *piece, carom_vec direction);
+/// At least the faces whose planes pass within `margin` of a point of the piece's surface. For a
+/// hull that is large beside the margin, those are few.
+carom_shortlist carom_convex_faces_at(const carom_convex *piece, carom_vec point, double margin);
 /// Outward and of unit length, even if the piece is mirrored; zero if the face has no area.
 carom_vec carom_convex_face_normal(const carom_convex *piece, size_t face);
 /// A bit for each face of a box whose plane `point` may be outside of, or within `margin` of.

@@ -47,16 +47,17 @@ static start_faces start_faces_of(carom_caster *caster, const carom_convex *piec
     start_faces start = {piece, carom_most(-gap, 0), carom_convex_is_thin(piece), CAROM_VEC_ZERO,
                          false};
     carom_vec normal, back = carom_negate(caster->delta), along = CAROM_VEC_ZERO;
-    size_t faces = carom_convex_face_count(piece), count = 0;
-    for (size_t face = 0; face < faces; face++) {
-        if (!starts_on(&start, face, &normal)) continue;
+    carom_shortlist faces = carom_convex_faces_at(piece, CAROM_VEC_ZERO, fabs(gap) + CAROM_NOISE);
+    size_t count = 0;
+    for (size_t i = 0; i < faces.count; i++) {
+        if (!starts_on(&start, carom_shortlist_at(faces, i), &normal)) continue;
         start.leaves |= carom_heads_into(back, normal);
         if (carom_heads_into(caster->delta, normal) && beats_entered(&start, normal))
             start.entered = normal;
     }
-    for (size_t face = 0; face < faces; face++) {
-        if (!starts_on(&start, face, &normal) || carom_heads_into(back, normal) ||
-            !beats_entered(&start, normal))
+    for (size_t i = 0; i < faces.count; i++) {
+        if (!starts_on(&start, carom_shortlist_at(faces, i), &normal) ||
+            carom_heads_into(back, normal) || !beats_entered(&start, normal))
             continue;
         along = carom_add(along, start.flat ? carom_top_side(normal) : normal);
         count++;

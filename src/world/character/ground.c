@@ -15,8 +15,10 @@ static bool find_face(const carom_candidate *candidate, double limit, carom_vec 
     // A round surface has no faces, and on any peak the walker's own flat sole will do.
     if (count == 0 || flatness > CAROM_PARALLEL) return flatness >= limit;
     double best = 0;
-    for (size_t i = 0; i < count; i++) {
-        carom_vec face = carom_convex_face_normal(&candidate->piece, i);
+    carom_shortlist faces =
+        carom_convex_faces_at(&candidate->piece, candidate->gap.point_b, CAROM_SLOP);
+    for (size_t i = 0; i < faces.count; i++) {
+        carom_vec face = carom_convex_face_normal(&candidate->piece, carom_shortlist_at(faces, i));
         double agreement = carom_dot(face, ground->slope), height = carom_dot(face, up);
         if (height < limit ||
             carom_convex_extent(&candidate->piece, face) - carom_dot(candidate->gap.point_b, face) >

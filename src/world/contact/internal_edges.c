@@ -42,6 +42,17 @@ static void try_plane(carom_candidate *candidate, carom_vec normal, double lean)
         planes->normals[planes->count++] = normal;
 }
 
+/// A face that separates the two leans their way, and passes near the piece's nearest point.
+static carom_shortlist likely_faces(const carom_candidate *candidate, const carom_convex *piece,
+                                    double side) {
+    const carom_gap *gap = &candidate->gap;
+    carom_shortlist leaning = carom_convex_faces_near(piece, carom_times_sign(gap->normal, side));
+    carom_shortlist passing =
+        carom_convex_faces_at(piece, side > 0 ? gap->point_b : gap->point_a,
+                              fabs(gap->distance) + 2 * candidate->separators.seam);
+    return leaning.count < passing.count ? leaning : passing;
+}
+
 /// `side` turns the piece's faces toward the mover.
 static void try_faces(carom_candidate *candidate, const carom_convex *piece, double side) {
     size_t count = carom_convex_face_count(piece);
@@ -52,8 +63,7 @@ static void try_faces(carom_candidate *candidate, const carom_convex *piece, dou
                         ? carom_box_faces_near(piece, candidate->gap.point_b, 4 * CAROM_SEAM)
                         : ~0U;
     carom_shortlist faces = {NULL, count};
-    if (count > FINE_HULL_FACES)
-        faces = carom_convex_faces_near(piece, carom_times_sign(candidate->gap.normal, side));
+    if (count > FINE_HULL_FACES) faces = likely_faces(candidate, piece, side);
     for (size_t i = 0; i < faces.count; i += paired ? 2 : 1) {
         unsigned sides = paired ? near >> i & 3 : 1;
         if (sides == 0) continue;

@@ -147,7 +147,9 @@ static void compose_path(carom_island_solver *solver, carom_mover *mover) {
     carom_path_of(&paths, mover->slot, &local);
     carom_legs legs = carom_legs_of(&parent, &local);
     solver->waypoints.count = 0;
-    for (carom_leg leg; carom_legs_next(&legs, &leg);) compose_leg(&c, &leg);
+    for (carom_leg leg; carom_legs_next(&legs, &leg);)
+        if (leg.from < leg.to || !carom_is_zero(leg.delta_a) || !carom_is_zero(leg.delta_b))
+            compose_leg(&c, &leg);
     append(&c, compose(&c, &legs.a.at, &legs.b.at));
     if (island->worker->out_of_memory) return;
     carom_waypoints spare = mover->track->points;

@@ -1,5 +1,6 @@
 -- Balls or rocks are poured into a bin, ten to each square of its floor, and heap up.
 local carom = require "carom"
+local rock = require "rock"
 local world, shape, vec = carom.world, carom.shape, carom.vec
 
 local count = carom.param("count", 1000, { min = 1, max = 100000 })
@@ -23,19 +24,7 @@ local function random_vec()
   return vec(math.random() * 2 - 1, math.random() * 2 - 1, math.random() * 2 - 1)
 end
 
----Points on a spiral round an ellipsoid, so that each is a vertex.
----@return carom.Shape
-local function rock()
-  local points = {}
-  for i = 1, vertices do
-    local y, angle = 1 - (2 * i - 1) / vertices, i * math.pi * (3 - math.sqrt(5))
-    local ring = math.sqrt(1 - y * y)
-    points[i] = vec(ring * math.cos(angle), y * 0.8, ring * math.sin(angle) * 0.9) * radius
-  end
-  return shape.hull(points)
-end
-
-local body = vertices > 0 and rock() or shape.sphere(radius)
+local body = vertices > 0 and rock(vertices, vec(1, 0.8, 0.9) * radius) or shape.sphere(radius)
 for i = 0, count - 1 do
   local cell = vec(i % side, math.floor(i / (side * side)), math.floor(i / side) % side)
   world:spawn {

@@ -81,6 +81,36 @@ TEST(the_faces_near_a_direction_are_all_listed) {
     }
 }
 
+TEST(the_faces_whose_planes_pass_near_a_point_of_the_surface_are_all_listed) {
+    size_t short_lists = 0;
+    FOR_SEEDS(120) {
+        test_rng rng = test_rng_from(seed);
+        carom_hull hull = make_hull(seed, &rng);
+        carom_convex piece = piece_of(&hull, &rng);
+        for (int trial = 0; trial < DIRECTIONS / 20; trial++) {
+            const uint32_t *corners =
+                &hull.triangles[3 * test_below(&rng, (uint32_t)hull.triangle_count)];
+            carom_vec point = carom_core_vertex(&piece, corners[0]);
+            for (int k = 1; k < 3; k++)
+                point = carom_lerp(point, carom_core_vertex(&piece, corners[k]),
+                                   PICK(&rng, 0, 0.01, 0.5));
+            double margin = carom_convex_inradius(&piece) * PICK(&rng, 1e-5, 1e-3, 3.9e-3, 0.1);
+            carom_shortlist near = carom_convex_faces_at(&piece, point, margin);
+            short_lists += near.count < hull.face_count / 8;
+            for (size_t face = 0, place = 0; face < hull.face_count; face++) {
+                carom_vec normal = carom_convex_face_normal(&piece, face);
+                bool listed = place < near.count && carom_shortlist_at(near, place) == face;
+                place += listed;
+                assert_holds(listed ||
+                             carom_convex_extent(&piece, normal) - carom_dot(point, normal) >
+                                 margin);
+            }
+        }
+        carom_hull_free(NULL, &hull);
+    }
+    assert_true(short_lists > 100);
+}
+
 TEST(bounds_are_tight_and_the_coarse_piece_and_the_inner_ball_hold) {
     FOR_SEEDS(120) {
         test_rng rng = test_rng_from(seed);
@@ -129,6 +159,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_support_point_is_the_first_of_the_furthest_vertices),
         cmocka_unit_test(the_faces_near_a_direction_are_all_listed),
+        cmocka_unit_test(the_faces_whose_planes_pass_near_a_point_of_the_surface_are_all_listed),
         cmocka_unit_test(bounds_are_tight_and_the_coarse_piece_and_the_inner_ball_hold),
         cmocka_unit_test(a_round_hull_lists_few_vertices_and_leaks_nothing_when_memory_runs_out),
     };
