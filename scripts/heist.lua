@@ -8,8 +8,8 @@ local game = { has_key = false, has_gem = false }
 
 ---Spawns a box, given its two corners.
 ---@param name string
----@param min carom.VecLike
----@param max carom.VecLike
+---@param min carom.Vector
+---@param max carom.Vector
 ---@param color carom.Color
 ---@return carom.Actor
 local function block(name, min, max, color)
@@ -67,7 +67,7 @@ world:on("tick", function()
 end)
 
 ---@param name string
----@param position carom.VecLike
+---@param position carom.Vector
 ---@param color carom.Color
 ---@param taken fun()
 local function treasure(name, position, color, taken)

@@ -1,12 +1,14 @@
 ---@meta carom.playthrough
 
+---@alias carom.Subjects carom.Actor|string|(carom.Actor|string)[] Actors and names.
+
 ---What `carom.explore` plays with, and looks for.
 ---@class carom.ExploreOptions
----@field actor carom.Actor|string The one that the keys move. A name finds it again after a respawn.
+---@field actor carom.Actor|string The one that the keys move. A name outlasts a respawn.
 ---@field keys string[] Up to 32.
----@field reach? carom.Actor|string|(carom.Actor|string)[] Each must be touched. A name stands for all that have it.
----@field avoid? carom.Actor|string|(carom.Actor|string)[] None may be.
----@field state? fun(): ... What besides its place makes a situation new. Tables count by their contents.
+---@field reach? carom.Subjects Each must be touched.
+---@field avoid? carom.Subjects None may be.
+---@field state? fun(): ... What besides its place makes a situation new.
 ---@field always? fun(): any, string? A rule that must hold after each tick, and what to say if not.
 ---@field cell? number Metres. The default is the actor's width.
 ---@field ticks? integer The budget. By default it grows with the level.
@@ -15,7 +17,7 @@
 ---@field params? table<string, number|boolean|string> As for a test.
 ---@field skip? string|boolean As for a test.
 
----A game that is given input, and judged as exploring judges it. In a script's game a piece of input
+---A game that is given input, and judged as exploring judges it. In a script a piece of input
 ---is `{ ticks, key, ... }`. In a level it is `{ x, z, jump = true, wait = ticks }`: a point to head
 ---for, after any jump and wait.
 ---@class carom.Playthrough
@@ -36,21 +38,21 @@ function Playthrough:keeps_rules(t, input) end
 ---@param t carom.Test
 ---@param input table[]
 ---@param name string
----@param near? carom.VecLike Of several with the name, the one that starts nearest to this.
+---@param near? carom.Vector Of several with the name, the one that starts nearest to this.
 function Playthrough:avoids(t, input, name, near) end
 
 ---It fails unless that actor of `reach` is touched.
 ---@param t carom.Test
 ---@param input table[]
 ---@param name string
----@param near? carom.VecLike Of several with the name, the one that starts nearest to this.
+---@param near? carom.Vector Of several with the name, the one that starts nearest to this.
 function Playthrough:reaches(t, input, name, near) end
 
 ---Plays the input, and then searches. It fails if no way is found to one of the places, or to
 ---anything in `reach`.
 ---@param t carom.Test
 ---@param input table[]
----@param places carom.VecLike[] One to four, each on a floor.
+---@param places carom.Vector[] One to four, each on a floor.
 function Playthrough:gets_out(t, input, places) end
 
 local playthrough = {}

@@ -59,6 +59,10 @@ await_title player
 take demo
 close_window
 
+"$root/build/carom" explore "$root/scripts/heist.lua" --out found >output || true
+convert found/map.png +dither -colors 255 -strip "PNG8:$images/heist-map.png"
+convert found/*-broken-*.png +dither -colors 255 -strip "PNG8:$images/heist-vault.png"
+
 cat >hut.lua <<'LUA'
 local carom = require "carom"
 local world, shape = carom.world, carom.shape

@@ -137,23 +137,23 @@ static void prove(void *context, carom_player *player, size_t index) {
                       effort < MOST_SHRINKING_TICKS ? effort : MOST_SHRINKING_TICKS);
 }
 
-/// The start, and the places of the main area that are nearest the trap beyond three distances. The
+/// The start, and the places of the main area that are near the trap, and farther, and farther. The
 /// mend may well build over the nearest.
 static void choose_refuges(carom_finding *trap, const carom_search *search) {
     const carom_archive *archive = &search->archive;
     trap->refuges[trap->refuge_count++] = archive->cells.items[search->start].feet;
-    for (int ring = 1; trap->refuge_count < CAROM_MOST_REFUGES; ring *= 3) {
+    double beyond = archive->rules->cell;
+    while (trap->refuge_count < CAROM_MOST_REFUGES) {
         double nearest = INFINITY;
         for (size_t i = 0; i < archive->cells.count; i++) {
             double distance = carom_distance(archive->cells.items[i].feet, trap->claim.position);
-            if (!search->in_main[i] || distance < ring * archive->rules->cell ||
-                distance >= nearest)
-                continue;
+            if (!search->in_main[i] || distance < beyond || distance >= nearest) continue;
             nearest = distance;
             trap->refuges[trap->refuge_count] = archive->cells.items[i].feet;
         }
         if (nearest == INFINITY) break;
         trap->refuge_count++;
+        beyond = nearest + 3 * archive->rules->cell * (double)(trap->refuge_count - 1);
     }
     // A test spells them to the centimetre, which must not take one over a line of the grid.
     for (size_t i = 0; i < trap->refuge_count; i++) {

@@ -66,12 +66,15 @@ static void try_yard(int seed, int faults, score *sum) {
     yard_free(&level);
 }
 
-/// Whether all round the point is level floor with room above, and nothing lies under it.
-static bool is_open_site(carom_world *world, carom_vec at, double radius) {
+/// Whether all round the point is level floor with room above; and if the feature cuts it, that
+/// nothing lies under it.
+static bool is_open_site(carom_world *world, carom_vec at, feature_kind kind) {
+    // A ledge must be out of a jump's reach of all else, and so must the top of a low wall.
+    double radius = kind == LEDGE || kind == LOW_WALL ? 5.5 : kind > LEDGE ? 3 : 2;
     carom_hit_list hits;
     carom_cast cast = {carom_raised_by(at, -0.3), carom_raised_by(at, -1000)};
     assert_ok(carom_world_cast(world, &cast, &hits, NULL));
-    bool open = hits.count == 0;
+    bool open = hits.count == 0 || kind > PIT;
     for (int i = 0; i < 120 && open; i++) {
         carom_vec point = feature_point(&(feature){.at = at, .degrees = i * 137.5},
                                         (carom_vec){radius * sqrt((i + 1) / 120.0), 0, 0});
@@ -80,6 +83,16 @@ static bool is_open_site(carom_world *world, carom_vec at, double radius) {
         open = hits.count > 0 && hits.items[0].point.y < at.y + 0.01;
     }
     return open;
+}
+
+/// A ledge that can be leapt onto from above is no fault.
+static bool is_overlooked(carom_vec at, const carom_exploration *unharmed) {
+    for (size_t i = 0; i < unharmed->reached.count; i++) {
+        carom_vec floor = unharmed->reached.items[i];
+        if (floor.y > at.y + 0.1 && carom_level_distance(floor, at) < 6 + floor.y - at.y)
+            return true;
+    }
+    return false;
 }
 
 static void plant(yard *level, carom_model *model, const carom_exploration *unharmed, int seed) {
@@ -91,17 +104,15 @@ static void plant(yard *level, carom_model *model, const carom_exploration *unha
     test_rng rng = test_rng_from((uint64_t)seed);
     for (int tries = 0; tries < 100000 && level->features.count < FAULTS_A_REAL_LEVEL; tries++) {
         carom_vec at = unharmed->reached.items[test_below(&rng, (uint32_t)unharmed->reached.count)];
-        // A ledge must be out of a jump's reach of all else, so only wide sites get one.
+        // The kinds take turns, and one for which there is no site is passed over.
         feature_kind kind =
             (feature_kind)((size_t)(seed + tries / 2000) % FEATURE_KINDS + level->features.count) %
             FEATURE_KINDS;
         bool apart = carom_level_distance(at, unharmed->start) > 3;
         for (size_t i = 0; i < level->features.count; i++)
             apart &= carom_level_distance(at, level->features.items[i].at) > PITCH;
-        if (apart && is_open_site(world, at,
-                                  kind == LEDGE || kind == LOW_WALL ? 5.5
-                                  : kind > LEDGE                    ? 3
-                                                                    : 2))
+        if (apart && is_open_site(world, at, kind) &&
+            !(kind == LEDGE && is_overlooked(at, unharmed)))
             yard_add(level, (feature){kind, true, at, test_between(&rng, 0, 360)});
     }
     carom_world_destroy(world);
@@ -135,8 +146,7 @@ TEST(at_least_95_in_100_are_found_and_nothing_false) {
         try_real_level("models/dungeon.obj", (carom_vec){12, 10.1, -40}, 1000, &sum);
         try_real_level("models/nav_test.obj", (carom_vec){-10, -2.3, -15}, 1001, &sum);
     }
-    for (int seed = 0; sum.planted < case_count(100, 35, 5);
-         seed++)
+    for (int seed = 0; sum.planted < case_count(100, 35, 5); seed++)
         try_yard(seed, FAULTS_A_YARD, &sum);
     print_message("found %d of %d\n", sum.found, sum.planted);
     assert_true(sum.found * 100 >= sum.planted * 95);

@@ -49,7 +49,8 @@ std::vector<place> find_start(const rcCompactHeightfield &floor, const float sta
         int x = i % floor.width, z = i / floor.width;
         float aside = std::hypot(floor.bmin[0] + (static_cast<float>(x) + 0.5F) * side - start[0],
                                  floor.bmin[2] + (static_cast<float>(z) + 0.5F) * side - start[2]);
-        for (unsigned s = floor.cells[i].index; s < floor.cells[i].index + floor.cells[i].count; s++) {
+        for (unsigned s = floor.cells[i].index; s < floor.cells[i].index + floor.cells[i].count;
+             s++) {
             float drop = start[1] - (floor.bmin[1] + static_cast<float>(floor.spans[s].y) * rise);
             float distance = std::hypot(aside, drop);
             if (floor.areas[s] == RC_NULL_AREA || distance >= least) continue;
@@ -62,7 +63,8 @@ std::vector<place> find_start(const rcCompactHeightfield &floor, const float sta
 
 } // namespace
 
-void recast_connected_floor(const float *corners, size_t triangle_count, const recast_walker *walker,
+void recast_connected_floor(const float *corners, size_t triangle_count,
+                            const recast_walker *walker,
                             void (*visit)(void *context, const float point[3]), void *context) {
     rcCompactHeightfield floor;
     build(corners, static_cast<int>(triangle_count), *walker, floor);
@@ -80,7 +82,9 @@ void recast_connected_floor(const float *corners, size_t triangle_count, const r
         for (int way = 0; way < 4; way++) {
             if (rcGetCon(span, way) == RC_NOT_CONNECTED) continue;
             int x = at.x + rcGetDirOffsetX(way), z = at.z + rcGetDirOffsetY(way);
-            open.push_back({x, z, static_cast<int>(floor.cells[x + z * floor.width].index) + rcGetCon(span, way)});
+            open.push_back(
+                {x, z,
+                 static_cast<int>(floor.cells[x + z * floor.width].index) + rcGetCon(span, way)});
         }
     }
 }

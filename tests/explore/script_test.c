@@ -5,7 +5,8 @@
 #define CORRIDOR                                                                                   \
     PRELUDE                                                                                        \
     "local function block(name, x1, x2, y1, y2, collision) return world:spawn { name = name, "     \
-    "collision = collision, shape = shape.box { min = { x1, y1, -1 }, max = { x2, y2, 1 } } } end " \
+    "collision = collision, shape = shape.box { min = { x1, y1, -1 }, max = { x2, y2, 1 } } } "    \
+    "end "                                                                                         \
     "block('west', -2, -1, -3, 9) block('east', 9, 10, -3, 9) "                                    \
     "block('floor', -1, 4, -3, 0) block('floor', 6, 9, -3, 0) "                                    \
     "local hero = world:spawn { name = 'hero', type = 'dynamic', movement = 'walk', "              \
@@ -30,22 +31,30 @@ TEST(the_heist_has_three_faults_whose_tests_pass_once_it_is_mended) {
     assert_has(found->out, "\"kind\":\"trap\"");
     assert_has(found->out, "in the vault without the key");
     assert_has(shell("carom test carom-findings" NO_FILES)->out, "2 passed, 3 failed");
-    assert_has(shell("rm carom-findings/*route*; carom test carom-findings --set mended=true" NO_FILES)->out, "3 passed, 0 failed");
+    assert_has(
+        shell("rm carom-findings/*route*; carom test carom-findings --set mended=true" NO_FILES)
+            ->out,
+        "3 passed, 0 failed");
     if (is_long_run()) assert_status(shell("carom test heist.lua --set mended=true" NO_FILES), 0);
 }
 
 TEST(the_input_of_a_finding_is_shrunk_and_its_test_pins_the_seed_and_params) {
-    save("a.lua", CORRIDOR "if math.random(1000) == carom.param('lucky', 0) or carom.param('shut', true) then " BRIDGE "end" EXPLORE(""));
+    save("a.lua", CORRIDOR
+         "if math.random(1000) == carom.param('lucky', 0) or carom.param('shut', true) then " BRIDGE
+         "end" EXPLORE(""));
     assert_has(assert_status(shell("carom explore a.lua --set shut=false --seed 7"), 1)->out,
                "fall: 'hero' leaves the level, having last stood at (4.");
-    assert_prints("grep -c '^  { [0-9]*, \"d\" },' carom-findings/*.lua; grep -c '^  {' carom-findings/*.lua", "1\n1\n");
+    assert_prints(
+        "grep -c '^  { [0-9]*, \"d\" },' carom-findings/*.lua; grep -c '^  {' carom-findings/*.lua",
+        "1\n1\n");
     assert_prints("grep -c 'seed = 7' carom-findings/*.lua", "1\n");
     assert_status(shell("carom test carom-findings" NO_FILES), 1);
     assert_status(shell("carom test carom-findings --set shut=true" NO_FILES), 0);
 }
 
 TEST(it_is_a_test_that_fails_on_any_finding_and_plays_the_first) {
-    save("a_test.lua", CORRIDOR PIT "block('attic', 0, 1, 7, 8, 'overlap')" EXPLORE("reach = 'attic'"));
+    save("a_test.lua",
+         CORRIDOR PIT "block('attic', 0, 1, 7, 8, 'overlap')" EXPLORE("reach = 'attic'"));
     process *failed = assert_status(shell("carom test" NO_FILES), 1);
     assert_has(failed->out, "a_test.lua:2: 2 findings in");
     assert_has(failed->out, "trap: 'hero' is stuck for good at");
@@ -56,21 +65,27 @@ TEST(it_is_a_test_that_fails_on_any_finding_and_plays_the_first) {
 }
 
 TEST(the_result_is_the_same_on_any_jobs_with_few_snapshots_or_none) {
-    save("a.lua", CORRIDOR PIT "local stage = 0 world:task(function() while true do "
-         "carom.wait(math.random()) stage = math.random(2) end end) block('lava', 8, 9, 0, 1, 'overlap')"
-         EXPLORE("state = function() return { stage } end, avoid = { 'lava' }, ticks = 6000"));
+    save("a.lua", CORRIDOR PIT
+         "local stage = 0 world:task(function() while true do "
+         "carom.wait(math.random()) stage = math.random(2) end end) block('lava', 8, 9, 0, 1, "
+         "'overlap')" EXPLORE(
+             "state = function() return { stage } end, avoid = { 'lava' }, ticks = 6000"));
     assert_prints("for flags in '--jobs 1' '--jobs 3' '--jobs 2 --memory-limit 8' --unsafe; do "
-                  "carom explore a.lua --json $flags" NO_FILES " > out; grep -q touched out && cksum < out; "
-                  "done | uniq -c | tr -s ' ' | cut -d ' ' -f 2", "4\n");
+                  "carom explore a.lua --json $flags" NO_FILES
+                  " > out; grep -q touched out && cksum < out; "
+                  "done | uniq -c | tr -s ' ' | cut -d ' ' -f 2",
+                  "4\n");
 }
 
 TEST(what_can_be_left_or_ends_the_game_is_no_trap) {
     static const char *const ways[] = {
         // It is rescued after a long wait; the game ends; it has a goal; it is frozen at a goal.
-        "pit:once('hit', function() world:after(20, function() hero.position = { 0, 1, 0 } end) end)" EXPLORE(""),
+        "pit:once('hit', function() world:after(20, function() hero.position = { 0, 1, 0 } end) "
+        "end)" EXPLORE(""),
         "pit:on('hit', function() carom.quit() end)" EXPLORE(""),
         "block('goal', 5.8, 6, -2, -1.8, 'overlap')" EXPLORE("reach = 'goal'"),
-        "local goal = block('goal', 4, 6, -1, -0.9, 'overlap') goal:on('overlap_begin', function() goal:destroy() end)" EXPLORE("reach = goal"),
+        "local goal = block('goal', 4, 6, -1, -0.9, 'overlap') goal:on('overlap_begin', function() "
+        "goal:destroy() end)" EXPLORE("reach = goal"),
     };
     for (size_t i = 0; i < CAROM_COUNT_OF(ways); i++) {
         save("a.lua", CORRIDOR PIT "%s", ways[i]);
@@ -79,28 +94,38 @@ TEST(what_can_be_left_or_ends_the_game_is_no_trap) {
 }
 
 TEST(an_error_or_an_endless_loop_is_a_broken_rule) {
-    save("a.lua", CORRIDOR BRIDGE "\nworld:on('tick', function() if hero.position.x > 7 then error 'boom' end end)" EXPLORE(""));
-    assert_has(assert_status(shell("carom explore a.lua"), 1)->out, "broken: a.lua:2: boom, with 'hero' at (7.");
+    save("a.lua", CORRIDOR BRIDGE
+         "\nworld:on('tick', function() if hero.position.x > 7 then error 'boom' end end)" EXPLORE(
+             ""));
+    assert_has(assert_status(shell("carom explore a.lua"), 1)->out,
+               "broken: a.lua:2: boom, with 'hero' at (7.");
     assert_has(shell("carom test carom-findings" NO_FILES)->out, "a.lua:2: boom");
-    save("a.lua", CORRIDOR BRIDGE "world:on('tick', function() while hero.position.x > 7 do end end)" EXPLORE(""));
-    assert_has(assert_status(shell("carom explore a.lua --time-limit 0.1" NO_FILES), 1)->out, "broken: a.lua:1: the script ran past its time limit");
+    save("a.lua", CORRIDOR BRIDGE
+         "world:on('tick', function() while hero.position.x > 7 do end end)" EXPLORE(""));
+    assert_has(assert_status(shell("carom explore a.lua --time-limit 0.1" NO_FILES), 1)->out,
+               "broken: a.lua:1: the script ran past its time limit");
 }
 
 TEST(pivots_floors_and_actors_that_come_later_can_be_reached) {
-    save("a.lua", CORRIDOR BRIDGE "world:spawn { name = 'marker', position = { 8, 3, 0 } } "
+    save("a.lua", CORRIDOR BRIDGE
+         "world:spawn { name = 'marker', position = { 8, 3, 0 } } "
          "world:spawn { name = 'high', position = { 8, 3.6, 0 } } "
-         "world:find('east'):once('hit', function() block('prize', 0, 1, 0, 1, 'overlap') end)"
-         EXPLORE("reach = { 'marker', 'high', 'bridge', 'prize' }, state = function() return world:find 'prize' end"));
+         "world:find('east'):once('hit', function() block('prize', 0, 1, 0, 1, 'overlap') "
+         "end)" EXPLORE("reach = { 'marker', 'high', 'bridge', 'prize' }, state = function() "
+                        "return world:find 'prize' end"));
     process *found = explore(1);
     assert_int_equal(count_of(found->out, " reached: "), 3);
-    assert_has(found->out, "unreached: 'high' at (8, 3.6, 0) was never touched. The closest approach was 1.2");
+    assert_has(found->out,
+               "unreached: 'high' at (8, 3.6, 0) was never touched. The closest approach was 1.2");
 }
 
 TEST(a_game_with_no_gravity_leaves_the_bounds_that_it_is_given) {
-    save("a.lua", PRELUDE "local hero = world:spawn { type = 'dynamic', shape = shape.sphere(0.5) } "
-         "world:on('tick', function() hero.velocity = { 5 * carom.input.axis('a', 'd'), 0, 0 } end) "
-         "world:spawn { shape = shape.box(1), position = { -2, 0, 0 } }"
-         EXPLORE("bounds = carom.bounds({ -3, -1, -1 }, { 3, 1, 1 })"));
+    save(
+        "a.lua", PRELUDE
+        "local hero = world:spawn { type = 'dynamic', shape = shape.sphere(0.5) } "
+        "world:on('tick', function() hero.velocity = { 5 * carom.input.axis('a', 'd'), 0, 0 } end) "
+        "world:spawn { shape = shape.box(1), position = { -2, 0, 0 } }" EXPLORE(
+            "bounds = carom.bounds({ -3, -1, -1 }, { 3, 1, 1 })"));
     process *found = explore(1);
     assert_has(found->out, "fall: the actor leaves the level, having last stood at (");
     assert_has(found->out, "1 finding\n");
@@ -108,12 +133,17 @@ TEST(a_game_with_no_gravity_leaves_the_bounds_that_it_is_given) {
 
 TEST(bad_input_gets_an_error_that_says_what_to_do) {
     static const char *const cases[][2] = {
-        {EXPLORE("reach = { 'flor' }"), "a.lua:2: no actor has been named 'flor'; did you mean 'floor'?"},
+        {EXPLORE("reach = { 'flor' }"),
+         "a.lua:2: no actor has been named 'flor'; did you mean 'floor'?"},
         {EXPLORE("avoid = { 'West' }"), "did you mean 'west'?"},
-        {BRIDGE EXPLORE("reach = { 'treasure' }"), "a.lua:2: no actor has been named 'treasure', at the start or in any play"},
-        {EXPLORE("state = function() return world.time end"), "a.lua:2: state is hardly ever the same twice"},
-        {EXPLORE("state = function() return function() end end"), "state is hardly ever the same twice"},
-        {BRIDGE EXPLORE("state = function() return hero.position.x * world.tick end"), "state is hardly ever the same twice"},
+        {BRIDGE EXPLORE("reach = { 'treasure' }"),
+         "a.lua:2: no actor has been named 'treasure', at the start or in any play"},
+        {EXPLORE("state = function() return world.time end"),
+         "a.lua:2: state is hardly ever the same twice"},
+        {EXPLORE("state = function() return function() end end"),
+         "state is hardly ever the same twice"},
+        {BRIDGE EXPLORE("state = function() return hero.position.x * world.tick end"),
+         "state is hardly ever the same twice"},
         {"hero.position = { 5, 3, 0 }" EXPLORE(""), "a.lua:2: the actor starts over nothing"},
         {"hero.position = { 9.5, 3, 0 }" EXPLORE(""), "a.lua:2: the actor starts inside 'east'"},
         {EXPLORE("rech = {}"), "did you mean 'reach'?"},

@@ -161,6 +161,7 @@ void yard_add(yard *level, feature added) {
         add_walls(level, &added, (carom_vec){1.2, TALL, 1.2}, -0.1, 1.2);
         add_box(level, &added, "box",
                 (carom_bounds){{-0.6, HEIGHT - sign * 0.05, 1.2}, {0.6, TALL, 1.2 + THICK}});
+        add_box(level, &added, "box", (carom_bounds){{-1.4, TALL, -1.4}, {1.4, TALL + THICK, 1.4}});
         add_prize(level, &added, "goal", 0);
         break;
     default:

@@ -87,10 +87,9 @@ static bool find_needed_folders(keeper *self) {
     carom_buffer test = {0};
     add_folder(&test, session->folder);
     carom_buffer_add(&test, "a_test.lua");
-    bool whole =
-        CAROM_RESERVE(NULL, &self->allowed, session->def.allowed_count + read->files.count);
+    bool whole = true;
     for (size_t i = 0; whole && i < session->def.allowed_count; i++)
-        self->allowed.items[self->allowed.count++] = session->def.allowed[i];
+        whole = CAROM_APPEND(NULL, &self->allowed, session->def.allowed[i]);
     for (size_t i = 0; whole && i < read->files.count && !session->def.unsafe; i++) {
         carom_project project = {carom_buffer_string(&test), self->allowed.items,
                                  self->allowed.count, .found = false};
@@ -99,7 +98,7 @@ static bool find_needed_folders(keeper *self) {
         if (carom_path_taken(path) && carom_project_refuse(&project, path, true) &&
             !carom_path_resolve(path, &folder) && carom_path_go_up(&folder) &&
             (whole = CAROM_APPEND(NULL, &self->needed, folder.bytes)))
-            self->allowed.items[self->allowed.count++] = folder.bytes;
+            whole = CAROM_APPEND(NULL, &self->allowed, folder.bytes);
         else
             carom_buffer_free(&folder);
         carom_project_free(&project);

@@ -119,10 +119,12 @@ static void add_game(carom_buffer *lua, const carom_explore_session *session,
 
 static void add_input(carom_buffer *lua, const carom_explore_session *session,
                       const carom_route *route) {
-    carom_buffer_add(lua, session->name ? "-- Each line is a count of ticks, and the keys that are held.\n"
-                                        : "-- Each line is the X and Z of a point to head for.\n");
+    carom_buffer_add(lua, session->name
+                              ? "-- Each line is a count of ticks, and the keys that are held.\n"
+                              : "-- Each line is the X and Z of a point to head for.\n");
     carom_buffer_add(lua, "local input = {\n");
-    for (const carom_action *action = route->items; action < route->items + route->count; action++) {
+    for (const carom_action *action = route->items; action < route->items + route->count;
+         action++) {
         if (session->name) {
             carom_buffer_format(lua, "  { %" PRIu32, action->ticks);
             for (uint32_t bit = 0; bit < CAROM_MOST_EXPLORED_KEYS; bit++) {
@@ -132,7 +134,8 @@ static void add_input(carom_buffer *lua, const carom_explore_session *session,
             }
         } else {
             carom_buffer_format(lua, "  { %s, %s%s", carom_number_exact(action->x).text,
-                                carom_number_exact(action->z).text, action->keys ? ", jump = true" : "");
+                                carom_number_exact(action->z).text,
+                                action->keys ? ", jump = true" : "");
             if (action->ticks) carom_buffer_format(lua, ", wait = %" PRIu32, action->ticks);
         }
         carom_buffer_add(lua, " },\n");
@@ -155,14 +158,16 @@ static void add_check(carom_buffer *lua, const carom_explore_session *session,
     carom_finding_kind kind = finding->claim.kind;
     carom_buffer_format(lua, "  game:%s(t, input", checks[kind]);
     if (kind == CAROM_FINDING_TOUCHED || kind == CAROM_FINDING_REACHED) {
-        const carom_target *target = &carom_run_rules(session->run)->targets.items[finding->claim.value];
+        const carom_target *target =
+            &carom_run_rules(session->run)->targets.items[finding->claim.value];
         carom_buffer_add(lua, ", ");
         carom_add_lua_string(lua, target->name);
         if (target->id) carom_buffer_add(lua, ", ");
         if (target->id) add_point(lua, carom_bounds_center(target->bounds));
     }
     for (size_t i = 0; i < finding->refuge_count; i++) {
-        carom_buffer_add(lua, i == 0 ? ", { -- The start, and places in the main area.\n    " : "    ");
+        carom_buffer_add(lua,
+                         i == 0 ? ", { -- The start, and places in the main area.\n    " : "    ");
         add_point(lua, finding->refuges[i]);
         carom_buffer_add(lua, i + 1 < finding->refuge_count ? ",\n" : ",\n  }");
     }
@@ -172,7 +177,7 @@ static void add_check(carom_buffer *lua, const carom_explore_session *session,
 void carom_add_finding_test(carom_buffer *lua, const carom_explore_session *session,
                             const carom_finding *finding, const char *title) {
     // A name from a level may hold anything, and must not end the comment.
-    carom_buffer_add(lua, "-- Written by `carom explore`. ");
+    carom_buffer_add(lua, "-- From `carom explore`: ");
     for (const char *at = carom_buffer_string(&finding->message); *at; at++)
         carom_buffer_add_bytes(lua, (unsigned char)*at < ' ' ? " " : at, 1);
     carom_buffer_add(lua, "\nlocal carom = require \"carom\"\n"
@@ -182,7 +187,8 @@ void carom_add_finding_test(carom_buffer *lua, const carom_explore_session *sess
     carom_buffer_add(lua, "carom.test(");
     carom_add_lua_string(lua, title);
     // Input ends by itself, and a mended level may make it take longer.
-    carom_buffer_format(lua, ", { seed = %" PRId64 ", timeout = 1e9 }, function(t)\n", session->def.seed);
+    carom_buffer_format(lua, ", { seed = %" PRId64 ", timeout = 1e9 }, function(t)\n",
+                        session->def.seed);
     add_check(lua, session, finding);
     carom_buffer_add(lua, "end)\n");
 }

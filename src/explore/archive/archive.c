@@ -25,9 +25,8 @@ double carom_place_height(const carom_rules *rules, bool airborne) {
     const double least = 0.1;
     if (airborne) return rules->cell / 2;
     // A level's search keeps one way into a place, so a ledge must not pass for the floor by it.
-    return carom_most(rules->key_count ? carom_least(rules->cell, rules->size.y) / 2
-                                       : rules->step_height,
-                      least);
+    return carom_most(
+        rules->key_count ? carom_least(rules->cell, rules->size.y) / 2 : rules->step_height, least);
 }
 
 static bool is_same_floor(const carom_archive *archive, carom_vec a, carom_vec b, bool airborne) {

@@ -22,8 +22,8 @@ void carom_visit_tick(carom_visit *visit, carom_referee *referee) {
                                                  .value = referee->touched.items[i]});
     referee->touched.count = 0;
     if (seen->out)
-        carom_visit_mark(
-            visit, (carom_mark){CAROM_MARK_FALL, .position = seen->stood, .drop = seen->drop});
+        carom_visit_mark(visit, (carom_mark){CAROM_MARK_FALL, .position = seen->stood,
+                                             .drop = seen->drop, .exit = seen->feet});
 }
 
 void carom_visit_measure(carom_visit *visit, const carom_referee *referee) {

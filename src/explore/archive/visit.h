@@ -28,9 +28,9 @@ typedef struct {
     uint32_t actions; ///< How many of the log's had begun.
     uint32_t ticks;   ///< Since the play began.
     uint64_t value;
-    carom_vec position; ///< The actor's feet; for a fall, where it last stood.
-    carom_vec drop;     ///< Of a fall.
-    double gap;         ///< Of an approach.
+    carom_vec position;   ///< The actor's feet; for a fall, where it last stood.
+    carom_vec drop, exit; ///< Of a fall: where it went down, and where it left the bounds.
+    double gap;           ///< Of an approach.
 } carom_mark;
 
 typedef struct {

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t *parents; ///< CAROM_NO_CELL for an incident that is left out.
     CAROM_ARRAY(point) points;
     carom_map buckets;
+    carom_map sets; ///< From a closed set to one more than one of its incidents.
 } linker;
 
 double carom_cluster_distance(const carom_rules *rules) {
@@ -37,7 +38,8 @@ static void unite(const linker *l, uint32_t a, uint32_t b) {
     l->parents[a > b ? a : b] = a > b ? b : a;
 }
 
-/// Whether a point of an earlier incident of its kind is near. With `joins`, it joins them all.
+/// With `joins`, joins each earlier incident of its kind that has a point near. Without, only says
+/// whether one has a point near or anywhere below.
 static bool find_neighbours(const linker *l, uint32_t incident, carom_vec at, bool joins) {
     const carom_incident *own = &l->incidents[incident];
     carom_square_index middle = carom_square_at(at, l->distance);
@@ -45,10 +47,11 @@ static bool find_neighbours(const linker *l, uint32_t incident, carom_vec at, bo
     for (int i = 0; i < 9; i++) {
         size_t next = carom_map_get(&l->buckets, (uint64_t)(middle.x + i % 3 - 1),
                                     (uint64_t)(middle.z + i / 3 - 1));
-        for (; next > 0; next = l->points.items[next - 1].next) {
+        for (; next > 0 && next <= l->points.count; next = l->points.items[next - 1].next) {
             const point *near = &l->points.items[next - 1];
             const carom_incident *other = &l->incidents[near->incident];
-            if (other->kind != own->kind || carom_distance(near->at, at) > l->distance ||
+            carom_vec from = {at.x, joins ? at.y : carom_least(at.y, near->at.y), at.z};
+            if (other->kind != own->kind || carom_distance(near->at, from) > l->distance ||
                 (own->kind == CAROM_FINDING_BROKEN && other->value != own->value))
                 continue;
             if (!joins) return true;
@@ -64,7 +67,8 @@ static bool add_point(linker *l, uint32_t incident, carom_vec at) {
     carom_square_index bucket = carom_square_at(at, l->distance);
     uint64_t x = (uint64_t)bucket.x, z = (uint64_t)bucket.z;
     point added = {at, incident, (uint32_t)carom_map_get(&l->buckets, x, z)};
-    return CAROM_APPEND(NULL, &l->points, added) && carom_map_put(&l->buckets, x, z, l->points.count);
+    return CAROM_APPEND(NULL, &l->points, added) &&
+           carom_map_put(&l->buckets, x, z, l->points.count);
 }
 
 static bool is_leap(const carom_incident *incident, double distance) {
@@ -73,13 +77,13 @@ static bool is_leap(const carom_incident *incident, double distance) {
 }
 
 static bool passes_a_step_off(const linker *l, uint32_t leap) {
-    enum { SAMPLES = 8 };
+    enum { SAMPLES = 16 };
     const carom_incident *own = &l->incidents[leap];
-    carom_vec end = {own->drop.x, own->position.y, own->drop.z};
+    carom_vec end = {own->exit.x, own->position.y, own->exit.z};
     for (int i = 0; i <= SAMPLES; i++)
         if (find_neighbours(l, leap, carom_lerp(own->position, end, (double)i / SAMPLES), false))
             return true;
-    return find_neighbours(l, leap, own->drop, false);
+    return false;
 }
 
 static bool link_all(linker *l, uint32_t count) {
@@ -88,23 +92,24 @@ static bool link_all(linker *l, uint32_t count) {
     for (uint32_t i = 0; i < count && whole; i++) {
         const carom_incident *own = &l->incidents[i];
         if (!is_leap(own, l->distance)) whole = add_point(l, i, own->position);
-        if (i > 0 && own->kind == CAROM_FINDING_TRAP && own[-1].kind == own->kind &&
-            own[-1].set == own->set)
-            unite(l, i, i - 1);
+        if (own->kind != CAROM_FINDING_TRAP) continue;
+        size_t earlier = carom_map_get(&l->sets, own->set, 0);
+        if (earlier) unite(l, i, (uint32_t)earlier - 1);
+        whole = whole && carom_map_put(&l->sets, own->set, 0, i + 1);
     }
     for (uint32_t i = 0; i < count; i++)
         if (is_leap(&l->incidents[i], l->distance) && passes_a_step_off(l, i))
             l->parents[i] = CAROM_NO_CELL;
     for (uint32_t i = 0; i < count && whole; i++)
         if (is_leap(&l->incidents[i], l->distance) && l->parents[i] != CAROM_NO_CELL)
-            whole = add_point(l, i, l->incidents[i].position) && add_point(l, i, l->incidents[i].drop);
+            whole =
+                add_point(l, i, l->incidents[i].position) && add_point(l, i, l->incidents[i].drop);
     return whole;
 }
 
 static int compare(const void *one, const void *other) {
     const carom_incident *a = one, *b = other;
     if (a->kind != b->kind) return a->kind < b->kind ? -1 : 1;
-    if (a->set != b->set) return a->set < b->set ? -1 : 1;
     if (a->ticks != b->ticks) return a->ticks < b->ticks ? -1 : 1;
     if (a->trajectory != b->trajectory) return a->trajectory < b->trajectory ? -1 : 1;
     return (a->value > b->value) - (a->value < b->value);
@@ -135,5 +140,6 @@ bool carom_find_clusters(carom_incident_list *incidents, const carom_rules *rule
     carom_free(NULL, cluster_of);
     CAROM_RELEASE(NULL, &l.points);
     carom_map_clear(&l.buckets);
+    carom_map_clear(&l.sets);
     return whole;
 }

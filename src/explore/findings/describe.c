@@ -26,7 +26,7 @@ typedef struct {
 } landmark;
 
 /// The named actor nearest to the actor, as it stands there, but for its floor and its own parts.
-static landmark find_landmark(const carom_search *search, carom_vec feet, carom_actor floor) {
+static landmark find_landmark(const carom_search *search, carom_vec feet, const char *floor) {
     const carom_explore_def *def = search->crew->def;
     carom_world *world = search->crew->still;
     carom_actor_def probe;
@@ -42,9 +42,10 @@ static landmark find_landmark(const carom_search *search, carom_vec feet, carom_
     for (size_t i = 0; i < actors.count; i++) {
         carom_actor other = actors.items[i];
         const char *name = def->name_of(def->context, other);
-        if (!name || carom_actor_equal(other, floor) || carom_is_part_of_actor(&referee, other))
+        if (!name || (floor && strcmp(name, floor) == 0) || carom_is_part_of_actor(&referee, other))
             continue;
-        double gap = carom_referee_gap(&referee, &(carom_target){.actor = other}, nearest.gap, NULL);
+        double gap =
+            carom_referee_gap(&referee, &(carom_target){.actor = other}, nearest.gap, NULL);
         if (gap < nearest.gap) nearest = (landmark){name, gap};
     }
     return nearest;
@@ -61,7 +62,7 @@ static void add_place(carom_finding *finding, const carom_search *search, carom_
     carom_probe(search->crew->still, rules, def->actor, own.shape, middle,
                 carom_raised_by(middle, -0.1), &floor);
     const char *under = def->name_of(def->context, floor.actor);
-    landmark near = find_landmark(search, feet, floor.actor);
+    landmark near = find_landmark(search, feet, under);
     carom_buffer_add(&finding->message, "at ");
     carom_add_point(&finding->message, feet);
     if (under) carom_buffer_format(&finding->message, ", on '%s'", under);
@@ -100,7 +101,8 @@ static void describe_miss(carom_finding *finding, const carom_search *search,
         carom_world_why(def->world, def->actor, target->actor).reason == CAROM_WHY_IGNORED)
         carom_buffer_add(text, " At the start the two ignore each other.");
     carom_buffer_format(text, " This is no proof that it cannot be reached%s.",
-                        search->end == CAROM_SEARCH_COMPLETE ? "" : ", and the search was cut short");
+                        search->end == CAROM_SEARCH_COMPLETE ? ""
+                                                             : ", and the search was cut short");
 }
 
 static void add_subject(carom_buffer *text, const carom_explore_def *def, const char *verb) {
@@ -138,7 +140,8 @@ void carom_describe_finding(carom_finding *finding, const carom_search *search) 
         add_place(finding, search, claim->position);
     } else if (claim->kind <= CAROM_FINDING_TRAP) {
         bool fell = claim->kind == CAROM_FINDING_FALL;
-        add_subject(text, def, fell ? "leaves the level, having last stood " : "is stuck for good ");
+        add_subject(text, def,
+                    fell ? "leaves the level, having last stood " : "is stuck for good ");
         add_place(finding, search, claim->position);
         add_span(finding, fell ? "open edge" : "trap", def->rules->cell);
     } else {

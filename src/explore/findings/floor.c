@@ -8,27 +8,36 @@ static const double SPARE_SQUARES = 250000;
 /// A slope or a step makes several places of one piece of floor. The first stands for them all.
 static bool is_first_of_its_floor(const carom_archive *archive, const carom_cell *place) {
     const carom_cell *cells = archive->cells.items;
-    for (uint32_t older = place->next_place; older != CAROM_NO_CELL; older = cells[older].next_place)
+    for (uint32_t older = place->next_place; older != CAROM_NO_CELL;
+         older = cells[older].next_place)
         if (!cells[older].airborne && cells[older].floor > 0 &&
             fabs(cells[older].feet.y - place->feet.y) < archive->rules->size.y)
             return false;
     return true;
 }
 
-static bool survey_square(carom_exploration *result, const carom_search *search, carom_vec point,
-                          double bottom) {
-    const carom_rules *rules = search->archive.rules;
-    carom_actor actor = search->crew->def->actor;
-    carom_world *world = search->crew->still;
+typedef struct {
+    const carom_search *search;
+    carom_floor roofed, open; ///< Floor that was not reached, with something above it or nothing.
+    size_t reached_open;      ///< How much that was has nothing above it.
+} survey;
+
+static bool survey_square(survey *s, carom_vec point, double bottom) {
+    const carom_rules *rules = s->search->archive.rules;
+    carom_actor actor = s->search->crew->def->actor;
+    carom_world *world = s->search->crew->still;
     carom_actor_def def;
     carom_actor_get(world, actor, &def);
     double near = carom_most(rules->cell, rules->size.y / 2);
     carom_hit hit;
-    while (point.y > bottom && carom_probe(world, rules, (carom_actor){0}, NULL, point,
-                                           (carom_vec){point.x, bottom, point.z}, &hit)) {
-        if (carom_archive_near(&search->archive, hit.point, near, false) == CAROM_NO_CELL &&
-            carom_is_standing_room(world, rules, actor, def.shape, &hit) &&
-            !CAROM_APPEND(NULL, &result->unreached, hit.point))
+    for (carom_floor *list = &s->open;
+         point.y > bottom && carom_probe(world, rules, (carom_actor){0}, NULL, point,
+                                         (carom_vec){point.x, bottom, point.z}, &hit);
+         list = &s->roofed) {
+        if (carom_archive_near(&s->search->archive, hit.point, near, false) != CAROM_NO_CELL)
+            s->reached_open += list == &s->open;
+        else if (carom_is_standing_room(world, rules, actor, def.shape, &hit) &&
+                 !CAROM_APPEND(NULL, list, hit.point))
             return false;
         // The next floor down has the actor's height of air above it.
         point.y = hit.point.y - carom_most(0.9 * rules->size.y, rules->cell / 4);
@@ -40,7 +49,9 @@ static bool survey_the_rest(carom_exploration *result, const carom_search *searc
                             carom_bounds reached) {
     carom_bounds level;
     if (carom_bound_statics(search->crew->still, &level, NULL) != CAROM_OK) return true;
-    double most = 4 * (double)result->reached.count + SPARE_SQUARES, cell = result->cell;
+    double affordable = (double)search->crew->def->memory / 16 / sizeof(carom_vec);
+    double most = carom_least(4 * (double)result->reached.count + SPARE_SQUARES, affordable);
+    double cell = result->cell;
     carom_square_index low, high;
     for (int halvings = 0;; halvings++) {
         double margin = ldexp(CAROM_MAX_COORDINATE, -halvings);
@@ -51,13 +62,20 @@ static bool survey_the_rest(carom_exploration *result, const carom_search *searc
         if ((double)(high.x - low.x + 1) * (double)(high.z - low.z + 1) <= most) break;
         if (margin < cell) return true;
     }
+    survey s = {.search = search};
+    bool whole = true;
     for (carom_square_index at = low; at.z <= high.z; at.z++)
-        for (at.x = low.x; at.x <= high.x; at.x++) {
+        for (at.x = low.x; at.x <= high.x && whole; at.x++) {
             carom_vec top = carom_square_middle(at, cell, level.max.y + 1);
             if (result->side_on) top.z = result->start.z;
-            if (!survey_square(result, search, top, level.min.y - 1)) return false;
+            whole = survey_square(&s, top, level.min.y - 1);
         }
-    return true;
+    // If it has never been out of doors, what is open to the sky is the outside of the level.
+    for (size_t i = 0; i < s.open.count && s.reached_open > 0 && whole; i++)
+        whole = CAROM_APPEND(NULL, &s.roofed, s.open.items[i]);
+    CAROM_RELEASE(NULL, &s.open);
+    result->unreached = s.roofed;
+    return whole;
 }
 
 bool carom_survey_floor(carom_exploration *result, const carom_search *search) {
@@ -73,7 +91,8 @@ bool carom_survey_floor(carom_exploration *result, const carom_search *search) {
         reached = carom_bounds_union(reached, (carom_bounds){each->feet, each->feet});
         if (each->place != i || each->floor == 0 || !is_first_of_its_floor(archive, each)) continue;
         floor += each->floor;
-        carom_vec middle = carom_square_middle(carom_square_at(each->feet, cell), cell, each->feet.y);
+        carom_vec middle =
+            carom_square_middle(carom_square_at(each->feet, cell), cell, each->feet.y);
         if (listing && !CAROM_APPEND(NULL, &result->reached, middle)) return false;
     }
     result->area = (double)floor / UINT8_MAX * cell * cell;

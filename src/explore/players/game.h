@@ -2,9 +2,11 @@
 #pragma once
 #include "explore/players/player.h"
 
-#define CAROM_RESTLESS_STATE \
-    "state is hardly ever the same twice, so every moment would count as new; have it return only " \
-    "what opens or shuts a way, such as keys held and doors opened, and no time, position or random number"
+#define CAROM_RESTLESS_STATE                                                                       \
+    "state is hardly ever the same twice, so every moment would count as new; have it return "     \
+    "only "                                                                                        \
+    "what opens or shuts a way, such as keys held and doors opened, and no time, position or "     \
+    "random number"
 
 #define CAROM_SETTLING_SECONDS 5 ///< The longest wait for the actor to land, once input has ended.
 

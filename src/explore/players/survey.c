@@ -130,7 +130,8 @@ static bool find_landing(const carom_walker_player *self, carom_vec feet, bool c
     *point = hit.point;
     double near = carom_most(rules->cell, rules->step_height);
     bool known = carom_archive_near(self->archive, hit.point, near, false) != CAROM_NO_CELL;
-    if (known && (!clear || carom_archive_near(self->archive, hit.point, near, true) == CAROM_NO_CELL))
+    if (known &&
+        (!clear || carom_archive_near(self->archive, hit.point, near, true) == CAROM_NO_CELL))
         return false;
     double range = carom_jump_range(self, hit.point.y - feet.y) + rules->cell + 2 * self->radius;
     return carom_level_distance(feet, hit.point) <= range &&
@@ -143,8 +144,8 @@ size_t carom_survey_landings(const carom_walker_player *self, carom_vec feet, bo
                              carom_vec landings[CAROM_MOST_LANDINGS]) {
     const carom_rules *rules = self->rules;
     double spacing = rules->cell / 2, level_range = carom_jump_range(self, 0) + 2 * rules->cell;
-    int most = (int)carom_least(carom_jump_range(self, -DEEPEST_LANDING) / spacing + 4,
-                                2 * FARTHEST_LEAP);
+    int most =
+        (int)carom_least(carom_jump_range(self, -DEEPEST_LANDING) / spacing + 4, 2 * FARTHEST_LEAP);
     size_t count = 0;
     bool taken[CAROM_MOST_LANDINGS] = {false};
     // Square rings, from the inside out. Beyond a level jump they take every other point.

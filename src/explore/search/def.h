@@ -37,7 +37,7 @@ typedef enum {
     CAROM_SEARCH_OUT_OF_TICKS,
     CAROM_SEARCH_OUT_OF_MEMORY,
     CAROM_SEARCH_INTERRUPTED,
-    CAROM_SEARCH_HUNG,    ///< The script ran past a limit on time.
-    CAROM_SEARCH_ESCAPED, ///< It was looking for a way out, and has found one.
+    CAROM_SEARCH_HUNG,     ///< The script ran past a limit on time.
+    CAROM_SEARCH_ESCAPED,  ///< It was looking for a way out, and has found one.
     CAROM_SEARCH_RESTLESS, ///< The game's `state` hardly ever repeats.
 } carom_search_end;

@@ -125,7 +125,8 @@ static void note_incident(reader *r, const carom_mark *mark, carom_finding_kind 
                                .trajectory = trajectory_to(r, mark),
                                .ticks = ticks_at(r, mark->ticks),
                                .position = mark->position,
-                               .drop = mark->drop};
+                               .drop = mark->drop,
+                               .exit = mark->exit};
     if (index)
         search->incidents.items[index - 1] = incident;
     else if (!CAROM_APPEND(NULL, &search->incidents, incident) ||

@@ -9,7 +9,7 @@ typedef struct {
     uint64_t value; ///< The digest of the rule, or the suspect's state.
     uint32_t set;   ///< The suspect's closed set.
     uint32_t trajectory, ticks;
-    carom_vec position, drop;
+    carom_vec position, drop, exit;
 } carom_incident;
 
 typedef CAROM_ARRAY(carom_incident) carom_incident_list;

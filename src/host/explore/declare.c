@@ -7,7 +7,8 @@ static const double LEAST_CELL = 0.01;
 
 static void read_keys(lua_State *L, carom_trial *trial) {
     size_t count = lua_istable(L, -1) ? lua_rawlen(L, -1) : 0;
-    if (count == 0) carom_lua_fail_type(L, -1, "keys", "a list of the keys to press, such as { \"a\", \"d\" }");
+    if (count == 0)
+        carom_lua_fail_type(L, -1, "keys", "a list of the keys to press, such as { \"a\", \"d\" }");
     if (count > CAROM_MOST_EXPLORED_KEYS)
         carom_lua_fail(L, "keys has %zu keys; the limit is %d", count, CAROM_MOST_EXPLORED_KEYS);
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
@@ -66,8 +67,9 @@ static carom_bounds check_bounds(lua_State *L) {
 }
 
 void carom_trial_check(lua_State *L, int index, const carom_gait *gait, carom_trial *trial) {
-    static const char *const names[] = {"actor", "keys",   "reach", "avoid",  "state", "always", "cell",
-                                        "ticks", "bounds", "seed",  "params", "skip",  NULL};
+    static const char *const names[] = {"actor",  "keys", "reach", "avoid",  "state",
+                                        "always", "cell", "ticks", "bounds", "seed",
+                                        "params", "skip", NULL};
     if (!lua_istable(L, index)) carom_lua_fail_type(L, index, "the options", "a table");
     carom_lua_check_options(L, index, "explore", names);
     *trial = (carom_trial){.chosen = true, .source = carom_lua_source(L)};
@@ -114,7 +116,8 @@ static int declare(lua_State *L) {
     static const char *const passed_on[] = {"seed", "params", "skip"};
     const double never = 1e15; // Seconds. The test plays only the input of a finding.
     carom_run *run = carom_run_of(L);
-    if (run->set_up) carom_lua_fail(L, "declare explorations at the top level, not in a test or handler");
+    if (run->set_up)
+        carom_lua_fail(L, "declare explorations at the top level, not in a test or handler");
     const char *name = carom_lua_check_text(L, NAME, "the exploration's name");
     lua_settop(L, OPTIONS);
     carom_trial unused;

@@ -13,8 +13,9 @@ static uint64_t digest_of(lua_State *L, int index, int depth);
 /// A sum, since the order of a table's keys differs from one Lua state to the next.
 static uint64_t digest_table(lua_State *L, int index, int depth) { // NOLINT(misc-no-recursion)
     if (depth == MOST_DEPTH)
-        carom_lua_fail(L, "state returned tables more than %d deep; return only the values that matter",
-                       MOST_DEPTH);
+        carom_lua_fail(
+            L, "state returned tables more than %d deep; return only the values that matter",
+            MOST_DEPTH);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     uint64_t sum = 0;
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
@@ -33,7 +34,8 @@ static uint64_t digest_of(lua_State *L, int index, int depth) { // NOLINT(misc-n
     lua_Integer integer = type == LUA_TNUMBER ? lua_tointegerx(L, index, &whole) : 0;
     if (whole) return carom_hash_word(digest, (uint64_t)integer);
     if (type == LUA_TNUMBER) return carom_hash_number(digest + 1, lua_tonumber(L, index));
-    if (type == LUA_TSTRING) return digest_bytes(digest, lua_tostring(L, index), lua_rawlen(L, index));
+    if (type == LUA_TSTRING)
+        return digest_bytes(digest, lua_tostring(L, index), lua_rawlen(L, index));
     if (type == LUA_TTABLE) return carom_hash_word(digest, digest_table(L, index, depth));
     const carom_looks *actor = carom_lua_to_actor(L, index);
     if (actor) return carom_hash_word(digest, actor->id);

@@ -3,7 +3,7 @@
 local carom = require "carom"
 local host, SETTLING_SECONDS = ...
 
----@class carom.Playthrough
+---@class carom.PlayedGame
 ---@field level? carom.WalkLevel
 ---@field stands? boolean
 ---@field left? string Where it last stood, once it has left the bounds.
@@ -12,7 +12,7 @@ local host, SETTLING_SECONDS = ...
 local Playthrough = {}
 Playthrough.__index = Playthrough
 
----@param game carom.Playthrough
+---@param game carom.PlayedGame
 ---@param t carom.Test
 ---@param piece table
 ---@param is_done fun(): any Ends it early.
@@ -29,7 +29,7 @@ local function act(game, t, piece, is_done)
   end
 end
 
----@param game carom.Playthrough
+---@param game carom.PlayedGame
 ---@param t carom.Test
 ---@param input table[]
 ---@param is_done? fun(): any
@@ -44,7 +44,7 @@ local function play(game, t, input, is_done)
 end
 
 ---Lets go of the keys until the actor lands. A level's input always ends that way.
----@param game carom.Playthrough
+---@param game carom.PlayedGame
 ---@param t carom.Test
 local function settle(game, t)
   if game.level then return end
@@ -61,7 +61,7 @@ local function judge(t, fault)
 end
 
 ---The host searches once the test has paused.
----@param ... carom.VecLike[] The refuges, if it is for a way out.
+---@param ... carom.Vector[] The refuges, if it is for a way out.
 ---@return string? fault
 ---@return table[] input
 local function search(...)
@@ -72,7 +72,7 @@ end
 
 ---@param avoid boolean
 ---@param name string
----@param near? carom.VecLike
+---@param near? carom.Vector
 ---@return fun(): boolean
 local function toucher(avoid, name, near)
   host.open()
@@ -148,15 +148,18 @@ function playthrough.of_script(path, name, options)
   local folder = found_at:match "^.*/" or ""
   package.path = ("%s?.lua;%s?/init.lua;%s"):format(folder, folder, package.path)
 
-  local test, explore, param, chosen = carom.test, carom.explore, carom.param, nil
+  local test, explore = carom.test, carom.explore
+  local param = carom.param ---@type function
+  local chosen ---@type any
   carom.test = function() end
   carom.explore = function(declared, given) chosen = declared == name and given or chosen end
-  carom.param = function(key, default, ...)
-    local pinned = (options.params or {})[key]
-    if pinned == nil then pinned = default end
+  local function pinned_param(key, default, limits)
+    local pinned = (options.params or {})[key] ---@type any
+    if pinned == nil then return param(key, default, limits) end
     if math.type(default) == "float" then pinned = pinned + 0.0 end
-    return param(key, pinned, ...)
+    return param(key, pinned, limits)
   end
+  rawset(carom, "param", pinned_param)
   script()
   carom.test, carom.explore = test, explore
   if not chosen then host.fail(("%s has no exploration '%s'"):format(found_at, name)) end

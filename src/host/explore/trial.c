@@ -7,7 +7,8 @@ static const char options_key; ///< In the registry: a copy of the trial's optio
 
 void carom_trial_choose(lua_State *L, int index, const carom_gait *gait) {
     carom_trial *trial = &carom_run_of(L)->trial, checked;
-    if (trial->chosen) carom_lua_fail(L, "a file can have only one playthrough, and no exploration beside it");
+    if (trial->chosen)
+        carom_lua_fail(L, "a file can have only one playthrough, and no exploration beside it");
     carom_trial_check(L, index, gait, &checked);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &options_key);
     *trial = checked;
@@ -50,10 +51,13 @@ static carom_actor_list list_actors(lua_State *L) {
 static carom_actor find_actor(lua_State *L) {
     carom_run *run = carom_run_of(L);
     const carom_looks *given = carom_lua_to_actor(L, -1);
-    if (given) return carom_actor_alive(carom_run_world(run), given->actor) ? given->actor : (carom_actor){0};
+    if (given)
+        return carom_actor_alive(carom_run_world(run), given->actor) ? given->actor
+                                                                     : (carom_actor){0};
     carom_actor_list actors = list_actors(L);
     for (size_t i = 0; i < actors.count; i++)
-        if (strcmp(carom_script_looks(run->script, actors.items[i])->name, lua_tostring(L, -1)) == 0)
+        if (strcmp(carom_script_looks(run->script, actors.items[i])->name, lua_tostring(L, -1)) ==
+            0)
             return actors.items[i];
     return (carom_actor){0};
 }
@@ -62,7 +66,8 @@ static carom_actor find_actor(lua_State *L) {
 static void add_target(lua_State *L, int list, carom_target target) {
     carom_run *run = carom_run_of(L);
     if (carom_actor_equal(target.actor, run->trial.referee.actor))
-        refuse(L, "'%s' is the actor that explores, so it cannot be in reach or avoid", target.name);
+        refuse(L, "'%s' is the actor that explores, so it cannot be in reach or avoid",
+               target.name);
     lua_pushstring(L, target.name);
     target.name = lua_tostring(L, -1);
     luaL_ref(L, list);
@@ -76,7 +81,8 @@ static void add_by_name(lua_State *L, int list, const char *name, bool avoid) {
     carom_actor_list actors = list_actors(L);
     for (size_t i = 0; i < actors.count; i++) {
         if (strcmp(carom_script_looks(run->script, actors.items[i])->name, name) != 0) continue;
-        add_target(L, list, (carom_target){name, actors.items[i], .avoid = avoid, .required = !avoid});
+        add_target(L, list,
+                   (carom_target){name, actors.items[i], .avoid = avoid, .required = !avoid});
         found = true;
     }
     add_target(L, list, (carom_target){name, .avoid = avoid, .required = !avoid && !found});
@@ -99,7 +105,9 @@ static void add_targets(lua_State *L, bool avoid) {
         else if (carom_actor_is_null(find_actor(L)))
             refuse(L, "'%s', in reach or avoid, is destroyed before the game starts", actor->name);
         else
-            add_target(L, options, (carom_target){actor->name, actor->actor, .avoid = avoid, .required = !avoid});
+            add_target(
+                L, options,
+                (carom_target){actor->name, actor->actor, .avoid = avoid, .required = !avoid});
     }
     lua_settop(L, options - 1);
 }
@@ -130,7 +138,9 @@ int carom_trial_open(lua_State *L) {
     carom_run *run = carom_run_of(L);
     carom_trial *trial = &run->trial;
     if (trial->open) return 0;
-    if (!trial->chosen) refuse(L, "%s did not declare the exploration under this seed and these params", run->def.script);
+    if (!trial->chosen)
+        refuse(L, "%s did not declare the exploration under this seed and these params",
+               run->def.script);
     push_option(L, "actor");
     carom_actor actor = find_actor(L);
     if (carom_actor_is_null(actor))
@@ -139,8 +149,10 @@ int carom_trial_open(lua_State *L) {
     check_start(L, actor);
     carom_world *world = carom_run_world(run);
     carom_actor_list actors = list_actors(L);
-    trial->referee = (carom_referee){&trial->rules, world, actor, carom_trial_name_of, run,
-                                     .first_late_id = carom_actor_id(world, actors.items[actors.count - 1]) + 1};
+    trial->referee = (carom_referee){
+        &trial->rules, world,
+        actor,         carom_trial_name_of,
+        run,           .first_late_id = carom_actor_id(world, actors.items[actors.count - 1]) + 1};
     add_targets(L, false);
     add_targets(L, true);
     carom_error error;

@@ -9,8 +9,8 @@ void carom_open_explore(lua_State *L);
 /// Loads that module. It returns the module, and the body of an exploration's test.
 int carom_load_playthrough(lua_State *L);
 
-/// Checks the options at `index`. It fills in `trial`, which then owns nothing, and pushes a copy of
-/// those that are Lua values. A level has a `gait` in place of keys; a script has NULL.
+/// Checks the options at `index`. It fills in `trial`, which then owns nothing, and pushes a copy
+/// of those that are Lua values. A level has a `gait` in place of keys; a script has NULL.
 void carom_trial_check(lua_State *L, int index, const carom_gait *gait, carom_trial *trial);
 /// The same, and makes them the run's trial.
 void carom_trial_choose(lua_State *L, int index, const carom_gait *gait);
