@@ -189,12 +189,14 @@ static void soak(const char *name, const char *path) {
     assert_true(sums.hits > 0 && strides > 0);
 }
 
-static char generated[32];
+static char generated[512];
 
 static FILE *begin_file(const char *extension) {
-    (void)snprintf(generated, sizeof generated, "/tmp/carom-soak-XXXXXX%s", extension);
-    FILE *file = fdopen(mkstemps(generated, (int)strlen(extension)), "w");
-    assert_non_null(file);
+    const char *folder = getenv("TEMP"); // Windows has no /tmp.
+    (void)snprintf(generated, sizeof generated, "%s/carom-soak-%d%s", folder ? folder : "/tmp",
+                   (int)getpid(), extension);
+    FILE *file = NULL;
+    assert_int_equal(carom_file_create(generated, &file), 0);
     return file;
 }
 
