@@ -38,7 +38,8 @@ uint32_t carom_dynamic_tree_only_item(const carom_dynamic_tree *tree);
 bool carom_dynamic_tree_query_many(const carom_dynamic_tree *tree, const carom_bounds *boxes,
                                    size_t count, carom_visit_pairs visit, void *context);
 
-/// Reports at least each item whose every enclosing node is admitted. `visit` cannot end this.
+/// Reports at least each item whose box, and every enclosing node's, is admitted. `visit` cannot
+/// end this.
 void carom_dynamic_tree_sift(const carom_dynamic_tree *tree, carom_admit_box admit,
                              carom_visit_item visit, void *context);
 

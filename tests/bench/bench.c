@@ -133,7 +133,7 @@ static void list(FILE *to) {
           "A crowd or a heap is cut short after --patience seconds of carom's time: 10.\n\n",
           to);
     for (const bench_workload *w = workloads; w; w = w->next)
-        fprintf(to, "  %-16s %s\n", w->name, w->summary);
+        fprintf(to, "  %-18s %s\n", w->name, w->summary);
 }
 
 static const bench_workload *find(const char *name) {

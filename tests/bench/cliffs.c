@@ -1,15 +1,18 @@
-// Scripts that once fell off a fast path, each beside a near twin that shows what it should cost.
+// Scripts that could fall off a fast path, each beside a near twin that shows what it should cost.
 #include "bench.h"
 #include "scene.h"
 #include <math.h>
 #include <stdio.h>
 
-static void compare(const char *first, const char *second, int rounds, double most) {
+/// Returns the work of the second's last tick.
+static carom_stats compare(const char *first, const char *second, int rounds, double most) {
     scene *scenes[] = {scene_open("%s", first), scene_open("%s", second)};
     bench_side sides[] = {{first, scene_round, scenes[0]}, {second, scene_round, scenes[1]}};
     bench_race(sides, 2, rounds, "tick", NULL);
     bench_at_most("the second against the first", sides[1].seconds / sides[0].seconds, most);
+    carom_stats work = carom_world_stats(scenes[1]->world);
     for (int i = 0; i < 2; i++) scene_close(scenes[i]);
+    return work;
 }
 
 BENCH(chain, "a chain of 1,000 parents, all posed every tick, against one of 100") {
@@ -39,6 +42,8 @@ BENCH(trigger, "a trigger that moves over 100,000 statics, against one over 10,0
         char calls[2][64];
         (void)snprintf(calls[0], sizeof calls[0], "trigger moved_by=%s count=10000", ways[i]);
         (void)snprintf(calls[1], sizeof calls[1], "trigger moved_by=%s", ways[i]);
-        compare(calls[0], calls[1], 6, 1.5 * sqrt(10));
+        carom_stats work = compare(calls[0], calls[1], 6, 1.5 * sqrt(10));
+        bench_at_most("% of the statics tested in a tick",
+                      100 * (double)work.pairs_tested / (double)work.actors, 2);
     }
 }

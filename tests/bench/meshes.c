@@ -38,7 +38,9 @@ BENCH(mesh_build, "a terrain mesh of 250,000 triangles, made ready for the casts
     }
     bench_race(sides, count, 8, "build", NULL);
     bench_floor(sides, count, "Jolt", 2);
+    bench_goal(sides, count, "Jolt", 3);
     bench_floor(sides, count, "Embree", 0.8);
+    bench_goal(sides, count, "Embree", 1.2);
     hills_destroy(&ground);
 }
 
@@ -46,7 +48,7 @@ typedef struct {
     bool sweeping;
     size_t count;
     double length, lowest, highest; ///< Of the path, and of its start above the ground.
-    double jolt_floor, embree_floor;
+    double jolt_floor, jolt_goal, embree_floor, embree_goal;
 } cast_def;
 
 typedef struct {
@@ -107,7 +109,9 @@ static void race_casts(cast_def def) {
     bench_race(sides, count, 10, def.sweeping ? "sweep" : "ray", check_casts);
     if (count > 1) puts("  all find the same hits");
     bench_floor(sides, count, "Jolt", def.jolt_floor);
+    bench_goal(sides, count, "Jolt", def.jolt_goal);
     bench_floor(sides, count, "Embree", def.embree_floor);
+    bench_goal(sides, count, "Embree", def.embree_goal);
     for (size_t i = 0; i < count; i++) {
         casters[i].library->destroy(casters[i].state);
         free(casters[i].fractions);
@@ -122,7 +126,9 @@ BENCH(rays, "100 m rays in every direction, from 1 to 10 m above the terrain mes
                           .lowest = 1,
                           .highest = 10,
                           .jolt_floor = 1.5,
-                          .embree_floor = 0.7});
+                          .jolt_goal = 2.2,
+                          .embree_floor = 0.7,
+                          .embree_goal = 1});
 }
 
 BENCH(sweeps, "a capsule moved 1 m in every direction, from just above the terrain mesh") {
@@ -131,7 +137,8 @@ BENCH(sweeps, "a capsule moved 1 m in every direction, from just above the terra
                           .length = 1,
                           .lowest = 1.05,
                           .highest = 1.5,
-                          .jolt_floor = 1.5});
+                          .jolt_floor = 1.5,
+                          .jolt_goal = 3});
 }
 
 BENCH(walkers, "1,000 characters on the terrain mesh that ignore each other") {
@@ -149,6 +156,7 @@ BENCH(walkers, "1,000 characters on the terrain mesh that ignore each other") {
     bench_race(sides, count, 10, "tick", NULL);
     puts("  all keep to the ground and to their courses");
     bench_floor(sides, count, "Jolt", 1.5);
+    bench_goal(sides, count, "Jolt", 3);
     for (size_t i = 0; i < count; i++) hills_walk_end(&walks[i]);
     hills_destroy(&ground);
 }

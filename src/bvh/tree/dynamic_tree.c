@@ -189,9 +189,10 @@ static void sift(const carom_node *nodes, const carom_node *node, carom_admit_bo
     for (unsigned lanes = node->used; lanes; lanes &= lanes - 1) {
         unsigned lane = carom_first_lane(lanes);
         uint32_t child = node->children[lane];
+        if (!admit(context, carom_box_bounds(carom_lane_box(node, lane)))) continue;
         if (child & CAROM_ITEM_BIT)
             visit(context, child & ~CAROM_ITEM_BIT);
-        else if (admit(context, carom_box_bounds(carom_lane_box(node, lane))))
+        else
             sift(nodes, &nodes[child], admit, visit, context);
     }
 }

@@ -20,15 +20,20 @@ static bool holds(const carom_convex *piece, carom_vec point) {
 static bool is_near_surface(void *context, carom_bounds box) {
     const search *s = context;
     box = carom_bounds_grown(carom_bounds_moved(box, carom_negate(s->origin)), s->margin);
+    carom_vec half = carom_scale(carom_bounds_size(box), 0.5);
+    carom_convex whole = {CAROM_CORE_POINT, .center = carom_bounds_center(box)};
+    // The ball round the box settles most, but a point's depth in a hull is slow to find.
+    if (s->piece.core != CAROM_CORE_HULL &&
+        fabs(carom_convex_gap(&whole, &s->piece).distance) > carom_length(half))
+        return false;
     int inside = 0;
     while (inside < 8 && holds(&s->piece, (carom_vec){inside & 1 ? box.max.x : box.min.x,
                                                       inside & 2 ? box.max.y : box.min.y,
                                                       inside & 4 ? box.max.z : box.min.z}))
         inside++;
     if (inside > 0) return inside < 8;
-    carom_vec half = carom_scale(carom_bounds_size(box), 0.5);
-    carom_convex whole = {CAROM_CORE_BOX, .center = carom_bounds_center(box),
-                          .axes = {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}}};
+    whole.core = CAROM_CORE_BOX;
+    whole.axes = (carom_mat){{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}};
     return carom_convex_nearer(&whole, &s->piece, CAROM_OVERLAP_DEPTH);
 }
 
