@@ -84,8 +84,6 @@ world:on("tick", function()
 end)
 
 local touches = 0
-world:on("overlap_begin", function(a, b)
-  touches = touches + 1
-end)
+world:on("overlap_begin", function(a, b) touches = touches + 1 end)
 
 carom.camera { position = { lanes / 2, 5, -6 }, target = { 0, 1, lanes / 3 } }

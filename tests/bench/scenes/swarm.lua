@@ -32,8 +32,6 @@ for _, axis in ipairs { vec(1, 0, 0), vec(0, 1, 0), vec(0, 0, 1) } do
 end
 
 local meetings = 0
-world:on("overlap_begin", function(a, b)
-  meetings = meetings + 1
-end)
+world:on("overlap_begin", function(a, b) meetings = meetings + 1 end)
 
 carom.camera { position = vec(1.1, 0.55, 1.6) * side, target = { 0, 0, 0 } }

@@ -11,7 +11,8 @@ for i = 0, count - 1 do
   world:spawn { shape = stone, position = { i % side - side / 2, 0, i / side - side / 2 } }
 end
 
-local trigger = world:spawn { type = "dynamic", shape = shape.sphere(side / 2), collision = "overlap" }
+local trigger =
+  world:spawn { type = "dynamic", shape = shape.sphere(side / 2), collision = "overlap" }
 local driven = trigger
 if moved_by == "parent" then
   driven = world:spawn { type = "dynamic" }
