@@ -50,6 +50,7 @@ tidy_one() {
   local flags=(-w -UNDEBUG -Xclang -analyzer-config -Xclang max-nodes=30000)
   local build=(-p "$database")
   case $1 in
+    tests/bench/peers/jolt.h) return 0 ;; # It is C++, and is checked in the files that include it.
     src/platform/posix/macos.c) return 0 ;; # Its headers are not here. `./dev cross macos` compiles it.
     src/platform/windows/*) build=(-- --target=x86_64-w64-mingw32 -Isrc -Isrc/include) ;;
     tests/install/game/*) build=(-- -Isrc/include) ;;

@@ -9,9 +9,9 @@
 enum { TICKS_A_SECOND = 60, TICKS_A_TURN = 15 };
 
 #ifdef BENCH_HAS_JOLT
-static const scene_player *const peer = &scene_jolt;
+static const scene_player *const jolt = &scene_jolt;
 #else
-static const scene_player *const peer = NULL;
+static const scene_player *const jolt = NULL;
 #endif
 
 /// The worst of all that was seen, but for `spread`, which is the last.
@@ -23,7 +23,8 @@ typedef struct {
 
 typedef struct {
     scene *scene;
-    void *copy; ///< The peer's, or NULL for carom.
+    const scene_player *peer; ///< NULL for carom.
+    void *copy;
     double seconds;
     int ticks;
     outcome outcome;
@@ -38,7 +39,7 @@ typedef struct {
 static body body_of(const player *p, size_t actor) {
     carom_actor_def def = scene_def(p->scene, actor);
     carom_transform at = scene_transform(p->scene, actor);
-    if (p->copy) at.position = peer->position(p->copy, actor);
+    if (p->peer) at.position = p->peer->position(p->copy, actor);
     bool fixed = def.type == CAROM_STATIC;
     return (body){carom_place(def.shape, &at), carom_shape_bounds(def.shape, &at), fixed,
                   !fixed && def.movement != CAROM_PUSH};
@@ -74,10 +75,10 @@ static void judge(player *p) {
 
 /// Plays on to a tick. False if carom's time ran out first.
 static bool play_to(player *p, int tick) {
-    for (; p->ticks < tick && (p->copy || p->seconds < bench_patience()); p->ticks++) {
-        if (p->copy) {
+    for (; p->ticks < tick && (p->peer || p->seconds < bench_patience()); p->ticks++) {
+        if (p->peer) {
             double start = bench_seconds();
-            peer->tick(p->copy);
+            p->peer->tick(p->copy);
             p->seconds += bench_seconds() - start;
         } else {
             p->seconds += scene_tick(p->scene);
@@ -108,10 +109,11 @@ static void race(jam def) {
         players[count].scene = scene_open("%s count=%d", def.call, def.count);
         sides[count++] = (bench_side){"carom"};
     }
-    if (peer && bench_wants(peer->name)) {
+    if (jolt && bench_wants(jolt->name)) {
+        players[count].peer = jolt;
         players[count].scene = scene_open("%s count=%d", def.call, def.count);
-        players[count].copy = peer->create(players[count].scene, def.speed);
-        sides[count++] = (bench_side){peer->name};
+        players[count].copy = jolt->create(players[count].scene, def.speed);
+        sides[count++] = (bench_side){jolt->name};
     }
     if (count == 0) return;
     int ticks = def.seconds * TICKS_A_SECOND;
@@ -122,17 +124,17 @@ static void race(jam def) {
     for (size_t i = 0; i < count; i++) sides[i].seconds = players[i].seconds / players[i].ticks;
     bench_report(sides, count, "tick");
     const player *last = &players[count - 1];
-    if (last->copy)
-        printf("  %s's go %.3g mm deep, and %zu escape\n", peer->name, 1000 * last->outcome.depth,
-               last->outcome.escaped);
-    if (!players[0].copy) check_outcome(&players[0], ticks);
+    if (last->peer)
+        printf("  %s's go %.3g mm deep, and %zu escape\n", last->peer->name,
+               1000 * last->outcome.depth, last->outcome.escaped);
+    if (!players[0].peer) check_outcome(&players[0], ticks);
     if (count > 1 && def.speed > 0)
         bench_require("the crowd's radius, over the peer's",
                       players[0].outcome.spread / last->outcome.spread, 1.02);
     bench_floor(sides, count, NULL, def.floor);
     bench_goal(sides, count, NULL, def.goal);
     for (player *p = players; p < players + count; p++) {
-        if (p->copy) peer->destroy(p->copy);
+        if (p->peer) p->peer->destroy(p->copy);
         scene_close(p->scene);
     }
 }

@@ -6,21 +6,22 @@ local count = carom.param("count", 200, { min = 1, max = 10000 })
 local swept = carom.param("swept", false) -- With pose_to, and not by writing the fields.
 local lanes, cycle = math.ceil(math.sqrt(2 * count)), 60
 
--- A bone hangs from its joint, and swings about X by up to so many degrees.
+-- A bone hangs from its joint or else the bone before, and swings about X by up to so many degrees.
 local bones = {
   { joint = vec(0, 0.9, 0), length = 0.28, radius = 0.12, swing = 3 },
   { joint = vec(0, 0.6, 0), length = 0.45, radius = 0.17, swing = 4 },
   { joint = vec(0, 0.2, 0), length = 0.35, radius = 0.16, swing = 4 },
 }
+local arm = { joint = vec(0.3, 0.55, 0), radius = 0.07, swing = 40 }
+local leg = { joint = vec(0.1, 0, 0), radius = 0.08, swing = -30 }
 for side = -1, 1, 2 do
-  for _, limb in ipairs { { vec(0.3, 0.55, 0), 0.3, 0.07, 40 }, { vec(0.1, 0, 0), 0.3, 0.08, -30 } } do
-    local joint, length, radius, swing = table.unpack(limb)
+  for _, limb in ipairs { arm, leg } do
     for part = 1, 3 do
       bones[#bones + 1] = {
-        joint = part == 1 and joint * vec(side, 1, 1) or nil, -- The rest hang from the one before.
-        length = length,
-        radius = radius,
-        swing = side * swing * (0.8 + part / 5),
+        joint = part == 1 and limb.joint * vec(side, 1, 1) or nil,
+        length = 0.3,
+        radius = limb.radius,
+        swing = side * limb.swing * (0.8 + part / 5),
       }
     end
   end
