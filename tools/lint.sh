@@ -42,7 +42,7 @@ tidy_one() {
   local database=build findings
   if [[ $1 == tests/bench/peers/*.cpp ]]; then
     # These need the peers' headers, which only `./dev bench` installs.
-    database=build-bench
+    database="build-bench"
     grep -qsF "/$1\"" $database/compile_commands.json || return 0
   fi
   # The compilers report warnings themselves. Asserts tell the analyser what cannot happen, and the
