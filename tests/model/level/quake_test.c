@@ -201,6 +201,40 @@ TEST(a_bad_map_is_rejected_with_its_line_and_cause) {
                           ":2: a brush has more faces than the limit of 1024");
 }
 
+TEST(the_brushes_of_a_group_have_that_group_as_their_parent) {
+    draft map = {0};
+    entity(&map, "'classname' 'func_group' '_tb_name' 'Upstairs' '_tb_id' '1'", "wall", 0);
+    entity(&map, "'classname' 'func_group' '_tb_name' 'Roof' '_tb_id' '2' '_tb_layer' '1'", "tile",
+           64);
+    entity(&map, "'classname' 'func_wall' '_tb_layer' '1'", "wall", 128);
+    const carom_level_actor *actors = level_from("a.map", map.data)->actors;
+    assert_string_equal(actors[0].parent, "Upstairs");
+    assert_string_equal(actors[1].parent, "Roof");
+    assert_string_equal(actors[2].parent, "Upstairs");
+}
+
+TEST(an_entity_stands_at_its_origin_brush_which_does_not_collide) {
+    draft map = {0};
+    draft_print(&map, "{\n'classname' 'func_door_rotating'\n");
+    box(&map, V(0, 0, 0), V(64, 8, 96), "oak", "oak");
+    box(&map, V(-8, -8, 24), V(8, 8, 40), "ORIGIN", "ORIGIN");
+    draft_print(&map, "}\n");
+    const carom_level_actor *door = level_from("a.map", map.data)->actors;
+    assert_vec_near(door->transform.position, 0, 1, 0, 0);
+    assert_bounds(bounds_of_actor(door), (carom_bounds){{0, 0, -0.25}, {2, 3, 0}}, 0);
+}
+
+TEST(liquids_of_several_kinds_leave_the_material_to_each_brush) {
+    draft map = {0};
+    draft_print(&map, "{\n'classname' 'worldspawn'\n");
+    box(&map, V(0, 0, 0), V(32, 32, 32), "*water", "*water");
+    box(&map, V(64, 0, 0), V(96, 32, 32), "*lava", "*lava");
+    draft_print(&map, "}\n");
+    const carom_level_actor *liquids = level_from("a.map", map.data)->actors;
+    assert_null(liquids->material);
+    assert_string_equal(carom_shape_describe(liquids->shape)->parts[1].material, "*lava");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(brushes_are_in_metres_with_y_up_and_each_face_has_its_texture),
@@ -210,6 +244,9 @@ int main(void) {
         cmocka_unit_test(a_map_loads_the_same_however_it_was_saved),
         cmocka_unit_test(a_degenerate_brush_is_left_out_with_a_warning_that_names_its_line),
         cmocka_unit_test(a_bad_map_is_rejected_with_its_line_and_cause),
+        cmocka_unit_test(the_brushes_of_a_group_have_that_group_as_their_parent),
+        cmocka_unit_test(an_entity_stands_at_its_origin_brush_which_does_not_collide),
+        cmocka_unit_test(liquids_of_several_kinds_leave_the_material_to_each_brush),
     };
     return cmocka_run_group_tests(tests, scratch_create, levels_remove);
 }

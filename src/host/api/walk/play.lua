@@ -5,6 +5,7 @@ local world, input, vec = carom.world, carom.input, carom.vec
 
 local DEGREES_A_PIXEL, DEGREES_A_SECOND = 0.12, 120
 local FALL = 10 -- Metres under the level at which the capsule goes back to the start.
+local PROBE = carom.shape.sphere(0.01)
 
 ---@param level carom.WalkLevel
 local function control_side_on(level)
@@ -38,6 +39,18 @@ local function control_from_behind(level)
   end)
 end
 
+---One actor holds all the liquids of a Quake entity, water and lava alike.
+---@param trigger carom.Actor
+---@param point carom.Vec Where it was entered.
+---@return string?
+local function liquid_at(trigger, point)
+  local hit = world:sweep(PROBE, point, point - { 0, 0.01, 0 }, {
+    triggers = true,
+    filter = function(other) return other == trigger end,
+  })
+  return hit and hit.material and hit.material:match "[^/]*$":match "^%*.*"
+end
+
 ---@param level carom.WalkLevel
 local function report(level)
   local player, classes = level.player, {}
@@ -49,14 +62,14 @@ local function report(level)
     more = more and more ~= actor.name and (" (%s)"):format(more) or ""
     return parts.start.plain(actor.name .. more)
   end
-  for kind, verb in pairs { overlap_begin = "entered", overlap_end = "left" } do
-    player:on(
-      kind,
-      function(_, other, event)
-        print(("%.2f s: %s %s"):format(event.time, verb, describe(other, other.material)))
-      end
-    )
-  end
+  local entered = {} -- By trigger: how it was described then.
+  player:on("overlap_begin", function(_, other, event)
+    entered[other] = describe(other, other.material or liquid_at(other, event.point))
+    print(("%.2f s: entered %s"):format(event.time, entered[other]))
+  end)
+  player:on("overlap_end", function(_, other, event)
+    print(("%.2f s: left %s"):format(event.time, entered[other] or describe(other)))
+  end)
   local keys = level.flat and "A and D to walk" or "WASD to walk, mouse or arrows to look"
   local function show()
     local lines = { keys .. ", Space to jump", "feet " .. parts.start.show(level:feet()) }
@@ -64,7 +77,7 @@ local function report(level)
       lines[#lines + 1] = "on " .. describe(player.ground, player.ground_material)
     end
     for _, other in ipairs(player:overlapping()) do
-      lines[#lines + 1] = "in " .. describe(other, other.material)
+      lines[#lines + 1] = "in " .. (entered[other] or describe(other))
     end
     carom.hud(table.concat(lines, "\n"))
   end

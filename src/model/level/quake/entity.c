@@ -14,6 +14,9 @@ typedef struct {
     const carom_map_entity *entity;
     carom_polyhedron solid;
     body bodies[2]; ///< Those that are not liquid, and those that are.
+    bool in_world;  ///< The compiler would merge it into `worldspawn`.
+    bool has_pivot; ///< From an origin brush.
+    carom_vec pivot;
 } builder;
 
 /// Less its folder, as in "common/clip".
@@ -42,19 +45,21 @@ static bool is_drawn(carom_word name) {
     return !is_skipped(name) && !carom_word_is(name, "clip") && !starts_with(name, "sky");
 }
 
-/// The body that takes a brush, or NULL for one that only guides the compiler. As in Quake, a
-/// liquid face among solid ones makes a liquid only of a brush that is part of the world.
-static body *body_for(builder *b, const carom_brush_face *faces, size_t count, bool in_world) {
+static bool has_texture(const carom_brush_face *faces, size_t count, const char *lower) {
+    for (size_t i = 0; i < count; i++)
+        if (carom_word_is(short_name(faces[i].texture), lower)) return true;
+    return false;
+}
+
+/// As in Quake, a liquid face among solid ones makes a liquid only of a brush of the world.
+static body *body_for(builder *b, const carom_brush_face *faces, size_t count) {
     bool wet = false, dry = false;
     for (size_t i = 0; i < count; i++) {
         carom_word name = short_name(faces[i].texture);
-        if (carom_word_is(name, "hint") || carom_word_is(name, "hintskip") ||
-            carom_word_is(name, "origin"))
-            return NULL;
         wet |= starts_with(name, "*");
         dry |= !starts_with(name, "*") && !is_skipped(name);
     }
-    return &b->bodies[wet && (in_world || !dry)];
+    return &b->bodies[wet && (b->in_world || !dry)];
 }
 
 static carom_status draw(const builder *b, const carom_brush_face *faces, size_t count,
@@ -116,12 +121,25 @@ static carom_status make_shape(builder *b, carom_part *part, carom_bounds *bound
     return carom_level_check(b->draft, status, &cause);
 }
 
-static carom_status add_brush(builder *b, size_t index, bool in_world) {
+/// The entity turns about the middle of the solid.
+static carom_status set_pivot(builder *b) {
+    carom_error cause;
+    carom_bounds bounds;
+    carom_points points = carom_points_from(b->solid.vertices.items, b->solid.vertices.count);
+    CAROM_TRY(carom_level_check(b->draft, carom_bounds_of(points, &bounds, &cause), &cause));
+    b->pivot = carom_bounds_center(bounds);
+    b->has_pivot = !b->in_world;
+    return CAROM_OK;
+}
+
+static carom_status add_brush(builder *b, size_t index) {
     carom_scene *scene = b->draft->scene;
     const carom_map_brush *brush = &b->entity->brushes.items[index];
     carom_brush_face *faces = brush->face_count ? b->entity->faces.items + brush->first_face : NULL;
-    body *into = body_for(b, faces, brush->face_count, in_world);
-    if (!into) return CAROM_OK;
+    if (has_texture(faces, brush->face_count, "hint") ||
+        has_texture(faces, brush->face_count, "hintskip"))
+        return CAROM_OK;
+    body *into = body_for(b, faces, brush->face_count);
     const char *fault = "it has no faces";
     if (faces) CAROM_TRY(carom_brush_solve(faces, brush->face_count, &b->solid, &fault));
     if (fault) {
@@ -132,6 +150,7 @@ static carom_status add_brush(builder *b, size_t index, bool in_world) {
     scene->input.line = into->looks.input.line = brush->line;
     for (size_t i = 0; i < b->solid.vertices.count; i++)
         b->solid.vertices.items[i] = carom_mat_apply(&scene->placement, b->solid.vertices.items[i]);
+    if (has_texture(faces, brush->face_count, "origin")) return set_pivot(b);
     into->looks.mirrored = scene->mirrored;
     if (into->drawn) CAROM_TRY(draw(b, faces, brush->face_count, &into->looks));
 
@@ -148,7 +167,8 @@ static carom_status add_brush(builder *b, size_t index, bool in_world) {
 }
 
 static carom_status add_body(builder *b, body *from, carom_level_actor actor) {
-    carom_vec middle = actor.transform.position = carom_bounds_center(from->bounds);
+    carom_vec middle = b->has_pivot ? b->pivot : carom_bounds_center(from->bounds);
+    actor.transform.position = middle;
     for (size_t i = 0; i < from->parts.count; i++)
         from->parts.items[i].position = carom_sub(from->parts.items[i].position, middle);
     for (size_t i = 0; i < from->looks.vertices.count; i++)
@@ -204,6 +224,13 @@ static carom_status add_marker(builder *b, carom_level_actor actor) {
     return carom_level_add(b->draft, actor);
 }
 
+/// That of all its parts, or NULL if they differ. The scene keeps one copy of each name.
+static const char *shared_material(const body *of) {
+    for (size_t i = 1; i < of->parts.count; i++)
+        if (of->parts.items[i].material != of->parts.items[0].material) return NULL;
+    return of->parts.items[0].material;
+}
+
 static carom_status add_actors(builder *b, const char *parent) {
     const carom_map_entity *entity = b->entity;
     const char *name = carom_json_member_text(entity->keys, "targetname");
@@ -222,15 +249,15 @@ static carom_status add_actors(builder *b, const char *parent) {
     body *dry = &b->bodies[0], *wet = &b->bodies[1];
     dry->drawn = actor.collision != CAROM_OVERLAP;
     if (entity->brushes.count > 0) CAROM_TRY(carom_level_begin_model(b->draft, &dry->looks));
-    bool in_world = carom_word_is(kind, "worldspawn") || carom_word_is(kind, "func_group") ||
-                    starts_with(kind, "func_detail");
-    for (size_t i = 0; i < entity->brushes.count; i++) CAROM_TRY(add_brush(b, i, in_world));
+    b->in_world = carom_word_is(kind, "worldspawn") || carom_word_is(kind, "func_group") ||
+                  starts_with(kind, "func_detail");
+    for (size_t i = 0; i < entity->brushes.count; i++) CAROM_TRY(add_brush(b, i));
     b->draft->scene->input.line = entity->line;
     if (dry->parts.count + wet->parts.count == 0) return add_marker(b, actor);
     if (dry->parts.count > 0) CAROM_TRY(add_body(b, dry, actor));
     if (wet->parts.count == 0) return CAROM_OK;
     if (actor.collision == CAROM_BLOCK) actor.collision = CAROM_OVERLAP;
-    actor.material = wet->parts.items[0].material;
+    actor.material = shared_material(wet);
     actor.color = (carom_model_color){70, 140, 230, UINT8_MAX};
     return add_body(b, wet, actor);
 }
@@ -241,7 +268,10 @@ carom_status carom_map_entity_add(carom_level_draft *draft, const carom_map_enti
     const char *group = carom_json_member_text(entity->keys, "_tb_group");
     if (!group[0]) group = carom_json_member_text(entity->keys, "_tb_layer");
     json_t *own_name = json_object_get(entity->keys, "_tb_name");
-    if (id[0] && own_name && json_object_set(groups, id, own_name) != 0) return CAROM_NO_MEMORY;
+    if (id[0] && own_name) {
+        if (json_object_set(groups, id, own_name) != 0) return CAROM_NO_MEMORY;
+        group = id; // This entity holds the brushes that are in the group.
+    }
 
     builder b = {.draft = draft, .entity = entity};
     carom_status status = add_actors(&b, carom_json_member_text(groups, group));
