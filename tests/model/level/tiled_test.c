@@ -224,6 +224,49 @@ TEST(a_bad_tiled_map_is_rejected_with_its_line_and_cause) {
         strstr(error.message, "loop.tx:2: this template is made from itself, in a cycle"));
 }
 
+TEST(a_list_property_is_a_list_of_its_values) {
+    const char *const files[][2] = {
+        {"a.tmx",
+         MAP "<objectgroup><object><properties><property name='loot' type='list'><item type='int' "
+             "value='3'/><item value='gem'/>"
+             "<item type='class'><properties><property name='in' type='list'><item type='bool' "
+             "value='true'/></property></properties></item></property></properties></object></"
+             "objectgroup></map>"},
+        {"a.tmj", "{'type': 'map', 'tilewidth': 8, 'tileheight': 8, 'layers': [{'objects': "
+                  "[{'properties': [{'name': 'loot', 'type': 'list', 'value': [{'type': 'int', "
+                  "'value': 3}, {'type': 'string', 'value': 'gem'}, "
+                  "{'type': 'class', 'value': {'in': [{'type': 'bool', 'value': true}]}}]}]}]}]}"}};
+    json_t *want = json_pack("{s:[f,s,{s:[b]}]}", "loot", 3.0, "gem", "in", 1);
+    for (size_t i = 0; i < CAROM_COUNT_OF(files); i++)
+        assert_true(json_equal(level_from(files[i][0], files[i][1])->actors->data, want));
+    json_decref(want);
+}
+
+TEST(a_tile_that_keeps_its_aspect_is_centred_in_its_cell_or_its_object) {
+    const carom_level_info *level = level_from(
+        "a.tmx",
+        MAP "<tileset firstgid='1' tilewidth='40' tileheight='20' tilerendersize='grid' "
+            "fillmode='preserve-aspect-fit'><tile id='0'><objectgroup><object width='40' "
+            "height='20'/></objectgroup></tile></tileset>"
+            "<layer width='1' height='1'><data encoding='csv'>1</data></layer><objectgroup><object "
+            "gid='1' y='20' width='80' height='20'/></objectgroup></map>");
+    assert_bounds(bounds_of_actor(&level->actors[0]),
+                  (carom_bounds){{0, -0.75, -0.5}, {1, -0.25, 0.5}}, 1e-12);
+    assert_bounds(bounds_of_actor(&level->actors[1]), (carom_bounds){{2, -2, -0.5}, {6, 0, 0.5}},
+                  1e-12);
+}
+
+TEST(a_tile_that_its_tileset_lacks_is_a_warning) {
+    const carom_level_info *level = level_from(
+        "a.tmx",
+        MAP "<tileset firstgid='1' name='sheet' tilecount='4'/><tileset firstgid='11' name='props' "
+            "tilecount='1'><tile id='7'><image source='a.png'/></tile></tileset>\n"
+            "<layer width='4' height='1'><data encoding='csv'>4,5,11,18</data></layer></map>");
+    assert_int_equal(level->warning_count, 2);
+    assert_non_null(strstr(level->warnings[0], "a.tmx:3: the tileset 'sheet' has no tile 4"));
+    assert_non_null(strstr(level->warnings[1], "a.tmx:3: the tileset 'props' has no tile 0"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_encoding_that_tiled_saves_gives_the_same_level),
@@ -234,6 +277,9 @@ int main(void) {
         cmocka_unit_test(properties_and_the_names_of_layers_say_what_blocks),
         cmocka_unit_test(a_polygon_that_crosses_itself_keeps_its_edges_with_a_warning),
         cmocka_unit_test(a_bad_tiled_map_is_rejected_with_its_line_and_cause),
+        cmocka_unit_test(a_list_property_is_a_list_of_its_values),
+        cmocka_unit_test(a_tile_that_keeps_its_aspect_is_centred_in_its_cell_or_its_object),
+        cmocka_unit_test(a_tile_that_its_tileset_lacks_is_a_warning),
     };
     return cmocka_run_group_tests(tests, scratch_create, levels_remove);
 }

@@ -79,6 +79,24 @@ void carom_tiled_flag(const json_t *object, const char *key, bool *flag) {
                 !carom_word_is(text, "false") && !carom_word_is(text, "0");
 }
 
+/// A value of the JSON, with each item of its lists, which has a "type" and a "value", made just
+/// the latter. Gives the caller a reference, or NULL when out of memory.
+static json_t *untyped(json_t *value) {
+    if (!json_is_array(value) && !json_is_object(value)) return json_incref(value);
+    json_t *made = json_is_array(value) ? json_array() : json_object(), *member = NULL;
+    const char *key = NULL;
+    int failures = 0;
+    json_object_foreach(value, key, member) failures +=
+        json_object_set_new(made, key, untyped(member));
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        json_t *item = json_array_get(value, i), *inner = json_object_get(item, "value");
+        failures += json_array_append_new(made, untyped(inner ? inner : item));
+    }
+    if (failures == 0) return made;
+    json_decref(made);
+    return NULL;
+}
+
 /// Gives the caller a reference, even after a failure.
 static carom_status read_value(const carom_tiled_document *document, const json_t *property,
                                json_t **value) {
@@ -87,7 +105,17 @@ static carom_status read_value(const carom_tiled_document *document, const json_
     double number = 0;
     bool truth = false;
     if (!document->is_xml) {
-        *value = given ? json_incref(given) : json_string("");
+        *value = given ? untyped(given) : json_string("");
+    } else if (strcmp(type, "list") == 0) {
+        const json_t *items = json_object_get(property, "items");
+        *value = json_array();
+        for (size_t i = 0; i < json_array_size(items); i++) {
+            json_t *item = NULL;
+            carom_status status = read_value(document, json_array_get(items, i), &item);
+            int failed = json_array_append_new(*value, item);
+            CAROM_TRY(status);
+            if (failed) return CAROM_NO_MEMORY;
+        }
     } else if (strcmp(type, "class") == 0) {
         *value = json_object();
         return carom_tiled_properties(document, property, *value);

@@ -1,5 +1,6 @@
 // The files that a map names, each read once, and the tiles of its tilesets.
 #include "model/level/tiled/map.h"
+#include <stdarg.h>
 
 static carom_status read_anchor(const json_t *json, carom_tileset *tileset) {
     const char *alignment = carom_json_member_text(json, "objectalignment");
@@ -170,11 +171,30 @@ static carom_status read_picture(carom_tiled_map *map, const json_t *json, uint3
     return CAROM_OK;
 }
 
-static carom_status read_tile(carom_tiled_map *map, uint32_t id, carom_tile *tile) {
+carom_status carom_tiled_warn(carom_tiled_map *map, const carom_tiled_file *file,
+                              const json_t *user, const char *format, ...) {
+    if (map->draft->warnings.count > CAROM_MAX_WARNINGS) return CAROM_OK; // A line is slow to find.
+    carom_error cause, warning;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    va_end(arguments);
+    carom_error_at(&warning, file->document.path, carom_tiled_line(&file->document, user, NULL),
+                   "%s", cause.message);
+    return carom_level_warn(map->draft, &warning);
+}
+
+/// Sets `exists` to false if the tileset says that it has no such tile, as after one is deleted.
+static carom_status read_tile(carom_tiled_map *map, uint32_t id, carom_tile *tile, bool *exists) {
     const carom_tileset *tileset = tile->tileset;
     const json_t *json = json_array_get(
         json_object_get(tileset->json, "tiles"),
         carom_table_find(&tileset->tiles, (carom_word){(const char *)&id, sizeof id}));
+    uint32_t count = 0;
+    CAROM_TRY(carom_tiled_whole(&tileset->file->document, tileset->json, "tilecount", &count));
+    // A collection of images lists each of its tiles, and their ids may have gaps.
+    const json_t *first = json_array_get(json_object_get(tileset->json, "tiles"), 0);
+    *exists = json || (!json_object_get(first, "image") && (count == 0 || id < count));
     tile->shapes = json_object_get(json_object_get(json, "objectgroup"), "objects");
     tile->class_name = "";
     carom_tiled_class(json, &tile->class_name);
@@ -205,7 +225,14 @@ carom_status carom_tiled_tile(carom_tiled_map *map, const carom_tiled_file *file
     if (!made) return CAROM_NO_MEMORY;
     made->tileset = best.tileset;
     *tile = made;
-    CAROM_TRY(read_tile(map, gid - best.first_gid, made));
+    bool exists = true;
+    CAROM_TRY(read_tile(map, gid - best.first_gid, made, &exists));
+    if (!exists)
+        CAROM_TRY(carom_tiled_warn(
+            map, file, user,
+            "the tileset '%s' has no tile %u, so that has no shape or class of its own",
+            carom_word_show(carom_word_of(carom_json_member_text(best.tileset->json, "name"))).text,
+            gid - best.first_gid));
     return carom_table_set(&map->tiles_by_id, (carom_word){(const char *)key, sizeof key},
                            map->tiles.count - 1);
 }

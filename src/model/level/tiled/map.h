@@ -105,6 +105,9 @@ carom_status carom_tiled_template(carom_tiled_map *map, const carom_tiled_file *
 /// The tile that `file` calls `gid`. `user` is the object or layer to blame if there is none.
 carom_status carom_tiled_tile(carom_tiled_map *map, const carom_tiled_file *file,
                               const json_t *user, uint32_t gid, const carom_tile **tile);
+/// Warns at the line of `user`, which is in `file`.
+carom_status carom_tiled_warn(carom_tiled_map *map, const carom_tiled_file *file,
+                              const json_t *user, const char *format, ...) CAROM_PRINTF(4, 5);
 
 // objects.c
 
@@ -120,9 +123,12 @@ carom_status carom_tiled_add_object(carom_tiled_map *map, const carom_tiled_laye
 /// space, which has its origin at its position and is not yet turned.
 carom_status carom_tiled_outline(carom_tiled_map *map, const carom_tiled_object *object,
                                  const carom_affine *to);
-/// Adds a tile's own collision. `to` starts from the top left of the tile once it is flipped.
-carom_status carom_tiled_outline_tile(carom_tiled_map *map, const carom_tile *tile, uint32_t flips,
-                                      const carom_affine *to);
+/// How a tile's picture and offset are scaled when it is drawn in a box of that size.
+carom_vec carom_tiled_stretch(const carom_tile *tile, carom_vec box);
+/// Adds a tile's own collision, as it is drawn in `box`. `to` starts from the top left of that box
+/// once it is flipped.
+carom_status carom_tiled_outline_tile(carom_tiled_map *map, const carom_tile *tile, carom_vec box,
+                                      uint32_t flips, const carom_affine *to);
 /// Lends the shape of the outlines, which are in metres, or gives NULL if there is none; and clears
 /// them. `user` is the object or layer to blame.
 carom_status carom_tiled_shape(carom_tiled_map *map, const json_t *user, carom_shape **shape);

@@ -54,9 +54,8 @@ carom_status carom_tiled_object_read(carom_tiled_map *map, const carom_tiled_fil
 static carom_vec top_left(const carom_tiled_object *object) {
     const carom_tile *tile = object->tile;
     if (!tile) return CAROM_VEC_ZERO;
-    carom_vec offset = {tile->tileset->offset.x / tile->size.x,
-                        tile->tileset->offset.y / tile->size.y, 0};
-    return carom_mul(carom_sub(offset, tile->tileset->anchor), object->size);
+    return carom_sub(carom_mul(tile->tileset->offset, carom_tiled_stretch(tile, object->size)),
+                     carom_mul(tile->tileset->anchor, object->size));
 }
 
 /// The middle of the bounds of the outlines so far, once they are turned.
@@ -92,14 +91,8 @@ static carom_status shape_object(carom_tiled_map *map, const json_t *json,
     actor->transform.rotation = carom_quat_multiply(map->turn, turn);
 
     map->outlines.count = map->points.count = 0;
-    if (object->tile) {
-        carom_vec size = object->tile->size;
-        carom_affine stretch =
-            carom_affine_from(CAROM_VEC_ZERO, CAROM_QUAT_IDENTITY,
-                              (carom_vec){object->size.x / size.x, object->size.y / size.y, 1});
-        stretch = carom_affine_compose(&to, &stretch);
-        CAROM_TRY(carom_tiled_outline_tile(map, object->tile, object->flips, &stretch));
-    }
+    if (object->tile)
+        CAROM_TRY(carom_tiled_outline_tile(map, object->tile, object->size, object->flips, &to));
     *authored = map->outlines.count > 0;
     if (!*authored) CAROM_TRY(carom_tiled_outline(map, object, &to));
     return carom_tiled_shape(map, json, &actor->shape);

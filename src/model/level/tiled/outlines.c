@@ -77,17 +77,28 @@ carom_status carom_tiled_outline(carom_tiled_map *map, const carom_tiled_object 
                                                                             : CAROM_NO_MEMORY;
 }
 
-carom_status carom_tiled_outline_tile(carom_tiled_map *map, const carom_tile *tile, uint32_t flips,
-                                      const carom_affine *to) {
+carom_vec carom_tiled_stretch(const carom_tile *tile, carom_vec box) {
+    carom_vec stretch = {box.x / tile->size.x, box.y / tile->size.y, 1};
+    if (strcmp(carom_json_member_text(tile->tileset->json, "fillmode"), "preserve-aspect-fit") == 0)
+        stretch.x = stretch.y = carom_least(stretch.x, stretch.y);
+    return stretch;
+}
+
+carom_status carom_tiled_outline_tile(carom_tiled_map *map, const carom_tile *tile, carom_vec box,
+                                      uint32_t flips, const carom_affine *to) {
+    carom_vec stretch = carom_tiled_stretch(tile, box);
+    carom_affine fit =
+        carom_affine_from(carom_scale(carom_sub(box, carom_mul(tile->size, stretch)), 0.5),
+                          CAROM_QUAT_IDENTITY, stretch);
     carom_affine flip = CAROM_AFFINE_IDENTITY;
-    carom_vec size = tile->size;
     if (flips & CAROM_TILED_FLIP_DIAGONAL) {
         flip.linear = (carom_mat){{0, 1, 0}, {1, 0, 0}, {0, 0, 1}};
-        size = (carom_vec){size.y, size.x, 0};
+        box = (carom_vec){box.y, box.x, 0};
     }
     carom_vec mirror = {flips & CAROM_TILED_FLIP_X ? 1 : 0, flips & CAROM_TILED_FLIP_Y ? 1 : 0, 0};
-    carom_affine mirrored = carom_affine_from(carom_mul(size, mirror), CAROM_QUAT_IDENTITY,
+    carom_affine mirrored = carom_affine_from(carom_mul(box, mirror), CAROM_QUAT_IDENTITY,
                                               carom_add_scaled(carom_splat(1), mirror, -2));
+    flip = carom_affine_compose(&flip, &fit);
     flip = carom_affine_compose(&mirrored, &flip);
     flip = carom_affine_compose(to, &flip);
     for (size_t i = 0; i < json_array_size(tile->shapes); i++) {
@@ -146,12 +157,8 @@ static carom_status add_solid(carom_tiled_map *map, const json_t *user, carom_ou
                                  : carom_shape_polygon(NULL, points, depth, &shape, error);
     if (status != CAROM_INVALID || is_box)
         return status == CAROM_OK ? add_part(parts, shape) : status;
-    carom_error warning;
-    const carom_tiled_document *document = &map->main->document;
-    bool listed = map->draft->warnings.count <= CAROM_MAX_WARNINGS;
-    carom_error_at(&warning, document->path, listed ? carom_tiled_line(document, user, NULL) : 0,
-                   "only the edges of a polygon collide, since %s", error->message);
-    CAROM_TRY(carom_level_warn(map->draft, &warning));
+    CAROM_TRY(carom_tiled_warn(map, map->main, user,
+                               "only the edges of a polygon collide, since %s", error->message));
     return add_walls(at, outline.count, true, depth, parts, error);
 }
 

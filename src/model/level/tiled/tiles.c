@@ -28,15 +28,13 @@ static carom_status make_stamp(builder *b, uint32_t gid, bool collidable, stamp 
     carom_tiled_map *map = b->map;
     CAROM_TRY(carom_tiled_tile(map, map->main, b->json, gid, &made->tile));
     const carom_tile *tile = made->tile;
-    carom_vec size = tile->size, stretch = carom_splat(1);
-    if (gid & CAROM_TILED_FLIP_DIAGONAL) size = (carom_vec){size.y, size.x, 0};
-    if (strcmp(carom_json_member_text(tile->tileset->json, "tilerendersize"), "grid") == 0)
-        stretch = (carom_vec){map->cell.x / size.x, map->cell.y / size.y, 1};
-    carom_vec corner = carom_mul(tile->tileset->offset, stretch);
-    corner.y += map->cell.y - size.y * stretch.y;
-    carom_affine to = carom_affine_from(carom_mul(corner, map->scale), CAROM_QUAT_IDENTITY,
-                                        carom_mul(stretch, map->scale));
-    CAROM_TRY(carom_tiled_outline_tile(map, tile, gid, &to));
+    const char *sized_by = carom_json_member_text(tile->tileset->json, "tilerendersize");
+    carom_vec box = strcmp(sized_by, "grid") == 0 ? map->cell : tile->size;
+    carom_vec corner = carom_mul(tile->tileset->offset, carom_tiled_stretch(tile, box));
+    corner.y += map->cell.y - (gid & CAROM_TILED_FLIP_DIAGONAL ? box.x : box.y);
+    carom_affine to =
+        carom_affine_from(carom_mul(corner, map->scale), CAROM_QUAT_IDENTITY, map->scale);
+    CAROM_TRY(carom_tiled_outline_tile(map, tile, box, gid, &to));
     CAROM_TRY(carom_tiled_shape(map, b->json, &made->shape));
     made->blocks = collidable || made->shape;
     carom_tiled_flag(tile->data, "collidable", &made->blocks);

@@ -32,6 +32,7 @@ static const rule rules[] = {
     {"chunk", NULL, LISTED, "chunks", NULL},
     {"properties", NULL, MERGED, NULL, NULL},
     {"property", NULL, LISTED, "properties", NULL},
+    {"item", NULL, LISTED, "items", NULL},
 };
 
 typedef struct {
