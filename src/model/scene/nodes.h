@@ -20,6 +20,7 @@ typedef struct {
     carom_affine world;     ///< From its own space to the file's.
     json_t *data;           ///< Its custom properties, or NULL.
     bool placeless;         ///< The format gives nodes no place, so `world` means nothing.
+    bool is_group;          ///< As of an OBJ, whose name may list several.
 
     /// The physics body that it is part of, or CAROM_NO_INDEX: itself or an earlier node.
     uint32_t body;

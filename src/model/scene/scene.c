@@ -145,6 +145,7 @@ static carom_status begin_placeless_node(carom_scene *scene, carom_word name, bo
     CAROM_TRY(carom_table_set(&tree->by_name, name, tree->nodes.count));
     CAROM_TRY(carom_scene_add_node(scene, name, CAROM_NO_NAME, CAROM_NO_INDEX, &node));
     node->placeless = true;
+    node->is_group = rejoin;
     return carom_scene_begin_piece(scene, &node->piece);
 }
 

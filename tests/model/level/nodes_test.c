@@ -253,6 +253,35 @@ TEST(an_fbx_gives_its_empties_properties_materials_and_instances) {
     assert_string_equal(hit.material, "slate");
 }
 
+TEST(a_mesh_with_no_area_is_a_warning_and_the_rest_loads) {
+    const carom_level_info *level = load_level(
+        gltf("0, 1", "{'name': 'gone', 'mesh': 0, 'scale': [0, 0, 0]}, {'name': 'kept', 'mesh': 0}",
+             ""),
+        NULL);
+    assert_int_equal(level->actor_count, 2);
+    assert_true(!level->actors[0].shape && level->actors[1].shape);
+    assert_int_equal(level->warning_count, 1);
+    assert_non_null(strstr(level->warnings[0], "a mesh of 'gone' has no area"));
+}
+
+TEST(unreal_collision_finds_its_mesh_in_a_list_of_groups) {
+    const carom_level_info *level = level_from(
+        "a.obj",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\ng props Crate\nf 1 2 3\n"
+        "g props UCX_Crate_01\nf 1 2 3\nf 1 2 4\no Big Rock\nf 1 2 3\no UCX_Rock\nf 1 2 3\n");
+    assert_string_equal(list_actors(level), "props Crate:block Big Rock:block Rock:block");
+    assert_string_equal(info_of(level, "props Crate")->parts[0].name, "Crate_01");
+}
+
+TEST(a_cycle_among_many_nodes_is_called_a_cycle) {
+    draft nodes = {0};
+    draft_print(&nodes, "{'children': [");
+    for (int i = 1; i < 2000; i++) draft_print(&nodes, "%d, ", i);
+    draft_print(&nodes, "0]}");
+    for (int i = 1; i < 2000; i++) draft_print(&nodes, ", {}");
+    assert_level_rejected(gltf("0", nodes.data, ""), ":2: it is damaged: a node is below itself");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mesh_and_each_empty_leaf_is_an_actor_and_instances_share_a_shape),
@@ -263,6 +292,9 @@ int main(void) {
         cmocka_unit_test(each_physics_shape_has_its_size),
         cmocka_unit_test(each_gpu_instance_is_an_actor),
         cmocka_unit_test(an_fbx_gives_its_empties_properties_materials_and_instances),
+        cmocka_unit_test(a_mesh_with_no_area_is_a_warning_and_the_rest_loads),
+        cmocka_unit_test(unreal_collision_finds_its_mesh_in_a_list_of_groups),
+        cmocka_unit_test(a_cycle_among_many_nodes_is_called_a_cycle),
     };
     return cmocka_run_group_tests(tests, scratch_create, levels_remove);
 }

@@ -93,8 +93,9 @@ carom_status carom_gltf_accessor(carom_gltf *gltf, const json_t *reference, size
     CAROM_TRY(carom_gltf_item(gltf, "accessors", reference, &about, &index));
     CAROM_TRY(carom_gltf_whole(gltf, about, "count", &array->count));
     if (array->count > CAROM_MAX_VERTICES)
-        return CAROM_INPUT_FAIL(gltf->input, "an accessor has %zu items; the limit is %d triangles",
-                                array->count, CAROM_MAX_TRIANGLES);
+        return CAROM_GLTF_FAIL_AT(gltf, about,
+                                  "an accessor has %zu items; the limit is %d triangles",
+                                  array->count, CAROM_MAX_TRIANGLES);
     if (!carom_gltf_member(about, "count"))
         return CAROM_GLTF_DAMAGED(gltf, "accessor %zu has no 'count'", index);
     const char *wanted = "vector";

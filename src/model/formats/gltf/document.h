@@ -21,6 +21,10 @@ static inline void carom_gltf_blame(const carom_gltf *gltf, const json_t *value)
     gltf->input->line = carom_json_line(gltf->text, gltf->root, value);
 }
 
+/// As `CAROM_INPUT_FAIL`, at the line of `value`.
+#define CAROM_GLTF_FAIL_AT(gltf, value, ...)                                                       \
+    (carom_gltf_blame(gltf, value), CAROM_INPUT_FAIL((gltf)->input, __VA_ARGS__))
+
 /// Borrows `input` and `file`, and may replace the file with a decoded copy. Close the document
 /// even after a failure.
 carom_status carom_gltf_open(carom_gltf *gltf, carom_input *input, carom_buffer *file);

@@ -27,6 +27,7 @@ static carom_status add_mesh(reader *r, const json_t *mesh, const json_t *skin,
                              const carom_affine *world, uint32_t *piece) {
     double triangles = (double)r->scene->triangle_count;
     CAROM_TRY(carom_gltf_count_mesh(r->gltf, mesh, &triangles));
+    if (triangles > CAROM_MAX_TRIANGLES) carom_gltf_blame(r->gltf, mesh);
     CAROM_TRY(carom_scene_check_count(r->scene, triangles, CAROM_MAX_TRIANGLES, "triangles"));
     CAROM_TRY(carom_scene_begin_piece(r->scene, piece));
     return carom_gltf_add_mesh(r->gltf, r->tree, mesh, skin, world, r->scene);
@@ -63,10 +64,11 @@ static carom_status read_piece(reader *r, const carom_gltf_node *from, carom_sce
 /// The node's `extras`, over those of its mesh.
 static carom_status add_node(reader *r, const carom_gltf_node *from, uint32_t parent,
                              uint32_t *index) {
-    const json_t *mesh = NULL;
-    (void)carom_gltf_item(r->gltf, "meshes", json_object_get(from->json, "mesh"), &mesh, NULL);
+    const json_t *reference = carom_gltf_member(from->json, "mesh"), *mesh = NULL;
+    if (reference) CAROM_TRY(carom_gltf_item(r->gltf, "meshes", reference, &mesh, NULL));
     carom_scene_node *node = NULL;
     *index = (uint32_t)r->scene->tree->nodes.count;
+    if (*index == CAROM_MAX_NODES) carom_gltf_blame(r->gltf, from->json);
     CAROM_TRY(carom_scene_add_node(r->scene, carom_word_of(from->name),
                                    carom_word_of(carom_json_member_text(mesh, "name")), parent,
                                    &node));
@@ -146,6 +148,7 @@ static carom_status read_physics(reader *r, size_t place, lineage *own) {
 static carom_status read_copies(reader *r, const carom_gltf_node *from, const lineage *own) {
     carom_gltf_copies copies;
     CAROM_TRY(carom_gltf_copies_read(r->gltf, from, &copies));
+    if (copies.count > CAROM_MAX_NODES) carom_gltf_blame(r->gltf, from->json);
     CAROM_TRY(
         carom_scene_check_count(r->scene, (double)copies.count, CAROM_MAX_NODES, "instances"));
     carom_scene_node first = *node_at(r, own->node);

@@ -112,8 +112,7 @@ carom_status carom_gltf_collider(carom_gltf *gltf, const json_t *reference, caro
     *mesh = carom_gltf_member(about, "mesh");
     bool known = convex || strcmp(type, "trimesh") == 0;
     if (known && *mesh) return CAROM_OK;
-    carom_gltf_blame(gltf, shape);
-    return CAROM_INPUT_FAIL(gltf->input, "a physics shape of type '%s' %s",
-                            carom_word_show(carom_word_of(type)).text,
-                            known ? "has no 'mesh'" : "is not supported");
+    return CAROM_GLTF_FAIL_AT(gltf, shape, "a physics shape of type '%s' %s",
+                              carom_word_show(carom_word_of(type)).text,
+                              known ? "has no 'mesh'" : "is not supported");
 }

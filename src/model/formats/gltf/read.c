@@ -29,9 +29,9 @@ static carom_status list_mesh(reader *r, const carom_gltf_node *node, const json
     CAROM_TRY(carom_gltf_copies_read(&r->gltf, node, &placed.copies));
     r->triangle_count += triangles * (double)placed.copies.count;
     if (r->triangle_count > CAROM_MAX_TRIANGLES)
-        return CAROM_INPUT_FAIL(r->gltf.input,
-                                "its instances have more triangles than the limit of %d",
-                                CAROM_MAX_TRIANGLES);
+        return CAROM_GLTF_FAIL_AT(&r->gltf, node->json,
+                                  "its instances have more triangles than the limit of %d",
+                                  CAROM_MAX_TRIANGLES);
     return CAROM_APPEND(NULL, &r->meshes, placed) ? CAROM_OK : CAROM_NO_MEMORY;
 }
 

@@ -42,20 +42,25 @@ static carom_status push_list(const carom_gltf *gltf, const json_t *owner, const
     return CAROM_OK;
 }
 
-static carom_status walk(const carom_gltf *gltf, visit_stack *stack, carom_gltf_tree *tree) {
+/// `depths` has room for each node's latest depth, and `path` for the node now at each depth.
+static carom_status walk(const carom_gltf *gltf, visit_stack *stack, size_t *depths, size_t *path,
+                         carom_gltf_tree *tree) {
     const json_t *nodes = json_object_get(gltf->root, "nodes");
     size_t count = json_array_size(nodes);
     while (stack->count > 0) {
         visit next = stack->items[--stack->count];
         const json_t *json = json_array_get(nodes, next.index);
-        if (next.depth >= count) {
+        if (tree->by_index[next.index] != CAROM_NO_INDEX && depths[next.index] < next.depth &&
+            path[depths[next.index]] == next.index) {
             carom_gltf_blame(gltf, json);
             return CAROM_GLTF_DAMAGED(gltf, "a node is below itself, in a cycle");
         }
+        depths[next.index] = next.depth;
+        path[next.depth] = next.index;
         if (tree->nodes.count + stack->count > count + MAX_REPEATED_NODES)
-            return CAROM_INPUT_FAIL(gltf->input,
-                                    "its nodes are repeated more than the limit of %d times",
-                                    MAX_REPEATED_NODES);
+            return CAROM_GLTF_FAIL_AT(gltf, json,
+                                      "its nodes are repeated more than the limit of %d times",
+                                      MAX_REPEATED_NODES);
         carom_gltf_node node = {json, carom_json_member_text(json, "name"), next.parent,
                                 CAROM_AFFINE_IDENTITY};
         CAROM_TRY(read_transform(gltf, json, &node.world));
@@ -79,10 +84,13 @@ carom_status carom_gltf_tree_read(carom_gltf *gltf, carom_gltf_tree *tree) {
     if (chosen) CAROM_TRY(carom_gltf_item(gltf, "scenes", chosen, &scene, NULL));
     if (!scene)
         return CAROM_INPUT_FAIL(gltf->input, "it has no scene, so nothing places its meshes");
+    size_t *depths = carom_allocate(NULL, 2 * count, sizeof *depths);
+    if (!depths) return CAROM_NO_MEMORY;
     visit_stack stack = {0};
     carom_status status =
         push_list(gltf, scene, "nodes", (visit){.parent = CAROM_NO_INDEX}, &stack);
-    if (status == CAROM_OK) status = walk(gltf, &stack, tree);
+    if (status == CAROM_OK) status = walk(gltf, &stack, depths, depths + count, tree);
+    carom_free(NULL, depths);
     CAROM_RELEASE(NULL, &stack);
     return status;
 }

@@ -173,6 +173,7 @@ static carom_status make_primitive(const carom_member *member, carom_part *part,
     return carom_shape_hull(NULL, carom_points_from(corners, 8), &part->shape, error);
 }
 
+/// A mesh with no area, as under a scale of zero, gives a part with no shape.
 static carom_status make_part(carom_assembly *assembly, carom_member member, carom_part *part) {
     carom_error cause;
     if (member.what.piece == CAROM_NO_INDEX) {
@@ -183,10 +184,11 @@ static carom_status make_part(carom_assembly *assembly, carom_member member, car
     carom_model *model = NULL;
     CAROM_TRY(carom_assemble_model(assembly, &member, 1, &model));
     const carom_scene *scene = &((carom_asset *)model)->scene;
-    return carom_level_check(
-        assembly->draft,
-        carom_geometry_fit(&scene->looks, &scene->materials, member.what.volume, part, &cause),
-        &cause);
+    carom_status status =
+        carom_geometry_fit(&scene->looks, &scene->materials, member.what.volume, part, &cause);
+    // The model has passed every other check that a mesh makes.
+    if (status == CAROM_INVALID && member.what.volume == CAROM_VOLUME_MESH) return CAROM_OK;
+    return carom_level_check(assembly->draft, status, &cause);
 }
 
 /// With `movable`, a member that is only moved and turned shares the shape of one that is not.
@@ -241,16 +243,28 @@ static carom_status share_compound(carom_assembly *assembly, const carom_part *p
 }
 
 carom_status carom_assemble_shape(carom_assembly *assembly, const carom_member *members,
-                                  size_t count, carom_shape **shape, const char **material) {
+                                  size_t count, carom_level_actor *actor) {
     if (!CAROM_RESERVE(NULL, &assembly->listed, count)) return CAROM_NO_MEMORY;
     carom_part *parts = assembly->listed.items;
     bool lone = count == 1 && !members[0].name;
-    for (size_t i = 0; i < count; i++) CAROM_TRY(part_of(assembly, members[i], !lone, &parts[i]));
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        CAROM_TRY(part_of(assembly, members[i], !lone, &parts[kept]));
+        kept += parts[kept].shape != NULL;
+    }
+    if (kept < count) {
+        carom_error warning;
+        carom_error_at(&warning, assembly->draft->scene->input.path, 0,
+                       "a mesh of '%s' has no area, so it collides with nothing",
+                       carom_word_show(carom_word_of(actor->name)).text);
+        CAROM_TRY(carom_level_warn(assembly->draft, &warning));
+    }
+    if (kept == 0) return CAROM_OK;
     carom_vec turn = {parts->rotation.x, parts->rotation.y, parts->rotation.z};
     const double rounding = 1e-12;
     if (!lone || carom_largest(parts->position) > rounding || carom_largest(turn) > rounding)
-        return share_compound(assembly, parts, count, shape);
-    *shape = parts->shape;
-    *material = parts->material;
+        return share_compound(assembly, parts, kept, &actor->shape);
+    actor->shape = parts->shape;
+    actor->material = parts->material;
     return CAROM_OK;
 }

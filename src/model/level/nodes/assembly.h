@@ -36,9 +36,10 @@ void carom_assembly_close(carom_assembly *assembly);
 // Each lends its result until the assembly is closed, and needs at least one member.
 carom_status carom_assemble_model(carom_assembly *assembly, const carom_member *members,
                                   size_t count, carom_model **model);
-/// A lone member with no name gives a plain shape where it can, and then perhaps its `material`.
+/// Sets the actor's shape. A lone member with no name gives a plain one where it can, and then
+/// perhaps a material. A mesh with no area is left out with a warning, which may leave no shape.
 carom_status carom_assemble_shape(carom_assembly *assembly, const carom_member *members,
-                                  size_t count, carom_shape **shape, const char **material);
+                                  size_t count, carom_level_actor *actor);
 
 /// Splits a transform into position, rotation and scale. If it shears or flattens, gives only the
 /// position and returns false.

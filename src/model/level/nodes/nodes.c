@@ -102,7 +102,19 @@ static carom_status find_owner(grouping *g, uint32_t index, uint32_t *owner) {
     return offer_as_owner(g, index, plain);
 }
 
+/// Maya writes `g Crate props` for a mesh in a group, so any of the words may be the mesh's name.
+static carom_status offer_words(grouping *g, uint32_t index) {
+    const char *at = g->entries[index].name;
+    for (size_t length = 0; *(at += strspn(at, " \t")); at += length) {
+        length = strcspn(at, " \t");
+        CAROM_TRY(offer_as_owner(g, index, (carom_word){at, length}));
+    }
+    return CAROM_OK;
+}
+
 static carom_status group(grouping *g) {
+    for (uint32_t i = 0; i < g->count; i++)
+        if (g->nodes[i].is_group && !g->entries[i].role.prefixed) CAROM_TRY(offer_words(g, i));
     // Of equal names, the last before a collider is its owner, or else the first after it.
     for (uint32_t i = g->count; i-- > 0;)
         if (!g->entries[i].role.prefixed)
@@ -195,7 +207,13 @@ static carom_status add_actor(grouping *g, uint32_t lead) {
     carom_word name = carom_word_of(g->entries[lead].name);
     if (g->entries[lead].role.prefixed) take_number(&name, '.'), take_number(&name, '_');
     const char *class_name = json_string_value(json_object_get(node->data, "classname"));
+    carom_buffer_clear(&g->key);
+    carom_buffer_add_bytes(&g->key, name.start, name.length);
+    if (g->key.failed) return CAROM_NO_MEMORY;
     carom_level_actor actor = {
+        .name = g->key.length > 0 ? g->key.bytes
+                : marker          ? "marker"
+                                  : "mesh",
         .class_name =
             class_name ? class_name : json_string_value(json_object_get(node->data, "class")),
         .parent = node->parent != CAROM_NO_INDEX ? g->entries[node->parent].name : NULL,
@@ -205,14 +223,10 @@ static carom_status add_actor(grouping *g, uint32_t lead) {
     if (g->drawn.count > 0)
         CAROM_TRY(carom_assemble_model(&g->assembly, g->drawn.items, g->drawn.count, &actor.model));
     if (g->solid.count > 0)
-        CAROM_TRY(carom_assemble_shape(&g->assembly, g->solid.items, g->solid.count, &actor.shape,
-                                       &actor.material));
+        CAROM_TRY(carom_assemble_shape(&g->assembly, g->solid.items, g->solid.count, &actor));
     if (actor.model && !actor.shape) actor.collision = CAROM_IGNORE;
     actor.hidden = actor.shape && !actor.model && !node->trigger && g->has_looks;
-    carom_buffer_clear(&g->key);
-    carom_buffer_add_bytes(&g->key, name.start, name.length);
-    actor.name = g->key.length > 0 ? g->key.bytes : marker ? "marker" : "mesh";
-    return g->key.failed ? CAROM_NO_MEMORY : carom_level_add(g->draft, actor);
+    return carom_level_add(g->draft, actor);
 }
 
 static carom_status convert(grouping *g) {

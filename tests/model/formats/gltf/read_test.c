@@ -149,7 +149,7 @@ TEST(a_bad_gltf_is_rejected_with_its_cause) {
         {"\n'nodes': [{'scale': [NaN, 1, 1]}]",
          ":15: the JSON is broken: invalid token near 'NaN'"},
         {ONE_NODE ", 'accessors': [{'count': 4000000000}, {'count': 4000000000}]",
-         ": an accessor has 4000000000 items; the limit"},
+         ":3: an accessor has 4000000000 items; the limit"},
         {"'nodes': [{}],", ":14: the JSON is broken: string or '}' expected near '}'"},
         {"'nodes': [{", ":14: the file is cut off inside its JSON"},
         {"'nodes': [{'mesh': 0.5}]", ": it is damaged"},
@@ -227,7 +227,7 @@ TEST(nodes_that_share_their_children_cannot_make_a_tree_of_any_size) {
     for (int i = 1; i < 60; i++) draft_print(&rest, "{'children': [%d, %d]}, ", i, i);
     draft_print(&rest, "{}]");
     assert_rejected(gltf_with(&tetrahedron, rest.data),
-                    ": its nodes are repeated more than the limit");
+                    ":14: its nodes are repeated more than the limit");
 }
 
 TEST(the_tree_gives_each_node_its_name_parent_place_extras_and_extensions) {
