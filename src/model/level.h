@@ -48,3 +48,5 @@ void carom_level_release(carom_level *level);
 const carom_level_info *carom_level_describe(const carom_level *level);
 /// The level's own file, then any other that it read or looked for, then NULL.
 const char *carom_level_file(const carom_level *level, size_t index);
+/// Whether that file is reached by a full path, so that a copy of the level would still read it.
+bool carom_level_file_is_pinned(const carom_level *level, size_t index);

@@ -13,10 +13,16 @@ static int width_of(const char *text) {
     return width;
 }
 
-/// A control character would break the line, or command the terminal.
+void carom_inspect_print_name(const char *name) {
+    for (const unsigned char *at = (const unsigned char *)name; at && *at; at++) {
+        bool wide_control = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
+        at += wide_control;
+        putchar(wide_control || *at < ' ' || *at == 127 ? '?' : *at);
+    }
+}
+
 static void print_cell(const char *text, int width) {
-    for (const char *at = text; at && *at; at++)
-        putchar((unsigned char)*at < ' ' || *at == 127 ? '?' : *at);
+    carom_inspect_print_name(text);
     printf("%*s", 2 + (width > width_of(text) ? width - width_of(text) : 0), "");
 }
 

@@ -43,6 +43,12 @@ static int report(const carom_arguments *arguments, const carom_inspection *insp
                             &error, CAROM_EXIT_OK);
 }
 
+static bool draws_anything(const carom_level_info *level) {
+    for (size_t i = 0; i < level->actor_count; i++)
+        if (level->actors[i].model) return true;
+    return false;
+}
+
 static int inspect(const carom_arguments *arguments) {
     int status = carom_check_outputs(arguments, "model");
     if (status != CAROM_EXIT_OK) return status;
@@ -64,7 +70,7 @@ static int inspect(const carom_arguments *arguments) {
         return carom_complain(error->status == CAROM_INVALID ? CAROM_EXIT_USAGE : CAROM_EXIT_FAILED,
                               "%s", error->message);
     }
-    if (is_model && !model)
+    if (is_model && !model && draws_anything(carom_level_describe(level)))
         (void)fprintf(stderr, "note: it does not load as one model: %s\n", as_model.message);
     if (!level)
         (void)fprintf(stderr, "warning: it does not load as a level: %s\n", as_level.message);

@@ -52,6 +52,9 @@ carom_status carom_inspect_picture(const carom_inspection *inspection, const cha
 /// To a tenth of a millimetre, so that rounding shows as 0.
 void carom_inspect_print_point(const char *before, carom_vec v);
 
+/// With `?` for a control character, which would break the line or command the terminal. Accepts
+/// NULL.
+void carom_inspect_print_name(const char *name);
 void carom_inspect_print_actors(const carom_level_info *level);
 /// As a member of an open object. NULL gives an empty list.
 void carom_inspect_print_actors_json(const carom_level_info *level);

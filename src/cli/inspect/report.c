@@ -26,8 +26,9 @@ static void print_parts(const carom_inspection *inspection) {
     if (count == 0) puts("  parts      no authored collision");
     for (size_t i = 0; i < count && i < MOST_LISTED_PARTS; i++) {
         const carom_part *part = authored_part(inspection, i);
-        printf("  %-10s %s (%s)\n", i == 0 ? "parts" : "", carom_frame_text(part->name),
-               kind_name(part->shape));
+        printf("  %-10s ", i == 0 ? "parts" : "");
+        carom_inspect_print_name(part->name);
+        printf(" (%s)\n", kind_name(part->shape));
     }
     if (count > MOST_LISTED_PARTS) printf("  %-10s and %zu more\n", "", count - MOST_LISTED_PARTS);
 }
@@ -35,9 +36,12 @@ static void print_parts(const carom_inspection *inspection) {
 static void print_uncovered(const carom_inspection *inspection) {
     size_t count = inspection->uncovered_count;
     if (count > 0) puts("\nDrawn, with no collision");
-    for (size_t i = 0; i < count && i < MOST_LISTED_PARTS; i++)
-        printf("  %s\n",
-               inspection->uncovered[i].name[0] ? inspection->uncovered[i].name : "(no name)");
+    for (size_t i = 0; i < count && i < MOST_LISTED_PARTS; i++) {
+        const char *name = inspection->uncovered[i].name;
+        printf("  ");
+        carom_inspect_print_name(name[0] ? name : "(no name)");
+        putchar('\n');
+    }
     if (count > MOST_LISTED_PARTS) printf("  and %zu more\n", count - MOST_LISTED_PARTS);
 }
 

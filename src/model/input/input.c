@@ -73,6 +73,12 @@ const carom_input_file *carom_input_add(carom_input *input, const char *path) {
     return NULL;
 }
 
+static bool is_pinned(const carom_input *input, const char *path) {
+    for (size_t i = 0; i < input->files.count; i++)
+        if (strcmp(input->files.items[i].path, path) == 0) return input->files.items[i].pinned;
+    return false;
+}
+
 const carom_input_file *carom_input_add_beside(carom_input *input, const char *owner,
                                                carom_word name) {
     carom_buffer joined = {0};
@@ -85,6 +91,8 @@ const carom_input_file *carom_input_add_beside(carom_input *input, const char *o
     const carom_input_file *file =
         joined.failed ? NULL : carom_input_add(input, carom_buffer_string(&joined));
     carom_buffer_free(&joined);
+    if (file)
+        input->files.items[file - input->files.items].pinned |= absolute || is_pinned(input, owner);
     return file;
 }
 

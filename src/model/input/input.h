@@ -14,6 +14,7 @@ typedef struct {
     char *path;
     char *refusal;          ///< Why the observer forbade it, or NULL.
     carom_file_stamp stamp; ///< From just before it was read.
+    bool pinned; ///< It is reached by a full path, so it does not move with the main file.
 } carom_input_file;
 
 typedef struct {

@@ -67,8 +67,10 @@ static carom_status load(carom_scene *scene, carom_asset **asset) {
     carom_status status = format ? format->read(&draft) : read_nodes(&draft);
     scene->input.line = 0;
     if (status == CAROM_OK && draft.actors.count == 0)
-        status = CAROM_SCENE_FAIL(scene, "it has no objects; it is cut off, or holds only points, "
-                                         "lines, images or nodes tagged noimp or navmesh");
+        status = CAROM_SCENE_FAIL(scene, "it has no objects%s",
+                                  format ? ""
+                                         : "; it is cut off, or holds only points, lines or nodes "
+                                           "tagged noimp or navmesh");
     if (status == CAROM_OK) status = keep(&draft, asset);
     if (status != CAROM_OK) carom_level_draft_free(&draft);
     return status;
@@ -95,4 +97,8 @@ const carom_level_info *carom_level_describe(const carom_level *level) {
 
 const char *carom_level_file(const carom_level *level, size_t index) {
     return carom_asset_file(&level->asset, index);
+}
+
+bool carom_level_file_is_pinned(const carom_level *level, size_t index) {
+    return level->asset.scene.input.files.items[index].pinned;
 }

@@ -81,6 +81,11 @@ TEST(a_new_project_has_its_own_copy_of_the_level_and_passes_its_tests) {
                "game/levels/ground.png");
     assert_has(assert_status(shell("rm -r maps && cd game && carom test"), 0)->out,
                "2 passed, 0 failed");
+    assert_status(
+        shell(COPY_YARD " && sed -i \"s|ground.tsx|$PWD/maps/&|\" maps/yard.tmx maps/coin.tx"), 0);
+    process *pinned = assert_status(shell("carom new pinned --level maps/yard.tmx"), 0);
+    assert_has(pinned->err, "ground.tsx is not copied, since it is named by a full path");
+    assert_lacks(pinned->out, "ground");
     assert_has(shell("cat game/main.lua")->out, "{ without = { \"boulder\" } }");
     assert_prints(
         "mkdir keep && cp $ROOT/assets/keep.map keep && carom new keep --level keep/keep.map "
@@ -95,8 +100,29 @@ TEST(inspect_lists_the_actors_with_their_names_as_text) {
     assert_has(run->out, "\"class\":null,\"parent\":null,\"shape\":null,\"position\":[0,0,0]}]}");
     assert_has(run->err, "warning: a.map:6: a brush is left out");
     assert_lacks(shell("carom inspect a.map")->out, "\033");
+    assert_lacks(shell("carom a.map --headless --without 'a\"b\\c[2J'")->err, "\033");
+    save("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 9 9 9\no UCX_a\033b\nf 1 2 3\no c\xc2\x9b"
+                  "d\nf 1 2 4\n");
+    run = assert_status(shell("carom inspect a.obj"), 0);
+    assert_has(run->out, "a?b (hull)");
+    assert_lacks(run->out, "\xc2\x9b");
     assert_has(shell("carom a.map --headless --from 'origin=32 0 0'")->out, "at a\"b\\c?[2J, ");
     assert_has(shell("carom inspect $ROOT/tests/cases/models/bodies.gltf")->out, "looks only");
+}
+
+TEST(the_capsule_names_the_liquid_that_it_is_in) {
+    // Cubes of 2 m, one over the other with a gap of 4 m.
+    assert_status(
+        shell("cube() { echo \"{ (0 0 $1) (0 1 $1) (0 0 999) $3 0 0 0 1 1 (0 0 $1) (0 0 999) (1 0 "
+              "$1) $3 0 0 0 1 1 (0 0 $1) (1 0 $1) (0 1 $1) $3 0 0 0 1 1 "
+              "(64 64 $2) (64 65 $2) (65 64 $2) $3 0 0 0 1 1 (64 64 $2) (65 64 $2) (64 64 999) $3 "
+              "0 0 0 1 1 (64 64 $2) (64 64 999) (64 65 $2) $3 0 0 0 1 1 }\"; }; "
+              "{ echo {; cube 192 256 '*water'; cube 0 64 '*lava'; echo }; } >a.map"),
+        0);
+    process *run = shell("carom a.map --headless --from 1,9,-1 --ticks 70");
+    const char *reports[] = {"entered entity (*water)", "left entity (*water)",
+                             "entered entity (*lava)", "left entity (*lava)"};
+    for (size_t i = 0; i < sizeof reports / sizeof *reports; i++) assert_has(run->out, reports[i]);
 }
 
 int main(void) {
@@ -107,6 +133,7 @@ int main(void) {
         IN_SCRATCH(saving_a_level_or_its_template_reloads),
         IN_SCRATCH(a_new_project_has_its_own_copy_of_the_level_and_passes_its_tests),
         IN_SCRATCH(inspect_lists_the_actors_with_their_names_as_text),
+        cmocka_unit_test(the_capsule_names_the_liquid_that_it_is_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

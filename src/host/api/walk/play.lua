@@ -67,9 +67,12 @@ local function report(level)
     entered[other] = describe(other, other.material or liquid_at(other, event.point))
     print(("%.2f s: entered %s"):format(event.time, entered[other]))
   end)
-  player:on("overlap_end", function(_, other, event)
-    print(("%.2f s: left %s"):format(event.time, entered[other] or describe(other)))
-  end)
+  player:on(
+    "overlap_end",
+    function(_, other, event)
+      print(("%.2f s: left %s"):format(event.time, entered[other] or describe(other)))
+    end
+  )
   local keys = level.flat and "A and D to walk" or "WASD to walk, mouse or arrows to look"
   local function show()
     local lines = { keys .. ", Space to jump", "feet " .. parts.start.show(level:feet()) }

@@ -17,7 +17,7 @@ end
 
 ---@param text string From the file.
 ---@return string # With nothing that would break a line, or command the terminal.
-local function plain(text) return (text:gsub("%c", "?")) end
+local function plain(text) return (text:gsub("%c", "?"):gsub("\xc2[\x80-\x9f]", "?")) end
 
 ---@param point carom.Vec
 ---@return string

@@ -17,7 +17,7 @@ end
 ---@return string
 local function hint(names, name)
   local nearest = parts.suggest(names, name)
-  return nearest and ("; did you mean '%s'?"):format(nearest) or ""
+  return nearest and ("; did you mean '%s'?"):format(parts.start.plain(nearest)) or ""
 end
 
 ---@param name string A name, a class, a parent, or KEY=VALUE for a property.
