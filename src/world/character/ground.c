@@ -205,7 +205,8 @@ static carom_motion carry_on_turning(const carom_walker *w, const carom_ground *
 carom_motion carom_carry_on(const carom_walker *w, const carom_obstacle *obstacle, carom_vec point,
                             carom_vec face) {
     carom_motion carry = carom_carry_at(w->island, w->mover, obstacle, point);
-    carom_vec belt = w->character->belt = carom_belt_velocity(w->island, obstacle, face);
+    carom_vec belt = w->character->belt =
+        w->island->pushers_parked ? CAROM_VEC_ZERO : carom_belt_velocity(w->island, obstacle, face);
     return (carom_motion){carom_unlocked(w->mover, carom_add(carry.now, belt)),
                           carom_unlocked(w->mover, carom_add(carry.end, belt))};
 }

@@ -24,13 +24,6 @@ static bool may_be_jam(const carom_island *island, const uint32_t *indices, size
     return contacts >= FEWEST_TOUCHING;
 }
 
-static bool rides(const carom_island *island, const carom_mover *mover) {
-    const carom_body *ground =
-        carom_mover_walks(mover) ? carom_body_of(island->actors, mover->ground.actor) : NULL;
-    return !carom_is_zero(mover->plan.carry.now) ||
-           (ground && carom_is(ground, CAROM_IS_PUSHER | CAROM_HAS_MOVER));
-}
-
 static bool enrol_bodies(carom_island_solver *solver, const uint32_t *indices, size_t count) {
     carom_jam *jam = &solver->jam;
     carom_island *island = jam->island = &solver->island;
@@ -43,19 +36,20 @@ static bool enrol_bodies(carom_island_solver *solver, const uint32_t *indices, s
     for (uint32_t i = 0; i < count; i++) {
         carom_mover *mover = &island->movers->items[indices[i]];
         double duration = island->pass->duration;
+        const carom_motion own = carom_jam_own_motion(mover);
         jam->places.items[indices[i]] = i;
-        jam->bodies.items[i] = (carom_jam_body){
-            .lock = mover->extras->traits.lock,
-            .rides = rides(island, mover),
-            .actor = carom_handle_at(island->actors, mover->slot),
-            .priority = mover->extras->traits.priority,
-            .start = mover->position,
-            .pieces = mover->collider.pieces.items,
-            .piece_count = (uint32_t)mover->collider.pieces.count,
-            .mover = mover,
-            .claim = solver->members[indices[i]].claim,
-            .wish = carom_scale(carom_motion_at(&mover->plan.path, CAROM_MIDWAY), duration),
-            .shove = carom_scale(mover->memory->shove, duration)};
+        jam->bodies.items[i] =
+            (carom_jam_body){.lock = mover->extras->traits.lock,
+                             .actor = carom_handle_at(island->actors, mover->slot),
+                             .priority = mover->extras->traits.priority,
+                             .start = mover->position,
+                             .pieces = mover->collider.pieces.items,
+                             .piece_count = (uint32_t)mover->collider.pieces.count,
+                             .mover = mover,
+                             .claim = solver->members[indices[i]].claim,
+                             .wish = carom_scale(carom_motion_at(&own, CAROM_MIDWAY), duration),
+                             .carry = carom_jam_carry_of(island, mover),
+                             .shove = carom_scale(mover->memory->shove, duration)};
         if (carom_detail_at(island->actors, mover->slot)->inradius < LEAST_INRADIUS) return false;
     }
     return true;
@@ -84,7 +78,7 @@ static void park(carom_island *island, carom_mover *mover) {
     mover->parked = true;
 }
 
-/// Takes a solved body to the end of its path, and any other by its shove.
+/// Takes a solved body to the end of its path, and any other by its carry and shove.
 static void set_off(carom_island *island, const carom_jam_body *body) {
     carom_mover *mover = body->mover;
     island->now = 0;
@@ -92,7 +86,12 @@ static void set_off(carom_island *island, const carom_jam_body *body) {
     if (body->solved) {
         carom_mover_go_straight(island, mover, body->move);
         mover->plan.own.end = body->velocity;
+        mover->plan.carry.end = carom_scale(body->carry, island->pass->clock.rate);
     } else {
+        carom_plan plan = mover->plan;
+        plan.path = carom_jam_own_motion(mover);
+        plan.carry = plan.borne = (carom_motion){0};
+        if (!carom_is_zero(body->carry)) carom_mover_follow(island, mover, &plan);
         carom_mover_jump(island, mover, body->move);
     }
     mover->disturbed = false;
@@ -115,7 +114,7 @@ static bool move_exactly(carom_island_solver *solver, const uint32_t *indices, s
 }
 
 static bool goes_alone(const carom_jam_body *body) {
-    return !body->irregular && !body->rides && (body->packed || !carom_is_zero(body->shove));
+    return !body->irregular && carom_jam_holds(body);
 }
 
 /// Those in the jam go one at a time, and then the rest together.
@@ -126,9 +125,12 @@ static bool move_unsolved(carom_island_solver *solver, const uint32_t *indices) 
     bool free = true;
     for (size_t i = 0; free && i < jam->order.count; i++) {
         const carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
-        island->pushers_parked = !carom_is_zero(body->shove);
-        if (!body->solved && goes_alone(body))
-            free = move_exactly(solver, &indices[jam->order.items[i]], 1);
+        if (body->solved || !goes_alone(body)) continue;
+        island->pushers_parked = carom_jam_bears(body);
+        free = move_exactly(solver, &indices[jam->order.items[i]], 1);
+        if (!carom_is_zero(body->carry))
+            body->mover->plan.carry.end = carom_scale(
+                carom_is_zero(body->shove) ? body->move : body->carry, island->pass->clock.rate);
     }
     island->pushers_parked = false;
     for (size_t i = 0; i < jam->bodies.count; i++) {
@@ -164,6 +166,7 @@ static bool shoves_a_ground(const carom_jam *jam) {
 static bool play_jam(carom_island_solver *solver, const uint32_t *indices) {
     carom_island *island = &solver->island;
     carom_jam *jam = &solver->jam;
+    carom_jam_carry(jam);
     if (!carom_jam_shove(jam) || !carom_jam_slide(jam) || shoves_a_ground(jam)) return false;
     if (!keep_to_claims(jam)) return true; // It is moved again with larger ones.
     carom_jam_body *first = jam->bodies.items, *end = first + jam->bodies.count;
@@ -179,7 +182,7 @@ static bool play_jam(carom_island_solver *solver, const uint32_t *indices) {
     for (const carom_jam_body *body = first; body < end; body++) {
         carom_mover *mover = body->mover;
         if (solved) set_off(island, body);
-        if (body->solved || !carom_is_zero(body->shove)) carom_jam_note_contacts(jam, body);
+        if (body->solved || carom_jam_bears(body)) carom_jam_note_contacts(jam, body);
         mover->parked = false;
         if (!carom_is_zero(body->shove))
             mover->plan.shove.end = carom_scale(body->shove, island->pass->clock.rate);

@@ -67,7 +67,7 @@ static void raise_hit(const carom_jam *jam, const carom_jam_body *body, const ca
         side->other ? side->other->move : jam->fixtures.items[side->plane->other].travel;
     double duration = island->pass->duration, gap = side->plane->gap;
     double closing =
-        carom_dot(side->normal, theirs) -
+        carom_dot(side->normal, carom_sub(theirs, body->carry)) -
         carom_least(carom_dot(side->normal, body->wish), carom_dot(side->normal, body->shove));
     double time = gap > CAROM_TOUCHING ? duration * gap / carom_most(closing, gap) : 0;
     double speed = closing / duration +

@@ -3,12 +3,12 @@
 //
 // Each pair of pieces that may meet gets one separating plane. Bodies that go straight, and end the
 // tick on their own sides of their planes, are there all the way, so none can enter or cross
-// another. First the shoves are found, which makes room for every pusher. Then each body in turn
-// takes the move nearest to its wish that its planes allow. The move that it had always suits them,
-// so there is always an answer.
+// another. First walkers are carried with their ground. Then the shoves are found, which makes room
+// for every pusher. Last, each body in turn takes the move nearest to its wish that its planes
+// allow. The move that it had always suits them, so there is always an answer.
 //
 // A body that has more to do than slide, such as to bounce, climb a step or meet a wall, keeps only
-// its shove. The islands then move it in exact time, with the rest of the jam parked.
+// its carry and shove. The islands then move it in exact time, with the rest of the jam parked.
 #pragma once
 #include "math/plane_solver.h"
 #include "world/movement/mover.h"
@@ -20,7 +20,6 @@ typedef struct {
     uint32_t depth;        ///< How many planes from a pusher it is, or CAROM_NO_INDEX.
     carom_lock lock;
     bool irregular; ///< It is inside something, or meets a one-way rule, so planes will not do.
-    bool rides;     ///< It is a walker that is carried, which takes exact time.
     bool packed;    ///< It touches another dynamic actor.
     bool driver;    ///< It shoves lower bodies.
     bool pending;   ///< A search has yet to get to it.
@@ -32,9 +31,10 @@ typedef struct {
     uint32_t piece_count;
     carom_mover *mover;
     carom_bounds claim;
-    carom_vec wish; ///< Its travel if nothing were in its way.
-    carom_vec
-        shove; ///< The part of `move` that is none of its doing. It starts as the last tick's.
+    carom_vec wish; ///< Its own travel if nothing were in its way.
+    carom_vec carry,
+        carried;     ///< The travel of a walker's ground, and as much of that as it has room for.
+    carom_vec shove; ///< What pushers add to that. It starts as the last tick's.
     carom_vec velocity; ///< At the end of the tick, once it is `solved`.
 } carom_jam_body;
 
@@ -76,6 +76,10 @@ void carom_jam_free(carom_jam *jam, const carom_allocator *allocator);
 /// Finds the planes of `bodies`, which are in order of id.
 /// False if the jam cannot be solved this way.
 bool carom_jam_find_planes(carom_jam *jam);
+/// The `carry` of a mover that has just started.
+carom_vec carom_jam_carry_of(const carom_island *island, const carom_mover *mover);
+/// Gives each body what it can have of that, with no other moved by it.
+void carom_jam_carry(carom_jam *jam);
 /// Gives each body its shove. False if there seems to be no room.
 bool carom_jam_shove(carom_jam *jam);
 /// Gives each body its own move, or leaves it unsolved. False if one cannot be left so.
@@ -115,14 +119,38 @@ static inline carom_vec carom_jam_unlocked(const carom_jam_body *body, carom_vec
     return body->lock ? carom_without(v, carom_locked_axis(body->lock)) : v;
 }
 
+/// How a mover that has just started goes by itself.
+static inline carom_motion carom_jam_own_motion(const carom_mover *mover) {
+    const carom_plan *plan = &mover->plan;
+    if (!carom_mover_walks(mover)) return plan->own;
+    return (carom_motion){carom_level(plan->own.now, carom_up_of(mover)),
+                          carom_level(plan->own.end, carom_up_of(mover))};
+}
+
+/// Whether the jam has done any of the body's motion for it.
+static inline bool carom_jam_bears(const carom_jam_body *body) {
+    return !carom_is_zero(body->shove) || !carom_is_zero(body->carry);
+}
+
+/// Whether the body is part of the jam, and not just near it.
+static inline bool carom_jam_holds(const carom_jam_body *body) {
+    return body->packed || carom_jam_bears(body);
+}
+
 /// How far the body is from failing the plane with this move.
 static inline double carom_jam_slack(const carom_jam_side *side, carom_vec move) {
     if (side->other) move = carom_sub(move, side->other->move);
     return carom_dot(side->normal, move) - side->plane->least;
 }
 
-/// The move nearest to `wish` that suits the body's planes, but for those with lower bodies if it
-/// is `overbearing`. If `ground` is not NULL, the wish is level and the move follows that slope.
-/// It marks the planes that block. False if nothing suits them.
+/// Whether a carry or a shove may fail the plane by so much. That never adds up from tick to tick.
+static inline bool carom_jam_may_give(const carom_jam_plane *plane, double lack) {
+    const double give = CAROM_SEAM / 5;
+    return lack <= CAROM_NOISE || lack <= carom_least(give, plane->gap + give);
+}
+
+/// The move nearest to its `carry` plus `wish` that suits the body's planes, but for those with
+/// lower bodies if it is `overbearing`. If `ground` is not NULL, the wish is level and the move
+/// follows that slope. It marks the planes that block. False if nothing suits them.
 bool carom_jam_fit(carom_jam *jam, carom_jam_body *body, carom_vec wish, const carom_vec *ground,
                    bool overbearing, carom_vec *move);

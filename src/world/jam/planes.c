@@ -180,8 +180,8 @@ static bool pair_fixtures(carom_jam *jam, uint32_t index, uint32_t slot, carom_b
     const carom_body *other = carom_body_at(actors, slot);
     carom_placed placed = carom_placed_at(actors, slot);
     bool one_way = carom_is(other, CAROM_IS_ONE_WAY) || !carom_is_zero(mover->collider.front);
-    // Such a body meets the pusher in exact time, after a jump at the start of the tick.
-    if (body->rides || one_way) pusher = NULL;
+    // Planes know no one-way rule, so the body meets such a pusher in exact time.
+    if (one_way) pusher = NULL;
     if (pusher) {
         if (!goes_simply(jam, pusher)) return false;
         // No point of it goes farther than its box has grown.

@@ -10,9 +10,8 @@ static const double NEARER_SHARE = 0.15;
 static const double MARGIN = 0.04;
 /// The share of the last tick's shove that the search starts from.
 static const double GUESS = 0.9;
-/// How deep a shove may leave one body in another.
-static const double GIVE = 2e-5;
-enum { MOST_VISITS = 300 }; ///< For each body, on average.
+/// For each body, on average: in all, and before higher bodies settle for less.
+enum { MOST_VISITS = 300, DRIVEN_VISITS = 50 };
 
 static void enlist(carom_jam *jam, carom_jam_body *body, uint32_t depth) {
     if (body->depth != CAROM_NO_INDEX) return;
@@ -21,8 +20,11 @@ static void enlist(carom_jam *jam, carom_jam_body *body, uint32_t depth) {
 }
 
 static bool is_pushed(const carom_jam *jam, const carom_jam_body *body) {
-    for (uint32_t i = 0; i < body->count; i++)
-        if (carom_jam_side_of(jam, body, i).plane->least > CAROM_NOISE) return true;
+    for (uint32_t i = 0; i < body->count; i++) {
+        carom_jam_side side = carom_jam_side_of(jam, body, i);
+        if (!side.other && !carom_jam_may_give(side.plane, -carom_jam_slack(&side, body->move)))
+            return true;
+    }
     return false;
 }
 
@@ -35,14 +37,15 @@ static bool outranks_neighbour(const carom_jam *jam, const carom_jam_body *body)
 }
 
 /// Lists the bodies that the push can move, by their depth. Higher bodies push too if it is
-/// `driven`.
-static void find_depths(carom_jam *jam, bool driven) {
+/// `driven`. Returns whether any does.
+static bool find_depths(carom_jam *jam, bool driven) {
+    bool drives = false;
     double force = -INFINITY;
     jam->order.count = 0;
     for (carom_jam_body *body = jam->bodies.items; body < jam->bodies.items + jam->bodies.count;
          body++) {
         body->depth = CAROM_NO_INDEX;
-        body->move = CAROM_VEC_ZERO;
+        body->move = body->carried;
         body->pending = jam->push > 0 && is_pushed(jam, body);
         body->driver = false;
         if (body->pending) {
@@ -53,11 +56,12 @@ static void find_depths(carom_jam *jam, bool driven) {
     for (carom_jam_body *body = jam->bodies.items;
          driven && body < jam->bodies.items + jam->bodies.count; body++) {
         carom_vec move;
-        if (body->pending || body->rides || !outranks_neighbour(jam, body) ||
-            !carom_jam_fit(jam, body, body->wish, NULL, true, &move) || carom_is_zero(move))
+        if (body->pending || !outranks_neighbour(jam, body) ||
+            !carom_jam_fit(jam, body, body->wish, NULL, true, &move) ||
+            carom_equal(move, body->carried))
             continue;
         body->move = move;
-        body->driver = body->pending = true;
+        body->driver = body->pending = drives = true;
         force = carom_most(force, body->priority);
         jam->push = carom_most(jam->push, carom_length(move));
         enlist(jam, body, 0);
@@ -69,20 +73,25 @@ static void find_depths(carom_jam *jam, bool driven) {
             if (other && other->priority < force) enlist(jam, other, body->depth + 1);
         }
     }
+    return drives;
 }
 
-static bool gives_way(const carom_jam_body *body) {
-    return body && body->depth != CAROM_NO_INDEX && !body->driver;
+/// In a `retreat`, drivers give way too, and it is the nearer body that does.
+static double share_of(const carom_jam_body *body, const carom_jam_body *other, bool retreat) {
+    if (!body || body->depth == CAROM_NO_INDEX || (body->driver && !retreat)) return 0;
+    if (!other || other->depth == body->depth) return 0.5;
+    if (retreat) return body->depth < other->depth ? 1 : CAROM_ROUNDING;
+    return body->depth < other->depth ? NEARER_SHARE : 1 - NEARER_SHARE;
 }
 
 /// Corrects each plane of the body that is failed. False if one cannot be.
-static bool relax(carom_jam *jam, carom_jam_body *body) {
+static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
     body->pending = false;
     for (uint32_t i = 0; i < body->count; i++) {
         carom_jam_side side = carom_jam_side_of(jam, body, i);
         carom_jam_body *other = side.other;
         double lack = -carom_jam_slack(&side, body->move);
-        if (lack <= CAROM_NOISE || lack <= carom_least(GIVE, side.plane->gap + GIVE)) continue;
+        if (carom_jam_may_give(side.plane, lack)) continue;
         if (!side.plane->settled) {
             carom_vec relative = other ? carom_sub(body->move, other->move) : body->move;
             carom_jam_settle_plane(jam, side.plane,
@@ -90,21 +99,16 @@ static bool relax(carom_jam *jam, carom_jam_body *body) {
             i--;
             continue;
         }
-        double share = !gives_way(body)              ? 0
-                       : !gives_way(other)           ? 1
-                       : body->depth == other->depth ? 0.5
-                       : body->depth < other->depth  ? NEARER_SHARE
-                                                     : 1 - NEARER_SHARE;
-        carom_vec own = carom_scale(carom_jam_unlocked(body, side.normal), share),
-                  theirs = CAROM_VEC_ZERO;
-        if (gives_way(other))
-            theirs = carom_scale(carom_jam_unlocked(other, side.normal), 1 - share);
+        double share = share_of(body, other, retreat), other_share = share_of(other, body, retreat);
+        carom_vec own = carom_scale(carom_jam_unlocked(body, side.normal), share);
+        carom_vec theirs = other ? carom_scale(carom_jam_unlocked(other, side.normal), other_share)
+                                 : CAROM_VEC_ZERO;
         double gain = carom_dot(carom_add(own, theirs), side.normal);
-        if (gain < CAROM_PRECISION) return false;
-        double force = (lack + (other ? MARGIN * jam->push : 0)) / gain;
+        if (gain <= CAROM_PRECISION * (share + other_share)) return false;
+        double force = (lack + (other && !retreat ? MARGIN * jam->push : 0)) / gain;
         body->move = carom_add_scaled(body->move, own, force);
         body->pending = share > 0;
-        if (!gives_way(other)) continue;
+        if (other_share == 0) continue;
         other->move = carom_add_scaled(other->move, theirs, -force);
         other->pending = true;
     }
@@ -117,36 +121,49 @@ static void guess_shoves(carom_jam *jam) {
         carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
         double length = carom_length(body->shove);
         if (body->driver || body->irregular || length == 0) continue;
-        body->move = carom_scale(carom_jam_unlocked(body, body->shove),
-                                 GUESS * carom_least(1, jam->push / length));
+        body->move = carom_add_scaled(body->move, carom_jam_unlocked(body, body->shove),
+                                      GUESS * carom_least(1, jam->push / length));
         body->pending = true;
     }
 }
 
-static bool make_room(carom_jam *jam, bool driven) {
-    find_depths(jam, driven);
-    guess_shoves(jam);
-    size_t visits = 0;
+static bool relax_all(carom_jam *jam, size_t most_visits, bool retreat) {
+    size_t visits = 0, count = jam->order.count;
     for (bool busy = true; busy;) {
         busy = false;
-        for (size_t i = 0; i < jam->order.count; i++) {
-            carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
+        for (size_t i = 0; i < count; i++) {
+            carom_jam_body *body =
+                &jam->bodies.items[jam->order.items[retreat ? count - 1 - i : i]];
             if (!body->pending) continue;
-            if (++visits > MOST_VISITS * jam->order.count || !relax(jam, body)) return false;
+            if (++visits > most_visits * count || !relax(jam, body, retreat)) {
+                body->pending = true;
+                return false;
+            }
             busy = true;
         }
     }
-    double fastest = CAROM_MOST_LEVERAGE * jam->push;
+    return true;
+}
+
+static bool make_room(carom_jam *jam, bool driven) {
+    driven = find_depths(jam, driven);
+    guess_shoves(jam);
+    // When lower bodies have too little room, what stops them is passed back to the higher.
+    if (!relax_all(jam, driven ? DRIVEN_VISITS : MOST_VISITS, false) &&
+        !(driven && relax_all(jam, DRIVEN_VISITS, true)))
+        return false;
     for (size_t i = 0; i < jam->order.count; i++) {
         const carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
-        if (!body->driver && !carom_is_zero(body->move) &&
-            (body->irregular || carom_length(body->move) > fastest))
+        carom_vec shove = carom_sub(body->move, body->carried);
+        if (body->driver
+                ? carom_dot(shove, body->wish) < -CAROM_SLOP * carom_length(body->wish)
+                : carom_length(shove) > (body->irregular ? 0 : CAROM_MOST_LEVERAGE * jam->push))
             return false;
     }
     return true;
 }
 
 bool carom_jam_shove(carom_jam *jam) {
-    // Bodies that have no room for a higher one meet it as equals.
+    // Failing all else, bodies meet a higher one as equals.
     return (jam->island->actors->prioritised && make_room(jam, true)) || make_room(jam, false);
 }

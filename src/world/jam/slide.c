@@ -39,7 +39,7 @@ bool carom_jam_fit(carom_jam *jam, carom_jam_body *body, carom_vec wish, const c
     carom_plane_solver_start(&f.solver, wish, ROUNDING / 2);
     uint32_t taken[CAROM_MOST_PLANES];
     for (;;) {
-        *move = fitted(&f);
+        *move = carom_add(body->carry, fitted(&f));
         uint32_t worst = CAROM_NO_INDEX;
         double most = ROUNDING;
         for (uint32_t i = 0; i < body->count; i++) {
@@ -55,12 +55,13 @@ bool carom_jam_fit(carom_jam *jam, carom_jam_body *body, carom_vec wish, const c
         }
         if (worst == CAROM_NO_INDEX) break;
         carom_jam_side side = carom_jam_side_of(jam, body, worst);
-        if (!side.plane->settled && carom_is_zero(body->move) &&
-            (!side.other || carom_is_zero(side.other->move))) {
-            carom_jam_settle_plane(jam, side.plane, side.second ? carom_negate(*move) : *move);
+        carom_vec theirs = side.other ? side.other->move : CAROM_VEC_ZERO;
+        if (!side.plane->settled && carom_equal(body->move, theirs)) {
+            carom_jam_settle_plane(
+                jam, side.plane, side.second ? carom_sub(theirs, *move) : carom_sub(*move, theirs));
             continue;
         }
-        if (!add_plane(&f, side.normal, carom_dot(side.normal, *move) + most)) return false;
+        if (!add_plane(&f, side.normal, carom_dot(side.normal, fitted(&f)) + most)) return false;
         taken[f.solver.count - 1] = worst;
     }
     if (carom_largest(*move) < 10 * ROUNDING) *move = CAROM_VEC_ZERO;
@@ -94,8 +95,9 @@ static carom_vec hold(const carom_jam *jam, const carom_jam_body *body, const ca
             if (closing <= most || (move ? carom_jam_slack(&side, *move) > CAROM_NOISE
                                          : side.plane->gap > CAROM_CONTACT_RELEASE))
                 continue;
-            double least = carom_least(0, carom_dot(side.normal, travel_of(jam, &side)) *
-                                              jam->island->pass->clock.rate);
+            double least = carom_least(
+                0, carom_dot(side.normal, carom_sub(travel_of(jam, &side), body->carry)) *
+                       jam->island->pass->clock.rate);
             if (closing + least <= most) continue;
             most = closing + least;
             worst = (carom_plane){side.normal, least};
@@ -171,7 +173,7 @@ static bool meets_fixture(const carom_jam *jam, const carom_jam_body *body,
         if (plane->b != CAROM_NO_INDEX) continue;
         const carom_jam_fixture *fixture = &jam->fixtures.items[plane->other];
         const carom_actors *actors = jam->island->actors;
-        if ((ground || mover->extras->traits.friction > 0) && plane->gap <= CAROM_CONTACT_RELEASE &&
+        if (!ground && mover->extras->traits.friction > 0 && plane->gap <= CAROM_CONTACT_RELEASE &&
             !carom_is_zero(carom_traits_at(actors, fixture->slot)->surface_velocity))
             return true;
         if (!plane->blocks[0]) continue;
@@ -188,7 +190,7 @@ static bool meets_fixture(const carom_jam *jam, const carom_jam_body *body,
 static bool only_slides(const carom_jam *jam, const carom_jam_body *body) {
     const carom_mover *mover = body->mover;
     const carom_island *island = jam->island;
-    return !body->irregular && !body->rides && carom_is_zero(mover->spin) && !mover->turning &&
+    return !body->irregular && carom_is_zero(mover->spin) && !mover->turning &&
            mover->movement != CAROM_STOP && mover->extras->traits.movement_rules.count == 0 &&
            carom_length(body->wish) <= carom_detail_at(island->actors, mover->slot)->inradius &&
            (!mover->travelling ||
@@ -204,7 +206,7 @@ static bool slide(carom_jam *jam, carom_jam_body *body) {
     const carom_vec *ground =
         mover->movement == CAROM_WALK && carom_mover_walks(mover) ? ground_of(jam, body) : NULL;
     if (!only_slides(jam, body) || (mover->movement == CAROM_WALK && !ground)) return false;
-    const carom_motion *own = &mover->plan.path;
+    const carom_motion flight = carom_jam_own_motion(mover), *own = &flight;
     double duration = jam->island->pass->duration;
     bool rubs = !ground && mover->extras->traits.friction > 0;
     carom_vec wish = body->wish, move;
@@ -225,11 +227,12 @@ static bool slide(carom_jam *jam, carom_jam_body *body) {
             return false;
     }
     // One that touches no other has yet to meet the jam, and does so at its true moment.
-    if (!body->packed && carom_is_zero(body->shove) && !body->driver &&
+    if (!carom_jam_holds(body) && !body->driver &&
         !(carom_is_zero(move) && carom_is_zero(velocity)))
         return false;
     // The shove that it was given has a margin, and may be needed no more.
-    if (carom_square(move) < carom_square(body->shove)) body->shove = move;
+    if (carom_square(carom_sub(move, body->carried)) < carom_square(body->shove))
+        body->shove = carom_sub(move, body->carried);
     body->move = move;
     body->velocity = velocity;
     mover->ground = footing;
@@ -248,17 +251,19 @@ static bool take_turn(carom_jam *jam, carom_jam_body *body) {
     body->solved = slide(jam, body);
     if (body->solved) return true;
     unmark(jam, body);
-    if (carom_is_zero(body->move)) return true;
+    if (carom_equal(body->move, body->carry)) return true;
     if (carom_jam_fit(jam, body, CAROM_VEC_ZERO, NULL, false, &least)) body->move = least;
-    body->shove = body->move;
-    return !body->driver || carom_is_zero(body->move);
+    carom_vec extra = carom_sub(body->move, body->carried);
+    if (!carom_is_zero(body->shove)) body->shove = extra;
+    return !body->driver || carom_dot(extra, body->wish) <= CAROM_SLOP * carom_length(body->wish);
 }
 
 /// A pending body that this one presses on, or NULL.
 static carom_jam_body *leader_of(const carom_jam *jam, const carom_jam_body *body) {
     for (uint32_t i = 0; i < body->count; i++) {
         carom_jam_side side = carom_jam_side_of(jam, body, i);
-        if (side.other && side.other->pending && carom_jam_slack(&side, body->wish) < 0)
+        if (side.other && side.other->pending &&
+            carom_jam_slack(&side, carom_add(body->carry, body->wish)) < 0)
             return side.other;
     }
     return NULL;
@@ -268,7 +273,8 @@ bool carom_jam_slide(carom_jam *jam) {
     carom_jam_body *bodies = jam->bodies.items;
     size_t shoved = 0;
     for (size_t i = 0; i < jam->bodies.count; i++) {
-        bodies[i].shove = bodies[i].driver ? CAROM_VEC_ZERO : bodies[i].move;
+        bodies[i].shove =
+            bodies[i].driver ? CAROM_VEC_ZERO : carom_sub(bodies[i].move, bodies[i].carried);
         bodies[i].pending = carom_is_zero(bodies[i].shove);
     }
     for (size_t i = 0; i < jam->order.count; i++)

@@ -124,7 +124,7 @@ typedef struct {
     carom_movers *movers;       ///< It writes only its own, and reads the paths of pushers.
     double now;                 ///< Seconds into the pass.
     carom_mover_list disturbed; ///< Those that have changed course, unknown to their neighbours.
-    bool pushers_parked;        ///< They count as still, where the pass leaves them.
+    bool pushers_parked; ///< They count as still, where the pass leaves them, and no belt carries.
 
     // Working memory.
     carom_contact_set trial; ///< For places that a mover only tries.
