@@ -211,3 +211,46 @@ for name, fields in pairs {
     end
   end)
 end
+
+for name, motion in pairs {
+  belt = { surface_velocity = { 2, 0, 0 } },
+  lift = { type = "dynamic", movement = "push", velocity = { 2, 1, 0 } },
+} do
+  carom.test("a block of stacked crates goes exactly with its " .. name, function(t)
+    local deck = slab({ -9, -1, -9 }, { 9, 0, 9 }, motion)
+    local fields = { shape = shape.box(0.5), movement = "walk" }
+    local crates = block({ 4, 6, 2 }, { 0, 0.25, 0 }, 0.5, 0, fields)
+    t:wait(0.5)
+    local starts = {}
+    for i, crate in ipairs(crates) do
+      starts[i] = crate.position
+    end
+    t:wait(1)
+    for i, crate in ipairs(crates) do
+      t:near(crate.position, starts[i] + deck.velocity + deck.surface_velocity)
+    end
+  end)
+end
+
+carom.test("a crowd on a turntable packs, and then turns with it", function(t)
+  slab({ -9, -1, -9 }, { 9, 0, 9 }, { type = "dynamic", movement = "push", spin = { 0, 30, 0 } })
+  local walkers = crowd(7, 3)
+  stay_apart(t, walkers)
+  t:wait(2)
+  local start = walkers[1].position
+  t:wait(1)
+  t:near(walkers[1].position, carom.quat({ 0, 1, 0 }, 30) * start, 0.02)
+  t:ok(world:stats().pairs_tested < 20 * #walkers, world:stats().pairs_tested)
+end)
+
+carom.test("a walker pushes a long row of crates right up to a wall", function(t)
+  tiled_floor(8)
+  slab({ 7, 0, -1 }, { 8, 2, 1 })
+  local fields = { shape = shape.box(0.5), movement = "walk", priority = -1 }
+  block({ 20, 1, 1 }, { -5, 0.25, 0 }, 0.5, 0, fields)
+  fields.priority = 0
+  local hero = block({ 1, 1, 1 }, { -6.01, 0.25, 0 }, 0, 0, fields)[1]
+  hero:on("tick", function() hero.velocity = { 4, 0, 0 } end)
+  t:wait(1)
+  t:near(hero.position, { 7 - 20.5 * 0.5, 0.25, 0 })
+end)

@@ -199,3 +199,34 @@ scene("a walker pushes a crate up a step with no loss of pace", ALL, function(t,
   t:near(s.feet(hero), { 8, 0.2, 0 })
   t:equal(hits(t, hero, box), 1)
 end)
+
+scene("shouldering a lower walker aside is one hit", ALL, function(t, s)
+  local hero, other = s.spawn(
+    s.walker(vec(), { shape = shape.capsule(0.4, 1.8), position = { 0, 0.9, 0 } }),
+    crate(s, 2, { shape = shape.capsule(0.4, 1.8), position = { 2, 0.9, 0.3 } }),
+    s.floor()
+  )
+  s.steer(hero, { 3, 0, 0 })
+  t:wait(1.5)
+  t:equal(hits(t, hero, other), 1)
+end)
+
+carom.test("a higher mover turns a lower one out of its way", function(t)
+  local bar = world:spawn { type = "dynamic", shape = shape.box { 4, 0.5, 0.1 } }
+  local pellet = { type = "dynamic", priority = -1, shape = shape.sphere(0.02) }
+  pellet.position = { 1.5, 0, -1 }
+  pellet = world:spawn(pellet)
+  bar:pose_to({ rotation = { 0, 90, 0 } }, 1)
+  t:near(t:expect(bar, "arrive").time, 1, 1e-9)
+  t:ok(world:distance(bar, pellet) > -1e-4)
+end)
+
+carom.test("a higher mover that a wall stops shoves nothing", function(t)
+  local hero = world:spawn { type = "dynamic", shape = shape.box { 1, 1, 2 } }
+  world:spawn { shape = shape.box(1), position = { 1, 0, -0.7 } }
+  local box = { type = "dynamic", priority = -1, shape = shape.box(1), position = { 1, 0, 0.7 } }
+  box = world:spawn(box)
+  hero:on("tick", function() hero.velocity = { 3, 0, 0 } end)
+  t:wait(0.2)
+  t:near(box.position, { 1, 0, 0.7 })
+end)

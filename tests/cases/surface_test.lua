@@ -200,3 +200,34 @@ scene("carried_velocity lasts through a jump, and can be written", ALL, function
   hero:move_to(hero.position + { 0, 0, 9 }, 1)
   t:equal(hero.carried_velocity, vec())
 end)
+
+carom.test("flush crates all set off with a belt that starts, or reverses", function(t)
+  local belt = world:spawn { shape = shape.box { 40, 1, 9 }, position = { 0, -0.5, 0 } }
+  world:spawn { shape = shape.box(1), position = { 5, 0.5, 0 } }
+  local crates = {}
+  for i = 1, 4 do
+    local def = { type = "dynamic", movement = "walk", shape = shape.box(1) }
+    def.position, def.acceleration = { i - 2, 0.5, 0 }, { 0, -20, 0 }
+    crates[i] = world:spawn(def)
+  end
+  t:wait(0.5)
+  for _, leg in ipairs { { 2, 0.5, -1 }, { 2, 2, 0 }, { -2, 1, -2 } } do
+    belt.surface_velocity = { leg[1], 0, 0 }
+    t:wait(leg[2])
+    for i, crate in ipairs(crates) do
+      t:near(crate.position, { i + leg[3], 0.5, 0 })
+    end
+  end
+end)
+
+carom.test("a belt carries a walker up a low step", function(t)
+  for i = 0, 1 do
+    local box = shape.box { min = { 4 * i - 2, -1, -1 }, max = { 4 * i + 2, 0.05 * i, 1 } }
+    world:spawn { shape = box, surface_velocity = { 2, 0, 0 } }
+  end
+  local def = { type = "dynamic", movement = "walk", shape = shape.box(1) }
+  def.position, def.acceleration = { 0, 0.5, 0 }, { 0, -20, 0 }
+  local crate = world:spawn(def)
+  t:wait(2)
+  t:near(crate.position, { 4, 0.55, 0 })
+end)

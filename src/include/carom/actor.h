@@ -131,6 +131,7 @@ typedef struct {
     const char *ground_material; ///< May be NULL. Borrowed until the ground next changes.
     bool has_goal;               ///< It is travelling to a position:
     carom_vec goal;              ///< this one, in its parent's frame if it has a parent.
+    double turn_left;            ///< Degrees that it has yet to turn, to a pose.
 } carom_actor_state;
 
 /// A blocking contact, as one of its two actors sees it.

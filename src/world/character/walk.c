@@ -96,6 +96,30 @@ static void plan_stride(const carom_walker *w, carom_moment moment, carom_vec ow
     *carom_velocity_at(&plan->own, moment) = carom_level(own, w->set->up);
 }
 
+/// Takes a step that is standing still, if its ground carries it into one.
+static void step_off_ground(const carom_walker *w, carom_vec own) {
+    carom_plan *plan = w->mover->next;
+    const carom_motion carry = plan->carry;
+    const carom_terms terms = {.moment = CAROM_MIDWAY};
+    carom_vec wanted =
+                  carom_level(carom_add(own, carom_motion_at(&carry, CAROM_MIDWAY)), w->set->up),
+              blocked = wanted;
+    bool meets = false;
+    for (size_t i = 0; i < w->set->count; i++) {
+        const carom_candidate *candidate = &w->set->items[i];
+        const carom_obstacle *obstacle = carom_obstacle_at(w->set, candidate);
+        carom_plane plane;
+        meets |= !obstacle->mover && carom_is_still(obstacle->motion) && !obstacle->turns &&
+                 !candidate->underfoot && carom_is_touching(candidate) &&
+                 carom_violation(candidate, obstacle, &terms, wanted, &plane) > 0;
+    }
+    if (!meets) return;
+    plan->carry = (carom_motion){0};
+    carom_solve_level(w->set, &terms, w->set->up, &blocked);
+    carom_step_up(w, wanted, blocked, true);
+    plan->carry = carry;
+}
+
 /// `ground` is NULL in the middle of a step.
 static void walk_on(const carom_walker *w, const carom_ground *ground) {
     carom_mover *mover = w->mover;
@@ -109,6 +133,7 @@ static void walk_on(const carom_walker *w, const carom_ground *ground) {
         w->character->steering = wanted.now;
     carom_vec goal = carom_motion_at(&wanted, CAROM_MIDWAY);
     carom_refuse_cramped_steps(w, goal);
+    if (!carom_is_still(plan->carry)) step_off_ground(w, goal);
     carom_vec own = own_stride(w, CAROM_MIDWAY, goal), reached = own,
               shove = carom_level(own, w->set->up);
     bool shoved = find_level_shove(w, &shove);

@@ -65,6 +65,15 @@ static bool has_stale_carry(const carom_island_solver *solver, const carom_mover
            CAROM_STILL;
 }
 
+/// Whether something keeps a walker from going with its ground.
+static bool is_held_back(const carom_island_solver *solver, const carom_mover *mover) {
+    const carom_plan *plan = &mover->plan;
+    return !carom_is_zero(plan->carry.now) &&
+           carom_dot(carom_sub(plan->carry.now, plan->borne.now), plan->carry.now) >
+               CAROM_STILL * carom_length(plan->carry.now) &&
+           carom_member_of(solver, mover)->repeats <= MOST_CARRIES;
+}
+
 static void predict(carom_island_solver *solver, carom_mover *mover) {
     carom_island *island = &solver->island;
     double planned = carom_schedule_next(island, mover);
@@ -72,9 +81,17 @@ static void predict(carom_island_solver *solver, carom_mover *mover) {
     double impact = INFINITY;
     if (carom_mover_is_blockable(mover) && !mover->waiting) {
         carom_obstacles near = carom_obstacles_ahead(island, mover, horizon);
+        bool held_back = is_held_back(solver, mover);
         for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);) {
             impact = carom_least(impact, carom_impact_time(island, mover, &obstacle, horizon));
             planned = carom_least(planned, obstacle.until);
+            // It may have answered a plan that the other has given up in this very round.
+            if (obstacle.mover &&
+                (held_back || (obstacle.outranks && !carom_is_still(mover->plan.shove) &&
+                               !mover->plan.huddled)) &&
+                carom_island_mover(island, obstacle.actor.index)->disturbed &&
+                carom_has_contact_with(&mover->collider, obstacle.actor.index))
+                impact = island->now;
         }
         if (has_stale_carry(solver, mover)) impact = island->now;
     }
@@ -87,10 +104,10 @@ static void warn(carom_island_solver *solver, carom_mover *mover, const carom_mo
     carom_island *island = &solver->island;
     if (!carom_bounds_overlap(carom_bounds_ahead(island, mover), carom_bounds_ahead(island, other)))
         return;
-    // What is being shoved may be shoved no longer.
+    // What is being shoved or held back may be so no longer.
     double time = island->now;
-    bool shoved = !carom_is_still(mover->plan.shove) && !mover->plan.huddled &&
-                  carom_has_contact_with(&mover->collider, other->slot);
+    bool shoved = (!carom_is_still(mover->plan.shove) || is_held_back(solver, mover)) &&
+                  !mover->plan.huddled && carom_has_contact_with(&mover->collider, other->slot);
     if (!shoved && !has_stale_carry(solver, mover)) {
         carom_obstacle obstacle;
         double horizon =
@@ -256,7 +273,8 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     member->shoves += blocked && !carom_is_still(plan->shove) && carom_touches_mover(set);
     bool waits = ++member->impacts > MOST_IMPACTS || member->repeats > 2 * MOST_REPEATS;
     bool responds = blocked || strides || waits || island->now >= plan->until ||
-                    !carom_is_still(plan->shove) || has_stale_carry(solver, mover);
+                    !carom_is_still(plan->shove) || has_stale_carry(solver, mover) ||
+                    is_held_back(solver, mover);
     member->replanned = responds || mover->turns;
     if (responds) {
         carom_walker walker = carom_walker_of(solver, mover);

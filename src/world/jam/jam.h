@@ -14,10 +14,11 @@
 #include "world/movement/mover.h"
 
 /// Movers do not fit in the processor's cache, so all that a body's neighbours read is here.
-typedef struct {
+typedef struct carom_jam_body {
     carom_vec move;        ///< Its travel as it stands. It suits all of its planes.
     uint32_t first, count; ///< Its planes, in `sides`.
     uint32_t depth;        ///< How many planes from a pusher it is, or CAROM_NO_INDEX.
+    uint8_t setbacks;      ///< How often its carry has been cut.
     carom_lock lock;
     bool irregular; ///< It is inside something, or meets a one-way rule, so planes will not do.
     bool packed;    ///< It touches another dynamic actor.
@@ -30,6 +31,8 @@ typedef struct {
     const carom_convex *pieces;
     uint32_t piece_count;
     carom_mover *mover;
+    const struct carom_jam_body
+        *under; ///< What it stands on, if that and any carry are in the jam.
     carom_bounds claim;
     carom_vec wish; ///< Its own travel if nothing were in its way.
     carom_vec carry,

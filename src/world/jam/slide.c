@@ -112,12 +112,13 @@ static carom_vec hold(const carom_jam *jam, const carom_jam_body *body, const ca
 static carom_vec surface_under(const carom_jam *jam, const carom_jam_body *body, carom_vec normal) {
     carom_vec travel = CAROM_VEC_ZERO;
     double best = 0;
-    for (uint32_t i = 0; jam->push > 0 && i < body->count; i++) {
+    for (uint32_t i = 0; i < body->count; i++) {
         carom_jam_side side = carom_jam_side_of(jam, body, i);
         if (side.plane->gap > CAROM_CONTACT_RELEASE || carom_dot(side.normal, normal) <= best)
             continue;
         best = carom_dot(side.normal, normal);
-        travel = side.other ? side.other->shove : travel_of(jam, &side);
+        travel =
+            side.other ? carom_add(side.other->carried, side.other->shove) : travel_of(jam, &side);
     }
     return carom_unlocked(body->mover, carom_scale(travel, jam->island->pass->clock.rate));
 }

@@ -39,6 +39,7 @@ static bool carry_on(const carom_island *island, const carom_mover *mover,
                      const carom_contact_set *set, carom_persistent_contact *kept) {
     carom_contact old = kept->contact;
     double best = INFINITY;
+    const carom_candidate *taken = NULL;
     for (size_t i = 0; i < set->count; i++) {
         const carom_candidate *candidate = &set->items[i];
         carom_contact found =
@@ -55,9 +56,19 @@ static bool carry_on(const carom_island *island, const carom_mover *mover,
         if (rank >= best) continue;
         best = rank;
         kept->contact = found;
-        kept->own_part = candidate->own.part;
+        taken = candidate;
     }
-    return best != INFINITY;
+    if (!taken) return false;
+    kept->own_part = taken->own.part;
+    // Of the flush pieces of one actor, a script is told of the one nearest to the mover's middle.
+    if (set->count > 1 && carom_time_left(island) == 0 &&
+        (taken->piece.part & taken->piece.triangle) != CAROM_NO_INDEX) {
+        const carom_candidate *nearest = carom_nearest_flush(
+            set, taken, kept->contact.normal, carom_bounds_center(mover->collider.box), false);
+        if (nearest->obstacle == taken->obstacle)
+            kept->contact = contact_of(island, mover, set, nearest, kept->contact.normal);
+    }
+    return true;
 }
 
 /// The index of the first of `count` contacts that is on the same face, or `count`.
@@ -75,7 +86,9 @@ static bool goes_along(const carom_island *island, const carom_mover *mover,
                        const carom_contact *contact) {
     const carom_mover *other = carom_island_mover(island, contact->other.index);
     if (other && other->turns && mover->pressing) return true;
-    carom_vec travel = carom_sub(mover->plan.path.now, mover->plan.carry.now);
+    bool shoved = other && !carom_is_still(mover->plan.shove);
+    carom_vec travel =
+        carom_sub(mover->plan.path.now, shoved ? other->plan.path.now : mover->plan.carry.now);
     return !carom_is_zero(travel) &&
            fabs(carom_dot(travel, contact->normal)) <= carom_speed_rounding(travel);
 }

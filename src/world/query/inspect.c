@@ -25,6 +25,8 @@ carom_actor_state carom_state_of(const carom_queries *queries, uint32_t slot) {
                                .transform = carom_transform_at(queries->actors, slot),
                                .bounds = carom_body_bounds(body)};
     const carom_travel *travel = &carom_extras_at(queries->actors, slot)->goal.travel;
+    const carom_turn *turn = &carom_extras_at(queries->actors, slot)->goal.turn;
+    if (turn->active) state.turn_left = carom_length(turn->spin) * turn->seconds * 180 / CAROM_PI;
     state.has_goal = travel->active;
     if (travel->active) state.goal = travel->position;
     if (shape && (carom_shape_describe(shape)->surface ||

@@ -153,10 +153,17 @@ end
 ---@param actor any
 ---@return string
 local function describe_travel(actor)
-  local at, goal = actor.position, host.goal(actor)
+  local at, goal, degrees = actor.position, host.goal(actor)
   local text = format("%s is at %s", name_of(actor), place(at))
   if not actor.alive then return text .. ", and was destroyed" end
-  if not goal then
+  if not goal and degrees > 0 then
+    local touched = {}
+    for _, contact in ipairs(actor:contacts()) do
+      touched[#touched + 1] = name_of(contact.other)
+    end
+    local against = #touched > 0 and ", and touches " .. concat(touched, " and ") or ""
+    return format("%s, with %.4g degrees left to turn%s", text, degrees, against)
+  elseif not goal then
     return text
       .. ", with no place to go: it has arrived, was sent nowhere, or its velocity was written"
   end
