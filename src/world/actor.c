@@ -243,6 +243,7 @@ static void imply(const carom_actors *actors, change *c, const carom_actor_def *
         (new_movement && def->movement != CAROM_WALK))
         c->def.carried_velocity = CAROM_VEC_ZERO;
     if (!(c->fields & CAROM_FIELD_PARENT)) return;
+    if (carom_extras_at(actors, c->slot)->goal.travel.active) c->def.velocity = CAROM_VEC_ZERO;
     carom_transform local = carom_transform_at(actors, c->slot);
     if (!carom_actor_is_null(def->parent)) {
         carom_transform parent = carom_transform_at(actors, def->parent.index);

@@ -98,9 +98,8 @@ static bool commit_mover(const step *s, carom_mover *mover) {
     bool turned = !carom_quat_identical(detail->rotation, end->rotation);
     bool moved = turned || !carom_equal(body->position, end->position);
     // One that is held by its contacts may still shift by rounding.
-    bool shifted =
-        moved && (turned || mover->collider.contacts.count == 0 ||
-                  carom_distance(body->position, end->position) > CAROM_STILL * s->pass->duration);
+    bool shifted = moved && (turned || mover->collider.contacts.count == 0 ||
+                             carom_distance(body->position, end->position) > 2 * CAROM_NOISE);
     bool was_still = carom_is_zero(detail->velocity) && !has_lost_support(mover);
     body->position = end->position;
     detail->rotation = end->rotation;

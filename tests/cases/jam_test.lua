@@ -254,3 +254,14 @@ carom.test("a walker pushes a long row of crates right up to a wall", function(t
   t:wait(1)
   t:near(hero.position, { 7 - 20.5 * 0.5, 0.25, 0 })
 end)
+
+for _, movement in ipairs { "stop", "slide", "bounce" } do
+  carom.test("a higher mover that would " .. movement .. " flies freely through a jam", function(t)
+    block({ 4, 4, 4 }, { 1, 4, -0.7 }, 0.5, 0, { priority = -1, acceleration = vec() })
+    local def = { type = "dynamic", shape = shape.sphere(0.4), movement = movement }
+    def.position, def.velocity, def.acceleration = { 0, 4.6, 0 }, { 5, 3, 0 }, GRAVITY
+    local hero = world:spawn(def)
+    t:wait(0.7)
+    t:near(hero.position, vec(3.5, 6.7, 0) + GRAVITY * 0.7 ^ 2 / 2)
+  end)
+end

@@ -228,3 +228,12 @@ carom.test("a bad goal is refused with the cause", function(t)
   t:step()
   t:equal(t:events(ball, "arrive"), {})
 end)
+
+carom.test("a new parent ends a pose, and its motion", function(t)
+  local child = world:spawn { parent = world:spawn { position = { 10, 0, 0 } } }
+  child:pose_to({ position = { 6, 0, 0 } }, 1)
+  t:wait(0.5)
+  child.parent = nil
+  t:wait(1)
+  t:near(child.position, { 13, 0, 0 })
+end)

@@ -230,3 +230,15 @@ carom.test("a higher mover that a wall stops shoves nothing", function(t)
   t:wait(0.2)
   t:near(box.position, { 1, 0, 0.7 })
 end)
+
+carom.test("a ball that is squeezed out along a wall is not fired off", function(t)
+  world:spawn { shape = shape.box { 1, 4, 400 }, position = { 3.5, 0, 0 } }
+  local ball = { type = "dynamic", movement = "bounce", bounciness = 0.3, priority = -1 }
+  ball.shape, ball.position = shape.sphere(0.4), { 2, 0, 0.02 }
+  ball = world:spawn(ball)
+  local hero = world:spawn { type = "dynamic", shape = shape.sphere(0.4) }
+  hero:on("tick", function() hero.velocity = { 4, 0, 0 } end)
+  t:always("it is slow", function() return ball.velocity:length() < 20 end)
+  t:wait(1)
+  t:ok(ball.position.z > 0.5)
+end)

@@ -23,6 +23,7 @@ typedef struct carom_jam_body {
     bool irregular; ///< It is inside something, or meets a one-way rule, so planes will not do.
     bool packed;    ///< It touches another dynamic actor.
     bool driver;    ///< It shoves lower bodies.
+    bool hindered;  ///< For a driver: those have too little room.
     bool pending;   ///< A search has yet to get to it.
     bool solved;    ///< Its `move` is all that it does in this tick.
     carom_actor actor;
@@ -49,6 +50,7 @@ typedef struct {
     double gap;          ///< Between the pieces, at the start of the tick.
     carom_vec point;     ///< On the other's piece then, from the position of `a`.
     uint32_t own, other; ///< Indices of the pieces: in their colliders, or in `fixtures`.
+    bool widened;        ///< `least` keeps a lower body clear of a driver's exact path.
     bool settled;        ///< It has been fitted to how the two move.
     bool blocks[2];      ///< It holds `a` back, or `b`.
 } carom_jam_plane;

@@ -77,16 +77,8 @@ static void add_plane(carom_jam *jam, uint32_t a, uint32_t b, uint32_t own, uint
         bodies[b].count++;
     }
     (void)CAROM_KEEP(jam->island->worker, &jam->planes,
-                     (carom_jam_plane){gap->normal,
-                                       least_for(gap->distance),
-                                       a,
-                                       b,
-                                       gap->distance,
-                                       gap->point_b,
-                                       own,
-                                       other,
-                                       false,
-                                       {false, false}});
+                     (carom_jam_plane){gap->normal, least_for(gap->distance), a, b, gap->distance,
+                                       gap->point_b, own, other, .settled = false});
 }
 
 static void pair_bodies(carom_jam *jam, uint32_t a, uint32_t b) {

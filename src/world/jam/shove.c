@@ -10,6 +10,8 @@ static const double NEARER_SHARE = 0.15;
 static const double MARGIN = 0.04;
 /// The share of the last tick's shove that the search starts from.
 static const double GUESS = 0.9;
+/// A driver that has to move in exact time must not touch those that it has shoved.
+static const double BERTH = CAROM_SEAM / 2;
 /// For each body, on average: in all, and before higher bodies settle for less.
 enum { MOST_VISITS = 300, DRIVEN_VISITS = 50 };
 
@@ -47,7 +49,7 @@ static bool find_depths(carom_jam *jam, bool driven) {
         body->depth = CAROM_NO_INDEX;
         body->move = body->carried;
         body->pending = jam->push > 0 && is_pushed(jam, body);
-        body->driver = false;
+        body->driver = body->hindered = false;
         if (body->pending) {
             force = INFINITY;
             enlist(jam, body, 0);
@@ -99,6 +101,11 @@ static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
             i--;
             continue;
         }
+        if (other && body->driver != other->driver && !side.plane->widened) {
+            side.plane->widened = true;
+            side.plane->least += BERTH;
+            lack += BERTH;
+        }
         double share = share_of(body, other, retreat), other_share = share_of(other, body, retreat);
         carom_vec own = carom_scale(carom_jam_unlocked(body, side.normal), share);
         carom_vec theirs = other ? carom_scale(carom_jam_unlocked(other, side.normal), other_share)
@@ -108,7 +115,9 @@ static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
         double force = (lack + (other && !retreat ? MARGIN * jam->push : 0)) / gain;
         body->move = carom_add_scaled(body->move, own, force);
         body->pending = share > 0;
+        body->hindered |= share > CAROM_ROUNDING;
         if (other_share == 0) continue;
+        other->hindered |= other_share > CAROM_ROUNDING;
         other->move = carom_add_scaled(other->move, theirs, -force);
         other->pending = true;
     }

@@ -92,6 +92,9 @@ static carom_vec hold(const carom_jam *jam, const carom_jam_body *body, const ca
         for (uint32_t i = 0; i < body->count; i++) {
             carom_jam_side side = carom_jam_side_of(jam, body, i);
             double closing = -carom_dot(side.normal, now);
+            if (body->driver && !body->hindered && side.other &&
+                side.other->priority < body->priority)
+                continue;
             if (closing <= most || (move ? carom_jam_slack(&side, *move) > CAROM_NOISE
                                          : side.plane->gap > CAROM_CONTACT_RELEASE))
                 continue;

@@ -182,7 +182,13 @@ static bool known_to_other(const carom_island *island, const carom_mover *mover,
               : &carom_memory_of(island->movers, contact->other.index)->contacts;
     carom_contact mirrored = {carom_handle_at(island->actors, mover->slot),
                               .normal = carom_negate(contact->normal)};
-    return find_face(theirs->items, theirs->count, &mirrored) < theirs->count;
+    if (find_face(theirs->items, theirs->count, &mirrored) < theirs->count) return true;
+    // One that is parked has gone on ahead, so their contact may have seemed to open.
+    if (!other || !other->parked) return false;
+    const carom_persistent_contacts *own = &mover->memory->contacts,
+                                    *old = &other->memory->contacts;
+    return find_face(own->items, own->count, contact) < own->count ||
+           find_face(old->items, old->count, &mirrored) < old->count;
 }
 
 /// If `raiser`, which may be NULL, has raised this very hit from either side, notes there that it

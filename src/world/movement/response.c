@@ -221,6 +221,10 @@ static carom_vec bounce(carom_island *island, carom_mover *mover, carom_contact_
         return slide(island, mover, set, CAROM_AT_NOW, incoming);
     carom_vec lost = carom_sub(velocity, incoming);
     if (carom_is_zero(lost)) return incoming;
+    // A gap that closes like scissors shoves it out, at a speed that is not its to keep.
+    if (carom_length(lost) >
+        carom_length(incoming) + 2 * hardest_push(set, CAROM_AT_NOW).speed + CAROM_STILL)
+        return press_on(island, mover, set, incoming);
 
     carom_vec normal = carom_normalized(lost);
     double closing = carom_length(lost) - shoved_speed(mover, incoming, normal);

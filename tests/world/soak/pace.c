@@ -125,6 +125,9 @@ static void judge_walker(soak_round *k, mover *m) {
 /// Whether it could have gone a little way as it was steered.
 static bool has_free_way(const soak_round *k, const mover *m) {
     solid ahead = solid_shifted(&m->end.body, carom_scale(carom_normalized(m->heading), 1e-3));
+    // A locked one cannot slide off a wall that it heads into ever so slightly.
+    solid beyond = solid_shifted(&m->end.body, carom_scale(carom_normalized(m->heading), 0.02));
+    if (m->before.lock && !room_for(k, m, &beyond, 0)) return false;
     return neighbours_of(k, m) == 0 && room_for(k, m, &ahead, 0) &&
            room_for(k, m, &m->end.body, -1e-7);
 }
