@@ -13,7 +13,7 @@ static const double SIZES_AHEAD = 2;
 static const double SENSOR_LOOKAHEAD[] = {1.4, 1.4, 3, 6};
 /// Room all round, as a share of its size: for a child that is being posed, and for an actor whose
 /// many pairs make a search dear.
-static const double ROOM_TO_SWING = 0.25, ROOM_AMONG_MANY = 1.0 / 32;
+static const double ROOM_TO_SWING = 0.125, ROOM_AMONG_MANY = 1.0 / 32;
 /// Moving a box in a tree takes as long as searching a list of this many.
 static const double TREE_MOVE_COST = 100;
 

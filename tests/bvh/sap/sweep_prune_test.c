@@ -132,6 +132,17 @@ TEST(a_run_matches_brute_force_in_every_layout) {
     assert_true(pairs > 100000);
 }
 
+TEST(a_set_so_large_that_it_is_copied_matches_brute_force) {
+    carom_workers *workers = carom_workers_create(NULL, 2);
+    carom_sap *sap = carom_sap_create(NULL, workers, 2);
+    box_set c = box_set_of(1, MIXED, 16500);
+    assert_true(check(sap, &c, 1));
+    assert_true(c.wanted.count > 1000);
+    box_set_free(&c);
+    carom_sap_destroy(sap);
+    carom_workers_destroy(workers);
+}
+
 /// Moves each on, and now and then turns one, puts it elsewhere or changes the list.
 static void stir(test_rng *rng, box_set *c, layout kind, uint32_t most, uint32_t room) {
     for (uint32_t i = 0; i < most; i++) {
@@ -204,6 +215,7 @@ TEST(a_run_that_ran_out_of_memory_can_be_run_again) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_matches_brute_force_in_every_layout),
+        cmocka_unit_test(a_set_so_large_that_it_is_copied_matches_brute_force),
         cmocka_unit_test(a_sparse_box_set_matches_brute_force_in_pass_after_pass),
         cmocka_unit_test(a_run_that_ran_out_of_memory_can_be_run_again),
     };

@@ -165,6 +165,29 @@ TEST(an_actor_that_turns_back_from_a_shove_stays_in_its_fat_box) {
     scene_close(&s);
 }
 
+TEST(a_trigger_that_bounces_round_a_room_coasts_in_most_ticks_and_casts_see_it) {
+    scene s = scene_open(60, V(0, 0, 0));
+    spawn(&s, fixed(mesh_box(&s, 12, 12, 12), V(0, 0, 0)));
+    carom_actor_def def = moving(ball(&s, 0.5), V(0, 0, 0), V(5, 3, 2), CAROM_BOUNCE);
+    def.layer = 1;
+    def.collision = (carom_collision){.block = 1, .overlap = 2};
+    carom_actor bouncer = spawn(&s, def);
+    int coasted = 0;
+    for (int i = 0; i < 600; i++) {
+        tick(&s);
+        carom_actor_travel travel;
+        assert_ok(carom_actor_get_travel(s.world, bouncer, &travel, NULL));
+        coasted += travel.coasting;
+        carom_hit_list hits;
+        assert_ok(carom_world_cast(s.world, &(carom_cast){V(0, 5.9, 0), travel.transform.position},
+                                   &hits, NULL));
+        assert_true(hits.count == 1 && carom_actor_equal(hits.items[0].actor, bouncer));
+    }
+    assert_int_equal(count_hits(&s, bouncer), 5 + 3 + 2);
+    assert_in_range(coasted, 540, 600);
+    scene_close(&s);
+}
+
 /// In the second world the trigger is a compound of one part, whose pairs are all tested.
 static carom_actor spawn_field(twins *t, carom_actor *trigger) {
     scene *s = &t->worlds[0];
@@ -225,6 +248,7 @@ int main(void) {
             families_posed_in_any_order_are_where_their_fields_say_and_raise_the_same_events),
         cmocka_unit_test(a_destroyed_child_keeps_the_place_that_its_parent_last_gave_it),
         cmocka_unit_test(an_actor_that_turns_back_from_a_shove_stays_in_its_fat_box),
+        cmocka_unit_test(a_trigger_that_bounces_round_a_room_coasts_in_most_ticks_and_casts_see_it),
         cmocka_unit_test(a_large_trigger_tests_only_near_its_surface_and_misses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
