@@ -124,12 +124,23 @@ static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
     return true;
 }
 
+/// Whether a body that is nearer to the push, and is to be looked at, is right behind this one.
+static bool is_backed(const carom_jam *jam, const carom_jam_body *body) {
+    for (uint32_t i = 0; body->depth > 0 && i < body->count; i++) {
+        carom_jam_side side = carom_jam_side_of(jam, body, i);
+        if (side.other && side.other->pending && side.plane->gap <= CAROM_CONTACT_RELEASE &&
+            carom_dot(side.normal, side.other->move) > 0)
+            return true;
+    }
+    return body->depth == 0;
+}
+
 /// A push mostly goes on as it was, so the search starts a little short of the last tick's answer.
 static void guess_shoves(carom_jam *jam) {
     for (size_t i = 0; i < jam->order.count; i++) {
         carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
         double length = carom_length(body->shove);
-        if (body->driver || body->irregular || length == 0) continue;
+        if (body->driver || body->irregular || length == 0 || !is_backed(jam, body)) continue;
         body->move = carom_add_scaled(body->move, carom_jam_unlocked(body, body->shove),
                                       GUESS * carom_least(1, jam->push / length));
         body->pending = true;

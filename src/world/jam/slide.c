@@ -214,10 +214,9 @@ static bool slide(carom_jam *jam, carom_jam_body *body) {
     double duration = jam->island->pass->duration;
     bool rubs = !ground && mover->extras->traits.friction > 0;
     carom_vec wish = body->wish, move;
-    if (rubs) {
-        carom_vec mean = carom_motion_at(own, CAROM_MIDWAY),
-                  held = hold(jam, body, NULL, NULL, mean);
-        wish = carom_add_scaled(wish, carom_sub(rub(jam, body, mean, held), held), duration);
+    for (int end = 0; rubs && end < 2; end++) {
+        carom_vec free = end ? own->end : own->now, held = hold(jam, body, NULL, NULL, free);
+        wish = carom_add_scaled(wish, carom_sub(rub(jam, body, free, held), held), duration / 2);
     }
     carom_ground_state footing = mover->ground;
     if (!carom_jam_fit(jam, body, wish, ground, false, &move) || meets_fixture(jam, body, ground) ||
