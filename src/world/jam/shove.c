@@ -62,6 +62,8 @@ static bool find_depths(carom_jam *jam, bool driven) {
             !carom_jam_fit(jam, body, body->wish, NULL, true, &move) ||
             carom_equal(move, body->carried))
             continue;
+        // One that is fast and is turned aside goes where planes cannot tell.
+        if (!carom_equal(move, carom_add(body->carry, body->wish)) && carom_length(body->wish) > 2 * carom_detail_at(jam->island->actors, body->actor.index)->inradius) continue;
         body->move = move;
         body->driver = body->pending = drives = true;
         force = carom_most(force, body->priority);
