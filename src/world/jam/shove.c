@@ -30,12 +30,18 @@ static bool is_pushed(const carom_jam *jam, const carom_jam_body *body) {
     return false;
 }
 
-static bool outranks_neighbour(const carom_jam *jam, const carom_jam_body *body) {
+/// Whether it has a lower neighbour, and no higher one comes at it.
+static bool may_drive(const carom_jam *jam, const carom_jam_body *body) {
+    bool outranks = false;
     for (uint32_t i = 0; i < body->count; i++) {
-        const carom_jam_body *other = carom_jam_side_of(jam, body, i).other;
-        if (other && other->priority < body->priority) return true;
+        carom_jam_side side = carom_jam_side_of(jam, body, i);
+        if (!side.other) continue;
+        if (side.other->priority > body->priority &&
+            carom_dot(side.normal, carom_sub(side.other->wish, body->wish)) > -side.plane->least)
+            return false;
+        outranks |= side.other->priority < body->priority;
     }
-    return false;
+    return outranks;
 }
 
 /// Lists the bodies that the push can move, by their depth. Higher bodies push too if it is
@@ -58,12 +64,15 @@ static bool find_depths(carom_jam *jam, bool driven) {
     for (carom_jam_body *body = jam->bodies.items;
          driven && body < jam->bodies.items + jam->bodies.count; body++) {
         carom_vec move;
-        if (body->pending || !outranks_neighbour(jam, body) ||
+        if (body->pending || !may_drive(jam, body) ||
             !carom_jam_fit(jam, body, body->wish, NULL, true, &move) ||
             carom_equal(move, body->carried))
             continue;
         // One that is fast and is turned aside goes where planes cannot tell.
-        if (!carom_equal(move, carom_add(body->carry, body->wish)) && carom_length(body->wish) > 2 * carom_detail_at(jam->island->actors, body->actor.index)->inradius) continue;
+        if (!carom_equal(move, carom_add(body->carry, body->wish)) &&
+            carom_length(body->wish) >
+                2 * carom_detail_at(jam->island->actors, body->actor.index)->inradius)
+            continue;
         body->move = move;
         body->driver = body->pending = drives = true;
         force = carom_most(force, body->priority);
@@ -167,6 +176,12 @@ static bool relax_all(carom_jam *jam, size_t most_visits, bool retreat) {
     return true;
 }
 
+/// Whether a driver that has given way goes neither back nor farther than it wished to.
+static bool is_within_wish(const carom_jam_body *body, carom_vec own) {
+    double length = carom_length(body->wish);
+    return carom_dot(own, body->wish) >= -CAROM_SLOP * length && carom_length(own) <= length;
+}
+
 static bool make_room(carom_jam *jam, bool driven) {
     driven = find_depths(jam, driven);
     guess_shoves(jam);
@@ -178,7 +193,7 @@ static bool make_room(carom_jam *jam, bool driven) {
         const carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
         carom_vec shove = carom_sub(body->move, body->carried);
         if (body->driver
-                ? carom_dot(shove, body->wish) < -CAROM_SLOP * carom_length(body->wish)
+                ? body->hindered && !is_within_wish(body, shove)
                 : carom_length(shove) > (body->irregular ? 0 : CAROM_MOST_LEVERAGE * jam->push))
             return false;
     }
