@@ -14,8 +14,9 @@ enum {
     FIRST_CHECK_TICKS = 600,
 };
 static const double PLAY_SECONDS = 1.5, AIRBORNE_SECONDS = 0.3, ATTACK_SECONDS = 4;
-static const double LONGEST_WAIT = 60;  ///< Seconds that a trap is given to open by itself.
-static const double LONGEST_HOLD = 0.7; ///< Seconds.
+static const double LONGEST_WAIT = 60; ///< Seconds that a trap is given to open by itself.
+static const double PAUSE_ODDS = 0.2, LONGEST_PAUSE = 3; ///< Of a play beginning with one; seconds.
+static const double LONGEST_HOLD = 0.7;                  ///< Seconds.
 
 static void drop_snapshot(carom_key_player *self, size_t index) {
     carom_kept_snapshot *kept = self->kept.items;
@@ -135,6 +136,9 @@ static uint32_t random_keys(uint32_t count, uint64_t *random) {
 static void play_at_random(play *p, double seconds) {
     uint64_t *random = &p->visit->random;
     uint32_t count = p->self->rules->key_count, keys = random_keys(count, random);
+    // Lifts and doors take their time, and random keys seldom keep still for that long.
+    if (carom_random_fraction(random) < PAUSE_ODDS)
+        hold(p, 0, ticks_in(p->self, LONGEST_PAUSE * carom_random_fraction(random)), false);
     for (uint32_t end = p->visit->play_ticks + ticks_in(p->self, seconds);
          !p->ended && p->visit->play_ticks < end;) {
         hold(p, keys, ticks_in(p->self, LONGEST_HOLD * carom_random_fraction(random)), false);
