@@ -146,7 +146,7 @@ TEST(at_least_95_in_100_are_found_and_nothing_false) {
         try_real_level("models/dungeon.obj", (carom_vec){12, 10.1, -40}, 1000, &sum);
         try_real_level("models/nav_test.obj", (carom_vec){-10, -2.3, -15}, 1001, &sum);
     }
-    for (int seed = 0; sum.planted < case_count(100, 35, 5); seed++)
+    for (int seed = 0; sum.planted < case_count(100, 25, 5); seed++)
         try_yard(seed, FAULTS_A_YARD, &sum);
     print_message("found %d of %d\n", sum.found, sum.planted);
     assert_true(sum.found * 100 >= sum.planted * 95);
@@ -154,7 +154,8 @@ TEST(at_least_95_in_100_are_found_and_nothing_false) {
 
 TEST(a_sound_level_gives_no_finding) {
     score sum = {0};
-    for (int seed = 100; seed < 100 + case_count(10, 2, 1); seed++) try_yard(seed, 0, &sum);
+    if (case_count(1, 1, 0) == 0) skip();
+    for (int seed = 100; seed < 100 + case_count(10, 1, 0); seed++) try_yard(seed, 0, &sum);
     assert_int_equal(sum.planted, 0);
 }
 

@@ -53,8 +53,8 @@ TEST(the_input_of_a_finding_is_shrunk_and_its_test_pins_the_seed_and_params) {
 }
 
 TEST(it_is_a_test_that_fails_on_any_finding_and_plays_the_first) {
-    save("a_test.lua",
-         CORRIDOR PIT "block('attic', 0, 1, 7, 8, 'overlap')" EXPLORE("reach = 'attic'"));
+    save("a_test.lua", CORRIDOR PIT
+         "block('attic', 0, 1, 7, 8, 'overlap')" EXPLORE("reach = 'attic', ticks = 15000"));
     process *failed = assert_status(shell("carom test" NO_FILES), 1);
     assert_has(failed->out, "a_test.lua:2: 2 findings in");
     assert_has(failed->out, "trap: 'hero' is stuck for good at");
@@ -111,8 +111,9 @@ TEST(pivots_floors_and_actors_that_come_later_can_be_reached) {
          "world:spawn { name = 'marker', position = { 8, 3, 0 } } "
          "world:spawn { name = 'high', position = { 8, 3.6, 0 } } "
          "world:find('east'):once('hit', function() block('prize', 0, 1, 0, 1, 'overlap') "
-         "end)" EXPLORE("reach = { 'marker', 'high', 'bridge', 'prize' }, state = function() "
-                        "return world:find 'prize' end"));
+         "end)" EXPLORE(
+             "ticks = 15000, reach = { 'marker', 'high', 'bridge', 'prize' }, state = function() "
+             "return world:find 'prize' end"));
     process *found = explore(1);
     assert_int_equal(count_of(found->out, " reached: "), 3);
     assert_has(found->out,
