@@ -265,3 +265,14 @@ for _, movement in ipairs { "stop", "slide", "bounce" } do
     t:near(hero.position, vec(3.5, 6.7, 0) + GRAVITY * 0.7 ^ 2 / 2)
   end)
 end
+
+carom.test("crates that ride on a shoved jam go with it", function(t)
+  tiled_floor(8)
+  local fields = { shape = shape.box(0.5), movement = "walk" }
+  local crates = block({ 4, 3, 3 }, { 0.25, 0.25, 0.25 }, 0.5, 0, fields)
+  t:wait(0.2)
+  slab({ -1, 0, 0 }, { 0, 0.4, 2 }, { type = "dynamic", movement = "push", velocity = { 2, 0, 0 } })
+  t:wait(1)
+  t:near(crates[1].position, { 2.25, 0.25, 0.25 })
+  t:near(crates[#crates].position, { 3.75, 1.25, 1.25 })
+end)

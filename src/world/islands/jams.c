@@ -149,25 +149,11 @@ static bool move_unsolved(carom_island_solver *solver, const uint32_t *indices) 
     return free;
 }
 
-/// A walker goes with what it stands on, which a jam's shove does not know.
-static bool shoves_a_ground(const carom_jam *jam) {
-    for (const carom_jam_body *body = jam->bodies.items;
-         jam->push > 0 && body < jam->bodies.items + jam->bodies.count; body++)
-        for (uint32_t i = 0; !body->solved && carom_mover_walks(body->mover) && i < body->count;
-             i++) {
-            const carom_jam_body *other = carom_jam_side_of(jam, body, i).other;
-            if (other && other->actor.index == body->mover->ground.actor.index &&
-                !carom_is_zero(other->shove))
-                return true;
-        }
-    return false;
-}
-
 static bool play_jam(carom_island_solver *solver, const uint32_t *indices) {
     carom_island *island = &solver->island;
     carom_jam *jam = &solver->jam;
     carom_jam_carry(jam);
-    if (!carom_jam_shove(jam) || !carom_jam_slide(jam) || shoves_a_ground(jam)) return false;
+    if (!carom_jam_shove(jam) || !carom_jam_slide(jam)) return false;
     if (!keep_to_claims(jam)) return true; // It is moved again with larger ones.
     carom_jam_body *first = jam->bodies.items, *end = first + jam->bodies.count;
     bool solved = true;

@@ -189,6 +189,17 @@ static bool may_be_blocked(const carom_planner *p, uint32_t slot, carom_edges ed
     return false;
 }
 
+/// About the farthest that any point of the actor goes.
+static double stride_of(const carom_planner *p, uint32_t slot) {
+    const carom_body *body = carom_body_at(p->actors, slot);
+    carom_bounds start = carom_body_bounds(body), swept = curved_bounds(p, slot);
+    if (carom_is(body, CAROM_IS_PUSHER | CAROM_HAS_MOVER) && !is_pending(p, slot))
+        swept = p->movers->tracks.items[carom_detail_at(p->actors, slot)->mover].covered;
+    return carom_most(carom_length(body->delta),
+                      carom_most(carom_largest(carom_sub(swept.min, start.min)),
+                                 carom_largest(carom_sub(swept.max, start.max))));
+}
+
 /// A jam is moved again whenever one of its bodies leaves its claim. So when many may be shoved,
 /// those that are `marked` claim the room for that from the start.
 static void claim_room_for_shoves(const carom_planner *p, double stride) {
@@ -226,7 +237,7 @@ static bool add_blockable(const carom_planner *p, bool *undecided) {
             whole = carom_add_member(p, slot, carom_claim_of(p, slot));
         if (carom_is(body, CAROM_IS_PUSHER) || outranks_blocker(p->actors, slot, edges)) {
             whole = whole && wake_shovable(p, slot);
-            stride = carom_most(stride, carom_length(body->delta));
+            stride = carom_most(stride, stride_of(p, slot));
         }
         if (carom_pass_is_tick(p->pass)) wake_leaners(p, slot, edges);
     }

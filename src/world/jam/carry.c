@@ -4,7 +4,6 @@
 
 /// A body that has been set back so often, or by a quarter of its carry at once, stays behind.
 enum { MOST_SETBACKS = 8 };
-enum { TALLEST_STACK = 256 };
 
 carom_vec carom_jam_carry_of(const carom_island *island, const carom_mover *mover) {
     double duration = island->pass->duration;
@@ -82,7 +81,7 @@ static bool set_back(carom_jam *jam, carom_jam_body *body) {
 
 /// Has its neighbours looked at again, and its riders go with it.
 static void pass_on(carom_jam *jam, carom_jam_body *body) {
-    take_riders_along(jam, body, TALLEST_STACK);
+    take_riders_along(jam, body, CAROM_TALLEST_JAM_STACK);
     for (uint32_t i = 0; i < body->count; i++) {
         carom_jam_body *other = carom_jam_side_of(jam, body, i).other;
         if (!other || other->pending || carom_is_zero(other->move)) continue;
@@ -99,10 +98,10 @@ void carom_jam_carry(carom_jam *jam) {
         bodies[i].pending = !carom_is_zero(bodies[i].carry);
         if (bodies[i].pending) jam->stack.items[jam->stack.count++] = i;
     }
-    if (jam->stack.count == 0) return;
+    if (jam->stack.count == 0 && jam->push == 0 && !jam->island->actors->prioritised) return;
     for (uint32_t i = 0; i < jam->bodies.count; i++) bodies[i].under = body_under(jam, &bodies[i]);
     for (uint32_t i = 0; i < jam->bodies.count; i++)
-        if (!bodies[i].under) take_riders_along(jam, &bodies[i], TALLEST_STACK);
+        if (!bodies[i].under) take_riders_along(jam, &bodies[i], CAROM_TALLEST_JAM_STACK);
     while (jam->stack.count > 0) {
         carom_jam_body *body = &bodies[jam->stack.items[--jam->stack.count]];
         bool moved = false;

@@ -13,6 +13,8 @@
 #include "math/plane_solver.h"
 #include "world/movement/mover.h"
 
+enum { CAROM_TALLEST_JAM_STACK = 256 }; ///< Of riders that go with the body at the bottom.
+
 /// Movers do not fit in the processor's cache, so all that a body's neighbours read is here.
 typedef struct carom_jam_body {
     carom_vec move;        ///< Its travel as it stands. It suits all of its planes.
@@ -33,7 +35,7 @@ typedef struct carom_jam_body {
     uint32_t piece_count;
     carom_mover *mover;
     const struct carom_jam_body
-        *under; ///< What it stands on, if that and any carry are in the jam.
+        *under; ///< What it stands on, if anything in the jam is carried or shoved.
     carom_bounds claim;
     carom_vec wish; ///< Its own travel if nothing were in its way.
     carom_vec carry,

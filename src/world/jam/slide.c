@@ -249,7 +249,18 @@ static void unmark(const carom_jam *jam, const carom_jam_body *body) {
     }
 }
 
+/// The shove of the nearest body under it that has one.
+static carom_vec shove_under(const carom_jam_body *body) {
+    for (int layers = 0; body->under && layers < CAROM_TALLEST_JAM_STACK; layers++) {
+        body = body->under;
+        if (!carom_is_zero(body->shove)) return body->shove;
+    }
+    return CAROM_VEC_ZERO;
+}
+
 static bool take_turn(carom_jam *jam, carom_jam_body *body) {
+    if (!body->irregular)
+        body->carry = carom_add(body->carry, carom_jam_unlocked(body, shove_under(body)));
     carom_vec least = body->move;
     body->solved = slide(jam, body);
     if (body->solved) return true;
