@@ -201,9 +201,11 @@ for name, fields in pairs {
       slab({ -2, 0, 1.55 * side - 0.5 }, { 2, 9, 1.55 * side + 0.5 })
     end
     local balls = block({ 3, 7, 3 }, { -0.8, 0.5, -0.8 }, 0.7, 0.19, fields)
-    stay_apart(t, balls, function(at)
-      return math.max(math.abs(at.x), math.abs(at.z)) < 1.05 - RADIUS + SLOP
-    end)
+    stay_apart(
+      t,
+      balls,
+      function(at) return math.max(math.abs(at.x), math.abs(at.z)) < 1.05 - RADIUS + SLOP end
+    )
     t:wait(1)
     t:wait_until(function() return world:stats().pairs_tested == 0 end, { within = 10 })
     for _, ball in ipairs(balls) do

@@ -188,12 +188,8 @@ scene("a pusher shoves any priority", stage.ROUND, function(t, s)
 end)
 
 scene("a walker pushes a crate up a step with no loss of pace", ALL, function(t, s)
-  local hero, box = s.spawn(
-    s.walker(vec()),
-    crate(s, 2),
-    s.static(s.box({ 4, 0, -5 }, { 30, 0.2, 5 })),
-    s.floor()
-  )
+  local hero, box =
+    s.spawn(s.walker(vec()), crate(s, 2), s.static(s.box({ 4, 0, -5 }, { 30, 0.2, 5 })), s.floor())
   s.steer(hero, { 4, 0, 0 })
   t:wait(2)
   t:near(s.feet(hero), { 8, 0.2, 0 })

@@ -202,7 +202,7 @@ scene("carried_velocity lasts through a jump, and can be written", ALL, function
 end)
 
 carom.test("flush crates all set off with a belt that starts, or reverses", function(t)
-  local belt = world:spawn { shape = shape.box { 40, 1, 9 }, position = { 0, -0.5, 0 } }
+  local floor = world:spawn { shape = shape.box { 40, 1, 9 }, position = { 0, -0.5, 0 } }
   world:spawn { shape = shape.box(1), position = { 5, 0.5, 0 } }
   local crates = {}
   for i = 1, 4 do
@@ -212,7 +212,7 @@ carom.test("flush crates all set off with a belt that starts, or reverses", func
   end
   t:wait(0.5)
   for _, leg in ipairs { { 2, 0.5, -1 }, { 2, 2, 0 }, { -2, 1, -2 } } do
-    belt.surface_velocity = { leg[1], 0, 0 }
+    floor.surface_velocity = { leg[1], 0, 0 }
     t:wait(leg[2])
     for i, crate in ipairs(crates) do
       t:near(crate.position, { i + leg[3], 0.5, 0 })

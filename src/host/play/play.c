@@ -75,7 +75,10 @@ static int host_goal(lua_State *L) {
     carom_actor_state state = {0};
     carom_actor_get_state(carom_run_world(carom_run_of(L)),
                           carom_lua_check_actor(L, 1, "actor")->actor, &state);
-    if (state.has_goal) carom_lua_push_vec(L, state.goal); else lua_pushnil(L);
+    if (state.has_goal)
+        carom_lua_push_vec(L, state.goal);
+    else
+        lua_pushnil(L);
     lua_pushnumber(L, state.turn_left);
     return 2;
 }
