@@ -6,6 +6,25 @@
 
 #define SAMPLES 60000
 
+#ifdef __MINGW32__
+// MinGW's lose bits at large angles and near 1, so GCC's of quadruple precision stand in.
+#include <quadmath.h>
+#define THROUGH_QUAD(name)                                                                         \
+    static long double quad_##name(long double x) {                                                \
+        return (long double)name##q(x);                                                            \
+    }
+THROUGH_QUAD(sin)
+THROUGH_QUAD(cos)
+THROUGH_QUAD(tan)
+THROUGH_QUAD(asin)
+THROUGH_QUAD(acos)
+#define sinl quad_sin
+#define cosl quad_cos
+#define tanl quad_tan
+#define asinl quad_asin
+#define acosl quad_acos
+#endif
+
 static const struct {
     const char *name;
     double (*ours)(double);
