@@ -49,7 +49,7 @@ check_windows() {
   mapfile -t flags < <(grep -oE -- "-(I|isystem )$root/build/src[^ ]*" build/compile_commands.json |
     sed 's/-isystem /-isystem/' | sort -u)
   flags+=(-Isrc -Isrc/include -isystem "$work/headers" -include src/platform/windows/prelude.h
-    -D__USE_MINGW_ANSI_STDIO=1 -D_FILE_OFFSET_BITS=64 -DCAROM_ASSIMP_{NAME,PATH}='""')
+    -D__USE_MINGW_ANSI_STDIO=1 -D_FILE_OFFSET_BITS=64 '-DCAROM_ASSIMP_NAME=""' '-DCAROM_ASSIMP_PATH=""')
   find src -name '*.c' -o -name '*.cpp' | grep -vE "^src/($core|platform/posix)/" |
     xargs -n 8 -P "$jobs" x86_64-w64-mingw32-gcc-posix -fsyntax-only "${warnings[@]}" "${flags[@]}" ||
     fail "some files do not compile for Windows"

@@ -48,14 +48,14 @@ tidy_one() {
   # The compilers report warnings themselves. Asserts tell the analyser what cannot happen, and the
   # bound on its search keeps a whole run to a few minutes.
   local flags=(-w -UNDEBUG -Xclang -analyzer-config -Xclang max-nodes=30000)
-  local build=(-p "$database")
+  local how=(-p "$database")
   case $1 in
     tests/bench/peers/jolt.h) return 0 ;; # It is C++, and is checked in the files that include it.
     src/platform/posix/macos.c) return 0 ;; # Its headers are not here. `./dev cross macos` compiles it.
-    src/platform/windows/*) build=(-- --target=x86_64-w64-mingw32 -Isrc -Isrc/include) ;;
-    tests/install/game/*) build=(-- -Isrc/include) ;;
+    src/platform/windows/*) how=(-- --target=x86_64-w64-mingw32 -Isrc -Isrc/include) ;;
+    tests/install/game/*) how=(-- -Isrc/include) ;;
   esac
-  findings=$(clang-tidy --quiet "${flags[@]/#/--extra-arg=}" "$1" "${build[@]}" 2>&1) && return
+  findings=$(clang-tidy --quiet "${flags[@]/#/--extra-arg=}" "$1" "${how[@]}" 2>&1) && return
   grep -vE '^[0-9]+ warnings? (generated|treated)' <<<"$findings"
   return 1
 }

@@ -114,7 +114,7 @@ paths() {
   mkdir "$project/données"
   cp "$root/assets/roof.obj" "$project/données/toît.obj"
   echo 'return "¡sí!"' >"$project/données/mot.lua"
-  echo "$prelude print(require 'données.mot', carom.model [[données\\toît.obj]] ~= nil,
+  printf '%s\n' "$prelude print(require 'données.mot', carom.model [[données\\toît.obj]] ~= nil,
     carom.param('who', '')) error 'où'" >"$project/scène.lua"
   local drive="Z:${PWD//\//\\}\\${project//\//\\}"
   expect 1 $'¡sí!\ttrue\tZoë\\東\n'"$project/scène.lua:2: où" "$project\\scène.lua" --headless --set "who=Zoë\\東"

@@ -61,8 +61,9 @@ __attribute__((no_sanitize("undefined"))) static void print_and_end(carom_proces
     if (end == CRASH) *(volatile char *)carom_get_bytes(&message, 1) = 0;
     if (end == ABORT) abort();
     if (end == INTERRUPT) raise(SIGINT);
-    if (end == SPIN) carom_process_limit(parent, 1, 1 << 30);
-    while (end == SPIN) ++*carom_process_counter(parent);
+    if (end != SPIN) return;
+    carom_process_limit(parent, 1, 1 << 30);
+    for (;;) ++*carom_process_counter(parent);
 }
 
 CAROM_CHILD_ROLE(mortal, print_and_end);

@@ -60,7 +60,7 @@ static int complete(const char *path, carom_buffer *full) {
 
 bool carom_path_is_foreign(const char *path, const char *folder) {
     carom_buffer full = {0}, root = {0};
-    bool foreign = !complete(path, &full) && full.bytes[0] == '/';
+    bool foreign = !complete(path, &full) && full.length > 0 && full.bytes[0] == '/';
     if (foreign) {
         full.bytes[carom_native_root_length(full.bytes)] = '\0';
         carom_buffer_add_bytes(&root, folder, carom_native_root_length(folder));
@@ -91,7 +91,7 @@ int carom_path_resolve(const char *path, carom_buffer *real) {
     carom_buffer_clear(real);
     carom_buffer full = {0}, known = {0};
     int fault = complete(path, &full);
-    if (!fault) carom_buffer_add(&known, full.bytes);
+    if (!fault) carom_buffer_add(&known, carom_buffer_string(&full));
     if (!fault && carom_file_examine(full.bytes).kind != CAROM_FILE_DEVICE) {
         // A link that leads nowhere is not to be taken for a name that is free.
         while (!carom_path_taken(carom_buffer_string(&known)) && carom_path_go_up(&known)) continue;
@@ -99,7 +99,7 @@ int carom_path_resolve(const char *path, carom_buffer *real) {
     } else {
         carom_buffer_clear(&known);
     }
-    const char *rest = fault ? "" : full.bytes + known.length;
+    const char *rest = fault ? "" : carom_buffer_string(&full) + known.length;
     if (*rest && real->length > 0) {
         rest += *rest == '/';
         if (real->bytes[real->length - 1] != '/') carom_buffer_add(real, "/");

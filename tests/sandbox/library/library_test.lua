@@ -51,8 +51,8 @@ carom.test("every conversion of a date reads the same on every system", function
   -- GNU date gives these.
   t:equal(
     os.date(format, 1104541323),
-    "Sat Jan  1 01:02:03 2005|20|01/01/05| 1|2005-01-01|04|2004|Jan|01:02:03 AM|01:02|01:02:03|6|53|"
-      .. "01/01/05|01:02:03|05|+0000|05|01|%Y|001"
+    "Sat Jan  1 01:02:03 2005|20|01/01/05| 1|2005-01-01|04|2004|Jan|01:02:03 AM|01:02|01:02:03|"
+      .. "6|53|01/01/05|01:02:03|05|+0000|05|01|%Y|001"
   )
   t:equal(os.date("%F %A %G-%V", -2208988801), "1899-12-31 Sunday 1899-52")
   t:equal(os.date("%F %A %G-%V", 64060502400), "3999-12-31 Friday 3999-52")
