@@ -11,7 +11,8 @@
 typedef struct {
     carom_run *first; ///< It is only read while they play.
     carom_game_class class;
-    bool *spawned; ///< By target: some game has had an actor of its name.
+    bool *spawned;      ///< By target: some game has had an actor of its name.
+    _Atomic bool heard; ///< The script has asked about one of the keys.
 } shared;
 
 typedef struct {
@@ -51,7 +52,9 @@ static void drop(void *snapshot) {
 }
 
 static int begin(lua_State *L) {
-    carom_lua_memory_drop_ballast(L); // Less garbage makes smaller snapshots.
+    carom_lua_memory_drop_ballast(L);              // Less garbage makes smaller snapshots.
+    bool *asked = carom_run_of(L)->controls.asked; // Listing the keys has set these.
+    memset(asked, 0, CAROM_MAX_KEYS * sizeof *asked);
     return carom_trial_open(L);
 }
 
@@ -101,6 +104,8 @@ static carom_turn tick(carom_game *game, uint32_t keys) {
     carom_run *run = game->run;
     if (!carom_trial_hold(run, keys)) run->state = CAROM_RUN_FAILED;
     carom_run_guard(run, step_and_look);
+    for (uint32_t i = 0; i < run->trial.rules.key_count && !game->all->heard; i++)
+        if (run->controls.asked[run->trial.keys[i]]) game->all->heard = true;
     carom_turn turn = run->trial.turn;
     turn.over |= run->state == CAROM_RUN_ENDED;
     if (run->state == CAROM_RUN_FAILED) turn.broken = carom_run_error(run);
@@ -168,7 +173,7 @@ static carom_explore_def def_of(carom_run *run, shared *all, uint32_t jobs) {
     *all = (shared){run,
                     {all, open_game, restart, close_game, look, tick, save, restore, drop,
                      carom_world_tick_rate(world)},
-                    carom_allocate(NULL, rules->targets.count, sizeof(bool))};
+                    .spawned = carom_allocate(NULL, rules->targets.count, sizeof(bool))};
     return (carom_explore_def){rules,
                                world,
                                run->trial.referee.actor,
@@ -181,9 +186,16 @@ static carom_explore_def def_of(carom_run *run, shared *all, uint32_t jobs) {
                                .memory = run->def.memory_limit << 20};
 }
 
-static carom_status check_names(const shared *all, const carom_exploration *result,
-                                carom_error *error) {
-    for (size_t i = 0; i < result->findings.count && result->end == CAROM_SEARCH_COMPLETE; i++) {
+/// A search that has run its course shows up mistakes in the options, which would make it vain.
+static carom_status check_options(const shared *all, const carom_exploration *result,
+                                  carom_error *error) {
+    if (result->end != CAROM_SEARCH_COMPLETE || all->first->trial.rules.key_count == 0)
+        return CAROM_OK;
+    if (!all->heard && result->findings.count == 0)
+        return CAROM_FAIL(error, CAROM_INVALID,
+                          "the script never asks carom.input about any of the keys; list those "
+                          "that move the actor");
+    for (size_t i = 0; i < result->findings.count; i++) {
         const carom_finding *finding = &result->findings.items[i];
         if (finding->claim.kind == CAROM_FINDING_UNREACHED && !finding->id &&
             !all->spawned[finding->claim.value])
@@ -206,7 +218,7 @@ static carom_status explore(carom_run *run, const carom_exploring_options *optio
     def.progress = options->progress;
     def.progress_context = options->progress_context;
     carom_status status = carom_explore(&def, result, error);
-    if (status == CAROM_OK) status = check_names(&all, result, error);
+    if (status == CAROM_OK) status = check_options(&all, result, error);
     carom_free(NULL, all.spawned);
     return status;
 }

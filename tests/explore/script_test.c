@@ -147,6 +147,7 @@ TEST(bad_input_gets_an_error_that_says_what_to_do) {
          "state is hardly ever the same twice"},
         {"hero.position = { 5, 3, 0 }" EXPLORE(""), "a.lua:2: the actor starts over nothing"},
         {"hero.position = { 9.5, 3, 0 }" EXPLORE(""), "a.lua:2: the actor starts inside 'east'"},
+        {EXPLORE("keys = { 'left', 'right' }"), "never asks carom.input about any of the keys"},
         {EXPLORE("rech = {}"), "did you mean 'reach'?"},
         {EXPLORE("keys = { 'spcae' }"), "did you mean 'space'?"},
         {EXPLORE("reach = { 3 }"), "each of reach must be an actor or a name"},
