@@ -52,13 +52,18 @@ static void work(void *context, uint32_t worker, size_t begin, size_t end) {
     carom_player **player = &crew->players.items[worker];
     if (!*player && !crew->failed) *player = make_player(crew->def);
     if (!*player) crew->failed = true;
-    for (size_t i = begin; i < end && *player; i++) crew->job(crew->context, *player, i);
+    for (size_t i = begin; i < end && i < crew->count && *player; i++)
+        crew->job(crew->context, *player, i);
 }
 
 bool carom_crew_run(carom_crew *crew, size_t count, carom_crew_job job, void *context) {
     crew->job = job;
     crew->context = context;
-    carom_workers_run(crew->threads, count, 1, work, crew);
+    crew->count = count;
+    // The pool keeps a few jobs to one thread, but even two of these are worth sharing.
+    enum { FEWEST_SHARED = 4 };
+    carom_workers_run(crew->threads, count > 1 && count < FEWEST_SHARED ? FEWEST_SHARED : count, 1,
+                      work, crew);
     return !crew->failed;
 }
 

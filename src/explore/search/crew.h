@@ -12,6 +12,7 @@ typedef struct {
     CAROM_ARRAY(carom_player *) players; ///< Each is made when its thread first has work.
     carom_crew_job job;
     void *context;
+    size_t count;
     _Atomic bool failed;
 } carom_crew;
 
