@@ -158,10 +158,6 @@ static void search_share(void *context, uint32_t thread, size_t begin, size_t en
     worker->out_of_memory |=
         !CAROM_RESERVE_ZEROED(broad->allocator, &search->paired, u->actors->bodies.count);
     for (size_t i = begin; i < end && !worker->out_of_memory; i += BATCH) {
-        for (size_t next = i + BATCH; next < end && next < i + 2 * (size_t)BATCH; next++) {
-            carom_fetch(&broad->cache.lists[moved[next]], 1);
-            carom_fetch(&broad->proxies[moved[next]], 1);
-        }
         batch b = {.u = u,
                    .search = search,
                    .slots = moved + i,

@@ -20,7 +20,7 @@ static void test_pair(const carom_sensor_pass *pass, uint32_t thread, carom_item
 }
 
 /// Adds a pair, or none, to a pipeline of three stages that hides its cache misses: prefetch the
-/// two actors; look the pair up and prefetch that; test it.
+/// two actors; look the pair up; test it.
 static void advance_pipeline(const carom_sensor_pass *pass, uint32_t thread,
                              carom_item_pair slots) {
     const carom_actors *actors = pass->paths.actors;
@@ -34,15 +34,7 @@ static void advance_pipeline(const carom_sensor_pass *pass, uint32_t thread,
     carom_fetch_far(&cache->lists[slots.b], 1);
 
     carom_item_pair next = scratch->pipeline[middle].slots;
-    if (next.a != next.b) {
-        uint32_t number = scratch->pipeline[middle].number = carom_pair_find(cache, next.a, next.b);
-        if (number != CAROM_NO_PAIR) carom_fetch(&cache->pairs.items[number], 1);
-        if (!(carom_body_at(actors, next.a)->flags & carom_body_at(actors, next.b)->flags &
-              CAROM_IS_ALIGNED_BOX)) {
-            carom_fetch(carom_detail_at(actors, next.a), 1);
-            carom_fetch(carom_detail_at(actors, next.b), 1);
-        }
-    }
+    if (next.a != next.b) scratch->pipeline[middle].number = carom_pair_find(cache, next.a, next.b);
     carom_item_pair due = scratch->pipeline[last].slots;
     if (due.a != due.b) test_pair(pass, thread, due, scratch->pipeline[last].number);
     scratch->pipeline[last].slots = slots;
@@ -54,14 +46,9 @@ static void take_pairs(void *pass, uint32_t thread, const carom_item_pair *pairs
 
 /// Caches the pairs that have raised events and were not cached. A pair's events are side by side.
 static bool cache_pairs(const carom_sensor_pass *pass, carom_raised_list *list) {
-    const size_t ahead = 12;
     carom_pair_cache *cache = &pass->broad->cache;
     for (size_t i = 0; i < list->count; i++) {
         carom_raised *raised = &list->items[i];
-        if (i + ahead < list->count) {
-            carom_fetch(&cache->lists[raised[ahead].event.a.index], 1);
-            carom_fetch(&cache->lists[raised[ahead].event.b.index], 1);
-        }
         if (raised->pair != CAROM_NO_PAIR) continue;
         raised->pair = raised->order > CAROM_ORDER_MOVEMENT
                            ? raised[-1].pair
