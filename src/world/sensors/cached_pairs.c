@@ -61,9 +61,8 @@ static inline void add_pair(void *context, carom_contact_edge edge) {
     if (b->count == BATCH) flush(b);
 }
 
-/// The moving sensors among the actors are left out, unless that is what all are.
 static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const uint32_t *slots,
-                          size_t count, bool sensors) {
+                          size_t count) {
     const carom_broadphase *broad = pass->broad;
     const carom_swept_box_line *boxes = pass->sensors->swept_boxes;
     batch b;
@@ -71,9 +70,6 @@ static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const 
     b.thread = thread;
     b.count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (broad->tree_pairs[slots[i]] != CAROM_ANY_TREE_PAIRS ||
-            (!sensors && carom_is_moving_sensor(broad, slots[i])))
-            continue;
         if (i + AHEAD < count && !carom_has_many_pairs(broad, slots[i + AHEAD])) {
             carom_edges later = carom_edges_of(&broad->cache, slots[i + AHEAD]);
             for (size_t k = 0; k < later.count; k++) carom_fetch(&boxes[later.items[k].other], 1);
@@ -89,14 +85,30 @@ static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const 
     flush(&b);
 }
 
+/// Picks out those with pairs to test, so that the prefetches are for them alone. The moving
+/// sensors among the actors are left out, unless that is what all are.
+static void test_some(const carom_sensor_pass *pass, uint32_t thread, const uint32_t *slots,
+                      size_t count, bool sensors) {
+    uint32_t picked[ACTORS_PER_SHARE];
+    for (size_t i = 0; i < count;) {
+        size_t kept = 0;
+        for (; i < count && kept < ACTORS_PER_SHARE; i++) {
+            picked[kept] = slots[i];
+            kept += pass->broad->tree_pairs[slots[i]] == CAROM_ANY_TREE_PAIRS &&
+                    (sensors || !carom_is_moving_sensor(pass->broad, slots[i]));
+        }
+        test_pairs_of(pass, thread, picked, kept);
+    }
+}
+
 static void test_moving(void *context, uint32_t thread, size_t begin, size_t end) {
     const carom_sensor_pass *pass = context;
-    test_pairs_of(pass, thread, pass->paths.actors->moving.items + begin, end - begin, false);
+    test_some(pass, thread, pass->paths.actors->moving.items + begin, end - begin, false);
 }
 
 static void test_sensors(void *context, uint32_t thread, size_t begin, size_t end) {
     const carom_sensor_pass *pass = context;
-    test_pairs_of(pass, thread, pass->sensors->moving.items + begin, end - begin, true);
+    test_some(pass, thread, pass->sensors->moving.items + begin, end - begin, true);
 }
 
 static void sweep_boxes(const carom_sensor_pass *pass) {
