@@ -226,6 +226,7 @@ static void claim_room_for_shoves(const carom_planner *p, double stride) {
 static bool add_blockable(const carom_planner *p, bool *undecided) {
     bool whole = true;
     double stride = 0;
+    size_t aimed = p->actors->awake.count;
     for (size_t i = 0; whole && i < p->actors->moving.count; i++) {
         uint32_t slot = p->actors->moving.items[i];
         const carom_body *body = carom_body_at(p->actors, slot);
@@ -241,6 +242,10 @@ static bool add_blockable(const carom_planner *p, bool *undecided) {
         }
         if (carom_pass_is_tick(p->pass)) wake_leaners(p, slot, edges);
     }
+    // A whole heap wakes at once, and not a layer each time round.
+    const carom_slots *awake = &p->actors->awake;
+    for (size_t i = aimed; carom_pass_is_tick(p->pass) && i < awake->count; i++)
+        wake_leaners(p, awake->items[i], carom_edges_of(&p->broad->cache, awake->items[i]));
     if (whole) claim_room_for_shoves(p, stride);
     carom_unmark_all(p);
     return whole;
