@@ -215,6 +215,7 @@ window() {
 }
 
 explorer() {
+  need_display
   cp -r "$root/scripts" "$root/assets" .
   printf 'v %s\n' '-4 0 -4' '4 0 -4' '4 0 4' '-4 0 4' >floor.obj
   echo 'f 1 4 3 2' >>floor.obj
@@ -227,6 +228,7 @@ explorer() {
     grep -q '"kind"' here.json
     cmp here.json there.json
     for test in here/*_test.lua; do cmp "$test" "carom-findings/${test#*/}"; done
+    [[ -s carom-findings/map.png ]]
     expect 1 FAIL test carom-findings --out NUL
     rm -r here carom-findings
   done
