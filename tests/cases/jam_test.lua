@@ -36,7 +36,7 @@ local function block(counts, corner, spacing, jitter, fields)
 end
 
 local function stay_apart(t, bodies, holds)
-  t:always("none is inside another, or out of its place", function()
+  return t:always("none is inside another, or out of its place", function()
     if world.tick % 3 > 0 then return true end
     local places = {}
     for i, body in ipairs(bodies) do
@@ -201,7 +201,7 @@ for name, fields in pairs {
       slab({ -2, 0, 1.55 * side - 0.5 }, { 2, 9, 1.55 * side + 0.5 })
     end
     local balls = block({ 3, 7, 3 }, { -0.8, 0.5, -0.8 }, 0.7, 0.19, fields)
-    stay_apart(
+    local apart = stay_apart(
       t,
       balls,
       function(at) return math.max(math.abs(at.x), math.abs(at.z)) < 1.05 - RADIUS + SLOP end
@@ -210,6 +210,15 @@ for name, fields in pairs {
     t:wait_until(function() return world:stats().pairs_tested == 0 end, { within = 10 })
     for _, ball in ipairs(balls) do
       t:ok(#ball:contacts() > 0 and ball.velocity == vec(), "it rests on something")
+    end
+    for _, tile in ipairs(world:query_shape(shape.box { 2, 0.5, 2 }, { 0, -0.5, 0 })) do
+      tile:destroy()
+    end
+    apart:cancel()
+    t:wait(1.5)
+    for _, ball in ipairs(balls) do
+      t:ok(ball.position.y < 0, "it falls with the heap")
+      t:ok(ball.velocity.y < -12, "and none holds it up on the way")
     end
   end)
 end

@@ -114,10 +114,12 @@ static bool move_exactly(carom_island_solver *solver, const uint32_t *indices, s
 }
 
 static bool goes_alone(const carom_jam_body *body) {
-    return !body->irregular && carom_jam_holds(body);
+    return !body->irregular &&
+           (carom_jam_bears(body) || (body->packed && body->mover->movement == CAROM_WALK));
 }
 
-/// Those in the jam go one at a time, and then the rest together.
+/// Walkers in the jam, and all that it has carried or shoved, go one at a time, and then the rest
+/// together.
 static bool move_unsolved(carom_island_solver *solver, const uint32_t *indices) {
     carom_island *island = &solver->island;
     carom_jam *jam = &solver->jam;

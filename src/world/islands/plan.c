@@ -141,6 +141,13 @@ static void wake_leaners(const carom_planner *p, uint32_t slot, carom_edges edge
     }
 }
 
+/// Whether it wakes those that lean on it as soon as it is woken itself. In a heap that would wake
+/// them all, so there it does only once it has moved, a tick late.
+static bool wakes_at_once(const carom_planner *p, uint32_t slot) {
+    return carom_detail_at(p->actors, slot)->movement == CAROM_WALK ||
+           carom_memory_of(p->movers, slot)->heaped_until < p->pass->end;
+}
+
 static bool has_blocker(carom_edges edges) {
     for (size_t i = 0; i < edges.count; i++)
         if (edges.items[i].response == CAROM_BLOCK) return true;
@@ -240,12 +247,13 @@ static bool add_blockable(const carom_planner *p, bool *undecided) {
             whole = whole && wake_shovable(p, slot);
             stride = carom_most(stride, stride_of(p, slot));
         }
-        if (carom_pass_is_tick(p->pass)) wake_leaners(p, slot, edges);
+        if (carom_pass_is_tick(p->pass) && wakes_at_once(p, slot)) wake_leaners(p, slot, edges);
     }
-    // A whole heap wakes at once, and not a layer each time round.
+    // A whole stack wakes at once, and not a layer each time round.
     const carom_slots *awake = &p->actors->awake;
     for (size_t i = aimed; carom_pass_is_tick(p->pass) && i < awake->count; i++)
-        wake_leaners(p, awake->items[i], carom_edges_of(&p->broad->cache, awake->items[i]));
+        if (wakes_at_once(p, awake->items[i]))
+            wake_leaners(p, awake->items[i], carom_edges_of(&p->broad->cache, awake->items[i]));
     if (whole) claim_room_for_shoves(p, stride);
     carom_unmark_all(p);
     return whole;
@@ -284,6 +292,13 @@ static bool plan_awake(const carom_planner *planner, size_t *aimed, bool first) 
 bool carom_plan_paths(const carom_planner *planner) {
     if (!carom_pass_is_tick(planner->pass) && !aim(planner, planner->pass->slot)) return false;
     size_t aimed = 0;
+    // Before the pairs are updated, since one that has begun to fall may lose them.
+    for (size_t i = 0, count = count_to_aim(planner); i < count; i++) {
+        uint32_t slot = planner->actors->awake.items[i];
+        if (carom_is(carom_body_at(planner->actors, slot), CAROM_IS_SOLID) &&
+            !wakes_at_once(planner, slot))
+            wake_leaners(planner, slot, carom_edges_of(&planner->broad->cache, slot));
+    }
     // A child's new pair may wake an actor that was spinning by itself.
     return plan_awake(planner, &aimed, true) && carom_plan_children(planner, true) &&
            update_pairs(planner) &&

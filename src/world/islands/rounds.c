@@ -242,6 +242,7 @@ static bool sets_off_at_once(carom_island_solver *solver, carom_mover *mover) {
     member->replanned = mover->collider.contacts.count > 0 && carom_walk_on_plain_ground(&walker);
     if (mover->collider.contacts.count > 0 && !member->replanned) return false;
     member->impacts++;
+    island->worker->pairs_tested += mover->blocker_count; // By looking ahead.
     return true;
 }
 

@@ -27,6 +27,7 @@ typedef struct carom_jam_body {
     bool driver;    ///< It shoves lower bodies.
     bool hindered;  ///< For a driver: those have too little room.
     bool pending;   ///< A search has yet to get to it.
+    bool deferred;  ///< It has had its turn, and is not `solved`.
     bool solved;    ///< Its `move` is all that it does in this tick.
     carom_actor actor;
     double priority;

@@ -191,6 +191,25 @@ static bool meets_fixture(const carom_jam *jam, const carom_jam_body *body,
     return false;
 }
 
+/// Whether a body that keeps its velocity is falling freely, or after another that is. It would
+/// lose that velocity to a leader that has yet to move.
+static bool is_in_flight(const carom_jam *jam, const carom_jam_body *body) {
+    const double ticks_of_falling = 2;
+    double duration = jam->island->pass->duration;
+    double slow = ticks_of_falling * carom_length(body->mover->acceleration) * duration * duration +
+                  CAROM_SKIN;
+    bool held = false;
+    if (carom_jam_bears(body) || body->driver || carom_length(body->wish) <= slow) return false;
+    for (uint32_t i = 0; i < body->count; i++) {
+        carom_jam_side side = carom_jam_side_of(jam, body, i);
+        if (!side.plane->blocks[side.second]) continue;
+        if (side.other && side.other->deferred && carom_dot(side.normal, side.other->wish) < -slow)
+            return true;
+        held = true;
+    }
+    return !held;
+}
+
 static bool only_slides(const carom_jam *jam, const carom_jam_body *body) {
     const carom_mover *mover = body->mover;
     const carom_island *island = jam->island;
@@ -220,6 +239,7 @@ static bool slide(carom_jam *jam, carom_jam_body *body) {
     }
     carom_ground_state footing = mover->ground;
     if (!carom_jam_fit(jam, body, wish, ground, false, &move) || meets_fixture(jam, body, ground) ||
+        (!ground && is_in_flight(jam, body)) ||
         (ground && !keeps_ground(jam, body, *ground, move, &footing)))
         return false;
     carom_vec velocity = hold(jam, body, ground, &move, own->end);
@@ -264,6 +284,7 @@ static bool take_turn(carom_jam *jam, carom_jam_body *body) {
     carom_vec least = body->move;
     body->solved = slide(jam, body);
     if (body->solved) return true;
+    body->deferred = true;
     unmark(jam, body);
     if (carom_equal(body->move, body->carry)) return true;
     if (carom_jam_fit(jam, body, CAROM_VEC_ZERO, NULL, false, &least)) body->move = least;
