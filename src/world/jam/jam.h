@@ -31,6 +31,7 @@ typedef struct carom_jam_body {
     bool solved;    ///< Its `move` is all that it does in this tick.
     carom_actor actor;
     double priority;
+    double force; ///< Its move shoves those that have a lower priority than this.
     carom_vec start;
     const carom_convex *pieces;
     uint32_t piece_count;

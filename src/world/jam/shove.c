@@ -56,6 +56,7 @@ static bool find_depths(carom_jam *jam, bool driven) {
         body->move = body->carried;
         body->pending = jam->push > 0 && is_pushed(jam, body);
         body->driver = body->hindered = false;
+        body->force = body->pending ? INFINITY : -INFINITY;
         if (body->pending) {
             force = INFINITY;
             enlist(jam, body, 0);
@@ -75,6 +76,7 @@ static bool find_depths(carom_jam *jam, bool driven) {
             continue;
         body->move = move;
         body->driver = body->pending = drives = true;
+        body->force = body->priority;
         force = carom_most(force, body->priority);
         jam->push = carom_most(jam->push, carom_length(move));
         enlist(jam, body, 0);
@@ -90,8 +92,13 @@ static bool find_depths(carom_jam *jam, bool driven) {
 }
 
 /// In a `retreat`, drivers give way too, and it is the nearer body that does.
-static double share_of(const carom_jam_body *body, const carom_jam_body *other, bool retreat) {
+static double share_of(const carom_jam_body *body, const carom_jam_body *other, carom_vec normal,
+                       bool retreat) {
     if (!body || body->depth == CAROM_NO_INDEX || (body->driver && !retreat)) return 0;
+    // To one that cannot shove it, it gives up only its own coming on.
+    if (other && other->force <= body->priority &&
+        carom_dot(normal, carom_sub(body->move, body->carried)) >= 0)
+        return 0;
     if (!other || other->depth == body->depth) return 0.5;
     if (retreat) return body->depth < other->depth ? 1 : CAROM_ROUNDING;
     return body->depth < other->depth ? NEARER_SHARE : 1 - NEARER_SHARE;
@@ -117,7 +124,8 @@ static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
             side.plane->least += BERTH;
             lack += BERTH;
         }
-        double share = share_of(body, other, retreat), other_share = share_of(other, body, retreat);
+        double share = share_of(body, other, side.normal, retreat),
+               other_share = share_of(other, body, carom_negate(side.normal), retreat);
         carom_vec own = carom_scale(carom_jam_unlocked(body, side.normal), share);
         carom_vec theirs = other ? carom_scale(carom_jam_unlocked(other, side.normal), other_share)
                                  : CAROM_VEC_ZERO;
@@ -127,7 +135,11 @@ static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
         body->move = carom_add_scaled(body->move, own, force);
         body->pending = share > 0;
         body->hindered |= share > CAROM_ROUNDING;
+        if (other && !body->driver && other->force > body->priority)
+            body->force = carom_most(body->force, other->force);
         if (other_share == 0) continue;
+        if (!other->driver && body->force > other->priority)
+            other->force = carom_most(other->force, body->force);
         other->hindered |= other_share > CAROM_ROUNDING;
         other->move = carom_add_scaled(other->move, theirs, -force);
         other->pending = true;
@@ -135,15 +147,18 @@ static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
     return true;
 }
 
-/// Whether a body that is nearer to the push, and is to be looked at, is right behind this one.
-static bool is_backed(const carom_jam *jam, const carom_jam_body *body) {
+/// Gives the body the force of any that is shoving right behind it. Returns whether it has one.
+static bool is_backed(const carom_jam *jam, carom_jam_body *body) {
     for (uint32_t i = 0; body->depth > 0 && i < body->count; i++) {
         carom_jam_side side = carom_jam_side_of(jam, body, i);
-        if (side.other && side.other->pending && side.plane->gap <= CAROM_CONTACT_RELEASE &&
-            carom_dot(side.normal, side.other->move) > 0)
-            return true;
+        if (side.other && side.other->force > body->priority &&
+            side.plane->gap <= CAROM_CONTACT_RELEASE &&
+            carom_dot(side.normal, side.other->move) > 0) {
+            body->force = side.other->force;
+            break;
+        }
     }
-    return body->depth == 0;
+    return body->force > body->priority;
 }
 
 /// A push mostly goes on as it was, so the search starts a little short of the last tick's answer.
