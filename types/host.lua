@@ -1,6 +1,7 @@
 ---@meta _
 
----Keys are SDL's names in lower case, and "mouse1" to "mouse3". Input is sampled once a tick.
+---Keys are SDL's names in lower case, by their place on a US keyboard, and "mouse1" to "mouse3".
+---Input is sampled once a tick.
 ---@class carom.Input
 local Input = {}
 

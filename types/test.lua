@@ -35,7 +35,7 @@ function Test:expect(actor, kind, options) end
 ---@return carom.Handle
 function Test:never(actor, kind, options) end
 
----Fails unless `fn` returns true after every tick from now on.
+---Fails unless, after every tick from now on, `fn` returns true or asserts and returns nothing.
 ---@param label string
 ---@param fn fun(): any
 ---@return carom.Handle
