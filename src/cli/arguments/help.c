@@ -57,7 +57,7 @@ void carom_write_overview(FILE *file, const carom_command *const *commands) {
                 "  carom main.lua --headless --ticks 120 --events -\n"
                 "  carom test --watch\n\n"
                 "'carom COMMAND --help' lists a command's options. The exit status is 0 for\n"
-                "success, 1 for a script error or failed test, and 2 for a wrong call or an\n"
-                "unreadable file.\n",
+                "success, 1 for a script error, a failed test, a finding or a difference, and 2\n"
+                "for a wrong call or an unreadable file.\n",
                 file);
 }
