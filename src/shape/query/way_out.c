@@ -70,7 +70,8 @@ static bool solve_with_gap(search *s, const carom_vec *anchor, double gap, doubl
         if (!carom_is_zero(s->probe.query->locked)) {
             double length = carom_length(unlocked(s, plane.normal));
             if (length < CAROM_PRECISION) return false;
-            plane = (carom_plane){carom_normalized(unlocked(s, plane.normal)), plane.least / length};
+            plane =
+                (carom_plane){carom_normalized(unlocked(s, plane.normal)), plane.least / length};
         }
         if (!carom_plane_solver_add(solver, plane) || carom_length(solver->nearest) > limit)
             return false;
@@ -150,7 +151,8 @@ static carom_cone cone_of(const search *s, branch b) {
     carom_vec c[3] = {
         {b.path & 1 ? -1 : 1, 0, 0}, {0, b.path & 4 ? -1 : 1, 0}, {0, 0, b.path & 2 ? -1 : 1}};
     for (int i = 0; i < 3; i++)
-        if (carom_is_zero(unlocked(s, c[i]))) c[i] = carom_normalized(carom_add(c[(i + 1) % 3], c[(i + 2) % 3]));
+        if (carom_is_zero(unlocked(s, c[i])))
+            c[i] = carom_normalized(carom_add(c[(i + 1) % 3], c[(i + 2) % 3]));
     for (int split = 0; split < b.splits; split++) {
         uint32_t quarter = b.path >> (3 + 2 * split) & 3;
         carom_vec across[3];

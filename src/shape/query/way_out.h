@@ -33,9 +33,10 @@ typedef struct {
     void *context;
     carom_vec middle;
     carom_vec hint; ///< A likely direction, of unit length, or zero.
-    carom_vec creases[2]; ///< Of unit length, or zero: both ways along each may be too narrow to find.
+    carom_vec
+        creases[2];   ///< Of unit length, or zero: both ways along each may be too narrow to find.
     carom_vec locked; ///< X, Y or Z, of unit length, if the way may have no part along it; or zero.
-    double gap;     ///< To leave, where there is room for it.
+    double gap;       ///< To leave, where there is room for it.
     /// It looks no farther than `near` unless there is no way so short, and never past `far`.
     double near, far;
     bool doubtful; ///< There is probably no way, so little effort goes into finding a first.

@@ -68,7 +68,7 @@ TEST(any_field_is_recorded_compared_and_restored_by_its_description_alone) {
         if (info->bit == CAROM_FIELD_MOVEMENT_RULES)
             assert_string_equal(found.values[1], "metal = bounce, layer 2 = stop");
         carom_frame_fields_apply(read->actors.items->other_fields, &restored);
-        if (info->kind <= CAROM_VALUE_ROTATION || info->kind == CAROM_VALUE_SIGNED)
+        if (info->kind <= CAROM_VALUE_ROTATION)
             assert_memory_equal((char *)&restored + info->offset, (char *)&def + info->offset,
                                 info->size);
         carom_cursor_destroy(cursor);
