@@ -153,7 +153,7 @@ static const carom_vec *ground_of(const carom_jam *jam, const carom_jam_body *bo
 static bool keeps_ground(const carom_jam *jam, const carom_jam_body *body, carom_vec normal,
                          carom_vec move, carom_ground_state *ground) {
     int count = 0;
-    if (carom_is_zero(move)) return true;
+    if (carom_is_zero(move) && carom_is_zero(body->carry)) return true;
     for (uint32_t i = 0; i < body->count; i++) {
         const carom_jam_plane *plane = carom_jam_side_of(jam, body, i).plane;
         if (plane->b != CAROM_NO_INDEX || carom_dot(plane->normal, normal) <= 1 - 1e-12) continue;
