@@ -19,9 +19,13 @@ static int reject_command(const char *name) {
                           carom_lua_hint(names, name).text);
 }
 
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+}
+
 static int help(const char *topic) {
     const carom_command *command = topic ? find_command(topic) : NULL;
-    if (topic && !command) return reject_command(topic);
+    if (topic && !command && !asks_for_help(topic)) return reject_command(topic);
     if (command)
         carom_write_help(stdout, command);
     else
@@ -35,8 +39,7 @@ static int dispatch(int count, char **words) {
         return CAROM_EXIT_USAGE;
     }
     const char *first = words[0];
-    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
-        return help(words[1]);
+    if (asks_for_help(first)) return help(words[1]);
     if (strcmp(first, "--version") == 0) {
         (void)puts("carom " CAROM_VERSION);
         return CAROM_EXIT_OK;

@@ -6,6 +6,8 @@ TEST(help_lists_the_commands_and_each_commands_options) {
     assert_has(overview, "run SCRIPT");
     assert_has(overview, "test [PATH...]");
     assert_prints("carom help", overview);
+    assert_prints("carom help --help", overview);
+    assert_prints("carom help help", overview);
     const char *run = assert_status(shell("carom run --help"), 0)->out;
     assert_has(run, "--events FILE");
     assert_has(run, "--time-limit SECONDS");
