@@ -9,6 +9,7 @@ typedef struct {
     const carom_shape_info *info;
     const carom_part *part; ///< May be NULL.
     carom_transform transform;
+    bool cuttable; ///< As its actor is.
 } piece;
 
 static void place_triangle(const piece *of, size_t index, carom_vec corners[3]) {
@@ -25,7 +26,8 @@ static void add_triangle(carom_view *view, const piece *of, size_t index) {
     carom_vec corners[3];
     place_triangle(of, index, corners);
     carom_brush fill = {CAROM_PASS_GLASS, carom_ink_fade(CAROM_INK_TRIANGLE, 0.4),
-                        .style = CAROM_STYLE_SHADE, .lift = (float)view->sketch.lens.reach / 1000};
+                        .style = CAROM_STYLE_SHADE, .cuttable = of->cuttable,
+                        .lift = (float)view->sketch.lens.reach / 1000};
     carom_sketch_triangle(&view->sketch, corners, fill);
     for (int k = 0; !of->info->convex && k < 3; k++)
         carom_sketch_line(&view->sketch, corners[k], corners[(k + 1) % 3],
@@ -45,7 +47,8 @@ static void add_touched(carom_view *view, uint64_t id, const carom_frame_surface
                         carom_vec normal) {
     const carom_frame_actor *actor = carom_frame_find(view->frame, id);
     if (!actor || !actor->shape || carom_hiding_hides(&view->hiding, view->frame, actor)) return;
-    piece of = {carom_shape_describe(actor->shape), .transform = carom_frame_transform(actor)};
+    piece of = {carom_shape_describe(actor->shape), .transform = carom_frame_transform(actor),
+                .cuttable = carom_view_appearance(view, actor).cuttable};
     if (surface->part > 0 && surface->part <= of.info->part_count) {
         of.part = &of.info->parts[surface->part - 1];
         of.info = carom_shape_describe(of.part->shape);

@@ -419,6 +419,19 @@ TEST(a_map_shows_through_roofs_with_any_number_of_cells_and_its_pins_can_be_clic
     assert_in_range(areas[2], 80, 250);
 }
 
+TEST(a_touched_face_is_cut_away_with_its_wall) {
+    look_at(ROOM FOLLOWED
+            "player.acceleration, player.position = { 0, 0, 0 }, { 0, 1, 0 } "
+            "world:spawn { type = 'dynamic', movement = 'stop', shape = shape.sphere(0.1), "
+            "  position = { 5, 2.85, 5 }, acceleration = { 0, 20, 0 } }",
+            10, NULL);
+    assert_int_equal(carom_frame_find(view.frame, 4)->motion.contacts.count, 1);
+    view.shows[CAROM_SHOW_TRIANGLES] = true;
+    take_picture();
+    assert_true(is_pure(color_at(0.15, 0.9, 0.3), RED));
+    assert_true(is_pure(color_at(-0.9, 0, -1), GREEN));
+}
+
 #define LOOKING(test) cmocka_unit_test_setup_teardown(test, enter_scratch, look_away)
 
 int main(void) {
@@ -435,6 +448,7 @@ int main(void) {
         LOOKING(each_material_has_the_colour_that_the_legend_gives_it),
         LOOKING(walls_out_of_the_sun_differ_and_decor_can_be_seen_through_however_many_are_flush),
         LOOKING(the_triangle_that_is_marked_is_the_one_that_holds_the_contact),
+        LOOKING(a_touched_face_is_cut_away_with_its_wall),
         LOOKING(a_failed_test_has_its_actors_and_their_closest_approach_in_sight_even_indoors),
         LOOKING(only_what_differs_has_a_ghost_even_when_an_added_actor_shifts_the_ids),
         LOOKING(a_map_shows_through_roofs_with_any_number_of_cells_and_its_pins_can_be_clicked),
