@@ -235,6 +235,77 @@ TEST(liquids_of_several_kinds_leave_the_material_to_each_brush) {
     assert_string_equal(carom_shape_describe(liquids->shape)->parts[1].material, "*lava");
 }
 
+/// A metre's cube at `x` metres, with `flags` after the numbers of each face.
+static void flagged(draft *map, double x, const char *texture, const char *flags) {
+    draft plain = {0};
+    box(&plain, V(32 * x, 0, 0), V(32 * x + 32, 32, 32), texture, texture);
+    for (const char *line = plain.data; *line; line += strcspn(line, "\n") + 1)
+        draft_print(map, "%.*s %s\n", (int)strcspn(line, "\n"), line, *line == '(' ? flags : "");
+}
+
+TEST(the_flags_of_quake_2_say_what_a_brush_holds) {
+    static const char *const cases[][3] = {{"0 0 0", "block"},
+                                           {"134217728 0 0", "block"}, // Detail.
+                                           {"2 32 0", "block"},        // A window.
+                                           {"33 0 0", "block"},        // Water that is solid too.
+                                           {"32", "block"},            // Hexen 2's one number.
+                                           {"196608 128 0", "block", "unseen"},
+                                           {"65536 0 0", "block", "unseen"},
+                                           {"1 4 0", "block", "unseen"}, // Sky.
+                                           {"32 8 0", "overlap"},
+                                           {"8 1 200", "overlap"},
+                                           {"268435472 40 0 255 0 0", "overlap"},
+                                           {"64 0 0", "ignore"},
+                                           {"131072 128 0", "marker"},
+                                           {"0 256 0", "marker"},
+                                           {"16777216 0 0", "marker"}};
+    for (size_t i = 0; i < CAROM_COUNT_OF(cases); i++) {
+        draft map = {0};
+        draft_print(&map, "{\n'classname' 'a'\n");
+        flagged(&map, 0, "e1u1/any", cases[i][0]);
+        draft_print(&map, "}\n");
+        const carom_level_info *level = level_from("a.map", map.data);
+        assert_string_equal(list_actors(level) + strlen("a:"), cases[i][1]);
+        assert_int_equal(level->actors->hidden, cases[i][2] != NULL);
+    }
+    draft map = {0};
+    draft_print(&map, "{\n'classname' 'worldspawn'\n");
+    flagged(&map, 0, "e1u1/water4", "32 8 0");
+    flagged(&map, 2, "e1u1/floor", "");
+    flagged(&map, 4, "e1u1/fog", "64 0 0");
+    draft_print(&map, "}\n");
+    entity(&map, "'classname' 'func_areaportal'", "e1u1/trigger", 256);
+    const carom_level_info *level = level_from("a.map", map.data);
+    assert_string_equal(
+        list_actors(level),
+        "worldspawn:block worldspawn:ignore worldspawn:overlap func_areaportal:marker");
+    assert_bounds(bounds_of_actor(level->actors), (carom_bounds){{2, 0, -1}, {3, 1, 0}}, 0);
+    assert_near(enclosed_volume(level->actors[1].model), 1, 1e-12);
+    assert_string_equal(level->actors[2].material, "e1u1/water4");
+}
+
+#define LAYER "'classname' 'func_group' '_tb_type' '_tb_layer' "
+#define OMITTED " '_tb_layer_omit_from_export' '1'"
+
+TEST(a_layer_that_is_omitted_from_export_is_left_out_with_all_that_is_in_it) {
+    for (int omit_default = 0; omit_default < 2; omit_default++) {
+        draft map = {0};
+        entity(&map, omit_default ? "'classname' 'worldspawn'" OMITTED : "'classname' 'worldspawn'",
+               "wall", 0);
+        entity(&map, "'classname' 'loose'", NULL, 0);
+        entity(&map, LAYER "'_tb_name' 'Notes' '_tb_id' '1'" OMITTED, "wall", 64);
+        entity(&map, "'classname' 'func_group' '_tb_name' 'Old' '_tb_id' '2' '_tb_layer' '1'",
+               "wall", 128);
+        entity(&map, "'classname' 'func_door' '_tb_group' '2'", "wall", 192);
+        entity(&map, LAYER "'_tb_name' 'Yard' '_tb_id' '3'", "wall", 256);
+        entity(&map, "'classname' 'light' '_tb_layer' '3'", NULL, 0);
+        assert_string_equal(list_actors(level_from("a.map", map.data)),
+                            omit_default
+                                ? "worldspawn:marker func_group:block light:marker"
+                                : "worldspawn:block loose:marker func_group:block light:marker");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(brushes_are_in_metres_with_y_up_and_each_face_has_its_texture),
@@ -247,6 +318,8 @@ int main(void) {
         cmocka_unit_test(the_brushes_of_a_group_have_that_group_as_their_parent),
         cmocka_unit_test(an_entity_stands_at_its_origin_brush_which_does_not_collide),
         cmocka_unit_test(liquids_of_several_kinds_leave_the_material_to_each_brush),
+        cmocka_unit_test(the_flags_of_quake_2_say_what_a_brush_holds),
+        cmocka_unit_test(a_layer_that_is_omitted_from_export_is_left_out_with_all_that_is_in_it),
     };
     return cmocka_run_group_tests(tests, scratch_create, levels_remove);
 }

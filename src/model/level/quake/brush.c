@@ -12,7 +12,7 @@
 carom_brush_face carom_brush_face_from(const carom_vec points[3], carom_word texture) {
     carom_vec normal =
         carom_cross(carom_sub(points[0], points[1]), carom_sub(points[2], points[1]));
-    return (carom_brush_face){points[1], carom_normalized(normal), texture, 0, 0};
+    return (carom_brush_face){points[1], carom_normalized(normal), .texture = texture};
 }
 
 static double height_over(const carom_brush_face *face, carom_vec point) {

@@ -10,6 +10,7 @@ typedef struct {
     carom_vec point, normal; ///< The normal points out, and is of unit length, or zero.
     carom_word texture;
     size_t first_corner, corner_count; ///< Once it is solved. A needless face has none.
+    uint32_t contents, surface;        ///< Quake 2's flags, or 0.
 } carom_brush_face;
 
 typedef CAROM_ARRAY(carom_vec) carom_winding;

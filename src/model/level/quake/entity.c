@@ -1,6 +1,21 @@
 #include "model/level/quake/entity.h"
 #include "model/input/json.h"
 
+// Quake 2's flags, of a brush's contents and of a face's surface.
+enum {
+    SOLID = 0x1 | 0x2, ///< Or a window.
+    LIQUID = 0x8 | 0x10 | 0x20,
+    MIST = 0x4 | 0x40,
+    AREA_PORTAL = 0x8000,
+    PLAYER_CLIP = 0x10000,
+    MONSTER_CLIP = 0x20000,
+    ORIGIN = 0x1000000,
+};
+enum { SKY = 0x4, NO_DRAW = 0x80, HINT = 0x100, SKIP = 0x200 };
+
+/// An entity gives an actor for each of the first three that it has brushes of.
+typedef enum { DRY, WET, MISTY, PIVOT, LEFT_OUT } brush_kind;
+
 /// The brushes of one actor, in world space until it is added.
 typedef struct {
     CAROM_ARRAY(carom_part) parts; ///< It owns their shapes, names and faces.
@@ -13,7 +28,7 @@ typedef struct {
     carom_level_draft *draft;
     const carom_map_entity *entity;
     carom_polyhedron solid;
-    body bodies[2]; ///< Those that are not liquid, and those that are.
+    body bodies[MISTY + 1];
     bool in_world;  ///< The compiler would merge it into `worldspawn`.
     bool has_pivot; ///< From an origin brush.
     carom_vec pivot;
@@ -41,25 +56,33 @@ static bool is_skipped(carom_word name) {
     return carom_word_is(name, "skip") || (starts_with(name, "*") && ends_with(name, "skip"));
 }
 
-static bool is_drawn(carom_word name) {
-    return !is_skipped(name) && !carom_word_is(name, "clip") && !starts_with(name, "sky");
+static bool is_drawn(const carom_brush_face *face) {
+    carom_word name = short_name(face->texture);
+    return !is_skipped(name) && !carom_word_is(name, "clip") && !starts_with(name, "sky") &&
+           !(face->surface & (SKY | NO_DRAW | SKIP)) &&
+           (face->contents & (SOLID | PLAYER_CLIP)) != PLAYER_CLIP;
 }
 
-static bool has_texture(const carom_brush_face *faces, size_t count, const char *lower) {
-    for (size_t i = 0; i < count; i++)
-        if (carom_word_is(short_name(faces[i].texture), lower)) return true;
-    return false;
-}
-
-/// As in Quake, a liquid face among solid ones makes a liquid only of a brush of the world.
-static body *body_for(builder *b, const carom_brush_face *faces, size_t count) {
-    bool wet = false, dry = false;
+static brush_kind kind_of(const builder *b, const carom_brush_face *faces, size_t count) {
+    bool wet = false, dry = false, pivot = false;
+    uint32_t contents = 0;
     for (size_t i = 0; i < count; i++) {
         carom_word name = short_name(faces[i].texture);
+        if (carom_word_is(name, "hint") || carom_word_is(name, "hintskip") ||
+            faces[i].surface & HINT)
+            return LEFT_OUT;
+        pivot |= carom_word_is(name, "origin");
         wet |= starts_with(name, "*");
         dry |= !starts_with(name, "*") && !is_skipped(name);
+        contents |= faces[i].contents;
     }
-    return &b->bodies[wet && (b->in_world || !dry)];
+    if (pivot || contents & ORIGIN) return PIVOT;
+    // As in Quake, a liquid face among solid ones makes a liquid only of a brush of the world.
+    if (wet && (b->in_world || !dry)) return WET;
+    if (contents & (SOLID | PLAYER_CLIP)) return DRY;
+    if (contents & LIQUID) return WET;
+    if (contents & MIST) return MISTY;
+    return contents & (MONSTER_CLIP | AREA_PORTAL) ? LEFT_OUT : DRY;
 }
 
 static carom_status draw(const builder *b, const carom_brush_face *faces, size_t count,
@@ -68,7 +91,7 @@ static carom_status draw(const builder *b, const carom_brush_face *faces, size_t
     for (size_t i = 0; i < b->solid.vertices.count; i++)
         CAROM_TRY(carom_scene_add_vertex(looks, b->solid.vertices.items[i], CAROM_NO_COLOR));
     for (const carom_brush_face *face = faces; face < faces + count; face++) {
-        if (!is_drawn(short_name(face->texture))) continue;
+        if (!is_drawn(face)) continue;
         looks->color = carom_material_tint(face->texture);
         CAROM_TRY(carom_scene_set_material(looks, face->texture));
         for (size_t i = 0; i < face->corner_count; i++)
@@ -136,10 +159,8 @@ static carom_status add_brush(builder *b, size_t index) {
     carom_scene *scene = b->draft->scene;
     const carom_map_brush *brush = &b->entity->brushes.items[index];
     carom_brush_face *faces = brush->face_count ? b->entity->faces.items + brush->first_face : NULL;
-    if (has_texture(faces, brush->face_count, "hint") ||
-        has_texture(faces, brush->face_count, "hintskip"))
-        return CAROM_OK;
-    body *into = body_for(b, faces, brush->face_count);
+    brush_kind kind = kind_of(b, faces, brush->face_count);
+    if (kind == LEFT_OUT) return CAROM_OK;
     const char *fault = "it has no faces";
     if (faces) CAROM_TRY(carom_brush_solve(faces, brush->face_count, &b->solid, &fault));
     if (fault) {
@@ -147,10 +168,14 @@ static carom_status add_brush(builder *b, size_t index) {
         carom_error_at(&warning, scene->input.path, brush->line, "a brush is left out: %s", fault);
         return carom_level_warn(b->draft, &warning);
     }
-    scene->input.line = into->looks.input.line = brush->line;
+    scene->input.line = brush->line;
     for (size_t i = 0; i < b->solid.vertices.count; i++)
         b->solid.vertices.items[i] = carom_mat_apply(&scene->placement, b->solid.vertices.items[i]);
-    if (has_texture(faces, brush->face_count, "origin")) return set_pivot(b);
+    if (kind == PIVOT) return set_pivot(b);
+    body *into = &b->bodies[kind];
+    if (into->drawn && into->parts.count == 0)
+        CAROM_TRY(carom_level_begin_model(b->draft, &into->looks));
+    into->looks.input.line = brush->line;
     into->looks.mirrored = scene->mirrored;
     if (into->drawn) CAROM_TRY(draw(b, faces, brush->face_count, &into->looks));
 
@@ -231,7 +256,7 @@ static const char *shared_material(const body *of) {
     return of->parts.items[0].material;
 }
 
-static carom_status add_actors(builder *b, const char *parent) {
+static carom_status add_actors(builder *b, const char *parent, bool omitted) {
     const carom_map_entity *entity = b->entity;
     const char *name = carom_json_member_text(entity->keys, "targetname");
     const char *class_name = carom_json_member_text(entity->keys, "classname");
@@ -246,15 +271,18 @@ static carom_status add_actors(builder *b, const char *parent) {
                                    starts_with(kind, "trigger_") ? CAROM_OVERLAP : CAROM_BLOCK,
                                .data = entity->keys};
     if (ends_with(kind, "illusionary")) actor.collision = CAROM_IGNORE;
-    body *dry = &b->bodies[0], *wet = &b->bodies[1];
-    dry->drawn = actor.collision != CAROM_OVERLAP;
-    if (entity->brushes.count > 0) CAROM_TRY(carom_level_begin_model(b->draft, &dry->looks));
+    body *dry = &b->bodies[DRY], *wet = &b->bodies[WET], *mist = &b->bodies[MISTY];
+    dry->drawn = mist->drawn = actor.collision != CAROM_OVERLAP;
     b->in_world = carom_word_is(kind, "worldspawn") || carom_word_is(kind, "func_group") ||
                   starts_with(kind, "func_detail");
-    for (size_t i = 0; i < entity->brushes.count; i++) CAROM_TRY(add_brush(b, i));
+    bool bodiless = omitted || carom_word_is(kind, "func_areaportal");
+    for (size_t i = 0; !bodiless && i < entity->brushes.count; i++) CAROM_TRY(add_brush(b, i));
     b->draft->scene->input.line = entity->line;
-    if (dry->parts.count + wet->parts.count == 0) return add_marker(b, actor);
+    if (dry->parts.count + wet->parts.count + mist->parts.count == 0) return add_marker(b, actor);
     if (dry->parts.count > 0) CAROM_TRY(add_body(b, dry, actor));
+    carom_level_actor veil = actor;
+    veil.collision = CAROM_IGNORE;
+    if (mist->parts.count > 0) CAROM_TRY(add_body(b, mist, veil));
     if (wet->parts.count == 0) return CAROM_OK;
     if (actor.collision == CAROM_BLOCK) actor.collision = CAROM_OVERLAP;
     actor.material = shared_material(wet);
@@ -267,14 +295,23 @@ carom_status carom_map_entity_add(carom_level_draft *draft, const carom_map_enti
     const char *id = carom_json_member_text(entity->keys, "_tb_id");
     const char *group = carom_json_member_text(entity->keys, "_tb_group");
     if (!group[0]) group = carom_json_member_text(entity->keys, "_tb_layer");
-    json_t *own_name = json_object_get(entity->keys, "_tb_name");
-    if (id[0] && own_name) {
+    // The default layer has no id, and `worldspawn` speaks for it. No layer is inside another.
+    bool is_world = strcmp(carom_json_member_text(entity->keys, "classname"), "worldspawn") == 0;
+    bool is_layer =
+        is_world || strcmp(carom_json_member_text(entity->keys, "_tb_type"), "_tb_layer") == 0;
+    bool omitted =
+        is_layer
+            ? strcmp(carom_json_member_text(entity->keys, "_tb_layer_omit_from_export"), "1") == 0
+            : json_is_false(json_object_get(groups, group));
+    json_t *own_name = omitted ? json_false() : json_object_get(entity->keys, "_tb_name");
+    if (own_name && (id[0] || (is_world && omitted))) {
         if (json_object_set(groups, id, own_name) != 0) return CAROM_NO_MEMORY;
         group = id; // This entity holds the brushes that are in the group.
     }
+    if (omitted && !is_world) return CAROM_OK;
 
     builder b = {.draft = draft, .entity = entity};
-    carom_status status = add_actors(&b, carom_json_member_text(groups, group));
+    carom_status status = add_actors(&b, carom_json_member_text(groups, group), omitted);
     for (body *done = b.bodies; done < b.bodies + CAROM_COUNT_OF(b.bodies); done++) {
         for (size_t i = 0; i < done->parts.count; i++) {
             carom_shape_release(done->parts.items[i].shape);

@@ -14,6 +14,7 @@ typedef struct {
     CAROM_ARRAY(carom_brush_face) faces;
 } carom_map_entity;
 
-/// `groups` is an object that this fills, from the id of each of TrenchBroom's groups to its name.
+/// `groups` is an object that this fills, from the id of each of TrenchBroom's groups and layers to
+/// its name, or to false if it is omitted from export.
 carom_status carom_map_entity_add(carom_level_draft *draft, const carom_map_entity *entity,
                                   json_t *groups);

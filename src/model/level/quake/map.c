@@ -101,9 +101,10 @@ static carom_status read_key(reader *r) {
 }
 
 /// How the texture lies is checked and passed over: five numbers, or Valve's two axes and three
-/// numbers; and then any flags of later games.
-static carom_status pass_mapping(reader *r) {
-    double unused[5];
+/// numbers. Quake 2 and its heirs then give the contents, the surface's flags and a value. Hexen 2
+/// gives one number, which is no flag.
+static carom_status read_mapping(reader *r, carom_brush_face *face) {
+    double unused[5], extras[3];
     bool valve = peek(r) == '[';
     for (int axis = 0; valve && axis < 2; axis++) {
         CAROM_TRY(expect(r, '['));
@@ -111,7 +112,12 @@ static carom_status pass_mapping(reader *r) {
         CAROM_TRY(expect(r, ']'));
     }
     CAROM_TRY(read_numbers(r, unused, valve ? 3 : 5));
-    while (!strchr("(}", peek(r))) CAROM_TRY(read_numbers(r, unused, 1));
+    size_t count = 0;
+    for (; !strchr("(}", peek(r)); count++)
+        CAROM_TRY(read_numbers(r, count < 3 ? &extras[count] : unused, 1));
+    if (count < 3 || fabs(extras[0]) > UINT32_MAX || fabs(extras[1]) > UINT32_MAX) return CAROM_OK;
+    face->contents = (uint32_t)(int64_t)extras[0];
+    face->surface = (uint32_t)(int64_t)extras[1];
     return CAROM_OK;
 }
 
@@ -132,10 +138,9 @@ static carom_status read_face(reader *r) {
         CAROM_TRY(read_quoted(r, &texture));
     else
         texture = read_word(r, "");
-    CAROM_TRY(pass_mapping(r));
-    return CAROM_APPEND(NULL, &r->entity.faces, carom_brush_face_from(points, texture))
-               ? CAROM_OK
-               : CAROM_NO_MEMORY;
+    carom_brush_face face = carom_brush_face_from(points, texture);
+    CAROM_TRY(read_mapping(r, &face));
+    return CAROM_APPEND(NULL, &r->entity.faces, face) ? CAROM_OK : CAROM_NO_MEMORY;
 }
 
 static carom_status read_brush(reader *r) {
