@@ -22,6 +22,14 @@ void carom_error_at(carom_error *error, const char *path, size_t line, const cha
     carom_error_set(error, CAROM_INVALID, "%s%s%s: %s", cut ? "..." : "", path + cut, place, cause);
 }
 
+void carom_input_add_line(const carom_input *input, size_t line) {
+    carom_error bare;
+    carom_error_at(&bare, input->path, 0, "%s", "");
+    size_t length = strlen(bare.message);
+    if (input->error && strncmp(input->error->message, bare.message, length) == 0)
+        carom_error_at(input->error, input->path, line, "%s", input->error->message + length);
+}
+
 static carom_status check_contents(const carom_buffer *file, const char *path, carom_error *error) {
     static const struct {
         const char *start, *cause;

@@ -32,6 +32,8 @@ void carom_error_at(carom_error *error, const char *path, size_t line, const cha
     (carom_error_at(error, path, line, __VA_ARGS__), (carom_status)CAROM_INVALID)
 #define CAROM_INPUT_FAIL(input, ...)                                                               \
     CAROM_FAIL_AT((input)->error, (input)->path, (input)->line, __VA_ARGS__)
+/// Puts a line into the error, if that is about the main file and names none.
+void carom_input_add_line(const carom_input *input, size_t line);
 
 /// Finds a file in `files`, or asks the observer about it and adds it. The result lasts until the
 /// next call, and is NULL when out of memory.

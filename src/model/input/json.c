@@ -35,7 +35,10 @@ static bool count_before(json_t *at, const json_t *wanted, size_t *count) {
 
 size_t carom_json_line(carom_word text, const json_t *root, const json_t *value) {
     size_t before = 0, line = 1;
-    if (!count_before((json_t *)root, value, &before)) return 0;
+    // True, false and null are each one value, wherever they stand.
+    if (json_is_boolean(value) || json_is_null(value) ||
+        !count_before((json_t *)root, value, &before))
+        return 0;
     // Each value but the root, or its key, comes straight after a comma or an opening bracket.
     bool quoted = false, expected = true;
     for (size_t i = 0; i < text.length; i++) {

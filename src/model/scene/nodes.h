@@ -27,6 +27,8 @@ typedef struct {
     bool trigger; ///< For a body: it only overlaps.
     bool has_collider;
     carom_collider collider;
+
+    size_t line; ///< For an error about its actor, or 0.
 } carom_scene_node;
 
 typedef struct {

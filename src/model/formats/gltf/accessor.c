@@ -35,11 +35,10 @@ carom_vec carom_gltf_vec(const carom_gltf_array *array, size_t item, size_t firs
                        carom_gltf_value(array, item, first + 2)};
 }
 
-static carom_status read_type(const carom_gltf *gltf, const json_t *about,
-                              carom_gltf_array *array) {
+static carom_status read_type(carom_gltf *gltf, const json_t *about, carom_gltf_array *array) {
     CAROM_TRY(carom_gltf_whole(gltf, about, "componentType", &array->type));
     if (carom_gltf_size_of(array->type) > 0) return CAROM_OK;
-    return CAROM_GLTF_DAMAGED(gltf, "%zu is not a 'componentType'", array->type);
+    return CAROM_GLTF_DAMAGED(gltf, about, "%zu is not a 'componentType'", array->type);
 }
 
 /// Finds the items of an array in the view of `owner`: an accessor, or its sparse indices or
@@ -54,8 +53,8 @@ static carom_status locate(carom_gltf *gltf, const json_t *owner, carom_gltf_arr
     array->stride = view.stride > 0 ? view.stride : item;
     uint64_t span = array->count > 0 ? (uint64_t)(array->count - 1) * array->stride + item : 0;
     if (offset > view.bytes.length || span > view.bytes.length - offset)
-        return CAROM_INPUT_FAIL(gltf->input,
-                                "it is damaged, or cut off: an accessor does not fit its buffer");
+        return CAROM_GLTF_FAIL_AT(gltf, owner,
+                                  "it is damaged, or cut off: an accessor does not fit its buffer");
     array->start = view.bytes.start + offset;
     return CAROM_OK;
 }
@@ -77,7 +76,7 @@ static carom_status patch(carom_gltf *gltf, const json_t *sparse, const carom_gl
     for (size_t i = 0; i < places.count; i++) {
         double place = carom_gltf_value(&places, i, 0);
         if (!(place >= 0 && place < (double)array->count))
-            return CAROM_GLTF_DAMAGED(gltf, "a sparse index is out of range");
+            return CAROM_GLTF_DAMAGED(gltf, indices, "a sparse index is out of range");
         memcpy(copy->bytes + (size_t)place * item, values.start + i * values.stride, item);
     }
     return CAROM_OK;
@@ -97,7 +96,7 @@ carom_status carom_gltf_accessor(carom_gltf *gltf, const json_t *reference, size
                                   "an accessor has %zu items; the limit is %d triangles",
                                   array->count, CAROM_MAX_TRIANGLES);
     if (!carom_gltf_member(about, "count"))
-        return CAROM_GLTF_DAMAGED(gltf, "accessor %zu has no 'count'", index);
+        return CAROM_GLTF_DAMAGED(gltf, about, "accessor %zu has no 'count'", index);
     const char *wanted = "vector";
     for (size_t i = 0; i < CAROM_COUNT_OF(item_types); i++) {
         if (strcmp(carom_json_member_text(about, "type"), item_types[i].name) == 0)
@@ -105,7 +104,7 @@ carom_status carom_gltf_accessor(carom_gltf *gltf, const json_t *reference, size
         if (width == item_types[i].width) wanted = item_types[i].name;
     }
     if (array->width == 0 || (width > 0 && array->width != width))
-        return CAROM_GLTF_DAMAGED(gltf, "accessor %zu is no %s", index, wanted);
+        return CAROM_GLTF_DAMAGED(gltf, about, "accessor %zu is no %s", index, wanted);
     CAROM_TRY(read_type(gltf, about, array));
     array->normalized = json_is_true(json_object_get(about, "normalized"));
     array->start = zeros;

@@ -23,44 +23,50 @@ static bool is_whole(const json_t *value) {
     return json_is_number(value) && number >= 0 && number <= UINT32_MAX && number == floor(number);
 }
 
-carom_status carom_gltf_item(const carom_gltf *gltf, const char *list, const json_t *reference,
+carom_status carom_gltf_item(carom_gltf *gltf, const char *list, const json_t *reference,
                              const json_t **item, size_t *index) {
-    if (json_is_string(reference))
-        reference = json_object_get(json_object_get(gltf->ids, list), json_string_value(reference));
-    size_t found = is_whole(reference) ? (size_t)json_number_value(reference) : SIZE_MAX;
+    const json_t *number =
+        json_is_string(reference)
+            ? json_object_get(json_object_get(gltf->ids, list), json_string_value(reference))
+            : reference;
+    size_t found = is_whole(number) ? (size_t)json_number_value(number) : SIZE_MAX;
     *item = json_array_get(json_object_get(gltf->root, list), found);
     if (index) *index = found;
-    if (json_is_object(*item)) return CAROM_OK;
-    return CAROM_GLTF_DAMAGED(gltf, "it refers to one of its %s that is not there", list);
+    if (!json_is_object(*item))
+        return CAROM_GLTF_DAMAGED(gltf, reference ? reference : gltf->place,
+                                  "it refers to one of its %s that is not there", list);
+    gltf->place = *item;
+    return CAROM_OK;
 }
 
-carom_status carom_gltf_whole(const carom_gltf *gltf, const json_t *object, const char *key,
+carom_status carom_gltf_whole(carom_gltf *gltf, const json_t *object, const char *key,
                               size_t *value) {
     const json_t *member = carom_gltf_member(object, key);
     if (!member) return CAROM_OK;
     if (!is_whole(member))
-        return CAROM_GLTF_DAMAGED(gltf, "a '%s' is not a whole number from 0 to %u", key,
+        return CAROM_GLTF_DAMAGED(gltf, member, "a '%s' is not a whole number from 0 to %u", key,
                                   UINT32_MAX);
     *value = (size_t)json_number_value(member);
     return CAROM_OK;
 }
 
-carom_status carom_gltf_reals(const carom_gltf *gltf, const json_t *object, const char *key,
+carom_status carom_gltf_reals(carom_gltf *gltf, const json_t *object, const char *key,
                               double *values, size_t count) {
     const json_t *member = carom_gltf_member(object, key);
     for (size_t i = 0; member && i < count; i++) {
         if (json_array_size(member) != count || !json_is_number(json_array_get(member, i)))
-            return CAROM_GLTF_DAMAGED(gltf, "a '%s' is not a list of %zu numbers", key, count);
+            return CAROM_GLTF_DAMAGED(gltf, member, "a '%s' is not a list of %zu numbers", key,
+                                      count);
         values[i] = json_number_value(json_array_get(member, i));
     }
     return CAROM_OK;
 }
 
-carom_status carom_gltf_list(const carom_gltf *gltf, const json_t *object, const char *key,
+carom_status carom_gltf_list(carom_gltf *gltf, const json_t *object, const char *key,
                              const json_t **list) {
     const json_t *member = carom_gltf_member(object, key);
     if (member && !json_is_array(member))
-        return CAROM_GLTF_DAMAGED(gltf, "a '%s' is not a list", key);
+        return CAROM_GLTF_DAMAGED(gltf, member, "a '%s' is not a list", key);
     if (member) *list = member;
     return CAROM_OK;
 }
@@ -83,7 +89,7 @@ static carom_status split_glb(carom_gltf *gltf, carom_word *text) {
     return CAROM_OK;
 }
 
-static carom_status check_extension(const carom_gltf *gltf, const char *name) {
+static carom_status check_extension(carom_gltf *gltf, const char *name) {
     static const char *const known[] = {
         "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_mesh_quantization",
         "EXT_mesh_gpu_instancing",    "KHR_binary_glTF",         "OMI_physics_body",

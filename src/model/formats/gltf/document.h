@@ -9,21 +9,19 @@ typedef struct {
     carom_word text;   ///< What that was parsed from, unless the file is binary.
     json_t *ids;       ///< For version 1: by list and then by id, the item's index.
     carom_word binary; ///< What a GLB holds after its JSON.
+    /// What is being read, or is at fault. Its line is slow to find, and a fault in a material is
+    /// passed over, so that is added to the error only once the whole load has failed.
+    const json_t *place;
     /// Decoded bytes, each empty until it is needed: for each of `buffers`, each of `accessors`,
     /// and twice for each of `bufferViews`. They are one array, which ends at `end`.
     carom_buffer *buffers, *sparse, *meshopt, *draco, *end;
 } carom_gltf;
 
-#define CAROM_GLTF_DAMAGED(gltf, ...) CAROM_INPUT_FAIL((gltf)->input, "it is damaged: " __VA_ARGS__)
-
-/// Has the next error name the line of `value`.
-static inline void carom_gltf_blame(const carom_gltf *gltf, const json_t *value) {
-    gltf->input->line = carom_json_line(gltf->text, gltf->root, value);
-}
-
 /// As `CAROM_INPUT_FAIL`, at the line of `value`.
 #define CAROM_GLTF_FAIL_AT(gltf, value, ...)                                                       \
-    (carom_gltf_blame(gltf, value), CAROM_INPUT_FAIL((gltf)->input, __VA_ARGS__))
+    ((gltf)->place = (value), CAROM_INPUT_FAIL((gltf)->input, __VA_ARGS__))
+#define CAROM_GLTF_DAMAGED(gltf, value, ...)                                                       \
+    CAROM_GLTF_FAIL_AT(gltf, value, "it is damaged: " __VA_ARGS__)
 
 /// Borrows `input` and `file`, and may replace the file with a decoded copy. Close the document
 /// even after a failure.
@@ -35,15 +33,15 @@ const json_t *carom_gltf_member(const json_t *object, const char *key);
 const json_t *carom_gltf_extension(const json_t *object, const char *name);
 /// The length of a top-level list, such as "nodes".
 size_t carom_gltf_count(const carom_gltf *gltf, const char *list);
-/// Follows a reference into a top-level list. `index` may be NULL.
-carom_status carom_gltf_item(const carom_gltf *gltf, const char *list, const json_t *reference,
+/// Follows a reference into a top-level list, and makes that item the `place`. `index` may be NULL.
+carom_status carom_gltf_item(carom_gltf *gltf, const char *list, const json_t *reference,
                              const json_t **item, size_t *index);
 
 // Each of these leaves its result alone if the member is absent, and fails if it is of another
 // type.
-carom_status carom_gltf_whole(const carom_gltf *gltf, const json_t *object, const char *key,
+carom_status carom_gltf_whole(carom_gltf *gltf, const json_t *object, const char *key,
                               size_t *value);
-carom_status carom_gltf_reals(const carom_gltf *gltf, const json_t *object, const char *key,
+carom_status carom_gltf_reals(carom_gltf *gltf, const json_t *object, const char *key,
                               double *values, size_t count);
-carom_status carom_gltf_list(const carom_gltf *gltf, const json_t *object, const char *key,
+carom_status carom_gltf_list(carom_gltf *gltf, const json_t *object, const char *key,
                              const json_t **list);

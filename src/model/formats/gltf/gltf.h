@@ -40,7 +40,7 @@ carom_affine carom_gltf_place_copy(const carom_gltf_node *node, const carom_gltf
 /// Adds to `triangles` those that `carom_gltf_add_mesh` would add.
 carom_status carom_gltf_count_mesh(carom_gltf *gltf, const json_t *mesh, double *triangles);
 /// Adds the faces of one of `meshes` to the scene's current node. It is placed by `world`, or, if
-/// `skin` is not NULL, by that skin's joints.
+/// `skin` is not NULL, by that skin's joints. The document's `place` is blamed for a bad vertex.
 carom_status carom_gltf_add_mesh(carom_gltf *gltf, const carom_gltf_tree *tree, const json_t *mesh,
                                  const json_t *skin, const carom_affine *world, carom_scene *scene);
 

@@ -33,7 +33,7 @@ static const carom_texture *load_texture(carom_gltf *gltf, const json_t *use, ca
     return texture;
 }
 
-static void read_mapping(const carom_gltf *gltf, const json_t *use, carom_gltf_mapping *mapping) {
+static void read_mapping(carom_gltf *gltf, const json_t *use, carom_gltf_mapping *mapping) {
     const json_t *moved = carom_gltf_extension(use, "KHR_texture_transform");
     size_t set = 0;
     double offset[2] = {0}, scale[2] = {1, 1};

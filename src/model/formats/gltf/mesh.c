@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     carom_gltf *gltf;
     carom_scene *scene;
+    const json_t *user; ///< The node or mesh to blame for a vertex that is out of range.
     const carom_affine *world;
     CAROM_ARRAY(joint) joints;
     carom_gltf_primitive primitive; ///< The one being added, which the rest belong to.
@@ -34,7 +35,8 @@ static carom_status pose_joints(mesher *m, const carom_gltf_tree *tree, const js
     CAROM_TRY(
         carom_gltf_accessor(m->gltf, carom_gltf_member(skin, "inverseBindMatrices"), 16, &unbind));
     if (unbind.start && unbind.count < json_array_size(list))
-        return CAROM_GLTF_DAMAGED(m->gltf, "a skin has fewer inverse bind matrices than joints");
+        return CAROM_GLTF_DAMAGED(m->gltf, skin,
+                                  "a skin has fewer inverse bind matrices than joints");
     for (size_t i = 0, index = 0; i < json_array_size(list); i++) {
         CAROM_TRY(carom_gltf_item(m->gltf, "nodes", json_array_get(list, i), &node, &index));
         joint made = {CAROM_AFFINE_IDENTITY, tree->by_index[index] != CAROM_NO_INDEX};
@@ -62,7 +64,8 @@ static carom_status read_influences(mesher *m) {
         if (!set.joints.start || !set.weights.start) break;
         if (set.joints.count < m->primitive.positions.count ||
             set.weights.count < m->primitive.positions.count)
-            return CAROM_GLTF_DAMAGED(m->gltf, "a mesh has fewer joints or weights than vertices");
+            return CAROM_GLTF_DAMAGED(m->gltf, m->primitive.json,
+                                      "a mesh has fewer joints or weights than vertices");
         set.joints.normalized = false;
         if (!CAROM_APPEND(NULL, &m->influences, set)) return CAROM_NO_MEMORY;
     }
@@ -104,9 +107,10 @@ static carom_status add_faces(mesher *m, uint32_t *added) {
         for (size_t corner = 0; corner < 3; corner++) {
             double index = carom_gltf_corner(primitive, i, mirrored ? (3 - corner) % 3 : corner);
             if (!(index >= 0 && index < (double)primitive->positions.count))
-                return CAROM_SCENE_FAIL(
-                    m->scene, "a vertex index is out of range: %.15g, in a mesh of %zu vertices",
-                    index, primitive->positions.count);
+                return CAROM_GLTF_FAIL_AT(
+                    m->gltf, primitive->json,
+                    "a vertex index is out of range: %.15g, in a mesh of %zu vertices", index,
+                    primitive->positions.count);
             size_t vertex = (size_t)index;
             if (added[vertex] == 0) {
                 carom_model_color color =
@@ -136,6 +140,7 @@ static carom_status add_primitive(mesher *m, const json_t *json) {
                                                    &m->uvs) != CAROM_OK ||
                               m->uvs.count < m->primitive.positions.count))
         m->scene->texture = NULL;
+    m->gltf->place = m->user;
     uint32_t *added = carom_allocate(NULL, m->primitive.positions.count, sizeof *added);
     carom_status status = added ? add_faces(m, added) : CAROM_NO_MEMORY;
     carom_free(NULL, added);
@@ -158,7 +163,7 @@ carom_status carom_gltf_add_mesh(carom_gltf *gltf, const carom_gltf_tree *tree, 
                                  carom_scene *scene) {
     const json_t *primitives = NULL;
     CAROM_TRY(carom_gltf_list(gltf, mesh, "primitives", &primitives));
-    mesher m = {.gltf = gltf, .scene = scene, .world = world};
+    mesher m = {.gltf = gltf, .scene = scene, .user = gltf->place, .world = world};
     carom_status status = pose_joints(&m, tree, skin);
     for (size_t i = 0; i < json_array_size(primitives) && status == CAROM_OK; i++)
         status = add_primitive(&m, json_array_get(primitives, i));

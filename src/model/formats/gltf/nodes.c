@@ -1,6 +1,9 @@
 // A glTF as a level's tree: its nodes with their extras and physics, and each mesh once.
 #include "model/formats/gltf/physics.h"
 
+/// Of the nodes that are out of range, this many are given their lines, which are slow to find.
+#define MOST_FAR_NODES 16
+
 /// What a node hands down. Each index is of the scene's nodes, or is CAROM_NO_INDEX.
 typedef struct {
     uint32_t node;
@@ -16,6 +19,7 @@ typedef struct {
     uint32_t *listed_by; ///< For each node of `tree`: the trigger that lists it, or 0.
     carom_table pieces;  ///< By the address of a mesh.
     carom_table shapes;  ///< By the index of a physics shape: a node that has it.
+    size_t far_nodes;
 } reader;
 
 static carom_scene_node *node_at(const reader *r, uint32_t index) {
@@ -27,7 +31,7 @@ static carom_status add_mesh(reader *r, const json_t *mesh, const json_t *skin,
                              const carom_affine *world, uint32_t *piece) {
     double triangles = (double)r->scene->triangle_count;
     CAROM_TRY(carom_gltf_count_mesh(r->gltf, mesh, &triangles));
-    if (triangles > CAROM_MAX_TRIANGLES) carom_gltf_blame(r->gltf, mesh);
+    r->gltf->place = mesh;
     CAROM_TRY(carom_scene_check_count(r->scene, triangles, CAROM_MAX_TRIANGLES, "triangles"));
     CAROM_TRY(carom_scene_begin_piece(r->scene, piece));
     return carom_gltf_add_mesh(r->gltf, r->tree, mesh, skin, world, r->scene);
@@ -68,11 +72,14 @@ static carom_status add_node(reader *r, const carom_gltf_node *from, uint32_t pa
     if (reference) CAROM_TRY(carom_gltf_item(r->gltf, "meshes", reference, &mesh, NULL));
     carom_scene_node *node = NULL;
     *index = (uint32_t)r->scene->tree->nodes.count;
-    if (*index == CAROM_MAX_NODES) carom_gltf_blame(r->gltf, from->json);
+    r->gltf->place = from->json;
     CAROM_TRY(carom_scene_add_node(r->scene, carom_word_of(from->name),
                                    carom_word_of(carom_json_member_text(mesh, "name")), parent,
                                    &node));
     node->world = from->world;
+    if (!carom_in_range(carom_mat_apply(&r->scene->placement, from->world.offset)) &&
+        r->far_nodes++ < MOST_FAR_NODES)
+        node->line = carom_json_line(r->gltf->text, r->gltf->root, from->json);
     json_t *extras[] = {json_object_get(mesh, "extras"), json_object_get(from->json, "extras")};
     for (size_t i = 0; i < CAROM_COUNT_OF(extras); i++) {
         if (json_object_size(extras[i]) == 0) continue;
@@ -148,7 +155,7 @@ static carom_status read_physics(reader *r, size_t place, lineage *own) {
 static carom_status read_copies(reader *r, const carom_gltf_node *from, const lineage *own) {
     carom_gltf_copies copies;
     CAROM_TRY(carom_gltf_copies_read(r->gltf, from, &copies));
-    if (copies.count > CAROM_MAX_NODES) carom_gltf_blame(r->gltf, from->json);
+    r->gltf->place = from->json;
     CAROM_TRY(
         carom_scene_check_count(r->scene, (double)copies.count, CAROM_MAX_NODES, "instances"));
     carom_scene_node first = *node_at(r, own->node);

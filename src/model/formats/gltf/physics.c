@@ -24,14 +24,13 @@ carom_gltf_physics carom_gltf_physics_of(const json_t *node) {
         .own_shape = shape_of(carom_gltf_extension(node, "OMI_physics_shape"))};
 }
 
-static carom_status read_length(const carom_gltf *gltf, const json_t *about, const char *key,
+static carom_status read_length(carom_gltf *gltf, const json_t *about, const char *key,
                                 double *length) {
     const json_t *member = carom_gltf_member(about, key);
     if (!member) return CAROM_OK;
     *length = json_number_value(member);
     if (json_is_number(member) && *length >= 0) return CAROM_OK;
-    carom_gltf_blame(gltf, member);
-    return CAROM_GLTF_DAMAGED(gltf, "a physics shape's '%s' is not a length", key);
+    return CAROM_GLTF_DAMAGED(gltf, member, "a physics shape's '%s' is not a length", key);
 }
 
 /// Adds a circle about Y, as faces that only carry its points to a hull.
@@ -66,7 +65,7 @@ static carom_status add_lathed(carom_scene *scene, const double radii[2], double
     return CAROM_OK;
 }
 
-static carom_status read_round(const carom_gltf *gltf, const json_t *about, const char *type,
+static carom_status read_round(carom_gltf *gltf, const json_t *about, const char *type,
                                carom_scene *scene, carom_collider *collider) {
     bool capsule = strcmp(type, "capsule") == 0, sphere = strcmp(type, "sphere") == 0;
     // With one radius a capsule's height includes its caps. With one for each end it does not.
@@ -91,10 +90,10 @@ carom_status carom_gltf_collider(carom_gltf *gltf, const json_t *reference, caro
     carom_gltf listed = *gltf;
     listed.root = (json_t *)carom_gltf_extension(gltf->root, "OMI_physics_shape");
     const json_t *shape = NULL;
-    if (carom_gltf_item(&listed, "shapes", reference, &shape, NULL) != CAROM_OK) {
-        carom_gltf_blame(gltf, reference);
-        return CAROM_GLTF_DAMAGED(gltf, "it refers to a physics shape that is not there");
-    }
+    if (carom_gltf_item(&listed, "shapes", reference, &shape, NULL) != CAROM_OK)
+        return CAROM_GLTF_DAMAGED(gltf, reference,
+                                  "it refers to a physics shape that is not there");
+    gltf->place = shape;
     const char *type = carom_json_member_text(shape, "type");
     const json_t *about = carom_gltf_member(shape, type) ? carom_gltf_member(shape, type) : shape;
     *collider = (carom_collider){CAROM_VOLUME_BOX, CAROM_NO_INDEX, CAROM_VEC_ZERO};

@@ -72,7 +72,7 @@ static carom_status decode_all(carom_gltf *gltf) {
 }
 
 /// Finds an array in a decoded mesh. It keeps `normalized`, which only the accessor states.
-static carom_status find_decoded(const carom_gltf *gltf, carom_word mesh, size_t id, size_t width,
+static carom_status find_decoded(carom_gltf *gltf, carom_word mesh, size_t id, size_t width,
                                  carom_gltf_array *array) {
     carom_draco_array found;
     for (size_t at = 0; mesh.length - at >= sizeof found;) {
@@ -87,7 +87,7 @@ static carom_status find_decoded(const carom_gltf *gltf, carom_word mesh, size_t
         }
         at += found.count * stride;
     }
-    return CAROM_GLTF_DAMAGED(gltf, "a mesh under Draco compression does not unpack");
+    return CAROM_GLTF_DAMAGED(gltf, gltf->place, "a mesh under Draco compression does not unpack");
 }
 
 carom_status carom_gltf_attribute(carom_gltf *gltf, const carom_gltf_primitive *primitive,
@@ -127,10 +127,10 @@ carom_status carom_gltf_primitive_read(carom_gltf *gltf, const json_t *json,
     *primitive = (carom_gltf_primitive){.json = json, .mode = CAROM_GLTF_TRIANGLES};
     CAROM_TRY(carom_gltf_whole(gltf, json, "mode", &primitive->mode));
     if (primitive->mode > CAROM_GLTF_TRIANGLE_FAN)
-        return CAROM_GLTF_DAMAGED(gltf, "%zu is not a primitive's 'mode'", primitive->mode);
+        return CAROM_GLTF_DAMAGED(gltf, json, "%zu is not a primitive's 'mode'", primitive->mode);
     const json_t *attributes = json_object_get(json, "attributes");
     if (!json_is_object(attributes))
-        return CAROM_GLTF_DAMAGED(gltf, "a primitive has no 'attributes'");
+        return CAROM_GLTF_DAMAGED(gltf, json, "a primitive has no 'attributes'");
     if (primitive->mode < CAROM_GLTF_TRIANGLES || !carom_gltf_member(attributes, "POSITION"))
         return CAROM_OK;
     CAROM_TRY(read_indices(gltf, primitive));

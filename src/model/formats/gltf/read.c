@@ -62,6 +62,7 @@ static carom_status read_model(reader *r, carom_scene *scene, carom_buffer *file
         bool goes_on = i > 0 && placed[-1].node == placed->node && placed->node->name[0];
         for (size_t copy = 0; copy < placed->copies.count; copy++) {
             carom_affine world = carom_gltf_place_copy(placed->node, &placed->copies, copy);
+            r->gltf.place = placed->node->json;
             if (!goes_on) CAROM_TRY(carom_scene_begin(scene, placed->role, false));
             CAROM_TRY(
                 carom_gltf_add_mesh(&r->gltf, &r->tree, placed->mesh, placed->skin, &world, scene));
@@ -73,6 +74,9 @@ static carom_status read_model(reader *r, carom_scene *scene, carom_buffer *file
 carom_status carom_gltf_read(carom_scene *scene, carom_buffer *file) {
     reader r = {0};
     carom_status status = read_model(&r, scene, file);
+    if (status == CAROM_INVALID && r.gltf.place)
+        carom_input_add_line(&scene->input,
+                             carom_json_line(r.gltf.text, r.gltf.root, r.gltf.place));
     CAROM_RELEASE(NULL, &r.meshes);
     carom_gltf_tree_free(&r.tree);
     carom_gltf_close(&r.gltf);

@@ -11,8 +11,7 @@ typedef struct {
 
 typedef CAROM_ARRAY(visit) visit_stack;
 
-static carom_status read_transform(const carom_gltf *gltf, const json_t *node,
-                                   carom_affine *local) {
+static carom_status read_transform(carom_gltf *gltf, const json_t *node, carom_affine *local) {
     if (carom_gltf_member(node, "matrix")) {
         double m[16] = {0};
         CAROM_TRY(carom_gltf_reals(gltf, node, "matrix", m, 16));
@@ -31,8 +30,8 @@ static carom_status read_transform(const carom_gltf *gltf, const json_t *node,
 }
 
 /// Pushes the nodes that `owner` lists, so that the first is on top.
-static carom_status push_list(const carom_gltf *gltf, const json_t *owner, const char *key,
-                              visit next, visit_stack *stack) {
+static carom_status push_list(carom_gltf *gltf, const json_t *owner, const char *key, visit next,
+                              visit_stack *stack) {
     const json_t *list = NULL, *node = NULL;
     CAROM_TRY(carom_gltf_list(gltf, owner, key, &list));
     for (size_t i = json_array_size(list); i-- > 0;) {
@@ -43,7 +42,7 @@ static carom_status push_list(const carom_gltf *gltf, const json_t *owner, const
 }
 
 /// `depths` has room for each node's latest depth, and `path` for the node now at each depth.
-static carom_status walk(const carom_gltf *gltf, visit_stack *stack, size_t *depths, size_t *path,
+static carom_status walk(carom_gltf *gltf, visit_stack *stack, size_t *depths, size_t *path,
                          carom_gltf_tree *tree) {
     const json_t *nodes = json_object_get(gltf->root, "nodes");
     size_t count = json_array_size(nodes);
@@ -51,10 +50,8 @@ static carom_status walk(const carom_gltf *gltf, visit_stack *stack, size_t *dep
         visit next = stack->items[--stack->count];
         const json_t *json = json_array_get(nodes, next.index);
         if (tree->by_index[next.index] != CAROM_NO_INDEX && depths[next.index] < next.depth &&
-            path[depths[next.index]] == next.index) {
-            carom_gltf_blame(gltf, json);
-            return CAROM_GLTF_DAMAGED(gltf, "a node is below itself, in a cycle");
-        }
+            path[depths[next.index]] == next.index)
+            return CAROM_GLTF_DAMAGED(gltf, json, "a node is below itself, in a cycle");
         depths[next.index] = next.depth;
         path[next.depth] = next.index;
         if (tree->nodes.count + stack->count > count + MAX_REPEATED_NODES)
@@ -112,7 +109,8 @@ carom_status carom_gltf_copies_read(carom_gltf *gltf, const carom_gltf_node *nod
                                       arrays[i] == &copies->rotations ? 4 : 3, arrays[i]));
         if (!arrays[i]->start) continue;
         if (count != SIZE_MAX && count != arrays[i]->count)
-            return CAROM_GLTF_DAMAGED(gltf, "the attributes of some instances differ in number");
+            return CAROM_GLTF_DAMAGED(gltf, attributes,
+                                      "the attributes of some instances differ in number");
         count = arrays[i]->count;
     }
     copies->count = count == SIZE_MAX ? 1 : count;

@@ -28,7 +28,7 @@ static carom_status unescape(const char *at, carom_buffer *plain) {
     return CAROM_OK;
 }
 
-static carom_status read_data_uri(const carom_gltf *gltf, const char *uri, carom_buffer *buffer) {
+static carom_status read_data_uri(carom_gltf *gltf, const char *uri, carom_buffer *buffer) {
     static const char encoding[] = ";base64,";
     const char *data = uri + strcspn(uri, ",");
     data += *data == ',';
@@ -37,11 +37,11 @@ static carom_status read_data_uri(const carom_gltf *gltf, const char *uri, carom
     if (!stated || stated + strlen(encoding) != data) return CAROM_OK;
     if (carom_base64_decode(buffer)) return CAROM_OK;
     carom_buffer_free(buffer);
-    return CAROM_GLTF_DAMAGED(gltf, "a buffer's data is not base64");
+    return CAROM_GLTF_DAMAGED(gltf, gltf->place, "a buffer's data is not base64");
 }
 
 /// Some exporters write a name such as "a%20b.bin" without escaping it, so that is tried second.
-static carom_status read_file_uri(const carom_gltf *gltf, const char *uri, carom_buffer *buffer) {
+static carom_status read_file_uri(carom_gltf *gltf, const char *uri, carom_buffer *buffer) {
     carom_buffer name = {0};
     CAROM_TRY(unescape(uri, &name));
     const carom_input_file *file =
@@ -54,7 +54,7 @@ static carom_status read_file_uri(const carom_gltf *gltf, const char *uri, carom
     return CAROM_INPUT_FAIL(gltf->input, "it needs %s", cause.message);
 }
 
-carom_status carom_gltf_read_uri(const carom_gltf *gltf, const char *uri, carom_buffer *buffer) {
+carom_status carom_gltf_read_uri(carom_gltf *gltf, const char *uri, carom_buffer *buffer) {
     return strncmp(uri, "data:", 5) == 0 ? read_data_uri(gltf, uri, buffer)
                                          : read_file_uri(gltf, uri, buffer);
 }
@@ -74,16 +74,16 @@ static carom_status read_range(carom_gltf *gltf, const json_t *range, carom_word
         if (!buffer->bytes) CAROM_TRY(carom_gltf_read_uri(gltf, uri, buffer));
         all = (carom_word){buffer->bytes, buffer->length};
     }
-    if (!all.start) return CAROM_GLTF_DAMAGED(gltf, "buffer %zu names no file", index);
+    if (!all.start) return CAROM_GLTF_DAMAGED(gltf, about, "buffer %zu names no file", index);
     size_t offset = 0;
     CAROM_TRY(carom_gltf_whole(gltf, range, "byteOffset", &offset));
     size_t length = offset < all.length ? all.length - offset : 0;
     CAROM_TRY(carom_gltf_whole(gltf, range, "byteLength", &length));
     if (offset > all.length || length > all.length - offset)
-        return CAROM_INPUT_FAIL(gltf->input,
-                                "it is damaged, cut off or beside the wrong buffer: a view does "
-                                "not fit the %zu bytes of buffer %zu",
-                                all.length, index);
+        return CAROM_GLTF_FAIL_AT(gltf, range,
+                                  "it is damaged, cut off or beside the wrong buffer: a view does "
+                                  "not fit the %zu bytes of buffer %zu",
+                                  all.length, index);
     *bytes = (carom_word){all.start + offset, length};
     return CAROM_OK;
 }
@@ -126,7 +126,7 @@ static carom_status unpack_meshopt(carom_gltf *gltf, const json_t *about, carom_
     if (plausible) CAROM_TRY(carom_gltf_reserve(unpacked, count * stride));
     if (plausible && decode_meshopt(about, packed, count, stride, unpacked->bytes)) return CAROM_OK;
     carom_buffer_free(unpacked);
-    return CAROM_GLTF_DAMAGED(gltf, "a view under meshopt compression does not unpack");
+    return CAROM_GLTF_DAMAGED(gltf, about, "a view under meshopt compression does not unpack");
 }
 
 carom_status carom_gltf_view_of(carom_gltf *gltf, const json_t *owner, carom_gltf_view *view) {

@@ -11,6 +11,6 @@ typedef struct {
 /// Reads the view that is the `bufferView` of `owner`.
 carom_status carom_gltf_view_of(carom_gltf *gltf, const json_t *owner, carom_gltf_view *view);
 /// Reads a data URI, or the file that a URI names, into an empty buffer.
-carom_status carom_gltf_read_uri(const carom_gltf *gltf, const char *uri, carom_buffer *buffer);
+carom_status carom_gltf_read_uri(carom_gltf *gltf, const char *uri, carom_buffer *buffer);
 /// Makes room for `size` zeros in an empty buffer.
 carom_status carom_gltf_reserve(carom_buffer *buffer, size_t size);

@@ -203,6 +203,7 @@ static carom_transform place_actor(grouping *g, uint32_t lead, bool round) {
 static carom_status add_actor(grouping *g, uint32_t lead) {
     const carom_scene_node *node = &g->nodes[lead];
     bool round = false, marker = g->entries[lead].first == CAROM_NO_INDEX;
+    g->draft->scene->input.line = node->line;
     CAROM_TRY(list_members(g, lead, &round));
     carom_word name = carom_word_of(g->entries[lead].name);
     if (g->entries[lead].role.prefixed) take_number(&name, '.'), take_number(&name, '_');

@@ -106,7 +106,7 @@ TEST(the_buffer_may_be_a_file_of_any_name_or_lie_in_the_json) {
     const char *uri = "'uri': '.\\/\\u00e9%20\\ud83d\\ude00.bin', ";
     assert_loads(scratch_text("a.gltf", json_of(uri, BYTES "5120", PLAIN)->data), want);
     assert_rejected(scratch_text("a.gltf", json_of("'uri': 'no.bin', ", BYTES "5120", PLAIN)->data),
-                    ": it needs ");
+                    ":1: it needs ");
 
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     uint8_t bytes[sizeof data + 2] = {0};

@@ -152,13 +152,16 @@ TEST(a_bad_gltf_is_rejected_with_its_cause) {
          ":3: an accessor has 4000000000 items; the limit"},
         {"'nodes': [{}],", ":14: the JSON is broken: string or '}' expected near '}'"},
         {"'nodes': [{", ":14: the file is cut off inside its JSON"},
-        {"'nodes': [{'mesh': 0.5}]", ": it is damaged"},
+        {"'nodes': [{'mesh': 0.5}]", ":14: it is damaged"},
         {"'nodes': [{'mesh': 0, 'scale': [2, 2]}]",
-         ": it is damaged: a 'scale' is not a list of 3 numbers"},
+         ":14: it is damaged: a 'scale' is not a list of 3 numbers"},
         {"'nodes': [{'mesh': 0, 'translation': ['1', 0, 0]}]",
-         ": it is damaged: a 'translation' is not"},
+         ":14: it is damaged: a 'translation' is not"},
         {ONE_NODE ", 'asset': {'version': '3.0'}", ": glTF version 3.0 is not supported"},
-        {"'nodes': [{'mesh': 9}]", ": it is damaged"},
+        {"'nodes': [{'name': 'a',\n'mesh': 9}]",
+         ":15: it is damaged: it refers to one of its meshes"},
+        {"'nodes': [{'children': [1]},\n{'mesh': 0, 'translation': [1e12, 0, 0]}]",
+         ":15: a vertex.x is 1000000000000"},
         {"'nodes': [{'children': [0]}]", ":14: it is damaged: a node is below itself, in a cycle"},
         {"'nodes': [{}]", ": it has no triangles"},
     };
@@ -166,14 +169,14 @@ TEST(a_bad_gltf_is_rejected_with_its_cause) {
         assert_rejected(gltf_with(&tetrahedron, cases[i][0]), cases[i][1]);
     buffer bad = tetrahedron;
     bad.indices[5] = 4;
-    assert_rejected(gltf_with(&bad, ONE_NODE), ": a vertex index is out of range");
+    assert_rejected(gltf_with(&bad, ONE_NODE), ":10: a vertex index is out of range");
     bad = tetrahedron;
     bad.vertices[3] = NAN;
-    assert_rejected(gltf_with(&bad, ONE_NODE), ": a vertex.x is NaN");
+    assert_rejected(gltf_with(&bad, ONE_NODE), ":14: a vertex.x is NaN");
     scratch_bytes("the data.bin", &tetrahedron, 50);
-    assert_rejected(scratch_path("model.gltf"), ": it is damaged, cut off");
+    assert_rejected(scratch_path("model.gltf"), ":2: it is damaged, cut off");
     assert_int_equal(remove(scratch_path("the data.bin")), 0);
-    assert_rejected(scratch_path("model.gltf"), ": it needs ");
+    assert_rejected(scratch_path("model.gltf"), ":2: it needs ");
 }
 
 TEST(all_that_the_format_allows_reads_as_the_plain_file) {
