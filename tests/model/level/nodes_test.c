@@ -200,6 +200,8 @@ TEST(each_physics_shape_has_its_size) {
                           ":3: a physics shape of type 'torus' is not supported");
     assert_level_rejected(gltf("0", "{'children': [1]}, {'children': [0]}", ""),
                           ":2: it is damaged: a node is below itself");
+    assert_level_rejected(gltf("0, 1", "{},\n{'name': 'far', 'translation': [1e12, 0, 0]}", ""),
+                          ":3: far: position.x is");
 }
 
 TEST(each_gpu_instance_is_an_actor) {
