@@ -17,6 +17,7 @@ static carom_lua_world *push_world(lua_State *L, carom_world_def def) {
         (carom_lua_world){&carom_lua_world_class, script, .layers = {"default"}, .layer_count = 1};
     for (int kind = 0; kind < CAROM_LUA_KINDS; kind++) carom_ring_init(&world->handlers[kind]);
     carom_ring_init(&world->changed);
+    for (int named = 0; named < 2; named++) carom_ring_init(&world->unindexed[named]);
     for (int value = CAROM_WORLD_KEPT; value <= CAROM_WORLD_LAYERS; value++) {
         lua_newtable(L);
         lua_setiuservalue(L, -2, value);

@@ -183,6 +183,7 @@ int carom_lua_spawn(lua_State *L) {
     *actor = (carom_lua_actor){.class = &carom_lua_actor_class, .world = world};
     carom_ring_init(&actor->handlers);
     carom_ring_init(&actor->changed);
+    carom_ring_init(&actor->unindexed);
     reserve(L, index, &draft);
     world->routes =
         carom_lua_buffer(L, 1, CAROM_WORLD_ROUTES, world->route_count + 1, sizeof *world->routes);

@@ -1,8 +1,7 @@
-// A list and a heap whose nodes live inside their items, so that neither ever allocates or fails.
+// A list whose links live inside its items, so that it never allocates or fails.
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 /// The item of type `type` whose `member` is at `node`.
 #define CAROM_OWNER(node, type, member) ((type *)(void *)((char *)(node)-offsetof(type, member)))
@@ -31,15 +30,3 @@ static inline void carom_ring_remove(carom_ring *link) {
     link->next->previous = link->previous;
     carom_ring_init(link);
 }
-
-/// A pairing heap is a pointer to its root, which is its least node by `id`; or NULL.
-/// Adding takes constant time, and removing any node amortised logarithmic time.
-typedef struct carom_pairing {
-    struct carom_pairing *child, *next;
-    struct carom_pairing *previous; ///< The sibling before it, or else its parent.
-    uint64_t id;
-} carom_pairing;
-
-// Each returns the new root.
-carom_pairing *carom_pairing_add(carom_pairing *root, carom_pairing *node);
-carom_pairing *carom_pairing_remove(carom_pairing *root, carom_pairing *node);

@@ -31,14 +31,13 @@ struct carom_lua_actor {
 
     int reference;
     carom_lua_movement_form movement;
-    bool named;   ///< A script chose its name.
-    bool indexed; ///< `by_name` is in the heap for its name, and not in one of the world's
-                  ///< `unindexed`.
-    bool gone;    ///< Its last event has been delivered, and its handle is stale.
+    bool named; ///< A script chose its name.
+    bool gone;  ///< Its last event has been delivered, and its handle is stale.
     char default_name[24];
     carom_source destroyed;              ///< The call of `destroy` on this very actor, if any.
     const carom_lua_last_state *remains; ///< Once gone; NULL if there was no memory for it.
-    carom_pairing by_name;
+    carom_ring unindexed;
+    size_t name_place; ///< In the heap for its name, from 1; or 0.
     carom_ring changed;
 };
 

@@ -1,68 +1,74 @@
 // `world:find` and `find_all`. The actors that share a name are a heap by id. An actor joins its
 // heap only when a search might need it, so spawning stays cheap and most default names never
 // become Lua strings.
+#include "base/heap.h"
+#include "base/sort.h"
 #include "script/world/actor.h"
-#include <string.h>
+
+/// A userdata, so that a snapshot holds it. It is dropped once it is empty.
+typedef struct {
+    size_t count, capacity;
+    carom_lua_actor *heap[];
+} namesakes;
+
+static bool is_older(const void *a, const void *b) {
+    return (*(carom_lua_actor *const *)a)->looks.id < (*(carom_lua_actor *const *)b)->looks.id;
+}
+
+static void note_place(const void *actor, size_t index) {
+    (*(carom_lua_actor *const *)actor)->name_place = index + 1;
+}
+
+static const carom_heap_order by_id = {sizeof(carom_lua_actor *), is_older, note_place};
 
 void carom_lua_list_name(carom_lua_actor *actor) {
-    carom_pairing **unindexed = &actor->world->unindexed[actor->named];
-    actor->indexed = false;
-    actor->by_name.id = actor->looks.id;
-    *unindexed = carom_pairing_add(*unindexed, &actor->by_name);
+    carom_ring_append(&actor->world->unindexed[actor->named], &actor->unindexed);
 }
 
-static carom_pairing *heap_for(lua_State *L, int names, int name) {
+static namesakes *namesakes_of(lua_State *L, int names, int name) {
     lua_pushvalue(L, name);
     lua_rawget(L, names);
-    carom_pairing *root = lua_touserdata(L, -1);
+    namesakes *found = lua_touserdata(L, -1);
     lua_pop(L, 1);
-    return root;
-}
-
-/// Needs memory only for a name that has no heap yet.
-static void set_heap(lua_State *L, int names, int name, carom_pairing *root) {
-    lua_pushvalue(L, name);
-    if (root)
-        lua_pushlightuserdata(L, root);
-    else
-        lua_pushnil(L);
-    lua_rawset(L, names);
+    return found;
 }
 
 void carom_lua_unlist_name(lua_State *L, int world, int index) {
     carom_lua_actor *actor = lua_touserdata(L, index);
-    if (!actor->by_name.id) return;
-    if (actor->indexed) {
-        lua_getiuservalue(L, world, CAROM_WORLD_NAMES);
-        lua_getiuservalue(L, index, CAROM_SLOT_NAME);
-        int name = lua_gettop(L), names = name - 1;
-        set_heap(L, names, name, carom_pairing_remove(heap_for(L, names, name), &actor->by_name));
-        lua_pop(L, 2);
-    } else {
-        carom_pairing **unindexed = &actor->world->unindexed[actor->named];
-        *unindexed = carom_pairing_remove(*unindexed, &actor->by_name);
-    }
-    actor->by_name.id = 0; // It is in no heap.
+    carom_ring_remove(&actor->unindexed);
+    if (!actor->name_place) return;
+    int names = lua_gettop(L) + 1;
+    lua_getiuservalue(L, world, CAROM_WORLD_NAMES);
+    lua_getiuservalue(L, index, CAROM_SLOT_NAME);
+    namesakes *same = namesakes_of(L, names, names + 1);
+    carom_heap_remove(&by_id, (void *)same->heap, &same->count, actor->name_place - 1);
+    actor->name_place = 0;
+    lua_pushnil(L);
+    if (same->count == 0) lua_rawset(L, names);
+    lua_settop(L, names - 1);
 }
 
-/// Pushes the actor that owns the node.
-static carom_lua_actor *push_owner(lua_State *L, carom_pairing *node) {
-    carom_lua_actor *actor = CAROM_OWNER(node, carom_lua_actor, by_name);
-    carom_lua_push_kept(L, 1, actor->reference);
-    return actor;
+/// Those of the name, with room for one more.
+static namesakes *make_room(lua_State *L, int names, int name) {
+    namesakes *old = namesakes_of(L, names, name);
+    size_t count = old ? old->count : 0, capacity = 2 * count + 1;
+    if (old && count < old->capacity) return old;
+    lua_pushvalue(L, name);
+    namesakes *grown = lua_newuserdatauv(L, sizeof *grown + capacity * by_id.size, 0);
+    *grown = (namesakes){count, capacity};
+    if (old) memcpy((void *)grown->heap, (void *)old->heap, count * by_id.size);
+    lua_rawset(L, names);
+    return grown;
 }
 
-static void index_all(lua_State *L, int names, carom_pairing **unindexed) {
-    while (*unindexed) {
-        carom_pairing *node = *unindexed;
-        carom_lua_actor *actor = push_owner(L, node);
+static void index_all(lua_State *L, int names, carom_ring *unindexed) {
+    while (!carom_ring_alone(unindexed)) {
+        carom_lua_actor *actor = CAROM_OWNER(unindexed->next, carom_lua_actor, unindexed);
+        carom_lua_push_kept(L, 1, actor->reference);
         lua_getfield(L, -1, "name");
-        int name = lua_gettop(L);
-        carom_pairing *root = heap_for(L, names, name);
-        set_heap(L, names, name, root ? root : node); // The last step that can fail.
-        *unindexed = carom_pairing_remove(node, node);
-        set_heap(L, names, name, carom_pairing_add(root, node));
-        actor->indexed = true;
+        namesakes *same = make_room(L, names, lua_gettop(L)); // The last step that can fail.
+        carom_ring_remove(&actor->unindexed);
+        carom_heap_add(&by_id, (void *)same->heap, &same->count, (void *)&actor);
         lua_setiuservalue(L, -2, CAROM_SLOT_NAME);
         lua_pop(L, 1);
     }
@@ -84,8 +90,9 @@ int carom_lua_find(lua_State *L) {
     index_all(L, NAMES, &world->unindexed[true]);
     if (could_be_default(text)) index_all(L, NAMES, &world->unindexed[false]);
 
-    for (carom_pairing *root; (root = heap_for(L, NAMES, NAME)); lua_pop(L, 1)) {
-        const carom_lua_actor *actor = push_owner(L, root);
+    for (const namesakes *same; (same = namesakes_of(L, NAMES, NAME)); lua_pop(L, 1)) {
+        const carom_lua_actor *actor = same->heap[0];
+        carom_lua_push_kept(L, 1, actor->reference);
         if (carom_actor_alive(world->core, actor->looks.actor)) return 1;
         carom_lua_unlist_name(L, 1, lua_gettop(L));
     }
@@ -94,28 +101,24 @@ int carom_lua_find(lua_State *L) {
     return 1;
 }
 
-/// Counts the living actors of the name, by moving each to a new heap in order. Unless `list` is 0
-/// they are put in the table at that index, which has room for them, so nothing here can fail.
-static int list_namesakes(lua_State *L, int list) {
-    int count = 0;
-    carom_pairing *rebuilt = NULL;
-    for (carom_pairing *root = heap_for(L, NAMES, NAME), *node; (node = root);) {
-        root = carom_pairing_remove(root, node);
-        rebuilt = carom_pairing_add(rebuilt, node);
-        const carom_lua_actor *actor = CAROM_OWNER(node, carom_lua_actor, by_name);
-        if (!carom_actor_alive(actor->world->core, actor->looks.actor)) continue;
-        count++;
-        if (!list) continue;
-        push_owner(L, node);
-        lua_rawseti(L, list, count);
-    }
-    if (rebuilt) set_heap(L, NAMES, NAME, rebuilt);
-    return count;
+static bool sorts_first(const void *context, const void *a, const void *b) {
+    (void)context;
+    return is_older(a, b);
 }
 
 int carom_lua_find_all(lua_State *L) {
     carom_lua_find(L);
-    lua_createtable(L, list_namesakes(L, 0), 0);
-    list_namesakes(L, lua_gettop(L));
+    namesakes *same = namesakes_of(L, NAMES, NAME);
+    lua_createtable(L, same ? (int)same->count : 0, 0);
+    if (!same) return 1;
+    // In order, they are still a heap. The table has room for all, so nothing here can fail.
+    carom_sort((void *)same->heap, same->count, by_id.size, sorts_first, NULL);
+    for (size_t i = 0, listed = 0; i < same->count; i++) {
+        carom_lua_actor *actor = same->heap[i];
+        actor->name_place = i + 1;
+        if (!carom_actor_alive(actor->world->core, actor->looks.actor)) continue;
+        carom_lua_push_kept(L, 1, actor->reference);
+        lua_rawseti(L, -2, (lua_Integer)++listed);
+    }
     return 1;
 }

@@ -74,8 +74,8 @@ struct carom_lua_world {
     size_t timer_count; ///< The timers and tasks that are not finished. The heap has room for all.
     bool firing;        ///< Timers are being run, so a new one must wait for the next tick.
 
-    carom_pairing *unindexed[2]; ///< Actors that `find` has yet to index: unnamed ones, then named.
-    carom_ring changed;          ///< Actors that the host has yet to hear about.
+    carom_ring unindexed[2]; ///< Actors that `find` has yet to index: unnamed ones, then named.
+    carom_ring changed;      ///< Actors that the host has yet to hear about.
 };
 
 /// The user values of a world.
