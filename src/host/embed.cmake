@@ -1,5 +1,6 @@
 # carom_embed(target header files...) gives the target a header with the array `embedded_files`,
-# which holds the name and the text of each file. The build runs this same file to write it.
+# which holds the name and the text of each file, and then NULL. The build runs this same file to
+# write it.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(carom_embed target header)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${header})
@@ -25,4 +26,4 @@ foreach(file IN LISTS FILES)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes ${bytes})
   string(APPEND rows "{\"${name}\", \"${bytes}\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "static const struct { const char *name, *text; } embedded_files[] = {\n${rows}};\n")
+file(WRITE ${OUTPUT} "static const char *const embedded_files[][2] = {\n${rows}{0}};\n")

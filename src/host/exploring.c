@@ -1,7 +1,5 @@
 #include "host/exploring.h"
 #include "base/error.h"
-#include "host/api/api.h"
-#include "host/explore/trial.h"
 #include "host/internal.h"
 #include "host/snapshot.h"
 #include "model/model.h"
@@ -32,7 +30,7 @@ struct carom_game {
 };
 
 static saved_game save_with(carom_game *game, const carom_allocator *allocator) {
-    const carom_trial *trial = &game->run->trial;
+    const carom_trial *trial = game->run->trial;
     bool can = carom_run_can_be_saved(game->run);
     return (saved_game){can ? carom_run_save(game->run, allocator) : NULL, trial->referee.actor,
                         trial->referee.seen, trial->turn.state};
@@ -73,7 +71,7 @@ static bool restart(carom_game *game) {
     if (!game->run) return false;
     carom_run_guard(game->run, begin);
     if (game->run->state != CAROM_RUN_PLAYING ||
-        game->run->trial.rules.targets.count != game->all->first->trial.rules.targets.count)
+        game->run->trial->rules.targets.count != game->all->first->trial->rules.targets.count)
         return false;
     game->start = save_with(game, NULL);
     return game->start.run || !carom_run_can_be_saved(game->run);
@@ -82,7 +80,7 @@ static bool restart(carom_game *game) {
 static bool restore(carom_game *game, void *snapshot) {
     const saved_game *saved = snapshot ? snapshot : &game->start;
     if (!saved->run) return restart(game);
-    carom_trial *trial = &game->run->trial;
+    carom_trial *trial = game->run->trial;
     trial->referee.actor = saved->actor;
     trial->referee.seen = saved->seen;
     trial->referee.touched.count = 0;
@@ -91,7 +89,7 @@ static bool restore(carom_game *game, void *snapshot) {
 }
 
 static carom_turn look(carom_game *game) {
-    return game->run->trial.turn;
+    return game->run->trial->turn;
 }
 
 static int step_and_look(lua_State *L) {
@@ -104,9 +102,9 @@ static carom_turn tick(carom_game *game, uint32_t keys) {
     carom_run *run = game->run;
     if (!carom_trial_hold(run, keys)) run->state = CAROM_RUN_FAILED;
     carom_run_guard(run, step_and_look);
-    for (uint32_t i = 0; i < run->trial.rules.key_count && !game->all->heard; i++)
-        if (run->controls.asked[run->trial.keys[i]]) game->all->heard = true;
-    carom_turn turn = run->trial.turn;
+    for (uint32_t i = 0; i < run->trial->rules.key_count && !game->all->heard; i++)
+        if (run->controls.asked[run->trial->keys[i]]) game->all->heard = true;
+    carom_turn turn = run->trial->turn;
     turn.over |= run->state == CAROM_RUN_ENDED;
     if (run->state == CAROM_RUN_FAILED) turn.broken = carom_run_error(run);
     turn.hung = carom_run_was_stopped(run);
@@ -115,9 +113,9 @@ static carom_turn tick(carom_game *game, uint32_t keys) {
 
 static void close_game(carom_game *game) {
     const carom_run *first = game->all->first;
-    for (size_t i = 0; game->run && i < first->trial.rules.targets.count; i++)
+    for (size_t i = 0; game->run && i < first->trial->rules.targets.count; i++)
         game->all->spawned[i] |=
-            carom_names_have(&game->run->names, first->trial.rules.targets.items[i].name);
+            carom_names_have(&game->run->names, first->trial->rules.targets.items[i].name);
     for (size_t i = 0; first->def.watch && i < game->watch.files.count; i++)
         carom_watch_note_stamp(first->def.watch, game->watch.files.items[i].path,
                                game->watch.files.items[i].stamp);
@@ -169,19 +167,19 @@ static uint32_t jobs_that_fit(const carom_run *run, uint32_t wanted) {
 
 static carom_explore_def def_of(carom_run *run, shared *all, uint32_t jobs) {
     carom_world *world = carom_run_world(run);
-    const carom_rules *rules = &run->trial.rules;
+    const carom_rules *rules = &run->trial->rules;
     *all = (shared){run,
                     {all, open_game, restart, close_game, look, tick, save, restore, drop,
                      carom_world_tick_rate(world)},
                     .spawned = carom_allocate(NULL, rules->targets.count, sizeof(bool))};
     return (carom_explore_def){rules,
                                world,
-                               run->trial.referee.actor,
+                               run->trial->referee.actor,
                                rules->key_count ? &all->class : NULL,
                                carom_trial_name_of,
                                run,
                                .seed = (uint64_t)run->def.seed,
-                               .ticks = run->trial.ticks,
+                               .ticks = run->trial->ticks,
                                .jobs = jobs_that_fit(run, jobs),
                                .memory = run->def.memory_limit << 20};
 }
@@ -189,7 +187,7 @@ static carom_explore_def def_of(carom_run *run, shared *all, uint32_t jobs) {
 /// A search that has run its course shows up mistakes in the options, which would make it vain.
 static carom_status check_options(const shared *all, const carom_exploration *result,
                                   carom_error *error) {
-    if (result->end != CAROM_SEARCH_COMPLETE || all->first->trial.rules.key_count == 0)
+    if (result->end != CAROM_SEARCH_COMPLETE || all->first->trial->rules.key_count == 0)
         return CAROM_OK;
     if (!all->heard && result->findings.count == 0)
         return CAROM_FAIL(error, CAROM_INVALID,
@@ -226,7 +224,7 @@ static carom_status explore(carom_run *run, const carom_exploring_options *optio
 carom_status carom_run_explore(carom_run *run, const carom_exploring_options *options,
                                carom_exploration *result, carom_error *error) {
     *result = (carom_exploration){0};
-    if (options->cell > 0) run->trial.rules.cell = options->cell;
+    if (options->cell > 0) run->trial->rules.cell = options->cell;
     carom_run_guard(run, carom_trial_open);
     if (run->state != CAROM_RUN_PLAYING)
         return CAROM_FAIL(error, CAROM_INVALID, "%.500s",
@@ -236,16 +234,16 @@ carom_status carom_run_explore(carom_run *run, const carom_exploring_options *op
     carom_status status = explore(run, options, result, &cause);
     if (status == CAROM_OK) return status;
     carom_buffer_clear(&run->scratch);
-    carom_trial_add_source(&run->trial, &run->scratch);
+    carom_trial_add_source(run->trial, &run->scratch);
     return CAROM_FAIL(error, status, "%.150s%.350s", carom_buffer_string(&run->scratch),
                       cause.message);
 }
 
 static void list_findings(carom_run *run, carom_exploration *result) {
-    carom_buffer *text = &run->trial.answer;
+    carom_buffer *text = &run->trial->answer;
     size_t count = result->findings.count;
     if (count == 0) return;
-    carom_trial_add_source(&run->trial, text);
+    carom_trial_add_source(run->trial, text);
     carom_buffer_format(text, "%zu finding%s in %" PRIu64 " ticks", count, count == 1 ? "" : "s",
                         result->ticks);
     for (size_t i = 0; i < count; i++)
@@ -255,12 +253,12 @@ static void list_findings(carom_run *run, carom_exploration *result) {
     carom_buffer_add(text, "\n  for tests, recordings and a map: carom explore ");
     carom_buffer_add_quoted(text, run->def.script);
     if (result->end == CAROM_SEARCH_HUNG) return;
-    run->trial.culprit = result->findings.items[0].claim.route;
+    run->trial->culprit = result->findings.items[0].claim.route;
     result->findings.items[0].claim.route = (carom_route){0};
 }
 
 static carom_status look_for_way_out(carom_run *run, carom_error *error) {
-    carom_trial *trial = &run->trial;
+    carom_trial *trial = run->trial;
     shared all;
     carom_explore_def def = def_of(run, &all, 1);
     if (!all.spawned) return CAROM_FAIL_MEMORY(error);
@@ -276,7 +274,7 @@ static carom_status look_for_way_out(carom_run *run, carom_error *error) {
 }
 
 void carom_run_serve_search(carom_run *run) {
-    carom_trial *trial = &run->trial;
+    carom_trial *trial = run->trial;
     carom_buffer_clear(&trial->answer);
     carom_error error;
     carom_status status = CAROM_OK;
@@ -296,13 +294,13 @@ void carom_run_serve_search(carom_run *run) {
 }
 
 const carom_rules *carom_run_rules(const carom_run *run) {
-    return &run->trial.rules;
+    return &run->trial->rules;
 }
 
 const char *carom_run_explored_key(const carom_run *run, uint32_t bit) {
-    return carom_key_names()[run->trial.keys[bit]];
+    return carom_key_names()[run->trial->keys[bit]];
 }
 
 uint64_t carom_run_explorer(const carom_run *run) {
-    return carom_actor_id(carom_run_world(run), run->trial.referee.actor);
+    return carom_actor_id(carom_run_world(run), run->trial->referee.actor);
 }

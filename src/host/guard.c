@@ -1,7 +1,5 @@
 // Enters a run's Lua state under its limits, and says why if it fails there.
-#include "host/api/api.h"
 #include "host/internal.h"
-#include "host/play/play.h"
 #include "platform/interrupt.h"
 #include <inttypes.h>
 
@@ -32,10 +30,10 @@ static void fail(carom_run *run) {
     run->state = CAROM_RUN_FAILED;
     if (!run->script) return;
     while (carom_names_report(&run->names, "\n", &run->error)) continue;
-    if (carom_run_tick(run) > 0 || run->test.playing)
+    if (carom_run_tick(run) > 0 || run->test->playing)
         carom_buffer_format(&run->error, "\nat tick %" PRIu64 " (%.6g s)", carom_run_tick(run),
                             carom_world_time(carom_run_world(run)));
-    if (run->test.playing) carom_play_describe_events(run, &run->error);
+    if (run->test->playing) carom_play_describe_events(run, &run->error);
     if (!run->capture) return;
     carom_run_end_line(run);
     carom_capture_note(run->capture, CAROM_NOTE_FAILURE, carom_buffer_string(&run->error));
@@ -58,6 +56,6 @@ void carom_run_guard(carom_run *run, lua_CFunction function) {
         explain_stop(run);
     if (run->error.length > 0 || run->error.failed)
         fail(run);
-    else if (run->quit && !run->test.playing)
+    else if (run->quit && !run->test->playing)
         run->state = CAROM_RUN_ENDED;
 }

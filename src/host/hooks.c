@@ -1,8 +1,5 @@
 // What a run does as its world steps: it samples input, logs events and keeps the history.
-#include "host/api/api.h"
 #include "host/internal.h"
-#include "host/play/play.h"
-#include "host/run.h"
 #include "platform/interrupt.h"
 #include "record/json.h"
 #include <string.h>
@@ -16,7 +13,7 @@ void carom_run_start_outputs(carom_run *run) {
 
 static void before_tick(void *context, lua_State *L) {
     carom_run *run = context;
-    if (carom_interrupted() && (!run->set_up || run->test.playing))
+    if (carom_interrupted() && (!run->set_up || run->test->playing))
         carom_run_halt(L, "interrupted");
     if (!run->set_up) carom_run_start_outputs(run);
     if (run->def.test) carom_play_before_tick(L);
@@ -37,7 +34,7 @@ static void delivered(void *context, lua_State *L, const carom_delivery *deliver
     }
     if (run->capture) carom_capture_event(run->capture, delivery);
     run->watchdog.paused--;
-    if (run->trial.open) carom_referee_hear(&run->trial.referee, delivery->event);
+    if (run->trial->open) carom_referee_hear(&run->trial->referee, delivery->event);
     if (run->def.test) carom_play_event(L, delivery);
 }
 
@@ -53,7 +50,7 @@ static void after_tick(void *context, lua_State *L) {
     carom_run *run = context;
     carom_run_end_line(run);
     if (run->capture) carom_capture_commit(run->capture, L);
-    if (run->test.playing) carom_play_after_tick(L);
+    if (run->test->playing) carom_play_after_tick(L);
 }
 
 static void queried(void *context, const carom_query *query) {

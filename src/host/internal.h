@@ -1,8 +1,12 @@
-// What the files beside this one share.
+// What the files beside this one share. They join the folders, so they alone see into them all.
 #pragma once
+#include "host/api/state.h"
+#include "host/explore/trial.h"
+#include "host/play/play.h"
 #include "host/run.h"
-#include "host/state/state.h"
 
+/// An empty run, in one block with the state of each folder; or NULL.
+carom_run *carom_run_allocate(void);
 /// Calls `function` in protected mode, under the limits, if the run is playing. Afterwards the run
 /// has failed, has ended by `carom.quit`, or plays on.
 void carom_run_guard(carom_run *run, lua_CFunction function);

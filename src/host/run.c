@@ -1,7 +1,4 @@
-#include "host/api/api.h"
-#include "host/explore/trial.h"
 #include "host/internal.h"
-#include "host/play/play.h"
 #include "host/state/suggest.h"
 #include "sandbox/sandbox.h"
 #include <math.h>
@@ -9,9 +6,9 @@
 #include <string.h>
 
 void carom_run_attach_capture(carom_run *run) {
-    carom_capture_attach(
-        run->capture,
-        (carom_capture_sources){run->script, &run->controls, &run->params, &run->watchdog.paused});
+    carom_capture_attach(run->capture,
+                         (carom_capture_sources){run->script, &run->controls, &run->api->params,
+                                                 &run->watchdog.paused});
 }
 
 static int open_libraries(lua_State *L) {
@@ -64,12 +61,24 @@ void carom_run_commit_pending(carom_run *run) {
     if (run->state == CAROM_RUN_PLAYING) run->state = state;
 }
 
+carom_run *carom_run_allocate(void) {
+    struct {
+        carom_run run;
+        carom_api api;
+        carom_playing_test test;
+        carom_trial trial;
+    } *all = calloc(1, sizeof *all);
+    if (all) all->run = (carom_run){.api = &all->api, .test = &all->test, .trial = &all->trial};
+    return (carom_run *)all;
+}
+
 /// Makes a run that has not yet read its script.
 static carom_run *prepare(const carom_run_def *def) {
-    carom_run *run = calloc(1, sizeof *run);
+    carom_run *run = carom_run_allocate();
     if (!run) return NULL;
     run->def = *def;
-    run->project = (carom_project){def->script, def->allowed, def->allowed_count, .found = false};
+    run->api->project =
+        (carom_project){def->script, def->allowed, def->allowed_count, .found = false};
     run->names.bounded = !def->test;
     run->watchdog.limit = def->time_limit;
     run->watchdog.engine_limit =
@@ -80,8 +89,7 @@ static carom_run *prepare(const carom_run_def *def) {
     if (carom_memory_limit(run))
         run->watchdog.running = run->L = carom_lua_memory_new_state(&run->lua_memory);
     if (run->L) return run;
-    carom_budget_release(run->memory.budget);
-    free(run);
+    carom_run_destroy(run);
     return NULL;
 }
 
@@ -101,7 +109,7 @@ static void start(carom_run *run) {
     if (!run->def.test || run->state == CAROM_RUN_FAILED) return;
     if (run->quit)
         fail_to_start(run, false, "the script called carom.quit before the test began");
-    else if (!run->test.found)
+    else if (!run->test->found)
         fail_to_start(run, false,
                       "the script did not declare the test under this seed and these params");
 }
@@ -150,10 +158,10 @@ static void destroy_alone(carom_run *run) {
     for (size_t i = 0; i < run->tests.count; i++) carom_test_info_free(&run->tests.items[i]);
     CAROM_RELEASE(NULL, &run->tests);
     CAROM_RELEASE(NULL, &run->controls.waiting);
-    carom_project_free(&run->project);
-    carom_trial_free(&run->trial);
+    carom_project_free(&run->api->project);
+    carom_trial_free(run->trial);
     carom_names_free(&run->names);
-    carom_buffer_free(&run->line);
+    carom_buffer_free(&run->api->line);
     carom_buffer_free(&run->error);
     carom_buffer_free(&run->scratch);
     free(run);
@@ -196,7 +204,7 @@ static int resume_test(lua_State *L) {
 
 carom_run_state carom_run_step(carom_run *run) {
     if (run->state != CAROM_RUN_PLAYING) return run->state;
-    if (run->trial.request) carom_run_serve_search(run);
+    if (run->trial->request) carom_run_serve_search(run);
     carom_run_guard(run, run->def.test ? resume_test : carom_run_step_world);
     if (run->state == CAROM_RUN_ENDED && run->def.test) carom_run_commit_pending(run);
     return run->state;
@@ -245,8 +253,8 @@ const carom_test_info *carom_run_tests(const carom_run *run, size_t *count) {
 }
 
 const carom_frame_param *carom_run_params(const carom_run *run, size_t *count) {
-    *count = run->params.count;
-    return run->params.items;
+    *count = run->api->params.count;
+    return run->api->params.items;
 }
 
 bool carom_run_find_stray_setting(const carom_run *run, carom_buffer *text) {

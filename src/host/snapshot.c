@@ -1,5 +1,4 @@
 #include "host/snapshot.h"
-#include "host/capture/capture.h"
 #include "host/internal.h"
 #include "script/snapshot.h"
 
@@ -36,7 +35,7 @@ carom_snapshot *carom_run_save(carom_run *run, const carom_allocator *allocator)
     *snapshot = (carom_snapshot){allocator,
                                  .script = carom_script_save(run->script, allocator),
                                  .memory = run->memory,
-                                 .test = run->test,
+                                 .test = *run->test,
                                  .growth = run->watchdog.growth,
                                  .quit = run->quit,
                                  .exit_code = run->exit_code};
@@ -49,14 +48,14 @@ carom_snapshot *carom_run_save(carom_run *run, const carom_allocator *allocator)
 
 bool carom_run_restore(carom_run *run, const carom_snapshot *snapshot) {
     carom_buffer_clear(&run->error);
-    carom_buffer_clear(&run->line);
+    carom_buffer_clear(&run->api->line);
     run->state = CAROM_RUN_FAILED;
     if (!copy_controls(NULL, &run->controls, &snapshot->controls) ||
         !carom_script_restore(run->script, snapshot->script))
         return false;
     carom_lua_memory_restore(&run->lua_memory, &snapshot->lua);
     run->memory = snapshot->memory;
-    run->test = snapshot->test;
+    *run->test = snapshot->test;
     run->quit = snapshot->quit;
     run->exit_code = snapshot->exit_code;
     run->wrong_call = false;
@@ -71,7 +70,7 @@ bool carom_run_restore(carom_run *run, const carom_snapshot *snapshot) {
 
 carom_run *carom_run_go_back(carom_run *run, const carom_snapshot *snapshot, uint64_t tick) {
     carom_history *history = carom_run_history(run);
-    carom_run *past = carom_allocate(NULL, 1, sizeof *past);
+    carom_run *past = carom_run_allocate();
     carom_cursor *cursor = past ? carom_cursor_create(history) : NULL;
     const carom_frame *frame = NULL;
     carom_capture *fresh = NULL;
@@ -79,10 +78,11 @@ carom_run *carom_run_go_back(carom_run *run, const carom_snapshot *snapshot, uin
         carom_capture_create(carom_history_summarize(history).info, run->def.brief_data, &fresh,
                              NULL) != CAROM_OK) {
         carom_cursor_destroy(cursor);
-        carom_free(NULL, past);
+        carom_run_destroy(past);
         return NULL;
     }
-    *past = (carom_run){.state = CAROM_RUN_ENDED, .capture = run->capture};
+    past->state = CAROM_RUN_ENDED;
+    past->capture = run->capture;
     run->capture = fresh;
     carom_run_attach_capture(run);
     if (carom_run_restore(run, snapshot)) carom_capture_resume(fresh, frame);

@@ -33,14 +33,14 @@ static bool add_built_in(carom_project_files *files, const blanks *values) {
                                      {"level_main_test.lua", on_level ? "main_test.lua" : NULL},
                                      {"luarc.json", ".luarc.json"},
                                      {"test.yml", ".github/workflows/test.yml"}};
-    for (size_t i = 0; i < CAROM_COUNT_OF(embedded_files); i++) {
-        const char *folder = ".carom-types/", *name = embedded_files[i].name;
+    for (size_t i = 0; embedded_files[i][0]; i++) {
+        const char *folder = ".carom-types/", *name = embedded_files[i][0];
         for (size_t k = 0; k < CAROM_COUNT_OF(places); k++)
-            if (strcmp(places[k][0], embedded_files[i].name) == 0) folder = "", name = places[k][1];
+            if (strcmp(places[k][0], embedded_files[i][0]) == 0) folder = "", name = places[k][1];
         if (!name) continue;
         if (!CAROM_APPEND(NULL, files, (carom_project_file){0})) return false;
         carom_buffer_format(&files->items[files->count - 1].path, "%s%s", folder, name);
-        fill_in(&files->items[files->count - 1].bytes, embedded_files[i].text, values);
+        fill_in(&files->items[files->count - 1].bytes, embedded_files[i][1], values);
     }
     return true;
 }

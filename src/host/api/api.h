@@ -37,6 +37,12 @@ void carom_load_script(lua_State *L);
 /// As `luaL_loadbufferx`, through the def's chunk cache.
 int carom_load_chunk(lua_State *L, const char *text, size_t length, const char *name);
 
+/// Runs the files that `carom_embed` lists. Each is given the table on top of the stack, to which
+/// its result is added under its name. The last result then takes the table's place.
+void carom_load_library(lua_State *L, const char *const (*files)[2]);
+/// For such files: raises its argument as an error, at the line of script that called them.
+int carom_library_fail(lua_State *L);
+
 /// If the script has declared no param of that name, adds why to `text`.
 bool carom_param_is_stray(const carom_run *run, const char *name, carom_buffer *text);
 /// If the test's options set a param that the script has not declared, adds why to `text`.

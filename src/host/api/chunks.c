@@ -45,3 +45,24 @@ int carom_load_chunk(lua_State *L, const char *text, size_t length, const char *
     lua_dump(L, write_code, &kept->code, false);
     return LUA_OK;
 }
+
+void carom_load_library(lua_State *L, const char *const (*files)[2]) {
+    int parts = lua_gettop(L);
+    for (; files[0][0]; files++) {
+        lua_settop(L, parts);
+        const char *file = files[0][0], *text = files[0][1];
+        const char *name = lua_pushfstring(L, "=[carom]%s", file);
+        if (carom_load_chunk(L, text, strlen(text), name) != LUA_OK) lua_error(L);
+        lua_pushvalue(L, parts);
+        lua_call(L, 1, 1);
+        lua_pushlstring(L, file, strcspn(file, "."));
+        lua_pushvalue(L, -2);
+        lua_rawset(L, parts);
+    }
+    lua_replace(L, parts);
+    lua_settop(L, parts);
+}
+
+int carom_library_fail(lua_State *L) {
+    carom_lua_fail(L, "%s", luaL_checkstring(L, 1));
+}

@@ -1,11 +1,11 @@
 // What a script says: `print`, `warn` and `io.write`. It is shown, and kept in the history.
-#include "host/api/api.h"
+#include "host/api/state.h"
 #include "host/run.h"
 #include "sandbox/sandbox.h"
 #include <string.h>
 
 void carom_run_end_line(carom_run *run) {
-    carom_buffer *line = &run->line;
+    carom_buffer *line = &run->api->line;
     if (line->length == 0) return;
     if (line->bytes[line->length - 1] == '\n') line->bytes[line->length - 1] = '\0';
     carom_capture_note(run->capture, CAROM_NOTE_PRINT, line->bytes);
@@ -22,7 +22,7 @@ void carom_run_write(lua_State *L, bool to_stderr, const char *text, size_t leng
     carom_run *run = carom_run_of(L);
     bool ends_line = length > 0 && text[length - 1] == '\n';
     run->watchdog.paused++;
-    if (run->capture) carom_buffer_add_bytes(&run->line, text, length);
+    if (run->capture) carom_buffer_add_bytes(&run->api->line, text, length);
     if (ends_line) carom_run_end_line(run);
     if (run->def.output) {
         if (!to_stderr && length > 0 && run->def.mid_line) *run->def.mid_line = !ends_line;

@@ -1,6 +1,6 @@
 // The files that a script reads, and `carom.read`. Each one is watched, found or not, so that
 // creating a missing one reloads too.
-#include "host/api/api.h"
+#include "host/api/state.h"
 #include "sandbox/sandbox.h"
 #include <errno.h>
 #include <string.h>
@@ -16,10 +16,10 @@ static bool clashes(carom_run *run, const char *path) {
 
 const char *carom_refuse_reading(carom_run *run, const char *path, bool as_module) {
     run->watchdog.paused++;
-    bool foreign = !run->def.unsafe && carom_project_is_foreign(&run->project, path);
+    bool foreign = !run->def.unsafe && carom_project_is_foreign(&run->api->project, path);
     const char *reason = !foreign && clashes(run, path) ? "it is one of the run's outputs" : NULL;
     if (!reason && !run->def.unsafe && !run->def.source)
-        reason = carom_project_refuse(&run->project, path, as_module);
+        reason = carom_project_refuse(&run->api->project, path, as_module);
     if (!reason && run->def.watch) carom_watch_note(run->def.watch, path);
     run->watchdog.paused--;
     return reason;

@@ -1,5 +1,5 @@
 // `carom.param`: a value that a setting, a slider or a test's options may override.
-#include "host/api/api.h"
+#include "host/api/state.h"
 #include "host/state/suggest.h"
 #include <stdlib.h>
 #include <string.h>
@@ -29,8 +29,8 @@ static const char *find_setting(const carom_run *run, const char *name, bool *fr
 }
 
 static bool is_declared(const carom_run *run, const char *name) {
-    for (size_t i = 0; i < run->params.count; i++)
-        if (strcmp(run->params.items[i].name, name) == 0) return true;
+    for (size_t i = 0; i < run->api->params.count; i++)
+        if (strcmp(run->api->params.items[i].name, name) == 0) return true;
     return false;
 }
 
@@ -95,7 +95,7 @@ static void declare(lua_State *L, carom_run *run, carom_frame_param param) {
     char *text = strdup(param.kind == CAROM_PARAM_TEXT ? lua_tostring(L, VALUE) : "");
     param.name = name;
     param.text = text;
-    if (name && text && CAROM_APPEND(NULL, &run->params, param)) return;
+    if (name && text && CAROM_APPEND(NULL, &run->api->params, param)) return;
     free(name);
     free(text);
     carom_lua_fail(L, "out of memory");
@@ -127,7 +127,8 @@ bool carom_param_is_stray(const carom_run *run, const char *name, carom_buffer *
     if (is_declared(run, name)) return false;
     carom_buffer_format(text, "%s has no param '%s'", run->def.script, name);
     _Static_assert(offsetof(carom_frame_param, name) == 0, "the list is read as one of names");
-    carom_suggest(text, name, run->params.items, run->params.count, sizeof *run->params.items);
+    carom_suggest(text, name, run->api->params.items, run->api->params.count,
+                  sizeof *run->api->params.items);
     return true;
 }
 
@@ -138,9 +139,9 @@ bool carom_find_stray_test_param(const carom_run *run, carom_buffer *text) {
 }
 
 void carom_params_free(carom_run *run) {
-    for (size_t i = 0; i < run->params.count; i++) {
-        free((char *)run->params.items[i].name);
-        free((char *)run->params.items[i].text);
+    for (size_t i = 0; i < run->api->params.count; i++) {
+        free((char *)run->api->params.items[i].name);
+        free((char *)run->api->params.items[i].text);
     }
-    CAROM_RELEASE(NULL, &run->params);
+    CAROM_RELEASE(NULL, &run->api->params);
 }

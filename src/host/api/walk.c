@@ -2,10 +2,6 @@
 #include "host/api/api.h"
 #include "walk_library.h"
 
-static int fail(lua_State *L) {
-    carom_lua_fail(L, "%s", luaL_checkstring(L, 1));
-}
-
 static int warn(lua_State *L) {
     size_t length = 0;
     const char *text = luaL_checklstring(L, 1, &length);
@@ -68,23 +64,14 @@ static int is_buried(lua_State *L) {
     return 1;
 }
 
-/// Each file is given one table, with these functions and those before it by name. The last file
-/// is the module.
 static int load_walk(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"fail", fail}, {"warn", warn}, {"suggest", suggest}, {"is_buried", is_buried}, {0}};
+    static const luaL_Reg functions[] = {{"fail", carom_library_fail},
+                                         {"warn", warn},
+                                         {"suggest", suggest},
+                                         {"is_buried", is_buried},
+                                         {0}};
     luaL_newlib(L, functions);
-    int parts = lua_gettop(L);
-    for (size_t i = 0; i < CAROM_COUNT_OF(embedded_files); i++) {
-        const char *file = embedded_files[i].name, *text = embedded_files[i].text;
-        const char *name = lua_pushfstring(L, "=[carom]%s", file);
-        if (carom_load_chunk(L, text, strlen(text), name) != LUA_OK) lua_error(L);
-        lua_pushvalue(L, parts);
-        lua_call(L, 1, 1);
-        lua_pushlstring(L, file, strcspn(file, "."));
-        lua_pushvalue(L, -2);
-        lua_rawset(L, parts);
-    }
+    carom_load_library(L, embedded_files);
     return 1;
 }
 

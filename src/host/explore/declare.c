@@ -122,7 +122,7 @@ static int declare(lua_State *L) {
     lua_settop(L, OPTIONS);
     carom_trial unused;
     bool plays = is_named(run->def.test, name);
-    if ((plays || is_named(run->def.exploration, name)) && !run->trial.chosen)
+    if ((plays || is_named(run->def.exploration, name)) && !run->trial->chosen)
         carom_trial_choose(L, OPTIONS, NULL);
     else
         carom_trial_check(L, OPTIONS, NULL, &unused);

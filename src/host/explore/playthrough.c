@@ -4,14 +4,6 @@
 #include "math/linear.h"
 #include "playthrough_library.h"
 
-static carom_trial *trial_of(lua_State *L) {
-    return &carom_run_of(L)->trial;
-}
-
-static int fail(lua_State *L) {
-    carom_lua_fail(L, "%s", luaL_checkstring(L, 1));
-}
-
 /// Fails the test, with no traceback.
 static int fail_test(lua_State *L) {
     carom_run_halt(L, luaL_checkstring(L, 1));
@@ -49,7 +41,7 @@ static carom_action read_point(lua_State *L) {
 }
 
 static carom_action read_hold(lua_State *L) {
-    const carom_trial *trial = trial_of(L);
+    const carom_trial *trial = carom_run_of(L)->trial;
     lua_rawgeti(L, 1, 1);
     carom_action action = {
         .ticks = (uint32_t)carom_lua_check_integer(L, -1, "a count of ticks", 0, INT32_MAX)};
@@ -65,7 +57,7 @@ static carom_action read_hold(lua_State *L) {
 
 /// Begins a piece of input.
 static int act(lua_State *L) {
-    carom_trial *trial = trial_of(L);
+    carom_trial *trial = carom_run_of(L)->trial;
     if (!lua_istable(L, 1)) carom_lua_fail_type(L, 1, "each piece of input", "a table");
     carom_action action = trial->rules.key_count ? read_hold(L) : read_point(L);
     trial->pilot = (carom_pilot){.action = action};
@@ -77,7 +69,7 @@ static int act(lua_State *L) {
 /// Gives the next tick its keys, or returns a level's heading and jump. Nothing, if it is over.
 static int steer(lua_State *L) {
     carom_run *run = carom_run_of(L);
-    carom_trial *trial = &run->trial;
+    carom_trial *trial = run->trial;
     carom_pilot *pilot = &trial->pilot;
     if (trial->rules.key_count == 0) {
         double tick_rate = carom_world_tick_rate(carom_run_world(run));
@@ -96,7 +88,7 @@ static int steer(lua_State *L) {
 /// After a tick: whether it stands, where it last stood if it has left, what rule is broken, and
 /// whether the game is over.
 static int look(lua_State *L) {
-    const carom_trial *trial = trial_of(L);
+    const carom_trial *trial = carom_run_of(L)->trial;
     carom_trial_look(L);
     carom_buffer *stood = &carom_run_of(L)->scratch;
     carom_buffer_clear(stood);
@@ -111,7 +103,7 @@ static int look(lua_State *L) {
 /// Takes whether it is one to avoid, a name and maybe a point: of the targets with that name, the
 /// one that started nearest. Gives whether it has been touched, or nothing if there is none.
 static int touched(lua_State *L) {
-    const carom_trial *trial = trial_of(L);
+    const carom_trial *trial = carom_run_of(L)->trial;
     const char *name = carom_lua_check_text(L, 2, "the actor's name");
     bool any = lua_isnoneornil(L, 3), found = false, was = false;
     carom_vec near = any ? CAROM_VEC_ZERO : carom_lua_check_vec(L, 3, "the actor's place");
@@ -132,7 +124,7 @@ static int touched(lua_State *L) {
 
 /// Asks for a search: for a way out if it is given refuges, and otherwise of the whole game.
 static int ask(lua_State *L) {
-    carom_trial *trial = trial_of(L);
+    carom_trial *trial = carom_run_of(L)->trial;
     trial->refuge_count = lua_istable(L, 1) ? lua_rawlen(L, 1) : 0;
     if (!lua_isnone(L, 1) && (trial->refuge_count == 0 || trial->refuge_count > CAROM_MOST_REFUGES))
         carom_lua_fail(L, "gets_out takes a list of 1 to %d places", CAROM_MOST_REFUGES);
@@ -146,7 +138,7 @@ static int ask(lua_State *L) {
 
 /// Gives why the test is to fail, or nil; and the keys that show it.
 static int answer(lua_State *L) {
-    const carom_trial *trial = trial_of(L);
+    const carom_trial *trial = carom_run_of(L)->trial;
     lua_pushstring(L, trial->answer.length > 0 ? trial->answer.bytes : NULL);
     lua_newtable(L);
     for (size_t i = 0; i < trial->culprit.count; i++) {
@@ -164,7 +156,7 @@ static int answer(lua_State *L) {
 }
 
 int carom_load_playthrough(lua_State *L) {
-    static const luaL_Reg functions[] = {{"fail", fail},
+    static const luaL_Reg functions[] = {{"fail", carom_library_fail},
                                          {"fail_test", fail_test},
                                          {"compile", compile},
                                          {"choose", choose},
@@ -176,7 +168,7 @@ int carom_load_playthrough(lua_State *L) {
                                          {"ask", ask},
                                          {"answer", answer},
                                          {NULL, NULL}};
-    const char *text = embedded_files[0].text;
+    const char *text = embedded_files[0][1];
     if (carom_load_chunk(L, text, strlen(text), "=[carom]playthrough.lua") != LUA_OK) lua_error(L);
     luaL_newlib(L, functions);
     lua_pushinteger(L, CAROM_SETTLING_SECONDS);

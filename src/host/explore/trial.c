@@ -6,7 +6,7 @@
 static const char options_key; ///< In the registry: a copy of the trial's options.
 
 void carom_trial_choose(lua_State *L, int index, const carom_gait *gait) {
-    carom_trial *trial = &carom_run_of(L)->trial, checked;
+    carom_trial *trial = carom_run_of(L)->trial, checked;
     if (trial->chosen)
         carom_lua_fail(L, "a file can have only one playthrough, and no exploration beside it");
     carom_trial_check(L, index, gait, &checked);
@@ -35,7 +35,7 @@ void carom_trial_add_source(const carom_trial *trial, carom_buffer *text) {
 static _Noreturn void refuse(lua_State *L, const char *format, const char *name) {
     carom_run *run = carom_run_of(L);
     const char *message = lua_pushfstring(L, format, name);
-    carom_trial_add_source(&run->trial, &run->error);
+    carom_trial_add_source(run->trial, &run->error);
     carom_buffer_add(&run->error, message);
     carom_run_halt(L, "");
 }
@@ -65,13 +65,13 @@ static carom_actor find_actor(lua_State *L) {
 /// The target's name is kept alive by the list at `list`.
 static void add_target(lua_State *L, int list, carom_target target) {
     carom_run *run = carom_run_of(L);
-    if (carom_actor_equal(target.actor, run->trial.referee.actor))
+    if (carom_actor_equal(target.actor, run->trial->referee.actor))
         refuse(L, "'%s' is the actor that explores, so it cannot be in reach or avoid",
                target.name);
     lua_pushstring(L, target.name);
     target.name = lua_tostring(L, -1);
     luaL_ref(L, list);
-    if (!carom_rules_add_target(&run->trial.rules, carom_run_world(run), target))
+    if (!carom_rules_add_target(&run->trial->rules, carom_run_world(run), target))
         carom_lua_fail(L, "out of memory");
 }
 
@@ -136,7 +136,7 @@ static void check_start(lua_State *L, carom_actor actor) {
 
 int carom_trial_open(lua_State *L) {
     carom_run *run = carom_run_of(L);
-    carom_trial *trial = &run->trial;
+    carom_trial *trial = run->trial;
     if (trial->open) return 0;
     if (!trial->chosen)
         refuse(L, "%s did not declare the exploration under this seed and these params",
@@ -166,10 +166,10 @@ int carom_trial_open(lua_State *L) {
 }
 
 bool carom_trial_hold(carom_run *run, uint32_t keys) {
-    for (uint32_t i = 0; i < run->trial.rules.key_count; i++) {
+    for (uint32_t i = 0; i < run->trial->rules.key_count; i++) {
         bool down = keys >> i & 1;
         carom_input_change change = {.kind = down ? CAROM_INPUT_PRESS : CAROM_INPUT_RELEASE,
-                                     .key = run->trial.keys[i]};
+                                     .key = run->trial->keys[i]};
         if (run->controls.down[change.key] != down &&
             !CAROM_APPEND(NULL, &run->controls.waiting, change))
             return false;
@@ -192,7 +192,7 @@ static void check_always(lua_State *L, carom_trial *trial) {
 
 void carom_trial_look(lua_State *L) {
     carom_run *run = carom_run_of(L);
-    carom_trial *trial = &run->trial;
+    carom_trial *trial = run->trial;
     int top = lua_gettop(L);
     trial->turn.broken = NULL;
     if (!carom_actor_alive(trial->referee.world, trial->referee.actor)) {

@@ -165,26 +165,13 @@ void carom_play_open(lua_State *L) {
         {"hint", host_hint},
         {NULL, NULL},
     };
-    // Each file is given a table of those before it, by name, and adds itself.
     lua_newtable(L);
     lua_pushvalue(L, -2);
     lua_setfield(L, -2, "carom");
     luaL_newlib(L, functions);
     lua_setfield(L, -2, "host");
-    for (size_t i = 0; i < CAROM_COUNT_OF(embedded_files); i++) {
-        const char *file = embedded_files[i].name;
-        const char *text = embedded_files[i].text;
-        const char *name = lua_pushfstring(L, "=[carom]%s", file);
-        lua_pushlstring(L, file, strcspn(file, "."));
-        if (carom_load_chunk(L, text, strlen(text), name) != LUA_OK) lua_error(L);
-        lua_pushvalue(L, -4);
-        lua_call(L, 1, 1);
-        lua_rawset(L, -4);
-        lua_pop(L, 1);
-    }
-    lua_getfield(L, -1, "player");
+    carom_load_library(L, embedded_files);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &player_key);
-    lua_pop(L, 1);
 }
 
 static void push_player_field(lua_State *L, const char *name) {
@@ -197,14 +184,14 @@ void carom_play_choose(lua_State *L, int index, double timeout) {
     push_player_field(L, "choose");
     lua_pushvalue(L, index);
     lua_call(L, 1, 0);
-    carom_run_of(L)->test.found = true;
-    carom_run_of(L)->test.timeout = timeout;
+    carom_run_of(L)->test->found = true;
+    carom_run_of(L)->test->timeout = timeout;
 }
 
 bool carom_play_resume(lua_State *L) {
     carom_run *run = carom_run_of(L);
-    if (!run->test.playing) run->test.started = carom_world_time(carom_run_world(run));
-    run->test.playing = true;
+    if (!run->test->playing) run->test->started = carom_world_time(carom_run_world(run));
+    run->test->playing = true;
     push_player_field(L, "resume");
     lua_call(L, 0, 2);
     if (!lua_toboolean(L, -2)) return false;
@@ -220,16 +207,16 @@ bool carom_play_resume(lua_State *L) {
 
 void carom_play_before_tick(lua_State *L) {
     carom_run *run = carom_run_of(L);
-    if (!run->test.playing) return;
+    if (!run->test->playing) return;
     if (run->quit) carom_run_halt(L, "the script has called carom.quit, so no more time can pass");
     const carom_world *world = carom_run_world(run);
     double sliver = 1e-6 / carom_world_tick_rate(world);
-    if (carom_world_time(world) - run->test.started > run->test.timeout - sliver) {
+    if (carom_world_time(world) - run->test->started > run->test->timeout - sliver) {
         carom_buffer_clear(&run->scratch);
         carom_buffer_format(&run->scratch,
                             "the test passed its timeout of %.14g simulated seconds; "
                             "the option { timeout = seconds } gives it longer",
-                            run->test.timeout);
+                            run->test->timeout);
         carom_run_halt(L, carom_buffer_string(&run->scratch));
     }
     run->watchdog.spent = 0; // The timeout bounds the ticks, so each may have the time limit.
@@ -248,12 +235,12 @@ static void log_side(lua_State *L, const carom_delivery *delivery, bool as_b) {
         carom_script_push_event(L, delivery, as_b);
     else
         lua_pushboolean(L, false);
-    lua_rawseti(L, -2, carom_run_of(L)->test.event_count + 1);
+    lua_rawseti(L, -2, carom_run_of(L)->test->event_count + 1);
     lua_pop(L, 1);
 }
 
 void carom_play_event(lua_State *L, const carom_delivery *delivery) {
-    carom_playing_test *test = &carom_run_of(L)->test;
+    carom_playing_test *test = carom_run_of(L)->test;
     log_side(L, delivery, true);
     log_side(L, delivery, false);
     carom_recent_event *recent = &test->recent[test->event_count++ % CAROM_RECENT_EVENTS];
@@ -270,13 +257,13 @@ void carom_play_after_tick(lua_State *L) {
 }
 
 void carom_play_describe_events(const carom_run *run, carom_buffer *text) {
-    lua_Integer count = run->test.event_count;
+    lua_Integer count = run->test->event_count;
     lua_Integer first = count > CAROM_RECENT_EVENTS ? count - CAROM_RECENT_EVENTS : 0;
     if (count == 0) carom_buffer_add(text, ", with no event so far");
     if (count > 0) carom_buffer_format(text, ", after %lld event%s", count, count == 1 ? "" : "s");
     if (count > 0) carom_buffer_add(text, first > 0 ? "; the last were:" : ":");
     for (lua_Integer i = first; i < count; i++) {
-        const carom_recent_event *event = &run->test.recent[i % CAROM_RECENT_EVENTS];
+        const carom_recent_event *event = &run->test->recent[i % CAROM_RECENT_EVENTS];
         carom_buffer_format(text, "\n  tick %" PRIu64 "  %.4f s  %s  %s%s%s", event->tick,
                             event->time, event->kind, event->a, event->b[0] ? ", " : "", event->b);
     }

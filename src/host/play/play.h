@@ -3,6 +3,25 @@
 #pragma once
 #include "host/state/state.h"
 
+#define CAROM_RECENT_EVENTS 6
+
+/// Enough of an event for a line in the report of a failure.
+typedef struct {
+    const char *kind;
+    uint64_t tick;
+    double time;
+    char a[48], b[48];
+} carom_recent_event;
+
+/// The test that a run plays.
+struct carom_playing_test {
+    bool found;   ///< The top level has declared it.
+    bool playing; ///< Its function has been called.
+    double timeout, started;
+    lua_Integer event_count;
+    carom_recent_event recent[CAROM_RECENT_EVENTS]; ///< A ring, by `event_count`.
+};
+
 /// Adds `carom.test` to the module, which is on the stack. Every run has this, test or none.
 void carom_open_tests(lua_State *L);
 /// Loads the test library, before the script can change a global. The module is on the stack.

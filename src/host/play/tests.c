@@ -75,7 +75,7 @@ static int declare(lua_State *L) {
     }
     carom_lua_check_function(L, BODY, "the test's body");
     // A run that plays a test follows one that has checked them all.
-    if (run->def.test && (run->test.found || strcmp(name, run->def.test) != 0)) return 0;
+    if (run->def.test && (run->test->found || strcmp(name, run->def.test) != 0)) return 0;
 
     carom_test_info test = {.line = carom_lua_source(L).line, .seeds = 1};
     double timeout = default_timeout;

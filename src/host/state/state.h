@@ -1,32 +1,14 @@
-// The inside of a run, shared by the files of this layer and no others.
+// What all the folders of this layer know of a run. What only one needs, that one defines.
 #pragma once
-#include "host/files/project.h"
 #include "host/state/input.h"
 #include "host/state/memory.h"
 #include "host/state/names.h"
-#include "host/state/trial.h"
 #include "script/args.h"
 
+typedef struct carom_api carom_api;
 typedef struct carom_capture carom_capture;
-
-#define CAROM_RECENT_EVENTS 6
-
-/// Enough of an event for a line in the report of a failure.
-typedef struct {
-    const char *kind;
-    uint64_t tick;
-    double time;
-    char a[48], b[48];
-} carom_recent_event;
-
-/// The test that a run plays.
-typedef struct {
-    bool found;   ///< The top level has declared it.
-    bool playing; ///< Its function has been called.
-    double timeout, started;
-    lua_Integer event_count;
-    carom_recent_event recent[CAROM_RECENT_EVENTS]; ///< A ring, by `event_count`.
-} carom_playing_test;
+typedef struct carom_playing_test carom_playing_test;
+typedef struct carom_trial carom_trial;
 
 struct carom_run {
     carom_lua_memory lua_memory; ///< First, so that the memory of a Lua state leads to its run.
@@ -43,16 +25,15 @@ struct carom_run {
     bool quit, wrong_call;
     int exit_code;
 
-    carom_project project;
     carom_controls controls;
-    carom_param_list params; ///< It owns their text.
     CAROM_ARRAY(carom_test_info) tests;
-    carom_playing_test test;
-    carom_trial trial;
     carom_names names;
-    carom_buffer line;      ///< What `io.write` has written that the history does not yet have.
+    carom_buffer scratch; ///< For a binding's own use, so that a Lua error leaks nothing.
+
+    carom_api *api;
+    carom_playing_test *test;
+    carom_trial *trial;
     carom_capture *capture; ///< NULL unless the def asks for history.
-    carom_buffer scratch;   ///< For a binding's own use, so that a Lua error leaks nothing.
 };
 
 static inline carom_run *carom_run_of(lua_State *L) {
