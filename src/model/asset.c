@@ -40,11 +40,6 @@ void carom_asset_release(carom_asset *asset) {
     carom_free(NULL, asset);
 }
 
-const char *carom_asset_file(const carom_asset *asset, size_t index) {
-    const carom_input *input = &asset->scene.input;
-    return index < input->files.count ? input->files.items[index].path : NULL;
-}
-
 carom_model_cache *carom_model_cache_create(void) {
     return carom_allocate(NULL, 1, sizeof(carom_model_cache));
 }

@@ -18,7 +18,6 @@ struct carom_asset {
 void *carom_asset_create(size_t size, carom_scene *scene, void (*empty)(carom_asset *asset));
 /// Accepts NULL.
 void carom_asset_release(carom_asset *asset);
-const char *carom_asset_file(const carom_asset *asset, size_t index);
 
 /// Reads the file of an empty scene. Its status alone tells that it ran out of memory.
 typedef carom_status carom_asset_reader(carom_scene *scene, carom_asset **asset);

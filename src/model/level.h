@@ -32,6 +32,7 @@ typedef struct {
     const carom_level_actor *actors;
     const char *const *warnings; ///< What was left out, and why.
     size_t actor_count, warning_count;
+    carom_input_files files; ///< As a model's.
 } carom_level_info;
 
 /// Whether the name has the extension of a level or a model.
@@ -46,7 +47,3 @@ carom_status carom_level_load(carom_model_cache *cache, const char *path,
 void carom_level_release(carom_level *level);
 
 const carom_level_info *carom_level_describe(const carom_level *level);
-/// The level's own file, then any other that it read or looked for, then NULL.
-const char *carom_level_file(const carom_level *level, size_t index);
-/// Whether that file is reached by a full path, so that a copy of the level would still read it.
-bool carom_level_file_is_pinned(const carom_level *level, size_t index);

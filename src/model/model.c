@@ -26,6 +26,7 @@ static carom_status describe(carom_model *model, const char *format) {
     *info = (carom_model_info){.path = model->asset.path,
                                .format = format,
                                .options = scene->options,
+                               .files = scene->input.files,
                                .warning = model->asset.warning,
                                .vertices = scene->looks.vertices,
                                .triangles = scene->looks.corners.items,
@@ -68,25 +69,15 @@ static carom_status load(carom_scene *scene, carom_asset **asset) {
     return CAROM_OK;
 }
 
-bool carom_is_model(const char *path) {
-    return carom_scene_can_read(path);
-}
-
-carom_status carom_model_cache_load(carom_model_cache *cache, const char *path,
-                                    const carom_model_options *options,
-                                    const carom_file_observer *observer, carom_model **model,
-                                    carom_error *error) {
+carom_status carom_model_load(carom_model_cache *cache, const char *path,
+                              const carom_model_options *options,
+                              const carom_file_observer *observer, carom_model **model,
+                              carom_error *error) {
     carom_asset *asset = NULL;
     CAROM_TRY(
         carom_asset_load(cache, load, carom_scene_for(path, options, observer, error), &asset));
     *model = (carom_model *)asset;
     return CAROM_OK;
-}
-
-carom_status carom_model_load(const char *path, const carom_model_options *options,
-                              const carom_file_observer *observer, carom_model **model,
-                              carom_error *error) {
-    return carom_model_cache_load(NULL, path, options, observer, model, error);
 }
 
 carom_model *carom_model_retain(carom_model *model) {
@@ -106,14 +97,6 @@ carom_sphere carom_model_sphere(carom_model *model) {
     if (!model->has_sphere)
         model->has_sphere = carom_sphere_of(points_of(model), &model->sphere, NULL) == CAROM_OK;
     return model->sphere;
-}
-
-const char *carom_model_file(const carom_model *model, size_t index) {
-    return carom_asset_file(&model->asset, index);
-}
-
-bool carom_model_is_shared(const carom_model *model) {
-    return model->asset.references > 1;
 }
 
 static carom_status build_fitted(const carom_model *model, carom_volume volume, carom_shape **shape,

@@ -10,6 +10,8 @@
 #include "model/scene/types.h"
 
 typedef struct carom_model carom_model;
+/// Keeps models and levels between runs, so that a reload reads only the files that changed.
+typedef struct carom_model_cache carom_model_cache;
 
 /// "aabb" to "authored", then NULL.
 extern const char *const carom_volume_names[CAROM_VOLUME_COUNT + 1];
@@ -19,7 +21,8 @@ typedef struct {
     const char *path;   ///< As it was given.
     const char *format; ///< "OBJ", "glTF", "GLB", "FBX", "STL" or "PLY".
     carom_model_options options;
-    const char *warning; ///< Names a refused file that it could do without; or NULL.
+    carom_input_files files; ///< Its own, and then any other that it read or looked for.
+    const char *warning;     ///< Names a refused file that it could do without; or NULL.
 
     // What is drawn. A file of nothing but collision has no vertex and no triangle.
     const carom_vec *vertices;
@@ -32,10 +35,11 @@ typedef struct {
     size_t authored_count; ///< Parts of authored collision; 0 if it has none.
 } carom_model_info;
 
-/// Whether the name has the extension of a model.
-bool carom_is_model(const char *path);
-/// Gives the caller one reference. `options` and `observer` may be NULL.
-carom_status carom_model_load(const char *path, const carom_model_options *options,
+/// Gives the caller one reference. `cache`, `options` and `observer` may be NULL. A cache gives the
+/// same model again while the path, the options and each file's inode, size and time are unchanged.
+/// `observer` is told of its files either way.
+carom_status carom_model_load(carom_model_cache *cache, const char *path,
+                              const carom_model_options *options,
                               const carom_file_observer *observer, carom_model **model,
                               carom_error *error);
 /// Both accept NULL. `carom_model_retain` returns its argument.
@@ -45,10 +49,6 @@ void carom_model_release(carom_model *model);
 const carom_model_info *carom_model_describe(const carom_model *model);
 /// The smallest sphere round all that `bounds` is round.
 carom_sphere carom_model_sphere(carom_model *model);
-/// The model's own file, then any other that it read or looked for, then NULL.
-const char *carom_model_file(const carom_model *model, size_t index);
-/// Whether anyone but the caller holds a reference.
-bool carom_model_is_shared(const carom_model *model);
 
 /// Lends a shape that lasts as the model does; retain it to keep it longer. A box that is turned,
 /// or a sphere or capsule that is turned or off-centre, is a compound of one part. Fails for
@@ -56,19 +56,9 @@ bool carom_model_is_shared(const carom_model *model);
 carom_status carom_model_shape(carom_model *model, carom_volume volume, carom_shape **shape,
                                carom_error *error);
 
-/// Keeps models and levels between runs, so that a reload reads only the files that changed.
-typedef struct carom_model_cache carom_model_cache;
-
 /// Returns NULL when out of memory.
 carom_model_cache *carom_model_cache_create(void);
 /// Accepts NULL. Models that others hold live on.
 void carom_model_cache_destroy(carom_model_cache *cache);
-/// As `carom_model_load`, but gives the same model again while the path, the options and each
-/// file's inode, size and time are unchanged. `observer` is told of its files either way. A NULL
-/// `cache` keeps nothing.
-carom_status carom_model_cache_load(carom_model_cache *cache, const char *path,
-                                    const carom_model_options *options,
-                                    const carom_file_observer *observer, carom_model **model,
-                                    carom_error *error);
 /// Lets go of each model that nobody else holds and that was not asked for since the last trim.
 void carom_model_cache_trim(carom_model_cache *cache);

@@ -1,5 +1,5 @@
-// A world made again from a frame, to ask questions of: what is under the pointer, why a pair does
-// or does not collide, what its trees look like. It is not for stepping.
+// A world made again from a frame, to ask questions of: why a pair does or does not collide, and
+// what its trees look like. It is not for stepping.
 #pragma once
 #include "record/frame.h"
 

@@ -28,7 +28,7 @@ typedef struct {
 static size_t load_with_carom(const char *path) {
     carom_model *model = NULL;
     carom_shape *mesh = NULL;
-    BENCH_OK(carom_model_load(path, NULL, NULL, &model, &error));
+    BENCH_OK(carom_model_load(NULL, path, NULL, NULL, &model, &error));
     BENCH_OK(carom_model_shape(model, CAROM_VOLUME_MESH, &mesh, &error));
     return carom_shape_describe(mesh)->triangle_count;
 }

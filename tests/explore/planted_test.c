@@ -121,7 +121,7 @@ static void plant(yard *level, carom_model *model, const carom_exploration *unha
 
 static void try_real_level(const char *name, carom_vec start, int seed, score *sum) {
     carom_model *model = NULL;
-    assert_ok(carom_model_load(shared_file(name), NULL, NULL, &model, NULL));
+    assert_ok(carom_model_load(NULL, shared_file(name), NULL, NULL, &model, NULL));
     const carom_model_info *info = carom_model_describe(model);
     yard level = {0};
     for (const uint32_t *at = info->triangles; at < info->triangles + 3 * info->triangle_count;

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "carom/carom.h"
 #include "math/linear.h"
+#include "model/formats/formats.h"
 #include "model/level.h"
 #include "platform/file.h"
 #include "support/test.h"
@@ -115,7 +116,7 @@ static const char *model_fault(const char *path, size_t *loaded) {
     carom_model *model = NULL;
     carom_error error = {0};
     const char *fault = "the error does not name the file";
-    if (carom_model_load(path, NULL, NULL, &model, &error) == CAROM_OK)
+    if (carom_model_load(NULL, path, NULL, NULL, &model, &error) == CAROM_OK)
         fault = fault_of(model, (*loaded)++ % CAROM_VOLUME_COUNT);
     else if (strncmp(error.message, path, strlen(path)) == 0)
         fault = NULL;

@@ -1,3 +1,4 @@
+#include "model/asset.h"
 #include "scratch.h"
 #include <stdio.h>
 #include <string.h>
@@ -12,8 +13,8 @@ static const char *note_name(void *names, const char *path) {
 static carom_model *fetch(carom_model_cache *cache, const carom_model_options *options) {
     carom_model *model = NULL;
     draft names = {0};
-    assert_ok(carom_model_cache_load(cache, scratch_path("a.obj"), options,
-                                     &(carom_file_observer){note_name, &names}, &model, NULL));
+    assert_ok(carom_model_load(cache, scratch_path("a.obj"), options,
+                               &(carom_file_observer){note_name, &names}, &model, NULL));
     assert_non_null(strstr(names.data, "a.obj;paint.mtl;"));
     return model;
 }
@@ -45,7 +46,7 @@ TEST(trimming_keeps_a_model_that_is_held_or_was_asked_for) {
     carom_model *model = fetch(cache, NULL);
     carom_model_cache_trim(cache);
     carom_model_cache_trim(cache);
-    assert_true(carom_model_is_shared(model));
+    assert_true(((const carom_asset *)model)->references > 1);
     carom_shape *shape = NULL;
     assert_ok(carom_model_shape(model, CAROM_VOLUME_MESH, &shape, NULL));
     carom_shape_retain(shape); // Its address now stands for this model alone.
@@ -65,9 +66,8 @@ TEST(trimming_keeps_a_model_that_is_held_or_was_asked_for) {
 TEST(a_failed_load_still_tells_which_files_it_looked_for) {
     draft names = {0};
     carom_model *model = NULL;
-    assert_int_equal(carom_model_cache_load(NULL, scratch_path("absent.glb"), NULL,
-                                            &(carom_file_observer){note_name, &names}, &model,
-                                            NULL),
+    assert_int_equal(carom_model_load(NULL, scratch_path("absent.glb"), NULL,
+                                      &(carom_file_observer){note_name, &names}, &model, NULL),
                      CAROM_INVALID);
     assert_string_equal(names.data, "absent.glb;");
 }

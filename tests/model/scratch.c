@@ -87,7 +87,7 @@ void draft_box(draft *file, const char *name, carom_bounds box, const carom_tran
 carom_model *load(const char *path, const carom_model_options *options) {
     carom_model *model = NULL;
     carom_error error;
-    if (carom_model_load(path, options, NULL, &model, &error) != CAROM_OK)
+    if (carom_model_load(NULL, path, options, NULL, &model, &error) != CAROM_OK)
         fail_msg("%s", error.message);
     return model;
 }
@@ -117,7 +117,7 @@ double enclosed_volume(const carom_model *model) {
 void assert_rejected(const char *path, const char *rest) {
     carom_model *model = NULL;
     carom_error error = {0};
-    if (carom_model_load(path, NULL, NULL, &model, &error) != CAROM_INVALID)
+    if (carom_model_load(NULL, path, NULL, NULL, &model, &error) != CAROM_INVALID)
         fail_msg("it loaded, but wanted '%s'", rest);
     assert_null(model);
     if (strncmp(error.message, path, strlen(path)) != 0 ||

@@ -66,7 +66,7 @@ static void soak_in_model(const char *name, const char *path) {
     fclose(file);
     carom_model *model = NULL;
     carom_shape *shape = NULL;
-    assert_ok(carom_model_load(path, NULL, NULL, &model, NULL));
+    assert_ok(carom_model_load(NULL, path, NULL, NULL, &model, NULL));
     assert_ok(carom_model_shape(model, CAROM_VOLUME_MESH, &shape, NULL));
     level real = level_of_shape(shape);
     soak(name, &real, NULL);

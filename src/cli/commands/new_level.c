@@ -24,13 +24,13 @@ static bool is_hidden(const char *path) {
 
 /// Lists, by their real paths, the files that are there. One that is named by its full path is read
 /// where it is, so it is only reported, unless it is in the `project`, which may be NULL.
-static bool list_files(const carom_level *level, const char *project, carom_project_files *found) {
-    for (size_t i = 0; carom_level_file(level, i); i++) {
-        const char *path = carom_level_file(level, i);
+static bool list_files(carom_input_files read, const char *project, carom_project_files *found) {
+    for (size_t i = 0; i < read.count; i++) {
+        const char *path = read.items[i].path;
         carom_project_file file = {0};
         bool wanted =
             carom_file_examine(path).kind == CAROM_FILE_REGULAR && locate(path, &file.path);
-        if (wanted && i > 0 && carom_level_file_is_pinned(level, i)) {
+        if (wanted && i > 0 && read.items[i].pinned) {
             if (!project || !carom_path_below(file.path.bytes, project))
                 carom_complain(0,
                                "%s is not copied, since it is named by a full path; make that path "
@@ -95,9 +95,9 @@ int carom_project_take_level(const carom_arguments *arguments, carom_project_fil
     carom_buffer root = {0};
     int status = CAROM_EXIT_OK;
     bool exists = carom_path_resolve(arguments->operands[0], &root) == 0;
-    if (!list_files(level, exists ? root.bytes : NULL, &found)) {
+    if (!list_files(carom_level_describe(level)->files, exists ? root.bytes : NULL, &found)) {
         status = carom_complain(CAROM_EXIT_FAILED, "cannot tell where %s is",
-                                carom_level_file(level, 0));
+                                carom_level_describe(level)->path);
     } else if (exists && holds_all(&root, &found) &&
                !is_hidden(carom_path_below(found.items[0].path.bytes, root.bytes))) {
         carom_buffer_add(path, carom_path_below(found.items[0].path.bytes, root.bytes));

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "cli/options/level_options.h"
 #include "cli/options/outputs.h"
+#include "model/formats/formats.h"
 #include "record/json.h"
 
 static int examine(carom_model *model, carom_inspection *inspection) {
@@ -49,6 +50,13 @@ static bool draws_anything(const carom_level_info *level) {
     return false;
 }
 
+static int check_inputs(const carom_arguments *arguments, carom_input_files read) {
+    int status = CAROM_EXIT_OK;
+    for (size_t i = 0; i < read.count && status == CAROM_EXIT_OK; i++)
+        status = carom_check_input(arguments, read.items[i].path);
+    return status;
+}
+
 static int inspect(const carom_arguments *arguments) {
     int status = carom_check_outputs(arguments, "model");
     if (status != CAROM_EXIT_OK) return status;
@@ -63,7 +71,7 @@ static int inspect(const carom_arguments *arguments) {
     carom_level *level = NULL;
     carom_error as_model, as_level;
     bool is_model = carom_is_model(path) || !carom_is_level(path);
-    if (is_model) (void)carom_model_load(path, &chosen, NULL, &model, &as_model);
+    if (is_model) (void)carom_model_load(NULL, path, &chosen, NULL, &model, &as_model);
     (void)carom_level_load(NULL, path, &chosen, NULL, &level, &as_level);
     if (!model && !level) {
         const carom_error *error = is_model ? &as_model : &as_level;
@@ -74,10 +82,9 @@ static int inspect(const carom_arguments *arguments) {
         (void)fprintf(stderr, "note: it does not load as one model: %s\n", as_model.message);
     if (!level)
         (void)fprintf(stderr, "warning: it does not load as a level: %s\n", as_level.message);
-    for (size_t i = 0; status == CAROM_EXIT_OK && model && carom_model_file(model, i); i++)
-        status = carom_check_input(arguments, carom_model_file(model, i));
-    for (size_t i = 0; status == CAROM_EXIT_OK && level && carom_level_file(level, i); i++)
-        status = carom_check_input(arguments, carom_level_file(level, i));
+    if (model) status = check_inputs(arguments, carom_model_describe(model)->files);
+    if (level && status == CAROM_EXIT_OK)
+        status = check_inputs(arguments, carom_level_describe(level)->files);
     carom_inspection inspection = {0};
     if (status == CAROM_EXIT_OK && model) status = examine(model, &inspection);
     if (status == CAROM_EXIT_OK)

@@ -2,7 +2,6 @@
 // smallest rectangle round the points lies along an edge of their hull. So it searches for one.
 #include "base/memory.h"
 #include "model/fit/axis_search.h"
-#include "model/fit/fit.h"
 #include <stdlib.h>
 
 /// Each side counts as longer by this share of the whole, so that flat boxes compare by their area.

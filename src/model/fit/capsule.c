@@ -2,7 +2,6 @@
 // seen from that way, and each radius from that circle's upward has a shortest segment.
 #include "base/memory.h"
 #include "model/fit/axis_search.h"
-#include "model/fit/fit.h"
 
 #define RADIUS_STEPS 10
 

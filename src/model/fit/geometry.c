@@ -1,5 +1,5 @@
 #include "model/fit/geometry.h"
-#include "model/fit/fit.h"
+#include "model/fit/axis_search.h"
 
 bool carom_geometry_gather(const carom_vec *vertices, uint32_t *numbers, uint32_t *last,
                            carom_geometry *geometry) {

@@ -1,7 +1,6 @@
 // Flattens Assimp's tree of nodes, in the child. Assimp's own flattening would erase the names that
 // mark collision. Transforms are composed in double precision.
 #include "model/formats/assimp_scene.h"
-#include "model/formats/fbx_lod.h"
 #include "platform/text.h"
 #include <stdlib.h>
 #include <string.h>

@@ -37,6 +37,12 @@ typedef struct {
     uint32_t mesh_count;
 } carom_fbx_node;
 
+/// Starts the name of Assimp's node for a marked group.
+#define CAROM_LOD_MARK "Level::"
+
+/// Marks each group in place. An object is named "Model::name", and Assimp drops the prefix only
+/// if it is that one. `version` is as in 7400 for FBX 7.4. False when out of memory.
+bool carom_fbx_mark_lod_groups(carom_word file, bool binary, unsigned long version);
 /// In the child.
 carom_status carom_assimp_flatten(carom_input *input, const struct aiScene *scene,
                                   carom_message *reply);

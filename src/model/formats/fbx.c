@@ -1,7 +1,6 @@
 // FBX, through Assimp in a child process. Assimp is given the bytes, and its FBX reader opens no
 // file.
 #include "model/formats/assimp_scene.h"
-#include "model/formats/fbx_lod.h"
 #include "model/formats/formats.h"
 #include "model/input/binary.h"
 #include "model/input/isolate.h"
@@ -85,8 +84,7 @@ static unsigned long version_of(carom_word file) {
 
 carom_status carom_fbx_read(carom_scene *scene, carom_buffer *file) {
     CAROM_TRY(carom_input_decode(file));
-    size_t mark = carom_mark_length(file->bytes);
-    carom_word bytes = {file->bytes + mark, file->length - mark};
+    carom_word bytes = carom_past_mark(file);
     CAROM_TRY(carom_scene_check_count(scene, (double)file->length, UINT_MAX, "bytes"));
     unsigned long version = version_of(bytes);
     if (version > 0 && version < OLDEST_VERSION)

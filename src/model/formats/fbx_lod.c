@@ -1,6 +1,7 @@
-#include "model/formats/fbx_lod.h"
+// Finds the LOD groups of an FBX, whose children are one object at several levels of detail. Assimp
+// gives such a group as a plain node.
+#include "model/formats/assimp_scene.h"
 #include "model/input/binary.h"
-#include "model/input/scanner.h"
 #include <stdlib.h>
 
 #define BINARY_HEADER_SIZE 27

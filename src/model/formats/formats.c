@@ -17,7 +17,7 @@ static const file_format *format_of(const char *path) {
     return NULL;
 }
 
-bool carom_scene_can_read(const char *path) {
+bool carom_is_model(const char *path) {
     return format_of(path) != NULL;
 }
 

@@ -4,8 +4,8 @@
 
 /// Reads the scene's file by the reader that its extension picks, and names that `format`.
 carom_status carom_scene_read(carom_scene *scene, const char **format);
-/// Whether there is such a reader.
-bool carom_scene_can_read(const char *path);
+/// Whether the name has the extension of a model, and so such a reader.
+bool carom_is_model(const char *path);
 
 carom_status carom_obj_read(carom_scene *scene, carom_buffer *file);
 carom_status carom_stl_read(carom_scene *scene, carom_buffer *file);

@@ -1,7 +1,6 @@
 // The files of one load: which may be read, their bytes, and errors that name a place in them.
 #pragma once
 #include "base/error.h"
-#include "model/input/observer.h"
 #include "platform/file.h"
 
 /// Some bytes of a file, with no zero after them.
@@ -10,6 +9,15 @@ typedef struct {
     size_t length;
 } carom_word;
 
+/// A host's view of, and say over, the files that a load reads.
+typedef struct {
+    /// Is given the path of each file that a load reads or looks for, before it does: a change to
+    /// any of them may change the result. Returns NULL, or why the file may not be read, and then
+    /// the file is not touched. That text lasts until the next call. May be NULL.
+    const char *(*refuse)(void *context, const char *path);
+    void *context;
+} carom_file_observer;
+
 typedef struct {
     char *path;
     char *refusal;          ///< Why the observer forbade it, or NULL.
@@ -17,12 +25,14 @@ typedef struct {
     bool pinned; ///< It is reached by a full path, so it does not move with the main file.
 } carom_input_file;
 
+typedef CAROM_ARRAY(carom_input_file) carom_input_files;
+
 typedef struct {
     const char *path;                    ///< Of the main file.
     const carom_file_observer *observer; ///< May be NULL.
     carom_error *error;                  ///< May be NULL.
     size_t line;                         ///< Where a text reader is, for errors; or 0.
-    CAROM_ARRAY(carom_input_file) files; ///< Each that was read or looked for, in order.
+    carom_input_files files;             ///< Each that was read or looked for, in order.
 } carom_input;
 
 /// Fills `error` with `path:line: cause`, or `path: cause` if `line` is 0.
@@ -58,4 +68,10 @@ char *carom_word_copy(carom_word word);
 /// The length of the UTF-8 byte-order mark that `at` starts with, or 0.
 static inline size_t carom_mark_length(const char *at) {
     return at[0] == '\xef' && at[1] == '\xbb' && at[2] == '\xbf' ? 3 : 0;
+}
+
+/// All of a file but any such mark.
+static inline carom_word carom_past_mark(const carom_buffer *file) {
+    size_t mark = carom_mark_length(file->bytes);
+    return (carom_word){file->bytes + mark, file->length - mark};
 }

@@ -119,6 +119,12 @@ bool carom_word_is(carom_word word, const char *lower) {
     return lower[word.length] == '\0';
 }
 
+bool carom_word_has(carom_word word, size_t at, const char *lower) {
+    size_t length = strlen(lower);
+    return length <= word.length - at &&
+           carom_word_is((carom_word){word.start + at, length}, lower);
+}
+
 bool carom_has_extension(const char *path, const char *lower) {
     const char *dot = strrchr(path, '.');
     return dot && carom_word_is((carom_word){dot, strlen(dot)}, lower);

@@ -61,6 +61,8 @@ bool carom_word_number(carom_word word, double *number);
 carom_word carom_word_of(const char *text);
 /// In any letter case. `lower` has no capital.
 bool carom_word_is(carom_word word, const char *lower);
+/// The same, for the part of the word that starts at `at`, which is within it or at its end.
+bool carom_word_has(carom_word word, size_t at, const char *lower);
 /// In any letter case. `lower` starts with its dot.
 bool carom_has_extension(const char *path, const char *lower);
 carom_shown_word carom_word_show(carom_word word);

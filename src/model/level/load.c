@@ -1,8 +1,6 @@
 // A level: picks the reader for a file, and keeps the actors that it made.
 #include "model/formats/formats.h"
-#include "model/level/nodes/nodes.h"
-#include "model/level/quake/quake.h"
-#include "model/level/tiled/tiled.h"
+#include "model/level/draft/draft.h"
 
 struct carom_level {
     carom_asset asset;
@@ -46,17 +44,20 @@ static void empty(carom_asset *asset) {
 /// Takes over the draft, and of its scene only the files and the options.
 static carom_status keep(carom_level_draft *draft, carom_asset **asset) {
     carom_scene files = {.input = draft->scene->input, .options = draft->scene->options};
-    if (!CAROM_RESERVE(NULL, &draft->warnings, draft->warnings.count + 1)) return CAROM_NO_MEMORY;
+    if (draft->texts.failed || !CAROM_RESERVE(NULL, &draft->warnings, draft->warnings.count + 1))
+        return CAROM_NO_MEMORY;
     carom_level *level = carom_asset_create(sizeof *level, &files, empty);
     if (!level) return CAROM_NO_MEMORY;
     draft->scene->input = (carom_input){0};
     if (level->asset.warning) draft->warnings.items[draft->warnings.count++] = level->asset.warning;
-    level->asset.warning = NULL;
     level->draft = *draft;
-    level->info =
-        (carom_level_info){level->asset.path,   draft->format,
-                           draft->actors.items, (const char *const *)draft->warnings.items,
-                           draft->actors.count, draft->warnings.count};
+    level->info = (carom_level_info){level->asset.path,
+                                     draft->format,
+                                     draft->actors.items,
+                                     draft->warnings.items,
+                                     draft->actors.count,
+                                     draft->warnings.count,
+                                     level->asset.scene.input.files};
     *asset = &level->asset;
     return CAROM_OK;
 }
@@ -93,12 +94,4 @@ void carom_level_release(carom_level *level) {
 
 const carom_level_info *carom_level_describe(const carom_level *level) {
     return &level->info;
-}
-
-const char *carom_level_file(const carom_level *level, size_t index) {
-    return carom_asset_file(&level->asset, index);
-}
-
-bool carom_level_file_is_pinned(const carom_level *level, size_t index) {
-    return level->asset.scene.input.files.items[index].pinned;
 }

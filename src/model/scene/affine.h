@@ -23,9 +23,7 @@ static inline carom_vec carom_affine_apply(const carom_affine *by, carom_vec poi
 /// `inner`, and then `outer`.
 static inline carom_affine carom_affine_compose(const carom_affine *outer,
                                                 const carom_affine *inner) {
-    return (carom_affine){{carom_mat_apply(&outer->linear, inner->linear.x),
-                           carom_mat_apply(&outer->linear, inner->linear.y),
-                           carom_mat_apply(&outer->linear, inner->linear.z)},
+    return (carom_affine){carom_mat_product(&outer->linear, &inner->linear),
                           carom_affine_apply(outer, inner->offset)};
 }
 

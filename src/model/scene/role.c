@@ -19,14 +19,10 @@ static const tag godot_tags[] = {{.word = "noimp"},
                                  {"convcol", CAROM_VOLUME_HULL, true, true},
                                  {"convcolonly", CAROM_VOLUME_HULL, true, false}};
 
-static bool has_at(carom_word name, size_t at, const char *word) {
-    size_t length = strlen(word);
-    return length <= name.length - at && carom_word_is((carom_word){name.start + at, length}, word);
-}
-
 /// The length of the number that an editor gives a copy, as in "wall-col.001", if one is at `at`.
 static size_t number_length(carom_word name, size_t at) {
-    size_t digits = at + (has_at(name, at, ".") || has_at(name, at, "_") || has_at(name, at, " "));
+    size_t digits = at + (carom_word_has(name, at, ".") || carom_word_has(name, at, "_") ||
+                          carom_word_has(name, at, " "));
     size_t end = digits;
     while (end < name.length && name.start[end] >= '0' && name.start[end] <= '9') end++;
     return end > digits && (end == name.length || name.start[end] == '_') ? end - at : 0;
@@ -40,7 +36,7 @@ static const tag *find_godot_tag(carom_word name, carom_role *role) {
         if (mark != '-' && mark != '_' && mark != '$') continue;
         for (const tag *found = godot_tags; found < godot_tags + CAROM_COUNT_OF(godot_tags);
              found++) {
-            if (!has_at(name, at + 1, found->word)) continue;
+            if (!carom_word_has(name, at + 1, found->word)) continue;
             size_t after = at + 1 + strlen(found->word), end = after + number_length(name, after);
             if (end < name.length && (mark == '_' || name.start[end] != '_')) continue;
             role->stem = (carom_word){name.start, at};
@@ -57,7 +53,8 @@ carom_role carom_role_of(carom_word node, carom_word mesh) {
     const tag *found = find_godot_tag(name, &role);
     for (size_t i = 0; i < CAROM_COUNT_OF(unreal_prefixes); i++) {
         size_t length = strlen(unreal_prefixes[i].word);
-        if (!has_at(name, 0, unreal_prefixes[i].word) || (found && !found->collides)) continue;
+        if (!carom_word_has(name, 0, unreal_prefixes[i].word) || (found && !found->collides))
+            continue;
         found = &unreal_prefixes[i];
         role.stem = (carom_word){name.start + length, name.length - length};
         role.number = CAROM_NO_NAME;
@@ -74,4 +71,12 @@ carom_role carom_role_of(carom_word node, carom_word mesh) {
 bool carom_prunes(carom_word node) {
     const tag *found = find_godot_tag(node, &(carom_role){0});
     return found && strcmp(found->word, "noimp") == 0;
+}
+
+char *carom_role_name(carom_role role) {
+    char *text = carom_allocate(NULL, role.stem.length + role.number.length + 1, 1);
+    if (!text) return NULL;
+    memcpy(text, role.stem.start, role.stem.length);
+    memcpy(text + role.stem.length, role.number.start, role.number.length);
+    return text;
 }

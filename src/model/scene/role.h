@@ -16,6 +16,8 @@ typedef struct {
 
 /// The node's tag comes before its mesh's. The result points into the two names.
 carom_role carom_role_of(carom_word node, carom_word mesh);
+/// The name less its tag, for the caller to free; NULL when out of memory.
+char *carom_role_name(carom_role role);
 /// Whether the name leaves out the nodes below it too.
 bool carom_prunes(carom_word node);
 

@@ -94,15 +94,6 @@ carom_status carom_scene_set_material(carom_scene *scene, carom_word name) {
     return CAROM_OK;
 }
 
-/// The two words as one string, for the caller to free; NULL when out of memory.
-static char *joined(carom_word first, carom_word second) {
-    char *text = carom_allocate(NULL, first.length + second.length + 1, 1);
-    if (!text) return NULL;
-    memcpy(text, first.start, first.length);
-    memcpy(text + first.length, second.start, second.length);
-    return text;
-}
-
 static void drop_empty_mesh(carom_scene *scene) {
     if (scene->meshes.count > 0 && scene->meshes.items[scene->meshes.count - 1].triangle_count == 0)
         carom_free(NULL, scene->meshes.items[--scene->meshes.count].name);
@@ -130,7 +121,7 @@ static bool begin_part(carom_scene *scene, carom_role role, bool rejoin) {
     if (!CAROM_RESERVE(NULL, &scene->parts, scene->parts.count + 1)) return false;
     scene->part = (uint32_t)scene->parts.count++;
     carom_scene_part *part = &scene->parts.items[scene->part];
-    *part = (carom_scene_part){carom_word_copy(role.name), joined(role.stem, role.number),
+    *part = (carom_scene_part){carom_word_copy(role.name), carom_role_name(role),
                                .volume = role.volume};
     return part->node && part->name;
 }

@@ -4,13 +4,13 @@
 // It copies the texts and lists that it is given, and retains the shapes. If memory runs out,
 // things are missing from the frame and that is all.
 #pragma once
+#include "base/arena.h"
 #include "base/memory.h"
 #include "carom/query.h"
-#include "record/containers/arena.h"
 #include "record/history.h"
 
-#define CAROM_MOST_OF_A_KIND                                                                       \
-    20000 ///< Draws, queries, notes or plots in a tick. A runaway makes more.
+/// Draws, queries, notes or plots in a tick. A runaway makes more.
+#define CAROM_MOST_OF_A_KIND 20000
 
 /// Zero it, and set `world`.
 typedef struct {

@@ -18,9 +18,7 @@ static actor_span new_actors(const carom_frame *frame, uint64_t newest) {
 }
 
 static uint64_t fingerprint(const carom_frame_actor *actor, uint64_t likeness) {
-    uint64_t hash = 0;
-    for (const char *c = carom_frame_is_named(actor) ? actor->name : ""; *c; c++)
-        hash = carom_hash_word(hash, (unsigned char)*c);
+    uint64_t hash = carom_text_digest(0, carom_frame_is_named(actor) ? actor->name : NULL);
     if (likeness >= 1 && actor->shape)
         hash = carom_hash_word(hash, carom_shape_digest(actor->shape));
     return likeness >= 2 ? carom_hash_vec(hash, actor->motion.position) : hash;

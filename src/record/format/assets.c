@@ -4,8 +4,8 @@
 #define SHAPE_COST 400    ///< Bytes of a shape with no triangles, and of its places in the tables.
 #define TRIANGLE_COST 100 ///< Bytes of a triangle, its vertices and its share of a tree.
 
-#define BY_ADDRESS                                                                                 \
-    2 ///< The second half of a key in `numbers`, after 0 for a shape and 1 for a look.
+/// The second half of a key in `numbers`, after 0 for a shape and 1 for a look.
+#define BY_ADDRESS 2
 
 uint64_t carom_shape_digest(const carom_shape *shape) {
     const carom_shape_info *info = carom_shape_describe(shape);

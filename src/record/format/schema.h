@@ -3,7 +3,7 @@
 // They are the file format: docs/recordings.md lists them, and old files rely on them. Add a field
 // only at the end of its table, and change no default and no enumerator's value.
 #pragma once
-#include "record/containers/arena.h"
+#include "base/arena.h"
 #include "record/format/assets.h"
 #include "record/history.h"
 

@@ -1,6 +1,6 @@
 // The core's actor fields, to and from the values that a frame holds, by the core's own table.
 #pragma once
-#include "record/containers/arena.h"
+#include "base/arena.h"
 #include "record/frame.h"
 
 /// Those of `fields`, a union of `carom_field`, that are not at their defaults.

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *const carom_type_words[] = {"static", "dynamic", NULL};
@@ -26,18 +27,15 @@ carom_frame_actor carom_frame_actor_default(uint64_t id) {
     return actor;
 }
 
+static int compare_id(const void *id, const void *actor) {
+    uint64_t wanted = *(const uint64_t *)id, own = ((const carom_frame_actor *)actor)->motion.id;
+    return (wanted > own) - (wanted < own);
+}
+
 const carom_frame_actor *carom_frame_find(const carom_frame *frame, uint64_t id) {
-    size_t low = 0, high = frame->actors.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        const carom_frame_actor *actor = &frame->actors.items[middle];
-        if (actor->motion.id == id) return actor;
-        if (actor->motion.id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
+    if (frame->actors.count == 0) return NULL;
+    return bsearch(&id, frame->actors.items, frame->actors.count, sizeof *frame->actors.items,
+                   compare_id);
 }
 
 carom_transform carom_frame_transform(const carom_frame_actor *actor) {

@@ -23,21 +23,16 @@ carom_status carom_look_create(carom_points vertices, const uint32_t *triangles,
             return CAROM_FAIL(error, CAROM_INVALID, "triangle %zu names a vertex that is not there",
                               i / 3 + 1);
 
-    carom_look *made = carom_allocate(NULL, 1, sizeof *made);
+    size_t color_count = colors ? triangle_count : 0;
+    carom_look *made =
+        carom_allocate(NULL, 1,
+                       sizeof *made + vertices.count * sizeof(carom_vec) +
+                           triangle_count * 3 * sizeof *triangles + color_count * sizeof *colors);
     if (!made) return CAROM_FAIL_MEMORY(error);
-    *made = (carom_look){
-        .vertices = carom_allocate(NULL, vertices.count, sizeof *made->vertices),
-        .triangles = carom_allocate(NULL, triangle_count, 3 * sizeof *triangles),
-        .colors = colors ? carom_allocate(NULL, triangle_count, sizeof *colors) : NULL,
-        .vertex_count = vertices.count,
-        .triangle_count = triangle_count,
-        .bounds = bounds,
-        .references = 1,
-    };
-    if (!made->vertices || !made->triangles || (colors && !made->colors)) {
-        carom_look_release(made);
-        return CAROM_FAIL_MEMORY(error);
-    }
+    *made = (carom_look){(carom_vec *)(made + 1), .vertex_count = vertices.count,
+                         .triangle_count = triangle_count, .bounds = bounds, .references = 1};
+    made->triangles = (uint32_t *)(made->vertices + vertices.count);
+    if (colors) made->colors = (carom_rgba *)(made->triangles + triangle_count * 3);
     for (size_t i = 0; i < vertices.count; i++) made->vertices[i] = carom_points_at(vertices, i);
     for (size_t i = 0; i < triangle_count * 3; i++) made->triangles[i] = triangles[i];
     if (colors) memcpy(made->colors, colors, triangle_count * sizeof *colors);
@@ -52,9 +47,5 @@ carom_look *carom_look_retain(carom_look *look) {
 }
 
 void carom_look_release(carom_look *look) {
-    if (!look || --look->references > 0) return;
-    carom_free(NULL, look->vertices);
-    carom_free(NULL, look->triangles);
-    carom_free(NULL, look->colors);
-    carom_free(NULL, look);
+    if (look && --look->references == 0) carom_free(NULL, look);
 }

@@ -3,8 +3,8 @@
 // A base and the chunks that build on it are an epoch. Chunks are in order and leave out no tick.
 // The newest ticks are in the open chunk, which is not yet compressed.
 #pragma once
+#include "base/arena.h"
 #include "platform/thread.h"
-#include "record/containers/arena.h"
 #include "record/format/block.h"
 #include "record/format/encoder.h"
 

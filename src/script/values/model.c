@@ -37,7 +37,7 @@ void carom_lua_push_model(lua_State *L, int path, int options) {
     carom_error error;
     carom_script_engine(script, true);
     carom_status status =
-        carom_model_cache_load(script->hooks.models, file, &chosen, &observer, model, &error);
+        carom_model_load(script->hooks.models, file, &chosen, &observer, model, &error);
     carom_script_engine(script, false);
     carom_lua_try(L, status, &error);
     lua_remove(L, -2);

@@ -1,5 +1,5 @@
 #include "math/linear.h"
-#include "model/fit/fit.h"
+#include "model/fit/axis_search.h"
 #include "support/test.h"
 
 #define MAX_POINTS 1200

@@ -1,4 +1,4 @@
-#include "model/formats/fbx_lod.h"
+#include "model/formats/assimp_scene.h"
 #include "scratch.h"
 #include <stdarg.h>
 #include <string.h>

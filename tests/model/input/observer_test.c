@@ -37,11 +37,11 @@ TEST(a_refused_file_fails_the_load_even_if_it_is_missing_or_the_model_is_cached)
         carom_model *model = NULL;
         carom_error error;
         if (i % 2)
-            assert_int_equal(carom_model_cache_load(cache, path, NULL, NULL, &model, NULL),
+            assert_int_equal(carom_model_load(cache, path, NULL, NULL, &model, NULL),
                              strstr(path, "b.obj") ? CAROM_INVALID : CAROM_OK);
         carom_model_release(model);
         carom_file_observer observer = {refuse_name, cases[i / 2][1]};
-        assert_refusal(carom_model_cache_load(cache, path, NULL, &observer, &model, &error), &error,
+        assert_refusal(carom_model_load(cache, path, NULL, &observer, &model, &error), &error,
                        cases[i / 2][1]);
     }
     carom_model_cache_destroy(cache);
@@ -54,9 +54,9 @@ TEST(a_refused_material_library_costs_only_its_colours_and_a_warning) {
     carom_model_cache *cache = carom_model_cache_create();
     carom_model *models[CAROM_COUNT_OF(refused)];
     for (size_t i = 0; i < CAROM_COUNT_OF(refused); i++) {
-        assert_ok(carom_model_cache_load(cache, scratch_path("a.obj"), NULL,
-                                         &(carom_file_observer){refuse_name, refused[i]},
-                                         &models[i], NULL));
+        assert_ok(carom_model_load(cache, scratch_path("a.obj"), NULL,
+                                   &(carom_file_observer){refuse_name, refused[i]}, &models[i],
+                                   NULL));
         const carom_model_info *info = carom_model_describe(models[i]);
         assert_int_equal(info->triangle_count, 1);
         assert_int_equal(info->colors == NULL, strcmp(refused[i], "paint.mtl") == 0);

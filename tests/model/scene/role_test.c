@@ -108,12 +108,12 @@ TEST(a_scale_of_zero_or_nan_is_rejected) {
     carom_model *model = NULL;
     carom_error error;
     assert_int_equal(
-        carom_model_load("a.obj", &(carom_model_options){{1, 0, 1}, 0}, NULL, &model, &error),
+        carom_model_load(NULL, "a.obj", &(carom_model_options){{1, 0, 1}, 0}, NULL, &model, &error),
         CAROM_INVALID);
     assert_string_equal(error.message, "a.obj: scale is 0; it must not be zero on any axis");
-    assert_int_equal(
-        carom_model_load("a.obj", &(carom_model_options){{NAN, 1, 1}, 0}, NULL, &model, &error),
-        CAROM_INVALID);
+    assert_int_equal(carom_model_load(NULL, "a.obj", &(carom_model_options){{NAN, 1, 1}, 0}, NULL,
+                                      &model, &error),
+                     CAROM_INVALID);
     assert_string_equal(error.message, "a.obj: scale.x is NaN; it must be a finite number");
 }
 

@@ -32,7 +32,7 @@ static void walk_at(scene *s, carom_shape *ledge, carom_shape *shape, double bea
 static void walk_at_the_ledge(scene *s) {
     carom_model *model = NULL;
     carom_shape *ledge = NULL;
-    assert_ok(carom_model_load(LEDGE, NULL, NULL, &model, NULL));
+    assert_ok(carom_model_load(NULL, LEDGE, NULL, NULL, &model, NULL));
     assert_ok(carom_model_shape(model, CAROM_VOLUME_MESH, &ledge, NULL));
     for (int bearing = -20; bearing <= 20; bearing += 20) {
         walk_at(s, ledge, capsule(s, 0.4, 1.75), bearing);

@@ -124,8 +124,7 @@ carom_status carom_gltf_open(carom_gltf *gltf, carom_input *input, carom_buffer 
                                         "accessors", "bufferViews", "buffers", "skins"};
     *gltf = (carom_gltf){.input = input, .ids = json_object()};
     CAROM_TRY(carom_input_decode(file));
-    size_t mark = carom_mark_length(file->bytes);
-    carom_word text = {file->bytes + mark, file->length - mark};
+    carom_word text = carom_past_mark(file);
     bool binary = strncmp(text.start, "glTF", 4) == 0;
     if (binary) CAROM_TRY(split_glb(gltf, &text));
     size_t blanks = strspn(text.start, " \t\r\n");

@@ -1,7 +1,7 @@
 // Images and raw files as heights.
 #pragma once
 #include "carom/base.h"
-#include "model/input/observer.h"
+#include "model/input/input.h"
 
 /// The samples of a greyscale image, from 0 to 1, in rows from the top.
 typedef struct {

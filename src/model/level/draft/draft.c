@@ -1,14 +1,8 @@
 #include "model/level/draft/draft.h"
 #include "base/hash.h"
+#include <stdarg.h>
 
 #define KEY_STEPS_PER_METRE 0x1p24
-
-/// False when out of memory.
-static bool own(const char **text) {
-    bool wanted = *text && **text;
-    *text = wanted ? strdup(*text) : NULL;
-    return *text || !wanted;
-}
 
 /// Spawning would fail likewise, but could not name the file.
 static carom_status check_place(const carom_level_actor *actor, carom_error *error) {
@@ -32,36 +26,39 @@ carom_status carom_level_add(carom_level_draft *draft, carom_level_actor actor) 
         return CAROM_SCENE_FAIL(draft->scene, "%.80s: %s", actor.name, cause.message);
     if (!CAROM_RESERVE(NULL, &draft->actors, draft->actors.count + 1)) return CAROM_NO_MEMORY;
     const char **texts[] = {&actor.name, &actor.class_name, &actor.parent, &actor.material};
-    bool copied = true;
-    for (size_t i = 0; i < CAROM_COUNT_OF(texts); i++) copied &= own(texts[i]);
+    for (size_t i = 0; i < CAROM_COUNT_OF(texts); i++)
+        *texts[i] = *texts[i] && **texts[i] ? carom_arena_text(&draft->texts, *texts[i]) : NULL;
     carom_shape_retain(actor.shape);
     carom_model_retain(actor.model);
     actor.data = json_object_size(actor.data) > 0 ? json_incref(actor.data) : NULL;
     draft->actors.items[draft->actors.count++] = actor;
-    return copied ? CAROM_OK : CAROM_NO_MEMORY;
+    return CAROM_OK;
 }
 
-carom_status carom_level_warn(carom_level_draft *draft, const carom_error *warning) {
+carom_status carom_level_warn(carom_level_draft *draft, const char *path, size_t line,
+                              const char *format, ...) {
     if (draft->warnings.count > CAROM_MAX_WARNINGS) return CAROM_OK;
-    carom_error more;
-    carom_error_at(&more, draft->scene->input.path, 0, "it has more warnings than these %d",
-                   CAROM_MAX_WARNINGS);
-    if (draft->warnings.count == CAROM_MAX_WARNINGS) warning = &more;
-    bool added = CAROM_APPEND(NULL, &draft->warnings, strdup(warning->message)) &&
-                 draft->warnings.items[draft->warnings.count - 1];
-    return added ? CAROM_OK : CAROM_NO_MEMORY;
+    carom_error cause, warning;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    va_end(arguments);
+    carom_error_at(&warning, path, line, "%s", cause.message);
+    if (draft->warnings.count == CAROM_MAX_WARNINGS)
+        carom_error_at(&warning, draft->scene->input.path, 0, "it has more warnings than these %d",
+                       CAROM_MAX_WARNINGS);
+    const char *text = carom_arena_text(&draft->texts, warning.message);
+    return CAROM_APPEND(NULL, &draft->warnings, text) ? CAROM_OK : CAROM_NO_MEMORY;
 }
 
 void carom_level_draft_free(carom_level_draft *draft) {
     for (size_t i = 0; i < draft->actors.count; i++) {
         const carom_level_actor *actor = &draft->actors.items[i];
-        const char *texts[] = {actor->name, actor->class_name, actor->parent, actor->material};
-        for (size_t k = 0; k < CAROM_COUNT_OF(texts); k++) carom_free(NULL, (char *)texts[k]);
         carom_shape_release(actor->shape);
         carom_model_release(actor->model);
         json_decref(actor->data);
     }
-    for (size_t i = 0; i < draft->warnings.count; i++) carom_free(NULL, draft->warnings.items[i]);
+    carom_arena_clear(&draft->texts);
     CAROM_RELEASE(NULL, &draft->actors);
     CAROM_RELEASE(NULL, &draft->warnings);
 }
@@ -79,9 +76,9 @@ carom_status carom_level_begin_model(const carom_level_draft *draft, carom_scene
 }
 
 carom_status carom_level_end_model(const carom_level_draft *draft, carom_scene *looks,
-                                   carom_model **model) {
-    carom_status status =
-        looks->looks.corners.count > 0 ? carom_model_create(looks, draft->format, model) : CAROM_OK;
+                                   carom_status status, carom_model **model) {
+    if (status == CAROM_OK && looks->looks.corners.count > 0)
+        status = carom_model_create(looks, draft->format, model);
     carom_scene_free(looks);
     return status;
 }
@@ -100,30 +97,28 @@ void carom_key_add_vec(carom_buffer *key, carom_vec vec) {
     carom_buffer_add_bytes(key, &vec, sizeof vec);
 }
 
-bool carom_shared_find(const carom_shared *shared, const carom_buffer *key, carom_made *made) {
-    size_t index = key->failed
-                       ? CAROM_ABSENT
-                       : carom_table_find(&shared->by_key, (carom_word){key->bytes, key->length});
-    if (index < shared->made.count) *made = shared->made.items[index];
-    return index < shared->made.count;
-}
-
-static void release(carom_made made) {
-    carom_shape_release(made.part.shape);
-    carom_model_release(made.model);
-}
-
-carom_status carom_shared_keep(carom_shared *shared, const carom_buffer *key, carom_made made) {
-    if (key->failed || !CAROM_APPEND(NULL, &shared->made, made)) {
-        release(made);
-        return CAROM_NO_MEMORY;
+carom_status carom_shared_find(carom_shared *shared, carom_made **made) {
+    if (shared->key.failed) return CAROM_NO_MEMORY;
+    carom_word key = {carom_buffer_string(&shared->key), shared->key.length};
+    size_t index = carom_table_find(&shared->by_key, key);
+    bool known = index != CAROM_ABSENT;
+    if (!known) {
+        index = shared->made.count;
+        if (!CAROM_APPEND(NULL, &shared->made, (carom_made){0})) return CAROM_NO_MEMORY;
+        CAROM_TRY(carom_table_set(&shared->by_key, key, index));
     }
-    return carom_table_set(&shared->by_key, (carom_word){key->bytes, key->length},
-                           shared->made.count - 1);
+    carom_buffer_clear(&shared->key);
+    *made = &shared->made.items[index];
+    (*made)->known = known;
+    return CAROM_OK;
 }
 
 void carom_shared_free(carom_shared *shared) {
-    for (size_t i = 0; i < shared->made.count; i++) release(shared->made.items[i]);
+    for (size_t i = 0; i < shared->made.count; i++) {
+        carom_shape_release(shared->made.items[i].part.shape);
+        carom_model_release(shared->made.items[i].model);
+    }
     CAROM_RELEASE(NULL, &shared->made);
     carom_table_free(&shared->by_key);
+    carom_buffer_free(&shared->key);
 }

@@ -123,24 +123,17 @@ static carom_status make_model(carom_assembly *assembly, const carom_member *mem
     carom_status status = carom_level_begin_model(assembly->draft, &looks);
     for (size_t i = 0; i < count && status == CAROM_OK; i++)
         status = copy_member(assembly, &members[i], &looks);
-    if (status == CAROM_OK) return carom_level_end_model(assembly->draft, &looks, model);
-    carom_scene_free(&looks);
-    return status;
+    return carom_level_end_model(assembly->draft, &looks, status, model);
 }
 
 carom_status carom_assemble_model(carom_assembly *assembly, const carom_member *members,
                                   size_t count, carom_model **model) {
-    carom_buffer key = {0};
-    for (size_t i = 0; i < count; i++) add_to_key(&key, &members[i]);
-    carom_made made = {0};
-    carom_status status = CAROM_OK;
-    if (!carom_shared_find(&assembly->models, &key, &made)) {
-        status = make_model(assembly, members, count, &made.model);
-        if (status == CAROM_OK) status = carom_shared_keep(&assembly->models, &key, made);
-    }
-    carom_buffer_free(&key);
-    *model = made.model;
-    return status;
+    for (size_t i = 0; i < count; i++) add_to_key(&assembly->models.key, &members[i]);
+    carom_made *made = NULL;
+    CAROM_TRY(carom_shared_find(&assembly->models, &made));
+    if (!made->known) CAROM_TRY(make_model(assembly, members, count, &made->model));
+    *model = made->model;
+    return CAROM_OK;
 }
 
 /// A sphere or a capsule keeps its form, however it is stretched, and holds the stretched one.
@@ -199,47 +192,39 @@ static carom_status part_of(carom_assembly *assembly, carom_member member, bool 
         member.place = CAROM_AFFINE_IDENTITY;
     else
         at = CAROM_TRANSFORM_IDENTITY;
-    carom_buffer key = {0};
-    add_to_key(&key, &member);
-    carom_buffer_add_bytes(&key, &member.what.volume, sizeof member.what.volume);
-    carom_buffer_add_bytes(&key, &member.what.size, sizeof member.what.size);
-    carom_made made = {0};
-    carom_status status = CAROM_OK;
-    if (!carom_shared_find(&assembly->parts, &key, &made)) {
-        status = make_part(assembly, member, &made.part);
-        if (status == CAROM_OK) status = carom_shared_keep(&assembly->parts, &key, made);
-    }
-    carom_buffer_free(&key);
-    *part = made.part;
+    carom_buffer *key = &assembly->parts.key;
+    add_to_key(key, &member);
+    carom_buffer_add_bytes(key, &member.what.volume, sizeof member.what.volume);
+    carom_buffer_add_bytes(key, &member.what.size, sizeof member.what.size);
+    carom_made *made = NULL;
+    CAROM_TRY(carom_shared_find(&assembly->parts, &made));
+    if (!made->known) CAROM_TRY(make_part(assembly, member, &made->part));
+    *part = made->part;
     part->position = carom_transform_point(&at, part->position);
     part->rotation = carom_quat_multiply(at.rotation, part->rotation);
     part->name = member.name;
-    return status;
+    return CAROM_OK;
 }
 
 static carom_status share_compound(carom_assembly *assembly, const carom_part *parts, size_t count,
                                    carom_shape **shape) {
-    carom_buffer key = {0};
+    carom_buffer *key = &assembly->compounds.key;
     for (const carom_part *part = parts; part < parts + count; part++) {
-        carom_buffer_add_bytes(&key, &(uintptr_t){(uintptr_t)part->shape}, sizeof(uintptr_t));
-        carom_key_add_vec(&key, part->position);
-        carom_key_add_vec(&key, carom_quat_rotate(part->rotation, (carom_vec){1, 0, 0}));
-        carom_key_add_vec(&key, carom_quat_rotate(part->rotation, (carom_vec){0, 1, 0}));
+        carom_buffer_add_bytes(key, &(uintptr_t){(uintptr_t)part->shape}, sizeof(uintptr_t));
+        carom_key_add_vec(key, part->position);
+        carom_key_add_vec(key, carom_quat_rotate(part->rotation, (carom_vec){1, 0, 0}));
+        carom_key_add_vec(key, carom_quat_rotate(part->rotation, (carom_vec){0, 1, 0}));
         carom_word name = carom_word_of(part->name);
-        carom_buffer_add_bytes(&key, name.start, name.length + 1);
+        carom_buffer_add_bytes(key, name.start, name.length + 1);
     }
-    carom_made made = {0};
-    carom_status status = CAROM_OK;
-    if (!carom_shared_find(&assembly->compounds, &key, &made)) {
-        carom_error cause;
-        status = carom_level_check(
-            assembly->draft, carom_shape_compound(NULL, parts, count, &made.part.shape, &cause),
-            &cause);
-        if (status == CAROM_OK) status = carom_shared_keep(&assembly->compounds, &key, made);
-    }
-    carom_buffer_free(&key);
-    *shape = made.part.shape;
-    return status;
+    carom_made *made = NULL;
+    carom_error cause;
+    CAROM_TRY(carom_shared_find(&assembly->compounds, &made));
+    carom_status status = made->known
+                              ? CAROM_OK
+                              : carom_shape_compound(NULL, parts, count, &made->part.shape, &cause);
+    *shape = made->part.shape;
+    return carom_level_check(assembly->draft, status, &cause);
 }
 
 carom_status carom_assemble_shape(carom_assembly *assembly, const carom_member *members,
@@ -252,13 +237,10 @@ carom_status carom_assemble_shape(carom_assembly *assembly, const carom_member *
         CAROM_TRY(part_of(assembly, members[i], !lone, &parts[kept]));
         kept += parts[kept].shape != NULL;
     }
-    if (kept < count) {
-        carom_error warning;
-        carom_error_at(&warning, assembly->draft->scene->input.path, 0,
-                       "a mesh of '%s' has no area, so it collides with nothing",
-                       carom_word_show(carom_word_of(actor->name)).text);
-        CAROM_TRY(carom_level_warn(assembly->draft, &warning));
-    }
+    if (kept < count)
+        CAROM_TRY(carom_level_warn(assembly->draft, assembly->draft->scene->input.path, 0,
+                                   "a mesh of '%s' has no area, so it collides with nothing",
+                                   carom_word_show(carom_word_of(actor->name)).text));
     if (kept == 0) return CAROM_OK;
     carom_vec turn = {parts->rotation.x, parts->rotation.y, parts->rotation.z};
     const double rounding = 1e-12;

@@ -1,5 +1,4 @@
 // Which nodes make up each actor, and where it stands.
-#include "model/level/nodes/nodes.h"
 #include "model/level/nodes/assembly.h"
 
 typedef struct {
@@ -38,15 +37,11 @@ static carom_status judge(grouping *g, uint32_t index) {
     }
     role.drawn &= filled, role.collides &= filled, role.prefixed &= filled;
     g->has_looks |= role.drawn;
-    carom_buffer name = {0};
-    carom_buffer_add_bytes(&name, role.stem.start, role.stem.length);
-    carom_buffer_add_bytes(&name, role.number.start, role.number.length);
-    carom_buffer_add_bytes(&name, "", 1);
-    g->entries[index] = (entry){
-        role,           name.bytes,     kept && !filled && !node->has_collider && !node->placeless,
-        CAROM_NO_INDEX, CAROM_NO_INDEX, CAROM_NO_INDEX};
+    bool marks = kept && !filled && !node->has_collider && !node->placeless;
+    g->entries[index] =
+        (entry){role, carom_role_name(role), marks, CAROM_NO_INDEX, CAROM_NO_INDEX, CAROM_NO_INDEX};
     if (node->parent != CAROM_NO_INDEX) g->entries[node->parent].marks = false;
-    return name.failed ? CAROM_NO_MEMORY : CAROM_OK;
+    return g->entries[index].name ? CAROM_OK : CAROM_NO_MEMORY;
 }
 
 /// The key of a name among the children of `parent`, or anywhere if that is the count of nodes.

@@ -18,7 +18,7 @@ typedef enum { DRY, WET, MISTY, PIVOT, LEFT_OUT } brush_kind;
 
 /// The brushes of one actor, in world space until it is added.
 typedef struct {
-    CAROM_ARRAY(carom_part) parts; ///< It owns their shapes, names and faces.
+    CAROM_ARRAY(carom_part) parts; ///< It owns their shapes.
     carom_bounds bounds;
     carom_scene looks;
     bool drawn; ///< By its faces, and not as its shape.
@@ -28,6 +28,7 @@ typedef struct {
     carom_level_draft *draft;
     const carom_map_entity *entity;
     carom_polyhedron solid;
+    carom_arena arena; ///< Holds the names and faces of the parts.
     body bodies[MISTY + 1];
     bool in_world;  ///< The compiler would merge it into `worldspawn`.
     bool has_pivot; ///< From an origin brush.
@@ -41,24 +42,17 @@ static carom_word short_name(carom_word texture) {
     return (carom_word){texture.start + at, texture.length - at};
 }
 
-static bool starts_with(carom_word word, const char *lower) {
-    return word.length >= strlen(lower) &&
-           carom_word_is((carom_word){word.start, strlen(lower)}, lower);
-}
-
 static bool ends_with(carom_word word, const char *lower) {
-    size_t length = strlen(lower);
-    return word.length >= length &&
-           carom_word_is((carom_word){word.start + word.length - length, length}, lower);
+    return word.length >= strlen(lower) && carom_word_has(word, word.length - strlen(lower), lower);
 }
 
 static bool is_skipped(carom_word name) {
-    return carom_word_is(name, "skip") || (starts_with(name, "*") && ends_with(name, "skip"));
+    return carom_word_is(name, "skip") || (carom_word_has(name, 0, "*") && ends_with(name, "skip"));
 }
 
 static bool is_drawn(const carom_brush_face *face) {
     carom_word name = short_name(face->texture);
-    return !is_skipped(name) && !carom_word_is(name, "clip") && !starts_with(name, "sky") &&
+    return !is_skipped(name) && !carom_word_is(name, "clip") && !carom_word_has(name, 0, "sky") &&
            !(face->surface & (SKY | NO_DRAW | SKIP)) &&
            (face->contents & (SOLID | PLAYER_CLIP)) != PLAYER_CLIP;
 }
@@ -72,8 +66,8 @@ static brush_kind kind_of(const builder *b, const carom_brush_face *faces, size_
             faces[i].surface & HINT)
             return LEFT_OUT;
         pivot |= carom_word_is(name, "origin");
-        wet |= starts_with(name, "*");
-        dry |= !starts_with(name, "*") && !is_skipped(name);
+        wet |= carom_word_has(name, 0, "*");
+        dry |= !carom_word_has(name, 0, "*") && !is_skipped(name);
         contents |= faces[i].contents;
     }
     if (pivot || contents & ORIGIN) return PIVOT;
@@ -107,7 +101,7 @@ static carom_status draw(const builder *b, const carom_brush_face *faces, size_t
 static carom_status name_materials(builder *b, const carom_brush_face *faces, size_t count,
                                    carom_part *part) {
     carom_scene *scene = b->draft->scene; // It keeps the names.
-    carom_face *named = carom_allocate(NULL, count, sizeof *named);
+    carom_face *named = carom_arena_take(&b->arena, count, sizeof *named);
     if (!named) return CAROM_NO_MEMORY;
     part->faces = named;
     carom_mat inverse = carom_mat_inverse(&scene->placement);
@@ -163,11 +157,9 @@ static carom_status add_brush(builder *b, size_t index) {
     if (kind == LEFT_OUT) return CAROM_OK;
     const char *fault = "it has no faces";
     if (faces) CAROM_TRY(carom_brush_solve(faces, brush->face_count, &b->solid, &fault));
-    if (fault) {
-        carom_error warning;
-        carom_error_at(&warning, scene->input.path, brush->line, "a brush is left out: %s", fault);
-        return carom_level_warn(b->draft, &warning);
-    }
+    if (fault)
+        return carom_level_warn(b->draft, scene->input.path, brush->line, "a brush is left out: %s",
+                                fault);
     scene->input.line = brush->line;
     for (size_t i = 0; i < b->solid.vertices.count; i++)
         b->solid.vertices.items[i] = carom_mat_apply(&scene->placement, b->solid.vertices.items[i]);
@@ -182,13 +174,14 @@ static carom_status add_brush(builder *b, size_t index) {
     char name[32]; // As TrenchBroom numbers it.
     (void)snprintf(name, sizeof name, "brush %zu", index);
     if (!CAROM_APPEND(NULL, &into->parts,
-                      (carom_part){.rotation = CAROM_QUAT_IDENTITY, .name = strdup(name)}))
+                      (carom_part){.rotation = CAROM_QUAT_IDENTITY,
+                                   .name = carom_arena_text(&b->arena, name)}))
         return CAROM_NO_MEMORY;
     carom_part *part = &into->parts.items[into->parts.count - 1];
     carom_bounds bounds;
     CAROM_TRY(make_shape(b, part, &bounds));
     into->bounds = into->parts.count > 1 ? carom_bounds_union(into->bounds, bounds) : bounds;
-    return part->name ? name_materials(b, faces, brush->face_count, part) : CAROM_NO_MEMORY;
+    return b->arena.failed ? CAROM_NO_MEMORY : name_materials(b, faces, brush->face_count, part);
 }
 
 static carom_status add_body(builder *b, body *from, carom_level_actor actor) {
@@ -203,7 +196,7 @@ static carom_status add_body(builder *b, body *from, carom_level_actor actor) {
         b->draft,
         carom_shape_compound(NULL, from->parts.items, from->parts.count, &actor.shape, &cause),
         &cause);
-    if (status == CAROM_OK) status = carom_level_end_model(b->draft, &from->looks, &actor.model);
+    status = carom_level_end_model(b->draft, &from->looks, status, &actor.model);
     actor.hidden = from->drawn && !actor.model;
     if (status == CAROM_OK) status = carom_level_add(b->draft, actor);
     carom_shape_release(actor.shape);
@@ -267,14 +260,14 @@ static carom_status add_actors(builder *b, const char *parent, bool omitted) {
                                .class_name = class_name,
                                .parent = parent,
                                .transform = CAROM_TRANSFORM_IDENTITY,
-                               .collision =
-                                   starts_with(kind, "trigger_") ? CAROM_OVERLAP : CAROM_BLOCK,
+                               .collision = carom_word_has(kind, 0, "trigger_") ? CAROM_OVERLAP
+                                                                                : CAROM_BLOCK,
                                .data = entity->keys};
     if (ends_with(kind, "illusionary")) actor.collision = CAROM_IGNORE;
     body *dry = &b->bodies[DRY], *wet = &b->bodies[WET], *mist = &b->bodies[MISTY];
     dry->drawn = mist->drawn = actor.collision != CAROM_OVERLAP;
     b->in_world = carom_word_is(kind, "worldspawn") || carom_word_is(kind, "func_group") ||
-                  starts_with(kind, "func_detail");
+                  carom_word_has(kind, 0, "func_detail");
     bool bodiless = omitted || carom_word_is(kind, "func_areaportal");
     for (size_t i = 0; !bodiless && i < entity->brushes.count; i++) CAROM_TRY(add_brush(b, i));
     b->draft->scene->input.line = entity->line;
@@ -313,14 +306,12 @@ carom_status carom_map_entity_add(carom_level_draft *draft, const carom_map_enti
     builder b = {.draft = draft, .entity = entity};
     carom_status status = add_actors(&b, carom_json_member_text(groups, group), omitted);
     for (body *done = b.bodies; done < b.bodies + CAROM_COUNT_OF(b.bodies); done++) {
-        for (size_t i = 0; i < done->parts.count; i++) {
+        for (size_t i = 0; i < done->parts.count; i++)
             carom_shape_release(done->parts.items[i].shape);
-            carom_free(NULL, (char *)done->parts.items[i].name);
-            carom_free(NULL, (carom_face *)done->parts.items[i].faces);
-        }
         CAROM_RELEASE(NULL, &done->parts);
         carom_scene_free(&done->looks);
     }
     carom_polyhedron_free(&b.solid);
+    carom_arena_clear(&b.arena);
     return status;
 }

@@ -1,7 +1,6 @@
 // The text of a map: entities in braces, each with quoted keys and values, and brushes in braces,
 // each with a face on each line. `//` and `;` start comments.
 #include "model/level/quake/entity.h"
-#include "model/level/quake/quake.h"
 #include "platform/text.h"
 
 #define UNITS_PER_METRE 32.0

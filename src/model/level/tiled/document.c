@@ -2,15 +2,10 @@
 #include "model/input/scanner.h"
 #include "platform/text.h"
 
-static carom_word text_of(const carom_tiled_document *document) {
-    size_t mark = carom_mark_length(document->file.bytes);
-    return (carom_word){document->file.bytes + mark, document->file.length - mark};
-}
-
 carom_status carom_tiled_parse(carom_tiled_document *document, const char *kind) {
     CAROM_TRY(carom_input_decode(&document->file));
     if (!carom_text_decode(&document->file, CAROM_UTF8)) return CAROM_NO_MEMORY;
-    carom_word text = text_of(document);
+    carom_word text = carom_past_mark(&document->file);
     char first = text.start[strspn(text.start, " \t\r\n")];
     document->is_xml = first == '<';
     if (document->is_xml) CAROM_TRY(carom_tiled_parse_xml(document, text));
@@ -23,18 +18,13 @@ carom_status carom_tiled_parse(carom_tiled_document *document, const char *kind)
     return CAROM_FAIL_AT(document->error, document->path, 1, "this is not a Tiled %s", kind);
 }
 
-void carom_tiled_close(carom_tiled_document *document) {
-    carom_buffer_free(&document->file);
-    json_decref(document->root);
-}
-
 size_t carom_tiled_line(const carom_tiled_document *document, const json_t *object,
                         const char *key) {
     if (document->is_xml) return (size_t)json_integer_value(json_object_get(object, "#"));
     const json_t *member = key ? json_object_get(object, key) : NULL;
-    // True, false and null are each one value, wherever they stand.
-    bool unique = member && !json_is_boolean(member) && !json_is_null(member);
-    return carom_json_line(text_of(document), document->root, unique ? member : object);
+    size_t line =
+        member ? carom_json_line(carom_past_mark(&document->file), document->root, member) : 0;
+    return line ? line : carom_json_line(carom_past_mark(&document->file), document->root, object);
 }
 
 carom_status carom_tiled_number(const carom_tiled_document *document, const json_t *object,

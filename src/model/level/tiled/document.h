@@ -11,10 +11,9 @@ typedef struct {
     bool is_xml;
 } carom_tiled_document;
 
-/// Parses `file`, whose root must be a "map", a "tileset" or a "template", as `kind` says. Close it
-/// even after a failure.
+/// Parses `file`, whose root must be a "map", a "tileset" or a "template", as `kind` says. Free
+/// `file` and `root` even after a failure.
 carom_status carom_tiled_parse(carom_tiled_document *document, const char *kind);
-void carom_tiled_close(carom_tiled_document *document);
 /// The XML half of that. Each object gets its line as the member "#", and the root its "type".
 carom_status carom_tiled_parse_xml(carom_tiled_document *document, carom_word text);
 

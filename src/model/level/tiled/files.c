@@ -1,6 +1,5 @@
 // The files that a map names, each read once, and the tiles of its tilesets.
 #include "model/level/tiled/map.h"
-#include <stdarg.h>
 
 static carom_status read_anchor(const json_t *json, carom_tileset *tileset) {
     const char *alignment = carom_json_member_text(json, "objectalignment");
@@ -20,10 +19,8 @@ static carom_status read_anchor(const json_t *json, carom_tileset *tileset) {
 
 static carom_status read_tileset(carom_tiled_map *map, const carom_tiled_file *file,
                                  const json_t *json, const carom_tileset **result) {
-    if (!CAROM_APPEND(NULL, &map->tilesets, carom_allocate(NULL, 1, sizeof(carom_tileset))))
-        return CAROM_NO_MEMORY;
-    carom_tileset *tileset = map->tilesets.items[map->tilesets.count - 1];
-    if (!tileset) return CAROM_NO_MEMORY;
+    carom_tileset *tileset = carom_arena_take(&map->arena, 1, sizeof *tileset);
+    if (!tileset || !CAROM_APPEND(NULL, &map->tilesets, tileset)) return CAROM_NO_MEMORY;
     *tileset = (carom_tileset){.file = file, .json = json};
     *result = tileset;
     const json_t *tiles = json_object_get(json, "tiles");
@@ -39,12 +36,10 @@ static carom_status read_tileset(carom_tiled_map *map, const carom_tiled_file *f
 }
 
 static carom_status add_file(carom_tiled_map *map, const char *path, carom_tiled_file **file) {
-    if (!CAROM_APPEND(NULL, &map->files, carom_allocate(NULL, 1, sizeof(carom_tiled_file))))
-        return CAROM_NO_MEMORY;
-    *file = map->files.items[map->files.count - 1];
-    if (!*file) return CAROM_NO_MEMORY;
-    (*file)->document =
-        (carom_tiled_document){.path = path, .error = map->draft->scene->input.error};
+    *file = carom_arena_take(&map->arena, 1, sizeof **file);
+    if (!*file || !CAROM_APPEND(NULL, &map->files, *file)) return CAROM_NO_MEMORY;
+    **file =
+        (carom_tiled_file){.document = {.path = path, .error = map->draft->scene->input.error}};
     return CAROM_OK;
 }
 
@@ -171,19 +166,6 @@ static carom_status read_picture(carom_tiled_map *map, const json_t *json, uint3
     return CAROM_OK;
 }
 
-carom_status carom_tiled_warn(carom_tiled_map *map, const carom_tiled_file *file,
-                              const json_t *user, const char *format, ...) {
-    if (map->draft->warnings.count > CAROM_MAX_WARNINGS) return CAROM_OK; // A line is slow to find.
-    carom_error cause, warning;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
-    va_end(arguments);
-    carom_error_at(&warning, file->document.path, carom_tiled_line(&file->document, user, NULL),
-                   "%s", cause.message);
-    return carom_level_warn(map->draft, &warning);
-}
-
 /// Sets `exists` to false if the tileset says that it has no such tile, as after one is deleted.
 static carom_status read_tile(carom_tiled_map *map, uint32_t id, carom_tile *tile, bool *exists) {
     const carom_tileset *tileset = tile->tileset;
@@ -219,16 +201,14 @@ carom_status carom_tiled_tile(carom_tiled_map *map, const carom_tiled_file *file
             best = file->uses.items[i];
     if (!best.tileset)
         return CAROM_TILED_FAIL(&file->document, user, "gid", "no tileset has the tile %u", gid);
-    if (!CAROM_APPEND(NULL, &map->tiles, carom_allocate(NULL, 1, sizeof(carom_tile))))
-        return CAROM_NO_MEMORY;
-    carom_tile *made = map->tiles.items[map->tiles.count - 1];
-    if (!made) return CAROM_NO_MEMORY;
-    made->tileset = best.tileset;
+    carom_tile *made = carom_arena_take(&map->arena, 1, sizeof *made);
+    if (!made || !CAROM_APPEND(NULL, &map->tiles, made)) return CAROM_NO_MEMORY;
+    *made = (carom_tile){.tileset = best.tileset};
     *tile = made;
     bool exists = true;
     CAROM_TRY(read_tile(map, gid - best.first_gid, made, &exists));
     if (!exists)
-        CAROM_TRY(carom_tiled_warn(
+        CAROM_TRY(CAROM_TILED_WARN(
             map, file, user,
             "the tileset '%s' has no tile %u, so that has no shape or class of its own",
             carom_word_show(carom_word_of(carom_json_member_text(best.tileset->json, "name"))).text,
@@ -238,19 +218,15 @@ carom_status carom_tiled_tile(carom_tiled_map *map, const carom_tiled_file *file
 }
 
 void carom_tiled_map_free(carom_tiled_map *map) {
-    for (size_t i = 0; i < map->tiles.count && map->tiles.items[i]; i++) {
-        json_decref(map->tiles.items[i]->data);
-        carom_free(NULL, map->tiles.items[i]);
-    }
-    for (size_t i = 0; i < map->tilesets.count && map->tilesets.items[i]; i++) {
+    for (size_t i = 0; i < map->tiles.count; i++) json_decref(map->tiles.items[i]->data);
+    for (size_t i = 0; i < map->tilesets.count; i++)
         carom_table_free(&map->tilesets.items[i]->tiles);
-        carom_free(NULL, map->tilesets.items[i]);
-    }
-    for (size_t i = 0; i < map->files.count && map->files.items[i]; i++) {
-        carom_tiled_close(&map->files.items[i]->document);
+    for (size_t i = 0; i < map->files.count; i++) {
+        carom_buffer_free(&map->files.items[i]->document.file);
+        json_decref(map->files.items[i]->document.root);
         CAROM_RELEASE(NULL, &map->files.items[i]->uses);
-        carom_free(NULL, map->files.items[i]);
     }
+    carom_arena_clear(&map->arena);
     CAROM_RELEASE(NULL, &map->tiles);
     CAROM_RELEASE(NULL, &map->tilesets);
     CAROM_RELEASE(NULL, &map->files);

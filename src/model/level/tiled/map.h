@@ -74,6 +74,7 @@ typedef struct {
     CAROM_ARRAY(carom_tiled_file *) files;
     CAROM_ARRAY(carom_tileset *) tilesets;
     CAROM_ARRAY(carom_tile *) tiles;
+    carom_arena arena; ///< Holds what those three point to.
     carom_table files_by_path, tiles_by_id;
 
     carom_vec cell;
@@ -105,9 +106,13 @@ carom_status carom_tiled_template(carom_tiled_map *map, const carom_tiled_file *
 /// The tile that `file` calls `gid`. `user` is the object or layer to blame if there is none.
 carom_status carom_tiled_tile(carom_tiled_map *map, const carom_tiled_file *file,
                               const json_t *user, uint32_t gid, const carom_tile **tile);
-/// Warns at the line of `user`, which is in `file`.
-carom_status carom_tiled_warn(carom_tiled_map *map, const carom_tiled_file *file,
-                              const json_t *user, const char *format, ...) CAROM_PRINTF(4, 5);
+/// Warns at the line of `user`, which is in `file`. A line is slow to find, so not if that is in
+/// vain.
+#define CAROM_TILED_WARN(map, file, user, ...)                                                     \
+    ((map)->draft->warnings.count > CAROM_MAX_WARNINGS                                             \
+         ? CAROM_OK                                                                                \
+         : carom_level_warn((map)->draft, (file)->document.path,                                   \
+                            carom_tiled_line(&(file)->document, user, NULL), __VA_ARGS__))
 
 // objects.c
 

@@ -157,7 +157,7 @@ static carom_status add_solid(carom_tiled_map *map, const json_t *user, carom_ou
                                  : carom_shape_polygon(NULL, points, depth, &shape, error);
     if (status != CAROM_INVALID || is_box)
         return status == CAROM_OK ? add_part(parts, shape) : status;
-    CAROM_TRY(carom_tiled_warn(map, map->main, user,
+    CAROM_TRY(CAROM_TILED_WARN(map, map->main, user,
                                "only the edges of a polygon collide, since %s", error->message));
     return add_walls(at, outline.count, true, depth, parts, error);
 }
@@ -178,23 +178,19 @@ static carom_status make_shape(carom_tiled_map *map, const json_t *user, carom_s
 }
 
 carom_status carom_tiled_shape(carom_tiled_map *map, const json_t *user, carom_shape **shape) {
-    carom_buffer key = {0};
     for (size_t i = 0; i < map->outlines.count; i++) {
         const size_t head[] = {map->outlines.items[i].form, map->outlines.items[i].count};
-        carom_buffer_add_bytes(&key, head, sizeof head);
+        carom_buffer_add_bytes(&map->shapes.key, head, sizeof head);
         for (size_t k = 0; k < head[1]; k++)
-            carom_key_add_vec(&key, map->points.items[map->outlines.items[i].first + k]);
+            carom_key_add_vec(&map->shapes.key,
+                              map->points.items[map->outlines.items[i].first + k]);
     }
-    carom_made made = {0};
-    carom_status status = CAROM_OK;
-    if (map->outlines.count > 0 && !carom_shared_find(&map->shapes, &key, &made)) {
-        status = make_shape(map, user, &made.part.shape);
-        if (status == CAROM_OK) status = carom_shared_keep(&map->shapes, &key, made);
-    }
-    carom_buffer_free(&key);
+    carom_made *made = NULL;
+    CAROM_TRY(carom_shared_find(&map->shapes, &made));
+    if (!made->known) CAROM_TRY(make_shape(map, user, &made->part.shape));
     map->outlines.count = map->points.count = 0;
-    *shape = made.part.shape;
-    return status;
+    *shape = made->part.shape;
+    return CAROM_OK;
 }
 
 carom_vec carom_tiled_place(const carom_tiled_map *map, carom_vec point) {

@@ -1,5 +1,4 @@
 // A map's place in the world, and its tree of layers.
-#include "model/level/tiled/tiled.h"
 #include "model/level/tiled/cells.h"
 #include "model/level/tiled/map.h"
 

@@ -172,9 +172,7 @@ static carom_status build(builder *b, bool collidable, carom_level_actor *actor)
     carom_scene looks;
     carom_status status = carom_level_begin_model(map->draft, &looks);
     if (status == CAROM_OK) status = draw(b, &looks);
-    if (status == CAROM_OK) return carom_level_end_model(map->draft, &looks, &actor->model);
-    carom_scene_free(&looks);
-    return status;
+    return carom_level_end_model(map->draft, &looks, status, &actor->model);
 }
 
 carom_status carom_tiled_add_tiles(carom_tiled_map *map, const carom_tiled_layer *layer,

@@ -68,9 +68,11 @@ TEST(instances_are_placed_by_their_nodes_and_keep_facing_out) {
     assert_color(info->colors[0], (carom_model_color){0});
     assert_color(info->colors[4], (carom_model_color){255, 128, 0, 255});
     assert_color(info->colors[8], (carom_model_color){0});
-    assert_string_equal(carom_model_file(model, 1), scratch_path("the data.bin"));
-    assert_string_equal(carom_model_file(model, 2), scratch_path("absent.png"));
-    assert_null(carom_model_file(model, 3));
+    assert_string_equal(carom_model_describe(model)->files.items[1].path,
+                        scratch_path("the data.bin"));
+    assert_string_equal(carom_model_describe(model)->files.items[2].path,
+                        scratch_path("absent.png"));
+    assert_int_equal(carom_model_describe(model)->files.count, 3);
     carom_model_release(model);
 }
 

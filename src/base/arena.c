@@ -1,4 +1,4 @@
-#include "record/containers/arena.h"
+#include "base/arena.h"
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
