@@ -154,7 +154,8 @@ static void destroy_alone(carom_run *run) {
     if (run->L) carom_lua_memory_close_state(run->L);
     carom_capture_destroy(run->capture);
     carom_budget_release(run->memory.budget);
-    carom_params_free(run);
+    CAROM_RELEASE(NULL, &run->api->params);
+    carom_arena_clear(&run->api->texts);
     for (size_t i = 0; i < run->tests.count; i++) carom_test_info_free(&run->tests.items[i]);
     CAROM_RELEASE(NULL, &run->tests);
     CAROM_RELEASE(NULL, &run->controls.waiting);

@@ -1,4 +1,5 @@
 #include "host/session.h"
+#include "base/arena.h"
 #include "host/checkpoints.h"
 #include "model/model.h"
 #include "platform/clock.h"
@@ -15,7 +16,7 @@ enum {
 /// Of an update's time, which is the rest of the play's.
 static const double FILLER_SHARE = 0.15;
 
-typedef CAROM_ARRAY(carom_setting) setting_list; ///< It owns their text.
+typedef CAROM_ARRAY(carom_setting) setting_list;
 
 /// A run, and what it borrows.
 typedef struct {
@@ -31,6 +32,7 @@ struct carom_session {
     carom_watch watch;
     carom_model_cache *models;
     setting_list settings; ///< For the next run.
+    carom_arena texts;     ///< Of all those that have been set since the start.
     owned_run current, previous, next;
     owned_run filler;   ///< The same as the current run, but that it has all its history.
     bool lacks_history; ///< The current run does. The next update starts the filler.
@@ -52,38 +54,10 @@ struct carom_session {
     double dx, dy; ///< The mouse's travel since the last tick.
 };
 
-static void free_settings(setting_list *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        free((char *)list->items[i].name);
-        free((char *)list->items[i].text);
-    }
-    CAROM_RELEASE(NULL, list);
-}
-
-static bool add_setting(setting_list *list, const char *name, const char *text) {
-    char *own_name = strdup(name);
-    char *own_text = strdup(text);
-    if (own_name && own_text && CAROM_APPEND(NULL, list, (carom_setting){own_name, own_text}))
-        return true;
-    free(own_name);
-    free(own_text);
-    return false;
-}
-
-/// Leaves out any named `but`, which may be NULL.
-static bool copy_settings(setting_list *to, const carom_setting *from, size_t count,
-                          const char *but) {
-    for (size_t i = 0; i < count; i++)
-        if (!(but && strcmp(from[i].name, but) == 0) &&
-            !add_setting(to, from[i].name, from[i].text))
-            return false;
-    return true;
-}
-
 static void drop(owned_run *old) {
     carom_checkpoints_free(&old->checkpoints);
     carom_run_destroy(old->run);
-    free_settings(&old->settings);
+    CAROM_RELEASE(NULL, &old->settings);
     *old = (owned_run){0};
 }
 
@@ -92,7 +66,8 @@ static const char *stalled(void *context, const char *where, int seconds);
 static bool make_run(carom_session *session, owned_run *made, bool silent, uint64_t history_from) {
     const setting_list *settings =
         made == &session->filler ? &session->current.settings : &session->settings;
-    if (!copy_settings(&made->settings, settings->items, settings->count, NULL)) return false;
+    if (!CAROM_RESERVE(NULL, &made->settings, settings->count)) return false;
+    CAROM_COPY(&made->settings, settings);
     carom_run_def def = session->def.run;
     def.watch = &session->watch;
     def.models = session->models;
@@ -116,8 +91,10 @@ carom_session *carom_session_create(const carom_session_def *def) {
     if (!session) return NULL;
     session->def = *def;
     session->models = carom_model_cache_create();
-    if (copy_settings(&session->settings, def->run.settings, def->run.setting_count, NULL) &&
-        make_run(session, &session->current, false, 0)) {
+    bool copied = true;
+    for (size_t i = 0; i < def->run.setting_count; i++)
+        copied &= CAROM_APPEND(NULL, &session->settings, def->run.settings[i]);
+    if (copied && make_run(session, &session->current, false, 0)) {
         log_error(session, "", carom_run_error(session->current.run));
         return session;
     }
@@ -134,7 +111,8 @@ void carom_session_destroy(carom_session *session) {
     drop(&session->previous);
     carom_model_cache_destroy(session->models);
     carom_watch_free(&session->watch);
-    free_settings(&session->settings);
+    CAROM_RELEASE(NULL, &session->settings);
+    carom_arena_clear(&session->texts);
     carom_buffer_free(&session->saved);
     carom_buffer_free(&session->failure);
     CAROM_RELEASE(NULL, &session->input);
@@ -413,15 +391,18 @@ void carom_session_rewind(carom_session *session, uint64_t tick) {
 }
 
 void carom_session_set_param(carom_session *session, const char *name, const char *text) {
-    setting_list changed = {0};
-    if (!copy_settings(&changed, session->settings.items, session->settings.count, name) ||
-        (text && !add_setting(&changed, name, text))) {
-        free_settings(&changed);
+    setting_list *list = &session->settings;
+    carom_setting set = {carom_arena_text(&session->texts, name),
+                         carom_arena_text(&session->texts, text)};
+    if (session->texts.failed || !CAROM_RESERVE(NULL, list, list->count + 1)) {
         give_up(session, "out of memory");
         return;
     }
-    free_settings(&session->settings);
-    session->settings = changed;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i].name, name) != 0) list->items[kept++] = list->items[i];
+    if (text) list->items[kept++] = set;
+    list->count = kept;
     start_replay(session, CAROM_CAUSE_PARAM, resume_tick(session));
 }
 

@@ -61,11 +61,11 @@ int carom_file_overwrite(const char *path, FILE **file) {
     return carom_native_open(path, CAROM_OPEN_OVERWRITE, file);
 }
 
-int carom_file_write_new(const char *path, const char *text) {
+int carom_file_write_new(const char *path, const char *bytes, size_t length) {
     FILE *file = NULL;
     int fault = carom_file_create(path, &file);
     if (!file) return fault;
-    if (fputs(text, file) < 0) fault = errno;
+    if (fwrite(bytes, 1, length, file) < length) fault = errno;
     if (fclose(file) != 0 && !fault) fault = errno;
     if (fault) (void)carom_native_remove(path);
     return fault;

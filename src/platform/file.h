@@ -49,8 +49,8 @@ int carom_stream_read(FILE *stream, size_t limit, carom_buffer *buffer);
 int carom_file_create(const char *path, FILE **file);
 /// Opens a file, pipe or device to write, and empties any file. A draft is the safer way.
 int carom_file_overwrite(const char *path, FILE **file);
-/// As `carom_file_create`, and writes all of `text`. A fault leaves no file.
-int carom_file_write_new(const char *path, const char *text);
+/// As `carom_file_create`, and writes all the bytes. A fault leaves no file.
+int carom_file_write_new(const char *path, const char *bytes, size_t length);
 /// Flushes a stream, and gives the fault of any write to it that has failed.
 int carom_stream_flush(FILE *stream);
 /// The same; and after a fault, a regular file loses the part of a line that it ends in, though

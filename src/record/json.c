@@ -4,7 +4,8 @@
 #include <inttypes.h>
 
 void carom_json_text(FILE *file, const char *key, const char *text) {
-    (void)fprintf(file, ",\"%s\":\"", key);
+    (void)fprintf(file, ",\"%s\":%s", key, text ? "\"" : "null");
+    if (!text) return;
     while (*text) {
         size_t length = carom_utf8_length(text);
         unsigned char first = (unsigned char)*text;
@@ -58,12 +59,9 @@ void carom_event_write_json(FILE *file, const carom_frame_event *event) {
     carom_json_number(file, "time", event->time);
     carom_json_text(file, "kind", carom_event_words[event->kind]);
     carom_json_text(file, "a", carom_frame_name(event->a_name, event->a, &spare));
-    if (event->b) {
-        carom_json_text(file, "b", carom_frame_name(event->b_name, event->b, &spare));
-        (void)fprintf(file, ",\"a_id\":%" PRIu64 ",\"b_id\":%" PRIu64, event->a, event->b);
-    } else {
-        (void)fprintf(file, ",\"b\":null,\"a_id\":%" PRIu64 ",\"b_id\":null", event->a);
-    }
+    carom_json_text(file, "b", event->b ? carom_frame_name(event->b_name, event->b, &spare) : NULL);
+    (void)fprintf(file, ",\"a_id\":%" PRIu64, event->a);
+    (void)fprintf(file, event->b ? ",\"b_id\":%" PRIu64 : ",\"b_id\":null", event->b);
     write_fields(file, event);
     (void)fputs("}\n", file);
     // A buffer that filled in the midst of a line would leave half of it, if the run were killed.

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 // Members of an object. Each starts with a comma, and its `key` needs no escaping.
-/// A byte that is not UTF-8 becomes U+FFFD.
+/// A byte that is not UTF-8 becomes U+FFFD, and NULL is null.
 void carom_json_text(FILE *file, const char *key, const char *text);
 void carom_json_number(FILE *file, const char *key, double number);
 void carom_json_vec(FILE *file, const char *key, carom_vec v);

@@ -1,8 +1,7 @@
 // `carom diff`: the first tick, actor and field at which two recordings differ.
-#include "cli/arguments/command.h"
 #include "cli/commands/replay.h"
+#include "cli/options/outputs.h"
 #include "record/compare.h"
-#include "viewer/viewer.h"
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -86,22 +85,6 @@ static int compare(side sides[2], carom_map *lagging, carom_viewer_options *wind
     return CAROM_EXIT_OK;
 }
 
-static void show(const side sides[2], carom_viewer_options options) {
-    carom_viewer *viewer = NULL;
-    carom_error error;
-    options.script = sides[0].path;
-    options.rival = sides[1].history;
-    options.rival_name = sides[1].path;
-    (void)fflush(stdout);
-    if (carom_viewer_open(&options, &viewer, &error) != CAROM_OK) {
-        carom_complain(0, "%s, so --open cannot show them", error.message);
-        return;
-    }
-    if (carom_viewer_replay(viewer, sides[0].history, &error) != CAROM_OK)
-        carom_complain(0, "%s", error.message);
-    carom_viewer_close(viewer);
-}
-
 static int run(const carom_arguments *arguments) {
     side sides[2] = {{.path = arguments->operands[0]}, {.path = arguments->operands[1]}};
     int status = CAROM_EXIT_OK;
@@ -116,12 +99,13 @@ static int run(const carom_arguments *arguments) {
         if (!sides[i].cursor) status = carom_complain(CAROM_EXIT_FAILED, "out of memory");
     }
     carom_map lagging = {0};
-    carom_viewer_options window = {.paused = true};
+    carom_viewer_options window = {sides[0].path, .paused = true, .rival = sides[1].history,
+                                   .rival_name = sides[1].path};
     if (status == CAROM_EXIT_OK) {
         status = compare(sides, &lagging, &window);
         if (status != CAROM_EXIT_USAGE && carom_option_given(arguments, "open") &&
             !carom_interrupted())
-            show(sides, window);
+            carom_show(sides[0].history, &window, "them");
     }
     carom_map_clear(&lagging);
     for (int i = 0; i < 2; i++) {

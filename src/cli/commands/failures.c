@@ -1,29 +1,25 @@
 #include "cli/commands/failures.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "cli/options/slug.h"
+#include "cli/commands/replay.h"
+#include "cli/options/results.h"
 #include "platform/folder.h"
-#include "viewer/viewer.h"
 #include <string.h>
 
 enum {
     MOST_UNASKED = 5, ///< Each costs a second play of the test, and a picture.
 };
 
-static uint64_t hash_text(uint64_t hash, const char *text) {
-    for (; *text; text++) hash = carom_hash_word(hash, (unsigned char)*text);
-    return carom_hash_word(hash, 0);
-}
-
 /// The digest keeps apart the tests whose names come out alike.
 static const char *name_file(carom_buffer *path, const char *folder, const carom_test *test,
                              const char *ending) {
     const char *file = carom_path_name(test->file->path);
     carom_buffer_clear(path);
-    carom_buffer_format(path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    carom_add_folder(path, folder);
     carom_add_slug(path, file, strcspn(file, "."));
     carom_add_slug(path, test->info.name, strlen(test->info.name));
-    uint64_t digest = hash_text(hash_text(0, test->file->path), test->info.name);
+    uint64_t digest = carom_hash_word(carom_text_digest(0, test->file->path), 0);
+    digest = carom_hash_word(carom_text_digest(digest, test->info.name), 0);
     carom_buffer_format(path, "%06x%s", (unsigned)(digest >> 40), ending);
     return carom_buffer_string(path);
 }
@@ -50,39 +46,32 @@ static bool make_folder(const char *folder, bool asked) {
     bool is_new = !carom_path_taken(folder);
     int fault = carom_folder_make(folder);
     if (fault) carom_complain(0, "cannot make the folder %s: %s", folder, strerror(fault));
-    if (!fault && is_new && !asked) carom_file_write_new(CAROM_DEFAULT_OUT "/.gitignore", "*\n");
+    if (!fault && is_new && !asked) carom_file_write_new(CAROM_DEFAULT_OUT "/.gitignore", "*\n", 2);
     return !fault;
 }
 
-/// Whether the file is the JUnit report, or one that a test has read.
-static bool is_in_use(const carom_suite *suite, const char *path) {
-    const char *junit = suite->def.run.outputs->paths[CAROM_OUTPUT_JUNIT];
-    bool used = junit && carom_path_same(path, junit);
-    carom_file_info file = carom_file_examine(path);
-    for (size_t i = 0; i < suite->watch.files.count && file.kind != CAROM_FILE_MISSING && !used;
-         i++)
-        used = carom_file_same(file, carom_file_examine(suite->watch.files.items[i].path));
-    return used;
-}
-
-static bool may_write(const carom_suite *suite, const char *path) {
-    if (!is_in_use(suite, path)) return true;
+static bool may_write(const carom_arguments *arguments, const carom_suite *suite,
+                      const char *path) {
+    if (!carom_is_in_use(arguments, &suite->watch, path)) return true;
     carom_complain(0, "%s is left as it is, since the tests read it or --junit names it", path);
     return false;
 }
 
-static bool remove_unused(const carom_suite *suite, const char *path) {
-    return carom_path_taken(path) && !is_in_use(suite, path) && remove(path) == 0;
+static bool remove_unused(const carom_arguments *arguments, const carom_suite *suite,
+                          const char *path) {
+    return carom_path_taken(path) && !carom_is_in_use(arguments, &suite->watch, path) &&
+           remove(path) == 0;
 }
 
-static void remove_old_files(const carom_suite *suite, const char *folder) {
+static void remove_old_files(const carom_arguments *arguments, const carom_suite *suite,
+                             const char *folder) {
     if (!carom_path_taken(folder)) return;
     carom_buffer path = {0};
     for (size_t i = 0; i < suite->round.count; i++) {
         const carom_test *test = suite->round.items[i];
         if (test->outcome == CAROM_TEST_PASSED &&
-            remove_unused(suite, name_file(&path, folder, test, ".carom")))
-            remove_unused(suite, name_file(&path, folder, test, ".png"));
+            remove_unused(arguments, suite, name_file(&path, folder, test, ".carom")))
+            remove_unused(arguments, suite, name_file(&path, folder, test, ".png"));
     }
     carom_buffer_free(&path);
 }
@@ -101,7 +90,7 @@ carom_failures carom_name_failures(const carom_arguments *arguments, const carom
     carom_failures failures = {.folder = folder};
     if (strcmp(folder, "/dev/null") == 0 || carom_file_examine(folder).kind == CAROM_FILE_DEVICE)
         return failures;
-    remove_old_files(suite, folder);
+    remove_old_files(arguments, suite, folder);
     // Each file costs a second play, which would slow a watch down.
     if (!asked && carom_option_given(arguments, "watch") && !carom_option_given(arguments, "open"))
         return failures;
@@ -115,11 +104,12 @@ carom_failures carom_name_failures(const carom_arguments *arguments, const carom
             if (!report->tap) carom_report_remark(report, "");
             draws = can_draw();
         }
-        if (!may_write(suite, name_file(&path, folder, test, ".carom")) ||
+        if (!may_write(arguments, suite, name_file(&path, folder, test, ".carom")) ||
             !CAROM_RESERVE(NULL, &failures.kept, seen))
             continue;
         remark(report, "recording:", path.bytes);
-        bool pictured = draws && may_write(suite, name_file(&path, folder, test, ".png"));
+        bool pictured =
+            draws && may_write(arguments, suite, name_file(&path, folder, test, ".png"));
         if (pictured) remark(report, "picture:  ", path.bytes);
         failures.kept.items[failures.kept.count++] = (carom_failure){test, pictured};
     }
@@ -151,17 +141,8 @@ void carom_write_failures(carom_failures *failures, carom_suite *suite, carom_bu
 }
 
 void carom_open_failure(const char *path) {
-    carom_viewer *viewer = NULL;
-    carom_error error;
-    carom_viewer_options options = {.tick = CAROM_LAST_TICK, .paused = true};
-    if (carom_viewer_open(&options, &viewer, &error) != CAROM_OK) {
-        carom_complain(0, "%s, so --open cannot show %s", error.message, path);
-        return;
-    }
-    carom_history *history = NULL;
-    if (carom_history_open(path, &history, &error) != CAROM_OK ||
-        carom_viewer_replay(viewer, history, &error) != CAROM_OK)
-        carom_complain(0, "%s", error.message);
-    carom_viewer_close(viewer);
+    carom_history *history = carom_open_recording(path);
+    if (history)
+        carom_show(history, &(carom_viewer_options){.tick = CAROM_LAST_TICK, .paused = true}, path);
     carom_history_destroy(history);
 }

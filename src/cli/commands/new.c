@@ -1,6 +1,7 @@
 // `carom new`.
 #include "cli/commands/new_level.h"
 #include "cli/options/level_options.h"
+#include "cli/options/results.h"
 #include "platform/folder.h"
 #include "project_files.h"
 #include <errno.h>
@@ -47,8 +48,8 @@ static bool add_built_in(carom_project_files *files, const blanks *values) {
 
 static const char *place(carom_buffer *path, const char *folder, const carom_project_file *file) {
     carom_buffer_clear(path);
-    carom_buffer_format(path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-                        carom_buffer_string(&file->path));
+    carom_add_folder(path, folder);
+    carom_buffer_add(path, carom_buffer_string(&file->path));
     return carom_buffer_string(path);
 }
 
@@ -59,14 +60,8 @@ static int write_with_folders(carom_buffer *path, const carom_project_file *from
     *slash = '\0';
     int fault = slash == path->bytes ? 0 : carom_folder_make(path->bytes);
     *slash = '/';
-    FILE *file = NULL;
-    if (!fault) fault = carom_file_create(path->bytes, &file);
     if (fault) return fault;
-    (void)fwrite(carom_buffer_string(&from->bytes), 1, from->bytes.length, file);
-    fault = carom_stream_flush(file);
-    if (fclose(file) != 0 && !fault) fault = errno;
-    if (fault) (void)remove(path->bytes);
-    return fault;
+    return carom_file_write_new(path->bytes, carom_buffer_string(&from->bytes), from->bytes.length);
 }
 
 /// Writes every file or none.

@@ -2,6 +2,7 @@
 // templates, buffers and images that it names, and with the same paths between them.
 #include "cli/commands/new_level.h"
 #include "cli/options/level_options.h"
+#include "host/files/project.h"
 #include "platform/folder.h"
 
 /// The same path with its links resolved, but for one that is the file itself: what that names is
@@ -16,10 +17,6 @@ static bool locate(const char *path, carom_buffer *real) {
     if (found)
         carom_buffer_format(real, "%s%s", real->bytes[real->length - 1] == '/' ? "" : "/", name);
     return found && !real->failed;
-}
-
-static bool is_hidden(const char *path) {
-    return path[0] == '.' || strstr(path, "/.");
 }
 
 /// Lists, by their real paths, the files that are there. One that is named by its full path is read
@@ -62,7 +59,7 @@ static int copy_in(const carom_project_files *found, carom_buffer *root, carom_p
     for (size_t i = 0; i < found->count; i++) {
         const char *from = found->items[i].path.bytes;
         const char *rest = carom_path_below(from, carom_buffer_string(root));
-        if (!rest || is_hidden(rest)) {
+        if (!rest || carom_is_hidden(rest)) {
             carom_complain(i == 0 ? CAROM_EXIT_USAGE : 0,
                            "%s is not copied: a project may not read a name that starts with a dot",
                            from);
@@ -99,7 +96,7 @@ int carom_project_take_level(const carom_arguments *arguments, carom_project_fil
         status = carom_complain(CAROM_EXIT_FAILED, "cannot tell where %s is",
                                 carom_level_describe(level)->path);
     } else if (exists && holds_all(&root, &found) &&
-               !is_hidden(carom_path_below(found.items[0].path.bytes, root.bytes))) {
+               !carom_is_hidden(carom_path_below(found.items[0].path.bytes, root.bytes))) {
         carom_buffer_add(path, carom_path_below(found.items[0].path.bytes, root.bytes));
     } else {
         status = copy_in(&found, &root, files, path);

@@ -1,6 +1,7 @@
 // `carom run --headless`, once or at each save.
 #include "cli/commands/run.h"
 #include "cli/options/outputs.h"
+#include "cli/options/script_options.h"
 #include "model/model.h"
 #include "platform/clock.h"
 #include <inttypes.h>
@@ -60,11 +61,7 @@ static int write_files(const player *self, const carom_run *run, int status) {
 /// Says on stderr how the run went, and returns the exit status.
 static int conclude(const player *self, const carom_run *run, int status) {
     const char *error = carom_run_error(run);
-    carom_buffer stray = {0};
-    if (!error && !carom_interrupted() && carom_run_find_stray_setting(run, &stray))
-        status =
-            carom_wrong_call(self->arguments->command, "--set: %s", carom_buffer_string(&stray));
-    carom_buffer_free(&stray);
+    if (!error && !carom_interrupted()) status = carom_check_settings(self->arguments, run, status);
     (void)fflush(stdout); // Whoever waits for the line below may then read all the output.
     if (error)
         (void)fprintf(stderr, "%s%s\n", self->saved.length ? "reload failed: " : "", error);

@@ -1,6 +1,6 @@
 // `carom test`.
 #include "cli/commands/failures.h"
-#include "cli/options/outputs.h"
+#include "cli/options/results.h"
 #include "cli/options/script_options.h"
 #include "platform/clock.h"
 #include "platform/folder.h"
@@ -36,24 +36,6 @@ static void on_progress(void *context, size_t done, size_t count) {
     self->progress_showing = true;
 }
 
-/// Returns the exit status.
-static int write_junit(const tester *self) {
-    const char *path = carom_option_text(self->arguments, "junit");
-    if (!path) return CAROM_EXIT_OK;
-    const carom_watch *read = &self->suite.watch;
-    for (size_t i = 0; i < read->files.count; i++)
-        if (carom_check_input(self->arguments, read->files.items[i].path) != CAROM_EXIT_OK)
-            return CAROM_EXIT_USAGE;
-    carom_draft draft;
-    carom_error error;
-    carom_status status = carom_draft_open(&draft, path, &error);
-    if (status == CAROM_OK) {
-        carom_write_junit(draft.file, &self->suite);
-        status = carom_draft_close(&draft, 0, &error);
-    }
-    return carom_note_fault(status, &error, CAROM_EXIT_OK);
-}
-
 static int report_no_test(const carom_suite *suite) {
     if (suite->files.count == 0)
         return carom_complain(
@@ -79,9 +61,9 @@ static int run_round(tester *self) {
     clear_progress(self);
     if (status != CAROM_OK) return carom_complain(CAROM_EXIT_FAILED, "%s", error.message);
     if (suite->overtaken_by) return CAROM_EXIT_FAILED;
-    int written = write_junit(self);
-    bool fine = true;
-    if (suite->found == 0 && !carom_interrupted()) fine = report_no_test(suite) == CAROM_EXIT_OK;
+    int written = carom_save_junit(self->arguments, &suite->watch, suite);
+    int exit_status =
+        suite->found == 0 && !carom_interrupted() ? report_no_test(suite) : CAROM_EXIT_OK;
     carom_buffer first = {0};
     carom_failures failures = carom_name_failures(self->arguments, suite, &self->report);
     carom_report_end(&self->report);
@@ -91,8 +73,8 @@ static int run_round(tester *self) {
         carom_open_failure(first.bytes);
     carom_buffer_free(&first);
     if (written != CAROM_EXIT_OK) return written;
-    fine = fine && carom_suite_tally(suite, NULL).count[CAROM_TEST_FAILED] == 0;
-    int exit_status = fine ? CAROM_EXIT_OK : CAROM_EXIT_FAILED;
+    if (carom_suite_tally(suite, NULL).count[CAROM_TEST_FAILED] > 0)
+        exit_status = CAROM_EXIT_FAILED;
     carom_buffer stray = {0};
     if (suite->found > 0 && carom_suite_find_stray_setting(suite, &stray))
         exit_status =

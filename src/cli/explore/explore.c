@@ -7,7 +7,6 @@
 #include "platform/clock.h"
 #include "platform/folder.h"
 #include "platform/system.h"
-#include <errno.h>
 #include <inttypes.h>
 
 enum { MOST_JOBS = 256 };
@@ -40,16 +39,6 @@ static int check_run(const carom_run *run) {
     return carom_run_exit_code(run);
 }
 
-static int check_settings(const explorer *self, const carom_run *run) {
-    carom_buffer stray = {0};
-    int status = CAROM_EXIT_OK;
-    if (carom_run_find_stray_setting(run, &stray))
-        status =
-            carom_wrong_call(self->arguments->command, "--set: %s", carom_buffer_string(&stray));
-    carom_buffer_free(&stray);
-    return status;
-}
-
 static int explore_one(explorer *self, const carom_test_info *declared) {
     if (!CAROM_APPEND(NULL, &self->sessions, self->model))
         return carom_complain(CAROM_EXIT_FAILED, "out of memory");
@@ -61,7 +50,8 @@ static int explore_one(explorer *self, const carom_test_info *declared) {
     session->def.output = declared ? NULL : stderr;
     session->run = carom_run_create(&session->def);
     int status = check_run(session->run);
-    if (status == CAROM_EXIT_OK) status = check_settings(self, session->run);
+    if (status == CAROM_EXIT_OK)
+        status = carom_check_settings(self->arguments, session->run, status);
     if (status != CAROM_EXIT_OK) return status;
 
     const carom_arguments *arguments = self->arguments;
@@ -134,23 +124,6 @@ static int explore_level(explorer *self) {
     return status;
 }
 
-static int write_junit(const explorer *self) {
-    const char *path = carom_option_text(self->arguments, "junit");
-    const carom_watch *read = self->model.def.watch;
-    for (size_t i = 0; path && i < read->files.count; i++)
-        if (carom_check_input(self->arguments, read->files.items[i].path) != CAROM_EXIT_OK)
-            return CAROM_EXIT_USAGE;
-    carom_draft draft;
-    carom_error error;
-    carom_status status = path ? carom_draft_open(&draft, path, &error) : CAROM_OK;
-    if (path && status == CAROM_OK) {
-        bool whole =
-            carom_write_explorations_junit(draft.file, self->sessions.items, self->sessions.count);
-        status = carom_draft_close(&draft, whole ? 0 : ENOMEM, &error);
-    }
-    return carom_note_fault(status, &error, CAROM_EXIT_OK);
-}
-
 static int conclude(const explorer *self) {
     size_t findings = 0;
     bool write_failed = false;
@@ -163,7 +136,7 @@ static int conclude(const explorer *self) {
     else
         printf("%zu finding%s\n", findings, findings == 1 ? "" : "s");
     (void)fflush(stdout);
-    int status = write_junit(self);
+    int status = carom_save_explorations_junit(self->sessions.items, self->sessions.count);
     bool opens = carom_option_given(self->arguments, "open") && !self->interrupted;
     for (size_t i = 0; opens && i < self->sessions.count && !carom_interrupted(); i++)
         carom_open_findings(&self->sessions.items[i]);

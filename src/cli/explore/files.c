@@ -1,7 +1,7 @@
 // The files of an exploration. A file is named for its kind and place, so a later exploration
 // replaces only those of the same finding; the rest stay, as tests of what has been mended.
 #include "cli/explore/session.h"
-#include "cli/options/slug.h"
+#include "cli/options/results.h"
 #include "host/files/project.h"
 #include "platform/draft.h"
 #include "platform/folder.h"
@@ -27,19 +27,11 @@ static void fail_to_write(carom_explore_session *session, const char *message) {
 }
 
 static bool may_write(carom_explore_session *session, const char *path) {
-    const char *junit = carom_option_text(session->arguments, "junit");
-    bool used = junit && carom_path_same(path, junit);
-    const carom_watch *read = session->def.watch;
-    for (size_t i = 0; i < read->files.count && !used; i++)
-        used = carom_path_same(path, read->files.items[i].path);
+    bool used = carom_is_in_use(session->arguments, session->def.watch, path);
     if (used)
         carom_complain(0, "%s is left as it is, since the game reads it or --junit names it", path);
     session->write_failed |= used;
     return !used;
-}
-
-static void add_folder(carom_buffer *path, const char *folder) {
-    carom_buffer_format(path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
 }
 
 /// As "carom-findings/keep-fall-x3y0z-12", and the title of the test.
@@ -54,7 +46,7 @@ static void name_files(carom_buffer *stem, const carom_explore_session *session,
     carom_finding_kind kind = finding->claim.kind;
     carom_buffer *title = &session->files[index].title;
     const char *file = carom_path_name(session->def.script);
-    add_folder(stem, session->folder ? session->folder : ".");
+    carom_add_folder(stem, session->folder ? session->folder : ".");
     carom_add_slug(stem, file, strcspn(file, "."));
     if (session->number > 1) carom_buffer_format(stem, "%zu-", session->number);
     carom_buffer_format(stem, "%s-",
@@ -85,7 +77,7 @@ static bool find_needed_folders(keeper *self) {
     carom_explore_session *session = self->session;
     const carom_watch *read = session->def.watch;
     carom_buffer test = {0};
-    add_folder(&test, session->folder);
+    carom_add_folder(&test, session->folder);
     carom_buffer_add(&test, "a_test.lua");
     bool whole = true;
     for (size_t i = 0; whole && i < session->def.allowed_count; i++)
@@ -214,7 +206,7 @@ void carom_keep_findings(carom_explore_session *session) {
             drop_finding(session, i);
     }
     if (session->folder) {
-        add_folder(&session->map, session->folder);
+        carom_add_folder(&session->map, session->folder);
         carom_buffer_format(&session->map, session->number > 1 ? "map-%zu.png" : "map.png",
                             session->number);
         if (session->map.failed || !may_write(session, session->map.bytes))

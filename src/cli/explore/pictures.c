@@ -1,6 +1,6 @@
 // The map, a picture of each finding, and the window.
 #include "cli/explore/session.h"
-#include "viewer/viewer.h"
+#include "cli/options/outputs.h"
 
 /// Free its `marks`. They are NULL when out of memory.
 static carom_coverage coverage_of(const carom_explore_session *session) {
@@ -60,12 +60,6 @@ void carom_draw_findings(carom_explore_session *session) {
 void carom_open_findings(const carom_explore_session *session) {
     carom_coverage coverage = coverage_of(session);
     carom_viewer_options options = {session->def.script, .paused = true, .coverage = &coverage};
-    carom_viewer *viewer = NULL;
-    carom_error error;
-    if (carom_viewer_open(&options, &viewer, &error) != CAROM_OK)
-        carom_complain(0, "%s, so --open cannot show the map", error.message);
-    else if (carom_viewer_replay(viewer, carom_run_history(session->run), &error) != CAROM_OK)
-        carom_complain(0, "%s", error.message);
-    if (viewer) carom_viewer_close(viewer);
+    carom_show(carom_run_history(session->run), &options, "the map");
     carom_free(NULL, (void *)coverage.marks.items);
 }

@@ -1,6 +1,6 @@
 // What exploring found: for people, as JSON, and as JUnit XML.
-#include "testing/report/report.h"
 #include "cli/explore/session.h"
+#include "cli/options/results.h"
 #include "record/json.h"
 #include <inttypes.h>
 
@@ -57,10 +57,7 @@ void carom_report_exploration(FILE *file, const carom_explore_session *session) 
 }
 
 static void write_text_or_null(FILE *file, const char *key, const carom_buffer *text) {
-    if (text->length > 0)
-        carom_json_text(file, key, text->bytes);
-    else
-        (void)fprintf(file, ",\"%s\":null", key);
+    carom_json_text(file, key, text->length > 0 ? text->bytes : NULL);
 }
 
 static void write_json_list(FILE *file, const carom_explore_session *sessions, size_t count,
@@ -121,8 +118,7 @@ static void add_repeat(carom_buffer *command, const carom_arguments *arguments) 
 
 /// Each finding is a failed test, and each route a passed one. So is an exploration with no
 /// finding.
-bool carom_write_explorations_junit(FILE *file, const carom_explore_session *sessions,
-                                    size_t count) {
+int carom_save_explorations_junit(const carom_explore_session *sessions, size_t count) {
     carom_buffer repeat = {0};
     add_repeat(&repeat, sessions->arguments);
     carom_test_file tests = {.path = (char *)sessions->def.script}, *list = &tests;
@@ -142,8 +138,10 @@ bool carom_write_explorations_junit(FILE *file, const carom_explore_session *ses
             whole &= CAROM_APPEND(NULL, &tests.tests, test);
         }
     }
-    carom_write_junit(file, &(carom_suite){.files = {&list, 1, 1}});
+    int status = whole ? carom_save_junit(sessions->arguments, sessions->def.watch,
+                                          &(carom_suite){.files = {&list, 1, 1}})
+                       : carom_complain(CAROM_EXIT_FAILED, "out of memory");
     CAROM_RELEASE(NULL, &tests.tests);
     carom_buffer_free(&repeat);
-    return whole;
+    return status;
 }

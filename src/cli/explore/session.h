@@ -60,6 +60,5 @@ void carom_open_findings(const carom_explore_session *session);
 // In report.c.
 void carom_report_exploration(FILE *file, const carom_explore_session *session);
 void carom_write_explorations_json(FILE *file, const carom_explore_session *sessions, size_t count);
-/// False when out of memory.
-bool carom_write_explorations_junit(FILE *file, const carom_explore_session *sessions,
-                                    size_t count);
+/// If --junit asks for it. Returns an exit status.
+int carom_save_explorations_junit(const carom_explore_session *sessions, size_t count);

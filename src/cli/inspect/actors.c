@@ -54,23 +54,16 @@ void carom_inspect_print_actors(const carom_level_info *level) {
     }
 }
 
-static void print_json_text(const char *key, const char *text) {
-    if (text)
-        carom_json_text(stdout, key, text);
-    else
-        printf(",\"%s\":null", key);
-}
-
 void carom_inspect_print_actors_json(const carom_level_info *level) {
     printf(",\"actors\":[");
     for (size_t i = 0; level && i < level->actor_count; i++) {
         const carom_level_actor *actor = &level->actors[i];
         printf("%s{\"collision\":\"%s\"", i > 0 ? "," : "", carom_level_collision_name(actor));
-        print_json_text("name", actor->name);
-        print_json_text("class", actor->class_name);
-        print_json_text("parent", actor->parent);
-        print_json_text("shape", actor->shape
-                                     ? carom_shape_words[carom_shape_describe(actor->shape)->kind]
+        carom_json_text(stdout, "name", actor->name);
+        carom_json_text(stdout, "class", actor->class_name);
+        carom_json_text(stdout, "parent", actor->parent);
+        carom_json_text(stdout, "shape",
+                        actor->shape ? carom_shape_words[carom_shape_describe(actor->shape)->kind]
                                      : NULL);
         carom_json_vec(stdout, "position", actor->transform.position);
         putchar('}');

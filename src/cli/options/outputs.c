@@ -110,3 +110,14 @@ carom_viewer *carom_open_window(const carom_arguments *arguments,
         carom_complain(0, "%s; running headless", error.message);
     return viewer;
 }
+
+void carom_show(carom_history *history, const carom_viewer_options *options, const char *what) {
+    carom_viewer *viewer = NULL;
+    carom_error error;
+    (void)fflush(stdout);
+    if (carom_viewer_open(options, &viewer, &error) != CAROM_OK)
+        carom_complain(0, "%s, so --open cannot show %s", error.message, what);
+    else if (carom_viewer_replay(viewer, history, &error) != CAROM_OK)
+        carom_complain(0, "%s", error.message);
+    if (viewer) carom_viewer_close(viewer);
+}

@@ -29,3 +29,5 @@ int carom_note_fault(carom_status result, const carom_error *error, int status);
 /// Returns NULL if --headless was given, or, having said why, if there can be no window.
 carom_viewer *carom_open_window(const carom_arguments *arguments,
                                 const carom_viewer_options *options);
+/// For --open: shows a history until the window is closed, or says why `what` cannot be shown.
+void carom_show(carom_history *history, const carom_viewer_options *options, const char *what);

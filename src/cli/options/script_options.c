@@ -49,3 +49,11 @@ int carom_script_options_read(const carom_arguments *arguments, carom_run_def *d
     if (status != CAROM_EXIT_OK) carom_script_options_free(def);
     return status;
 }
+
+int carom_check_settings(const carom_arguments *arguments, const carom_run *run, int status) {
+    carom_buffer stray = {0};
+    if (carom_run_find_stray_setting(run, &stray))
+        status = carom_wrong_call(arguments->command, "--set: %s", carom_buffer_string(&stray));
+    carom_buffer_free(&stray);
+    return status;
+}

@@ -25,3 +25,5 @@
 /// Reads those options into a def. Returns an exit status; on success, free the def when done.
 int carom_script_options_read(const carom_arguments *arguments, carom_run_def *def);
 void carom_script_options_free(carom_run_def *def);
+/// Refuses a --set of a param that the run has not declared, or else returns `status`.
+int carom_check_settings(const carom_arguments *arguments, const carom_run *run, int status);

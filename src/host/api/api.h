@@ -47,4 +47,3 @@ int carom_library_fail(lua_State *L);
 bool carom_param_is_stray(const carom_run *run, const char *name, carom_buffer *text);
 /// If the test's options set a param that the script has not declared, adds why to `text`.
 bool carom_find_stray_test_param(const carom_run *run, carom_buffer *text);
-void carom_params_free(carom_run *run);

@@ -1,7 +1,6 @@
 // `carom.param`: a value that a setting, a slider or a test's options may override.
 #include "host/api/state.h"
 #include "host/state/suggest.h"
-#include <stdlib.h>
 #include <string.h>
 
 enum { NAME = 1, DEFAULT, OPTIONS, VALUE }; // Places on the stack.
@@ -91,14 +90,12 @@ static const char *push_setting(lua_State *L, const carom_frame_param *param, co
 static void declare(lua_State *L, carom_run *run, carom_frame_param param) {
     param.value = lua_isboolean(L, VALUE) ? lua_toboolean(L, VALUE) : param.initial;
     if (param.kind == CAROM_PARAM_NUMBER) param.value = lua_tonumber(L, VALUE);
-    char *name = strdup(param.name);
-    char *text = strdup(param.kind == CAROM_PARAM_TEXT ? lua_tostring(L, VALUE) : "");
-    param.name = name;
-    param.text = text;
-    if (name && text && CAROM_APPEND(NULL, &run->api->params, param)) return;
-    free(name);
-    free(text);
-    carom_lua_fail(L, "out of memory");
+    carom_arena *texts = &run->api->texts;
+    param.name = carom_arena_text(texts, param.name);
+    param.text =
+        param.kind == CAROM_PARAM_TEXT ? carom_arena_text(texts, lua_tostring(L, VALUE)) : "";
+    if (texts->failed || !CAROM_APPEND(NULL, &run->api->params, param))
+        carom_lua_fail(L, "out of memory");
 }
 
 static int param(lua_State *L) {
@@ -136,12 +133,4 @@ bool carom_find_stray_test_param(const carom_run *run, carom_buffer *text) {
     for (const char *set = next_test_param(run, NULL); set; set = next_test_param(run, set))
         if (carom_param_is_stray(run, set, text)) return true;
     return false;
-}
-
-void carom_params_free(carom_run *run) {
-    for (size_t i = 0; i < run->api->params.count; i++) {
-        free((char *)run->api->params.items[i].name);
-        free((char *)run->api->params.items[i].text);
-    }
-    CAROM_RELEASE(NULL, &run->api->params);
 }

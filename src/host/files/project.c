@@ -82,8 +82,7 @@ static void find_folders(carom_project *project) {
     carom_buffer_free(&rocks);
 }
 
-/// Whether any name in a relative path starts with a dot.
-static bool is_hidden(const char *rest) {
+bool carom_is_hidden(const char *rest) {
     return rest[0] == '.' || strstr(rest, "/.");
 }
 
@@ -93,7 +92,7 @@ static bool is_near(const carom_project *project, const char *real) {
         const char *folder = project->folders.items[i].real.bytes;
         const char *rest = carom_path_below(real, folder);
         if (carom_path_below(folder, real)) return true;
-        if (rest && !project->folders.items[i].shallow && !is_hidden(rest)) return true;
+        if (rest && !project->folders.items[i].shallow && !carom_is_hidden(rest)) return true;
     }
     return false;
 }
@@ -131,7 +130,7 @@ const char *carom_project_refuse(carom_project *project, const char *path, bool 
         const char *rest = carom_path_below(real, folder->real.bytes);
         if (!rest || (folder->library && !as_module) || (folder->shallow && strchr(rest, '/')))
             continue;
-        if (is_hidden(rest)) {
+        if (carom_is_hidden(rest)) {
             reason = "names that start with a dot are outside the project; --allow DIR lets "
                      "scripts read such a folder, and --unsafe any file";
             continue;

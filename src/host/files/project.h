@@ -28,3 +28,5 @@ bool carom_project_is_foreign(carom_project *project, const char *path);
 /// Why the file may not be read, or NULL. `as_module` lets in installed Lua libraries too.
 const char *carom_project_refuse(carom_project *project, const char *path, bool as_module);
 void carom_project_free(carom_project *project);
+/// Whether any name in a relative path starts with a dot, which puts it outside a project.
+bool carom_is_hidden(const char *rest);
