@@ -1,6 +1,6 @@
-# carom_embed(target header files...) gives the target a header with the array `embedded_files`,
-# which holds the name and the text of each file, and then NULL. The build runs this same file to
-# write it.
+# carom_embed(target header files...) gives the target a header with the bytes of each file,
+# as `embedded_walk_lua` for walk.lua, and the array `embedded_files`, which holds the name and the
+# text of each, and then NULL. The build runs this same file to write it.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(carom_embed target header)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${header})
@@ -19,11 +19,13 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
-set(rows "")
+file(WRITE ${OUTPUT} "")
 foreach(file IN LISTS FILES)
   get_filename_component(name ${file} NAME)
+  string(MAKE_C_IDENTIFIER embedded_${name} id)
   file(READ ${file} bytes HEX)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes ${bytes})
-  string(APPEND rows "{\"${name}\", \"${bytes}\"},\n")
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  file(APPEND ${OUTPUT} "static const char ${id}[] = \"${bytes}\";\n")
+  string(APPEND rows "{\"${name}\", ${id}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "static const char *const embedded_files[][2] = {\n${rows}{0}};\n")
+file(APPEND ${OUTPUT} "static const char *const embedded_files[][2] = {\n${rows}{0}};\n")

@@ -1,5 +1,5 @@
 #include "host/internal.h"
-#include "host/state/suggest.h"
+#include "host/state/names.h"
 #include "sandbox/sandbox.h"
 #include <math.h>
 #include <stdlib.h>

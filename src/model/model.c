@@ -1,7 +1,6 @@
 // A model: keeps what was read from a file, and builds shapes from that on demand.
 #include "model/asset.h"
 #include "model/formats/formats.h"
-#include <string.h>
 
 const char *const carom_volume_names[CAROM_VOLUME_COUNT + 1] = {
     "aabb", "box", "sphere", "capsule", "hull", "mesh", "authored", NULL};

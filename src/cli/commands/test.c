@@ -6,7 +6,6 @@
 #include "platform/folder.h"
 #include "platform/system.h"
 #include <stdlib.h>
-#include <string.h>
 
 static const double search_period = 0.25; ///< Seconds between looks for new test files.
 

@@ -1,6 +1,5 @@
 // An inspection as a picture: the model in each of its volumes, in two rows, at one size.
 #include "base/error.h"
-#include "base/memory.h"
 #include "cli/inspect/inspect.h"
 #include "host/capture/model_look.h"
 #include "math/linear.h"

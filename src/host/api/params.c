@@ -1,6 +1,6 @@
 // `carom.param`: a value that a setting, a slider or a test's options may override.
 #include "host/api/state.h"
-#include "host/state/suggest.h"
+#include "host/state/names.h"
 #include <string.h>
 
 enum { NAME = 1, DEFAULT, OPTIONS, VALUE }; // Places on the stack.

@@ -2,7 +2,6 @@
 #include "host/api/api.h"
 #include "host/play/play.h"
 #include "record/number.h"
-#include <stdlib.h>
 #include <string.h>
 
 enum { NAME = 1, OPTIONS, BODY }; // Places on the stack.

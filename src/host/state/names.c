@@ -1,5 +1,7 @@
 #include "host/state/names.h"
 #include "base/hash.h"
+#include "script/args.h"
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -155,4 +157,16 @@ void carom_names_free(carom_names *names) {
     CAROM_RELEASE(NULL, &names->sought);
     carom_map_clear(&names->noted);
     carom_map_clear(&names->by_digits);
+}
+
+void carom_suggest(carom_buffer *text, const char *name, const void *names, size_t count,
+                   size_t stride) {
+    const char **list = count ? calloc(count + 1, sizeof *list) : NULL;
+    if (!list) return;
+    for (size_t i = 0, listed = 0; i < count; i++) {
+        const char *next = *(const char *const *)((const char *)names + i * stride);
+        if (carom_lua_find_name(list, next) < 0) list[listed++] = next;
+    }
+    carom_buffer_add(text, carom_lua_hint(list, name).text);
+    free((void *)list);
 }

@@ -39,3 +39,7 @@ void carom_names_note(carom_names *names, carom_naming how, const char *name,
 bool carom_names_have(const carom_names *names, const char *name);
 /// Adds `before` and a line on the first misspelt name that has not yet been reported, if any.
 bool carom_names_report(carom_names *names, const char *before, carom_buffer *text);
+
+/// Adds the `carom_lua_hint` for `name` among `count` names that are `stride` bytes apart.
+void carom_suggest(carom_buffer *text, const char *name, const void *names, size_t count,
+                   size_t stride);

@@ -1,5 +1,4 @@
 #include "model/formats/mtl.h"
-#include <string.h>
 
 static carom_word unquoted(carom_word name) {
     bool quoted = name.length >= 2 && name.start[0] == '"' && name.start[name.length - 1] == '"';

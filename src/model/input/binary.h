@@ -1,7 +1,6 @@
-// Numbers in binary files, whatever the byte order of the file or the machine.
+// Binary data: numbers, whatever the byte order of the file or the machine, and base64.
 #pragma once
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/buffer.h"
 #include <string.h>
 
 /// The unsigned number in `size` bytes, at most 8.
@@ -21,4 +20,20 @@ static inline double carom_binary_real(const char *at, size_t size, bool big_end
     memcpy(&wide, &bits, sizeof wide);
     memcpy(&narrow, &narrow_bits, sizeof narrow);
     return size == sizeof narrow ? narrow : wide;
+}
+
+/// Decodes in place, passing over blanks and padding. False at any other stray character.
+static inline bool carom_base64_decode(carom_buffer *text) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    size_t length = text->length;
+    text->length = 0;
+    for (size_t i = 0, bits = 0, held = 0; i < length; i++) {
+        const char *digit = memchr(digits, text->bytes[i], sizeof digits - 1);
+        if (!digit && strchr("= \t\r\n", text->bytes[i])) continue;
+        if (!digit) return false;
+        bits = bits << 6 | (size_t)(digit - digits);
+        held += 6;
+        if (held >= 8) text->bytes[text->length++] = (char)(bits >> (held -= 8));
+    }
+    return true;
 }

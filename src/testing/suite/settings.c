@@ -1,5 +1,5 @@
 // Finds a `--set` of a param that no file declares, which would otherwise change nothing.
-#include "host/state/suggest.h"
+#include "host/state/names.h"
 #include "platform/interrupt.h"
 #include "testing/suite/jobs.h"
 

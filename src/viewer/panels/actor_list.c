@@ -1,6 +1,5 @@
 // The list of actors: movers first, and those that share a name folded into one line.
 #include "viewer/panels/app.h"
-#include <stdlib.h>
 #include <string.h>
 
 /// Actors of one name.

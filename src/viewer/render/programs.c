@@ -1,14 +1,14 @@
 // Compiles the renderer's shaders.
 #include "base/error.h"
-#include "viewer/embedded.h"
+#include "embedded_shaders.h"
 #include "viewer/render/renderer.h"
 #include <glad/gl.h>
 
 static carom_status attach(GLuint program, GLenum stage, const char *source, carom_error *error) {
     if (!source) return CAROM_OK;
     bool shades = stage == GL_FRAGMENT_SHADER;
-    const char *parts[] = {carom_common_glsl, shades ? carom_lighting_glsl : "",
-                           shades ? carom_cuts_glsl : "", source};
+    const char *parts[] = {embedded_common_glsl, shades ? embedded_lighting_glsl : "",
+                           shades ? embedded_cuts_glsl : "", source};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, CAROM_COUNT_OF(parts), parts, NULL);
     glCompileShader(shader);
@@ -38,11 +38,12 @@ static carom_status build(GLuint *program, const char *vertex, const char *geome
 }
 
 carom_status carom_programs_build(carom_renderer *renderer, carom_error *error) {
-    const char *instance = carom_instance_vert;
-    CAROM_TRY(build(&renderer->shadow_program, instance, NULL, carom_shadow_frag, error));
-    CAROM_TRY(build(&renderer->solid_program, instance, NULL, carom_solid_frag, error));
-    CAROM_TRY(build(&renderer->wire_program, instance, carom_wire_geom, carom_wire_frag, error));
-    CAROM_TRY(build(&renderer->ground_program, carom_ground_vert, NULL, carom_ground_frag, error));
+    const char *instance = embedded_instance_vert, *ground = embedded_ground_vert;
+    CAROM_TRY(build(&renderer->shadow_program, instance, NULL, embedded_shadow_frag, error));
+    CAROM_TRY(build(&renderer->solid_program, instance, NULL, embedded_solid_frag, error));
+    CAROM_TRY(
+        build(&renderer->wire_program, instance, embedded_wire_geom, embedded_wire_frag, error));
+    CAROM_TRY(build(&renderer->ground_program, ground, NULL, embedded_ground_frag, error));
     glUseProgram(renderer->shadow_program);
     glUniform1i(glGetUniformLocation(renderer->shadow_program, "casting"), 1);
     return CAROM_OK;

@@ -1,29 +1,21 @@
 #include "viewer/render/sketch.h"
-#include "math/linear.h"
+#include "model/scene/affine.h"
 
 #define IDLE_PICTURES 120 ///< A mesh is kept for this long after its last use.
 #define SMALL_BALL 7      ///< The radius, in pixels, under which a ball needs few triangles.
 #define POINT_RADIUS 2.5  ///< The least that a ball is drawn at, in the layout's units.
 
-/// An affine map. A `carom_transform` cannot hold the shear of a turned part in a scaled compound.
-typedef struct {
-    carom_mat axes;
-    carom_vec origin;
-} basis;
-
-static basis basis_of(const carom_transform *transform) {
-    if (!transform) return (basis){CAROM_MAT_IDENTITY, CAROM_VEC_ZERO};
-    return (basis){carom_mat_from(transform->rotation, transform->scale), transform->position};
+static carom_affine affine_of(const carom_transform *transform) {
+    if (!transform) return CAROM_AFFINE_IDENTITY;
+    return (carom_affine){carom_mat_from(transform->rotation, transform->scale),
+                          transform->position};
 }
 
-static carom_vec point_in(const basis *frame, carom_vec point) {
-    return carom_add(frame->origin, carom_mat_apply(&frame->axes, point));
-}
-
-static basis scaled(const basis *frame, carom_vec by, carom_vec center) {
-    const carom_mat *m = &frame->axes;
-    return (basis){{carom_scale(m->x, by.x), carom_scale(m->y, by.y), carom_scale(m->z, by.z)},
-                   point_in(frame, center)};
+static carom_affine scaled(const carom_affine *frame, carom_vec by, carom_vec center) {
+    const carom_mat *m = &frame->linear;
+    return (carom_affine){
+        {carom_scale(m->x, by.x), carom_scale(m->y, by.y), carom_scale(m->z, by.z)},
+        carom_affine_apply(frame, center)};
 }
 
 static uint64_t key_of(const carom_drawn_mesh *mesh) {
@@ -43,12 +35,12 @@ static carom_batch *batch_of(carom_sketch *sketch, carom_drawn_mesh mesh) {
     return &sketch->batches.items[sketch->batches.count++];
 }
 
-static void add(carom_sketch *sketch, carom_drawn_mesh mesh, const basis *at, double stretch,
+static void add(carom_sketch *sketch, carom_drawn_mesh mesh, const carom_affine *at, double stretch,
                 carom_brush brush) {
     carom_batch *batch = batch_of(sketch, mesh);
     if (!batch) return;
-    carom_vec origin = carom_sub(point_in(at, batch->center), sketch->lens.eye);
-    const carom_mat *m = &at->axes;
+    carom_vec origin = carom_sub(carom_affine_apply(at, batch->center), sketch->lens.eye);
+    const carom_mat *m = &at->linear;
     carom_instance instance = {
         .rows = {{(float)m->x.x, (float)m->y.x, (float)m->z.x, (float)origin.x},
                  {(float)m->x.y, (float)m->y.y, (float)m->z.y, (float)origin.y},
@@ -101,14 +93,14 @@ void carom_sketch_release(carom_sketch *sketch) {
 }
 
 void carom_sketch_line(carom_sketch *sketch, carom_vec from, carom_vec to, carom_brush brush) {
-    basis at = {.axes.x = carom_sub(to, from), .origin = from};
+    carom_affine at = {.linear.x = carom_sub(to, from), .offset = from};
     add(sketch, (carom_drawn_mesh){.kind = CAROM_MESH_LINE}, &at, 0, brush);
 }
 
 void carom_sketch_triangle(carom_sketch *sketch, const carom_vec corners[3], carom_brush brush) {
-    basis at = {
-        .axes = {.x = carom_sub(corners[1], corners[0]), .y = carom_sub(corners[2], corners[0])},
-        .origin = corners[0]};
+    carom_affine at = {
+        .linear = {.x = carom_sub(corners[1], corners[0]), .y = carom_sub(corners[2], corners[0])},
+        .offset = corners[0]};
     add(sketch, (carom_drawn_mesh){.kind = CAROM_MESH_TRIANGLE}, &at, 0, brush);
 }
 
@@ -134,50 +126,48 @@ void carom_sketch_cross(carom_sketch *sketch, carom_vec at, carom_brush brush) {
         carom_sketch_line(sketch, carom_sub(at, arms[i]), carom_add(at, arms[i]), brush);
 }
 
-static void add_box(carom_sketch *sketch, carom_bounds box, const basis *frame, carom_brush brush) {
-    basis at = scaled(frame, carom_scale(carom_bounds_size(box), 0.5), carom_bounds_center(box));
+static void add_box(carom_sketch *sketch, carom_bounds box, const carom_affine *frame,
+                    carom_brush brush) {
+    carom_affine at =
+        scaled(frame, carom_scale(carom_bounds_size(box), 0.5), carom_bounds_center(box));
     add(sketch, (carom_drawn_mesh){.kind = CAROM_MESH_BOX}, &at, 0, brush);
 }
 
-static void add_aabb(carom_sketch *sketch, carom_bounds box, const basis *frame,
+static void add_aabb(carom_sketch *sketch, carom_bounds box, const carom_affine *frame,
                      carom_brush brush) {
-    const carom_mat *m = &frame->axes;
-    carom_mat spread = {carom_vec_abs(m->x), carom_vec_abs(m->y), carom_vec_abs(m->z)};
-    carom_vec half = carom_mat_apply(&spread, carom_scale(carom_bounds_size(box), 0.5));
-    carom_vec center = point_in(frame, carom_bounds_center(box));
-    carom_sketch_box(sketch, (carom_bounds){carom_sub(center, half), carom_add(center, half)}, NULL,
-                     brush);
+    carom_bounds mapped = carom_bounds_mapped(&frame->linear, box);
+    carom_sketch_box(sketch, carom_bounds_moved(mapped, frame->offset), NULL, brush);
 }
 
 /// `half_length` is from the middle to the centre of a cap.
-static void add_ball(carom_sketch *sketch, double radius, double half_length, const basis *frame,
-                     carom_brush brush) {
+static void add_ball(carom_sketch *sketch, double radius, double half_length,
+                     const carom_affine *frame, carom_brush brush) {
     double pixel =
-        fabs(carom_lens_pixel(&sketch->lens, frame->origin)) / carom_length(frame->axes.x);
+        fabs(carom_lens_pixel(&sketch->lens, frame->offset)) / carom_length(frame->linear.x);
     radius = fmax(radius, POINT_RADIUS * sketch->scale * pixel);
-    basis at = scaled(frame, (carom_vec){radius, radius, radius}, CAROM_VEC_ZERO);
+    carom_affine at = scaled(frame, (carom_vec){radius, radius, radius}, CAROM_VEC_ZERO);
     carom_mesh_kind kind = radius < SMALL_BALL * pixel ? CAROM_MESH_SMALL_BALL : CAROM_MESH_BALL;
     add(sketch, (carom_drawn_mesh){.kind = kind}, &at, half_length / radius, brush);
 }
 
 void carom_sketch_box(carom_sketch *sketch, carom_bounds box, const carom_transform *transform,
                       carom_brush brush) {
-    basis frame = basis_of(transform);
+    carom_affine frame = affine_of(transform);
     add_box(sketch, box, &frame, brush);
 }
 
 void carom_sketch_sphere(carom_sketch *sketch, carom_sphere sphere, carom_brush brush) {
-    add_ball(sketch, sphere.radius, 0, &(basis){CAROM_MAT_IDENTITY, sphere.center}, brush);
+    add_ball(sketch, sphere.radius, 0, &(carom_affine){CAROM_MAT_IDENTITY, sphere.center}, brush);
 }
 
-static void add_mesh(carom_sketch *sketch, carom_shape *shape, const basis *frame,
+static void add_mesh(carom_sketch *sketch, carom_shape *shape, const carom_affine *frame,
                      carom_brush brush) {
     carom_mesh_kind kind = brush.creases ? CAROM_MESH_CREASES : CAROM_MESH_SHAPE;
     add(sketch, (carom_drawn_mesh){brush.materials ? CAROM_MESH_MATERIALS : kind, shape, NULL},
         frame, 0, brush);
 }
 
-static void add_piece(carom_sketch *sketch, carom_shape *shape, const basis *frame,
+static void add_piece(carom_sketch *sketch, carom_shape *shape, const carom_affine *frame,
                       carom_brush brush) {
     const carom_shape_info *info = carom_shape_describe(shape);
     switch (info->kind) {
@@ -196,7 +186,7 @@ void carom_sketch_shape(carom_sketch *sketch, carom_shape *shape, const carom_tr
                         carom_brush brush) {
     if (!shape) return;
     const carom_shape_info *info = carom_shape_describe(shape);
-    basis frame = basis_of(transform);
+    carom_affine frame = affine_of(transform);
     add_piece(sketch, shape, &frame, brush);
     size_t merged = 0;
     for (size_t i = 0; i < info->part_count; i++) {
@@ -208,16 +198,15 @@ void carom_sketch_shape(carom_sketch *sketch, carom_shape *shape, const carom_tr
         carom_brush own = brush;
         carom_ink ink = brush.materials ? carom_palette_ink(&sketch->palette, part->material) : 0;
         if (ink) own.ink = ink;
-        carom_mat turn = carom_mat_from(part->rotation, (carom_vec){1, 1, 1}), *m = &frame.axes;
-        basis placed = {
-            {carom_mat_apply(m, turn.x), carom_mat_apply(m, turn.y), carom_mat_apply(m, turn.z)},
-            point_in(&frame, part->position)};
+        carom_affine within =
+            carom_affine_from(part->position, part->rotation, (carom_vec){1, 1, 1});
+        carom_affine placed = carom_affine_compose(&frame, &within);
         add_piece(sketch, part->shape, &placed, own);
     }
 }
 
 void carom_sketch_look(carom_sketch *sketch, carom_look *look, const carom_transform *transform,
                        carom_brush brush) {
-    basis frame = basis_of(transform);
+    carom_affine frame = affine_of(transform);
     add(sketch, (carom_drawn_mesh){CAROM_MESH_LOOK, NULL, look}, &frame, 0, brush);
 }

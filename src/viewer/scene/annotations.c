@@ -2,7 +2,6 @@
 #include "math/linear.h"
 #include "viewer/scene/sight.h"
 #include "viewer/ui/line.h"
-#include <string.h>
 
 #define MOST_LABELS 48
 #define MOST_NAMED 300   ///< With more names of scenery than this none shows; likewise of movers.

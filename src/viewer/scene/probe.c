@@ -10,7 +10,6 @@ typedef struct {
     uint64_t a, b;
 } pair;
 
-/// Whether the ray passes near enough to the actor that the rebuilt world needs it.
 bool carom_is_or_carries(const carom_frame *frame, uint64_t ancestor, uint64_t id) {
     // The count ends a loop of parents, which only a forged recording could hold.
     for (size_t steps = 0; id != ancestor && steps < frame->actors.count; steps++) {
@@ -57,17 +56,11 @@ static bool is_in_tree(const void *context, const carom_frame_actor *actor) {
     return actor->shape && actor->enabled && (actor->type == CAROM_STATIC) == wants_static;
 }
 
-static uint64_t hash_members(const carom_frame *frame, carom_tree_kind kind) {
-    uint64_t hash = 1;
-    for (size_t i = 0; i < frame->actors.count; i++) {
-        const carom_frame_actor *actor = &frame->actors.items[i];
-        if (!is_in_tree(&kind, actor)) continue;
-        carom_quat turn = actor->motion.rotation;
-        hash = carom_hash_word(hash, carom_shape_describe(actor->shape)->hash);
-        hash = carom_hash_vec(carom_hash_vec(hash, actor->motion.position), actor->scale);
-        hash = carom_hash_vec(hash, (carom_vec){turn.x, turn.y, turn.z});
-    }
-    return hash;
+uint64_t carom_likeness_of(const carom_frame_actor *actor) {
+    carom_quat turn = actor->motion.rotation;
+    uint64_t hash = actor->shape ? carom_shape_describe(actor->shape)->hash : 0;
+    hash = carom_hash_vec(carom_hash_vec(hash, actor->motion.position), actor->scale);
+    return carom_hash_vec(hash, (carom_vec){turn.x, turn.y, turn.z});
 }
 
 static void take_box(void *context, carom_bounds box, int depth) {
@@ -77,7 +70,10 @@ static void take_box(void *context, carom_bounds box, int depth) {
 }
 
 void carom_probe_tree(const carom_frame *frame, carom_tree_kind kind, carom_tree_view *tree) {
-    uint64_t hash = hash_members(frame, kind);
+    uint64_t hash = 1;
+    for (size_t i = 0; i < frame->actors.count; i++)
+        if (is_in_tree(&kind, &frame->actors.items[i]))
+            hash = carom_hash_word(hash, carom_likeness_of(&frame->actors.items[i]));
     if (hash == tree->hash) return;
     tree->hash = hash;
     tree->boxes.count = 0;

@@ -22,6 +22,8 @@ typedef struct {
     uint64_t hash; ///< Of the actors that it was built from.
 } carom_tree_view;
 
+/// A hash of what it is and where, and not of its id, which one added actor would shift.
+uint64_t carom_likeness_of(const carom_frame_actor *actor);
 /// Whether the actor `id` is `ancestor`, or one of its children at any remove.
 bool carom_is_or_carries(const carom_frame *frame, uint64_t ancestor, uint64_t id);
 /// What `world:why` says of a pair.

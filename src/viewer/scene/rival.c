@@ -1,15 +1,5 @@
 // Another run of the same scene, as a ghost: each of its actors that this run has no double of.
-#include "base/hash.h"
-#include "math/linear.h"
 #include "viewer/scene/view.h"
-
-/// Of what it is and where, and not of its id, which one added actor would shift.
-static uint64_t likeness_of(const carom_frame_actor *actor) {
-    carom_quat turn = actor->motion.rotation;
-    uint64_t hash = actor->shape ? carom_shape_describe(actor->shape)->hash : 0;
-    hash = carom_hash_vec(carom_hash_vec(hash, actor->motion.position), actor->scale);
-    return carom_hash_vec(hash, (carom_vec){turn.x, turn.y, turn.z});
-}
 
 static void add_ghost(carom_view *view, const carom_frame_actor *actor) {
     carom_transform transform = carom_frame_transform(actor);
@@ -27,10 +17,10 @@ void carom_view_add_rival(carom_view *view) {
     if (!view->rival || !rival || rival->tick != frame->tick) return;
     carom_map doubles = {0};
     for (size_t i = 0; i < frame->actors.count; i++)
-        (void)carom_map_put(&doubles, likeness_of(&frame->actors.items[i]), 0, 1);
+        (void)carom_map_put(&doubles, carom_likeness_of(&frame->actors.items[i]), 0, 1);
     for (size_t i = 0; i < rival->actors.count; i++) {
         const carom_frame_actor *actor = &rival->actors.items[i];
-        if (!carom_map_get(&doubles, likeness_of(actor), 0) &&
+        if (!carom_map_get(&doubles, carom_likeness_of(actor), 0) &&
             !carom_hiding_hides(&view->hiding, rival, actor))
             add_ghost(view, actor);
     }

@@ -9,7 +9,7 @@
 #include <string_view>
 
 extern "C" {
-#include "viewer/embedded.h"
+#include "embedded_font.h"
 }
 
 namespace {
@@ -89,17 +89,18 @@ void load_font(float scale) {
     // Latin, Greek and Cyrillic; punctuation; arrows and signs; shapes; the replacement character.
     static const ImWchar ranges[] = {0x20,   0x52f,  0x1e00, 0x1eff, 0x2010, 0x20bf, 0x2190, 0x2265,
                                      0x25a0, 0x25ff, 0x2713, 0x2717, 0xfffd, 0xfffd, 0};
+    const int size = sizeof embedded_font_ttf - 1; // 0 if the build found no font.
     ImFontConfig config;
-    config.FontDataOwnedByAtlas = carom_font_size == 0;
+    config.FontDataOwnedByAtlas = size == 0;
     config.SizePixels = std::round(font_pixels * scale);
     config.OversampleH = 2;
     config.RasterizerMultiply = 1.15F;
     ImFontAtlas *fonts = ImGui::GetIO().Fonts;
-    if (carom_font_size == 0)
+    if (size == 0)
         fonts->AddFontDefault(&config);
     else
-        fonts->AddFontFromMemoryTTF(const_cast<char *>(carom_font), carom_font_size,
-                                    config.SizePixels, &config, ranges);
+        fonts->AddFontFromMemoryTTF(const_cast<char *>(embedded_font_ttf), size, config.SizePixels,
+                                    &config, ranges);
 }
 
 void map_keys(ImGuiIO &io) {

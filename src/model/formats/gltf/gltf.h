@@ -49,3 +49,31 @@ carom_status carom_gltf_read_nodes(carom_gltf *gltf, const carom_gltf_tree *tree
                                    carom_scene *scene);
 /// Reads the default scene. It may replace `file` with a decoded copy.
 carom_status carom_gltf_read(carom_scene *scene, carom_buffer *file);
+
+/// How a primitive's vertices lie on its texture.
+typedef struct {
+    char attribute[24];
+    carom_affine transform; ///< Of X and Y.
+} carom_gltf_mapping;
+
+/// Gives the scene's next faces the material of a primitive. Sets `mapping` if it has a texture.
+/// Colours are a courtesy: a material or image that is missing or broken gives none, and no error.
+carom_status carom_gltf_use_material(carom_gltf *gltf, const json_t *primitive, carom_scene *scene,
+                                     carom_gltf_mapping *mapping);
+/// From linear light.
+carom_model_color carom_gltf_color(carom_vec light, double alpha);
+
+/// What a node says of itself, by OMI_physics_body and with the shapes of OMI_physics_shape.
+typedef struct {
+    bool solid, trigger;          ///< It is a body of that kind, whatever is above it.
+    const json_t *members;        ///< The nodes that such a trigger lists as its own, or NULL.
+    const json_t *collider_shape; ///< Each of these is an index, or NULL.
+    const json_t *trigger_shape;
+    const json_t *own_shape; ///< The older form, which takes its kind from the body above.
+} carom_gltf_physics;
+
+carom_gltf_physics carom_gltf_physics_of(const json_t *node);
+/// Reads one of the file's shapes. If that is one of `meshes`, sets `mesh` to the reference, and
+/// the caller gives the collider its piece.
+carom_status carom_gltf_collider(carom_gltf *gltf, const json_t *reference, carom_scene *scene,
+                                 carom_collider *collider, const json_t **mesh);

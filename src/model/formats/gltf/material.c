@@ -1,5 +1,5 @@
-#include "model/formats/gltf/material.h"
-#include "model/formats/gltf/view.h"
+#include "model/formats/gltf/document.h"
+#include "model/formats/gltf/gltf.h"
 
 static double srgb_from_linear(double light) {
     return light <= 0.0031308 ? 12.92 * light : 1.055 * carom_exp(carom_log(light) / 2.4) - 0.055;

@@ -1,9 +1,7 @@
 // A glTF mesh as faces of a scene: placed or skinned, and coloured.
 #include "model/formats/gltf/gltf.h"
-#include "model/formats/gltf/material.h"
 #include "model/formats/gltf/primitive.h"
 #include <stdio.h>
-#include <string.h>
 
 typedef struct {
     carom_affine pose; ///< From the mesh's space to the file's.

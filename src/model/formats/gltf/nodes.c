@@ -1,5 +1,5 @@
 // A glTF as a level's tree: its nodes with their extras and physics, and each mesh once.
-#include "model/formats/gltf/physics.h"
+#include "model/formats/gltf/gltf.h"
 
 /// Of the nodes that are out of range, this many are given their lines, which are slow to find.
 #define MOST_FAR_NODES 16

@@ -1,4 +1,4 @@
-#include "model/formats/gltf/physics.h"
+#include "model/formats/gltf/gltf.h"
 
 enum { SIDES = 32, ARCS = 8 }; // Of the hull that stands for a round shape.
 

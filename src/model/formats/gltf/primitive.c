@@ -1,6 +1,6 @@
 #include "model/formats/gltf/primitive.h"
+#include "model/formats/gltf/document.h"
 #include "model/formats/gltf/draco_decode.h"
-#include "model/formats/gltf/view.h"
 #include "model/input/isolate.h"
 #include <string.h>
 

@@ -1,5 +1,5 @@
-#include "model/formats/gltf/view.h"
-#include "model/input/base64.h"
+#include "model/formats/gltf/document.h"
+#include "model/input/binary.h"
 #include "model/input/scanner.h"
 #include <ctype.h>
 #include <meshoptimizer.h>

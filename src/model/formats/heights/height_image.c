@@ -1,6 +1,6 @@
 // Picks the reader for a heightmap: by its name if it is raw, and else by its first bytes.
+#include "model/formats/heights/height_image.h"
 #include "carom/shape.h"
-#include "model/formats/heights/readers.h"
 #include <stdlib.h>
 
 carom_status carom_heights_reserve(carom_scanner *text, double columns, double rows,

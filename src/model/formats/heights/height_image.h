@@ -1,7 +1,6 @@
 // Images and raw files as heights.
 #pragma once
-#include "carom/base.h"
-#include "model/input/input.h"
+#include "model/input/scanner.h"
 
 /// The samples of a greyscale image, from 0 to 1, in rows from the top.
 typedef struct {
@@ -26,3 +25,15 @@ carom_status carom_height_image_load(const char *path, const carom_raw_layout *l
                                      carom_error *error);
 /// Leaves the image empty. All zero is empty.
 void carom_height_image_free(carom_height_image *image);
+
+// For the reader of each format. `text` is over `file`, and takes any error.
+/// Checks the size against the limits, and allocates the heights.
+carom_status carom_heights_reserve(carom_scanner *text, double columns, double rows,
+                                   carom_height_image *image);
+
+/// `text` is just past the magic number.
+carom_status carom_pgm_read(carom_scanner *text, carom_buffer file, bool binary,
+                            carom_height_image *image);
+carom_status carom_raw_read(carom_scanner *text, carom_buffer file, carom_raw_layout layout,
+                            carom_height_image *image);
+carom_status carom_picture_read(carom_scanner *text, carom_buffer file, carom_height_image *image);

@@ -1,6 +1,6 @@
 // PGM, as text or binary. stb_image swaps the bytes of a 16-bit one, ignores its maximum and fills
 // a cut-off one with whatever was in memory.
-#include "model/formats/heights/readers.h"
+#include "model/formats/heights/height_image.h"
 #include "model/input/binary.h"
 #include <limits.h>
 

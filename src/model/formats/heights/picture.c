@@ -1,5 +1,5 @@
 // PNG, JPEG, BMP and TGA, through stb_image.
-#include "model/formats/heights/readers.h"
+#include "model/formats/heights/height_image.h"
 #include <limits.h>
 #include <stb_image.h>
 #include <string.h>

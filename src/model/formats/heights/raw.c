@@ -1,6 +1,6 @@
 // The heightmaps of terrain tools: rows of samples, with no header.
 #include "math/linear.h"
-#include "model/formats/heights/readers.h"
+#include "model/formats/heights/height_image.h"
 #include "model/input/binary.h"
 #include <stdlib.h>
 

@@ -1,8 +1,7 @@
-#include "model/level/tiled/cells.h"
 #include "base/sort.h"
-#include "model/input/base64.h"
 #include "model/input/binary.h"
 #include "model/level/draft/draft.h"
+#include "model/level/tiled/map.h"
 #include <zlib.h>
 #include <zstd.h>
 

@@ -1,5 +1,4 @@
 // A map's place in the world, and its tree of layers.
-#include "model/level/tiled/cells.h"
 #include "model/level/tiled/map.h"
 
 static carom_status read_layers(carom_tiled_map *map, const json_t *owner,

@@ -1,6 +1,5 @@
 // A tile layer as one actor, with a part for each tile. If any tile blocks, the others are only
 // drawn.
-#include "model/level/tiled/cells.h"
 #include "model/level/tiled/map.h"
 
 #define NAME_SIZE sizeof "-77108864,-77108864"
