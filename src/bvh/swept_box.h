@@ -9,6 +9,9 @@
 /// How many times `middle` may be advanced by the travel before rounding calls for a new swept box.
 enum { CAROM_MOST_ADVANCES = 120 };
 
+/// Over how many steps a swept box may be stretched.
+enum { CAROM_MOST_STRETCH = 4 };
+
 /// Floats are read and written four at a time, so the order of the members matters.
 typedef struct {
     carom_vec middle; ///< Its centre, halfway through the step.
@@ -58,13 +61,24 @@ static inline void carom_swept_box_set(carom_swept_box *swept, const carom_vec *
     const float rounding = 0x1p-20F; // Covers the dozen roundings between here and a verdict.
     carom_float4 half = carom_float4_between(&box->max, &box->min) * 0.5F;
     carom_float4 drift = carom_float4_between(delta, &CAROM_VEC_ZERO) * 0.5F;
-    carom_float4 doubt = (half + carom_float4_abs(drift)) * rounding + (float)CAROM_OVERLAP_DEPTH;
+    carom_float4 doubt = (half + carom_float4_abs(drift) * (float)CAROM_MOST_STRETCH) * rounding +
+                         (float)CAROM_OVERLAP_DEPTH;
     half += doubt;
     swept->middle =
         carom_add_scaled(*position, carom_add(carom_add(box->min, box->max), *delta), 0.5);
     memcpy((char *)swept + offsetof(carom_swept_box, half), &half, sizeof half);
     memcpy((char *)swept + offsetof(carom_swept_box, drift), &drift, sizeof drift);
     swept->shell = solid ? 2 * (doubt[0] + doubt[1] + doubt[2]) : INFINITY;
+}
+
+/// Sets it to `from` as that keeps its course for so many steps.
+static inline void carom_swept_box_stretch(carom_swept_box *restrict swept,
+                                           const carom_swept_box *restrict from, unsigned steps) {
+    *swept = *from;
+    if (steps == 1) return;
+    swept->middle = carom_add_scaled(
+        from->middle, (carom_vec){from->drift[0], from->drift[1], from->drift[2]}, steps - 1);
+    for (int axis = 0; axis < 3; axis++) swept->drift[axis] = from->drift[axis] * (float)steps;
 }
 
 /// A box round all of the travel, relative to `origin`. Its fourth components mean nothing.
@@ -76,12 +90,33 @@ static inline carom_box carom_swept_box_box(const carom_swept_box *swept, const 
     return (carom_box){middle - reach, middle + reach};
 }
 
-/// True if the boxes prove that their shapes stay apart, or stay overlapping, for the whole step.
-static inline bool carom_swept_boxes_stay(const carom_swept_box *a, const carom_swept_box *b) {
-    carom_float4 apart = carom_float4_abs(carom_float4_between(&a->middle, &b->middle));
-    carom_float4 drift = carom_float4_abs(CAROM_FLOAT4_OF(a, drift) - CAROM_FLOAT4_OF(b, drift));
-    carom_float4 depth = CAROM_FLOAT4_OF(a, half) + CAROM_FLOAT4_OF(b, half) - apart;
+/// As `carom_swept_boxes_stay`, for a time in which one goes from `-drift` to `drift` about an
+/// offset of `apart` from the other.
+static inline bool carom_swept_boxes_stay_at(const carom_swept_box *a, const carom_swept_box *b,
+                                             carom_float4 apart, carom_float4 drift) {
+    drift = carom_float4_abs(drift);
+    carom_float4 depth =
+        CAROM_FLOAT4_OF(a, half) + CAROM_FLOAT4_OF(b, half) - carom_float4_abs(apart);
     bool meet = carom_on_every_axis(depth + drift >= 0);
     bool inside = carom_on_every_axis(depth - drift > a->shell + b->shell);
     return meet == inside;
+}
+
+/// True if the boxes prove that their shapes stay apart, or stay overlapping, for the whole step.
+static inline bool carom_swept_boxes_stay(const carom_swept_box *a, const carom_swept_box *b) {
+    return carom_swept_boxes_stay_at(a, b, carom_float4_between(&a->middle, &b->middle),
+                                     CAROM_FLOAT4_OF(a, drift) - CAROM_FLOAT4_OF(b, drift));
+}
+
+/// For boxes that are stretched over `steps`: a bit for each step in which they do not prove that.
+static inline unsigned carom_swept_boxes_doubts(const carom_swept_box *a, const carom_swept_box *b,
+                                                int steps) {
+    carom_float4 apart = carom_float4_between(&a->middle, &b->middle);
+    carom_float4 drift = (CAROM_FLOAT4_OF(a, drift) - CAROM_FLOAT4_OF(b, drift)) / (float)steps;
+    unsigned doubts = 0;
+    for (int i = 0; i < steps; i++)
+        doubts |= (unsigned)!carom_swept_boxes_stay_at(
+                      a, b, apart + drift * (float)(2 * i + 1 - steps), drift)
+                  << i;
+    return doubts;
 }

@@ -4,8 +4,8 @@
 #define FROM_EARLIER_COLUMN (CAROM_MEMBER_BITS + 1)
 
 enum {
-    WINDOW = 8, ///< How many boxes one is compared with at once.
-    BATCH = 48, ///< Windows that are reported together.
+    WINDOW = 8,                            ///< How many boxes one is compared with at once.
+    BATCH = CAROM_MOST_SAP_PAIRS / WINDOW, ///< Windows that are reported together.
     MOST_SAMPLES = 64,
     MEMBERS_PER_SAMPLE = 36,
     AHEAD = 32,         ///< How many boxes ahead it prefetches.
@@ -190,7 +190,7 @@ static void report(const carom_columns *room, const carom_sap_job *job, uint32_t
                    window *windows, size_t count) {
     const carom_column_slot *slots = room->slots.items;
     const carom_swept_box_line *boxes = job->boxes;
-    carom_item_pair pairs[BATCH * WINDOW];
+    carom_box_pair pairs[CAROM_MOST_SAP_PAIRS];
     size_t found = 0;
     // Each round takes one lane of every window, so that no branch depends on how many it has.
     for (size_t left = 0; count > 0; count = left, left = 0) {
@@ -200,14 +200,14 @@ static void report(const carom_columns *room, const carom_sap_job *job, uint32_t
             uint32_t b = slots[w.first + (uint32_t)__builtin_ctz(w.lanes)].member;
             const carom_swept_box *first = &boxes[a & CAROM_MEMBER_BITS].box;
             const carom_swept_box *second = &boxes[b & CAROM_MEMBER_BITS].box;
-            pairs[found] = (carom_item_pair){first->item, second->item};
+            pairs[found] = (carom_box_pair){first, second};
             found += !(a & b & ~CAROM_MEMBER_BITS) & !carom_swept_boxes_stay(first, second);
             w.lanes &= w.lanes - 1;
             windows[left] = w;
             left += w.lanes != 0;
         }
     }
-    if (found > 0) job->visit(job->context, worker, pairs, found);
+    if (found > 0) job->request.pairs(job->request.context, worker, pairs, found);
 }
 
 /// A bit for each of four sections that nowhere exceeds `limits`.
@@ -252,6 +252,21 @@ static void compare(const carom_columns *room, const carom_sap_job *job, uint32_
     report(room, job, worker, windows, (size_t)(next - windows));
 }
 
+/// Reports the members of those slots that are in no earlier block or column.
+static void report_groups(const carom_sap_job *job, uint32_t worker, const carom_column_slot *slots,
+                          size_t count) {
+    const carom_swept_box *group[CAROM_SAP_GROUP];
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        group[found] = &job->boxes[slots[i].member & CAROM_MEMBER_BITS].box;
+        found += slots[i].member <= CAROM_MEMBER_BITS;
+        if (found < CAROM_SAP_GROUP) continue;
+        job->request.group(job->request.context, worker, group, found);
+        found = 0;
+    }
+    if (found > 0) job->request.group(job->request.context, worker, group, found);
+}
+
 static bool reserve_slots(carom_columns *room, const carom_allocator *allocator, size_t slots) {
     return CAROM_RESERVE(allocator, &room->slots, slots) &&
            CAROM_RESERVE(allocator, &room->sections, slots + WINDOW);
@@ -267,6 +282,8 @@ bool carom_columns_reserve(carom_columns *room, const carom_allocator *allocator
 carom_columns_result carom_columns_find_pairs(carom_columns *room, const carom_sap_job *job,
                                               uint32_t worker, carom_members block,
                                               bool may_decline) {
+    if (block.count == 1 && job->request.group)
+        report_groups(job, worker, &(carom_column_slot){.member = block.items[0]}, 1);
     if (block.count < 2) return CAROM_PAIRS_FOUND;
     if (!carom_columns_reserve(room, job->allocator, block.count)) return CAROM_NO_ROOM;
     layout l;
@@ -279,6 +296,12 @@ carom_columns_result carom_columns_find_pairs(carom_columns *room, const carom_s
     room->slots.count = slots;
     sort_into_bins(room, &l);
     compare(room, job, worker);
+    for (uint32_t column = 0, start = 0; job->request.group && column < l.columns.strips;
+         column++) {
+        uint32_t end = room->bin_ends.items[(column + 1) * l.bins - 1];
+        report_groups(job, worker, room->slots.items + start, end - start);
+        start = end;
+    }
     return CAROM_PAIRS_FOUND;
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 #include "base/memory.h"
 #include "bvh/sap/cuts.h"
-#include "bvh/sweep_prune.h"
+#include "bvh/sap/sweep_prune.h"
 
 /// A member is an index into a job's boxes. This marks one that begins before the block on an
 /// axis.
@@ -47,8 +47,7 @@ typedef struct {
 typedef struct {
     const carom_allocator *allocator;
     const carom_swept_box_line *boxes;
-    carom_visit_sap_pairs visit;
-    void *context;
+    carom_sap_request request;
 } carom_sap_job;
 
 typedef enum { CAROM_PAIRS_FOUND, CAROM_TOO_UNEVEN, CAROM_NO_ROOM } carom_columns_result;

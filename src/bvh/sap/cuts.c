@@ -72,7 +72,7 @@ carom_plane_cut carom_sample_halve(const carom_sample *sample) {
         for (int axis = 0; axis < 3; axis++) {
             if (costs[axis] >= least) continue;
             least = costs[axis];
-            best = (carom_plane_cut){axis, carom_faces_on(sample->swept[i], axis, 0)[0]};
+            best = (carom_plane_cut){axis, carom_faces_on(sample->swept[i], 1, axis, 0)[0]};
         }
     }
     return best;

@@ -52,11 +52,18 @@ static inline double carom_along(const carom_vec *v, int axis) {
     return value;
 }
 
-/// The swept box's low and high faces on an axis, from `origin`. That is taken off last, so that
-/// cuts with different origins agree on the order of two faces.
-static inline carom_double2 carom_faces_on(const carom_swept_box *swept, int axis, double origin) {
-    double reach = swept->half[axis] + fabsf(swept->drift[axis]);
-    return (carom_along(&swept->middle, axis) + (carom_double2){-reach, reach}) - origin;
+/// The swept box's low and high faces on an axis, with the bits that they have once it is stretched
+/// over `steps`. `origin` is taken off last, so that all cuts agree on the order of two faces.
+static inline carom_double2 carom_faces_on(const carom_swept_box *swept, unsigned steps, int axis,
+                                           double origin) {
+    double middle = carom_along(&swept->middle, axis);
+    float drift = swept->drift[axis];
+    if (steps > 1) {
+        middle += (double)drift * (steps - 1);
+        drift *= (float)steps;
+    }
+    double reach = swept->half[axis] + fabsf(drift);
+    return (middle + (carom_double2){-reach, reach}) - origin;
 }
 
 void carom_sample_measure(carom_sample *sample);

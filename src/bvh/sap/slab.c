@@ -27,7 +27,8 @@ static void halve(const carom_swept_box_line *boxes, carom_members block, uint32
         if (i + AHEAD < block.count)
             carom_fetch_far(&boxes[block.items[i + AHEAD] & CAROM_MEMBER_BITS], 1);
         uint32_t member = block.items[i];
-        carom_double2 faces = carom_faces_on(&boxes[member & CAROM_MEMBER_BITS].box, cut.axis, 0);
+        carom_double2 faces =
+            carom_faces_on(&boxes[member & CAROM_MEMBER_BITS].box, 1, cut.axis, 0);
         uint32_t earlier = faces[0] < cut.at;
         halves[below] = member;
         halves[block.count + above] = member | (-earlier & CAROM_BEGINS_EARLIER(cut.axis));

@@ -1,6 +1,6 @@
 // Bins the boxes by slab, and hands the slabs to the threads. A large set is copied as it is
-// binned, so that each slab reads memory in order.
-#include "bvh/sweep_prune.h"
+// binned, so that each slab reads memory in order; and so is one that must be stretched.
+#include "bvh/sap/sweep_prune.h"
 #include "base/aligned.h"
 #include "bvh/sap/slab.h"
 
@@ -27,7 +27,7 @@ struct carom_sap {
     carom_workers *workers;
     /// Where each box is in the job's: chunk by chunk, and group by group within a chunk.
     CAROM_ARRAY(uint32_t) places;
-    carom_swept_box_line *copies; ///< In that order, for a large set, which then has no `places`.
+    carom_swept_box_line *copies; ///< In that order, for a set that is copied and has no `places`.
     size_t copy_room;
     CAROM_ARRAY(chunk_groups) chunks;
 
@@ -63,7 +63,7 @@ void carom_sap_destroy(carom_sap *sap) {
 }
 
 static bool is_in_place(const carom_sap *sap) {
-    return sap->count <= MOST_IN_PLACE;
+    return sap->count <= MOST_IN_PLACE && sap->job.request.steps == 1;
 }
 
 static void cut_slabs(carom_sap *sap) {
@@ -84,9 +84,10 @@ typedef struct {
     uint32_t first, last;
 } slab_range;
 
-static inline slab_range slabs_of(const carom_cuts *cuts, const carom_swept_box *swept) {
-    carom_float2 near =
-        __builtin_convertvector(carom_faces_on(swept, cuts->axis, cuts->origin), carom_float2);
+static inline slab_range slabs_of(const carom_cuts *cuts, const carom_swept_box *swept,
+                                  unsigned steps) {
+    carom_float2 near = __builtin_convertvector(
+        carom_faces_on(swept, steps, cuts->axis, cuts->origin), carom_float2);
     carom_int4 cells =
         carom_quantize(&cuts->quantizer, __builtin_shufflevector(near, near, 0, 1, 0, 1));
     return (slab_range){cuts->strip_of[(uint32_t)cells[0]], cuts->strip_of[(uint32_t)cells[1]]};
@@ -98,12 +99,13 @@ static void sort_chunk(const carom_sap *sap, size_t chunk) {
     size_t count = sap->count - chunk * CHUNK < CHUNK ? sap->count - chunk * CHUNK : CHUNK;
     const carom_cuts cuts = sap->cuts;
     carom_swept_box_line *copies = is_in_place(sap) ? NULL : sap->copies + chunk * CHUNK;
+    const unsigned steps = sap->job.request.steps;
     uint16_t groups[CHUNK];
     uint32_t next[LONG_GROUP + 1] = {0};
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count) carom_fetch_far(&swept[items[i + AHEAD]], 1);
         if (copies) carom_fetch_far(&copies[i], 1);
-        slab_range slabs = slabs_of(&cuts, &swept[items[i]].box);
+        slab_range slabs = slabs_of(&cuts, &swept[items[i]].box, steps);
         uint32_t group = slabs.last - slabs.first > 1 ? LONG_GROUP : slabs.first + slabs.last;
         groups[i] = (uint16_t)group;
         next[group]++;
@@ -115,7 +117,8 @@ static void sort_chunk(const carom_sap *sap, size_t chunk) {
         next[group] = starts[group];
     }
     if (copies)
-        for (size_t i = 0; i < count; i++) copies[next[groups[i]]++] = swept[items[i]];
+        for (size_t i = 0; i < count; i++)
+            carom_swept_box_stretch(&copies[next[groups[i]]++].box, &swept[items[i]].box, steps);
     else
         for (size_t i = 0; i < count; i++)
             sap->places.items[chunk * CHUNK + next[groups[i]]++] = items[i];
@@ -144,7 +147,7 @@ static bool gather(const carom_sap *sap, size_t chunk, size_t index, carom_slab 
     for (; i < base + starts[2 * index]; i++) members[count++] = place_at(places, i) | earlier;
     for (; i < base + starts[2 * index + 2]; i++) members[count++] = place_at(places, i);
     for (i = base + starts[LONG_GROUP]; i < base + starts[LONG_GROUP + 1]; i++) {
-        slab_range slabs = slabs_of(&sap->cuts, &sap->job.boxes[place_at(places, i)].box);
+        slab_range slabs = slabs_of(&sap->cuts, &sap->job.boxes[place_at(places, i)].box, 1);
         members[count] = place_at(places, i) | (slabs.first < index ? earlier : 0);
         count += (slabs.first <= index) & (index <= slabs.last);
     }
@@ -171,7 +174,12 @@ static void sweep_slabs(void *context, uint32_t worker, size_t begin, size_t end
 static bool sweep_whole(carom_sap *sap) {
     carom_slab *slab = sap->slabs;
     if (!carom_slab_reserve(slab, &sap->allocator, sap->count)) return false;
-    CAROM_COPY_ITEMS(slab->members.items, sap->items, sap->count);
+    for (uint32_t i = 0; i < sap->count; i++) {
+        slab->members.items[i] = is_in_place(sap) ? sap->items[i] : i;
+        if (!is_in_place(sap))
+            carom_swept_box_stretch(&sap->copies[i].box, &sap->swept[sap->items[i]].box,
+                                    sap->job.request.steps);
+    }
     slab->members.count = sap->count;
     return carom_slab_find_pairs(slab, &sap->job, 0);
 }
@@ -180,23 +188,23 @@ static bool reserve(carom_sap *sap, size_t chunks) {
     if (!CAROM_RESERVE(&sap->allocator, &sap->chunks, chunks)) return false;
     if (is_in_place(sap)) return CAROM_RESERVE(&sap->allocator, &sap->places, sap->count);
     if (sap->count <= sap->copy_room) return true;
-    size_t room = sap->count + sap->count / 16;
+    size_t room = sap->count + sap->count / 32;
     if (!CAROM_ALIGNED_GROW(&sap->allocator, sap->copies, 0, room)) return false;
     sap->copy_room = room;
     return true;
 }
 
 bool carom_sap_run(carom_sap *sap, const carom_swept_box_line *swept, const uint32_t *items,
-                   size_t count, carom_visit_sap_pairs visit, void *context) {
-    if (count < 2) return true;
+                   size_t count, const carom_sap_request *request) {
+    if (count == 0) return true;
     size_t chunks = (count + CHUNK - 1) / CHUNK;
     sap->count = count;
+    sap->job = (carom_sap_job){&sap->allocator, swept, *request};
     if (!reserve(sap, chunks)) return false;
     sap->chunks.count = chunks;
     sap->swept = swept;
     sap->items = items;
-    sap->job =
-        (carom_sap_job){&sap->allocator, is_in_place(sap) ? swept : sap->copies, visit, context};
+    if (!is_in_place(sap)) sap->job.boxes = sap->copies;
     if (count < 2 * (size_t)SMALLEST_SLAB) return sweep_whole(sap);
     cut_slabs(sap);
     carom_workers_run(sap->workers, chunks, 1, sort_chunks, sap);

@@ -89,6 +89,12 @@ static inline bool carom_has_many_pairs(const carom_broadphase *broad, uint32_t 
     return broad->cache.lists[slot].count >= 512;
 }
 
+/// Whether a moving sensor that looked far ahead has met so much that a smaller fat box would pay.
+static inline bool carom_proxy_overreaches(const carom_broadphase *broad, uint32_t slot) {
+    return broad->tree_pairs[slot] && broad->proxies[slot].solitude > 1 &&
+           broad->cache.lists[slot].count > 2;
+}
+
 /// What the fat box of an actor at rest must hold.
 static inline carom_bounds carom_standing_reach(const carom_actors *actors, uint32_t slot) {
     return carom_bounds_grown(carom_body_bounds(carom_body_at(actors, slot)), CAROM_REACH_MARGIN);

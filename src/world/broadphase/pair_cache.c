@@ -79,7 +79,7 @@ static void remove_edge(carom_pair_cache *cache, uint32_t slot, uint32_t place) 
     cache->pairs.items[last.pair].places[last.side] = place;
     if (list->doublings == 0) return;
     // Shrinking takes only a list that is free already, so it cannot fail.
-    if (list->count <= CAROM_INLINE_EDGES / 2)
+    if (list->count < CAROM_INLINE_EDGES)
         resize(cache, list, 0);
     else if (list->count <= room_of(list->doublings) / 4 && cache->free_lists[list->doublings - 1])
         resize(cache, list, list->doublings - 1);

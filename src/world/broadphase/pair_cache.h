@@ -21,9 +21,9 @@ typedef struct {
     unsigned response : 2; ///< A carom_response.
 } carom_contact_edge;
 
-enum { CAROM_INLINE_EDGES = 4 };
+enum { CAROM_INLINE_EDGES = 3 };
 
-/// One actor's edges. All zero is empty.
+/// One actor's edges, in half a cache line. All zero is empty.
 typedef struct {
     union {
         carom_contact_edge inline_items[CAROM_INLINE_EDGES]; ///< While `doublings` is 0.

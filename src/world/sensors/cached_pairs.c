@@ -75,6 +75,7 @@ static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const 
             for (size_t k = 0; k < later.count; k++) carom_fetch(&boxes[later.items[k].other], 1);
         }
         b.slot = slots[i];
+        if (carom_proxy_overreaches(broad, b.slot)) carom_coast_cut_short(pass->sensors, b.slot);
         if (carom_has_many_pairs(broad, b.slot) &&
             carom_visit_surface_pairs(broad, pass->paths.actors, b.slot,
                                       carom_path_stray(&pass->paths, b.slot), add_pair, &b))
@@ -115,6 +116,7 @@ static void sweep_boxes(const carom_sensor_pass *pass) {
     const carom_actors *actors = pass->paths.actors;
     for (size_t i = 0; i < actors->moving.count; i++) {
         uint32_t slot = actors->moving.items[i];
+        pass->sensors->swerved[slot] = true;
         if (carom_has_plain_path(carom_body_at(actors, slot))) {
             carom_sensors_sweep_box(pass, slot);
             continue;

@@ -62,7 +62,8 @@ static uint8_t start(const job *j, uint32_t thread, uint32_t slot) {
     bool solid = carom_is(body, CAROM_IS_SOLID);
     carom_bounds claim =
         solid ? carom_bounds_grown(reach, carom_length(delta) + 4 * CAROM_CONTACT_RELEASE) : reach;
-    bool outgrown = carom_proxy_misses(pass->broad, slot, claim);
+    bool outgrown = carom_proxy_misses(pass->broad, slot, claim) ||
+                    (!solid && carom_proxy_overreaches(pass->broad, slot));
     if (outgrown && !CAROM_KEEP(&pass->threads->workers[thread],
                                 &pass->sensors->scratch[thread].fattened, slot)) {
         carom_leave_pass(body);
@@ -94,6 +95,8 @@ static void start_share(void *context, uint32_t thread, size_t begin, size_t end
             carom_fetch(&carom_detail_at(j->actors, later)->velocity, 1);
             carom_fetch(&sensors->swept_boxes[later], 1);
             carom_fetch(&j->pass->broad->proxies[later], 1);
+            carom_fetch(&j->pass->broad->proxies[later].tree, 1);
+            carom_fetch(&j->pass->broad->cache.lists[later], 1);
         }
         uint32_t slot = awake[i];
         if (!carom_is_moving_sensor(j->pass->broad, slot)) continue;
@@ -101,6 +104,8 @@ static void start_share(void *context, uint32_t thread, size_t begin, size_t end
         *tree_pairs = *tree_pairs != CAROM_NO_TREE_PAIRS;
         uint8_t ticks = start(j, thread, slot);
         awake[i] |= (ticks > 0 ? STARTED : 0) | (sensors->coasts[slot] == 0 ? NEWLY_LISTED : 0);
+        sensors->swerved[slot] |= sensors->coasts[slot] == 0 ||
+                                  !carom_is(carom_body_at(j->actors, slot), CAROM_IS_STEADY);
         sensors->coasts[slot] = (uint8_t)(1 + ticks);
         if (ticks > 0)
             carom_edit_body(j->actors, slot)->flags ^= CAROM_IS_AWAKE | CAROM_IS_COASTING;
@@ -125,10 +130,12 @@ static void sort_lists(carom_sensors *sensors, carom_actors *actors,
         kept = 0;
         for (size_t i = 0; i < sensors->moving.count; i++) {
             uint32_t slot = moving[kept] = moving[i];
-            if (carom_is_moving_sensor(broad, slot))
+            if (carom_is_moving_sensor(broad, slot)) {
                 kept++;
-            else
-                sensors->coasts[slot] = 0;
+                continue;
+            }
+            sensors->coasts[slot] = 0;
+            sensors->swerved[slot] = true;
         }
         sensors->moving.count = kept;
     }
@@ -219,6 +226,7 @@ size_t carom_coast_commit(const carom_sensor_pass *pass, carom_actors *actors,
                         commit_share, &j);
     meanwhile(pass);
     carom_workers_finish(pass->threads->pool);
+    carom_forecast_advance(pass->sensors->forecast);
     actors->awake.count = j.woken;
     for (size_t i = 0; i < actors->awake.count; i++) {
         if (awake[i] & NEWLY_UNREPORTED)

@@ -34,7 +34,10 @@ static void advance_pipeline(const carom_sensor_pass *pass, uint32_t thread,
     carom_fetch_far(&cache->lists[slots.b], 1);
 
     carom_item_pair next = scratch->pipeline[middle].slots;
-    if (next.a != next.b) scratch->pipeline[middle].number = carom_pair_find(cache, next.a, next.b);
+    if (next.a != next.b) {
+        uint32_t number = scratch->pipeline[middle].number = carom_pair_find(cache, next.a, next.b);
+        if (number != CAROM_NO_PAIR) carom_fetch(&cache->pairs.items[number], 1);
+    }
     carom_item_pair due = scratch->pipeline[last].slots;
     if (due.a != due.b) test_pair(pass, thread, due, scratch->pipeline[last].number);
     scratch->pipeline[last].slots = slots;
@@ -62,8 +65,10 @@ static bool cache_pairs(const carom_sensor_pass *pass, carom_raised_list *list) 
 bool carom_sensors_test_moving_pairs(const carom_sensor_pass *pass) {
     carom_sensors *sensors = pass->sensors;
     carom_sensor_pass shared = *pass;
-    bool whole = carom_sap_run(sensors->sap, sensors->swept_boxes, sensors->moving.items,
-                               sensors->moving.count, take_pairs, &shared);
+    bool whole = carom_forecast_pairs(
+        sensors->forecast,
+        &(carom_forecast_step){sensors->swept_boxes, sensors->swerved, sensors->moving.items,
+                               sensors->moving.count, take_pairs, &shared});
     for (uint32_t i = 0; i < sensors->threads; i++) {
         for (int k = 0; sensors->scratch[i].pipelined > 0 && k < CAROM_PAIR_PIPELINE; k++)
             advance_pipeline(pass, i, (carom_item_pair){0});

@@ -6,10 +6,10 @@ bool carom_sensors_init(carom_sensors *sensors, const carom_allocator *allocator
                         const carom_threads *threads) {
     *sensors = (carom_sensors){
         .allocator = allocator,
-        .sap = carom_sap_create(allocator, threads->pool, threads->count),
+        .forecast = carom_forecast_create(allocator, threads->pool, threads->count),
         .scratch = carom_allocate(allocator, threads->count, sizeof(carom_sensor_scratch))};
     sensors->threads = sensors->scratch ? threads->count : 0;
-    return sensors->sap && sensors->scratch;
+    return sensors->forecast && sensors->scratch;
 }
 
 void carom_sensors_free(carom_sensors *sensors) {
@@ -23,7 +23,8 @@ void carom_sensors_free(carom_sensors *sensors) {
     carom_free(memory, sensors->spinners.items);
     carom_aligned_free(memory, sensors->swept_boxes);
     carom_aligned_free(memory, sensors->coasts);
-    carom_sap_destroy(sensors->sap);
+    carom_aligned_free(memory, sensors->swerved);
+    carom_forecast_destroy(sensors->forecast);
 }
 
 bool carom_sensors_grow(carom_sensors *sensors, size_t slots) {
@@ -32,7 +33,8 @@ bool carom_sensors_grow(carom_sensors *sensors, size_t slots) {
     // Lists are made without branches, by writing each slot and then counting it or not.
     if (!CAROM_RESERVE(memory, &sensors->moving, slots + 1) ||
         !CAROM_ALIGNED_GROW(memory, sensors->swept_boxes, sensors->capacity, slots) ||
-        !CAROM_ALIGNED_GROW(memory, sensors->coasts, sensors->capacity, slots))
+        !CAROM_ALIGNED_GROW(memory, sensors->coasts, sensors->capacity, slots) ||
+        !CAROM_ALIGNED_GROW(memory, sensors->swerved, sensors->capacity, slots))
         return false;
     for (; sensors->capacity < slots; sensors->capacity++)
         sensors->swept_boxes[sensors->capacity].box.item = (uint32_t)sensors->capacity;
@@ -51,6 +53,7 @@ void carom_sensors_copy(carom_sensors *to, const carom_sensors *from, size_t slo
     CAROM_COPY(&to->spinners, &from->spinners);
     CAROM_COPY(&to->moving, &from->moving);
     to->latecomers = from->latecomers;
+    carom_forecast_forget(to->forecast);
 }
 
 static bool has_dynamic_blocker(const carom_broadphase *broad, const carom_actors *actors,

@@ -1,15 +1,15 @@
 // Overlaps: where each pair begins and ceases to overlap, along both actors' whole paths.
 //
 // Each actor has a swept box, on one cache line, which settles most pairs without a look at either
-// shape. Pairs of two moving sensors come from a sweep and prune of those boxes, and all others
-// from the pair cache.
+// shape. Pairs of two moving sensors come from a sweep and prune of those boxes, which serves
+// several ticks while few change course. All others come from the pair cache.
 //
 // A moving sensor with no spin, goal or child coasts while no blocker is near: it gets no mover,
 // and at a steady velocity it is not even awake until its fat box runs out or it nears a wall. Each
 // tick only adds its travel to its position. An actor that spins in place with nothing near coasts
 // likewise. A coasting actor has no blocking pair with a dynamic one.
 #pragma once
-#include "bvh/sweep_prune.h"
+#include "bvh/forecast.h"
 #include "world/actors/path.h"
 #include "world/broadphase/broadphase.h"
 #include "world/events/queue.h"
@@ -39,11 +39,12 @@ typedef struct {
     carom_swept_box_line *swept_boxes;
     /// 0 unless the actor is in `moving`. While it coasts, 1 more than the ticks that it has left.
     uint8_t *coasts;
+    bool *swerved;      ///< See forecast.h.
     carom_slots moving; ///< The moving sensors of the last tick. It has room for every slot.
     size_t latecomers;  ///< Added to that list since it was last in order of slot.
     CAROM_ARRAY(carom_spinner) spinners; ///< Some may have been woken since.
 
-    carom_sap *sap;
+    carom_forecast *forecast;
     carom_sensor_scratch *scratch;
     uint32_t threads;
 } carom_sensors;
@@ -86,6 +87,11 @@ bool carom_coast_begin(const carom_sensor_pass *pass, carom_actors *actors);
 /// no `carom_body`.
 size_t carom_coast_commit(const carom_sensor_pass *pass, carom_actors *actors,
                           void (*meanwhile)(const carom_sensor_pass *));
+
+/// Makes this tick the last of the actor's coast, if it is on one.
+static inline void carom_coast_cut_short(const carom_sensors *sensors, uint32_t slot) {
+    if (sensors->coasts[slot] > 2) sensors->coasts[slot] = 2;
+}
 
 // The same two steps for the actors that spin in place.
 bool carom_spinners_begin(const carom_sensor_pass *pass, carom_actors *actors);

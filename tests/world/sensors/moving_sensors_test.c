@@ -3,8 +3,8 @@
 // distant sensor that blocks it back, and with a pivot for a child, which bar it from both. All
 // that a caller sees must have the same bits.
 #include "base/hash.h"
-#include "carom/carom.h"
 #include "support/test.h"
+#include "world/world.h"
 #include <stdlib.h>
 
 enum { PLAIN_SHAPES = 3, HULL = 3, ROOM = 4, SHAPES, WALL_LAYER = 2, DISTANT_LAYER = 9 };
@@ -15,6 +15,7 @@ typedef struct {
     size_t refuse_every; ///< Of the allocations within a step; 0 refuses none.
     bool calm;           ///< Most are slow or still, and changes are rare, so they coast for long.
     bool walled;         ///< Most bounce off walls, or spin in place, and a room holds them all.
+    bool steady;         ///< So few change course that most ticks are served by a forecast.
 } telling;
 
 typedef struct {
@@ -64,12 +65,16 @@ static carom_actor_def random_def(story *s) {
     def.position = somewhere(s);
     def.layer = test_below(rng, 2);
     def.collision.overlap = test_below(rng, 5) ? 3 : 1;
-    def.collision.block = test_below(rng, 12) ? 0 : 3;
+    def.collision.block = test_below(rng, s->how.steady ? 100 : 12) ? 0 : 3;
     def.enabled = test_below(rng, 10);
     def.type = test_below(rng, 8) ? CAROM_DYNAMIC : CAROM_STATIC;
     if (s->how.walled) add_walls(s, &def);
     if (s->how.blocking) def.collision.block |= 1U << DISTANT_LAYER;
     if (def.type == CAROM_STATIC || s->how.walled) return def;
+    if (s->how.steady) {
+        def.velocity = test_vec(rng, 3);
+        return def;
+    }
     // Some travel as one, so that only a test at rest can find their overlaps.
     def.velocity = test_below(rng, 4) ? test_vec(rng, 12) : (carom_vec){test_below(rng, 2), 0, 0};
     if (s->how.calm) {
@@ -145,8 +150,18 @@ static void tick(story *s) {
         note(s, carom_actor_id(s->world, e.a) << 32 | carom_actor_id(s->world, e.b));
         note(s, e.kind << 8 | e.reason);
         s->digest = carom_hash_vec(carom_hash_number(s->digest, e.time), e.point);
-        if (test_below(&s->rng, 30) == 0) meddle(s);
+        if (test_below(&s->rng, s->how.steady ? 100 : 30) == 0) meddle(s);
     }
+}
+
+/// Plays on for some ticks, and then takes them back.
+static void roll_back(story *s, uint32_t ticks) {
+    carom_world *saved = NULL;
+    assert_ok(carom_world_create(NULL, &saved, NULL));
+    assert_ok(carom_world_copy(saved, s->world, NULL));
+    for (; ticks > 0; ticks--) assert_ok(carom_world_step(s->world, NULL));
+    assert_ok(carom_world_copy(s->world, saved, NULL));
+    carom_world_destroy(saved);
 }
 
 static void set_stage(story *s) {
@@ -186,15 +201,19 @@ static uint64_t tell(telling how) {
         carom_actor_def actor = random_def(&s);
         spawn(&s, &actor, &s.actors[i]);
     }
+    uint32_t foreseen = 0;
     for (uint32_t done = 0; done < how.ticks; done++) {
         for (uint32_t i = test_below(&s.rng, how.calm ? 2 : how.count / 8 + 2); i > 0; i--)
             meddle(&s);
         for (uint32_t i = done % 20 == 7 ? 150 : 1; i > 0; i--) ask(&s);
+        if (how.steady && !how.blocking && done % 10 == 9) roll_back(&s, done / 10);
         tick(&s);
+        foreseen += carom_forecast_is_in_use(s.world->sensors.forecast);
         const char *fault = carom_world_validate(s.world);
         if (fault) fail_msg("seed %u, tick %u: %s", how.seed, done, fault);
     }
     assert_true(s.events > how.count);
+    if (how.steady && !how.blocking) assert_true(foreseen > how.ticks / 2);
     carom_actor_list all;
     assert_ok(carom_world_actors(s.world, &all, NULL));
     for (size_t i = 0; i < all.count; i++) {
@@ -212,8 +231,10 @@ static uint64_t tell(telling how) {
 }
 
 static void compare(telling how) {
-    telling blocking = {how.seed,         how.count,        how.ticks,           1,
-                        .blocking = true, .calm = how.calm, .walled = how.walled};
+    telling blocking = how;
+    blocking.threads = 1;
+    blocking.blocking = true;
+    blocking.refuse_every = 0;
     if (tell(how) != tell(blocking)) fail_msg("seed %u: the two tellings differ", how.seed);
 }
 
@@ -229,6 +250,12 @@ TEST(sensors_that_bounce_off_walls_or_spin_in_place_give_the_same_events) {
     for (uint32_t seed = 0; seed < 16; seed++)
         compare((telling){seed, 50, 150, 1, .refuse_every = seed % 2 ? 0 : 1 + seed % 5,
                           .calm = seed % 4, .walled = true});
+}
+
+TEST(sensors_whose_pairs_are_forecast_give_the_same_events) {
+    for (uint32_t seed = 0; seed < 4; seed++)
+        compare((telling){seed, 300, 60, 1, .refuse_every = seed % 2 ? 0 : 1 + seed % 5,
+                          .calm = true, .steady = true});
 }
 
 TEST(sweep_and_prune_on_several_threads_gives_the_same_events) {
@@ -331,6 +358,7 @@ int main(void) {
         cmocka_unit_test(sweep_and_prune_and_the_pair_cache_give_the_same_events),
         cmocka_unit_test(sensors_that_coast_long_among_still_actors_give_the_same_events),
         cmocka_unit_test(sensors_that_bounce_off_walls_or_spin_in_place_give_the_same_events),
+        cmocka_unit_test(sensors_whose_pairs_are_forecast_give_the_same_events),
         cmocka_unit_test(sweep_and_prune_on_several_threads_gives_the_same_events),
         cmocka_unit_test(a_step_that_ran_out_of_memory_gives_the_same_events_when_tried_again),
         cmocka_unit_test(a_lone_sensor_finds_what_appears_in_its_way_at_any_tick),

@@ -9,13 +9,21 @@
 
 typedef struct carom_sap carom_sap;
 
-typedef struct {
-    uint32_t a, b;
-} carom_item_pair;
+enum { CAROM_MOST_SAP_PAIRS = 384, CAROM_SAP_GROUP = 8 }; ///< In one visit.
 
-/// Some of the pairs, on one of the threads.
-typedef void (*carom_visit_sap_pairs)(void *context, uint32_t worker, const carom_item_pair *pairs,
-                                      size_t count);
+typedef struct {
+    const carom_swept_box *a, *b;
+} carom_box_pair;
+
+/// The visits come on any of the threads. Their boxes are stretched over the `steps`, and borrowed.
+typedef struct {
+    unsigned steps; ///< How far to look.
+    void (*pairs)(void *context, uint32_t worker, const carom_box_pair *pairs, size_t count);
+    /// May be NULL. Takes each box once, a few neighbours at a time, column after column.
+    void (*group)(void *context, uint32_t worker, const carom_swept_box *const *boxes,
+                  size_t count);
+    void *context;
+} carom_sap_request;
 
 /// `workers` has `threads`, and must outlive it. NULL when out of memory.
 carom_sap *carom_sap_create(const carom_allocator *allocator, carom_workers *workers,
@@ -26,4 +34,4 @@ void carom_sap_destroy(carom_sap *sap);
 /// Reports once, in no order, each pair of `items` whose swept boxes may begin or cease to overlap.
 /// False when out of memory, with some pairs left out.
 bool carom_sap_run(carom_sap *sap, const carom_swept_box_line *swept, const uint32_t *items,
-                   size_t count, carom_visit_sap_pairs visit, void *context);
+                   size_t count, const carom_sap_request *request);
