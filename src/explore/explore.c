@@ -61,14 +61,14 @@ static bool add_suspects(carom_search *search) {
     bool whole = unvisited != NULL;
     for (size_t i = 0; i < archive->cells.count && whole; i++)
         unvisited[search->sets[i]] |=
-            search->end != CAROM_SEARCH_COMPLETE && archive->cells.items[i].stage == 0;
+            search->end != CAROM_SEARCH_COMPLETE && carom_cell_at(archive, i)->stage == 0;
     for (size_t i = 0; i < archive->cells.count && whole; i++) {
-        const carom_cell *cell = &archive->cells.items[i];
+        const carom_cell *cell = carom_cell_at(archive, i);
         carom_incident suspect = {CAROM_FINDING_TRAP,
                                   cell->state,
                                   search->sets[i],
                                   cell->trajectory,
-                                  archive->trajectories.items[cell->trajectory].ticks,
+                                  carom_trajectory_at(archive, cell->trajectory)->ticks,
                                   .position = cell->feet};
         if (cell->suspect && !unvisited[search->sets[i]])
             whole = CAROM_APPEND(NULL, &search->incidents, suspect);
@@ -130,7 +130,7 @@ static void prove(void *context, carom_player *player, size_t index) {
     uint32_t trajectory = witness ? witness->trajectory : search->pursuits[claim->value].trajectory;
     uint64_t effort = claim->kind == CAROM_FINDING_REACHED ? ROUTE_EFFORT : FINDING_EFFORT;
     if (search->end == CAROM_SEARCH_INTERRUPTED) effort = HURRIED_EFFORT;
-    effort *= 1 + search->archive.trajectories.items[trajectory].ticks;
+    effort *= 1 + carom_trajectory_at(&search->archive, trajectory)->ticks;
     if (search->end == CAROM_SEARCH_HUNG) effort = 0;
     if (carom_archive_route(&search->archive, 0, trajectory, &claim->route))
         player->prove(player, &search->archive, claim,
@@ -141,15 +141,15 @@ static void prove(void *context, carom_player *player, size_t index) {
 /// mend may well build over the nearest.
 static void choose_refuges(carom_finding *trap, const carom_search *search) {
     const carom_archive *archive = &search->archive;
-    trap->refuges[trap->refuge_count++] = archive->cells.items[search->start].feet;
+    trap->refuges[trap->refuge_count++] = carom_cell_at(archive, search->start)->feet;
     double beyond = archive->rules->cell;
     while (trap->refuge_count < CAROM_MOST_REFUGES) {
         double nearest = INFINITY;
         for (size_t i = 0; i < archive->cells.count; i++) {
-            double distance = carom_distance(archive->cells.items[i].feet, trap->claim.position);
+            double distance = carom_distance(carom_cell_at(archive, i)->feet, trap->claim.position);
             if (!search->in_main[i] || distance < beyond || distance >= nearest) continue;
             nearest = distance;
-            trap->refuges[trap->refuge_count] = archive->cells.items[i].feet;
+            trap->refuges[trap->refuge_count] = carom_cell_at(archive, i)->feet;
         }
         if (nearest == INFINITY) break;
         trap->refuge_count++;

@@ -6,7 +6,6 @@
 #include <stdatomic.h>
 
 enum {
-    FEWEST_SHARED_BATCHES = 4,
     // Waking a thread takes as long as many a run does, so each waits a little before it sleeps.
     YIELDS = 400,   ///< A helper, for the next run. It gives way to any thread that has work.
     LOOKS = 200000, ///< The caller, for the helpers. On a busy machine, giving way would cost it
@@ -110,7 +109,7 @@ void carom_workers_destroy(carom_workers *pool) {
 
 void carom_workers_begin(carom_workers *pool, size_t count, size_t batch, carom_work work,
                          void *context) {
-    if (pool->wanted == 0 || count < batch * FEWEST_SHARED_BATCHES) {
+    if (pool->wanted == 0 || count < batch * CAROM_FEWEST_SHARED_BATCHES) {
         if (count > 0) work(context, 0, 0, count);
         return;
     }

@@ -3,6 +3,8 @@
 #pragma once
 #include "carom/base.h"
 
+#define CAROM_FEWEST_SHARED_BATCHES 4
+
 typedef struct carom_workers carom_workers;
 
 /// Does the jobs from `begin` up to `end`. `worker` is below the pool's thread count.
@@ -15,7 +17,7 @@ carom_workers *carom_workers_create(const carom_allocator *allocator, uint32_t t
 void carom_workers_destroy(carom_workers *pool);
 
 /// Sets about `count` jobs, `batch` at a time. The caller may do other work until it finishes them.
-/// A batch should outweigh waking a thread: a few batches are done at once, on the calling thread.
+/// A batch should outweigh waking a thread: too few to share are done at once, by the caller.
 void carom_workers_begin(carom_workers *pool, size_t count, size_t batch, carom_work work,
                          void *context);
 /// Helps with the jobs that were begun, and returns when all are done.

@@ -2,6 +2,7 @@
 #include "expedition.h"
 #include "math/linear.h"
 #include "recast.h"
+#include "record/containers/map.h"
 
 typedef CAROM_ARRAY(float) corner_list;
 

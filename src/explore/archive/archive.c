@@ -3,22 +3,21 @@
 
 void carom_archive_open(carom_archive *archive, const carom_rules *rules, carom_world *still) {
     *archive = (carom_archive){rules, still, .failed = false};
-    archive->failed = !CAROM_APPEND(NULL, &archive->trajectories, (carom_trajectory){0});
+    carom_archive_extend(archive, 0, (carom_action){0}, 0);
 }
 
 void carom_archive_close(carom_archive *archive) {
-    CAROM_RELEASE(NULL, &archive->cells);
-    CAROM_RELEASE(NULL, &archive->links);
-    CAROM_RELEASE(NULL, &archive->trajectories);
-    carom_map_clear(&archive->squares);
+    carom_pages_free(&archive->cells);
+    carom_pages_free(&archive->links);
+    carom_pages_free(&archive->trajectories);
+    carom_grid_free(&archive->squares);
 }
 
 size_t carom_archive_bytes(const carom_archive *archive) {
     enum { WORKING_BYTES = 64 }; // For each cell: queues, finding traps, and the map.
     return archive->cells.count * (sizeof(carom_cell) + WORKING_BYTES) +
            archive->links.count * (sizeof(carom_link) + sizeof(uint32_t)) +
-           archive->trajectories.count * sizeof(carom_trajectory) +
-           archive->squares.capacity * sizeof(carom_map_slot) * 3 / 2;
+           archive->trajectories.count * sizeof(carom_trajectory) + archive->squares.bytes;
 }
 
 double carom_place_height(const carom_rules *rules, bool airborne) {
@@ -46,81 +45,79 @@ bool carom_archive_same_place(const carom_archive *archive, carom_vec a, carom_v
     return one.x == other.x && one.z == other.z && is_same_floor(archive, a, b, airborne);
 }
 
-static uint32_t first_place(const carom_archive *archive, carom_square_index square) {
-    return (uint32_t)(carom_map_get(&archive->squares, (uint64_t)square.x, (uint64_t)square.z) - 1);
-}
-
-uint32_t carom_archive_near(const carom_archive *archive, carom_vec point, double height,
-                            bool clear) {
-    uint32_t place = first_place(archive, carom_square_at(point, archive->rules->cell));
-    for (; place != CAROM_NO_CELL; place = archive->cells.items[place].next_place) {
-        const carom_cell *cell = &archive->cells.items[place];
-        if (!cell->airborne && fabs(cell->feet.y - point.y) <= height && !(clear && cell->suspect))
-            break;
+bool carom_archive_has_near(const carom_archive *archive, uint32_t known, carom_vec point,
+                            double height, bool clear) {
+    uint32_t place =
+        carom_grid_get(&archive->squares, carom_square_at(point, archive->rules->cell)) - 1;
+    for (; place != CAROM_NO_CELL; place = carom_cell_at(archive, place)->next_place) {
+        const carom_cell *cell = carom_cell_at(archive, place);
+        if (place < known && !cell->airborne && fabs(cell->feet.y - point.y) <= height &&
+            !(clear && cell->suspect))
+            return true;
     }
-    return place;
+    return false;
 }
 
 uint32_t carom_archive_enter(carom_archive *archive, carom_vec feet, bool airborne,
                              uint64_t state) {
     carom_square_index square = carom_square_at(feet, archive->rules->cell);
-    uint32_t first = first_place(archive, square), place = first;
-    const carom_cell *cells = archive->cells.items;
-    while (place != CAROM_NO_CELL && (cells[place].airborne != airborne ||
-                                      !is_same_floor(archive, cells[place].feet, feet, airborne)))
-        place = cells[place].next_place;
-    for (uint32_t cell = place; cell != CAROM_NO_CELL; cell = cells[cell].next_state)
-        if (cells[cell].state == state) return cell;
+    uint32_t first = carom_grid_get(&archive->squares, square) - 1, place = first;
+    for (; place != CAROM_NO_CELL; place = carom_cell_at(archive, place)->next_place) {
+        const carom_cell *cell = carom_cell_at(archive, place);
+        if (cell->airborne == airborne && is_same_floor(archive, cell->feet, feet, airborne)) break;
+    }
+    for (uint32_t cell = place; cell != CAROM_NO_CELL;
+         cell = carom_cell_at(archive, cell)->next_state)
+        if (carom_cell_at(archive, cell)->state == state) return cell;
 
-    uint32_t index = (uint32_t)archive->cells.count;
+    uint32_t index = archive->cells.count;
     bool is_new = place == CAROM_NO_CELL;
     carom_cell added = {feet,
                         state,
                         .place = is_new ? index : place,
-                        .next_state = is_new ? CAROM_NO_CELL : cells[place].next_state,
+                        .next_state =
+                            is_new ? CAROM_NO_CELL : carom_cell_at(archive, place)->next_state,
                         .next_place = first,
                         .origin = CAROM_NO_CELL,
                         .floor = UINT8_MAX,
                         .airborne = airborne};
-    if (!CAROM_RESERVE(NULL, &archive->cells, archive->cells.count + 1) ||
-        (is_new &&
-         !carom_map_put(&archive->squares, (uint64_t)square.x, (uint64_t)square.z, index + 1))) {
+    if (!carom_pages_append(&archive->cells, &added, sizeof added) ||
+        (is_new && !carom_grid_put(&archive->squares, square, index + 1))) {
         archive->failed = true;
         return CAROM_NO_CELL;
     }
-    archive->cells.items[archive->cells.count++] = added;
-    if (!is_new) archive->cells.items[place].next_state = index;
+    if (!is_new) carom_cell_at(archive, place)->next_state = index;
     archive->place_count += is_new && !airborne;
     return index;
 }
 
 void carom_archive_link(carom_archive *archive, uint32_t from, uint32_t to) {
     if (from == to) return;
-    uint32_t *first = &archive->cells.items[from].first_link;
-    for (uint32_t link = *first; link; link = archive->links.items[link - 1].next)
-        if (archive->links.items[link - 1].to == to) return;
-    if (CAROM_APPEND(NULL, &archive->links, (carom_link){to, *first}))
-        *first = (uint32_t)archive->links.count;
+    uint32_t *first = &carom_cell_at(archive, from)->first_link;
+    for (uint32_t link = *first; link; link = carom_link_at(archive, link).next)
+        if (carom_link_at(archive, link).to == to) return;
+    if (carom_pages_append(&archive->links, &(carom_link){to, *first}, sizeof(carom_link)))
+        *first = archive->links.count;
     else
         archive->failed = true;
 }
 
 uint32_t carom_archive_extend(carom_archive *archive, uint32_t parent, carom_action action,
                               uint32_t ticks) {
-    if (CAROM_APPEND(NULL, &archive->trajectories, (carom_trajectory){action, parent, ticks}))
-        return (uint32_t)archive->trajectories.count - 1;
+    carom_trajectory added = {action, parent, ticks};
+    if (carom_pages_append(&archive->trajectories, &added, sizeof added))
+        return archive->trajectories.count - 1;
     archive->failed = true;
     return parent;
 }
 
 bool carom_archive_route(const carom_archive *archive, uint32_t ancestor, uint32_t node,
                          carom_route *route) {
-    const carom_trajectory *nodes = archive->trajectories.items;
     size_t count = 0;
-    for (uint32_t at = node; at != ancestor; at = nodes[at].parent) count++;
+    for (uint32_t at = node; at != ancestor; at = carom_trajectory_at(archive, at)->parent) count++;
     if (!CAROM_RESERVE(NULL, route, count)) return false;
     route->count = count;
-    for (uint32_t at = node; at != ancestor; at = nodes[at].parent)
-        route->items[--count] = nodes[at].action;
+    for (uint32_t at = node; at != ancestor; at = carom_trajectory_at(archive, at)->parent)
+        route->items[--count] = carom_trajectory_at(archive, at)->action;
     return true;
 }

@@ -3,9 +3,13 @@
 //
 // A place is a square of the grid in X and Z, at one height and on one side of any wall. A cell is
 // a place in one `state` of the game. A place is known by the index of its first cell.
+//
+// One thread adds to it while others play. They may follow trajectories that they have been given,
+// and ask about cells that were there when their visits were planned.
 #pragma once
+#include "explore/archive/grid.h"
+#include "explore/archive/pages.h"
 #include "explore/rules/referee.h"
-#include "record/containers/map.h"
 
 #define CAROM_NO_CELL UINT32_MAX
 
@@ -44,26 +48,24 @@ typedef struct {
 typedef struct {
     const carom_rules *rules;
     carom_world *still; ///< The level at the start, where only statics block.
-    CAROM_ARRAY(carom_cell) cells;
-    CAROM_ARRAY(carom_link) links;
-    CAROM_ARRAY(carom_trajectory) trajectories;
-    carom_map squares;  ///< To one more than the index of a place.
+    carom_pages cells, links, trajectories;
+    carom_grid squares; ///< One more than the index of the newest place in each.
     size_t place_count; ///< Of those that are stood in.
     bool failed;        ///< Something was left out, for want of memory.
 } carom_archive;
 
-typedef struct {
-    int64_t x, z;
-} carom_square_index;
-
-static inline carom_square_index carom_square_at(carom_vec point, double cell) {
-    const double nudge = 1e-6; // A 2D game lies along z = 0, which is on a line of the grid.
-    return (carom_square_index){(int64_t)floor(point.x / cell + nudge),
-                                (int64_t)floor(point.z / cell + nudge)};
+static inline carom_cell *carom_cell_at(const carom_archive *archive, size_t index) {
+    return carom_pages_at(&archive->cells, (uint32_t)index, sizeof(carom_cell));
 }
 
-static inline carom_vec carom_square_middle(carom_square_index square, double cell, double y) {
-    return (carom_vec){((double)square.x + 0.5) * cell, y, ((double)square.z + 0.5) * cell};
+/// `link` is one more than its index.
+static inline carom_link carom_link_at(const carom_archive *archive, uint32_t link) {
+    return *(carom_link *)carom_pages_at(&archive->links, link - 1, sizeof(carom_link));
+}
+
+static inline const carom_trajectory *carom_trajectory_at(const carom_archive *archive,
+                                                          uint32_t node) {
+    return carom_pages_at(&archive->trajectories, node, sizeof(carom_trajectory));
 }
 
 void carom_archive_open(carom_archive *archive, const carom_rules *rules, carom_world *still);
@@ -76,10 +78,10 @@ double carom_place_height(const carom_rules *rules, bool airborne);
 /// Whether the two are one place. It casts in `still`, so it is for one thread.
 bool carom_archive_same_place(const carom_archive *archive, carom_vec a, carom_vec b,
                               bool airborne);
-/// A place that is stood in, in that square and within `height` of the point; or CAROM_NO_CELL.
-/// With `clear`, one that has no suspect. Any thread may call it.
-uint32_t carom_archive_near(const carom_archive *archive, carom_vec point, double height,
-                            bool clear);
+/// Whether one of the first `known` cells is a place that is stood in, in that square and within
+/// `height` of the point. With `clear`, it must be no suspect. Any thread may call it.
+bool carom_archive_has_near(const carom_archive *archive, uint32_t known, carom_vec point,
+                            double height, bool clear);
 /// Finds the cell, or adds it with no trajectory. CAROM_NO_CELL when out of memory.
 uint32_t carom_archive_enter(carom_archive *archive, carom_vec feet, bool airborne, uint64_t state);
 void carom_archive_link(carom_archive *archive, uint32_t from, uint32_t to);

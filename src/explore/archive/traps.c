@@ -21,20 +21,21 @@ typedef struct {
 
 static bool descend(tarjan *search, uint32_t node) {
     search->low[node] = ++search->order;
-    frame entered = {node, node, search->archive->cells.items[node].first_link, search->order};
+    frame entered = {node, node, carom_cell_at(search->archive, node)->first_link, search->order};
     return CAROM_APPEND(NULL, &search->frames, entered) && CAROM_APPEND(NULL, &search->open, node);
 }
 
 static uint32_t next_neighbour(const tarjan *search, frame *top) {
-    const carom_cell *cells = search->archive->cells.items;
+    const carom_archive *archive = search->archive;
     while (top->link == 0) {
-        if (!search->by_place || cells[top->cell].next_state == CAROM_NO_CELL) return CAROM_NO_CELL;
-        top->cell = cells[top->cell].next_state;
-        top->link = cells[top->cell].first_link;
+        if (!search->by_place || carom_cell_at(archive, top->cell)->next_state == CAROM_NO_CELL)
+            return CAROM_NO_CELL;
+        top->cell = carom_cell_at(archive, top->cell)->next_state;
+        top->link = carom_cell_at(archive, top->cell)->first_link;
     }
-    carom_link link = search->archive->links.items[top->link - 1];
+    carom_link link = carom_link_at(archive, top->link);
     top->link = link.next;
-    return search->by_place ? cells[link.to].place : link.to;
+    return search->by_place ? carom_cell_at(archive, link.to)->place : link.to;
 }
 
 static bool search_from(tarjan *search, uint32_t root) {
@@ -67,7 +68,7 @@ static bool find_components(const carom_archive *archive, bool by_place, uint32_
     tarjan search = {archive, by_place, scratch, component, .order = 0};
     bool whole = true;
     for (uint32_t node = 0; node < count && whole; node++)
-        if (scratch[node] == 0 && (!by_place || archive->cells.items[node].place == node))
+        if (scratch[node] == 0 && (!by_place || carom_cell_at(archive, node)->place == node))
             whole = search_from(&search, node);
     CAROM_RELEASE(NULL, &search.frames);
     CAROM_RELEASE(NULL, &search.open);
@@ -76,28 +77,29 @@ static bool find_components(const carom_archive *archive, bool by_place, uint32_
 
 static void mark_main_area(const carom_archive *archive, const uint32_t *component, uint32_t *sizes,
                            bool *in_main) {
-    const carom_cell *cells = archive->cells.items;
     memset(sizes, 0, archive->cells.count * sizeof *sizes);
     uint32_t largest = 0;
     for (uint32_t i = 0; i < archive->cells.count; i++)
-        if (cells[i].place == i && !cells[i].airborne && ++sizes[component[i]] > sizes[largest])
+        if (carom_cell_at(archive, i)->place == i && !carom_cell_at(archive, i)->airborne &&
+            ++sizes[component[i]] > sizes[largest])
             largest = component[i];
     for (uint32_t i = 0; i < archive->cells.count; i++)
-        in_main[i] = component[cells[i].place] == largest;
+        in_main[i] = component[carom_cell_at(archive, i)->place] == largest;
 }
 
 static void mark_suspects(carom_archive *archive, uint32_t start, const uint32_t *sets,
                           const bool *in_main, uint32_t *is_open) {
-    carom_cell *cells = archive->cells.items;
     memset(is_open, 0, archive->cells.count * sizeof *is_open);
     for (uint32_t i = 0; i < archive->cells.count; i++) {
-        bool open = cells[i].airborne || cells[i].has_exit || cells[i].place == start || in_main[i];
-        for (uint32_t link = cells[i].first_link; link && !open;
-             link = archive->links.items[link - 1].next)
-            open = sets[archive->links.items[link - 1].to] != sets[i];
+        bool open = carom_cell_at(archive, i)->airborne || carom_cell_at(archive, i)->has_exit ||
+                    carom_cell_at(archive, i)->place == start || in_main[i];
+        for (uint32_t link = carom_cell_at(archive, i)->first_link; link && !open;
+             link = carom_link_at(archive, link).next)
+            open = sets[carom_link_at(archive, link).to] != sets[i];
         is_open[sets[i]] |= open;
     }
-    for (uint32_t i = 0; i < archive->cells.count; i++) cells[i].suspect = !is_open[sets[i]];
+    for (uint32_t i = 0; i < archive->cells.count; i++)
+        carom_cell_at(archive, i)->suspect = !is_open[sets[i]];
 }
 
 bool carom_find_closed_sets(carom_archive *archive, uint32_t start, uint32_t *sets, bool *in_main) {

@@ -30,9 +30,8 @@ void carom_visit_measure(carom_visit *visit, const carom_referee *referee) {
     for (size_t i = 0; i < referee->watched.count; i++) {
         uint32_t index = referee->watched.items[i];
         const carom_target *target = &referee->rules->targets.items[index];
-        if (!target->required || visit->pursuits[index].touched) continue;
-        double gap =
-            carom_referee_gap(referee, target, visit->pursuits[index].gap - LEAST_GAIN, NULL);
+        if (!target->required || carom_visit_knows_touched(visit, index)) continue;
+        double gap = carom_referee_gap(referee, target, visit->gaps[index] - LEAST_GAIN, NULL);
         if (gap < INFINITY)
             carom_visit_mark(visit, (carom_mark){CAROM_MARK_NEAR, .value = index,
                                                  .position = referee->seen.feet, .gap = gap});

@@ -1,8 +1,9 @@
 // A visit: some short plays from one cell, and the log of what they met.
 //
-// Visits run side by side and only read the archive. Their logs are merged into it afterwards, in a
-// fixed order, so that nothing depends on which thread had which.
+// Visits run side by side, and each sees the search as it was when that visit was planned. Their
+// logs are merged in the same order, so that nothing depends on which thread had which, or when.
 #pragma once
+#include "base/aligned.h"
 #include "base/hash.h"
 #include "explore/archive/archive.h"
 
@@ -38,34 +39,36 @@ typedef struct {
     uint32_t began; ///< Ticks into its play.
 } carom_logged_action;
 
-/// How far the search has got with a target.
-typedef struct {
-    uint32_t trajectory; ///< The quickest that touches it, if `touched`.
-    bool touched;
-    double gap; ///< The closest approach, or INFINITY.
-    carom_vec from;
-    uint32_t cell; ///< The last that was stood in before that.
-} carom_pursuit;
-
 typedef struct {
     uint32_t cell;       ///< CAROM_NO_CELL for the first visit, which only comes to rest.
     uint32_t trajectory; ///< The way there.
     uint32_t origin;     ///< That of a cell in the air, when it had that trajectory.
     bool extra;          ///< It leaves the cell as it is, whatever the player writes here.
+    uint8_t queue;       ///< The stage that it was planned for, unless it is extra.
     uint8_t stage;       ///< The player leaves here that of the cell's next visit.
     /// The cell is a suspect, and this is an extra try at leaving it. `stage` counts those tries.
     bool attack;
     uint64_t random;
-    const carom_pursuit *pursuits; ///< By target.
+    uint32_t known; ///< How many cells the archive had.
+    carom_vec feet; ///< The cell's.
+    uint16_t arrivals;
+    bool airborne;
+    double *gaps; ///< By target: the closest approach so far, which is negative after a touch.
+    uint64_t gaps_version;
 
     CAROM_ARRAY(carom_logged_action) actions;
     CAROM_ARRAY(carom_mark) marks;
-    uint32_t ticks, play_ticks; ///< In all, and in the latest play.
-    uint16_t notes;             ///< The cell's, which the player may change.
-    uint8_t floor;              ///< Likewise.
-    bool hung;                  ///< The script ran past a limit on time.
-    bool failed;                ///< Memory ran out.
+    uint32_t ticks, play_ticks;   ///< In all, and in the latest play.
+    uint16_t notes;               ///< The cell's, which the player may change.
+    uint8_t floor;                ///< Likewise.
+    bool hung;                    ///< The script ran past a limit on time.
+    bool failed;                  ///< Memory ran out.
+    char apart[CAROM_CACHE_LINE]; ///< Another thread writes to the next visit in every tick.
 } carom_visit;
+
+static inline bool carom_visit_knows_touched(const carom_visit *visit, uint32_t target) {
+    return visit->gaps[target] < 0;
+}
 
 static inline uint64_t carom_random_word(uint64_t *random) {
     return carom_hash_word(carom_hash_word(0, ++*random), 0);

@@ -7,11 +7,10 @@ static const double SPARE_SQUARES = 250000;
 
 /// A slope or a step makes several places of one piece of floor. The first stands for them all.
 static bool is_first_of_its_floor(const carom_archive *archive, const carom_cell *place) {
-    const carom_cell *cells = archive->cells.items;
     for (uint32_t older = place->next_place; older != CAROM_NO_CELL;
-         older = cells[older].next_place)
-        if (!cells[older].airborne && cells[older].floor > 0 &&
-            fabs(cells[older].feet.y - place->feet.y) < archive->rules->size.y)
+         older = carom_cell_at(archive, older)->next_place)
+        if (!carom_cell_at(archive, older)->airborne && carom_cell_at(archive, older)->floor > 0 &&
+            fabs(carom_cell_at(archive, older)->feet.y - place->feet.y) < archive->rules->size.y)
             return false;
     return true;
 }
@@ -34,7 +33,7 @@ static bool survey_square(survey *s, carom_vec point, double bottom) {
          point.y > bottom && carom_probe(world, rules, (carom_actor){0}, NULL, point,
                                          (carom_vec){point.x, bottom, point.z}, &hit);
          list = &s->roofed) {
-        if (carom_archive_near(&s->search->archive, hit.point, near, false) != CAROM_NO_CELL)
+        if (carom_archive_has_near(&s->search->archive, CAROM_NO_CELL, hit.point, near, false))
             s->reached_open += list == &s->open;
         else if (carom_is_standing_room(world, rules, actor, def.shape, &hit) &&
                  !CAROM_APPEND(NULL, list, hit.point))
@@ -84,8 +83,9 @@ bool carom_survey_floor(carom_exploration *result, const carom_search *search) {
     bool listing = search->crew->def->full_report;
     carom_bounds reached = {result->start, result->start};
     uint64_t floor = 0;
+    if (listing && !CAROM_RESERVE(NULL, &result->reached, archive->place_count)) return false;
     for (uint32_t i = 0; i < archive->cells.count; i++) {
-        const carom_cell *each = &archive->cells.items[i];
+        const carom_cell *each = carom_cell_at(archive, i);
         if (each->airborne) continue;
         result->cells++;
         reached = carom_bounds_union(reached, (carom_bounds){each->feet, each->feet});
@@ -93,7 +93,7 @@ bool carom_survey_floor(carom_exploration *result, const carom_search *search) {
         floor += each->floor;
         carom_vec middle =
             carom_square_middle(carom_square_at(each->feet, cell), cell, each->feet.y);
-        if (listing && !CAROM_APPEND(NULL, &result->reached, middle)) return false;
+        if (listing) result->reached.items[result->reached.count++] = middle;
     }
     result->area = (double)floor / UINT8_MAX * cell * cell;
     result->side_on = reached.max.z - reached.min.z < 1e-3 && reached.max.x > reached.min.x;

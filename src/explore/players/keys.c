@@ -50,7 +50,7 @@ static bool return_to(carom_key_player *self, const carom_archive *archive, uint
     uint32_t from = trajectory;
     size_t kept = 0;
     while (from != 0 && !(kept = carom_map_get(&self->snapshots, from, 0)))
-        from = archive->trajectories.items[from].parent;
+        from = carom_trajectory_at(archive, from)->parent;
     if (!self->class->restore(self->game, kept ? self->kept.items[kept - 1].snapshot : NULL) ||
         !carom_archive_route(archive, from, trajectory, &self->route))
         return false;
@@ -155,7 +155,7 @@ static void play_at_random(play *p, double seconds) {
 static void visit_cell(carom_player *player, const carom_archive *archive, carom_visit *visit) {
     carom_key_player *self = (carom_key_player *)player;
     bool first = visit->cell == CAROM_NO_CELL;
-    bool airborne = !first && archive->cells.items[visit->cell].airborne;
+    bool airborne = visit->airborne;
     for (int turn = 0; turn < (first || airborne ? 1 : PLAYS) && !visit->hung; turn++) {
         visit->failed |= !self->ready || !return_to(self, archive, visit->trajectory);
         if (visit->failed) return;
@@ -176,9 +176,8 @@ static void visit_cell(carom_player *player, const carom_archive *archive, carom
     if (first) return;
     // A cell that other plays often pass through needs fewer of its own, and so does one in the
     // air.
-    const carom_cell *cell = &archive->cells.items[visit->cell];
     int stride =
-        airborne ? LONGEST_STRIDE : 1 + cell->arrivals / (ARRIVALS_A_STAGE * (visit->stage + 1));
+        airborne ? LONGEST_STRIDE : 1 + visit->arrivals / (ARRIVALS_A_STAGE * (visit->stage + 1));
     int next = visit->stage + (stride < LONGEST_STRIDE ? stride : LONGEST_STRIDE);
     visit->stage = (uint8_t)(next < CAROM_LAST_STAGE ? next : CAROM_LAST_STAGE);
 }

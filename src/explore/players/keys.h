@@ -1,6 +1,7 @@
 // The inside of the player that presses keys.
 #pragma once
 #include "explore/players/game.h"
+#include "record/containers/map.h"
 
 typedef struct {
     uint32_t trajectory;

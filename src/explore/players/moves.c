@@ -14,7 +14,7 @@ static const int steps[DIRECTIONS][2] = {{1, 0}, {-1, 0}, {0, 1},  {0, -1},
                                          {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
 
 static carom_vec home(const carom_walker_player *self) {
-    return self->archive->cells.items[self->visit->cell].feet;
+    return self->visit->feet;
 }
 
 static carom_walk_result walk_on(carom_walker_player *self, carom_vec goal, bool jump) {
@@ -132,7 +132,8 @@ static void aim(carom_walker_player *self) {
     bool placed = false;
     for (size_t i = 0, aims = 0; i < watched->count && aims < MOST_AIMS; i++) {
         const carom_target *target = &self->rules->targets.items[watched->items[i]];
-        if (self->visit->attack ? target->avoid : self->visit->pursuits[watched->items[i]].touched)
+        if (self->visit->attack ? target->avoid
+                                : carom_visit_knows_touched(self->visit, watched->items[i]))
             continue;
         if (!placed) carom_walker_place(self, home(self));
         carom_vec nearest;
@@ -176,7 +177,7 @@ static void wander(carom_walker_player *self, int plays) {
 
 static bool has_untouched_target(const carom_walker_player *self) {
     for (size_t i = 0; i < self->referee.watched.count; i++)
-        if (!self->visit->pursuits[self->referee.watched.items[i]].touched) return true;
+        if (!carom_visit_knows_touched(self->visit, self->referee.watched.items[i])) return true;
     return false;
 }
 

@@ -24,8 +24,8 @@ static bool bears_out(const shrinker *s, const carom_turn *turn, bool input_is_o
         return input_is_over && seen->stands && !carom_turn_is_last(turn) &&
                turn->state == s->claim->value &&
                carom_distance(seen->feet, s->first_position) < 4 * s->self->rules->cell &&
-               carom_archive_near(s->archive, seen->feet, height, false) != CAROM_NO_CELL &&
-               carom_archive_near(s->archive, seen->feet, height, true) == CAROM_NO_CELL;
+               carom_archive_has_near(s->archive, CAROM_NO_CELL, seen->feet, height, false) &&
+               !carom_archive_has_near(s->archive, CAROM_NO_CELL, seen->feet, height, true);
     }
     default: return !turn->broken && carom_has_touched(turn->referee, s->claim->value);
     }

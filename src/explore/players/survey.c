@@ -113,6 +113,13 @@ bool carom_is_standing_room(carom_world *world, const carom_rules *rules, carom_
     return others.count == 0;
 }
 
+bool carom_is_worth_landing_on(const carom_walker_player *self, carom_vec floor, bool clear) {
+    double near = carom_most(self->rules->cell, self->rules->step_height);
+    uint32_t known = self->visit->known;
+    return !carom_archive_has_near(self->archive, known, floor, near, false) ||
+           (clear && carom_archive_has_near(self->archive, known, floor, near, true));
+}
+
 static bool is_in_sight(const carom_walker_player *self, carom_vec feet, carom_vec landing) {
     carom_vec eye = carom_add(feet, self->middle), goal = carom_add(landing, self->middle);
     carom_vec apex = carom_raised_by(eye, self->jump_height);
@@ -128,11 +135,7 @@ static bool find_landing(const carom_walker_player *self, carom_vec feet, bool c
                carom_raised_by(*point, -DEEPEST_LANDING), &hit))
         return false;
     *point = hit.point;
-    double near = carom_most(rules->cell, rules->step_height);
-    bool known = carom_archive_near(self->archive, hit.point, near, false) != CAROM_NO_CELL;
-    if (known &&
-        (!clear || carom_archive_near(self->archive, hit.point, near, true) == CAROM_NO_CELL))
-        return false;
+    if (!carom_is_worth_landing_on(self, hit.point, clear)) return false;
     double range = carom_jump_range(self, hit.point.y - feet.y) + rules->cell + 2 * self->radius;
     return carom_level_distance(feet, hit.point) <= range &&
            carom_is_standing_room(self->referee.world, rules, self->referee.actor, self->def.shape,

@@ -14,8 +14,10 @@ bool carom_survey_top(const carom_walker_player *self, carom_vec feet, carom_vec
 double carom_survey_square(const carom_walker_player *self, bool *found, carom_vec *hole);
 /// How far a running jump goes, from one's middle to one's middle, if it ends `rise` higher.
 double carom_jump_range(const carom_walker_player *self, double rise);
-/// The nearest floor in each direction that a jump from `feet` might reach, and that the archive
-/// lacks; or with `clear`, has as no suspect. Returns how many there are.
+/// Whether the archive lacks that floor; or with `clear`, has it as no suspect.
+bool carom_is_worth_landing_on(const carom_walker_player *self, carom_vec floor, bool clear);
+/// The nearest floor in each direction that a jump from `feet` might reach, and that is worth
+/// landing on. Returns how many there are.
 size_t carom_survey_landings(const carom_walker_player *self, carom_vec feet, bool clear,
                              carom_vec landings[CAROM_MOST_LANDINGS]);
 

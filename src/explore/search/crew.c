@@ -47,13 +47,19 @@ void carom_crew_close(carom_crew *crew) {
     carom_world_destroy(crew->still);
 }
 
-static void work(void *context, uint32_t worker, size_t begin, size_t end) {
-    carom_crew *crew = context;
+carom_player *carom_crew_player(carom_crew *crew, uint32_t worker) {
     carom_player **player = &crew->players.items[worker];
     if (!*player && !crew->failed) *player = make_player(crew->def);
     if (!*player) crew->failed = true;
-    for (size_t i = begin; i < end && i < crew->count && *player; i++)
-        crew->job(crew->context, *player, i);
+    return *player;
+}
+
+static void work(void *context, uint32_t worker, size_t begin, size_t end) {
+    carom_crew *crew = context;
+    for (size_t i = begin; i < end && i < crew->count; i++) {
+        carom_player *player = carom_crew_player(crew, worker);
+        if (player) crew->job(crew->context, player, i);
+    }
 }
 
 bool carom_crew_run(carom_crew *crew, size_t count, carom_crew_job job, void *context) {
@@ -61,8 +67,7 @@ bool carom_crew_run(carom_crew *crew, size_t count, carom_crew_job job, void *co
     crew->context = context;
     crew->count = count;
     // The pool keeps a few jobs to one thread, but even two of these are worth sharing.
-    enum { FEWEST_SHARED = 4 };
-    carom_workers_run(crew->threads, count > 1 && count < FEWEST_SHARED ? FEWEST_SHARED : count, 1,
+    carom_workers_run(crew->threads, count > 1 ? count + CAROM_FEWEST_SHARED_BATCHES : count, 1,
                       work, crew);
     return !crew->failed;
 }

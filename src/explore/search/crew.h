@@ -1,7 +1,7 @@
 // The threads of an exploration, each with its player, and the still world that they are judged by.
 #pragma once
 #include "explore/search/def.h"
-#include "platform/workers.h"
+#include "platform/pipeline.h"
 
 typedef void (*carom_crew_job)(void *context, carom_player *player, size_t index);
 
@@ -19,6 +19,8 @@ typedef struct {
 /// Close it even if this fails.
 carom_status carom_crew_open(carom_crew *crew, const carom_explore_def *def, carom_error *error);
 void carom_crew_close(carom_crew *crew);
+/// That thread's, or NULL if it cannot be made.
+carom_player *carom_crew_player(carom_crew *crew, uint32_t worker);
 /// Does the job for each index below `count`. False if a player could not be made.
 bool carom_crew_run(carom_crew *crew, size_t count, carom_crew_job job, void *context);
 /// The players' next visits are to another archive.

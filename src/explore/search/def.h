@@ -27,7 +27,8 @@ typedef struct {
     /// Also find the routes to the targets, and the floor. Ctrl-C then ends only the search: it is
     /// put aside, so that what has been found can be checked.
     bool full_report;
-    void (*progress)(void *context, carom_explore_progress progress); ///< May be NULL.
+    /// May be NULL. Any thread may call it, but only one at a time.
+    void (*progress)(void *context, carom_explore_progress progress);
     void *progress_context;
 } carom_explore_def;
 

@@ -15,7 +15,7 @@ typedef struct {
 } reader;
 
 static uint32_t ticks_at(const reader *r, uint32_t into_play) {
-    return r->search->archive.trajectories.items[r->visit->trajectory].ticks + into_play;
+    return carom_trajectory_at(&r->search->archive, r->visit->trajectory)->ticks + into_play;
 }
 
 static uint32_t trajectory_to(reader *r, const carom_mark *mark) {
@@ -31,15 +31,15 @@ static uint32_t trajectory_to(reader *r, const carom_mark *mark) {
 }
 
 static bool is_quicker(const reader *r, const carom_mark *mark, uint32_t trajectory) {
-    return ticks_at(r, mark->ticks) < r->search->archive.trajectories.items[trajectory].ticks;
+    return ticks_at(r, mark->ticks) < carom_trajectory_at(&r->search->archive, trajectory)->ticks;
 }
 
 /// A game may have more to it than a cell tells, so it keeps better and other ways in. A level's
 /// cell keeps its first, since that is the one that ends at its `feet`.
 static void improve(reader *r, const carom_mark *mark, uint32_t index) {
     carom_archive *archive = &r->search->archive;
-    carom_cell *cell = &archive->cells.items[index];
-    uint32_t best = archive->trajectories.items[cell->trajectory].ticks;
+    carom_cell *cell = carom_cell_at(archive, index);
+    uint32_t best = carom_trajectory_at(archive, cell->trajectory)->ticks;
     uint32_t ticks = ticks_at(r, mark->ticks);
     if (ticks + ticks / 8 < best) {
         cell->trajectory = trajectory_to(r, mark);
@@ -52,7 +52,7 @@ static void improve(reader *r, const carom_mark *mark, uint32_t index) {
 
 static void add_cell(reader *r, const carom_mark *mark, uint32_t index) {
     carom_search *search = r->search;
-    carom_cell *cell = &search->archive.cells.items[index];
+    carom_cell *cell = carom_cell_at(&search->archive, index);
     cell->trajectory = cell->alternative = trajectory_to(r, mark);
     cell->origin = r->stood;
     carom_search_enqueue(search, index, cell->airborne ? CAROM_AIRBORNE_STAGE : 0);
@@ -79,7 +79,8 @@ static void arrive(reader *r, const carom_mark *mark) {
     else if (archive->rules->key_count > 0)
         improve(r, mark, index);
     if (airborne) return;
-    if (archive->cells.items[index].arrivals < UINT16_MAX) archive->cells.items[index].arrivals++;
+    if (carom_cell_at(archive, index)->arrivals < UINT16_MAX)
+        carom_cell_at(archive, index)->arrivals++;
     // Two flights through one cell may go different ways, so links pass over the air.
     if (r->stood != CAROM_NO_CELL) carom_archive_link(archive, r->stood, index);
     r->stood = index;
@@ -89,22 +90,28 @@ static void arrive(reader *r, const carom_mark *mark) {
 }
 
 static void note_exit(const reader *r) {
-    if (r->stood != CAROM_NO_CELL) r->search->archive.cells.items[r->stood].has_exit = true;
+    if (r->stood != CAROM_NO_CELL) carom_cell_at(&r->search->archive, r->stood)->has_exit = true;
     if (r->search->refuge_count > 0) carom_search_stop(r->search, CAROM_SEARCH_ESCAPED);
 }
 
 static void touch(reader *r, const carom_mark *mark) {
     carom_pursuit *pursuit = &r->search->pursuits[mark->value];
-    if (!r->search->archive.rules->targets.items[mark->value].avoid) note_exit(r);
-    if (!pursuit->touched) r->search->last_news = r->search->ticks;
+    const carom_target *target = &r->search->archive.rules->targets.items[mark->value];
+    if (!target->avoid) note_exit(r);
+    if (!pursuit->touched) {
+        r->search->last_news = r->search->ticks;
+        r->search->reached += target->required;
+        r->search->pursuits_version++;
+    }
     if (!pursuit->touched || is_quicker(r, mark, pursuit->trajectory))
         *pursuit = (carom_pursuit){trajectory_to(r, mark), true, .from = mark->position};
 }
 
 static void approach(const reader *r, const carom_mark *mark) {
     carom_pursuit *pursuit = &r->search->pursuits[mark->value];
-    if (!pursuit->touched && mark->gap < pursuit->gap)
-        *pursuit = (carom_pursuit){.gap = mark->gap, .from = mark->position, .cell = r->stood};
+    if (pursuit->touched || mark->gap >= pursuit->gap) return;
+    *pursuit = (carom_pursuit){.gap = mark->gap, .from = mark->position, .cell = r->stood};
+    r->search->pursuits_version++;
 }
 
 static uint64_t hash_place(uint64_t hash, carom_vec point, double cell) {
@@ -135,8 +142,7 @@ static void note_incident(reader *r, const carom_mark *mark, carom_finding_kind 
 }
 
 void carom_search_merge(carom_search *search, const carom_visit *visit) {
-    uint32_t home = visit->cell;
-    if (home != CAROM_NO_CELL && search->archive.cells.items[home].airborne) home = visit->origin;
+    uint32_t home = visit->airborne ? visit->origin : visit->cell;
     reader r = {search, visit, .stood = home};
     for (size_t i = 0; i < visit->marks.count; i++) {
         const carom_mark *mark = &visit->marks.items[i];
