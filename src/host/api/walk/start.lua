@@ -114,12 +114,12 @@ end
 local function nearest_floor(level)
   local middle, size = level.bounds.center, level.bounds.size
   local half = vec(0, level.options.height / 2, 0)
-  local best, least, buried = nil, math.huge, nil
+  local best, least, backstage = nil, math.huge, nil
   local function consider(feet)
     local distance = (feet + half):distance(middle)
     if distance >= least or closed_mesh_round(level, feet + half) then return end
-    if parts.is_buried(feet + half, level.options.height) then
-      buried = buried or feet
+    if parts.is_backstage(feet + half, level.options.height) then
+      backstage = backstage or feet
     else
       best, least = feet, distance
     end
@@ -137,7 +137,7 @@ local function nearest_floor(level)
   for _, actor in ipairs(best and {} or level.actors) do
     if actor.shape then each_floor(level, actor.bounds.center, consider) end
   end
-  return best or buried
+  return best or backstage
 end
 
 ---@param level carom.WalkLevel
