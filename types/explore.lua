@@ -18,8 +18,8 @@
 ---@field skip? string|boolean As for a test.
 
 ---A game that is given input, and judged as exploring judges it. In a script a piece of input
----is `{ ticks, key, ... }`. In a level it is `{ x, z, jump = true, wait = ticks }`: a point to head
----for, after any jump and wait.
+---is `{ ticks, key, ... }`. In a level it is `{ x, z, jump = true, wait = ticks, turn = true }`: a
+---point to head for, after any jump and wait. With `turn` it goes on to the next without landing.
 ---@class carom.Playthrough
 ---@field level? carom.WalkLevel
 local Playthrough = {}

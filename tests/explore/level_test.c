@@ -94,6 +94,15 @@ TEST(it_keeps_to_its_budget_and_says_that_it_ran_out) {
     assert_in_range(strtol(cut->out + strlen("{\"ticks\":"), NULL, 10), 400, 900);
 }
 
+TEST(the_default_start_is_in_a_room_and_not_on_its_roof) {
+    // The ceiling is nearer the middle, since a mast stands on it.
+    save("room.obj",
+         "v -3 0 -3\nv -3 0 3\nv 3 0 3\nv 3 0 -3\nv -3 3 -3\nv -3 3 3\nv 3 3 3\nv 3 3 -3\nv 3 8 3\n"
+         "f 1 2 3 4\nf 8 7 6 5\nf 1 5 6 2\nf 2 6 7 3\nf 3 7 8 4\nf 4 8 5 1\nf 7 8 9\n");
+    assert_has(assert_status(shell("carom explore room.obj" NO_FILES), 0)->err,
+               "middle, (0, 0, 0)");
+}
+
 static void save_plain(void) {
     save("plain.obj",
          "v -9000 0 -9000\nv -9000 0 9000\nv 9000 0 9000\nv 9000 0 -9000\nf 1 2 3 4\n");
@@ -145,6 +154,7 @@ int main(void) {
         IN_SCRATCH(a_long_open_edge_is_one_finding_and_the_area_is_the_floors),
         IN_SCRATCH(the_result_is_the_same_on_any_number_of_jobs),
         IN_SCRATCH(it_keeps_to_its_budget_and_says_that_it_ran_out),
+        IN_SCRATCH(the_default_start_is_in_a_room_and_not_on_its_roof),
         IN_SCRATCH(it_stops_within_the_memory_limit),
         IN_SCRATCH(ctrl_c_ends_the_search_and_it_reports_what_it_has),
         IN_SCRATCH(bad_input_gets_an_error_that_says_what_to_do),

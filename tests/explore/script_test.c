@@ -79,18 +79,30 @@ TEST(the_result_is_the_same_on_any_jobs_with_few_snapshots_or_none) {
 
 TEST(what_can_be_left_or_ends_the_game_is_no_trap) {
     static const char *const ways[] = {
-        // It is rescued after a long wait; the game ends; it has a goal; it is frozen at a goal.
+        // It is rescued after a long wait; the game ends; it has a goal; it had one; it is frozen
+        // by one.
         "pit:once('hit', function() world:after(20, function() hero.position = { 0, 1, 0 } end) "
         "end)" EXPLORE(""),
         "pit:on('hit', function() carom.quit() end)" EXPLORE(""),
         "block('goal', 5.8, 6, -2, -1.8, 'overlap')" EXPLORE("reach = 'goal'"),
         "local goal = block('goal', 4, 6, -1, -0.9, 'overlap') goal:on('overlap_begin', function() "
         "goal:destroy() end)" EXPLORE("reach = goal"),
+        "local goal = block('goal', 4, 6, 1.4, 1.5, 'overlap') goal:once('overlap_begin', "
+        "function() "
+        "world:on('tick', function() hero.velocity = { 5 - hero.position.x, -3, 0 } "
+        "end) "
+        "end)" EXPLORE("reach = goal"),
     };
     for (size_t i = 0; i < CAROM_COUNT_OF(ways); i++) {
         save("a.lua", CORRIDOR PIT "%s", ways[i]);
         assert_has(explore(0)->out, "nothing new turns up");
     }
+}
+
+TEST(a_coin_on_the_way_into_a_pit_does_not_hide_the_trap) {
+    save("a.lua", CORRIDOR PIT
+         "block('coin', 3, 3.2, 0, 9, 'overlap')" EXPLORE("reach = 'coin', ticks = 15000"));
+    assert_has(explore(1)->out, "trap: 'hero' is stuck for good");
 }
 
 TEST(an_error_or_an_endless_loop_is_a_broken_rule) {
@@ -168,6 +180,7 @@ int main(void) {
         IN_SCRATCH(it_is_a_test_that_fails_on_any_finding_and_plays_the_first),
         IN_SCRATCH(the_result_is_the_same_on_any_jobs_with_few_snapshots_or_none),
         IN_SCRATCH(what_can_be_left_or_ends_the_game_is_no_trap),
+        IN_SCRATCH(a_coin_on_the_way_into_a_pit_does_not_hide_the_trap),
         IN_SCRATCH(an_error_or_an_endless_loop_is_a_broken_rule),
         IN_SCRATCH(pivots_floors_and_actors_that_come_later_can_be_reached),
         IN_SCRATCH(a_game_with_no_gravity_leaves_the_bounds_that_it_is_given),

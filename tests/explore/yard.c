@@ -70,6 +70,10 @@ static void add_box(yard *level, const feature *frame, const char *name, carom_b
                                     "f -6 -2 -1 -5\nf -8 -6 -5 -7\nf -4 -3 -1 -2\n");
 }
 
+void yard_add_box(yard *level, const char *name, carom_bounds box) {
+    add_box(level, &(feature){0}, name, box);
+}
+
 /// Four walls round a rectangle. The last has an opening of that width, if it is over 0.
 static void add_walls(yard *level, const feature *frame, carom_vec half, double bottom,
                       double opening) {

@@ -40,6 +40,8 @@ extern const char *const feature_names[FEATURE_KINDS];
 /// A floor within walls that cannot be jumped, `size` across, about the origin of `frame`.
 void yard_enclose(yard *level, carom_vec size, const feature *frame);
 void yard_add(yard *level, feature added);
+/// One that is no feature. Name it "box", or else it gets the count of features after its name.
+void yard_add_box(yard *level, const char *name, carom_bounds box);
 void yard_save(const yard *level, const char *path);
 /// Its `reach` and `avoid` as a Lua table; or with `as_flags`, for the command line.
 const char *yard_rules(const yard *level, bool as_flags);

@@ -135,8 +135,9 @@ static void add_input(carom_buffer *lua, const carom_explore_session *session,
         } else {
             carom_buffer_format(lua, "  { %s, %s%s", carom_number_exact(action->x).text,
                                 carom_number_exact(action->z).text,
-                                action->keys ? ", jump = true" : "");
+                                action->keys & CAROM_JUMPS ? ", jump = true" : "");
             if (action->ticks) carom_buffer_format(lua, ", wait = %" PRIu32, action->ticks);
+            if (action->keys & CAROM_TURNS) carom_buffer_add(lua, ", turn = true");
         }
         carom_buffer_add(lua, " },\n");
     }

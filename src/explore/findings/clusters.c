@@ -51,6 +51,8 @@ static bool find_neighbours(const linker *l, uint32_t incident, carom_vec at, bo
             const point *near = &l->points.items[next - 1];
             const carom_incident *other = &l->incidents[near->incident];
             carom_vec from = {at.x, joins ? at.y : carom_least(at.y, near->at.y), at.z};
+            // An edge goes up and down by more than a place is wide.
+            if (own->kind == CAROM_FINDING_FALL) from.y = (from.y + near->at.y) / 2;
             if (other->kind != own->kind || carom_distance(near->at, from) > l->distance ||
                 (own->kind == CAROM_FINDING_BROKEN && other->value != own->value))
                 continue;

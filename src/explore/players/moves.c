@@ -1,5 +1,7 @@
 // The moves that a walker tries from a cell. Open floor costs four short walks. All else is spent
-// at walls, edges and holes, and jumps wait until walking finds nothing new.
+// at walls, edges and holes, jumps wait until walking finds nothing new, and flights that turn
+// wait for the jumps.
+#include "explore/players/flights.h"
 #include "explore/players/survey.h"
 #include "explore/rules/pilot.h"
 #include "math/linear.h"
@@ -37,10 +39,6 @@ static carom_vec neighbour(const carom_walker_player *self, int direction) {
     return middle;
 }
 
-static carom_vec heading_to(carom_vec from, carom_vec to) {
-    return carom_normalized((carom_vec){to.x - from.x, 0, to.z - from.z});
-}
-
 static int direction_count(const carom_walker_player *self) {
     return self->rules->gait.flat ? 2 : DIRECTIONS;
 }
@@ -63,7 +61,7 @@ static void walk_all_ways(carom_walker_player *self) {
         if (result.left_ground) visit->notes |= AT_RIM | AT_EDGE;
         if (result.arrived || !result.stands) continue;
         visit->notes |= AT_RIM;
-        bool is_new = carom_survey_wall(self, heading_to(result.end, goal), &normal);
+        bool is_new = carom_survey_wall(self, carom_heading_to(result.end, goal), &normal);
         for (int i = 0; i < wall_count && is_new; i++) is_new = carom_dot(walls[i], normal) < 0.9;
         if (!is_new) continue;
         walls[wall_count++] = normal;
@@ -90,7 +88,7 @@ static void climb(carom_walker_player *self, int way) {
     for (int far = 0; far < 2; far++) {
         carom_vec goal = neighbour(self, way), normal;
         carom_walk_result result = walk(self, goal, false);
-        if (!result.stands || !carom_survey_wall(self, heading_to(result.end, goal), &normal))
+        if (!result.stands || !carom_survey_wall(self, carom_heading_to(result.end, goal), &normal))
             return;
         double depth = far ? carom_jump_range(self, self->jump_height) : self->radius + 0.05;
         walk_on(self, carom_add_scaled(result.end, normal, -depth), true);
@@ -99,14 +97,10 @@ static void climb(carom_walker_player *self, int way) {
 
 /// Runs toward the goal, and jumps at the last moment if there is an edge close by.
 static void leap(carom_walker_player *self, carom_vec goal) {
-    carom_vec from = home(self), heading = heading_to(from, goal);
+    carom_vec from = home(self), heading = carom_heading_to(from, goal);
     double run = carom_least(1.5 * self->rules->cell, carom_level_distance(from, goal));
-    carom_walker_place(self, from);
-    carom_walk_result trial = carom_walker_act(
-        self, carom_action_toward(carom_add_scaled(from, heading, run), false), true);
-    // On the very brink a round foot has sunk, which costs more than the distance gains.
-    carom_vec takeoff = carom_add_scaled(trial.brink, heading, -self->radius / 4);
-    if (!trial.left_ground)
+    carom_vec takeoff;
+    if (!carom_walker_find_takeoff(self, from, carom_add_scaled(from, heading, run), &takeoff))
         walk(self, goal, true);
     else if (walk(self, takeoff, false).stands)
         walk_on(self, goal, true);
@@ -125,16 +119,14 @@ static void leap_to_landings(carom_walker_player *self) {
     for (size_t i = 0; i < count; i++) leap(self, landings[i]);
 }
 
-/// Goes for the targets close by that have yet to be touched; in an attack, for those in `reach`.
+/// Goes for the targets close by.
 static void aim(carom_walker_player *self) {
     const carom_index_list *watched = &self->referee.watched;
     double range = carom_jump_range(self, 0) + self->jump_height;
     bool placed = false;
     for (size_t i = 0, aims = 0; i < watched->count && aims < MOST_AIMS; i++) {
         const carom_target *target = &self->rules->targets.items[watched->items[i]];
-        if (self->visit->attack ? target->avoid
-                                : carom_visit_knows_touched(self->visit, watched->items[i]))
-            continue;
+        if (!carom_is_worth_aiming_at(self, watched->items[i])) continue;
         if (!placed) carom_walker_place(self, home(self));
         carom_vec nearest;
         placed = carom_referee_gap(&self->referee, target, range, &nearest) == INFINITY;
@@ -148,12 +140,16 @@ static void aim(carom_walker_player *self) {
     }
 }
 
+/// Whether a jump may land on what the walker can walk under.
+static bool reaches_overhead(const carom_walker_player *self) {
+    return self->jump_height + self->radius > self->rules->size.y;
+}
+
 static void jump_all_ways(carom_walker_player *self) {
     carom_visit *visit = self->visit;
     for (int way = 0; way < direction_count(self); way++)
         if (visit->notes >> way & 1 || (visit->attack && visit->notes)) climb(self, way);
-    bool reaches_overhead = self->jump_height + self->radius > self->rules->size.y;
-    if ((visit->notes & ~AT_RIM) || reaches_overhead || (visit->attack && visit->notes))
+    if ((visit->notes & ~AT_RIM) || reaches_overhead(self) || (visit->attack && visit->notes))
         leap_to_landings(self);
 }
 
@@ -189,17 +185,19 @@ static void visit_cell(carom_walker_player *self) {
     carom_referee_focus(&self->referee, home(self), range);
     if (first) {
         walk_all_ways(self);
-        bool reaches_overhead = self->jump_height + self->radius > self->rules->size.y;
-        bool more = visit->notes || reaches_overhead || has_untouched_target(self);
+        bool more = visit->notes || reaches_overhead(self) || has_untouched_target(self);
         visit->stage = more ? JUMPING : CAROM_NO_STAGE;
         return;
     }
     if (visit->attack ? visit->stage == 0 : visit->stage == JUMPING) {
         if (self->jump_height > 0) jump_all_ways(self);
         aim(self);
+        if (visit->attack && visit->notes) carom_walker_fly(self);
         visit->stage = visit->notes ? WANDERING : CAROM_NO_STAGE;
         return;
     }
+    if (!visit->attack && (visit->notes & AT_EDGE || reaches_overhead(self)))
+        carom_walker_fly(self);
     if (visit->notes) wander(self, visit->attack ? ATTACKING_PLAYS : RANDOM_PLAYS);
     visit->stage = CAROM_NO_STAGE;
 }

@@ -49,13 +49,6 @@ static inline bool carom_is_same_fall(const carom_claim *claim, const carom_sigh
            carom_distance(seen->drop, claim->drop) < near;
 }
 
-/// To be stuck just after reaching a target may well be how the game ends, so it is no trap.
-static inline bool carom_has_reached_any(const carom_referee *referee) {
-    for (size_t i = 0; i < referee->touched.count; i++)
-        if (!referee->rules->targets.items[referee->touched.items[i]].avoid) return true;
-    return false;
-}
-
 static inline bool carom_has_touched(const carom_referee *referee, uint64_t target) {
     for (size_t i = 0; i < referee->touched.count; i++)
         if (referee->touched.items[i] == target) return true;

@@ -10,6 +10,7 @@ typedef struct {
     carom_claim *claim;
     carom_vec first_position, first_drop; ///< Shrinking must not stray from these, step by step.
     int64_t ticks_left;
+    bool follows_a_goal; ///< The claim ends soon after touching something in `reach`.
 } shrinker;
 
 static bool bears_out(const shrinker *s, const carom_turn *turn, bool input_is_over) {
@@ -29,6 +30,12 @@ static bool bears_out(const shrinker *s, const carom_turn *turn, bool input_is_o
     }
     default: return !turn->broken && carom_has_touched(turn->referee, s->claim->value);
     }
+}
+
+static bool has_reached_any(const carom_referee *referee) {
+    for (size_t i = 0; i < referee->touched.count; i++)
+        if (!referee->rules->targets.items[referee->touched.items[i]].avoid) return true;
+    return false;
 }
 
 /// Drops empty actions, and joins neighbours that hold the same keys.
@@ -65,7 +72,8 @@ static bool try_route(shrinker *s) {
     carom_route *route = &self->route;
     if (!self->class->restore(self->game, NULL)) return false;
     bool settles = s->claim->kind == CAROM_FINDING_FALL || s->claim->kind == CAROM_FINDING_TRAP;
-    double calm = 0; // The tick from which a trap counts.
+    double ending = -1; // The tick until which it may be the game's end.
+    carom_vec touched_from = {INFINITY, 0, 0};
     uint32_t ticks = 0, patience = (uint32_t)(CAROM_SETTLING_SECONDS * self->class->tick_rate);
     for (size_t i = 0; i < route->count + settles; i++) {
         carom_action action =
@@ -74,9 +82,16 @@ static bool try_route(shrinker *s) {
             carom_turn turn = self->class->tick(self->game, action.keys);
             s->ticks_left--;
             ticks++;
-            if (carom_has_reached_any(turn.referee))
-                calm = ticks + ENDING_SECONDS * self->class->tick_rate;
-            if (bears_out(s, &turn, i == route->count && ticks > calm)) {
+            if (has_reached_any(turn.referee)) {
+                ending = ticks + ENDING_SECONDS * self->class->tick_rate;
+                touched_from = turn.referee->seen.feet;
+            }
+            // A pit that held a goal is no trap, though the goal is now gone.
+            bool held_a_goal =
+                ticks <= ending &&
+                carom_distance(touched_from, turn.referee->seen.feet) < self->rules->size.y;
+            if (bears_out(s, &turn, i == route->count && !held_a_goal)) {
+                s->follows_a_goal = ticks <= ending;
                 if (i < route->count) route->items[(route->count = i + 1) - 1].ticks = tick;
                 accept(s, &turn, ticks);
                 return true;
@@ -159,6 +174,25 @@ static bool shorten_holds(shrinker *s) {
     return shrunk;
 }
 
+/// Many games end by ignoring the keys, once a goal has been touched. That is no trap.
+static bool still_heeds_keys(carom_key_player *self, const carom_route *route) {
+    if (!self->class->restore(self->game, NULL)) return false;
+    carom_turn turn = self->class->look(self->game);
+    uint32_t ending = (uint32_t)(ENDING_SECONDS * self->class->tick_rate);
+    for (size_t i = 0; i <= route->count; i++) {
+        carom_action action = i < route->count ? route->items[i] : (carom_action){.ticks = ending};
+        for (; action.ticks > 0 && !carom_turn_is_last(&turn); action.ticks--)
+            turn = self->class->tick(self->game, action.keys);
+    }
+    carom_vec rest = turn.referee->seen.feet;
+    for (uint32_t tick = 0; tick < self->rules->key_count * ending && !carom_turn_is_last(&turn);
+         tick++) {
+        turn = self->class->tick(self->game, 1U << tick / ending);
+        if (carom_distance(turn.referee->seen.feet, rest) > self->rules->cell / 8) return true;
+    }
+    return false;
+}
+
 void carom_key_player_prove(carom_player *player, const carom_archive *archive, carom_claim *claim,
                             uint64_t ticks) {
     carom_key_player *self = (carom_key_player *)player;
@@ -180,6 +214,7 @@ void carom_key_player_prove(carom_player *player, const carom_archive *archive, 
     carom_action landing = {.ticks = claim->ticks};
     for (size_t i = 0; i < claim->route.count; i++) landing.ticks -= claim->route.items[i].ticks;
     if (claim->holds && claim->kind == CAROM_FINDING_TRAP)
-        claim->holds = CAROM_APPEND(NULL, &claim->route, landing);
+        claim->holds = CAROM_APPEND(NULL, &claim->route, landing) &&
+                       (!s.follows_a_goal || still_heeds_keys(self, &claim->route));
     tidy(&claim->route);
 }

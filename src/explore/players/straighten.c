@@ -24,7 +24,7 @@ static bool replay(carom_walker_player *self, carom_claim *claim, carom_route *r
         if (claim->kind == CAROM_FINDING_FALL)
             holds = seen->out && carom_is_same_fall(claim, seen, self->rules);
         if (claim->kind == CAROM_FINDING_TRAP)
-            holds = i + 1 == route->count && seen->stands && !carom_has_reached_any(referee) &&
+            holds = i + 1 == route->count && seen->stands &&
                     carom_distance(seen->feet, claim->position) < self->rules->cell;
         if (!holds) continue;
         route->count = i + 1;

@@ -1,5 +1,6 @@
 #include "explore/players/survey.h"
 #include "math/linear.h"
+#include <stdlib.h>
 
 static const double DEEPEST_LANDING = 8; ///< Metres below the take-off.
 static const double CLEARANCE = 0.02;    ///< Metres by which a drop is to miss a hole's rim.
@@ -7,6 +8,11 @@ enum {
     MOST_SAMPLES = 8,   ///< Along a side of a square.
     MOST_NUDGES = 8,    ///< Toward the middle of a hole.
     FARTHEST_LEAP = 24, ///< Cells.
+    // Goals are sought so many points to each side, and so many floors down.
+    GOAL_POINTS = 8,
+    GOAL_POINTS_SIDE_ON = 64,
+    MOST_STOREYS = 12,
+    MOST_STOREYS_SIDE_ON = 100,
 };
 
 static bool probe(const carom_walker_player *self, const carom_shape *shape, carom_vec from,
@@ -166,4 +172,65 @@ size_t carom_survey_landings(const carom_walker_player *self, carom_vec feet, bo
         }
     }
     return count;
+}
+
+/// The highest that a flight can catch an edge, so far from its cell.
+static double highest_catch(const carom_walker_player *self, double distance) {
+    const carom_gait *gait = &self->rules->gait;
+    double seconds = (distance - 1.5 * self->rules->cell - 2 * self->radius) / gait->speed;
+    double falling = carom_most(seconds - gait->jump_speed / self->gravity, 0);
+    return highest_edge(self) - self->gravity * falling * falling / 2;
+}
+
+static bool add_floors_below(const carom_walker_player *self, carom_vec point, double bottom,
+                             carom_goal_list *goals) {
+    const carom_rules *rules = self->rules;
+    carom_hit hit;
+    for (int storey = 0;
+         storey < (rules->gait.flat ? MOST_STOREYS_SIDE_ON : MOST_STOREYS) && point.y > bottom &&
+         probe(self, NULL, point, (carom_vec){point.x, bottom, point.z}, &hit);
+         storey++) {
+        if (carom_is_worth_landing_on(self, hit.point, self->visit->attack) &&
+            carom_is_standing_room(self->referee.world, rules, self->referee.actor, self->def.shape,
+                                   &hit) &&
+            !CAROM_APPEND(NULL, goals, (carom_goal){hit.point, .is_floor = true}))
+            return false;
+        point.y = hit.point.y - 0.9 * rules->size.y; // The next has that much air above it.
+    }
+    return true;
+}
+
+bool carom_is_worth_aiming_at(const carom_walker_player *self, uint32_t target) {
+    return self->visit->attack ? !self->rules->targets.items[target].avoid
+                               : !carom_visit_knows_touched(self->visit, target);
+}
+
+bool carom_survey_goals(const carom_walker_player *self, carom_goal_list *goals) {
+    const carom_rules *rules = self->rules;
+    carom_vec feet = self->visit->feet;
+    double bottom = rules->bounds.min.y - CLEARANCE,
+           spacing = rules->gait.flat ? rules->cell / 2 : rules->cell;
+    double range = carom_jump_range(self, bottom - feet.y) + 1.5 * rules->cell + 2 * self->radius;
+    bool whole = true;
+    // Squares of points, each twice as wide and as coarse as the one within it.
+    int half = rules->gait.flat ? GOAL_POINTS_SIDE_ON : GOAL_POINTS,
+        rows = rules->gait.flat ? 0 : half;
+    for (int inner = -1; inner * spacing < range; inner = half / 2, spacing *= 2)
+        for (int z = -rows; z <= rows; z++)
+            for (int x = -half; x <= half && whole; x++) {
+                carom_vec point = {feet.x + x * spacing, feet.y, feet.z + z * spacing};
+                if (abs(x) <= inner && abs(z) <= inner) continue;
+                point.y += highest_catch(self, carom_level_distance(point, feet));
+                whole = add_floors_below(self, point, bottom, goals);
+            }
+    for (size_t i = 0; i < self->referee.watched.count && whole; i++) {
+        const carom_target *target = &rules->targets.items[self->referee.watched.items[i]];
+        carom_goal goal = {.reach = target->pivot ? CAROM_PIVOT_REACH : 0};
+        if (carom_is_worth_aiming_at(self, self->referee.watched.items[i]) &&
+            carom_referee_gap(&self->referee, target, INFINITY, &goal.point) < INFINITY &&
+            goal.point.y - goal.reach - rules->size.y <
+                feet.y + highest_catch(self, carom_level_distance(goal.point, feet) - goal.reach))
+            whole = CAROM_APPEND(NULL, goals, goal);
+    }
+    return whole;
 }

@@ -5,6 +5,15 @@
 
 #define CAROM_MOST_LANDINGS 16 ///< One for each direction.
 
+/// Floor or a target that a flight might get to, if nothing were in its way.
+typedef struct {
+    carom_vec point;
+    double reach; ///< Of a pivot.
+    bool is_floor, tried;
+} carom_goal;
+
+typedef CAROM_ARRAY(carom_goal) carom_goal_list;
+
 /// The level normal of the wall that most stands in the way of the walker's `heading`, if any does.
 bool carom_survey_wall(const carom_walker_player *self, carom_vec heading, carom_vec *normal);
 /// Whether that wall, seen from `feet`, ends or opens at a height that a jump might reach.
@@ -20,6 +29,11 @@ bool carom_is_worth_landing_on(const carom_walker_player *self, carom_vec floor,
 /// landing on. Returns how many there are.
 size_t carom_survey_landings(const carom_walker_player *self, carom_vec feet, bool clear,
                              carom_vec landings[CAROM_MOST_LANDINGS]);
+/// Whether that target has yet to be touched; or in an attack, is in `reach`.
+bool carom_is_worth_aiming_at(const carom_walker_player *self, uint32_t target);
+/// Adds all that is worth flying to from the visit's cell, where the walker is, whether or not it
+/// is in sight. False when out of memory.
+bool carom_survey_goals(const carom_walker_player *self, carom_goal_list *goals);
 
 /// Whether a cast has hit floor that the actor, whose shape this is, has room to stand on.
 bool carom_is_standing_room(carom_world *world, const carom_rules *rules, carom_actor actor,

@@ -1,5 +1,6 @@
 #include "explore/players/walker.h"
 #include "explore/rules/pilot.h"
+#include "math/linear.h"
 
 static void tick(carom_walker_player *self, carom_vec heading, bool jump) {
     carom_referee *referee = &self->referee;
@@ -59,13 +60,37 @@ static bool hangs_by_an_edge(const carom_walker_player *self) {
     return hangs && contacts.count > 0;
 }
 
+/// Once it drops straight down with nothing below, the rest of its fall tells nothing new.
+static void skip_the_fall(carom_walker_player *self) {
+    const carom_referee *referee = &self->referee;
+    carom_vec feet = referee->seen.feet;
+    carom_actor_def def;
+    def.position = (carom_vec){
+        feet.x, carom_least(self->rules->bounds.min.y - self->middle.y, feet.y), feet.z};
+    carom_bounds shaft = carom_bounds_grown((carom_bounds){def.position, feet},
+                                            self->rules->size.y + CAROM_PIVOT_REACH);
+    for (size_t i = 0; i < referee->watched.count; i++)
+        if (carom_bounds_overlap(shaft,
+                                 self->rules->targets.items[referee->watched.items[i]].bounds))
+            return;
+    if (!carom_probe(referee->world, self->rules, referee->actor, self->def.shape,
+                     carom_add(feet, self->middle), def.position, NULL))
+        carom_actor_set(referee->world, referee->actor, &def, CAROM_FIELD_POSITION, NULL);
+}
+
 carom_walk_result carom_walker_act(carom_walker_player *self, carom_action action, bool to_brink) {
     const carom_sighting *seen = &self->referee.seen;
     carom_walk_result result = {.brink = seen->feet};
     carom_pilot pilot = {.action = action};
     if (self->visit) carom_visit_act(self->visit, action);
+    bool may_skip = self->visit && !(action.keys & CAROM_TURNS);
     while (!seen->out && !(to_brink && result.left_ground) &&
            carom_pilot_steer(&pilot, &self->rules->gait, self->tick_rate, seen)) {
+        if (may_skip && seen->has_dropped && pilot.tick > action.ticks &&
+            carom_is_zero(pilot.heading)) {
+            skip_the_fall(self);
+            may_skip = false;
+        }
         tick(self, pilot.heading, pilot.jump);
         result.left_ground |= carom_actor_is_null(seen->ground);
         if (!result.left_ground) result.brink = seen->feet;
@@ -80,11 +105,21 @@ carom_walk_result carom_walker_act(carom_walker_player *self, carom_action actio
     return result;
 }
 
+bool carom_walker_find_takeoff(carom_walker_player *self, carom_vec from, carom_vec to,
+                               carom_vec *takeoff) {
+    carom_walker_place(self, from);
+    carom_walk_result trial = carom_walker_act(self, carom_action_toward(to, false), true);
+    // On the very brink a round foot has sunk, which costs more than the distance gains.
+    *takeoff = carom_add_scaled(trial.brink, carom_heading_to(from, to), -self->radius / 4);
+    return trial.left_ground;
+}
+
 static void destroy(carom_player *player) {
     carom_walker_player *self = (carom_walker_player *)player;
     carom_referee_close(&self->referee);
     carom_world_destroy(self->referee.world);
     carom_shape_release(self->ball);
+    carom_shape_release(self->slim);
     carom_free(NULL, self);
 }
 
@@ -105,6 +140,9 @@ carom_player *carom_walker_player_create(const carom_world *world, carom_actor a
     if (carom_world_create(NULL, &self->referee.world, NULL) == CAROM_OK &&
         carom_world_copy(self->referee.world, world, NULL) == CAROM_OK &&
         carom_shape_sphere(NULL, self->radius, &self->ball, NULL) == CAROM_OK &&
+        carom_shape_capsule(NULL, CAROM_SLIMMING * self->radius,
+                            CAROM_SLIMMING * carom_most(rules->size.y, 2 * self->radius),
+                            &self->slim, NULL) == CAROM_OK &&
         carom_referee_open(&self->referee))
         return &self->player;
     destroy(&self->player);

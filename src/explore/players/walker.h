@@ -3,6 +3,8 @@
 #pragma once
 #include "explore/players/player.h"
 
+#define CAROM_SLIMMING 0.9
+
 typedef struct {
     carom_player player;
     const carom_rules *rules;
@@ -10,6 +12,7 @@ typedef struct {
     carom_actor_def def;   ///< Of the walker, at the start.
     carom_vec middle;      ///< From its feet to its position.
     carom_shape *ball;     ///< As wide as the walker.
+    carom_shape *slim;     ///< Its capsule, scaled by CAROM_SLIMMING.
     double radius, gravity, jump_height, tick_rate;
 
     // During a visit; or else NULL.
@@ -37,6 +40,10 @@ void carom_walker_place(carom_walker_player *self, carom_vec feet);
 void carom_walker_restart(carom_walker_player *self);
 /// Plays an action, and logs it if this is a visit. `to_brink` stops it if it leaves the ground.
 carom_walk_result carom_walker_act(carom_walker_player *self, carom_action action, bool to_brink);
+/// Plays a run from one point toward another. If that meets an edge, it gives the best place to
+/// jump from.
+bool carom_walker_find_takeoff(carom_walker_player *self, carom_vec from, carom_vec to,
+                               carom_vec *takeoff);
 
 /// The player's `visit`, in moves.c, and its `prove`, in straighten.c.
 void carom_walker_visit(carom_player *player, const carom_archive *archive, carom_visit *visit);

@@ -9,7 +9,7 @@ enum { STALLED_TICKS = 3 };            ///< Climbing a step may take up two.
 
 carom_action carom_action_toward(carom_vec point, bool jump) {
     return (carom_action){round(point.x * 1000) / 1000 + 0.0, round(point.z * 1000) / 1000 + 0.0,
-                          jump, 0};
+                          jump ? CAROM_JUMPS : 0, 0};
 }
 
 bool carom_pilot_steer(carom_pilot *pilot, const carom_gait *gait, double tick_rate,
@@ -23,6 +23,8 @@ bool carom_pilot_steer(carom_pilot *pilot, const carom_gait *gait, double tick_r
         pilot->last_steered_tick = (uint32_t)carom_least(ticks, INT32_MAX);
     } else if (pilot->tick > action->ticks && pilot->tick <= pilot->last_steered_tick) {
         double gain = carom_level_distance(pilot->last, goal) - distance;
+        if (action->keys & CAROM_TURNS && (distance < stride / 2 || gain < LEAST_GAIN * stride))
+            return false;
         pilot->stalled = seen->stands && gain < LEAST_GAIN * stride ? pilot->stalled + 1 : 0;
         if (pilot->stalled == STALLED_TICKS) pilot->last_steered_tick = pilot->tick - 1;
     }
@@ -32,7 +34,7 @@ bool carom_pilot_steer(carom_pilot *pilot, const carom_gait *gait, double tick_r
     if (pilot->tick > 0 && ((grounded && (arrived || !steers)) || wedged)) return false;
     if (pilot->tick > pilot->last_steered_tick + LONGEST_FALL * tick_rate) return false;
 
-    pilot->jump = pilot->tick == 0 && action->keys && grounded;
+    pilot->jump = pilot->tick == 0 && action->keys & CAROM_JUMPS && grounded;
     pilot->heading = CAROM_VEC_ZERO;
     if (steers && !arrived && pilot->tick >= action->ticks)
         pilot->heading = carom_scale(carom_sub(goal, seen->feet), 1 / carom_most(distance, stride));

@@ -7,11 +7,17 @@
 #define CAROM_PIVOT_REACH 1.0 ///< Metres within which a pivot counts as touched.
 
 /// A piece of input. In a script's game it holds `keys`, one bit each, for `ticks`. In a level it
-/// jumps if `keys` is not 0, waits for `ticks`, and then heads for `x` and `z`: see pilot.h.
+/// may jump, waits for `ticks`, and then heads for `x` and `z`: see pilot.h.
 typedef struct {
     double x, z;
     uint32_t keys, ticks;
 } carom_action;
+
+/// The `keys` of a level's action.
+enum {
+    CAROM_JUMPS = 1,
+    CAROM_TURNS = 2, ///< The next begins as soon as it is at the point, even in the air.
+};
 
 typedef CAROM_ARRAY(carom_action) carom_route;
 
@@ -63,6 +69,10 @@ static inline carom_vec carom_raised_by(carom_vec point, double height) {
 
 static inline double carom_level_distance(carom_vec a, carom_vec b) {
     return carom_length((carom_vec){a.x - b.x, 0, a.z - b.z});
+}
+
+static inline carom_vec carom_heading_to(carom_vec from, carom_vec to) {
+    return carom_normalized((carom_vec){to.x - from.x, 0, to.z - from.z});
 }
 
 static inline double carom_actor_width(const carom_rules *rules) {

@@ -34,7 +34,10 @@ static double number_at(lua_State *L, lua_Integer key, const char *what) {
 static carom_action read_point(lua_State *L) {
     static const char *const what = "a point's x or z";
     carom_action action = {number_at(L, 1, what), number_at(L, 2, what), 0, 0};
-    if (carom_lua_push_option(L, 1, "jump")) action.keys = carom_lua_check_boolean(L, -1, "jump");
+    if (carom_lua_push_option(L, 1, "jump"))
+        action.keys |= carom_lua_check_boolean(L, -1, "jump") ? CAROM_JUMPS : 0;
+    if (carom_lua_push_option(L, 1, "turn"))
+        action.keys |= carom_lua_check_boolean(L, -1, "turn") ? CAROM_TURNS : 0;
     if (carom_lua_push_option(L, 1, "wait"))
         action.ticks = (uint32_t)carom_lua_check_integer(L, -1, "wait", 0, INT32_MAX);
     return action;
