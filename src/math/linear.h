@@ -175,6 +175,11 @@ static inline bool carom_is_identity(const carom_mat *m) {
     return total.x + total.y + total.z == 0;
 }
 
+static inline double carom_bounds_gap(carom_bounds a, carom_bounds b) {
+    carom_vec apart = carom_vec_most(carom_sub(a.min, b.max), carom_sub(b.min, a.max));
+    return carom_length(carom_vec_most(apart, CAROM_VEC_ZERO));
+}
+
 /// The box round a mapped box. Each side keeps its own accuracy, however far off the other is.
 static inline carom_bounds carom_bounds_mapped(const carom_mat *m, carom_bounds box) {
     carom_mat low = {carom_scale(m->x, box.min.x), carom_scale(m->y, box.min.y),

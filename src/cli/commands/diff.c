@@ -1,5 +1,4 @@
 // `carom diff`: the first tick, actor and field at which two recordings differ.
-#include "cli/commands/replay.h"
 #include "cli/options/outputs.h"
 #include "record/compare.h"
 #include <inttypes.h>

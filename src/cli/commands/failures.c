@@ -1,7 +1,6 @@
 #include "cli/commands/failures.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "cli/commands/replay.h"
 #include "cli/options/results.h"
 #include "platform/folder.h"
 #include <string.h>

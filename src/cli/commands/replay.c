@@ -1,22 +1,7 @@
 // `carom replay`: a recording in the window, or its events and a picture without one.
-#include "cli/commands/replay.h"
 #include "cli/options/outputs.h"
 #include "record/json.h"
 #include <inttypes.h>
-
-carom_history *carom_open_recording(const char *path) {
-    carom_history *history = NULL;
-    carom_error error;
-    if (carom_history_open(path, &history, &error) != CAROM_OK) {
-        carom_complain(0, "%s", error.message);
-        return NULL;
-    }
-    carom_history_summary held = carom_history_summarize(history);
-    if (held.cut_off)
-        carom_complain(0, "%s is cut off; it opens up to its last whole chunk, at tick %" PRIu64,
-                       path, held.last);
-    return history;
-}
 
 static void tell_failures(const carom_frame *frame) {
     for (size_t i = 0; i < frame->notes.count; i++)

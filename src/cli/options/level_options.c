@@ -11,17 +11,6 @@ carom_model_options carom_model_options_given(const carom_arguments *arguments) 
     return chosen;
 }
 
-void carom_add_lua_string(carom_buffer *lua, const char *text) {
-    carom_buffer_add(lua, "\"");
-    for (const char *at = text; *at; at++) {
-        if ((unsigned char)*at < ' ')
-            carom_buffer_format(lua, "\\%03d", *at);
-        else
-            carom_buffer_format(lua, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
-    }
-    carom_buffer_add(lua, "\"");
-}
-
 /// Reads "X,Y,Z" or "X,Y", in brackets or not, as the program prints a point.
 static bool add_point(carom_buffer *table, const char *text) {
     double numbers[3] = {0};

@@ -1,5 +1,6 @@
 #include "cli/options/outputs.h"
 #include "platform/folder.h"
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -120,4 +121,18 @@ void carom_show(carom_history *history, const carom_viewer_options *options, con
     else if (carom_viewer_replay(viewer, history, &error) != CAROM_OK)
         carom_complain(0, "%s", error.message);
     if (viewer) carom_viewer_close(viewer);
+}
+
+carom_history *carom_open_recording(const char *path) {
+    carom_history *history = NULL;
+    carom_error error;
+    if (carom_history_open(path, &history, &error) != CAROM_OK) {
+        carom_complain(0, "%s", error.message);
+        return NULL;
+    }
+    carom_history_summary held = carom_history_summarize(history);
+    if (held.cut_off)
+        carom_complain(0, "%s is cut off; it opens up to its last whole chunk, at tick %" PRIu64,
+                       path, held.last);
+    return history;
 }

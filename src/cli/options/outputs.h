@@ -1,4 +1,4 @@
-// Where a command sends its results: the files that it is asked to write, and the window.
+// What a command opens: the files that it is asked to write, recordings, and the window.
 #pragma once
 #include "cli/arguments/command.h"
 #include "host/files/outputs.h"
@@ -26,6 +26,8 @@ int carom_close_outputs(carom_outputs *outputs, bool keep, int status);
 /// `status`.
 int carom_note_fault(carom_status result, const carom_error *error, int status);
 
+/// Says on stderr if the recording is cut off. If it will not open, says why and returns NULL.
+carom_history *carom_open_recording(const char *path);
 /// Returns NULL if --headless was given, or, having said why, if there can be no window.
 carom_viewer *carom_open_window(const carom_arguments *arguments,
                                 const carom_viewer_options *options);

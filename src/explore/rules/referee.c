@@ -20,16 +20,11 @@ void carom_referee_close(carom_referee *referee) {
     referee->reach = NULL;
 }
 
-static double gap_between(carom_bounds a, carom_bounds b) {
-    carom_vec apart = carom_vec_most(carom_sub(a.min, b.max), carom_sub(b.min, a.max));
-    return carom_length(carom_vec_most(apart, CAROM_VEC_ZERO));
-}
-
 void carom_referee_focus(carom_referee *referee, carom_vec point, double range) {
     carom_bounds column = {{point.x, -INFINITY, point.z}, {point.x, INFINITY, point.z}};
     referee->watched.count = 0;
     for (uint32_t i = 0; i < referee->rules->targets.count; i++)
-        if (gap_between(column, referee->rules->targets.items[i].bounds) <= range)
+        if (carom_bounds_gap(column, referee->rules->targets.items[i].bounds) <= range)
             referee->watched.items[referee->watched.count++] = i;
 }
 
@@ -89,7 +84,7 @@ void carom_referee_hear(carom_referee *referee, const carom_event *event) {
 static bool is_near_pivot(const carom_referee *referee, carom_actor pivot, carom_bounds box) {
     carom_actor_state state;
     if (!carom_actor_get_state(referee->world, pivot, &state) || !state.alive ||
-        gap_between(box, state.bounds) > CAROM_PIVOT_REACH)
+        carom_bounds_gap(box, state.bounds) > CAROM_PIVOT_REACH)
         return false;
     carom_actor_list near = {0};
     carom_filter any = {.by_layers = true, .layers = UINT64_MAX};
@@ -160,7 +155,7 @@ double carom_referee_gap(const carom_referee *referee, const carom_target *targe
     if (!carom_actor_get_state(referee->world, target->actor, &other) || !other.alive ||
         !carom_actor_get_state(referee->world, referee->actor, &own))
         return INFINITY;
-    carom_separation apart = {gap_between(own.bounds, other.bounds),
+    carom_separation apart = {carom_bounds_gap(own.bounds, other.bounds),
                               .point_b = other.transform.position};
     if (apart.distance >= within) return INFINITY;
     (void)carom_world_distance(referee->world, referee->actor, target->actor, &apart, NULL);

@@ -26,14 +26,9 @@ static void offer(nearest *self, carom_gap gap, uint32_t part, uint32_t triangle
     self->best_inner = inner;
 }
 
-static double distance_between(carom_bounds a, carom_bounds b) {
-    carom_vec apart = carom_vec_most(carom_sub(a.min, b.max), carom_sub(b.min, a.max));
-    return carom_length(carom_vec_most(apart, CAROM_VEC_ZERO));
-}
-
 static double measure_piece(void *context, const carom_convex *other, double limit) {
     nearest *self = context;
-    if (distance_between(self->search.box, carom_convex_bounds(other)) > limit) return limit;
+    if (carom_bounds_gap(self->search.box, carom_convex_bounds(other)) > limit) return limit;
     offer(self, carom_convex_gap(&self->piece, other), other->part, other->triangle);
     return carom_least(limit, search_limit(self));
 }
@@ -49,7 +44,7 @@ typedef struct {
 static double shorten(void *context, const carom_convex *face, double limit) {
     way_out *out = context;
     carom_bounds start = {out->point.center, out->point.center};
-    if (distance_between(start, carom_convex_bounds(face)) > limit) return limit;
+    if (carom_bounds_gap(start, carom_convex_bounds(face)) > limit) return limit;
     carom_gap gap = carom_convex_gap(&out->point, face);
     if (gap.distance < out->length ||
         (gap.distance == out->length && face->triangle < out->triangle))
@@ -122,7 +117,7 @@ typedef struct {
 static double bound_piece(void *context, const carom_convex *piece, double limit) {
     lower_bound *self = context;
     self->distance =
-        carom_least(self->distance, distance_between(self->search.box, carom_convex_bounds(piece)));
+        carom_least(self->distance, carom_bounds_gap(self->search.box, carom_convex_bounds(piece)));
     return self->distance == 0 ? -1 : carom_least(limit, self->distance + CAROM_PRECISION);
 }
 

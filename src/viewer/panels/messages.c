@@ -103,9 +103,8 @@ static void show_any_error(carom_app *app) {
         return;
     }
     if (!player->at_head) error = NULL;
-    for (size_t i = 0; !error && i < player->frame->notes.count; i++)
-        if (player->frame->notes.items[i].kind == CAROM_NOTE_FAILURE)
-            error = carom_frame_text(player->frame->notes.items[i].text);
+    const carom_frame_note *failure = carom_failure_in(player->frame);
+    if (!error && failure) error = carom_frame_text(failure->text);
     if (error)
         show_error(app, failed.text, error);
     else
@@ -146,8 +145,8 @@ static void show_any_notice(carom_app *app) {
         show_progress(app, status);
     else if (*app->notice.text)
         show_notice(app, CAROM_INK_TEXT, app->notice.text);
-    else if (carom_player_status(player).unwritten)
-        show_notice(app, CAROM_INK_FAILURE, carom_player_status(player).unwritten);
+    else if (status.unwritten)
+        show_notice(app, CAROM_INK_FAILURE, status.unwritten);
     else if (app->journal.trouble.status != CAROM_OK)
         show_notice(app, CAROM_INK_FAILURE, app->journal.trouble.message);
     else if (ended && player->at_head)

@@ -32,20 +32,12 @@ typedef struct {
 
 /// As a Lua string.
 static const char *quote(draft *test, const char *text) {
-    text = carom_frame_text(text);
-    char *quoted = carom_arena_take(&test->texts, strlen(text) + 1, sizeof "\\255"), *end = quoted;
-    if (!quoted) return "";
-    for (*end++ = '"'; *text;) {
-        size_t length = carom_utf8_length(text);
-        unsigned char first = (unsigned char)*text;
-        if (length == 0 || first < ' ' || first == 0x7f)
-            end += sprintf(end, "\\%03u", first);
-        else
-            end += sprintf(end, "%s%.*s", strchr("\"\\", first) ? "\\" : "", (int)length, text);
-        text += length > 0 ? length : 1;
-    }
-    memcpy(end, "\"", sizeof "\"");
-    return quoted;
+    carom_buffer lua = {0};
+    carom_add_lua_string(&lua, carom_frame_text(text));
+    const char *quoted = carom_arena_text(&test->texts, carom_buffer_string(&lua));
+    test->texts.failed |= lua.failed;
+    carom_buffer_free(&lua);
+    return carom_frame_text(quoted);
 }
 
 /// What a test knows an actor by when the tick is over. A default name would not do: it holds an
