@@ -1,4 +1,4 @@
-// Has the compiler check a function's format against its arguments, as it does for `printf`.
+// Formats as `printf` has them: checked by the compiler, and made into short texts.
 #pragma once
 
 #ifdef __MINGW32__ // There GCC takes "printf" for Microsoft's dialect, which we do not use.
@@ -6,3 +6,10 @@
 #else
 #define CAROM_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #endif
+
+/// What does not fit is cut off, between characters.
+typedef struct {
+    char text[256];
+} carom_line;
+
+CAROM_PRINTF(1, 2) carom_line carom_format(const char *format, ...);

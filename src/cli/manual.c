@@ -22,11 +22,9 @@ static void write_section(const carom_command *command) {
     printf(".SS carom %s %s\n", command->name, command->operands);
     write_roff(command->description, ".PP\n");
     for (const carom_option *option = command->options; option && option->name; option++) {
-        char heading[96];
-        (void)snprintf(heading, sizeof heading, "--%s %s", option->name,
-                       option->value ? option->value : "");
         (void)fputs(".TP\n.B ", stdout);
-        write_roff(heading, "");
+        write_roff(carom_format("--%s %s", option->name, option->value ? option->value : "").text,
+                   "");
         write_roff(option->help, "");
     }
     if (!command->examples) return;

@@ -44,6 +44,8 @@ carom_history *carom_run_history(const carom_run *run);
 const carom_test_info *carom_run_tests(const carom_run *run, size_t *count);
 /// Those declared so far.
 const carom_frame_param *carom_run_params(const carom_run *run, size_t *count);
+/// The text that the test's options, or else a setting, give a param; or NULL.
+const char *carom_run_setting(const carom_run *run, const char *name);
 /// Whether a limit on time or on the process's growth, `stalled` or Ctrl-C stopped it.
 bool carom_run_was_stopped(const carom_run *run);
 /// If a setting names no param that the script has declared so far, adds why to `text`.

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "carom/math.h"
 #include "math/linear.h"
-#include <stdio.h>
 #include <string.h>
 
 carom_points carom_points_from(const carom_vec *points, size_t count) {
@@ -22,9 +21,8 @@ carom_vec carom_points_at(carom_points points, size_t index) {
 }
 
 static carom_status reject_point(carom_vec point, size_t index, carom_error *error) {
-    char field[32];
-    (void)snprintf(field, sizeof field, "point %zu", index + 1);
-    (void)carom_check_vec(point, CAROM_MAX_COORDINATE, field, error);
+    carom_line field = carom_format("point %zu", index + 1);
+    (void)carom_check_vec(point, CAROM_MAX_COORDINATE, field.text, error);
     return CAROM_INVALID;
 }
 

@@ -6,7 +6,6 @@
 #include "script/tick/tick.h"
 #include "script/world/handle.h"
 #include <inttypes.h>
-#include <stdio.h>
 
 static carom_lua_world *push_world(lua_State *L, carom_world_def def) {
     enum { EMPTY_WORLD_BYTES = 16 * 1024 }; // Roughly.
@@ -91,9 +90,7 @@ static int hash(lua_State *L) {
     const carom_lua_world *world = carom_lua_check_world(L);
     uint64_t digest;
     CAROM_IN_CORE(world->script, digest = carom_world_hash(world->core));
-    char text[17];
-    (void)snprintf(text, sizeof text, "%016" PRIx64, digest);
-    lua_pushstring(L, text);
+    lua_pushstring(L, carom_format("%016" PRIx64, digest).text);
     return 1;
 }
 

@@ -100,14 +100,13 @@ static int check_value(const carom_command *command, const carom_option *option,
 }
 
 static int reject_option(const carom_command *command, const char *word) {
-    char name[64];
     const char *start = word + strspn(word, "-");
-    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
+    carom_line name = carom_format("%.*s", (int)strcspn(start, "="), start);
     int shown = (int)strcspn(word, "=");
     const char *names[MOST_OPTIONS + 2] = {"help"};
     for (int i = 0; command->options && command->options[i].name && i < MOST_OPTIONS; i++)
         names[i + 1] = command->options[i].name;
-    const char *meant = carom_lua_suggestion(names, name);
+    const char *meant = carom_lua_suggestion(names, name.text);
     if (!meant)
         return carom_wrong_call(command, "%s has no option '%.*s'", command->name, shown, word);
     return carom_wrong_call(command, "%s has no option '%.*s'; did you mean '--%s'?", command->name,

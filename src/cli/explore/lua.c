@@ -8,13 +8,9 @@
 
 static void add_names(carom_buffer *lua, const carom_arguments *arguments, const char *option) {
     if (!carom_option_given(arguments, option)) return;
-    carom_buffer_format(lua, " %s = {", option);
-    for (size_t i = 0, count = 0; i < arguments->option_count; i++) {
-        if (strcmp(arguments->options[i].option->name, option) != 0) continue;
-        carom_buffer_add(lua, count++ ? ", " : " ");
-        carom_add_lua_string(lua, arguments->options[i].text);
-    }
-    carom_buffer_add(lua, " },");
+    carom_buffer_format(lua, " %s = ", option);
+    carom_add_lua_list(lua, arguments, option);
+    carom_buffer_add(lua, ",");
 }
 
 static void add_cell(carom_buffer *lua, const carom_arguments *arguments) {
@@ -62,24 +58,11 @@ static void add_relative_path(carom_buffer *lua, const char *folder, const char 
     carom_buffer_free(&relative);
 }
 
-/// The text that a setting, or the exploration's own `params`, gives the param; or NULL.
-static const char *setting_of(const carom_run_def *def, const char *name) {
-    const carom_buffer *own = &def->declared->params;
-    for (const char *at = own->bytes; at && at < own->bytes + own->length;) {
-        const char *text = at + strlen(at) + 1;
-        if (strcmp(at, name) == 0) return text;
-        at = text + strlen(text) + 1;
-    }
-    for (size_t i = def->setting_count; i-- > 0;)
-        if (strcmp(def->settings[i].name, name) == 0) return def->settings[i].text;
-    return NULL;
-}
-
 static void add_params(carom_buffer *lua, const carom_explore_session *session) {
     size_t count = 0, added = 0;
     const carom_frame_param *params = carom_run_params(session->run, &count);
     for (size_t i = 0; i < count; i++) {
-        const char *text = setting_of(&session->def, params[i].name);
+        const char *text = carom_run_setting(session->run, params[i].name);
         if (!text) continue;
         carom_buffer_add(lua, added++ ? " [" : " params = { [");
         carom_add_lua_string(lua, params[i].name);

@@ -75,10 +75,9 @@ carom_status carom_inspect_picture(const carom_inspection *inspection, const cha
     show.frame.draws.items = show.draws;
     for (carom_volume volume = 0; volume < CAROM_VOLUME_COUNT; volume++)
         if (inspection->fits[volume].shape) add_volume(&show, inspection, volume, look);
-    char caption[256];
-    (void)snprintf(caption, sizeof caption, "%.160s: %zu triangles. Recommended: %s.",
-                   inspection->model->path, inspection->model->triangle_count,
-                   carom_volume_names[inspection->recommended]);
+    carom_line caption = carom_format("%.160s: %zu triangles. Recommended: %s.",
+                                      inspection->model->path, inspection->model->triangle_count,
+                                      carom_volume_names[inspection->recommended]);
     carom_vec middle = carom_scale(rightward, COLUMN_WIDTH * (columns_for(inspection) - 1) / 2);
     middle.y = 0.9 + ROW_HEIGHT / 2;
     carom_vec back = {-rightward.z, 0.35, rightward.x};
@@ -87,7 +86,7 @@ carom_status carom_inspect_picture(const carom_inspection *inspection, const cha
                              .has_target = true,
                              .position = carom_add_scaled(middle, back, CAMERA_DISTANCE),
                              .target = middle};
-    carom_picture_options options = {.caption = caption};
+    carom_picture_options options = {.caption = caption.text};
     carom_status status = carom_viewer_screenshot(&show.frame, &options, path, error);
     carom_look_release(look);
     return status;

@@ -30,7 +30,7 @@ static bool add_point(carom_buffer *table, const char *text) {
     return false;
 }
 
-static void add_list(const carom_arguments *arguments, const char *name, carom_buffer *table) {
+void carom_add_lua_list(carom_buffer *table, const carom_arguments *arguments, const char *name) {
     const char *before = "{ ";
     for (size_t i = 0; i < arguments->option_count; i++) {
         if (strcmp(arguments->options[i].option->name, name) != 0) continue;
@@ -58,7 +58,7 @@ int carom_level_options_read(const carom_arguments *arguments, const char *path,
             carom_buffer_add(table,
                              carom_number_exact(carom_option_number(arguments, name, 0)).text);
         else if (strcmp(name, "without") == 0 || strcmp(name, "solid") == 0)
-            add_list(arguments, name, table);
+            carom_add_lua_list(table, arguments, name);
         else if (!add_point(table, text))
             carom_add_lua_string(table, text);
     }

@@ -1,8 +1,8 @@
 // The options of a level that is named on the command line, and of the capsule that walks in it.
 #pragma once
+#include "base/utf8.h"
 #include "cli/arguments/command.h"
 #include "model/level.h"
-#include "record/utf8.h"
 
 // clang-format off
 #define CAROM_LEVEL_OPTIONS                                                                        \
@@ -31,3 +31,5 @@ int carom_level_options_read(const carom_arguments *arguments, const char *path,
                              carom_buffer *table);
 /// From --scale and --up.
 carom_model_options carom_model_options_given(const carom_arguments *arguments);
+/// Adds each value of an option, which was given at least once, as a Lua list of strings.
+void carom_add_lua_list(carom_buffer *table, const carom_arguments *arguments, const char *name);

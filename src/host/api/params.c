@@ -17,14 +17,17 @@ static const char *next_test_param(const carom_run *run, const char *name) {
     return name && name < params->bytes + params->length ? name : NULL;
 }
 
-static const char *find_setting(const carom_run *run, const char *name, bool *from_test) {
-    *from_test = true;
+static const char *test_setting(const carom_run *run, const char *name) {
     for (const char *set = next_test_param(run, NULL); set; set = next_test_param(run, set))
         if (strcmp(set, name) == 0) return after(set);
-    *from_test = false;
-    for (size_t i = run->def.setting_count; i-- > 0;)
-        if (strcmp(run->def.settings[i].name, name) == 0) return run->def.settings[i].text;
     return NULL;
+}
+
+const char *carom_run_setting(const carom_run *run, const char *name) {
+    const char *text = test_setting(run, name);
+    for (size_t i = run->def.setting_count; !text && i-- > 0;)
+        if (strcmp(run->def.settings[i].name, name) == 0) text = run->def.settings[i].text;
+    return text;
 }
 
 static bool is_declared(const carom_run *run, const char *name) {
@@ -102,11 +105,10 @@ static int param(lua_State *L) {
     carom_run *run = carom_run_of(L);
     carom_frame_param declared = read_declaration(L);
     lua_settop(L, OPTIONS);
-    bool from_test = false;
-    const char *setting = find_setting(run, declared.name, &from_test);
+    const char *setting = carom_run_setting(run, declared.name);
     const char *wanted = setting ? push_setting(L, &declared, setting) : NULL;
     if (wanted) {
-        run->wrong_call = !from_test;
+        run->wrong_call = !test_setting(run, declared.name);
         carom_run_halt(L, lua_pushfstring(L, "param '%s' is set to '%s'; it must be %s",
                                           declared.name, setting, wanted));
     }

@@ -1,7 +1,7 @@
 // An actor's `data` as text: a summary for the inspector, and the detail that `carom diff`
 // compares.
+#include "base/utf8.h"
 #include "host/capture/data.h"
-#include "record/utf8.h"
 #include "script/args.h"
 #include <ctype.h>
 #include <inttypes.h>

@@ -79,10 +79,10 @@ static void push_fields(lua_State *L, int made, const carom_level_actor *actor) 
     if (actor->model && !actor->shape) put_flag(L, "shape", false);
     if (actor->hidden) put_flag(L, "visible", false);
     if (actor->color.alpha > 0) {
-        char color[8];
-        (void)snprintf(color, sizeof color, "#%02x%02x%02x", actor->color.red, actor->color.green,
-                       actor->color.blue);
-        carom_lua_put_text(L, "color", color);
+        carom_lua_put_text(
+            L, "color",
+            carom_format("#%02x%02x%02x", actor->color.red, actor->color.green, actor->color.blue)
+                .text);
     }
     if (actor->data) {
         push_json(L, actor->data);

@@ -1,22 +1,20 @@
 // Making a compound: a flat list of parts, none of them a compound, and a tree of their boxes.
 #include "base/hash.h"
 #include "shape/kinds/search.h"
-#include <stdio.h>
 
 enum { MOST_PARTS = 1000000 };
 
 static carom_status check_part(const carom_part *part, size_t index, carom_error *error) {
-    char field[64];
     if (!part->shape) return CAROM_FAIL(error, CAROM_INVALID, "part %zu has no shape", index + 1);
     if (part->face_count > 0 && (!part->faces || part->shape->info.kind == CAROM_SHAPE_COMPOUND))
         return CAROM_FAIL(error, CAROM_INVALID, "part %zu has a face_count, but %s", index + 1,
                           part->faces ? "is a compound" : "no faces");
-    (void)snprintf(field, sizeof field, "parts[%zu].position", index + 1);
-    CAROM_TRY(carom_check_vec(part->position, CAROM_MAX_COORDINATE, field, error));
-    (void)snprintf(field, sizeof field, "parts[%zu].rotation", index + 1);
+    carom_line field = carom_format("parts[%zu].position", index + 1);
+    CAROM_TRY(carom_check_vec(part->position, CAROM_MAX_COORDINATE, field.text, error));
+    field = carom_format("parts[%zu].rotation", index + 1);
     carom_quat q = part->rotation;
-    CAROM_TRY(carom_check_vec((carom_vec){q.x, q.y, q.z}, CAROM_MAX_COORDINATE, field, error));
-    return carom_check_number(q.w, -CAROM_MAX_COORDINATE, CAROM_MAX_COORDINATE, field, error);
+    CAROM_TRY(carom_check_vec((carom_vec){q.x, q.y, q.z}, CAROM_MAX_COORDINATE, field.text, error));
+    return carom_check_number(q.w, -CAROM_MAX_COORDINATE, CAROM_MAX_COORDINATE, field.text, error);
 }
 
 static size_t flat_count(const carom_part *part) {

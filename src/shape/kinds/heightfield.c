@@ -2,7 +2,6 @@
 #include "shape/kinds/heightfield.h"
 #include "base/hash.h"
 #include "math/tolerance.h"
-#include <stdio.h>
 
 static uint32_t blocks_along(uint32_t cells) {
     return (cells + CAROM_BLOCK_SIDE - 1) / CAROM_BLOCK_SIDE;
@@ -42,9 +41,8 @@ static carom_status check_heights(const double *heights, size_t columns, size_t 
     double most = scale > 0 ? CAROM_MAX_COORDINATE / scale : INFINITY;
     for (size_t i = 0; i < columns * rows; i++) {
         if (fabs(heights[i]) < most) continue;
-        char field[64];
-        (void)snprintf(field, sizeof field, "heights[%zu][%zu]", i / columns + 1, i % columns + 1);
-        CAROM_TRY(carom_check_number(heights[i], -most, most, field, error));
+        carom_line field = carom_format("heights[%zu][%zu]", i / columns + 1, i % columns + 1);
+        CAROM_TRY(carom_check_number(heights[i], -most, most, field.text, error));
     }
     return CAROM_OK;
 }

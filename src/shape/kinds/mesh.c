@@ -2,7 +2,6 @@
 #include "base/hash.h"
 #include "shape/kinds/cluster.h"
 #include "shape/kinds/volume.h"
-#include <stdio.h>
 
 static carom_status copy_vertices(carom_shape *made, carom_points vertices, carom_error *error) {
     carom_vec *copy = carom_allocate(&made->allocator, vertices.count, sizeof *copy);
@@ -14,9 +13,8 @@ static carom_status copy_vertices(carom_shape *made, carom_points vertices, caro
     for (size_t i = 0; i < vertices.count; i++) {
         carom_vec v = copy[i] = carom_points_at(vertices, i);
         if (!carom_in_range(v)) {
-            char field[48];
-            (void)snprintf(field, sizeof field, "vertices[%zu]", i + 1);
-            CAROM_TRY(carom_check_vec(v, CAROM_MAX_COORDINATE, field, error));
+            carom_line field = carom_format("vertices[%zu]", i + 1);
+            CAROM_TRY(carom_check_vec(v, CAROM_MAX_COORDINATE, field.text, error));
         }
         carom_vec rounded = {(float)v.x, (float)v.y, (float)v.z};
         made->mesh.rounding = carom_most(made->mesh.rounding, carom_largest(carom_sub(rounded, v)));

@@ -4,7 +4,6 @@
 // its edges wherever the result stays convex, which is Hertel and Mehlhorn's method.
 #include "math/tolerance.h"
 #include "shape/kinds/layout.h"
-#include <stdio.h>
 
 /// A point of the outline. Those not yet clipped form a ring, anticlockwise once it is checked.
 typedef struct corner corner;
@@ -60,14 +59,13 @@ static carom_status read_outline(polygon *p, carom_points outline, carom_error *
     size_t count = outline.count;
     for (size_t i = 0; i < count; i++) {
         carom_vec at = carom_points_at(outline, i);
-        char field[32];
-        (void)snprintf(field, sizeof field, "points[%zu]", i + 1);
-        CAROM_TRY(carom_check_vec(at, CAROM_MAX_COORDINATE, field, error));
+        carom_line field = carom_format("points[%zu]", i + 1);
+        CAROM_TRY(carom_check_vec(at, CAROM_MAX_COORDINATE, field.text, error));
         if (at.z != 0)
             return CAROM_FAIL(error, CAROM_INVALID,
                               "%s.z is %.14g; an outline lies in X and Y, so leave z out, and turn "
                               "or move the actor instead",
-                              field, at.z);
+                              field.text, at.z);
         p->corners[i] = (corner){
             at, i + 1, &p->corners[(i + count - 1) % count], &p->corners[(i + 1) % count], NULL, 0};
     }

@@ -1,5 +1,5 @@
 // JUnit XML, as continuous-integration services read it: a suite for each file.
-#include "record/utf8.h"
+#include "base/utf8.h"
 #include "testing/report/report.h"
 #include <string.h>
 

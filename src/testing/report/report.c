@@ -1,5 +1,5 @@
 #include "testing/report/report.h"
-#include "record/utf8.h"
+#include "base/utf8.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -174,9 +174,7 @@ void carom_report_remark(const carom_report *report, const char *text) {
 }
 
 static void remark_count(const carom_report *report, size_t count, const char *what) {
-    char line[96];
-    (void)snprintf(line, sizeof line, "%zu %s", count, what);
-    if (count > 0) carom_report_remark(report, line);
+    if (count > 0) carom_report_remark(report, carom_format("%zu %s", count, what).text);
 }
 
 void carom_report_end(const carom_report *report) {
@@ -189,9 +187,8 @@ void carom_report_end(const carom_report *report) {
     remark_count(report, round.count[CAROM_TEST_SKIPPED], "skipped");
     remark_count(report, round.count[CAROM_TEST_WAITING], "not run");
     remark_count(report, in_all - failed, "still failing in files that this save did not touch");
-    char line[96];
-    (void)snprintf(line, sizeof line, "%s%zu passed, %zu failed", report->tap ? "# " : "",
-                   round.count[CAROM_TEST_PASSED], failed);
-    write_painted(report, failed ? red : green, line);
+    carom_line line = carom_format("%s%zu passed, %zu failed", report->tap ? "# " : "",
+                                   round.count[CAROM_TEST_PASSED], failed);
+    write_painted(report, failed ? red : green, line.text);
     (void)fputc('\n', report->file);
 }

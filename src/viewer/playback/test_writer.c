@@ -1,11 +1,11 @@
 #include "viewer/playback/test_writer.h"
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/utf8.h"
 #include "model/level.h"
 #include "platform/file.h"
 #include "platform/folder.h"
 #include "record/number.h"
-#include "record/utf8.h"
 #include "viewer/ui/line.h"
 #include <errno.h>
 #include <stdlib.h>

@@ -1,20 +1,5 @@
 #include "viewer/ui/line.h"
-#include "record/utf8.h"
 #include <ctype.h>
-#include <stdarg.h>
-
-carom_line carom_format(const char *format, ...) {
-    carom_line line;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vsnprintf(line.text, sizeof line.text, format, arguments);
-    va_end(arguments);
-    if (length < (int)sizeof line.text) return line;
-    size_t last = sizeof line.text - 2;
-    while (last > 0 && ((unsigned char)line.text[last] & 0xc0) == 0x80) last--;
-    if (carom_utf8_length(line.text + last) == 0) line.text[last] = '\0';
-    return line;
-}
 
 carom_line carom_format_number(double number) {
     if (!(fabs(number) < 1e12)) return carom_format("%g", number);

@@ -5,12 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/// What does not fit is cut off, between characters.
-typedef struct {
-    char text[256];
-} carom_line;
-
-CAROM_PRINTF(1, 2) carom_line carom_format(const char *format, ...);
 /// To the millimetre, with no needless zeros.
 carom_line carom_format_number(double number);
 carom_line carom_format_vec(carom_vec v);

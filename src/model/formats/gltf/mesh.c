@@ -1,7 +1,6 @@
 // A glTF mesh as faces of a scene: placed or skinned, and coloured.
 #include "model/formats/gltf/gltf.h"
 #include "model/formats/gltf/primitive.h"
-#include <stdio.h>
 
 typedef struct {
     carom_affine pose; ///< From the mesh's space to the file's.
@@ -53,12 +52,11 @@ static carom_status pose_joints(mesher *m, const carom_gltf_tree *tree, const js
 
 static carom_status read_influences(mesher *m) {
     for (m->influences.count = 0; m->joints.count > 0;) {
-        char joints[32], weights[32];
-        (void)snprintf(joints, sizeof joints, "JOINTS_%zu", m->influences.count);
-        (void)snprintf(weights, sizeof weights, "WEIGHTS_%zu", m->influences.count);
+        carom_line joints = carom_format("JOINTS_%zu", m->influences.count);
+        carom_line weights = carom_format("WEIGHTS_%zu", m->influences.count);
         influence_set set;
-        CAROM_TRY(carom_gltf_attribute(m->gltf, &m->primitive, joints, 4, &set.joints));
-        CAROM_TRY(carom_gltf_attribute(m->gltf, &m->primitive, weights, 4, &set.weights));
+        CAROM_TRY(carom_gltf_attribute(m->gltf, &m->primitive, joints.text, 4, &set.joints));
+        CAROM_TRY(carom_gltf_attribute(m->gltf, &m->primitive, weights.text, 4, &set.weights));
         if (!set.joints.start || !set.weights.start) break;
         if (set.joints.count < m->primitive.positions.count ||
             set.weights.count < m->primitive.positions.count)

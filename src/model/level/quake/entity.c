@@ -171,11 +171,10 @@ static carom_status add_brush(builder *b, size_t index) {
     into->looks.mirrored = scene->mirrored;
     if (into->drawn) CAROM_TRY(draw(b, faces, brush->face_count, &into->looks));
 
-    char name[32]; // As TrenchBroom numbers it.
-    (void)snprintf(name, sizeof name, "brush %zu", index);
+    carom_line name = carom_format("brush %zu", index); // As TrenchBroom numbers it.
     if (!CAROM_APPEND(NULL, &into->parts,
                       (carom_part){.rotation = CAROM_QUAT_IDENTITY,
-                                   .name = carom_arena_text(&b->arena, name)}))
+                                   .name = carom_arena_text(&b->arena, name.text)}))
         return CAROM_NO_MEMORY;
     carom_part *part = &into->parts.items[into->parts.count - 1];
     carom_bounds bounds;
