@@ -1,7 +1,9 @@
 #include "base/format.h"
 #include "base/utf8.h"
+#include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 carom_line carom_format(const char *format, ...) {
     carom_line line;
@@ -14,4 +16,16 @@ carom_line carom_format(const char *format, ...) {
     while (last > 0 && ((unsigned char)line.text[last] & 0xc0) == 0x80) last--;
     if (carom_utf8_length(line.text + last) == 0) line.text[last] = '\0';
     return line;
+}
+
+carom_line carom_number_exact(double number) {
+    carom_line out;
+    number += 0.0;
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        (void)snprintf(out.text, sizeof out.text, "%.*g", digits, number);
+        if (strtod(out.text, NULL) == number) break;
+    }
+    char *comma = strchr(out.text, ',');
+    if (comma) *comma = '.';
+    return out;
 }

@@ -13,3 +13,6 @@ typedef struct {
 } carom_line;
 
 CAROM_PRINTF(1, 2) carom_line carom_format(const char *format, ...);
+/// It reads back to the same bits, with no more digits than that takes, and a point whatever the
+/// locale. Both zeros are "0".
+carom_line carom_number_exact(double number);

@@ -1,6 +1,5 @@
 #include "record/json.h"
 #include "base/utf8.h"
-#include "record/number.h"
 #include <inttypes.h>
 
 void carom_json_text(FILE *file, const char *key, const char *text) {

@@ -1,7 +1,7 @@
 // Exploring: the share of its time that is the game's own, its use of two jobs, and large levels.
 #include "host/exploring.h"
 #include "bench.h"
-#include "host/state/errors.h"
+#include "host/state/state.h"
 #include "platform/folder.h"
 #include "support/test.h"
 #include <execinfo.h>

@@ -3,7 +3,6 @@
 #include "cli/options/level_options.h"
 #include "math/linear.h"
 #include "platform/folder.h"
-#include "record/number.h"
 #include <inttypes.h>
 
 static void add_names(carom_buffer *lua, const carom_arguments *arguments, const char *option) {

@@ -1,7 +1,7 @@
 // An inspection as a picture: the model in each of its volumes, in two rows, at one size.
 #include "base/error.h"
 #include "cli/inspect/inspect.h"
-#include "host/capture/model_look.h"
+#include "host/capture/capture.h"
 #include "math/linear.h"
 #include "viewer/viewer.h"
 #include <stdio.h>

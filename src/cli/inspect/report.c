@@ -3,7 +3,6 @@
 #include "math/linear.h"
 #include "record/frame.h"
 #include "record/json.h"
-#include "record/number.h"
 #include <stdio.h>
 
 #define MOST_LISTED_PARTS 20

@@ -1,7 +1,6 @@
 #include "cli/options/level_options.h"
 #include "math/linear.h"
 #include "model/input/scanner.h"
-#include "record/number.h"
 
 carom_model_options carom_model_options_given(const carom_arguments *arguments) {
     carom_model_options chosen = {carom_splat(carom_option_number(arguments, "scale", 1)),

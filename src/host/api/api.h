@@ -2,7 +2,7 @@
 // Call all that take a `lua_State` in protected mode.
 #pragma once
 #include "host/capture/capture.h"
-#include "host/state/errors.h"
+#include "host/state/state.h"
 
 /// `carom.input`.
 void carom_open_input(lua_State *L);

@@ -1,6 +1,6 @@
 // The actors of a frame: all of each one that a script has changed, and the motion of the rest.
+#include "host/capture/capture.h"
 #include "host/capture/draft.h"
-#include "host/capture/model_look.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,6 @@
 // `carom.test`. A run only lists the tests declared, but for the one that it is to play.
 #include "host/api/api.h"
 #include "host/play/play.h"
-#include "record/number.h"
 #include <string.h>
 
 enum { NAME = 1, OPTIONS, BODY }; // Places on the stack.

@@ -1,4 +1,4 @@
-#include "host/state/errors.h"
+#include "host/state/state.h"
 #include <string.h>
 
 static char quit_marker; ///< Its address is the error with which `carom.quit` leaves the script.

@@ -93,7 +93,7 @@ static carom_status read_corner(reader *r, int *fields) {
     text->at = at;
     if (!numbered || !carom_scanner_at_break(text)) {
         text->at = start;
-        carom_shown_word shown = carom_word_show(carom_scanner_word(text));
+        carom_line shown = carom_word_show(carom_scanner_word(text));
         return CAROM_SCANNER_FAIL(text, "'%s' is not a vertex index%s", shown.text,
                                   carom_scanner_cut_hint(text));
     }

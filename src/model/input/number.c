@@ -73,7 +73,7 @@ static bool spells_no_number(carom_word word) {
 static carom_status reject(carom_scanner *text, const char *start) {
     text->at = start;
     carom_word word = carom_scanner_word(text);
-    carom_shown_word shown = carom_word_show(word);
+    carom_line shown = carom_word_show(word);
     const char *comma = strchr(shown.text, ',');
     if (comma && is_digit(comma[1]) && !strchr(shown.text, '.') && !strchr(comma + 1, ','))
         return CAROM_SCANNER_FAIL(text, "'%s' has a decimal comma; export with a point instead",

@@ -130,9 +130,9 @@ bool carom_has_extension(const char *path, const char *lower) {
     return dot && carom_word_is((carom_word){dot, strlen(dot)}, lower);
 }
 
-carom_shown_word carom_word_show(carom_word word) {
-    carom_shown_word shown = {{0}};
-    const size_t most = sizeof shown.text - sizeof "...";
+carom_line carom_word_show(carom_word word) {
+    carom_line shown = {{0}};
+    const size_t most = 44;
     for (size_t i = 0; i < word.length && i < most; i++)
         shown.text[i] = word.start[i] >= ' ' && word.start[i] <= '~' ? word.start[i] : '?';
     if (word.length > most) memcpy(shown.text + most, "...", sizeof "...");

@@ -12,11 +12,6 @@ typedef struct {
     carom_error *error;
 } carom_scanner;
 
-/// A word made fit to show in a message.
-typedef struct {
-    char text[48];
-} carom_shown_word;
-
 /// Fails with a cause at the current line.
 #define CAROM_SCANNER_FAIL(text, ...)                                                              \
     CAROM_FAIL_AT((text)->error, (text)->path, (text)->line, __VA_ARGS__)
@@ -65,4 +60,5 @@ bool carom_word_is(carom_word word, const char *lower);
 bool carom_word_has(carom_word word, size_t at, const char *lower);
 /// In any letter case. `lower` starts with its dot.
 bool carom_has_extension(const char *path, const char *lower);
-carom_shown_word carom_word_show(carom_word word);
+/// A word made fit to show in a message.
+carom_line carom_word_show(carom_word word);

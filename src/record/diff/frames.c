@@ -1,7 +1,6 @@
 // Comparing two frames: their actors, the actors' data, their events, and what the runs were given.
 #include "record/diff/structs.h"
 #include "record/format/assets.h"
-#include "record/number.h"
 #include <inttypes.h>
 #include <string.h>
 

@@ -1,6 +1,5 @@
 #include "record/diff/structs.h"
 #include "record/format/assets.h"
-#include "record/number.h"
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>

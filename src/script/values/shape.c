@@ -1,6 +1,6 @@
 // `carom.shape`. Each constructor reads all its input, then makes the Lua value, and only then the
 // shape, so that no error can leak one.
-#include "script/values/values.h"
+#include "script/values/model.h"
 
 enum { DEFAULT_CYLINDER_SIDES = 16 };
 
@@ -207,8 +207,7 @@ static int heightfield(lua_State *L) {
 
     build b;
     start(L, &b);
-    const carom_script_hooks *hooks = &b.script->hooks;
-    carom_file_observer observer = {.context = hooks->context, .refuse = hooks->refuse_reading};
+    carom_file_observer observer = carom_script_observer(b.script);
     carom_status status =
         from_image ? carom_height_image_load(path, &layout, &observer, &grid, &b.error) : CAROM_OK;
     if (status == CAROM_OK)

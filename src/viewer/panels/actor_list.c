@@ -108,7 +108,7 @@ static void show_row(void *context, size_t index) {
     uint64_t id = actor->motion.id;
     float scale = app->scale;
     carom_rect row;
-    bool clicked = carom_ui_row(!line->members && carom_view_selects(&app->view, id), &row);
+    bool clicked = carom_ui_row(!line->members && carom_view_selects(&app->view, id), 0, &row);
     carom_xy eye = {row.x + row.width - 9 * scale, row.y + row.height / 2};
     bool hovered = carom_ui_hovered(), on_eye = carom_ui_mouse().x > eye.x - 11 * scale;
     if (on_eye) carom_ui_tip("Hide or show; with Shift, isolate");

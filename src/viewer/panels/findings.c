@@ -66,8 +66,8 @@ void carom_show_findings(carom_app *app) {
     for (size_t mark = 1; mark <= view->coverage->marks.count; mark++) {
         carom_rect entry;
         carom_ui_push_id((int)mark);
-        if (carom_ui_tall_row(mark == view->mark,
-                              carom_view_mark_height(view, mark, carom_ui_room().width), &entry))
+        if (carom_ui_row(mark == view->mark,
+                         carom_view_mark_height(view, mark, carom_ui_room().width), &entry))
             carom_app_ask(app, CAROM_DO_FINDING, mark);
         carom_ui_pop_id();
         carom_view_paint_mark(view, mark, entry);

@@ -172,7 +172,7 @@ static void show_partner(partners *list, uint64_t id, const char *detail) {
     if (list->count++ >= MOST_PARTNERS) return;
     carom_rect row;
     carom_ui_push_id((int)list->count + *list->title * MOST_PARTNERS);
-    if (carom_ui_row(id == app->view.selected[1], &row)) carom_app_select(app, id, true);
+    if (carom_ui_row(id == app->view.selected[1], 0, &row)) carom_app_select(app, id, true);
     carom_ui_pop_id();
     carom_line name = carom_name_of(app->view.frame, id);
     float indent = fmaxf(100 * app->scale, carom_ui_measure(name.text).x + 8 * app->scale);

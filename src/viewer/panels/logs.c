@@ -33,7 +33,7 @@ static float list_height(const carom_app *app) {
 
 /// Shows a row's background and its tick, and returns whether it was clicked.
 static bool begin_row(carom_app *app, uint64_t tick, carom_rect *row) {
-    bool clicked = carom_ui_row(tick == app->player.tick && app->player.paused, row);
+    bool clicked = carom_ui_row(tick == app->player.tick && app->player.paused, 0, row);
     if (clicked) carom_app_ask(app, CAROM_DO_SEEK, tick);
     carom_line number = carom_format("%" PRIu64, tick);
     carom_paint_text((carom_xy){row->x + 48 * app->scale - carom_ui_measure(number.text).x, row->y},

@@ -1,5 +1,4 @@
 // Two pages of the side panel: the overlays and camera, and the script's params.
-#include "record/number.h"
 #include "viewer/panels/app.h"
 #include <string.h>
 

@@ -5,7 +5,6 @@
 #include "model/level.h"
 #include "platform/file.h"
 #include "platform/folder.h"
-#include "record/number.h"
 #include "viewer/ui/line.h"
 #include <errno.h>
 #include <stdlib.h>
@@ -63,7 +62,7 @@ static void put_params(draft *test, const carom_frame *frame) {
     for (size_t i = 0; i < frame->params.count; i++) {
         const carom_frame_param *param = &frame->params.items[i];
         if (param->kind != CAROM_PARAM_TEXT && param->value == param->initial) continue;
-        carom_number_text number = carom_number_exact(param->value);
+        carom_line number = carom_number_exact(param->value);
         const char *value =
             param->kind == CAROM_PARAM_TEXT ? quote(test, param->text) : number.text;
         if (param->kind == CAROM_PARAM_BOOLEAN) value = param->value != 0 ? "true" : "false";

@@ -1,7 +1,7 @@
 #include "viewer/scene/hiding.h"
 
-#define MOST_ANCESTORS                                                                             \
-    1000 ///< It ends a loop of parents, which only a forged recording could hold.
+/// It ends a loop of parents, which only a forged recording could hold.
+#define MOST_ANCESTORS 1000
 
 carom_group carom_group_of_actor(uint64_t id) {
     return (carom_group){CAROM_BY_ID, id};

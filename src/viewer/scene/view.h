@@ -8,8 +8,8 @@
 #include "viewer/scene/recent.h"
 
 #define CAROM_CROWD 2000 ///< Above this many actors, what would only be clutter is left out.
-#define CAROM_MANY_PARTS                                                                           \
-    64 ///< A compound of more is treated as a level, and not as a thing in one.
+/// A compound of more is treated as a level, and not as a thing in one.
+#define CAROM_MANY_PARTS 64
 #define CAROM_ALL_DEPTHS (-1)
 /// Bounds that hold nothing, so that a union with them is the other bounds.
 #define CAROM_NO_BOUNDS                                                                            \

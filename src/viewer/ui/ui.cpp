@@ -374,11 +374,8 @@ void carom_ui_rows(size_t count, size_t reveal, void (*row)(void *context, size_
     }
 }
 
-bool carom_ui_row(bool chosen, carom_rect *rect) {
-    return carom_ui_tall_row(chosen, ImGui::GetTextLineHeight(), rect);
-}
-
-bool carom_ui_tall_row(bool chosen, float height, carom_rect *rect) {
+bool carom_ui_row(bool chosen, float height, carom_rect *rect) {
+    if (height == 0) height = ImGui::GetTextLineHeight();
     *rect = carom_ui_room();
     rect->height = height;
     ImGui::PushStyleColor(ImGuiCol_HeaderHovered, chosen ? CAROM_INK_CHOSEN : CAROM_INK_CONTROL);

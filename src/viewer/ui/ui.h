@@ -88,10 +88,8 @@ carom_pointer carom_ui_area(const char *id, carom_rect rect);
 /// the row `reveal` into sight, unless that is SIZE_MAX.
 void carom_ui_rows(size_t count, size_t reveal, void (*row)(void *context, size_t index),
                    void *context);
-/// Takes up one line that can be clicked, to paint in.
-bool carom_ui_row(bool chosen, carom_rect *rect);
-/// The same, of any height.
-bool carom_ui_tall_row(bool chosen, float height, carom_rect *rect);
+/// Takes up a row that can be clicked, to paint in. A height of 0 is that of a line of text.
+bool carom_ui_row(bool chosen, float height, carom_rect *rect);
 /// Whether the mouse is on the last item.
 bool carom_ui_hovered(void);
 carom_xy carom_ui_mouse(void);
