@@ -116,6 +116,7 @@ carom_script_hooks carom_run_hooks(carom_run *run) {
         .warn = warn,
         .making = making,
         .engine = engine,
+        .no_finalizers = !run->def.unsafe,
         .in_core = &run->watchdog.paused,
         .switched = switched,
         .must_stop = must_stop,

@@ -1,32 +1,9 @@
 // Quaternions, their matrices, and transforms. Points turn through the matrix, so that every layer
 // gets the same bits for them, and quarter turns are exact.
-#include "carom/math.h"
-#include "math/linear.h"
-#include <float.h>
+#include "math/rotation.h"
 
-/// How far rounding can take a unit quaternion, or an entry of its matrix, from the true value.
-#define ROUNDING (4 * DBL_EPSILON)
 /// Two unit vectors whose cross product is shorter than this are parallel.
 #define PARALLEL 1e-10
-
-static double squared_length(carom_quat q) {
-    return (q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w);
-}
-
-static double snap(double entry) {
-    return fabs(entry) < ROUNDING ? 0 : entry;
-}
-
-static inline __attribute__((always_inline)) carom_vec matrix_column(carom_vec column,
-                                                                     double factor) {
-    carom_vec v = carom_scale(column, factor);
-    if (carom_smallest_part(carom_vec_abs(v)) >= ROUNDING) return v;
-    v = (carom_vec){snap(v.x), snap(v.y), snap(v.z)};
-    if (v.y == 0 && v.z == 0) v.x = copysign(1, v.x);
-    if (v.z == 0 && v.x == 0) v.y = copysign(1, v.y);
-    if (v.x == 0 && v.y == 0) v.z = copysign(1, v.z);
-    return v;
-}
 
 static carom_mat matrix_of(carom_quat q) {
     if (q.x == 0 && q.y == 0 && q.z == 0) return CAROM_MAT_IDENTITY;
@@ -34,12 +11,11 @@ static carom_mat matrix_of(carom_quat q) {
     double yy = q.y * q.y;
     double zz = q.z * q.z;
     double ww = q.w * q.w;
-    double factor = 1 / squared_length(q);
+    double factor = 1 / carom_quat_square(q);
     carom_vec x = {(ww + xx) - (yy + zz), 2 * (q.x * q.y + q.w * q.z), 2 * (q.x * q.z - q.w * q.y)};
-    carom_vec y = {2 * (q.x * q.y - q.w * q.z), (ww + yy) - (xx + zz), 2 * (q.y * q.z + q.w * q.x)};
     carom_vec z = {2 * (q.x * q.z + q.w * q.y), 2 * (q.y * q.z - q.w * q.x), (ww + zz) - (xx + yy)};
-    return (carom_mat){matrix_column(x, factor), matrix_column(y, factor),
-                       matrix_column(z, factor)};
+    return (carom_mat){carom_unit_column(x, factor), carom_quat_up(q),
+                       carom_unit_column(z, factor)};
 }
 
 carom_mat carom_mat_from(carom_quat rotation, carom_vec scale) {
@@ -58,7 +34,7 @@ carom_quat carom_quat_from_axes(const carom_mat *axes) {
                                  {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, q.y},
                                  {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, q.z}};
     for (int i = 0; i < 3; i++)
-        if (squared_length(others[i]) > squared_length(q)) q = others[i];
+        if (carom_quat_square(others[i]) > carom_quat_square(q)) q = others[i];
     return carom_quat_normalized(q);
 }
 
@@ -105,10 +81,7 @@ carom_quat carom_quat_look(carom_vec direction, carom_vec up) {
 }
 
 carom_quat carom_quat_multiply(carom_quat a, carom_quat b) {
-    return (carom_quat){(a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
-                        (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
-                        (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),
-                        (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
+    return carom_quat_product(a, b);
 }
 
 carom_quat carom_quat_inverse(carom_quat q) {
@@ -120,11 +93,11 @@ static carom_quat divided(carom_quat q, double divisor) {
 }
 
 carom_quat carom_quat_normalized(carom_quat q) {
-    if (fabs(squared_length(q) - 1) <= 2 * ROUNDING) return q;
+    if (carom_quat_is_unit(q)) return q;
     double largest = carom_most(carom_largest((carom_vec){q.x, q.y, q.z}), fabs(q.w));
     if (largest == 0) return CAROM_QUAT_IDENTITY;
     q = divided(q, largest);
-    return divided(q, sqrt(squared_length(q)));
+    return divided(q, sqrt(carom_quat_square(q)));
 }
 
 carom_quat carom_quat_slerp(carom_quat from, carom_quat to, double fraction) {

@@ -27,6 +27,7 @@ typedef struct {
 /// `name` and `model` last until the script next runs.
 typedef struct {
     carom_actor actor;
+    uint32_t position_writes, rotation_writes; ///< How many teleports of each kind it has had.
     uint64_t id;
     const char *name;
     carom_model *model; ///< May be NULL.
@@ -35,7 +36,6 @@ typedef struct {
     bool has_color, visible;
     bool has_data;    ///< The script has given it a `data` table, or looked at that.
     bool data_unread; ///< That came from a level's file, and the script has not asked for it since.
-    uint32_t position_writes, rotation_writes; ///< How many teleports of each kind it has had.
 } carom_looks;
 
 /// What has happened to an actor, as the bits of a set that also holds each `carom_field` written.
@@ -82,6 +82,7 @@ typedef struct {
     uint32_t threads;                 ///< For every world; 0 means 1.
     const carom_allocator *allocator; ///< For worlds and shapes. Shapes may outlive the state.
     carom_model_cache *models;        ///< Borrowed; may be NULL.
+    bool no_finalizers; ///< No script can give a value a `__gc`, so no call need check for one.
 
     // These six hear of `carom.world` alone, whoever steps it. An error from the first three is
     // treated as a handler's is.

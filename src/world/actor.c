@@ -255,8 +255,8 @@ static void imply(const carom_actors *actors, change *c, const carom_actor_def *
 }
 
 /// The write that scripts make every tick.
-static carom_status steer(carom_world *world, uint32_t slot, carom_vec velocity,
-                          carom_error *error) {
+static __attribute__((noinline)) carom_status steer(carom_world *world, uint32_t slot,
+                                                    carom_vec velocity, carom_error *error) {
     CAROM_TRY(carom_check_vec(velocity, CAROM_MAX_RATE, "velocity", error));
     carom_actors *actors = &world->actors;
     carom_detail *detail = carom_edit_detail(actors, slot);
@@ -275,42 +275,52 @@ static carom_status steer(carom_world *world, uint32_t slot, carom_vec velocity,
     return CAROM_OK;
 }
 
+/// Whether the fields need no check but this to be written to a child that is no pusher.
+static bool is_plain_pose(const carom_actors *actors, uint32_t parent, const carom_actor_def *def,
+                          uint64_t fields) {
+    if ((fields & CAROM_FIELD_ROTATION) && !carom_quat_is_unit(def->rotation)) return false;
+    if (!(fields & CAROM_FIELD_POSITION)) return true;
+    const carom_body *body = carom_body_at(actors, parent);
+    carom_vec arm = carom_vec_abs(carom_mul(carom_detail_at(actors, parent)->scale, def->position));
+    return !carom_is(body, CAROM_IS_STALE) && carom_in_range(def->position) &&
+           carom_largest(body->position) + (arm.x + arm.y + arm.z) < CAROM_MAX_COORDINATE - 1;
+}
+
+static __attribute__((noinline)) carom_status check_pose(carom_world *world, uint32_t parent,
+                                                         const carom_actor_def *def,
+                                                         uint64_t fields, carom_error *error) {
+    CAROM_TRY(carom_check_fields(&world->actors, def, fields, error));
+    if (!(fields & CAROM_FIELD_POSITION)) return CAROM_OK;
+    carom_settle(&world->queries.changes, parent);
+    if (is_plain_pose(&world->actors, parent, def, CAROM_FIELD_POSITION)) return CAROM_OK;
+    carom_transform frame = carom_transform_at(&world->actors, parent);
+    return carom_check_vec(carom_transform_point(&frame, def->position), CAROM_MAX_COORDINATE,
+                           "world position", error);
+}
+
 /// The writes that scripts make every tick to animate a child that is no pusher.
-static carom_status pose_child(carom_world *world, uint32_t slot, const carom_actor_def *def,
-                               uint64_t fields, carom_error *error) {
+static __attribute__((noinline)) carom_status pose_child(carom_world *world, uint32_t slot,
+                                                         const carom_actor_def *def,
+                                                         uint64_t fields, carom_error *error) {
     carom_actors *actors = &world->actors;
     carom_extras *extras = carom_edit_extras(actors, slot);
-    if ((fields & CAROM_FIELD_POSITION) && !carom_in_range(def->position))
-        CAROM_TRY(carom_check_fields(actors, def, CAROM_FIELD_POSITION, error));
-    if (fields & CAROM_FIELD_ROTATION) CAROM_TRY(carom_check_rotation(def->rotation, error));
-    if (fields & CAROM_FIELD_POSITION) {
-        uint32_t parent = extras->parent.index;
-        carom_settle(&world->queries.changes, parent);
-        carom_transform frame = carom_transform_at(actors, parent);
-        if (carom_largest(frame.position) +
-                2 * carom_largest(carom_mul(frame.scale, def->position)) >
-            CAROM_MAX_COORDINATE)
-            CAROM_TRY(carom_check_vec(carom_transform_point(&frame, def->position),
-                                      CAROM_MAX_COORDINATE, "world position", error));
-        extras->local.position = def->position;
-    }
+    bool plain = is_plain_pose(actors, extras->parent.index, def, fields);
+    if (!plain) CAROM_TRY(check_pose(world, extras->parent.index, def, fields, error));
+    if (fields & CAROM_FIELD_POSITION) extras->local.position = def->position;
     if (fields & CAROM_FIELD_ROTATION)
-        extras->local.rotation = carom_quat_normalized(def->rotation);
+        extras->local.rotation = plain ? def->rotation : carom_quat_normalized(def->rotation);
+    if (carom_is(carom_body_at(actors, slot), CAROM_IS_STALE)) return CAROM_OK;
+    carom_fetch_sibling(actors, slot, 2, false);
     carom_mark_stale(actors, slot, true);
     return CAROM_OK;
 }
 
-carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_actor_def *def,
-                             uint64_t fields, carom_error *error) {
+static __attribute__((noinline)) carom_status set_any(carom_world *world, carom_actor actor,
+                                                      const carom_actor_def *def, uint64_t fields,
+                                                      carom_error *error) {
     const carom_actors *actors = &world->actors;
     CAROM_TRY(carom_check_handle(actors, actor, error));
     const carom_body *body = carom_body_at(actors, actor.index);
-    if (fields == CAROM_FIELD_VELOCITY && carom_is(body, CAROM_IS_DYNAMIC))
-        return steer(world, actor.index, def->velocity, error);
-    if (is_pose(fields) && carom_is_trigger_child(body) &&
-        (body->flags & (CAROM_IS_ALIVE | CAROM_IS_SPINNING)) == CAROM_IS_ALIVE)
-        return pose_child(world, actor.index, def, fields, error);
-
     CAROM_TRY(carom_check_fields(actors, def, fields, error));
     carom_settle(&world->queries.changes, actor.index);
     if ((fields & CAROM_FIELD_PARENT) && carom_is_alive(actors, def->parent))
@@ -325,6 +335,18 @@ carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_
     if (!reserve(world, &c, carom_is(body, CAROM_IS_ALIVE))) return CAROM_FAIL_MEMORY(error);
     write(world, &c);
     return CAROM_OK;
+}
+
+// The three ways are kept out of line, so that the short ones do not pay for the long one's frame.
+carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_actor_def *def,
+                             uint64_t fields, carom_error *error) {
+    const carom_body *body = carom_body_of(&world->actors, actor);
+    if (body && fields == CAROM_FIELD_VELOCITY && carom_is(body, CAROM_IS_DYNAMIC))
+        return steer(world, actor.index, def->velocity, error);
+    if (body && is_pose(fields) && carom_is_trigger_child(body) &&
+        (body->flags & (CAROM_IS_ALIVE | CAROM_IS_SPINNING)) == CAROM_IS_ALIVE)
+        return pose_child(world, actor.index, def, fields, error);
+    return set_any(world, actor, def, fields, error);
 }
 
 /// Takes the actor out of play. Its slot and pairs stay until its last events have been read.

@@ -47,29 +47,40 @@ static void commit(lua_State *L, int index, const carom_lua_draft *draft) {
     if (new_layers) carom_lua_apply_new_layers(L, world);
 }
 
+/// Scripts most often write to actors in the order of their spawning.
+static void fetch_later_actor(const carom_lua_actor *actor) {
+    const size_t header = 128; // About the size of Lua's own part of it.
+    size_t place = actor->looks.actor.index + 2;
+    if (place >= actor->world->route_count) return;
+    const char *later = (const char *)actor->world->routes[place].actor;
+    if (!later) return;
+    __builtin_prefetch(later - header);
+    __builtin_prefetch(later);
+    __builtin_prefetch(later + offsetof(carom_lua_actor, looks.id) - 1);
+}
+
 /// The writes that scripts make every tick, which change nothing of the module's own.
 static void write_motion(lua_State *L, carom_lua_actor *actor, const carom_lua_field *field) {
-    carom_lua_draft draft; // The setter writes, and the core reads, only the one member of its def.
-    field->set(L, 3, &draft, field);
+    carom_actor_def def; // The core reads only the one member.
+    if (field->bits == CAROM_FIELD_ROTATION)
+        def.rotation = carom_lua_check_rotation(L, 3, field->name);
+    else
+        *(field->bits == CAROM_FIELD_POSITION ? &def.position : &def.velocity) =
+            carom_lua_check_vec(L, 3, field->name);
     carom_error error;
     carom_status status;
     CAROM_IN_CORE(actor->world->script,
-                  status = carom_actor_set(actor->world->core, actor->looks.actor, &draft.def,
+                  status = carom_actor_set(actor->world->core, actor->looks.actor, &def,
                                            field->bits, &error));
     if (status != CAROM_OK) carom_lua_fail(L, "%.80s: %s", actor->looks.name, error.message);
+    fetch_later_actor(actor);
     actor->looks.position_writes += field->bits == CAROM_FIELD_POSITION;
     actor->looks.rotation_writes += field->bits == CAROM_FIELD_ROTATION;
     carom_lua_note_change(actor, field->bits);
 }
 
-void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *field) {
-    carom_lua_actor *actor = self;
-    if (actor->gone || !actor->world->core) carom_lua_check_present(L, 1, "change");
-    carom_lua_refuse_finalizer(L);
-    if (field->bits & (CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_VELOCITY)) {
-        write_motion(L, actor, field);
-        return;
-    }
+static __attribute__((noinline)) void write_by_draft(lua_State *L, carom_lua_actor *actor,
+                                                     const carom_lua_field *field) {
     lua_getiuservalue(L, 1, CAROM_SLOT_WORLD);
     carom_lua_draft draft = {.looks = actor->looks,
                              .collision = actor->collision,
@@ -89,6 +100,16 @@ void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *fiel
 
     if (draft.changes & CAROM_CHANGED_NAME) carom_lua_unlist_name(L, draft.world, 1);
     commit(L, 1, &draft);
+}
+
+void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *field) {
+    carom_lua_actor *actor = self;
+    if (actor->gone || !actor->world->core) carom_lua_check_present(L, 1, "change");
+    if (!actor->world->script->hooks.no_finalizers) carom_lua_refuse_finalizer(L);
+    if (field->bits & (CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_VELOCITY))
+        write_motion(L, actor, field);
+    else
+        write_by_draft(L, actor, field);
 }
 
 /// Copies each value of the table at `table` to `first` plus its field's place in the list, and

@@ -14,8 +14,14 @@ typedef struct {
     const carom_lua_field *field;
 } shortcut;
 
+typedef struct {
+    const carom_lua_members *members;
+    shortcut all[SHORTCUT_COUNT];
+} shortcuts;
+
 /// The entry for the key at `index`, or else an empty one.
-static shortcut *find_shortcut(lua_State *L, shortcut *all, int index) {
+static shortcut *find_shortcut(lua_State *L, shortcuts *table, int index) {
+    shortcut *all = table->all;
     const void *name = lua_topointer(L, index);
     size_t place = (uintptr_t)name * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SHORTCUT_BITS);
     while (all[place].name != name && all[place].name) place = (place + 1) % SHORTCUT_COUNT;
@@ -50,9 +56,9 @@ static int read_member(lua_State *L) {
 }
 
 static int write_member(lua_State *L) {
-    const carom_lua_members *members = running_members(L);
-    const carom_lua_field *field =
-        find_shortcut(L, lua_touserdata(L, lua_upvalueindex(SHORTCUTS)), 2)->field;
+    shortcuts *table = lua_touserdata(L, lua_upvalueindex(SHORTCUTS));
+    const carom_lua_members *members = table->members;
+    const carom_lua_field *field = find_shortcut(L, table, 2)->field;
     if (!field) {
         lua_pushvalue(L, 2);
         lua_rawget(L, lua_upvalueindex(BY_NAME));
@@ -123,11 +129,11 @@ static void index_members(lua_State *L, const carom_lua_members *members, bool n
 }
 
 static void make_shortcuts(lua_State *L, const carom_lua_members *members) {
-    shortcut *all = lua_newuserdatauv(L, SHORTCUT_COUNT * sizeof *all, 0);
-    memset(all, 0, SHORTCUT_COUNT * sizeof *all);
+    shortcuts *table = lua_newuserdatauv(L, sizeof *table, 0);
+    *table = (shortcuts){.members = members};
     for (const carom_lua_field *field = members->fields; field && field->name; field++) {
         lua_pushstring(L, field->name);
-        *find_shortcut(L, all, -1) = (shortcut){lua_topointer(L, -1), field};
+        *find_shortcut(L, table, -1) = (shortcut){lua_topointer(L, -1), field};
         lua_pop(L, 1);
     }
 }

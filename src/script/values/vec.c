@@ -72,7 +72,7 @@ bool carom_lua_to_finite_vec(lua_State *L, int index, carom_vec *vec) {
     return carom_lua_to_vec(L, index, vec) && is_finite(*vec);
 }
 
-carom_vec carom_lua_check_vec(lua_State *L, int index, const char *what) {
+static __attribute__((noinline)) carom_vec check_table(lua_State *L, int index, const char *what) {
     carom_vec vec;
     if (carom_lua_to_finite_vec(L, index, &vec)) return vec;
     index = lua_absindex(L, index);
@@ -89,6 +89,11 @@ carom_vec carom_lua_check_vec(lua_State *L, int index, const char *what) {
         }
     }
     carom_lua_fail_type(L, index, what, "a vector such as { 1, 2, 3 }");
+}
+
+carom_vec carom_lua_check_vec(lua_State *L, int index, const char *what) {
+    const vec_value *found = carom_lua_to(L, index, &vec_class);
+    return found ? found->value : check_table(L, index, what);
 }
 
 carom_vec carom_lua_check_xyz(lua_State *L, int index, const char *what) {

@@ -25,14 +25,14 @@ struct carom_lua_actor {
     const carom_lua_class *class;
     carom_lua_world *world;
     uint64_t changes;
-    carom_ring handlers; ///< Of every kind, in the order bound.
+    bool gone; ///< Its last event has been delivered, and its handle is stale.
     carom_looks looks;
+    carom_ring handlers; ///< Of every kind, in the order bound.
     carom_lua_collision_form collision;
 
     int reference;
     carom_lua_movement_form movement;
     bool named; ///< A script chose its name.
-    bool gone;  ///< Its last event has been delivered, and its handle is stale.
     char default_name[24];
     carom_source destroyed;              ///< The call of `destroy` on this very actor, if any.
     const carom_lua_last_state *remains; ///< Once gone; NULL if there was no memory for it.

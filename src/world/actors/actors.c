@@ -1,5 +1,7 @@
 #include "world/actors/actors.h"
 #include "base/aligned.h"
+#include "math/rotation.h"
+#include "shape/kinds/layout.h"
 #include "world/actors/family.h"
 #include "world/actors/lifetime.h"
 
@@ -126,13 +128,12 @@ uint32_t carom_slot_next(carom_actors *actors) {
 }
 
 void carom_slot_take(carom_actors *actors) {
-    const uint64_t id_bits = (UINT64_C(1) << 56) - 1;
     carom_body *body = carom_edit_body(actors, actors->first_free);
     carom_detail *detail = carom_edit_detail(actors, actors->first_free);
     actors->first_free = detail->next;
     actors->alive++;
     body->flags |= CAROM_IS_USED | CAROM_IS_ALIVE | CAROM_IS_ENABLED;
-    body->id = ++actors->last_id & id_bits;
+    body->id = ++actors->last_id & (UINT64_MAX >> 8);
     detail->rotation = CAROM_QUAT_IDENTITY;
     detail->scale = carom_splat(1);
     detail->next = CAROM_NO_SLOT;
@@ -208,20 +209,35 @@ static bool is_aligned_box(const carom_placed *placed, carom_bounds box) {
            (kind == CAROM_SHAPE_BOX && carom_is_aligned(&placed->basis));
 }
 
-void carom_slot_measure(carom_actors *actors, uint32_t slot) {
+static __attribute__((noinline)) void measure_pieces(carom_actors *actors, uint32_t slot) {
     carom_body *body = carom_edit_body(actors, slot);
-    carom_detail *detail = carom_edit_detail(actors, slot);
-    body->box = (carom_bounds){0};
-    carom_set_flag(body, CAROM_IS_ALIGNED_BOX, false);
-    detail->inradius = INFINITY;
-    if (!detail->shape) return;
-
     carom_placed placed = carom_placed_at(actors, slot);
     body->box = carom_placed_reach(&placed);
     carom_set_flag(body, CAROM_IS_ALIGNED_BOX, is_aligned_box(&placed, body->box));
     if (carom_is(body, CAROM_IS_SOLID) && carom_can_be_blocked(body))
         carom_placed_pieces(&placed, placed.position, carom_bounds_grown(body->box, CAROM_SLOP),
-                            note_inradius, &detail->inradius);
+                            note_inradius, &carom_edit_detail(actors, slot)->inradius);
+}
+
+void carom_slot_measure(carom_actors *actors, uint32_t slot) {
+    carom_body *body = carom_edit_body(actors, slot);
+    carom_detail *detail = carom_edit_detail(actors, slot);
+    carom_set_flag(body, CAROM_IS_ALIGNED_BOX, false);
+    detail->inradius = INFINITY;
+    if (!detail->shape) {
+        body->box = (carom_bounds){0};
+        return;
+    }
+    const carom_shape_info *info = &detail->shape->info;
+    if (!carom_is_round_piece(info) || carom_is(body, CAROM_IS_SOLID)) {
+        measure_pieces(actors, slot);
+        return;
+    }
+    // A ball or a capsule needs only its axis.
+    carom_vec axis = carom_scale(carom_quat_up(detail->rotation), detail->scale.y);
+    carom_vec half = carom_add(carom_vec_abs(carom_scale(axis, info->height / 2 - info->radius)),
+                               carom_splat(info->radius * carom_length(axis)));
+    body->box = (carom_bounds){carom_negate(half), half};
 }
 
 carom_actor_def carom_slot_def(const carom_actors *actors, carom_clock clock, uint32_t slot) {

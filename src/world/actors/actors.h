@@ -146,6 +146,10 @@ static inline carom_transform carom_local_transform_at(const carom_actors *actor
                : carom_transform_at(actors, slot);
 }
 
+static inline bool carom_is_round_piece(const carom_shape_info *info) {
+    return info->kind == CAROM_SHAPE_SPHERE || info->kind == CAROM_SHAPE_CAPSULE;
+}
+
 /// `v`, less its part along an `axis` that is of unit length or zero.
 static inline carom_vec carom_without(carom_vec v, carom_vec axis) {
     return carom_add_scaled(v, axis, -carom_dot(v, axis));

@@ -118,10 +118,11 @@ typedef struct {
     carom_traits traits;
     double expiry; ///< The world's time at which it is destroyed; after that, what it had left.
     carom_goal goal;
+    // All that posing a child touches lies together, from here to `ignore`.
     carom_actor parent;
-    carom_transform local; ///< Only with a parent.
     uint32_t first_child, next_sibling, previous_sibling;
-    double stray; ///< While it is only posed: no point of it has gone farther than this.
+    double stray;          ///< While it is only posed: no point of it has gone farther than this.
+    carom_transform local; ///< Only with a parent.
     carom_teleport teleport;
     CAROM_ARRAY(carom_actor) ignore;
 } carom_extras;

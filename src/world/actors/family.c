@@ -1,18 +1,5 @@
 #include "world/actors/family.h"
 
-uint32_t carom_next_descendant(const carom_actors *actors, uint32_t top, uint32_t slot) {
-    uint32_t child = carom_extras_at(actors, slot)->first_child;
-    return child != CAROM_NO_SLOT ? child : carom_skip_descendants(actors, top, slot);
-}
-
-uint32_t carom_skip_descendants(const carom_actors *actors, uint32_t top, uint32_t slot) {
-    for (; slot != top; slot = carom_extras_at(actors, slot)->parent.index) {
-        uint32_t sibling = carom_extras_at(actors, slot)->next_sibling;
-        if (sibling != CAROM_NO_SLOT) return sibling;
-    }
-    return CAROM_NO_SLOT;
-}
-
 static void set_root(carom_actors *actors, uint32_t top, uint32_t root) {
     for (uint32_t slot = top; slot != CAROM_NO_SLOT;
          slot = carom_next_descendant(actors, top, slot)) {
@@ -46,19 +33,27 @@ void carom_family_detach(carom_actors *actors, uint32_t child) {
     set_root(actors, child, child);
 }
 
-/// The rotation as it looks in the mirrors of a negative scale.
-static carom_quat mirrored(carom_quat q, carom_vec scale) {
+static carom_vec mirrors_of(carom_vec scale) {
     double x = scale.x < 0 ? -1 : 1;
     double y = scale.y < 0 ? -1 : 1;
     double z = scale.z < 0 ? -1 : 1;
-    return (carom_quat){q.x * y * z, q.y * x * z, q.z * x * y, q.w};
+    return (carom_vec){y * z, x * z, x * y};
+}
+
+/// The rotation as it looks in the mirrors of a negative scale.
+static carom_quat mirrored(carom_quat q, carom_vec scale) {
+    carom_vec signs = mirrors_of(scale);
+    return (carom_quat){q.x * signs.x, q.y * signs.y, q.z * signs.z, q.w};
+}
+
+carom_parent_frame carom_parent_frame_of(const carom_transform *parent) {
+    return (carom_parent_frame){*parent, carom_mat_from(parent->rotation, parent->scale),
+                                mirrors_of(parent->scale)};
 }
 
 carom_transform carom_transform_under(const carom_transform *parent, const carom_transform *local) {
-    return (carom_transform){
-        carom_transform_point(parent, local->position),
-        carom_quat_multiply(parent->rotation, mirrored(local->rotation, parent->scale)),
-        carom_mul(parent->scale, local->scale)};
+    carom_parent_frame frame = carom_parent_frame_of(parent);
+    return carom_transform_in(&frame, local);
 }
 
 carom_transform carom_transform_within(const carom_transform *parent,

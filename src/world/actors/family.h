@@ -1,6 +1,8 @@
 // Parents and children. Every member of a family has extras. No walk here recurses, so a family
 // may be as deep as it likes.
 #pragma once
+#include "base/aligned.h"
+#include "math/rotation.h"
 #include "world/actors/actors.h"
 
 /// CAROM_NO_SLOT if it has no parent, or is destroyed.
@@ -16,14 +18,61 @@ static inline uint32_t carom_root_of(const carom_actors *actors, uint32_t slot) 
                : slot;
 }
 
+/// As `carom_next_descendant`, passing over the descendants of `slot`.
+static inline uint32_t carom_skip_descendants(const carom_actors *actors, uint32_t top,
+                                              uint32_t slot) {
+    for (; slot != top; slot = carom_extras_at(actors, slot)->parent.index) {
+        uint32_t sibling = carom_extras_at(actors, slot)->next_sibling;
+        if (sibling != CAROM_NO_SLOT) return sibling;
+    }
+    return CAROM_NO_SLOT;
+}
+
 /// Walks from `top` over all its descendants, parents first. CAROM_NO_SLOT follows the last.
-uint32_t carom_next_descendant(const carom_actors *actors, uint32_t top, uint32_t slot);
-/// The same, passing over the descendants of `slot`.
-uint32_t carom_skip_descendants(const carom_actors *actors, uint32_t top, uint32_t slot);
+static inline uint32_t carom_next_descendant(const carom_actors *actors, uint32_t top,
+                                             uint32_t slot) {
+    uint32_t child = carom_extras_at(actors, slot)->first_child;
+    return child != CAROM_NO_SLOT ? child : carom_skip_descendants(actors, top, slot);
+}
+
+/// Asks for what posing needs of the child that is so many places on from `slot`. It is a guess:
+/// a family is most often spawned, and posed, in one run.
+static inline void carom_fetch_sibling(const carom_actors *actors, uint32_t slot, int places,
+                                       bool teleport) {
+    uint32_t other = slot + (uint32_t)places,
+             extras = carom_detail_at(actors, slot)->extras + (uint32_t)places;
+    if (other >= actors->bodies.count || extras >= actors->extras.count) return;
+    carom_fetch(carom_body_at(actors, other), sizeof(carom_body));
+    carom_fetch(carom_detail_at(actors, other), sizeof(carom_detail));
+    size_t end = teleport ? offsetof(carom_extras, ignore) : offsetof(carom_extras, local.scale);
+    carom_fetch(&actors->extras.items[extras].parent,
+                end - offsetof(carom_extras, parent) + CAROM_CACHE_LINE / 2);
+}
 
 void carom_family_attach(carom_actors *actors, uint32_t child, uint32_t parent);
 /// Takes the child out of its parent's list; its own `parent` is the caller's to change.
 void carom_family_detach(carom_actors *actors, uint32_t child);
+
+/// A parent's transform, made ready to place many children.
+typedef struct {
+    carom_transform transform;
+    carom_mat basis;
+    carom_vec mirrors; ///< The signs that its scale gives to the parts of a child's rotation.
+} carom_parent_frame;
+
+carom_parent_frame carom_parent_frame_of(const carom_transform *parent);
+
+/// As `carom_transform_under`.
+static inline carom_transform carom_transform_in(const carom_parent_frame *frame,
+                                                 const carom_transform *local) {
+    carom_quat q = local->rotation;
+    carom_vec signs = frame->mirrors;
+    return (carom_transform){
+        carom_add(carom_mat_apply(&frame->basis, local->position), frame->transform.position),
+        carom_quat_product(frame->transform.rotation,
+                           (carom_quat){q.x * signs.x, q.y * signs.y, q.z * signs.z, q.w}),
+        carom_mul(frame->transform.scale, local->scale)};
+}
 
 /// A child's world transform. Scales multiply axis by axis, so a child is never skewed.
 carom_transform carom_transform_under(const carom_transform *parent, const carom_transform *local);

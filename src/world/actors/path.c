@@ -171,21 +171,30 @@ carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot) {
                : own_path_bounds(paths, slot);
 }
 
-double carom_path_stray(const carom_paths *paths, uint32_t slot) {
-    carom_path path;
-    carom_path_of(paths, slot, &path);
-    double travel = 0, angle = 0;
-    for (const carom_waypoint *point = path.points; point + 1 < path.points + path.count; point++) {
+carom_sway carom_path_sway(const carom_paths *paths, uint32_t slot) {
+    const carom_track *track = track_of(paths, slot);
+    if (!track) return (carom_sway){carom_path_travel(paths, slot), 0};
+    const carom_waypoint *points = track->points.items;
+    carom_bounds travel = {0};
+    double angle = 0;
+    for (const carom_waypoint *point = points; point + 1 < points + track->points.count; point++) {
         const carom_sweep *sweep = &point->sweep;
         double seconds = point[1].time - point->time, turn = carom_length(sweep->spin) * seconds;
+        carom_bounds leg = carom_bounds_grown(carom_sweep_travel_bounds(sweep, seconds),
+                                              turn * carom_distance(sweep->pivot, point->position));
+        carom_vec end = carom_sub(point[1].position, points->position);
+        travel = carom_bounds_union(
+            carom_bounds_union(travel, (carom_bounds){end, end}),
+            carom_bounds_moved(leg, carom_sub(point->position, points->position)));
         angle += turn;
-        travel += carom_most(
-            carom_distance(point[1].position, point->position),
-            (carom_length(sweep->velocity) + carom_length(sweep->acceleration) * seconds) *
-                    seconds +
-                turn * carom_distance(sweep->pivot, point->position));
     }
-    return travel + carom_turning_stray(paths->actors, slot, angle);
+    return (carom_sway){travel, carom_turning_stray(paths->actors, slot, angle)};
+}
+
+double carom_path_stray(const carom_paths *paths, uint32_t slot) {
+    carom_sway sway = carom_path_sway(paths, slot);
+    return carom_length(carom_vec_most(sway.travel.max, carom_negate(sway.travel.min))) +
+           sway.turning;
 }
 
 /// Moves the cursor's place from a carrier's path onto its rider's.

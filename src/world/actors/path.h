@@ -128,6 +128,14 @@ carom_bounds carom_flight_bounds(const carom_paths *paths, uint32_t slot);
 carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot);
 /// A box round its travel from where it starts, if it does not turn.
 carom_bounds carom_path_travel(const carom_paths *paths, uint32_t slot);
+
+/// How far an actor gets from where it starts, at the most.
+typedef struct {
+    carom_bounds travel; ///< Of its position.
+    double turning;      ///< How far its turning takes any point of its surface besides.
+} carom_sway;
+
+carom_sway carom_path_sway(const carom_paths *paths, uint32_t slot);
 /// At least how far any point of its surface gets from where it starts.
 double carom_path_stray(const carom_paths *paths, uint32_t slot);
 

@@ -121,7 +121,10 @@ void carom_proxies_move_fattened(carom_broadphase *broad, const carom_slots *slo
 /// Moves it to where the actor stands, if the actor has one.
 void carom_proxy_reset(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
                        uint32_t slot);
-/// Does that if its fat box is far too large for an actor at rest.
+/// The same for one that a pose has just moved by `swing`, and may go on moving.
+void carom_proxy_follow_pose(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
+                             uint32_t slot, carom_vec swing);
+/// Resets it if its fat box is far too large for an actor at rest.
 void carom_proxy_shrink(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
                         uint32_t slot);
 

@@ -2,8 +2,8 @@
 #include "world/actors/family.h"
 #include "world/actors/path.h"
 
-void carom_teleport_actor(const carom_changes *changes, uint32_t slot,
-                          const carom_transform *placed) {
+static inline __attribute__((always_inline)) void
+teleport(const carom_changes *changes, uint32_t slot, const carom_transform *placed) {
     carom_extras *extras = carom_edit_extras(changes->actors, slot);
     if (extras) {
         carom_teleport *last = &extras->teleport;
@@ -16,6 +16,11 @@ void carom_teleport_actor(const carom_changes *changes, uint32_t slot,
         last->to_rotation = placed->rotation;
     }
     carom_write_transform(changes->actors, slot, placed);
+}
+
+void carom_teleport_actor(const carom_changes *changes, uint32_t slot,
+                          const carom_transform *placed) {
+    teleport(changes, slot, placed);
 }
 
 static void enlist(carom_actors *actors, uint32_t slot, bool teleported) {
@@ -40,24 +45,26 @@ static void enlist_posed(carom_actors *actors, uint32_t slot) {
     enlist(actors, slot, true);
 }
 
-/// At least how far any point of the actor goes, in being put there.
-static double stray_to(const carom_actors *actors, uint32_t slot, const carom_transform *placed) {
-    carom_quat a = carom_detail_at(actors, slot)->rotation, b = placed->rotation;
+/// At least how far any point of the actor goes, in being moved by `swing` and turned to `b`.
+static double stray_to(const carom_actors *actors, uint32_t slot, carom_vec swing, carom_quat b) {
+    carom_quat a = carom_detail_at(actors, slot)->rotation;
     carom_quat turn = carom_quat_multiply(b, carom_quat_inverse(a));
     // The sine of half the angle is at least the angle over pi.
     double angle = CAROM_PI * carom_length((carom_vec){turn.x, turn.y, turn.z});
-    return carom_distance(placed->position, carom_body_at(actors, slot)->position) +
-           carom_turning_stray(actors, slot, angle);
+    return carom_length(swing) + carom_turning_stray(actors, slot, angle);
 }
 
-static void pose(const carom_changes *changes, uint32_t slot, const carom_transform *placed) {
+static inline __attribute__((always_inline)) void pose(const carom_changes *changes, uint32_t slot,
+                                                       const carom_transform *placed) {
     carom_actors *actors = changes->actors;
-    carom_edit_extras(actors, slot)->stray +=
-        carom_has_many_pairs(changes->broad, slot) ? stray_to(actors, slot, placed) : INFINITY;
-    carom_teleport_actor(changes, slot, placed);
+    carom_vec swing = carom_sub(placed->position, carom_body_at(actors, slot)->position);
+    carom_edit_extras(actors, slot)->stray += carom_has_many_pairs(changes->broad, slot)
+                                                  ? stray_to(actors, slot, swing, placed->rotation)
+                                                  : INFINITY;
+    teleport(changes, slot, placed);
     carom_slot_measure(actors, slot);
     if (carom_proxy_misses(changes->broad, slot, carom_standing_reach(actors, slot)))
-        carom_proxy_reset(changes->broad, actors, *changes->clock, slot);
+        carom_proxy_follow_pose(changes->broad, actors, *changes->clock, slot, swing);
 }
 
 void carom_announce_pose(const carom_changes *changes, uint32_t slot,
@@ -77,8 +84,23 @@ void carom_mark_stale(carom_actors *actors, uint32_t top, bool also_top) {
         body->flags |= CAROM_IS_STALE;
         actors->stale++;
         enlist_posed(actors, slot);
+        if (slot == top && !carom_is(body, CAROM_IS_PARENT)) return;
         slot = carom_next_descendant(actors, top, slot);
     }
+}
+
+static carom_parent_frame frame_at(const carom_actors *actors, uint32_t slot) {
+    carom_transform transform = carom_transform_at(actors, slot);
+    return carom_parent_frame_of(&transform);
+}
+
+static inline __attribute__((always_inline)) void
+settle_in(const carom_changes *changes, uint32_t slot, const carom_parent_frame *frame) {
+    carom_actors *actors = changes->actors;
+    carom_transform placed = carom_transform_in(frame, &carom_extras_at(actors, slot)->local);
+    pose(changes, slot, &placed);
+    carom_set_flag(carom_edit_body(actors, slot), CAROM_IS_STALE, false);
+    actors->stale--;
 }
 
 void carom_settle_stale(const carom_changes *changes, uint32_t slot) {
@@ -89,12 +111,8 @@ void carom_settle_stale(const carom_changes *changes, uint32_t slot) {
          slot = up)
         carom_edit_detail(actors, up)->next = slot;
     while (slot != CAROM_NO_SLOT) {
-        const carom_extras *extras = carom_extras_at(actors, slot);
-        carom_transform parent = carom_transform_at(actors, extras->parent.index);
-        carom_transform placed = carom_transform_under(&parent, &extras->local);
-        pose(changes, slot, &placed);
-        carom_set_flag(carom_edit_body(actors, slot), CAROM_IS_STALE, false);
-        actors->stale--;
+        carom_parent_frame frame = frame_at(actors, carom_parent_of(actors, slot));
+        settle_in(changes, slot, &frame);
         carom_detail *detail = carom_edit_detail(actors, slot);
         slot = detail->next;
         detail->next = CAROM_NO_SLOT;
@@ -102,8 +120,19 @@ void carom_settle_stale(const carom_changes *changes, uint32_t slot) {
 }
 
 void carom_settle_all_stale(const carom_changes *changes) {
-    // All are among the changed, and most often the last of them.
-    const carom_slots *changed = &changes->actors->changed;
-    for (size_t i = changed->count; i > 0 && changes->actors->stale > 0; i--)
-        carom_settle(changes, changed->items[i - 1]);
+    const carom_actors *actors = changes->actors;
+    carom_parent_frame frame = {0};
+    uint32_t framed = CAROM_NO_SLOT;
+    // All are among the changed, and most often the last of them, with siblings side by side.
+    for (size_t i = actors->changed.count; i > 0 && actors->stale > 0; i--) {
+        uint32_t slot = actors->changed.items[i - 1];
+        if (!carom_is(carom_body_at(actors, slot), CAROM_IS_STALE)) continue;
+        carom_fetch_sibling(actors, slot, -3, true);
+        uint32_t parent = carom_extras_at(actors, slot)->parent.index;
+        if (parent != framed) {
+            carom_settle(changes, parent);
+            frame = frame_at(actors, framed = parent);
+        }
+        settle_in(changes, slot, &frame);
+    }
 }

@@ -11,9 +11,12 @@ static const double SIZES_AHEAD = 2;
 /// How many times as far a moving sensor looks, by its `solitude`. Its pairs are the cheapest to
 /// test, so it always looks a little farther.
 static const double SENSOR_LOOKAHEAD[] = {1.4, 1.4, 3, 6};
+/// The same for a child, whose searches are dear among its kin; and how many more poses like its
+/// last it makes room for.
+static const double CHILD_LOOKAHEAD = 1.5, SWINGS_AHEAD = 6;
 /// Room all round, as a share of its size: for a child that is being posed, and for an actor whose
 /// many pairs make a search dear.
-static const double ROOM_TO_SWING = 0.125, ROOM_AMONG_MANY = 1.0 / 32;
+static const double ROOM_TO_SWING = 0.1, ROOM_AMONG_MANY = 1.0 / 32;
 /// Moving a box in a tree takes as long as searching a list of this many.
 static const double TREE_MOVE_COST = 100;
 
@@ -41,7 +44,8 @@ bool carom_proxy_set_tree(carom_broadphase *broad, uint32_t slot, carom_proxy_tr
 
 static double lookahead(carom_broadphase *broad, const carom_body *body, uint32_t slot) {
     carom_proxy *proxy = &broad->proxies[slot];
-    if (proxy->tree != CAROM_MOVING_SENSORS) return 1;
+    if (proxy->tree != CAROM_MOVING_SENSORS)
+        return carom_is(body, CAROM_IS_CHILD) ? CHILD_LOOKAHEAD : 1;
     // Larger boxes would slow the searches of the sensors' tree, if it is in use.
     if (!carom_is(body, CAROM_IS_MOVING) || broad->sensors_in_tree || broad->tree_pairs[slot])
         proxy->solitude = 0;
@@ -78,12 +82,21 @@ void carom_proxy_move(carom_broadphase *broad, const carom_actors *actors, carom
     buffer_move(broad, slot);
 }
 
-void carom_proxy_reset(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
-                       uint32_t slot) {
+void carom_proxy_follow_pose(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
+                             uint32_t slot, carom_vec swing) {
     if (broad->proxies[slot].tree == CAROM_NO_TREE) return;
-    carom_proxy_move(broad, actors, clock, slot, carom_standing_reach(actors, slot),
+    carom_bounds reach = carom_standing_reach(actors, slot);
+    if (carom_is(carom_body_at(actors, slot), CAROM_IS_CHILD) &&
+        SWINGS_AHEAD * carom_largest(swing) < SIZES_AHEAD * carom_largest(carom_bounds_size(reach)))
+        reach = carom_bounds_swept(reach, carom_scale(swing, SWINGS_AHEAD));
+    carom_proxy_move(broad, actors, clock, slot, reach,
                      carom_scale(carom_detail_at(actors, carom_root_of(actors, slot))->velocity,
                                  1 / clock.rate));
+}
+
+void carom_proxy_reset(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
+                       uint32_t slot) {
+    carom_proxy_follow_pose(broad, actors, clock, slot, CAROM_VEC_ZERO);
 }
 
 void carom_proxy_shrink(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,

@@ -216,10 +216,13 @@ static ride ride_on(const carom_planner *p, uint32_t parent) {
 }
 
 static bool has_own_motion(const carom_planner *p, uint32_t slot) {
-    return (carom_body_at(p->actors, slot)->flags &
-            (CAROM_IS_PUSHER | CAROM_IS_ACCELERATED | CAROM_IS_SPINNING)) ||
-           slot == p->pass->slot || !carom_is_zero(carom_detail_at(p->actors, slot)->velocity) ||
-           carom_extras_at(p->actors, slot)->goal.travel.active;
+    uint32_t flags = carom_body_at(p->actors, slot)->flags;
+    if ((flags & (CAROM_IS_PUSHER | CAROM_IS_ACCELERATED | CAROM_IS_SPINNING)) ||
+        slot == p->pass->slot)
+        return true;
+    bool asleep = (flags & (CAROM_IS_AWAKE | CAROM_IS_ENABLED)) == CAROM_IS_ENABLED;
+    return !asleep && (!carom_is_zero(carom_detail_at(p->actors, slot)->velocity) ||
+                       carom_extras_at(p->actors, slot)->goal.travel.active);
 }
 
 static void plan_rider(const carom_planner *p, uint32_t slot, const ride *r) {
@@ -237,8 +240,11 @@ static void plan_rider(const carom_planner *p, uint32_t slot, const ride *r) {
 static bool plan_family(const carom_planner *p, uint32_t root) {
     const carom_actors *actors = p->actors;
     ride r = {.parent = CAROM_NO_SLOT};
+    // The next family is likely to be like this one, and to follow it in memory.
+    int span = (int)(carom_extras_at(actors, root)->first_child + 1 - root);
     for (uint32_t slot = carom_next_descendant(actors, root, root); slot != CAROM_NO_SLOT;
          slot = carom_next_descendant(actors, root, slot)) {
+        carom_fetch_sibling(actors, slot, span, false);
         uint32_t parent = carom_parent_of(actors, slot);
         if (!((carom_body_at(actors, slot)->flags | carom_body_at(actors, parent)->flags) &
               CAROM_IS_MOVING))

@@ -1,7 +1,10 @@
-// A quick proof that two actors are apart, from a capsule round each. Boxes are loose round limbs
-// and balls, most of whose pairs this settles.
+// Quick proofs that two actors are apart, or deep in each other, from a capsule round each.
 #pragma once
-#include "world/actors/actors.h"
+#include "world/actors/path.h"
 
-/// True only if the actors' shapes stand farther apart than `gap`.
-bool carom_stand_apart(const carom_actors *actors, uint32_t a, uint32_t b, double gap);
+typedef enum { CAROM_UNPROVED, CAROM_PROVED_APART, CAROM_PROVED_OVERLAPPING } carom_proof;
+
+/// What holds for the two, by more than CAROM_SLOP, however they sway from where they stand. `sway`
+/// is that of `a`, as `b` sees it.
+carom_proof carom_prove_by_capsules(const carom_actors *actors, uint32_t a, uint32_t b,
+                                    const carom_sway *sway);

@@ -114,16 +114,28 @@ static void test_sensors(void *context, uint32_t thread, size_t begin, size_t en
 
 static void sweep_boxes(const carom_sensor_pass *pass) {
     const carom_actors *actors = pass->paths.actors;
+    uint32_t carrier = CAROM_NO_SLOT;
+    carom_bounds ride = {0};
     for (size_t i = 0; i < actors->moving.count; i++) {
         uint32_t slot = actors->moving.items[i];
+        const carom_body *body = carom_body_at(actors, slot);
+        carom_swept_box *box = &pass->sensors->swept_boxes[slot].box;
         pass->sensors->swerved[slot] = true;
-        if (carom_has_plain_path(carom_body_at(actors, slot))) {
+        if (carom_has_plain_path(body)) {
             carom_sensors_sweep_box(pass, slot);
             continue;
         }
-        carom_bounds covered = carom_path_bounds(&pass->paths, slot);
-        carom_swept_box_set(&pass->sensors->swept_boxes[slot].box, &CAROM_VEC_ZERO, &covered,
-                            &CAROM_VEC_ZERO, false);
+        if (!carom_rides(body)) {
+            carom_bounds covered = carom_path_bounds(&pass->paths, slot);
+            carom_swept_box_set(box, &CAROM_VEC_ZERO, &covered, &CAROM_VEC_ZERO, false);
+            continue;
+        }
+        if (carom_detail_at(actors, slot)->carrier != carrier) {
+            carrier = carom_detail_at(actors, slot)->carrier;
+            ride = carom_path_travel(&pass->paths, slot);
+        }
+        carom_bounds covered = carom_bounds_sum(body->box, ride);
+        carom_swept_box_set(box, &body->position, &covered, &CAROM_VEC_ZERO, false);
     }
 }
 

@@ -175,12 +175,17 @@ static void test_unblocked(carom_overlap_test *test) {
         test_paths(test);
 }
 
-static bool paths_may_meet(const carom_overlap_test *test) {
+/// Whether a quick look proves that the pair raises nothing on its paths.
+static bool keeps_its_state(const carom_overlap_test *test) {
     const carom_paths *paths = test->paths;
-    return carom_bounds_overlap(carom_path_bounds(paths, test->a),
-                                carom_path_bounds(paths, test->b)) &&
-           !carom_stand_apart(paths->actors, test->a, test->b,
-                              carom_path_stray(paths, test->a) + carom_path_stray(paths, test->b));
+    carom_sway a = carom_path_sway(paths, test->a), b = carom_path_sway(paths, test->b);
+    carom_sway sway = {
+        {carom_sub(a.travel.min, b.travel.max), carom_sub(a.travel.max, b.travel.min)},
+        a.turning + b.turning};
+    carom_proof proof = carom_prove_by_capsules(paths->actors, test->a, test->b, &sway);
+    if (test->overlapping) return proof == CAROM_PROVED_OVERLAPPING;
+    return proof == CAROM_PROVED_APART || !carom_bounds_overlap(carom_path_bounds(paths, test->a),
+                                                                carom_path_bounds(paths, test->b));
 }
 
 void carom_overlap_test_paths(carom_overlap_test *test) {
@@ -191,7 +196,7 @@ void carom_overlap_test_paths(carom_overlap_test *test) {
         return;
     if (carom_has_plain_path(a) && carom_has_plain_path(b))
         test_unblocked(test);
-    else if (test->overlapping || paths_may_meet(test))
+    else if (!keeps_its_state(test))
         test_paths(test);
 }
 
@@ -200,8 +205,12 @@ void carom_overlap_test_still(carom_overlap_test *test) {
     const carom_body *b = carom_body_at(test->paths->actors, test->b);
     bool boxes = a->flags & b->flags & CAROM_IS_ALIGNED_BOX;
     carom_bounds inside = meeting_offsets(a, b, boxes ? CAROM_OVERLAP_DEPTH : -CAROM_NOISE);
-    if (!all_below(inside.min, CAROM_VEC_ZERO) || !all_below(CAROM_VEC_ZERO, inside.max) ||
-        (!boxes && carom_stand_apart(test->paths->actors, test->a, test->b, 0))) {
+    carom_proof proof = CAROM_PROVED_APART;
+    if (all_below(inside.min, CAROM_VEC_ZERO) && all_below(CAROM_VEC_ZERO, inside.max))
+        proof = boxes ? CAROM_PROVED_OVERLAPPING
+                      : carom_prove_by_capsules(test->paths->actors, test->a, test->b,
+                                                &(carom_sway){0});
+    if (proof == CAROM_PROVED_APART) {
         carom_overlap_end(test);
     } else if (boxes) {
         test->worker->pairs_tested++;
@@ -209,7 +218,7 @@ void carom_overlap_test_still(carom_overlap_test *test) {
                                    .part_a = CAROM_NO_INDEX,
                                    .part_b = CAROM_NO_INDEX};
         if (!test->overlapping) toggle(test, 0, &interval);
-    } else {
+    } else if (proof == CAROM_UNPROVED || !test->overlapping) {
         carom_leg still = {
             .a = {.position = a->position, carom_detail_at(test->paths->actors, test->a)->rotation},
             .b = {.position = b->position,

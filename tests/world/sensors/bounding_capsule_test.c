@@ -1,9 +1,9 @@
-// The quick proof that two actors are apart, against the exact gap.
+// The quick proofs about two actors, against the exact gap.
 #include "scene.h"
 #include "world/sensors/bounding_capsule.h"
 #include "world/world.h"
 
-TEST(it_never_overstates_a_gap_and_nearly_finds_that_of_two_capsules) {
+TEST(a_proof_holds_throughout_the_sway_and_is_found_for_two_capsules) {
     scene s = scene_open(60, V(9e6, 0, 0));
     carom_shape *shapes[6] = {capsule(&s, 0.1, 2), capsule(&s, 0.5, 1), ball(&s, 0.3),
                               box(&s, 2, 0.2, 1)};
@@ -18,7 +18,8 @@ TEST(it_never_overstates_a_gap_and_nearly_finds_that_of_two_capsules) {
         bool round = true;
         for (int i = 0; i < 2; i++) {
             uint32_t kind = test_below(&rng, seed % 2 ? 6 : 2);
-            carom_actor_def def = fixed(shapes[kind], test_vec(&rng, 2));
+            carom_actor_def def = fixed(shapes[kind], test_vec(&rng, seed % 4 ? 2 : 0.5));
+            def.type = CAROM_DYNAMIC;
             def.rotation = test_below(&rng, 2) ? shared : test_rotation(&rng);
             def.scale =
                 carom_scale(V(1, test_below(&rng, 2) ? 1 : -1, 1), test_between(&rng, 0.2, 2));
@@ -27,17 +28,36 @@ TEST(it_never_overstates_a_gap_and_nearly_finds_that_of_two_capsules) {
         }
         double gap = gap_between(&s, pair[0], pair[1]);
         const carom_actors *actors = &s.world->actors;
-        if (carom_stand_apart(actors, pair[0].index, pair[1].index, carom_most(gap, 0)) ||
-            (round && gap > 0.01 &&
-             !carom_stand_apart(actors, pair[0].index, pair[1].index, gap - 0.01)))
-            fail_msg("seed %u: the gap is %g", seed, gap);
+        carom_proof proof = carom_prove_by_capsules(actors, pair[0].index, pair[1].index,
+                                                    &(carom_sway){.turning = fabs(gap)});
+        if (proof != CAROM_UNPROVED) fail_msg("seed %u: the gap is only %g", seed, gap);
+        proof = carom_prove_by_capsules(actors, pair[0].index, pair[1].index,
+                                        &(carom_sway){.turning = fabs(gap) - 0.01});
+        if (round && fabs(gap) > 0.01 &&
+            proof != (gap > 0 ? CAROM_PROVED_APART : CAROM_PROVED_OVERLAPPING))
+            fail_msg("seed %u: a gap of %g is not found", seed, gap);
+
+        carom_sway sway = {carom_bounds_swept((carom_bounds){0}, test_vec(&rng, 0.5))};
+        proof = carom_prove_by_capsules(actors, pair[0].index, pair[1].index, &sway);
+        carom_actor_def def = def_of(&s, pair[0]);
+        carom_vec start = def.position;
+        for (int i = 0; proof != CAROM_UNPROVED && i < 8; i++) {
+            carom_vec share = {test_below(&rng, 3) / 2.0, test_below(&rng, 3) / 2.0,
+                               test_below(&rng, 3) / 2.0};
+            def.position = carom_add(carom_add(start, sway.travel.min),
+                                     carom_mul(carom_bounds_size(sway.travel), share));
+            assert_ok(carom_actor_set(s.world, pair[0], &def, CAROM_FIELD_POSITION, NULL));
+            gap = gap_between(&s, pair[0], pair[1]);
+            if ((proof == CAROM_PROVED_APART ? gap : -gap) < CAROM_SLOP * 0.99)
+                fail_msg("seed %u: it sways to a gap of %g", seed, gap);
+        }
     }
     scene_close(&s);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(it_never_overstates_a_gap_and_nearly_finds_that_of_two_capsules),
+        cmocka_unit_test(a_proof_holds_throughout_the_sway_and_is_found_for_two_capsules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
