@@ -14,7 +14,9 @@ static bool find_face(const carom_candidate *candidate, double limit, carom_vec 
     ground->face = ground->slope;
     // A round surface has no faces, and on any peak the walker's own flat sole will do.
     if (count == 0 || flatness > CAROM_PARALLEL) return flatness >= limit;
-    double best = 0;
+    // Rounding must not decide whether the side of a box leads onto its top.
+    const double square = 1e-9;
+    double best = square;
     carom_shortlist faces =
         carom_convex_faces_at(&candidate->piece, candidate->gap.point_b, CAROM_SLOP);
     for (size_t i = 0; i < faces.count; i++) {
@@ -31,7 +33,7 @@ static bool find_face(const carom_candidate *candidate, double limit, carom_vec 
         best = agreement;
         ground->face = face;
     }
-    return best > 0;
+    return best > square;
 }
 
 /// Whether the candidate can be stood on.

@@ -29,8 +29,13 @@ static double try_stride(const carom_walker *w, double up, carom_vec ahead) {
     double contact = carom_dot(ground.candidate->gap.point_b, w->set->up) - carom_feet_of(mover);
     double height = up - down + carom_most(contact, ground.rise);
     if (height > up + CAROM_SLOP || !carom_has_headroom(w, landed, &ground)) return 0;
-    // Clearing only the top that it lands on would catch it again on anything higher on the way.
-    return w->character->steps > 0 ? up : carom_least(height + CAROM_TOUCHING, up);
+    // It rises no more than it must, but something on the way may be higher than where it lands.
+    height = carom_least(height + CAROM_TOUCHING, up);
+    carom_vec low = carom_add(mover->position, carom_upward(height, w->set->up));
+    return w->character->steps == 0 &&
+                   carom_cast_mover(w->island, mover, low, ahead, w->character->sight) == 1
+               ? height
+               : up;
 }
 
 /// How far the walker must rise, looking from `up` above it, to get farther than it does with

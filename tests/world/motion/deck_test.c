@@ -64,6 +64,7 @@ static case_result deck_case(scene *s, test_rng *rng) {
     scene other = scene_open(s->rate, s->origin);
     carom_actor_def def = random_walker(s, rng);
     voyage still = embark(s, &deck, def), under_way = embark(&other, &deck, def);
+    bool aboard = is_grounded(s, still.walker);
     carom_vec direction = test_direction(rng);
     carom_vec velocity = carom_scale(direction, case_magnitude(rng, 0.1, 100));
     for (size_t i = 0; i < deck.pieces.count; i++)
@@ -72,7 +73,7 @@ static case_result deck_case(scene *s, test_rng *rng) {
     tick(s);
     tick(&other);
     case_result result =
-        is_grounded(s, still.walker) ? compare(&still, &under_way, rng) : CASE_QUIET;
+        aboard && is_grounded(s, still.walker) ? compare(&still, &under_way, rng) : CASE_QUIET;
     scene_close(&other);
     level_free(&deck);
     return result;

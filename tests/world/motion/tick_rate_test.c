@@ -51,13 +51,13 @@ static double play(scene *s, test_rng rng, trial kind) {
     return thrown.bounciness;
 }
 
-/// The last bounce before one whose rebound gravity would undo within two of the scene's ticks.
+/// The last bounce before one whose rebound gravity would undo within two ticks at this rate.
 /// That next landing need raise no hit, since the contact may have lasted.
-static double settling_time(const scene *s, double bounciness) {
+static double settling_time(const scene *s, double bounciness, double rate) {
     for (size_t i = 0; i < s->events.count; i++) {
         const carom_event *e = &s->events.items[i];
         if (e->kind == CAROM_EVENT_HIT && fabs(e->normal.y) > 0.5 &&
-            e->speed * bounciness * bounciness < -GRAVITY.y * 2 / s->rate)
+            e->speed * bounciness * bounciness < -GRAVITY.y * 2 / rate)
             return e->time;
     }
     return carom_world_time(s->world);
@@ -92,7 +92,9 @@ static case_result compare(scene *s, const test_rng *rng, trial kind) {
     scene fine = scene_open(8 * s->rate, s->origin);
     double bounciness = play(s, *rng, kind);
     play(&fine, *rng, kind);
-    double until = settling_time(s, bounciness);
+    // A wall can throw it back at the floor so gently that it settles with no bounce before.
+    double until =
+        fmin(settling_time(s, bounciness, s->rate), settling_time(&fine, bounciness, s->rate));
     bool same = is_matched(s, &fine, until) && is_matched(&fine, s, until);
     scene_close(&fine);
     return !same ? CASE_FAILED : s->events.count > 0 ? CASE_EVENTFUL : CASE_QUIET;
