@@ -71,6 +71,18 @@ local function lane(width, blade_fields)
   return slab({ -7, 0, -1 }, { -6, 3, width + 1 }, blade_fields)
 end
 
+carom.test("no ball in a crowd climbs on another, though they touch below step height", function(t)
+  tiled_floor(6)
+  local walkers = crowd(9, 3)
+  t:always("on the floor", function()
+    for _, walker in ipairs(walkers) do
+      if walker.position.y > RADIUS + SLOP then return false end
+    end
+    return true
+  end)
+  t:wait(1)
+end)
+
 carom.test("a crowd packs tight, stays on its tiles, and then raises no more hits", function(t)
   tiled_floor(6)
   local walkers = crowd(9, 3)

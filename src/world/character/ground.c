@@ -63,7 +63,9 @@ judge(const carom_mover *mover, const carom_candidate *candidate, carom_ground *
         // A solid that is low as a whole, such as a log, is a step however steep its sides are.
         if (candidate->piece.core == CAROM_CORE_TRIANGLE) return false;
         ground->face = up;
-        ground->rise = carom_convex_extent(&candidate->piece, up) - feet;
+        bool under_sole =
+            flatness >= limit && carom_dot(candidate->gap.point_b, up) <= feet + CAROM_SLOP;
+        ground->rise = under_sole ? 0 : carom_convex_extent(&candidate->piece, up) - feet;
     }
     double step = mover->extras->traits.step_height + CAROM_SLOP;
     bool walkable = flatness >= limit;

@@ -127,7 +127,11 @@ static bool is_held_low(const carom_walker *w) {
                      w->mover->extras->traits.step_height + CAROM_SLOP;
     for (size_t i = 0; i < w->set->count; i++) {
         const carom_candidate *candidate = &w->set->items[i];
-        if (candidate->blocking && carom_dot(candidate->gap.point_b, w->set->up) <= highest)
+        // A round surface can be stood on only above some way up its side.
+        double side = w->mover->ground_limit - carom_dot(candidate->gap.normal, w->set->up);
+        if (candidate->blocking && carom_dot(candidate->gap.point_b, w->set->up) +
+                                           candidate->piece.radius * carom_most(side, 0) <=
+                                       highest)
             return true;
     }
     return false;

@@ -284,7 +284,7 @@ void carom_walk(const carom_walker *w) {
     carom_ground ground = walked ? keep_ground(w) : landing(w);
     if (ground.candidate)
         walk_on(w, &ground);
-    else if (walked || carom_plan_is_blocked(w->mover->next, w->set) ||
+    else if (walked || carom_plan_is_blocked(w->mover->next, w->set) || w->mover->plan.jammed ||
              !carom_is_still(w->mover->plan.shove))
         fly(w);
 }

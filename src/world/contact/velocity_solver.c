@@ -91,6 +91,7 @@ typedef struct {
     const carom_terms *terms;
     const carom_vec *ground; ///< NULL unless the velocity is a walker's level one.
     double rise;             ///< A vertical velocity that it keeps, and must make up for.
+    bool by_gaps;            ///< Candidates ask for the planes of their nearest points.
 } problem;
 
 typedef struct {
@@ -128,6 +129,11 @@ static constraint constraint_of(const problem *p, carom_candidate *candidate, ca
         p->ground ? carom_add_scaled(v, up, carom_slope_rise(v, *p->ground, up) + p->rise) : v;
     c.violation = carom_violation(candidate, carom_obstacle_at(p->set, candidate), p->terms,
                                   velocity, &c.plane);
+    if (p->by_gaps && c.violation > 0) {
+        carom_candidate plain = carom_with_gap_plane(candidate);
+        c.violation = carom_violation(&plain, carom_obstacle_at(p->set, candidate), p->terms,
+                                      velocity, &c.plane);
+    }
     c.normal = c.plane.normal;
     if (c.violation == 0 || (!p->ground && !p->set->lock)) return c;
     if (!restate(p, &c.plane)) {
@@ -241,6 +247,14 @@ static bool retry_from_face(const problem *p, const constraint *taken, solution 
     return true;
 }
 
+/// Before it finds that there is no room, it starts again with no seam hidden.
+static void retry_by_gaps(problem p, solution *failed) {
+    solution other;
+    p.by_gaps = true;
+    solve_from(&p, failed->solver.wanted, NULL, &other);
+    if (other.solved) *failed = other;
+}
+
 static bool solve(const problem *p, carom_vec *velocity) {
     carom_vec wanted = *velocity;
     solution s;
@@ -249,6 +263,7 @@ static bool solve(const problem *p, carom_vec *velocity) {
     retry_from_tie(p, &s);
     for (size_t i = 0; i < s.count; i++)
         if (retry_from_face(p, &s.taken[i], &s)) break;
+    if (!s.solved && p->terms->forced) retry_by_gaps(*p, &s);
 
     bool still = !s.solved || carom_length(s.solver.nearest) < CAROM_STILL / 2;
     *velocity = still ? CAROM_VEC_ZERO : s.solver.nearest;
@@ -269,7 +284,7 @@ bool carom_solve(carom_contact_set *set, const carom_terms *terms, carom_vec *ve
 
 bool carom_solve_level(carom_contact_set *set, const carom_terms *terms, carom_vec ground,
                        carom_vec *velocity) {
-    bool solved = solve(&(problem){set, terms, &ground, 0}, velocity);
+    bool solved = solve(&(problem){set, terms, &ground, .rise = 0}, velocity);
     *velocity = carom_level(*velocity, set->up);
     return solved;
 }
@@ -277,7 +292,7 @@ bool carom_solve_level(carom_contact_set *set, const carom_terms *terms, carom_v
 bool carom_solve_aside(carom_contact_set *set, const carom_terms *terms, carom_vec *velocity) {
     double rise = carom_height(*velocity, set->up);
     *velocity = carom_level(*velocity, set->up);
-    bool solved = solve(&(problem){set, terms, &set->up, rise}, velocity);
+    bool solved = solve(&(problem){set, terms, &set->up, .rise = rise}, velocity);
     *velocity = carom_add_scaled(carom_level(*velocity, set->up), set->up, rise);
     return solved;
 }

@@ -3,6 +3,8 @@
 
 /// With fewer pairs of movers that touch, exact times are cheap enough.
 enum { FEWEST_TOUCHING = 8 };
+/// A jam is moved again when a higher body does not come as far as it has shoved the lower.
+enum { MOST_TRIES = 4 };
 /// Metres. A thinner mover needs the padding that only the narrow phase gives.
 static const double LEAST_INRADIUS = CAROM_SEAM;
 
@@ -24,7 +26,8 @@ static bool may_be_jam(const carom_island *island, const uint32_t *indices, size
     return contacts >= FEWEST_TOUCHING;
 }
 
-static bool enrol_bodies(carom_island_solver *solver, const uint32_t *indices, size_t count) {
+static bool enrol_bodies(carom_island_solver *solver, const uint32_t *indices, size_t count,
+                         bool again) {
     carom_jam *jam = &solver->jam;
     carom_island *island = jam->island = &solver->island;
     if (!CAROM_MAKE_ROOM(island->worker, &jam->bodies, count) ||
@@ -37,6 +40,7 @@ static bool enrol_bodies(carom_island_solver *solver, const uint32_t *indices, s
         carom_mover *mover = &island->movers->items[indices[i]];
         double duration = island->pass->duration;
         const carom_motion own = carom_jam_own_motion(mover);
+        carom_vec wish = carom_scale(carom_motion_at(&own, CAROM_MIDWAY), duration);
         jam->places.items[indices[i]] = i;
         jam->bodies.items[i] =
             (carom_jam_body){.lock = mover->extras->traits.lock,
@@ -47,7 +51,8 @@ static bool enrol_bodies(carom_island_solver *solver, const uint32_t *indices, s
                              .piece_count = (uint32_t)mover->collider.pieces.count,
                              .mover = mover,
                              .claim = solver->members[indices[i]].claim,
-                             .wish = carom_scale(carom_motion_at(&own, CAROM_MIDWAY), duration),
+                             .wish = wish,
+                             .drive = again ? jam->bodies.items[i].drive : wish,
                              .carry = carom_jam_carry_of(island, mover),
                              .shove = carom_scale(mover->memory->shove, duration)};
         if (carom_detail_at(island->actors, mover->slot)->inradius < LEAST_INRADIUS) return false;
@@ -151,12 +156,14 @@ static bool move_unsolved(carom_island_solver *solver, const uint32_t *indices) 
     return free;
 }
 
-static bool play_jam(carom_island_solver *solver, const uint32_t *indices) {
+typedef enum { MOVED, NO_ROOM, CURBED } outcome;
+
+static outcome play_jam(carom_island_solver *solver, const uint32_t *indices, int tries) {
     carom_island *island = &solver->island;
     carom_jam *jam = &solver->jam;
     carom_jam_carry(jam);
-    if (!carom_jam_shove(jam) || !carom_jam_slide(jam)) return false;
-    if (!keep_to_claims(jam)) return true; // It is moved again with larger ones.
+    if (!carom_jam_shove(jam) || !carom_jam_slide(jam)) return NO_ROOM;
+    if (!keep_to_claims(jam)) return MOVED; // It is moved again with larger ones.
     carom_jam_body *first = jam->bodies.items, *end = first + jam->bodies.count;
     bool solved = true;
     for (const carom_jam_body *body = first; body < end; body++) solved &= body->solved;
@@ -164,9 +171,10 @@ static bool play_jam(carom_island_solver *solver, const uint32_t *indices) {
         set_off(island, body);
         body->mover->parked = true;
     }
-    if (!solved && !move_unsolved(solver, indices)) return false;
+    if (!solved && !move_unsolved(solver, indices)) return NO_ROOM;
     for (carom_jam_body *body = first; !solved && body < end; body++)
         if (!body->solved) body->move = carom_sub(body->mover->position, body->start);
+    if (tries < MOST_TRIES && carom_jam_curb_drivers(jam, tries > 1)) return CURBED;
     for (const carom_jam_body *body = first; body < end; body++) {
         carom_mover *mover = body->mover;
         if (solved) set_off(island, body);
@@ -177,17 +185,22 @@ static bool play_jam(carom_island_solver *solver, const uint32_t *indices) {
         if (body->solved) carom_name_ground(island->actors, mover);
         carom_end_creep(island, mover, true);
     }
-    return true;
+    return MOVED;
 }
 
 bool carom_move_jam(carom_island_solver *solver, const uint32_t *indices, size_t count) {
     carom_island *island = &solver->island;
     island->now = 0;
     if (count < CAROM_SMALLEST_JAM || !carom_pass_is_tick(island->pass) ||
-        !may_be_jam(island, indices, count) || !enrol_bodies(solver, indices, count) ||
-        !carom_jam_find_planes(&solver->jam) || solver->jam.touching < FEWEST_TOUCHING)
+        !may_be_jam(island, indices, count))
         return false;
-    if (play_jam(solver, indices)) return true;
-    for (size_t i = 0; i < count; i++) carom_start_member(solver, indices[i]);
-    return false;
+    for (int tries = 1;; tries++) {
+        if (!enrol_bodies(solver, indices, count, tries > 1) ||
+            !carom_jam_find_planes(&solver->jam) || solver->jam.touching < FEWEST_TOUCHING)
+            return false;
+        outcome result = play_jam(solver, indices, tries);
+        if (result == MOVED) return true;
+        for (size_t i = 0; i < count; i++) carom_start_member(solver, indices[i]);
+        if (result == NO_ROOM) return false;
+    }
 }

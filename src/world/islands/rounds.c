@@ -166,12 +166,13 @@ static void try_jump(carom_island *island, carom_mover *mover, carom_contact_set
     carom_collide(island, mover, set);
 }
 
-/// Past its limit of contacts, a mover keeps its velocity and goes only where it is taken. If even
-/// that will not settle, it waits for the next pass.
-static void give_up(carom_island *island, carom_mover *mover, carom_contact_set *set, bool waits) {
+/// Past its limit of contacts, a mover keeps its velocity and goes only where it is taken. If that
+/// will not settle it goes only where it is shoved, and failing that it waits for the next pass.
+static void give_up(carom_island *island, carom_mover *mover, carom_contact_set *set, int repeats,
+                    bool waits) {
     carom_plan *plan = mover->next;
     plan->own.end = plan->own.now;
-    plan->path = plan->borne = plan->carry;
+    plan->path = plan->borne = 2 * repeats > 3 * MOST_REPEATS ? (carom_motion){0} : plan->carry;
     if (waits)
         *plan =
             (carom_plan){.own = plan->own, .force = INFINITY, .until = INFINITY, .jammed = true};
@@ -261,6 +262,10 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     add_partners(solver, mover);
 
     count_repeat(island, member);
+    // One that had no room to give way to other movers may have some for a pusher.
+    if (plan->jammed && member->repeats == 0 && !carom_mover_is_crushed(mover) &&
+        carom_is_pushed(set))
+        plan->jammed = mover->cornered = false;
     mover->contested = needs_huddle(mover, member, set);
     if (mover->contested) return;
     double lasts = carom_follow_turning(set, &mover->collider, carom_mover_position(island, mover),
@@ -282,7 +287,7 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
         plan->until = island->now + lasts;
         if (waits || member->responses > CAROM_MAX_CONTACTS_PER_TICK || spent ||
             member->repeats > MOST_REPEATS)
-            give_up(island, mover, set, waits);
+            give_up(island, mover, set, member->repeats, waits);
         else if (mover->movement == CAROM_WALK)
             carom_walk(&walker);
         else

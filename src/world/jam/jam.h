@@ -13,6 +13,9 @@
 #include "math/plane_solver.h"
 #include "world/movement/mover.h"
 
+/// A driver that has to move in exact time must not touch those that it has shoved.
+#define CAROM_JAM_BERTH (CAROM_SEAM / 2)
+
 enum { CAROM_TALLEST_JAM_STACK = 256 }; ///< Of riders that go with the body at the bottom.
 
 /// Movers do not fit in the processor's cache, so all that a body's neighbours read is here.
@@ -39,7 +42,9 @@ typedef struct carom_jam_body {
     const struct carom_jam_body
         *under; ///< What it stands on, if anything in the jam is carried or shoved.
     carom_bounds claim;
-    carom_vec wish; ///< Its own travel if nothing were in its way.
+    carom_vec wish;   ///< Its own travel if nothing were in its way.
+    carom_vec drive;  ///< As much of that as it may shove lower bodies by,
+    carom_vec driven; ///< and the move that those have made room for.
     carom_vec carry,
         carried;     ///< The travel of a walker's ground, and as much of that as it has room for.
     carom_vec shove; ///< What pushers add to that. It starts as the last tick's.
@@ -97,11 +102,19 @@ bool carom_jam_slide(carom_jam *jam);
 /// and raises its hits.
 void carom_jam_note_contacts(const carom_jam *jam, const carom_jam_body *body);
 
+/// Once every `move` is final, cuts the `drive` of each driver that has shoved a body out of a way
+/// that it did not then take. Returns whether there is one.
+bool carom_jam_curb_drivers(carom_jam *jam, bool altogether);
+
 /// At the end of a pass, stops a body of a heap that is only creeping, and is not gathering speed.
 void carom_end_creep(const carom_island *island, carom_mover *mover, bool in_jam);
 
-/// Takes another plane for the pair, if the two would miss each other in going by `relative`.
-void carom_jam_settle_plane(carom_jam *jam, carom_jam_plane *plane, carom_vec relative);
+/// Takes another plane for the pair, if the two would miss each other in going by `relative`, and
+/// it suits how they are `going` as it is.
+void carom_jam_settle_plane(carom_jam *jam, carom_jam_plane *plane, carom_vec relative,
+                            carom_vec going);
+/// The normal of the fixture that a walker is square on, or NULL.
+const carom_vec *carom_jam_ground_of(const carom_jam *jam, const carom_jam_body *body);
 /// The gap between the plane's pieces, once `a` has gone by `relative` to the other.
 carom_gap carom_jam_gap(const carom_jam *jam, const carom_jam_plane *plane, carom_vec relative);
 

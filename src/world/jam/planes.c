@@ -36,17 +36,20 @@ carom_gap carom_jam_gap(const carom_jam *jam, const carom_jam_plane *plane, caro
 
 /// Takes a plane if it separates the pieces, and the two fail it by less in going by `relative`.
 static void offer_plane(carom_jam_plane *plane, const carom_candidate *pair, carom_vec normal,
-                        carom_vec relative) {
+                        carom_vec relative, carom_vec going) {
     if (carom_square(normal) < 0.5 || carom_equal(normal, plane->normal)) return;
     double clearance = clearance_of(&pair->own, &pair->piece, normal), least = least_for(clearance);
+    least += plane->widened ? CAROM_JAM_BERTH : 0;
     if (clearance < -CAROM_SEAM / 2 ||
+        (!carom_is_zero(going) && carom_dot(normal, going) < least) ||
         carom_dot(normal, relative) - least <= carom_dot(plane->normal, relative) - plane->least)
         return;
     plane->normal = normal;
     plane->least = least;
 }
 
-void carom_jam_settle_plane(carom_jam *jam, carom_jam_plane *plane, carom_vec relative) {
+void carom_jam_settle_plane(carom_jam *jam, carom_jam_plane *plane, carom_vec relative,
+                            carom_vec going) {
     plane->settled = true;
     bool round = own_piece(jam, plane)->core < CAROM_CORE_TRIANGLE,
          near = plane->gap <= CAROM_CONTACT_RELEASE;
@@ -59,12 +62,12 @@ void carom_jam_settle_plane(carom_jam *jam, carom_jam_plane *plane, carom_vec re
         pair.gap = (carom_gap){0, plane->normal, plane->point, plane->point};
         pair.passable = false;
         carom_find_separators(&pair, &body, 0, &(carom_persistent_contacts){0});
-        offer_plane(plane, &pair, carom_plane_toward(&pair, relative), relative);
+        offer_plane(plane, &pair, carom_plane_toward(&pair, relative), relative, going);
     }
     if (!near)
         offer_plane(plane, &pair,
                     carom_normalized(carom_without(plane->normal, carom_normalized(relative))),
-                    relative);
+                    relative, going);
 }
 
 static void add_plane(carom_jam *jam, uint32_t a, uint32_t b, uint32_t own, uint32_t other,
@@ -141,7 +144,7 @@ static void follow_pusher(carom_jam *jam, const carom_mover *pusher, carom_vec o
         piece->axes = carom_mat_product(&turn, &piece->axes);
         plane->normal = carom_mat_apply(&turn, plane->normal);
     } else if (carom_dot(travel, plane->normal) > -plane->least) {
-        carom_jam_settle_plane(jam, plane, carom_negate(travel));
+        carom_jam_settle_plane(jam, plane, carom_negate(travel), CAROM_VEC_ZERO);
     }
     piece->center = carom_add(piece->center, travel);
     double clearance = clearance_of(own_piece(jam, plane), piece, plane->normal);

@@ -10,8 +10,6 @@ static const double NEARER_SHARE = 0.15;
 static const double MARGIN = 0.04;
 /// The share of the last tick's shove that the search starts from.
 static const double GUESS = 0.9;
-/// A driver that has to move in exact time must not touch those that it has shoved.
-static const double BERTH = CAROM_SEAM / 2;
 /// For each body, on average: in all, and before higher bodies settle for less.
 enum { MOST_VISITS = 300, DRIVEN_VISITS = 50 };
 
@@ -66,12 +64,12 @@ static bool find_depths(carom_jam *jam, bool driven) {
          driven && body < jam->bodies.items + jam->bodies.count; body++) {
         carom_vec move;
         if (body->pending || !may_drive(jam, body) ||
-            !carom_jam_fit(jam, body, body->wish, NULL, true, &move) ||
+            !carom_jam_fit(jam, body, body->drive, carom_jam_ground_of(jam, body), true, &move) ||
             carom_equal(move, body->carried))
             continue;
         // One that is fast and is turned aside goes where planes cannot tell.
-        if (!carom_equal(move, carom_add(body->carry, body->wish)) &&
-            carom_length(body->wish) >
+        if (!carom_equal(move, carom_add(body->carry, body->drive)) &&
+            carom_length(body->drive) >
                 2 * carom_detail_at(jam->island->actors, body->actor.index)->inradius)
             continue;
         body->move = move;
@@ -114,15 +112,15 @@ static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
         if (carom_jam_may_give(side.plane, lack)) continue;
         if (!side.plane->settled) {
             carom_vec relative = other ? carom_sub(body->move, other->move) : body->move;
-            carom_jam_settle_plane(jam, side.plane,
-                                   side.second ? carom_negate(relative) : relative);
+            carom_jam_settle_plane(jam, side.plane, side.second ? carom_negate(relative) : relative,
+                                   CAROM_VEC_ZERO);
             i--;
             continue;
         }
         if (other && body->driver != other->driver && !side.plane->widened) {
             side.plane->widened = true;
-            side.plane->least += BERTH;
-            lack += BERTH;
+            side.plane->least += CAROM_JAM_BERTH;
+            lack += CAROM_JAM_BERTH;
         }
         double share = share_of(body, other, side.normal, retreat),
                other_share = share_of(other, body, carom_negate(side.normal), retreat);
@@ -133,7 +131,7 @@ static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
         if (gain <= CAROM_PRECISION * (share + other_share)) return false;
         double force = (lack + (other && !retreat ? MARGIN * jam->push : 0)) / gain;
         body->move = carom_add_scaled(body->move, own, force);
-        body->pending = share > 0;
+        body->pending |= share > 0;
         body->hindered |= share > CAROM_ROUNDING;
         if (other && !body->driver && other->force > body->priority)
             body->force = carom_most(body->force, other->force);
@@ -212,7 +210,38 @@ static bool make_room(carom_jam *jam, bool driven) {
                 : carom_length(shove) > (body->irregular ? 0 : CAROM_MOST_LEVERAGE * jam->push))
             return false;
     }
+    for (size_t i = 0; driven && i < jam->order.count; i++) {
+        carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
+        if (body->driver) body->driven = body->move;
+    }
     return true;
+}
+
+/// Whether it has come less than half of the way that it shoved some body by.
+static bool falls_short(const carom_jam *jam, const carom_jam_body *driver) {
+    carom_vec missing = carom_sub(driver->driven, driver->move);
+    for (uint32_t i = 0; i < driver->count; i++) {
+        carom_jam_side side = carom_jam_side_of(jam, driver, i);
+        if (!side.other || side.other->priority >= driver->priority) continue;
+        double shove = -carom_dot(side.normal, side.other->shove);
+        if (shove > 0 && -carom_dot(side.normal, missing) > shove / 2 + CAROM_CONTACT_RELEASE &&
+            carom_jam_slack(&side, driver->driven) < shove + MARGIN * jam->push)
+            return true;
+    }
+    return false;
+}
+
+bool carom_jam_curb_drivers(carom_jam *jam, bool altogether) {
+    bool curbed = false;
+    for (size_t i = 0; jam->island->actors->prioritised && i < jam->bodies.count; i++) {
+        carom_jam_body *body = &jam->bodies.items[i];
+        if (!body->driver || !falls_short(jam, body)) continue;
+        carom_vec went = carom_sub(body->move, body->carried);
+        if (carom_mover_walks(body->mover)) went = carom_level(went, carom_up_of(body->mover));
+        body->drive = altogether ? CAROM_VEC_ZERO : went;
+        curbed = true;
+    }
+    return curbed;
 }
 
 bool carom_jam_shove(carom_jam *jam) {

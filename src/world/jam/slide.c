@@ -56,9 +56,11 @@ bool carom_jam_fit(carom_jam *jam, carom_jam_body *body, carom_vec wish, const c
         if (worst == CAROM_NO_INDEX) break;
         carom_jam_side side = carom_jam_side_of(jam, body, worst);
         carom_vec theirs = side.other ? side.other->move : CAROM_VEC_ZERO;
-        if (!side.plane->settled && carom_equal(body->move, theirs)) {
-            carom_jam_settle_plane(
-                jam, side.plane, side.second ? carom_sub(theirs, *move) : carom_sub(*move, theirs));
+        if (!side.plane->settled) {
+            double sign = side.second ? -1 : 1;
+            carom_jam_settle_plane(jam, side.plane,
+                                   carom_times_sign(carom_sub(*move, theirs), sign),
+                                   carom_times_sign(carom_sub(body->move, theirs), sign));
             continue;
         }
         if (!add_plane(&f, side.normal, carom_dot(side.normal, fitted(&f)) + most)) return false;
@@ -135,10 +137,9 @@ static carom_vec rub(const carom_jam *jam, const carom_jam_body *body, carom_vec
     return carom_rubbed(body->mover, held, change, surface);
 }
 
-/// The normal of the fixture that a walker is square on, or NULL.
-static const carom_vec *ground_of(const carom_jam *jam, const carom_jam_body *body) {
+const carom_vec *carom_jam_ground_of(const carom_jam *jam, const carom_jam_body *body) {
     const carom_mover *mover = body->mover;
-    for (uint32_t i = 0; i < body->count; i++) {
+    for (uint32_t i = 0; carom_mover_walks(mover) && i < body->count; i++) {
         const carom_jam_plane *plane = carom_jam_side_of(jam, body, i).plane;
         if (plane->b == CAROM_NO_INDEX && plane->gap <= CAROM_TOUCHING &&
             carom_dot(plane->normal, mover->ground.normal) > 1 - 1e-12 &&
@@ -226,8 +227,7 @@ static bool only_slides(const carom_jam *jam, const carom_jam_body *body) {
 /// Gives the body its whole move, if sliding is all that it has to do.
 static bool slide(carom_jam *jam, carom_jam_body *body) {
     carom_mover *mover = body->mover;
-    const carom_vec *ground =
-        mover->movement == CAROM_WALK && carom_mover_walks(mover) ? ground_of(jam, body) : NULL;
+    const carom_vec *ground = carom_jam_ground_of(jam, body);
     if (!only_slides(jam, body) || (mover->movement == CAROM_WALK && !ground)) return false;
     const carom_motion flight = carom_jam_own_motion(mover), *own = &flight;
     double duration = jam->island->pass->duration;
@@ -279,7 +279,7 @@ static carom_vec shove_under(const carom_jam_body *body) {
 }
 
 static bool take_turn(carom_jam *jam, carom_jam_body *body) {
-    if (!body->irregular)
+    if (!body->irregular && !body->solved && !body->deferred)
         body->carry = carom_add(body->carry, carom_jam_unlocked(body, shove_under(body)));
     carom_vec least = body->move;
     body->solved = slide(jam, body);
@@ -291,6 +291,18 @@ static bool take_turn(carom_jam *jam, carom_jam_body *body) {
     carom_vec extra = carom_sub(body->move, body->carried);
     if (!carom_is_zero(body->shove)) body->shove = extra;
     return !body->driver || carom_dot(extra, body->wish) <= CAROM_SLOP * carom_length(body->wish);
+}
+
+/// Gives a shoved walker another turn. It may have been held by the margin of a neighbour's shove,
+/// or by the plane of one that slips past it.
+static bool take_back_shove(carom_jam *jam, carom_jam_body *body) {
+    if (body->mover->movement != CAROM_WALK || carom_is_zero(body->shove)) return true;
+    unmark(jam, body);
+    for (uint32_t i = 0; i < body->count; i++) {
+        carom_jam_side side = carom_jam_side_of(jam, body, i);
+        side.plane->settled &= !side.other;
+    }
+    return take_turn(jam, body);
 }
 
 /// A pending body that this one presses on, or NULL.
@@ -330,7 +342,11 @@ bool carom_jam_slide(carom_jam *jam) {
             }
         }
     }
-    for (size_t i = 0; i < jam->order.count; i++)
+    for (size_t i = 0; i < shoved; i++)
+        if (!take_turn(jam, &bodies[jam->order.items[i]])) return false;
+    for (size_t i = 0; i < shoved; i++)
+        if (!take_back_shove(jam, &bodies[jam->order.items[i]])) return false;
+    for (size_t i = shoved; i < jam->order.count; i++)
         if (!take_turn(jam, &bodies[jam->order.items[i]])) return false;
     return true;
 }

@@ -14,6 +14,7 @@ typedef struct {
     size_t gathered; ///< How many of the movers have their contacts listed.
     double fastest;  ///< Of the surfaces that shove them.
     bool steady;     ///< Those keep their velocities.
+    bool by_gaps;    ///< Contacts ask for the planes of their nearest points.
 } problem;
 
 static uint32_t index_of(const carom_huddle *huddle, const carom_mover *mover) {
@@ -69,8 +70,9 @@ static void gather(problem *p, uint32_t body) {
 }
 
 /// The contact that the velocities fail by most, and its constraint; or NULL.
-static const carom_huddle_contact *worst_failed(const carom_huddle *huddle, carom_moment moment,
+static const carom_huddle_contact *worst_failed(const problem *p, carom_moment moment,
                                                 carom_joint_row *row) {
+    const carom_huddle *huddle = p->huddle;
     const carom_vec *velocities = huddle->solver.velocities.items;
     const carom_huddle_contact *worst = NULL;
     double most = 0;
@@ -81,6 +83,10 @@ static const carom_huddle_contact *worst_failed(const carom_huddle *huddle, caro
         carom_vec relative = carom_sub(velocities[c->body], theirs), normal;
         double closing = carom_closing_speed(&c->candidate, relative, &normal);
         if (closing <= carom_speed_rounding(relative)) continue;
+        if (p->by_gaps) {
+            carom_candidate plain = carom_with_gap_plane(&c->candidate);
+            closing = carom_closing_speed(&plain, relative, &normal);
+        }
         // An edge that a face may hide waits for the faces.
         double rank = carom_may_be_hidden(&c->candidate) ? closing * CAROM_ROUNDING : closing;
         if (rank <= most) continue;
@@ -122,7 +128,7 @@ static bool solve_at(problem *p, carom_moment moment) {
         if (p->island->worker->out_of_memory) return false;
         if (added == MOST_ADDED) return blame(p, NULL);
         carom_joint_row row;
-        const carom_huddle_contact *failed = worst_failed(huddle, moment, &row);
+        const carom_huddle_contact *failed = worst_failed(p, moment, &row);
         if (!failed) break;
         if (failed->shovable && failed->other == CAROM_NO_INDEX)
             join(p, failed->shovable);
@@ -138,6 +144,14 @@ static bool solve_at(problem *p, carom_moment moment) {
     return true;
 }
 
+static bool solve_either_way(problem *p, carom_moment moment) {
+    p->by_gaps = false;
+    if (solve_at(p, moment)) return true;
+    if (p->huddle->refused) return false;
+    p->by_gaps = true;
+    return solve_at(p, moment);
+}
+
 bool carom_huddle_solve(carom_huddle *huddle, carom_island *island, carom_mover *first,
                         carom_contact_set *set) {
     problem p = {huddle, island, set, first->plan.force, .steady = true};
@@ -145,8 +159,8 @@ bool carom_huddle_solve(carom_huddle *huddle, carom_island *island, carom_mover 
     huddle->movers.count = huddle->contacts.count = huddle->shoves.count = 0;
     huddle->solver.velocities.count = 0;
     join(&p, first);
-    return huddle->movers.count > 0 && solve_at(&p, CAROM_AT_NOW) &&
-           (p.steady || solve_at(&p, CAROM_AT_END));
+    return huddle->movers.count > 0 && solve_either_way(&p, CAROM_AT_NOW) &&
+           (p.steady || solve_either_way(&p, CAROM_AT_END));
 }
 
 void carom_huddle_free(carom_huddle *huddle, const carom_allocator *allocator) {

@@ -22,7 +22,7 @@ typedef struct {
     carom_vec spin;     ///< Radians a second; zero while it has no room.
     double force;       ///< Its shove moves those that have a lower priority than this.
     double until;       ///< It must be looked at again by then.
-    bool jammed;        ///< It has no room to be shoved, for the rest of the pass.
+    bool jammed;        ///< It has no room to be shoved, until the pass ends or a pusher meets it.
     bool huddled; ///< Its `shove` was found for its whole huddle, and is not its own to change.
 } carom_plan;
 

@@ -176,6 +176,8 @@ double carom_impact_time(carom_island *island, carom_mover *mover, const carom_o
     carom_trajectory trajectory = {
         sweep.acceleration, mover->turns ? sweep.spin : CAROM_VEC_ZERO, carom_time_left(island),
         carom_terms_of(&mover->plan, CAROM_AT_NOW), carom_terms_of(&mover->plan, CAROM_AT_END)};
+    if (obstacle->pusher && !carom_mover_is_crushed(mover))
+        trajectory.now.forced = trajectory.end.forced = true;
     if (island->now > mover->since) {
         trajectory.now.shove = carom_motion_left(island, mover, &mover->plan.shove).now;
         trajectory.now.carry = carom_motion_left(island, mover, &mover->plan.carry).now;

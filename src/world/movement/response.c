@@ -31,6 +31,10 @@ static push hardest_push(const carom_contact_set *set, carom_moment moment) {
     return hardest;
 }
 
+bool carom_is_pushed(const carom_contact_set *set) {
+    return hardest_push(set, CAROM_AT_NOW).by_pusher || hardest_push(set, CAROM_AT_END).by_pusher;
+}
+
 /// Fits the plan's path at one moment to what pushes the mover, and returns that push. Its shove is
 /// the least velocity that gets out of the way, minding only what cannot be shoved in turn.
 static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment moment) {

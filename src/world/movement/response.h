@@ -5,6 +5,8 @@
 
 /// For a mover that stops, slides or bounces.
 void carom_respond(carom_island *island, carom_mover *mover, carom_contact_set *set);
+/// Whether a pusher in the set is coming at the mover.
+bool carom_is_pushed(const carom_contact_set *set);
 /// Completes a plan whose `path` is what the mover wants: adds what pushers make it do, and
 /// raises the hits and then the crush. `incoming` is its velocity before it was blocked.
 void carom_yield(carom_island *island, carom_mover *mover, carom_contact_set *set,

@@ -44,19 +44,23 @@ typedef struct {
     const carom_contact_set *set; ///< What it touches at `position`.
     carom_vec middle;             ///< Relative to `position`.
     double holder;    ///< The diagonal of the largest solid piece that holds the middle, or 0.
-    bool in_static;   ///< A static actor holds it.
+    int firmness;     ///< Of the firmest actor that holds it, or 0.
     uint32_t terrain; ///< The one that it is under, or CAROM_NO_SLOT.
 } surroundings;
 
+static int firmness_of(const carom_obstacle *obstacle) {
+    return !obstacle->dynamic ? 3 : obstacle->pusher ? 2 : 1;
+}
+
 /// The mover's whole shape must keep out of the actors that it is not in yet. Of those that it is
 /// in, its middle stays on its own side of each surface, and of each solid too, such as a thin
-/// ceiling, unless it is in one already. Being in a dynamic one does not let it through a static.
+/// ceiling, unless it is in one as firm already: being in a crate does not let it through a door.
 static carom_barrier barrier_of(const surroundings *self, const carom_obstacle *obstacle,
                                 bool surface) {
     if (obstacle->actor.index == self->terrain) return CAROM_BARS_NOTHING;
     if (!carom_was_entered(self->island, obstacle->actor.index)) return CAROM_BARS_ALL;
-    bool held = obstacle->dynamic ? self->holder > 0 : self->in_static;
-    return surface || !held ? CAROM_BARS_MIDDLE : CAROM_BARS_NOTHING;
+    return surface || self->firmness < firmness_of(obstacle) ? CAROM_BARS_MIDDLE
+                                                             : CAROM_BARS_NOTHING;
 }
 
 static bool faces(const carom_placed *placed, carom_vec one_way, carom_vec normal) {
@@ -175,7 +179,8 @@ static void find_holders(surroundings *self) {
             continue;
         self->holder = carom_most(
             self->holder, carom_length(carom_bounds_size(carom_convex_bounds(&candidate->piece))));
-        self->in_static |= !carom_obstacle_at(self->set, candidate)->dynamic;
+        int firmness = firmness_of(carom_obstacle_at(self->set, candidate));
+        if (firmness > self->firmness) self->firmness = firmness;
     }
 }
 

@@ -28,16 +28,36 @@ static carom_vec corner_of(const carom_shape_info *info, size_t triangle, size_t
                                    (double)z / (double)(info->rows - 1) - 0.5));
 }
 
+static void add_triangle(soup *s, const carom_transform *transform, carom_vec a, carom_vec b,
+                         carom_vec c) {
+    soup_triangle t = {.corners = {carom_transform_point(transform, a),
+                                   carom_transform_point(transform, b),
+                                   carom_transform_point(transform, c)},
+                       .piece = s->pieces};
+    if (carom_length(normal_of(t.corners)) > 1e-12)
+        assert_true(CAROM_APPEND(NULL, &s->triangles, t));
+}
+
+/// A heightfield is solid underneath, so each edge on its rim has a wall below it.
+static void add_wall(soup *s, const carom_shape_info *info, const carom_transform *transform,
+                     carom_vec a, carom_vec b) {
+    if ((a.x != b.x || fabs(a.x) != info->size.x / 2) &&
+        (a.z != b.z || fabs(a.z) != info->size.z / 2))
+        return;
+    double foot = info->bounds.min.y - 2;
+    add_triangle(s, transform, a, V(a.x, foot, a.z), b);
+    add_triangle(s, transform, b, V(a.x, foot, a.z), V(b.x, foot, b.z));
+}
+
 void soup_add(soup *s, const carom_shape *shape, const carom_transform *transform) {
     const carom_shape_info *info = carom_shape_describe(shape);
     size_t count = info->kind == CAROM_SHAPE_BOX ? 12 : info->triangle_count;
     if (info->kind == CAROM_SHAPE_HEIGHTFIELD) count = 2 * (info->columns - 1) * (info->rows - 1);
     for (size_t i = 0; i < count; i++) {
-        soup_triangle t = {.piece = s->pieces};
-        for (size_t k = 0; k < 3; k++)
-            t.corners[k] = carom_transform_point(transform, corner_of(info, i, k));
-        if (carom_length(normal_of(t.corners)) > 1e-12)
-            assert_true(CAROM_APPEND(NULL, &s->triangles, t));
+        const carom_vec t[] = {corner_of(info, i, 0), corner_of(info, i, 1), corner_of(info, i, 2)};
+        add_triangle(s, transform, t[0], t[1], t[2]);
+        for (size_t k = 0; info->kind == CAROM_SHAPE_HEIGHTFIELD && k < 3; k++)
+            add_wall(s, info, transform, t[k], t[(k + 1) % 3]);
     }
     s->pieces++;
 }

@@ -50,8 +50,10 @@ static crowd crowd_round(const soak_round *k, const mover *first) {
 /// Whether the body can slide along the offset without entering the level.
 static bool can_slide(const soak_round *k, const solid *body, carom_vec offset) {
     int steps = 4 + (int)(carom_length(offset) / 0.01);
-    for (int i = steps; i > 0; i--) {
-        solid moved = solid_shifted(body, carom_scale(offset, (double)i / steps));
+    // The first step is halved again and again, or it would hop over a lip that the body is at.
+    for (int i = steps; i > -8; i--) {
+        solid moved =
+            solid_shifted(body, carom_scale(offset, (i > 0 ? i : ldexp(1, i - 1)) / steps));
         if (soup_nearer(&k->level->surface, &moved, -1e-6)) return false;
     }
     return true;
