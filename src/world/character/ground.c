@@ -130,14 +130,15 @@ static void note_ceiling(void *context, const carom_piece_query *query, const ca
 }
 
 /// Whether a walker that is `ahead` of `position` would have its head in one of the blockers near
-/// `position`. To look for more blockers would take it out of its claim at every stair.
+/// `position`. To look for more blockers would take it out of its claim at every stair; but
+/// only an upright walker's box holds all that is over its sole.
 static bool is_in_ceiling(carom_island *island, carom_mover *mover, carom_vec position,
                           carom_vec ahead, unsigned sight) {
     double step = mover->extras->traits.step_height;
-    carom_obstacles near =
-        carom_obstacles_along(island, mover, position, CAROM_VEC_ZERO, sight | CAROM_AS_STILL);
-    if (carom_up_of(mover).y == 1)
-        near.region.min.y = carom_least(near.region.min.y + step, near.region.max.y);
+    bool upright = carom_up_of(mover).y == 1;
+    carom_obstacles near = carom_obstacles_along(
+        island, mover, position, upright ? CAROM_VEC_ZERO : ahead, sight | CAROM_AS_STILL);
+    if (upright) near.region.min.y = carom_least(near.region.min.y + step, near.region.max.y);
     carom_probe probe = carom_probe_of(island, mover, carom_add(position, ahead), CAROM_VEC_ZERO);
     ceiling_search search = {carom_up_of(mover), carom_feet_of(mover) + step, false};
     for (carom_obstacle obstacle; carom_next_obstacle(&near, &obstacle);)
