@@ -1,8 +1,7 @@
+// Introsort: quicksort, which falls back on heapsort if its pivots keep going wrong.
 #include "base/sort.h"
-#include <stdint.h>
-#include <string.h>
 
-enum { SHORT_RUN = 12 };
+enum { DEEPEST = 48 };
 
 typedef struct {
     unsigned char *items;
@@ -16,19 +15,7 @@ static bool before(const sorter *s, size_t i, size_t j) {
 }
 
 static void swap(const sorter *s, size_t i, size_t j) {
-    unsigned char *a = s->items + i * s->size;
-    unsigned char *b = s->items + j * s->size;
-    size_t done = 0;
-    for (uint64_t word = 0; done + sizeof word <= s->size; done += sizeof word) {
-        memcpy(&word, a + done, sizeof word);
-        memcpy(a + done, b + done, sizeof word);
-        memcpy(b + done, &word, sizeof word);
-    }
-    for (; done < s->size; done++) {
-        unsigned char byte = a[done];
-        a[done] = b[done];
-        b[done] = byte;
-    }
+    if (i != j) carom_swap_bytes(s->items + i * s->size, s->items + j * s->size, s->size);
 }
 
 static void sift_down(const sorter *s, size_t parent, size_t count) {
@@ -40,21 +27,50 @@ static void sift_down(const sorter *s, size_t parent, size_t count) {
     }
 }
 
-void carom_sort(void *items, size_t count, size_t size, carom_precedes precedes,
-                const void *context) {
-    sorter s = {items, size, precedes, context};
-    if (count <= SHORT_RUN) {
-        for (size_t i = 1; i < count; i++)
-            for (size_t j = i; j > 0 && before(&s, j, j - 1); j--) swap(&s, j, j - 1);
-        return;
+static void heapsort_all(const sorter *s, size_t count) {
+    for (size_t i = count / 2; i-- > 0;) sift_down(s, i, count);
+    for (size_t last = count - 1; last > 0; last--) {
+        swap(s, 0, last);
+        sift_down(s, 0, last);
     }
+}
+
+/// Parts the items round the median of three, and returns where that ends up.
+static size_t partition(const sorter *s, size_t count) {
+    size_t low = 0, high = count, middle = count / 2, last = count - 1;
+    if (before(s, last, middle)) swap(s, last, middle);
+    if (before(s, last, 0)) swap(s, last, 0);
+    if (before(s, 0, middle)) swap(s, 0, middle);
+    for (;;) {
+        while (++low < last && before(s, low, 0)) {
+        }
+        while (--high > 0 && before(s, 0, high)) {
+        }
+        if (low >= high) break;
+        swap(s, low, high);
+    }
+    swap(s, 0, high);
+    return high;
+}
+
+static void introsort(sorter s, size_t count, int depth) {
+    for (; count > CAROM_SHORT_RUN; depth++) {
+        if (depth == DEEPEST) {
+            heapsort_all(&s, count);
+            return;
+        }
+        size_t pivot = partition(&s, count);
+        introsort(s, pivot, depth + 1);
+        s.items += (pivot + 1) * s.size;
+        count -= pivot + 1;
+    }
+    carom_sort(s.items, count, s.size, s.precedes, s.context);
+}
+
+void carom_sort_many(void *items, size_t count, size_t size, carom_precedes precedes,
+                     const void *context) {
+    const sorter s = {items, size, precedes, context};
     size_t ordered = 1;
     while (ordered < count && !before(&s, ordered, ordered - 1)) ordered++;
-    if (ordered == count) return;
-
-    for (size_t i = count / 2; i-- > 0;) sift_down(&s, i, count);
-    for (size_t last = count - 1; last > 0; last--) {
-        swap(&s, 0, last);
-        sift_down(&s, 0, last);
-    }
+    if (ordered < count) introsort(s, count, 0);
 }
