@@ -198,6 +198,14 @@ static carom_gap ordered_gap(const carom_convex *a, const carom_convex *b) {
 }
 
 carom_gap carom_convex_gap(const carom_convex *a, const carom_convex *b) {
+    if (a->core == CAROM_CORE_POINT && b->core == CAROM_CORE_POINT) {
+        carom_vec apart = carom_sub(a->center, b->center);
+        double distance = carom_length(apart);
+        if (distance > CAROM_PRECISION)
+            return with_radii(
+                a, b,
+                (carom_gap){distance, carom_scale(apart, 1 / distance), a->center, b->center});
+    }
     if (a->core <= b->core) return ordered_gap(a, b);
     return carom_gap_reversed(ordered_gap(b, a));
 }

@@ -1,4 +1,5 @@
 // Taking an island through a tick as a jam: see jam/jam.h.
+#include "base/aligned.h"
 #include "world/islands/planning.h"
 
 /// With fewer pairs of movers that touch, exact times are cheap enough.
@@ -30,12 +31,18 @@ static bool enrol_bodies(carom_island_solver *solver, const uint32_t *indices, s
                          bool again) {
     carom_jam *jam = &solver->jam;
     carom_island *island = jam->island = &solver->island;
-    if (!CAROM_MAKE_ROOM(island->worker, &jam->bodies, count) ||
+    size_t pieces = 0;
+    for (size_t i = 0; i < count; i++)
+        pieces += island->movers->items[indices[i]].collider.pieces.count;
+    if (!CAROM_MAKE_ROOM(island->worker, &jam->bodies, count + 1) ||
+        !CAROM_MAKE_ROOM(island->worker, &jam->pieces, pieces) ||
         !CAROM_MAKE_ROOM(island->worker, &jam->order, count) ||
         !CAROM_MAKE_ROOM(island->worker, &jam->stack, count) ||
         !CAROM_MAKE_ROOM(island->worker, &jam->places, island->movers->count))
         return false;
     jam->bodies.count = count;
+    jam->bodies.items[count].move = CAROM_VEC_ZERO;
+    carom_convex *copies = jam->pieces.items;
     for (uint32_t i = 0; i < count; i++) {
         carom_mover *mover = &island->movers->items[indices[i]];
         double duration = island->pass->duration;
@@ -47,7 +54,7 @@ static bool enrol_bodies(carom_island_solver *solver, const uint32_t *indices, s
                              .actor = carom_handle_at(island->actors, mover->slot),
                              .priority = mover->extras->traits.priority,
                              .start = mover->position,
-                             .pieces = mover->collider.pieces.items,
+                             .pieces = copies,
                              .piece_count = (uint32_t)mover->collider.pieces.count,
                              .mover = mover,
                              .claim = solver->members[indices[i]].claim,
@@ -55,6 +62,8 @@ static bool enrol_bodies(carom_island_solver *solver, const uint32_t *indices, s
                              .drive = again ? jam->bodies.items[i].drive : wish,
                              .carry = carom_jam_carry_of(island, mover),
                              .shove = carom_scale(mover->memory->shove, duration)};
+        for (size_t k = 0; k < mover->collider.pieces.count; k++)
+            *copies++ = mover->collider.pieces.items[k];
         if (carom_detail_at(island->actors, mover->slot)->inradius < LEAST_INRADIUS) return false;
     }
     return true;
@@ -156,6 +165,19 @@ static bool move_unsolved(carom_island_solver *solver, const uint32_t *indices) 
     return free;
 }
 
+/// Asks for what the next three bodies will write, each as far as its pointers have come.
+static void fetch_results(const carom_jam_body *next) {
+    carom_fetch(next[2].mover, offsetof(carom_mover, collider));
+    carom_fetch(&next[2].mover->collider.contacts, 0);
+    carom_fetch(next[1].mover->track, sizeof(carom_track));
+    carom_fetch(&next[1].mover->memory->contacts, 0);
+    const carom_mover *mover = next[0].mover;
+    size_t contacts = mover->memory->contacts.count * sizeof(carom_persistent_contact);
+    carom_fetch(mover->track->points.items, 2 * sizeof(carom_waypoint));
+    carom_fetch(mover->memory->contacts.items, contacts);
+    carom_fetch(mover->collider.contacts.items, contacts);
+}
+
 typedef enum { MOVED, NO_ROOM, CURBED } outcome;
 
 static outcome play_jam(carom_island_solver *solver, const uint32_t *indices, int tries) {
@@ -177,6 +199,7 @@ static outcome play_jam(carom_island_solver *solver, const uint32_t *indices, in
     if (tries < MOST_TRIES && carom_jam_curb_drivers(jam, tries > 1)) return CURBED;
     for (const carom_jam_body *body = first; body < end; body++) {
         carom_mover *mover = body->mover;
+        if (end - body > 3) fetch_results(body + 1);
         if (solved) set_off(island, body);
         if (body->solved || carom_jam_bears(body)) carom_jam_note_contacts(jam, body);
         mover->parked = false;

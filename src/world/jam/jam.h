@@ -25,7 +25,8 @@ typedef struct carom_jam_body {
     uint32_t depth;        ///< How many planes from a pusher it is, or CAROM_NO_INDEX.
     uint8_t setbacks;      ///< How often its carry has been cut.
     carom_lock lock;
-    bool irregular; ///< It is inside something, or meets a one-way rule, so planes will not do.
+    bool irregular; ///< Planes will not do: it is very fast, inside something, or meets a one-way
+                    ///< rule.
     bool packed;    ///< It touches another dynamic actor.
     bool driver;    ///< It shoves lower bodies.
     bool hindered;  ///< For a driver: those have too little room.
@@ -74,7 +75,8 @@ typedef struct {
 /// Working memory, for one island at a time.
 typedef struct {
     carom_island *island;
-    CAROM_ARRAY(carom_jam_body) bodies;
+    CAROM_ARRAY(carom_jam_body) bodies; ///< Past them is one that never moves.
+    CAROM_ARRAY(carom_convex) pieces;   ///< Copies of theirs.
     CAROM_ARRAY(carom_jam_plane) planes;
     CAROM_ARRAY(carom_jam_fixture) fixtures;
     carom_slots sides; ///< Twice the index of a plane, plus 1 for its `b`; body by body.
@@ -121,20 +123,22 @@ carom_gap carom_jam_gap(const carom_jam *jam, const carom_jam_plane *plane, caro
 /// A plane as one of its bodies sees it.
 typedef struct {
     carom_jam_plane *plane;
-    bool second;           ///< The body is its `b`.
-    carom_vec normal;      ///< Toward the body.
-    carom_jam_body *other; ///< NULL for a fixture.
+    bool second;             ///< The body is its `b`.
+    carom_vec normal;        ///< Toward the body.
+    carom_jam_body *other;   ///< NULL for a fixture.
+    const carom_vec *theirs; ///< The other's move, which for a fixture is zero.
 } carom_jam_side;
 
+/// It has no branch, since which side of a plane a body is on cannot be predicted.
 static inline carom_jam_side carom_jam_side_of(const carom_jam *jam, const carom_jam_body *body,
                                                uint32_t index) {
-    uint32_t side = jam->sides.items[body->first + index];
+    uint32_t side = jam->sides.items[body->first + index], second = side % 2;
     carom_jam_plane *plane = &jam->planes.items[side / 2];
-    if (side % 2)
-        return (carom_jam_side){plane, true, carom_negate(plane->normal),
-                                &jam->bodies.items[plane->a]};
-    return (carom_jam_side){plane, false, plane->normal,
-                            plane->b == CAROM_NO_INDEX ? NULL : &jam->bodies.items[plane->b]};
+    size_t other = plane->b ^ ((plane->a ^ plane->b) & -second), count = jam->bodies.count;
+    carom_jam_body *bodies = jam->bodies.items;
+    return (carom_jam_side){plane, second, carom_scale(plane->normal, 1 - 2 * (int)second),
+                            other < count ? &bodies[other] : NULL,
+                            &bodies[other < count ? other : count].move};
 }
 
 static inline carom_vec carom_jam_unlocked(const carom_jam_body *body, carom_vec v) {
@@ -161,8 +165,7 @@ static inline bool carom_jam_holds(const carom_jam_body *body) {
 
 /// How far the body is from failing the plane with this move.
 static inline double carom_jam_slack(const carom_jam_side *side, carom_vec move) {
-    if (side->other) move = carom_sub(move, side->other->move);
-    return carom_dot(side->normal, move) - side->plane->least;
+    return carom_dot(side->normal, carom_sub(move, *side->theirs)) - side->plane->least;
 }
 
 /// Whether a carry or a shove may fail the plane by so much. That never adds up from tick to tick.

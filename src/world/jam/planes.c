@@ -4,7 +4,7 @@
 
 void carom_jam_free(carom_jam *jam, const carom_allocator *allocator) {
     void *blocks[] = {jam->bodies.items, jam->planes.items, jam->fixtures.items, jam->sides.items,
-                      jam->order.items,  jam->stack.items,  jam->places.items};
+                      jam->order.items,  jam->stack.items,  jam->places.items,   jam->pieces.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(allocator, blocks[i]);
 }
 
@@ -255,11 +255,15 @@ static bool find_planes_of(carom_jam *jam, uint32_t index) {
     carom_bounds region = carom_bounds_moved(body->claim, carom_negate(mover->position));
     carom_sort(blockers, mover->blocker_count, sizeof *blockers, has_lower_id, island->actors);
     body->irregular |= mover->collider.entrapment.stuck || carom_mover_is_crushed(mover);
+    // A bullet passes more of the level than is worth finding planes for.
+    bool fast =
+        carom_square(body->wish) > 16 * carom_square(carom_bounds_size(mover->collider.box));
+    body->irregular |= fast;
     size_t first = jam->planes.count, fixtures = jam->fixtures.count;
     for (size_t i = 0; i < mover->blocker_count; i++) {
         const carom_body *other = carom_body_at(island->actors, blockers[i]);
         if ((other->flags & (CAROM_HAS_MOVER | CAROM_IS_PUSHER)) != CAROM_HAS_MOVER) {
-            if (!pair_fixtures(jam, index, blockers[i], region)) return false;
+            if (!fast && !pair_fixtures(jam, index, blockers[i], region)) return false;
         } else if (other->id > mover->collider.id) {
             pair_bodies(jam, index,
                         jam->places.items[carom_detail_at(island->actors, blockers[i])->mover]);

@@ -5,11 +5,11 @@
 
 /// The share of a correction that the nearer body takes.
 static const double NEARER_SHARE = 0.15;
-/// Bodies are parted by this much more than they need, as a share of the push, so that the search
-/// ends. They close up again when they take their own moves.
-static const double MARGIN = 0.04;
+/// Bodies are parted by more than they need, so that the search ends: by these shares of what they
+/// lack, and of the push. They close up again when they take their own moves.
+static const double OVERSHOOT = 0.25, MARGIN = 0.04;
 /// The share of the last tick's shove that the search starts from.
-static const double GUESS = 0.9;
+static const double GUESS = 0.95;
 /// For each body, on average: in all, and before higher bodies settle for less.
 enum { MOST_VISITS = 300, DRIVEN_VISITS = 50 };
 
@@ -111,7 +111,7 @@ static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
         double lack = -carom_jam_slack(&side, body->move);
         if (carom_jam_may_give(side.plane, lack)) continue;
         if (!side.plane->settled) {
-            carom_vec relative = other ? carom_sub(body->move, other->move) : body->move;
+            carom_vec relative = carom_sub(body->move, *side.theirs);
             carom_jam_settle_plane(jam, side.plane, side.second ? carom_negate(relative) : relative,
                                    CAROM_VEC_ZERO);
             i--;
@@ -129,7 +129,8 @@ static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
                                  : CAROM_VEC_ZERO;
         double gain = carom_dot(carom_add(own, theirs), side.normal);
         if (gain <= CAROM_PRECISION * (share + other_share)) return false;
-        double force = (lack + (other && !retreat ? MARGIN * jam->push : 0)) / gain;
+        double force =
+            (lack + (other && !retreat ? OVERSHOOT * lack + MARGIN * jam->push : 0)) / gain;
         body->move = carom_add_scaled(body->move, own, force);
         body->pending |= share > 0;
         body->hindered |= share > CAROM_ROUNDING;

@@ -55,7 +55,7 @@ bool carom_jam_fit(carom_jam *jam, carom_jam_body *body, carom_vec wish, const c
         }
         if (worst == CAROM_NO_INDEX) break;
         carom_jam_side side = carom_jam_side_of(jam, body, worst);
-        carom_vec theirs = side.other ? side.other->move : CAROM_VEC_ZERO;
+        carom_vec theirs = *side.theirs;
         if (!side.plane->settled) {
             double sign = side.second ? -1 : 1;
             carom_jam_settle_plane(jam, side.plane,
