@@ -1,9 +1,7 @@
 #include "base/buffer.h"
-#include "base/memory.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 uint8_t *carom_buffer_grow(carom_buffer *buffer, size_t more) {
     const size_t least = 128;

@@ -1,6 +1,5 @@
 #include "base/memory.h"
 #include <stdlib.h>
-#include <string.h>
 
 static void *system_resize(void *context, void *block, size_t size) {
     (void)context;

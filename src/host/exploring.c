@@ -298,7 +298,7 @@ const carom_rules *carom_run_rules(const carom_run *run) {
 }
 
 const char *carom_run_explored_key(const carom_run *run, uint32_t bit) {
-    return carom_key_names()[run->trial->keys[bit]];
+    return carom_key_names[run->trial->keys[bit]];
 }
 
 uint64_t carom_run_explorer(const carom_run *run) {

@@ -159,7 +159,7 @@ static void cut_input(carom_session *session) {
     }
     for (uint32_t key = 0; key < CAROM_MAX_KEYS; key++)
         if (held[key] != session->held[key])
-            carom_session_key(session, carom_key_names()[key], held[key]);
+            carom_session_key(session, carom_key_names[key], held[key]);
     session->pointer_moved = session->pointer.kind == CAROM_INPUT_POINTER;
 }
 

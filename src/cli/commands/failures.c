@@ -33,13 +33,6 @@ static carom_status take_picture(const char *recording, const carom_test *test, 
     return carom_viewer_screenshot_tick(*history, CAROM_LAST_TICK, &options, path, error);
 }
 
-static void remark(const carom_report *report, const char *label, const char *path) {
-    carom_buffer line = {0};
-    carom_buffer_format(&line, "%s %s", label, path);
-    carom_report_remark(report, carom_buffer_string(&line));
-    carom_buffer_free(&line);
-}
-
 /// The default folder was not asked for, so it keeps itself out of version control.
 static bool make_folder(const char *folder, bool asked) {
     bool is_new = !carom_path_taken(folder);
@@ -100,16 +93,16 @@ carom_failures carom_name_failures(const carom_arguments *arguments, const carom
         if (test->outcome != CAROM_TEST_FAILED || !test->repeatable) continue;
         if ((!asked && seen == MOST_UNASKED) || !make_folder(folder, asked)) break;
         if (seen++ == 0) {
-            if (!report->tap) carom_report_remark(report, "");
+            if (!report->tap) carom_report_remark(report, "", "");
             draws = can_draw();
         }
         if (!may_write(arguments, suite, name_file(&path, folder, test, ".carom")) ||
             !CAROM_RESERVE(NULL, &failures.kept, seen))
             continue;
-        remark(report, "recording:", path.bytes);
+        carom_report_remark(report, "recording: ", path.bytes);
         bool pictured =
             draws && may_write(arguments, suite, name_file(&path, folder, test, ".png"));
-        if (pictured) remark(report, "picture:  ", path.bytes);
+        if (pictured) carom_report_remark(report, "picture:   ", path.bytes);
         failures.kept.items[failures.kept.count++] = (carom_failure){test, pictured};
     }
     carom_buffer_free(&path);

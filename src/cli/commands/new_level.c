@@ -5,20 +5,6 @@
 #include "host/files/project.h"
 #include "platform/folder.h"
 
-/// The same path with its links resolved, but for one that is the file itself: what that names is
-/// beside the link.
-static bool locate(const char *path, carom_buffer *real) {
-    const char *name = carom_path_name(path);
-    carom_buffer folder = {0};
-    carom_buffer_add_bytes(&folder, path, (size_t)(name - path));
-    carom_buffer_add(&folder, ".");
-    bool found = !folder.failed && carom_path_resolve(folder.bytes, real) == 0;
-    carom_buffer_free(&folder);
-    if (found)
-        carom_buffer_format(real, "%s%s", real->bytes[real->length - 1] == '/' ? "" : "/", name);
-    return found && !real->failed;
-}
-
 /// Lists, by their real paths, the files that are there. One that is named by its full path is read
 /// where it is, so it is only reported, unless it is in the `project`, which may be NULL.
 static bool list_files(carom_input_files read, const char *project, carom_project_files *found) {
@@ -26,7 +12,7 @@ static bool list_files(carom_input_files read, const char *project, carom_projec
         const char *path = read.items[i].path;
         carom_project_file file = {0};
         bool wanted =
-            carom_file_examine(path).kind == CAROM_FILE_REGULAR && locate(path, &file.path);
+            carom_file_examine(path).kind == CAROM_FILE_REGULAR && carom_locate(path, &file.path);
         if (wanted && i > 0 && read.items[i].pinned) {
             if (!project || !carom_path_below(file.path.bytes, project))
                 carom_complain(0,

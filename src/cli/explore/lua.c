@@ -37,19 +37,12 @@ void carom_add_level_rules(carom_buffer *lua, const carom_arguments *arguments, 
 static void add_relative_path(carom_buffer *lua, const char *folder, const char *path) {
     carom_buffer from = {0}, to = {0}, relative = {0};
     // The file's own name stays, since a link's may say what format it has.
-    const char *name = carom_path_name(path), *rest = NULL;
-    carom_buffer_add_bytes(&relative, path, (size_t)(name - path));
-    carom_buffer_add(&relative, ".");
-    bool resolved = !carom_path_resolve(carom_buffer_string(&relative), &to) &&
-                    !carom_path_resolve(folder, &from);
-    carom_buffer_clear(&relative);
+    bool resolved = carom_locate(path, &to) && !carom_path_resolve(folder, &from);
+    const char *rest = NULL;
     while (resolved && !(rest = carom_path_below(to.bytes, from.bytes)) && carom_path_go_up(&from))
         carom_buffer_add(&relative, "../");
-    if (!rest) {
-        carom_buffer_clear(&relative);
-        rest = carom_buffer_string(&to);
-    }
-    carom_buffer_format(&relative, "%s%s%s", rest, *rest ? "/" : "", name);
+    if (!rest) carom_buffer_clear(&relative);
+    carom_buffer_add(&relative, rest ? rest : to.length > 0 ? to.bytes : path);
     carom_add_lua_string(lua, carom_buffer_string(&relative));
     lua->failed |= relative.failed;
     carom_buffer_free(&from);

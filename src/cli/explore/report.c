@@ -13,23 +13,13 @@ static const char *const endings[] = {
     [CAROM_SEARCH_HUNG] = "the script ran past a limit",
 };
 
-/// A name from a level must not move the terminal's cursor, or pass for another line.
-static void write_plainly(FILE *file, const char *text) {
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ' || *text == 0x7f)
-            (void)fprintf(file, "\\x%02X", (unsigned)*text);
-        else
-            (void)fputc(*text, file);
-    }
-}
-
 static void write_path(FILE *file, const char *label, const carom_buffer *path) {
     if (path->length > 0) (void)fprintf(file, "%s%s\n", label, path->bytes);
 }
 
 void carom_report_exploration(FILE *file, const carom_explore_session *session) {
     const carom_exploration *result = &session->result;
-    write_plainly(file, session->name ? session->name : session->def.script);
+    carom_write_name(file, session->name ? session->name : session->def.script, "");
     (void)fprintf(file, ": stood on %.0f square metres, in %zu cells and %" PRIu64 " ticks; %s\n",
                   result->area, result->cells, result->ticks, endings[result->end]);
     bool has_tests = false;
@@ -38,7 +28,7 @@ void carom_report_exploration(FILE *file, const carom_explore_session *session) 
         const carom_finding_files *files = &session->files[i];
         (void)fprintf(file, "%s%2zu  %s: ", i <= result->findings.count ? "\n" : "", i + 1,
                       carom_finding_words[finding->claim.kind]);
-        write_plainly(file, carom_buffer_string(&finding->message));
+        carom_write_name(file, carom_buffer_string(&finding->message), "");
         (void)fputc('\n', file);
         write_path(file, "    test:      ", &files->test);
         write_path(file, "    recording: ", &files->recording);

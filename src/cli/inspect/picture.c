@@ -4,7 +4,6 @@
 #include "host/capture/capture.h"
 #include "math/linear.h"
 #include "viewer/viewer.h"
-#include <stdio.h>
 
 #define COLUMNS 4
 #define COLUMN_WIDTH 2.9 ///< In radii of the model.
@@ -17,7 +16,7 @@ static const carom_vec rightward = {0.8, 0, -0.6};
 typedef struct {
     carom_frame_actor actors[2 * CAROM_VOLUME_COUNT];
     carom_frame_draw draws[CAROM_VOLUME_COUNT];
-    char labels[CAROM_VOLUME_COUNT][64];
+    carom_line labels[CAROM_VOLUME_COUNT];
     carom_frame frame;
 } exhibit;
 
@@ -54,13 +53,12 @@ static void add_volume(exhibit *show, const carom_inspection *inspection, carom_
     shell->shape = fit->shape;
     shell->color = best ? (carom_rgba){90, 230, 130, 80} : (carom_rgba){90, 170, 255, 80};
 
-    char *label = show->labels[volume];
-    (void)snprintf(label, sizeof show->labels[volume], "%s: %.0f%% false hits",
-                   carom_volume_names[volume], 100 * fit->false_hits);
+    show->labels[volume] =
+        carom_format("%s: %.0f%% false hits", carom_volume_names[volume], 100 * fit->false_hits);
     carom_frame_draw *draw = &show->draws[show->frame.draws.count++];
     *draw = (carom_frame_draw){.kind = CAROM_DRAW_TEXT,
                                .at = CAROM_TRANSFORM_IDENTITY,
-                               .text = label,
+                               .text = show->labels[volume].text,
                                .color = shell->color};
     draw->color.a = UINT8_MAX;
     draw->at.position = carom_add(center, (carom_vec){0, -1.4, 0});

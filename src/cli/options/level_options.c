@@ -1,6 +1,7 @@
 #include "cli/options/level_options.h"
 #include "math/linear.h"
 #include "model/input/scanner.h"
+#include "platform/folder.h"
 
 carom_model_options carom_model_options_given(const carom_arguments *arguments) {
     carom_model_options chosen = {carom_splat(carom_option_number(arguments, "scale", 1)),
@@ -63,4 +64,16 @@ int carom_level_options_read(const carom_arguments *arguments, const char *path,
     }
     carom_buffer_add(table, any ? " }" : "{}");
     return table->failed ? carom_complain(CAROM_EXIT_FAILED, "out of memory") : CAROM_EXIT_OK;
+}
+
+bool carom_locate(const char *path, carom_buffer *real) {
+    const char *name = carom_path_name(path);
+    carom_buffer folder = {0};
+    carom_buffer_add_bytes(&folder, path, (size_t)(name - path));
+    carom_buffer_add(&folder, ".");
+    bool found = !folder.failed && carom_path_resolve(folder.bytes, real) == 0;
+    carom_buffer_free(&folder);
+    if (found)
+        carom_buffer_format(real, "%s%s", real->bytes[real->length - 1] == '/' ? "" : "/", name);
+    return found && !real->failed;
 }

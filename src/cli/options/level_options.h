@@ -33,3 +33,6 @@ int carom_level_options_read(const carom_arguments *arguments, const char *path,
 carom_model_options carom_model_options_given(const carom_arguments *arguments);
 /// Adds each value of an option, which was given at least once, as a Lua list of strings.
 void carom_add_lua_list(carom_buffer *table, const carom_arguments *arguments, const char *name);
+/// The same path with its links resolved, but for one that is the file itself: what that names is
+/// beside the link.
+bool carom_locate(const char *path, carom_buffer *real);

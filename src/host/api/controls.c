@@ -11,7 +11,7 @@ uint32_t carom_controls_check_key(lua_State *L, int index) {
     }
     if (strcmp(name, "enter") == 0)
         carom_lua_fail(L, "unknown key 'enter'; did you mean 'return'?");
-    carom_lua_fail_name(L, "key", name, carom_key_names());
+    carom_lua_fail_name(L, "key", name, carom_key_names);
 }
 
 static int push_member(lua_State *L, const bool *keys) {

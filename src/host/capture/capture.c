@@ -211,7 +211,7 @@ static carom_frame_texts list_keys(const bool *keys, const char **names) {
     size_t count = 0;
     for (const bool *key = keys; (key = memchr(key, true, CAROM_MAX_KEYS - (size_t)(key - keys)));
          key++)
-        names[count++] = carom_key_names()[key - keys];
+        names[count++] = carom_key_names[key - keys];
     return (carom_frame_texts){names, count};
 }
 

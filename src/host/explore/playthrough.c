@@ -150,7 +150,7 @@ static int answer(lua_State *L) {
         lua_rawseti(L, -2, 1);
         for (uint32_t bit = 0, place = 1; bit < trial->rules.key_count; bit++) {
             if (!(trial->culprit.items[i].keys >> bit & 1)) continue;
-            lua_pushstring(L, carom_key_names()[trial->keys[bit]]);
+            lua_pushstring(L, carom_key_names[trial->keys[bit]]);
             lua_rawseti(L, -2, ++place);
         }
         lua_rawseti(L, -2, (lua_Integer)i + 1);

@@ -1,9 +1,10 @@
 #include "host/state/input.h"
+#include "script/args.h"
 #include <string.h>
 
 // The keys of a full keyboard. Listed here, so that a build without SDL knows them too.
 // clang-format off
-static const char *const names[] = {
+const char *const carom_key_names[] = {
     "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s",
     "t", "u", "v", "w", "x", "y", "z", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "space",
     "left", "right", "up", "down", "mouse1", "mouse2", "mouse3", "return", "escape", "backspace",
@@ -18,16 +19,12 @@ static const char *const names[] = {
 };
 // clang-format on
 
-_Static_assert(CAROM_COUNT_OF(names) <= CAROM_MAX_KEYS, "a set of keys has a place for each");
+_Static_assert(CAROM_COUNT_OF(carom_key_names) <= CAROM_MAX_KEYS,
+               "a set of keys has a place for each");
 
 uint32_t carom_key_find(const char *name) {
-    for (uint32_t key = 0; names[key]; key++)
-        if (names[key][0] == name[0] && strcmp(names[key], name) == 0) return key;
-    return CAROM_NO_KEY;
-}
-
-const char *const *carom_key_names(void) {
-    return names;
+    int key = carom_lua_find_name(carom_key_names, name);
+    return key < 0 ? CAROM_NO_KEY : (uint32_t)key;
 }
 
 void carom_controls_sample(carom_controls *controls) {

@@ -32,7 +32,7 @@ typedef CAROM_ARRAY(carom_input_change) carom_input_log;
 /// The key with this name, which is SDL's in lower case or "mouse1" to "mouse3"; or CAROM_NO_KEY.
 uint32_t carom_key_find(const char *name);
 /// Every key's name, by key, and then NULL.
-const char *const *carom_key_names(void);
+extern const char *const carom_key_names[];
 
 /// The keys and the pointer, as one tick sees them. All zero: nothing is held or pointed at.
 typedef struct {

@@ -6,8 +6,8 @@
 
 typedef struct {
     carom_budget *budget;
-    size_t lua_threshold,
-        budget_threshold;         ///< Past either, garbage is collected before more is made.
+    /// Past either, garbage is collected before more is made.
+    size_t lua_threshold, budget_threshold;
     char where[CAROM_WHERE_SIZE]; ///< Where Lua was last refused memory.
 } carom_run_memory;
 

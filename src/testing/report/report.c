@@ -79,7 +79,7 @@ static void write_line_safe(FILE *file, const char *text, size_t size, const cha
     }
 }
 
-static void write_name(FILE *file, const char *name, const char *special) {
+void carom_write_name(FILE *file, const char *name, const char *special) {
     write_line_safe(file, name, strlen(name), special);
 }
 
@@ -111,10 +111,10 @@ static void write_plain(carom_report *report, const carom_test *test, const caro
     if (test->outcome == CAROM_TEST_PASSED) write_painted(report, green, "  ok    ");
     if (test->outcome == CAROM_TEST_SKIPPED) write_painted(report, yellow, "  skip  ");
     if (test->outcome == CAROM_TEST_FAILED) write_painted(report, red, "  FAIL  ");
-    write_name(file, test->info.name, "");
+    carom_write_name(file, test->info.name, "");
     if (test->outcome == CAROM_TEST_SKIPPED) {
         (void)fputs(": ", file);
-        write_name(file, test->info.skip, "");
+        carom_write_name(file, test->info.skip, "");
     }
     (void)fputc('\n', file);
     if (test->outcome != CAROM_TEST_FAILED) return;
@@ -134,12 +134,12 @@ static void write_tap(const carom_report *report, const carom_test *test,
     write_lines(file, "# ", &test->output);
     (void)fprintf(file, "%sok %zu - ", test->outcome == CAROM_TEST_FAILED ? "not " : "",
                   report->written);
-    write_name(file, test->file->path, "\\#");
+    carom_write_name(file, test->file->path, "\\#");
     (void)fputs(": ", file);
-    write_name(file, test->info.name, "\\#");
+    carom_write_name(file, test->info.name, "\\#");
     if (test->outcome == CAROM_TEST_SKIPPED) {
         (void)fputs(" # SKIP ", file);
-        write_name(file, test->info.skip, "");
+        carom_write_name(file, test->info.skip, "");
     }
     (void)fputc('\n', file);
     if (test->outcome != CAROM_TEST_FAILED) return;
@@ -167,14 +167,14 @@ void carom_report_test(carom_report *report, const carom_test *test) {
     carom_buffer_free(&repeat);
 }
 
-void carom_report_remark(const carom_report *report, const char *text) {
-    if (report->tap) (void)fputs("# ", report->file);
-    write_name(report->file, text, "");
+void carom_report_remark(const carom_report *report, const char *label, const char *text) {
+    (void)fprintf(report->file, "%s%s", report->tap ? "# " : "", label);
+    carom_write_name(report->file, text, "");
     (void)fputc('\n', report->file);
 }
 
 static void remark_count(const carom_report *report, size_t count, const char *what) {
-    if (count > 0) carom_report_remark(report, carom_format("%zu %s", count, what).text);
+    if (count > 0) carom_report_remark(report, carom_format("%zu ", count).text, what);
 }
 
 void carom_report_end(const carom_report *report) {

@@ -24,9 +24,13 @@ void carom_suite_add_repeat(const carom_suite *suite, const carom_test *test, ca
 void carom_report_begin(carom_report *report);
 void carom_report_test(carom_report *report, const carom_test *test);
 /// A remark between the tests and the end.
-void carom_report_remark(const carom_report *report, const char *text);
+void carom_report_remark(const carom_report *report, const char *label, const char *text);
 /// Ends with the line "N passed, N failed", which counts the round.
 void carom_report_end(const carom_report *report);
 
 /// The whole suite, as it stands.
 void carom_write_junit(FILE *file, const carom_suite *suite);
+
+/// Writes text that must not move a terminal's cursor, or pass for another line. Any of `special`
+/// gets a backslash too.
+void carom_write_name(FILE *file, const char *name, const char *special);

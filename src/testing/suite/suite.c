@@ -54,10 +54,11 @@ static void set_result(carom_test *test, const carom_job_result *result, const c
     if (error)
         carom_buffer_add(&test->message, error);
     else if (!result->reply && test->is_load)
-        carom_buffer_format(&test->message, "%s: the script %s", test->file->path, result->fault);
+        carom_buffer_format(&test->message, "%s: the script %s", test->file->path,
+                            result->fault.text);
     else if (!result->reply)
         carom_buffer_format(&test->message, "%s:%d: the test %s", test->file->path, test->info.line,
-                            result->fault);
+                            result->fault.text);
 }
 
 static bool failed_in(const carom_test_file *old, const char *name) {
@@ -204,7 +205,7 @@ carom_status carom_suite_record(carom_suite *suite, const carom_test *test, cons
     carom_job_result result;
     if (!carom_suite_next_result(suite, false, &result))
         return CAROM_FAIL(error, CAROM_INVALID, "interrupted");
-    if (!result.reply) return CAROM_FAIL(error, CAROM_INVALID, "the test %s", result.fault);
+    if (!result.reply) return CAROM_FAIL(error, CAROM_INVALID, "the test %s", result.fault.text);
     const char *fault = carom_suite_read_reply(suite, test->file, result.reply);
     return fault ? CAROM_FAIL(error, CAROM_INVALID, "%.500s", fault) : CAROM_OK;
 }

@@ -113,12 +113,10 @@ static void finish(carom_pool *pool, worker *done, bool hung, carom_job_result *
     pool->busy--;
     if (replied) return;
     carom_process_ending ending = dismiss(done);
-    if (hung)
-        (void)snprintf(result->fault, sizeof result->fault,
-                       "hung: it got nowhere for longer than the time limit of %.14g s",
-                       pool->def.time_limit);
-    else
-        (void)snprintf(result->fault, sizeof result->fault, "%s", ending.text);
+    result->fault =
+        hung ? carom_format("hung: it got nowhere for longer than the time limit of %.14g s",
+                            pool->def.time_limit)
+             : carom_format("%s", ending.text);
 }
 
 bool carom_pool_wait(carom_pool *pool, carom_job_result *result) {

@@ -12,7 +12,7 @@ typedef struct carom_pool carom_pool;
 typedef struct {
     void *job;            ///< As it was given.
     carom_message *reply; ///< NULL if the worker was lost.
-    char fault[160];      ///< Then, what happened to it.
+    carom_line fault;     ///< Then, what happened to it.
     carom_buffer *output; ///< What the job wrote to stdout and stderr.
     uint64_t left_out;    ///< The bytes that it wrote before those, if it wrote too many.
     double seconds;

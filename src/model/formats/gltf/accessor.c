@@ -1,6 +1,5 @@
 #include "model/formats/gltf/accessor.h"
 #include "math/linear.h"
-#include "model/formats/gltf/document.h"
 #include "model/input/binary.h"
 #include "model/scene/scene.h"
 
