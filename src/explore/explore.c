@@ -147,7 +147,9 @@ static void choose_refuges(carom_finding *trap, const carom_search *search) {
         double nearest = INFINITY;
         for (size_t i = 0; i < archive->cells.count; i++) {
             double distance = carom_distance(carom_cell_at(archive, i)->feet, trap->claim.position);
-            if (!search->in_main[i] || distance < beyond || distance >= nearest) continue;
+            if (!search->in_main[i] || carom_cell_at(archive, i)->passing || distance < beyond ||
+                distance >= nearest)
+                continue;
             nearest = distance;
             trap->refuges[trap->refuge_count] = carom_cell_at(archive, i)->feet;
         }
@@ -168,6 +170,33 @@ static void choose_refuges(carom_finding *trap, const carom_search *search) {
     }
 }
 
+static carom_status check_trap(carom_finding *trap, const carom_search *search,
+                               carom_error *error) {
+    if (!trap->claim.holds) return CAROM_OK;
+    trap->refuge_count = 0;
+    choose_refuges(trap, search);
+    return search_for_way_out(search->crew, &trap->claim.route, trap->refuges, trap->refuge_count,
+                              &trap->claim.holds, error);
+}
+
+/// The shortest way into a trap ends at its very rim, from which there may still be a way back. So
+/// if that is no trap, the longest is tried, as it is.
+static carom_status confirm_trap(const prover *p, size_t index, carom_error *error) {
+    const carom_search *search = p->search;
+    carom_finding *trap = &p->drafts.items[index];
+    CAROM_TRY(check_trap(trap, search, error));
+    const carom_cluster *cluster = &p->clusters.items[index];
+    if (trap->claim.holds || cluster->slowest == cluster->witnesses[0]) return CAROM_OK;
+    const carom_incident *deepest = &search->incidents.items[cluster->slowest];
+    carom_player *player = search->crew->players.items[0];
+    trap->claim.value = deepest->value;
+    trap->claim.position = deepest->position;
+    if (!carom_archive_route(&search->archive, 0, deepest->trajectory, &trap->claim.route))
+        return CAROM_FAIL_MEMORY(error);
+    player->prove(player, &search->archive, &trap->claim, 0);
+    return check_trap(trap, search, error);
+}
+
 /// Shrinking may bring two findings to one place.
 static bool is_repeat(const carom_finding *draft, const carom_finding_list *kept,
                       const carom_rules *rules) {
@@ -182,11 +211,6 @@ static bool is_repeat(const carom_finding *draft, const carom_finding_list *kept
 
 static carom_status keep(carom_exploration *result, carom_search *search, carom_finding *draft,
                          carom_error *error) {
-    if (draft->claim.kind == CAROM_FINDING_TRAP && draft->claim.holds) {
-        choose_refuges(draft, search);
-        CAROM_TRY(search_for_way_out(search->crew, &draft->claim.route, draft->refuges,
-                                     draft->refuge_count, &draft->claim.holds, error));
-    }
     if (!draft->claim.holds || is_repeat(draft, &result->findings, search->archive.rules))
         return CAROM_OK;
     carom_describe_finding(draft, search);
@@ -205,6 +229,8 @@ static carom_status conclude(carom_search *search, carom_exploration *result, ca
         whole = carom_crew_run(search->crew, p.drafts.count, prove, &p);
     carom_status status = whole ? CAROM_OK : CAROM_FAIL_MEMORY(error);
     for (size_t i = 0; i < p.drafts.count; i++) {
+        if (status == CAROM_OK && p.drafts.items[i].claim.kind == CAROM_FINDING_TRAP)
+            status = confirm_trap(&p, i, error);
         if (status == CAROM_OK) status = keep(result, search, &p.drafts.items[i], error);
         carom_finding_free(&p.drafts.items[i]);
     }

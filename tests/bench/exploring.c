@@ -59,7 +59,7 @@ static size_t heap_bytes(void) {
 
 static void note_memory(void *context, carom_explore_progress progress) {
     cost *spent = context;
-    if (progress.proving || spent->rounds++ % 32 == 0)
+    if (progress.proving || spent->rounds++ % 256 == 0)
         spent->bytes = fmax(spent->bytes, (double)heap_bytes() - (double)spent->base);
 }
 
@@ -205,10 +205,10 @@ BENCH(explore_town, "exploring towns of 250 and 500 m; CAROM_TOWN_METRES adds on
     cost small = explore_town(250, 2), large = explore_town(500, 2);
     bench_at_least("two jobs against one", alone.seconds / small.seconds, 1.7);
     bench_at_most("million ticks for 500 m", (double)large.ticks / 1e6, 40);
-    // A tenth is left for the noise of the clock, and for lists that grow by halves.
+    // A tenth is left for the noise of the clock.
     bench_at_most("time for 4 times the area", large.processor_seconds / small.processor_seconds,
                   4.4);
-    bench_at_most("memory for 4 times the area", large.bytes / small.bytes, 4.4);
+    bench_at_most("memory for 4 times the area", large.bytes / small.bytes, 4);
     const char *metres = getenv("CAROM_TOWN_METRES");
     if (metres) explore_town(strtod(metres, NULL), 2);
 }

@@ -105,6 +105,16 @@ TEST(a_coin_on_the_way_into_a_pit_does_not_hide_the_trap) {
     assert_has(explore(1)->out, "trap: 'hero' is stuck for good");
 }
 
+TEST(what_lies_past_a_one_way_gate_is_a_trap_wherever_the_gate_is_in_its_cell) {
+    for (int step = 0; step < case_count(8, 2, 1); step++) {
+        save("a.lua",
+             CORRIDOR BRIDGE "block('gate', 0, 0.1, 0, 9).one_way = { 1, 0, 0 } "
+                             "world:find('gate').position = { %g, 0, 0 }" EXPLORE("ticks = 15000"),
+             5.7 + 0.1 * step);
+        assert_has(explore(1)->out, "trap: 'hero' is stuck for good");
+    }
+}
+
 TEST(an_error_or_an_endless_loop_is_a_broken_rule) {
     save("a.lua", CORRIDOR BRIDGE
          "\nworld:on('tick', function() if hero.position.x > 7 then error 'boom' end end)" EXPLORE(
@@ -181,6 +191,7 @@ int main(void) {
         IN_SCRATCH(the_result_is_the_same_on_any_jobs_with_few_snapshots_or_none),
         IN_SCRATCH(what_can_be_left_or_ends_the_game_is_no_trap),
         IN_SCRATCH(a_coin_on_the_way_into_a_pit_does_not_hide_the_trap),
+        IN_SCRATCH(what_lies_past_a_one_way_gate_is_a_trap_wherever_the_gate_is_in_its_cell),
         IN_SCRATCH(an_error_or_an_endless_loop_is_a_broken_rule),
         IN_SCRATCH(pivots_floors_and_actors_that_come_later_can_be_reached),
         IN_SCRATCH(a_game_with_no_gravity_leaves_the_bounds_that_it_is_given),

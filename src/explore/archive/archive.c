@@ -34,8 +34,10 @@ static bool is_same_floor(const carom_archive *archive, carom_vec a, carom_vec b
     // The actor keeps half its width from each side of a wall.
     if (carom_level_distance(a, b) < 0.9 * carom_least(rules->size.x, rules->size.z)) return true;
     double knee = carom_least(rules->step_height + 0.1, rules->size.y / 2);
-    return !carom_probe(archive->still, rules, (carom_actor){0}, NULL, carom_raised_by(a, knee),
-                        carom_raised_by(b, knee), NULL);
+    a.y += knee, b.y += knee;
+    return !carom_probe(archive->still, rules, (carom_actor){0}, NULL, a, b, NULL) &&
+           !(rules->has_one_ways &&
+             carom_probe(archive->still, rules, (carom_actor){0}, NULL, b, a, NULL));
 }
 
 bool carom_archive_same_place(const carom_archive *archive, carom_vec a, carom_vec b,
@@ -52,19 +54,21 @@ bool carom_archive_has_near(const carom_archive *archive, uint32_t known, carom_
     for (; place != CAROM_NO_CELL; place = carom_cell_at(archive, place)->next_place) {
         const carom_cell *cell = carom_cell_at(archive, place);
         if (place < known && !cell->airborne && fabs(cell->feet.y - point.y) <= height &&
-            !(clear && cell->suspect))
+            !(clear && (cell->suspect || cell->passing)))
             return true;
     }
     return false;
 }
 
-uint32_t carom_archive_enter(carom_archive *archive, carom_vec feet, bool airborne,
+uint32_t carom_archive_enter(carom_archive *archive, carom_vec feet, bool airborne, bool passing,
                              uint64_t state) {
     carom_square_index square = carom_square_at(feet, archive->rules->cell);
     uint32_t first = carom_grid_get(&archive->squares, square) - 1, place = first;
     for (; place != CAROM_NO_CELL; place = carom_cell_at(archive, place)->next_place) {
         const carom_cell *cell = carom_cell_at(archive, place);
-        if (cell->airborne == airborne && is_same_floor(archive, cell->feet, feet, airborne)) break;
+        if (cell->airborne == airborne && cell->passing == passing &&
+            is_same_floor(archive, cell->feet, feet, airborne))
+            break;
     }
     for (uint32_t cell = place; cell != CAROM_NO_CELL;
          cell = carom_cell_at(archive, cell)->next_state)
@@ -80,7 +84,8 @@ uint32_t carom_archive_enter(carom_archive *archive, carom_vec feet, bool airbor
                         .next_place = first,
                         .origin = CAROM_NO_CELL,
                         .floor = UINT8_MAX,
-                        .airborne = airborne};
+                        .airborne = airborne,
+                        .passing = passing};
     if (!carom_pages_append(&archive->cells, &added, sizeof added) ||
         (is_new && !carom_grid_put(&archive->squares, square, index + 1))) {
         archive->failed = true;

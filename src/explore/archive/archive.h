@@ -35,6 +35,7 @@ typedef struct {
     uint8_t stage;  ///< Of its next visit.
     uint8_t floor;  ///< How much of its square is floor, in 255ths.
     bool airborne;
+    bool passing;  ///< Through a one-way actor. It may turn back, as one that is through may not.
     bool has_exit; ///< A target in `reach` was touched from here, or the game ended.
     bool suspect;  ///< It is in a closed set: see traps.h.
     bool attacked; ///< It has had the visits of a suspect.
@@ -79,11 +80,13 @@ double carom_place_height(const carom_rules *rules, bool airborne);
 bool carom_archive_same_place(const carom_archive *archive, carom_vec a, carom_vec b,
                               bool airborne);
 /// Whether one of the first `known` cells is a place that is stood in, in that square and within
-/// `height` of the point. With `clear`, it must be no suspect. Any thread may call it.
+/// `height` of the point. With `clear`, it must be no suspect, nor `passing`. Any thread may call
+/// it.
 bool carom_archive_has_near(const carom_archive *archive, uint32_t known, carom_vec point,
                             double height, bool clear);
 /// Finds the cell, or adds it with no trajectory. CAROM_NO_CELL when out of memory.
-uint32_t carom_archive_enter(carom_archive *archive, carom_vec feet, bool airborne, uint64_t state);
+uint32_t carom_archive_enter(carom_archive *archive, carom_vec feet, bool airborne, bool passing,
+                             uint64_t state);
 void carom_archive_link(carom_archive *archive, uint32_t from, uint32_t to);
 
 /// Returns the new node; or `parent`, when out of memory.

@@ -32,6 +32,7 @@ typedef struct {
     carom_vec position;   ///< The actor's feet; for a fall, where it last stood.
     carom_vec drop, exit; ///< Of a fall: where it went down, and where it left the bounds.
     double gap;           ///< Of an approach.
+    bool passing;         ///< As of a cell.
 } carom_mark;
 
 typedef struct {

@@ -134,6 +134,7 @@ bool carom_find_clusters(carom_incident_list *incidents, const carom_rules *rule
             if (!whole) break;
         }
         carom_cluster *cluster = &clusters->items[cluster_of[root_of(&l, i)]];
+        cluster->slowest = i;
         cluster->bounds = carom_bounds_union(cluster->bounds, at);
         if (cluster->witness_count < CAROM_MOST_WITNESSES)
             cluster->witnesses[cluster->witness_count++] = i;

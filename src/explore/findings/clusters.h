@@ -7,6 +7,7 @@
 typedef struct {
     uint32_t witnesses[CAROM_MOST_WITNESSES]; ///< Indices of its incidents, the quickest first.
     uint32_t witness_count;
+    uint32_t slowest;
     carom_bounds bounds; ///< Round their positions.
 } carom_cluster;
 

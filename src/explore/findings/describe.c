@@ -76,9 +76,10 @@ static void add_place(carom_finding *finding, const carom_search *search, carom_
 
 static void add_span(carom_finding *finding, const char *what, double cell) {
     carom_vec size = carom_bounds_size(finding->range);
-    if (carom_most(size.x, size.z) > 4 * cell)
-        carom_buffer_format(&finding->message, " The %s spans %.0f by %.0f m.", what, ceil(size.x),
-                            ceil(size.z));
+    if (carom_most(size.x, size.z) <= 4 * cell) return;
+    carom_buffer_format(&finding->message, " The %s spans %.0f", what, ceil(size.x));
+    if (size.z > 1e-3) carom_buffer_format(&finding->message, " by %.0f", ceil(size.z));
+    carom_buffer_add(&finding->message, " m.");
 }
 
 static void describe_miss(carom_finding *finding, const carom_search *search,

@@ -96,6 +96,7 @@ static void note_cell(play *p, const carom_turn *turn) {
     if (!has_moved_on(p->self->rules, &p->last, &now) ||
         (!seen->stands && p->visit->play_ticks > 0 && seen->feet.y < p->self->rules->bounds.min.y))
         return;
+    now.passing = seen->stands && carom_is_passing_through(turn->referee);
     carom_visit_mark(p->visit, now);
     p->last = now;
 }

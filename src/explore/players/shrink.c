@@ -23,7 +23,7 @@ static bool bears_out(const shrinker *s, const carom_turn *turn, bool input_is_o
     case CAROM_FINDING_TRAP: {
         double height = carom_place_height(s->self->rules, false);
         return input_is_over && seen->stands && !carom_turn_is_last(turn) &&
-               turn->state == s->claim->value &&
+               !carom_is_passing_through(turn->referee) && turn->state == s->claim->value &&
                carom_distance(seen->feet, s->first_position) < 4 * s->self->rules->cell &&
                carom_archive_has_near(s->archive, CAROM_NO_CELL, seen->feet, height, false) &&
                !carom_archive_has_near(s->archive, CAROM_NO_CELL, seen->feet, height, true);

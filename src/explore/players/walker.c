@@ -101,7 +101,9 @@ carom_walk_result carom_walker_act(carom_walker_player *self, carom_action actio
     result.arrived = carom_level_distance(seen->feet, goal) < 0.01;
     result.stands = seen->stands && !(to_brink && result.left_ground);
     if (self->visit && result.stands && !hangs_by_an_edge(self))
-        carom_visit_mark(self->visit, (carom_mark){CAROM_MARK_STAND, .position = seen->feet});
+        carom_visit_mark(self->visit,
+                         (carom_mark){CAROM_MARK_STAND, .position = seen->feet,
+                                      .passing = carom_is_passing_through(&self->referee)});
     return result;
 }
 

@@ -149,6 +149,27 @@ void carom_referee_look(carom_referee *referee) {
     if (referee->watched.count > 0) find_silent_touches(referee, state.bounds);
 }
 
+bool carom_is_passing_through(const carom_referee *referee) {
+    const double least_depth = 1e-3;
+    if (!referee->rules->has_one_ways) return false;
+    carom_actor_def def;
+    carom_actor_state state;
+    carom_actor_get(referee->world, referee->actor, &def);
+    carom_actor_get_state(referee->world, referee->actor, &state);
+    carom_filter blockers = {.as = def.layer, .ignore = {&referee->actor, 1}};
+    carom_actor_list near = {0};
+    carom_world_query_shape(referee->world, def.shape, state.transform.position,
+                            state.transform.rotation, &blockers, &near, NULL);
+    carom_separation apart;
+    for (size_t i = 0; i < near.count; i++)
+        if (carom_actor_get(referee->world, near.items[i], &def) && !carom_is_zero(def.one_way) &&
+            carom_world_distance(referee->world, referee->actor, near.items[i], &apart, NULL) ==
+                CAROM_OK &&
+            apart.distance < -least_depth)
+            return true;
+    return false;
+}
+
 double carom_referee_gap(const carom_referee *referee, const carom_target *target, double within,
                          carom_vec *nearest) {
     carom_actor_state own, other;

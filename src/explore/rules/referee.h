@@ -48,6 +48,8 @@ void carom_referee_look(carom_referee *referee);
 
 /// Whether it is the actor, or a child of it at any depth.
 bool carom_is_part_of_actor(const carom_referee *referee, carom_actor part);
+/// Whether the actor is part of the way through something that is `one_way`.
+bool carom_is_passing_through(const carom_referee *referee);
 /// The gap between the actor and a target, with the target's nearest point; or INFINITY if the
 /// gap is not less than `within`.
 double carom_referee_gap(const carom_referee *referee, const carom_target *target, double within,

@@ -34,6 +34,11 @@ carom_status carom_rules_measure(carom_rules *rules, carom_world *world, carom_a
     rules->layer = def.layer;
     if (rules->cell == 0) // Rounding takes off what the actor's position has added to its width.
         rules->cell = carom_most(round(carom_actor_width(rules) * 1e6) / 1e6, LEAST_CELL);
+    carom_actor_list actors;
+    CAROM_TRY(carom_world_actors(world, &actors, error));
+    for (size_t i = 0; i < actors.count; i++)
+        rules->has_one_ways |=
+            carom_actor_get(world, actors.items[i], &def) && !carom_is_zero(def.one_way);
     if (rules->given_bounds) return CAROM_OK;
     CAROM_TRY(carom_bound_statics(world, &rules->bounds, error));
     rules->bounds.max.y = INFINITY;

@@ -45,6 +45,7 @@ typedef struct {
     carom_vec size; ///< Of the actor's box.
     double step_height, max_slope;
     uint32_t layer;
+    bool has_one_ways; ///< At the start.
     CAROM_ARRAY(carom_target) targets;
     uint32_t key_count; ///< 0 in a level.
     carom_gait gait;    ///< In a level.

@@ -72,7 +72,8 @@ static void arrive(reader *r, const carom_mark *mark) {
     carom_archive *archive = &search->archive;
     size_t count = archive->cells.count;
     bool airborne = mark->kind == CAROM_MARK_FLY;
-    uint32_t index = carom_archive_enter(archive, mark->position, airborne, mark->value);
+    uint32_t index =
+        carom_archive_enter(archive, mark->position, airborne, mark->passing, mark->value);
     if (index == CAROM_NO_CELL) return;
     if (index == count)
         add_cell(r, mark, index);
