@@ -133,6 +133,7 @@ TEST(bad_input_gets_an_error_that_says_what_to_do) {
     assert_complains("carom explore yard.obj --gravity 0" START, 2, "must be over 0");
     assert_complains("carom explore yard.obj --out yard.obj", 2, "is a file, not a folder");
     assert_complains("carom explore yard.obj --junit yard.obj", 2, "would overwrite the level");
+    assert_complains("carom explore yard.obj --filter x", 2, "--filter is for a script");
     assert_complains("carom explore nowhere.obj", 2, "cannot read nowhere.obj");
     assert_prints("ls", "yard.obj\n");
 }

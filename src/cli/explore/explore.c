@@ -111,6 +111,9 @@ static int explore_script(explorer *self) {
 }
 
 static int explore_level(explorer *self) {
+    if (carom_option_given(self->arguments, "filter"))
+        return carom_wrong_call(self->arguments->command,
+                                "--filter is for a script, which may have several explorations");
     carom_buffer source = {0};
     carom_buffer_format(&source,
                         "print('starting ' .. require('carom.playthrough').of_level(..., %s, ",
