@@ -8,7 +8,7 @@
 static const double STRIDES_OF_SLOPE = 6;
 
 /// How far a body in a jam is likely to be shoved, in strides of what shoves it.
-static const double STRIDES_OF_SHOVE = 2.5;
+static const double STRIDES_OF_SHOVE = 2;
 
 void carom_unmark_all(const carom_planner *planner) {
     carom_slots *marked = &planner->islands->marked;
