@@ -2,7 +2,8 @@
 // keys and shortens holds, and keeps each change after which the play still ends the same way.
 #include "explore/players/keys.h"
 
-static const double ENDING_SECONDS = 1.5; ///< For a game to bring the actor to rest, at a target.
+static const double ENDING_SECONDS = 1.5;  ///< For a game to bring the actor to rest, at a target.
+static const double LEAST_RESPONSE = 1e-3; ///< Metres by which keys must move the actor, to count.
 
 typedef struct {
     carom_key_player *self;
@@ -10,8 +11,12 @@ typedef struct {
     carom_claim *claim;
     carom_vec first_position, first_drop; ///< Shrinking must not stray from these, step by step.
     int64_t ticks_left;
-    bool follows_a_goal; ///< The claim ends soon after touching something in `reach`.
+    uint32_t goal_tick; ///< The claim's last in which something in `reach` is touched, or 0.
 } shrinker;
+
+static uint32_t ending_ticks(const carom_key_player *self) {
+    return 1 + (uint32_t)(ENDING_SECONDS * self->class->tick_rate);
+}
 
 static bool bears_out(const shrinker *s, const carom_turn *turn, bool input_is_over) {
     const carom_sighting *seen = &turn->referee->seen;
@@ -72,7 +77,7 @@ static bool try_route(shrinker *s) {
     carom_route *route = &self->route;
     if (!self->class->restore(self->game, NULL)) return false;
     bool settles = s->claim->kind == CAROM_FINDING_FALL || s->claim->kind == CAROM_FINDING_TRAP;
-    double ending = -1; // The tick until which it may be the game's end.
+    uint32_t goal_tick = 0;
     carom_vec touched_from = {INFINITY, 0, 0};
     uint32_t ticks = 0, patience = (uint32_t)(CAROM_SETTLING_SECONDS * self->class->tick_rate);
     for (size_t i = 0; i < route->count + settles; i++) {
@@ -83,15 +88,15 @@ static bool try_route(shrinker *s) {
             s->ticks_left--;
             ticks++;
             if (has_reached_any(turn.referee)) {
-                ending = ticks + ENDING_SECONDS * self->class->tick_rate;
+                goal_tick = ticks;
                 touched_from = turn.referee->seen.feet;
             }
             // A pit that held a goal is no trap, though the goal is now gone.
             bool held_a_goal =
-                ticks <= ending &&
+                ticks <= goal_tick + ending_ticks(self) &&
                 carom_distance(touched_from, turn.referee->seen.feet) < self->rules->size.y;
             if (bears_out(s, &turn, i == route->count && !held_a_goal)) {
-                s->follows_a_goal = ticks <= ending;
+                s->goal_tick = goal_tick;
                 if (i < route->count) route->items[(route->count = i + 1) - 1].ticks = tick;
                 accept(s, &turn, ticks);
                 return true;
@@ -174,23 +179,39 @@ static bool shorten_holds(shrinker *s) {
     return shrunk;
 }
 
-/// Many games end by ignoring the keys, once a goal has been touched. That is no trap.
-static bool still_heeds_keys(carom_key_player *self, const carom_route *route) {
-    if (!self->class->restore(self->game, NULL)) return false;
+/// Plays so many ticks of the route, which is followed by no keys. Then it holds each of `keys` in
+/// turn, and returns a digest of where the actor goes.
+static uint64_t path_after(carom_key_player *self, const carom_route *route, uint32_t ticks,
+                           uint32_t keys) {
+    if (!self->class->restore(self->game, NULL)) return 0;
     carom_turn turn = self->class->look(self->game);
-    uint32_t ending = (uint32_t)(ENDING_SECONDS * self->class->tick_rate);
     for (size_t i = 0; i <= route->count; i++) {
-        carom_action action = i < route->count ? route->items[i] : (carom_action){.ticks = ending};
-        for (; action.ticks > 0 && !carom_turn_is_last(&turn); action.ticks--)
+        carom_action action = i < route->count ? route->items[i] : (carom_action){.ticks = ticks};
+        for (; action.ticks > 0 && ticks > 0 && !carom_turn_is_last(&turn); action.ticks--, ticks--)
             turn = self->class->tick(self->game, action.keys);
     }
-    carom_vec rest = turn.referee->seen.feet;
-    for (uint32_t tick = 0; tick < self->rules->key_count * ending && !carom_turn_is_last(&turn);
+    uint64_t digest = 0;
+    uint32_t hold = ending_ticks(self);
+    for (uint32_t tick = 0; tick < self->rules->key_count * hold && !carom_turn_is_last(&turn);
          tick++) {
-        turn = self->class->tick(self->game, 1U << tick / ending);
-        if (carom_distance(turn.referee->seen.feet, rest) > self->rules->cell / 8) return true;
+        turn = self->class->tick(self->game, keys & 1U << tick / hold);
+        carom_vec at = carom_scale(turn.referee->seen.feet, 1 / LEAST_RESPONSE);
+        digest = carom_hash_vec(digest, (carom_vec){round(at.x), round(at.y), round(at.z)});
     }
-    return false;
+    return digest;
+}
+
+static bool heeds_keys_after(carom_key_player *self, const carom_route *route, uint32_t ticks) {
+    return path_after(self, route, ticks, UINT32_MAX) != path_after(self, route, ticks, 0);
+}
+
+/// Many games end by ignoring the keys once a goal has been touched, though they may go on moving
+/// the actor. That is no trap. If the keys work after the goal, what stops them later is one.
+static bool has_ended_at_a_goal(const shrinker *s) {
+    const carom_claim *claim = s->claim;
+    uint32_t ended = s->goal_tick + ending_ticks(s->self);
+    return s->goal_tick > 0 && !heeds_keys_after(s->self, &claim->route, ended) &&
+           (claim->ticks <= ended || !heeds_keys_after(s->self, &claim->route, claim->ticks));
 }
 
 void carom_key_player_prove(carom_player *player, const carom_archive *archive, carom_claim *claim,
@@ -214,7 +235,6 @@ void carom_key_player_prove(carom_player *player, const carom_archive *archive, 
     carom_action landing = {.ticks = claim->ticks};
     for (size_t i = 0; i < claim->route.count; i++) landing.ticks -= claim->route.items[i].ticks;
     if (claim->holds && claim->kind == CAROM_FINDING_TRAP)
-        claim->holds = CAROM_APPEND(NULL, &claim->route, landing) &&
-                       (!s.follows_a_goal || still_heeds_keys(self, &claim->route));
+        claim->holds = CAROM_APPEND(NULL, &claim->route, landing) && !has_ended_at_a_goal(&s);
     tidy(&claim->route);
 }
