@@ -88,10 +88,8 @@ TEST(what_can_be_left_or_ends_the_game_is_no_trap) {
         "local goal = block('goal', 4, 6, -1, -0.9, 'overlap') goal:on('overlap_begin', function() "
         "goal:destroy() end)" EXPLORE("reach = goal"),
         "local goal = block('goal', 4, 6, 1.4, 1.5, 'overlap') goal:once('overlap_begin', "
-        "function() "
-        "world:on('tick', function() hero.velocity = { 5 - hero.position.x, -3, 0 } "
-        "end) "
-        "end)" EXPLORE("reach = goal"),
+        "function() world:on('tick', function() hero.velocity = { 5 - hero.position.x, -3, 0 } "
+        "end) end)" EXPLORE("reach = goal"),
     };
     for (size_t i = 0; i < CAROM_COUNT_OF(ways); i++) {
         save("a.lua", CORRIDOR PIT "%s", ways[i]);
@@ -108,8 +106,9 @@ TEST(a_coin_on_the_way_into_a_pit_does_not_hide_the_trap) {
 TEST(what_lies_past_a_one_way_gate_is_a_trap_wherever_the_gate_is_in_its_cell) {
     for (int step = 0; step < case_count(8, 2, 1); step++) {
         save("a.lua",
-             CORRIDOR BRIDGE "block('gate', 0, 0.1, 0, 9).one_way = { 1, 0, 0 } "
-                             "world:find('gate').position = { %g, 0, 0 }" EXPLORE("ticks = 15000"),
+             CORRIDOR BRIDGE
+             "local x = %g block('gate', x, x + 0.1, 0, 9).one_way = { 1, 0, 0 }" EXPLORE(
+                 "ticks = 15000"),
              5.7 + 0.1 * step);
         assert_has(explore(1)->out, "trap: 'hero' is stuck for good");
     }
