@@ -65,7 +65,8 @@ TEST(a_way_out_round_a_corner_is_no_trap) {
                             {{0.1, -1, -2}, {2, 0, 0}},
                             {{-5, 0, -2}, {-4, 1, -1}},
                             {{-0.1, -1, -2}, {0.1, 6, 0.6}}};
-    for (int traps = 0; traps < 2; traps++, boxes[4].max.z = 2.5) {
+    for (int traps = 0; traps < 2; traps++) {
+        if (traps) boxes[4].max.z = 2.5;
         save_level(boxes, CAROM_COUNT_OF(boxes), NULL);
         assert_int_equal(
             count_of(shell("carom explore a.obj --from -2,2,-3" NO_FILES)->out, " trap: "), traps);

@@ -215,7 +215,7 @@ bool carom_survey_goals(const carom_walker_player *self, carom_goal_list *goals)
     // Squares of points, each twice as wide and as coarse as the one within it.
     int half = rules->gait.flat ? GOAL_POINTS_SIDE_ON : GOAL_POINTS,
         rows = rules->gait.flat ? 0 : half;
-    for (int inner = -1; inner * spacing < range; inner = half / 2, spacing *= 2)
+    for (int inner = -1; inner * spacing < range; inner = half / 2) {
         for (int z = -rows; z <= rows; z++)
             for (int x = -half; x <= half && whole; x++) {
                 carom_vec point = {feet.x + x * spacing, feet.y, feet.z + z * spacing};
@@ -223,6 +223,8 @@ bool carom_survey_goals(const carom_walker_player *self, carom_goal_list *goals)
                 point.y += highest_catch(self, carom_level_distance(point, feet));
                 whole = add_floors_below(self, point, bottom, goals);
             }
+        spacing *= 2;
+    }
     for (size_t i = 0; i < self->referee.watched.count && whole; i++) {
         const carom_target *target = &rules->targets.items[self->referee.watched.items[i]];
         carom_goal goal = {.reach = target->pivot ? CAROM_PIVOT_REACH : 0};

@@ -21,9 +21,12 @@ enum {
 static void copy_gaps(carom_search *search, carom_visit *visit) {
     size_t count = search->archive.rules->targets.count;
     if (!visit->gaps) visit->gaps = carom_allocate(NULL, count, sizeof *visit->gaps);
-    if (!visit->gaps) search->archive.failed = search->over = true;
-    for (size_t i = 0; i < count && visit->gaps && visit->gaps_version != search->pursuits_version;
-         i++)
+    if (!visit->gaps) {
+        search->archive.failed = true;
+        carom_search_stop(search, CAROM_SEARCH_OUT_OF_MEMORY);
+        return;
+    }
+    for (size_t i = 0; i < count && visit->gaps_version != search->pursuits_version; i++)
         visit->gaps[i] = search->pursuits[i].touched ? -1 : search->pursuits[i].gap;
     visit->gaps_version = search->pursuits_version;
 }
