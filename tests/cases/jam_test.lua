@@ -179,6 +179,43 @@ carom.test("a jam that has no room is crushed", function(t)
   t:near(t:expect(blade, "crush").time, 0.25, 1e-3)
 end)
 
+carom.test("in a large jam, only the rows that have no room are crushed", function(t)
+  local blade = lane(4, { velocity = { 2, 0, 0 } })
+  slab({ -1.5, 0, -1 }, { -1, 3, 1.9 })
+  local crates = block({ 8, 1, 8 }, { -5.5, 0.25, 0.25 }, 0.5, 0, { shape = shape.box(0.5) })
+  local crushed = {}
+  blade:on("crush", function(_, other, event) crushed[other] = event.time end)
+  t:wait(0.6)
+  for i, crate in ipairs(crates) do
+    local column, row = (i - 1) % 8, math.floor((i - 1) / 8)
+    if row < 4 and column < 2 then
+      t:near(crushed[crate], 0.25 + 0.25 * column, 1 / 60)
+    else
+      t:equal(crushed[crate], nil)
+    end
+    if row >= 4 then t:near(crate.position.x, blade.position.x - 5.75 + 0.5 * column, 0.03) end
+  end
+end)
+
+carom.test("a large jam with 2 mm to spare is not crushed", function(t)
+  local blade = lane(4, {})
+  slab({ -1, 0, -1 }, { 0, 3, 5 })
+  block({ 8, 1, 8 }, { -5.5, 0.25, 0.25 }, 0.5, 0, { shape = shape.box(0.5) })
+  t:never(blade, "crush")
+  blade:move_to({ 0.998, 0, 0 }, 2)
+  t:expect(blade, "arrive")
+  t:wait(0.1)
+end)
+
+carom.test("balls that are crushed against a wall stay apart, and this side of it", function(t)
+  local blade = lane(4, { velocity = { 2, 0, 0 } })
+  slab({ -1, 0, -1 }, { 0, 3, 5 })
+  local balls = block({ 8, 1, 7 }, { -5.5, RADIUS, 0.3 }, 0.55, 0.04)
+  stay_apart(t, balls, function(at) return at.x <= -1 - RADIUS + SLOP end)
+  t:expect(blade, "crush")
+  t:wait(1)
+end)
+
 carom.test("a higher walker wades through a field of locked balls at its full speed", function(t)
   tiled_floor(8)
   local balls = block({ 8, 3, 1 }, { -2, RADIUS, 0 }, 0.5, 0, { priority = -1, lock = "z" })

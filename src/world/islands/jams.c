@@ -116,12 +116,14 @@ static void set_off(carom_island *island, const carom_jam_body *body) {
 /// might have given way.
 static bool move_exactly(carom_island_solver *solver, const uint32_t *indices, size_t count) {
     carom_mover *movers = solver->island.movers->items;
+    const carom_jam *jam = &solver->jam;
     bool free = true;
     for (size_t i = 0; i < count; i++) movers[indices[i]].parked = false;
     carom_move_island(solver, indices, count);
     for (size_t i = 0; i < count; i++) {
         carom_mover *mover = &movers[indices[i]];
-        free &= !mover->cornered || !carom_actor_is_null(mover->memory->entrapment.crusher);
+        free &= !mover->cornered || !carom_actor_is_null(mover->memory->entrapment.crusher) ||
+                jam->bodies.items[jam->places.items[indices[i]]].squeezed;
         park(&solver->island, mover);
     }
     return free;

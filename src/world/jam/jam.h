@@ -23,10 +23,12 @@ typedef struct carom_jam_body {
     carom_vec move;        ///< Its travel as it stands. It suits all of its planes.
     uint32_t first, count; ///< Its planes, in `sides`.
     uint32_t depth;        ///< How many planes from a pusher it is, or CAROM_NO_INDEX.
+    uint32_t pressed;      ///< The last of the `sweeps` in which a pusher moved it.
     uint8_t setbacks;      ///< How often its carry has been cut.
     carom_lock lock;
     bool irregular; ///< Planes will not do: it is very fast, inside something, or meets a one-way
                     ///< rule.
+    bool squeezed;  ///< In a large jam: it has no room, so it meets its pusher in exact time.
     bool packed;    ///< It touches another dynamic actor.
     bool driver;    ///< It shoves lower bodies.
     bool hindered;  ///< For a driver: those have too little room.
@@ -84,8 +86,14 @@ typedef struct {
     carom_slots stack;
     carom_slots places; ///< By the index of a mover, that of its body.
     size_t touching;    ///< Pairs of bodies.
+    uint32_t sweeps;    ///< Of the search for shoves.
     double push;        ///< The farthest that a pusher or a driver comes at a body.
 } carom_jam;
+
+/// Whether it would take too long to solve it all in exact time when it has no room.
+static inline bool carom_jam_is_large(const carom_jam *jam) {
+    return jam->bodies.count >= 40;
+}
 
 void carom_jam_free(carom_jam *jam, const carom_allocator *allocator);
 

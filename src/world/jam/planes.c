@@ -255,6 +255,7 @@ static bool find_planes_of(carom_jam *jam, uint32_t index) {
     carom_bounds region = carom_bounds_moved(body->claim, carom_negate(mover->position));
     carom_sort(blockers, mover->blocker_count, sizeof *blockers, has_lower_id, island->actors);
     body->irregular |= mover->collider.entrapment.stuck || carom_mover_is_crushed(mover);
+    body->squeezed = carom_mover_is_crushed(mover) && carom_jam_is_large(jam);
     // A bullet passes more of the level than is worth finding planes for.
     bool fast =
         carom_square(body->wish) > 16 * carom_square(carom_bounds_size(mover->collider.box));

@@ -10,11 +10,19 @@ static const double NEARER_SHARE = 0.15;
 static const double OVERSHOOT = 0.25, MARGIN = 0.04;
 /// The share of the last tick's shove that the search starts from.
 static const double GUESS = 0.95;
-/// For each body, on average: in all, and before higher bodies settle for less.
-enum { MOST_VISITS = 300, DRIVEN_VISITS = 50 };
+/// For each body, on average: in all, before higher bodies settle for less, and in a tight jam.
+enum { MOST_VISITS = 300, DRIVEN_VISITS = 50, TIGHT_VISITS = 1000 };
+enum { MOST_SQUEEZES = 4 }; ///< Searches in a tick, before all that a pusher meets are squeezed.
+
+/// Which of two bodies takes most of a correction.
+typedef enum {
+    OUTWARD, ///< The farther from the pusher.
+    RETREAT, ///< The nearer, and drivers give way too.
+    TIGHT,   ///< Neither, and they get no margin: slow, but it finds what little room there is.
+} sharing;
 
 static void enlist(carom_jam *jam, carom_jam_body *body, uint32_t depth) {
-    if (body->depth != CAROM_NO_INDEX) return;
+    if (body->depth != CAROM_NO_INDEX || body->squeezed) return;
     body->depth = depth;
     jam->order.items[jam->order.count++] = (uint32_t)(body - jam->bodies.items);
 }
@@ -52,8 +60,9 @@ static bool find_depths(carom_jam *jam, bool driven) {
          body++) {
         body->depth = CAROM_NO_INDEX;
         body->move = body->carried;
-        body->pending = jam->push > 0 && is_pushed(jam, body);
+        body->pending = jam->push > 0 && !body->squeezed && is_pushed(jam, body);
         body->driver = body->hindered = false;
+        body->pressed = 0;
         body->force = body->pending ? INFINITY : -INFINITY;
         if (body->pending) {
             force = INFINITY;
@@ -63,7 +72,7 @@ static bool find_depths(carom_jam *jam, bool driven) {
     for (carom_jam_body *body = jam->bodies.items;
          driven && body < jam->bodies.items + jam->bodies.count; body++) {
         carom_vec move;
-        if (body->pending || !may_drive(jam, body) ||
+        if (body->pending || body->squeezed || !may_drive(jam, body) ||
             !carom_jam_fit(jam, body, body->drive, carom_jam_ground_of(jam, body), true, &move) ||
             carom_equal(move, body->carried))
             continue;
@@ -89,21 +98,20 @@ static bool find_depths(carom_jam *jam, bool driven) {
     return drives;
 }
 
-/// In a `retreat`, drivers give way too, and it is the nearer body that does.
 static double share_of(const carom_jam_body *body, const carom_jam_body *other, carom_vec normal,
-                       bool retreat) {
-    if (!body || body->depth == CAROM_NO_INDEX || (body->driver && !retreat)) return 0;
+                       sharing way) {
+    if (!body || body->depth == CAROM_NO_INDEX || (body->driver && way != RETREAT)) return 0;
     // To one that cannot shove it, it gives up only its own coming on.
     if (other && other->force <= body->priority &&
         carom_dot(normal, carom_sub(body->move, body->carried)) >= 0)
         return 0;
-    if (!other || other->depth == body->depth) return 0.5;
-    if (retreat) return body->depth < other->depth ? 1 : CAROM_ROUNDING;
+    if (!other || other->depth == body->depth || way == TIGHT) return 0.5;
+    if (way == RETREAT) return body->depth < other->depth ? 1 : CAROM_ROUNDING;
     return body->depth < other->depth ? NEARER_SHARE : 1 - NEARER_SHARE;
 }
 
 /// Corrects each plane of the body that is failed. False if one cannot be.
-static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
+static bool relax(carom_jam *jam, carom_jam_body *body, sharing way) {
     body->pending = false;
     for (uint32_t i = 0; i < body->count; i++) {
         carom_jam_side side = carom_jam_side_of(jam, body, i);
@@ -122,15 +130,17 @@ static bool relax(carom_jam *jam, carom_jam_body *body, bool retreat) {
             side.plane->least += CAROM_JAM_BERTH;
             lack += CAROM_JAM_BERTH;
         }
-        double share = share_of(body, other, side.normal, retreat),
-               other_share = share_of(other, body, carom_negate(side.normal), retreat);
+        double share = share_of(body, other, side.normal, way),
+               other_share = share_of(other, body, carom_negate(side.normal), way);
         carom_vec own = carom_scale(carom_jam_unlocked(body, side.normal), share);
         carom_vec theirs = other ? carom_scale(carom_jam_unlocked(other, side.normal), other_share)
                                  : CAROM_VEC_ZERO;
         double gain = carom_dot(carom_add(own, theirs), side.normal);
         if (gain <= CAROM_PRECISION * (share + other_share)) return false;
-        double force =
-            (lack + (other && !retreat ? OVERSHOOT * lack + MARGIN * jam->push : 0)) / gain;
+        if (other && way != RETREAT)
+            lack += OVERSHOOT * lack + (way == OUTWARD ? MARGIN * jam->push : 0);
+        double force = lack / gain;
+        if (side.plane->least > 0 && !other) body->pressed = jam->sweeps;
         body->move = carom_add_scaled(body->move, own, force);
         body->pending |= share > 0;
         body->hindered |= share > CAROM_ROUNDING;
@@ -172,15 +182,15 @@ static void guess_shoves(carom_jam *jam) {
     }
 }
 
-static bool relax_all(carom_jam *jam, size_t most_visits, bool retreat) {
+static bool relax_all(carom_jam *jam, size_t most_visits, sharing way) {
     size_t visits = 0, count = jam->order.count;
-    for (bool busy = true; busy;) {
+    for (bool busy = true; busy; jam->sweeps++) {
         busy = false;
         for (size_t i = 0; i < count; i++) {
             carom_jam_body *body =
-                &jam->bodies.items[jam->order.items[retreat ? count - 1 - i : i]];
+                &jam->bodies.items[jam->order.items[way == RETREAT ? count - 1 - i : i]];
             if (!body->pending) continue;
-            if (++visits > most_visits * count || !relax(jam, body, retreat)) {
+            if (++visits > most_visits * count || !relax(jam, body, way)) {
                 body->pending = true;
                 return false;
             }
@@ -196,13 +206,7 @@ static bool is_within_wish(const carom_jam_body *body, carom_vec own) {
     return carom_dot(own, body->wish) >= -CAROM_SLOP * length && carom_length(own) <= length;
 }
 
-static bool make_room(carom_jam *jam, bool driven) {
-    driven = find_depths(jam, driven);
-    guess_shoves(jam);
-    // When lower bodies have too little room, what stops them is passed back to the higher.
-    if (!relax_all(jam, driven ? DRIVEN_VISITS : MOST_VISITS, false) &&
-        !(driven && relax_all(jam, DRIVEN_VISITS, true)))
-        return false;
+static bool are_moves_sound(const carom_jam *jam) {
     for (size_t i = 0; i < jam->order.count; i++) {
         const carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
         carom_vec shove = carom_sub(body->move, body->carried);
@@ -211,11 +215,49 @@ static bool make_room(carom_jam *jam, bool driven) {
                 : carom_length(shove) > (body->irregular ? 0 : CAROM_MOST_LEVERAGE * jam->push))
             return false;
     }
+    return true;
+}
+
+static bool make_room(carom_jam *jam, bool driven) {
+    driven = find_depths(jam, driven);
+    guess_shoves(jam);
+    // When lower bodies have too little room, what stops them is passed back to the higher.
+    if ((!relax_all(jam, driven ? DRIVEN_VISITS : MOST_VISITS, OUTWARD) &&
+         !(driven && relax_all(jam, DRIVEN_VISITS, RETREAT))) ||
+        !are_moves_sound(jam))
+        return false;
     for (size_t i = 0; driven && i < jam->order.count; i++) {
         carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
         if (body->driver) body->driven = body->move;
     }
     return true;
+}
+
+/// After a search that has failed, squeezes the bodies that a pusher still pressed on near its end.
+/// False if it failed for one that has to be shoved in exact time.
+static bool squeeze(carom_jam *jam, bool all) {
+    uint32_t latest = 0;
+    for (size_t i = 0; i < jam->order.count; i++) {
+        const carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
+        if (body->irregular && !carom_equal(body->move, body->carried)) return false;
+        if (body->depth == 0 && body->pressed > latest) latest = body->pressed;
+    }
+    for (size_t i = 0; i < jam->order.count; i++) {
+        carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
+        if (body->depth == 0 && (all || body->pressed >= latest - latest / 10))
+            body->squeezed = body->irregular = true;
+    }
+    return true;
+}
+
+static bool make_room_or_squeeze(carom_jam *jam) {
+    for (int tries = 1;; tries++) {
+        find_depths(jam, false);
+        jam->sweeps = 0;
+        if (relax_all(jam, TIGHT_VISITS, TIGHT) && are_moves_sound(jam)) return true;
+        if (!squeeze(jam, tries == MOST_SQUEEZES)) return false;
+        if (make_room(jam, false)) return true;
+    }
 }
 
 /// Whether it has come less than half of the way that it shoved some body by.
@@ -247,5 +289,6 @@ bool carom_jam_curb_drivers(carom_jam *jam, bool altogether) {
 
 bool carom_jam_shove(carom_jam *jam) {
     // Failing all else, bodies meet a higher one as equals.
-    return (jam->island->actors->prioritised && make_room(jam, true)) || make_room(jam, false);
+    return (jam->island->actors->prioritised && make_room(jam, true)) || make_room(jam, false) ||
+           (carom_jam_is_large(jam) && make_room_or_squeeze(jam));
 }
