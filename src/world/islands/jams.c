@@ -196,8 +196,12 @@ static outcome play_jam(carom_island_solver *solver, const uint32_t *indices, in
         body->mover->parked = true;
     }
     if (!solved && !move_unsolved(solver, indices)) return NO_ROOM;
-    for (carom_jam_body *body = first; !solved && body < end; body++)
-        if (!body->solved) body->move = carom_sub(body->mover->position, body->start);
+    for (carom_jam_body *body = first; !solved && body < end; body++) {
+        if (body->solved) continue;
+        body->move = carom_sub(body->mover->position, body->start);
+        body->pieces = body->mover->collider.pieces.items;
+        body->turned = body->mover->turns;
+    }
     if (tries < MOST_TRIES && carom_jam_curb_drivers(jam, tries > 1)) return CURBED;
     for (const carom_jam_body *body = first; body < end; body++) {
         carom_mover *mover = body->mover;

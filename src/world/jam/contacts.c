@@ -29,7 +29,7 @@ static double final_gap(const carom_jam *jam, const carom_jam_plane *plane, caro
     carom_vec theirs = b ? b->move : jam->fixtures.items[plane->other].travel,
               slip = carom_sub(a->move, theirs);
     *point = carom_add(a->start, carom_add(plane->point, theirs));
-    if (carom_square(slip) < LEAST_SLIP * LEAST_SLIP)
+    if (carom_square(slip) < LEAST_SLIP * LEAST_SLIP && !a->turned && !(b && b->turned))
         return plane->gap + carom_dot(slip, plane->normal);
     carom_gap gap = carom_jam_gap(jam, plane, b ? slip : a->move);
     *point = carom_add(a->start, b ? carom_add(gap.point_b, theirs) : gap.point_b);

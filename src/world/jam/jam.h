@@ -35,6 +35,7 @@ typedef struct carom_jam_body {
     bool pending;   ///< A search has yet to get to it.
     bool deferred;  ///< It has had its turn, and is not `solved`.
     bool solved;    ///< Its `move` is all that it does in this tick.
+    bool turned;    ///< It has, in exact time, and its `pieces` are as they end.
     carom_actor actor;
     double priority;
     double force; ///< Its move shoves those that have a lower priority than this.

@@ -290,7 +290,8 @@ static bool take_turn(carom_jam *jam, carom_jam_body *body) {
     if (carom_jam_fit(jam, body, CAROM_VEC_ZERO, NULL, false, &least)) body->move = least;
     carom_vec extra = carom_sub(body->move, body->carried);
     if (!carom_is_zero(body->shove)) body->shove = extra;
-    return !body->driver || carom_dot(extra, body->wish) <= CAROM_SLOP * carom_length(body->wish);
+    return !body->driver ||
+           fabs(carom_dot(extra, body->wish)) <= CAROM_SLOP * carom_length(body->wish);
 }
 
 /// Gives a shoved walker another turn. It may have been held by the margin of a neighbour's shove,

@@ -12,6 +12,18 @@ bool room_for(const soak_round *k, const mover *self, const solid *body, double 
     return !soup_nearer(&k->level->surface, body, gap);
 }
 
+/// Whether going by the offset takes it through a runner or pusher that it is not in already.
+static bool crosses_another(const soak_round *k, const mover *self, carom_vec offset) {
+    for (const mover *m = k->movers; m < k->movers + RUNNERS + PUSHERS; m++) {
+        if (m == self || is_within(&self->end.body, &m->end.body, -INSIDE)) continue;
+        for (int i = 1; i < 32; i++) {
+            solid moved = solid_shifted(&self->end.body, carom_scale(offset, i / 32.0));
+            if (is_within(&moved, &m->end.body, -INSIDE)) return true;
+        }
+    }
+    return false;
+}
+
 bool room_to_grow(const soak_round *k, const mover *m) {
     test_rng rng = test_rng_from(0);
     carom_vec middle = m->end.transform.position;
@@ -20,7 +32,7 @@ bool room_to_grow(const soak_round *k, const mover *m) {
         carom_vec offset = in_plane(m, carom_scale(test_direction(&rng), reach * i / 50));
         offset.y = fabs(offset.y);
         solid moved = solid_shifted(&m->end.body, offset);
-        if (room_for(k, m, &moved, 0.01) &&
+        if (room_for(k, m, &moved, 0.01) && !crosses_another(k, m, offset) &&
             !soup_crossed(&k->level->surface, middle, carom_add(middle, offset)))
             return true;
     }
