@@ -11,6 +11,8 @@ typedef struct {
 
 /// The pieces of one level that are round a mover: see triangle_cache.h. All zero is none.
 typedef struct {
+    CAROM_ARRAY(carom_cached_plane) planes;
+    CAROM_ARRAY(carom_convex) pieces;
     struct {
         bool exists, overflowed;
         int passes_ahead;    ///< That it was made for. Fewer, where the level is too fine for more.
@@ -28,8 +30,6 @@ typedef struct {
             carom_gap gap;
         } last; ///< The last gap that was within reach: a pass starts where the one before ended.
     } key;
-    CAROM_ARRAY(carom_cached_plane) planes;
-    CAROM_ARRAY(carom_convex) pieces;
 } carom_triangle_cache;
 
 /// How a mover is caught inside blockers, if it is.

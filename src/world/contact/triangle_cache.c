@@ -31,6 +31,8 @@ void carom_triangle_cache_copy(carom_triangle_cache *to, const carom_triangle_ca
 }
 
 void carom_triangle_cache_fetch(const carom_triangle_cache *cache) {
+    if (!cache->key.exists) return;
+    carom_fetch_far(&cache->key, sizeof cache->key);
     carom_fetch_far(cache->planes.items, cache->planes.count * sizeof(carom_cached_plane));
     for (size_t i = 0; i < cache->pieces.count; i++)
         if (cache->key.touched >> i & 1)

@@ -108,6 +108,11 @@ bool carom_movers_add(carom_movers *movers, carom_actors *actors, uint32_t slot)
         movers->items[i].track = &movers->tracks.items[i];
     carom_mover *mover = &movers->items[index];
     mover->track = &movers->tracks.items[index];
+    if (index + 8 < movers->capacity && index + 8 < movers->tracks.capacity) {
+        carom_fetch(mover + 8, offsetof(carom_mover, next) + CAROM_CACHE_LINE);
+        carom_fetch(&mover[8].collider.id, 0);
+        carom_fetch(mover->track + 8, sizeof *mover->track);
+    }
     // With this much room, a path has both its ends whatever fails later.
     if (!CAROM_RESERVE(allocator, &mover->track->points, 3)) return false;
     mover->slot = slot;
@@ -125,7 +130,7 @@ void carom_movers_fetch(const carom_movers *movers, const carom_actors *actors,
                         const uint32_t *next) {
     carom_fetch_far(&movers->items[next[2]], offsetof(carom_mover, collider.remade));
     const carom_mover *mover = &movers->items[next[1]];
-    carom_fetch_far(mover->memory, sizeof *mover->memory);
+    carom_fetch_far(mover->memory, offsetof(carom_mover_memory, triangles.key.origin));
     carom_fetch_far(mover->extras, offsetof(carom_extras, goal.turn.rotation));
     carom_fetch_far(carom_detail_at(actors, mover->slot), sizeof(carom_detail));
     carom_fetch(mover->track->points.items, 3 * sizeof(carom_waypoint));
