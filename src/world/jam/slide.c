@@ -306,6 +306,24 @@ static bool take_back_shove(carom_jam *jam, carom_jam_body *body) {
     return take_turn(jam, body);
 }
 
+static carom_bounds way_of(const carom_jam_body *body) {
+    return carom_bounds_swept(carom_bounds_moved(body->mover->collider.box, body->start),
+                              body->move);
+}
+
+/// A plane reaches past its pieces, so a body that is shoved far may move one that it never nears.
+static bool is_shoved_from_afar(const carom_jam *jam, const carom_jam_body *body) {
+    carom_bounds own = carom_bounds_grown(way_of(body), 5 * CAROM_CONTACT_RELEASE);
+    for (uint32_t i = 0; i < body->count; i++) {
+        carom_jam_side side = carom_jam_side_of(jam, body, i);
+        if (side.other ? carom_jam_slack(&side, body->carried) < 0 &&
+                             carom_bounds_overlap(own, way_of(side.other))
+                       : side.plane->least > 0)
+            return false;
+    }
+    return true;
+}
+
 /// A pending body that this one presses on, or NULL.
 static carom_jam_body *leader_of(const carom_jam *jam, const carom_jam_body *body) {
     for (uint32_t i = 0; i < body->count; i++) {
@@ -347,6 +365,11 @@ bool carom_jam_slide(carom_jam *jam) {
         if (!take_turn(jam, &bodies[jam->order.items[i]])) return false;
     for (size_t i = 0; i < shoved; i++)
         if (!take_back_shove(jam, &bodies[jam->order.items[i]])) return false;
+    for (size_t i = 0; i < shoved && !carom_jam_is_large(jam); i++) {
+        const carom_jam_body *body = &bodies[jam->order.items[i]];
+        if (carom_length(body->shove) > CAROM_CONTACT_RELEASE && is_shoved_from_afar(jam, body))
+            return false;
+    }
     for (size_t i = shoved; i < jam->order.count; i++)
         if (!take_turn(jam, &bodies[jam->order.items[i]])) return false;
     return true;
