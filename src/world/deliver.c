@@ -145,12 +145,6 @@ bool carom_world_next_event(carom_world *world, carom_event *event) {
     return true;
 }
 
-const carom_event *carom_world_peek_event(const carom_world *world, size_t ahead) {
-    const carom_queue *queue = &world->queue;
-    return ahead < queue->ready.count - queue->read ? &queue->ready.items[queue->read + ahead].event
-                                                    : NULL;
-}
-
 const char *carom_event_material(const carom_world *world, const carom_event *event,
                                  carom_actor actor) {
     const carom_actors *actors = &world->actors;

@@ -46,9 +46,6 @@ typedef struct {
 /// Takes the next event, in time order, or returns false when there is none. A hit that comes with
 /// one of its actors already destroyed is meant for the survivor alone.
 bool carom_world_next_event(carom_world *world, carom_event *event);
-/// The event that is queued `ahead` places after the next, or NULL. It may never be delivered, so
-/// it serves only to prefetch what a handler will need. Borrowed until the next call on the world.
-const carom_event *carom_world_peek_event(const carom_world *world, size_t ahead);
 
 /// The material of `actor`, one of the event's two, where it was touched; or NULL. Borrowed as the
 /// event's shapes are.

@@ -86,17 +86,6 @@ static void deliver(lua_State *L, tick *t) {
     if (t->hooks->delivered) tell_host(L, t);
 }
 
-/// A step leaves little in the cache, so this asks for the routes of a later event.
-static void prefetch_routes(const carom_lua_world *world) {
-    const carom_event *later = carom_world_peek_event(world->core, 8);
-    if (!later) return;
-    const carom_lua_route *a = &world->routes[later->a.index], *b = &world->routes[later->b.index];
-    __builtin_prefetch(a);
-    __builtin_prefetch((const char *)(a + 1) - 1);
-    __builtin_prefetch(b);
-    __builtin_prefetch((const char *)(b + 1) - 1);
-}
-
 static void start_event(tick *t) {
     const carom_world *core = t->world->core;
     const carom_actor handles[] = {t->event.a, t->event.b};
@@ -147,7 +136,6 @@ void carom_lua_deliver(lua_State *L, tick *t) {
     if (t->turn != TURN_OVER) deliver(L, t);
     while (carom_world_next_event(t->world->core, &t->event)) {
         t->progress++;
-        prefetch_routes(t->world);
         if ((int)t->event.kind >= CAROM_LUA_ACTOR_KINDS) {
             take_notice(L, t);
             lua_settop(L, VIEW_B);
