@@ -20,8 +20,10 @@ static carom_wide angle_of_slope(carom_wide slope) {
     int eighths = (int)(slope.high * 8 + 0.5);
     carom_wide near = carom_wide_from(eighths / 8.0);
     carom_wide rest =
-        carom_wide_div(carom_wide_sub(slope, near),
-                       carom_wide_add(carom_wide_from(1), carom_wide_mul(slope, near)));
+        eighths == 0
+            ? slope
+            : carom_wide_div(carom_wide_sub(slope, near),
+                             carom_wide_add(carom_wide_from(1), carom_wide_mul(slope, near)));
     double square = rest.high * rest.high;
     rest.low += rest.high * square * carom_polynomial(terms, CAROM_COUNT_OF(terms), square);
     return carom_wide_add(at_eighths[eighths], rest);

@@ -39,6 +39,8 @@ void carom_lua_hint_missing_keys(lua_State *L, int index, const char *what);
 /// Checks that the value is nil, absent or a table whose keys are all in `names`, and says whether
 /// it is a table. `what` is the call's name, as in "unknown raycast option 'x'".
 bool carom_lua_check_options(lua_State *L, int index, const char *what, const char *const *names);
+/// The same for a table, in one pass that also pushes the value, or nil, for each name in turn.
+void carom_lua_spread_options(lua_State *L, int index, const char *what, const char *const *names);
 /// If the value at `index` is a table that has `key`, pushes that field and returns true.
 bool carom_lua_push_option(lua_State *L, int index, const char *key);
 

@@ -310,7 +310,7 @@ static __attribute__((noinline)) carom_status pose_child(carom_world *world, uin
     if (fields & CAROM_FIELD_ROTATION)
         extras->local.rotation = plain ? def->rotation : carom_quat_normalized(def->rotation);
     if (carom_is(carom_body_at(actors, slot), CAROM_IS_STALE)) return CAROM_OK;
-    carom_fetch_sibling(actors, slot, 2, false);
+    CAROM_FETCH_SIBLING(actors, slot, 2, parent, local.scale);
     carom_mark_stale(actors, slot, true);
     return CAROM_OK;
 }

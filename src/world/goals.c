@@ -1,4 +1,5 @@
 // Giving an actor a goal: a place to travel to, or a pose to reach in a given time.
+#include "world/actors/family.h"
 #include "world/actors/rules.h"
 #include "world/world.h"
 
@@ -37,10 +38,12 @@ carom_status carom_actor_pose_to(carom_world *world, carom_actor actor, const ca
                                  const carom_quat *rotation, double seconds, carom_error *error) {
     carom_actors *actors = &world->actors;
     CAROM_TRY(carom_check_movable(actors, actor, "take a pose", error));
+    CAROM_FETCH_SIBLING(actors, actor.index, 2, goal, local.scale);
     CAROM_TRY(carom_check_number(seconds, 0, CAROM_MAX_RATE, "seconds", error));
     if (!position && !rotation)
         return CAROM_FAIL(error, CAROM_INVALID, "a pose needs a position, a rotation or both");
-    if (seconds == 0) seconds = 1 / world->clock.rate;
+    double tick = 1 / world->clock.rate;
+    if (seconds == 0) seconds = tick;
     carom_transform now = carom_local_transform_at(actors, actor.index);
     carom_travel travel = {0};
     carom_turn turn = {0};
@@ -54,7 +57,9 @@ carom_status carom_actor_pose_to(carom_world *world, carom_actor actor, const ca
         CAROM_TRY(carom_check_rotation(*rotation, error));
         turn = (carom_turn){true, carom_quat_normalized(*rotation), .seconds = seconds};
         turn.spin = carom_spin_between(now.rotation, turn.rotation, seconds);
-        if (carom_check_spin(carom_scale(turn.spin, 180 / CAROM_PI), world->clock.rate, NULL))
+        // The shorter way round is half a turn at most.
+        if (seconds < tick &&
+            carom_check_spin(carom_scale(turn.spin, 180 / CAROM_PI), world->clock.rate, NULL))
             return CAROM_FAIL(error, CAROM_INVALID,
                               "a pose in %g seconds turns at over the limit of %d turns a tick; "
                               "give it longer",
@@ -63,10 +68,10 @@ carom_status carom_actor_pose_to(carom_world *world, carom_actor actor, const ca
     carom_goal *goal = edit_goal(world, actor.index);
     if (!goal) return CAROM_FAIL_MEMORY(error);
     if (position) head_for(world, actor.index, travel);
-    if (rotation) {
-        goal->turn = turn;
+    carom_body *body = carom_edit_body(actors, actor.index);
+    if (rotation) goal->turn = turn;
+    if (rotation && carom_is(body, CAROM_IS_SPINNING))
         carom_edit_extras(actors, actor.index)->traits.spin = CAROM_VEC_ZERO;
-    }
-    carom_slot_classify(actors, actor.index);
+    body->flags |= CAROM_NEEDS_MOVER | (rotation ? CAROM_IS_SPINNING : 0);
     return CAROM_OK;
 }

@@ -134,10 +134,29 @@ static bool commit_straight(const step *s, uint32_t slot) {
            carom_is_zero(carom_detail_at(s->actors, slot)->velocity);
 }
 
+/// Ends its goal. Returns whether it has turned.
+static bool commit_swing(carom_actors *actors, const carom_swing *swing) {
+    carom_detail *detail = carom_edit_detail(actors, swing->slot);
+    carom_extras *extras = carom_edit_extras(actors, swing->slot);
+    carom_goal *goal = &extras->goal;
+    CAROM_FETCH_SIBLING(actors, swing->slot, 3, goal, local.scale);
+    if (goal->travel.active) extras->local.position = goal->travel.position;
+    if (goal->turn.active) extras->local.rotation = goal->turn.rotation;
+    goal->travel.active = goal->turn.active = false;
+    carom_set_flag(carom_edit_body(actors, swing->slot), CAROM_IS_SPINNING, false);
+    detail->velocity = CAROM_VEC_ZERO;
+    if (carom_quat_identical(detail->rotation, swing->rotation)) return false;
+    detail->rotation = swing->rotation;
+    carom_slot_measure(actors, swing->slot);
+    return true;
+}
+
 static void commit_rider(const step *s, uint32_t slot) {
     carom_body *body = carom_edit_body(s->actors, slot);
+    const carom_swing *swing = s->actors->swings.count > 0 ? carom_swing_of(s->actors, slot) : NULL;
+    bool turned = swing && commit_swing(s->actors, swing);
     s->world->stats.moved +=
-        carom_pass_is_tick(s->pass) && !carom_equal(body->position, body->destination);
+        carom_pass_is_tick(s->pass) && (turned || !carom_equal(body->position, body->destination));
     body->position = body->destination;
     carom_leave_pass(body);
     carom_set_flag(body, CAROM_IS_FRESH, false);
@@ -199,14 +218,31 @@ static bool pair_shoved_sensors(const step *s) {
     return update_pairs(s);
 }
 
+static bool raise_arrivals_of_swings(const step *s) {
+    const carom_actors *actors = s->actors;
+    carom_raised_list *list = &s->world->queue.outboxes[0].list;
+    if (!CAROM_RESERVE(actors->allocator, list, list->count + actors->swings.count)) return false;
+    // Children that were sent to a pose are in `moving` in the order of the calls, which is most
+    // often the order that their events are sorted into.
+    for (size_t i = 0; actors->swings.count > 0 && i < actors->moving.count; i++) {
+        uint32_t slot = actors->moving.items[i];
+        if (!carom_swing_of(actors, slot)) continue;
+        carom_raised *raised = &list->items[list->count++];
+        *raised = carom_raise(actors, s->pass, CAROM_EVENT_ARRIVE, slot, CAROM_NO_SLOT,
+                              s->pass->duration);
+        raised->order = CAROM_ORDER_MOVEMENT;
+    }
+    return true;
+}
+
 /// Plans every path and raises every event. False when out of memory.
 static bool plan(const step *s) {
     carom_world *world = s->world;
-    world->movers.tracks.count = 0;
+    world->movers.tracks.count = s->actors->swings.count = 0;
     if (!carom_plan_paths(&(carom_planner){&world->islands, s->actors, &world->broad,
                                            &world->movers, &world->threads, s->pass}) ||
         (!carom_pass_is_tick(s->pass) && !pair_shoved_sensors(s)) ||
-        !carom_sensors_find_overlaps(&s->sensors))
+        !carom_sensors_find_overlaps(&s->sensors) || !raise_arrivals_of_swings(s))
         return false;
     for (size_t i = 0; i < world->movers.count; i++) {
         const carom_raised_list *raised = &world->movers.items[i].raised;
@@ -227,7 +263,7 @@ static carom_status end_pass(const step *s, bool whole, carom_error *error) {
             carom_leave_pass(carom_edit_body(s->actors, s->actors->moving.items[i]));
         keep_changed(s, &s->actors->awake);
         keep_changed(s, &world->sensors.moving);
-        world->movers.tracks.count = 0;
+        world->movers.tracks.count = s->actors->swings.count = 0;
     }
     world->movers.flight_time = whole && carom_pass_is_tick(s->pass) ? s->pass->duration : 0;
     s->actors->moving.count = world->movers.count = 0;

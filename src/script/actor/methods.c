@@ -12,7 +12,7 @@ static carom_lua_actor *self_of(lua_State *L) {
 /// For a method that changes the world, or borrows a list from it.
 static carom_lua_actor *active_self_of(lua_State *L) {
     carom_lua_actor *actor = self_of(L);
-    carom_lua_refuse_finalizer(L);
+    if (!actor->world->script->hooks.no_finalizers) carom_lua_refuse_finalizer(L);
     return actor;
 }
 
@@ -144,13 +144,15 @@ static int pose_to(lua_State *L) {
     carom_lua_actor *actor = active_self_of(L);
     if (!lua_istable(L, 2))
         carom_lua_fail_type(L, 2, "the pose", "a table such as { position = { 1, 2, 3 } }");
-    carom_lua_check_options(L, 2, "pose_to", keys);
+    enum { POSITION = 4, ROTATION };
+    lua_settop(L, POSITION - 1);
+    carom_lua_spread_options(L, 2, "pose_to", keys);
     double seconds = lua_isnoneornil(L, 3) ? 0 : carom_lua_check_number(L, 3, "seconds");
-    bool moves = carom_lua_push_option(L, 2, "position");
-    carom_vec position = moves ? carom_lua_check_vec(L, -1, "position") : CAROM_VEC_ZERO;
-    bool turns = carom_lua_push_option(L, 2, "rotation");
-    carom_quat rotation = turns ? carom_lua_check_rotation(L, -1, "rotation") : CAROM_QUAT_IDENTITY;
-    carom_lua_check_present(L, 1, "move");
+    bool moves = !lua_isnil(L, POSITION), turns = !lua_isnil(L, ROTATION);
+    carom_vec position = moves ? carom_lua_check_vec(L, POSITION, "position") : CAROM_VEC_ZERO;
+    carom_quat rotation =
+        turns ? carom_lua_check_rotation(L, ROTATION, "rotation") : CAROM_QUAT_IDENTITY;
+    if (actor->gone) carom_lua_check_present(L, 1, "move");
     ASK_CORE(L, actor, carom_actor_pose_to, moves ? &position : NULL, turns ? &rotation : NULL,
              seconds);
     carom_lua_note_change(actor, CAROM_FIELD_VELOCITY | CAROM_FIELD_SPIN);

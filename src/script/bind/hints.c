@@ -146,6 +146,19 @@ bool carom_lua_check_options(lua_State *L, int index, const char *what, const ch
     return true;
 }
 
+void carom_lua_spread_options(lua_State *L, int index, const char *what, const char *const *names) {
+    index = lua_absindex(L, index);
+    int first = lua_gettop(L) + 1, count = 0;
+    while (names[count]) count++;
+    lua_settop(L, first + count); // The last nil starts the traversal.
+    while (lua_next(L, index)) {
+        int place =
+            lua_type(L, -2) == LUA_TSTRING ? carom_lua_find_name(names, lua_tostring(L, -2)) : -1;
+        if (place < 0) carom_lua_check_options(L, index, what, names); // It raises the error.
+        lua_replace(L, first + place);
+    }
+}
+
 int carom_lua_compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }

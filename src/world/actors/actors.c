@@ -32,7 +32,8 @@ void carom_actors_free(carom_actors *actors) {
     carom_aligned_free(memory, actors->bodies.items);
     carom_aligned_free(memory, actors->details);
     void *blocks[] = {actors->extras.items, actors->awake.items,      actors->changed.items,
-                      actors->moving.items, actors->unreported.items, actors->mortals.items};
+                      actors->moving.items, actors->unreported.items, actors->mortals.items,
+                      actors->swings.items};
     for (size_t i = 0; i < CAROM_COUNT_OF(blocks); i++) carom_free(memory, blocks[i]);
 }
 
@@ -57,6 +58,7 @@ bool carom_actors_reserve_copy(carom_actors *to, const carom_actors *from) {
                            from->extras.items[i].ignore.count))
             return false;
     return CAROM_RESERVE(to->allocator, &to->mortals, from->mortals.count) &&
+           CAROM_RESERVE(to->allocator, &to->swings, from->swings.count) &&
            CAROM_RESERVE(to->allocator, &to->interned, from->interned.count);
 }
 
@@ -85,6 +87,7 @@ void carom_actors_copy(carom_actors *to, const carom_actors *from) {
     CAROM_COPY(&to->changed, &from->changed);
     CAROM_COPY(&to->unreported, &from->unreported);
     CAROM_COPY(&to->mortals, &from->mortals);
+    CAROM_COPY(&to->swings, &from->swings);
     carom_interned_copy(&to->interned, &from->interned);
     to->prioritised = from->prioritised;
     to->first_free = from->first_free;

@@ -23,6 +23,8 @@ typedef struct {
     carom_slots moving;     ///< Travels in this pass, and is not coasting.
     carom_slots unreported; ///< Differs from when `carom_world_changed` was last called.
 
+    CAROM_ARRAY(carom_swing) swings; ///< Of the pass under way or, between passes, of the last.
+
     CAROM_ARRAY(carom_actor) mortals; ///< Those with a lifetime.
     double next_expiry;               ///< No lifetime ends before this.
 } carom_actors;
@@ -92,6 +94,15 @@ static inline carom_detail *carom_edit_detail(carom_actors *actors, uint32_t slo
 static inline carom_extras *carom_edit_extras(carom_actors *actors, uint32_t slot) {
     uint32_t index = actors->details[slot].extras;
     return index ? &actors->extras.items[index] : NULL;
+}
+
+/// NULL if it has none.
+static inline const carom_swing *carom_swing_of(const carom_actors *actors, uint32_t slot) {
+    uint32_t index = actors->details[slot].mover;
+    return index < actors->swings.count &&
+                   actors->swings.items[index].id == carom_body_at(actors, slot)->id
+               ? &actors->swings.items[index]
+               : NULL;
 }
 
 static inline carom_actor carom_handle_at(const carom_actors *actors, uint32_t slot) {

@@ -77,10 +77,10 @@ typedef struct {
     void *user;
     double inradius; ///< Of its thinnest piece, if it can be blocked; else INFINITY.
     carom_movement movement;
-    uint32_t extras; ///< An index into `extras`. Entry 0, the defaults, is shared.
-    uint32_t mover;  ///< The index of its mover and its path, in the last pass in which it had one.
-    uint32_t next;   ///< In the list of free slots, or of the destroyed.
-    uint32_t root;   ///< Of a child's family.
+    uint32_t extras;  ///< An index into `extras`. Entry 0, the defaults, is shared.
+    uint32_t mover;   ///< The index of its mover and path, or its swing, when it last had one.
+    uint32_t next;    ///< In the list of free slots, or of the destroyed.
+    uint32_t root;    ///< Of a child's family.
     uint32_t carrier; ///< The ancestor whose path a child followed when it last rode.
 } carom_detail;
 
@@ -105,6 +105,16 @@ typedef struct {
     carom_travel travel;
     carom_turn turn;
 } carom_goal;
+
+/// A rider's own motion, on top of its carrier's: to a pose that is due as the tick ends.
+typedef struct {
+    uint64_t id;         ///< Whose it is.
+    carom_vec shift;     ///< In world space, as the rest are.
+    carom_vec spin;      ///< Radians a second.
+    carom_quat rotation; ///< At the end.
+    double stray;        ///< How far turning takes any point of its surface, at the most.
+    uint32_t slot;
+} carom_swing;
 
 /// An actor's last teleport, for `carom_world_why`. Those of one tick count as one.
 typedef struct {

@@ -35,18 +35,21 @@ static inline uint32_t carom_next_descendant(const carom_actors *actors, uint32_
     return child != CAROM_NO_SLOT ? child : carom_skip_descendants(actors, top, slot);
 }
 
-/// Asks for what posing needs of the child that is so many places on from `slot`. It is a guess:
-/// a family is most often spawned, and posed, in one run.
-static inline void carom_fetch_sibling(const carom_actors *actors, uint32_t slot, int places,
-                                       bool teleport) {
+/// Asks for the child that is so many places on from `slot`, with its extras from one member to
+/// before another. It is a guess: a family is most often spawned, and posed, in one run.
+#define CAROM_FETCH_SIBLING(actors, slot, places, first, end)                                      \
+    carom_fetch_sibling(actors, slot, places, offsetof(carom_extras, first),                       \
+                        offsetof(carom_extras, end))
+static inline __attribute__((always_inline)) void carom_fetch_sibling(const carom_actors *actors,
+                                                                      uint32_t slot, int places,
+                                                                      size_t first, size_t end) {
     uint32_t other = slot + (uint32_t)places,
              extras = carom_detail_at(actors, slot)->extras + (uint32_t)places;
     if (other >= actors->bodies.count || extras >= actors->extras.count) return;
     carom_fetch(carom_body_at(actors, other), sizeof(carom_body));
     carom_fetch(carom_detail_at(actors, other), sizeof(carom_detail));
-    size_t end = teleport ? offsetof(carom_extras, ignore) : offsetof(carom_extras, local.scale);
-    carom_fetch(&actors->extras.items[extras].parent,
-                end - offsetof(carom_extras, parent) + CAROM_CACHE_LINE / 2);
+    carom_fetch((const char *)&actors->extras.items[extras] + first,
+                end - first + CAROM_CACHE_LINE / 2);
 }
 
 void carom_family_attach(carom_actors *actors, uint32_t child, uint32_t parent);
@@ -62,16 +65,28 @@ typedef struct {
 
 carom_parent_frame carom_parent_frame_of(const carom_transform *parent);
 
+/// A child's rotation in world space.
+static inline carom_quat carom_rotation_in(const carom_parent_frame *frame, carom_quat local) {
+    carom_vec signs = frame->mirrors;
+    return carom_quat_product(
+        frame->transform.rotation,
+        (carom_quat){local.x * signs.x, local.y * signs.y, local.z * signs.z, local.w});
+}
+
+/// As `carom_spin_under`.
+static inline carom_vec carom_spin_in(const carom_parent_frame *frame, carom_vec spin) {
+    carom_vec factors = carom_mul(spin, frame->mirrors);
+    carom_vec scale = frame->transform.scale;
+    return carom_mat_apply(
+        &frame->basis, (carom_vec){factors.x / scale.x, factors.y / scale.y, factors.z / scale.z});
+}
+
 /// As `carom_transform_under`.
 static inline carom_transform carom_transform_in(const carom_parent_frame *frame,
                                                  const carom_transform *local) {
-    carom_quat q = local->rotation;
-    carom_vec signs = frame->mirrors;
     return (carom_transform){
         carom_add(carom_mat_apply(&frame->basis, local->position), frame->transform.position),
-        carom_quat_product(frame->transform.rotation,
-                           (carom_quat){q.x * signs.x, q.y * signs.y, q.z * signs.z, q.w}),
-        carom_mul(frame->transform.scale, local->scale)};
+        carom_rotation_in(frame, local->rotation), carom_mul(frame->transform.scale, local->scale)};
 }
 
 /// A child's world transform. Scales multiply axis by axis, so a child is never skewed.

@@ -1,4 +1,5 @@
 #include "world/actors/path.h"
+#include "shape/kinds/layout.h"
 #include <float.h>
 
 carom_quat carom_turned(carom_quat rotation, carom_vec spin, double seconds) {
@@ -59,8 +60,10 @@ bool carom_turning_box(const carom_actors *actors, uint32_t slot, double seconds
 double carom_turning_stray(const carom_actors *actors, uint32_t slot, double angle) {
     const carom_shape *shape = carom_detail_at(actors, slot)->shape;
     if (!shape || angle == 0) return 0;
-    const carom_shape_info *info = carom_shape_describe(shape);
-    if (info->kind == CAROM_SHAPE_SPHERE) return 0;
+    const carom_shape_info *info = &shape->info;
+    if (carom_is_round_piece(info))
+        return angle * (info->height / 2 - info->radius) *
+               carom_largest(carom_detail_at(actors, slot)->scale);
     const carom_bounds *box = &carom_body_at(actors, slot)->box;
     // Each face of an `aabb` goes as far as a corner of the box within it may.
     return angle * carom_length(carom_vec_most(box->max, carom_negate(box->min))) *
@@ -112,11 +115,14 @@ static bool flies(const carom_paths *paths, const carom_body *body) {
 
 void carom_path_of(const carom_paths *paths, uint32_t slot, carom_path *path) {
     path->rotation = NULL;
+    path->swing = NULL;
     if (carom_rides(carom_body_at(paths->actors, slot))) {
         uint32_t carrier = carom_detail_at(paths->actors, slot)->carrier;
         path->rotation = &carom_detail_at(paths->actors, slot)->rotation;
         path->offset = carom_sub(carom_body_at(paths->actors, slot)->position,
                                  carom_body_at(paths->actors, carrier)->position);
+        path->swing = carom_swing_of(paths->actors, slot);
+        path->duration = paths->pass->duration;
         slot = carrier;
     }
     const carom_track *track = track_of(paths, slot);
@@ -166,14 +172,20 @@ carom_bounds carom_path_travel(const carom_paths *paths, uint32_t slot) {
 
 carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot) {
     const carom_body *body = carom_body_at(paths->actors, slot);
-    return carom_rides(body)
-               ? carom_bounds_sum(carom_body_bounds(body), carom_path_travel(paths, slot))
-               : own_path_bounds(paths, slot);
+    if (!carom_rides(body)) return own_path_bounds(paths, slot);
+    carom_bounds reach = carom_swing_reach(body, carom_swing_of(paths->actors, slot));
+    return carom_bounds_sum(carom_bounds_moved(reach, body->position),
+                            carom_path_travel(paths, slot));
 }
 
 carom_sway carom_path_sway(const carom_paths *paths, uint32_t slot) {
     const carom_track *track = track_of(paths, slot);
-    if (!track) return (carom_sway){carom_path_travel(paths, slot), 0};
+    if (!track) {
+        const carom_swing *swing = carom_swing_of(paths->actors, slot);
+        carom_bounds travel = carom_path_travel(paths, slot);
+        return swing ? (carom_sway){carom_bounds_swept(travel, swing->shift), swing->stray}
+                     : (carom_sway){travel, 0};
+    }
     const carom_waypoint *points = track->points.items;
     carom_bounds travel = {0};
     double angle = 0;
@@ -199,10 +211,21 @@ double carom_path_stray(const carom_paths *paths, uint32_t slot) {
 
 /// Moves the cursor's place from a carrier's path onto its rider's.
 static void take_seat(carom_path_cursor *cursor) {
-    if (!cursor->path->rotation) return;
-    cursor->at.position = cursor->at.sweep.pivot =
-        carom_add(cursor->at.position, cursor->path->offset);
-    cursor->at.rotation = *cursor->path->rotation;
+    const carom_path *path = cursor->path;
+    if (!path->rotation) return;
+    carom_waypoint *at = &cursor->at;
+    at->position = carom_add(at->position, path->offset);
+    at->rotation = *path->rotation;
+    if (path->swing) {
+        carom_vec velocity = carom_scale(path->swing->shift, 1 / path->duration);
+        at->position = carom_add_scaled(at->position, velocity, at->time);
+        at->rotation = at->time < path->duration
+                           ? carom_turned(at->rotation, path->swing->spin, at->time)
+                           : path->swing->rotation;
+        at->sweep.velocity = carom_add(at->sweep.velocity, velocity);
+        at->sweep.spin = path->swing->spin;
+    }
+    at->sweep.pivot = at->position;
 }
 
 static carom_path_cursor cursor_on(const carom_path *path) {

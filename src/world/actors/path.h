@@ -100,6 +100,8 @@ typedef struct {
     /// A rider has its carrier's waypoints, moved by `offset` and with this `rotation`; else NULL.
     const carom_quat *rotation;
     carom_vec offset;
+    const carom_swing *swing; ///< A rider's, if it has one,
+    double duration;          ///< and how long that takes.
 } carom_path;
 
 /// An interval over which each of two actors keeps to one sweep; or an instant in which either
@@ -126,8 +128,14 @@ void carom_path_of(const carom_paths *paths, uint32_t slot, carom_path *path);
 carom_bounds carom_flight_bounds(const carom_paths *paths, uint32_t slot);
 /// A box round all that the actor covers on its path.
 carom_bounds carom_path_bounds(const carom_paths *paths, uint32_t slot);
-/// A box round its travel from where it starts, if it does not turn.
+/// A box round its travel from where it starts, if it does not turn. It leaves out a swing.
 carom_bounds carom_path_travel(const carom_paths *paths, uint32_t slot);
+
+/// All that a rider's shape covers, relative to its seat. `swing` may be NULL.
+static inline carom_bounds carom_swing_reach(const carom_body *body, const carom_swing *swing) {
+    return swing ? carom_bounds_swept(carom_bounds_grown(body->box, swing->stray), swing->shift)
+                 : body->box;
+}
 
 /// How far an actor gets from where it starts, at the most.
 typedef struct {

@@ -124,6 +124,8 @@ void carom_proxy_reset(carom_broadphase *broad, const carom_actors *actors, caro
 /// The same for one that a pose has just moved by `swing`, and may go on moving.
 void carom_proxy_follow_pose(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
                              uint32_t slot, carom_vec swing);
+/// A child's `reach`, with room for more poses that each move it by `swing`.
+carom_bounds carom_room_for_swings(carom_bounds reach, carom_vec swing);
 /// Resets it if its fat box is far too large for an actor at rest.
 void carom_proxy_shrink(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
                         uint32_t slot);

@@ -127,7 +127,7 @@ void carom_settle_all_stale(const carom_changes *changes) {
     for (size_t i = actors->changed.count; i > 0 && actors->stale > 0; i--) {
         uint32_t slot = actors->changed.items[i - 1];
         if (!carom_is(carom_body_at(actors, slot), CAROM_IS_STALE)) continue;
-        carom_fetch_sibling(actors, slot, -3, true);
+        CAROM_FETCH_SIBLING(actors, slot, -3, parent, ignore);
         uint32_t parent = carom_extras_at(actors, slot)->parent.index;
         if (parent != framed) {
             carom_settle(changes, parent);

@@ -59,7 +59,10 @@ void carom_proxy_fatten(carom_broadphase *broad, const carom_actors *actors, car
     const carom_body *body = carom_body_at(actors, slot);
     double stride = carom_largest(delta);
     double size = carom_largest(carom_bounds_size(body->box)), farthest = SIZES_AHEAD * size;
-    double room = carom_is(body, CAROM_IS_CHILD | CAROM_IS_FRESH) ? ROOM_TO_SWING : 0;
+    double room =
+        carom_is(body, CAROM_IS_CHILD) && (body->flags & (CAROM_IS_FRESH | CAROM_IS_SPINNING))
+            ? ROOM_TO_SWING
+            : 0;
     if (carom_has_many_pairs(broad, slot) && carom_is(body, CAROM_IS_DYNAMIC))
         room = ROOM_AMONG_MANY;
     double ticks = stride * TICKS_AHEAD > farthest ? farthest / stride : TICKS_AHEAD;
@@ -82,13 +85,19 @@ void carom_proxy_move(carom_broadphase *broad, const carom_actors *actors, carom
     buffer_move(broad, slot);
 }
 
+carom_bounds carom_room_for_swings(carom_bounds reach, carom_vec swing) {
+    return SWINGS_AHEAD * carom_largest(swing) <
+                   SIZES_AHEAD * carom_largest(carom_bounds_size(reach))
+               ? carom_bounds_swept(reach, carom_scale(swing, SWINGS_AHEAD))
+               : reach;
+}
+
 void carom_proxy_follow_pose(carom_broadphase *broad, const carom_actors *actors, carom_clock clock,
                              uint32_t slot, carom_vec swing) {
     if (broad->proxies[slot].tree == CAROM_NO_TREE) return;
     carom_bounds reach = carom_standing_reach(actors, slot);
-    if (carom_is(carom_body_at(actors, slot), CAROM_IS_CHILD) &&
-        SWINGS_AHEAD * carom_largest(swing) < SIZES_AHEAD * carom_largest(carom_bounds_size(reach)))
-        reach = carom_bounds_swept(reach, carom_scale(swing, SWINGS_AHEAD));
+    if (carom_is(carom_body_at(actors, slot), CAROM_IS_CHILD))
+        reach = carom_room_for_swings(reach, swing);
     carom_proxy_move(broad, actors, clock, slot, reach,
                      carom_scale(carom_detail_at(actors, carom_root_of(actors, slot))->velocity,
                                  1 / clock.rate));

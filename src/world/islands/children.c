@@ -1,13 +1,16 @@
 // The paths of children, which follow from their parents' and are never blocked. A child that only
 // rides, or whose parent does not turn, has a parabola and a steady turn as any actor does. Any
 // other path is cut into parts that are near enough to that. A child that only rides a parent that
-// does not turn needs no path of its own.
+// does not turn needs no path of its own, and nor does one that also swings to a pose in one tick.
+#include "shape/kinds/layout.h"
 #include "world/actors/family.h"
 #include "world/islands/planning.h"
 
 /// Metres by which a child's path may stray from its true one, at any point of it or its
 /// descendants.
 static const double PATH_TOLERANCE = CAROM_SLOP / 20;
+/// Radians. Past this the box of a swing would be too loose.
+static const double WIDEST_SWING = 0.5;
 enum { MOST_PARTS = 16384 }; ///< Of one leg.
 
 /// A child's path in the making, in world space.
@@ -187,15 +190,16 @@ typedef struct {
     bool turns, arrives; ///< It has a new rotation at some time, or a new position at the end.
     bool travels;        ///< It has a new position at some time.
     carom_vec end;
-    carom_mat basis;
+    carom_parent_frame frame;
     carom_bounds travel;
 } ride;
 
 static ride ride_on(const carom_planner *p, uint32_t parent) {
     const carom_paths paths = {p->actors, &p->movers->tracks, p->pass};
     const carom_body *body = carom_body_at(p->actors, parent);
-    ride r = {parent, parent, .travel = carom_path_travel(&paths, parent),
-              .basis = carom_placed_at(p->actors, parent).basis};
+    carom_transform transform = carom_transform_at(p->actors, parent);
+    ride r = {parent, parent, .frame = carom_parent_frame_of(&transform),
+              .travel = carom_path_travel(&paths, parent)};
     if (carom_rides(body)) {
         r.carrier = carom_detail_at(p->actors, parent)->carrier;
         r.travels = true;
@@ -225,16 +229,87 @@ static bool has_own_motion(const carom_planner *p, uint32_t slot) {
                        carom_extras_at(p->actors, slot)->goal.travel.active);
 }
 
-static void plan_rider(const carom_planner *p, uint32_t slot, const ride *r) {
+/// Whether all of its own motion is to a pose that it reaches just as the tick ends.
+static bool only_swings(const carom_planner *p, uint32_t slot) {
+    const uint32_t barred = CAROM_IS_PUSHER | CAROM_IS_ACCELERATED | CAROM_IS_PARENT |
+                            CAROM_IS_IN_CONTACT | CAROM_IS_BORNE;
+    const carom_body *body = carom_body_at(p->actors, slot);
+    if (!carom_pass_is_tick(p->pass) ||
+        (body->flags & (barred | CAROM_IS_ENABLED)) != CAROM_IS_ENABLED)
+        return false;
+    const carom_extras *extras = carom_extras_at(p->actors, slot);
+    const carom_travel *travel = &extras->goal.travel;
+    const carom_turn *turn = &extras->goal.turn;
+    double seconds = p->pass->duration;
+    if (turn->active ? turn->seconds != seconds || carom_length(turn->spin) * seconds > WIDEST_SWING
+                     : carom_is(body, CAROM_IS_SPINNING))
+        return false;
+    if (!travel->active) return carom_is_zero(carom_detail_at(p->actors, slot)->velocity);
+    return travel->seconds == seconds && extras->traits.lock == CAROM_LOCK_NONE &&
+           carom_distance(travel->position, extras->local.position) <=
+               travel->speed * seconds + CAROM_NOISE;
+}
+
+static void move_riders_proxy(const carom_planner *p, uint32_t slot, const ride *r,
+                              carom_bounds covered, const carom_swing *swing) {
+    const carom_teleport *last = &carom_extras_at(p->actors, slot)->teleport;
+    if (swing)
+        covered = carom_room_for_swings(covered, swing->shift);
+    else if (last->tick == p->pass->clock.tick + 1)
+        covered = carom_room_for_swings(covered, carom_sub(last->to, last->from));
+    carom_proxy_move(p->broad, p->actors, p->pass->clock, slot, covered,
+                     carom_sub(r->end, r->frame.transform.position));
+}
+
+/// `seat` is where it ends in its parent's frame. `swing` may be NULL.
+static inline __attribute__((always_inline)) void plan_rider(const carom_planner *p, uint32_t slot,
+                                                             const ride *r, carom_vec seat,
+                                                             const carom_swing *swing) {
     carom_body *body = carom_edit_body(p->actors, slot);
     carom_enlist(p->actors, &p->actors->moving, CAROM_IS_MOVING, slot);
     carom_edit_detail(p->actors, slot)->carrier = r->carrier;
-    carom_vec arm = carom_mat_apply(&r->basis, carom_extras_at(p->actors, slot)->local.position);
-    body->destination = r->arrives ? carom_add(arm, r->end) : body->position;
-    carom_bounds covered = carom_bounds_sum(carom_body_bounds(body), r->travel);
-    if (carom_proxy_misses(p->broad, slot, covered))
-        carom_proxy_move(p->broad, p->actors, p->pass->clock, slot, covered,
-                         carom_sub(body->destination, body->position));
+    body->destination = r->arrives || (swing && !carom_is_zero(swing->shift))
+                            ? carom_add(carom_mat_apply(&r->frame.basis, seat), r->end)
+                            : body->position;
+    carom_bounds covered = carom_bounds_sum(
+        carom_bounds_moved(carom_swing_reach(body, swing), body->position), r->travel);
+    if (carom_proxy_misses(p->broad, slot, covered)) move_riders_proxy(p, slot, r, covered, swing);
+}
+
+/// Has `stray` hold the box that the actor will have at the end, which is loose round some shapes.
+static void cover_end(const carom_actors *actors, carom_swing *swing) {
+    const carom_shape *shape = carom_detail_at(actors, swing->slot)->shape;
+    if (!shape || carom_is_round_piece(&shape->info)) return;
+    carom_placed placed = carom_posed(actors, swing->slot, CAROM_VEC_ZERO, swing->rotation);
+    carom_bounds start = carom_body_at(actors, swing->slot)->box, end = carom_placed_reach(&placed);
+    carom_vec growth = carom_vec_most(carom_sub(end.max, start.max), carom_sub(start.min, end.min));
+    swing->stray = carom_most(swing->stray, carom_largest(carom_vec_most(growth, CAROM_VEC_ZERO)));
+}
+
+static bool plan_swing(const carom_planner *p, uint32_t slot, const ride *r) {
+    carom_actors *actors = p->actors;
+    if (!CAROM_RESERVE(actors->allocator, &actors->swings, actors->swings.count + 1)) return false;
+    carom_edit_detail(actors, slot)->mover = (uint32_t)actors->swings.count;
+    carom_swing *swing = &actors->swings.items[actors->swings.count++];
+    const carom_extras *extras = carom_extras_at(actors, slot);
+    const carom_goal *goal = &extras->goal;
+    carom_vec seat = goal->travel.active ? goal->travel.position : extras->local.position;
+    *swing =
+        (carom_swing){carom_body_at(actors, slot)->id,
+                      carom_mat_apply(&r->frame.basis, carom_sub(seat, extras->local.position)),
+                      CAROM_VEC_ZERO,
+                      carom_detail_at(actors, slot)->rotation,
+                      0,
+                      slot};
+    if (goal->turn.active) {
+        swing->spin = carom_spin_in(&r->frame, goal->turn.spin);
+        swing->rotation = carom_rotation_in(&r->frame, goal->turn.rotation);
+        swing->stray =
+            carom_turning_stray(actors, slot, carom_length(goal->turn.spin) * p->pass->duration);
+        cover_end(actors, swing);
+    }
+    plan_rider(p, slot, r, seat, swing);
+    return true;
 }
 
 static bool plan_family(const carom_planner *p, uint32_t root) {
@@ -244,7 +319,10 @@ static bool plan_family(const carom_planner *p, uint32_t root) {
     int span = (int)(carom_extras_at(actors, root)->first_child + 1 - root);
     for (uint32_t slot = carom_next_descendant(actors, root, root); slot != CAROM_NO_SLOT;
          slot = carom_next_descendant(actors, root, slot)) {
-        carom_fetch_sibling(actors, slot, span, false);
+        if (carom_is(carom_body_at(actors, slot), CAROM_IS_AWAKE))
+            CAROM_FETCH_SIBLING(actors, slot, span, goal, local.scale);
+        else
+            CAROM_FETCH_SIBLING(actors, slot, span, parent, local.rotation);
         uint32_t parent = carom_parent_of(actors, slot);
         if (!((carom_body_at(actors, slot)->flags | carom_body_at(actors, parent)->flags) &
               CAROM_IS_MOVING))
@@ -253,8 +331,9 @@ static bool plan_family(const carom_planner *p, uint32_t root) {
         if (!r.turns && !r.travels && !carom_is(carom_body_at(actors, slot), CAROM_IS_MOVING))
             continue;
         if (!r.turns && !has_own_motion(p, slot))
-            plan_rider(p, slot, &r);
-        else if (!plan_child(p, slot))
+            plan_rider(p, slot, &r, carom_extras_at(actors, slot)->local.position, NULL);
+        else if (!(!r.turns && only_swings(p, slot) ? plan_swing(p, slot, &r)
+                                                    : plan_child(p, slot)))
             return false;
     }
     return true;

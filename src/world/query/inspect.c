@@ -92,17 +92,31 @@ static bool add_curve(carom_queries *queries, const carom_waypoint *start, doubl
     return true;
 }
 
+/// Where an actor was from the one whose path it followed.
+typedef struct {
+    carom_vec offset; ///< At the start.
+    carom_vec velocity;
+} seat;
+
+static carom_waypoint seated(carom_waypoint point, const seat *on) {
+    carom_vec offset = carom_add_scaled(on->offset, on->velocity, point.time);
+    point.position = carom_add(point.position, offset);
+    point.sweep.pivot = carom_add(point.sweep.pivot, offset);
+    point.sweep.velocity = carom_add(point.sweep.velocity, on->velocity);
+    return point;
+}
+
 /// An actor that fell freely has no track. Its flight is worked back from its end.
-static bool add_flight(carom_queries *queries, uint32_t slot) {
+static bool add_flight(carom_queries *queries, uint32_t slot, const seat *on) {
     const carom_body *body = carom_body_at(queries->actors, slot);
     if (!carom_is(body, CAROM_IS_ACCELERATED | CAROM_IS_AWAKE | CAROM_IS_ENABLED) ||
         carom_is(body, CAROM_IS_FRESH))
         return true;
-    carom_waypoint end = {body->position,
+    carom_waypoint end = {body->position, .time = queries->movers->flight_time,
                           .sweep = {carom_detail_at(queries->actors, slot)->velocity,
                                     carom_traits_at(queries->actors, slot)->acceleration,
                                     .pivot = body->position}};
-    carom_waypoint start = carom_waypoint_at(&end, -queries->movers->flight_time);
+    carom_waypoint start = seated(carom_waypoint_at(&end, 0), on);
     return add_curve(queries, &start, queries->movers->flight_time);
 }
 
@@ -116,14 +130,15 @@ static const carom_track *last_track_of(const carom_queries *queries, uint32_t s
                : NULL;
 }
 
-static bool add_corners(carom_queries *queries, uint32_t slot) {
+static bool add_corners(carom_queries *queries, uint32_t slot, const seat *on) {
     const carom_track *track = last_track_of(queries, slot);
-    if (!track) return add_flight(queries, slot);
+    if (!track) return add_flight(queries, slot, on);
     const carom_waypoint *point = track->points.items, *last = point + track->points.count - 1;
     for (; point < last; point++) {
-        if (!add_curve(queries, point, point[1].time - point->time)) return false;
-        if (point + 1 < last && !carom_equal(point[1].position, point->position) &&
-            !CAROM_APPEND(queries->actors->allocator, &queries->found_points, point[1].position))
+        carom_waypoint from = seated(point[0], on), to = seated(point[1], on);
+        if (!add_curve(queries, &from, to.time - from.time)) return false;
+        if (point + 1 < last && !carom_equal(to.position, from.position) &&
+            !CAROM_APPEND(queries->actors->allocator, &queries->found_points, to.position))
             return false;
     }
     return true;
@@ -134,13 +149,15 @@ static bool find_corners(carom_queries *queries, uint32_t slot) {
     const carom_body *body = carom_body_at(queries->actors, slot);
     queries->found_points.count = 0;
     if (!carom_is(body, CAROM_IS_CHILD | CAROM_IS_ALIVE) || last_track_of(queries, slot))
-        return add_corners(queries, slot);
+        return add_corners(queries, slot, &(seat){0});
     uint32_t carrier = carom_detail_at(queries->actors, slot)->carrier;
-    if (!add_corners(queries, carrier)) return false;
-    carom_vec offset = carom_sub(body->position, carom_body_at(queries->actors, carrier)->position);
-    for (size_t i = 0; i < queries->found_points.count; i++)
-        queries->found_points.items[i] = carom_add(queries->found_points.items[i], offset);
-    return true;
+    seat on = {.offset =
+                   carom_sub(body->position, carom_body_at(queries->actors, carrier)->position)};
+    const carom_swing *swing = carom_swing_of(queries->actors, slot);
+    if (swing)
+        on = (seat){carom_sub(on.offset, swing->shift),
+                    carom_scale(swing->shift, 1 / queries->movers->flight_time)};
+    return add_corners(queries, carrier, &on);
 }
 
 carom_status carom_actor_path(carom_world *world, carom_actor actor, carom_points *corners,

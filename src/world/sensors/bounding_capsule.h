@@ -8,3 +8,7 @@ typedef enum { CAROM_UNPROVED, CAROM_PROVED_APART, CAROM_PROVED_OVERLAPPING } ca
 /// is that of `a`, as `b` sees it.
 carom_proof carom_prove_by_capsules(const carom_actors *actors, uint32_t a, uint32_t b,
                                     const carom_sway *sway);
+/// The same along one leg of their paths, for balls and capsules alone. It is dearer, and proves
+/// far more.
+carom_proof carom_prove_leg(const carom_actors *actors, uint32_t a, uint32_t b,
+                            const carom_leg *leg);

@@ -134,7 +134,8 @@ static void sweep_boxes(const carom_sensor_pass *pass) {
             carrier = carom_detail_at(actors, slot)->carrier;
             ride = carom_path_travel(&pass->paths, slot);
         }
-        carom_bounds covered = carom_bounds_sum(body->box, ride);
+        carom_bounds covered =
+            carom_bounds_sum(carom_swing_reach(body, carom_swing_of(actors, slot)), ride);
         carom_swept_box_set(box, &body->position, &covered, &CAROM_VEC_ZERO, false);
     }
 }

@@ -90,7 +90,10 @@ static void test_paths(carom_overlap_test *test) {
     carom_path_of(test->paths, test->a, &a);
     carom_path_of(test->paths, test->b, &b);
     carom_legs legs = carom_legs_of(&a, &b);
-    for (carom_leg leg; carom_legs_next(&legs, &leg);) test_leg(test, &leg, false);
+    for (carom_leg leg; carom_legs_next(&legs, &leg);)
+        if (carom_prove_leg(test->paths->actors, test->a, test->b, &leg) !=
+            (test->overlapping ? CAROM_PROVED_OVERLAPPING : CAROM_PROVED_APART))
+            test_leg(test, &leg, false);
 }
 
 /// Narrows `interval` to where an offset that starts at 0 and grows by `delta` is strictly between

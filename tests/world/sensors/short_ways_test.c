@@ -1,6 +1,7 @@
 // Posed families and large triggers take short ways through a tick. Each seed plays two worlds in
 // step, of which the second is kept off those ways, and the two must see the same.
 #include "scene.h"
+#include "world/world.h"
 #include <math.h>
 
 typedef struct {
@@ -141,6 +142,100 @@ TEST(families_posed_in_any_order_are_where_their_fields_say_and_raise_the_same_e
     assert_true(events > 2000);
 }
 
+/// Roots that fly, fall, bounce, stand and turn. In the second world each of their children has a
+/// pivot for a child, so that it cannot swing.
+static void spawn_limbs(twins *t, carom_actor members[MEMBERS]) {
+    scene *s = &t->worlds[0];
+    carom_shape *shapes[] = {
+        ball(s, 0.3), capsule(s, 0.15, 1.2), box(s, 0.9, 0.3, 0.5), mesh_box(s, 0.2, 1, 0.6), NULL,
+        NULL};
+    assert_ok(carom_shape_aabb(NULL, (carom_bounds){{0, 0, 0}, {0.8, 0.2, 0.3}}, &shapes[4], NULL));
+    scene_keep(s, shapes[4]);
+    for (int side = -1; side <= 1; side += 2) {
+        carom_actor_def wall = fixed(box(s, 1, 40, 40), V(2 * side, 0, 0));
+        spawn_in_both(t, wall, wall);
+    }
+    for (uint32_t i = 0; i < MEMBERS; i++) {
+        carom_actor_def def = moving(shapes[0], test_vec(&t->rng, 0.7), V(0, 0, 0), CAROM_BOUNCE);
+        def.rotation = test_rotation(&t->rng);
+        if (i < ROOTS) {
+            def.position.z = i;
+            def.scale = carom_scale(V(1, i % 2 ? -1 : 1, 1), test_between(&t->rng, 0.8, 1.2));
+            def.velocity.x = i == 1 ? 0 : test_between(&t->rng, -20, 20);
+            def.acceleration.x = i == 2 ? 60 : 0;
+            def.spin.x = i == 3 && t->seed % 2 ? 90 : 0;
+        } else {
+            def.shape = shapes[i % 6];
+            def.parent = members[i % 5 ? test_below(&t->rng, ROOTS) : test_below(&t->rng, i)];
+            if (def.shape == shapes[3] && i % 4 != 1) def.shape = shapes[1];
+        }
+        members[i] = spawn_in_both(t, def, def);
+        carom_actor_def pivot = moving(NULL, V(0, 0, 0), V(0, 0, 0), CAROM_SLIDE), child = pivot;
+        child.parent = members[i];
+        spawn_in_both(t, pivot, child);
+    }
+}
+
+static void pose_in_both(twins *t, carom_actor actor) {
+    carom_actor_def def = def_of(&t->worlds[0], actor);
+    carom_vec position = carom_add(def.position, test_vec(&t->rng, 0.1 * test_below(&t->rng, 3)));
+    carom_quat turn = carom_quat_from_axis(test_direction(&t->rng), 11 * test_below(&t->rng, 4));
+    carom_quat rotation = carom_quat_multiply(turn, def.rotation);
+    uint32_t parts = 1 + test_below(&t->rng, 3);
+    double seconds = test_below(&t->rng, 8) ? 0 : (1 + test_below(&t->rng, 4)) / 120.0;
+    for (int i = 0; i < 2; i++)
+        assert_ok(carom_actor_pose_to(t->worlds[i].world, actor, parts & 1 ? &position : NULL,
+                                      parts & 2 ? &rotation : NULL, seconds, NULL));
+    const uint64_t fields[] = {CAROM_FIELD_POSITION, CAROM_FIELD_VELOCITY, CAROM_FIELD_SPIN,
+                               CAROM_FIELD_ENABLED};
+    uint32_t written = test_below(&t->rng, 50);
+    def.position = test_vec(&t->rng, 0.7);
+    def.velocity = def.spin = test_vec(&t->rng, 2);
+    def.enabled = !def.enabled;
+    if (written < 4) set_in_both(t, actor, &def, fields[written]);
+}
+
+static void compare_poses(const twins *t, carom_actor actor) {
+    carom_actor_state a = state_of(&t->worlds[0], actor), b = state_of(&t->worlds[1], actor);
+    carom_actor_def c = def_of(&t->worlds[0], actor), d = def_of(&t->worlds[1], actor);
+    double apart = carom_distance(a.transform.position, b.transform.position) +
+                   carom_length(carom_spin_between(a.transform.rotation, b.transform.rotation, 1)) +
+                   carom_length(carom_spin_between(c.rotation, d.rotation, 1)) +
+                   carom_distance(a.bounds.min, b.bounds.min) +
+                   carom_distance(c.position, d.position) + carom_distance(c.velocity, d.velocity) +
+                   carom_distance(c.spin, d.spin) + fabs(a.turn_left - b.turn_left);
+    if (apart > 1e-9 || a.has_goal != b.has_goal) fail_msg("seed %u: the poses differ", t->seed);
+}
+
+TEST(children_that_swing_to_a_pose_take_the_same_paths_as_movers) {
+    size_t swings = 0, events = 0;
+    for (unsigned seed = 0; seed < 8; seed++) {
+        twins t = open_twins(seed);
+        carom_actor members[MEMBERS];
+        spawn_limbs(&t, members);
+        for (int ticks = 0; ticks < 30; ticks++) {
+            for (int i = ROOTS; i < MEMBERS; i++)
+                if (test_below(&t.rng, 4)) pose_in_both(&t, members[i]);
+            for (int i = 0; i < 2 && ticks % 9 == 8; i++)
+                assert_ok(carom_actor_move(t.worlds[i].world, members[ticks % 5], V(0.1, 0, 0),
+                                           NULL, NULL));
+            tick_both(&t);
+            assert_null(carom_world_validate(t.worlds[0].world));
+            assert_int_equal(t.worlds[1].world->actors.swings.count, 0);
+            const carom_actors *actors = &t.worlds[0].world->actors;
+            swings += actors->swings.count;
+            for (int i = ROOTS; i < MEMBERS; i++) {
+                compare_poses(&t, members[i]);
+                if (carom_swing_of(actors, members[i].index)) compare_corners(&t, members[i]);
+            }
+        }
+        events += (size_t)count_events(&t.worlds[0], CAROM_EVENT_OVERLAP_BEGIN, ANYONE, ANYONE);
+        close_twins(&t);
+    }
+    assert_in_range(swings, 2000, SIZE_MAX);
+    assert_in_range(events, 500, SIZE_MAX);
+}
+
 TEST(a_destroyed_child_keeps_the_place_that_its_parent_last_gave_it) {
     scene s = scene_open(60, V(0, 0, 0));
     carom_actor_def def = moving(ball(&s, 1), V(1, 0, 0), V(0, 0, 0), CAROM_SLIDE);
@@ -246,6 +341,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             families_posed_in_any_order_are_where_their_fields_say_and_raise_the_same_events),
+        cmocka_unit_test(children_that_swing_to_a_pose_take_the_same_paths_as_movers),
         cmocka_unit_test(a_destroyed_child_keeps_the_place_that_its_parent_last_gave_it),
         cmocka_unit_test(an_actor_that_turns_back_from_a_shove_stays_in_its_fat_box),
         cmocka_unit_test(a_trigger_that_bounces_round_a_room_coasts_in_most_ticks_and_casts_see_it),
