@@ -161,6 +161,8 @@ static void commit_rider(const step *s, uint32_t slot) {
     carom_leave_pass(body);
     carom_set_flag(body, CAROM_IS_FRESH, false);
     carom_note_unreported(s->actors, slot);
+    // A manual move makes no swept box, so it must take part in the next tick to get one.
+    if (!carom_pass_is_tick(s->pass)) carom_wake(s->actors, slot);
 }
 
 static void commit_paths(const step *s) {
@@ -263,6 +265,8 @@ static carom_status end_pass(const step *s, bool whole, carom_error *error) {
             carom_leave_pass(carom_edit_body(s->actors, s->actors->moving.items[i]));
         keep_changed(s, &s->actors->awake);
         keep_changed(s, &world->sensors.moving);
+        // It may hold the path of a steady actor that was blocked, and next time is not.
+        carom_forecast_forget(world->sensors.forecast);
         world->movers.tracks.count = s->actors->swings.count = 0;
     }
     world->movers.flight_time = whole && carom_pass_is_tick(s->pass) ? s->pass->duration : 0;

@@ -67,6 +67,16 @@ static bool has_dynamic_blocker(const carom_broadphase *broad, const carom_actor
     return false;
 }
 
+/// An actor that is neither awake nor changed may go through the next tick with the box it has.
+/// One that spins alone needs none: it pairs only with statics, and any new pair wakes it.
+static bool has_outdated_box(const carom_sensors *sensors, const carom_body *body, uint32_t slot) {
+    if ((body->flags & (CAROM_IS_COLLIDABLE | CAROM_IS_AWAKE | CAROM_IS_CHANGED)) !=
+        CAROM_IS_COLLIDABLE)
+        return false;
+    carom_box swept = carom_swept_box_box(&sensors->swept_boxes[slot].box, &body->position);
+    return !carom_bounds_enclose(carom_box_bounds(swept), body->box);
+}
+
 const char *carom_sensors_validate(const carom_sensors *sensors, const carom_actors *actors,
                                    const carom_broadphase *broad) {
     size_t listed = 0, spinning = 0;
@@ -85,6 +95,8 @@ const char *carom_sensors_validate(const carom_sensors *sensors, const carom_act
         if (carom_is_moving_sensor(broad, slot) && !broad->proxies[slot].moved && !travels &&
             !carom_is(body, CAROM_IS_AWAKE))
             return "a moving sensor is asleep";
+        if (!spins && has_outdated_box(sensors, body, slot))
+            return "an actor has left its swept box";
     }
     for (size_t i = 0; i < sensors->spinners.count; i++)
         spinning -= carom_is(carom_body_at(actors, sensors->spinners.items[i].slot),

@@ -353,6 +353,58 @@ TEST(a_sensor_that_is_steered_after_a_failed_step_misses_nothing) {
     carom_shape_release(def.shape);
 }
 
+/// One sensor among many that are steady is about to bounce, in a step that is refused some memory.
+/// The wall is then taken away. Returns whether the step failed.
+static bool fail_before_a_bounce(carom_shape *cube, int ticks_before, size_t refusal) {
+    test_memory memory = {0};
+    carom_allocator allocator = test_allocator(&memory);
+    carom_world *world = NULL;
+    assert_ok(carom_world_create(&(carom_world_def){60, 1, &allocator}, &world, NULL));
+    carom_actor_def wall = carom_actor_def_default();
+    wall.shape = cube;
+    carom_actor_def sensor = wall;
+    wall.position.x = 1 + 0.5 * (ticks_before + 0.2);
+    sensor.type = CAROM_DYNAMIC;
+    sensor.movement = CAROM_BOUNCE;
+    sensor.layer = 1;
+    sensor.collision = (carom_collision){.block = 1, .overlap = 2};
+    sensor.velocity.x = 30;
+    carom_actor barrier;
+    assert_ok(carom_actor_spawn(world, &wall, &barrier, NULL));
+    assert_ok(carom_actor_spawn(world, &sensor, NULL, NULL));
+    sensor.collision.block = 0;
+    sensor.velocity = (carom_vec){0, 0, 0.01};
+    for (int i = 0; i < 200; i++) {
+        sensor.position = (carom_vec){wall.position.x + 0.6, 2 * i, 0};
+        assert_ok(carom_actor_spawn(world, &sensor, NULL, NULL));
+    }
+    for (int i = 0; i < ticks_before; i++) assert_ok(carom_world_step(world, NULL));
+    memory.refuse = memory.requests + refusal;
+    bool failed = carom_world_step(world, NULL) != CAROM_OK;
+    memory.refuse = 0;
+    carom_actor_destroy(world, barrier);
+    double met = 0;
+    for (int i = 0; failed && i < 4; i++) {
+        assert_ok(carom_world_step(world, NULL));
+        for (carom_event e; carom_world_next_event(world, &e);)
+            if (e.kind == CAROM_EVENT_OVERLAP_BEGIN) met = e.time;
+    }
+    if (failed) assert_near(met, (wall.position.x + 0.6 - 1) / 30, 1e-6);
+    carom_world_destroy(world);
+    return failed;
+}
+
+TEST(a_forecast_from_a_failed_step_is_not_trusted) {
+    carom_shape *cube = NULL;
+    assert_ok(carom_shape_aabb(NULL, (carom_bounds){{0, 0, 0}, {1, 1, 1}}, &cube, NULL));
+    for (int ticks_before = 8; ticks_before < 12; ticks_before++) {
+        size_t refusal = 1;
+        while (fail_before_a_bounce(cube, ticks_before, refusal)) refusal++;
+        assert_true(refusal > 1);
+    }
+    carom_shape_release(cube);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sweep_and_prune_and_the_pair_cache_give_the_same_events),
@@ -364,6 +416,7 @@ int main(void) {
         cmocka_unit_test(a_lone_sensor_finds_what_appears_in_its_way_at_any_tick),
         cmocka_unit_test(a_child_given_to_a_steady_sensor_goes_with_it),
         cmocka_unit_test(a_sensor_that_is_steered_after_a_failed_step_misses_nothing),
+        cmocka_unit_test(a_forecast_from_a_failed_step_is_not_trusted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

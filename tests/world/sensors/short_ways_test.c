@@ -246,6 +246,20 @@ TEST(a_destroyed_child_keeps_the_place_that_its_parent_last_gave_it) {
     scene_close(&s);
 }
 
+TEST(a_child_is_met_where_a_manual_move_of_its_parent_has_left_it) {
+    scene s = scene_open(60, V(0, 0, 0));
+    carom_actor_def def = moving(ball(&s, 0.5), V(0, 0, 0), V(0, 0, 0), CAROM_SLIDE);
+    carom_actor root = def.parent = spawn(&s, moving(NULL, V(0, 0, 0), V(0, 0, 0), CAROM_SLIDE));
+    carom_actor child = spawn(&s, def);
+    run(&s, 0.1);
+    assert_ok(carom_actor_move(s.world, root, V(10, 0, 0), NULL, NULL));
+    spawn(&s, moving(ball(&s, 0.1), V(10, 3, 0), V(0, -10, 0), CAROM_SLIDE));
+    run(&s, 1);
+    assert_int_equal(count_events(&s, CAROM_EVENT_OVERLAP_BEGIN, child, ANYONE), 1);
+    assert_int_equal(count_events(&s, CAROM_EVENT_OVERLAP_END, child, ANYONE), 1);
+    scene_close(&s);
+}
+
 TEST(an_actor_that_turns_back_from_a_shove_stays_in_its_fat_box) {
     scene s = scene_open(60, V(0, 0, 0));
     carom_actor pusher = spawn(&s, moving(box(&s, 1, 1, 1), V(-1, 0, 0), V(30, 0, 0), CAROM_PUSH));
@@ -343,6 +357,7 @@ int main(void) {
             families_posed_in_any_order_are_where_their_fields_say_and_raise_the_same_events),
         cmocka_unit_test(children_that_swing_to_a_pose_take_the_same_paths_as_movers),
         cmocka_unit_test(a_destroyed_child_keeps_the_place_that_its_parent_last_gave_it),
+        cmocka_unit_test(a_child_is_met_where_a_manual_move_of_its_parent_has_left_it),
         cmocka_unit_test(an_actor_that_turns_back_from_a_shove_stays_in_its_fat_box),
         cmocka_unit_test(a_trigger_that_bounces_round_a_room_coasts_in_most_ticks_and_casts_see_it),
         cmocka_unit_test(a_large_trigger_tests_only_near_its_surface_and_misses_nothing),
