@@ -18,15 +18,14 @@ typedef struct {
     carom_transform placed; ///< In world space.
 } change;
 
-carom_actor_def carom_world_def_at(const carom_world *world, uint32_t slot) {
-    carom_actor_def def = carom_slot_def(&world->actors, world->clock, slot);
-    def.carried_velocity = carom_memory_of(&world->movers, slot)->carry;
-    return def;
+void carom_world_def_at(const carom_world *world, uint32_t slot, carom_actor_def *def) {
+    carom_slot_def(&world->actors, world->clock, slot, def);
+    def->carried_velocity = carom_memory_of(&world->movers, slot)->carry;
 }
 
 bool carom_actor_get(const carom_world *world, carom_actor actor, carom_actor_def *def) {
     if (!carom_body_of(&world->actors, actor)) return false;
-    *def = carom_world_def_at(world, actor.index);
+    carom_world_def_at(world, actor.index, def);
     return true;
 }
 
@@ -326,8 +325,8 @@ static __attribute__((noinline)) carom_status set_any(carom_world *world, carom_
     if ((fields & CAROM_FIELD_PARENT) && carom_is_alive(actors, def->parent))
         carom_settle(&world->queries.changes, def->parent.index);
     if (fields & CAROM_FIELD_SPIN) CAROM_TRY(carom_check_spin(def->spin, world->clock.rate, error));
-    change c = {
-        .slot = actor.index, .fields = fields, .def = carom_world_def_at(world, actor.index)};
+    change c = {.slot = actor.index, .fields = fields};
+    carom_world_def_at(world, actor.index, &c.def);
     imply(actors, &c, def);
     carom_fields_copy(&c.def, def, fields);
     place(actors, &c);

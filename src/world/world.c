@@ -153,7 +153,8 @@ static uint64_t hash_actor(const carom_world *world, uint32_t slot) {
     const carom_actors *actors = &world->actors;
     const carom_extras *extras = carom_extras_at(actors, slot);
     const carom_mover_memory *memory = carom_memory_of(&world->movers, slot);
-    carom_actor_def def = carom_world_def_at(world, slot);
+    carom_actor_def def;
+    carom_world_def_at(world, slot, &def);
     uint64_t hash = carom_hash_word(0, carom_body_at(actors, slot)->id);
     size_t count = 0;
     const carom_field_info *fields = carom_actor_fields(&count);

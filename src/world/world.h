@@ -34,4 +34,4 @@ struct carom_world {
 /// Makes room in every subsystem for so many slots. False when out of memory.
 bool carom_world_grow(carom_world *world, size_t slots);
 /// Reads every field of the actor in a slot.
-carom_actor_def carom_world_def_at(const carom_world *world, uint32_t slot);
+void carom_world_def_at(const carom_world *world, uint32_t slot, carom_actor_def *def);

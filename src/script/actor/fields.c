@@ -50,7 +50,8 @@ CAROM_LUA_GETTER(get_held) {
 /// Defines the getter and setter for one kind of the core's fields. `value` is the member.
 #define ACCESSORS(kind, type, push, check)                                                         \
     CAROM_LUA_GETTER(get_##kind) {                                                                 \
-        carom_actor_def def = carom_lua_def_of(L, self);                                           \
+        carom_actor_def def;                                                                       \
+        carom_lua_read_def(L, self, &def);                                                         \
         type value = MEMBER(type, &def);                                                           \
         push;                                                                                      \
     }                                                                                              \

@@ -70,10 +70,15 @@ static const carom_lua_last_state *remains_of(lua_State *L, const carom_lua_acto
     return actor->remains;
 }
 
+void carom_lua_read_def(lua_State *L, const carom_lua_actor *actor, carom_actor_def *def) {
+    if (!in_core(actor) || !carom_actor_get(actor->world->core, actor->looks.actor, def))
+        *def = remains_of(L, actor)->def;
+}
+
 carom_actor_def carom_lua_def_of(lua_State *L, const carom_lua_actor *actor) {
     carom_actor_def def;
-    if (in_core(actor) && carom_actor_get(actor->world->core, actor->looks.actor, &def)) return def;
-    return remains_of(L, actor)->def;
+    carom_lua_read_def(L, actor, &def);
+    return def;
 }
 
 carom_actor_state carom_lua_state_of(lua_State *L, const carom_lua_actor *actor) {

@@ -75,7 +75,8 @@ void carom_lua_push_slot(lua_State *L, int index, carom_lua_slot slot);
 void carom_lua_reserve_rare_slots(lua_State *L, int index);
 /// Pops the value. It cannot fail, and a rare slot must have been reserved.
 void carom_lua_set_slot(lua_State *L, int index, int slot);
-/// These two work on a gone actor too.
+/// These three work on a gone actor too.
+void carom_lua_read_def(lua_State *L, const carom_lua_actor *actor, carom_actor_def *def);
 carom_actor_def carom_lua_def_of(lua_State *L, const carom_lua_actor *actor);
 carom_actor_state carom_lua_state_of(lua_State *L, const carom_lua_actor *actor);
 /// Raises an error, which says where the actor at `index` was destroyed, if it is gone.

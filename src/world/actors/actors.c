@@ -243,29 +243,28 @@ void carom_slot_measure(carom_actors *actors, uint32_t slot) {
     body->box = (carom_bounds){carom_negate(half), half};
 }
 
-carom_actor_def carom_slot_def(const carom_actors *actors, carom_clock clock, uint32_t slot) {
+void carom_slot_def(const carom_actors *actors, carom_clock clock, uint32_t slot,
+                    carom_actor_def *def) {
     const carom_body *body = carom_body_at(actors, slot);
     const carom_detail *detail = carom_detail_at(actors, slot);
     const carom_extras *extras = carom_extras_at(actors, slot);
     carom_transform local = carom_local_transform_at(actors, slot);
-    carom_actor_def def = {
-        .type = carom_is(body, CAROM_IS_DYNAMIC) ? CAROM_DYNAMIC : CAROM_STATIC,
-        .shape = detail->shape,
-        .position = local.position,
-        .rotation = local.rotation,
-        .scale = local.scale,
-        .velocity = detail->velocity,
-        .layer = body->layer,
-        .collision = body->collision,
-        .ignore = {extras->ignore.items, extras->ignore.count},
-        .movement = detail->movement,
-        .parent = extras->parent,
-        .lifetime = carom_lifetime_of(actors, clock, slot),
-        .enabled = carom_is(body, CAROM_IS_ENABLED),
-        .user = detail->user,
-    };
-    carom_traits_to_def(&extras->traits, &def);
-    return def;
+    // Member by member, since clearing the whole struct first takes as long as all the rest.
+    def->type = carom_is(body, CAROM_IS_DYNAMIC) ? CAROM_DYNAMIC : CAROM_STATIC;
+    def->shape = detail->shape;
+    def->position = local.position;
+    def->rotation = local.rotation;
+    def->scale = local.scale;
+    def->velocity = detail->velocity;
+    def->layer = body->layer;
+    def->collision = body->collision;
+    def->ignore = (carom_actor_list){extras->ignore.items, extras->ignore.count};
+    def->movement = detail->movement;
+    def->parent = extras->parent;
+    def->lifetime = carom_lifetime_of(actors, clock, slot);
+    def->enabled = carom_is(body, CAROM_IS_ENABLED);
+    def->user = detail->user;
+    carom_traits_to_def(&extras->traits, def);
 }
 
 const char *carom_material_at(const carom_actors *actors, uint32_t slot, const carom_shape *shape,

@@ -51,7 +51,8 @@ void carom_slot_classify(carom_actors *actors, uint32_t slot);
 /// Brings the box and inradius up to date with the shape, rotation and scale.
 void carom_slot_measure(carom_actors *actors, uint32_t slot);
 /// Reads every field but `carried_velocity`, which movement keeps.
-carom_actor_def carom_slot_def(const carom_actors *actors, carom_clock clock, uint32_t slot);
+void carom_slot_def(const carom_actors *actors, carom_clock clock, uint32_t slot,
+                    carom_actor_def *def);
 
 /// A place on an actor's surface.
 typedef struct {
