@@ -5,6 +5,23 @@
 /// Two unit vectors whose cross product is shorter than this are parallel.
 #define PARALLEL 1e-10
 
+static double snap(double entry) {
+    return fabs(entry) < CAROM_UNIT_ROUNDING ? 0 : entry;
+}
+
+/// Scales a column of a rotation's matrix to unit length, and makes a quarter turn's exact.
+static inline __attribute__((always_inline)) carom_vec unit_column(carom_vec column,
+                                                                   double factor) {
+    carom_vec v = carom_scale(column, factor);
+    if (carom_smallest_part(carom_vec_abs(v)) >= CAROM_UNIT_ROUNDING) return v;
+    v = (carom_vec){snap(v.x), snap(v.y), snap(v.z)};
+    if (v.x * v.y + v.y * v.z + v.z * v.x != 0) return v; // No two parts are zero.
+    if (v.y == 0 && v.z == 0) v.x = copysign(1, v.x);
+    if (v.z == 0 && v.x == 0) v.y = copysign(1, v.y);
+    if (v.x == 0 && v.y == 0) v.z = copysign(1, v.z);
+    return v;
+}
+
 static carom_mat matrix_of(carom_quat q) {
     if (q.x == 0 && q.y == 0 && q.z == 0) return CAROM_MAT_IDENTITY;
     double xx = q.x * q.x;
@@ -14,8 +31,8 @@ static carom_mat matrix_of(carom_quat q) {
     double factor = 1 / carom_quat_square(q);
     carom_vec x = {(ww + xx) - (yy + zz), 2 * (q.x * q.y + q.w * q.z), 2 * (q.x * q.z - q.w * q.y)};
     carom_vec z = {2 * (q.x * q.z + q.w * q.y), 2 * (q.y * q.z - q.w * q.x), (ww + zz) - (xx + yy)};
-    return (carom_mat){carom_unit_column(x, factor), carom_quat_up(q),
-                       carom_unit_column(z, factor)};
+    return (carom_mat){unit_column(x, factor), unit_column(carom_quat_up(q), factor),
+                       unit_column(z, factor)};
 }
 
 carom_mat carom_mat_from(carom_quat rotation, carom_vec scale) {

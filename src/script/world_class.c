@@ -140,7 +140,7 @@ static const luaL_Reg methods[] = {
 };
 
 void carom_lua_open_world(lua_State *L) {
-    static const carom_lua_members members = {fields, methods, NULL};
+    static const carom_lua_members members = {.fields = fields, .methods = methods};
     carom_lua_define_with(L, &carom_lua_world_class, &members);
     carom_lua_world *world = push_world(L, carom_world_def_default());
     lua_pushvalue(L, -1);

@@ -275,8 +275,8 @@ static __attribute__((noinline)) carom_status steer(carom_world *world, uint32_t
 }
 
 /// Whether the fields need no check but this to be written to a child that is no pusher.
-static bool is_plain_pose(const carom_actors *actors, uint32_t parent, const carom_actor_def *def,
-                          uint64_t fields) {
+static inline bool is_plain_pose(const carom_actors *actors, uint32_t parent,
+                                 const carom_actor_def *def, uint64_t fields) {
     if ((fields & CAROM_FIELD_ROTATION) && !carom_quat_is_unit(def->rotation)) return false;
     if (!(fields & CAROM_FIELD_POSITION)) return true;
     const carom_body *body = carom_body_at(actors, parent);
@@ -285,9 +285,8 @@ static bool is_plain_pose(const carom_actors *actors, uint32_t parent, const car
            carom_largest(body->position) + (arm.x + arm.y + arm.z) < CAROM_MAX_COORDINATE - 1;
 }
 
-static __attribute__((noinline)) carom_status check_pose(carom_world *world, uint32_t parent,
-                                                         const carom_actor_def *def,
-                                                         uint64_t fields, carom_error *error) {
+static carom_status check_pose(carom_world *world, uint32_t parent, const carom_actor_def *def,
+                               uint64_t fields, carom_error *error) {
     CAROM_TRY(carom_check_fields(&world->actors, def, fields, error));
     if (!(fields & CAROM_FIELD_POSITION)) return CAROM_OK;
     carom_settle(&world->queries.changes, parent);
@@ -297,21 +296,35 @@ static __attribute__((noinline)) carom_status check_pose(carom_world *world, uin
                            "world position", error);
 }
 
-/// The writes that scripts make every tick to animate a child that is no pusher.
-static __attribute__((noinline)) carom_status pose_child(carom_world *world, uint32_t slot,
-                                                         const carom_actor_def *def,
-                                                         uint64_t fields, carom_error *error) {
-    carom_actors *actors = &world->actors;
-    carom_extras *extras = carom_edit_extras(actors, slot);
-    bool plain = is_plain_pose(actors, extras->parent.index, def, fields);
-    if (!plain) CAROM_TRY(check_pose(world, extras->parent.index, def, fields, error));
-    if (fields & CAROM_FIELD_POSITION) extras->local.position = def->position;
-    if (fields & CAROM_FIELD_ROTATION)
-        extras->local.rotation = plain ? def->rotation : carom_quat_normalized(def->rotation);
-    if (carom_is(carom_body_at(actors, slot), CAROM_IS_STALE)) return CAROM_OK;
+static __attribute__((noinline)) carom_status outdate(carom_actors *actors, uint32_t slot) {
     CAROM_FETCH_SIBLING(actors, slot, 2, parent, local.scale);
     carom_mark_stale(actors, slot, true);
     return CAROM_OK;
+}
+
+static __attribute__((noinline)) carom_status pose_with_checks(carom_world *world, uint32_t slot,
+                                                               const carom_actor_def *def,
+                                                               uint64_t fields,
+                                                               carom_error *error) {
+    carom_extras *extras = carom_edit_extras(&world->actors, slot);
+    CAROM_TRY(check_pose(world, extras->parent.index, def, fields, error));
+    if (fields & CAROM_FIELD_POSITION) extras->local.position = def->position;
+    if (fields & CAROM_FIELD_ROTATION)
+        extras->local.rotation = carom_quat_normalized(def->rotation);
+    return outdate(&world->actors, slot);
+}
+
+/// The writes that scripts make every tick to animate a child that is no pusher.
+static inline __attribute__((always_inline)) carom_status
+pose_child(carom_world *world, uint32_t slot, const carom_actor_def *def, uint64_t fields,
+           carom_error *error) {
+    carom_actors *actors = &world->actors;
+    carom_extras *extras = &actors->extras.items[carom_detail_at(actors, slot)->extras];
+    if (!is_plain_pose(actors, extras->parent.index, def, fields))
+        return pose_with_checks(world, slot, def, fields, error);
+    if (fields & CAROM_FIELD_POSITION) extras->local.position = def->position;
+    if (fields & CAROM_FIELD_ROTATION) extras->local.rotation = def->rotation;
+    return carom_is(carom_body_at(actors, slot), CAROM_IS_STALE) ? CAROM_OK : outdate(actors, slot);
 }
 
 static __attribute__((noinline)) carom_status set_any(carom_world *world, carom_actor actor,
@@ -336,16 +349,23 @@ static __attribute__((noinline)) carom_status set_any(carom_world *world, carom_
     return CAROM_OK;
 }
 
-// The three ways are kept out of line, so that the short ones do not pay for the long one's frame.
+// The longer ways are kept out of line, so that the short ones do not pay for their frames.
 carom_status carom_actor_set(carom_world *world, carom_actor actor, const carom_actor_def *def,
                              uint64_t fields, carom_error *error) {
     const carom_body *body = carom_body_of(&world->actors, actor);
     if (body && fields == CAROM_FIELD_VELOCITY && carom_is(body, CAROM_IS_DYNAMIC))
         return steer(world, actor.index, def->velocity, error);
-    if (body && is_pose(fields) && carom_is_trigger_child(body) &&
-        (body->flags & (CAROM_IS_ALIVE | CAROM_IS_SPINNING)) == CAROM_IS_ALIVE)
-        return pose_child(world, actor.index, def, fields, error);
-    return set_any(world, actor, def, fields, error);
+    if (!body || !carom_is_trigger_child(body) ||
+        (body->flags & (CAROM_IS_ALIVE | CAROM_IS_SPINNING)) != CAROM_IS_ALIVE)
+        return set_any(world, actor, def, fields, error);
+    switch (fields) {
+    case CAROM_FIELD_POSITION:
+        return pose_child(world, actor.index, def, CAROM_FIELD_POSITION, error);
+    case CAROM_FIELD_ROTATION:
+        return pose_child(world, actor.index, def, CAROM_FIELD_ROTATION, error);
+    case POSE_FIELDS: return pose_child(world, actor.index, def, POSE_FIELDS, error);
+    default: return set_any(world, actor, def, fields, error);
+    }
 }
 
 /// Takes the actor out of play. Its slot and pairs stay until its last events have been read.

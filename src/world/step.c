@@ -46,14 +46,13 @@ static bool apply_changes(const step *s) {
     for (size_t i = 0; i < changed->count; i++) {
         if (carom_is(carom_body_at(actors, changed->items[i]), CAROM_IS_SOLID))
             carom_wake_blocked(actors, broad, changed->items[i]);
-        if (!carom_sensors_test_changed(&s->sensors, changed->items[i])) return false;
+        if (carom_edges_of(&broad->cache, changed->items[i]).count > 0 &&
+            !carom_sensors_test_changed(&s->sensors, changed->items[i]))
+            return false;
     }
     for (uint32_t slot = actors->first_dead; slot != CAROM_NO_SLOT;
          slot = carom_detail_at(actors, slot)->next)
         if (!carom_sensors_test_changed(&s->sensors, slot)) return false;
-    while (changed->count > 0)
-        carom_set_flag(carom_edit_body(actors, changed->items[--changed->count]),
-                       CAROM_IS_CHANGED | CAROM_IS_TELEPORTED | CAROM_IS_ONLY_POSED, false);
     return true;
 }
 
@@ -243,9 +242,10 @@ static bool plan(const step *s) {
     world->movers.tracks.count = s->actors->swings.count = 0;
     if (!carom_plan_paths(&(carom_planner){&world->islands, s->actors, &world->broad,
                                            &world->movers, &world->threads, s->pass}) ||
-        (!carom_pass_is_tick(s->pass) && !pair_shoved_sensors(s)) ||
-        !carom_sensors_find_overlaps(&s->sensors) || !raise_arrivals_of_swings(s))
+        (!carom_pass_is_tick(s->pass) && !pair_shoved_sensors(s)))
         return false;
+    if (carom_pass_is_tick(s->pass)) carom_sensors_close_changes(&s->sensors, s->actors);
+    if (!carom_sensors_find_overlaps(&s->sensors) || !raise_arrivals_of_swings(s)) return false;
     for (size_t i = 0; i < world->movers.count; i++) {
         const carom_raised_list *raised = &world->movers.items[i].raised;
         for (size_t k = 0; k < raised->count; k++)

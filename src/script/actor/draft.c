@@ -59,28 +59,48 @@ static void fetch_later_actor(const carom_lua_actor *actor) {
     __builtin_prefetch(later + offsetof(carom_lua_actor, looks.id) - 1);
 }
 
-/// The writes that scripts make every tick, which change nothing of the module's own.
-static void write_motion(lua_State *L, carom_lua_actor *actor, const carom_lua_field *field) {
-    carom_actor_def def; // The core reads only the one member.
-    if (field->bits == CAROM_FIELD_ROTATION)
-        def.rotation = carom_lua_check_rotation(L, 3, field->name);
-    else
-        *(field->bits == CAROM_FIELD_POSITION ? &def.position : &def.velocity) =
-            carom_lua_check_vec(L, 3, field->name);
-    carom_error error;
-    carom_status status;
-    CAROM_IN_CORE(actor->world->script,
-                  status = carom_actor_set(actor->world->core, actor->looks.actor, &def,
-                                           field->bits, &error));
-    if (status != CAROM_OK) carom_lua_fail(L, "%.80s: %s", actor->looks.name, error.message);
-    fetch_later_actor(actor);
-    actor->looks.position_writes += field->bits == CAROM_FIELD_POSITION;
-    actor->looks.rotation_writes += field->bits == CAROM_FIELD_ROTATION;
-    carom_lua_note_change(actor, field->bits);
+static inline void check_writable(lua_State *L, const carom_lua_actor *actor) {
+    if (actor->gone || !actor->world->core) carom_lua_check_present(L, 1, "change");
+    if (!actor->world->script->hooks.no_finalizers) carom_lua_refuse_finalizer(L);
 }
 
-static __attribute__((noinline)) void write_by_draft(lua_State *L, carom_lua_actor *actor,
-                                                     const carom_lua_field *field) {
+// The writes that scripts make every tick, which change nothing of the module's own.
+int carom_lua_write_motion(lua_State *L) {
+    carom_lua_actor *actor = lua_touserdata(L, 1);
+    const void *key = lua_topointer(L, 2);
+    const carom_script *script = actor->world->script;
+    if (key != script->position_key && key != script->rotation_key && key != script->velocity_key)
+        return carom_lua_write_member(L);
+    check_writable(L, actor);
+    carom_actor_def def; // The core reads only the one member.
+    carom_field field = CAROM_FIELD_ROTATION;
+    if (key == script->rotation_key) {
+        def.rotation = carom_lua_check_rotation(L, 3, "rotation");
+    } else if (key == script->position_key) {
+        def.position = carom_lua_check_vec(L, 3, "position");
+        field = CAROM_FIELD_POSITION;
+    } else {
+        def.velocity = carom_lua_check_vec(L, 3, "velocity");
+        field = CAROM_FIELD_VELOCITY;
+    }
+    carom_error error;
+    carom_status status;
+    CAROM_IN_CORE(script, status = carom_actor_set(actor->world->core, actor->looks.actor, &def,
+                                                   field, &error));
+    if (status != CAROM_OK) carom_lua_fail(L, "%.80s: %s", actor->looks.name, error.message);
+    if (field == CAROM_FIELD_ROTATION) {
+        actor->looks.rotation_writes++;
+    } else {
+        actor->looks.position_writes += field == CAROM_FIELD_POSITION;
+        fetch_later_actor(actor);
+    }
+    if (!(actor->changes & field)) carom_lua_note_change(actor, field);
+    return 0;
+}
+
+void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *field) {
+    carom_lua_actor *actor = self;
+    check_writable(L, actor);
     lua_getiuservalue(L, 1, CAROM_SLOT_WORLD);
     carom_lua_draft draft = {.looks = actor->looks,
                              .collision = actor->collision,
@@ -100,16 +120,6 @@ static __attribute__((noinline)) void write_by_draft(lua_State *L, carom_lua_act
 
     if (draft.changes & CAROM_CHANGED_NAME) carom_lua_unlist_name(L, draft.world, 1);
     commit(L, 1, &draft);
-}
-
-void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *field) {
-    carom_lua_actor *actor = self;
-    if (actor->gone || !actor->world->core) carom_lua_check_present(L, 1, "change");
-    if (!actor->world->script->hooks.no_finalizers) carom_lua_refuse_finalizer(L);
-    if (field->bits & (CAROM_FIELD_POSITION | CAROM_FIELD_ROTATION | CAROM_FIELD_VELOCITY))
-        write_motion(L, actor, field);
-    else
-        write_by_draft(L, actor, field);
 }
 
 /// Copies each value of the table at `table` to `first` plus its field's place in the list, and

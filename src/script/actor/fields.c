@@ -339,6 +339,14 @@ static carom_lua_field bind_field(lua_State *L, const carom_field_info *info) {
                              field.offset, info->bit, info->choices};
 }
 
+/// The address of a member's name, which the class keeps alive.
+static const void *key_of(lua_State *L, const char *name) {
+    lua_pushstring(L, name);
+    const void *key = lua_topointer(L, -1);
+    lua_pop(L, 1);
+    return key;
+}
+
 /// Scripts see the order of the fields, in `pairs` and in which of two mistakes is reported.
 void carom_lua_open_actor(lua_State *L) {
     size_t core_count = 0;
@@ -363,7 +371,10 @@ void carom_lua_open_actor(lua_State *L) {
     carom_script *script = carom_script_of(L);
     script->actor_fields = made->fields;
     while (made->fields[script->writable_count].set) script->writable_count++;
-    made->members =
-        (carom_lua_members){made->fields, carom_lua_actor_methods, carom_lua_write_field};
+    made->members = (carom_lua_members){made->fields, carom_lua_actor_methods,
+                                        carom_lua_write_field, carom_lua_write_motion};
     carom_lua_define_with(L, &carom_lua_actor_class, &made->members);
+    script->position_key = key_of(L, "position");
+    script->rotation_key = key_of(L, "rotation");
+    script->velocity_key = key_of(L, "velocity");
 }

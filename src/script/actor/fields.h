@@ -19,8 +19,9 @@ extern const luaL_Reg carom_lua_actor_methods[];
 /// Defines the class, with a field for each of the core's. A field's `set` takes a draft.
 void carom_lua_open_actor(lua_State *L);
 int carom_lua_spawn(lua_State *L);
-/// The class's `write`.
+/// The class's `write` and `intercept`.
 void carom_lua_write_field(lua_State *L, void *self, const carom_lua_field *field);
+int carom_lua_write_motion(lua_State *L);
 
 /// Sorts the keys of the table at `index` into `keys`, since its own order differs between runs and
 /// what is made of it must not. It may have `most` and one more, for `others`.

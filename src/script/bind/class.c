@@ -55,7 +55,7 @@ static int read_member(lua_State *L) {
     return 1;
 }
 
-static int write_member(lua_State *L) {
+int carom_lua_write_member(lua_State *L) {
     shortcuts *table = lua_touserdata(L, lua_upvalueindex(SHORTCUTS));
     const carom_lua_members *members = table->members;
     const carom_lua_field *field = find_shortcut(L, table, 2)->field;
@@ -141,11 +141,12 @@ static void make_shortcuts(lua_State *L, const carom_lua_members *members) {
 /// The registry has the metatable under the class's address, and two more values under its parts'.
 void carom_lua_define_with(lua_State *L, const carom_lua_class *class,
                            const carom_lua_members *members) {
-    static const luaL_Reg common[] = {{"__index", read_member},
-                                      {"__newindex", write_member},
-                                      {"__pairs", list_fields},
-                                      {"__tostring", name_class},
-                                      {0}};
+    const luaL_Reg common[] = {
+        {"__index", read_member},
+        {"__newindex", members->intercept ? members->intercept : carom_lua_write_member},
+        {"__pairs", list_fields},
+        {"__tostring", name_class},
+        {0}};
     carom_script *script = carom_script_of(L);
     if (!script->vec_class) script->vec_class = class;
     lua_pushlightuserdata(L, (void *)members);

@@ -27,6 +27,9 @@ typedef struct {
     const luaL_Reg *methods;
     /// Writes the value at stack index 3. Without this, `set` is given the instance.
     void (*write)(lua_State *L, void *self, const carom_lua_field *field);
+    /// If set, it takes each write first, and hands those that it leaves to
+    /// `carom_lua_write_member`.
+    lua_CFunction intercept;
 } carom_lua_members;
 
 typedef struct {
@@ -45,6 +48,9 @@ void carom_lua_define(lua_State *L, const carom_lua_class *class);
 /// the state.
 void carom_lua_define_with(lua_State *L, const carom_lua_class *class,
                            const carom_lua_members *members);
+
+/// The `__newindex` of every class.
+int carom_lua_write_member(lua_State *L);
 
 static inline void carom_lua_push_metatable(lua_State *L, const carom_lua_class *class) {
     lua_rawgetp(L, LUA_REGISTRYINDEX, class);

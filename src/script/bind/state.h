@@ -11,11 +11,12 @@ struct carom_script {
     const carom_lua_class *vec_class;    ///< The first class that was defined.
     const carom_lua_field *actor_fields; ///< The `writable_count` that can be written come first.
     int writable_count;
-    carom_lua_world *world; ///< `carom.world`.
-    lua_State *task;        ///< The coroutine of the task that is running, or NULL.
-    int closing_depth;      ///< How many tasks are being closed, one within another.
-    const char *last_file;  ///< The file name that was last asked for.
-    bool has_trace;         ///< The two user values that hold a traceback are set.
+    const void *position_key, *rotation_key, *velocity_key; ///< Lua's one copy of each name.
+    carom_lua_world *world;                                 ///< `carom.world`.
+    lua_State *task;       ///< The coroutine of the task that is running, or NULL.
+    int closing_depth;     ///< How many tasks are being closed, one within another.
+    const char *last_file; ///< The file name that was last asked for.
+    bool has_trace;        ///< The two user values that hold a traceback are set.
 };
 
 /// The user values of the state.

@@ -1,7 +1,5 @@
 #include "world/actors/actors.h"
 #include "base/aligned.h"
-#include "math/rotation.h"
-#include "shape/kinds/layout.h"
 #include "world/actors/family.h"
 #include "world/actors/lifetime.h"
 
@@ -212,35 +210,23 @@ static bool is_aligned_box(const carom_placed *placed, carom_bounds box) {
            (kind == CAROM_SHAPE_BOX && carom_is_aligned(&placed->basis));
 }
 
-static __attribute__((noinline)) void measure_pieces(carom_actors *actors, uint32_t slot) {
+void carom_slot_measure(carom_actors *actors, uint32_t slot) {
     carom_body *body = carom_edit_body(actors, slot);
+    carom_detail *detail = carom_edit_detail(actors, slot);
+    body->box = (carom_bounds){0};
+    carom_set_flag(body, CAROM_IS_ALIGNED_BOX, false);
+    detail->inradius = INFINITY;
+    if (!detail->shape) return;
+    if (carom_is_round_child(body, detail)) {
+        body->box = carom_round_box(&detail->shape->info, detail->rotation, detail->scale.y);
+        return;
+    }
     carom_placed placed = carom_placed_at(actors, slot);
     body->box = carom_placed_reach(&placed);
     carom_set_flag(body, CAROM_IS_ALIGNED_BOX, is_aligned_box(&placed, body->box));
     if (carom_is(body, CAROM_IS_SOLID) && carom_can_be_blocked(body))
         carom_placed_pieces(&placed, placed.position, carom_bounds_grown(body->box, CAROM_SLOP),
-                            note_inradius, &carom_edit_detail(actors, slot)->inradius);
-}
-
-void carom_slot_measure(carom_actors *actors, uint32_t slot) {
-    carom_body *body = carom_edit_body(actors, slot);
-    carom_detail *detail = carom_edit_detail(actors, slot);
-    carom_set_flag(body, CAROM_IS_ALIGNED_BOX, false);
-    detail->inradius = INFINITY;
-    if (!detail->shape) {
-        body->box = (carom_bounds){0};
-        return;
-    }
-    const carom_shape_info *info = &detail->shape->info;
-    if (!carom_is_round_piece(info) || carom_is(body, CAROM_IS_SOLID)) {
-        measure_pieces(actors, slot);
-        return;
-    }
-    // A ball or a capsule needs only its axis.
-    carom_vec axis = carom_scale(carom_quat_up(detail->rotation), detail->scale.y);
-    carom_vec half = carom_add(carom_vec_abs(carom_scale(axis, info->height / 2 - info->radius)),
-                               carom_splat(info->radius * carom_length(axis)));
-    body->box = (carom_bounds){carom_negate(half), half};
+                            note_inradius, &detail->inradius);
 }
 
 void carom_slot_def(const carom_actors *actors, carom_clock clock, uint32_t slot,

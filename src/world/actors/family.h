@@ -3,6 +3,7 @@
 #pragma once
 #include "base/aligned.h"
 #include "math/rotation.h"
+#include "shape/kinds/layout.h"
 #include "world/actors/actors.h"
 
 /// CAROM_NO_SLOT if it has no parent, or is destroyed.
@@ -50,6 +51,23 @@ static inline __attribute__((always_inline)) void carom_fetch_sibling(const caro
     carom_fetch(carom_detail_at(actors, other), sizeof(carom_detail));
     carom_fetch((const char *)&actors->extras.items[extras] + first,
                 end - first + CAROM_CACHE_LINE / 2);
+}
+
+/// Whether it is a trigger child that is a ball or a capsule, as most that are posed are.
+static inline bool carom_is_round_child(const carom_body *body, const carom_detail *detail) {
+    return carom_is_trigger_child(body) && detail->shape &&
+           carom_is_round_piece(&detail->shape->info);
+}
+
+/// Such a child's box, from its axis alone.
+static inline carom_bounds carom_round_box(const carom_shape_info *info, carom_quat rotation,
+                                           double scale) {
+    // The rotation is so near to unit length that this divides by its square.
+    double length =
+        (info->height / 2 - info->radius) * fabs(scale) * (2 - carom_quat_square(rotation));
+    carom_vec half = carom_add_scaled(carom_splat(info->radius * fabs(scale)),
+                                      carom_vec_abs(carom_quat_up(rotation)), length);
+    return (carom_bounds){carom_negate(half), half};
 }
 
 void carom_family_attach(carom_actors *actors, uint32_t child, uint32_t parent);

@@ -62,7 +62,12 @@ static inline __attribute__((always_inline)) void pose(const carom_changes *chan
                                                   ? stray_to(actors, slot, swing, placed->rotation)
                                                   : INFINITY;
     teleport(changes, slot, placed);
-    carom_slot_measure(actors, slot);
+    carom_body *body = carom_edit_body(actors, slot);
+    const carom_detail *detail = carom_detail_at(actors, slot);
+    if (carom_is_round_child(body, detail))
+        body->box = carom_round_box(&detail->shape->info, placed->rotation, placed->scale.y);
+    else
+        carom_slot_measure(actors, slot);
     if (carom_proxy_misses(changes->broad, slot, carom_standing_reach(actors, slot)))
         carom_proxy_follow_pose(changes->broad, actors, *changes->clock, slot, swing);
 }

@@ -4,6 +4,7 @@
 // In a large world nearly every actor and edge that this reads is a cache miss. So each step is
 // done for a batch of actors at once, and prefetches what the next step will need.
 #include "base/aligned.h"
+#include "world/actors/family.h"
 #include "world/actors/filter.h"
 #include "world/broadphase/broadphase.h"
 
@@ -111,6 +112,10 @@ static void filter_changes(const batch *b, size_t first_addition, size_t first_r
     size_t kept = first_addition;
     for (size_t i = first_addition; i < additions->count; i++) {
         carom_pair_change change = additions->items[i];
+        // Most of what a child finds is its kin.
+        if (carom_is(carom_body_at(actors, change.a), CAROM_IS_CHILD) &&
+            carom_root_of(actors, change.a) == carom_root_of(actors, change.b))
+            continue;
         // When both search, the pair is the lower slot's to add.
         bool theirs = change.b < change.a && broad->proxies[change.b].moved;
         change.response = carom_pair_response(actors, change.a, change.b, NULL);

@@ -2,7 +2,6 @@
 // rides, or whose parent does not turn, has a parabola and a steady turn as any actor does. Any
 // other path is cut into parts that are near enough to that. A child that only rides a parent that
 // does not turn needs no path of its own, and nor does one that also swings to a pose in one tick.
-#include "shape/kinds/layout.h"
 #include "world/actors/family.h"
 #include "world/islands/planning.h"
 
@@ -268,11 +267,11 @@ static inline __attribute__((always_inline)) void plan_rider(const carom_planner
     carom_body *body = carom_edit_body(p->actors, slot);
     carom_enlist(p->actors, &p->actors->moving, CAROM_IS_MOVING, slot);
     carom_edit_detail(p->actors, slot)->carrier = r->carrier;
+    carom_bounds covered = carom_bounds_sum(
+        carom_bounds_moved(carom_swing_reach(body, swing), body->position), r->travel);
     body->destination = r->arrives || (swing && !carom_is_zero(swing->shift))
                             ? carom_add(carom_mat_apply(&r->frame.basis, seat), r->end)
                             : body->position;
-    carom_bounds covered = carom_bounds_sum(
-        carom_bounds_moved(carom_swing_reach(body, swing), body->position), r->travel);
     if (carom_proxy_misses(p->broad, slot, covered)) move_riders_proxy(p, slot, r, covered, swing);
 }
 

@@ -1,4 +1,5 @@
 #include "world/sensors/bounding_capsule.h"
+#include "math/rotation.h"
 #include "shape/kinds/layout.h"
 
 /// All within `radius` of the line from `-half` to `half`, about the actor's position.
@@ -19,9 +20,7 @@ static inline bool capsule_round(const carom_detail *detail, carom_quat q, capsu
                       (carom_length(info->sphere.center) + info->sphere.radius) * scale, false};
         return info->convex && info->kind != CAROM_SHAPE_AABB;
     }
-    carom_vec up = {2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z),
-                    2 * (q.y * q.z + q.w * q.x)};
-    *round = (capsule){carom_scale(up, (info->height / 2 - info->radius) * scale),
+    *round = (capsule){carom_scale(carom_quat_up(q), (info->height / 2 - info->radius) * scale),
                        info->radius * scale, true};
     return true;
 }

@@ -62,7 +62,7 @@ static inline void add_pair(void *context, carom_contact_edge edge) {
 }
 
 static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const uint32_t *slots,
-                          size_t count) {
+                          size_t count, bool sensors) {
     const carom_broadphase *broad = pass->broad;
     const carom_swept_box_line *boxes = pass->sensors->swept_boxes;
     batch b;
@@ -75,7 +75,8 @@ static void test_pairs_of(const carom_sensor_pass *pass, uint32_t thread, const 
             for (size_t k = 0; k < later.count; k++) carom_fetch(&boxes[later.items[k].other], 1);
         }
         b.slot = slots[i];
-        if (carom_proxy_overreaches(broad, b.slot)) carom_coast_cut_short(pass->sensors, b.slot);
+        if (sensors && carom_proxy_overreaches(broad, b.slot))
+            carom_coast_cut_short(pass->sensors, b.slot);
         if (carom_has_many_pairs(broad, b.slot) &&
             carom_visit_surface_pairs(broad, pass->paths.actors, b.slot,
                                       carom_path_stray(&pass->paths, b.slot), add_pair, &b))
@@ -98,7 +99,7 @@ static void test_some(const carom_sensor_pass *pass, uint32_t thread, const uint
             kept += pass->broad->tree_pairs[slots[i]] == CAROM_ANY_TREE_PAIRS &&
                     (sensors || !carom_is_moving_sensor(pass->broad, slots[i]));
         }
-        test_pairs_of(pass, thread, picked, kept);
+        test_pairs_of(pass, thread, picked, kept, sensors);
     }
 }
 
@@ -137,6 +138,15 @@ static void sweep_boxes(const carom_sensor_pass *pass) {
         carom_bounds covered =
             carom_bounds_sum(carom_swing_reach(body, carom_swing_of(actors, slot)), ride);
         carom_swept_box_set(box, &body->position, &covered, &CAROM_VEC_ZERO, false);
+    }
+}
+
+void carom_sensors_close_changes(const carom_sensor_pass *pass, carom_actors *actors) {
+    while (actors->changed.count > 0) {
+        uint32_t slot = actors->changed.items[--actors->changed.count];
+        carom_body *body = carom_edit_body(actors, slot);
+        carom_set_flag(body, CAROM_IS_CHANGED | CAROM_IS_TELEPORTED | CAROM_IS_ONLY_POSED, false);
+        if (!carom_is(body, CAROM_IS_MOVING)) carom_sensors_sweep_box(pass, slot);
     }
 }
 
@@ -205,7 +215,6 @@ static void test_changed_pair(void *context, carom_contact_edge edge) {
 bool carom_sensors_test_changed(const carom_sensor_pass *pass, uint32_t slot) {
     const carom_actors *actors = pass->paths.actors;
     change c = {pass, slot};
-    carom_sensors_sweep_box(pass, slot);
     if (!carom_has_many_pairs(pass->broad, slot) ||
         !carom_is(carom_body_at(actors, slot), CAROM_IS_ONLY_POSED) ||
         !carom_visit_surface_pairs(pass->broad, actors, slot, carom_extras_at(actors, slot)->stray,

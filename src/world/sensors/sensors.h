@@ -74,6 +74,9 @@ const char *carom_sensors_validate(const carom_sensors *sensors, const carom_act
 /// Stages a begin or an end for each of a changed actor's pairs whose state is out of date. Its
 /// pairs must have been updated. Out of memory, it returns false and may be called again.
 bool carom_sensors_test_changed(const carom_sensor_pass *pass, uint32_t slot);
+/// Empties `changed` once a tick's paths are planned, and gives a swept box to each of those that
+/// has no path. The others get theirs as the next call begins.
+void carom_sensors_close_changes(const carom_sensor_pass *pass, carom_actors *actors);
 /// Raises the begins and ends of every pair with a moving actor. False when out of memory.
 bool carom_sensors_find_overlaps(const carom_sensor_pass *pass);
 /// Records those events in their pairs, once the pass is sure to be committed.
