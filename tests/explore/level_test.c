@@ -115,10 +115,15 @@ TEST(it_stops_within_the_memory_limit) {
 }
 
 TEST(ctrl_c_ends_the_search_and_it_reports_what_it_has) {
+    need("test -r /proc/self/stat");
     save_plain();
     process *running = start("carom explore plain.obj --json" NO_FILES);
     await_err(running, "starting");
-    shell("sleep 0.3");
+    // It is well into its search after another fifth of a second of processor, whatever the load.
+    assert_status(shell("used() { awk '{ print $14 + $15 }' /proc/%d/stat; }; "
+                        "end=$(($(used) + 20)); while [ $(used) -lt $end ]; do sleep 0.05; done",
+                        (int)running->pid),
+                  0);
     stop(running, SIGINT);
     assert_int_equal(running->status, 128 + SIGINT);
     assert_has(running->out, "\"complete\":false");
