@@ -19,7 +19,7 @@ typedef struct {
     double seconds, processor_seconds;
     double bytes; ///< The most that the heap grew by.
     double share; ///< Of the samples, those that fell in the game's ticks.
-    size_t base, rounds;
+    size_t base, reports;
     uint64_t ticks;
     double area;
 } cost;
@@ -59,7 +59,7 @@ static size_t heap_bytes(void) {
 
 static void note_memory(void *context, carom_explore_progress progress) {
     cost *spent = context;
-    if (progress.proving || spent->rounds++ % 256 == 0)
+    if (progress.proving || spent->reports++ % 256 == 0)
         spent->bytes = fmax(spent->bytes, (double)heap_bytes() - (double)spent->base);
 }
 
