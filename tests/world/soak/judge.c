@@ -4,9 +4,6 @@
 #include "soak/report.h"
 #include "soak/room.h"
 
-/// A contact ends at a wider gap than this.
-static const double RELEASE = 1.001e-3;
-
 static mover *mover_of(soak_round *k, carom_actor actor) {
     for (mover *m = k->movers; m < k->movers + MOVERS; m++)
         if (carom_actor_equal(m->actor, actor)) return m;

@@ -92,6 +92,8 @@ static double excess_snap(const soak_round *k, const mover *m) {
     double dt = 1 / k->scene.rate, steepest = m->before.max_slope * CAROM_PI / 180;
     double allowed = m->before.step_height - m->before.acceleration.y * dt * dt / 2;
     if (m->snap <= allowed) return 0;
+    // It may have begun as far over its ground as a contact lasts.
+    if (!soup_nearer(&k->level->surface, &m->start.body, INSIDE)) allowed += RELEASE;
     if (passed_a_stair(k, m)) allowed += m->before.step_height;
     double slopes = carom_length(m->heading) * dt * tan(steepest);
     // With no slope near, only a round foot that rolls over an edge descends smoothly.
@@ -136,7 +138,8 @@ static bool has_free_way(const soak_round *k, const mover *m) {
 void pace_judge(soak_round *k, mover *m) {
     if (m->resized || m->spent || is_crushed(m)) return;
     bool braked = m->before.friction > 0 && m->before.velocity.y < 0; // By landing.
-    if (m->travel == 0 && !braked && !carom_is_zero(m->heading) && carom_is_zero(m->before.spin) &&
+    bool steered = carom_length(m->heading) > 1e-6; // A lock may leave it next to nothing.
+    if (m->travel == 0 && !braked && steered && carom_is_zero(m->before.spin) &&
         has_free_way(k, m))
         report_fault(k, m, FAULT_STUCK, 0);
     if (m->before.movement == CAROM_WALK && m->before.velocity.y <= 0 &&

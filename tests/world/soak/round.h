@@ -7,6 +7,8 @@ enum { RUNNERS = 30, PUSHERS = 6, TRIGGERS = 4, MOVERS = RUNNERS + PUSHERS + TRI
 
 /// Deeper than this is inside: an edge may stand out by a seam.
 #define INSIDE 1.001e-4
+/// A contact ends at a wider gap than this.
+#define RELEASE 1.001e-3
 
 typedef struct {
     carom_transform transform;
