@@ -293,7 +293,8 @@ static bool take_turn(carom_jam *jam, carom_jam_body *body) {
     if (!body->driver || carom_length(extra) <= CAROM_SLOP / 4) return true;
     // Others have taken the place where it began. That will do only as a shove, in a large jam.
     body->shove = extra;
-    return carom_jam_is_large(jam) && carom_dot(extra, body->wish) <= CAROM_SLOP * carom_length(body->wish);
+    return carom_jam_is_large(jam) &&
+           carom_dot(extra, body->wish) <= CAROM_SLOP * carom_length(body->wish);
 }
 
 /// Gives a shoved walker another turn. It may have been held by the margin of a neighbour's shove,

@@ -139,8 +139,7 @@ void pace_judge(soak_round *k, mover *m) {
     if (m->resized || m->spent || is_crushed(m)) return;
     bool braked = m->before.friction > 0 && m->before.velocity.y < 0; // By landing.
     bool steered = carom_length(m->heading) > 1e-6; // A lock may leave it next to nothing.
-    if (m->travel == 0 && !braked && steered && carom_is_zero(m->before.spin) &&
-        has_free_way(k, m))
+    if (m->travel == 0 && !braked && steered && carom_is_zero(m->before.spin) && has_free_way(k, m))
         report_fault(k, m, FAULT_STUCK, 0);
     if (m->before.movement == CAROM_WALK && m->before.velocity.y <= 0 &&
         !carom_actor_is_null(m->start.ground) && !carom_actor_is_null(m->end.ground))
