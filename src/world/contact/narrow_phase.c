@@ -95,6 +95,10 @@ bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *ob
     candidate->passable = inside && obstacle->pusher &&
                           carom_actor_equal(caught->crusher, obstacle->actor) &&
                           carom_dot(caught->crush_normal, candidate->gap.normal) < CAROM_SAME_FACE;
+    // That does not put it past a one-way pusher.
+    if (inside && collider->overrun && obstacle->pusher &&
+        carom_has_contact_with(collider, obstacle->actor.index))
+        return true;
     return !obstacle->one_way || one_ways_block(probe, obstacle, candidate, offset);
 }
 

@@ -178,7 +178,7 @@ static void give_up(carom_island *island, carom_mover *mover, carom_contact_set 
             (carom_plan){.own = plan->own, .force = INFINITY, .until = INFINITY, .jammed = true};
     else
         carom_yield(island, mover, set, plan->own.now);
-    mover->waiting = waits;
+    mover->waiting = mover->collider.overrun = waits;
 }
 
 static void count_repeat(const carom_island *island, carom_member *member) {

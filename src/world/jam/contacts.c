@@ -24,15 +24,16 @@ static meeting meeting_at(const carom_jam *jam, const carom_jam_body *body,
 
 /// The gap at the end of the tick. `point` gets where they touch then.
 static double final_gap(const carom_jam *jam, const carom_jam_plane *plane, carom_vec *point) {
+    bool fixed = plane->b == CAROM_NO_INDEX;
     const carom_jam_body *a = &jam->bodies.items[plane->a],
-                         *b = plane->b == CAROM_NO_INDEX ? NULL : &jam->bodies.items[plane->b];
-    carom_vec theirs = b ? b->move : jam->fixtures.items[plane->other].travel,
+                         *b = fixed ? a : &jam->bodies.items[plane->b];
+    carom_vec theirs = fixed ? jam->fixtures.items[plane->other].travel : b->move,
               slip = carom_sub(a->move, theirs);
     *point = carom_add(a->start, carom_add(plane->point, theirs));
-    if (carom_square(slip) < LEAST_SLIP * LEAST_SLIP && !a->turned && !(b && b->turned))
+    if (carom_square(slip) < LEAST_SLIP * LEAST_SLIP && !a->turned && !b->turned)
         return plane->gap + carom_dot(slip, plane->normal);
-    carom_gap gap = carom_jam_gap(jam, plane, b ? slip : a->move);
-    *point = carom_add(a->start, b ? carom_add(gap.point_b, theirs) : gap.point_b);
+    carom_gap gap = carom_jam_gap(jam, plane, fixed ? a->move : slip);
+    *point = carom_add(a->start, fixed ? gap.point_b : carom_add(gap.point_b, theirs));
     return gap.distance;
 }
 

@@ -145,6 +145,7 @@ static inline carom_jam_side carom_jam_side_of(const carom_jam *jam, const carom
     carom_jam_plane *plane = &jam->planes.items[side / 2];
     size_t other = plane->b ^ ((plane->a ^ plane->b) & -second), count = jam->bodies.count;
     carom_jam_body *bodies = jam->bodies.items;
+    if (!bodies) __builtin_unreachable();
     return (carom_jam_side){plane, second, carom_scale(plane->normal, 1 - 2 * (int)second),
                             other < count ? &bodies[other] : NULL,
                             &bodies[other < count ? other : count].move};

@@ -146,7 +146,7 @@ static bool relax(carom_jam *jam, carom_jam_body *body, sharing way) {
         body->hindered |= share > CAROM_ROUNDING;
         if (other && !body->driver && other->force > body->priority)
             body->force = carom_most(body->force, other->force);
-        if (other_share == 0) continue;
+        if (!other || other_share == 0) continue;
         if (!other->driver && body->force > other->priority)
             other->force = carom_most(other->force, body->force);
         other->hindered |= other_share > CAROM_ROUNDING;

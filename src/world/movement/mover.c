@@ -147,7 +147,7 @@ static void start_collider(carom_island *island, carom_mover *mover) {
     collider->kept = &mover->memory->triangles;
     collider->cache_in_use = CAROM_CACHE_UNOPENED;
     collider->landings.count = collider->pieces.count = collider->contacts.count = 0;
-    collider->grazed = false;
+    collider->grazed = collider->overrun = false;
     if (!carom_mover_is_blockable(mover)) return;
 
     collider->shape = carom_posed(island->actors, mover->slot, CAROM_VEC_ZERO, mover->rotation);
