@@ -31,6 +31,15 @@ static carom_ground descend(const carom_walker *w, carom_vec position, double mo
     }
 }
 
+/// A way that only brushes past the edge of a wall is as good as straight down.
+static void straighten(descent *way, carom_vec up) {
+    carom_vec whole = CAROM_VEC_ZERO;
+    for (size_t i = 0; i < way->count; i++) whole = carom_add(whole, way->legs[i]);
+    if (way->count == 1 || carom_length(carom_level(whole, up)) > 0.75 * CAROM_SEAM) return;
+    way->legs[0] = whole;
+    way->count = 1;
+}
+
 /// The ground under one point of the way that the walker has come.
 typedef struct {
     carom_vec offset; ///< Of the point, from the walker.
@@ -106,6 +115,7 @@ carom_ground carom_snap(const carom_walker *w) {
               carom_most(0, carom_dot(strayed, up));
     descent way;
     carom_ground ground = descend(w, mover->position, s.depth, &way);
+    if (ground.candidate) straighten(&way, up);
     sounding from = {carom_negate(strayed),
                      character->sunk - character->lifted - carom_dot(strayed, up),
                      mover->ground.normal};

@@ -60,12 +60,21 @@ static double try_step(const carom_walker *w, double up, carom_vec wanted, carom
     return height > 0 ? height : try_stride(w, up, carom_scale(velocity, brief));
 }
 
+/// Of the triangles that share an edge or a corner, rounding decides which one is `blocking`.
+static bool holds_back(const carom_contact_set *set, const carom_candidate *candidate) {
+    for (size_t i = 0; i < set->count; i++)
+        if (set->items[i].blocking &&
+            carom_distance(set->items[i].gap.point_b, candidate->gap.point_b) <= CAROM_NOISE)
+            return true;
+    return false;
+}
+
 /// How far the walker must rise to be over the lowest of the pieces that hold it back.
 static double lowest_top(const carom_walker *w) {
     double top = INFINITY;
     for (size_t i = 0; i < w->set->count; i++) {
         const carom_candidate *candidate = &w->set->items[i];
-        if (candidate->blocking)
+        if (holds_back(w->set, candidate))
             top = carom_least(top, carom_convex_extent(&candidate->piece, w->set->up));
     }
     return top - carom_feet_of(w->mover) + CAROM_TOUCHING;

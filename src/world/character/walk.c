@@ -184,7 +184,8 @@ static carom_vec glide(const carom_walker *w, const carom_terms *terms, carom_ve
     bool steered = terms->moment == CAROM_AT_NOW && (w->island->now == 0 || rise > 0);
     bool climbs = left > carom_most(rise, 0) + CAROM_STILL;
     if (!climbs && !(steered && fabs(left - rise) > CAROM_STILL)) return slid;
-    carom_vec turned = wanted;
+    // To keep up a fall that is only rounding, it would have to go far along a level groove.
+    carom_vec turned = fabs(rise) > CAROM_STILL ? wanted : carom_level(wanted, up);
     carom_solve_aside(w->set, terms, &turned);
     // A groove that is nearly level would fling it out sideways.
     if (carom_length(turned) > MOST_FLING * carom_length(wanted)) turned = carom_upward(rise, up);

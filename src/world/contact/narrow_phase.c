@@ -57,8 +57,10 @@ static bool one_way_blocks(const carom_probe *probe, const carom_obstacle *obsta
     bool arrives = carom_dot(carom_sub(probe->velocity,
                                        carom_surface_velocity(candidate, obstacle, CAROM_AT_NOW)),
                              front) < 0;
+    // A flat sole may be on an edge while it travels off the plane of that side.
+    bool flat = candidate->separators.count > 0 && facing > CAROM_SAME_FACE;
     carom_keep_only_plane(candidate, normal);
-    return facing > CAROM_PARALLEL ||
+    return facing > CAROM_PARALLEL || flat ||
            (facing > CAROM_ONE_WAY_LEAN &&
             (arrives || carom_has_contact_with(probe->collider, obstacle->actor.index)));
 }
@@ -67,10 +69,13 @@ static bool one_ways_block(const carom_probe *probe, const carom_obstacle *obsta
                            carom_candidate *candidate, carom_vec offset) {
     carom_placed self = *probe->shape;
     self.position = carom_add(probe->position, offset);
-    return !carom_is_embedded(candidate) &&
+    // Being overrun does not put it past a one-way pusher.
+    bool overrun = probe->collider->overrun && obstacle->pusher;
+    return (overrun || !carom_is_embedded(candidate)) &&
            one_way_blocks(probe, obstacle, candidate, &obstacle->placed, obstacle->front, 1) &&
            one_way_blocks(probe, obstacle, candidate, &self, probe->collider->front, -1) &&
-           carom_pair_gap(&self, &obstacle->placed).distance >= -carom_seam_depth(obstacle);
+           (overrun ||
+            carom_pair_gap(&self, &obstacle->placed).distance >= -carom_seam_depth(obstacle));
 }
 
 /// From the obstacle's pivot to the point that touches, for a mover at `position`.
@@ -95,10 +100,6 @@ bool carom_complete_candidate(const carom_probe *probe, const carom_obstacle *ob
     candidate->passable = inside && obstacle->pusher &&
                           carom_actor_equal(caught->crusher, obstacle->actor) &&
                           carom_dot(caught->crush_normal, candidate->gap.normal) < CAROM_SAME_FACE;
-    // That does not put it past a one-way pusher.
-    if (inside && collider->overrun && obstacle->pusher &&
-        carom_has_contact_with(collider, obstacle->actor.index))
-        return true;
     return !obstacle->one_way || one_ways_block(probe, obstacle, candidate, offset);
 }
 

@@ -53,7 +53,7 @@ static bool has_stale_carry(const carom_island_solver *solver, const carom_mover
     const carom_island *island = &solver->island;
     const carom_member *member = carom_member_of(solver, mover);
     // A rider that shoves its own ground would chase it without end.
-    if (!carom_mover_walks(mover) || member->character.lifted > 0 || member->repeats > MOST_CARRIES)
+    if (!carom_mover_walks(mover) || member->repeats > MOST_CARRIES)
         return false;
     const carom_mover *under = carom_island_mover(island, mover->ground.actor.index);
     if (!under || !carom_mover_is_blockable(under)) return false;
@@ -102,13 +102,14 @@ static void predict(carom_island_solver *solver, carom_mover *mover) {
 /// Brings the mover's event forward if the new path of `other` meets its own sooner.
 static void warn(carom_island_solver *solver, carom_mover *mover, const carom_mover *other) {
     carom_island *island = &solver->island;
-    if (!carom_bounds_overlap(carom_bounds_ahead(island, mover), carom_bounds_ahead(island, other)))
-        return;
-    // What is being shoved or held back may be so no longer.
+    // What is being shoved or held back may be so no longer, even if the other has stepped away.
     double time = island->now;
     bool shoved = (!carom_is_still(mover->plan.shove) || is_held_back(solver, mover)) &&
                   !mover->plan.huddled && carom_has_contact_with(&mover->collider, other->slot);
-    if (!shoved && !has_stale_carry(solver, mover)) {
+    if (!shoved && !(mover->ground.actor.index == other->slot && has_stale_carry(solver, mover))) {
+        if (!carom_bounds_overlap(carom_bounds_ahead(island, mover),
+                                  carom_bounds_ahead(island, other)))
+            return;
         carom_obstacle obstacle;
         double horizon =
             carom_clamp(carom_schedule_next(island, mover), island->now, island->pass->duration);

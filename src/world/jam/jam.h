@@ -173,6 +173,13 @@ static inline bool carom_jam_holds(const carom_jam_body *body) {
     return body->packed || carom_jam_bears(body);
 }
 
+/// Whether a driver that has given way goes neither back nor farther than it wished to.
+static inline bool carom_jam_is_within_wish(const carom_jam_body *body, carom_vec own) {
+    double length = carom_length(body->wish);
+    return carom_dot(own, body->wish) >= -CAROM_SLOP / 2 * length &&
+           carom_length(own) <= length + CAROM_NOISE;
+}
+
 /// How far the body is from failing the plane with this move.
 static inline double carom_jam_slack(const carom_jam_side *side, carom_vec move) {
     return carom_dot(side->normal, carom_sub(move, *side->theirs)) - side->plane->least;

@@ -231,7 +231,7 @@ static void hide_seams(carom_jam *jam, size_t first) {
             if (k == i || plane->settled || !is_still_fixture(jam, plane)) continue;
             double clearance = clearance_of(
                 own_piece(jam, plane), &jam->fixtures.items[plane->other].piece, surface->normal);
-            if (clearance < -CAROM_SEAM || clearance > surface->gap + CAROM_SEAM ||
+            if (clearance + surface->least < -CAROM_SEAM || clearance > surface->gap + CAROM_SEAM ||
                 (plane->gap < surface->gap &&
                  clearance_of(own, piece, plane->normal) >= -CAROM_SEAM))
                 continue;

@@ -200,18 +200,12 @@ static bool relax_all(carom_jam *jam, size_t most_visits, sharing way) {
     return true;
 }
 
-/// Whether a driver that has given way goes neither back nor farther than it wished to.
-static bool is_within_wish(const carom_jam_body *body, carom_vec own) {
-    double length = carom_length(body->wish);
-    return carom_dot(own, body->wish) >= -CAROM_SLOP * length && carom_length(own) <= length;
-}
-
 static bool are_moves_sound(const carom_jam *jam) {
     for (size_t i = 0; i < jam->order.count; i++) {
         const carom_jam_body *body = &jam->bodies.items[jam->order.items[i]];
         carom_vec shove = carom_sub(body->move, body->carried);
         if (body->driver
-                ? body->hindered && !is_within_wish(body, shove)
+                ? body->hindered && !carom_jam_is_within_wish(body, shove)
                 : carom_length(shove) > (body->irregular ? 0 : CAROM_MOST_LEVERAGE * jam->push))
             return false;
     }

@@ -242,6 +242,11 @@ static bool slide(carom_jam *jam, carom_jam_body *body) {
         (!ground && is_in_flight(jam, body)) ||
         (ground && !keeps_ground(jam, body, *ground, move, &footing)))
         return false;
+    // Others have made room for a driver, and taken its place, by a move that it may not now have.
+    if (ground && body->driver && !carom_jam_is_large(jam) &&
+        !carom_jam_is_within_wish(body,
+                                  carom_level(carom_sub(move, body->carry), carom_up_of(mover))))
+        return false;
     carom_vec velocity = hold(jam, body, ground, &move, own->end);
     if (rubs) velocity = hold(jam, body, NULL, &move, rub(jam, body, own->end, velocity));
     if (mover->movement == CAROM_BOUNCE && !carom_is_zero(own->now)) {

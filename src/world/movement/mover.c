@@ -273,7 +273,7 @@ void carom_mover_follow(carom_island *island, carom_mover *mover, const carom_pl
     const carom_plan *old = &mover->plan;
     if (!alike(plan->path, old->path) || !alike(plan->shove, old->shove) ||
         !alike(plan->borne, old->borne) || !carom_equal(plan->spin, old->spin) ||
-        plan->jammed != old->jammed)
+        plan->jammed != old->jammed || (plan->force != old->force && !carom_is_still(plan->shove)))
         disturb(island, mover);
     if (!carom_equal(plan->path.now, old->path.now) || !carom_equal(plan->path.end, old->path.end))
         mover->curve = acceleration_of(island, plan->path);

@@ -95,7 +95,9 @@ static double excess_snap(const soak_round *k, const mover *m) {
     // It may have begun as far over its ground as a contact lasts.
     if (!soup_nearer(&k->level->surface, &m->start.body, INSIDE)) allowed += RELEASE;
     if (passed_a_stair(k, m)) allowed += m->before.step_height;
-    double slopes = carom_length(m->heading) * dt * tan(steepest);
+    // Turning takes the corner that it stands on over the ground too.
+    double swing = turn_of(k, m) * solid_reach(&m->shape) * m->end.transform.scale.x;
+    double slopes = (carom_length(m->heading) * dt + swing) * tan(steepest);
     // With no slope near, only a round foot that rolls over an edge descends smoothly.
     if (!soup_search(&k->level->surface, m->swept, is_sloping, NULL) && neighbours_of(k, m) == 0)
         slopes = lesser(slopes, m->end.body.radius * (1 - cos(steepest)));
@@ -138,7 +140,9 @@ static bool has_free_way(const soak_round *k, const mover *m) {
 void pace_judge(soak_round *k, mover *m) {
     if (m->resized || m->spent || is_crushed(m)) return;
     bool braked = m->before.friction > 0 && m->before.velocity.y < 0; // By landing.
-    bool steered = carom_length(m->heading) > 1e-6; // A lock may leave it next to nothing.
+    // A lock may leave it next to nothing: too little to take a slider over a bump that is lower
+    // than the gap under it.
+    bool steered = carom_length(m->heading) > (m->before.movement == CAROM_WALK ? 1e-6 : 0.02);
     if (m->travel == 0 && !braked && steered && carom_is_zero(m->before.spin) && has_free_way(k, m))
         report_fault(k, m, FAULT_STUCK, 0);
     if (m->before.movement == CAROM_WALK && m->before.velocity.y <= 0 &&
