@@ -50,8 +50,8 @@ enum {
     CAROM_IS_UNREPORTED = 1 << 27, ///< In `unreported`.
 };
 
-/// One more flag: its last pass left it touching nothing but plain ground, and nothing that blocks
-/// it has been changed since.
+/// One more flag: its last pass left it touching nothing but one still face, and nothing that
+/// blocks it has been changed since.
 #define CAROM_IS_IN_THE_OPEN (1U << 31)
 
 /// All that filtering a pair and comparing its boxes reads: two cache lines.

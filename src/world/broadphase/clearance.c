@@ -1,10 +1,15 @@
 #include "world/broadphase/clearance.h"
+#include "shape/convex/core.h"
 
 /// Beyond the distance at which a blocker gives an actor a mover.
 static const double CLEARANCE = 5 * CAROM_CONTACT_RELEASE;
 
+/// A triangle that is near the box is tried by its plane alone, which is far quicker than its gap.
 static bool is_apart(void *box, const carom_convex *piece) {
-    return carom_convex_gap(box, piece).distance > 0;
+    if (piece->core != CAROM_CORE_TRIANGLE) return carom_convex_gap(box, piece).distance > 0;
+    carom_vec normal = carom_triangle_normal(&piece->axes);
+    return fabs(carom_dot(carom_add(piece->center, piece->axes.x), normal)) >
+           carom_core_reach(box, normal);
 }
 
 bool carom_is_clear_of(const carom_actors *actors, uint32_t slot, carom_bounds box) {

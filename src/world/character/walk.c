@@ -63,9 +63,7 @@ static carom_vec own_stride(const carom_walker *w, carom_moment moment, carom_ve
 }
 
 static bool is_all_still(const carom_walker *w) {
-    for (size_t i = 0; i < w->set->obstacles.count; i++)
-        if (w->set->obstacles.items[i].dynamic) return false;
-    return carom_is_still(w->mover->next->carry);
+    return carom_set_is_static(w->set) && carom_is_still(w->mover->next->carry);
 }
 
 /// The level velocity that the walker must have to keep ahead of what shoves it. False if that asks
@@ -291,15 +289,8 @@ void carom_walk(const carom_walker *w) {
 }
 
 bool carom_is_on_plain_ground(const carom_walker *w) {
-    const carom_candidate *candidate = w->set->items;
-    if (w->set->count != 1 || w->mover->collider.contacts.count != 1 ||
-        !carom_mover_walks(w->mover))
-        return false;
-    const carom_obstacle *obstacle = carom_obstacle_at(w->set, candidate);
-    return !obstacle->dynamic && !obstacle->one_way && carom_is_zero(w->character->belt) &&
-           !carom_is_penetrating(candidate) && carom_is_touching(candidate) &&
-           carom_is_on_face(candidate, w->mover->ground.normal) &&
-           carom_equal(carom_plane_toward(candidate, w->set->up), w->mover->ground.normal);
+    return carom_mover_walks(w->mover) && carom_is_zero(w->character->belt) &&
+           carom_is_on_one_face(w->mover, w->set, w->mover->ground.normal);
 }
 
 bool carom_walk_on_plain_ground(const carom_walker *w) {

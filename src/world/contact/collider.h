@@ -17,6 +17,7 @@ typedef struct {
         bool exists, overflowed;
         int passes_ahead;    ///< That it was made for. Fewer, where the level is too fine for more.
         uint64_t touched;    ///< A bit for each piece that was within reach at the last look.
+        uint64_t near;       ///< Likewise for those that the next look is likely to read.
         carom_vec origin;    ///< Of the pieces, and of `region`.
         carom_bounds region; ///< Every piece that touches it is listed.
         carom_placed level;  ///< Whose they are. Its shape may be gone, and counts by its hash.

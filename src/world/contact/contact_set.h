@@ -167,6 +167,12 @@ static inline bool carom_is_still(carom_motion motion) {
     return carom_is_zero(motion.now) && carom_is_zero(motion.end);
 }
 
+static inline bool carom_set_is_static(const carom_contact_set *set) {
+    for (size_t i = 0; i < set->obstacles.count; i++)
+        if (set->obstacles.items[i].dynamic) return false;
+    return true;
+}
+
 /// Whether every obstacle keeps its velocity.
 static inline bool carom_set_is_steady(const carom_contact_set *set) {
     for (size_t i = 0; i < set->obstacles.count; i++)

@@ -34,9 +34,8 @@ void carom_triangle_cache_fetch(const carom_triangle_cache *cache) {
     if (!cache->key.exists) return;
     carom_fetch_far(&cache->key, sizeof cache->key);
     carom_fetch_far(cache->planes.items, cache->planes.count * sizeof(carom_cached_plane));
-    for (size_t i = 0; i < cache->pieces.count; i++)
-        if (cache->key.touched >> i & 1)
-            carom_fetch_far(&cache->pieces.items[i], sizeof(carom_convex));
+    for (uint64_t bits = cache->key.touched | cache->key.near; bits; bits &= bits - 1)
+        carom_fetch_far(&cache->pieces.items[__builtin_ctzll(bits)], sizeof(carom_convex));
 }
 
 void carom_triangle_cache_commit(carom_collider *collider) {
@@ -127,7 +126,18 @@ static bool still_serves(const carom_triangle_cache *cache, const carom_piece_qu
            same_mat(&cache->key.level.basis, &level->basis);
 }
 
-/// Forgets the planes if they were for another shape.
+/// A triangle's own plane, which is all that a mover in the air needs.
+static carom_cached_plane first_plane(const carom_convex *own, const carom_convex *piece) {
+    if (piece->core != CAROM_CORE_TRIANGLE) return (carom_cached_plane){.clearance = -INFINITY};
+    carom_vec normal = carom_normalized(carom_triangle_normal(&piece->axes));
+    double height =
+        carom_dot(carom_sub(own->center, carom_add(piece->center, piece->axes.x)), normal);
+    if (height < 0) normal = carom_negate(normal);
+    return (carom_cached_plane){normal, -carom_convex_extent(own, carom_negate(normal)) -
+                                            carom_convex_extent(piece, normal)};
+}
+
+/// Starts the planes afresh if they were for another shape.
 static void check_planes(carom_triangle_cache *cache, const carom_convex *own, uint64_t own_hash) {
     const carom_convex *old = &cache->key.own;
     if (cache->key.own_hash == own_hash && old->radius == own->radius &&
@@ -137,7 +147,7 @@ static void check_planes(carom_triangle_cache *cache, const carom_convex *own, u
     cache->key.last.piece = 0;
     cache->key.own_hash = own_hash;
     for (size_t i = 0; i < cache->planes.count; i++)
-        cache->planes.items[i] = (carom_cached_plane){.clearance = -INFINITY};
+        cache->planes.items[i] = first_plane(own, &cache->pieces.items[i]);
 }
 
 static carom_triangle_cache *in_use(carom_collider *collider) {
@@ -230,13 +240,15 @@ typedef struct {
 } prospect;
 
 /// Lists the pieces that the path may meet, soonest first.
-static size_t find_prospects(const carom_triangle_cache *cache, carom_vec offset, carom_vec delta,
+static size_t find_prospects(carom_triangle_cache *cache, carom_vec offset, carom_vec delta,
                              carom_vec sag, double within, prospect *prospects) {
     size_t count = 0;
     double reach = carom_length(delta) + carom_length(sag);
+    uint64_t near = 0;
     for (size_t i = 0; i < cache->pieces.count; i++) {
         const carom_cached_plane *plane = &cache->planes.items[i];
         double slack = slack_of(plane, offset, within);
+        near |= (uint64_t)(slack <= 2 * reach) << i;
         if (slack > reach) continue;
         double dip = carom_most(0, -carom_dot(plane->normal, sag));
         slack -= dip;
@@ -253,13 +265,14 @@ static size_t find_prospects(const carom_triangle_cache *cache, carom_vec offset
             prospects[at] = prospects[at - 1];
         prospects[at] = next;
     }
+    cache->key.near = near;
     return count;
 }
 
 void carom_query_along(const carom_piece_query *query, carom_vec delta, carom_vec sag,
                        carom_visit_piece_along visit, void *context) {
     carom_bounds box = carom_bounds_swept(query->box, sag);
-    const carom_triangle_cache *cache = cache_for(query, carom_bounds_swept(box, delta));
+    carom_triangle_cache *cache = cache_for(query, carom_bounds_swept(box, delta));
     if (!cache) {
         carom_placed_pieces_along(&query->obstacle->placed, query->probe->position, box, delta, 1,
                                   visit, context);

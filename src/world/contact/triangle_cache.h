@@ -17,6 +17,12 @@ bool carom_triangle_cache_reserve_copy(carom_triangle_cache *to, const carom_all
 void carom_triangle_cache_copy(carom_triangle_cache *to, const carom_triangle_cache *from);
 /// Asks for the memory that the next look will read.
 void carom_triangle_cache_fetch(const carom_triangle_cache *cache);
+/// Whether it lists any piece, in a region that holds the point.
+static inline bool carom_triangle_cache_has_pieces_at(const carom_triangle_cache *cache,
+                                                      carom_vec point) {
+    return cache->pieces.count > 0 &&
+           carom_bounds_contain(cache->key.region, carom_sub(point, cache->key.origin));
+}
 /// Leaves the actor the list that was made in this pass, if one was.
 void carom_triangle_cache_commit(carom_collider *collider);
 

@@ -4,6 +4,7 @@
 #include "world/movement/depenetration.h"
 #include "world/movement/hits.h"
 #include "world/movement/obstacles.h"
+#include "world/movement/response.h"
 
 /// Nearly always the second sweep finds nothing to do. This only makes sure that a pass ends.
 enum { MOST_SWEEPS = 8 };
@@ -28,6 +29,14 @@ static size_t moves_so_far(const carom_island *island, const carom_mover *mover)
     return mover->track->points.count + (under ? under->track->points.count : 0);
 }
 
+static bool is_in_the_open(const carom_walker *w) {
+    const carom_persistent_contacts *contacts = &w->mover->collider.contacts;
+    if (contacts->count == 0) return w->set->count == 0;
+    return w->mover->movement == CAROM_WALK
+               ? carom_is_on_plain_ground(w)
+               : carom_is_on_one_face(w->mover, w->set, contacts->items[0].contact.normal);
+}
+
 static void finish(carom_island_solver *solver, carom_mover *mover) {
     carom_island *island = &solver->island;
     carom_contact_set *set = &solver->set;
@@ -50,8 +59,7 @@ static void finish(carom_island_solver *solver, carom_mover *mover) {
         if (mover->movement == CAROM_WALK) carom_walk_finish(&walker);
         carom_contacts_refresh(island, mover, set);
         carom_contacts_add_flush(island, mover, set);
-        mover->in_the_open &=
-            set->count == 0 ? collider->contacts.count == 0 : carom_is_on_plain_ground(&walker);
+        mover->in_the_open &= is_in_the_open(&walker);
         inside = is_embedded(set);
         pinned = (carom_deepest_candidate(set) || mover->plan.jammed) && touches_pusher(set);
     }

@@ -117,14 +117,14 @@ static size_t start_of(const carom_islands *islands, size_t island) {
 }
 
 /// Each stage runs over several islands, since the code of all three does not fit in the
-/// processor's first cache.
+/// processor's first cache. The thread's own movers go on to `limit` in `order`.
 static void move_several(const carom_planner *p, carom_island_solver *solver, size_t begin,
-                         size_t end) {
+                         size_t end, size_t limit) {
     const carom_islands *islands = p->islands;
     const uint32_t *order = islands->order.items, *ends = islands->ends.items;
     size_t first = start_of(islands, begin), last = ends[end - 1];
     for (size_t k = first; k < last; k++) {
-        if (k + 4 <= ends[end - 1]) carom_movers_fetch(p->movers, p->actors, order + k + 1);
+        if (k + 4 <= limit) carom_movers_fetch(p->movers, p->actors, order + k + 1);
         carom_start_member(solver, order[k]);
         carom_triangle_cache_fetch(p->movers->items[order[k]].collider.kept);
     }
@@ -149,9 +149,11 @@ static void move_several(const carom_planner *p, carom_island_solver *solver, si
 }
 
 static void move_batch(void *context, uint32_t thread, size_t begin, size_t end) {
-    carom_island_solver *solver = carom_solver_for(context, thread);
+    const carom_planner *p = context;
+    carom_island_solver *solver = carom_solver_for(p, thread);
     for (size_t i = begin; i < end; i += ISLANDS_PER_STAGE)
-        move_several(context, solver, i, i + ISLANDS_PER_STAGE < end ? i + ISLANDS_PER_STAGE : end);
+        move_several(p, solver, i, i + ISLANDS_PER_STAGE < end ? i + ISLANDS_PER_STAGE : end,
+                     start_of(p->islands, end));
 }
 
 /// Makes room for all that the mover has looked at, and to spare if it must move again, since what

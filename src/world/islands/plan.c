@@ -177,6 +177,10 @@ static bool is_pending(const carom_planner *p, uint32_t pusher) {
 /// on which distant pairs are cached. `*undecided` is set if a pusher's path has to come first.
 static bool may_be_blocked(const carom_planner *p, uint32_t slot, carom_edges edges,
                            bool *undecided) {
+    // A mover looks through its list more quickly than the level's tree can be searched.
+    if (carom_triangle_cache_has_pieces_at(&carom_memory_of(p->movers, slot)->triangles,
+                                           carom_body_at(p->actors, slot)->position))
+        return true;
     const carom_paths paths = {p->actors, &p->movers->tracks, p->pass};
     carom_bounds own =
         carom_bounds_grown(carom_flight_bounds(&paths, slot), 4 * CAROM_CONTACT_RELEASE);

@@ -53,8 +53,7 @@ static bool has_stale_carry(const carom_island_solver *solver, const carom_mover
     const carom_island *island = &solver->island;
     const carom_member *member = carom_member_of(solver, mover);
     // A rider that shoves its own ground would chase it without end.
-    if (!carom_mover_walks(mover) || member->repeats > MOST_CARRIES)
-        return false;
+    if (!carom_mover_walks(mover) || member->repeats > MOST_CARRIES) return false;
     const carom_mover *under = carom_island_mover(island, mover->ground.actor.index);
     if (!under || !carom_mover_is_blockable(under)) return false;
     carom_motion borne = carom_motion_left(island, under, &under->plan.borne),
@@ -241,7 +240,9 @@ static bool sets_off_at_once(carom_island_solver *solver, carom_mover *mover) {
         (flags & (CAROM_IS_IN_THE_OPEN | CAROM_IS_FRESH | CAROM_IS_BORNE)) != CAROM_IS_IN_THE_OPEN)
         return false;
     carom_walker walker = carom_walker_of(solver, mover);
-    member->replanned = mover->collider.contacts.count > 0 && carom_walk_on_plain_ground(&walker);
+    member->replanned = mover->collider.contacts.count > 0 &&
+                        (mover->movement == CAROM_WALK ? carom_walk_on_plain_ground(&walker)
+                                                       : carom_slide_on_one_face(island, mover));
     if (mover->collider.contacts.count > 0 && !member->replanned) return false;
     member->impacts++;
     island->worker->pairs_tested += mover->blocker_count; // By looking ahead.

@@ -318,5 +318,37 @@ void carom_respond(carom_island *island, carom_mover *mover, carom_contact_set *
     }
     plan->path = plan->own;
     plan->borne = mover->dragged ? plan->own : (carom_motion){0};
-    carom_yield(island, mover, set, incoming);
+    if (carom_set_is_static(set) && carom_is_still(plan->shove) && !plan->jammed)
+        carom_note_hits(island, mover, set, incoming);
+    else
+        carom_yield(island, mover, set, incoming);
+}
+
+bool carom_is_on_one_face(const carom_mover *mover, const carom_contact_set *set,
+                          carom_vec normal) {
+    if (set->count != 1 || mover->collider.contacts.count != 1) return false;
+    const carom_candidate *candidate = set->items;
+    const carom_obstacle *obstacle = carom_obstacle_at(set, candidate);
+    return !obstacle->dynamic && !obstacle->one_way && !carom_is_penetrating(candidate) &&
+           carom_is_touching(candidate) && carom_is_on_face(candidate, normal) &&
+           carom_equal(carom_plane_toward(candidate, set->up), normal);
+}
+
+bool carom_slide_on_one_face(const carom_island *island, carom_mover *mover) {
+    carom_persistent_contact *face = mover->collider.contacts.items;
+    const carom_traits *traits = &mover->extras->traits;
+    carom_vec normal = face->contact.normal, now = mover->plan.own.now, end = mover->plan.own.end;
+    if (mover->movement == CAROM_STOP || traits->movement_rules.count > 0 || traits->lock ||
+        fabs(carom_dot(now, normal)) > CAROM_STILL ||
+        carom_dot(end, normal) >= -carom_speed_rounding(end) ||
+        !carom_is_zero(
+            carom_traits_at(island->actors, face->contact.other.index)->surface_velocity))
+        return false;
+    carom_vec slid = carom_without(end, normal);
+    slid = carom_rubbed(mover, slid, carom_sub(slid, end), CAROM_VEC_ZERO);
+    *mover->next = mover->plan;
+    mover->next->own.end = mover->next->path.end =
+        carom_length(slid) < CAROM_STILL / 2 ? CAROM_VEC_ZERO : slid;
+    face->grace = CAROM_PASSES_OF_GRACE;
+    return true;
 }

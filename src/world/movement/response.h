@@ -5,6 +5,11 @@
 
 /// For a mover that stops, slides or bounces.
 void carom_respond(carom_island *island, carom_mover *mover, carom_contact_set *set);
+/// Whether its only contact and candidate is a still face with this normal, that it lies square on.
+bool carom_is_on_one_face(const carom_mover *mover, const carom_contact_set *set, carom_vec normal);
+/// Writes the `next` plan that `carom_respond` would, for a mover that ended the last pass so, with
+/// no look round. False if it does not simply slide on.
+bool carom_slide_on_one_face(const carom_island *island, carom_mover *mover);
 /// Whether a pusher in the set is coming at the mover.
 bool carom_is_pushed(const carom_contact_set *set);
 /// Completes a plan whose `path` is what the mover wants: adds what pushers make it do, and
