@@ -103,6 +103,42 @@ scene("a locked walker is stopped by a slanted wall, not led along it", ALL, fun
   t:equal(s.feet(hero).z, 0)
 end)
 
+-- Each falls at 60 degrees toward the camera, and rises by `rise` a metre within the plane.
+for _, rise in ipairs { 1e-5, 0.5, 2 } do
+  scene(
+    ("a locked walker feels only a bank's slope of %g in its plane"):format(rise),
+    ALL,
+    function(t, s)
+      local corners = {}
+      for i, spot in ipairs { { -9, -2 }, { -9, 2 }, { 9, -2 }, { 9, 2 } } do
+        corners[i] = vec(spot[1], rise * spot[1] - math.sqrt(3) * spot[2], spot[2])
+      end
+      local bank = s.static(s.mesh(corners, { { 1, 2, 3 }, { 3, 2, 4 } }))
+      local hero = s.spawn(s.walker({ 0, 1.6, 0 }, { lock = "z" }), bank)
+      t:wait(0.5)
+      local start = s.position(hero)
+      s.steer(hero, { 4, 0, 0 })
+      t:wait(0.5)
+      local went = s.position(hero) - start
+      if rise < 1 then
+        t:near(went, { 2, 2 * rise, 0 }, 0.002)
+      else
+        t:ok(went.y < 0 and not hero.ground)
+      end
+    end
+  )
+end
+
+scene("a locked walker passes a low edge that it only brushes", stage.ROUND, function(t, s)
+  -- The tip of this sliver is 1.5 mm high, and 5 degrees to the side of the walker's lowest point.
+  local tip = vec(1, 0.0015, 0.0322)
+  local sliver = s.static(s.mesh({ tip, { 0.99, 0, 0.0322 }, { 1, 0, 0.05 } }, { { 1, 2, 3 } }))
+  local hero = s.spawn(s.walker(vec(), { lock = "z", step_height = 0 }), sliver, s.floor())
+  s.steer(hero, { 2, 0, 0 })
+  t:wait(1)
+  t:near(s.feet(hero), { 2, 0, 0 }, 0.002)
+end)
+
 scene("a locked bouncer rebounds within its plane, at its full speed", stage.ROUND, function(t, s)
   local wall =
     s.static(s.box({ 0, -9, -9 }, { 1, 9, 9 }), { position = { 3, 0, 0 }, rotation = { 0, 30, 0 } })

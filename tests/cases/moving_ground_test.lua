@@ -25,6 +25,15 @@ for _, spin in ipairs { 5, -5 } do
   end)
 end
 
+scene("a flat sole lands on a tilted one-way deck's edge", stage.FLAT, function(t, s)
+  -- The deck rises to its edge at the origin. The walker descends more gently than that.
+  local fields = { one_way = { 0, 1, 0 }, rotation = { 0, 0, 20 } }
+  local deck = s.static(s.box({ -4, -0.2, -4 }, { 0, 0, 4 }), fields)
+  local hero = s.spawn(s.walker({ 0.2, 0.002, 0 }, { velocity = { -2, 0, 0 } }), deck)
+  t:wait(0.1)
+  t:near(s.feet(hero), { 0, 0, 0 }, 0.002)
+end)
+
 scene("an idle walker keeps its spot on a turntable", ALL, function(t, s)
   local deck, rider = s.spawn(s.mover("push", slab(s)), s.walker { 5, 0, 1 })
   t:step()

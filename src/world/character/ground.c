@@ -7,13 +7,15 @@
 static const double STAIR_SLACK = 1.5;
 
 /// Of the walkable faces that hold the contact point, the one nearest the contact's normal.
-static bool find_face(const carom_candidate *candidate, double limit, carom_vec up,
+static bool find_face(const carom_mover *mover, const carom_candidate *candidate,
                       carom_ground *ground) {
+    carom_vec up = carom_up_of(mover);
     double flatness = carom_dot(ground->slope, up);
     size_t count = carom_convex_face_count(&candidate->piece);
     ground->face = ground->slope;
     // A round surface has no faces, and on any peak the walker's own flat sole will do.
-    if (count == 0 || flatness > CAROM_PARALLEL) return flatness >= limit;
+    double felt = carom_flatness_for(mover, ground->slope), limit = mover->ground_limit;
+    if (count == 0 || felt > CAROM_PARALLEL) return felt >= limit;
     // Rounding must not decide whether the side of a box leads onto its top.
     const double square = 1e-9;
     double best = square;
@@ -22,7 +24,7 @@ static bool find_face(const carom_candidate *candidate, double limit, carom_vec 
     for (size_t i = 0; i < faces.count; i++) {
         carom_vec face = carom_convex_face_normal(&candidate->piece, carom_shortlist_at(faces, i));
         double agreement = carom_dot(face, ground->slope), height = carom_dot(face, up);
-        if (height < limit ||
+        if (carom_flatness_for(mover, face) < limit ||
             carom_convex_extent(&candidate->piece, face) - carom_dot(candidate->gap.point_b, face) >
                 CAROM_SLOP)
             continue;
@@ -41,7 +43,7 @@ static inline __attribute__((always_inline)) bool
 judge(const carom_mover *mover, const carom_candidate *candidate, carom_ground *ground) {
     carom_vec up = carom_up_of(mover);
     *ground = (carom_ground){.candidate = candidate, .slope = carom_plane_toward(candidate, up)};
-    double limit = mover->ground_limit, flatness = carom_dot(ground->slope, up);
+    double limit = mover->ground_limit, flatness = carom_flatness_for(mover, ground->slope);
     if (candidate->passable || flatness < CAROM_LEAST_SUPPORT) return false;
     if (flatness >= limit && carom_is_on_face(candidate, ground->slope)) {
         // It is square on a face, as it nearly always is.
@@ -51,7 +53,7 @@ judge(const carom_mover *mover, const carom_candidate *candidate, carom_ground *
         return true;
     }
     double feet = -carom_convex_extent(&candidate->own, carom_negate(up));
-    if (find_face(candidate, limit, up, ground)) {
+    if (find_face(mover, candidate, ground)) {
         // A round walker touches a slope above its feet, and a flat sole on a ridge reaches under
         // the plane of the face. Neither is a step.
         double under = carom_dot(candidate->gap.point_b, ground->face) +
@@ -80,7 +82,8 @@ static void share_crest(carom_contact_set *set, const carom_mover *mover,
         carom_candidate *candidate = &set->items[i];
         candidate->underfoot |=
             carom_distance(candidate->gap.point_b, crest->gap.point_b) <= CAROM_SLOP &&
-            carom_dot(carom_plane_toward(candidate, set->up), set->up) >= mover->ground_limit;
+            carom_flatness_for(mover, carom_plane_toward(candidate, set->up)) >=
+                mover->ground_limit;
     }
 }
 

@@ -202,7 +202,7 @@ static void fly(const carom_walker *w) {
     // Floors and ceilings do not turn it aside, but an edge that it is rising past does.
     for (size_t i = 0; i < w->set->count; i++) {
         carom_candidate *candidate = &w->set->items[i];
-        double height = carom_dot(candidate->gap.normal, w->set->up);
+        double height = carom_flatness_for(mover, candidate->gap.normal);
         candidate->underfoot =
             height <= -mover->ground_limit ||
             (height >= mover->ground_limit && carom_height(plan->own.now, w->set->up) <= 0);

@@ -211,6 +211,15 @@ static inline carom_vec carom_unlocked(const carom_mover *mover, carom_vec v) {
     return lock ? carom_without(v, carom_locked_axis(lock)) : v;
 }
 
+/// The cosine of a surface's slope, as the mover feels it. A locked one feels only the slope within
+/// its plane.
+static inline double carom_flatness_for(const carom_mover *mover, carom_vec normal) {
+    double height = carom_dot(normal, carom_up_of(mover));
+    if (!mover->extras->traits.lock || fabs(height) < CAROM_LEAST_SUPPORT) return height;
+    carom_vec within = carom_unlocked(mover, normal);
+    return carom_is_zero(within) ? height : height / carom_length(within);
+}
+
 /// The height of its lowest point, from its position.
 static inline double carom_feet_of(const carom_mover *mover) {
     const carom_collider *collider = &mover->collider;
