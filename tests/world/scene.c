@@ -1,16 +1,29 @@
 #include "scene.h"
 
-void scene_each_setting(void (*test)(scene *s)) {
+/// `turns` is NULL for scenes that stand upright.
+static void play_settings(void (*test)(scene *s), test_rng *turns) {
     const double rates[] = {60, 30, 240};
     const carom_vec origins[] = {{0, 0, 0}, {9e6, -9e6, 9e6}};
     for (size_t i = 0; i < CAROM_COUNT_OF(origins); i++) {
         for (size_t k = 0; k < CAROM_COUNT_OF(rates); k++) {
-            print_message("  %g ticks a second, %g m out\n", rates[k], origins[i].x);
+            print_message("  %g ticks a second, %g m out%s\n", rates[k], origins[i].x,
+                          turns ? ", turned" : "");
             scene s = scene_open(rates[k], origins[i]);
+            s.turned = turns;
+            if (turns) s.turn = test_rotation(turns);
             test(&s);
             scene_close(&s);
         }
     }
+}
+
+void scene_each_setting(void (*test)(scene *s)) {
+    play_settings(test, NULL);
+}
+
+void scene_each_setting_turned(void (*test)(scene *s), unsigned seed) {
+    test_rng turns = test_rng_from(seed);
+    play_settings(test, &turns);
 }
 
 static void make_world(scene *s) {
@@ -136,10 +149,46 @@ carom_actor_def falling(carom_actor_def def) {
     return def;
 }
 
+static carom_vec turned(const scene *s, carom_vec v) {
+    return s->turned ? carom_quat_rotate(s->turn, v) : v;
+}
+
+/// It is rounded to a nanometre, so that a zero is zero again.
+static carom_vec turned_back(const scene *s, carom_vec v) {
+    if (!s->turned) return v;
+    v = carom_scale(carom_quat_rotate(carom_quat_inverse(s->turn), v), 1e9);
+    return carom_scale(V(round(v.x), round(v.y), round(v.z)), 1e-9);
+}
+
+/// All but its position. A child's other fields are local.
+static carom_actor_def turned_def(const scene *s, carom_actor_def def) {
+    def.walk_up = turned(s, def.walk_up);
+    if (!s->turned || !carom_actor_is_null(def.parent)) return def;
+    def.rotation = carom_quat_multiply(s->turn, def.rotation);
+    def.velocity = turned(s, def.velocity);
+    def.acceleration = turned(s, def.acceleration);
+    def.spin = turned(s, def.spin);
+    return def;
+}
+
+void set_field(scene *s, carom_actor actor, uint64_t field, carom_actor_def def) {
+    if (s->turned)
+        def.position = carom_add(s->origin, turned(s, carom_sub(def.position, s->origin)));
+    def = turned_def(s, def);
+    assert_ok(carom_actor_set(s->world, actor, &def, field, NULL));
+}
+
+void send_to(scene *s, carom_actor actor, carom_vec goal, double speed) {
+    assert_ok(
+        carom_actor_move_to(s->world, actor, carom_add(s->origin, turned(s, goal)), speed, NULL));
+}
+
 carom_actor spawn(scene *s, carom_actor_def def) {
     carom_actor actor;
     carom_error error;
-    if (carom_actor_is_null(def.parent)) def.position = carom_add(def.position, s->origin);
+    def = turned_def(s, def);
+    if (carom_actor_is_null(def.parent))
+        def.position = carom_add(turned(s, def.position), s->origin);
     if (carom_actor_spawn(s->world, &def, &actor, &error) != CAROM_OK)
         fail_msg("%s", error.message);
     return actor;
@@ -178,12 +227,20 @@ void steer(scene *s, carom_actor actor, double x, double z) {
 carom_actor_def def_of(const scene *s, carom_actor actor) {
     carom_actor_def def = {0};
     assert_true(carom_actor_get(s->world, actor, &def));
+    def.velocity = turned_back(s, def.velocity);
     return def;
 }
 
 carom_actor_state state_of(const scene *s, carom_actor actor) {
     carom_actor_state state = {0};
     assert_true(carom_actor_get_state(s->world, actor, &state));
+    if (!s->turned) return state;
+    carom_transform *pose = &state.transform;
+    pose->position = carom_add(s->origin, turned_back(s, carom_sub(pose->position, s->origin)));
+    pose->rotation = carom_quat_multiply(carom_quat_inverse(s->turn), pose->rotation);
+    const carom_shape *shape = def_of(s, actor).shape;
+    if (shape) state.bounds = carom_shape_bounds(shape, pose);
+    state.ground_normal = turned_back(s, state.ground_normal);
     return state;
 }
 

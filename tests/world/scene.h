@@ -1,5 +1,5 @@
 // A world for tests, which logs its events. Positions in and out are relative to its origin, so
-// one test serves anywhere in the world.
+// one test serves anywhere in the world, and with any direction as up.
 #pragma once
 #include "base/memory.h"
 #include "carom/carom.h"
@@ -17,6 +17,8 @@ typedef struct {
     carom_vec origin;
     CAROM_ARRAY(carom_shape *) shapes;
     CAROM_ARRAY(carom_event) events;
+    bool turned;     ///< If so, all that goes in through these functions is turned about the origin
+    carom_quat turn; ///< by this, and all that comes out but the events is turned back.
 } scene;
 
 /// Declares a test that runs at 30, 60 and 240 ticks a second, at the origin and 9,000 km from it.
@@ -27,15 +29,24 @@ typedef struct {
     }                                                                                              \
     static void name##_in(scene *s)
 
+/// The same, and then with the whole scene, gravity and `walk_up` too, turned a random way.
+#define WALKER_TEST(name)                                                                          \
+    static void name##_in(scene *s);                                                               \
+    TEST(name) {                                                                                   \
+        scene_each_setting(name##_in);                                                             \
+        scene_each_setting_turned(name##_in, sizeof #name);                                        \
+    }                                                                                              \
+    static void name##_in(scene *s)
+
 /// Sets one field of an actor.
 #define SET(s, actor, FIELD, ...)                                                                  \
-    assert_ok(carom_actor_set((s)->world, actor, &(carom_actor_def){__VA_ARGS__},                  \
-                              CAROM_FIELD_##FIELD, NULL))
+    set_field(s, actor, CAROM_FIELD_##FIELD, (carom_actor_def){__VA_ARGS__})
 
 /// The gap is from 0 to 0.1 mm, but for the rounding of a coordinate.
 #define assert_resting_gap(gap) assert_near(gap, 5e-5, 5e-5 + 1e-8)
 
 void scene_each_setting(void (*test)(scene *s));
+void scene_each_setting_turned(void (*test)(scene *s), unsigned seed);
 scene scene_open(double rate, carom_vec origin);
 void scene_close(scene *s);
 /// Starts again with an empty world.
@@ -60,6 +71,9 @@ carom_actor_def walker(carom_shape *shape, carom_vec feet);
 carom_actor_def as_trigger(carom_actor_def def);
 carom_actor_def falling(carom_actor_def def);
 carom_actor spawn(scene *s, carom_actor_def def);
+void set_field(scene *s, carom_actor actor, uint64_t field, carom_actor_def def);
+/// Has an actor with no parent travel to a place.
+void send_to(scene *s, carom_actor actor, carom_vec goal, double speed);
 /// A wide floor whose top is at 0.
 carom_actor spawn_floor(scene *s);
 /// A wide slope through (0, 0, 0) that rises along +X.

@@ -28,7 +28,7 @@ static void build_stairs(scene *s, bool as_mesh) {
     spawn(s, fixed(scene_keep(s, mesh), CAROM_VEC_ZERO));
 }
 
-SCENE_TEST(stairs_are_climbed_and_descended_without_leaving_the_ground) {
+WALKER_TEST(stairs_are_climbed_and_descended_without_leaving_the_ground) {
     const double speeds[] = {0.5, 4, 10};
     for (int i = 0; i < 2 * 3 * BODY_KINDS * 2; i++) {
         if (i % 18 == 0) {
@@ -49,7 +49,7 @@ SCENE_TEST(stairs_are_climbed_and_descended_without_leaving_the_ground) {
     }
 }
 
-SCENE_TEST(stairs_beside_a_wall_are_climbed_while_pressing_on_it) {
+WALKER_TEST(stairs_beside_a_wall_are_climbed_while_pressing_on_it) {
     build_stairs(s, false);
     spawn(s, fixed(box(s, 80, 20, 1), V(0, 0, 1)));
     for (int kind = 0; kind < BODY_KINDS; kind++) {
@@ -76,20 +76,20 @@ static void assert_stopped_on_the_floor(scene *s) {
     }
 }
 
-SCENE_TEST(a_step_that_is_too_high_stops_a_walker) {
+WALKER_TEST(a_step_that_is_too_high_stops_a_walker) {
     spawn_floor(s);
     spawn(s, fixed(box(s, 10, 0.35, 10), V(5, 0.175, 0)));
     assert_stopped_on_the_floor(s);
 }
 
-SCENE_TEST(a_step_under_a_low_ceiling_stops_a_walker) {
+WALKER_TEST(a_step_under_a_low_ceiling_stops_a_walker) {
     spawn_floor(s);
     spawn(s, fixed(box(s, 10, 0.25, 10), V(5, 0.125, 0)));
     spawn(s, fixed(box(s, 20, 1, 10), V(0, 2.45, 0)));
     assert_stopped_on_the_floor(s);
 }
 
-SCENE_TEST(a_bevel_does_not_make_a_high_step_climbable) {
+WALKER_TEST(a_bevel_does_not_make_a_high_step_climbable) {
     carom_vec points[16];
     carom_bounds_corners((carom_bounds){{0, -1, -5}, {9, 0.33, 5}}, NULL, points);
     carom_bounds_corners((carom_bounds){{0.02, -1, -5}, {9, 0.35, 5}}, NULL, points + 8);
@@ -110,7 +110,7 @@ static void assert_walks_on(scene *s, carom_shape *shape, double height) {
     }
 }
 
-SCENE_TEST(stairs_of_the_full_step_height_and_low_logs_are_climbed) {
+WALKER_TEST(stairs_of_the_full_step_height_and_low_logs_are_climbed) {
     for (int kind = 0; kind <= BODY_KINDS; kind++) {
         carom_shape *shape = kind < BODY_KINDS ? body(s, kind) : capsule(s, 0.15, 1.8);
         for (int mesh = 0; mesh < 2; mesh++) {
@@ -129,7 +129,7 @@ SCENE_TEST(stairs_of_the_full_step_height_and_low_logs_are_climbed) {
     }
 }
 
-SCENE_TEST(a_step_that_is_reached_as_a_tick_ends_is_taken_once) {
+WALKER_TEST(a_step_that_is_reached_as_a_tick_ends_is_taken_once) {
     spawn_floor(s);
     spawn(s, fixed(box(s, 10, 0.3, 10), V(5, 0.15, 0)));
     spawn(s, as_trigger(fixed(box(s, 20, 1, 20), V(0, 2.5, 0))));
@@ -137,7 +137,7 @@ SCENE_TEST(a_step_that_is_reached_as_a_tick_ends_is_taken_once) {
     assert_int_equal(count_events(s, CAROM_EVENT_OVERLAP_BEGIN, ANYONE, ANYONE), 1);
 }
 
-SCENE_TEST(a_drop_of_more_than_a_step_is_a_fall_and_a_teleport_ends_contacts_at_once) {
+WALKER_TEST(a_drop_of_more_than_a_step_is_a_fall_and_a_teleport_ends_contacts_at_once) {
     spawn_floor(s);
     spawn(s, fixed(box(s, 4, 0.6, 20), V(0, 0.3, 0)));
     carom_actor actor = land(s, 0, V(1, 0.7, 0));
@@ -154,7 +154,7 @@ SCENE_TEST(a_drop_of_more_than_a_step_is_a_fall_and_a_teleport_ends_contacts_at_
     assert_false(is_grounded(s, actor));
 }
 
-SCENE_TEST(at_any_speed_a_walker_keeps_to_a_step_down_and_falls_from_a_ledge) {
+WALKER_TEST(at_any_speed_a_walker_keeps_to_a_step_down_and_falls_from_a_ledge) {
     const double drops[] = {0.3, 0.32, 0.5};
     for (int i = 0; i < 3 * BODY_KINDS * 8; i++) {
         double drop = drops[i % 3];

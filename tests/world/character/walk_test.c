@@ -5,7 +5,7 @@ static void jump(scene *s, carom_actor actor) {
     SET(s, actor, VELOCITY, .velocity = {0, 10, 0});
 }
 
-SCENE_TEST(a_walker_on_a_slope_does_not_move_at_all) {
+WALKER_TEST(a_walker_on_a_slope_does_not_move_at_all) {
     spawn_slope(s, 30);
     for (int kind = 0; kind < BODY_KINDS; kind++) {
         carom_actor actor = land(s, kind, V(0, 0.5, kind * 3));
@@ -19,7 +19,7 @@ SCENE_TEST(a_walker_on_a_slope_does_not_move_at_all) {
     }
 }
 
-SCENE_TEST(a_walker_keeps_its_level_speed_up_and_down_a_slope) {
+WALKER_TEST(a_walker_keeps_its_level_speed_up_and_down_a_slope) {
     spawn_floor(s);
     carom_actor_def ramp = fixed(box(s, 6, 6, 40), V(0, 0, 0));
     ramp.rotation = carom_quat_from_axis(V(0, 0, 1), 30);
@@ -37,7 +37,7 @@ SCENE_TEST(a_walker_keeps_its_level_speed_up_and_down_a_slope) {
     }
 }
 
-SCENE_TEST(a_steep_slope_cannot_be_climbed_or_stood_on) {
+WALKER_TEST(a_steep_slope_cannot_be_climbed_or_stood_on) {
     spawn_floor(s);
     spawn_slope(s, 60);
     for (int kind = 0; kind < BODY_KINDS; kind++) {
@@ -59,7 +59,7 @@ SCENE_TEST(a_steep_slope_cannot_be_climbed_or_stood_on) {
     }
 }
 
-SCENE_TEST(jumping_again_and_again_gains_nothing_on_a_steep_slope) {
+WALKER_TEST(jumping_again_and_again_gains_nothing_on_a_steep_slope) {
     spawn_floor(s);
     spawn_slope(s, 50);
     carom_actor actor = land(s, 0, V(-1, 0.1, 0));
@@ -70,7 +70,7 @@ SCENE_TEST(jumping_again_and_again_gains_nothing_on_a_steep_slope) {
     }
 }
 
-SCENE_TEST(a_walker_keeps_its_ground_along_the_foot_of_a_rough_bank) {
+WALKER_TEST(a_walker_keeps_its_ground_along_the_foot_of_a_rough_bank) {
     enum { SAMPLES = 21 };
     double heights[SAMPLES * SAMPLES];
     test_rng rng = test_rng_from(1);
@@ -88,7 +88,7 @@ SCENE_TEST(a_walker_keeps_its_ground_along_the_foot_of_a_rough_bank) {
     }
 }
 
-SCENE_TEST(rough_but_walkable_terrain_takes_no_speed_and_no_ground) {
+WALKER_TEST(rough_but_walkable_terrain_takes_no_speed_and_no_ground) {
     enum { SAMPLES = 21 };
     double heights[SAMPLES * SAMPLES];
     test_rng rng = test_rng_from(2);
@@ -107,7 +107,7 @@ SCENE_TEST(rough_but_walkable_terrain_takes_no_speed_and_no_ground) {
     }
 }
 
-SCENE_TEST(sliding_round_a_pillar_is_one_hit) {
+WALKER_TEST(sliding_round_a_pillar_is_one_hit) {
     spawn_floor(s);
     carom_actor pillar = spawn(s, fixed(capsule(s, 0.5, 9), CAROM_VEC_ZERO));
     carom_actor actor = land(s, 0, V(-2, 0.1, 0.1));
@@ -116,7 +116,7 @@ SCENE_TEST(sliding_round_a_pillar_is_one_hit) {
     assert_int_equal(count_hits(s, pillar), 1);
 }
 
-SCENE_TEST(a_walker_in_a_groove_of_steep_slopes_has_ground_to_jump_from) {
+WALKER_TEST(a_walker_in_a_groove_of_steep_slopes_has_ground_to_jump_from) {
     spawn_slope(s, 50);
     spawn_slope(s, -50);
     carom_actor actor = land(s, 0, V(0.1, 0.6, 0));
@@ -127,7 +127,7 @@ SCENE_TEST(a_walker_in_a_groove_of_steep_slopes_has_ground_to_jump_from) {
     assert_near(feet_of(s, actor) - start, 2.5, CLOSE);
 }
 
-SCENE_TEST(a_walker_that_climbs_no_step_keeps_to_slopes_over_a_crest) {
+WALKER_TEST(a_walker_that_climbs_no_step_keeps_to_slopes_over_a_crest) {
     for (int i = 0; i < 2 * 2 * BODY_KINDS; i++) {
         scene_clear(s);
         // It rises at 40 degrees to the origin, and goes on level or falls as steeply.
@@ -155,9 +155,11 @@ SCENE_TEST(a_walker_that_climbs_no_step_keeps_to_slopes_over_a_crest) {
 /// Walkers of every shape, flat ones too, that run and jump at random in a pen, over each other.
 TEST(a_walker_in_a_scramble_is_always_on_its_ground) {
     enum { COUNT = 10 };
-    for (unsigned seed = 0; seed < 40; seed++) {
+    for (unsigned seed = 0; seed < 60; seed++) {
         scene s = scene_open(30, CAROM_VEC_ZERO);
         test_rng rng = test_rng_from(seed);
+        s.turned = seed >= 40;
+        if (s.turned) s.turn = test_rotation(&rng);
         spawn_floor(&s);
         const carom_vec walls[] = {{7, 0, 0}, {-7, 0, 0}, {0, 0, 7}, {0, 0, -7}};
         for (int i = 0; i < 4; i++) spawn(&s, fixed(box(&s, 11, 99, 11), walls[i]));
@@ -182,7 +184,7 @@ TEST(a_walker_in_a_scramble_is_always_on_its_ground) {
     }
 }
 
-SCENE_TEST(a_jump_is_as_high_at_any_tick_rate) {
+WALKER_TEST(a_jump_is_as_high_at_any_tick_rate) {
     spawn_floor(s);
     carom_actor actor = land(s, 0, V(0, 0.1, 0));
     double start = feet_of(s, actor);
@@ -196,7 +198,7 @@ SCENE_TEST(a_jump_is_as_high_at_any_tick_rate) {
     assert_int_equal(count_hits(s, actor), 2);
 }
 
-SCENE_TEST(a_jump_is_not_cut_short_by_the_edge_of_a_ledge) {
+WALKER_TEST(a_jump_is_not_cut_short_by_the_edge_of_a_ledge) {
     spawn_floor(s);
     spawn(s, fixed(box(s, 20, 2.4, 10), V(10, 1.2, 0)));
     carom_actor actor = land(s, 0, V(-0.6, 0.1, 0));
@@ -205,7 +207,7 @@ SCENE_TEST(a_jump_is_not_cut_short_by_the_edge_of_a_ledge) {
     assert_near(feet_of(s, actor), 2.5, 0.01);
 }
 
-SCENE_TEST(a_walker_falls_at_once_from_a_ceiling) {
+WALKER_TEST(a_walker_falls_at_once_from_a_ceiling) {
     spawn_floor(s);
     carom_actor ceiling = spawn(s, fixed(box(s, 10, 1, 10), V(0, 3.3, 0)));
     carom_actor actor = land(s, 0, V(0, 0.1, 0));
@@ -219,7 +221,7 @@ SCENE_TEST(a_walker_falls_at_once_from_a_ceiling) {
     assert_int_equal(count_hits(s, ceiling), 1);
 }
 
-SCENE_TEST(a_walker_wedged_between_a_wall_and_a_slant_is_still_and_can_jump) {
+WALKER_TEST(a_walker_wedged_between_a_wall_and_a_slant_is_still_and_can_jump) {
     for (int i = 0; i < 3 * BODY_KINDS; i++) {
         scene_clear(s);
         spawn_floor(s);
@@ -248,7 +250,7 @@ static carom_actor spawn_ledge(scene *s, double top) {
     return spawn(s, ledge);
 }
 
-SCENE_TEST(a_walker_jumps_up_through_a_one_way_ledge_and_lands_on_it) {
+WALKER_TEST(a_walker_jumps_up_through_a_one_way_ledge_and_lands_on_it) {
     spawn_floor(s);
     carom_actor ledge = spawn_ledge(s, 2.2);
     for (int kind = 0; kind < BODY_KINDS; kind++) {
@@ -261,7 +263,7 @@ SCENE_TEST(a_walker_jumps_up_through_a_one_way_ledge_and_lands_on_it) {
     }
 }
 
-SCENE_TEST(a_one_way_ledge_entered_from_the_side_throws_nobody) {
+WALKER_TEST(a_one_way_ledge_entered_from_the_side_throws_nobody) {
     spawn_floor(s);
     carom_actor ledge = spawn_ledge(s, 0.6);
     for (int kind = 0; kind < BODY_KINDS; kind++) {
@@ -274,7 +276,7 @@ SCENE_TEST(a_one_way_ledge_entered_from_the_side_throws_nobody) {
     assert_int_equal(count_hits(s, ledge), 0);
 }
 
-SCENE_TEST(a_walker_falls_when_it_walks_off_an_edge_or_its_ground_is_destroyed) {
+WALKER_TEST(a_walker_falls_when_it_walks_off_an_edge_or_its_ground_is_destroyed) {
     spawn_floor(s);
     carom_actor shelf = spawn(s, fixed(box(s, 4, 2, 20), V(0, 1, 0)));
     carom_actor runner = land(s, 0, V(0, 2.1, 0));

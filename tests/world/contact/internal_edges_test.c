@@ -137,7 +137,7 @@ SCENE_TEST(a_ball_enters_a_mesh_corridor_of_its_own_size) {
     assert_int_equal(s->events.count, 0);
 }
 
-SCENE_TEST(a_walker_with_no_way_out_does_not_sink_through_a_thin_floor) {
+WALKER_TEST(a_walker_with_no_way_out_does_not_sink_through_a_thin_floor) {
     for (int level = 0; level < 2; level++)
         spawn(s, fixed(grid_mesh(s, 20, 20), V(-10, 2 * level, -10)));
     carom_actor actor = spawn(s, walker(capsule(s, 0.4, 1.8), V(0.3, 0, 0.2)));
@@ -147,7 +147,7 @@ SCENE_TEST(a_walker_with_no_way_out_does_not_sink_through_a_thin_floor) {
     assert_near(position_of(s, actor).y, 0.9, 1e-4);
 }
 
-SCENE_TEST(a_walker_meets_its_level_and_itself_as_they_are_after_any_change) {
+WALKER_TEST(a_walker_meets_its_level_and_itself_as_they_are_after_any_change) {
     carom_actor level =
         spawn(s, moving(mesh_box(s, 20, 2, 20), V(0, -1, 0), V(0, 0, 0), CAROM_PUSH));
     carom_actor actor = spawn(s, walker(capsule(s, 0.4, 1.8), CAROM_VEC_ZERO));
@@ -232,7 +232,7 @@ SCENE_TEST(what_spawns_in_the_floor_comes_out_on_top_with_its_speed) {
     }
 }
 
-SCENE_TEST(a_walker_that_grows_stays_between_its_floor_and_a_thin_ceiling) {
+WALKER_TEST(a_walker_that_grows_stays_between_its_floor_and_a_thin_ceiling) {
     for (int i = 0; i < 6; i++) {
         scene_clear(s);
         for (int level = 0; level < 2; level++) {

@@ -50,6 +50,7 @@ TEST(a_walker_is_not_thrown_back_from_a_real_ledge) {
     }
     fclose(file);
     scene_each_setting(walk_at_the_ledge);
+    scene_each_setting_turned(walk_at_the_ledge, 1);
 }
 
 int main(void) {

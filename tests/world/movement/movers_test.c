@@ -27,7 +27,7 @@ SCENE_TEST(what_is_steered_into_a_wide_corner_comes_to_rest_there) {
     }
 }
 
-SCENE_TEST(a_crowd_that_presses_on_a_wall_comes_to_rest_and_goes_quiet) {
+WALKER_TEST(a_crowd_that_presses_on_a_wall_comes_to_rest_and_goes_quiet) {
     enum { COUNT = 3 };
     for (unsigned seed = 0; seed < 12; seed++) {
         test_rng rng = test_rng_from(seed);

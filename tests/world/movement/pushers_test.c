@@ -12,10 +12,6 @@ static carom_actor board(scene *s, carom_vec feet) {
     return actor;
 }
 
-static void send(scene *s, carom_actor actor, carom_vec goal, double speed) {
-    assert_ok(carom_actor_move_to(s->world, actor, carom_add(s->origin, goal), speed, NULL));
-}
-
 SCENE_TEST(a_ball_and_a_moving_paddle_share_a_closed_box_for_ten_minutes) {
     const carom_vec axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     for (int i = 0; i < 6; i++)
@@ -36,7 +32,7 @@ SCENE_TEST(a_ball_and_a_moving_paddle_share_a_closed_box_for_ten_minutes) {
     }
 }
 
-SCENE_TEST(a_walker_rides_a_lift_through_its_reversals) {
+WALKER_TEST(a_walker_rides_a_lift_through_its_reversals) {
     for (int mesh = 0; mesh < 2; mesh++) {
         scene_clear(s);
         carom_vec home = mesh ? V(-2, 0, -2) : V(0, -0.25, 0);
@@ -48,7 +44,8 @@ SCENE_TEST(a_walker_rides_a_lift_through_its_reversals) {
             if (trip < 2)
                 SET(s, lift, VELOCITY, .velocity = {0, trip % 2 ? -5 : 5, 0});
             else
-                send(s, lift, carom_add(home, V(0.7 * (trip % 2), trip % 2 ? 0.3 : 4.567, 0)), 5);
+                send_to(s, lift, carom_add(home, V(0.7 * (trip % 2), trip % 2 ? 0.3 : 4.567, 0)),
+                        5);
             for (int i = 0; i < ticks_in(s, 1); i++) {
                 tick(s);
                 assert_true(carom_actor_equal(state_of(s, actor).ground, lift));
@@ -62,7 +59,7 @@ SCENE_TEST(a_walker_rides_a_lift_through_its_reversals) {
     }
 }
 
-SCENE_TEST(the_grounds_velocity_stays_with_a_walker_that_jumps) {
+WALKER_TEST(the_grounds_velocity_stays_with_a_walker_that_jumps) {
     carom_actor deck = spawn_pusher(s, box(s, 4, 0.5, 4), V(0, -0.25, 0), CAROM_VEC_ZERO);
     carom_actor actor = board(s, V(0, 0.1, 0));
     SET(s, deck, VELOCITY, .velocity = {6, 0, 0});
@@ -92,7 +89,7 @@ SCENE_TEST(a_long_ride_leaves_no_trail_in_the_broad_phase) {
     assert_true(longest >= 4 && longest < 20);
 }
 
-SCENE_TEST(a_turntable_brings_a_walker_back_to_its_start) {
+WALKER_TEST(a_turntable_brings_a_walker_back_to_its_start) {
     carom_actor table = spawn_pusher(s, box(s, 8, 0.5, 8), V(0, -0.25, 0), CAROM_VEC_ZERO);
     carom_actor actor = board(s, V(3, 0.1, 0));
     SET(s, table, SPIN, .spin = {0, 90, 0});
@@ -140,10 +137,10 @@ SCENE_TEST(a_crush_is_raised_again_only_after_the_actor_has_been_free) {
     carom_actor actor = board(s, V(0, 0.1, 0));
     carom_actor press = spawn_pusher(s, box(s, 4, 1, 4), V(0, 3, 0), CAROM_VEC_ZERO);
     for (int round = 1; round <= 2; round++) {
-        send(s, press, V(0, 1.8, 0), 3);
+        send_to(s, press, V(0, 1.8, 0), 3);
         run(s, 1);
         assert_vec_near(position_of(s, actor), 0, 0.9, 0, 1e-4);
-        send(s, press, V(0, 3, 0), 3);
+        send_to(s, press, V(0, 3, 0), 3);
         run(s, 1);
         assert_int_equal(count_events(s, CAROM_EVENT_CRUSH, actor, press), round);
     }
@@ -165,7 +162,7 @@ SCENE_TEST(a_swinging_door_shoves_crates_and_those_behind_them) {
     assert_int_equal(count_events(s, CAROM_EVENT_HIT, door, near), 1);
 }
 
-SCENE_TEST(a_stack_of_walkers_rides_a_lift_down_whatever_their_spawn_order) {
+WALKER_TEST(a_stack_of_walkers_rides_a_lift_down_whatever_their_spawn_order) {
     carom_actor lift = spawn_pusher(s, box(s, 4, 0.5, 4), V(0, -0.25, 0), CAROM_VEC_ZERO);
     carom_actor top = spawn(s, walker(box(s, 1, 1, 1), V(0, 2, 0)));
     spawn(s, walker(box(s, 1, 1, 1), V(0, 1, 0)));
@@ -201,7 +198,7 @@ SCENE_TEST(bouncers_settle_on_a_moving_lift_alone_or_stacked) {
     }
 }
 
-SCENE_TEST(a_low_pusher_shoves_a_walker_along_the_floor) {
+WALKER_TEST(a_low_pusher_shoves_a_walker_along_the_floor) {
     carom_actor floor = spawn_floor(s);
     carom_actor actor = board(s, V(1, 0, 0));
     spawn_pusher(s, box(s, 1, 0.2, 4), V(-0.5, 0.1, 0), V(2, 0, 0));
@@ -237,7 +234,7 @@ SCENE_TEST(a_pusher_that_is_moved_by_hand_shoves_what_is_in_its_way) {
 
 SCENE_TEST(move_to_stops_exactly_and_arrives_once) {
     carom_actor actor = spawn(s, moving(ball(s, 0.5), V(0, 0, 0), CAROM_VEC_ZERO, CAROM_SLIDE));
-    send(s, actor, V(3, 4, 0), 2.5);
+    send_to(s, actor, V(3, 4, 0), 2.5);
     run(s, 2);
     assert_int_equal(s->events.count, 1);
     assert_near(s->events.items[0].time, 2, 1e-6);
@@ -245,7 +242,7 @@ SCENE_TEST(move_to_stops_exactly_and_arrives_once) {
     assert_vec_near(position_of(s, actor), 3, 4, 0, 0);
     assert_int_equal(count_events(s, CAROM_EVENT_ARRIVE, actor, ANYONE), 1);
 
-    send(s, actor, V(3, 5, 0), 1);
+    send_to(s, actor, V(3, 5, 0), 1);
     SET(s, actor, VELOCITY, .velocity = {0, 1, 0});
     run(s, 2);
     assert_vec_near(position_of(s, actor), 3, 6, 0, 1e-6);

@@ -9,7 +9,7 @@ static void assert_at(const scene *s, carom_actor actor, carom_vec wanted) {
     assert_near(carom_length(carom_sub(position_of(s, actor), wanted)), 0, 1e-4);
 }
 
-SCENE_TEST(growing_in_a_corner_moves_a_walker_out_and_not_onto_the_walls) {
+WALKER_TEST(growing_in_a_corner_moves_a_walker_out_and_not_onto_the_walls) {
     for (int variant = 0; variant < 16; variant++) {
         carom_shape *(*solid)(scene *, double, double, double) = variant & 1 ? mesh_box : box;
         double side = variant & 2 ? 1 : -1;
