@@ -12,6 +12,19 @@ end
 
 local function hits(t, a, b) return #t:events(a, "hit", { other = b }) end
 
+scene("a higher mover's spin waits for one that a pusher shoves at it", { "box" }, function(t, s)
+  local higher = s.spawn(
+    s.mover("slide", shape.box(1), { position = { 0.9, 0, 0 }, priority = 1 }),
+    s.mover("slide", (s.body(0.4))),
+    s.mover("push", s.box({ -1, -2, -9 }, { -0.4, 2, 9 }), { velocity = { 2, 0, 0 } })
+  )
+  t:wait(0.1)
+  higher.spin = s.turn { 0, 200, 0 }
+  t:wait(0.4)
+  t:near(s.position(higher), { 1.9, 0, 0 })
+  t:near(higher.forward, { 0, 0, -1 })
+end)
+
 for _, movement in ipairs { "walk", "slide" } do
   for _, speed in ipairs { 2, 9 } do
     local name = "a walker at %d pushes three crates that %s at full speed, up to a wall"

@@ -32,10 +32,12 @@ static carom_ground descend(const carom_walker *w, carom_vec position, double mo
 }
 
 /// A way that only brushes past the edge of a wall is as good as straight down.
-static void straighten(descent *way, carom_vec up) {
+static void straighten(carom_mover *mover, descent *way) {
     carom_vec whole = CAROM_VEC_ZERO;
     for (size_t i = 0; i < way->count; i++) whole = carom_add(whole, way->legs[i]);
-    if (way->count == 1 || carom_length(carom_level(whole, up)) > 0.75 * CAROM_SEAM) return;
+    double aside = carom_length(carom_level(whole, carom_up_of(mover)));
+    if (way->count == 1 || mover->nudged + aside > CAROM_MOST_NUDGE) return;
+    mover->nudged += aside;
     way->legs[0] = whole;
     way->count = 1;
 }
@@ -84,6 +86,13 @@ static bool leads_down(search *s, const sounding *from, const sounding *to, int 
     return leads_down(s, from, &middle, halvings + 1) && leads_down(s, &middle, to, halvings + 1);
 }
 
+/// A mover that it only brushes past must not take it along.
+static bool may_be_bank(const carom_walker *w, const carom_obstacle *obstacle) {
+    return !obstacle->yields &&
+           (!obstacle->mover ||
+            carom_distance(obstacle->borne.now, w->mover->next->carry.now) <= CAROM_STILL);
+}
+
 const carom_candidate *carom_find_bank(const carom_walker *w) {
     const carom_plan *plan = w->mover->next;
     carom_vec up = w->set->up,
@@ -91,7 +100,7 @@ const carom_candidate *carom_find_bank(const carom_walker *w) {
     const carom_candidate *bank = NULL;
     for (size_t i = 0; i < w->set->count; i++) {
         const carom_candidate *candidate = &w->set->items[i];
-        if (carom_is_touching(candidate) && !carom_obstacle_at(w->set, candidate)->yields &&
+        if (carom_is_touching(candidate) && may_be_bank(w, carom_obstacle_at(w->set, candidate)) &&
             carom_dot(candidate->gap.normal, up) >
                 (bank ? carom_dot(bank->gap.normal, up) : CAROM_LEAST_SUPPORT))
             bank = candidate;
@@ -115,7 +124,7 @@ carom_ground carom_snap(const carom_walker *w) {
               carom_most(0, carom_dot(strayed, up));
     descent way;
     carom_ground ground = descend(w, mover->position, s.depth, &way);
-    if (ground.candidate) straighten(&way, up);
+    if (ground.candidate) straighten(mover, &way);
     sounding from = {carom_negate(strayed),
                      character->sunk - character->lifted - carom_dot(strayed, up),
                      mover->ground.normal};

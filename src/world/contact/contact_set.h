@@ -167,6 +167,11 @@ static inline bool carom_is_still(carom_motion motion) {
     return carom_is_zero(motion.now) && carom_is_zero(motion.end);
 }
 
+/// A lower mover makes room for the mover's spin, unless a greater force is shoving it.
+static inline bool carom_yields_to_spin(const carom_obstacle *obstacle) {
+    return obstacle->yields && carom_is_still(obstacle->shove);
+}
+
 static inline bool carom_set_is_static(const carom_contact_set *set) {
     for (size_t i = 0; i < set->obstacles.count; i++)
         if (set->obstacles.items[i].dynamic) return false;

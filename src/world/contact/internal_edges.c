@@ -110,6 +110,11 @@ void carom_find_separators(carom_candidate *candidate, const carom_obstacle *obs
         for (size_t i = 0; i < contacts->count; i++)
             borrow_plane(candidate, contacts->items[i].contact.normal);
     if (!own_first && !round) try_faces(candidate, &candidate->own, -1);
+    // Where a flat mover's rim passes over a corner at the foot of a ramp, only its side separates
+    // them, and that must not be what stops it.
+    if (!round && !obstacle->mover && planes->faces == 0 && planes->count > 0 &&
+        !has_normal(planes->normals, planes->count, candidate->gap.normal, CAROM_SAME_FACE))
+        try_plane(candidate, candidate->gap.normal, ANY_LEAN);
     for (size_t i = 0; !obstacle->mover && i < contacts->count; i++)
         hold_nearest(planes, contacts->items[i].contact.normal);
 }
@@ -186,6 +191,27 @@ carom_vec carom_plane_left_by(const carom_candidate *candidate, carom_vec way) {
 
 bool carom_is_on_face(const carom_candidate *candidate, carom_vec normal) {
     return candidate->separators.faces > 0 && carom_equal(normal, candidate->separators.normals[0]);
+}
+
+static bool is_own_plane(const carom_contact_set *set, carom_vec normal) {
+    for (size_t i = 0; i < set->count; i++) {
+        const carom_candidate *candidate = &set->items[i];
+        const carom_separators *planes = &candidate->separators;
+        size_t own = candidate->piece.core == CAROM_CORE_TRIANGLE ? planes->faces : planes->count;
+        if (carom_dot(candidate->gap.normal, normal) >= CAROM_SAME_FACE ||
+            has_normal(planes->normals, own, normal, CAROM_SAME_FACE))
+            return true;
+    }
+    return false;
+}
+
+bool carom_is_only_borrowed(const carom_contact_set *set, carom_vec normal) {
+    if (is_own_plane(set, normal)) return false;
+    for (size_t i = 0; i < set->count; i++) {
+        const carom_separators *planes = &set->items[i].separators;
+        if (has_normal(planes->normals, planes->count, normal, 1 - 1e-14)) return true;
+    }
+    return false;
 }
 
 /// Whether the mover only clips the piece, by less than a seam, if it goes straight on.

@@ -55,6 +55,8 @@ carom_vec carom_plane_toward(const carom_candidate *candidate, carom_vec directi
 carom_vec carom_plane_left_by(const carom_candidate *candidate, carom_vec way);
 /// Whether the mover lies square on a face of the piece with this normal.
 bool carom_is_on_face(const carom_candidate *candidate, carom_vec normal);
+/// Whether a contact's plane belongs to no candidate, and is there only because they borrow it.
+bool carom_is_only_borrowed(const carom_contact_set *set, carom_vec normal);
 
 /// Whether it is rounding an edge or a corner of the piece, and is on none of its faces.
 static inline bool carom_is_on_edge(const carom_candidate *candidate) {

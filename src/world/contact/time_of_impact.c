@@ -92,7 +92,7 @@ static double time_unblocked(const shape_cast *cast, const encounter *e, double 
     double rounding = carom_speed_rounding(relative);
     carom_vec normal, end_normal;
     double closing = carom_closing_speed(candidate, relative, &normal);
-    if (e->obstacle.yields) return INFINITY;
+    if (carom_yields_to_spin(&e->obstacle)) return INFINITY;
     if (carom_blocks_spin(candidate, relative, way->spin, e->center)) return 0;
     if (closing > rounding) return INFINITY; // It is for the other to give way.
 

@@ -151,6 +151,7 @@ static void add_partners(carom_island_solver *solver, const carom_mover *mover) 
 static void look_round(carom_island *island, carom_mover *mover, carom_contact_set *set) {
     if (mover->turns) carom_mover_advance(island, mover);
     carom_collide(island, mover, set);
+    if (set->count > 1 && carom_contacts_drop_passed(mover, set)) carom_collide(island, mover, set);
     carom_contacts_refresh(island, mover, set);
     if (mover->last_depenetration < island->now && carom_needs_depenetration(island, mover, set))
         carom_depenetrate(island, mover, set);

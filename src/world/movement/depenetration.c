@@ -184,14 +184,15 @@ static bool step_out(carom_island *island, carom_mover *mover, carom_contact_set
 void carom_leave_seams(carom_island *island, carom_mover *mover, carom_contact_set *set) {
     // Out of a narrow wedge the way is long, and it is no harm to stay.
     const double longest = 4 * CAROM_SEAM;
-    // A walker may go as far again, when it is put back on its ground.
-    const double stray = CAROM_SLOP / 2;
     carom_vec way;
     if (!carom_find_way_out(island, mover, mover->position, 0, false, &way) ||
         carom_length(way) > longest)
         return;
     double aside = carom_length(carom_level(way, carom_up_of(mover)));
-    if (carom_mover_walks(mover) && aside > stray) way = carom_scale(way, stray / aside);
+    // A walker may need as much again, to be put back on its ground.
+    double spare = (CAROM_MOST_NUDGE - mover->nudged) / 2;
+    if (carom_mover_walks(mover) && aside > spare) way = carom_scale(way, spare / aside);
+    mover->nudged += carom_least(aside, spare);
     carom_mover_jump(island, mover, way);
     carom_collide(island, mover, set);
 }

@@ -99,6 +99,17 @@ void carom_contacts_age(carom_mover *mover) {
         if (contacts->items[i].grace > 0) contacts->items[i].grace--;
 }
 
+bool carom_contacts_drop_passed(carom_mover *mover, const carom_contact_set *set) {
+    carom_persistent_contacts *contacts = &mover->collider.contacts;
+    size_t count = contacts->count;
+    contacts->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (contacts->items[i].ground ||
+            !carom_is_only_borrowed(set, contacts->items[i].contact.normal))
+            contacts->items[contacts->count++] = contacts->items[i];
+    return contacts->count < count;
+}
+
 void carom_contacts_refresh(const carom_island *island, carom_mover *mover,
                             const carom_contact_set *set) {
     carom_persistent_contacts *contacts = &mover->collider.contacts;

@@ -14,6 +14,9 @@ void carom_contacts_add_flush(const carom_island *island, carom_mover *mover,
                               const carom_contact_set *set);
 /// Counts the end of a pass, before the last refresh in it.
 void carom_contacts_age(carom_mover *mover);
+/// Ends the contacts with edges that the mover has got past, which would go on lending their
+/// planes. True if there were any: the set is then out of date.
+bool carom_contacts_drop_passed(carom_mover *mover, const carom_contact_set *set);
 /// Makes the contact with the mover's ground, and no other, last for as long as that does.
 void carom_contacts_mark_ground(carom_mover *mover);
 /// Whether a candidate that is `blocking` is a contact already, other than the ground.

@@ -12,6 +12,9 @@
 /// the pusher, it crushes instead.
 #define CAROM_MOST_LEVERAGE 20
 
+/// How far seams may move a walker aside in one pass.
+#define CAROM_MOST_NUDGE (0.75 * CAROM_SLOP)
+
 /// How a mover goes on from some moment.
 typedef struct {
     carom_motion own;   ///< Its `velocity`, as its actor will have it.
@@ -74,6 +77,7 @@ typedef struct {
 
     carom_ground_state ground;
     carom_vec strayed; ///< How far a walker has gone over its ground since it last stood on it.
+    double nudged;     ///< How far seams have moved a walker aside.
     carom_vec denied;  ///< What it was steered into its contacts by, at the start of the pass.
     bool pressing;     ///< It began the pass steered into one of its contacts.
     bool

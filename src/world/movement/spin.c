@@ -11,7 +11,7 @@ void carom_plan_spin(carom_island *island, carom_mover *mover, const carom_conta
     plan->spin = mover->spin;
     for (size_t i = 0; i < set->count; i++) {
         const carom_candidate *candidate = &set->items[i];
-        if (carom_obstacle_at(set, candidate)->yields) continue;
+        if (carom_yields_to_spin(carom_obstacle_at(set, candidate))) continue;
         // It waits for a turning surface that it has drifted into to push it out.
         if (candidate->gap.distance < -CAROM_DRIFT && !carom_is_zero(candidate->swing) &&
             !candidate->passable)
