@@ -1,10 +1,11 @@
--- A real level, from the models that lie beside the repository. `skip` is set without them.
+-- A real level, from the models that lie beside the repository. `skip` is set without them, or
+-- without an `--allow` for their folder.
 local carom = require "carom"
 local shape, vec = carom.shape, carom.vec
 
 local path = "../../../shared/models/dungeon.obj"
 local found, text = pcall(carom.read, path)
-local skip = not found and "there is no ../shared/models/dungeon.obj" or nil
+local skip = not found and text or nil
 
 local floor = math.floor
 
