@@ -19,6 +19,18 @@ enum { TICKS = 300, GENERATED_ROUNDS = 18, REAL_ROUNDS = 3 };
 
 typedef level (*generator)(scene *s, test_rng *rng);
 
+/// Rounds in which something rare happens, which the short form plays too.
+static const struct {
+    const char *scene;
+    unsigned number;
+} RARE[] = {
+    {"dungeon", 447}, // A walker that is just off the floor touches a falling mover.
+    {"hills", 988},   // A turning box snaps past an edge many times in a tick.
+    {"hills", 1420},  // A walker going downhill brushes a mover that is being shoved.
+    {"hills", 2817},  // A walker in a groove has to leave a seam.
+    {"town", 1173},   // The rim of a prism passes over a corner at the foot of a ramp.
+};
+
 static unsigned setting(const char *name, unsigned otherwise) {
     const char *text = getenv(name);
     return text ? (unsigned)strtoul(text, NULL, 10) : otherwise;
@@ -53,6 +65,8 @@ static void soak(const char *name, const level *given, generator generate) {
     unsigned rounds = setting("CAROM_SOAK_ROUNDS", generate ? GENERATED_ROUNDS : REAL_ROUNDS);
     tally sums = {name};
     for (unsigned i = 0; i < rounds; i++) play(first + i, given, generate, &sums);
+    for (size_t i = 0; !getenv("CAROM_SOAK_ROUNDS") && i < CAROM_COUNT_OF(RARE); i++)
+        if (strcmp(RARE[i].scene, name) == 0) play(RARE[i].number, given, generate, &sums);
     assert_int_equal(report_tally(&sums), 0);
     assert_true(sums.hits > 0 && sums.overlaps > 0 && sums.paces > 0);
 }

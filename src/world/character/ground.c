@@ -115,6 +115,12 @@ carom_ground carom_find_ground(const carom_mover *mover, carom_contact_set *set,
     return best;
 }
 
+bool carom_only_brushes(const carom_walker *w, const carom_ground *ground) {
+    const carom_obstacle *obstacle = carom_obstacle_at(w->set, ground->candidate);
+    return obstacle->mover && !ground->gentle && w->character->lifted <= CAROM_SLOP &&
+           !carom_actor_equal(obstacle->actor, w->mover->ground.actor);
+}
+
 typedef struct {
     carom_vec up;
     double step_top; ///< The height of a step, from the walker's position.

@@ -14,6 +14,8 @@ typedef struct {
 
 /// The best ground within `gap`. Marks the candidates that are `underfoot`.
 carom_ground carom_find_ground(const carom_mover *mover, carom_contact_set *set, double gap);
+/// Whether that is only the side of a mover, which the walker has not stepped up onto.
+bool carom_only_brushes(const carom_walker *w, const carom_ground *ground);
 /// Whether a walker at `position`, which may hang below the edge of `ground`, can stand on top.
 bool carom_has_headroom(const carom_walker *w, carom_vec position, const carom_ground *ground);
 /// A round foot rides up a low edge as up a slope. This makes walls of the edges that `velocity`

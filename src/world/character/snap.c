@@ -22,7 +22,9 @@ static carom_ground descend(const carom_walker *w, carom_vec position, double mo
         way->drop -= carom_dot(leg, up);
         carom_collide_at(w->island, w->mover, position, 0, w->set);
         carom_ground ground = carom_find_ground(w->mover, w->set, CAROM_TOUCHING);
-        if (ground.candidate || share == 1 || way->count == MOST_LEGS) return ground;
+        if ((ground.candidate && !carom_only_brushes(w, &ground)) || share == 1 ||
+            way->count == MOST_LEGS)
+            return ground;
         carom_vec down = leg = carom_upward(way->drop - most, up);
         carom_solve(w->set, &(carom_terms){.frozen = true}, &leg);
         if (carom_is_zero(leg)) return ground;

@@ -261,7 +261,8 @@ static carom_ground keep_ground(const carom_walker *w) {
     bool starting = w->island->now == 0 && w->character->lifted == 0;
     carom_ground ground =
         carom_find_ground(w->mover, w->set, starting ? CAROM_CONTACT_RELEASE : CAROM_TOUCHING);
-    if (!ground.candidate && (!starting || has_been_turned(w) || carom_find_bank(w)))
+    if (ground.candidate ? !starting && carom_only_brushes(w, &ground)
+                         : !starting || has_been_turned(w) || carom_find_bank(w))
         ground = carom_snap(w);
     if (ground.candidate) return ground;
     // A groove is no ground to walk on, but it carries.

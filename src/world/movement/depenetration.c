@@ -191,7 +191,10 @@ void carom_leave_seams(carom_island *island, carom_mover *mover, carom_contact_s
     double aside = carom_length(carom_level(way, carom_up_of(mover)));
     // A walker may need as much again, to be put back on its ground.
     double spare = (CAROM_MOST_NUDGE - mover->nudged) / 2;
-    if (carom_mover_walks(mover) && aside > spare) way = carom_scale(way, spare / aside);
+    bool stands =
+        mover->movement == CAROM_WALK && !(carom_actor_is_null(mover->ground.actor) &&
+                                           carom_actor_is_null(mover->memory->ground.actor));
+    if (stands && aside > spare) way = carom_scale(way, spare / aside);
     mover->nudged += carom_least(aside, spare);
     carom_mover_jump(island, mover, way);
     carom_collide(island, mover, set);
