@@ -34,6 +34,18 @@ scene("a flat sole lands on a tilted one-way deck's edge", stage.FLAT, function(
   t:near(s.feet(hero), { 0, 0, 0 }, 0.002)
 end)
 
+scene("a gap that closes like scissors crushes, and shoots nothing out", ALL, function(t, s)
+  local jaw = { position = { -0.6, 0, 0 }, rotation = { 0, 2, 0 }, velocity = { 1, 0, 0 } }
+  local victim = s.spawn(
+    s.mover("slide", (s.body(0.4))),
+    s.mover("push", s.box({ -1, -2, -9 }, { 0, 2, 9 }), jaw),
+    s.static(s.box({ 0.4, -2, -9 }, { 2, 2, 9 }))
+  )
+  t:expect(victim, "crush")
+  t:wait(0.1)
+  t:near(s.position(victim), vec(), 0.01)
+end)
+
 scene("an idle walker keeps its spot on a turntable", ALL, function(t, s)
   local deck, rider = s.spawn(s.mover("push", slab(s)), s.walker { 5, 0, 1 })
   t:step()

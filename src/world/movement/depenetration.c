@@ -123,10 +123,14 @@ static bool shove(carom_island *island, carom_mover *mover, carom_contact_set *s
     return false;
 }
 
-/// Nobody is moved unless the first gets free.
-static bool shove_all(carom_island *island, carom_mover *mover, carom_contact_set *set) {
+/// Nobody is moved unless the first, which is `depth` inside a pusher, gets free.
+static bool shove_all(carom_island *island, carom_mover *mover, carom_contact_set *set,
+                      double depth) {
     bool freed = shove(island, mover, set, CAROM_VEC_ZERO, 0);
     const carom_shift *shifts = island->shifts.items;
+    // A gap that has crushed it must not shoot it out after all.
+    if (freed && carom_mover_is_crushed(mover))
+        freed = carom_length(shifts[island->shifts.count - 1].way) <= CAROM_MOST_LEVERAGE * depth;
     for (size_t i = 0; i < island->shifts.count; i++) shifts[i].mover->position = shifts[i].from;
     // The first to be shoved was the last to get clear.
     for (size_t i = island->shifts.count; freed && i-- > 0;) {
@@ -211,11 +215,12 @@ void carom_depenetrate(carom_island *island, carom_mover *mover, carom_contact_s
         island->now == 0 && !carom_mover_is_crushed(mover);
     bool freed = false;
     mover->last_depenetration = island->now;
-    // What a pusher has run into goes only the way that it is pushed.
+    // What a pusher has run into goes only the way that it is pushed, and not in a pass that has
+    // found it no room.
     if (!pushed || placed)
         freed = step_out(island, mover, set);
-    else if (!pushed->passable)
-        freed = shove_all(island, mover, set);
+    else if (!pushed->passable && !(mover->plan.jammed && carom_mover_is_crushed(mover)))
+        freed = shove_all(island, mover, set, -pushed->gap.distance);
     mover->collider.entrapment.stuck = !freed;
     if (freed) return;
 
