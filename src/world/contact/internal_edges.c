@@ -166,6 +166,12 @@ carom_candidate carom_with_gap_plane(const carom_candidate *candidate) {
     return plain;
 }
 
+carom_candidate carom_with_no_plane_held(const carom_candidate *candidate) {
+    carom_candidate plain = *candidate;
+    plain.separators.held = 0;
+    return plain;
+}
+
 /// Ties go by axis, which is the same from both sides of a pair and whichever was spawned first.
 static bool is_nearer(carom_vec a, carom_vec b, carom_vec direction) {
     double lead = carom_dot(a, direction) - carom_dot(b, direction);

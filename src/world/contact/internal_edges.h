@@ -96,6 +96,8 @@ bool carom_lands_across_seam(const carom_contact_set *set, const carom_candidate
 /// A copy that asks for the plane of the nearest points. That may snag on a seam, but among the
 /// edges of a rough surface it can leave room where the faces leave none.
 carom_candidate carom_with_gap_plane(const carom_candidate *candidate);
+/// A copy that keeps to none of the mover's contacts, and so asks for its easiest plane.
+carom_candidate carom_with_no_plane_held(const carom_candidate *candidate);
 
 /// A mover thinner than a seam would be wholly under the next tile by the end of the pass, so it
 /// must go over the seam instead. Returns the move that takes it over those in its way, or zero.

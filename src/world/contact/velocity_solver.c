@@ -91,7 +91,8 @@ typedef struct {
     const carom_terms *terms;
     const carom_vec *ground; ///< NULL unless the velocity is a walker's level one.
     double rise;             ///< A vertical velocity that it keeps, and must make up for.
-    bool by_gaps;            ///< Candidates ask for the planes of their nearest points.
+    /// If it is set, a candidate that blocks is asked again in this form.
+    carom_candidate (*relaxed)(const carom_candidate *candidate);
 } problem;
 
 typedef struct {
@@ -129,8 +130,8 @@ static constraint constraint_of(const problem *p, carom_candidate *candidate, ca
         p->ground ? carom_add_scaled(v, up, carom_slope_rise(v, *p->ground, up) + p->rise) : v;
     c.violation = carom_violation(candidate, carom_obstacle_at(p->set, candidate), p->terms,
                                   velocity, &c.plane);
-    if (p->by_gaps && c.violation > 0) {
-        carom_candidate plain = carom_with_gap_plane(candidate);
+    if (p->relaxed && c.violation > 0) {
+        carom_candidate plain = p->relaxed(candidate);
         c.violation = carom_violation(&plain, carom_obstacle_at(p->set, candidate), p->terms,
                                       velocity, &c.plane);
     }
@@ -247,12 +248,15 @@ static bool retry_from_face(const problem *p, const constraint *taken, solution 
     return true;
 }
 
-/// Before it finds that there is no room, it starts again with no seam hidden.
-static void retry_by_gaps(problem p, solution *failed) {
-    solution other;
-    p.by_gaps = true;
-    solve_from(&p, failed->solver.wanted, NULL, &other);
-    if (other.solved) *failed = other;
+/// Before it finds that there is no room, it starts again with no seam hidden, and then with no
+/// plane held.
+static void retry_relaxed(problem p, solution *failed) {
+    for (int stage = 0; stage < 2 && !failed->solved; stage++) {
+        solution other;
+        p.relaxed = stage == 0 ? carom_with_gap_plane : carom_with_no_plane_held;
+        solve_from(&p, failed->solver.wanted, NULL, &other);
+        if (other.solved) *failed = other;
+    }
 }
 
 static bool solve(const problem *p, carom_vec *velocity) {
@@ -263,7 +267,7 @@ static bool solve(const problem *p, carom_vec *velocity) {
     retry_from_tie(p, &s);
     for (size_t i = 0; i < s.count; i++)
         if (retry_from_face(p, &s.taken[i], &s)) break;
-    if (!s.solved && p->terms->forced) retry_by_gaps(*p, &s);
+    if (!s.solved && p->terms->forced) retry_relaxed(*p, &s);
 
     bool still = !s.solved || carom_length(s.solver.nearest) < CAROM_STILL / 2;
     *velocity = still ? CAROM_VEC_ZERO : s.solver.nearest;

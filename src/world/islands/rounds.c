@@ -16,7 +16,7 @@
 #include "world/movement/spin.h"
 
 /// Events that come to nothing, because a neighbour has turned away since, are not responses. This
-/// only makes sure that a pass ends.
+/// only makes sure that a pass ends. At half of it, a mover gives up its own motion.
 enum { MOST_IMPACTS = 16 * CAROM_MAX_CONTACTS_PER_TICK };
 /// A mover that is looked at so often with no time gone by gives up its own motion. At twice that,
 /// it waits.
@@ -281,6 +281,7 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
                  ++member->jostles > MOST_JOSTLES;
     member->shoves += blocked && !carom_is_still(plan->shove) && carom_touches_mover(set);
     bool waits = ++member->impacts > MOST_IMPACTS || member->repeats > 2 * MOST_REPEATS;
+    spent |= 2 * member->impacts > MOST_IMPACTS;
     bool responds = blocked || strides || waits || island->now >= plan->until ||
                     !carom_is_still(plan->shove) || has_stale_carry(solver, mover) ||
                     is_held_back(solver, mover);
