@@ -27,6 +27,7 @@ static const struct {
     {"dungeon", 447}, // A walker that is just off the floor touches a falling mover.
     {"course", 588},  // A flat sole meets a tilting deck thousands of times in a tick.
     {"hills", 838},   // A shoved box meets a crease while it touches another box.
+    {"rough", 457},   // A shoved box catches on a lip of a micrometre.
     {"hills", 988},   // A turning box snaps past an edge many times in a tick.
     {"hills", 1420},  // A walker going downhill brushes a mover that is being shoved.
     {"hills", 2817},  // A walker in a groove has to leave a seam.

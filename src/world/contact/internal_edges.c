@@ -374,3 +374,20 @@ carom_vec carom_way_over_seams(const carom_contact_set *set, carom_vec velocity)
     }
     return longest;
 }
+
+carom_vec carom_way_over_lip(const carom_contact_set *set) {
+    for (const carom_candidate *lip = set->items; lip < set->items + set->count; lip++) {
+        if (!carom_is_touching(lip) || carom_obstacle_at(set, lip)->dynamic) continue;
+        for (const carom_candidate *side = set->items; side < set->items + set->count; side++) {
+            if (!carom_is_touching(side) ||
+                carom_distance(side->gap.point_b, lip->gap.point_b) > CAROM_SEAM ||
+                carom_dot(side->gap.normal, lip->gap.normal) >= CAROM_SAME_FACE)
+                continue;
+            carom_vec way = carom_scale(side->gap.normal, lip->separators.seam / 2);
+            carom_convex past = carom_convex_moved(
+                &lip->own, carom_add_scaled(way, lip->gap.normal, -lip->separators.seam / 4), 1);
+            if (carom_convex_gap(&past, &lip->piece).distance > 0) return way;
+        }
+    }
+    return CAROM_VEC_ZERO;
+}

@@ -102,3 +102,6 @@ carom_candidate carom_with_no_plane_held(const carom_candidate *candidate);
 /// A mover thinner than a seam would be wholly under the next tile by the end of the pass, so it
 /// must go over the seam instead. Returns the move that takes it over those in its way, or zero.
 carom_vec carom_way_over_seams(const carom_contact_set *set, carom_vec velocity);
+/// The way off one surface that clears a lip on it, or zero. It is for a lip that no plane hides,
+/// since its piece stands out farther somewhere else.
+carom_vec carom_way_over_lip(const carom_contact_set *set);

@@ -204,6 +204,24 @@ static bool is_jostled(const carom_mover *mover, const carom_contact_set *set) {
     return presses && mover->movement != CAROM_BOUNCE && carom_is_still(mover->plan.carry);
 }
 
+/// For a mover that has found no room, before a pusher crushes it. It may have had none only for
+/// other movers, or have given up on their shoves, or be caught on a lip.
+static void try_again_for_room(carom_island *island, carom_mover *mover, carom_member *member,
+                               carom_contact_set *set) {
+    if (member->repeats > 0) {
+        carom_vec way =
+            mover->cornered && mover->nudged == 0 ? carom_way_over_lip(set) : CAROM_VEC_ZERO;
+        if (carom_is_zero(way)) return;
+        mover->nudged = carom_length(way);
+        carom_mover_jump(island, mover, way);
+        carom_collide(island, mover, set);
+    } else if (!mover->next->jammed && member->shoves <= MOST_SHOVES) {
+        return;
+    }
+    mover->next->jammed = mover->cornered = false;
+    if (member->shoves > MOST_SHOVES) member->shoves = MOST_SHOVES / 2;
+}
+
 static bool needs_huddle(const carom_mover *mover, const carom_member *member,
                          const carom_contact_set *set) {
     const carom_plan *plan = mover->next;
@@ -265,10 +283,8 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     add_partners(solver, mover);
 
     count_repeat(island, member);
-    // One that had no room to give way to other movers may have some for a pusher.
-    if (plan->jammed && member->repeats == 0 && !carom_mover_is_crushed(mover) &&
-        carom_is_pushed(set))
-        plan->jammed = mover->cornered = false;
+    if ((plan->jammed || mover->cornered) && !carom_mover_is_crushed(mover) && carom_is_pushed(set))
+        try_again_for_room(island, mover, member, set);
     mover->contested = needs_huddle(mover, member, set);
     if (mover->contested) return;
     double lasts = carom_follow_turning(set, &mover->collider, carom_mover_position(island, mover),

@@ -77,7 +77,7 @@ typedef struct {
 
     carom_ground_state ground;
     carom_vec strayed; ///< How far a walker has gone over its ground since it last stood on it.
-    double nudged;     ///< How far seams have moved a walker aside.
+    double nudged;     ///< How far seams have moved it aside.
     carom_vec denied;  ///< What it was steered into its contacts by, at the start of the pass.
     bool pressing;     ///< It began the pass steered into one of its contacts.
     bool
