@@ -28,12 +28,24 @@ static inline carom_mat carom_mat_product(const carom_mat *a, const carom_mat *b
                        carom_mat_apply(a, b->z)};
 }
 
+/// GCC compares with a constant by a branch, which the signs of a crowd's velocities defeat.
+static inline double carom_as_variable(double value) {
+#if defined(__x86_64__) && !defined(__clang__)
+    if (__builtin_constant_p(value)) __asm__("" : "+x"(value));
+#endif
+    return value;
+}
+
 // Unlike fmin and fmax, these compile to one instruction and treat the two zeros alike everywhere.
 static inline double carom_least(double a, double b) {
+    a = carom_as_variable(a);
+    b = carom_as_variable(b);
     return a < b ? a : b;
 }
 
 static inline double carom_most(double a, double b) {
+    a = carom_as_variable(a);
+    b = carom_as_variable(b);
     return a > b ? a : b;
 }
 
@@ -80,7 +92,8 @@ static inline double carom_largest(carom_vec v) {
 }
 
 static inline carom_vec carom_times_sign(carom_vec v, double sign) {
-    return sign < 0 ? carom_negate(v) : v;
+    // The sums with zero keep minus zero out of both the sign and the result.
+    return carom_add_scaled(CAROM_VEC_ZERO, v, copysign(1, sign + 0.0));
 }
 
 /// The part of `v` at right angles to `axis`, which is not zero. The second pass removes what the

@@ -93,6 +93,12 @@ static inline double carom_core_separation(const carom_convex *a, const carom_co
            carom_core_reach(a, carom_negate(normal)) - carom_core_reach(b, normal);
 }
 
+/// The same for the whole pieces, along a `normal` of unit length.
+static inline double carom_convex_clearance(const carom_convex *a, const carom_convex *b,
+                                            carom_vec normal) {
+    return -carom_convex_extent(a, carom_negate(normal)) - carom_convex_extent(b, normal);
+}
+
 /// The thickness of the whole piece along a `direction` of unit length.
 static inline double carom_convex_width(const carom_convex *piece, carom_vec direction) {
     return carom_core_reach(piece, direction) + carom_core_reach(piece, carom_negate(direction)) +

@@ -132,9 +132,8 @@ static carom_cached_plane first_plane(const carom_convex *own, const carom_conve
     carom_vec normal = carom_normalized(carom_triangle_normal(&piece->axes));
     double height =
         carom_dot(carom_sub(own->center, carom_add(piece->center, piece->axes.x)), normal);
-    if (height < 0) normal = carom_negate(normal);
-    return (carom_cached_plane){normal, -carom_convex_extent(own, carom_negate(normal)) -
-                                            carom_convex_extent(piece, normal)};
+    normal = carom_times_sign(normal, height);
+    return (carom_cached_plane){normal, carom_convex_clearance(own, piece, normal)};
 }
 
 /// Starts the planes afresh if they were for another shape.
@@ -243,15 +242,20 @@ typedef struct {
 static size_t find_prospects(carom_triangle_cache *cache, carom_vec offset, carom_vec delta,
                              carom_vec sag, double within, prospect *prospects) {
     size_t count = 0;
-    double reach = carom_length(delta) + carom_length(sag);
-    uint64_t near = 0;
-    for (size_t i = 0; i < cache->pieces.count; i++) {
+    double bow = carom_length(sag), reach = carom_length(delta) + bow;
+    uint64_t near = 0, met = 0;
+    // Which planes these are is too hard to foresee for a branch.
+    for (size_t i = cache->pieces.count; i-- > 0;) {
         const carom_cached_plane *plane = &cache->planes.items[i];
         double slack = slack_of(plane, offset, within);
-        near |= (uint64_t)(slack <= 2 * reach) << i;
-        if (slack > reach) continue;
+        near = 2 * near + (slack <= 2 * reach);
+        met = 2 * met + (slack <= bow + carom_most(0, -carom_dot(plane->normal, delta)));
+    }
+    for (; met; met &= met - 1) {
+        size_t i = (size_t)__builtin_ctzll(met);
+        const carom_cached_plane *plane = &cache->planes.items[i];
         double dip = carom_most(0, -carom_dot(plane->normal, sag));
-        slack -= dip;
+        double slack = slack_of(plane, offset, within) - dip;
         double closing = -carom_dot(plane->normal, delta);
         if (slack > carom_most(closing, 0)) continue;
         // Skipping a piece that is this near changes what is grazed, so it goes only by a plane

@@ -13,10 +13,6 @@ static double least_for(double clearance) {
     return clearance > CAROM_TOUCHING ? CAROM_SKIN - clearance : 0;
 }
 
-static double clearance_of(const carom_convex *own, const carom_convex *piece, carom_vec normal) {
-    return -carom_convex_extent(own, carom_negate(normal)) - carom_convex_extent(piece, normal);
-}
-
 static const carom_convex *own_piece(const carom_jam *jam, const carom_jam_plane *plane) {
     return &jam->bodies.items[plane->a].pieces[plane->own];
 }
@@ -38,7 +34,8 @@ carom_gap carom_jam_gap(const carom_jam *jam, const carom_jam_plane *plane, caro
 static void offer_plane(carom_jam_plane *plane, const carom_candidate *pair, carom_vec normal,
                         carom_vec relative, carom_vec going) {
     if (carom_square(normal) < 0.5 || carom_equal(normal, plane->normal)) return;
-    double clearance = clearance_of(&pair->own, &pair->piece, normal), least = least_for(clearance);
+    double clearance = carom_convex_clearance(&pair->own, &pair->piece, normal),
+           least = least_for(clearance);
     least += plane->widened ? CAROM_JAM_BERTH : 0;
     if (clearance < -CAROM_SEAM / 2 ||
         (!carom_is_zero(going) && carom_dot(normal, going) < least) ||
@@ -147,7 +144,7 @@ static void follow_pusher(carom_jam *jam, const carom_mover *pusher, carom_vec o
         carom_jam_settle_plane(jam, plane, carom_negate(travel), CAROM_VEC_ZERO);
     }
     piece->center = carom_add(piece->center, travel);
-    double clearance = clearance_of(own_piece(jam, plane), piece, plane->normal);
+    double clearance = carom_convex_clearance(own_piece(jam, plane), piece, plane->normal);
     plane->least = clearance > CAROM_TOUCHING
                        ? CAROM_SKIN - clearance
                        : carom_most(0, carom_least(plane->gap, CAROM_SKIN) - clearance);
@@ -229,11 +226,11 @@ static void hide_seams(carom_jam *jam, size_t first) {
         for (size_t k = first; k < jam->planes.count; k++) {
             carom_jam_plane *plane = &planes[k];
             if (k == i || plane->settled || !is_still_fixture(jam, plane)) continue;
-            double clearance = clearance_of(
+            double clearance = carom_convex_clearance(
                 own_piece(jam, plane), &jam->fixtures.items[plane->other].piece, surface->normal);
             if (clearance + surface->least < -CAROM_SEAM || clearance > surface->gap + CAROM_SEAM ||
                 (plane->gap < surface->gap &&
-                 clearance_of(own, piece, plane->normal) >= -CAROM_SEAM))
+                 carom_convex_clearance(own, piece, plane->normal) >= -CAROM_SEAM))
                 continue;
             plane->normal = surface->normal;
             plane->least = surface->least;

@@ -138,7 +138,6 @@ void carom_movers_fetch(const carom_movers *movers, const carom_actors *actors,
     carom_fetch(mover->collider.contacts.items, 0);
     const carom_mover_memory *memory = movers->items[next[0]].memory;
     carom_fetch(memory->contacts.items, memory->contacts.count * sizeof(carom_persistent_contact));
-    carom_triangle_cache_fetch(&memory->triangles);
 }
 
 void carom_mover_fetch_results(const carom_movers *movers, const carom_mover *mover) {
