@@ -212,3 +212,63 @@ for label, body in pairs(bodies) do
     end
   end)
 end
+
+-- A floor of triangles about 2 m across, whose corners are up to `bump` high. Each is a face of one
+-- mesh, or else the top of a solid of its own, as a level editor's brushes are.
+local function uneven_floor(bump, solid)
+  local side, corners, triangles = 20, {}, {}
+  for z = 0, side do
+    for x = 0, side do
+      local across, along = 2 * x - side + 0.8 * math.random(), 2 * z - side + 0.8 * math.random()
+      corners[#corners + 1] = vec(across, bump * math.random(), along)
+      local near, far = #corners, #corners + side + 1
+      if x < side and z < side then
+        table.insert(triangles, { near, far, near + 1 })
+        table.insert(triangles, { near + 1, far, far + 1 })
+      end
+    end
+  end
+  if not solid then
+    return world:spawn { shape = shape.mesh { vertices = corners, triangles = triangles } }
+  end
+  for _, triangle in ipairs(triangles) do
+    local points = {}
+    for _, index in ipairs(triangle) do
+      table.insert(points, corners[index])
+      table.insert(points, corners[index] - vec(0, 1, 0))
+    end
+    world:spawn { shape = shape.hull(points) }
+  end
+end
+
+for floor, solid in pairs { mesh = false, brushes = true } do
+  for _, bump in ipairs { 0.002, 0.02 } do
+    carom.test(
+      ("a flat sole rides over the feet of slopes of %g m (%s)"):format(bump, floor),
+      function(t)
+        math.randomseed(2)
+        uneven_floor(bump, solid)
+        local sliders = {}
+        for i = 1, 150 do
+          local heading = 2 * math.pi * math.random()
+          local body = i % 3 == 0 and shape.cylinder(0.4, 0.8) or shape.box(0.8)
+          sliders[i] = place(
+            { shape = body },
+            vec(6 * math.random() - 3, bump, 6 * math.random() - 3),
+            {
+              layer = "crate",
+              collision = { crate = "ignore" },
+              rotation = { 0, 360 * math.random(), 0 },
+              velocity = vec(math.cos(heading), 0, math.sin(heading)) * 4,
+            }
+          )
+        end
+        t:wait(3.5)
+        -- A climb of 2 cm costs 0.1 m/s, and each change of slope far less.
+        for _, slider in ipairs(sliders) do
+          t:near(slider.velocity:length(), 4, 0.2)
+        end
+      end
+    )
+  end
+end

@@ -150,6 +150,12 @@ static inline bool carom_can_be_blocked(const carom_body *body) {
     return (body->flags & (CAROM_IS_DYNAMIC | CAROM_IS_PUSHER)) == CAROM_IS_DYNAMIC;
 }
 
+/// Whether it coasts only while it has no cached pair. Near a blocker it could do so for only a
+/// tick, which is not worth a second look at that.
+static inline bool carom_coasts_only_alone(const carom_body *body) {
+    return carom_is(body, CAROM_IS_SOLID | CAROM_IS_ACCELERATED);
+}
+
 /// Whether it overlaps where it would block.
 static inline bool carom_is_trigger_child(const carom_body *body) {
     return (body->flags & (CAROM_IS_CHILD | CAROM_IS_PUSHER)) == CAROM_IS_CHILD;

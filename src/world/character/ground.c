@@ -102,12 +102,14 @@ carom_ground carom_find_ground(const carom_mover *mover, carom_contact_set *set,
         candidate->underfoot |= ground.gentle && !yields;
         if (ground.on_slope && set->count > 1) share_crest(set, mover, candidate);
         // What it really touches comes first, then the ground that it had, then the flattest, and
-        // of two that are as flat the near side of a crest.
+        // of two that are as flat the near side of a crest, or else the face that it is most nearly
+        // on.
         bool same =
             carom_actor_equal(mover->ground.actor, carom_obstacle_at(set, candidate)->actor);
-        double score = 4 * carom_is_touching(candidate) + 2 * same - 8 * yields +
-                       carom_dot(ground.slope, set->up) +
-                       (ground.on_slope ? 1 - CAROM_PARALLEL : 0);
+        double score =
+            4 * carom_is_touching(candidate) + 2 * same - 8 * yields +
+            carom_dot(ground.slope, set->up) +
+            (1 - CAROM_PARALLEL) * (ground.on_slope + carom_dot(ground.face, ground.slope) / 4);
         if (score <= best_score) continue;
         best_score = score;
         best = ground;
@@ -244,12 +246,12 @@ carom_motion carom_stand_on(const carom_walker *w, const carom_ground *ground, c
     return obstacle->turns && obstacle->pusher ? carry_on_turning(w, ground, carry) : carry;
 }
 
-/// Makes the flattest contact the ground, if its normal has more height than `least`.
+/// Makes the flattest contact the ground, if it is flatter than `least`.
 static void name_flattest(carom_mover *mover, double least) {
     mover->ground.actor = (carom_actor){0};
     for (size_t i = 0; i < mover->collider.contacts.count; i++) {
         const carom_contact *contact = &mover->collider.contacts.items[i].contact;
-        double height = carom_dot(contact->normal, carom_up_of(mover));
+        double height = carom_flatness_for(mover, contact->normal);
         if (height <= least || mover->collider.contacts.items[i].parted) continue;
         least = height;
         mover->ground =

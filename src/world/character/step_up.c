@@ -32,10 +32,10 @@ static double try_stride(const carom_walker *w, double up, carom_vec ahead) {
     // It rises no more than it must, but something on the way may be higher than where it lands.
     height = carom_least(height + CAROM_TOUCHING, up);
     carom_vec low = carom_add(mover->position, carom_upward(height, w->set->up));
-    return w->character->steps == 0 &&
-                   carom_cast_mover(w->island, mover, low, ahead, w->character->sight) == 1
-               ? height
-               : up;
+    bool clear = w->character->steps == 0 &&
+                 carom_cast_mover(w->island, mover, low, ahead, w->character->sight) == 1;
+    // A cast passes what is near enough to be touched, and would hold it back.
+    return clear ? carom_least(height + CAROM_SEAM, up) : up;
 }
 
 /// How far the walker must rise, looking from `up` above it, to get farther than it does with

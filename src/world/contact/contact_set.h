@@ -139,6 +139,11 @@ static inline double carom_speed_rounding(carom_vec velocity) {
     return CAROM_STILL + 1e-14 * (fabs(velocity.x) + fabs(velocity.y) + fabs(velocity.z));
 }
 
+/// Zero in place of a velocity that is only rounding.
+static inline carom_vec carom_unless_still(carom_vec velocity) {
+    return carom_length(velocity) < CAROM_STILL / 2 ? CAROM_VEC_ZERO : velocity;
+}
+
 /// Whether it has a say in the velocity at that moment.
 static inline bool carom_constrains(const carom_candidate *candidate, carom_moment moment) {
     return carom_is_touching(candidate) && !(moment == CAROM_AT_END && candidate->leaving);

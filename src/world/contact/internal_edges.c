@@ -19,8 +19,7 @@ double carom_seam_depth(const carom_obstacle *obstacle) {
 
 /// How far the mover's piece is clear of the other along `normal`, which faces the mover.
 static double clearance(const carom_candidate *candidate, carom_vec normal) {
-    return -carom_convex_extent(&candidate->own, carom_negate(normal)) -
-           carom_convex_extent(&candidate->piece, normal);
+    return carom_convex_clearance(&candidate->own, &candidate->piece, normal);
 }
 
 static bool separates(const carom_candidate *candidate, carom_vec normal) {
@@ -80,6 +79,47 @@ static void borrow_plane(carom_candidate *candidate, carom_vec normal) {
         try_plane(candidate, normal, ANY_LEAN);
 }
 
+/// The normal of the gap, if the mover were a seam farther in, against the direction `back`.
+static carom_vec normal_beyond(const carom_candidate *candidate, carom_vec back) {
+    double way = candidate->separators.seam + carom_most(candidate->gap.distance, 0);
+    carom_convex ahead = carom_convex_moved(&candidate->own, carom_normalized(back), -way);
+    return carom_convex_gap(&ahead, &candidate->piece).normal;
+}
+
+/// Where a flat mover's rim comes to the foot of a ramp, however gentle, it may be that no face
+/// separates them, or only its own side. That must not be what stops it: a seam farther on, it
+/// would be on the plane through an edge of each.
+static void try_planes_beyond(carom_candidate *candidate,
+                              const carom_persistent_contacts *contacts) {
+    const carom_separators *planes = &candidate->separators;
+    carom_vec gap = candidate->gap.normal, back = CAROM_VEC_ZERO;
+    for (size_t i = 0; i < planes->count; i++) back = carom_add(back, planes->normals[i]);
+    if (planes->count > 0) {
+        carom_vec normal = normal_beyond(candidate, back);
+        if (!has_normal(planes->normals, planes->count, normal, CAROM_PARALLEL))
+            try_plane(candidate, normal, ANY_LEAN);
+    }
+    for (size_t i = 0; planes->count == 0 && i < contacts->count; i++) {
+        carom_vec surface = contacts->items[i].contact.normal;
+        if (fabs(carom_dot(gap, surface)) > CAROM_PARALLEL) continue;
+        carom_vec normal = normal_beyond(candidate, carom_without(gap, surface));
+        if (carom_dot(normal, surface) > carom_dot(gap, surface) &&
+            carom_dot(normal, gap) < CAROM_PARALLEL)
+            try_plane(candidate, normal, ANY_LEAN);
+    }
+}
+
+/// A solid's side may be such a foot too, when a mover that is on something else comes to it.
+static bool is_new_solid(const carom_candidate *candidate,
+                         const carom_persistent_contacts *contacts) {
+    const carom_separators *planes = &candidate->separators;
+    for (size_t i = 0; i < contacts->count; i++)
+        if (has_normal(planes->normals, planes->count, contacts->items[i].contact.normal,
+                       CAROM_PARALLEL))
+            return false;
+    return contacts->count > 0 && candidate->piece.core > CAROM_CORE_TRIANGLE;
+}
+
 /// Holds only the plane nearest to `surface`. A side of the mover that is nearly parallel to a wall
 /// separates it from the next tile as well, but would steer it off the wall.
 static void hold_nearest(carom_separators *planes, carom_vec surface) {
@@ -110,13 +150,15 @@ void carom_find_separators(carom_candidate *candidate, const carom_obstacle *obs
         for (size_t i = 0; i < contacts->count; i++)
             borrow_plane(candidate, contacts->items[i].contact.normal);
     if (!own_first && !round) try_faces(candidate, &candidate->own, -1);
-    // Where a flat mover's rim passes over a corner at the foot of a ramp, only its side separates
-    // them, and that must not be what stops it.
-    if (!round && !obstacle->mover && planes->faces == 0 && planes->count > 0 &&
-        !has_normal(planes->normals, planes->count, candidate->gap.normal, CAROM_SAME_FACE))
-        try_plane(candidate, candidate->gap.normal, ANY_LEAN);
+    if (!round && !obstacle->mover && (planes->faces == 0 || is_new_solid(candidate, contacts)))
+        try_planes_beyond(candidate, contacts);
     for (size_t i = 0; !obstacle->mover && i < contacts->count; i++)
         hold_nearest(planes, contacts->items[i].contact.normal);
+}
+
+static bool can_borrow(const carom_candidate *candidate, const carom_obstacle *obstacle) {
+    return candidate->piece.core == CAROM_CORE_TRIANGLE && carom_is_touching(candidate) &&
+           !carom_is_embedded(candidate) && !obstacle->mover && !obstacle->one_way;
 }
 
 // As a mover lands it has no contact to borrow from yet. So a triangle that may be the side of a
@@ -124,10 +166,7 @@ void carom_find_separators(carom_candidate *candidate, const carom_obstacle *obs
 void carom_lend_landings(carom_candidate *candidate, const carom_obstacle *obstacle,
                          const carom_landings *landings) {
     const double upright = 0.1; // A cosine.
-    if (landings->count == 0 || candidate->piece.core != CAROM_CORE_TRIANGLE ||
-        !carom_is_touching(candidate) || carom_is_embedded(candidate) || obstacle->mover ||
-        obstacle->one_way)
-        return;
+    if (landings->count == 0 || !can_borrow(candidate, obstacle)) return;
     carom_vec normal = carom_convex_face_normal(&candidate->piece, 0);
     for (size_t i = 0; i < landings->count; i++)
         if (fabs(carom_dot(normal, landings->normals[i])) < upright)
@@ -149,9 +188,13 @@ void carom_find_landings(carom_contact_set *set, carom_landings *landings) {
 
 void carom_hold_plane(carom_contact_set *set, const carom_candidate *blocked, carom_vec normal) {
     if (blocked->separators.held) return;
-    for (size_t i = 0; i < set->count; i++)
-        if (!carom_obstacle_at(set, &set->items[i])->mover)
-            hold_nearest(&set->items[i].separators, normal);
+    for (carom_candidate *each = set->items; each < set->items + set->count; each++) {
+        const carom_obstacle *obstacle = carom_obstacle_at(set, each);
+        if (obstacle->mover) continue;
+        // Looking ahead will lend it the new contact's plane, and must find nothing new by that.
+        if (can_borrow(each, obstacle)) borrow_plane(each, normal);
+        hold_nearest(&each->separators, normal);
+    }
 }
 
 void carom_keep_only_plane(carom_candidate *candidate, carom_vec normal) {
@@ -160,15 +203,10 @@ void carom_keep_only_plane(carom_candidate *candidate, carom_vec normal) {
     candidate->separators.faces = 0;
 }
 
-carom_candidate carom_with_gap_plane(const carom_candidate *candidate) {
-    carom_candidate plain = *candidate;
-    plain.separators.count = plain.separators.faces = plain.separators.held = 0;
-    return plain;
-}
-
-carom_candidate carom_with_no_plane_held(const carom_candidate *candidate) {
+carom_candidate carom_relaxed(const carom_candidate *candidate, int relaxation) {
     carom_candidate plain = *candidate;
     plain.separators.held = 0;
+    if (relaxation == 1) plain.separators.count = plain.separators.faces = 0;
     return plain;
 }
 

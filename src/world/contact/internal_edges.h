@@ -93,11 +93,12 @@ bool carom_restrict_to_face(const carom_candidate *candidate, carom_vec taken,
 bool carom_lands_across_seam(const carom_contact_set *set, const carom_candidate *flat,
                              carom_vec velocity);
 
-/// A copy that asks for the plane of the nearest points. That may snag on a seam, but among the
-/// edges of a rough surface it can leave room where the faces leave none.
-carom_candidate carom_with_gap_plane(const carom_candidate *candidate);
-/// A copy that keeps to none of the mover's contacts, and so asks for its easiest plane.
-carom_candidate carom_with_no_plane_held(const carom_candidate *candidate);
+enum { CAROM_RELAXATIONS = 2 };
+/// A copy to ask before finding that there is no room. The first relaxation asks for the plane of
+/// the nearest points: that may snag on a seam, but among the edges of a rough surface it can leave
+/// room where the faces leave none. The second keeps to none of the mover's contacts, and so asks
+/// for its easiest plane.
+carom_candidate carom_relaxed(const carom_candidate *candidate, int relaxation);
 
 /// A mover thinner than a seam would be wholly under the next tile by the end of the pass, so it
 /// must go over the seam instead. Returns the move that takes it over those in its way, or zero.

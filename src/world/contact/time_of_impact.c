@@ -127,6 +127,11 @@ static double one_way_step(const shape_cast *cast, const encounter *e, const car
     return carom_most(sqrt(2 * CREEP / curve), cast->seconds / (double)FINEST_STEP);
 }
 
+static bool starts_touching(const shape_cast *cast, const carom_moving *piece) {
+    carom_convex own = carom_moving_at(&cast->own, 0), other = carom_moving_at(piece, 0);
+    return carom_convex_gap(&own, &other).distance <= CAROM_TOUCHING;
+}
+
 static double first_block(const shape_cast *cast, const carom_moving *piece, double from,
                           double to) {
     double level = CAROM_SKIN;
@@ -134,6 +139,10 @@ static double first_block(const shape_cast *cast, const carom_moving *piece, dou
         double time = carom_convex_time_of_impact(&cast->own, piece, level, from, to);
         if (time > to || time > cast->time) return INFINITY;
         if (looks == MOST_LOOKS) return time;
+        // A surface that it follows as that turns would be met ever sooner, a hair nearer each
+        // time.
+        if (looks == 0 && cast->turning && from == 0 && time > 0 && starts_touching(cast, piece))
+            time = 0;
         encounter e;
         look(cast, piece, time, &e);
         level = CAROM_SKIN;

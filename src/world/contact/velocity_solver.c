@@ -91,8 +91,7 @@ typedef struct {
     const carom_terms *terms;
     const carom_vec *ground; ///< NULL unless the velocity is a walker's level one.
     double rise;             ///< A vertical velocity that it keeps, and must make up for.
-    /// If it is set, a candidate that blocks is asked again in this form.
-    carom_candidate (*relaxed)(const carom_candidate *candidate);
+    int relaxation; ///< Unless it is 0, a candidate that blocks is asked again, so relaxed.
 } problem;
 
 typedef struct {
@@ -130,8 +129,8 @@ static constraint constraint_of(const problem *p, carom_candidate *candidate, ca
         p->ground ? carom_add_scaled(v, up, carom_slope_rise(v, *p->ground, up) + p->rise) : v;
     c.violation = carom_violation(candidate, carom_obstacle_at(p->set, candidate), p->terms,
                                   velocity, &c.plane);
-    if (p->relaxed && c.violation > 0) {
-        carom_candidate plain = p->relaxed(candidate);
+    if (p->relaxation > 0 && c.violation > 0) {
+        carom_candidate plain = carom_relaxed(candidate, p->relaxation);
         c.violation = carom_violation(&plain, carom_obstacle_at(p->set, candidate), p->terms,
                                       velocity, &c.plane);
     }
@@ -248,12 +247,9 @@ static bool retry_from_face(const problem *p, const constraint *taken, solution 
     return true;
 }
 
-/// Before it finds that there is no room, it starts again with no seam hidden, and then with no
-/// plane held.
 static void retry_relaxed(problem p, solution *failed) {
-    for (int stage = 0; stage < 2 && !failed->solved; stage++) {
+    for (p.relaxation = 1; p.relaxation <= CAROM_RELAXATIONS && !failed->solved; p.relaxation++) {
         solution other;
-        p.relaxed = stage == 0 ? carom_with_gap_plane : carom_with_no_plane_held;
         solve_from(&p, failed->solver.wanted, NULL, &other);
         if (other.solved) *failed = other;
     }
@@ -269,8 +265,7 @@ static bool solve(const problem *p, carom_vec *velocity) {
         if (retry_from_face(p, &s.taken[i], &s)) break;
     if (!s.solved && p->terms->forced) retry_relaxed(*p, &s);
 
-    bool still = !s.solved || carom_length(s.solver.nearest) < CAROM_STILL / 2;
-    *velocity = still ? CAROM_VEC_ZERO : s.solver.nearest;
+    *velocity = s.solved ? carom_unless_still(s.solver.nearest) : CAROM_VEC_ZERO;
     for (size_t i = 0; !p->terms->quiet && i < s.count; i++) {
         const constraint *taken = &s.taken[i];
         double slack = carom_dot(s.solver.nearest, taken->plane.normal) - taken->plane.least;

@@ -48,8 +48,10 @@ static void finish(carom_island_solver *solver, carom_mover *mover) {
          collider->entrapment.stuck || carom_mover_is_crushed(mover))) {
         carom_collide(island, mover, set);
         if (is_embedded(set)) {
+            // One that had no way out may have one from where it has got to.
+            bool moved = !carom_equal(mover->position, mover->track->points.items[0].position);
             if (!collider->entrapment.stuck ||
-                (touches_pusher(set) && !carom_mover_is_crushed(mover)))
+                ((moved || touches_pusher(set)) && !carom_mover_is_crushed(mover)))
                 carom_depenetrate(island, mover, set);
         } else if (carom_deepest_candidate(set)) {
             carom_leave_seams(island, mover, set);

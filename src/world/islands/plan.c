@@ -177,9 +177,9 @@ static bool is_pending(const carom_planner *p, uint32_t pusher) {
 /// on which distant pairs are cached. `*undecided` is set if a pusher's path has to come first.
 static bool may_be_blocked(const carom_planner *p, uint32_t slot, carom_edges edges,
                            bool *undecided) {
-    // A mover looks through its list more quickly than the level's tree can be searched. One
-    // that is not accelerated may coast instead, and must get the same bits either way.
-    if (carom_is(carom_body_at(p->actors, slot), CAROM_IS_ACCELERATED) &&
+    // A mover looks through its list more quickly than the level's tree can be searched. But one
+    // that may coast instead must get the same bits either way.
+    if (carom_coasts_only_alone(carom_body_at(p->actors, slot)) &&
         carom_triangle_cache_has_pieces_at(&carom_memory_of(p->movers, slot)->triangles,
                                            carom_body_at(p->actors, slot)->position))
         return true;

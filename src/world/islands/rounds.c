@@ -30,6 +30,8 @@ enum { MOST_JOSTLES = 6 };
 
 enum { MOST_CARRIES = 24 }; ///< Changes of a rider's carry, with no time gone by.
 
+static const double INSTANT = 1e-9; ///< The share of a pass that counts as no time gone by.
+
 static bool is_sooner(const void *first, const void *second) {
     const carom_toi_event *a = first, *b = second;
     return a->time != b->time ? a->time < b->time : a->mover->collider.id < b->mover->collider.id;
@@ -169,22 +171,25 @@ static void try_jump(carom_island *island, carom_mover *mover, carom_contact_set
 
 /// Past its limit of contacts, a mover keeps its velocity and goes only where it is taken. If that
 /// will not settle it goes only where it is shoved, and failing that it waits for the next pass.
-static void give_up(carom_island *island, carom_mover *mover, carom_contact_set *set, int repeats,
-                    bool waits) {
+static void give_up(carom_island *island, carom_mover *mover, carom_contact_set *set,
+                    const carom_member *member, bool waits) {
     carom_plan *plan = mover->next;
     plan->own.end = plan->own.now;
-    plan->path = plan->borne = 2 * repeats > 3 * MOST_REPEATS ? (carom_motion){0} : plan->carry;
+    plan->path = plan->borne =
+        2 * member->repeats > 3 * MOST_REPEATS ? (carom_motion){0} : plan->carry;
     if (waits)
         *plan =
             (carom_plan){.own = plan->own, .force = INFINITY, .until = INFINITY, .jammed = true};
     else
         carom_yield(island, mover, set, plan->own.now);
     mover->waiting = mover->collider.overrun = waits;
+    // One moment that does not settle must not make it a wall to crush others against.
+    mover->waits_until =
+        member->impacts > MOST_IMPACTS ? INFINITY : island->now + INSTANT * island->pass->duration;
 }
 
 static void count_repeat(const carom_island *island, carom_member *member) {
-    const double instant = 1e-9; // As a share of the pass.
-    bool same = island->now - member->seen <= instant * island->pass->duration;
+    bool same = island->now - member->seen <= INSTANT * island->pass->duration;
     member->repeats = same ? member->repeats + 1 : 0;
     if (!same) member->seen = island->now;
 }
@@ -210,9 +215,10 @@ static void try_again_for_room(carom_island *island, carom_mover *mover, carom_m
                                carom_contact_set *set) {
     if (member->repeats > 0) {
         carom_vec way =
-            mover->cornered && mover->nudged == 0 ? carom_way_over_lip(set) : CAROM_VEC_ZERO;
+            mover->cornered && !mover->lifted_over_lip ? carom_way_over_lip(set) : CAROM_VEC_ZERO;
         if (carom_is_zero(way)) return;
-        mover->nudged = carom_length(way);
+        mover->lifted_over_lip = true;
+        mover->nudged += carom_length(way);
         carom_mover_jump(island, mover, way);
         carom_collide(island, mover, set);
     } else if (!mover->next->jammed && member->shoves <= MOST_SHOVES) {
@@ -307,7 +313,7 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
         plan->until = island->now + lasts;
         if (waits || member->responses > CAROM_MAX_CONTACTS_PER_TICK || spent ||
             member->repeats > MOST_REPEATS)
-            give_up(island, mover, set, member->repeats, waits);
+            give_up(island, mover, set, member, waits);
         else if (mover->movement == CAROM_WALK)
             carom_walk(&walker);
         else
@@ -337,6 +343,7 @@ static void shove_huddle(carom_island_solver *solver, carom_mover *first) {
         if (solved) {
             plan->path = plan->shove = huddle->shoves.items[i];
             plan->force = force;
+            mover->waiting = mover->collider.overrun = false;
         } else if (refused) {
             plan->path = carom_motion_sum(plan->own, plan->carry);
             plan->borne = plan->carry;

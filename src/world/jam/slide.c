@@ -143,7 +143,7 @@ const carom_vec *carom_jam_ground_of(const carom_jam *jam, const carom_jam_body 
         const carom_jam_plane *plane = carom_jam_side_of(jam, body, i).plane;
         if (plane->b == CAROM_NO_INDEX && plane->gap <= CAROM_TOUCHING &&
             carom_dot(plane->normal, mover->ground.normal) > 1 - 1e-12 &&
-            carom_dot(plane->normal, carom_up_of(mover)) >= mover->ground_limit)
+            carom_flatness_for(mover, plane->normal) >= mover->ground_limit)
             return &plane->normal;
     }
     return NULL;
@@ -255,9 +255,9 @@ static bool slide(carom_jam *jam, carom_jam_body *body) {
             return false;
     }
     // One that touches no other has yet to meet the jam, and does so at its true moment.
-    if (!carom_jam_holds(body) && !body->driver &&
-        !(carom_is_zero(move) && carom_is_zero(velocity)))
-        return false;
+    // Nor may planes alone, which reach past their pieces, bring a walker to a halt.
+    bool rests = carom_is_zero(move) && carom_is_zero(velocity) && (!ground || carom_is_zero(wish));
+    if (!carom_jam_holds(body) && !body->driver && !rests) return false;
     // The shove that it was given has a margin, and may be needed no more.
     if (carom_square(carom_sub(move, body->carried)) < carom_square(body->shove))
         body->shove = carom_sub(move, body->carried);

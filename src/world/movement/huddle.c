@@ -14,7 +14,7 @@ typedef struct {
     size_t gathered; ///< How many of the movers have their contacts listed.
     double fastest;  ///< Of the surfaces that shove them.
     bool steady;     ///< Those keep their velocities.
-    bool by_gaps;    ///< Contacts ask for the planes of their nearest points.
+    int relaxation;  ///< For `carom_relaxed`, or 0.
 } problem;
 
 static uint32_t index_of(const carom_huddle *huddle, const carom_mover *mover) {
@@ -59,8 +59,8 @@ static void gather(problem *p, uint32_t body) {
             p->fastest = carom_most(
                 p->fastest, carom_most(carom_dot(contact.surface.now, candidate->gap.normal),
                                        carom_dot(contact.surface.end, candidate->gap.normal)));
-        } else if (!other->waiting && !carom_mover_is_crushed(other) &&
-                   carom_priority_of(other) < p->force) {
+        } else if ((!other->waiting || p->island->now > other->waits_until) &&
+                   !carom_mover_is_crushed(other) && carom_priority_of(other) < p->force) {
             if (other->plan.jammed || !carom_is_still(other->plan.shove)) join(p, other);
             contact.shovable = other;
             contact.other = index_of(p->huddle, other);
@@ -83,8 +83,8 @@ static const carom_huddle_contact *worst_failed(const problem *p, carom_moment m
         carom_vec relative = carom_sub(velocities[c->body], theirs), normal;
         double closing = carom_closing_speed(&c->candidate, relative, &normal);
         if (closing <= carom_speed_rounding(relative)) continue;
-        if (p->by_gaps) {
-            carom_candidate plain = carom_with_gap_plane(&c->candidate);
+        if (p->relaxation > 0) {
+            carom_candidate plain = carom_relaxed(&c->candidate, p->relaxation);
             closing = carom_closing_speed(&plain, relative, &normal);
         }
         // An edge that a face may hide waits for the faces.
@@ -144,12 +144,11 @@ static bool solve_at(problem *p, carom_moment moment) {
     return true;
 }
 
-static bool solve_either_way(problem *p, carom_moment moment) {
-    p->by_gaps = false;
-    if (solve_at(p, moment)) return true;
-    if (p->huddle->refused) return false;
-    p->by_gaps = true;
-    return solve_at(p, moment);
+static bool solve_any_way(problem *p, carom_moment moment) {
+    for (p->relaxation = 0; p->relaxation <= CAROM_RELAXATIONS && !p->huddle->refused;
+         p->relaxation++)
+        if (solve_at(p, moment)) return true;
+    return false;
 }
 
 bool carom_huddle_solve(carom_huddle *huddle, carom_island *island, carom_mover *first,
@@ -159,8 +158,8 @@ bool carom_huddle_solve(carom_huddle *huddle, carom_island *island, carom_mover 
     huddle->movers.count = huddle->contacts.count = huddle->shoves.count = 0;
     huddle->solver.velocities.count = 0;
     join(&p, first);
-    return huddle->movers.count > 0 && solve_either_way(&p, CAROM_AT_NOW) &&
-           (p.steady || solve_either_way(&p, CAROM_AT_END));
+    return huddle->movers.count > 0 && solve_any_way(&p, CAROM_AT_NOW) &&
+           (p.steady || solve_any_way(&p, CAROM_AT_END));
 }
 
 void carom_huddle_free(carom_huddle *huddle, const carom_allocator *allocator) {

@@ -86,11 +86,13 @@ typedef struct {
     double heaped_until;
     double contacts_time;      ///< When its contacts were last refreshed.
     double last_depenetration; ///< When it last tried to get out of a blocker, or -1.
-    bool waiting;              ///< It moves no more in this pass.
+    bool waiting;              ///< It moves no more in this pass,
+    double waits_until;        ///< unless a huddle has to shove it after this time.
     bool out_of_range;         ///< It has reached the limit of the world.
     bool firm;                 ///< It is being shoved, or cannot be.
     bool contested;            ///< It asks for its huddle to be shoved as a whole.
     bool cornered;             ///< That has found no room, and is not tried again in this pass.
+    bool lifted_over_lip;      ///< To find room, which is done once in a pass.
     bool in_the_open;          ///< It has ended the pass so: see CAROM_IS_IN_THE_OPEN.
     bool parked;       ///< To the others it is still at its `position`, as an actor that sleeps is.
     bool disturbed;    ///< It is in the island's `disturbed`.

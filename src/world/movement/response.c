@@ -171,7 +171,7 @@ static carom_vec rub(carom_island *island, carom_mover *mover, carom_contact_set
                             carom_motion_at(&surface, terms ? terms->moment : CAROM_AT_NOW));
     if (terms) carom_solve(set, terms, &velocity);
     mover->dragged |= !carom_is_still(surface);
-    return carom_length(velocity) < CAROM_STILL / 2 ? CAROM_VEC_ZERO : velocity;
+    return carom_unless_still(velocity);
 }
 
 static carom_vec slide(carom_island *island, carom_mover *mover, carom_contact_set *set,
@@ -347,8 +347,7 @@ bool carom_slide_on_one_face(const carom_island *island, carom_mover *mover) {
     carom_vec slid = carom_without(end, normal);
     slid = carom_rubbed(mover, slid, carom_sub(slid, end), CAROM_VEC_ZERO);
     *mover->next = mover->plan;
-    mover->next->own.end = mover->next->path.end =
-        carom_length(slid) < CAROM_STILL / 2 ? CAROM_VEC_ZERO : slid;
+    mover->next->own.end = mover->next->path.end = carom_unless_still(slid);
     face->grace = CAROM_PASSES_OF_GRACE;
     return true;
 }

@@ -130,6 +130,7 @@ static void stop_at_limit(carom_island *island, carom_mover *mover) {
     carom_vec limit = carom_splat(CAROM_MAX_COORDINATE);
     carom_vec position = carom_mover_position(island, mover);
     mover->waiting = mover->out_of_range = true;
+    mover->waits_until = INFINITY;
     mover->travelling = mover->turning = false;
     mover->ground = (carom_ground_state){0};
     mover->collider.entrapment = (carom_entrapment){0};

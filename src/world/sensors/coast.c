@@ -49,9 +49,7 @@ static uint8_t start(const job *j, uint32_t thread, uint32_t slot) {
     carom_body *body = carom_edit_body(j->actors, slot);
     if (body->flags & (CAROM_NEEDS_MOVER | CAROM_IS_PARENT | CAROM_IS_PUSHER | CAROM_IS_BORNE))
         return 0;
-    // It could coast for only a tick, which is not worth a second look at its blockers.
-    if (carom_is(body, CAROM_IS_SOLID | CAROM_IS_ACCELERATED) && pass->broad->tree_pairs[slot])
-        return 0;
+    if (carom_coasts_only_alone(body) && pass->broad->tree_pairs[slot]) return 0;
     carom_vec delta = carom_free_travel(j->actors, slot, pass->paths.pass->duration);
     // It takes a mover to stop at the limit of the world.
     double far = carom_largest(body->position) + (CAROM_MOST_ADVANCES + 2) * carom_largest(delta);

@@ -75,8 +75,10 @@ static void add_feature(level *l, scene *s, test_rng *rng, feature kind) {
     if (kind == LEDGE)
         add(l, box(s, 1 + 2 * other, 0.02 + 1.6 * share, 2), at,
             test_below(rng, 2) ? turn : carom_quat_from_euler(V(20 * other, yaw, 8 * share)));
-    for (int i = 0; kind == ROCK && i < 3; i++)
-        add(l, rock(s, rng), carom_add_scaled(at, on_the_floor(rng), 0.15), turn);
+    for (int i = 0; kind == ROCK && i < 3; i++) {
+        carom_vec spot = carom_add_scaled(at, on_the_floor(rng), 0.15);
+        add(l, rock(s, rng), spot, turn);
+    }
     for (int i = 1; kind == STAIRS && i <= 6; i++) {
         double tread = 0.12 + 0.4 * other, rise = 0.05 + 0.35 * share;
         add(l, box(s, tread, 2 * i * rise, 2),
