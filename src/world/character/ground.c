@@ -196,10 +196,10 @@ void carom_refuse_cramped_steps(const carom_walker *w, carom_vec velocity) {
     }
 }
 
-/// A walker goes with the point under its feet, but a deck that tilts touches it elsewhere. Making
-/// up the difference straight up or down keeps it on its spot.
-static carom_motion carry_on_turning(const carom_walker *w, const carom_ground *ground,
-                                     carom_motion carry) {
+/// How fast the walker must rise at that moment, besides its `carry`, to keep up with all of its
+/// ground that it touches.
+static double lift_by(const carom_walker *w, const carom_ground *ground, const carom_motion *carry,
+                      carom_moment moment) {
     carom_vec up = w->set->up;
     double lift = -INFINITY;
     for (size_t i = 0; i < w->set->count; i++) {
@@ -208,14 +208,25 @@ static carom_motion carry_on_turning(const carom_walker *w, const carom_ground *
             !carom_is_touching(candidate))
             continue;
         carom_vec surface =
-            carom_surface_velocity(candidate, carom_obstacle_at(w->set, candidate), CAROM_AT_NOW);
+            carom_surface_velocity(candidate, carom_obstacle_at(w->set, candidate), moment);
         carom_vec normal = carom_plane_toward(candidate, up);
-        lift = carom_most(lift,
-                          carom_dot(carom_sub(surface, carry.now), normal) / carom_dot(normal, up));
+        lift =
+            carom_most(lift, carom_dot(carom_sub(surface, carom_motion_at(carry, moment)), normal) /
+                                 carom_dot(normal, up));
     }
-    return lift == -INFINITY ? carry
-                             : carom_motion_sum(carry, (carom_motion){carom_upward(lift, up),
-                                                                      carom_upward(lift, up)});
+    return lift;
+}
+
+/// A walker goes with the point under its feet, but a deck that tilts touches it elsewhere. Making
+/// up the difference straight up or down keeps it on its spot. Whatever was left to the solver
+/// would be made up along the deck's normal or, under a rider, sideways.
+static carom_motion carry_on_turning(const carom_walker *w, const carom_ground *ground,
+                                     carom_motion carry) {
+    carom_vec up = w->set->up;
+    double now = lift_by(w, ground, &carry, CAROM_AT_NOW);
+    if (now == -INFINITY) return carry;
+    double end = carom_most(now, lift_by(w, ground, &carry, CAROM_AT_END));
+    return carom_motion_sum(carry, (carom_motion){carom_upward(now, up), carom_upward(end, up)});
 }
 
 carom_motion carom_carry_on(const carom_walker *w, const carom_obstacle *obstacle, carom_vec point,

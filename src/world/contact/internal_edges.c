@@ -86,20 +86,40 @@ static carom_vec normal_beyond(const carom_candidate *candidate, carom_vec back)
     return carom_convex_gap(&ahead, &candidate->piece).normal;
 }
 
-/// Where a flat mover's rim comes to the foot of a ramp, however gentle, it may be that no face
-/// separates them, or only its own side. That must not be what stops it: a seam farther on, it
-/// would be on the plane through an edge of each.
-static void try_planes_beyond(carom_candidate *candidate,
-                              const carom_persistent_contacts *contacts) {
+/// The cosine between a plane and the most nearly parallel of the mover's contacts.
+static double likeness(const carom_persistent_contacts *contacts, carom_vec normal) {
+    double most = -1;
+    for (size_t i = 0; i < contacts->count; i++)
+        most = carom_most(most, carom_dot(contacts->items[i].contact.normal, normal));
+    return most;
+}
+
+// Where a flat mover's rim comes to the foot of a slope, however gentle, it may be that no face
+// separates them, or only a side. That must not be what stops it: a seam farther on, it would be on
+// the plane through an edge of each.
+
+static void try_plane_past_sides(carom_candidate *candidate,
+                                 const carom_persistent_contacts *contacts) {
     const carom_separators *planes = &candidate->separators;
-    carom_vec gap = candidate->gap.normal, back = CAROM_VEC_ZERO;
-    for (size_t i = 0; i < planes->count; i++) back = carom_add(back, planes->normals[i]);
-    if (planes->count > 0) {
-        carom_vec normal = normal_beyond(candidate, back);
-        if (!has_normal(planes->normals, planes->count, normal, CAROM_PARALLEL))
-            try_plane(candidate, normal, ANY_LEAN);
+    // A face of the piece is in doubt only if it is the side of a solid, which the mover has come
+    // to on another surface.
+    bool on_face = planes->faces > 0;
+    if (on_face && (candidate->piece.core == CAROM_CORE_TRIANGLE || contacts->count == 0)) return;
+    carom_vec back = CAROM_VEC_ZERO;
+    for (size_t i = 0; i < planes->count; i++) {
+        if (on_face && likeness(contacts, planes->normals[i]) > CAROM_PARALLEL) return;
+        back = carom_add(back, planes->normals[i]);
     }
-    for (size_t i = 0; planes->count == 0 && i < contacts->count; i++) {
+    carom_vec normal = normal_beyond(candidate, back);
+    if (!has_normal(planes->normals, planes->count, normal, CAROM_PARALLEL) &&
+        (!on_face || likeness(contacts, normal) >= CAROM_SAME_FACE))
+        try_plane(candidate, normal, ANY_LEAN);
+}
+
+static void try_plane_past_gap(carom_candidate *candidate,
+                               const carom_persistent_contacts *contacts) {
+    carom_vec gap = candidate->gap.normal;
+    for (size_t i = 0; candidate->separators.count == 0 && i < contacts->count; i++) {
         carom_vec surface = contacts->items[i].contact.normal;
         if (fabs(carom_dot(gap, surface)) > CAROM_PARALLEL) continue;
         carom_vec normal = normal_beyond(candidate, carom_without(gap, surface));
@@ -107,17 +127,6 @@ static void try_planes_beyond(carom_candidate *candidate,
             carom_dot(normal, gap) < CAROM_PARALLEL)
             try_plane(candidate, normal, ANY_LEAN);
     }
-}
-
-/// A solid's side may be such a foot too, when a mover that is on something else comes to it.
-static bool is_new_solid(const carom_candidate *candidate,
-                         const carom_persistent_contacts *contacts) {
-    const carom_separators *planes = &candidate->separators;
-    for (size_t i = 0; i < contacts->count; i++)
-        if (has_normal(planes->normals, planes->count, contacts->items[i].contact.normal,
-                       CAROM_PARALLEL))
-            return false;
-    return contacts->count > 0 && candidate->piece.core > CAROM_CORE_TRIANGLE;
 }
 
 /// Holds only the plane nearest to `surface`. A side of the mover that is nearly parallel to a wall
@@ -150,8 +159,8 @@ void carom_find_separators(carom_candidate *candidate, const carom_obstacle *obs
         for (size_t i = 0; i < contacts->count; i++)
             borrow_plane(candidate, contacts->items[i].contact.normal);
     if (!own_first && !round) try_faces(candidate, &candidate->own, -1);
-    if (!round && !obstacle->mover && (planes->faces == 0 || is_new_solid(candidate, contacts)))
-        try_planes_beyond(candidate, contacts);
+    if (!round && !obstacle->mover)
+        (planes->count > 0 ? try_plane_past_sides : try_plane_past_gap)(candidate, contacts);
     for (size_t i = 0; !obstacle->mover && i < contacts->count; i++)
         hold_nearest(planes, contacts->items[i].contact.normal);
 }

@@ -18,10 +18,12 @@ static double common_part(double a, double b) {
 static double common_carry(const carom_obstacle *obstacle, const carom_terms *terms,
                            carom_vec normal) {
     if (!obstacle->mover || obstacle->frozen || carom_is_zero(terms->carry)) return 0;
+    double own = common_part(carom_dot(terms->carry, normal), carom_dot(terms->borne, normal));
+    // Its plan may be yet to show that, and each would wait for the other.
+    if (obstacle->in_step) return own;
     return common_part(
-        common_part(carom_dot(terms->carry, normal), carom_dot(terms->borne, normal)),
-        common_part(carom_dot(carom_motion_at(&obstacle->carry, terms->moment), normal),
-                    carom_dot(carom_motion_at(&obstacle->borne, terms->moment), normal)));
+        own, common_part(carom_dot(carom_motion_at(&obstacle->carry, terms->moment), normal),
+                         carom_dot(carom_motion_at(&obstacle->borne, terms->moment), normal)));
 }
 
 double carom_violation(const carom_candidate *candidate, const carom_obstacle *obstacle,

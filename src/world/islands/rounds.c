@@ -69,9 +69,10 @@ static bool has_stale_carry(const carom_island_solver *solver, const carom_mover
 /// Whether something keeps a walker from going with its ground.
 static bool is_held_back(const carom_island_solver *solver, const carom_mover *mover) {
     const carom_plan *plan = &mover->plan;
-    return !carom_is_zero(plan->carry.now) &&
-           carom_dot(carom_sub(plan->carry.now, plan->borne.now), plan->carry.now) >
-               CAROM_STILL * carom_length(plan->carry.now) &&
+    return !carom_is_still(plan->carry) &&
+           carom_distance(plan->carry.now, plan->borne.now) +
+                   carom_distance(plan->carry.end, plan->borne.end) >
+               CAROM_STILL &&
            carom_member_of(solver, mover)->repeats <= MOST_CARRIES;
 }
 
@@ -304,7 +305,9 @@ static void visit(carom_island_solver *solver, carom_mover *mover) {
     member->shoves += blocked && !carom_is_still(plan->shove) && carom_touches_mover(set);
     bool waits = ++member->impacts > MOST_IMPACTS || member->repeats > 2 * MOST_REPEATS;
     spent |= 2 * member->impacts > MOST_IMPACTS;
-    bool responds = blocked || strides || waits || island->now >= plan->until ||
+    bool lets_go = member->repeats >= MOST_CARRIES && mover->rides != CAROM_NO_SLOT;
+    mover->lags |= lets_go;
+    bool responds = blocked || lets_go || strides || waits || island->now >= plan->until ||
                     !carom_is_still(plan->shove) || has_stale_carry(solver, mover) ||
                     is_held_back(solver, mover);
     member->replanned = responds || mover->turns;

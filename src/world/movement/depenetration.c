@@ -188,11 +188,18 @@ static bool step_out(carom_island *island, carom_mover *mover, carom_contact_set
 void carom_leave_seams(carom_island *island, carom_mover *mover, carom_contact_set *set) {
     // Out of a narrow wedge the way is long, and it is no harm to stay.
     const double longest = 4 * CAROM_SEAM;
+    const carom_obstacle *entered = carom_obstacle_at(set, carom_deepest_candidate(set));
     carom_vec way;
     if (!carom_find_way_out(island, mover, mover->position, 0, false, &way) ||
         carom_length(way) > longest)
         return;
     double aside = carom_length(carom_level(way, carom_up_of(mover)));
+    // Under a rider the way is sideways, but a deck that tilts will lift them both in the next
+    // pass.
+    if (entered->turns && carom_mover_walks(mover) &&
+        carom_actor_equal(entered->actor, mover->ground.actor) &&
+        carom_height(way, carom_up_of(mover)) < mover->ground_limit * carom_length(way))
+        return;
     // A walker may need as much again, to be put back on its ground.
     double spare = (CAROM_MOST_NUDGE - mover->nudged) / 2;
     bool stands =

@@ -74,6 +74,10 @@ static carom_vec acceleration_of(const carom_island *island, carom_motion motion
                : CAROM_VEC_ZERO;
 }
 
+static uint32_t ride_of(const carom_mover *mover) {
+    return carom_mover_walks(mover) && !mover->lags ? mover->ground.actor.index : CAROM_NO_SLOT;
+}
+
 static void plan_flight(const carom_island *island, carom_mover *mover) {
     carom_vec velocity = CAROM_VEC_ZERO, carry = CAROM_VEC_ZERO;
     if (!carom_pass_is_tick(island->pass)) {
@@ -101,6 +105,7 @@ static void plan_flight(const carom_island *island, carom_mover *mover) {
     plan->own = own;
     plan->carry.now = plan->carry.end = plan->borne.now = plan->borne.end = carry;
     plan->path = carom_motion_sum(path, (carom_motion){carry, carry});
+    mover->rides = ride_of(mover);
     plan->spin = mover->spin;
     plan->until = plan->force = INFINITY;
     mover->curve =
@@ -271,6 +276,12 @@ static bool alike(carom_motion a, carom_motion b) {
 void carom_mover_follow(carom_island *island, carom_mover *mover, const carom_plan *plan) {
     carom_mover_advance(island, mover);
     const carom_plan *old = &mover->plan;
+    mover->lags |= plan->jammed || !alike(plan->borne, plan->carry);
+    uint32_t rode = mover->rides;
+    mover->rides = ride_of(mover);
+    if (mover->rides != rode && rode != CAROM_NO_SLOT &&
+        carom_is(carom_body_at(island->actors, rode), CAROM_HAS_MOVER))
+        disturb(island, mover);
     if (!alike(plan->path, old->path) || !alike(plan->shove, old->shove) ||
         !alike(plan->borne, old->borne) || !carom_equal(plan->spin, old->spin) ||
         plan->jammed != old->jammed || (plan->force != old->force && !carom_is_still(plan->shove)))

@@ -76,6 +76,9 @@ typedef struct {
     carom_vec curve; ///< The acceleration of its path.
 
     carom_ground_state ground;
+    uint32_t
+        rides; ///< The ground that its plan goes with, or CAROM_NO_SLOT if it has none or `lags`.
+    bool lags; ///< It has failed to go with its ground, at some time in this pass.
     carom_vec strayed; ///< How far a walker has gone over its ground since it last stood on it.
     double nudged;     ///< How far seams have moved it aside.
     carom_vec denied;  ///< What it was steered into its contacts by, at the start of the pass.

@@ -29,6 +29,36 @@ static void place_mover(const carom_island *island, const carom_mover *mover,
                                    carom_mover_rotation(island, mover));
 }
 
+static bool ever_turns(const carom_track *track) {
+    for (size_t i = 0; i < track->points.count; i++)
+        if (!carom_is_zero(track->points.items[i].sweep.spin)) return true;
+    return false;
+}
+
+/// The pusher that a walker goes with, through any that it rides on, if all of that moves alike.
+static const carom_mover *deck_of(const carom_island *island, const carom_mover *mover) {
+    enum { TALLEST_STACK = 16 }; // Round walkers may each stand on the other.
+    carom_lock lock = mover->extras->traits.lock;
+    for (int layers = 0; layers < TALLEST_STACK && mover->rides != CAROM_NO_SLOT; layers++) {
+        uint32_t slot = mover->rides;
+        mover = carom_island_mover(island, slot);
+        if (!mover || !carom_is_zero(mover->extras->traits.surface_velocity)) return NULL;
+        if (carom_is(carom_body_at(island->actors, slot), CAROM_IS_PUSHER))
+            return ever_turns(mover->track) ? NULL : mover;
+        if (mover->extras->traits.lock != lock) return NULL;
+    }
+    return NULL;
+}
+
+static bool goes_in_step(const carom_island *island, const carom_mover *other,
+                         const carom_mover *mover) {
+    if (other->rides == CAROM_NO_SLOT) return false;
+    carom_lock lock = other->extras->traits.lock;
+    if (other->rides == mover->slot) return !lock || lock == mover->extras->traits.lock;
+    const carom_mover *deck = deck_of(island, other);
+    return deck && lock == mover->extras->traits.lock && deck == deck_of(island, mover);
+}
+
 static void hold_still(carom_obstacle *obstacle) {
     carom_sweep *sweep = &obstacle->sweep;
     obstacle->motion = obstacle->shove = (carom_motion){0};
@@ -63,6 +93,7 @@ void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uin
         place_pusher(island, moving, obstacle);
     else
         place_mover(island, moving, obstacle);
+    obstacle->in_step = obstacle->mover && goes_in_step(island, moving, mover);
     if (obstacle->mover && actors->prioritised) carom_rank_obstacle(mover, moving, obstacle);
     obstacle->turns = moving && moving->turns && !carom_is_zero(obstacle->sweep.spin);
 }

@@ -49,6 +49,12 @@ static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment mome
                                    .forced = true,
                                    .overbearing = true,
                                    .quiet = !carom_is_still(plan->carry)};
+        // The least way off a slope that lifts it would leave a load too low to let it keep its
+        // spot.
+        if (hardest.by_pusher && hardest.by_pusher->underfoot && carom_touches_mover(set))
+            *shove = carom_upward(
+                carom_most(0, carom_height(carom_motion_at(&plan->carry, moment), set->up)),
+                set->up);
         plan->jammed = !carom_solve(set, &terms, shove) ||
                        carom_length(*shove) > CAROM_MOST_LEVERAGE * hardest.speed;
     }
