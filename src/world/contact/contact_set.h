@@ -49,7 +49,7 @@ typedef struct {
 } carom_obstacle;
 
 /// The planes that separate two pieces, besides that of their nearest points. Only
-/// internal_edges.c looks inside.
+/// what is behind internal_edges.h looks inside.
 typedef struct {
     carom_vec normals[CAROM_MOST_SEPARATORS]; ///< Facing the mover.
     size_t count;
