@@ -85,3 +85,16 @@ for name, spin in pairs { seesaw = vec(0, 0, 20), ["sloping turntable"] = vec(0,
     end)
   end)
 end
+
+-- The deck's slope shoves it toward the crate, while the deck takes both the other way.
+scene("a walker steps onto a crate that rides its deck", ALL, function(t, s)
+  local step = { shape = shape.box { 2, 0.2, 2 }, position = { 2.003, 0.2, 0 } }
+  local lift, hero, low = s.spawn(deck(s, -2), s.walker { 0, 0.1, 0 }, crate(s, vec(), step))
+  t:wait(0.5)
+  lift.velocity = s.vec { -9, 12, -6 }
+  t:wait(0.1)
+  s.steer(hero, vec(2, 0, 0))
+  t:wait(1)
+  t:equal(hero.ground, low)
+  t:near((s.position(hero) - s.position(lift)).x, 2, 0.002)
+end)

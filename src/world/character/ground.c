@@ -119,7 +119,10 @@ carom_ground carom_find_ground(const carom_mover *mover, carom_contact_set *set,
 
 bool carom_only_brushes(const carom_walker *w, const carom_ground *ground) {
     const carom_obstacle *obstacle = carom_obstacle_at(w->set, ground->candidate);
-    return obstacle->mover && !ground->gentle && w->character->lifted <= CAROM_SLOP &&
+    // One that stands idle on the walker's deck is met as one that sleeps on a floor.
+    bool idle = obstacle->in_step &&
+                carom_distance(obstacle->motion.now, obstacle->carry.now) <= CAROM_STILL;
+    return obstacle->mover && !idle && !ground->gentle && w->character->lifted <= CAROM_SLOP &&
            !carom_actor_equal(obstacle->actor, w->mover->ground.actor);
 }
 

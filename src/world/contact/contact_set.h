@@ -35,6 +35,7 @@ typedef struct {
     bool jammed;               ///< it has no room to be shoved,
     carom_motion shove;        ///< or it is being shoved at this velocity.
     carom_motion carry, borne; ///< Its ground's velocity, and as much of that as it is getting.
+    bool rider;                ///< It stands on the mover.
     bool in_step; ///< It rides the mover or its deck, and so will be carried just as the mover is.
     bool yields, outranks; ///< By priority, it gives way to the mover, or the mover to it.
     bool frozen;           ///< It counts as still, and cannot be shoved.

@@ -40,7 +40,8 @@ double carom_violation(const carom_candidate *candidate, const carom_obstacle *o
     double oncoming = carom_dot(theirs, plane->normal);
     double insisted = terms->forced ? insistence(obstacle, terms, plane->normal, oncoming) : 0;
     plane->least = carom_least(common_carry(obstacle, terms, plane->normal), oncoming);
-    double shoved = carom_dot(terms->shove, plane->normal);
+    // A shove toward the other counts for nothing while both are being carried the opposite way.
+    double shoved = plane->least > 0 ? 0 : carom_dot(terms->shove, plane->normal);
     if (obstacle->mover && !obstacle->jammed)
         plane->least = terms->overbearing
                            ? -INFINITY

@@ -93,6 +93,8 @@ void carom_obstacle_of(const carom_island *island, const carom_mover *mover, uin
         place_pusher(island, moving, obstacle);
     else
         place_mover(island, moving, obstacle);
+    obstacle->rider =
+        obstacle->mover && carom_mover_walks(moving) && moving->ground.actor.index == mover->slot;
     obstacle->in_step = obstacle->mover && goes_in_step(island, moving, mover);
     if (obstacle->mover && actors->prioritised) carom_rank_obstacle(mover, moving, obstacle);
     obstacle->turns = moving && moving->turns && !carom_is_zero(obstacle->sweep.spin);

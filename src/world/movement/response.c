@@ -35,6 +35,12 @@ bool carom_is_pushed(const carom_contact_set *set) {
     return hardest_push(set, CAROM_AT_NOW).by_pusher || hardest_push(set, CAROM_AT_END).by_pusher;
 }
 
+static bool is_blocked_by_rider(const carom_contact_set *set) {
+    for (size_t i = 0; i < set->count; i++)
+        if (set->items[i].blocking && carom_obstacle_at(set, &set->items[i])->rider) return true;
+    return false;
+}
+
 /// Fits the plan's path at one moment to what pushes the mover, and returns that push. Its shove is
 /// the least velocity that gets out of the way, minding only what cannot be shoved in turn.
 static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment moment) {
@@ -68,7 +74,13 @@ static push give_way(carom_contact_set *set, carom_plan *plan, carom_moment mome
         solved = carom_solve(set, &terms, path);
     }
     if (!solved) *path = *shove;
-    *borne = carom_add(*borne, carom_sub(*path, wanted));
+    // A rider that had what it takes from the mover's own motion would only take that again.
+    if (solved && !carom_equal(wanted, *borne) && is_blocked_by_rider(set)) {
+        terms.quiet = true;
+        carom_solve(set, &terms, borne);
+    } else {
+        *borne = carom_add(*borne, carom_sub(*path, wanted));
+    }
     return hardest;
 }
 

@@ -105,6 +105,19 @@ static double excess_snap(const soak_round *k, const mover *m) {
     return lesser(m->snap, descent - slopes) - allowed;
 }
 
+/// Whether it may have stood, for part of the tick, on a lower runner that a third was shoving.
+static bool may_have_ridden(const soak_round *k, const mover *m) {
+    for (const mover *under = k->movers; under < k->movers + RUNNERS; under++) {
+        if (under->end.transform.position.y > m->swept.min.y || !may_have_touched(k, m, under))
+            continue;
+        for (const mover *third = k->movers; third < k->movers + RUNNERS; third++)
+            if (third != m && third->before.priority > under->before.priority &&
+                may_have_touched(k, under, third))
+                return true;
+    }
+    return false;
+}
+
 static void judge_walker(soak_round *k, mover *m) {
     for (const mover *other = k->movers; other < k->movers + RUNNERS + PUSHERS; other++) {
         if (!stands_on(m, other)) continue;
@@ -114,7 +127,7 @@ static void judge_walker(soak_round *k, mover *m) {
     // One that another has grown into may have to take the way out.
     for (const mover *other = k->movers; other < k->movers + RUNNERS; other++)
         if (other->resized && boxes_meet(&m->swept, &other->swept)) return;
-    if (m->driven) return;
+    if (m->driven || may_have_ridden(k, m)) return;
     k->tally->paces++;
     double dt = 1 / k->scene.rate;
     carom_vec went = level_part(carom_sub(m->end.transform.position, m->start.transform.position));
