@@ -49,7 +49,7 @@ typedef struct {
     carom_entrapment entrapment;
     carom_landings landings;
     bool grazed;  ///< It may have passed over a seam.
-    bool overrun; ///< It has stopped giving way, so a pusher may have come into it.
+    bool overrun; ///< It has stopped giving way in this pass, so a pusher may have come into it.
 
     uint32_t level;             ///< The blocker whose pieces are cached, or CAROM_NO_SLOT.
     carom_triangle_cache *kept; ///< The actor's cache, from earlier passes.

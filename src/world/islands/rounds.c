@@ -183,7 +183,8 @@ static void give_up(carom_island *island, carom_mover *mover, carom_contact_set 
             (carom_plan){.own = plan->own, .force = INFINITY, .until = INFINITY, .jammed = true};
     else
         carom_yield(island, mover, set, plan->own.now);
-    mover->waiting = mover->collider.overrun = waits;
+    mover->waiting = waits;
+    mover->collider.overrun |= waits;
     // One moment that does not settle must not make it a wall to crush others against.
     mover->waits_until =
         member->impacts > MOST_IMPACTS ? INFINITY : island->now + INSTANT * island->pass->duration;
@@ -346,7 +347,7 @@ static void shove_huddle(carom_island_solver *solver, carom_mover *first) {
         if (solved) {
             plan->path = plan->shove = huddle->shoves.items[i];
             plan->force = force;
-            mover->waiting = mover->collider.overrun = false;
+            mover->waiting = false;
         } else if (refused) {
             plan->path = carom_motion_sum(plan->own, plan->carry);
             plan->borne = plan->carry;

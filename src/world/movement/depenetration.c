@@ -185,6 +185,15 @@ static bool step_out(carom_island *island, carom_mover *mover, carom_contact_set
     return true;
 }
 
+/// Whether it touches other movers, and they all give way to it.
+static bool touches_only_lower(const carom_contact_set *set) {
+    for (size_t i = 0; i < set->count; i++) {
+        const carom_obstacle *obstacle = carom_obstacle_at(set, &set->items[i]);
+        if (obstacle->mover && !obstacle->yields) return false;
+    }
+    return carom_touches_mover(set);
+}
+
 void carom_leave_seams(carom_island *island, carom_mover *mover, carom_contact_set *set) {
     // Out of a narrow wedge the way is long, and it is no harm to stay.
     const double longest = 4 * CAROM_SEAM;
@@ -225,7 +234,8 @@ void carom_depenetrate(carom_island *island, carom_mover *mover, carom_contact_s
     // What a pusher has run into goes only the way that it is pushed, and not in a pass that has
     // found it no room.
     if (!pushed || placed)
-        freed = step_out(island, mover, set);
+        freed = step_out(island, mover, set) ||
+                (!pushed && touches_only_lower(set) && shove_all(island, mover, set, INFINITY));
     else if (!pushed->passable && !(mover->plan.jammed && carom_mover_is_crushed(mover)))
         freed = shove_all(island, mover, set, -pushed->gap.distance);
     mover->collider.entrapment.stuck = !freed;
