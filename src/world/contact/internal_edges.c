@@ -218,18 +218,26 @@ carom_vec carom_way_over_seams(const carom_contact_set *set, carom_vec velocity)
     return longest;
 }
 
+/// The short way along `aside` after which the mover could go on over the lip, or zero.
+static carom_vec way_past(const carom_candidate *lip, carom_vec aside) {
+    double seam = lip->separators.seam;
+    for (int doublings = 0; ldexp(seam / 2, doublings) < CAROM_CONTACT_RELEASE; doublings++) {
+        carom_vec way = carom_scale(aside, ldexp(seam / 2, doublings));
+        carom_convex past =
+            carom_convex_moved(&lip->own, carom_add_scaled(way, lip->gap.normal, -seam / 4), 1);
+        carom_gap gap = carom_convex_gap(&past, &lip->piece);
+        if (gap.distance > 0 && carom_dot(gap.normal, lip->gap.normal) < CAROM_SAME_FACE) return way;
+    }
+    return CAROM_VEC_ZERO;
+}
+
 carom_vec carom_way_over_lip(const carom_contact_set *set) {
     for (const carom_candidate *lip = set->items; lip < set->items + set->count; lip++) {
         if (!carom_is_touching(lip) || carom_obstacle_at(set, lip)->dynamic) continue;
         for (const carom_candidate *side = set->items; side < set->items + set->count; side++) {
-            if (!carom_is_touching(side) ||
-                carom_distance(side->gap.point_b, lip->gap.point_b) > CAROM_SEAM ||
-                carom_dot(side->gap.normal, lip->gap.normal) >= CAROM_SAME_FACE)
-                continue;
-            carom_vec way = carom_scale(side->gap.normal, lip->separators.seam / 2);
-            carom_convex past = carom_convex_moved(
-                &lip->own, carom_add_scaled(way, lip->gap.normal, -lip->separators.seam / 4), 1);
-            if (carom_convex_gap(&past, &lip->piece).distance > 0) return way;
+            if (fabs(carom_dot(side->gap.normal, lip->gap.normal)) >= CAROM_SAME_FACE) continue;
+            carom_vec way = way_past(lip, side->gap.normal);
+            if (!carom_is_zero(way)) return way;
         }
     }
     return CAROM_VEC_ZERO;

@@ -103,6 +103,6 @@ carom_candidate carom_relaxed(const carom_candidate *candidate, int relaxation);
 /// A mover thinner than a seam would be wholly under the next tile by the end of the pass, so it
 /// must go over the seam instead. Returns the move that takes it over those in its way, or zero.
 carom_vec carom_way_over_seams(const carom_contact_set *set, carom_vec velocity);
-/// The way off one surface that clears a lip on it, or zero. It is for a lip that no plane hides,
-/// since its piece stands out farther somewhere else.
+/// The way off one surface that clears a lip of under a millimetre on it, or zero. That is too low
+/// to crush a mover against.
 carom_vec carom_way_over_lip(const carom_contact_set *set);

@@ -161,13 +161,14 @@ static void look_round(carom_island *island, carom_mover *mover, carom_contact_s
 }
 
 /// Moves it by `delta`, if that is not zero and the whole way is free.
-static void try_jump(carom_island *island, carom_mover *mover, carom_contact_set *set,
+static bool try_jump(carom_island *island, carom_mover *mover, carom_contact_set *set,
                      carom_vec delta) {
     if (carom_is_zero(delta) ||
         carom_cast_mover(island, mover, carom_mover_position(island, mover), delta, 0) < 1)
-        return;
+        return false;
     carom_mover_jump(island, mover, delta);
     carom_collide(island, mover, set);
+    return true;
 }
 
 /// Past its limit of contacts, a mover keeps its velocity and goes only where it is taken. If that
@@ -218,11 +219,9 @@ static void try_again_for_room(carom_island *island, carom_mover *mover, carom_m
     if (member->repeats > 0) {
         carom_vec way =
             mover->cornered && !mover->lifted_over_lip ? carom_way_over_lip(set) : CAROM_VEC_ZERO;
-        if (carom_is_zero(way)) return;
+        if (!try_jump(island, mover, set, way)) return;
         mover->lifted_over_lip = true;
-        mover->nudged += carom_length(way);
-        carom_mover_jump(island, mover, way);
-        carom_collide(island, mover, set);
+        mover->nudged = carom_least(mover->nudged + carom_length(way), CAROM_MOST_NUDGE);
     } else if (!mover->next->jammed && member->shoves <= MOST_SHOVES) {
         return;
     }
