@@ -52,14 +52,17 @@ static bool stride(carom_contact_set *set, const carom_terms *terms, carom_vec *
     return false;
 }
 
+/// One wall after another may turn a walker right round, but it never walks against its steering.
+static bool is_opposed(const carom_walker *w, carom_vec velocity) {
+    return carom_dot(carom_level(velocity, w->set->up), w->character->steering) <
+           -CAROM_STILL * carom_length(w->character->steering);
+}
+
 /// The walker's own velocity over the ground.
 static carom_vec own_stride(const carom_walker *w, carom_moment moment, carom_vec wanted) {
     const carom_terms terms = carom_ground_terms(w, moment);
     stride(w->set, &terms, &wanted);
-    // One wall after another may turn it right round, but it never walks against its steering.
-    bool opposed = carom_dot(carom_level(wanted, w->set->up), w->character->steering) <
-                   -CAROM_STILL * carom_length(w->character->steering);
-    return opposed ? CAROM_VEC_ZERO : wanted;
+    return is_opposed(w, wanted) ? CAROM_VEC_ZERO : wanted;
 }
 
 static bool is_all_still(const carom_walker *w) {
@@ -169,6 +172,10 @@ static void walk_on(const carom_walker *w, const carom_ground *ground) {
         carom_note_hits(w->island, mover, w->set, incoming);
     else
         carom_yield(w->island, mover, w->set, incoming);
+    // A mover that it is going over may have turned it aside since.
+    if (carom_is_still(plan->shove) && carom_is_still(plan->carry) &&
+        (is_opposed(w, plan->path.now) || is_opposed(w, plan->path.end)))
+        plan->path = plan->borne = (carom_motion){0};
 }
 
 /// Slides a velocity in the air. Steering into a slant must not drive a walker up it, nor slow its
