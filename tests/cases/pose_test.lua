@@ -237,3 +237,19 @@ carom.test("a new parent ends a pose, and its motion", function(t)
   t:wait(1)
   t:near(child.position, { 13, 0, 0 })
 end)
+
+carom.test("an arrival does not undo a shove that starts from rest", function(t)
+  local ball = support.ball { shape = shape.sphere(0.5) }
+  local wall = world:spawn {
+    type = "dynamic",
+    movement = "push",
+    shape = shape.box { 1, 9, 9 },
+    position = { -1.000005, 0, 0 },
+    acceleration = { 20, 0, 0 },
+  }
+  ball:pose_to({ position = { 0, 0, 0.05 } }, 1 / 60)
+  t:step()
+  t:near(ball.position.x, 10 / 60 ^ 2, 1e-5)
+  t:equal(t:events(ball, "arrive"), {})
+  t:ok(world:distance(ball, wall) >= 0)
+end)

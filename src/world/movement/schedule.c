@@ -49,6 +49,17 @@ static double within_pass(const carom_island *island, double time) {
     return time < duration ? time : INFINITY;
 }
 
+/// How far the mover gets toward its goal. An arrival puts it right on that, which must not undo a
+/// shove that gathers speed.
+static carom_vec travel_in(const carom_mover *mover, carom_vec velocity, double seconds) {
+    carom_sweep sweep = {.velocity = velocity};
+    if (!carom_is_steady(mover->plan.shove) && carom_is_still(mover->plan.carry) &&
+        mover->extras->goal.travel.within == 0)
+        sweep.acceleration =
+            carom_mover_falls(mover) ? carom_level(mover->curve, carom_up_of(mover)) : mover->curve;
+    return carom_sweep_travel(&sweep, seconds);
+}
+
 static double travel_end(const carom_island *island, const carom_mover *mover) {
     if (!mover->travelling) return INFINITY;
     const carom_travel *travel = &mover->extras->goal.travel;
@@ -58,7 +69,7 @@ static double travel_end(const carom_island *island, const carom_mover *mover) {
         double due = within_pass(island, travel->seconds);
         if (due == INFINITY ||
             (due >= mover->since &&
-             carom_distance(way, carom_scale(velocity, travel->seconds - mover->since)) <=
+             carom_distance(way, travel_in(mover, velocity, travel->seconds - mover->since)) <=
                  GOAL_RADIUS))
             return due;
     }
@@ -71,7 +82,7 @@ static double travel_end(const carom_island *island, const carom_mover *mover) {
     double early =
         sqrt(carom_most(0, travel->within * travel->within - miss) / carom_square(velocity));
     double seconds = carom_least(nearest - early, duration - mover->since);
-    bool reaches = carom_distance(way, carom_scale(velocity, seconds)) <= radius;
+    bool reaches = carom_distance(way, travel_in(mover, velocity, seconds)) <= radius;
     return reaches ? carom_least(mover->since + seconds, duration) : INFINITY;
 }
 
