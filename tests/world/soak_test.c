@@ -19,19 +19,17 @@ enum { TICKS = 300, GENERATED_ROUNDS = 18, REAL_ROUNDS = 3 };
 
 typedef level (*generator)(scene *s, test_rng *rng);
 
-/// Rounds in which something rare happens, which the short form plays too.
+/// Rounds in which something rare happens, which the short form plays too. A change to movement
+/// may take a round another way.
 static const struct {
     const char *scene;
     unsigned number;
 } RARE[] = {
-    {"dungeon", 447}, // A walker that is just off the floor touches a falling mover.
-    {"course", 588},  // A flat sole meets a tilting deck thousands of times in a tick.
-    {"hills", 838},   // A shoved box meets a crease while it touches another box.
-    {"rough", 457},   // A shoved box catches on a lip of a micrometre.
-    {"hills", 988},   // A turning box snaps past an edge many times in a tick.
-    {"hills", 1420},  // A walker going downhill brushes a mover that is being shoved.
-    {"hills", 2817},  // A walker in a groove has to leave a seam.
-    {"town", 1173},   // The rim of a prism passes over a corner at the foot of a ramp.
+    {"rough", 4},     // A huddle shoves a walker that had stalled on a one-way deck.
+    {"course", 733},  // A walker grows under a lower mover.
+    {"dungeon", 250}, // A shoved prism catches on a lip of 0.2 mm.
+    {"wedges", 564},  // A walker steps over a mover that flies past.
+    {"town", 142},    // A shoved slider runs into its own rider.
 };
 
 static unsigned setting(const char *name, unsigned otherwise) {

@@ -226,7 +226,8 @@ static carom_vec way_past(const carom_candidate *lip, carom_vec aside) {
         carom_convex past =
             carom_convex_moved(&lip->own, carom_add_scaled(way, lip->gap.normal, -seam / 4), 1);
         carom_gap gap = carom_convex_gap(&past, &lip->piece);
-        if (gap.distance > 0 && carom_dot(gap.normal, lip->gap.normal) < CAROM_SAME_FACE) return way;
+        if (gap.distance > 0 && carom_dot(gap.normal, lip->gap.normal) < CAROM_SAME_FACE)
+            return way;
     }
     return CAROM_VEC_ZERO;
 }

@@ -141,13 +141,17 @@ static void judge_walker(soak_round *k, mover *m) {
 
 /// Whether it could have gone a little way as it was steered.
 static bool has_free_way(const soak_round *k, const mover *m) {
-    solid ahead = solid_shifted(&m->end.body, carom_scale(carom_normalized(m->heading), 1e-3));
     // A locked one cannot slide off a wall that it heads into ever so slightly. A blocked actor
     // keeps a gap of 5 micrometres.
     solid beyond = solid_shifted(&m->end.body, carom_scale(carom_normalized(m->heading), 0.02));
     if (m->before.lock && !room_for(k, m, &beyond, 4.99e-6)) return false;
-    return neighbours_of(k, m) == 0 && room_for(k, m, &ahead, 0) &&
-           room_for(k, m, &m->end.body, -1e-7);
+    // All of the way, or it would hop over a thin edge that really is in it.
+    for (int quarters = 1; quarters <= 4; quarters++) {
+        solid ahead = solid_shifted(&m->end.body,
+                                    carom_scale(carom_normalized(m->heading), quarters * 0.25e-3));
+        if (!room_for(k, m, &ahead, 0)) return false;
+    }
+    return neighbours_of(k, m) == 0 && room_for(k, m, &m->end.body, -1e-7);
 }
 
 void pace_judge(soak_round *k, mover *m) {
