@@ -30,6 +30,15 @@ static const struct {
     {"dungeon", 250}, // A shoved prism catches on a lip of 0.2 mm.
     {"wedges", 564},  // A walker steps over a mover that flies past.
     {"town", 142},    // A shoved slider runs into its own rider.
+    // More rounds, with no one event to name.
+    {"dungeon", 447},
+    {"course", 588},
+    {"hills", 838},
+    {"rough", 457},
+    {"hills", 988},
+    {"hills", 1420},
+    {"hills", 2817},
+    {"town", 1173},
 };
 
 static unsigned setting(const char *name, unsigned otherwise) {
