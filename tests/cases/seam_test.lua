@@ -5,12 +5,12 @@ local world, shape, vec, merge = carom.world, carom.shape, carom.vec, support.me
 
 local gravity = vec(0, -20, 0)
 
--- A flat mesh of 1 m squares, from the origin along +X and +Z.
-local function grid(side)
+-- The vertices and triangles of so many squares each way. `corner` places each vertex.
+local function lattice(side, corner)
   local vertices, triangles = {}, {}
   for z = 0, side do
     for x = 0, side do
-      vertices[#vertices + 1] = { x, 0, z }
+      vertices[#vertices + 1] = corner(x, z)
       local near, far = #vertices, #vertices + side + 1
       if x < side and z < side then
         table.insert(triangles, { near, far, near + 1 })
@@ -18,6 +18,12 @@ local function grid(side)
       end
     end
   end
+  return vertices, triangles
+end
+
+-- A flat mesh of 1 m squares, from the origin along +X and +Z.
+local function grid(side)
+  local vertices, triangles = lattice(side, function(x, z) return { x, 0, z } end)
   return shape.mesh { vertices = vertices, triangles = triangles }
 end
 
@@ -216,18 +222,10 @@ end
 -- A floor of triangles about 2 m across, whose corners are up to `bump` high. Each is a face of one
 -- mesh, or else the top of a solid of its own, as a level editor's brushes are.
 local function uneven_floor(bump, solid)
-  local side, corners, triangles = 20, {}, {}
-  for z = 0, side do
-    for x = 0, side do
-      local across, along = 2 * x - side + 0.8 * math.random(), 2 * z - side + 0.8 * math.random()
-      corners[#corners + 1] = vec(across, bump * math.random(), along)
-      local near, far = #corners, #corners + side + 1
-      if x < side and z < side then
-        table.insert(triangles, { near, far, near + 1 })
-        table.insert(triangles, { near + 1, far, far + 1 })
-      end
-    end
-  end
+  local corners, triangles = lattice(20, function(x, z)
+    local across, along = 2 * x - 20 + 0.8 * math.random(), 2 * z - 20 + 0.8 * math.random()
+    return vec(across, bump * math.random(), along)
+  end)
   if not solid then
     return world:spawn { shape = shape.mesh { vertices = corners, triangles = triangles } }
   end

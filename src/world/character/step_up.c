@@ -77,7 +77,8 @@ static double lowest_top(const carom_walker *w) {
         if (holds_back(w->set, candidate))
             top = carom_least(top, carom_convex_extent(&candidate->piece, w->set->up));
     }
-    return top - carom_feet_of(w->mover) + CAROM_TOUCHING;
+    // At exactly the gap that counts as touching, rounding would decide whether it stands on that.
+    return top - carom_feet_of(w->mover) + CAROM_TOUCHING + CAROM_SKIN;
 }
 
 /// The mover of an obstacle that stands on `under`, or NULL.
