@@ -1,6 +1,7 @@
 -- Walkers that share a deck, on each other or side by side, keep their spots as one alone does.
-local stage = require "stage"
 local carom = require "carom"
+local stage = require "stage"
+local support = require "support"
 local shape, vec = carom.shape, carom.vec
 local scene, ALL, FLAT = stage.scene, stage.ALL, stage.FLAT
 
@@ -10,10 +11,7 @@ end
 
 local function crate(s, feet, fields)
   local placed = { position = vec(feet) + { 0, 0.5, 0 }, acceleration = stage.GRAVITY }
-  for name, value in pairs(fields or {}) do
-    placed[name] = value
-  end
-  return s.mover(placed.movement or "walk", shape.box { 0.8, 1, 0.8 }, placed)
+  return s.mover("walk", shape.box { 0.8, 1, 0.8 }, support.merge(placed, fields or {}))
 end
 
 -- Lets them settle, plays `ride`, and checks that each is where it was, as seen from `base`.

@@ -145,8 +145,12 @@ void carom_find_separators(carom_candidate *candidate, const carom_obstacle *obs
         for (size_t i = 0; i < contacts->count; i++)
             borrow_plane(candidate, contacts->items[i].contact.normal);
     if (!own_first && !round) try_faces(candidate, &candidate->own, -1);
-    if (!round && !obstacle->mover)
-        (planes->count > 0 ? try_plane_past_sides : try_plane_past_gap)(candidate, contacts);
+    if (!round && !obstacle->mover) {
+        if (planes->count > 0)
+            try_plane_past_sides(candidate, contacts);
+        else
+            try_plane_past_gap(candidate, contacts);
+    }
     for (size_t i = 0; !obstacle->mover && i < contacts->count; i++)
         hold_nearest(planes, contacts->items[i].contact.normal);
 }

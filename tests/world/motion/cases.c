@@ -27,10 +27,10 @@ static case_result play(case_function run_case, unsigned seed) {
     return result;
 }
 
-bool cases_run_one(case_function run_case, unsigned seed) {
+void cases_run_one(case_function run_case, unsigned seed) {
     case_result result = play(run_case, seed);
     if (result == CASE_FAILED) fail_msg("case %u: %s", seed, complaint);
-    return result == CASE_EVENTFUL;
+    assert_int_equal(result, CASE_EVENTFUL);
 }
 
 void cases_run(case_function run_case, unsigned usual_count) {

@@ -141,6 +141,7 @@ static void judge_walker(soak_round *k, mover *m) {
 
 /// Whether it could have gone a little way as it was steered.
 static bool has_free_way(const soak_round *k, const mover *m) {
+    if (neighbours_of(k, m) > 0) return false;
     // A locked one cannot slide off a wall that it heads into ever so slightly. A blocked actor
     // keeps a gap of 5 micrometres.
     solid beyond = solid_shifted(&m->end.body, carom_scale(carom_normalized(m->heading), 0.02));
@@ -151,7 +152,7 @@ static bool has_free_way(const soak_round *k, const mover *m) {
                                     carom_scale(carom_normalized(m->heading), quarters * 0.25e-3));
         if (!room_for(k, m, &ahead, 0)) return false;
     }
-    return neighbours_of(k, m) == 0 && room_for(k, m, &m->end.body, -1e-7);
+    return room_for(k, m, &m->end.body, -1e-7);
 }
 
 void pace_judge(soak_round *k, mover *m) {
